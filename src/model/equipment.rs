@@ -1,0 +1,13 @@
+//! Equipment, weapons included.
+
+use super::{Effect, PowerId};
+
+/// Something worn or wielded.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Equipment {
+    pub name: String,
+    /// Always on, for the wearer.
+    pub effect: Effect,
+    pub powers: Vec<PowerId>,
+}

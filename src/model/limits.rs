@@ -1,0 +1,39 @@
+//! Every limit on input, and the proof that nothing overflows within them.
+
+use std::ops::RangeInclusive;
+
+pub const MAX_SCORE: i32 = 9999;
+pub const SCORE: RangeInclusive<i32> = 0..=MAX_SCORE;
+pub const EFFECT_PART: RangeInclusive<i32> = -MAX_SCORE..=MAX_SCORE;
+pub const MAX_DURATION: u32 = 500;
+pub const COORDINATE: RangeInclusive<f32> = -10_000.0..=10_000.0;
+pub const RANGE: RangeInclusive<f32> = 0.0..=10_000.0;
+
+pub const INITIATIVE_DIE: RangeInclusive<i32> = 0..=1000;
+pub const FORMULA_BASE: RangeInclusive<i32> = -MAX_SCORE..=MAX_SCORE;
+pub const DAMAGE_OFFSET: RangeInclusive<i32> = SCORE;
+pub const DAMAGE_DIVISOR: RangeInclusive<i32> = 1..=1_000_000;
+pub const MIN_DAMAGE: RangeInclusive<i32> = SCORE;
+pub const MAX_ROUNDS: RangeInclusive<i32> = 1..=100_000;
+
+pub const TEAM_SIZE: usize = 128;
+pub const SUPERS: usize = 2 * TEAM_SIZE;
+pub const POWERS_A_SUPER: usize = 64;
+pub const POWERS_A_BATTLE: usize = 256;
+
+pub const FILE_BYTES: u64 = 16 << 20;
+pub const POINTS: u64 = 1_000_000;
+pub const BATTLES: u64 = 1_000_000_000_000;
+pub const BATTLE_ROWS: u64 = 100_000_000;
+
+const MAX_HIT: i64 = 3 * MAX_SCORE as i64 * 2 * MAX_SCORE as i64 + *DAMAGE_DIVISOR.end() as i64;
+/// Every super lands its strongest, longest effect on one victim in every round.
+const MAX_TIMED: i64 = SUPERS as i64 * (MAX_DURATION as i64 + 1) * MAX_SCORE as i64;
+const MAX_HITS_A_BATTLE: i128 = (SUPERS * TEAM_SIZE) as i128 * *MAX_ROUNDS.end() as i128;
+
+const _: () = {
+    // Scores are 32 bits wide, one battle's damage 64, and a point's 128.
+    assert!(MAX_TIMED + MAX_HIT + 2 * MAX_SCORE as i64 <= i32::MAX as i64);
+    assert!(MAX_HITS_A_BATTLE * MAX_HIT as i128 <= i64::MAX as i128);
+    assert!((MAX_HITS_A_BATTLE * MAX_HIT as i128).checked_mul(BATTLES as i128).is_some());
+};

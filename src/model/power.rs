@@ -1,0 +1,110 @@
+//! Powers: what a super does with its turn.
+
+use super::Effect;
+
+/// A power's place in [`Scenario::powers`](super::Scenario::powers).
+pub type PowerId = usize;
+
+/// How long an effect stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Duration {
+    /// An effect that lands in round r ends at the close of round r + N.
+    Rounds(u32),
+    /// The effect changes base scores.
+    Permanent,
+}
+
+/// How many supers one use reaches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PowerType {
+    #[default]
+    Single,
+    Multiple,
+}
+
+/// Whom a power is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Affects {
+    Enemies,
+    Allies,
+    /// Written `self` in scenario files.
+    Caster,
+}
+
+impl Affects {
+    /// Whom a power affects when its file doesn't say.
+    pub(crate) fn inferred(effect: Effect, kind: PowerType) -> Self {
+        match (effect.is_helpful(), kind) {
+            (false, _) => Self::Enemies,
+            (true, PowerType::Single) => Self::Caster,
+            (true, PowerType::Multiple) => Self::Allies,
+        }
+    }
+}
+
+/// An attack, a boost or a heal.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Power {
+    /// Two powers share a name when one was changed for a single member. They still count as
+    /// one for `stacks = false`.
+    pub name: String,
+    pub effect: Effect,
+    pub duration: Duration,
+    /// Written `type` in scenario files.
+    pub kind: PowerType,
+    pub range: f32,
+    pub affects: Affects,
+    pub stacks: bool,
+}
+
+impl Power {
+    pub(crate) const UNARMED: &str = "unarmed";
+
+    /// A power with every default: a plain attack on one enemy at range 1.
+    pub(crate) fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            effect: Effect::NONE,
+            duration: Duration::Rounds(0),
+            kind: PowerType::Single,
+            range: 1.0,
+            affects: Affects::Enemies,
+            stacks: true,
+        }
+    }
+
+    /// Whether it reaches past its main target. A self power never does, whatever its type.
+    pub(crate) fn has_area(&self) -> bool {
+        self.kind == PowerType::Multiple && self.affects != Affects::Caster
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gains_go_to_friends_and_everything_else_to_enemies() {
+        use PowerType::{Multiple, Single};
+        for (effect, kind, affects) in [
+            ([4, 0, 2, 0], Single, Affects::Caster),
+            ([4, 0, 2, 0], Multiple, Affects::Allies),
+            ([-10, -20, 0, 0], Single, Affects::Enemies),
+            ([5, -1, 0, 0], Multiple, Affects::Enemies),
+            ([0, 0, 0, 0], Single, Affects::Enemies),
+        ] {
+            assert_eq!(Affects::inferred(Effect(effect), kind), affects);
+        }
+    }
+
+    #[test]
+    fn a_self_power_has_no_area() {
+        let blast = Power { kind: PowerType::Multiple, ..Power::plain("blast") };
+        assert!(blast.has_area());
+        assert!(!Power { affects: Affects::Caster, ..blast }.has_area());
+    }
+}
