@@ -6,4 +6,11 @@ mod error;
 
 pub mod model;
 
+mod stats;
+
+mod config;
+
+mod report;
+
+pub use config::*;
 pub use error::{Error, InputError, Result};

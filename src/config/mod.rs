@@ -1,0 +1,1 @@
+//! Scenario files, sheets and parameter paths.

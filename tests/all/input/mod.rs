@@ -1,0 +1,1 @@
+//! Reading scenarios, sheets and arguments, and the messages for mistakes.

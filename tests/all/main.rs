@@ -1,0 +1,5 @@
+//! Every integration test, in one binary because each binary links polars again.
+
+mod answers;
+mod input;
+mod reports;
