@@ -1,0 +1,55 @@
+//! Numbers and lists as sentences show them.
+
+/// A rate such as `48.3%`. Only an exact 0 or 1 is shown as one.
+pub(crate) fn percent(rate: f64) -> String {
+    match rate {
+        0.0 => "0%".into(),
+        1.0 => "100%".into(),
+        ..0.0005 => "under 0.1%".into(),
+        0.9995.. => "over 99.9%".into(),
+        _ => format!("{:.1}%", 100.0 * rate),
+    }
+}
+
+/// A number that the user chose, with rounding error hidden.
+pub(crate) fn number(value: f64) -> String {
+    ((value * 1e9).round() / 1e9 + 0.0).to_string()
+}
+
+/// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`.
+pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.pop() {
+        Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// `1 cycle`, `3 cycles`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_certainty_is_not_shown_as_certain() {
+        let shown = [0.0, 0.0001, 0.4833, 0.9999, 1.0].map(percent);
+        assert_eq!(shown, ["0%", "under 0.1%", "48.3%", "over 99.9%", "100%"]);
+        assert_eq!([0.1 + 0.2, -0.0, -19.0].map(number), ["0.3", "0", "-19"]);
+    }
+
+    #[test]
+    fn long_lists_are_cut() {
+        let shown =
+            [0, 1, 3, 5].map(|count| listing(["a", "b", "c", "d", "e"][..count].to_vec(), 3));
+        assert_eq!(shown, ["", "a", "a, b and c", "a, b, c and 2 more"]);
+    }
+}
