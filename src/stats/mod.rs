@@ -1,12 +1,21 @@
 //! Intervals, quantiles, curves and ratings. Knows nothing of battles beyond wins, draws and losses.
 
 mod bounded;
+mod counters;
 mod curve;
 mod interval;
+mod linear;
+mod nash;
+mod paired;
 mod quantile;
+mod ratings;
 pub(crate) mod words;
 
 pub(crate) use bounded::{bounded_mean, score_interval, wilson};
+pub(crate) use counters::{Crosstable, Cycles};
 pub(crate) use curve::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
 pub(crate) use interval::{Interval, Z, mean_interval};
+pub(crate) use nash::nash_mix;
+pub(crate) use paired::{Joint, Judgement, Shifts, Standing, flips_interval};
 pub(crate) use quantile::nearest_rank;
+pub(crate) use ratings::{Pairing, rating_against_one, ratings};
