@@ -1,1 +1,34 @@
-//! Scenario files, sheets and parameter paths.
+//! Scenario files, sheets and parameter paths: everything between what a user wrote and a
+//! checked [`Scenario`](crate::model::Scenario).
+//!
+//! `file` holds the types of a scenario file, and `record` gives each of their keys a `kind`.
+//! TOML, sheet cells and command-line values are all checked by that kind and stored by that key,
+//! so they cannot come to differ.
+
+mod axis;
+mod design;
+mod file;
+mod grid;
+mod kind;
+mod name;
+mod number;
+mod path;
+mod problem;
+mod read;
+mod record;
+mod resolve;
+mod roster;
+mod series;
+mod suggest;
+mod text;
+mod value;
+mod warnings;
+
+pub use design::Design;
+
+pub(crate) use axis::{Axis, AxisKind};
+pub(crate) use file::Expectation;
+pub(crate) use grid::Grid;
+pub(crate) use number::parse_count;
+pub(crate) use text::printable;
+pub(crate) use value::Value;

@@ -1,0 +1,86 @@
+//! One axis of a sweep, as asked for and as laid out.
+
+use super::file::File;
+use super::path::Path;
+use super::problem::{Problem, Span};
+use super::series::Series;
+use super::value::Value;
+
+/// An axis as `--vary` or `[[sweep]]` asks for it.
+#[derive(Clone, Debug)]
+pub(super) struct Request {
+    pub path: Path,
+    pub series: Series,
+    pub span: Span,
+}
+
+impl Request {
+    pub fn parse(file: &File, argument: &str) -> Result<Self, Problem> {
+        let span = Span::argument("--vary", argument);
+        let (path, values) =
+            split_argument(file, &span, "PATH=VALUES, as in `rules.max_rounds=10..50:5`")?;
+        let series = Series::parse(file, &path, values, &span)?;
+        Ok(Self { path, series, span })
+    }
+}
+
+/// The path before an argument's `=`, and the text after it.
+pub(super) fn split_argument<'a>(
+    file: &File,
+    span: &'a Span,
+    form: &str,
+) -> Result<(Path, &'a str), Problem> {
+    let Some((path, rest)) = span.text().split_once('=') else {
+        return Err(Problem::new("the argument has no `=`").at(span).help(format!("write {form}")));
+    };
+    Ok((Path::parse(file, path, span)?, rest))
+}
+
+/// The type of an axis's column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AxisKind {
+    Int,
+    Real,
+    Bool,
+    /// Words, or a mix of words and numbers.
+    Text,
+}
+
+/// A setting and the values that a sweep gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub path: String,
+    pub values: Vec<Value>,
+    pub kind: AxisKind,
+    /// What the setting is outside the sweep.
+    pub file_value: Option<Value>,
+    /// Whether the path takes no fractions.
+    pub whole: bool,
+}
+
+impl Axis {
+    pub(super) fn new(file: &File, request: &Request) -> Self {
+        let mut values = request.series.values();
+        let all = |test: fn(&Value) -> bool| values.iter().all(test);
+        let kind = if all(|value| matches!(value, Value::Int(_))) {
+            AxisKind::Int
+        } else if all(|value| value.as_f64().is_some()) {
+            AxisKind::Real
+        } else if all(|value| matches!(value, Value::Bool(_))) {
+            AxisKind::Bool
+        } else {
+            AxisKind::Text
+        };
+        if kind == AxisKind::Real {
+            values = values.iter().filter_map(Value::as_f64).map(Value::Real).collect();
+        }
+        let path = &request.path;
+        Self {
+            path: path.text(file),
+            values,
+            kind,
+            file_value: Some(path.get(file)),
+            whole: path.field.kind.is_whole(),
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! A scenario file as read, and the changes that can be made to it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::axis::{Request, split_argument};
+use super::file::{Expectation, File, Member, Teams};
+use super::name::{self, Section};
+use super::path::{self, Owner, Path};
+use super::problem::{Problem, Problems, Span};
+use super::text::{listed, quoted};
+use super::value::Value;
+use super::{read, resolve, warnings};
+use crate::Result;
+use crate::model::{Flaw, Scenario, Team, limits};
+
+/// A scenario file as read, with its includes and sheets merged in.
+///
+/// ```
+/// let design = fairfight::Design::parse(
+///     r#"
+///     heroes.titan = { strength = 70, endurance = 70, agility = 45, speed = 45 }
+///     teams = { a = ["titan"], b = ["titan", "titan"] }
+///     "#,
+/// )?;
+/// let scenario = design.with_settings(["teams.a.titan.strength=120"])?.scenario()?;
+/// assert_eq!(scenario.supers()[2].id, "titan-2");
+/// # Ok::<(), fairfight::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub(super) file: File,
+    pub(super) sweep: Arc<[Request]>,
+    pub(super) named: Named,
+    /// Where each team's members are written.
+    pub(super) places: Arc<[Vec<Span>; 2]>,
+    /// Warnings from reading.
+    pub(super) notes: Arc<[String]>,
+}
+
+/// The paths that have been given a value, and where.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Named(pub Vec<(Path, Span)>);
+
+impl Named {
+    pub fn claim(&mut self, file: &File, path: &Path, span: &Span) -> Result<(), Problem> {
+        if let Some((_, first)) = self.0.iter().find(|(other, _)| other == path) {
+            let problem = Problem::new(format!("{} is named twice", quoted(&path.text(file))));
+            return Err(problem
+                .at(span)
+                .marking(first, "also named here")
+                .help("keep one of the two"));
+        }
+        self.0.push((path.clone(), span.clone()));
+        Ok(())
+    }
+}
+
+impl Design {
+    /// Reads a scenario file, and the files and sheets that it names.
+    ///
+    /// # Errors
+    /// [`Error::Input`](crate::Error::Input) with all the independent mistakes, or if a file
+    /// cannot be read.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        read::load(path.as_ref())
+    }
+
+    /// Reads the text of a scenario file. Files that it names are relative to the working folder.
+    ///
+    /// # Errors
+    /// As [`Self::load`].
+    pub fn parse(text: &str) -> Result<Self> {
+        read::parse(text)
+    }
+
+    /// A copy with settings changed, each written `PATH=VALUE` as for `--set`.
+    ///
+    /// # Errors
+    /// If a path is unknown or has been set before, or a value doesn't fit it.
+    pub fn with_settings(
+        &self,
+        settings: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self> {
+        let (mut design, mut problems) = (self.clone(), Problems::default());
+        for setting in settings {
+            problems.keep(design.apply(&Span::argument("--set", setting.as_ref())));
+        }
+        problems.finish().map(|()| design)
+    }
+
+    fn apply(&mut self, setting: &Span) -> Result<(), Problem> {
+        let (path, text) =
+            split_argument(&self.file, setting, "PATH=VALUE, as in `rules.max_rounds=50`")?;
+        let value = path.parse_value(&self.file, text, setting).map_err(|problem| {
+            let several = text.contains("..") || text.contains(',');
+            if several {
+                problem.help("--set takes one value; `sweep --vary` takes several")
+            } else {
+                problem
+            }
+        })?;
+        self.named.claim(&self.file, &path, setting)?;
+        path.set(&mut self.file, &value);
+        Ok(())
+    }
+
+    /// The battle that this design describes.
+    ///
+    /// # Errors
+    /// If there are no teams, or if values that are each valid don't fit together, such as
+    /// equipment that leaves its wearer no endurance.
+    pub fn scenario(&self) -> Result<Scenario> {
+        if let Some(tweak) = warnings::idle_tweaks(&self.file).first() {
+            return Err(self.explain_idle(&self.file, tweak).into());
+        }
+        resolve::scenario(&self.file).map_err(|flaw| self.explain(&self.file, &flaw).into())
+    }
+
+    /// The file's `name`, or else its stem.
+    pub fn name(&self) -> &str {
+        &self.file.name
+    }
+
+    /// The canonical form: self-contained, with settings applied and defaults written out.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(&self.file).expect("a file has only text keys and finite numbers")
+    }
+
+    /// The canonical form as a scenario file.
+    pub(crate) fn to_toml(&self) -> String {
+        toml::to_string(&self.file).expect("a file has only what TOML can hold")
+    }
+
+    pub(crate) fn expectations(&self) -> &[Expectation] {
+        &self.file.expect
+    }
+
+    /// What is legal but probably a mistake.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        warnings::of_design(self)
+    }
+
+    /// In alphabetical order.
+    pub(crate) fn hero_names(&self) -> Vec<String> {
+        self.file.heroes.names().map(str::to_owned).collect()
+    }
+
+    /// In alphabetical order.
+    pub(crate) fn equipment_names(&self) -> Vec<String> {
+        self.file.equipment.names().map(str::to_owned).collect()
+    }
+
+    /// Every path that bears on the battle, with its value. What a member takes from its hero is
+    /// listed once, under the hero.
+    pub(crate) fn settings(&self) -> Vec<(String, Value)> {
+        let file = &self.file;
+        let mut settings = Vec::new();
+        let mut list = |owner: Owner, wanted: &dyn Fn(&str) -> bool| {
+            let (table, start) = (owner.effective(file), owner.text(file));
+            let keys = table.fields().iter().map(|field| field.key).filter(|key| wanted(key));
+            settings
+                .extend(keys.filter_map(|key| Some((format!("{start}.{key}"), table.get(key)?))));
+        };
+        list(Owner::Rules, &|_| true);
+        for section in Section::ALL {
+            let used: BTreeSet<_> =
+                file.members().flat_map(|(.., member)| file.used_by(member, section)).collect();
+            used.into_iter()
+                .for_each(|name| list(Owner::Definition(section, name.to_owned()), &|_| true));
+        }
+        for (team, position, member) in file.members() {
+            use super::record::Record;
+            list(Owner::Member(team, position), &|key| {
+                key.starts_with("at.") || member.get(key).is_some()
+            });
+            for (power, tweak) in &member.tweaks {
+                list(Owner::Tweak(team, position, power.clone()), &|key| tweak.get(key).is_some());
+            }
+        }
+        settings
+    }
+
+    /// The value that a battle would use, be it given, inherited or a default.
+    pub(crate) fn value_at(&self, path: &str) -> Result<Value> {
+        Ok(Path::parse(&self.file, path, &Span::argument("path", path))?.get(&self.file))
+    }
+
+    /// A copy with one more change, even to a path that has been set.
+    pub(crate) fn overriding(&self, path: &str, value: &Value) -> Result<Self> {
+        let (text, mut design) = (value.to_string(), self.clone());
+        let span = Span::argument("setting", &format!("{path}={text}"));
+        let path = Path::parse(&self.file, path, &span)?;
+        path.set(&mut design.file, &path.parse_value(&self.file, &text, &span)?);
+        if super::grid::changes_who_has_what(&path) {
+            // A power that is taken away takes its tweak with it.
+            for (team, position, power) in warnings::idle_tweaks(&design.file) {
+                design.file.team_mut(team)[position].tweaks.remove(&power);
+            }
+        }
+        Ok(design)
+    }
+
+    /// A copy whose teams are these heroes, in default places.
+    pub(crate) fn with_teams(&self, a: &[String], b: &[String]) -> Result<Self> {
+        let team = |heroes: &[String]| {
+            let member = |hero: &String| {
+                let hero = name::normal(hero);
+                path::require(&self.file, Section::Heroes, &hero)
+                    .map(|()| Member { hero, ..Member::default() })
+            };
+            let mut members = heroes.iter().map(member).collect::<Result<Vec<_>, _>>()?;
+            read::give_ids(&mut members);
+            Ok::<_, Problem>(members)
+        };
+        let teams = Teams { a: team(a)?, b: team(b)?, ..Teams::default() };
+        let file = File { teams: Some(teams), sweep: Vec::new(), ..self.file.clone() };
+        let mut named = self.named.clone();
+        named.0.retain(|(path, _)| matches!(path.owner, Owner::Rules | Owner::Definition(..)));
+        Ok(Self {
+            file,
+            named,
+            sweep: Arc::default(),
+            places: Arc::default(),
+            notes: self.notes.clone(),
+        })
+    }
+
+    /// Why `file`, which is this design's or one made from it, gives no scenario.
+    pub(super) fn explain(&self, file: &File, flaw: &Flaw) -> Problem {
+        match *flaw {
+            Flaw::TeamSize { .. } if file.teams.is_none() => Problem::new("the scenario has no teams")
+                .help("add a [teams] table, with a = [\"HERO\"] and b = [\"HERO\"]; only `tournament` needs none"),
+            Flaw::TeamSize { team, size } => read::team_size_problem(team, size),
+            Flaw::NoEndurance { team, position } => self
+                .blame(file, team, position, "starts with no endurance")
+                .help("its own endurance plus its equipment's must be at least 1"),
+            Flaw::TooManyPowers { team, position, count } => self
+                .blame(file, team, position, &format!("has {count} powers"))
+                .help(format!("a member can have {}, its equipment's included", limits::POWERS_A_SUPER)),
+            Flaw::TooManyDifferentPowers { count } => Problem::new(format!("the battle has {count} different powers"))
+                .help(format!("it can have {}; a power changed for one member counts as another", limits::POWERS_A_BATTLE)),
+            Flaw::PermanentWithoutStacking { ref power } => read::stacking_problem(power),
+        }
+    }
+
+    pub(super) fn explain_idle(
+        &self,
+        file: &File,
+        (team, position, power): &(Team, usize, String),
+    ) -> Problem {
+        let powers = file.used_by(&file.team(*team)[*position], Section::Powers);
+        let help = match listed(powers.into_iter().map(quoted), "and") {
+            none if none.is_empty() => "it has no powers".to_owned(),
+            powers => format!("it has {powers}"),
+        };
+        self.blame(file, *team, *position, &format!("has no power {} to change", quoted(power)))
+            .help(help)
+    }
+
+    fn blame(&self, file: &File, team: Team, position: usize, fault: &str) -> Problem {
+        let id = quoted(&file.team(team)[position].id);
+        let problem = Problem::new(format!("{id} of team {} {fault}", team.key()));
+        self.places[team as usize].get(position).into_iter().fold(problem, Problem::at)
+    }
+}

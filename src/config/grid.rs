@@ -1,0 +1,215 @@
+//! The points of a sweep.
+
+use rayon::prelude::*;
+
+use super::axis::{Axis, Request};
+use super::design::Design;
+use super::file::File;
+use super::kind::Kind;
+use super::path::{Owner, Path};
+use super::problem::{Problem, Problems};
+use super::text::listed;
+use super::value::Value;
+use super::{resolve, warnings};
+use crate::Result;
+use crate::model::{Scenario, limits};
+
+/// How many values all the axes may hold together. Only many long, zipped axes come near it.
+const MOST_VALUES: u64 = 16 * limits::POINTS;
+
+/// A design and the axes to vary it along. Every point is known to be valid.
+#[derive(Debug)]
+pub(crate) struct Grid {
+    design: Design,
+    requests: Vec<Request>,
+    axes: Vec<Axis>,
+    /// How many points pass before each axis moves on.
+    strides: Vec<u64>,
+    len: u64,
+    zipped: bool,
+}
+
+impl Grid {
+    /// The axes of `vary` (`PATH=VALUES` each), or else of the file's `[[sweep]]`.
+    pub(crate) fn new(design: &Design, vary: &[String], zip: bool) -> Result<Self> {
+        let mut problems = Problems::default();
+        let mut requests = if vary.is_empty() { design.sweep.to_vec() } else { Vec::new() };
+        requests.extend(
+            vary.iter().filter_map(|text| problems.keep(Request::parse(&design.file, text))),
+        );
+        let mut named = design.named.clone();
+        for request in &requests {
+            problems.keep(named.claim(&design.file, &request.path, &request.span));
+        }
+        problems.finish()?;
+        if requests.is_empty() {
+            let help = "add --vary PATH=VALUES, such as --vary rules.initiative_die=0..20:5, or a [[sweep]] table to the file";
+            return Err(Problem::new("there is nothing to vary").help(help).into());
+        }
+        let grid = Self::lay_out(design, count_points(&requests, zip)?, requests, zip);
+        grid.validate()?;
+        Ok(grid)
+    }
+
+    /// One point and no axes.
+    pub(crate) fn single(design: &Design) -> Result<Self> {
+        design.scenario()?;
+        Ok(Self::lay_out(design, 1, Vec::new(), false))
+    }
+
+    fn lay_out(design: &Design, len: u64, requests: Vec<Request>, zipped: bool) -> Self {
+        let axes: Vec<_> =
+            requests.iter().map(|request| Axis::new(&design.file, request)).collect();
+        let strides = axes.iter().scan(len, |stride, axis| {
+            *stride = if zipped { 1 } else { *stride / axis.values.len() as u64 };
+            Some(*stride)
+        });
+        // Each point copies the file, so it leaves behind what no battle reads.
+        let mut design = design.clone();
+        (design.file.sweep, design.file.expect) = Default::default();
+        Self { design, requests, strides: strides.collect(), axes, len, zipped }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    pub(crate) fn is_zipped(&self) -> bool {
+        self.zipped
+    }
+
+    /// Each axis's value at a point. The last axis changes fastest.
+    pub(crate) fn values(&self, point: u64) -> Vec<&Value> {
+        let axes = self.axes.iter().zip(&self.strides);
+        axes.map(|(axis, stride)| &axis.values[(point / stride) as usize % axis.values.len()])
+            .collect()
+    }
+
+    pub(crate) fn scenario(&self, point: u64) -> Result<Scenario> {
+        let file = self.file_at(point);
+        resolve::scenario(&file).map_err(|flaw| {
+            let mut problem = self.design.explain(&file, &flaw);
+            if !self.axes.is_empty() && file.teams.is_some() {
+                problem.title = format!("at {}, {}", self.describe(point), problem.title);
+            }
+            problem.into()
+        })
+    }
+
+    /// What is legal but probably a mistake in the axes.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        warnings::of_grid(self)
+    }
+
+    pub(super) fn design(&self) -> &Design {
+        &self.design
+    }
+
+    pub(super) fn requests(&self) -> &[Request] {
+        &self.requests
+    }
+
+    pub(super) fn file_at(&self, point: u64) -> File {
+        let mut file = self.design.file.clone();
+        for (request, value) in self.requests.iter().zip(self.values(point)) {
+            request.path.set(&mut file, value);
+        }
+        file
+    }
+
+    /// "point 3 (rules.max_rounds=40)".
+    pub(super) fn describe(&self, point: u64) -> String {
+        let settings = self
+            .axes
+            .iter()
+            .zip(self.values(point))
+            .map(|(axis, value)| format!("{}={value}", axis.path));
+        format!("point {point} ({})", listed(settings, "and"))
+    }
+
+    /// The points that differ only along the axes that `matters` picks, in order.
+    pub(super) fn points_along(&self, matters: fn(&Path) -> bool) -> Vec<u64> {
+        let mut points = vec![0];
+        for ((request, axis), stride) in self.requests.iter().zip(&self.axes).zip(&self.strides) {
+            if !matters(&request.path) {
+                continue;
+            }
+            if self.zipped {
+                return (0..self.len).collect();
+            }
+            let steps = 0..axis.values.len() as u64;
+            points = points
+                .iter()
+                .flat_map(|point| steps.clone().map(move |step| point + step * stride))
+                .collect();
+        }
+        points
+    }
+
+    fn validate(&self) -> Result<()> {
+        let points = self.points_along(can_make_a_flaw);
+        if let Some(error) = points.par_iter().find_map_first(|&point| self.scenario(point).err()) {
+            return Err(error);
+        }
+        // A tweak is a mistake only if there is no point at which the member has the power.
+        let points = self.points_along(changes_who_has_what);
+        let first = self.file_at(0);
+        for tweak in warnings::idle_tweaks(&first) {
+            if points
+                .par_iter()
+                .all(|&point| warnings::idle_tweaks(&self.file_at(point)).contains(&tweak))
+            {
+                return Err(self.design.explain_idle(&first, &tweak).into());
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn changes_who_has_what(path: &Path) -> bool {
+    matches!(path.field.kind, Kind::Name(_) | Kind::Names(_))
+}
+
+/// Whether a value that is valid alone can still spoil a scenario. Along any other axis, all the
+/// points are valid if one is.
+fn can_make_a_flaw(path: &Path) -> bool {
+    let is_power =
+        matches!(path.owner, Owner::Tweak(..) | Owner::Definition(super::name::Section::Powers, _));
+    match path.field.key {
+        "duration" | "stacks" => true,
+        "endurance" | "effect.endurance" => !is_power,
+        _ => changes_who_has_what(path),
+    }
+}
+
+fn count_points(requests: &[Request], zip: bool) -> Result<u64, Problem> {
+    let lengths = || requests.iter().map(|request| request.series.len());
+    let refuse = |title: String, help: &str| {
+        let mark = |problem: Problem, request: &Request| {
+            problem.marking(&request.span, format!("{} values", request.series.len()))
+        };
+        Err(requests.iter().take(8).fold(Problem::new(title), mark).help(help))
+    };
+    let points = if zip { lengths().max() } else { lengths().try_fold(1, u64::checked_mul) };
+    match points {
+        Some(points) if zip && lengths().any(|length| length != points) => refuse(
+            "with --zip, every axis needs the same number of values".into(),
+            "make them equally long, or drop --zip for a full grid",
+        ),
+        Some(_) if lengths().sum::<u64>() > MOST_VALUES => refuse(
+            format!("the axes hold more than {MOST_VALUES} values in all"),
+            "take larger steps or fewer axes",
+        ),
+        Some(points @ ..=limits::POINTS) => Ok(points),
+        _ => {
+            let points = points.map_or("too many".to_owned(), |points| points.to_string());
+            let title =
+                format!("the grid has {points} points, and a sweep can have {}", limits::POINTS);
+            refuse(title, "take larger steps or fewer axes, or move the axes together with --zip")
+        }
+    }
+}

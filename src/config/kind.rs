@@ -1,0 +1,151 @@
+//! What each setting may hold, and the reading of one value from text.
+
+use std::ops::RangeInclusive;
+
+use super::name::{self, Section};
+use super::number::parse_number;
+use super::problem::Problem;
+use super::suggest::closest;
+use super::text::{listed, quoted};
+use super::value::Value;
+use crate::model::limits::{MAX_DURATION, POWERS_A_BATTLE};
+
+pub(super) const PERMANENT: &str = "permanent";
+/// Far past any real list, and short enough that lists of lists stay small.
+pub(super) const LONGEST_LIST: usize = 4 * POWERS_A_BATTLE;
+
+/// The type and limits of a setting.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    Whole(RangeInclusive<i32>),
+    Real(RangeInclusive<f32>),
+    Flag,
+    Word(&'static [&'static str]),
+    /// A number of rounds, or `permanent`.
+    Duration,
+    Name(Section),
+    Names(Section),
+}
+
+/// A setting of a table. A dotted key is a part of another: `effect.strength`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Field {
+    pub key: &'static str,
+    pub kind: Kind,
+}
+
+impl Kind {
+    /// The least and greatest number, if numbers are allowed.
+    pub fn bounds(&self) -> Option<[f64; 2]> {
+        match self {
+            Self::Whole(range) => Some([*range.start(), *range.end()].map(f64::from)),
+            Self::Real(range) => Some([*range.start(), *range.end()].map(f64::from)),
+            Self::Duration => Some([0.0, MAX_DURATION.into()]),
+            _ => None,
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Whole(_) | Self::Duration)
+    }
+
+    /// The definitions that a value of this kind names.
+    pub fn references<'a>(&self, value: &'a Value) -> Vec<(Section, &'a str)> {
+        match (self, value.as_text()) {
+            (Self::Name(section), Some(name)) => vec![(*section, name)],
+            (Self::Names(section), Some(list)) => {
+                name::split(list).map(|name| (*section, name)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn words(&self) -> &'static [&'static str] {
+        match self {
+            Self::Word(words) => words,
+            Self::Flag => &["true", "false"],
+            Self::Duration => &[PERMANENT],
+            _ => &[],
+        }
+    }
+
+    /// Completes "`key` must be …".
+    fn description(&self) -> String {
+        let [least, most] = self.bounds().unwrap_or_default();
+        match self {
+            Self::Whole(_) => format!("a whole number from {least} to {most}"),
+            Self::Real(_) => format!("a number from {least} to {most}"),
+            Self::Duration => {
+                format!("a whole number of rounds from 0 to {most}, or `{PERMANENT}`")
+            }
+            Self::Flag | Self::Word(_) => {
+                listed(self.words().iter().map(|word| quoted(word)), "or")
+            }
+            Self::Name(section) => format!("the name of a {}", section.noun()),
+            Self::Names(section) => format!("a list of {}", section.key()),
+        }
+    }
+}
+
+impl Field {
+    /// Reads a value. Whether the names in it are defined is for the caller to check.
+    pub fn parse(&self, text: &str) -> Result<Value, Problem> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Err(self.refusal("empty"));
+        }
+        let word = self.kind.words().iter().find(|word| word.eq_ignore_ascii_case(text));
+        match (&self.kind, word) {
+            (Kind::Flag, Some(&word)) => Ok(Value::Bool(word == "true")),
+            (_, Some(&word)) => Ok(Value::Text(word.to_owned())),
+            (Kind::Name(_), _) => Ok(Value::Text(name::normal(text))),
+            (Kind::Names(_), _) => self.parse_names(text),
+            _ => self.parse_number(text),
+        }
+    }
+
+    /// "`key` must be …, not `found`".
+    pub fn refusal(&self, found: &str) -> Problem {
+        Problem::new(format!("`{}` must be {}, not {found}", self.key, self.kind.description()))
+    }
+
+    fn parse_number(&self, text: &str) -> Result<Value, Problem> {
+        let refusal = || self.refusal(&quoted(text));
+        let (Some(number), Some([least, most])) = (parse_number(text), self.kind.bounds()) else {
+            return Err(match closest(text, self.kind.words().iter().copied()) {
+                Some(word) => refusal().help(format!("did you mean `{word}`?")),
+                None => refusal(),
+            });
+        };
+        if !(least..=most).contains(&number) {
+            return Err(refusal());
+        }
+        if self.kind.is_whole() && number.fract() != 0.0 {
+            // Adding zero turns -0 into 0.
+            let (below, above) = (number.floor(), number.ceil() + 0.0);
+            return Err(
+                refusal().help(format!("it cannot have a fraction: write {below} or {above}"))
+            );
+        }
+        Ok(Value::number(number))
+    }
+
+    fn parse_names(&self, text: &str) -> Result<Value, Problem> {
+        if text.eq_ignore_ascii_case(name::NONE) {
+            return Ok(Value::Text(name::NONE.to_owned()));
+        }
+        let names: Vec<_> = text.split('+').take(LONGEST_LIST + 1).map(name::normal).collect();
+        if names.len() > LONGEST_LIST {
+            return Err(self.too_long());
+        }
+        if text.contains([',', ';', '[', '\n']) || names.iter().any(String::is_empty) {
+            let help = "join names with `+`, as in `sword+shield`, or write `none`";
+            return Err(self.refusal(&quoted(text)).help(help));
+        }
+        Ok(Value::Text(name::joined(&names)))
+    }
+
+    pub fn too_long(&self) -> Problem {
+        Problem::new(format!("`{}` lists more than {LONGEST_LIST} names", self.key))
+    }
+}

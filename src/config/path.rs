@@ -1,0 +1,220 @@
+//! Parameter paths: one name for each setting of a file.
+
+use super::file::{File, Member, Power};
+use super::kind::Field;
+use super::name::{self, Section};
+use super::problem::{Problem, Span};
+use super::record::Record;
+use super::resolve;
+use super::suggest::closest;
+use super::text::quoted;
+use super::value::Value;
+use crate::model::Team;
+
+/// The table that a setting is in.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Owner {
+    Rules,
+    Definition(Section, String),
+    Member(Team, usize),
+    /// One member's version of a power.
+    Tweak(Team, usize, String),
+}
+
+/// A setting that is known to exist in a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Path {
+    pub owner: Owner,
+    pub field: &'static Field,
+}
+
+impl Path {
+    /// Reads `text`, which is written somewhere in `span`.
+    pub fn parse(file: &File, text: &str, span: &Span) -> Result<Self, Problem> {
+        let mut steps = Steps { text, rest: text, span };
+        let owner = match steps
+            .choose(["section", "sections"], &["rules", "powers", "equipment", "heroes", "teams"])
+        {
+            Ok(0) => Owner::Rules,
+            Ok(4) => steps.member(file)?,
+            Ok(index) => {
+                let section = Section::ALL[index - 1];
+                Owner::Definition(section, steps.definition(file, section)?)
+            }
+            Err(problem) => return Err(problem.help(whole_path_advice(file, text))),
+        };
+        let field = steps.field(owner.effective(file).fields())?;
+        Ok(Self { owner, field })
+    }
+
+    /// Reads a value for this setting from `text`, which is written somewhere in `span`.
+    pub fn parse_value(&self, file: &File, text: &str, span: &Span) -> Result<Value, Problem> {
+        let value = self.field.parse(text).map_err(|problem| problem.at(&span.narrowed(text)))?;
+        for (section, name) in self.field.kind.references(&value) {
+            require(file, section, name)
+                .map_err(|problem| problem.at(&span.narrowed(text).narrowed(name)))?;
+        }
+        Ok(value)
+    }
+
+    /// The value that a battle would use.
+    pub fn get(&self, file: &File) -> Value {
+        self.owner.effective(file).get(self.field.key).expect("an effective table has every key")
+    }
+
+    /// Each path has a place of its own to write to, so the order of changes never matters.
+    pub fn set(&self, file: &mut File, value: &Value) {
+        let record: Option<&mut dyn Record> = match &self.owner {
+            Owner::Rules => Some(&mut file.rules),
+            Owner::Definition(Section::Heroes, name) => {
+                file.heroes.get_mut(name).map(|hero| hero as _)
+            }
+            Owner::Definition(Section::Equipment, name) => {
+                file.equipment.get_mut(name).map(|item| item as _)
+            }
+            Owner::Definition(Section::Powers, name) => file.powers.get_mut(name).map(|power| {
+                power.inferred &= self.field.key != "affects";
+                power as _
+            }),
+            Owner::Member(team, position) => Some(&mut file.team_mut(*team)[*position]),
+            Owner::Tweak(team, position, power) => {
+                Some(file.team_mut(*team)[*position].tweaks.entry(power.clone()).or_default())
+            }
+        };
+        record.expect("a path names something defined").set(self.field.key, value);
+    }
+
+    /// The path as output columns spell it.
+    pub fn text(&self, file: &File) -> String {
+        format!("{}.{}", self.owner.text(file), self.field.key)
+    }
+}
+
+impl Owner {
+    pub fn text(&self, file: &File) -> String {
+        let member = |team: Team, position: usize| {
+            format!("teams.{}.{}", team.key(), file.team(team)[position].id)
+        };
+        match self {
+            Self::Rules => "rules".to_owned(),
+            Self::Definition(section, name) => format!("{}.{name}", section.key()),
+            Self::Member(team, position) => member(*team, *position),
+            Self::Tweak(team, position, power) => {
+                format!("{}.powers.{power}", member(*team, *position))
+            }
+        }
+    }
+
+    /// The table with whatever it inherits filled in.
+    pub fn effective(&self, file: &File) -> Box<dyn Record> {
+        match self {
+            Self::Rules => Box::new(file.rules.clone()),
+            Self::Definition(Section::Heroes, name) => Box::new(file.hero(name).clone()),
+            Self::Definition(Section::Equipment, name) => Box::new(file.item(name).clone()),
+            Self::Definition(Section::Powers, name) => Box::new(file.power(name).clone()),
+            Self::Member(team, position) => Box::new(resolve::filled_in(file, *team, *position)),
+            Self::Tweak(team, position, power) => {
+                Box::new(resolve::tweaked(file, &file.team(*team)[*position], power))
+            }
+        }
+    }
+}
+
+/// Checks that something of this name is defined.
+pub(super) fn require(file: &File, section: Section, name: &str) -> Result<(), Problem> {
+    if file.defines(section, name) {
+        return Ok(());
+    }
+    let problem =
+        Problem::unknown([section.noun(), section.key()], name, file.names(section).into_iter());
+    Err(match Section::ALL.into_iter().find(|&other| file.defines(other, name)) {
+        Some(other) => problem.help(format!("{} is defined under `{}`", quoted(name), other.key())),
+        None if name == name::NONE => {
+            problem.help("an empty list is `[]` in TOML, and `none` alone elsewhere")
+        }
+        None => problem,
+    })
+}
+
+/// For a path whose start was left off, such as `titan.strength` or `max_rounds`.
+fn whole_path_advice(file: &File, text: &str) -> String {
+    let text = name::normal(text);
+    let first = text.split('.').next().unwrap_or_default();
+    let section = Section::ALL.into_iter().rev().find(|&section| file.defines(section, first));
+    let start = if let Some(section) = section {
+        section.key()
+    } else if file.rules.get(first).is_some() {
+        "rules"
+    } else if Team::BOTH.iter().any(|team| team.key() == first) {
+        "teams"
+    } else {
+        return "a path looks like `heroes.NAME.strength` or `rules.max_rounds`".to_owned();
+    };
+    format!("did you mean {}?", quoted(&format!("{start}.{text}")))
+}
+
+/// A path's text, taken one dotted step at a time.
+struct Steps<'a> {
+    text: &'a str,
+    rest: &'a str,
+    span: &'a Span,
+}
+
+impl<'a> Steps<'a> {
+    fn next(&mut self) -> &'a str {
+        let (step, rest) = self.rest.split_once('.').unwrap_or((self.rest, ""));
+        self.rest = rest;
+        step
+    }
+
+    /// Places a problem with `step`. An empty step means that the path stopped short.
+    fn blame(&self, mut problem: Problem, step: &str, noun: &str) -> Problem {
+        if step.trim().is_empty() {
+            problem.title = format!("the path {} is missing its {noun}", quoted(self.text));
+            return problem.at(&self.span.narrowed(self.text));
+        }
+        problem.at(&self.span.narrowed(step))
+    }
+
+    fn choose(&mut self, nouns: [&str; 2], options: &[&str]) -> Result<usize, Problem> {
+        let step = self.next();
+        let name = name::normal(step);
+        options.iter().position(|option| *option == name).ok_or_else(|| {
+            self.blame(Problem::unknown(nouns, step, options.iter().copied()), step, nouns[0])
+        })
+    }
+
+    fn definition(&mut self, file: &File, section: Section) -> Result<String, Problem> {
+        let step = self.next();
+        let name = name::normal(step);
+        require(file, section, &name)
+            .map_err(|problem| self.blame(problem, step, section.noun()))?;
+        Ok(name)
+    }
+
+    fn member(&mut self, file: &File) -> Result<Owner, Problem> {
+        let team = Team::BOTH[self.choose(["team", "teams"], &Team::BOTH.map(Team::key))?];
+        let ids: Vec<_> = file.team(team).iter().map(|member| member.id.as_str()).collect();
+        let position = self.choose(["member", &format!("members of team {}", team.key())], &ids)?;
+        let Some(rest) = self.rest.strip_prefix("powers.") else {
+            return Ok(Owner::Member(team, position));
+        };
+        self.rest = rest;
+        Ok(Owner::Tweak(team, position, self.definition(file, Section::Powers)?))
+    }
+
+    fn field(&self, fields: &'static [Field]) -> Result<&'static Field, Problem> {
+        let key = self.rest.trim();
+        fields.iter().find(|field| field.key == key).ok_or_else(|| {
+            let keys = fields.iter().map(|field| field.key);
+            let mut problem = Problem::unknown(["key", "keys here"], key, keys.clone());
+            if keys
+                .clone()
+                .any(|other| other.split_once('.').is_some_and(|(group, _)| group == key))
+            {
+                problem.title = format!("`{key}` has parts, and a path names one of them");
+            }
+            self.blame(problem, key, "key")
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Input files: finding them, and reading no more than the limit.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::node::Node;
+use crate::config::problem::{Problem, Span};
+use crate::config::suggest::closest;
+use crate::config::text::{quoted, shortened};
+use crate::model::limits::FILE_BYTES;
+
+pub(super) fn shown(path: &Path) -> String {
+    format!("`{}`", shortened(&path.to_string_lossy(), 300))
+}
+
+/// The file that `node` names, and the one spelling of its path.
+pub(super) fn locate(node: &Node, folder: &Path) -> Result<(PathBuf, PathBuf), Problem> {
+    // A scenario written on Windows should work everywhere.
+    let path = folder.join(node.text()?.replace('\\', "/"));
+    let identity =
+        path.canonicalize().map_err(|error| unreadable(&path, &error).at(&node.span()))?;
+    if !identity.is_file() {
+        return Err(Problem::new(format!("{} is not a file", shown(&path))).at(&node.span()));
+    }
+    Ok((path, identity))
+}
+
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
+    let fail = |error| unreadable(path, &error);
+    let file = fs::File::open(path).map_err(fail)?;
+    check_size(&shown(path), file.metadata().map_err(fail)?.len())?;
+    // A pipe has no size until it has been read.
+    let mut bytes = Vec::new();
+    file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(fail)?;
+    check_size(&shown(path), bytes.len() as u64).map(|()| bytes)
+}
+
+pub(super) fn read_toml(path: &Path) -> Result<Span, Problem> {
+    let text = String::from_utf8_lossy(&read_bytes(path)?).into_owned();
+    Ok(Span::lines(&path.to_string_lossy(), 1, text))
+}
+
+pub(super) fn check_size(what: &str, bytes: u64) -> Result<(), Problem> {
+    if bytes <= FILE_BYTES {
+        return Ok(());
+    }
+    let problem = Problem::new(format!(
+        "{what} is larger than {} MiB, the limit for an input file",
+        FILE_BYTES >> 20
+    ));
+    Err(problem.help("check that it is the right file, or split it and use `include`"))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    if error.kind() != io::ErrorKind::NotFound {
+        return Problem::new(format!("cannot read {}: {error}", shown(path)));
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let neighbours: Vec<_> =
+        entries.take(10_000).filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let problem = Problem::new(format!("cannot read {}: there is no such file", shown(path)));
+    match closest(&wanted, neighbours.iter().map(String::as_str)) {
+        Some(name) => problem.help(format!("did you mean {}?", quoted(name))),
+        None => problem,
+    }
+}

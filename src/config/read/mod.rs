@@ -1,0 +1,173 @@
+//! Reading a scenario file, with everything that it names, into a [`Design`].
+
+mod definitions;
+mod disk;
+mod node;
+mod settings;
+mod study;
+mod syntax;
+mod teams;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub(super) use definitions::stacking_problem;
+use node::Node;
+pub(super) use teams::{give_ids, team_size_problem};
+
+use super::design::Design;
+use super::file::File;
+use super::name::Section;
+use super::path::require;
+use super::problem::{Problem, Problems, Span};
+use super::text::{printable, quoted};
+use crate::Result;
+
+const KEYS: &[&str] = &[
+    "name",
+    "include",
+    "sheets",
+    "rules",
+    "powers",
+    "equipment",
+    "heroes",
+    "teams",
+    "sweep",
+    "expect",
+];
+const DEEPEST_INCLUDE: usize = 32;
+
+pub(super) fn load(path: &Path) -> Result<Design> {
+    let source = disk::read_toml(path)?;
+    let mut reader = Reader::default();
+    reader.open.extend(path.canonicalize());
+    reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+    reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")))
+}
+
+pub(super) fn parse(text: &str) -> Result<Design> {
+    disk::check_size("the scenario", text.len() as u64)?;
+    let mut reader = Reader::default();
+    reader.file.name = "scenario".to_owned();
+    let text = text.trim_start_matches('\u{feff}');
+    reader.read_scenario(&Span::lines("scenario", 1, text.to_owned()), Path::new(""))
+}
+
+/// What has been read so far. It carries on past a mistake, to find the others too.
+#[derive(Default)]
+struct Reader {
+    file: File,
+    problems: Problems,
+    notes: Vec<String>,
+    defined: HashMap<(Section, String), Span>,
+    /// Names that were not yet defined when they were used.
+    references: Vec<(Section, String, Span)>,
+    /// Whether some definitions could not be read, so that an unknown name may be no mistake.
+    incomplete: bool,
+    places: [Vec<Span>; 2],
+    /// The chain of includes that leads to the file being read.
+    open: Vec<PathBuf>,
+    /// Two files may include the same third, or name the same sheet. It is read once.
+    done: HashSet<(PathBuf, Option<Section>)>,
+}
+
+impl Reader {
+    fn read_scenario(mut self, source: &Span, folder: &Path) -> Result<Design> {
+        let mut sweep = Vec::new();
+        if let Some(document) = syntax::parse(source, &mut self.problems) {
+            let root = Node::root(source, &document);
+            let entries = self.entries(&root, KEYS);
+            for (key, node) in &entries {
+                match *key {
+                    "name" => self.read_name(node),
+                    "rules" => self.file.rules = self.record(node),
+                    "teams" => self.read_teams(node),
+                    "expect" => self.read_expectations(node),
+                    _ => self.read_definitions(key, node, folder),
+                }
+            }
+            self.check_references();
+            // A path can be followed only through a file that is sound.
+            if let Some((_, node)) = entries.iter().find(|(key, _)| *key == "sweep") {
+                sweep = self.read_sweep(node);
+            }
+        }
+        self.problems.finish()?;
+        if self.file.heroes.is_empty() {
+            let problem = Problem::new(format!("{} defines no heroes", quoted(&self.file.name)));
+            return Err(problem.help("`fairfight init` writes a scenario to start from").into());
+        }
+        let (places, notes) = (self.places.into(), self.notes.into());
+        Ok(Design {
+            file: self.file,
+            sweep: sweep.into(),
+            named: Default::default(),
+            places,
+            notes,
+        })
+    }
+
+    fn read_name(&mut self, node: &Node) {
+        if let Some(name) = self.free_text(node) {
+            self.file.name = name;
+        }
+    }
+
+    /// Reads a top-level key if it is one that brings definitions.
+    fn read_definitions(&mut self, key: &str, node: &Node, folder: &Path) {
+        if let Some(section) = Section::ALL.into_iter().find(|section| section.key() == key) {
+            self.read_section(section, node);
+        } else if key == "include" {
+            let files = self.problems.keep(node.items("[\"roster.toml\"]"));
+            self.incomplete |= files.is_none();
+            for file in files.into_iter().flatten() {
+                let outcome = self.include(&file, folder);
+                self.incomplete |= self.problems.keep(outcome).is_none();
+            }
+        }
+    }
+
+    fn include(&mut self, node: &Node, folder: &Path) -> Result<(), Problem> {
+        let (path, identity) = disk::locate(node, folder)?;
+        if self.open.contains(&identity) {
+            let problem = Problem::new(format!("{} ends up including itself", disk::shown(&path)));
+            return Err(problem
+                .marking(&node.span(), "this closes the cycle")
+                .help("remove one include of the cycle"));
+        }
+        if self.open.len() > DEEPEST_INCLUDE {
+            let problem =
+                Problem::new(format!("includes are nested more than {DEEPEST_INCLUDE} deep"));
+            return Err(problem
+                .at(&node.span())
+                .help("list the files side by side in one `include`"));
+        }
+        if self.problems.is_full() || !self.done.insert((identity.clone(), None)) {
+            return Ok(());
+        }
+        let source = disk::read_toml(&path).map_err(|problem| problem.at(&node.span()))?;
+        let Some(document) = syntax::parse(&source, &mut self.problems) else {
+            self.incomplete = true;
+            return Ok(());
+        };
+        self.open.push(identity);
+        for (key, node) in self.entries(&Node::root(&source, &document), KEYS) {
+            if ["rules", "teams", "sweep", "expect"].contains(&key) {
+                let place = node.key_span();
+                self.notes.push(format!("{place}: `{key}` is not used, as an include brings only heroes, powers and equipment"));
+            }
+            self.read_definitions(key, &node, path.parent().unwrap_or(folder));
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn check_references(&mut self) {
+        for (section, name, span) in &self.references {
+            if !self.incomplete && !self.problems.is_full() {
+                self.problems
+                    .keep(require(&self.file, *section, name).map_err(|problem| problem.at(span)));
+            }
+        }
+    }
+}

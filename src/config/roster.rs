@@ -1,0 +1,44 @@
+//! Definitions by name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+/// A map that is cheap to copy and change: each point of a sweep does both, and must not pay for
+/// the definitions that it leaves alone.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Roster<T> {
+    shared: Arc<BTreeMap<String, T>>,
+    changed: BTreeMap<String, T>,
+}
+
+impl<T: Clone> Roster<T> {
+    pub fn insert(&mut self, name: String, definition: T) {
+        Arc::make_mut(&mut self.shared).insert(name, definition);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.changed.get(name).or_else(|| self.shared.get(name))
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
+        let original = self.shared.get(name)?;
+        Some(self.changed.entry(name.to_owned()).or_insert_with(|| original.clone()))
+    }
+
+    /// In alphabetical order.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.shared.keys().map(String::as_str)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shared.is_empty()
+    }
+}
+
+impl<T: Clone + Serialize> Serialize for Roster<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.names().map(|name| (name, self.get(name))))
+    }
+}

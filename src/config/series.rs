@@ -1,0 +1,143 @@
+//! The values of a sweep axis: `FROM..TO`, `FROM..TO:STEP` or `a,b,c`.
+
+use super::file::File;
+use super::number::parse_number;
+use super::path::Path;
+use super::problem::{Problem, Span};
+use super::text::quoted;
+use super::value::Value;
+use crate::model::limits::POINTS;
+
+const FORMS: &str = "write FROM..TO, FROM..TO:STEP or a list a,b,c";
+/// With this many decimal places, every number within the limits is still an exact integer.
+const MOST_PLACES: i32 = 9;
+
+/// Checked values. A range stays unexpanded until the whole grid is known to fit.
+#[derive(Clone, Debug)]
+pub(super) enum Series {
+    /// In units of 1/`scale`, so that decimal steps land exactly.
+    Range {
+        from: i64,
+        to: i64,
+        step: i64,
+        scale: f64,
+    },
+    List(Vec<Value>),
+}
+
+impl Series {
+    /// Reads `text`, which is written somewhere in `span`.
+    pub fn parse(file: &File, path: &Path, text: &str, span: &Span) -> Result<Self, Problem> {
+        let refuse = |title: String| Problem::new(title).at(&span.narrowed(text));
+        let series = match text.split_once("..") {
+            _ if text.trim().is_empty() => {
+                return Err(refuse("no values are given".into()).help(FORMS));
+            }
+            Some(_) if path.field.kind.bounds().is_none() => {
+                let title = format!("`{}` is not a number, so it has no range", path.field.key);
+                return Err(refuse(title).help("list the values with commas: a,b,c"));
+            }
+            Some(_)
+                if text.contains(',') || text.contains("...") || text.matches("..").count() > 1 =>
+            {
+                let title = format!("{} is neither a range nor a list", quoted(text));
+                return Err(refuse(title).help(format!("{FORMS}, with a point in decimals")));
+            }
+            Some((from, rest)) => Self::parse_range(file, path, from, rest, span)?,
+            None if text.matches(',').count() as u64 >= POINTS => {
+                return Err(refuse(format!(
+                    "the list has more than {POINTS} values, the most in a sweep"
+                )));
+            }
+            None => {
+                let values = text.split(',').map(|item| path.parse_value(file, item, span));
+                let numeric = path.field.kind.bounds().is_some();
+                let hint = |problem: Problem| {
+                    if numeric && !text.contains(',') { problem.help(FORMS) } else { problem }
+                };
+                Self::List(values.collect::<Result<_, _>>().map_err(hint)?)
+            }
+        };
+        if series.len() > POINTS {
+            let title = format!(
+                "the range has {} values, and a sweep can have {POINTS} points",
+                series.len()
+            );
+            return Err(refuse(title).help("take a larger step, as in FROM..TO:STEP"));
+        }
+        Ok(series)
+    }
+
+    fn parse_range(
+        file: &File,
+        path: &Path,
+        from: &str,
+        rest: &str,
+        span: &Span,
+    ) -> Result<Self, Problem> {
+        let (to, step_text) =
+            rest.split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
+        let end = |text: &str| {
+            let number =
+                path.parse_value(file, text, span).map_err(|problem| problem.help(FORMS))?.as_f64();
+            number.ok_or_else(|| {
+                Problem::new("a range runs between two numbers")
+                    .at(&span.narrowed(text))
+                    .help(FORMS)
+            })
+        };
+        // `..=` is how Rust writes a range that includes its end, as these do.
+        let (from, to) = (end(from)?, end(to.strip_prefix('=').unwrap_or(to))?);
+        let refuse =
+            |title: &str| Problem::new(title).at(&span.narrowed(step_text.unwrap_or(rest)));
+        let step = match step_text.map_or(Some(1.0), parse_number) {
+            Some(step) if step < 0.0 && from < to => {
+                return Err(refuse("the range is empty: it goes up, and its step goes down")
+                    .help("drop the step's sign"));
+            }
+            Some(step) if step.fract() != 0.0 && path.field.kind.is_whole() => {
+                return Err(refuse(&format!(
+                    "the step must be a whole number, as `{}` is",
+                    path.field.key
+                )));
+            }
+            Some(step) if step != 0.0 && step.is_finite() => step.abs(),
+            _ => return Err(refuse("the step must be a number other than 0").help(FORMS)),
+        };
+        let exact =
+            |scale: &f64| [from, to, step].iter().all(|x| (x * scale).round() / scale == *x);
+        let Some(scale) =
+            (0..=MOST_PLACES).map(|places| 10_i64.pow(places as u32) as f64).find(exact)
+        else {
+            return Err(refuse(&format!("a range can have at most {MOST_PLACES} decimal places")));
+        };
+        let [from, to, step] = [from, to, step].map(|number| (number * scale).round() as i64);
+        Ok(Self::Range { from, to, step: if to < from { -step } else { step }, scale })
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Range { from, to, step, .. } => ((to - from) / step) as u64 + 1,
+            Self::List(values) => values.len() as u64,
+        }
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        match *self {
+            Self::Range { from, step, scale, .. } => (0..self.len() as i64)
+                .map(|index| Value::number((from + index * step) as f64 / scale))
+                .collect(),
+            Self::List(ref values) => values.clone(),
+        }
+    }
+
+    /// The end of a range whose steps pass over it.
+    pub fn missed_end(&self) -> Option<f64> {
+        match *self {
+            Self::Range { from, to, step, scale } if (to - from) % step != 0 => {
+                Some(to as f64 / scale)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! "Did you mean".
+
+use super::text::{listed, quoted};
+
+/// What designers call things that have another name here.
+const SYNONYMS: &[(&str, &[&str])] = &[
+    ("endurance", &["health", "hp", "hitpoints", "stamina", "life"]),
+    ("agility", &["dexterity", "dex"]),
+    ("speed", &["spd"]),
+    ("equipment", &["weapon", "weapons", "item", "items", "gear", "armor", "armour"]),
+    ("heroes", &["super", "supers", "character", "characters", "units"]),
+    ("powers", &["abilities", "skills", "spells"]),
+    ("effect", &["modifier", "modifiers", "bonus"]),
+    ("at", &["location", "position", "pos", "place"]),
+    ("type", &["kind"]),
+    ("affects", &["target", "targets"]),
+    ("multiple", &["area", "aoe", "all"]),
+    ("enemies", &["enemy", "foes"]),
+    ("allies", &["ally", "friends", "team"]),
+    ("self", &["caster", "me"]),
+    ("permanent", &["forever", "infinite"]),
+    ("down", &["floor"]),
+    ("up", &["ceil", "ceiling"]),
+    ("nearest", &["round"]),
+    ("rules", &["settings"]),
+    ("sweep", &["vary"]),
+    ("hero", &["name"]),
+];
+
+/// The option that `typed` most likely stands for, if any is near.
+pub(super) fn closest<'a>(typed: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.trim().chars().take(64).collect::<String>().to_lowercase();
+    let distances = options.filter_map(|option| Some((distance(&typed, option)?, option)));
+    distances.min_by_key(|&(distance, _)| distance).map(|(_, option)| option)
+}
+
+fn distance(typed: &str, option: &str) -> Option<usize> {
+    let option = option.to_lowercase();
+    if SYNONYMS.iter().any(|(word, others)| *word == option && others.contains(&typed)) {
+        return Some(1);
+    }
+    let length = typed.chars().count();
+    let allowed = (length + 1) / 3;
+    let edits = (option.chars().count().abs_diff(length) <= allowed)
+        .then(|| strsim::osa_distance(typed, &option))
+        .filter(|&edits| edits <= allowed);
+    let overlaps = length.min(option.len()) >= 3
+        && (option.starts_with(typed) || option.ends_with(typed) || typed.starts_with(&option));
+    edits.or(overlaps.then_some(allowed + 1))
+}
+
+/// The help for an unknown word: the near miss if there is one, and the choices, which `plural`
+/// names.
+pub(super) fn advice<'a>(
+    typed: &str,
+    plural: &str,
+    options: impl Iterator<Item = &'a str> + Clone,
+) -> Vec<String> {
+    let guess =
+        closest(typed, options.clone()).map(|word| format!("did you mean {}?", quoted(word)));
+    let choices = match listed(options.map(quoted), "and") {
+        none if none.is_empty() => format!("there are no {plural}"),
+        all => format!("{plural}: {all}"),
+    };
+    guess.into_iter().chain([choices]).collect()
+}

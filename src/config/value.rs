@@ -1,0 +1,45 @@
+//! The value of one setting.
+
+use std::fmt;
+
+/// What a parameter path holds. A list of names is text: `none`, `sword` or `sword+shield`.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Value {
+    Int(i64),
+    Real(f64),
+    Bool(bool),
+    Text(String),
+}
+
+impl Value {
+    /// An `Int` if the number is whole, so that 50 and 50.0 are one value.
+    pub(crate) fn number(number: f64) -> Self {
+        let whole = number as i64;
+        if whole as f64 == number { Self::Int(whole) } else { Self::Real(number) }
+    }
+
+    pub(crate) fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::Real(number) => Some(number),
+            Self::Bool(_) | Self::Text(_) => None,
+        }
+    }
+
+    pub(super) fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// As the user would type it after `--set PATH=`.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Int(number) => number.fmt(out),
+            Self::Real(number) => number.fmt(out),
+            Self::Bool(flag) => flag.fmt(out),
+            Self::Text(text) => text.fmt(out),
+        }
+    }
+}
