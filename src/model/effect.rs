@@ -1,6 +1,6 @@
 //! The four attributes, and the two things that hold one number for each: scores and effects.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use super::limits::MAX_SCORE;
 
@@ -72,6 +72,12 @@ impl Index<Attribute> for Scores {
 
     fn index(&self, attribute: Attribute) -> &i32 {
         &self.0[attribute as usize]
+    }
+}
+
+impl IndexMut<Attribute> for Scores {
+    fn index_mut(&mut self, attribute: Attribute) -> &mut i32 {
+        &mut self.0[attribute as usize]
     }
 }
 

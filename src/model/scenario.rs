@@ -44,6 +44,7 @@ pub struct Scenario {
     supers: Vec<Super>,
     size_of_a: usize,
     choices: Vec<Vec<PowerId>>,
+    families: Vec<PowerId>,
 }
 
 impl Scenario {
@@ -74,7 +75,9 @@ impl Scenario {
             powers.push(Power::plain(Power::UNARMED));
             choices.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(unarmed));
         }
-        Ok(Self { name, team_names, rules, powers, supers, size_of_a, choices })
+        let first_namesake = |power: &Power| powers.iter().position(|one| one.name == power.name);
+        let families = powers.iter().filter_map(first_namesake).collect();
+        Ok(Self { name, team_names, rules, powers, supers, size_of_a, choices, families })
     }
 
     pub fn name(&self) -> &str {
@@ -119,8 +122,7 @@ impl Scenario {
 
     /// The first power with this one's name: all that share it are one for `stacks = false`.
     pub(crate) fn family(&self, power: PowerId) -> PowerId {
-        let name = &self.powers[power].name;
-        self.powers.iter().position(|other| other.name == *name).unwrap_or(power)
+        self.families[power]
     }
 }
 

@@ -1,0 +1,1 @@
+//! Scenarios compared battle by battle, on the same dice.

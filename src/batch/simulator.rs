@@ -1,0 +1,262 @@
+//! The means of playing battles: a seed, an engine and threads.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use crate::kernel::{self, Engine};
+use crate::model::Scenario;
+use crate::tally::{Detail, Tally};
+use crate::{Error, Result};
+
+const MAX_THREADS: usize = 1024;
+
+/// How far a job has come, in battles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    pub played: u64,
+    /// The total as now foreseen. Searches and `precision` revise it as they go.
+    pub expected: u64,
+}
+
+/// Plays the battles of a study. The seed decides the results; threads and engine only the speed.
+#[derive(Default)]
+pub struct Simulator {
+    seed: u64,
+    engine: Engine,
+    /// `None` is rayon's global pool.
+    pool: Option<ThreadPool>,
+    stop: Arc<AtomicBool>,
+    on_progress: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+    played: AtomicU64,
+    expected: AtomicU64,
+    /// A bit for each [`Engine`] that has played.
+    engines_used: AtomicU8,
+}
+
+impl fmt::Debug for Simulator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Simulator");
+        fields.field("seed", &self.seed).field("engine", &self.engine).finish_non_exhaustive()
+    }
+}
+
+impl Simulator {
+    /// Seed 0, the fastest engine, and all cores.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Fails if this CPU lacks the engine.
+    pub fn with_engine(self, engine: Engine) -> Result<Self> {
+        if engine.is_available() {
+            return Ok(Self { engine, ..self });
+        }
+        let best = Engine::Auto.resolved();
+        Err(Error::input(format!(
+            "this CPU cannot run the {engine} engine; use `auto`, which is {best} here"
+        )))
+    }
+
+    pub fn with_threads(self, threads: usize) -> Result<Self> {
+        let refuse = |why: String| Error::input(format!("cannot use {threads} threads: {why}"));
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(refuse(format!("choose from 1 to {MAX_THREADS}")));
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| refuse(format!("{error}; ask for fewer")))?;
+        Ok(Self { pool: Some(pool), ..self })
+    }
+
+    /// Once `flag` is true, studies end with [`Error::Interrupted`], even in mid-battle.
+    #[must_use]
+    pub fn with_stop_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
+    /// `callback` is called from the worker threads, often.
+    #[must_use]
+    pub fn with_progress(self, callback: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Box::new(callback)), ..self }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.as_ref().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
+    }
+
+    pub(crate) fn played(&self) -> u64 {
+        self.played.load(Relaxed)
+    }
+
+    /// The engines that have played so far, fastest first.
+    pub(crate) fn engines_used(&self) -> Vec<Engine> {
+        let bits = self.engines_used.load(Relaxed);
+        Engine::ALL.into_iter().rev().filter(|&engine| bits >> engine as u8 & 1 == 1).collect()
+    }
+
+    pub(crate) fn check_not_stopped(&self) -> Result<()> {
+        if self.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// Adds to the battles that progress is measured against.
+    pub(crate) fn expect(&self, battles: u64) {
+        self.expected.fetch_add(battles, Relaxed);
+    }
+
+    /// Replaces the forecast: this many battles are still to come.
+    pub(crate) fn expect_only(&self, battles: u64) {
+        self.expected.store(self.played().saturating_add(battles), Relaxed);
+    }
+
+    /// Runs `work` with rayon's parallel iterators on this simulator's threads.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// Runs `worker` once for each thread, and meanwhile `errand` on the calling one.
+    pub(crate) fn on_every_thread<T>(
+        &self,
+        worker: impl Fn() + Sync,
+        errand: impl FnOnce() -> T,
+    ) -> T {
+        fn start<'a>(scope: &Scope<'a>, threads: usize, worker: &'a (impl Fn() + Sync)) {
+            (0..threads).for_each(|_| scope.spawn(|_| worker()));
+        }
+        let threads = self.threads();
+        match &self.pool {
+            Some(pool) => pool.in_place_scope(|scope| {
+                start(scope, threads, &worker);
+                errand()
+            }),
+            None => rayon::in_place_scope(|scope| {
+                start(scope, threads, &worker);
+                errand()
+            }),
+        }
+    }
+
+    /// Plays `battles` on this thread.
+    pub(crate) fn play(
+        &self,
+        scenario: &Scenario,
+        battles: Range<u64>,
+        detail: Detail,
+    ) -> Result<Tally> {
+        let (tally, engine) =
+            kernel::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
+                .ok_or(Error::Interrupted)?;
+        self.engines_used.fetch_or(1 << engine as u8, Relaxed);
+        let played = self.played.fetch_add(tally.battles, Relaxed) + tally.battles;
+        if let Some(callback) = &self.on_progress {
+            callback(Progress { played, expected: self.expected.load(Relaxed).max(played) });
+        }
+        Ok(tally)
+    }
+
+    /// Plays `battles` across the threads.
+    pub(crate) fn tally(
+        &self,
+        scenario: &Scenario,
+        battles: Range<u64>,
+        detail: Detail,
+    ) -> Result<Tally> {
+        let merge = |mut earlier: Tally, later| {
+            earlier.merge(later);
+            earlier
+        };
+        self.fold(scenario, battles, |chunk| self.play(scenario, chunk, detail), merge)
+    }
+
+    /// Does `work` on chunks of `battles` across the threads, and merges the results in order.
+    pub(crate) fn fold<T: Send>(
+        &self,
+        scenario: &Scenario,
+        battles: Range<u64>,
+        work: impl Fn(Range<u64>) -> Result<T> + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> Result<T> {
+        let chunk = self.chunk_size(scenario, battles.end - battles.start);
+        self.install(|| halve(battles, chunk, &work, &merge))
+    }
+
+    /// How many of a job's `battles` to play at one go: enough to fill the lanes many times over,
+    /// but a fraction of a second's work even if every battle runs to the round limit.
+    pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
+        const NANOSECONDS: u64 = 500_000_000;
+        let supers = scenario.supers().len() as u64;
+        let slowness = if self.engine == Engine::Scalar { 8 } else { 1 };
+        let longest_battle =
+            scenario.rules().max_rounds as u64 * supers * (4 + supers / 2) * slowness;
+        let timely = (NANOSECONDS / longest_battle).clamp(32, 1 << 15);
+        let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(32));
+        timely.min(fair_share)
+    }
+}
+
+fn halve<T: Send>(
+    battles: Range<u64>,
+    chunk: u64,
+    work: &(impl Fn(Range<u64>) -> Result<T> + Sync),
+    merge: &(impl Fn(T, T) -> T + Sync),
+) -> Result<T> {
+    let chunks = (battles.end - battles.start).div_ceil(chunk);
+    if chunks <= 1 {
+        return work(battles);
+    }
+    // Without this, an error would still be met once in every chunk of a huge range.
+    let failed = AtomicBool::new(false);
+    let half = |range| {
+        let result = (!failed.load(Relaxed)).then(|| halve(range, chunk, work, merge));
+        failed.fetch_or(matches!(result, Some(Err(_))), Relaxed);
+        result
+    };
+    let middle = battles.start + chunks / 2 * chunk;
+    match rayon::join(|| half(battles.start..middle), || half(middle..battles.end)) {
+        (Some(Ok(earlier)), Some(Ok(later))) => Ok(merge(earlier, later)),
+        (Some(Err(error)), _) | (_, Some(Err(error))) => Err(error),
+        _ => Err(Error::Interrupted),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::samples::random_scenario;
+
+    const EVERYTHING: Detail = Detail { actions: true, records: true };
+
+    #[test]
+    fn threads_change_nothing_and_progress_reaches_the_total() {
+        let (scenario, latest) = (random_scenario(4, 3), Arc::new(AtomicU64::new(0)));
+        let seen = Arc::clone(&latest);
+        let simulator = Simulator::new().with_threads(3).unwrap().with_progress(move |progress| {
+            seen.fetch_max(progress.played, Relaxed);
+        });
+        let shared_out = simulator.tally(&scenario, 5..9000, EVERYTHING).unwrap();
+        assert_eq!(latest.load(Relaxed), 8995);
+        assert_eq!(shared_out, Simulator::new().play(&scenario, 5..9000, EVERYTHING).unwrap());
+    }
+
+    #[test]
+    fn a_raised_flag_stops_even_the_largest_job() {
+        let simulator = Simulator::new().with_stop_flag(Arc::new(AtomicBool::new(true)));
+        let result = simulator.tally(&random_scenario(4, 3), 0..1_000_000_000_000, EVERYTHING);
+        assert!(matches!(result, Err(Error::Interrupted)));
+    }
+}

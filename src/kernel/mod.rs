@@ -1,0 +1,5 @@
+//! The vector engine.
+
+mod dispatch;
+
+pub use dispatch::{Engine, play};

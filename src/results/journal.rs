@@ -1,0 +1,205 @@
+//! The checkpoint file: frames that are only ever appended, so a kill can harm only the last.
+//!
+//! After [`MAGIC`] and the format version, each frame is its length, a CRC-32 and a postcard
+//! value. The CRC also covers the study's hash and the frame's offset, so a frame from another
+//! study or another place fails too.
+
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::manifest::FORMAT_VERSION;
+use crate::{Error, Result};
+
+const MAGIC: &[u8; 12] = b"fairfight\0ck";
+const HEADER_BYTES: u64 = 20;
+const FRAME_HEADER_BYTES: u64 = 8;
+const SYNC_EVERY: Duration = Duration::from_secs(3);
+
+fn header(version: u32) -> Vec<u8> {
+    // The version stands twice, inverted, so that damage is not taken for a newer version.
+    [MAGIC.as_slice(), &version.to_le_bytes(), &(!version).to_le_bytes()].concat()
+}
+
+fn checksum(study_hash: &str, offset: u64, payload: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(study_hash.as_bytes());
+    hasher.update(&offset.to_le_bytes());
+    hasher.update(payload);
+    hasher.finalize()
+}
+
+pub struct JournalReader {
+    path: PathBuf,
+    study_hash: String,
+    /// `None` once there is nothing more to trust.
+    file: Option<BufReader<File>>,
+    len: u64,
+    sound_bytes: u64,
+}
+
+impl JournalReader {
+    /// A missing file reads as an empty one.
+    pub fn open(path: &Path, study_hash: &str) -> Result<Self> {
+        let (path, study_hash) = (path.to_owned(), study_hash.to_owned());
+        let mut reader = Self { path, study_hash, file: None, len: 0, sound_bytes: 0 };
+        let file = match File::open(&reader.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(reader),
+            file => file.map_err(Error::io("read", &reader.path))?,
+        };
+        reader.len = file.metadata().map_err(Error::io("read", &reader.path))?.len();
+        reader.file = Some(BufReader::new(file));
+
+        let found = reader.read_bytes(HEADER_BYTES)?.unwrap_or_default();
+        let version =
+            found.get(MAGIC.len()..).and_then(<[u8]>::first_chunk).map(|v| u32::from_le_bytes(*v));
+        match version.filter(|&version| found == header(version)) {
+            Some(FORMAT_VERSION) => reader.sound_bytes = HEADER_BYTES,
+            Some(newer) if newer > FORMAT_VERSION => {
+                return Err(Error::input(format!(
+                    "{} is in format version {newer}, and this fairfight knows versions up to \
+                     {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
+                    reader.path.display()
+                )));
+            }
+            _ => reader.file = None,
+        }
+        Ok(reader)
+    }
+
+    /// The next frame, or `None` at the end or at the first damage.
+    pub fn next_frame<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+        let frame = self.read_frame()?;
+        if frame.is_none() {
+            self.file = None;
+        }
+        Ok(frame)
+    }
+
+    fn read_frame<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+        let Some(head) = self.read_bytes(FRAME_HEADER_BYTES)? else { return Ok(None) };
+        let [len, sum] = [0, 4].map(|at| u32::from_le_bytes(std::array::from_fn(|i| head[at + i])));
+        let Some(payload) = self.read_bytes(len.into())? else { return Ok(None) };
+        if sum != checksum(&self.study_hash, self.sound_bytes, &payload) {
+            return Ok(None);
+        }
+        let Ok(frame) = postcard::from_bytes(&payload) else { return Ok(None) };
+        self.sound_bytes += FRAME_HEADER_BYTES + u64::from(len);
+        Ok(Some(frame))
+    }
+
+    fn read_bytes(&mut self, count: u64) -> Result<Option<Vec<u8>>> {
+        let Some(file) = self.file.as_mut().filter(|_| count <= self.len) else { return Ok(None) };
+        let mut bytes = Vec::new();
+        file.take(count).read_to_end(&mut bytes).map_err(Error::io("read", &self.path))?;
+        Ok((bytes.len() as u64 == count).then_some(bytes))
+    }
+
+    /// After the last frame: whether the file goes on with something that cannot be trusted.
+    pub fn is_damaged(&self) -> bool {
+        self.sound_bytes < self.len
+    }
+
+    /// Drops whatever was not read, to go on from there.
+    pub fn into_writer(self) -> Result<JournalWriter> {
+        let Self { path, study_hash, sound_bytes, .. } = self;
+        let open = || -> io::Result<File> {
+            let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
+            file.set_len(sound_bytes)?;
+            file.seek(SeekFrom::End(0))?;
+            if sound_bytes == 0 {
+                file.write_all(&header(FORMAT_VERSION))?;
+            }
+            Ok(file)
+        };
+        let file = open().map_err(Error::io("write", &path))?;
+        let len = sound_bytes.max(HEADER_BYTES);
+        Ok(JournalWriter { path, study_hash, file, len, synced: Instant::now() })
+    }
+}
+
+pub struct JournalWriter {
+    path: PathBuf,
+    study_hash: String,
+    file: File,
+    len: u64,
+    synced: Instant,
+}
+
+impl JournalWriter {
+    pub fn append(&mut self, frame: &impl Serialize) -> Result<()> {
+        let path = self.path.clone();
+        self.try_append(frame).map_err(Error::io("write", &path))
+    }
+
+    fn try_append(&mut self, frame: &impl Serialize) -> io::Result<()> {
+        // Writing to a file whose folder has vanished would succeed, and be lost.
+        self.path.metadata()?;
+        let payload = postcard::to_stdvec(frame).map_err(io::Error::other)?;
+        let len = u32::try_from(payload.len()).map_err(io::Error::other)?;
+        let sum = checksum(&self.study_hash, self.len, &payload);
+        self.file
+            .write_all(&[&len.to_le_bytes(), &sum.to_le_bytes(), payload.as_slice()].concat())?;
+        self.len += FRAME_HEADER_BYTES + u64::from(len);
+        if self.synced.elapsed() >= SYNC_EVERY {
+            self.file.sync_data()?;
+            self.synced = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const FRAMES: [&str; 3] = ["one", "two", "three"];
+
+    fn read_all(path: &Path, study_hash: &str) -> (Vec<String>, JournalReader) {
+        let mut reader = JournalReader::open(path, study_hash).unwrap();
+        (std::iter::from_fn(|| reader.next_frame().unwrap()).collect(), reader)
+    }
+
+    fn complete(path: &Path) {
+        let (frames, reader) = read_all(path, "study");
+        assert_eq!(frames, FRAMES[..frames.len()]);
+        let mut writer = reader.into_writer().unwrap();
+        FRAMES[frames.len()..].iter().for_each(|frame| writer.append(frame).unwrap());
+    }
+
+    #[test]
+    fn any_cut_or_flipped_byte_is_noticed_and_can_be_redone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        complete(&path);
+        let whole = fs::read(&path).unwrap();
+        assert_eq!(read_all(&path, "study").0, FRAMES);
+        assert!(read_all(&path, "another study").0.is_empty());
+
+        for at in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[at] ^= 0x10;
+            for damaged in [&whole[..at], &flipped] {
+                fs::write(&path, damaged).unwrap();
+                assert!(read_all(&path, "study").0.len() < FRAMES.len());
+                complete(&path);
+                assert_eq!(fs::read(&path).unwrap(), whole);
+            }
+        }
+    }
+
+    #[test]
+    fn a_newer_version_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        fs::write(&path, header(FORMAT_VERSION + 1)).unwrap();
+        let error = JournalReader::open(&path, "study").err().unwrap();
+        assert!(error.to_string().contains("upgrade to a newer fairfight"));
+    }
+}

@@ -1,0 +1,174 @@
+//! `manifest.json`: what a result folder holds, and how to get it again.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{Findings, TableSpec, write_atomically};
+use crate::dice::RULES_VERSION;
+use crate::{Error, Result};
+
+/// The version of result folders and of the checkpoints in them.
+pub const FORMAT_VERSION: u32 = 1;
+pub const FILE_NAME: &str = "manifest.json";
+const PROGRAM: &str = "fairfight";
+
+/// Everything that decides the numbers. Threads and engine don't.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Study {
+    pub command: String,
+    pub seed: u64,
+    pub rules_version: u32,
+    pub options: Value,
+    pub scenario: Value,
+}
+
+impl Study {
+    pub fn new(command: &str, seed: u64, options: Value, scenario: Value) -> Self {
+        Self { command: command.to_owned(), seed, rules_version: RULES_VERSION, options, scenario }
+    }
+
+    /// Sixteen hex digits.
+    pub fn hash(&self) -> String {
+        let mut fields = serde_json::json!([
+            self.command,
+            self.seed,
+            self.rules_version,
+            self.options,
+            self.scenario
+        ]);
+        fields.sort_all_objects();
+        short_hash(&fields.to_string())
+    }
+}
+
+pub fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub program: String,
+    pub format_version: u32,
+    pub program_version: String,
+    pub complete: bool,
+    pub study_hash: String,
+    /// Without the flags that change no result.
+    pub command_line: String,
+    pub findings: Findings,
+    pub study: Study,
+    /// The scenario as one self-contained file, with `--set` applied.
+    pub scenario_toml: String,
+    pub tables: Vec<TableSpec>,
+    /// The files of this folder that fairfight wrote, and so may replace.
+    pub files: Vec<String>,
+}
+
+/// What stands where a manifest would.
+pub enum Found {
+    Nothing,
+    /// Damaged, or another program's; with the reason.
+    Unreadable(String),
+    Manifest(Box<Manifest>),
+}
+
+impl Manifest {
+    /// The manifest of a study that has not begun.
+    pub fn new(study: Study, command_line: String, scenario_toml: String) -> Self {
+        Self {
+            program: PROGRAM.to_owned(),
+            format_version: FORMAT_VERSION,
+            program_version: env!("CARGO_PKG_VERSION").to_owned(),
+            complete: false,
+            study_hash: study.hash(),
+            command_line,
+            findings: Findings::default(),
+            study,
+            scenario_toml,
+            tables: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    /// The manifest of a folder that must have one.
+    pub fn load(folder: &Path) -> Result<Self> {
+        let problem = match Self::look_in(folder)? {
+            Found::Manifest(manifest) => return Ok(*manifest),
+            Found::Nothing if folder.is_dir() => format!("has no {FILE_NAME}"),
+            Found::Nothing => "is not a folder".to_owned(),
+            Found::Unreadable(why) => format!("has a {FILE_NAME} that cannot be read ({why})"),
+        };
+        Err(Error::input(format!(
+            "{} {problem}; name a folder that fairfight wrote, or run the study again",
+            folder.display()
+        )))
+    }
+
+    pub(super) fn look_in(folder: &Path) -> Result<Found> {
+        let path = folder.join(FILE_NAME);
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(Found::Nothing);
+            }
+            Err(error) => return Err(Error::io("read", &path)(error)),
+        };
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let value: Value = match serde_json::from_slice(json) {
+            Ok(value) => value,
+            Err(error) => return Ok(Found::Unreadable(error.to_string())),
+        };
+        if value["program"] != PROGRAM {
+            return Ok(Found::Unreadable("it is not fairfight's".to_owned()));
+        }
+        if let Some(version) =
+            value["format_version"].as_u64().filter(|&v| v > FORMAT_VERSION.into())
+        {
+            return Err(Error::input(format!(
+                "{} is in format version {version}, and this fairfight knows versions up to \
+                 {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
+                folder.display()
+            )));
+        }
+        Ok(match serde_json::from_value::<Self>(value) {
+            Ok(manifest) if manifest.names_only_plain_files() => {
+                Found::Manifest(Box::new(manifest))
+            }
+            Ok(_) => Found::Unreadable("it names a file outside its folder".to_owned()),
+            Err(error) => Found::Unreadable(error.to_string()),
+        })
+    }
+
+    fn names_only_plain_files(&self) -> bool {
+        let mut names = self.files.iter().chain(self.tables.iter().map(|table| &table.name));
+        names.all(|name| Path::new(name).file_name().is_some_and(|last| last == name.as_str()))
+    }
+
+    pub(super) fn save(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(FILE_NAME);
+        let json = serde_json::to_string_pretty(self);
+        let json = json.map_err(|error| Error::io("write", &path)(error.into()))?;
+        write_atomically(&path, (json + "\n").as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_hash_follows_the_content_and_not_the_order_of_keys() {
+        let hash = |seed, options| Study::new("run", seed, options, json!({})).hash();
+        assert_eq!(hash(0, json!({"a": 1, "b": 2})), hash(0, json!({"b": 2, "a": 1})));
+        assert_ne!(hash(0, json!({"a": 1})), hash(0, json!({"a": 2})));
+        assert_ne!(hash(0, json!({})), hash(1, json!({})));
+    }
+}

@@ -1,0 +1,183 @@
+//! Building a data frame a row at a time.
+
+use std::borrow::Cow;
+
+use polars::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The four types that result columns have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Int,
+    Real,
+    Bool,
+    Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ColumnSpec {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TableSpec {
+    pub name: String,
+    pub columns: Vec<ColumnSpec>,
+}
+
+impl TableSpec {
+    pub fn of(name: &str, frame: &DataFrame) -> Self {
+        let columns = frame.columns().iter().map(|column| ColumnSpec {
+            name: column.name().to_string(),
+            kind: match column.dtype() {
+                DataType::Boolean => Kind::Bool,
+                dtype if dtype.is_integer() => Kind::Int,
+                dtype if dtype.is_float() => Kind::Real,
+                _ => Kind::Text,
+            },
+        });
+        Self { name: name.to_owned(), columns: columns.collect() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cell<'a> {
+    Null,
+    Int(i64),
+    Real(f64),
+    Bool(bool),
+    Text(Cow<'a, str>),
+}
+
+impl From<i64> for Cell<'_> {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<u64> for Cell<'_> {
+    /// No count can reach 2^63 in a lifetime of play.
+    fn from(value: u64) -> Self {
+        Self::Int(value as i64)
+    }
+}
+
+impl From<f64> for Cell<'_> {
+    fn from(value: f64) -> Self {
+        Self::Real(value)
+    }
+}
+
+impl From<bool> for Cell<'_> {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl<'a> From<&'a str> for Cell<'a> {
+    fn from(value: &'a str) -> Self {
+        Self::Text(value.into())
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(value: String) -> Self {
+        Self::Text(value.into())
+    }
+}
+
+impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+enum Builder {
+    Int(PrimitiveChunkedBuilder<Int64Type>),
+    Real(PrimitiveChunkedBuilder<Float64Type>),
+    Bool(BooleanChunkedBuilder),
+    Text(StringChunkedBuilder),
+}
+
+impl Builder {
+    fn new(column: &ColumnSpec) -> Self {
+        let name = PlSmallStr::from_str(&column.name);
+        match column.kind {
+            Kind::Int => Self::Int(PrimitiveChunkedBuilder::new(name, 0)),
+            Kind::Real => Self::Real(PrimitiveChunkedBuilder::new(name, 0)),
+            Kind::Bool => Self::Bool(BooleanChunkedBuilder::new(name, 0)),
+            Kind::Text => Self::Text(StringChunkedBuilder::new(name, 0)),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, cell: &Cell<'_>) {
+        match (self, cell) {
+            (Self::Int(column), Cell::Int(value)) => column.append_value(*value),
+            (Self::Real(column), Cell::Real(value)) => column.append_value(*value),
+            (Self::Real(column), Cell::Int(value)) => column.append_value(*value as f64),
+            (Self::Bool(column), Cell::Bool(value)) => column.append_value(*value),
+            (Self::Text(column), Cell::Text(value)) => column.append_value(value),
+            (column, cell) => {
+                debug_assert_eq!(*cell, Cell::Null, "a cell of the wrong type");
+                match column {
+                    Self::Int(column) => column.append_null(),
+                    Self::Real(column) => column.append_null(),
+                    Self::Bool(column) => column.append_null(),
+                    Self::Text(column) => column.append_null(),
+                }
+            }
+        }
+    }
+
+    fn finish(self) -> Column {
+        match self {
+            Self::Int(column) => column.finish().into_column(),
+            Self::Real(column) => column.finish().into_column(),
+            Self::Bool(column) => column.finish().into_column(),
+            Self::Text(column) => column.finish().into_column(),
+        }
+    }
+}
+
+pub struct Rows {
+    specs: Vec<ColumnSpec>,
+    columns: Vec<Builder>,
+    len: usize,
+}
+
+impl Rows {
+    pub fn new(columns: &[(&str, Kind)]) -> Self {
+        let specs = columns.iter().map(|&(name, kind)| ColumnSpec { name: name.to_owned(), kind });
+        Self::with_specs(specs.collect())
+    }
+
+    pub fn with_specs(specs: Vec<ColumnSpec>) -> Self {
+        Self { columns: specs.iter().map(Builder::new).collect(), specs, len: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Adds a row: one cell for each column, of its type or null.
+    pub fn push<'a, 'b: 'a>(&mut self, cells: impl IntoIterator<Item = &'a Cell<'b>>) {
+        let mut cells = cells.into_iter();
+        for column in &mut self.columns {
+            column.push(cells.next().expect("a cell for each column"));
+        }
+        debug_assert!(cells.next().is_none(), "more cells than columns");
+        self.len += 1;
+    }
+
+    /// The rows so far, leaving none.
+    pub fn take(&mut self) -> DataFrame {
+        let fresh = self.specs.iter().map(Builder::new).collect();
+        let columns = std::mem::replace(&mut self.columns, fresh).into_iter().map(Builder::finish);
+        DataFrame::new(std::mem::take(&mut self.len), columns.collect())
+            .expect("columns of one length, with different names")
+    }
+}

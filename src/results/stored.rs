@@ -1,0 +1,175 @@
+//! Reads a result folder back, in batches of rows and only the columns asked for.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use polars::prelude::*;
+
+use super::csv_text::restore;
+use super::{Cell, ColumnSpec, Format, Kind, Manifest, Rows, TableSpec};
+use crate::{Error, Result};
+
+const ROWS_A_BATCH: usize = 1 << 15;
+
+pub struct Stored {
+    folder: PathBuf,
+    manifest: Manifest,
+}
+
+impl Stored {
+    pub fn open(folder: &Path) -> Result<Self> {
+        Ok(Self { folder: folder.to_owned(), manifest: Manifest::load(folder)? })
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub fn has(&self, table: &str) -> bool {
+        self.locate(table).is_some()
+    }
+
+    /// The named columns of a table, or all of them if none is named.
+    pub fn read(&self, table: &str, columns: &[&str]) -> Result<DataFrame> {
+        let (_, _, specs) = self.find(table, columns)?;
+        let mut whole = Rows::with_specs(specs).take();
+        self.scan(table, columns, |batch| {
+            whole.vstack_mut_owned(batch).map(drop).map_err(|why| self.damaged(table, &why))
+        })?;
+        whole.rechunk_mut();
+        Ok(whole)
+    }
+
+    /// Like [`Self::read`], a batch at a time. A point's rows may span two batches.
+    pub fn scan(
+        &self,
+        table: &str,
+        columns: &[&str],
+        mut visit: impl FnMut(DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        match self.find(table, columns)? {
+            (Format::Parquet, path, specs) => self.scan_parquet(table, &path, &specs, &mut visit),
+            (Format::Csv, path, specs) => self.scan_csv(table, &path, &specs, &mut visit),
+        }
+    }
+
+    fn locate(&self, table: &str) -> Option<(Format, PathBuf, &TableSpec)> {
+        let spec = self.manifest.tables.iter().find(|spec| spec.name == table)?;
+        // After a kill, only the partial CSV file is up to date.
+        let candidates = if self.manifest.complete {
+            [Format::Parquet, Format::Csv].map(|format| (format, format.file_name(table)))
+        } else {
+            [Format::Csv, Format::Parquet].map(|format| (format, format.partial_name(table)))
+        };
+        let ours = candidates.into_iter().filter(|(_, name)| self.manifest.files.contains(name));
+        ours.map(|(format, name)| (format, self.folder.join(name), spec))
+            .find(|found| found.1.is_file())
+    }
+
+    fn find(&self, table: &str, columns: &[&str]) -> Result<(Format, PathBuf, Vec<ColumnSpec>)> {
+        let (format, path, spec) =
+            self.locate(table).ok_or_else(|| self.damaged(table, &"it is missing"))?;
+        if columns.is_empty() {
+            return Ok((format, path, spec.columns.clone()));
+        }
+        let specs = columns.iter().map(|&name| {
+            let found = spec.columns.iter().find(|column| column.name == name);
+            found.cloned().ok_or_else(|| self.lacks(table, name))
+        });
+        Ok((format, path, specs.collect::<Result<_>>()?))
+    }
+
+    fn scan_parquet(
+        &self,
+        table: &str,
+        path: &Path,
+        specs: &[ColumnSpec],
+        visit: &mut dyn FnMut(DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        let open = || File::open(path).map(ParquetReader::new).map_err(Error::io("read", path));
+        let damaged = |why: PolarsError| self.damaged(table, &why);
+        let metadata = open()?.get_metadata().map_err(damaged)?.clone();
+        let names: Vec<_> = specs.iter().map(|column| column.name.clone()).collect();
+        let mut first = 0;
+        for group in &metadata.row_groups {
+            let mut reader =
+                open()?.with_columns(Some(names.clone())).read_parallel(ParallelStrategy::None);
+            reader.set_metadata(metadata.clone());
+            let batch = reader.with_slice(Some((first, group.num_rows()))).finish();
+            let batch = batch.and_then(|batch| batch.select(&names)).map_err(damaged)?;
+            if TableSpec::of(table, &batch).columns != specs {
+                return Err(
+                    self.damaged(table, &"its columns have other types than the manifest says")
+                );
+            }
+            visit(batch)?;
+            first += group.num_rows();
+        }
+        Ok(())
+    }
+
+    fn scan_csv(
+        &self,
+        table: &str,
+        path: &Path,
+        specs: &[ColumnSpec],
+        visit: &mut dyn FnMut(DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        let mut reader =
+            csv::Reader::from_reader(File::open(path).map_err(Error::io("read", path))?);
+        let header = reader.headers().map_err(|why| self.damaged(table, &why))?;
+        let places = specs.iter().map(|column| {
+            header
+                .iter()
+                .position(|name| name == column.name)
+                .ok_or_else(|| self.lacks(table, &column.name))
+        });
+        let places = places.collect::<Result<Vec<_>>>()?;
+
+        let (mut rows, mut record) = (Rows::with_specs(specs.to_vec()), csv::StringRecord::new());
+        loop {
+            match reader.read_record(&mut record) {
+                Ok(true) => {}
+                Ok(false) => break,
+                // A full disk can tear the last row of an unfinished table.
+                Err(_) if !self.manifest.complete => break,
+                Err(why) => return Err(self.damaged(table, &why)),
+            }
+            let cells = specs.iter().zip(&places).map(|(column, &place)| {
+                parse_cell(&record[place], column.kind).ok_or_else(|| {
+                    let line = record.position().map_or(0, csv::Position::line);
+                    self.damaged(
+                        table,
+                        &format!("line {line} has {:?} under {}", &record[place], column.name),
+                    )
+                })
+            });
+            rows.push(&cells.collect::<Result<Vec<_>>>()?);
+            if rows.len() == ROWS_A_BATCH {
+                visit(rows.take())?;
+            }
+        }
+        if rows.len() > 0 { visit(rows.take()) } else { Ok(()) }
+    }
+
+    fn lacks(&self, table: &str, column: &str) -> Error {
+        self.damaged(table, &format!("it has no column {column}"))
+    }
+
+    fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
+        Error::input(format!(
+            "the {table} table in {} cannot be read ({why}); restore it, or run the study again",
+            self.folder.display()
+        ))
+    }
+}
+
+fn parse_cell(text: &str, kind: Kind) -> Option<Cell<'_>> {
+    Some(match kind {
+        _ if text.is_empty() => Cell::Null,
+        Kind::Int => Cell::Int(text.parse().ok()?),
+        Kind::Real => Cell::Real(text.parse().ok()?),
+        Kind::Bool => Cell::Bool(text.to_ascii_lowercase().parse().ok()?),
+        Kind::Text => restore(text).into(),
+    })
+}

@@ -1,0 +1,125 @@
+//! What each member did with each of its powers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{PowerId, Scenario};
+
+/// Every pair of a member and one of its different powers, in the order of the `powers` table.
+pub struct Slots {
+    pub pairs: Vec<(usize, PowerId)>,
+    first_of_member: Vec<usize>,
+}
+
+impl Slots {
+    pub fn of(scenario: &Scenario) -> Self {
+        let (mut pairs, mut first_of_member) = (Vec::new(), Vec::new());
+        for member in 0..scenario.supers().len() {
+            let first = pairs.len();
+            first_of_member.push(first);
+            for &power in scenario.choices(member) {
+                if !pairs[first..].contains(&(member, power)) {
+                    pairs.push((member, power));
+                }
+            }
+        }
+        Self { pairs, first_of_member }
+    }
+
+    /// The slot of a power that the member has.
+    pub fn find(&self, member: usize, power: PowerId) -> usize {
+        let first = self.first_of_member[member];
+        first + self.pairs[first..].iter().take_while(|pair| pair.1 != power).count()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PowerTally {
+    pub uses: u64,
+    pub attempts: u64,
+    /// Hits by damage, which above 1024 is rounded to three significant digits.
+    pub damage: BTreeMap<u32, u64>,
+    pub damage_sum: u128,
+    pub effects_landed: u64,
+    pub knockouts: u64,
+    /// Endurance that its effect took.
+    pub drain: u128,
+    /// Endurance that its effect gave.
+    pub healing: u128,
+}
+
+impl PowerTally {
+    pub fn hits(&self) -> u64 {
+        self.damage.values().sum()
+    }
+
+    pub fn add_hits(&mut self, damage: u32, count: u64) {
+        *self.damage.entry(bin(damage)).or_default() += count;
+        self.damage_sum += u128::from(damage) * u128::from(count);
+    }
+
+    pub fn add_endurance_change(&mut self, change: i32, count: u64) {
+        let sum = if change < 0 { &mut self.drain } else { &mut self.healing };
+        *sum += u128::from(change.unsigned_abs()) * u128::from(count);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.uses += other.uses;
+        self.attempts += other.attempts;
+        for (damage, count) in other.damage {
+            *self.damage.entry(damage).or_default() += count;
+        }
+        self.damage_sum += other.damage_sum;
+        self.effects_landed += other.effects_landed;
+        self.knockouts += other.knockouts;
+        self.drain += other.drain;
+        self.healing += other.healing;
+    }
+}
+
+/// Bounds the size of a histogram. Nothing is rounded down into the exact values.
+fn bin(damage: u32) -> u32 {
+    const LAST_EXACT: u32 = 1024;
+    if damage <= LAST_EXACT {
+        return damage;
+    }
+    let unit = 10_u32.pow(damage.ilog10() - 2);
+    (damage + unit / 2) / unit * unit
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Actions {
+    /// For each of the scenario's [`Slots`].
+    pub powers: Vec<PowerTally>,
+    /// For each member.
+    pub damage_taken: Vec<u128>,
+}
+
+impl Actions {
+    pub(super) fn empty(scenario: &Scenario) -> Self {
+        Self {
+            powers: vec![PowerTally::default(); Slots::of(scenario).pairs.len()],
+            damage_taken: vec![0; scenario.supers().len()],
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.powers.iter_mut().zip(other.powers).for_each(|(sum, more)| sum.merge(more));
+        self.damage_taken.iter_mut().zip(other.damage_taken).for_each(|(sum, more)| *sum += more);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_hits_are_binned_but_summed_exactly() {
+        let bins = [0, 1023, 1024, 1025, 12_349, 12_350, 599_860_008].map(bin);
+        assert_eq!(bins, [0, 1023, 1024, 1030, 12_300, 12_400, 600_000_000]);
+        let mut tally = PowerTally::default();
+        tally.add_hits(599_860_008, 1 << 40);
+        assert_eq!((tally.damage_sum, tally.hits()), (599_860_008 << 40, 1 << 40));
+    }
+}

@@ -1,0 +1,183 @@
+//! The integer totals of many battles. Merging them is exact, so how battles were shared out
+//! among threads, engines and machines leaves no trace.
+//!
+//! Checkpoints store these types field by field: a change here needs a new format version.
+
+mod actions;
+mod scalar;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use actions::{Actions, PowerTally, Slots};
+pub use scalar::play_scalar;
+
+use crate::model::{Scenario, Team, limits};
+
+/// What to count besides outcomes, lengths and survival. Each costs time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Detail {
+    pub actions: bool,
+    pub records: bool,
+}
+
+/// How a battle ended. The order is that of [`Tally::lengths`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Winner {
+    A,
+    B,
+    Draw,
+}
+
+impl Winner {
+    pub const ALL: [Self; 3] = [Self::A, Self::B, Self::Draw];
+
+    pub fn key(self) -> &'static str {
+        ["a", "b", "draw"][self as usize]
+    }
+}
+
+impl From<Option<Team>> for Winner {
+    fn from(team: Option<Team>) -> Self {
+        team.map_or(Self::Draw, |team| Self::ALL[team as usize])
+    }
+}
+
+/// The battles that ended one way in one round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Endings {
+    pub count: u64,
+    /// The lowest of their numbers, to replay. Meaningless while `count` is 0.
+    pub first: u64,
+}
+
+impl Endings {
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        if self.count == 0 || (other.count > 0 && other.first < self.first) {
+            self.first = other.first;
+        }
+        self.count += other.count;
+    }
+}
+
+/// One battle on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub battle: u64,
+    pub winner: Winner,
+    pub rounds: u32,
+    /// Dealt by team a and by team b.
+    pub damage: [u64; 2],
+    pub survivors: Survivors,
+}
+
+/// A bit for each member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Survivors([u64; limits::SUPERS / 64]);
+
+impl Survivors {
+    #[inline]
+    pub fn set(&mut self, member: usize, survived: bool) {
+        self.0[member / 64] |= u64::from(survived) << (member % 64);
+    }
+
+    pub fn contains(&self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outcomes {
+    pub wins_a: u64,
+    pub wins_b: u64,
+    pub draws: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub battles: u64,
+    /// For each length that occurred, the battles by [`Winner`].
+    pub lengths: BTreeMap<u32, [Endings; 3]>,
+    /// For each member.
+    pub survivals: Vec<u64>,
+    pub actions: Option<Actions>,
+    /// In battle order. Empty unless [`Detail::records`] was asked for.
+    pub records: Vec<Record>,
+}
+
+impl Tally {
+    pub fn empty(scenario: &Scenario, detail: Detail) -> Self {
+        Self {
+            survivals: vec![0; scenario.supers().len()],
+            actions: detail.actions.then(|| Actions::empty(scenario)),
+            ..Self::default()
+        }
+    }
+
+    pub fn add_endings(&mut self, rounds: u32, winner: Winner, endings: Endings) {
+        self.battles += endings.count;
+        self.lengths.entry(rounds).or_default()[winner as usize].add(endings);
+    }
+
+    /// Adds the tally of the next battles of the same scenario.
+    pub fn merge(&mut self, later: Self) {
+        if self.battles == 0 {
+            *self = later;
+            return;
+        }
+        for (rounds, endings) in later.lengths {
+            for winner in Winner::ALL {
+                self.add_endings(rounds, winner, endings[winner as usize]);
+            }
+        }
+        self.survivals.iter_mut().zip(later.survivals).for_each(|(sum, more)| *sum += more);
+        if let (Some(actions), Some(more)) = (&mut self.actions, later.actions) {
+            actions.merge(more);
+        }
+        self.records.extend(later.records);
+    }
+
+    pub fn outcomes(&self) -> Outcomes {
+        let total =
+            |winner: Winner| self.lengths.values().map(|by| by[winner as usize].count).sum();
+        let [wins_a, wins_b, draws] = Winner::ALL.map(total);
+        Outcomes { wins_a, wins_b, draws }
+    }
+
+    /// The sum of the battles' lengths, and of their squares.
+    pub fn length_sums(&self) -> (u128, u128) {
+        self.lengths.iter().fold((0, 0), |(sum, squares), (&rounds, endings)| {
+            let count = u128::from(endings.iter().map(|one| one.count).sum::<u64>());
+            let rounds = u128::from(rounds);
+            (sum + count * rounds, squares + count * rounds * rounds)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use super::*;
+    use crate::model::samples::random_scenario;
+
+    #[test]
+    fn the_tallies_of_parts_merge_into_that_of_the_whole() {
+        let (detail, go_on) = (Detail { actions: true, records: true }, AtomicBool::new(false));
+        for seed in 0..30 {
+            let scenario = random_scenario(seed, 4);
+            let play = |battles| play_scalar(&scenario, seed, battles, detail, &go_on).unwrap();
+            let mut merged = Tally::default();
+            [0..7, 7..7, 7..20].into_iter().for_each(|part| merged.merge(play(part)));
+            assert_eq!(merged, play(0..20), "seed {seed}");
+
+            let actions = merged.actions.unwrap();
+            let dealt: u128 = actions.powers.iter().map(|power| power.damage_sum).sum();
+            let recorded = merged.records.iter().flat_map(|record| record.damage);
+            assert_eq!(dealt, actions.damage_taken.iter().sum::<u128>());
+            assert_eq!(dealt, recorded.map(u128::from).sum::<u128>());
+        }
+    }
+}
