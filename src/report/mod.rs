@@ -1,1 +1,130 @@
 //! Charts and the HTML page, drawn from stored tables alone.
+//!
+//! `charts` turns tables into the plain data of `plot`, which lays them out on a `canvas`.
+//! The same tables always give the same bytes.
+
+mod canvas;
+mod charts;
+mod page;
+mod plot;
+mod record;
+mod words;
+
+use std::collections::BTreeSet;
+
+use canvas::unsupported_characters;
+use charts::Source;
+use charts::sweep::Dimensions;
+use plot::Chart;
+use words::counted;
+
+use crate::Result;
+use crate::config::printable;
+use crate::results::Stored;
+use crate::stats::words::listing;
+
+pub const PAGE: &str = "report.html";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ChartFormat {
+    #[default]
+    Png,
+    Svg,
+}
+
+impl ChartFormat {
+    fn file_name(self, chart: &str) -> String {
+        format!("{chart}.{}", ["png", "svg"][self as usize])
+    }
+}
+
+pub struct Report {
+    /// Each file's name and content. The page is last.
+    pub files: Vec<(String, Vec<u8>)>,
+    pub warnings: Vec<String>,
+}
+
+/// Every file that [`draw`] might give for a command.
+pub fn file_names(command: &str) -> Vec<String> {
+    let charts: &[&str] = match command {
+        "run" => &["win_rate", "damage", "rounds", "members"],
+        "sweep" => &["win_rate", "damage", "rounds", "members", "pairs"],
+        "compare" => &["differences"],
+        "tune" => &["tune"],
+        "weights" => &["weights", "kit"],
+        "robustness" => &["readings"],
+        "tournament" => &["matchups", "ratings"],
+        "replay" => &["endurance", "moves"],
+        _ => &[],
+    };
+    let in_both =
+        |chart: &&str| [ChartFormat::Png, ChartFormat::Svg].map(|format| format.file_name(chart));
+    charts.iter().flat_map(in_both).chain([PAGE.to_owned()]).collect()
+}
+
+/// Draws each chart whose table is stored, and the page.
+pub fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
+    let (charts, source) = charts_and_source(stored)?;
+    let (mut files, mut figures, mut unsupported) = (Vec::new(), Vec::new(), BTreeSet::new());
+    // One at a time, since a PNG's canvas is the largest thing that a run holds.
+    for chart in &charts {
+        let [wide, narrow] =
+            [Chart::WIDE, Chart::NARROW].map(|width| chart.lay_out(&source, width));
+        let (name, svg) = (format.file_name(chart.name), wide.to_svg(&chart.title));
+        let bytes = match format {
+            ChartFormat::Png => {
+                unsupported.append(&mut unsupported_characters(wide.texts()));
+                wide.to_png()
+            }
+            ChartFormat::Svg => svg.clone().into_bytes(),
+        };
+        figures.push(page::Figure { wide: svg, narrow: narrow.to_svg(&chart.title) });
+        files.push((name, bytes));
+    }
+    files.push((PAGE.to_owned(), page::write(stored, &source, &figures)?.into_bytes()));
+    let warning = (!unsupported.is_empty()).then(|| {
+        format!(
+            "the font of PNG charts cannot show {}; {PAGE} and --chart-format svg use your own fonts",
+            listing(unsupported.iter().map(|character| format!("`{character}`")), 6)
+        )
+    });
+    Ok(Report { files, warnings: warning.into_iter().collect() })
+}
+
+/// The charts, and the line under each that says which battles it shows.
+fn charts_and_source(stored: &Stored) -> Result<(Vec<Chart>, String)> {
+    let (source, manifest) = (Source::new(stored), stored.manifest());
+    let mut parts = vec![printable(&manifest.findings.title)];
+    let (command, battles) =
+        (manifest.study.command.as_str(), counted(manifest.findings.battles, "battle"));
+    if command != "tournament" || manifest.study.options["slot"].is_string() {
+        parts.push(source.team_names.join(" against "));
+    }
+    let charts = match command {
+        "run" | "sweep" => {
+            let dimensions = Dimensions::read(stored)?;
+            parts.extend(dimensions.fixed.iter().cloned());
+            parts.extend(charts::extent(stored, dimensions.points)?);
+            match dimensions.points {
+                0 => Vec::new(),
+                _ if dimensions.all.is_empty() => charts::run::charts(&source)?,
+                _ => charts::sweep::charts(&source, dimensions)?,
+            }
+        }
+        "replay" => {
+            parts
+                .push(format!("battle {}", manifest.study.options["battle"].as_u64().unwrap_or(0)));
+            charts::replay::charts(&source)?
+        }
+        _ => {
+            parts.push(match command {
+                "tune" => format!("up to {battles} a value"),
+                "tournament" => format!("{battles} a matchup"),
+                _ => format!("{battles} a comparison"),
+            });
+            charts::answers::charts(&source)?
+        }
+    };
+    parts.push(format!("seed {}", manifest.study.seed));
+    Ok((charts, parts.join(" · ")))
+}

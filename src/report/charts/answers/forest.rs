@@ -1,0 +1,53 @@
+//! Differences with their intervals around a zero line, greatest first.
+
+use crate::report::canvas::{Color, palette};
+use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
+use crate::report::words::signed;
+use crate::stats::Interval;
+
+pub struct Difference {
+    pub label: String,
+    pub change: Interval,
+    pub color: Color,
+    pub detail: String,
+}
+
+impl Difference {
+    /// Coloured by its sign.
+    pub fn new(label: String, change: Interval, detail: String) -> Self {
+        let color = if change.estimate < 0.0 { palette::LOSS } else { palette::GAIN };
+        Self {
+            label,
+            change,
+            color: if change.contains(0.0) { palette::MUTED } else { color },
+            detail,
+        }
+    }
+}
+
+/// The rows, and a sentence if there were too many to show. `tolerance` is shaded each side of 0.
+pub fn forest(
+    title: &str,
+    mut differences: Vec<Difference>,
+    tolerance: Option<f64>,
+) -> (Rows, String) {
+    differences.sort_by(|one, other| other.change.estimate.total_cmp(&one.change.estimate));
+    let cut = Rows::keep_ends(&mut differences);
+    let zone = tolerance.map(|tolerance| (-tolerance, tolerance));
+    let ends = differences.iter().map(|one| (one.change.low, one.change.high)).chain(zone);
+    let axis =
+        Axis::over(title, Unit::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0])).padded(0.06);
+    let decimals = if axis.high - axis.low < 10.0 { 2 } else { 1 };
+    let row = |Difference { label, change, color, detail }| {
+        let dot = if change.contains(0.0) { Mark::Ring } else { Mark::Dot };
+        let marks =
+            vec![Mark::Whisker((change.low, change.high), color), dot(change.estimate, color)];
+        Row::new(label, vec![Cell { marks, figure: signed(change.estimate, decimals), detail }])
+    };
+    let rows = differences.into_iter().map(row).collect();
+    (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut)
+}
+
+pub fn with_unsure_key(chart: Chart) -> Chart {
+    chart.key(Swatch::Ring, palette::MUTED, "Can’t be told from zero")
+}

@@ -1,0 +1,170 @@
+//! One battle: everyone's endurance over the rounds, and a map of the moves.
+
+use std::collections::HashMap;
+
+use super::{Source, with_team_keys};
+use crate::Result;
+use crate::model::Team;
+use crate::report::canvas::palette::{self, MUTED, TEAMS};
+use crate::report::canvas::{Color, Point};
+use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::report::record::each_record;
+use crate::report::words::amount;
+
+/// With more members than this, their lines are thin and have no names.
+const MOST_NAMED: usize = 16;
+const COORDINATES: [&str; 3] = ["x", "y", "z"];
+
+struct Track {
+    team: Team,
+    id: String,
+    /// By round.
+    endurance: Vec<Point>,
+    /// Never empty.
+    places: Vec<[f64; 3]>,
+}
+
+impl Track {
+    fn color(&self) -> Color {
+        TEAMS[self.team as usize]
+    }
+
+    fn last(&self) -> Point {
+        self.endurance[self.endurance.len() - 1]
+    }
+
+    fn line(&self, points: Vec<Point>, is_in_crowd: bool) -> Layer {
+        let (width, paleness) = if is_in_crowd { (1.0, 0.35) } else { (2.0, 0.0) };
+        Layer::Line { points, width, color: palette::blend(self.color(), palette::PAPER, paleness) }
+    }
+
+    fn distance_moved(&self) -> f64 {
+        let step = |ends: &[[f64; 3]]| {
+            (0..3).map(|k| (ends[1][k] - ends[0][k]).powi(2)).sum::<f64>().sqrt()
+        };
+        self.places.windows(2).map(step).sum()
+    }
+}
+
+pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+    let (mut tracks, mut known) = (Vec::new(), HashMap::new());
+    each_record(source.stored, "track", ("round team id endurance x y z", &[]), |record| {
+        let (team, id) = (record.team()?, record.name("id"));
+        let member = *known.entry((team, id.clone())).or_insert(tracks.len());
+        if member == tracks.len() {
+            tracks.push(Track { team, id, endurance: Vec::new(), places: Vec::new() });
+        }
+        let track = &mut tracks[member];
+        let point = (record.number("round")?, record.number("endurance")?);
+        // The middle of three level points adds nothing, and stalemates have thousands.
+        if matches!(track.endurance[..], [.., (_, one), (_, other)] if one == point.1 && other == point.1)
+        {
+            track.endurance.pop();
+        }
+        track.endurance.push(point);
+        let place = [record.number("x")?, record.number("y")?, record.number("z")?];
+        track.places.extend((track.places.last() != Some(&place)).then_some(place));
+        Ok(())
+    })?;
+    Ok(vec![endurance(source, &tracks), moves(source, &tracks)])
+}
+
+fn endurance(source: &Source, tracks: &[Track]) -> Chart {
+    let points = || tracks.iter().flat_map(|track| &track.endurance);
+    let x = Axis::over("Round", Unit::Whole, points().map(|point| point.0));
+    let y = Axis::from_zero("Endurance", Unit::Whole, points().map(|point| point.1));
+    let graph = |layers, height| Graph::new(x.clone(), y.clone(), height, layers);
+    let subtitle = "Each super’s current endurance at the start, and at the close of each round.";
+    let chart = with_team_keys(
+        Chart::new("endurance", source.verdict(), subtitle),
+        &source.team_names,
+        Swatch::Line,
+    );
+
+    if tracks.len() <= 2 || tracks.len() > MOST_NAMED {
+        let is_crowd = tracks.len() > MOST_NAMED;
+        let mut layers: Vec<_> =
+            tracks.iter().map(|track| track.line(track.endurance.clone(), is_crowd)).collect();
+        layers.extend(tracks.iter().filter(|_| !is_crowd).map(|track| Layer::Note {
+            at: track.endurance[track.endurance.len() / 3],
+            text: track.id.clone(),
+            color: track.color(),
+        }));
+        return chart.with(graph(layers, 280.0));
+    }
+    let panel = |track: &Track| {
+        let area = track.endurance.iter().map(|(round, left)| (*round, (0.0, *left))).collect();
+        let layers = vec![
+            Layer::Band(area, palette::faded(track.color(), 0.15)),
+            track.line(track.endurance.clone(), false),
+        ];
+        let detail = match track.last() {
+            (round, 0.0) => format!("down in round {round}"),
+            (_, left) => format!("stands with {left}"),
+        };
+        Panel {
+            heading: track.id.clone(),
+            color: track.color(),
+            detail,
+            plot: Box::new(graph(layers, 80.0)),
+        }
+    };
+    chart.with(Panels { panels: tracks.iter().map(panel).collect(), least_width: 160.0 })
+}
+
+fn moves(source: &Source, tracks: &[Track]) -> Chart {
+    let along = |k: usize| tracks.iter().flat_map(|track| &track.places).map(move |place| place[k]);
+    let extent = |k| along(k).fold(f64::MIN, f64::max) - along(k).fold(f64::MAX, f64::min);
+    // The map leaves out the direction in which least happens.
+    let unseen = [2, 1, 0]
+        .into_iter()
+        .min_by(|one, other| extent(*one).total_cmp(&extent(*other)))
+        .unwrap_or(2);
+    let [across, upward] = [[1, 2], [0, 2], [0, 1]][unseen];
+    let is_crowd = tracks.len() > MOST_NAMED;
+
+    let (mut layers, mut marks) = (Vec::new(), Vec::new());
+    for track in tracks {
+        let path: Vec<_> =
+            track.places.iter().map(|place| (place[across], place[upward])).collect();
+        let (start, end, color) = (path[0], path[path.len() - 1], track.color());
+        layers.push(track.line(path.clone(), is_crowd));
+        if !is_crowd {
+            layers.push(Layer::Dots { points: path, radius: 2.25, color });
+            layers.extend([
+                Layer::Ring(start, color),
+                Layer::Note { at: start, text: track.id.clone(), color },
+            ]);
+        }
+        marks.push(Layer::Dots {
+            points: vec![end],
+            radius: if is_crowd { 2.5 } else { 4.5 },
+            color,
+        });
+    }
+    layers.extend(marks);
+
+    let furthest = tracks
+        .iter()
+        .rev()
+        .max_by(|one, other| one.distance_moved().total_cmp(&other.distance_moved()));
+    let title = match furthest.filter(|track| track.distance_moved() > 0.0) {
+        Some(track) => format!(
+            "{} of {} moves furthest: {} units",
+            track.id,
+            source.team_name(track.team),
+            amount(track.distance_moved())
+        ),
+        None => "Nobody moves".to_owned(),
+    };
+    let subtitle = format!("Each super’s path, to scale, seen along {}.", COORDINATES[unseen]);
+    let [x, y] = [across, upward].map(|k| {
+        Axis::over(&format!("{}, in units of range", COORDINATES[k]), Unit::Real, along(k))
+            .padded(0.1)
+    });
+    let height = (690.0 * (y.high - y.low) / (x.high - x.low)).clamp(160.0, 460.0);
+    with_team_keys(Chart::new("moves", title, subtitle), &source.team_names, Swatch::Line)
+        .key_if(!is_crowd, Swatch::Ring, MUTED, "Start")
+        .key(Swatch::Dot, MUTED, "End")
+        .with(Graph { is_to_scale: true, ..Graph::new(x, y, height, layers) })
+}

@@ -1,0 +1,141 @@
+//! The damage of a hit: a histogram for each member and power.
+
+use crate::Result;
+use crate::model::Team;
+use crate::report::canvas::palette::TEAMS;
+use crate::report::charts::counts::{Bins, Counts};
+use crate::report::charts::{Source, no_hits, with_team_keys};
+use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::report::record::each_record;
+use crate::report::words::{amount, count, percent};
+
+const MOST_PANELS: usize = 20;
+const MOST_BARS: u64 = 40;
+
+struct Attack {
+    team: Team,
+    /// `None` for all of the team's members together.
+    member: Option<String>,
+    power: String,
+    hits: Counts,
+}
+
+pub fn by_power(source: &Source) -> Result<Chart> {
+    let mut attacks = read(source)?;
+    let mut subtitle = "Damage of one hit, by member and power.".to_owned();
+    if attacks.len() > MOST_PANELS {
+        attacks = pooled_by_power(attacks);
+        subtitle =
+            "Damage of one hit, by team and power, since there are too many members to show."
+                .into();
+    }
+    let dealt = Team::BOTH.map(|team| {
+        attacks
+            .iter()
+            .filter(|attack| attack.team == team)
+            .map(|attack| attack.hits.sum())
+            .sum::<f64>()
+    });
+    if attacks.len() > MOST_PANELS {
+        subtitle +=
+            &format!(" These {MOST_PANELS} of {} dealt the most.", count(attacks.len() as u64));
+        attacks.sort_by(|one, other| other.hits.sum().total_cmp(&one.hits.sum()));
+        attacks.truncate(MOST_PANELS);
+        attacks.sort_by_key(|attack| attack.team);
+    }
+    subtitle += " Endurance that an effect drains is not damage.";
+
+    let mean = |attack: &Attack| attack.hits.mean().unwrap_or(0.0);
+    let Some(hardest) = attacks.iter().rev().max_by(|one, other| mean(one).total_cmp(&mean(other)))
+    else {
+        return Ok(no_hits());
+    };
+    let owner = |attack: &Attack| {
+        attack.member.clone().unwrap_or_else(|| source.team_name(attack.team).into())
+    };
+    let title = match mean(hardest) {
+        0.0 => "Attacks hit, but none deals any damage".to_owned(),
+        most => format!(
+            "{}’s {} hits hardest, for {} damage on average",
+            owner(hardest),
+            hardest.power,
+            amount(most)
+        ),
+    };
+
+    let ranges: Vec<_> = attacks.iter().map(|attack| attack.hits.percentiles([0, 100])).collect();
+    let shared =
+        ranges.iter().fold([u64::MAX, 0], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
+    let height = if attacks.len() <= 4 { 120.0 } else { 76.0 };
+    let panel = |(attack, own): (&Attack, &[u64; 2])| {
+        // One scale makes panels comparable, unless it would squeeze this one into a sliver.
+        let [least, greatest] =
+            if own[1] < shared[1] / 10 && shared[1] >= MOST_BARS { *own } else { shared };
+        let mut detail = format!("mean {}", amount(mean(attack)));
+        if dealt[attack.team as usize] > 0.0 {
+            detail += &format!(
+                " · {} of the team’s damage",
+                percent(attack.hits.sum() / dealt[attack.team as usize])
+            );
+        }
+        Panel {
+            heading: format!("{} · {}", owner(attack), attack.power),
+            color: TEAMS[attack.team as usize],
+            detail,
+            plot: Box::new(histogram(attack, &Bins::over(least, greatest, MOST_BARS), height)),
+        }
+    };
+    let panels = attacks.iter().zip(&ranges).map(panel).collect();
+    let chart =
+        with_team_keys(Chart::new("damage", title, subtitle), &source.team_names, Swatch::Fill);
+    Ok(chart.with(Panels { panels, least_width: if attacks.len() > 12 { 160.0 } else { 220.0 } }))
+}
+
+fn read(source: &Source) -> Result<Vec<Attack>> {
+    let mut attacks: Vec<Attack> = Vec::new();
+    each_record(source.stored, "damage", ("team id power damage hits", &[]), |record| {
+        let (team, member, power) = (record.team()?, Some(record.name("id")), record.name("power"));
+        let is_same =
+            |last: &Attack| (last.team, &last.member, &last.power) == (team, &member, &power);
+        let mut attack = attacks.pop_if(|last| is_same(last)).unwrap_or(Attack {
+            team,
+            member,
+            power,
+            hits: Counts::default(),
+        });
+        attack.hits.add(record.count("damage")?, record.count("hits")?);
+        attacks.push(attack);
+        Ok(())
+    })?;
+    attacks.retain(|attack| attack.hits.mean().is_some());
+    Ok(attacks)
+}
+
+fn pooled_by_power(attacks: Vec<Attack>) -> Vec<Attack> {
+    let mut pooled: Vec<Attack> = Vec::new();
+    for attack in attacks {
+        match pooled
+            .iter_mut()
+            .find(|pool| (pool.team, &pool.power) == (attack.team, &attack.power))
+        {
+            Some(pool) => pool.hits.absorb(&attack.hits),
+            None => pooled.push(Attack { member: None, ..attack }),
+        }
+    }
+    pooled
+}
+
+fn histogram(attack: &Attack, bins: &Bins, height: f64) -> Graph {
+    let (color, hits) = (TEAMS[attack.team as usize], attack.hits.total());
+    let bar = |(values, x)| Block {
+        x,
+        y: (0.0, attack.hits.within(values) / hits),
+        color,
+        text: String::new(),
+    };
+    let bars: Vec<_> = bins.each().map(bar).filter(|bar| bar.y.1 > 0.0).collect();
+    let tallest = bars.iter().map(|bar| bar.y.1).fold(0.0, f64::max);
+    let top = [0.1, 0.2, 0.5].into_iter().find(|top| tallest <= *top).unwrap_or(1.0);
+    let y = Axis::over("Share of hits", Unit::Percent, [0.0, top]);
+    Graph::new(bins.axis("Damage"), y, height, vec![Layer::Bars(bars)])
+}

@@ -1,0 +1,182 @@
+//! The score over two axes.
+
+use super::Dimensions;
+use super::dimension::Slots;
+use super::pool::Pool;
+use crate::Result;
+use crate::report::canvas::palette::{self, INK};
+use crate::report::charts::Source;
+use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
+use crate::report::words::percent;
+use crate::stats::MOSTLY_DRAWS;
+
+const MOST_NUMBERS: usize = 64;
+
+/// The mean score in each cell of two dimensions.
+struct Pair {
+    /// Which dimensions go across and upward.
+    dimensions: [usize; 2],
+    slots: [Slots; 2],
+    scores: Vec<Pool>,
+    draws: Vec<Pool>,
+}
+
+impl Pair {
+    fn new(all: &Dimensions, mut dimensions: [usize; 2], most_names: usize) -> Self {
+        // Names read best as rows.
+        let names = |k: usize| if all.all[k].is_numeric() { 0 } else { all.all[k].len() };
+        dimensions.sort_by_key(|k| names(*k));
+        let slots = dimensions
+            .map(|k| all.all[k].slots(if names(k) == 0 { MOST_NUMBERS } else { most_names }));
+        let cells = vec![Pool::default(); slots[0].len() * slots[1].len()];
+        Self { dimensions, slots, scores: cells.clone(), draws: cells }
+    }
+
+    fn fill(pairs: &mut [Self], source: &Source, dimensions: &Dimensions) -> Result<()> {
+        dimensions.each_record(source.stored, "summary", "score_a draw_rate", |places, record| {
+            for pair in &mut *pairs {
+                let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
+                if let Some((column, row)) = column.zip(row) {
+                    let cell = row * pair.slots[0].len() + column;
+                    pair.scores[cell].add_exact(record.rate("score_a")?);
+                    pair.draws[cell].add_exact(record.rate("draw_rate")?);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn means(pools: &[Pool]) -> impl Iterator<Item = Option<f64>> {
+        pools.iter().map(|pool| Some(pool.pooled()?.estimate))
+    }
+
+    /// The middles of the cells where an even score comes from stalemates.
+    fn drawn(&self) -> Vec<(f64, f64)> {
+        let [across, upward] = &self.slots;
+        let middles =
+            upward.middles.iter().flat_map(|y| across.middles.iter().map(move |x| (*x, *y)));
+        let cells = middles.zip(Self::means(&self.draws));
+        cells
+            .filter(|(_, draws)| draws.is_some_and(|rate| rate >= MOSTLY_DRAWS))
+            .map(|(middle, _)| middle)
+            .collect()
+    }
+
+    fn axes(&self) -> [Axis; 2] {
+        self.slots.each_ref().map(|slots| {
+            Axis::over(&slots.axis.title, slots.axis.unit.clone(), HeatMap::borders(&slots.middles))
+        })
+    }
+
+    fn file_values(&self) -> Option<(f64, f64)> {
+        let ([x, y], [across, upward]) = (self.axes(), &self.slots);
+        across.file_value.zip(upward.file_value).filter(|at| x.holds(at.0) && y.holds(at.1))
+    }
+
+    fn graph(&self, bar: &ColorBar, height: f64) -> Graph {
+        let [across, upward] = &self.slots;
+        let map = HeatMap {
+            xs: across.middles.clone(),
+            ys: upward.middles.clone(),
+            rates: Self::means(&self.scores).collect(),
+        };
+        // A smooth contour would run through the numbers, so it is one or the other.
+        let is_coarse = upward.are_named() || across.len().max(upward.len()) <= 6;
+        let contour = if is_coarse { map.stepped_contour() } else { map.contour() };
+        let mut layers = vec![map.cells(bar, is_coarse)];
+        // Marks go toward a corner of a cell that has a number in it.
+        let [x, y] = self.axes();
+        let aside = |(at_x, at_y): (f64, f64), side: f64| match is_coarse {
+            true => (at_x + side * 0.36 * (x.high - x.low) / across.len() as f64, at_y),
+            false => (at_x, at_y),
+        };
+        let points = self.drawn().into_iter().map(|at| aside(at, 1.0)).collect();
+        layers.push(Layer::Dots { points, radius: 1.5, color: palette::MUTED });
+        layers.extend(contour.into_iter().map(|ends| Layer::Line {
+            points: ends.to_vec(),
+            width: 2.0,
+            color: INK,
+        }));
+        layers.extend(self.file_values().map(|at| Layer::Ring(aside(at, -1.0), INK)));
+        let rows = upward.len() as f64;
+        let height =
+            if upward.are_named() { height.clamp(16.0 * rows, 52.0 * rows) } else { height };
+        Graph { has_grid: false, ..Graph::new(x, y, height, layers) }
+    }
+}
+
+fn color_bar(source: &Source, pairs: &[Pair]) -> ColorBar {
+    let [a, b] = &source.team_names;
+    let scores = pairs.iter().flat_map(|pair| Pair::means(&pair.scores).flatten());
+    ColorBar::new(
+        &source.score_title(),
+        &palette::TEAM_RAMP,
+        [b, a].map(|name| format!("favours {name}")),
+        scores,
+    )
+}
+
+fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
+    let crosses = |pair: &Pair| {
+        let sides = || Pair::means(&pair.scores).flatten().map(|score| score > 0.5);
+        sides().any(|above| above) && !sides().all(|above| above)
+    };
+    chart
+        .key_if(pairs.iter().any(crosses), Swatch::Line, INK, "Even: a score of 50%")
+        .key_if(
+            pairs.iter().any(|pair| pair.file_values().is_some()),
+            Swatch::Ring,
+            INK,
+            "The file’s own values",
+        )
+        .key_if(
+            pairs.iter().any(|pair| !pair.drawn().is_empty()),
+            Swatch::Dot,
+            palette::MUTED,
+            "Mostly draws",
+        )
+}
+
+pub fn two_axes(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+    let mut pairs = [Pair::new(dimensions, [0, 1], 40)];
+    Pair::fill(&mut pairs, source, dimensions)?;
+    let mut subtitle = format!("The score of {} at each pair of values.", source.team_names[0]);
+    if pairs[0].slots.iter().any(|slots| slots.share > 1) {
+        subtitle += " Neighbouring values are averaged into one cell.";
+    }
+    if Pair::means(&pairs[0].scores).any(|score| score.is_none()) {
+        subtitle += " Blank cells are not among these points.";
+    }
+    let bar = color_bar(source, &pairs);
+    let chart = with_keys(Chart::new("win_rate", source.verdict(), subtitle), &pairs);
+    Ok(chart.with(pairs[0].graph(&bar, 360.0)).with(bar))
+}
+
+/// Each pair among the first three dimensions.
+pub fn strongest_pairs(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+    let mut pairs = [[0, 1], [0, 2], [1, 2]].map(|pair| Pair::new(dimensions, pair, 16));
+    Pair::fill(&mut pairs, source, dimensions)?;
+    let scores = || Pair::means(&pairs[0].scores).flatten();
+    let title = format!(
+        "Together, {} and {} take the score of {} from {} to {}",
+        dimensions.all[0].title,
+        dimensions.all[1].title,
+        source.team_names[0],
+        percent(scores().fold(1.0, f64::min)),
+        percent(scores().fold(0.0, f64::max)),
+    );
+    let bar = color_bar(source, &pairs);
+    let panel = |pair: &Pair| Panel {
+        heading: String::new(),
+        color: INK,
+        detail: String::new(),
+        plot: Box::new(pair.graph(&bar, 170.0)),
+    };
+    let panels = Panels { panels: pairs[1..].iter().map(panel).collect(), least_width: 300.0 };
+    let subtitle =
+        "The score for each pair of the three strongest axes, averaged over the other axes.";
+    Ok(with_keys(Chart::new("pairs", title, subtitle), &pairs)
+        .with(pairs[0].graph(&bar, 240.0))
+        .with(panels)
+        .with(bar))
+}

@@ -1,0 +1,81 @@
+//! What each of many axes does to the score, averaged over the others.
+
+use super::Dimensions;
+use super::dimension::Slots;
+use super::pool::{Pool, placed};
+use crate::Result;
+use crate::report::canvas::palette::{self, INK, TEAMS};
+use crate::report::charts::{Source, banded_line};
+use crate::report::plot::{
+    Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch,
+};
+use crate::report::words::{fixed, percent};
+use crate::stats::Interval;
+
+const MOST_PANELS: usize = 9;
+
+/// Draws the main effects, and sorts `dimensions` by them for the charts that follow.
+pub fn strongest_first(source: &Source, dimensions: &mut Dimensions) -> Result<Chart> {
+    let slots: Vec<_> = dimensions
+        .all
+        .iter()
+        .map(|one| one.slots(if one.is_numeric() { 120 } else { 12 }))
+        .collect();
+    let pools = Pool::along_each(source, dimensions, &slots, "score_a")?;
+
+    let mut effects = Vec::new();
+    for ((dimension, slots), pools) in dimensions.all.drain(..).zip(slots).zip(pools) {
+        let scores = placed(&slots.middles, &pools);
+        let means = || scores.iter().map(|(_, score)| score.estimate);
+        let swing = means().fold(0.0, f64::max) - means().fold(1.0, f64::min);
+        let detail = format!("moves the mean score by {} points", fixed(swing * 100.0, 1));
+        let panel = Panel {
+            heading: dimension.title.clone(),
+            color: INK,
+            detail,
+            plot: plot(slots, &scores),
+        };
+        effects.push((swing, dimension, panel));
+    }
+    effects.sort_by(|one, other| other.0.total_cmp(&one.0));
+
+    let (swing, strongest, _) = &effects[0];
+    let title = match fixed(swing * 100.0, 1) {
+        _ if *swing == 0.0 => format!("No axis moves the mean score of {}", source.team_names[0]),
+        points => format!(
+            "{} matters most: it moves the score of {} by {points} points",
+            strongest.title, source.team_names[0]
+        ),
+    };
+    let mut subtitle = format!("{} along each axis, strongest first.", source.score_title());
+    if effects.len() > MOST_PANELS {
+        subtitle += &format!(" The first {MOST_PANELS} of {} are shown.", effects.len());
+    }
+    let mut panels: Vec<_>;
+    (dimensions.all, panels) =
+        effects.into_iter().map(|(_, dimension, panel)| (dimension, panel)).unzip();
+    panels.truncate(MOST_PANELS);
+    Ok(Chart::new("win_rate", title, subtitle)
+        .key(Swatch::Line, TEAMS[0], "Mean over the other axes")
+        .key(Swatch::Fill, palette::faded(TEAMS[0], 0.2), "Lowest to highest")
+        .with(Panels { panels, least_width: 220.0 }))
+}
+
+fn plot(slots: Slots, scores: &[(f64, Interval)]) -> Box<dyn Plot> {
+    if slots.are_named() {
+        let row = |(slot, score): &(f64, Interval)| {
+            let range = Mark::Bar((score.low, score.high), palette::faded(TEAMS[0], 0.2));
+            let marks = vec![range, Mark::Dot(score.estimate, TEAMS[0])];
+            Row::new(
+                &slots.labels[*slot as usize],
+                vec![Cell { marks, figure: percent(score.estimate), ..Cell::default() }],
+            )
+        };
+        let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Score")) };
+        return Box::new(Rows { columns: vec![column], rows: scores.iter().map(row).collect() });
+    }
+    let mut layers = banded_line(scores, TEAMS[0]);
+    layers.push(Layer::Level(0.5));
+    let x = Axis { title: "Value".into(), ..slots.axis.padded(0.02) };
+    Box::new(Graph::new(x, Axis::rate("Score"), 130.0, layers))
+}

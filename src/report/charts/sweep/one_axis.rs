@@ -1,0 +1,165 @@
+//! Win rates along one axis: a curve over numbers, or sorted bars over names.
+
+use super::Dimensions;
+use super::dimension::Slots;
+use super::pool::{Pool, placed};
+use crate::Result;
+use crate::report::canvas::palette::{self, INK, OUTCOMES};
+use crate::report::charts::{Source, banded_line};
+use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
+use crate::report::record::Record;
+use crate::report::words::{count, exact, fixed};
+use crate::stats::{CurvePoint, FAIR_BAND, crossings};
+
+/// About one for every two units of the chart's width.
+const MOST_SLOTS: usize = 400;
+const MOST_CROSSINGS: usize = 8;
+
+/// The three outcomes' rates in each slot. `also` sees each row with its place.
+fn outcomes(
+    source: &Source,
+    dimensions: &Dimensions,
+    slots: &Slots,
+    mut also: impl FnMut(usize, Record) -> Result<()>,
+) -> Result<[Vec<Pool>; 3]> {
+    let mut pools = [(); 3].map(|()| vec![Pool::default(); slots.len()]);
+    let columns = "win_rate_a~ win_rate_b~ draw_rate~ score_a~";
+    dimensions.each_record(source.stored, "summary", columns, |places, record| {
+        for (pools, column) in pools.iter_mut().zip(["win_rate_a", "win_rate_b", "draw_rate"]) {
+            pools[places[0] / slots.share].add(record.rate_interval(column)?);
+        }
+        also(places[0], record)
+    })?;
+    Ok(pools)
+}
+
+pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+    let dimension = &dimensions.all[0];
+    let slots = dimension.slots(MOST_SLOTS);
+    let mut scores = Vec::with_capacity(dimension.len());
+    let pools = outcomes(source, dimensions, &slots, |place, record| {
+        let (score, draw_rate) = (record.rate_interval("score_a")?, record.rate("draw_rate")?);
+        scores.push(CurvePoint { x: dimension.number(place), score, draw_rate });
+        Ok(())
+    })?;
+    scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
+
+    let zones = fair_zones(&scores);
+    let mut layers: Vec<_> =
+        zones.iter().map(|zone| Layer::Zone(*zone, palette::FAIR_ZONE)).collect();
+    layers.push(Layer::Level(0.5));
+    let mut subtitle = match slots.share {
+        1 => "How the battles end at each value. Bands are 95% intervals.".to_owned(),
+        share => format!(
+            "How the battles end, averaged over each {} neighbouring values. Bands hold their 95% intervals.",
+            count(share as u64)
+        ),
+    };
+    match slots.file_value {
+        Some(x) if slots.axis.holds(x) => layers.push(Layer::file_value(x)),
+        Some(x) => subtitle += &format!(" The file’s own value, {}, is off the chart.", exact(x)),
+        None => {}
+    }
+    for (pools, color) in pools.iter().zip(OUTCOMES).rev() {
+        layers.extend(banded_line(&placed(&slots.middles, pools), color));
+    }
+    for crossing in crossings(&scores, 0.5).iter().take(MOST_CROSSINGS) {
+        // At an even score the teams' lines meet, below 50% by half of the draws.
+        let (before, after) = (crossing.before, crossing.after);
+        let share = (crossing.x - before.x) / (after.x - before.x);
+        let at =
+            (crossing.x, 0.5 - (before.draw_rate * (1.0 - share) + after.draw_rate * share) / 2.0);
+        let text = format!("even at {}", fixed(crossing.x, 1));
+        layers.extend([Layer::Ring(at, INK), Layer::Note { at, text, color: INK }]);
+    }
+
+    let [least, most] = [FAIR_BAND.start(), FAIR_BAND.end()].map(|rate| fixed(rate * 100.0, 0));
+    let chart = source
+        .with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Line)
+        .key_if(
+            !zones.is_empty(),
+            Swatch::Fill,
+            palette::FAIR_ZONE,
+            &format!("Fair: a score of {least}% to {most}%"),
+        );
+    Ok(chart.with(Graph::new(
+        slots.axis.padded(0.012),
+        Axis::rate("Share of battles"),
+        290.0,
+        layers,
+    )))
+}
+
+/// The stretches in which the line through the scores lies in the fair band. Those too close
+/// to tell apart on a chart are joined.
+fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
+    let [first, .., last] = scores else { return Vec::new() };
+    let mut zones: Vec<(f64, f64)> = Vec::new();
+    for pair in scores.windows(2) {
+        let (from, to) = (pair[0].score.estimate, pair[1].score.estimate);
+        if from.max(to) < *FAIR_BAND.start() || from.min(to) > *FAIR_BAND.end() {
+            continue;
+        }
+        let ends = [FAIR_BAND.start(), FAIR_BAND.end()]
+            .map(|end| ((end - from) / (to - from)).clamp(0.0, 1.0));
+        let shares =
+            if from == to { [0.0, 1.0] } else { [ends[0].min(ends[1]), ends[0].max(ends[1])] };
+        let [start, end] = shares.map(|share| pair[0].x + (pair[1].x - pair[0].x) * share);
+        match zones.last_mut() {
+            Some(zone) if start - zone.1 <= (last.x - first.x) / MOST_SLOTS as f64 => zone.1 = end,
+            _ => zones.push((start, end)),
+        }
+    }
+    zones
+}
+
+pub fn bars(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+    let slots = dimensions.all[0].slots(usize::MAX);
+    let [wins, losses, _] = outcomes(source, dimensions, &slots, |_, _| Ok(()))?;
+    let rates = |slot: usize| Some((slot, wins[slot].pooled()?, losses[slot].pooled()?.estimate));
+    let mut rates: Vec<_> = (0..slots.len()).filter_map(rates).collect();
+    rates.sort_by(|one, other| {
+        other.1.estimate.total_cmp(&one.1.estimate).then(one.2.total_cmp(&other.2))
+    });
+    let cut = Rows::keep_ends(&mut rates);
+
+    let rows = rates.into_iter().map(|(slot, wins, losses)| {
+        let spans = [(1.0 - losses, 1.0), (wins.estimate, 1.0 - losses)];
+        let mut cell = Cell::rate(wins, OUTCOMES[0]);
+        cell.marks.splice(
+            ..0,
+            spans.into_iter().zip(&OUTCOMES[1..]).map(|(span, color)| Mark::Bar(span, *color)),
+        );
+        Row::new(slots.row_label(slot), vec![cell])
+    });
+    let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
+    let subtitle = format!(
+        "How the battles end for each value of {}. Figures and whiskers are the win rate of {} with its 95% interval.{cut}",
+        slots.axis.title, source.team_names[0]
+    );
+    let chart =
+        source.with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Fill);
+    Ok(chart.with(Rows { columns: vec![column], rows: rows.collect() }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Interval;
+
+    fn zones(scores: &[f64]) -> Vec<(f64, f64)> {
+        let point = |(x, score): (usize, &f64)| CurvePoint {
+            x: 100.0 * x as f64,
+            score: Interval::around(*score, 0.0),
+            draw_rate: 0.0,
+        };
+        let zones = fair_zones(&scores.iter().enumerate().map(point).collect::<Vec<_>>());
+        zones.into_iter().map(|(from, to)| (from.round(), to.round())).collect()
+    }
+
+    #[test]
+    fn a_fair_zone_ends_where_the_line_leaves_the_band() {
+        assert_eq!(zones(&[0.0, 1.0, 1.0, 0.5, 0.5]), [(45.0, 55.0), (290.0, 400.0)]);
+        assert_eq!(zones(&[0.0, 0.0, 0.4]), []);
+    }
+}

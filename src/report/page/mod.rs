@@ -1,0 +1,96 @@
+//! `report.html`: one page that needs no other file, no script and no network.
+
+mod tables;
+
+use super::words::escaped;
+use crate::Result;
+use crate::config::printable;
+use crate::results::Stored;
+
+const STYLE: &str = include_str!("style.css");
+
+/// One chart as SVG, laid out for a desktop and for a phone.
+pub struct Figure {
+    pub wide: String,
+    pub narrow: String,
+}
+
+/// Anyone's text, as HTML that shows just that.
+fn text(raw: &str) -> String {
+    escaped(&printable(raw))
+}
+
+fn list(class: &str, items: &[String]) -> String {
+    let item = |item: &String| {
+        format!("<li>{}</li>\n", item.lines().map(text).collect::<Vec<_>>().join("\n"))
+    };
+    match items {
+        [] => String::new(),
+        _ => {
+            format!("<ul class=\"{class}\">\n{}</ul>\n", items.iter().map(item).collect::<String>())
+        }
+    }
+}
+
+fn section(id: &str, heading: &str, content: &str) -> String {
+    match content {
+        "" => String::new(),
+        _ => format!("<section id=\"{id}\">\n<h2>{heading}</h2>\n{content}</section>\n"),
+    }
+}
+
+/// `source` says which battles the page is about.
+pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String> {
+    let manifest = stored.manifest();
+    let findings = &manifest.findings;
+    let (title, command) = (text(&findings.title), text(&manifest.study.command));
+    let mut warnings = findings.warnings.clone();
+    if !manifest.complete {
+        warnings.insert(0, "This study is unfinished. Run its command again to resume it.".into());
+    }
+    let alert = match warnings.len() {
+        0 => String::new(),
+        count => format!(
+            " · <a href=\"#warnings\">{}</a>",
+            super::words::counted(count as u64, "warning")
+        ),
+    };
+    let figure = |Figure { wide, narrow }: &Figure| {
+        format!(
+            "<figure>\n<div class=\"wide\">{wide}</div>\n<div class=\"narrow\">{narrow}</div>\n</figure>\n"
+        )
+    };
+    let body = [
+        figures.iter().map(figure).collect(),
+        section("notes", "Notes", &list("notes", &findings.notes)),
+        section("tables", "Tables", &tables::write(stored)?),
+        section("warnings", "Warnings", &list("warnings", &warnings)),
+        section("reproduce", "Reproduce it", &recipe(stored)),
+    ];
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{title} · fairfight {command}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n\
+         <header>\n<p class=\"kicker\">fairfight {command}</p>\n<h1>{}</h1>\n<p class=\"source\">{}{alert}</p>\n</header>\n\
+         {}</main>\n</body>\n</html>\n",
+        text(&super::charts::verdict_of(stored)),
+        text(source),
+        body.concat(),
+    ))
+}
+
+fn recipe(stored: &Stored) -> String {
+    let manifest = stored.manifest();
+    let scenario: Vec<_> = manifest.scenario_toml.lines().map(text).collect();
+    format!(
+        "<pre class=\"command\">{}</pre>\n<p>Seed {} · fairfight {} · rules version {} · study {}</p>\n\
+         <details>\n<summary>The scenario in full</summary>\n<pre>{}</pre>\n</details>\n",
+        text(&manifest.command_line),
+        manifest.study.seed,
+        text(&manifest.program_version),
+        manifest.study.rules_version,
+        text(&manifest.study_hash),
+        scenario.join("\n"),
+    )
+}

@@ -1,0 +1,223 @@
+//! What can be drawn on a graph, in the units of its axes.
+
+use super::{Axis, Span, Unit};
+use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect, palette};
+use crate::report::words::exact;
+
+/// A bar of a histogram or a cell of a heat map.
+pub struct Block {
+    pub x: Span,
+    pub y: Span,
+    pub color: Color,
+    /// Written inside, if it fits.
+    pub text: String,
+}
+
+pub enum Layer {
+    /// Shades the whole height between two x, behind the grid.
+    Zone(Span, Color),
+    /// Shades the whole width between two y, behind the grid.
+    Belt(Span, Color),
+    /// The area between a low and a high y at each x.
+    Band(Vec<(f64, Span)>, Color),
+    Line {
+        points: Vec<Point>,
+        width: f64,
+        color: Color,
+    },
+    Dots {
+        points: Vec<Point>,
+        radius: f64,
+        color: Color,
+    },
+    Ring(Point, Color),
+    Bars(Vec<Block>),
+    Cells(Vec<Block>),
+    /// A dashed line across, at a y.
+    Level(f64),
+    /// A dashed line upward at an x, named above the graph.
+    Marker {
+        x: f64,
+        text: String,
+        color: Color,
+    },
+    /// Text beside a point, wherever there is room.
+    Note {
+        at: Point,
+        text: String,
+        color: Color,
+    },
+}
+
+impl Layer {
+    pub fn line(points: Vec<Point>, color: Color) -> Self {
+        Self::Line { points, width: 2.5, color }
+    }
+
+    /// Marks the value that the scenario itself has.
+    pub fn file_value(x: f64) -> Self {
+        Self::Marker { x, text: format!("in the file: {}", exact(x)), color: palette::MUTED }
+    }
+
+    pub(super) fn is_backdrop(&self) -> bool {
+        matches!(self, Self::Zone(..) | Self::Belt(..))
+    }
+}
+
+/// The area of a graph while its layers are drawn.
+pub(super) struct Stage<'a> {
+    pub picture: &'a mut Picture,
+    area: Rect,
+    x: &'a Axis,
+    y: &'a Axis,
+    /// Points along every line so far, which notes keep away from.
+    inked: Vec<Point>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(picture: &'a mut Picture, area: Rect, x: &'a Axis, y: &'a Axis) -> Self {
+        Self { picture, area, x, y, inked: Vec::new() }
+    }
+
+    pub fn place(&self, (x, y): Point) -> Point {
+        let Rect { left, top, right, bottom } = self.area;
+        // A list of names reads from the top.
+        let upright =
+            if matches!(self.y.unit, Unit::Names(_)) { (top, bottom) } else { (bottom, top) };
+        (self.x.place(x, (left, right)), self.y.place(y, upright))
+    }
+
+    fn rect(&self, x: Span, y: Span) -> Rect {
+        let (from, to) = (self.place((x.0, y.0)), self.place((x.1, y.1)));
+        Rect::new((from.0, to.0), (from.1, to.1))
+    }
+
+    pub fn draw(&mut self, layer: &Layer) {
+        let (across, upward) = ((self.x.low, self.x.high), (self.y.low, self.y.high));
+        match layer {
+            Layer::Zone(x, color) => {
+                let zone = self.rect(*x, upward);
+                self.picture.rect(zone.grown((1.5 - zone.width() / 2.0).max(0.0), 0.0), *color);
+            }
+            Layer::Belt(y, color) => self.picture.rect(self.rect(across, *y), *color),
+            Layer::Band(points, color) => {
+                let lows = points.iter().map(|&(x, (low, _))| self.place((x, low)));
+                let highs = points.iter().rev().map(|&(x, (_, high))| self.place((x, high)));
+                self.picture.polygon(lows.chain(highs).collect(), *color);
+            }
+            Layer::Line { points, width, color } => {
+                let points: Vec<_> = points.iter().map(|point| self.place(*point)).collect();
+                self.remember(&points);
+                self.picture.line(points, *width, *color);
+            }
+            Layer::Dots { points, radius, color } => {
+                for point in points {
+                    self.inked.push(self.place(*point));
+                    self.picture.dot(self.place(*point), *radius, *color);
+                }
+            }
+            Layer::Ring(at, color) => {
+                for (radius, color) in
+                    [(6.5, palette::PAPER), (5.25, *color), (3.0, palette::PAPER)]
+                {
+                    self.picture.dot(self.place(*at), radius, color);
+                }
+            }
+            Layer::Bars(bars) => {
+                for bar in bars {
+                    let rect = self.rect(bar.x, bar.y);
+                    self.picture.rect(rect.grown(-(rect.width() * 0.08).min(4.0), 0.0), bar.color);
+                }
+            }
+            Layer::Cells(cells) => self.draw_cells(cells),
+            Layer::Level(y) => self.dashed((across.0, *y), (across.1, *y), palette::MUTED),
+            Layer::Marker { x, color, .. } => self.dashed((*x, upward.0), (*x, upward.1), *color),
+            Layer::Note { .. } => {}
+        }
+    }
+
+    fn dashed(&mut self, from: Point, to: Point, color: Color) {
+        let (from, to) = (self.place(from), self.place(to));
+        self.remember(&[from, to]);
+        self.picture.dashed_rule(from, to, color);
+    }
+
+    fn remember(&mut self, line: &[Point]) {
+        for ends in line.windows(2) {
+            let (dx, dy) = (ends[1].0 - ends[0].0, ends[1].1 - ends[0].1);
+            let steps = (dx.abs().max(dy.abs()) / 5.0).ceil().max(1.0);
+            let shares = (0..=steps as u32).map(|step| f64::from(step) / steps);
+            self.inked.extend(shares.map(|share| (ends[0].0 + dx * share, ends[0].1 + dy * share)));
+        }
+    }
+
+    fn draw_cells(&mut self, cells: &[Block]) {
+        let rects: Vec<_> = cells.iter().map(|cell| self.rect(cell.x, cell.y)).collect();
+        let least = |side: fn(Rect) -> f64| rects.iter().map(|r| side(*r)).fold(f64::MAX, f64::min);
+        let (width, height) = (least(Rect::width), least(Rect::height));
+        // Large cells get a gap. Small ones overlap, or SVG viewers would show seams.
+        let growth = if width.min(height) >= 13.0 { -0.5 } else { 0.25 };
+        let has_text =
+            height >= 16.0 && Font::SMALL.widest(cells.iter().map(|c| &c.text)) + 5.0 <= width;
+        for (cell, rect) in cells.iter().zip(rects) {
+            self.picture.rect(rect.grown(growth, growth), cell.color);
+            if has_text {
+                let middle = ((rect.left + rect.right) / 2.0, (rect.top + rect.bottom) / 2.0);
+                let label =
+                    Label::new(&cell.text, middle, Font::SMALL, palette::readable_on(cell.color));
+                self.picture.label(label.aligned(Align::Center));
+            }
+        }
+    }
+
+    /// Names the markers and writes the notes, in order, leaving out any that find no room.
+    pub fn write_notes(&mut self, layers: &[Layer]) {
+        for layer in layers {
+            match layer {
+                Layer::Marker { x, text, color } => {
+                    let at = (self.place((*x, self.y.low)).0, self.area.top - 10.0);
+                    let label = self.note(text, at, *color);
+                    let nudged = [Align::Center, Align::Left, Align::Right]
+                        .map(|side| label.clone().aligned(side))
+                        .map(|label| label.kept_within((self.area.left, self.area.right)));
+                    if let Some(label) = nudged.into_iter().find(|l| self.picture.has_room_for(l)) {
+                        self.picture.label(label);
+                    }
+                }
+                Layer::Note { at, text, color } => self.write_beside(self.place(*at), text, *color),
+                _ => {}
+            }
+        }
+    }
+
+    fn note(&self, text: &str, at: Point, color: Color) -> Label {
+        Label::new(Font::NOTE.fit(text, self.area.width() * 0.45), at, Font::NOTE, color)
+    }
+
+    fn write_beside(&mut self, (x, y): Point, text: &str, color: Color) {
+        use Align::{Center, Left, Right};
+        let sides = [(0.0, -1.0, Center), (0.0, 1.0, Center), (1.0, 0.0, Left), (-1.0, 0.0, Right)];
+        let corners =
+            [(0.7, -1.0, Left), (-0.7, -1.0, Right), (0.7, 1.0, Left), (-0.7, 1.0, Right)];
+        let note = self.note(text, (x, y), color);
+        let places = [14.0, 24.0].into_iter().flat_map(|distance| {
+            let around = sides.into_iter().chain(corners);
+            around.map(move |(dx, dy, align)| ((x + dx * distance, y + dy * distance), align))
+        });
+        let ink_under = |label: &Label| {
+            let bounds = label.bounds().grown(3.0, 3.0);
+            self.inked.iter().filter(|point| bounds.holds(**point)).count()
+        };
+        let best = places
+            .map(|(at, align)| Label { at, align, ..note.clone() })
+            .filter(|label| self.area.encloses(label.bounds()) && self.picture.has_room_for(label))
+            .min_by_key(ink_under);
+        if let Some(label) = best {
+            if ink_under(&label) > 0 {
+                self.picture
+                    .rect(label.bounds().grown(2.0, 1.0), palette::faded(palette::PAPER, 0.85));
+            }
+            self.picture.label(label);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Named rows of bars or intervals, in one or more columns, each with its figures beside it.
+
+use super::{Axis, Plot, Span};
+use crate::report::canvas::{Align, Color, Font, Label, Picture, Rect, palette};
+use crate::report::words::{percent, percent_range};
+use crate::stats::Interval;
+
+pub enum Mark {
+    Bar(Span, Color),
+    /// A line with a stop at each end.
+    Whisker(Span, Color),
+    Dot(f64, Color),
+    Ring(f64, Color),
+}
+
+#[derive(Default)]
+pub struct Cell {
+    pub marks: Vec<Mark>,
+    pub figure: String,
+    /// Follows the figure in small print, where there is room.
+    pub detail: String,
+}
+
+impl Cell {
+    /// A bar from zero, with its interval.
+    pub fn rate(rate: Interval, color: Color) -> Self {
+        let marks = vec![
+            Mark::Bar((0.0, rate.estimate), color),
+            Mark::Whisker((rate.low, rate.high), palette::INK),
+        ];
+        Self { marks, figure: percent(rate.estimate), detail: percent_range(rate) }
+    }
+}
+
+pub struct Row {
+    pub label: String,
+    /// One for each column.
+    pub cells: Vec<Cell>,
+    /// Starts a group of rows.
+    pub heading: Option<(String, Color)>,
+}
+
+impl Row {
+    pub fn new(label: impl Into<String>, cells: Vec<Cell>) -> Self {
+        Self { label: label.into(), cells, heading: None }
+    }
+}
+
+pub struct Column {
+    pub axis: Axis,
+    /// The value to judge against.
+    pub rule: Option<f64>,
+    /// The values that count as near enough to it.
+    pub zone: Option<Span>,
+}
+
+impl Column {
+    pub fn plain(axis: Axis) -> Self {
+        Self { axis, rule: None, zone: None }
+    }
+}
+
+pub struct Rows {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+const LEAST_COLUMN: f64 = 112.0;
+const HEADING: f64 = 26.0;
+const GAP: f64 = 14.0;
+
+impl Rows {
+    /// More rows than this make a chart too tall to read at a glance.
+    pub const MOST: usize = 48;
+
+    /// Keeps both ends of a sorted list that is too long, and says so in a sentence.
+    pub fn keep_ends<T>(items: &mut Vec<T>) -> String {
+        let (all, half) = (items.len(), Self::MOST / 2);
+        if all <= Self::MOST {
+            return String::new();
+        }
+        items.drain(half..all - half);
+        format!(" The first {half} and the last {half} of {all} are shown.")
+    }
+
+    fn pitch(&self) -> f64 {
+        match self.rows.len() {
+            ..=4 => 42.0,
+            5..=14 => 32.0,
+            15..=26 => 24.0,
+            _ => 19.0,
+        }
+    }
+
+    /// Draws the names, and returns the middle of each row and the bottom of the last.
+    fn draw_names(
+        &self,
+        picture: &mut Picture,
+        span: Span,
+        room: f64,
+        top: f64,
+    ) -> (Vec<f64>, f64) {
+        let (pitch, mut y) = (self.pitch(), top);
+        let font = if pitch < 24.0 { Font::SMALL } else { Font::BODY };
+        let mut middles = Vec::new();
+        for (place, row) in self.rows.iter().enumerate() {
+            if let Some((text, color)) = &row.heading {
+                let text = Font::STRONG.fit(text, room);
+                picture.label(Label::new(text, (span.0, y + HEADING - 11.0), Font::STRONG, *color));
+                y += HEADING;
+            }
+            let fits = font.width(&row.label) <= room;
+            let font = if fits { font } else { Font::SMALL };
+            let lines = font.wrap(&row.label, room, if pitch < 24.0 { 1 } else { 2 });
+            let extra = lines.len().saturating_sub(1) as f64 * font.line_height();
+            let height = pitch.max(extra + 18.0);
+            if place % 2 == 0 && self.rows.len() > 4 {
+                picture.rect(
+                    Rect::new((span.0 - 6.0, span.1 + 6.0), (y, y + height)),
+                    palette::STRIPE,
+                );
+            }
+            middles.push(y + height / 2.0);
+            let first = (span.0, y + (height - extra) / 2.0);
+            picture.lines(lines, Label::new("", first, font, palette::INK));
+            y += height;
+        }
+        (middles, y)
+    }
+
+    fn draw_column(
+        &self,
+        picture: &mut Picture,
+        index: usize,
+        span: Span,
+        (top, bottom): Span,
+        middles: &[f64],
+    ) {
+        let Column { axis, rule, zone } = &self.columns[index];
+        let cells = || self.rows.iter().filter_map(|row| row.cells.get(index));
+        let font = if self.columns.len() > 1 { Font::SMALL } else { Font::STRONG };
+        let details = Font::SMALL.widest(cells().map(|cell| &cell.detail));
+        let has_details = details > 0.0 && span.1 - span.0 > 3.2 * details;
+        let figures_end = if has_details { span.1 - details - 10.0 } else { span.1 };
+        let scale = (span.0, figures_end - font.widest(cells().map(|cell| &cell.figure)) - 12.0);
+        let x = |value| axis.place(value, scale);
+
+        if let Some((low, high)) = zone {
+            picture.rect(Rect::new((x(*low), x(*high)), (top, bottom)), palette::FAIR_ZONE);
+        }
+        for (value, _) in axis.level_ticks(scale.1 - scale.0) {
+            picture.rule((x(value), top), (x(value), bottom), palette::GRID);
+        }
+        axis.label_level_ticks(picture, scale, (span.0 - 12.0, span.1), bottom + 12.0);
+        let reach = (self.pitch() * 0.3).round();
+        for (cell, &y) in cells().zip(middles) {
+            cell.marks.iter().for_each(|mark| mark.draw(picture, x, y, reach));
+            picture.label(
+                Label::new(&cell.figure, (figures_end, y), font, palette::INK)
+                    .aligned(Align::Right),
+            );
+            if has_details {
+                let detail = Label::new(&cell.detail, (span.1, y), Font::SMALL, palette::MUTED);
+                picture.label(detail.aligned(Align::Right));
+            }
+        }
+        if let Some(value) = rule {
+            picture.dashed_rule((x(*value), top), (x(*value), bottom), palette::INK);
+        }
+    }
+}
+
+impl Mark {
+    /// `reach` is half the thickness of a bar.
+    fn draw(&self, picture: &mut Picture, x: impl Fn(f64) -> f64, y: f64, reach: f64) {
+        match *self {
+            Self::Bar((from, to), color) => {
+                picture.rect(Rect::new((x(from), x(to)), (y - reach, y + reach)), color);
+            }
+            Self::Whisker((from, to), color) => {
+                picture.rect(Rect::new((x(from), x(to)), (y - 0.75, y + 0.75)), color);
+                for end in [x(from), x(to)] {
+                    picture.rule((end, y - reach / 2.0), (end, y + reach / 2.0), color);
+                }
+            }
+            Self::Dot(value, color) => picture.dot((x(value), y), 4.5, color),
+            Self::Ring(value, color) => {
+                picture.dot((x(value), y), 4.5, color);
+                picture.dot((x(value), y), 2.75, palette::PAPER);
+            }
+        }
+    }
+}
+
+impl Plot for Rows {
+    fn draw(&self, picture: &mut Picture, (left, right): Span, mut top: f64) -> f64 {
+        let headings =
+            self.rows.iter().filter_map(|row| row.heading.as_ref().map(|(text, _)| text));
+        let widest = Font::BODY.widest(self.rows.iter().map(|row| &row.label));
+        let most = (right - left) * if self.columns.len() > 2 { 0.26 } else { 0.36 };
+        let room = widest.max(Font::STRONG.widest(headings)).min(most).ceil();
+        let start = left + room + GAP;
+
+        // Columns that don't fit side by side go on in another block below.
+        let fitting = (((right - start + GAP) / (LEAST_COLUMN + GAP)) as usize).max(1);
+        let blocks = self.columns.len().div_ceil(fitting).max(1);
+        let abreast = self.columns.len().div_ceil(blocks).max(1);
+        let pitch = (right - start + GAP) / abreast as f64;
+        let span = |index: usize| {
+            let x = start + (index % abreast) as f64 * pitch;
+            (x, x + pitch - GAP)
+        };
+        for first in (0..self.columns.len()).step_by(abreast) {
+            let block = first..self.columns.len().min(first + abreast);
+            let titles = block.clone().map(|index| {
+                let title = &self.columns[index].axis.title;
+                picture.paragraph(title, (Font::SMALL, palette::INK), span(index), top, 3)
+            });
+            let rows_top = titles.fold(top, f64::max) + 4.0;
+            let (middles, bottom) = self.draw_names(picture, (left, right), room, rows_top);
+            for index in block {
+                self.draw_column(picture, index, span(index), (rows_top, bottom), &middles);
+            }
+            top = bottom + 34.0;
+        }
+        top - 14.0
+    }
+}

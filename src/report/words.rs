@@ -1,0 +1,80 @@
+//! Numbers and names as a reader should see them.
+
+use crate::stats::Interval;
+pub(crate) use crate::stats::words::percent;
+
+/// `1,234,567`
+pub fn count(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 round`, `2,000 rounds`
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// With separators, a true minus sign, and no sign on zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
+    let whole = whole.parse().map_or_else(|_| whole.to_owned(), count);
+    format!("{}{whole}{fraction}", if is_negative { "−" } else { "" })
+}
+
+/// Like [`fixed`], with a plus sign on gains.
+pub fn signed(value: f64, decimals: usize) -> String {
+    let text = fixed(value, decimals);
+    if value > 0.0 && text != fixed(0.0, decimals) { format!("+{text}") } else { text }
+}
+
+/// A setting's value: up to six decimals, without trailing zeros.
+pub fn exact(value: f64) -> String {
+    fixed(value, 6).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A measured amount, to about three digits.
+pub fn amount(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        ..0.995 => fixed(value, 2),
+        ..99.95 => fixed(value, 1),
+        ..999_999.5 => fixed(value, 0),
+        ..999.95e6 => fixed(value / 1e6, 1) + "M",
+        _ => fixed(value / 1e9, 1) + "G",
+    }
+}
+
+/// The bounds of a rate, with enough decimals to tell them apart.
+pub fn percent_range(rate: Interval) -> String {
+    let decimals = if rate.high - rate.low < 0.002 { 2 } else { 1 };
+    format!("{} to {}%", fixed(rate.low * 100.0, decimals), fixed(rate.high * 100.0, decimals))
+}
+
+/// Text that is safe inside an HTML or SVG element or a quoted attribute.
+pub fn escaped(text: &str) -> String {
+    [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")]
+        .iter()
+        .fold(text.to_owned(), |text, (character, entity)| text.replace(*character, entity))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_zero_has_no_sign() {
+        assert_eq!([count(0), count(999), count(1_234_567)], ["0", "999", "1,234,567"]);
+        assert_eq!([fixed(-1234.56, 1), fixed(-0.04, 1)], ["−1,234.6", "0.0"]);
+        assert_eq!([signed(0.3, 1), signed(0.01, 1), signed(-2.0, 0)], ["+0.3", "0.0", "−2"]);
+        assert_eq!([exact(100.0), exact(0.1 + 0.2), exact(0.0)], ["100", "0.3", "0"]);
+        assert_eq!([0.126, 4.25, 99.96, 6e8].map(amount), ["0.13", "4.2", "100", "600.0M"]);
+    }
+
+    #[test]
+    fn markup_is_escaped_once() {
+        assert_eq!(escaped("<a b='&lt;\">"), "&lt;a b=&#39;&amp;lt;&quot;&gt;");
+    }
+}
