@@ -22,10 +22,18 @@ mod batch;
 
 mod results;
 
+mod study;
+
 mod report;
+
+#[doc(hidden)]
+pub mod cli;
 
 pub use batch::{Progress, Simulator};
 pub use config::*;
 pub use error::{Error, InputError, Result};
 pub use kernel::Engine;
 pub use results::Results;
+pub use study::answers::*;
+pub use study::replay::*;
+pub use study::sweep::{Run, Sweep};

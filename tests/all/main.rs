@@ -3,3 +3,4 @@
 mod answers;
 mod input;
 mod reports;
+mod support;

@@ -1,0 +1,81 @@
+//! The options that say where and how results are written.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::results::{Format, Manifest};
+
+const LONGEST_NAME: usize = 40;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TableFormat {
+    Csv,
+    Parquet,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// The result folder [default: one under reports/, named for the study]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace another study's results in that folder, once the new ones are whole
+    #[arg(long)]
+    pub force: bool,
+    /// Write tables in one format only [default: both]
+    #[arg(long, value_enum)]
+    format: Option<TableFormat>,
+    /// Write tables only: no charts and no report.html
+    #[arg(long)]
+    pub no_charts: bool,
+    /// Print one JSON document instead of the summary
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Output {
+    pub fn formats(&self) -> Vec<Format> {
+        match self.format {
+            None => Format::ALL.into(),
+            Some(TableFormat::Csv) => vec![Format::Csv],
+            Some(TableFormat::Parquet) => vec![Format::Parquet],
+        }
+    }
+
+    pub fn folder(&self, scenario_name: &str, manifest: &Manifest) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| {
+            let Manifest { study, study_hash, .. } = manifest;
+            let shard = &study.options["shard"];
+            let share = match shard["index"].as_u64().zip(shard["count"].as_u64()) {
+                Some((index, count)) => format!("-shard-{index}-of-{count}"),
+                None => String::new(),
+            };
+            let name =
+                format!("{}-{}-{}{share}", slug(scenario_name), study.command, &study_hash[..8]);
+            PathBuf::from("reports").join(name)
+        })
+    }
+}
+
+/// Letters, digits and single hyphens: safe as one part of a path anywhere.
+fn slug(name: &str) -> String {
+    let words: Vec<_> = name
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let slug: String = words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect();
+    if slug.is_empty() { "scenario".to_owned() } else { slug.trim_end_matches('-').to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_the_reports_folder() {
+        let slugs = ["Rooftop ambush", "../../etc/x", "C:\\Дуэль", "..", "\u{1b}[31m"].map(slug);
+        assert_eq!(slugs, ["rooftop-ambush", "etc-x", "c-дуэль", "scenario", "31m"]);
+        assert_eq!(slug(&"x".repeat(500)).len(), LONGEST_NAME);
+    }
+}

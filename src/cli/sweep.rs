@@ -1,0 +1,139 @@
+//! `run` and `sweep`.
+
+use std::path::{Path, PathBuf};
+
+use super::session::Session;
+use super::{Exit, Simulation, command_line, summaries, terminal};
+use crate::config::Grid;
+use crate::study::grouped;
+use crate::study::sweep::{Job, Request, Resumption, Shard};
+use crate::{Design, Error, Result};
+
+/// Who wins, how often, how fast, and who does the damage?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight run configs/duel.toml
+  fairfight run configs/squad.toml --battles 1M --set rules.formation=shuffled
+  fairfight run configs/duel.toml --precision 0.001 --json")]
+pub struct RunCommand {
+    /// The scenario file
+    file: PathBuf,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+/// How do the results change with these settings?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight sweep configs/duel.toml --vary powers.drain.effect.endurance=-40..0:2 --battles 1M
+  fairfight sweep configs/duel.toml --vary heroes.titan.equipment=none,gauntlet
+  fairfight sweep configs/duel.toml --zip --vary heroes.vex.agility=52..56 \\
+      --vary heroes.vex.strength=55..35:5
+
+An interrupted sweep goes on where it stopped when the same command is run again.")]
+pub struct SweepCommand {
+    /// The scenario file
+    file: PathBuf,
+    /// An axis: VALUES is FROM..TO, FROM..TO:STEP or a,b,c. Several make a full grid [default: the
+    /// file's own [[sweep]]]
+    #[arg(long, value_name = "PATH=VALUES")]
+    vary: Vec<String>,
+    /// Move the axes together instead of making a grid
+    #[arg(long)]
+    zip: bool,
+    /// Play only share I (from 1) of N, to be joined by `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+#[derive(Debug, clap::Args)]
+struct Batch {
+    /// Stop each point once its win_rate_a is known to ±P, such as 0.005; --battles is then a cap
+    /// [default cap: 100M]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    precision: Option<f64>,
+    /// Also write the `battles` table, with a row for every battle
+    #[arg(long)]
+    per_battle: bool,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl RunCommand {
+    pub fn execute(self) -> Result<Exit> {
+        self.batch.play(&self.file, None, Grid::single)
+    }
+}
+
+impl SweepCommand {
+    pub fn execute(self) -> Result<Exit> {
+        self.batch.play(&self.file, self.shard, |design| Grid::new(design, &self.vary, self.zip))
+    }
+}
+
+impl Batch {
+    fn play(
+        &self,
+        file: &Path,
+        shard: Option<Shard>,
+        grid: impl FnOnce(&Design) -> Result<Grid> + Send,
+    ) -> Result<Exit> {
+        let Self { precision, per_battle, ref simulation } = *self;
+        let (simulator, design) = (simulation.simulator()?, simulation.load(file)?);
+        let request = Request {
+            battles: simulation.battles,
+            precision,
+            tables: simulation.tables.clone(),
+            per_battle,
+            shard,
+        };
+        let mut job = Job::new(&design, simulator.install(|| grid(&design))?, &request)?;
+        job.replay_command = Some(self.replay_command(file));
+
+        let manifest = Simulation::manifest(&design, job.study(&design, simulation.seed));
+        let options = job.options();
+        let mut session =
+            Session::open(&simulation.output, design.name(), manifest, &options.table_names())?;
+        session.warn(job.warnings());
+        let played =
+            session.play(simulator, |folder, simulator| job.play_into(folder, simulator, announce));
+        if let Err(Error::Interrupted | Error::Io { .. }) = played
+            && session.folder.checkpoint_path().exists()
+        {
+            terminal::note(&format!(
+                "the work so far is kept in {}, with finished points in the files named *.partial.*",
+                session.folder.path().display()
+            ));
+        }
+        played?;
+        session
+            .conclude(summaries::main_tables(options), |stored| summaries::details(stored, options))
+    }
+
+    fn replay_command(&self, file: &Path) -> String {
+        let mut words = vec!["replay".to_owned(), file.display().to_string()];
+        if self.simulation.seed != 0 {
+            words.extend(["--seed".to_owned(), self.simulation.seed.to_string()]);
+        }
+        words.extend(
+            self.simulation.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]),
+        );
+        command_line::joined(&words)
+    }
+}
+
+fn announce(Resumption { finished_points, battles, damaged }: Resumption) {
+    if damaged {
+        terminal::warn(
+            "part of the checkpoint is damaged or cut short; those battles are played again",
+        );
+    }
+    if battles > 0 {
+        let (battles, points) = (grouped(battles), grouped(finished_points));
+        terminal::note(&format!("resuming after {battles} battles and {points} finished points"));
+    }
+}

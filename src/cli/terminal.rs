@@ -1,0 +1,67 @@
+//! Every write to stdout and stderr. Colours obey NO_COLOR, users' text cannot hold terminal
+//! escapes, and a closed pipe is no error.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::config::printable;
+use crate::{Error, Result};
+
+const BOLD: Style = Style::new().bold();
+
+/// Writes bytes to stdout as they are, such as JSON.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    on_stdout(write(&mut stdout).and_then(|()| stdout.flush()))
+}
+
+/// Prints lines of text on stdout.
+pub fn say(text: &str) -> Result<()> {
+    stream(|stdout| writeln!(stdout, "{}", printable_lines(text)))
+}
+
+/// Prints one bold line on stdout.
+pub fn headline(text: &str) -> Result<()> {
+    on_stdout(writeln!(anstream::stdout(), "{BOLD}{}{BOLD:#}", printable(text)))
+}
+
+pub fn note(text: &str) {
+    labelled(AnsiColor::Cyan, "note", text);
+}
+
+pub fn warn(text: &str) {
+    labelled(AnsiColor::Yellow, "warning", text);
+}
+
+pub fn report(error: &Error) {
+    match error {
+        Error::Input(input) if let Some(styled) = input.styled() => on_stderr(styled.trim_end()),
+        Error::Interrupted => note("interrupted; run the same command again to go on"),
+        _ => labelled(AnsiColor::Red, "error", &error.to_string()),
+    }
+}
+
+fn labelled(colour: AnsiColor, label: &str, text: &str) {
+    let style = colour.on_default().bold();
+    on_stderr(&format!("{style}{label}:{style:#} {}", printable_lines(text)));
+}
+
+fn on_stderr(line: &str) {
+    // With stderr gone, there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+fn on_stdout(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io("write to", Path::new("stdout"))(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,1 @@
+//! The studies that finish what a win rate starts.

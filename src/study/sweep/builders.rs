@@ -1,0 +1,95 @@
+//! `run` and `sweep` for library users.
+
+use super::{Job, Request};
+use crate::config::{Design, Grid};
+use crate::{Result, Results, Simulator};
+
+/// Who wins, how often, how fast, and who does the damage?
+#[derive(Clone, Debug)]
+pub struct Run<'a> {
+    design: &'a Design,
+    request: Request,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(design: &'a Design) -> Self {
+        Self { design, request: Request::default() }
+    }
+
+    /// Fails before any battle is played if the options are not valid.
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        Job::new(self.design, Grid::single(self.design)?, &self.request)?.play(simulator)
+    }
+}
+
+/// How do the results change with these settings?
+#[derive(Clone, Debug)]
+pub struct Sweep<'a> {
+    design: &'a Design,
+    request: Request,
+    axes: Vec<String>,
+    zip: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// Without [`Self::vary`], it plays the scenario's own `[[sweep]]`.
+    pub fn new(design: &'a Design) -> Self {
+        Self { design, request: Request::default(), axes: Vec::new(), zip: false }
+    }
+
+    /// Adds an axis, written `PATH=VALUES` as for `--vary`.
+    #[must_use]
+    pub fn vary(mut self, axis: impl Into<String>) -> Self {
+        self.axes.push(axis.into());
+        self
+    }
+
+    /// Moves the axes together instead of making a full grid.
+    #[must_use]
+    pub fn zip(self, zip: bool) -> Self {
+        Self { zip, ..self }
+    }
+
+    /// Fails before any battle is played if an axis, a point or an option is not valid.
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        let grid = simulator.install(|| Grid::new(self.design, &self.axes, self.zip))?;
+        Job::new(self.design, grid, &self.request)?.play(simulator)
+    }
+}
+
+macro_rules! shared_options {
+    ($($builder:ident),*) => {$(
+        impl $builder<'_> {
+            /// Battles for each point: 100,000 unless set. With a precision it is the cap, and
+            /// 100 million unless set.
+            #[must_use]
+            pub fn battles(mut self, battles: u64) -> Self {
+                self.request.battles = Some(battles);
+                self
+            }
+
+            /// Stops each point once its `win_rate_a` interval is within ± this fraction.
+            #[must_use]
+            pub fn precision(mut self, precision: f64) -> Self {
+                self.request.precision = Some(precision);
+                self
+            }
+
+            /// Makes only the named tables, which is faster.
+            #[must_use]
+            pub fn tables(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+                self.request.tables = Some(names.into_iter().map(Into::into).collect());
+                self
+            }
+
+            /// Adds the `battles` table, with a row for every battle.
+            #[must_use]
+            pub fn per_battle(mut self, per_battle: bool) -> Self {
+                self.request.per_battle = per_battle;
+                self
+            }
+        }
+    )*};
+}
+
+shared_options!(Run, Sweep);

@@ -1,0 +1,118 @@
+//! `run` and `sweep`: the same battles at every point of a grid. A run is a grid of one point.
+
+mod builders;
+mod checkpointed;
+mod digest;
+mod expect;
+mod merge;
+mod options;
+mod precision;
+mod shard;
+mod single;
+mod waves;
+
+pub use builders::{Run, Sweep};
+pub use checkpointed::{Resumption, SHARD_FILE};
+pub use merge::Merge;
+pub use options::{Options, Request};
+pub use shard::Shard;
+
+use digest::Digest;
+use waves::{Wave, Waves};
+
+use crate::config::{Design, Grid};
+use crate::results::points::{Point, Table};
+use crate::results::{AxisNote, Findings, Results, Rows, Study};
+use crate::tally::Detail;
+use crate::{Result, Simulator};
+
+/// A checked run or sweep, ready to play.
+pub struct Job {
+    grid: Grid,
+    options: Options,
+    /// What is known before any battle.
+    opening: Findings,
+    /// The start of the command that replays one of its battles.
+    pub replay_command: Option<String>,
+}
+
+impl Job {
+    pub fn new(design: &Design, grid: Grid, request: &Request) -> Result<Self> {
+        let options = Options::new(design, &grid, request)?;
+        let mut opening = Findings::about(&grid.scenario(0)?, options.battles);
+        opening.zipped = grid.is_zipped();
+        opening.warnings = grid.warnings();
+        opening.axes.extend(grid.axes().iter().map(|axis| AxisNote {
+            path: axis.path.clone(),
+            file_value: axis.file_value.as_ref().map(ToString::to_string),
+        }));
+        if request.tables.is_none() && options.points > options::MOST_POINTS_WITH_ALL_TABLES {
+            opening.notes.push(
+                "Above 10,000 points only the summary is written; --tables asks for more.".into(),
+            );
+        }
+        Ok(Self { grid, options, opening, replay_command: None })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.opening.warnings
+    }
+
+    pub fn study(&self, design: &Design, seed: u64) -> Study {
+        let command = if self.grid.axes().is_empty() { "run" } else { "sweep" };
+        Study::new(command, seed, self.options.to_json(), design.to_json())
+    }
+
+    fn detail(&self) -> Detail {
+        let tables = &self.options.tables;
+        Detail {
+            actions: tables.iter().any(|table| table.needs_actions()),
+            records: tables.contains(&Table::Battles),
+        }
+    }
+
+    /// Plays it all, and keeps the tables in memory.
+    fn play(&self, simulator: &Simulator) -> Result<Results> {
+        let mut collector = Collector::new(&self.options);
+        Waves::new(self, simulator).play(|wave| {
+            collector.add(wave);
+            Ok(())
+        })?;
+        let frames = collector.tables.iter_mut().map(|(table, rows)| (table.name(), rows.take()));
+        let tables = frames.collect();
+        Ok(Results { tables, findings: collector.digest.findings(self.opening.clone(), None) })
+    }
+}
+
+/// Turns points, as they finish in order, into rows and a digest.
+struct Collector<'a> {
+    tables: Vec<(Table, Rows)>,
+    digest: Digest<'a>,
+}
+
+impl<'a> Collector<'a> {
+    fn new(options: &'a Options) -> Self {
+        let rows = options.table_specs().into_iter().map(|spec| Rows::with_specs(spec.columns));
+        let tables = options.tables.iter().copied().zip(rows).collect();
+        Self { tables, digest: Digest::new(options) }
+    }
+
+    fn add(&mut self, wave: Wave) {
+        wave.finished.into_iter().for_each(|point| self.add_point(point));
+        wave.early_records.iter().for_each(|point| self.add_records(point));
+    }
+
+    fn add_point(&mut self, point: Point) {
+        self.tables.iter_mut().for_each(|(table, rows)| table.add(&point, rows));
+        self.digest.add(point);
+    }
+
+    fn add_records(&mut self, point: &Point) {
+        let battles = self.tables.iter_mut().filter(|(table, _)| *table == Table::Battles);
+        battles.for_each(|(table, rows)| table.add(point, rows));
+    }
+}

@@ -1,0 +1,141 @@
+//! The options of a run or sweep: as asked for, and as checked and stored in the manifest.
+
+use serde::{Deserialize, Serialize};
+
+use super::Shard;
+use super::expect::Bounds;
+use crate::config::{Axis, AxisKind, Design, Grid, Value};
+use crate::model::limits;
+use crate::results::points::Table;
+use crate::results::{Cell, ColumnSpec, Kind, TableSpec, short_hash};
+use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
+use crate::{Error, Result};
+
+pub const MOST_POINTS_WITH_ALL_TABLES: u64 = 10_000;
+const DEFAULT_CAP: u64 = 100_000_000;
+const LONGEST_LISTED_AXIS: usize = 2000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub battles: Option<u64>,
+    pub precision: Option<f64>,
+    pub tables: Option<Vec<String>>,
+    pub per_battle: bool,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AxisOption {
+    pub path: String,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    /// Joined by commas, or their hash if that would be long.
+    values: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub battles: u64,
+    pub precision: Option<f64>,
+    pub points: u64,
+    pub axes: Vec<AxisOption>,
+    pub zip: bool,
+    pub tables: Vec<Table>,
+    pub expect: Vec<Bounds>,
+    pub shard: Option<Shard>,
+}
+
+impl Options {
+    pub(super) fn new(design: &Design, grid: &Grid, request: &Request) -> Result<Self> {
+        let Request { precision, shard, .. } = *request;
+        if let Some(precision) = precision.filter(|p| !(*p > 0.0 && *p < 0.5)) {
+            return Err(Error::input(format!(
+                "--precision {precision} is not between 0 and 0.5; for ±1 win point, write 0.01"
+            )));
+        }
+        let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
+        let (battles, points) = (check_battles(request.battles.unwrap_or(default))?, grid.len());
+        let tables = tables(request, points)?;
+        if tables.contains(&Table::Battles) && battles * points > limits::BATTLE_ROWS {
+            return Err(Error::input(format!(
+                "--per-battle could write {} rows, and the limit is 10^8; lower --battles to {} or less",
+                battles * points,
+                limits::BATTLE_ROWS / points
+            )));
+        }
+        let expect = design.expectations().iter();
+        let expect =
+            expect.map(|one| Bounds { metric: one.metric.clone(), min: one.min, max: one.max });
+        let axes = grid.axes().iter().map(AxisOption::new).collect();
+        Ok(Self {
+            battles,
+            precision,
+            points,
+            axes,
+            zip: grid.is_zipped(),
+            tables,
+            expect: expect.collect(),
+            shard,
+        })
+    }
+
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    pub fn table_names(&self) -> Vec<String> {
+        self.tables.iter().map(|table| table.name().to_owned()).collect()
+    }
+
+    pub(super) fn table_specs(&self) -> Vec<TableSpec> {
+        let columns =
+            self.axes.iter().map(|axis| ColumnSpec { name: axis.path.clone(), kind: axis.kind });
+        let columns: Vec<_> = columns.collect();
+        self.tables.iter().map(|table| table.spec(&columns)).collect()
+    }
+
+    /// The points that this job plays: all, or its shard's.
+    pub fn share(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    /// A point's values as cells of the axes' columns.
+    pub(super) fn cells(&self, values: &[&Value]) -> Vec<Cell<'static>> {
+        let cell = |(axis, value): (&AxisOption, &&Value)| match (axis.kind, value) {
+            (Kind::Int, Value::Int(number)) => Cell::Int(*number),
+            (Kind::Real, number) => number.as_f64().into(),
+            (Kind::Bool, Value::Bool(flag)) => Cell::Bool(*flag),
+            (_, other) => other.to_string().into(),
+        };
+        self.axes.iter().zip(values).map(cell).collect()
+    }
+}
+
+impl AxisOption {
+    fn new(axis: &Axis) -> Self {
+        let mut values = String::new();
+        axis.values.iter().for_each(|value| values.extend([&value.to_string(), ","]));
+        values.pop();
+        if values.len() > LONGEST_LISTED_AXIS {
+            values = format!("{} values with the hash {}", axis.values.len(), short_hash(&values));
+        }
+        let kind = match axis.kind {
+            AxisKind::Int => Kind::Int,
+            AxisKind::Real => Kind::Real,
+            AxisKind::Bool => Kind::Bool,
+            AxisKind::Text => Kind::Text,
+        };
+        Self { path: axis.path.clone(), kind, values }
+    }
+}
+
+fn tables(request: &Request, points: u64) -> Result<Vec<Table>> {
+    let default = [if points > MOST_POINTS_WITH_ALL_TABLES { "summary" } else { "all" }.to_owned()];
+    // A row for each battle is no part of "all": it has to be asked for.
+    let [usual @ .., battles] = Table::ALL.map(Table::name);
+    let named = choose_tables(request.tables.as_deref().unwrap_or(&default), &usual, &[battles])?;
+    let wanted = |table: &Table| {
+        named.contains(&table.name()) || (*table == Table::Battles && request.per_battle)
+    };
+    Ok(Table::ALL.into_iter().filter(wanted).collect())
+}

@@ -1,0 +1,82 @@
+//! What a single run shows, in sentences.
+
+use crate::results::points::Point;
+use crate::stats::words::percent;
+use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
+use crate::study::grouped;
+use crate::tally::{Endings, Tally, Winner};
+
+/// The verdict, then the battles worth replaying.
+pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str>) -> Vec<String> {
+    let mut sentences = vec![verdict(point, teams)];
+    for (what, rounds, battle) in notable_battles(&point.tally, teams) {
+        let how = match replay_command {
+            Some(command) => format!("{command} --battle {battle}"),
+            None => format!("battle {battle}"),
+        };
+        sentences.push(format!(
+            "Replay {what} ({rounds} round{}): {how}",
+            if rounds == 1 { "" } else { "s" }
+        ));
+    }
+    sentences
+}
+
+fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
+    let summary = point.summary();
+    let (score, draws) = (summary.score_a, summary.draw_rate.estimate);
+    let judgement = if draws >= MOSTLY_DRAWS {
+        "Mostly draws".to_owned()
+    } else if FAIR_BAND.contains(&score.low) && FAIR_BAND.contains(&score.high) {
+        "A fair fight".to_owned()
+    } else if score.contains(0.5) {
+        "Too few battles to tell".to_owned()
+    } else {
+        let strength =
+            if FAIR_BAND.contains(&score.estimate) { "Slightly favours" } else { "Favours" };
+        format!("{strength} {}", if score.estimate > 0.5 { a } else { b })
+    };
+    let drawn =
+        if draws > 0.0 { format!(", with {} drawn", percent(draws)) } else { String::new() };
+    format!(
+        "{judgement}: {a} won {} and {b} {} of {} battle{}{drawn}.",
+        percent(summary.win_rate_a.estimate),
+        percent(summary.win_rate_b.estimate),
+        grouped(point.tally.battles),
+        if point.tally.battles == 1 { "" } else { "s" },
+    )
+}
+
+/// What each is, its length and its number. "Typical" is the median length for that ending.
+fn notable_battles(tally: &Tally, [a, b]: &[String; 2]) -> Vec<(String, u32, u64)> {
+    let typical = |winner: Winner| {
+        let endings = tally.lengths.iter().map(|(&rounds, by)| (rounds, by[winner as usize]));
+        let half = endings.clone().map(|(_, endings)| endings.count).sum::<u64>().div_ceil(2);
+        let mut seen = 0;
+        endings.filter(|(_, endings)| endings.count > 0).find(|(_, endings)| {
+            seen += endings.count;
+            seen >= half
+        })
+    };
+    let any_ending = |(&rounds, by): (&u32, &[Endings; 3])| {
+        let mut all = Endings::default();
+        by.iter().for_each(|&endings| all.add(endings));
+        (rounds, all)
+    };
+    let varied = tally.lengths.len() > 1;
+    let candidates = [
+        (format!("a typical win for {a}"), typical(Winner::A)),
+        (format!("a typical win for {b}"), typical(Winner::B)),
+        ("a draw".to_owned(), typical(Winner::Draw)),
+        (
+            "the shortest".to_owned(),
+            tally.lengths.first_key_value().map(any_ending).filter(|_| varied),
+        ),
+        (
+            "the longest".to_owned(),
+            tally.lengths.last_key_value().map(any_ending).filter(|_| varied),
+        ),
+    ];
+    let found = candidates.into_iter().filter_map(|(what, found)| Some((what, found?)));
+    found.map(|(what, (rounds, endings))| (what, rounds, endings.first)).collect()
+}
