@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::axis::{Request, split_argument};
 use super::file::{Expectation, File, Member, Teams};
+use super::grid::changes_who_has_what;
 use super::name::{self, Section};
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
+use super::record::Record;
 use super::text::{listed, quoted};
 use super::value::Value;
 use super::{read, resolve, warnings};
@@ -141,6 +143,27 @@ impl Design {
         warnings::of_design(self)
     }
 
+    /// The warnings that hold whoever fights: those from reading the files.
+    pub(crate) fn reading_warnings(&self) -> Vec<String> {
+        self.notes.to_vec()
+    }
+
+    /// Whether the file has a `[teams]` table.
+    pub(crate) fn has_teams(&self) -> bool {
+        self.file.teams.is_some()
+    }
+
+    /// Whether the file has a `[[sweep]]`.
+    pub(crate) fn has_sweep(&self) -> bool {
+        !self.sweep.is_empty()
+    }
+
+    /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
+    /// teams, every hero counts as used.
+    pub(crate) fn unused(&self) -> Vec<String> {
+        super::unused::definitions(self)
+    }
+
     /// In alphabetical order.
     pub(crate) fn hero_names(&self) -> Vec<String> {
         self.file.heroes.names().map(str::to_owned).collect()
@@ -170,7 +193,6 @@ impl Design {
                 .for_each(|name| list(Owner::Definition(section, name.to_owned()), &|_| true));
         }
         for (team, position, member) in file.members() {
-            use super::record::Record;
             list(Owner::Member(team, position), &|key| {
                 key.starts_with("at.") || member.get(key).is_some()
             });
@@ -192,7 +214,7 @@ impl Design {
         let span = Span::argument("setting", &format!("{path}={text}"));
         let path = Path::parse(&self.file, path, &span)?;
         path.set(&mut design.file, &path.parse_value(&self.file, &text, &span)?);
-        if super::grid::changes_who_has_what(&path) {
+        if changes_who_has_what(&path) {
             // A power that is taken away takes its tweak with it.
             for (team, position, power) in warnings::idle_tweaks(&design.file) {
                 design.file.team_mut(team)[position].tweaks.remove(&power);

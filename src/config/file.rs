@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::name::Section;
-use super::record::{Word, describe};
+use super::record::Word;
 use super::roster::Roster;
+use super::schema::describe;
 use super::value::Value;
 use crate::model::{self, Affects, Formation, Movement, PowerType, Rounding, Team};
 

@@ -6,6 +6,7 @@ use super::axis::{Axis, Request};
 use super::design::Design;
 use super::file::File;
 use super::kind::Kind;
+use super::name::Section;
 use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
 use super::text::listed;
@@ -100,7 +101,7 @@ impl Grid {
         })
     }
 
-    /// What is legal but probably a mistake in the axes.
+    /// What is legal but probably a mistake, in the design or the axes.
     pub(crate) fn warnings(&self) -> Vec<String> {
         warnings::of_grid(self)
     }
@@ -177,8 +178,7 @@ pub(super) fn changes_who_has_what(path: &Path) -> bool {
 /// Whether a value that is valid alone can still spoil a scenario. Along any other axis, all the
 /// points are valid if one is.
 fn can_make_a_flaw(path: &Path) -> bool {
-    let is_power =
-        matches!(path.owner, Owner::Tweak(..) | Owner::Definition(super::name::Section::Powers, _));
+    let is_power = matches!(path.owner, Owner::Tweak(..) | Owner::Definition(Section::Powers, _));
     match path.field.key {
         "duration" | "stacks" => true,
         "endurance" | "effect.endurance" => !is_power,

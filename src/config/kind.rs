@@ -8,11 +8,14 @@ use super::problem::Problem;
 use super::suggest::closest;
 use super::text::{listed, quoted};
 use super::value::Value;
-use crate::model::limits::{MAX_DURATION, POWERS_A_BATTLE};
+use crate::model::limits::{MAX_DURATION, POWERS_A_SUPER};
 
 pub(super) const PERMANENT: &str = "permanent";
-/// Far past any real list, and short enough that lists of lists stay small.
-pub(super) const LONGEST_LIST: usize = 4 * POWERS_A_BATTLE;
+
+/// The limit for equipment is far past any real list, and keeps lists of lists small.
+pub(super) fn longest_list(section: Section) -> usize {
+    if section == Section::Powers { POWERS_A_SUPER } else { 1024 }
+}
 
 /// The type and limits of a setting.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,7 +102,7 @@ impl Field {
             (Kind::Flag, Some(&word)) => Ok(Value::Bool(word == "true")),
             (_, Some(&word)) => Ok(Value::Text(word.to_owned())),
             (Kind::Name(_), _) => Ok(Value::Text(name::normal(text))),
-            (Kind::Names(_), _) => self.parse_names(text),
+            (Kind::Names(section), _) => self.parse_names(*section, text),
             _ => self.parse_number(text),
         }
     }
@@ -130,14 +133,12 @@ impl Field {
         Ok(Value::number(number))
     }
 
-    fn parse_names(&self, text: &str) -> Result<Value, Problem> {
+    fn parse_names(&self, section: Section, text: &str) -> Result<Value, Problem> {
         if text.eq_ignore_ascii_case(name::NONE) {
             return Ok(Value::Text(name::NONE.to_owned()));
         }
-        let names: Vec<_> = text.split('+').take(LONGEST_LIST + 1).map(name::normal).collect();
-        if names.len() > LONGEST_LIST {
-            return Err(self.too_long());
-        }
+        self.check_length(section, text.split('+').count())?;
+        let names: Vec<_> = text.split('+').map(name::normal).collect();
         if text.contains([',', ';', '[', '\n']) || names.iter().any(String::is_empty) {
             let help = "join names with `+`, as in `sword+shield`, or write `none`";
             return Err(self.refusal(&quoted(text)).help(help));
@@ -145,7 +146,12 @@ impl Field {
         Ok(Value::Text(name::joined(&names)))
     }
 
-    pub fn too_long(&self) -> Problem {
-        Problem::new(format!("`{}` lists more than {LONGEST_LIST} names", self.key))
+    pub fn check_length(&self, section: Section, length: usize) -> Result<(), Problem> {
+        let most = longest_list(section);
+        if length <= most {
+            return Ok(());
+        }
+        let problem = Problem::new(format!("`{}` lists {length} names", self.key));
+        Err(problem.help(format!("a member can have at most {most}")))
     }
 }

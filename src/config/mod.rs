@@ -7,6 +7,7 @@
 
 mod axis;
 mod design;
+mod encoding;
 mod file;
 mod grid;
 mod kind;
@@ -18,9 +19,12 @@ mod read;
 mod record;
 mod resolve;
 mod roster;
+mod schema;
 mod series;
+mod sheet;
 mod suggest;
 mod text;
+mod unused;
 mod value;
 mod warnings;
 
@@ -30,5 +34,8 @@ pub(crate) use axis::{Axis, AxisKind};
 pub(crate) use file::Expectation;
 pub(crate) use grid::Grid;
 pub(crate) use number::parse_count;
+pub(crate) use record::Worded;
+pub(crate) use schema::json_schema;
 pub(crate) use text::printable;
 pub(crate) use value::Value;
+pub(crate) use warnings::Opening;

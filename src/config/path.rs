@@ -1,12 +1,12 @@
 //! Parameter paths: one name for each setting of a file.
 
-use super::file::{File, Member, Power};
+use super::file::File;
 use super::kind::Field;
 use super::name::{self, Section};
 use super::problem::{Problem, Span};
 use super::record::Record;
 use super::resolve;
-use super::suggest::closest;
+
 use super::text::quoted;
 use super::value::Value;
 use crate::model::Team;

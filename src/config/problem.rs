@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::suggest::advice;
 use super::text::{printable, quoted, shortened};
@@ -27,20 +27,26 @@ struct Source {
 pub(super) struct Span {
     source: Arc<Source>,
     range: Range<usize>,
+    /// In a sheet, the column that it is in.
+    column: Option<usize>,
 }
 
 impl Span {
     /// All of `text`, which starts at `first_line` of a file.
     pub fn lines(file: &str, first_line: usize, text: String) -> Self {
         let (range, file) = (0..text.len(), Some(printable(file)));
-        Self { source: Arc::new(Source { file, text, first_line }), range }
+        Self { source: Arc::new(Source { file, text, first_line }), range, column: None }
     }
 
     /// The argument of a command-line flag.
     pub fn argument(flag: &str, argument: &str) -> Self {
         let text = format!("{flag} {argument}");
         let range = flag.len() + 1..text.len();
-        Self { source: Arc::new(Source { file: None, text, first_line: 1 }), range }
+        Self { source: Arc::new(Source { file: None, text, first_line: 1 }), range, column: None }
+    }
+
+    pub fn in_column(self, column: usize) -> Self {
+        Self { column: Some(column), ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -51,7 +57,7 @@ impl Span {
     pub fn part(&self, range: Range<usize>) -> Self {
         let snap = |offset: usize| self.range.start + self.text().floor_char_boundary(offset);
         let range = snap(range.start)..snap(range.end.max(range.start));
-        Self { source: self.source.clone(), range }
+        Self { range, ..self.clone() }
     }
 
     /// The part that reads `piece`, or else the whole.
@@ -67,11 +73,7 @@ impl Span {
     }
 
     /// The span's first line, made printable and cut to a readable length.
-    fn snippet(
-        &self,
-        kind: AnnotationKind,
-        label: &str,
-    ) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    fn snippet(&self, kind: AnnotationKind, label: &str) -> Snippet<'_, Annotation<'_>> {
         let (before, rest) = self.source.text.split_at(self.range.start);
         let before = before.rsplit('\n').next().unwrap_or_default();
         let rest = rest.lines().next().unwrap_or_default();
@@ -83,12 +85,22 @@ impl Span {
         };
         let marked = show(marked, CONTEXT);
         let mark = kind.span(before.len()..before.len() + marked.len());
+        let cell =
+            self.column.map(|column| format!("cell {}{}", column_letters(column), self.line()));
+        let label: Vec<_> =
+            cell.into_iter().chain((!label.is_empty()).then(|| printable(label))).collect();
         Snippet::source(before + &marked + &show(after, CONTEXT))
             .path(self.source.file.as_deref())
             .line_numbering(self.source.file.is_some())
             .line_start(self.line())
-            .annotation(mark.label((!label.is_empty()).then(|| printable(label))))
+            .annotation(mark.label((!label.is_empty()).then(|| label.join(", "))))
     }
+}
+
+/// A spreadsheet's name for a column, from 0: A to Z, then AA.
+pub(super) fn column_letters(column: usize) -> String {
+    let before = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }
 
 /// `file:line`, or the flag and its argument.

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
-use serde_json::json;
 
 use super::file::{Equipment, Hero, Member, Power, Rules};
-use super::kind::{Field, Kind, PERMANENT};
+use super::kind::{Field, Kind};
 use super::name::{self, Section};
 use super::value::Value;
 use crate::model::{Affects, Formation, Movement, PowerType, Rounding, limits};
@@ -158,7 +157,7 @@ impl<T: Stored> Stored for Option<T> {
 }
 
 /// An enum of the model that files write as a word.
-pub(super) trait Worded: Copy + PartialEq + 'static {
+pub(crate) trait Worded: Copy + PartialEq + 'static {
     const ALL: &[Self];
     const WORDS: &[&str];
 
@@ -218,5 +217,3 @@ impl<T: Worded> JsonSchema for Word<T> {
         json_schema!({ "type": "string", "enum": T::WORDS })
     }
 }
-
-pub(super) fn describe<T: Record + Default>(_schema: &mut Schema) {}

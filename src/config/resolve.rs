@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::file::{Effect, Equipment, File, Hero, Member, Power, Rules};
-use super::kind::PERMANENT;
+
 use super::name::Section;
 use super::record::{Record, Word};
 use super::value::Value;

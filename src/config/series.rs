@@ -1,5 +1,7 @@
 //! The values of a sweep axis: `FROM..TO`, `FROM..TO:STEP` or `a,b,c`.
 
+use std::collections::HashSet;
+
 use super::file::File;
 use super::number::parse_number;
 use super::path::Path;
@@ -129,6 +131,13 @@ impl Series {
                 .collect(),
             Self::List(ref values) => values.clone(),
         }
+    }
+
+    /// A value that a list has twice.
+    pub fn repeated(&self) -> Option<String> {
+        let Self::List(values) = self else { return None };
+        let mut seen = HashSet::new();
+        values.iter().map(Value::to_string).find(|value| !seen.insert(value.clone()))
     }
 
     /// The end of a range whose steps pass over it.

@@ -40,7 +40,7 @@ fn distance(typed: &str, option: &str) -> Option<usize> {
         return Some(1);
     }
     let length = typed.chars().count();
-    let allowed = (length + 1) / 3;
+    let allowed = ((length + 1) / 4).max(usize::from(length > 1));
     let edits = (option.chars().count().abs_diff(length) <= allowed)
         .then(|| strsim::osa_distance(typed, &option))
         .filter(|&edits| edits <= allowed);

@@ -5,6 +5,7 @@ use std::fmt;
 /// What a parameter path holds. A list of names is text: `none`, `sword` or `sword+shield`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
+#[schemars(inline, description = "")]
 pub(crate) enum Value {
     Int(i64),
     Real(f64),

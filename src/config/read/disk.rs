@@ -4,8 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::node::Node;
-use crate::config::problem::{Problem, Span};
+use crate::config::problem::Problem;
 use crate::config::suggest::closest;
 use crate::config::text::{quoted, shortened};
 use crate::model::limits::FILE_BYTES;
@@ -14,14 +13,13 @@ pub(super) fn shown(path: &Path) -> String {
     format!("`{}`", shortened(&path.to_string_lossy(), 300))
 }
 
-/// The file that `node` names, and the one spelling of its path.
-pub(super) fn locate(node: &Node, folder: &Path) -> Result<(PathBuf, PathBuf), Problem> {
+/// The file that `name` stands for, and the one spelling of its path.
+pub(super) fn locate(name: &str, folder: &Path) -> Result<(PathBuf, PathBuf), Problem> {
     // A scenario written on Windows should work everywhere.
-    let path = folder.join(node.text()?.replace('\\', "/"));
-    let identity =
-        path.canonicalize().map_err(|error| unreadable(&path, &error).at(&node.span()))?;
+    let path = folder.join(name.replace('\\', "/"));
+    let identity = path.canonicalize().map_err(|error| unreadable(&path, &error))?;
     if !identity.is_file() {
-        return Err(Problem::new(format!("{} is not a file", shown(&path))).at(&node.span()));
+        return Err(Problem::new(format!("{} is not a file", shown(&path))));
     }
     Ok((path, identity))
 }
@@ -34,11 +32,6 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(fail)?;
     check_size(&shown(path), bytes.len() as u64).map(|()| bytes)
-}
-
-pub(super) fn read_toml(path: &Path) -> Result<Span, Problem> {
-    let text = String::from_utf8_lossy(&read_bytes(path)?).into_owned();
-    Ok(Span::lines(&path.to_string_lossy(), 1, text))
 }
 
 pub(super) fn check_size(what: &str, bytes: u64) -> Result<(), Problem> {

@@ -3,12 +3,14 @@
 mod definitions;
 mod disk;
 mod node;
+mod outline;
 mod settings;
+mod sheets;
 mod study;
 mod syntax;
 mod teams;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub(super) use definitions::stacking_problem;
@@ -16,6 +18,7 @@ use node::Node;
 pub(super) use teams::{give_ids, team_size_problem};
 
 use super::design::Design;
+use super::encoding::{decode, tidy};
 use super::file::File;
 use super::name::Section;
 use super::path::require;
@@ -38,8 +41,8 @@ const KEYS: &[&str] = &[
 const DEEPEST_INCLUDE: usize = 32;
 
 pub(super) fn load(path: &Path) -> Result<Design> {
-    let source = disk::read_toml(path)?;
     let mut reader = Reader::default();
+    let source = reader.source(path)?;
     reader.open.extend(path.canonicalize());
     reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
     reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")))
@@ -49,8 +52,8 @@ pub(super) fn parse(text: &str) -> Result<Design> {
     disk::check_size("the scenario", text.len() as u64)?;
     let mut reader = Reader::default();
     reader.file.name = "scenario".to_owned();
-    let text = text.trim_start_matches('\u{feff}');
-    reader.read_scenario(&Span::lines("scenario", 1, text.to_owned()), Path::new(""))
+
+    reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""))
 }
 
 /// What has been read so far. It carries on past a mistake, to find the others too.
@@ -61,7 +64,7 @@ struct Reader {
     notes: Vec<String>,
     defined: HashMap<(Section, String), Span>,
     /// Names that were not yet defined when they were used.
-    references: Vec<(Section, String, Span)>,
+    references: BTreeMap<(Section, String), Vec<Span>>,
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
     incomplete: bool,
     places: [Vec<Span>; 2],
@@ -107,6 +110,29 @@ impl Reader {
         })
     }
 
+    /// The text of a TOML file.
+    fn source(&mut self, path: &Path) -> Result<Span, Problem> {
+        let (file, bytes) = (path.to_string_lossy(), disk::read_bytes(path)?);
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["csv", "tsv", "xlsx"].iter().any(|sheet| extension == *sheet) {
+            let problem =
+                Problem::new(format!("{} is a sheet, not a scenario file", disk::shown(path)));
+            return Err(problem.help("name it in a scenario's [sheets] table: heroes = \"FILE\""));
+        }
+        let decoded = decode(&disk::shown(path), &bytes)?;
+        self.doubt_encoding(&printable(&file), decoded.doubtful);
+        Ok(Span::lines(&file, 1, decoded.text))
+    }
+
+    fn doubt_encoding(&mut self, file: &str, doubtful: bool) {
+        let note = || {
+            format!(
+                "{file} is not UTF-8, and was read as Windows-1252; if names look wrong, save it as UTF-8"
+            )
+        };
+        self.notes.extend(doubtful.then(note));
+    }
+
     fn read_name(&mut self, node: &Node) {
         if let Some(name) = self.free_text(node) {
             self.file.name = name;
@@ -117,6 +143,8 @@ impl Reader {
     fn read_definitions(&mut self, key: &str, node: &Node, folder: &Path) {
         if let Some(section) = Section::ALL.into_iter().find(|section| section.key() == key) {
             self.read_section(section, node);
+        } else if key == "sheets" {
+            self.read_sheets(node, folder);
         } else if key == "include" {
             let files = self.problems.keep(node.items("[\"roster.toml\"]"));
             self.incomplete |= files.is_none();
@@ -128,7 +156,8 @@ impl Reader {
     }
 
     fn include(&mut self, node: &Node, folder: &Path) -> Result<(), Problem> {
-        let (path, identity) = disk::locate(node, folder)?;
+        let (path, identity) =
+            disk::locate(node.text()?, folder).map_err(|problem| problem.at(&node.span()))?;
         if self.open.contains(&identity) {
             let problem = Problem::new(format!("{} ends up including itself", disk::shown(&path)));
             return Err(problem
@@ -145,7 +174,7 @@ impl Reader {
         if self.problems.is_full() || !self.done.insert((identity.clone(), None)) {
             return Ok(());
         }
-        let source = disk::read_toml(&path).map_err(|problem| problem.at(&node.span()))?;
+        let source = self.source(&path).map_err(|problem| problem.at(&node.span()))?;
         let Some(document) = syntax::parse(&source, &mut self.problems) else {
             self.incomplete = true;
             return Ok(());
@@ -163,10 +192,12 @@ impl Reader {
     }
 
     fn check_references(&mut self) {
-        for (section, name, span) in &self.references {
+        for ((section, name), uses) in &self.references {
             if !self.incomplete && !self.problems.is_full() {
-                self.problems
-                    .keep(require(&self.file, *section, name).map_err(|problem| problem.at(span)));
+                self.problems.keep(
+                    require(&self.file, *section, name)
+                        .map_err(|problem| uses.iter().fold(problem, Problem::at)),
+                );
             }
         }
     }

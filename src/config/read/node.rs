@@ -5,8 +5,8 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::config::kind::{Field, Kind, LONGEST_LIST};
-use crate::config::number::parse_number;
+use crate::config::kind::Field;
+
 use crate::config::problem::{Problem, Span};
 use crate::config::text::{quoted, shortened};
 use crate::config::value::Value;

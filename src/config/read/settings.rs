@@ -1,14 +1,20 @@
 //! Reading the keys of one TOML table.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Reader;
 use super::node::Node;
-use crate::config::kind::{Field, Kind, LONGEST_LIST};
+use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
 use crate::config::suggest::closest;
 use crate::config::text::{listed, printable, quoted};
 use crate::config::value::Value;
+
+/// How many uses of one unknown name are shown.
+const MOST_USES: usize = 4;
+const LONGEST_TITLE: usize = 1000;
 
 pub(super) type Entries<'a> = Vec<(&'a str, Node<'a>)>;
 
@@ -112,9 +118,7 @@ impl Reader {
 
     fn names(&mut self, field: &Field, section: Section, node: &Node) -> Result<Value, Problem> {
         let items = node.items("[\"NAME\", \"NAME\"]")?;
-        if items.len() > LONGEST_LIST {
-            return Err(field.too_long().at(&node.key_span()));
-        }
+        field.check_length(section, items.len()).map_err(|problem| problem.at(&node.key_span()))?;
         let mut names = Vec::new();
         for item in items {
             let text = item.text().map_err(|_| item.mismatch("a list of names in quotes"))?;
@@ -133,16 +137,17 @@ impl Reader {
     /// Notes a use of a name, whose definition may come later.
     pub(super) fn refer(&mut self, section: Section, name: &str, span: &Span) {
         if !self.file.defines(section, name) {
-            self.references.push((section, name.to_owned(), span.clone()));
+            let uses = self.references.entry((section, name.to_owned())).or_default();
+            uses.extend((uses.len() < MOST_USES).then(|| span.clone()));
         }
     }
 
     /// A title. It may be anything but blank, and keeps no character that a terminal would obey.
     pub(super) fn free_text(&mut self, node: &Node) -> Option<String> {
-        use unicode_normalization::UnicodeNormalization;
         let text = self.problems.keep(node.text())?.trim();
-        if text.is_empty() || text.chars().count() > 1000 {
-            let problem = Problem::new("a name must have 1 to 1000 characters").at(&node.span());
+        if text.is_empty() || text.chars().count() > LONGEST_TITLE {
+            let problem = Problem::new(format!("a name must have 1 to {LONGEST_TITLE} characters"))
+                .at(&node.span());
             self.problems.add(problem.help("leave the key out to get the default"));
         }
         Some(printable(&text.nfc().collect::<String>()))

@@ -3,13 +3,123 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::outline;
+use crate::config::number::MINUS_SIGNS;
 use crate::config::problem::{Problem, Problems, Span};
+use crate::config::text::quoted;
+
+/// Past this size only the first error is sought: a wrong file can have millions.
+const RECOVERY_BYTES: usize = 1 << 18;
 
 /// The document, or `None` with its syntax errors noted.
 pub(super) fn parse<'a>(source: &'a Span, problems: &mut Problems) -> Option<Spanned<DeValue<'a>>> {
-    let (table, errors) = DeTable::parse_recoverable(source.text());
-    for error in &errors {
-        problems.add(Problem::new(error.message()).at(&source.part(error.span().unwrap_or(0..0))));
+    let text = source.text();
+    problems.keep(outline::check(source))?;
+    let mut errors = match DeTable::parse(text) {
+        Ok(table) => return Some(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
+        Err(_) if text.len() <= RECOVERY_BYTES => DeTable::parse_recoverable(text).1,
+        Err(first) => vec![first],
+    };
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    let mut explained_to = None;
+    for error in errors {
+        let range = error.span().unwrap_or(0..0);
+        let start = text.floor_char_boundary(range.start);
+        // A line's later errors follow from its first.
+        if Some(start) <= explained_to || problems.is_full() {
+            continue;
+        }
+        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let (line, span) = (source.part(line_start..line_end), source.part(range));
+        let problem = cause(&line, &span, error.message());
+        // What follows an unclosed bracket is read as part of it, and its errors mean nothing.
+        explained_to = Some(if is_unclosed(&text[..line_start]) { text.len() } else { line_end });
+        problems.add(problem);
     }
-    errors.is_empty().then(|| Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    None
+}
+
+fn is_unclosed(text: &str) -> bool {
+    outline::marks(text).fold(0, |depth, (_, mark)| depth + outline::nesting(mark)) > 0
+}
+
+/// The parser's error, in terms of what the writer probably did.
+fn cause(line: &Span, span: &Span, message: &str) -> Problem {
+    let text = line.text();
+    let stray = |wanted: &[char]| {
+        let (start, found) =
+            outline::marks(text).find(|(_, character)| wanted.contains(character))?;
+        Some(line.part(start..start + found.len_utf8()))
+    };
+    let explain = |span: &Span, title: &str, help: &str| Problem::new(title).at(span).help(help);
+    if let Some(quote) = stray(&['“', '”', '‘', '’', '„', '«', '»']) {
+        return explain(
+            &quote,
+            "curly quotes are not TOML quotes",
+            "a word processor puts these in; type straight ones: \"",
+        );
+    }
+    if let Some(minus) = stray(&MINUS_SIGNS) {
+        return explain(&minus, "this dash is not a minus sign to TOML", "type a plain hyphen: -");
+    }
+    if text.trim_start().starts_with("```") {
+        return explain(line, "a Markdown code fence is not TOML", "delete this line");
+    }
+    if text.trim_start().starts_with("//") || text.trim_start().starts_with(';') {
+        return explain(line, "this is not a TOML comment", "start a comment with `#`");
+    }
+    if message.starts_with("duplicate key") {
+        let title = format!("{} is defined twice", quoted(span.text()));
+        return explain(span, &title, "rename or remove one of the two");
+    }
+    let is_header = text.trim_start().starts_with('[');
+    if let Some(colon) = stray(&[':']).filter(|_| !is_header) {
+        return explain(
+            &colon,
+            "TOML puts `=` between a key and its value, not `:`",
+            "write key = value, and put text in quotes",
+        );
+    }
+    if let Some(bracket) = stray(&['(']).filter(|_| !is_header) {
+        return explain(
+            &bracket,
+            "TOML has no round brackets",
+            "write a list in square ones: [-10, -20, 0, 0]",
+        );
+    }
+    let problem = Problem::new(message).at(span);
+    let (key, value) = text
+        .split_once('=')
+        .map_or((text.trim(), None), |(key, value)| (key.trim(), Some(value.trim())));
+    let is_bare = |name: &str| {
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.[]".contains(&byte))
+    };
+    let decimal_comma = |value: &str| {
+        value.split_once(',').is_some_and(|(whole, rest)| {
+            whole.parse::<i32>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit())
+        })
+    };
+    match value {
+        None if is_header && key.ends_with(']') && !is_bare(key) && !key.contains('"') => {
+            let help = "a name with spaces, apostrophes or letters beyond A to Z needs quotes: [heroes.\"Iron Zoë\"]";
+            problem.help(help)
+        }
+        Some("") => explain(
+            line,
+            &format!("{} has no value", quoted(key)),
+            "give it one, or delete the line",
+        ),
+        Some(value) if decimal_comma(value) => {
+            problem.help("write decimals with a point, and thousands with no separator")
+        }
+        Some(value) if ["true", "false"].contains(&value.to_lowercase().as_str()) => {
+            problem.help("write `true` and `false` in lower case")
+        }
+        Some(value) if value.contains('\\') => problem.help("write paths with `/`"),
+        _ if message.contains("quoted") => {
+            problem.help(format!("write \"{}\"", quoted(span.text()).trim_matches('`')))
+        }
+        _ => problem,
+    }
 }

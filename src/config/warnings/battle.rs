@@ -1,0 +1,113 @@
+//! Signs that a battle won't go as its designer means it to.
+
+use super::Warning;
+use crate::config::text::quoted;
+use crate::model::Attribute::{Endurance, Speed};
+use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
+use crate::stats::words::listing;
+
+/// One super's attack on another, at their starting scores.
+pub(crate) struct Opening {
+    /// In 100.
+    pub hit_chance: i32,
+    /// The mean of many hits, which has a fraction only under `"carry"`.
+    pub damage: f64,
+}
+
+impl Opening {
+    pub(crate) fn new(scenario: &Scenario, attacker: usize, defender: usize) -> Self {
+        let rules = scenario.rules();
+        let [attacker, defender] =
+            [attacker, defender].map(|member| scenario.supers()[member].starting_scores());
+        let hit = rules.damage(attacker, defender, 0);
+        let exact = f64::from(hit.raw * hit.factor) / f64::from(rules.damage_divisor);
+        let carries = rules.damage_rounding == Rounding::Carry;
+        let damage = if carries { exact.max(rules.min_damage.into()) } else { hit.amount.into() };
+        Self { hit_chance: rules.needed_to_hit(attacker, defender).clamp(0, 100), damage }
+    }
+}
+
+/// Completes "power NAME …".
+pub(super) fn oddity(power: &Power) -> Option<&'static str> {
+    let harmful = !power.effect.is_none() && power.effect.0.iter().all(|&part| part <= 0);
+    match power.affects {
+        Affects::Enemies if power.effect.is_helpful() => Some(
+            "has a helpful effect but affects enemies; set `affects` to \"self\" or \"allies\", or make the effect negative",
+        ),
+        Affects::Enemies => None,
+        Affects::Caster if power.kind == PowerType::Multiple => Some(
+            "is \"multiple\" but affects only self; set `affects` to \"allies\" to reach the team",
+        ),
+        _ if harmful => Some(
+            "has a harmful effect but affects its own side; set `affects` to \"enemies\", or make the effect positive",
+        ),
+        _ if power.effect.is_none() => Some(
+            "has no effect and is not aimed at enemies, so it only wastes a turn; give it an `effect`",
+        ),
+        _ => None,
+    }
+}
+
+pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
+    let name = |member: usize| {
+        format!("{} ({})", quoted(&scenario.supers()[member].id), scenario.team_of(member).key())
+    };
+    let (mut misses, mut harmless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
+    let mut peaceful = Team::BOTH.to_vec();
+    for attacker in 0..scenario.supers().len() {
+        let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
+        let attacks: Vec<_> = powers.filter(|power| power.affects == Affects::Enemies).collect();
+        let Some(range) = attacks.iter().map(|power| power.range).reduce(f32::max) else {
+            continue;
+        };
+        let (team, drains) =
+            (scenario.team_of(attacker), attacks.iter().any(|power| power.effect[Endurance] < 0));
+        peaceful.retain(|&other| other != team);
+        for defender in scenario.members(team.other()) {
+            match Opening::new(scenario, attacker, defender) {
+                Opening { hit_chance: 0, .. } => misses.push([attacker, defender]),
+                Opening { damage: 0.0, .. } if !drains => harmless.push([attacker, defender]),
+                _ => {}
+            }
+        }
+        if !can_reach(scenario, attacker, range) {
+            stranded.push(name(attacker));
+        }
+    }
+    let pairs = |pairs: Vec<[usize; 2]>, verb: &str| {
+        listing(
+            pairs.into_iter().map(|[attacker, defender]| {
+                format!("{} can never {verb} {}", name(attacker), name(defender))
+            }),
+            3,
+        )
+    };
+    let peaceful = listing(peaceful.into_iter().map(|team| format!("team {}", team.key())), 2);
+    [
+        (pairs(misses, "hit"), " at their starting scores; narrow the gap in speed + agility, or raise `rules.hit_base`"),
+        (pairs(harmless, "hurt"), " at their starting scores; raise strength + speed, or set `rules.min_damage` or another `rules.damage_rounding`"),
+        (listing(stranded, 3), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer"),
+        (peaceful, " cannot attack; give someone a power that affects enemies"),
+    ]
+    .into_iter()
+    .filter(|(subject, _)| !subject.is_empty())
+    .map(|(subject, rest)| Warning { key: rest.to_owned(), text: subject + rest })
+    .collect()
+}
+
+/// Whether a super could walk into range of an enemy that stood still, before the last round.
+fn can_reach(scenario: &Scenario, member: usize, range: f32) -> bool {
+    let (rules, supers, team) = (scenario.rules(), scenario.supers(), scenario.team_of(member));
+    let hastens = |giver: usize| {
+        scenario.choices(giver).iter().map(|&power| &scenario.powers()[power]).any(|power| {
+            power.effect[Speed] > 0
+                && power.affects == if giver == member { Affects::Caster } else { Affects::Allies }
+        })
+    };
+    let walk = supers[member].starting_scores()[Speed] as f32 * rules.max_rounds as f32;
+    let within_a_walk =
+        |enemy: usize| supers[member].location.is_in_range(supers[enemy].location, range + walk);
+    rules.movement == Movement::Unlimited
+        || scenario.members(team.other()).any(within_a_walk)
+        || scenario.members(team).any(hastens)
+}

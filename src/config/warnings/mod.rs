@@ -1,0 +1,104 @@
+//! What is legal but probably a mistake. Each warning says what to do about it.
+
+mod battle;
+mod reach;
+
+pub(crate) use battle::Opening;
+pub(super) use reach::idle_tweaks;
+
+use super::design::Design;
+use super::file::File;
+use super::grid::Grid;
+use super::record::Worded;
+use super::resolve;
+use super::text::quoted;
+use crate::model::Affects;
+
+/// How many points of a large sweep are looked at.
+const SAMPLE: u64 = 200;
+
+/// A warning, and a key that is the same wherever in a sweep the same thing is amiss.
+struct Warning {
+    key: String,
+    text: String,
+}
+
+pub(super) fn of_design(design: &Design) -> Vec<String> {
+    let files = [design.file.clone()];
+    let in_battle = of_file(&design.file).into_iter().map(|warning| warning.text);
+    design
+        .notes
+        .iter()
+        .cloned()
+        .chain(reach::of_settings(design, &files))
+        .chain(in_battle)
+        .collect()
+}
+
+pub(super) fn of_grid(grid: &Grid) -> Vec<String> {
+    let (design, points) = (grid.design(), sample(grid.len()));
+    let files: Vec<_> = points.iter().map(|&point| grid.file_at(point)).collect();
+    let mut warnings = design.notes.to_vec();
+    warnings.extend(reach::of_settings(design, &files));
+    warnings.extend(
+        grid.requests()
+            .iter()
+            .flat_map(|request| reach::of_axis(request, &files, grid.is_zipped())),
+    );
+    // Each with the first point that has it, and how many do.
+    let mut found: Vec<(Warning, u64, usize)> = Vec::new();
+    for (&point, file) in points.iter().zip(&files) {
+        for warning in of_file(file) {
+            match found.iter_mut().find(|(known, ..)| known.key == warning.key) {
+                Some((known, _, count)) => *count += usize::from(known.text == warning.text),
+                None => found.push((warning, point, 1)),
+            }
+        }
+    }
+    warnings.extend(found.into_iter().map(|(warning, point, count)| {
+        if count == points.len() {
+            warning.text
+        } else {
+            format!("at {}, {}", grid.describe(point), warning.text)
+        }
+    }));
+    warnings
+}
+
+/// Every point of a small sweep. Of a large one, the two ends and a scatter that no axis's
+/// period falls in step with.
+fn sample(len: u64) -> Vec<u64> {
+    const PRIME: u64 = 2_654_435_761;
+    let mut points: Vec<_> =
+        (0..len.min(SAMPLE)).map(|index| index * PRIME % len).chain([len - 1]).collect();
+    points.sort_unstable();
+    points.dedup();
+    points
+}
+
+fn of_file(file: &File) -> Vec<Warning> {
+    let Ok(scenario) = resolve::scenario(file) else { return Vec::new() };
+    let mut warnings = Vec::new();
+    for power in scenario.powers() {
+        let written = file.powers.get(&power.name).filter(|written| written.inferred);
+        let kept =
+            written.and_then(|written| written.affects).is_some_and(|word| word.0 == power.affects);
+        let inferred = Affects::inferred(power.effect, power.kind);
+        let (name, affects) = (quoted(&power.name), power.affects.word());
+        let text = if kept && inferred != power.affects {
+            format!(
+                "power {name} still affects {affects}, though a file with these values would aim it at {}; give it an `affects` to say which you mean",
+                inferred.word()
+            )
+        } else if let Some(oddity) = battle::oddity(power) {
+            format!("power {name} {oddity}")
+        } else {
+            continue;
+        };
+        if !warnings.iter().any(|warning: &Warning| warning.key == name) {
+            warnings.push(Warning { key: name, text });
+        }
+    }
+    warnings.extend(battle::stalemates(&scenario));
+    warnings
+}
