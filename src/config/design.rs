@@ -286,3 +286,71 @@ impl Design {
         self.places[team as usize].get(position).into_iter().fold(problem, Problem::at)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::samples::{assert_refused, skirmish};
+
+    #[test]
+    fn the_canonical_file_gives_the_same_design() {
+        let design = skirmish(&[
+            "teams.a.vex.powers.drain.range=0.1",
+            "teams.a.vex.at.y=3",
+            "powers.focus.effect.speed=-1",
+            "teams.a.titan.hero=spare",
+            "equipment.shield.effect.endurance=0",
+            "teams.b.boss.powers=none",
+        ]);
+        let reread = Design::parse(&design.to_toml()).unwrap();
+        assert_eq!(reread.scenario().unwrap(), design.scenario().unwrap());
+        assert_eq!(reread.to_json(), design.to_json());
+        assert_ne!(design.to_json(), skirmish(&[]).to_json());
+    }
+
+    #[test]
+    fn values_are_found_where_a_battle_would_find_them() {
+        let design = skirmish(&["teams.a.vex.powers.drain.range=7.5"]);
+        let settings = design.settings();
+        for (path, value, is_listed) in [
+            ("rules.max_rounds", "1000", true),
+            ("powers.focus.affects", "self", true),
+            ("teams.b.boss.strength", "90", true),
+            ("teams.b.vex.at.x", "50", true),
+            ("teams.a.vex.powers.drain.range", "7.5", true),
+            ("teams.a.vex.powers.drain.duration", "2", false),
+            ("teams.b.boss.equipment", "sword", false),
+            ("heroes.spare.powers", "none", false),
+        ] {
+            let found = design.value_at(path).unwrap();
+            assert_eq!(found.to_string(), value, "{path}");
+            assert_eq!(settings.contains(&(path.to_owned(), found)), is_listed, "{path}");
+        }
+    }
+
+    #[test]
+    fn an_override_wins_over_a_setting_and_takes_tweaks_away() {
+        let design = skirmish(&["rules.hit_base=1", "teams.a.vex.powers.drain.range=7"]);
+        let changed = design.overriding("rules.hit_base", &Value::Real(2.0)).unwrap();
+        assert_eq!(changed.scenario().unwrap().rules().hit_base, 2);
+        let bare = design.overriding("teams.a.vex.powers", &Value::Text("none".into())).unwrap();
+        assert!(bare.scenario().unwrap().supers()[2].powers.is_empty());
+        assert_refused(design.overriding("rules.hit_base", &Value::Real(2.5)), "whole number");
+    }
+
+    #[test]
+    fn teams_can_be_made_from_names() {
+        let vex = ["vex".to_owned(), "vex".to_owned()];
+        let scenario = skirmish(&[]).with_teams(&vex, &vex[..1]).unwrap().scenario().unwrap();
+        let members: Vec<_> = scenario
+            .supers()
+            .iter()
+            .map(|member| (member.id.as_str(), member.location.0))
+            .collect();
+        assert_eq!(
+            members,
+            [("vex", [0.0; 3]), ("vex-2", [0.0, 5.0, 0.0]), ("vex", [50.0, 0.0, 0.0])]
+        );
+        assert_refused(skirmish(&[]).with_teams(&vex, &["vx".into()]), "did you mean `vex`?");
+    }
+}

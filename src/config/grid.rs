@@ -213,3 +213,108 @@ fn count_points(requests: &[Request], zip: bool) -> Result<u64, Problem> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::samples::{SKIRMISH, assert_refused, grid, skirmish};
+    use crate::config::{Design, Grid};
+
+    fn points(grid: &Grid) -> Vec<String> {
+        let point = |point| {
+            grid.values(point).iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+        };
+        (0..grid.len()).map(point).collect()
+    }
+
+    #[test]
+    fn the_last_axis_changes_fastest_unless_zipped() {
+        let axes = ["rules.hit_base=1..2", "rules.min_damage=4,3"];
+        assert_eq!(
+            points(&grid(&skirmish(&[]), &axes, false).unwrap()),
+            ["1 4", "1 3", "2 4", "2 3"]
+        );
+        assert_eq!(points(&grid(&skirmish(&[]), &axes, true).unwrap()), ["1 4", "2 3"]);
+    }
+
+    #[test]
+    fn every_point_equals_setting_its_values() {
+        let axes = [
+            "teams.a.vex.powers.drain.effect.endurance=-20..0:20",
+            "teams.b.vex.hero=vex,spare",
+            "teams.b.vex.at.y=0.1..0.3:0.1",
+            "rules.start_distance=5,50",
+            "equipment.sword.powers=none,slash+drain",
+        ];
+        let grid = grid(&skirmish(&[]), &axes, false).unwrap();
+        assert_eq!(grid.len(), 48);
+        for point in 0..grid.len() {
+            let settings = grid
+                .axes()
+                .iter()
+                .zip(grid.values(point))
+                .map(|(axis, value)| format!("{}={value}", axis.path));
+            assert_eq!(
+                grid.scenario(point).unwrap(),
+                skirmish(&[]).with_settings(settings).unwrap().scenario().unwrap()
+            );
+        }
+    }
+
+    #[test]
+    fn vary_replaces_the_files_own_sweep() {
+        let sweep =
+            "[[sweep]]\npath = 'heroes.vex.equipment'\nvalues = [[], ['sword', 'shield'], 'sword']";
+        let design = Design::parse(&format!("{SKIRMISH}{sweep}")).unwrap();
+        assert_eq!(points(&grid(&design, &[], false).unwrap()), ["none", "sword+shield", "sword"]);
+        assert_eq!(points(&grid(&design, &["rules.hit_base=7"], false).unwrap()), ["7"]);
+        assert_eq!(points(&Grid::single(&design).unwrap()), [""]);
+        let reread = Design::parse(&design.to_toml()).unwrap();
+        assert_eq!(grid(&reread, &[], false).unwrap().len(), 3);
+    }
+
+    #[test]
+    fn the_first_invalid_point_is_named() {
+        let axes = [
+            "rules.hit_base=1..9",
+            "equipment.sword.effect.endurance=0..-80:20",
+            "rules.min_damage=0,1",
+        ];
+        assert_refused(
+            grid(&skirmish(&[]), &axes, false),
+            "at point 6 (rules.hit_base=1, equipment.sword.effect.endurance=-60 and",
+        );
+        let axes = ["powers.drain.duration=1,permanent", "powers.drain.stacks=false,true"];
+        assert_refused(grid(&skirmish(&[]), &axes, false), "at point 2");
+        assert_eq!(grid(&skirmish(&[]), &axes, true).unwrap().len(), 2);
+    }
+
+    #[test]
+    fn a_tweak_needs_its_power_at_some_point() {
+        let design = skirmish(&["teams.a.vex.powers.slash.range=3"]);
+        assert_eq!(grid(&design, &["teams.a.vex.equipment=none,sword"], false).unwrap().len(), 2);
+        assert_refused(
+            grid(&design, &["teams.a.vex.equipment=none,shield"], false),
+            "has no power `slash`",
+        );
+    }
+
+    #[test]
+    fn a_grid_has_one_to_a_million_points() {
+        let design = skirmish(&["rules.min_damage=1"]);
+        let thousand = "rules.hit_base=1..1000";
+        assert_eq!(
+            grid(&design, &[thousand, "rules.damage_base=1..1000"], false).unwrap().len(),
+            1_000_000
+        );
+        assert_refused(
+            grid(&design, &[thousand, "rules.damage_base=0..1000"], false),
+            "1001000 points",
+        );
+        assert_refused(
+            grid(&design, &[thousand, "rules.damage_base=1,2"], true),
+            "same number of values",
+        );
+        assert_refused(grid(&design, &["rules.min_damage=1,2"], false), "named twice");
+        assert_refused(grid(&design, &[], false), "nothing to vary");
+    }
+}

@@ -39,3 +39,8 @@ pub(crate) use schema::json_schema;
 pub(crate) use text::printable;
 pub(crate) use value::Value;
 pub(crate) use warnings::Opening;
+
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod samples;

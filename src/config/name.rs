@@ -70,3 +70,36 @@ pub(super) fn split(list: &str) -> impl Iterator<Item = &str> {
 pub(super) fn joined(names: &[String]) -> String {
     if names.is_empty() { NONE.to_owned() } else { names.join("+") }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_look_alike_are_one() {
+        assert_eq!(normal(" Zoe\u{308}\u{a0}O\u{2019}Neil "), "Zoë O'Neil");
+    }
+
+    #[test]
+    fn any_script_is_allowed_but_no_syntax() {
+        for name in ["हनुमान्", "孫悟空", "Iron Maiden_2", "-", "7"] {
+            assert_eq!(checked(name).unwrap(), name);
+        }
+        for name in [
+            "",
+            "=A1",
+            "a+b",
+            "a.b",
+            "a,b",
+            "../x",
+            "@x",
+            "\u{1b}[0m",
+            "a\u{202e}",
+            "None",
+            "unarmed",
+            &"x".repeat(257),
+        ] {
+            assert!(checked(name).is_err(), "{name}");
+        }
+    }
+}

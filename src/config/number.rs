@@ -41,3 +41,28 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
         )),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_have_many_spellings() {
+        for text in ["1000000", "1_000_000", "1e6", "1M", "1m", "1000k", "0.001G", " 1000000.0 "] {
+            assert_eq!(parse_count(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(
+            ["1.1k", "0", "9007199254740993"].map(|text| parse_count(text).unwrap()),
+            [1100, 0, 9_007_199_254_740_993]
+        );
+    }
+
+    #[test]
+    fn what_is_no_count_is_refused() {
+        for text in
+            ["", "k", "-1", "1.5", "1,000", "_1", "1__0", "1e3k", "inf", "NaN", "1e30", "1é"]
+        {
+            assert!(parse_count(text).is_err(), "{text}");
+        }
+    }
+}

@@ -218,3 +218,97 @@ impl<'a> Steps<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::samples::{assert_refused, skirmish};
+    use crate::model::{Affects, Duration, Location, Rounding, Scenario};
+
+    fn with(settings: &[&str]) -> Scenario {
+        skirmish(settings).scenario().unwrap()
+    }
+
+    fn strengths(settings: &[&str]) -> Vec<i32> {
+        with(settings).supers().iter().map(|member| member.starting_scores().0[0]).collect()
+    }
+
+    #[test]
+    fn each_path_reaches_the_members_that_it_should() {
+        for (setting, expected) in [
+            ("rules.hit_base=50", [74, 74, 55, 94, 55]),
+            ("heroes.titan.strength=10", [14, 14, 55, 94, 55]),
+            ("teams.a.titan-2.strength=10", [74, 14, 55, 94, 55]),
+            ("equipment.sword.effect.strength=-1", [69, 69, 55, 89, 55]),
+            ("heroes.titan.equipment=none", [70, 70, 55, 90, 55]),
+            ("teams.b.vex.equipment=sword+shield+sword", [74, 74, 55, 94, 63]),
+            ("teams.b.boss.hero=spare", [74, 74, 55, 90, 55]),
+            ("teams.a.titan.hero=spare", [50, 74, 55, 94, 55]),
+        ] {
+            assert_eq!(strengths(&[setting]), expected, "{setting}");
+        }
+    }
+
+    #[test]
+    fn a_power_changed_for_one_member_is_another_of_the_same_name() {
+        let scenario =
+            with(&["teams.a.vex.powers.drain.range=5", "powers.drain.duration=permanent"]);
+        let [own, shared] = [2, 4].map(|member| &scenario.powers()[scenario.choices(member)[0]]);
+        assert_eq!(
+            (own.name.as_str(), own.range, own.duration),
+            ("drain", 5.0, Duration::Permanent)
+        );
+        assert_eq!((shared.name.as_str(), shared.range), ("drain", 30.0));
+        let scenario = with(&["teams.b.boss.powers.slash.range=9"]);
+        let ranges = [0, 3].map(|member| scenario.powers()[scenario.choices(member)[1]].range);
+        assert_eq!(ranges, [2.0, 9.0]);
+    }
+
+    #[test]
+    fn the_order_of_settings_makes_no_difference() {
+        let mut settings = [
+            "teams.b.vex.at.z=2.5",
+            "rules.start_distance=7",
+            "heroes.spare.speed=9",
+            "teams.b.vex.hero=spare",
+            "rules.damage_rounding=Carry",
+        ];
+        let scenario = with(&settings);
+        settings.reverse();
+        assert_eq!(scenario, with(&settings));
+        let member = &scenario.supers()[4];
+        assert_eq!(
+            (member.id.as_str(), member.location, member.attributes.0[3]),
+            ("vex", Location([7.0, 5.0, 2.5]), 9)
+        );
+        assert_eq!(scenario.rules().damage_rounding, Rounding::Carry);
+    }
+
+    #[test]
+    fn a_changed_effect_keeps_its_aim() {
+        let scenario = with(&["powers.focus.effect.strength=-9"]);
+        assert_eq!(scenario.powers()[scenario.choices(0)[0]].affects, Affects::Caster);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (settings, expected) in [
+            (&["heroes.titan.speed=1", "heroes.titan.speed =1"][..], "named twice"),
+            (&["titan.speed=1"], "did you mean `heroes.titan.speed`?"),
+            (&["max_rounds=1"], "did you mean `rules.max_rounds`?"),
+            (&["heroes.titan=1"], "missing its key"),
+            (&["teams.c.titan.speed=1"], "unknown team `c`"),
+            (&["teams.b.titan.speed=1"], "members of team b: `boss` and `vex`"),
+            (&["powers.drain.effect=1"], "has parts"),
+            (&["heroes.vex.equipment=sword,shield"], "join names with `+`"),
+            (&["heroes.vex.equipment=slash"], "is defined under `powers`"),
+            (&["rules.start_distance=NaN"], "from -10000 to 10000"),
+            (&["teams.a.vex.powers.slash.range=1"], "has no power `slash`"),
+            (&["powers.drain.duration=permanent", "powers.drain.stacks=false"], "is permanent"),
+        ] {
+            assert_refused(
+                skirmish(&[]).with_settings(settings).and_then(|design| design.scenario()),
+                expected,
+            );
+        }
+    }
+}

@@ -229,3 +229,28 @@ impl Problems {
         Error::report(plain, styled)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_lettered_as_in_a_spreadsheet() {
+        assert_eq!(
+            [0, 25, 26, 701, 702, 16_383].map(column_letters),
+            ["A", "Z", "AA", "ZZ", "AAA", "XFD"]
+        );
+    }
+
+    #[test]
+    fn a_quoted_line_is_cut_short_and_disarmed() {
+        let text = format!("first\n{0}\u{1b}[2J bad {0}", "é".repeat(10_000));
+        let line = Span::lines("f\u{7}.toml", 1, text);
+        let report = Error::from(Problem::new("wrong").at(&line.narrowed("bad"))).to_string();
+        assert!(report.len() < 1000 && report.contains(r"f\u{7}.toml:2:"), "{report}");
+        assert!(
+            report.contains(r"\u{1b}[2J bad") && !report.contains(['\u{1b}', '\u{7}']),
+            "{report}"
+        );
+    }
+}

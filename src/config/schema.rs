@@ -56,3 +56,100 @@ fn limit(property: &mut Json, kind: &Kind) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Design;
+
+    /// Has one of every table.
+    fn full_file() -> Json {
+        let hero = json!({ "strength": 1, "endurance": 1, "agility": 1, "speed": 1 });
+        let member = json!({ "hero": "x", "at": {}, "tweaks": { "x": { "effect": {} } } });
+        json!({
+            "sheets": {}, "rules": {},
+            "powers": { "x": { "effect": {} } },
+            "equipment": { "x": { "effect": { "speed": 1 } } },
+            "heroes": { "x": hero },
+            "teams": { "a": [member], "b": [member], "names": {} },
+            "sweep": [{ "path": "rules.hit_base", "values": "1" }],
+            "expect": [{ "metric": "score_a", "min": 0 }],
+        })
+    }
+
+    /// The reader's complaint about the full file with one key changed or removed.
+    fn complaint(table: &str, key: &str, value: Option<Json>) -> Option<String> {
+        let mut file = full_file();
+        let entries = file.pointer_mut(table).unwrap().as_object_mut().unwrap();
+        match value {
+            Some(value) => entries.insert(key.to_owned(), value),
+            None => entries.remove(key),
+        };
+        Design::parse(&toml::to_string(&file).unwrap()).err().map(|error| error.to_string())
+    }
+
+    /// Follows references, and takes the table form of a key that has two.
+    fn follow<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
+        let options = ["allOf", "anyOf"].iter().find_map(|key| schema[key].as_array()?.last());
+        match (schema["$ref"].as_str(), options.filter(|option| option["const"].is_null())) {
+            (Some(reference), _) => follow(root, root.pointer(&reference[1..]).unwrap()),
+            (_, Some(option)) => follow(root, option),
+            _ => schema,
+        }
+    }
+
+    /// Compares the schema with the reader at `pointer` and below. Returns the tables compared.
+    fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
+        let schema = follow(root, schema);
+        let Some(properties) = schema["properties"].as_object() else {
+            return match full_file().pointer(pointer) {
+                Some(Json::Array(_)) => compare(root, &schema["items"], &format!("{pointer}/0")),
+                Some(Json::Object(_)) => {
+                    compare(root, &schema["additionalProperties"], &format!("{pointer}/x"))
+                }
+                _ => 0,
+            };
+        };
+        let refusal = complaint(pointer, "???", Some(json!(1))).unwrap();
+        let mut known: Vec<_> =
+            refusal.split("keys here: ").nth(1).unwrap().split('`').skip(1).step_by(2).collect();
+        let mut described: Vec<_> = properties.keys().map(String::as_str).collect();
+        known.sort_unstable();
+        described.sort_unstable();
+        assert_eq!(
+            (known, &schema["additionalProperties"]),
+            (described, &json!(false)),
+            "{pointer}"
+        );
+        let mut tables = 1;
+        for (key, property) in properties {
+            let accepts = |value: Json| complaint(pointer, key, Some(value)).is_none();
+            for (bound, outward) in [("minimum", -1), ("maximum", 1)] {
+                if let Some(bound) = property[bound].as_i64() {
+                    assert!(
+                        accepts(json!(bound)) && !accepts(json!(bound + outward)),
+                        "{pointer}/{key}"
+                    );
+                }
+            }
+            for word in property["enum"].as_array().into_iter().flatten() {
+                assert!(accepts(word.clone()), "{pointer}/{key} = {word}");
+            }
+            let required =
+                schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(key)));
+            let missed = complaint(pointer, key, None)
+                .is_some_and(|text| text.contains(&format!("has no `{key}`")));
+            assert_eq!(required, missed, "{pointer}/{key}");
+            tables += compare(root, property, &format!("{pointer}/{key}"));
+        }
+        tables
+    }
+
+    #[test]
+    fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
+        let schema = json_schema();
+        assert_eq!(compare(&schema, &schema, ""), 20);
+        assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
+        assert!(!schema.to_string().contains("null"));
+    }
+}

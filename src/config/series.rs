@@ -150,3 +150,52 @@ impl Series {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::AxisKind::{Bool, Int, Real, Text};
+    use crate::config::samples::{assert_refused, grid, skirmish};
+
+    #[test]
+    fn ranges_and_lists_give_their_values() {
+        for (axis, values, kind) in [
+            ("rules.hit_base=-2..1", "-2 -1 0 1", Int),
+            ("rules.hit_base=4..−4:4", "4 0 -4", Int),
+            ("rules.hit_base=4..0:-2", "4 2 0", Int),
+            ("rules.hit_base=0..10:4", "0 4 8", Int),
+            ("rules.hit_base=3..3", "3", Int),
+            ("rules.hit_base=+5, 1.0 ,1e2", "5 1 100", Int),
+            ("powers.drain.range=0..0.7:0.1", "0 0.1 0.2 0.3 0.4 0.5 0.6 0.7", Real),
+            ("powers.drain.range=.5..2", "0.5 1.5", Real),
+            ("powers.drain.duration=1,Permanent", "1 permanent", Text),
+            ("powers.drain.stacks=true,FALSE", "true false", Bool),
+            ("heroes.vex.equipment=none,sword + shield", "none sword+shield", Text),
+        ] {
+            let grid = grid(&skirmish(&[]), &[axis], false).unwrap();
+            let shown: Vec<_> = grid.axes()[0].values.iter().map(ToString::to_string).collect();
+            assert_eq!((shown.join(" ").as_str(), grid.axes()[0].kind), (values, kind), "{axis}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_series_is_refused() {
+        for (axis, expected) in [
+            ("rules.hit_base=", "no values"),
+            ("rules.hit_base=1,,2", "not empty"),
+            ("rules.hit_base=1..", "not empty"),
+            ("rules.hit_base=1-5", "write FROM..TO"),
+            ("rules.hit_base=0..1e18", "not `1e18`"),
+            ("rules.hit_base=0..5:0", "other than 0"),
+            ("rules.hit_base=0..5:-1", "the range is empty"),
+            ("rules.hit_base=0..5:0.5", "whole number"),
+            ("powers.drain.range=0,5..1,5", "neither a range nor a list"),
+            ("powers.drain.range=1...5", "neither a range nor a list"),
+            ("powers.drain.range=0..1:1e-12", "decimal places"),
+            ("powers.drain.range=0..10000:0.01", "1000001 values"),
+            ("powers.drain.duration=0..permanent", "between two numbers"),
+            ("powers.drain.type=single..multiple", "has no range"),
+        ] {
+            assert_refused(grid(&skirmish(&[]), &[axis], false), expected);
+        }
+    }
+}

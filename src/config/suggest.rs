@@ -64,3 +64,19 @@ pub(super) fn advice<'a>(
     };
     guess.into_iter().chain([choices]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_short_forms_and_synonyms_are_recognised() {
+        let keys = ["strength", "endurance", "speed", "powers"];
+        let guesses = ["strenght", "SPEED", "str", "health", "power", "colour", "x", ""]
+            .map(|typed| closest(typed, keys.into_iter()).unwrap_or("-"));
+        assert_eq!(
+            guesses,
+            ["strength", "speed", "strength", "endurance", "powers", "-", "-", "-"]
+        );
+    }
+}

@@ -47,3 +47,14 @@ pub(super) fn listed(items: impl IntoIterator<Item = String>, last_link: &str) -
         _ => shown.concat(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_direction_marks_become_visible() {
+        assert_eq!(printable("a\u{1b}[31m\n\u{9b}\u{202e}é鳞"), r"a\u{1b}[31m\n\u{9b}\u{202e}é鳞");
+        assert_eq!(shortened("éééé", 2), "éé…");
+    }
+}

@@ -50,3 +50,20 @@ fn named_by(record: &dyn Record) -> Vec<(Section, String)> {
     }
     named
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Design;
+    use crate::config::samples::{SKIRMISH, skirmish};
+
+    #[test]
+    fn use_is_followed_through_equipment_and_sweeps() {
+        assert_eq!(skirmish(&[]).unused(), ["equipment.shield", "heroes.spare"]);
+        assert_eq!(
+            skirmish(&["heroes.titan.equipment=shield"]).unused(),
+            ["powers.slash", "equipment.sword", "heroes.spare"]
+        );
+        let swept = format!("{SKIRMISH}[[sweep]]\npath = 'teams.a.vex.hero'\nvalues = 'vex,spare'");
+        assert_eq!(Design::parse(&swept).unwrap().unused(), ["equipment.shield"]);
+    }
+}

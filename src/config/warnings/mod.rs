@@ -102,3 +102,67 @@ fn of_file(file: &File) -> Vec<Warning> {
     warnings.extend(battle::stalemates(&scenario));
     warnings
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::config::samples::{grid, skirmish};
+
+    #[track_caller]
+    fn assert_warned(warnings: &[String], expected: &[&str]) {
+        let each_matches =
+            warnings.iter().zip(expected).all(|(warning, start)| warning.contains(start));
+        assert!(warnings.len() == expected.len() && each_matches, "{warnings:#?}");
+    }
+
+    #[test]
+    fn likely_mistakes_are_warned_of_and_their_neighbours_are_not() {
+        for (settings, expected) in [
+            (&[][..], &[][..]),
+            (&["teams.b.vex.speed=87"], &[]),
+            (&["teams.b.vex.speed=88"], &["`titan` (a) can never hit `vex` (b) and `titan-2`"]),
+            (&["teams.a.titan.strength=21"], &[]),
+            (&["teams.a.titan.strength=20"], &["`titan` (a) can never hurt `vex` (b) at"]),
+            (&["teams.a.titan.strength=20", "rules.damage_rounding=carry"], &[]),
+            (&["teams.a.vex.strength=0"], &[]),
+            (
+                &["teams.a.vex.speed=0", "teams.a.vex.agility=99"],
+                &["`vex` (a) can never get in range"],
+            ),
+            (&["teams.a.vex.speed=0", "teams.a.vex.agility=99", "powers.drain.range=51"], &[]),
+            (&["powers.focus.affects=enemies"], &["helpful effect but affects enemies"]),
+            (&["powers.drain.affects=allies"], &["harmful effect"]),
+            (&["powers.slash.affects=self"], &["only wastes a turn"]),
+            (&["powers.focus.affects=self", "powers.focus.type=multiple"], &["affects only self"]),
+            (&["powers.focus.effect.speed=-1"], &["still affects self"]),
+            (&["powers.focus.effect.speed=-1", "powers.focus.affects=self"], &[]),
+            (
+                &["teams.b.boss.equipment=none", "teams.b.vex.powers=focus"],
+                &["team b cannot attack"],
+            ),
+            (&["heroes.spare.speed=1"], &["`heroes.spare.speed` changes nothing"]),
+        ] {
+            assert_warned(&skirmish(settings).warnings(), expected);
+        }
+    }
+
+    #[test]
+    fn axes_have_warnings_of_their_own() {
+        for (axis, expected) in [
+            ("heroes.titan.strength=70..72", &[][..]),
+            (
+                "heroes.titan.speed=45,46",
+                &["both teams; for one member, vary `teams.a.titan.speed`"],
+            ),
+            ("powers.drain.range=5,6", &["vary `teams.a.vex.powers.drain.range`"]),
+            ("equipment.shield.effect.speed=1,2", &["changes nothing"]),
+            ("rules.hit_base=50..60:3", &["pass over 60"]),
+            ("rules.hit_base=50,51,50", &["`50` twice"]),
+            (
+                "teams.a.titan.powers.focus.effect.speed=1..-2",
+                &["at point 2 (teams.a.titan.powers.focus.effect.speed=-1), power `focus` still"],
+            ),
+        ] {
+            assert_warned(&grid(&skirmish(&[]), &[axis], false).unwrap().warnings(), expected);
+        }
+    }
+}
