@@ -1,1 +1,209 @@
 //! Scenarios compared battle by battle, on the same dice.
+
+use std::ops::{Add, Range};
+
+use rayon::prelude::*;
+
+use super::Simulator;
+use crate::Result;
+use crate::model::{Scenario, Team};
+use crate::stats::{Interval, Joint, Shifts, Standing};
+use crate::tally::{Detail, Record, Winner};
+
+/// Versions of one battle. Those that must play alike are held, and played, once.
+#[derive(Default)]
+pub(crate) struct Versions(Vec<Scenario>);
+
+impl Versions {
+    /// The scenario's place, for [`Simulator::changes`].
+    pub fn add(&mut self, scenario: Scenario) -> usize {
+        self.0.iter().position(|known| plays_alike(known, &scenario)).unwrap_or_else(|| {
+            self.0.push(scenario);
+            self.0.len() - 1
+        })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.len() as u64
+    }
+}
+
+/// Team a's results in two versions of the same battles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Change {
+    pub joint: Joint,
+    /// No dice could tell the two versions apart.
+    pub alike: bool,
+}
+
+impl Change {
+    /// What a team's score gains from the old version to the new.
+    pub fn for_team(&self, team: Team) -> Interval {
+        let sign = if team == Team::A { 1.0 } else { -1.0 };
+        self.settled(self.joint.score_change()).mapped(sign, 0.0)
+    }
+
+    /// A measured difference, or exactly zero if there can be none.
+    pub fn settled(&self, measured: Interval) -> Interval {
+        if self.alike { Interval::default() } else { measured }
+    }
+}
+
+/// Everything that `compare` reads from two versions of the same battles.
+pub(crate) struct Contrast {
+    pub change: Change,
+    pub rounds: Shifts,
+    /// For each member asked about, counting survival as a win and a member who is absent as down.
+    pub survivals: Vec<Joint>,
+}
+
+impl Simulator {
+    /// Team a's results.
+    pub(crate) fn standing(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Standing> {
+        let outcomes = self.tally(scenario, battles, Detail::default())?.outcomes();
+        Ok(Standing([outcomes.wins_b, outcomes.draws, outcomes.wins_a]))
+    }
+
+    /// Team a's results, with the battles dealt in turn into `blocks` groups.
+    pub(crate) fn standing_by_block(
+        &self,
+        scenario: &Scenario,
+        battles: u64,
+        blocks: usize,
+    ) -> Result<Vec<Standing>> {
+        let work = |chunk| {
+            let mut standings = vec![Standing::default(); blocks];
+            for record in self.records(scenario, chunk)? {
+                standings[(record.battle % blocks as u64) as usize].0[result(&record)] += 1;
+            }
+            Ok(standings)
+        };
+        self.fold(scenario, 0..battles, work, add_each)
+    }
+
+    /// Plays every version once, and compares each `[old, new]` pair of their places.
+    pub(crate) fn changes(
+        &self,
+        Versions(versions): &Versions,
+        pairs: &[[usize; 2]],
+        battles: u64,
+    ) -> Result<Vec<Change>> {
+        let work = |chunk: Range<u64>| {
+            let play = |version| Ok(result_bits(&self.records(version, chunk.clone())?));
+            let bits = versions.par_iter().map(play).collect::<Result<Vec<_>>>()?;
+            Ok(pairs.iter().map(|&[old, new]| joint(&bits[old], &bits[new])).collect())
+        };
+        let joints: Vec<Joint> = self.fold(&versions[0], 0..battles, work, add_each)?;
+        let change =
+            |(joint, [old, new]): (Joint, &[usize; 2])| Change { joint, alike: old == new };
+        Ok(joints.into_iter().zip(pairs).map(change).collect())
+    }
+
+    /// `members` holds each member's place in the old and new scenario.
+    pub(crate) fn contrast(
+        &self,
+        [old, new]: [&Scenario; 2],
+        members: &[[Option<usize>; 2]],
+        battles: u64,
+    ) -> Result<Contrast> {
+        let survived = |record: &Record, place: Option<usize>| match place {
+            Some(place) if record.survivors.contains(place) => Standing::WIN,
+            _ => Standing::LOSS,
+        };
+        let work = |chunk: Range<u64>| {
+            let (before, after) = (self.records(old, chunk.clone())?, self.records(new, chunk)?);
+            let (mut rounds, mut survivals) =
+                (Shifts::default(), vec![Joint::default(); members.len()]);
+            for (one, other) in before.iter().zip(&after) {
+                rounds.record(one.rounds, other.rounds);
+                for (fates, places) in survivals.iter_mut().zip(members) {
+                    fates.0[survived(one, places[0])][survived(other, places[1])] += 1;
+                }
+            }
+            Ok((joint(&result_bits(&before), &result_bits(&after)), rounds, survivals))
+        };
+        let (joint, rounds, survivals) = self.fold(old, 0..battles, work, |one, other| {
+            (one.0 + other.0, one.1 + other.1, add_each(one.2, other.2))
+        })?;
+        Ok(Contrast { change: Change { joint, alike: plays_alike(old, new) }, rounds, survivals })
+    }
+
+    fn records(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Vec<Record>> {
+        Ok(self.play(scenario, battles, Detail { actions: false, records: true })?.records)
+    }
+}
+
+/// Whether two scenarios differ only in what no battle reads, such as ids and unused powers.
+fn plays_alike(one: &Scenario, other: &Scenario) -> bool {
+    let same_member = |member: usize| {
+        let [first, second] = [one, other].map(|scenario| {
+            let (fighter, choices) = (&scenario.supers()[member], scenario.choices(member));
+            let powers = choices.iter().map(|&power| &scenario.powers()[power]);
+            ((fighter.location, fighter.starting_scores()), powers)
+        });
+        first.0 == second.0 && first.1.eq(second.1)
+    };
+    one.rules() == other.rules()
+        && one.members(Team::B) == other.members(Team::B)
+        && (0..one.supers().len()).all(same_member)
+}
+
+fn result(record: &Record) -> usize {
+    match record.winner {
+        Winner::A => Standing::WIN,
+        Winner::B => Standing::LOSS,
+        Winner::Draw => Standing::DRAW,
+    }
+}
+
+/// For every 64 battles, a word for each result with a bit for each battle that had it. Pairs
+/// can far outnumber versions, and this makes counting a pair nearly free.
+fn result_bits(records: &[Record]) -> Vec<[u64; 3]> {
+    let words = |records: &[Record]| {
+        let mut words = [0; 3];
+        records.iter().enumerate().for_each(|(bit, record)| words[result(record)] |= 1 << bit);
+        words
+    };
+    records.chunks(64).map(words).collect()
+}
+
+fn joint(old: &[[u64; 3]], new: &[[u64; 3]]) -> Joint {
+    let count = |(old, new): (&[u64; 3], &[u64; 3])| {
+        Joint(old.map(|one| new.map(|other| (one & other).count_ones().into())))
+    };
+    old.iter().zip(new).map(count).fold(Joint::default(), Add::add)
+}
+
+fn add_each<T: Add<Output = T>>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
+    one.into_iter().zip(other).map(|(one, other)| one + other).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::samples::random_scenario;
+
+    #[test]
+    fn pairs_count_what_single_battles_show() {
+        let simulator = Simulator::new().with_seed(3).with_threads(3).unwrap();
+        for seed in 0..12 {
+            let [old, new] = [seed, seed + 50].map(|seed| random_scenario(seed, 3));
+            let (mut expected, mut blocks) = (Joint::default(), vec![Standing::default(); 7]);
+            for battle in 0..333 {
+                let [before, after] = [&old, &new]
+                    .map(|one| result(&simulator.records(one, battle..battle + 1).unwrap()[0]));
+                expected.0[before][after] += 1;
+                blocks[battle as usize % 7].0[before] += 1;
+            }
+            assert_eq!(simulator.contrast([&old, &new], &[], 333).unwrap().change.joint, expected);
+            assert_eq!(simulator.standing_by_block(&old, 333, 7).unwrap(), blocks);
+            assert_eq!(simulator.standing(&new, 0..333).unwrap(), expected.changed());
+
+            let mut versions = Versions::default();
+            assert_eq!([old.clone(), new, old].map(|version| versions.add(version)), [0, 1, 0]);
+            let changes = simulator.changes(&versions, &[[0, 1], [1, 1]], 333).unwrap();
+            assert_eq!(changes[0].joint, expected);
+            assert_eq!(changes[1].for_team(Team::B), Interval::default());
+        }
+    }
+}

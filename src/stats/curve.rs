@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::Interval;
-use super::words::{listing, number, percent};
+use super::words::{listing, number, percent, span};
 
 /// The scores that a curve's description calls fair.
 pub(crate) const FAIR_BAND: RangeInclusive<f64> = 0.45..=0.55;
@@ -173,10 +173,7 @@ impl Span {
     }
 
     fn place(&self) -> String {
-        match [self.from.x, self.to.x].map(number) {
-            [from, to] if from == to => format!("at {from}"),
-            [from, to] => format!("from {from} to {to}"),
-        }
+        span(self.from.x, self.to.x)
     }
 
     fn height(&self) -> f64 {

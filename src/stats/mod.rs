@@ -16,6 +16,6 @@ pub(crate) use counters::{Crosstable, Cycles};
 pub(crate) use curve::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use nash::nash_mix;
-pub(crate) use paired::{Joint, Judgement, Shifts, Standing, flips_interval};
+pub(crate) use paired::{Joint, Judgement, Shifts, Standing};
 pub(crate) use quantile::nearest_rank;
 pub(crate) use ratings::{Pairing, rating_against_one, ratings};

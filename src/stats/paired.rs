@@ -1,6 +1,7 @@
 //! Differences between two versions of the same trials, with the interval taken on the
 //! differences: what the two have in common adds no noise.
 
+use std::iter::Sum;
 use std::ops::Add;
 
 use super::interval::student;
@@ -46,6 +47,12 @@ impl Add for Standing {
     }
 }
 
+impl Sum for Standing {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Add::add)
+    }
+}
+
 /// How often each result of the old version met each result of the new: `[old][new]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Joint(pub [[u64; 3]; 3]);
@@ -56,7 +63,7 @@ impl Joint {
     }
 
     pub fn changed(&self) -> Standing {
-        self.0.map(Standing).into_iter().fold(Standing::default(), Add::add)
+        self.0.into_iter().map(Standing).sum()
     }
 
     /// The new score less the old.
@@ -86,7 +93,7 @@ impl Add for Joint {
 }
 
 /// The change in a rate, from the trials that lost the event and those that gained it.
-pub(crate) fn flips_interval(lost: u64, gained: u64, trials: u64) -> Interval {
+fn flips_interval(lost: u64, gained: u64, trials: u64) -> Interval {
     bounded_mean(&[(-1.0, lost), (0.0, trials - lost - gained), (1.0, gained)])
 }
 

@@ -34,8 +34,7 @@ pub(crate) fn ratings(pairings: &[Pairing], blocks: &[Vec<Standing>]) -> Vec<Int
         })
         .collect();
 
-    let totals: Vec<_> =
-        (0..count).map(|e| blocks.iter().fold(Standing::default(), |sum, b| sum + b[e])).collect();
+    let totals: Vec<Standing> = (0..count).map(|e| blocks.iter().map(|b| b[e]).sum()).collect();
     let luck = |block: &Vec<Standing>| {
         let expected = |e: usize| points(totals[e]) / totals[e].trials() as f64;
         let lucky = (0..count).map(|e| points(block[e]) - block[e].trials() as f64 * expected(e));

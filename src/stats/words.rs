@@ -16,6 +16,25 @@ pub(crate) fn number(value: f64) -> String {
     ((value * 1e9).round() / 1e9 + 0.0).to_string()
 }
 
+/// A change in a rate, in percentage points: `2.9 points`, `0.35 points`, `1 point`.
+pub(crate) fn points(change: f64) -> String {
+    let points = 100.0 * change;
+    // Two significant digits at least, and never less than one decimal.
+    let scale = 10_f64.powf((1.0 - points.abs().log10()).ceil().clamp(1.0, 9.0));
+    match number((points * scale).round() / scale) {
+        one if one.trim_start_matches('-') == "1" => format!("{one} point"),
+        many => format!("{many} points"),
+    }
+}
+
+/// `from 3 to 8`, or `at 3`.
+pub(crate) fn span(from: f64, to: f64) -> String {
+    match [from, to].map(number) {
+        [from, to] if from == to => format!("at {from}"),
+        [from, to] => format!("from {from} to {to}"),
+    }
+}
+
 /// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`.
 pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
     let mut items = items.into_iter();
@@ -44,6 +63,12 @@ mod tests {
         let shown = [0.0, 0.0001, 0.4833, 0.9999, 1.0].map(percent);
         assert_eq!(shown, ["0%", "under 0.1%", "48.3%", "over 99.9%", "100%"]);
         assert_eq!([0.1 + 0.2, -0.0, -19.0].map(number), ["0.3", "0", "-19"]);
+    }
+
+    #[test]
+    fn small_changes_keep_two_digits() {
+        let shown = [0.2567, -0.01, 0.003_46, 0.0].map(points);
+        assert_eq!(shown, ["25.7 points", "-1 point", "0.35 points", "0 points"]);
     }
 
     #[test]

@@ -1,1 +1,17 @@
-//! The studies that finish what a win rate starts.
+//! The questions that follow a win rate: what changed, what is fair, what is it worth, does it
+//! hold, and who is too strong.
+
+mod columns;
+mod compare;
+mod inquiry;
+mod robustness;
+mod tournament;
+mod tune;
+mod weights;
+
+pub use compare::Compare;
+pub(crate) use inquiry::Question;
+pub use robustness::Robustness;
+pub use tournament::Tournament;
+pub use tune::Tune;
+pub use weights::Weights;

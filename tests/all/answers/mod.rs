@@ -1,1 +1,9 @@
-//! The commands that answer balance questions.
+//! The five questions, each against answers that are known without simulating.
+
+mod compare;
+mod coverage;
+mod known;
+mod robustness;
+mod tournament;
+mod tune;
+mod weights;

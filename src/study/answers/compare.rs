@@ -1,0 +1,252 @@
+//! What did my edit change?
+
+use std::collections::{HashMap, HashSet};
+
+use polars::frame::DataFrame;
+use serde_json::json;
+
+use super::columns::Columns;
+use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, NAMED, Question};
+use crate::Result;
+use crate::batch::Simulator;
+use crate::batch::paired::Contrast;
+use crate::config::Design;
+use crate::model::{Scenario, Team};
+use crate::results::Results;
+use crate::stats::words::{counted, listing, percent, points};
+use crate::stats::{Interval, Joint, Judgement, Standing};
+
+/// Two versions of a scenario, played on the same dice. Gives the tables `differences` and
+/// `settings`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Compare {
+    old: Design,
+    new: Design,
+    battles: u64,
+    tolerance: f64,
+}
+
+/// One row of `differences`. A member of only one version has no difference.
+struct Metric {
+    name: String,
+    values: [Option<f64>; 2],
+    difference: Option<Interval>,
+    tolerance: f64,
+}
+
+/// A path, and its value in each version that has it.
+type Setting = (String, [Option<String>; 2]);
+
+/// Team a's score, which opens `differences`.
+const SCORE: &str = "score_a";
+
+impl Compare {
+    pub fn new(old: &Design, new: &Design) -> Self {
+        let (old, new) = (old.clone(), new.clone());
+        Self { old, new, battles: DEFAULT_BATTLES, tolerance: DEFAULT_TOLERANCE }
+    }
+
+    /// Battles of each version; 100,000 unless set.
+    pub fn battles(self, battles: u64) -> Self {
+        Self { battles, ..self }
+    }
+
+    /// The smallest change that matters: in a rate, and as a share of the old mean length.
+    /// 0.01 unless set.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        inquiry::check_tolerance(self.tolerance)?;
+        let scenarios = [&self.old.scenario()?, &self.new.scenario()?];
+        let supers = scenarios[0].supers().len().max(scenarios[1].supers().len());
+        inquiry::check_work(self.battles, 2, supers)?;
+        simulator.expect(2 * self.battles);
+
+        let (names, places): (Vec<_>, Vec<_>) = members(scenarios).into_iter().unzip();
+        let contrast = simulator.contrast(scenarios, &places, self.battles)?;
+        let mut metrics = self.battle_metrics(&contrast, scenarios);
+        for ((name, places), fates) in names.iter().zip(places).zip(&contrast.survivals) {
+            let mut metric =
+                self.rate(&format!("survival_rate.{name}"), &contrast, fates, Standing::WIN);
+            metric.values = [0, 1].map(|version| places[version].and(metric.values[version]));
+            metric.difference = metric.difference.filter(|_| !places.contains(&None));
+            metrics.push(metric);
+        }
+
+        let settings = changed_settings([&self.old, &self.new]);
+        let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
+        let mut findings = inquiry::findings(scenarios[1], self.battles, verdict);
+        if scenarios[0].name() != scenarios[1].name() {
+            findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
+        }
+        findings.notes = notes(&metrics, &settings, &contrast);
+        let settings = Columns::of(&settings)
+            .with("path", |(path, _)| path.clone())
+            .with("old", |(_, values)| values[0].clone())
+            .with("new", |(_, values)| values[1].clone());
+        let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
+        Ok(Results { tables, findings })
+    }
+
+    fn battle_metrics(&self, contrast: &Contrast, scenarios: [&Scenario; 2]) -> Vec<Metric> {
+        let (change, joint) = (&contrast.change, &contrast.change.joint);
+        let [old_most, new_most] = scenarios.map(|scenario| f64::from(scenario.rules().max_rounds));
+        let lengths = contrast.rounds.change().within(1.0 - old_most, new_most - 1.0);
+        vec![
+            Metric {
+                name: SCORE.into(),
+                values: [joint.old(), joint.changed()].map(|side| Some(side.score().estimate)),
+                difference: Some(change.for_team(Team::A)),
+                tolerance: self.tolerance,
+            },
+            self.rate("win_rate_a", contrast, joint, Standing::WIN),
+            self.rate("win_rate_b", contrast, joint, Standing::LOSS),
+            self.rate("draw_rate", contrast, joint, Standing::DRAW),
+            Metric {
+                name: "mean_rounds".into(),
+                values: contrast.rounds.means().map(Some),
+                difference: Some(change.settled(lengths)),
+                tolerance: self.tolerance * contrast.rounds.means()[0],
+            },
+        ]
+    }
+
+    fn rate(&self, name: &str, contrast: &Contrast, joint: &Joint, result: usize) -> Metric {
+        Metric {
+            name: name.to_owned(),
+            values: [joint.old(), joint.changed()].map(|side| Some(side.rate(result))),
+            difference: Some(contrast.change.settled(joint.rate_change(result))),
+            tolerance: self.tolerance,
+        }
+    }
+
+    fn verdict(&self, Contrast { change, .. }: &Contrast, team: &str) -> String {
+        let [old, new] =
+            [change.joint.old(), change.joint.changed()].map(inquiry::score_with_draws);
+        if change.alike {
+            return format!(
+                "Nothing changes: both versions play the same battle, and the score of {team} is {old}."
+            );
+        }
+        let difference = change.for_team(Team::A);
+        let (size, tolerance) = (points(difference.estimate.abs()), points(self.tolerance));
+        match Judgement::of(difference, self.tolerance) {
+            Judgement::Higher => {
+                format!("The edit raises the score of {team} by {size}, from {old} to {new}.")
+            }
+            Judgement::Lower => {
+                format!("The edit lowers the score of {team} by {size}, from {old} to {new}.")
+            }
+            Judgement::Same => format!(
+                "The edit leaves the score of {team} within {tolerance} of what it was: {old} before \
+                 and {new} after."
+            ),
+            Judgement::Unsure => format!(
+                "The edit takes the score of {team} from {old} to {new}; it needs more battles to \
+                 tell whether that is more than {tolerance}."
+            ),
+        }
+    }
+}
+
+impl Question for Compare {
+    const COMMAND: &str = "compare";
+
+    fn options(&self) -> serde_json::Value {
+        json!({ "battles": self.battles, "tolerance": self.tolerance, "old": self.old.to_json() })
+    }
+
+    fn table_names(&self) -> &[&'static str] {
+        &["differences", "settings"]
+    }
+
+    fn answer(&self, simulator: &Simulator) -> Result<Results> {
+        self.play(simulator)
+    }
+}
+
+impl Metric {
+    fn judgement(&self) -> Option<Judgement> {
+        self.difference.map(|difference| Judgement::of(difference, self.tolerance))
+    }
+}
+
+/// Each member as `TEAM.ID`, with its place in each version that has it.
+fn members(scenarios: [&Scenario; 2]) -> Vec<(String, [Option<usize>; 2])> {
+    let team = |team: Team| {
+        side_by_side(scenarios.map(|scenario| {
+            let named =
+                |place: usize| (format!("{}.{}", team.key(), scenario.supers()[place].id), place);
+            scenario.members(team).map(named).collect()
+        }))
+    };
+    Team::BOTH.into_iter().flat_map(team).collect()
+}
+
+fn changed_settings(designs: [&Design; 2]) -> Vec<Setting> {
+    let mut settings = side_by_side(designs.map(|design| {
+        design.settings().into_iter().map(|(path, value)| (path, value.to_string())).collect()
+    }));
+    settings.retain(|(_, [old, new])| old != new);
+    settings
+}
+
+/// Joins two lists by key: the old list's keys in order, then those that only the new one has.
+fn side_by_side<T>([old, new]: [Vec<(String, T)>; 2]) -> Vec<(String, [Option<T>; 2])> {
+    let known: HashSet<_> = old.iter().map(|(key, _)| key.clone()).collect();
+    let (kept, added): (Vec<_>, Vec<_>) = new.into_iter().partition(|(key, _)| known.contains(key));
+    let mut kept: HashMap<_, _> = kept.into_iter().collect();
+    let old = old.into_iter().map(|(key, value)| {
+        let values = [Some(value), kept.remove(&key)];
+        (key, values)
+    });
+    old.chain(added.into_iter().map(|(key, value)| (key, [None, Some(value)]))).collect()
+}
+
+fn notes(metrics: &[Metric], settings: &[Setting], contrast: &Contrast) -> Vec<String> {
+    let mut notes = vec![match settings {
+        [] => "No setting differs.".into(),
+        [(path, [Some(old), Some(new)])] => {
+            format!("One setting differs: {path}, from {old} to {new}.")
+        }
+        _ => format!(
+            "The edit touches {}: {}.",
+            counted(settings.len(), "setting"),
+            listing(settings.iter().map(|(path, _)| path), NAMED / 2)
+        ),
+    }];
+    // The win rates say little that the score and the draw rate don't.
+    let others = || metrics.iter().filter(|m| m.name != SCORE && !m.name.starts_with("win_rate"));
+    for (judgement, opening) in [
+        (Some(Judgement::Higher), "Higher by more than the tolerance"),
+        (Some(Judgement::Lower), "Lower by more than the tolerance"),
+        (Some(Judgement::Unsure), "Too near the tolerance to call without more battles"),
+        (None, "In one version only"),
+    ] {
+        let named = others().filter(|metric| metric.judgement() == judgement);
+        let named = listing(named.map(|metric| &metric.name), NAMED);
+        notes.extend((!named.is_empty()).then(|| format!("{opening}: {named}.")));
+    }
+    let new = contrast.change.joint.changed();
+    notes.extend(inquiry::is_stalemate(new).then(|| {
+        format!(
+            "The new version is a stalemate, whatever its score: {} draws.",
+            percent(new.draw_rate())
+        )
+    }));
+    notes
+}
+
+fn differences(metrics: &[Metric]) -> DataFrame {
+    Columns::of(metrics)
+        .with("metric", |metric| metric.name.clone())
+        .with("old", |metric| metric.values[0])
+        .with("new", |metric| metric.values[1])
+        .with_interval("difference", |metric| metric.difference)
+        .with("tolerance", |metric| metric.tolerance)
+        .with("judgement", |metric| metric.judgement().map(|judged| judged.name().to_owned()))
+        .finish()
+}

@@ -1,0 +1,103 @@
+//! What every question shares: the checks on its options, and the shape of its findings.
+
+use crate::batch::Simulator;
+use crate::model::{Scenario, limits};
+use crate::results::{Findings, Results};
+use crate::stats::words::{number, percent};
+use crate::stats::{MOSTLY_DRAWS, Standing};
+use crate::{Error, Result};
+
+pub const DEFAULT_BATTLES: u64 = 100_000;
+/// One point of score.
+pub const DEFAULT_TOLERANCE: f64 = 0.01;
+/// How many things of one kind a sentence names.
+pub const NAMED: usize = 6;
+/// A battle's cost grows about as the square of its supers. This many battles times that square
+/// keep a core busy for about a month.
+const MOST_WORK: f64 = 1e14;
+
+/// What the program needs of a question in order to name its study and play it.
+pub trait Question {
+    const COMMAND: &str;
+
+    /// Everything besides the scenario and the seed that decides the numbers.
+    fn options(&self) -> serde_json::Value;
+
+    /// The names of the tables that the answer will have.
+    fn table_names(&self) -> &[&'static str];
+
+    fn answer(&self, simulator: &Simulator) -> Result<Results>;
+}
+
+/// Refuses to play `battles` for each of `runs` scenarios of this many `supers` if that could
+/// never finish.
+pub fn check_work(battles: u64, runs: u64, supers: usize) -> Result<()> {
+    if !(1..=limits::BATTLES).contains(&battles) {
+        return Err(Error::input(format!("--battles must be from 1 to 1e12, not {battles}")));
+    }
+    let most = (MOST_WORK / (supers * supers) as f64 / runs as f64) as u64;
+    if battles > most {
+        let suggested = 10_u64.pow(most.max(1).ilog10());
+        return Err(Error::input(format!(
+            "up to {runs} runs of {battles} battles, with {supers} supers in each, would keep a \
+             core busy for over a month; lower --battles to {suggested} or fewer"
+        )));
+    }
+    Ok(())
+}
+
+/// Checks an option that is a share of battles, from 0 to `most`.
+pub fn check_fraction(flag: &str, value: f64, most: f64) -> Result<()> {
+    if (0.0..=most).contains(&value) {
+        return Ok(());
+    }
+    let hint = if value > 0.0 && value / 100.0 <= most {
+        format!("; for {value}% write {}", number(value / 100.0))
+    } else {
+        String::new()
+    };
+    Err(Error::input(format!("{flag} must be a fraction from 0 to {most}, not {value}{hint}")))
+}
+
+pub fn check_tolerance(tolerance: f64) -> Result<()> {
+    check_fraction("--tolerance", tolerance, 0.5)
+}
+
+/// Findings about a scenario, with no notes yet.
+pub fn findings(scenario: &Scenario, battles: u64, verdict: String) -> Findings {
+    Findings { verdict, ..Findings::about(scenario, battles) }
+}
+
+pub fn is_stalemate(standing: Standing) -> bool {
+    standing.draw_rate() >= MOSTLY_DRAWS
+}
+
+/// A score, with the draw rate beside it once draws are a notable part of it.
+pub fn score_with_draws(standing: Standing) -> String {
+    let score = percent(standing.score().estimate);
+    match standing.draw_rate() {
+        ..0.1 => score,
+        draws => format!("{score} with {} draws", percent(draws)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endless_work_is_refused_with_a_count_that_is_accepted() {
+        assert!(check_work(limits::BATTLES, 2, 2).is_ok());
+        let refusal = check_work(limits::BATTLES, 4950, 8).unwrap_err().to_string();
+        assert!(refusal.ends_with("lower --battles to 100000000 or fewer"), "{refusal}");
+        assert!(check_work(100_000_000, 4950, 8).is_ok());
+        assert!(check_work(0, 1, 2).is_err());
+    }
+
+    #[test]
+    fn a_percentage_is_shown_as_the_fraction_it_meant() {
+        let refusal = |value| check_fraction("--target", value, 1.0).unwrap_err().to_string();
+        assert!(refusal(55.0).ends_with("not 55; for 55% write 0.55"));
+        assert!(refusal(f64::NAN).ends_with("not NaN") && refusal(-0.5).ends_with("not -0.5"));
+    }
+}

@@ -1,0 +1,214 @@
+//! Does the verdict survive the rules on which a game could reasonably differ?
+
+use serde_json::json;
+
+use super::columns::Columns;
+use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, NAMED, Question};
+use crate::Result;
+use crate::batch::Simulator;
+use crate::batch::paired::{Change, Versions};
+use crate::config::{Design, Value};
+use crate::model::{Scenario, Team};
+use crate::results::Results;
+use crate::stats::Standing;
+use crate::stats::words::{listing, percent, points};
+
+const RULES: [(&str, &[&str]); 4] = [
+    ("rules.damage_rounding", &["down", "nearest", "up", "carry"]),
+    ("rules.movement", &["speed", "unlimited"]),
+    ("rules.lethal_drain", &["true", "false"]),
+    ("rules.formation", &["listed", "shuffled"]),
+];
+
+/// A scenario under each other value of `damage_rounding`, `movement`, `lethal_drain` and
+/// `formation`, one at a time. Gives the table `readings`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Robustness {
+    design: Design,
+    battles: u64,
+    tolerance: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Even,
+    Favours(Team),
+    Stalemate,
+}
+
+struct Reading {
+    path: &'static str,
+    value: &'static str,
+    file_value: String,
+    change: Change,
+}
+
+impl Robustness {
+    pub fn new(design: &Design) -> Self {
+        Self { design: design.clone(), battles: DEFAULT_BATTLES, tolerance: 0.05 }
+    }
+
+    /// Battles under each rule; 100,000 unless set.
+    pub fn battles(self, battles: u64) -> Self {
+        Self { battles, ..self }
+    }
+
+    /// How far from 0.5 a score still counts as even; 0.05 unless set.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        inquiry::check_tolerance(self.tolerance)?;
+        let scenario = self.design.scenario()?;
+        let readings = self.read(simulator, &scenario)?;
+        let mut findings =
+            inquiry::findings(&scenario, self.battles, self.verdict(&scenario, &readings));
+        findings.notes = self.notes(&readings);
+        let table = Columns::of(&readings)
+            .with("path", |reading| reading.path.to_owned())
+            .with("value", |reading| reading.value.to_owned())
+            .with_interval("score_a", |reading| reading.standing().score())
+            .with("draw_rate", |reading| reading.standing().draw_rate())
+            .with_interval("difference", |reading| reading.change.for_team(Team::A))
+            .with("file_value", |reading| reading.file_value.clone())
+            .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
+            .with("holds", |reading| self.holds(reading));
+        Ok(Results { tables: vec![("readings", table.finish())], findings })
+    }
+
+    fn read(&self, simulator: &Simulator, scenario: &Scenario) -> Result<Vec<Reading>> {
+        let mut versions = Versions::default();
+        let as_written = versions.add(scenario.clone());
+        let (mut others, mut pairs) = (Vec::new(), Vec::new());
+        for (path, values) in RULES {
+            let file_value = self.design.value_at(path)?.to_string();
+            for &value in values.iter().filter(|&&value| value != file_value) {
+                let typed = value.parse().map_or_else(|_| Value::Text(value.into()), Value::Bool);
+                pairs.push([
+                    as_written,
+                    versions.add(self.design.overriding(path, &typed)?.scenario()?),
+                ]);
+                others.push((path, value, file_value.clone()));
+            }
+        }
+        inquiry::check_work(self.battles, versions.count(), scenario.supers().len())?;
+        simulator.expect(versions.count() * self.battles);
+        let changes = simulator.changes(&versions, &pairs, self.battles)?;
+        let reading =
+            |((path, value, file_value), change)| Reading { path, value, file_value, change };
+        Ok(others.into_iter().zip(changes).map(reading).collect())
+    }
+
+    fn judge(&self, standing: Standing) -> Verdict {
+        match standing.score().estimate - 0.5 {
+            _ if inquiry::is_stalemate(standing) => Verdict::Stalemate,
+            lead if lead.abs() <= self.tolerance => Verdict::Even,
+            ..0.0 => Verdict::Favours(Team::B),
+            _ => Verdict::Favours(Team::A),
+        }
+    }
+
+    /// A slight move doesn't break a verdict just because the file sits at the edge of it.
+    fn holds(&self, reading: &Reading) -> bool {
+        let (old, new) = (reading.change.joint.old(), reading.standing());
+        let moved = reading.shift().max((new.draw_rate() - old.draw_rate()).abs());
+        self.judge(old) == self.judge(new) || moved <= DEFAULT_TOLERANCE.min(self.tolerance)
+    }
+
+    fn verdict(&self, scenario: &Scenario, readings: &[Reading]) -> String {
+        let as_written = readings[0].change.joint.old();
+        let state = match self.judge(as_written) {
+            Verdict::Even => "is even".into(),
+            Verdict::Favours(team) => format!("favours {}", scenario.team_name(team)),
+            Verdict::Stalemate => "is a stalemate".into(),
+        };
+        let (team, score) = (scenario.team_name(Team::A), inquiry::score_with_draws(as_written));
+        let broken = by_shift(readings.iter().filter(|reading| !self.holds(reading)));
+        if !broken.is_empty() {
+            return format!(
+                "The verdict does not hold: as written the battle {state}, with a score of {score} \
+                 for {team}, but that becomes {broken}."
+            );
+        }
+        let scores = readings.iter().map(Reading::standing).chain([as_written]);
+        let scores = scores.map(|standing| standing.score().estimate);
+        let [least, most] =
+            [scores.clone().fold(1.0, f64::min), scores.fold(0.0, f64::max)].map(percent);
+        let range = if least == most {
+            format!("at {least}")
+        } else {
+            format!("between {least} and {most}")
+        };
+        format!(
+            "The verdict holds: the battle {state} under every other rule, and the score of {team} \
+             stays {range}."
+        )
+    }
+
+    fn notes(&self, readings: &[Reading]) -> Vec<String> {
+        let edges = [0.5 - self.tolerance, 0.5 + self.tolerance];
+        let [from, to] = edges.map(percent);
+        let mut notes = vec![format!("A score from {from} to {to} counts as even.")];
+        let large = readings.iter().filter(|r| self.holds(r) && r.shift() > self.tolerance);
+        let large = by_shift(large);
+        notes.extend((!large.is_empty()).then(|| {
+            format!(
+                "The score moves by over {} with the same verdict: {large}.",
+                points(self.tolerance)
+            )
+        }));
+        let at_an_edge =
+            |standing: Standing| edges.iter().any(|&edge| standing.score().contains(edge));
+        let close =
+            readings.iter().filter(|reading| at_an_edge(reading.standing())).map(Reading::setting);
+        let file =
+            at_an_edge(readings[0].change.joint.old()).then(|| "the rules as written".to_owned());
+        let close = listing(file.into_iter().chain(close), NAMED);
+        notes.extend(
+            (!close.is_empty()).then(|| format!("More battles could change the call for {close}.")),
+        );
+        notes
+    }
+}
+
+impl Question for Robustness {
+    const COMMAND: &str = "robustness";
+
+    fn options(&self) -> serde_json::Value {
+        json!({ "battles": self.battles, "tolerance": self.tolerance })
+    }
+
+    fn table_names(&self) -> &[&'static str] {
+        &["readings"]
+    }
+
+    fn answer(&self, simulator: &Simulator) -> Result<Results> {
+        self.play(simulator)
+    }
+}
+
+impl Reading {
+    fn standing(&self) -> Standing {
+        self.change.joint.changed()
+    }
+
+    fn shift(&self) -> f64 {
+        self.change.for_team(Team::A).estimate.abs()
+    }
+
+    fn setting(&self) -> String {
+        format!("{}={}", self.path, self.value)
+    }
+}
+
+/// The readings' scores and settings, the largest shift first.
+fn by_shift<'a>(readings: impl Iterator<Item = &'a Reading>) -> String {
+    let mut readings: Vec<_> = readings.collect();
+    readings.sort_by(|one, other| other.shift().total_cmp(&one.shift()));
+    let told = |reading: &Reading| {
+        format!("{} under {}", inquiry::score_with_draws(reading.standing()), reading.setting())
+    };
+    listing(readings.into_iter().map(told), NAMED)
+}

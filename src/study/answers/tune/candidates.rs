@@ -1,0 +1,91 @@
+//! The values that a search may try, in rising order.
+
+use crate::config::{Design, Grid, Value};
+use crate::model::Scenario;
+use crate::{Error, Result};
+
+/// A range of real numbers with no step is cut into at least this many steps of a power of ten.
+const LEAST_STEPS: f64 = 200.0;
+/// Positions are 32-bit floats up to 10,000, which can't hold finer steps.
+const MOST_DECIMALS: f64 = 3.0;
+
+pub struct Candidates {
+    grid: Grid,
+    /// The grid's points and their values, by rising value.
+    rising: Vec<(u64, f64)>,
+}
+
+impl Candidates {
+    /// `vary` is `PATH=FROM..TO`, or any other axis of numbers.
+    pub fn new(design: &Design, vary: &str) -> Result<Self> {
+        let grid_of = |vary: String| Grid::new(design, &[vary], false);
+        let mut grid = grid_of(vary.to_owned())?;
+        if !grid.axes()[0].whole
+            && let Some(step) = fine_step(vary)
+        {
+            grid = grid_of(format!("{vary}:{step}"))?;
+        }
+        let axis = &grid.axes()[0];
+        let number = |(point, value): (u64, &Value)| {
+            value.as_f64().map(|number| (point, number)).ok_or_else(|| {
+                Error::input(format!(
+                    "tune needs numbers to search, but {} would be `{value}`; to try such values, \
+                     use `sweep` with the same --vary",
+                    axis.path
+                ))
+            })
+        };
+        let mut rising = (0..).zip(&axis.values).map(number).collect::<Result<Vec<_>>>()?;
+        rising.sort_by(|one, other| one.1.total_cmp(&other.1));
+        rising.dedup_by_key(|&mut (_, number)| number);
+        if rising.len() < 2 {
+            return Err(Error::input(format!(
+                "tune needs at least two values to search; give a range, as in --vary {}=FROM..TO",
+                axis.path
+            )));
+        }
+        Ok(Self { grid, rising })
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn count(&self) -> usize {
+        self.rising.len()
+    }
+
+    pub fn value(&self, place: usize) -> f64 {
+        self.rising[place].1
+    }
+
+    pub fn scenario(&self, place: usize) -> Result<Scenario> {
+        self.grid.scenario(self.rising[place].0)
+    }
+}
+
+/// The step for a range that gives none. It is fine enough to land on both ends.
+fn fine_step(vary: &str) -> Option<f64> {
+    let (from, to) = vary.split_once('=')?.1.split_once("..")?;
+    let (from, to) = (from.trim().parse::<f64>().ok()?, to.trim().parse::<f64>().ok()?);
+    let span = (to - from).abs();
+    let coarsest = (LEAST_STEPS / span).log10().ceil().clamp(0.0, MOST_DECIMALS) as i32;
+    let lands = |&decimals: &i32| {
+        let steps = span * 10_f64.powi(decimals);
+        (steps - steps.round()).abs() < 1e-6 && steps < crate::model::limits::POINTS as f64
+    };
+    let decimals = (coarsest..=MOST_DECIMALS as i32).find(lands).unwrap_or(coarsest);
+    Some(1.0 / 10_f64.powi(decimals))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_without_a_step_gets_a_round_one_that_reaches_its_end() {
+        let steps = ["0..200", "60..0", "0..1", "0..300.25", "-1e4..1e4", "0..9:3", "1,2"]
+            .map(|values| fine_step(&format!("path={values}")));
+        assert_eq!(steps, [Some(1.0), Some(0.1), Some(0.001), Some(0.01), Some(1.0), None, None]);
+    }
+}

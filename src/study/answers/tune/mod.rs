@@ -1,0 +1,154 @@
+//! What value makes it fair?
+
+mod candidates;
+mod search;
+mod wording;
+
+use serde_json::json;
+
+use self::candidates::Candidates;
+use self::search::{Found, Goal, MOST_DOUBLED, Search};
+use self::wording::Account;
+use super::columns::Columns;
+use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, Question};
+use crate::batch::Simulator;
+use crate::config::{AxisKind, Design};
+use crate::results::{AxisNote, Results};
+use crate::stats::Standing;
+use crate::{Error, Result};
+
+const MOST_SCANNED: usize = 10_001;
+
+/// A search for the values of one setting that bring team a's score to a target. Gives the tables
+/// `answers` and `trials`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tune {
+    design: Design,
+    vary: String,
+    goal: Goal,
+    battles: u64,
+    scan: usize,
+}
+
+impl Tune {
+    /// `vary` is `PATH=FROM..TO`, with `:STEP` to try only some values.
+    pub fn new(design: &Design, vary: &str) -> Self {
+        Self {
+            design: design.clone(),
+            vary: vary.to_owned(),
+            goal: Goal { target: 0.5, tolerance: DEFAULT_TOLERANCE },
+            battles: DEFAULT_BATTLES,
+            scan: 101,
+        }
+    }
+
+    /// The score sought for team a; 0.5 unless set.
+    pub fn target(self, target: f64) -> Self {
+        Self { goal: Goal { target, ..self.goal }, ..self }
+    }
+
+    /// How far from the target a score is still fair; 0.01 unless set.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { goal: Goal { tolerance, ..self.goal }, ..self }
+    }
+
+    /// The most battles that the search gives a value, and the fewest that confirm an answer;
+    /// 100,000 unless set.
+    pub fn battles(self, battles: u64) -> Self {
+        Self { battles, ..self }
+    }
+
+    /// How many evenly spread values to try before narrowing; 101 unless set.
+    pub fn scan(self, values: usize) -> Self {
+        Self { scan: values, ..self }
+    }
+
+    /// Finding no answer is not an error: the results then hold the closest value, and say so.
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        inquiry::check_fraction("--target", self.goal.target, 1.0)?;
+        inquiry::check_tolerance(self.goal.tolerance)?;
+        if !(2..=MOST_SCANNED).contains(&self.scan) {
+            let message = format!("--scan must be from 2 to {MOST_SCANNED}, not {}", self.scan);
+            return Err(Error::input(message));
+        }
+        let candidates = Candidates::new(&self.design, &self.vary)?;
+        let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
+        inquiry::check_work(self.battles, scan as u64 + 2 * MOST_DOUBLED, scenario.supers().len())?;
+
+        let search = Search {
+            goal: self.goal,
+            values: candidates.count(),
+            battles: self.battles,
+            play: &|place, battles| simulator.standing(&candidates.scenario(place)?, battles),
+            expect: &|battles| simulator.expect(battles),
+        };
+        let found = simulator.install(|| search.run(scan))?;
+
+        let account = Account {
+            goal: self.goal,
+            found: &found,
+            candidates: &candidates,
+            scenario: &scenario,
+        };
+        let mut findings = inquiry::findings(&scenario, self.battles, account.verdict());
+        let axis = &candidates.grid().axes()[0];
+        let file_value = axis.file_value.as_ref().map(ToString::to_string);
+        findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];
+        findings.answered = account.is_answered();
+        findings.notes = account.notes(scan);
+        findings.warnings = candidates.grid().warnings();
+        Ok(Results { tables: self.tables(&found, &candidates), findings })
+    }
+
+    fn tables(
+        &self,
+        found: &Found,
+        candidates: &Candidates,
+    ) -> Vec<(&'static str, polars::frame::DataFrame)> {
+        let [confirmed, trials] = [&found.confirmed, &found.trials].map(|values| {
+            values.iter().map(|(&place, &standing)| (place, standing)).collect::<Vec<_>>()
+        });
+        let crossing = |place: usize| {
+            let beside =
+                found.crossings.iter().position(|&below| place == below || place == below + 1);
+            beside.map(|index| index as i64 + 1)
+        };
+        let answers = scores(&confirmed, candidates)
+            .with("fair", |&(_, standing)| self.goal.is_fair(standing))
+            .with("crossing", |&(place, _)| crossing(place));
+        vec![("answers", answers.finish()), ("trials", scores(&trials, candidates).finish())]
+    }
+}
+
+impl Question for Tune {
+    const COMMAND: &str = "tune";
+
+    fn options(&self) -> serde_json::Value {
+        let Self { vary, goal: Goal { target, tolerance }, battles, scan, .. } = self;
+        json!({ "vary": vary, "target": target, "tolerance": tolerance, "battles": battles, "scan": scan })
+    }
+
+    fn table_names(&self) -> &[&'static str] {
+        &["answers", "trials"]
+    }
+
+    fn answer(&self, simulator: &Simulator) -> Result<Results> {
+        self.play(simulator)
+    }
+}
+
+fn scores<'a>(
+    values: &'a [(usize, Standing)],
+    candidates: &Candidates,
+) -> Columns<'a, (usize, Standing)> {
+    let rows = match candidates.grid().axes()[0].kind {
+        AxisKind::Int => {
+            Columns::of(values).with("value", |&(place, _)| candidates.value(place) as i64)
+        }
+        _ => Columns::of(values).with("value", |&(place, _)| candidates.value(place)),
+    };
+    rows.with_interval("score_a", |(_, standing)| standing.score())
+        .with("draw_rate", |(_, standing)| standing.draw_rate())
+        .with("battles", |(_, standing)| standing.trials() as i64)
+}

@@ -1,0 +1,288 @@
+//! The search along one axis: scan it, narrow each crossing, then confirm on fresh battles.
+//!
+//! Every step depends only on counts of battles by number, so threads change nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
+
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::stats::{CurvePoint, Interval, Judgement, MOSTLY_DRAWS, Standing, crossings};
+
+/// A trial starts with this share of the battles, or this many, and doubles while in doubt.
+const FIRST_SHARE: u64 = 16;
+const FIRST_BATTLES: u64 = 500;
+/// A trial looks several times, so it needs more than its 95% margin to settle early.
+const CAUTION: f64 = 1.7;
+/// A confirmation doubles up to this many times the battles while its fairness is in doubt.
+pub const MOST_DOUBLED: u64 = 16;
+/// Every value of a fair stretch up to this long is confirmed; of a longer one, the best.
+const SHORT_STRETCH: usize = 12;
+/// At most this many stretches are followed up, those with the best values.
+const MOST_STRETCHES: usize = 12;
+
+/// The score sought, and how near is near enough.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub target: f64,
+    pub tolerance: f64,
+}
+
+impl Goal {
+    pub fn miss(self, standing: Standing) -> f64 {
+        (standing.score().estimate - self.target).abs()
+    }
+
+    pub fn is_near(self, standing: Standing) -> bool {
+        // The slack lets 0.51 lie within 0.01 of 0.5, which in floating point it doesn't.
+        self.miss(standing) <= self.tolerance + 1e-12
+    }
+
+    pub fn is_fair(self, standing: Standing) -> bool {
+        self.is_near(standing) && standing.draw_rate() < MOSTLY_DRAWS
+    }
+
+    pub fn judge(self, score: Interval) -> Judgement {
+        Judgement::of(score.mapped(1.0, -self.target), self.tolerance)
+    }
+
+    fn could_be_fair(self, standing: Standing) -> bool {
+        matches!(self.judge(standing.score()), Judgement::Same | Judgement::Unsure)
+            && standing.draw_rate() < MOSTLY_DRAWS
+    }
+}
+
+/// What a search found. Values are places in the axis's rising order.
+pub struct Found {
+    pub trials: BTreeMap<usize, Standing>,
+    /// The lower of the two neighbours at each crossing.
+    pub crossings: Vec<usize>,
+    /// Where the trials were fair.
+    pub stretches: Vec<RangeInclusive<usize>>,
+    /// Results on battles that no trial used.
+    pub confirmed: BTreeMap<usize, Standing>,
+}
+
+pub struct Search<'a> {
+    pub goal: Goal,
+    pub values: usize,
+    pub battles: u64,
+    /// Team a's results at a value.
+    pub play: &'a (dyn Fn(usize, Range<u64>) -> Result<Standing> + Sync),
+    /// Told of battles that are about to be played.
+    pub expect: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Search<'_> {
+    /// Starts from `scan` evenly spread values, at least 2.
+    pub fn run(&self, scan: usize) -> Result<Found> {
+        let mut trials = BTreeMap::new();
+        let spread = |step: usize| (step * (self.values - 1) + (scan - 1) / 2) / (scan - 1);
+        let mut wanted: BTreeSet<_> = (0..scan).map(spread).collect();
+        loop {
+            trials.extend(self.try_all(&wanted)?);
+            let mut found = self.survey(trials);
+            wanted = found
+                .gaps()
+                .filter(|gap| gap.len() > 1)
+                .map(|gap| gap.start.midpoint(gap.end))
+                .collect();
+            if wanted.is_empty() {
+                found.confirmed = self.confirm_all(&self.shortlist(&found))?;
+                found.recheck_crossings(self.goal.target);
+                return Ok(found);
+            }
+            trials = found.trials;
+        }
+    }
+
+    fn try_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Standing>> {
+        let first = (self.battles / FIRST_SHARE).max(FIRST_BATTLES).min(self.battles);
+        self.play_while(values, 0, first..=self.battles, |score| {
+            let cautious = Interval::around(score.estimate, CAUTION * score.margin());
+            cautious.contains(self.goal.target) || self.goal.judge(cautious) == Judgement::Unsure
+        })
+    }
+
+    fn confirm_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Standing>> {
+        let counts = self.battles..=MOST_DOUBLED * self.battles;
+        self.play_while(values, self.battles, counts, |score| {
+            self.goal.judge(score) == Judgement::Unsure
+        })
+    }
+
+    /// Plays each value from battle number `start`, doubling through `counts` while in doubt.
+    fn play_while(
+        &self,
+        values: &BTreeSet<usize>,
+        start: u64,
+        counts: RangeInclusive<u64>,
+        in_doubt: impl Fn(Interval) -> bool + Sync,
+    ) -> Result<BTreeMap<usize, Standing>> {
+        (self.expect)(values.len() as u64 * counts.start());
+        let settle = |&value: &usize| {
+            let mut standing = (self.play)(value, start..start + counts.start())?;
+            while standing.trials() < *counts.end() && in_doubt(standing.score()) {
+                let (played, more) = (standing.trials(), counts.end() - standing.trials());
+                (self.expect)(more.min(played));
+                standing = standing
+                    + (self.play)(value, start + played..start + played + more.min(played))?;
+            }
+            Ok((value, standing))
+        };
+        values.par_iter().map(settle).collect()
+    }
+
+    fn survey(&self, trials: BTreeMap<usize, Standing>) -> Found {
+        let point = |(&value, standing): (&usize, &Standing)| CurvePoint {
+            x: value as f64,
+            score: standing.score(),
+            draw_rate: standing.draw_rate(),
+        };
+        let crossings = crossings(&trials.iter().map(point).collect::<Vec<_>>(), self.goal.target);
+
+        // Only a value that is clearly unfair ends a stretch, so noise doesn't split one.
+        let tried: Vec<_> = trials.iter().map(|(&value, &standing)| (value, standing)).collect();
+        let mut stretches: Vec<_> = tried
+            .split(|&(_, standing)| !self.goal.could_be_fair(standing))
+            .filter_map(|run| {
+                let fair = || run.iter().filter(|&&(_, standing)| self.goal.is_fair(standing));
+                let best =
+                    fair().map(|&(_, standing)| self.goal.miss(standing)).reduce(f64::min)?;
+                Some((best, fair().next()?.0..=fair().next_back()?.0))
+            })
+            .collect();
+        stretches.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let mut stretches: Vec<_> =
+            stretches.into_iter().take(MOST_STRETCHES).map(|(_, s)| s).collect();
+        stretches.sort_by_key(|stretch| *stretch.start());
+        let crossings = crossings.iter().map(|crossing| crossing.before.x as usize).collect();
+        Found { trials, crossings, stretches, confirmed: BTreeMap::new() }
+    }
+
+    /// Both neighbours of each crossing, and the fair values; failing those, the closest value.
+    fn shortlist(&self, found: &Found) -> BTreeSet<usize> {
+        let best_in = |values: RangeInclusive<usize>| {
+            let key = |standing: Standing| (!self.goal.is_fair(standing), self.goal.miss(standing));
+            let trials =
+                found.trials.range(values).map(|(&value, &standing)| (key(standing), value));
+            trials
+                .reduce(|best, next| if next.0 < best.0 { next } else { best })
+                .map(|(_, value)| value)
+        };
+        // Where a neighbour can't be told from the target, the crossing may lie on its far side.
+        let reach = |value: usize| usize::from(found.trials[&value].score().contains(self.goal.target));
+        let around = |&below: &usize| below - reach(below)..=below + 1 + reach(below + 1);
+        let mut shortlist: BTreeSet<_> = found.crossings.iter().flat_map(around).collect();
+        for stretch in &found.stretches {
+            if stretch.end() - stretch.start() < SHORT_STRETCH {
+                shortlist.extend(stretch.clone());
+            } else if shortlist.range(stretch.clone()).next().is_none() {
+                shortlist.extend(best_in(stretch.clone()));
+            }
+        }
+        if shortlist.is_empty() {
+            shortlist.extend(best_in(0..=self.values - 1));
+        }
+        shortlist
+    }
+}
+
+impl Found {
+    /// Moves a crossing by one step if that is where the fresh battles put it.
+    fn recheck_crossings(&mut self, target: f64) {
+        let above = |value| self.confirmed.get(&value).map(|fresh| fresh.score().estimate > target);
+        let crosses = |&below: &usize| above(below).zip(above(below + 1)).is_some_and(|(a, b)| a != b);
+        for below in &mut self.crossings {
+            *below = [*below, below.saturating_sub(1), *below + 1].into_iter().find(crosses).unwrap_or(*below);
+        }
+        self.crossings.dedup();
+    }
+
+    /// The steps between adjacent trials that hold a crossing or the end of a stretch.
+    fn gaps(&self) -> impl Iterator<Item = Range<usize>> {
+        let after = |&value: &usize| Some(value..*self.trials.range(value + 1..).next()?.0);
+        let before = |&value: &usize| Some(*self.trials.range(..value).next_back()?.0..value);
+        let ends = self.stretches.iter().flat_map(move |s| [before(s.start()), after(s.end())]);
+        self.crossings.iter().map(after).chain(ends).flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    const BATTLES: u64 = 160_000;
+
+    /// Searches a noiseless curve, and returns also each range of battles that was played.
+    fn search(
+        values: usize,
+        curve: impl Fn(f64) -> f64 + Sync,
+    ) -> (Found, Vec<(usize, Range<u64>)>) {
+        let (played, expected) = (Mutex::new(Vec::new()), Mutex::new(0));
+        let play = |value: usize, battles: Range<u64>| {
+            let count = battles.end - battles.start;
+            let wins = (curve(value as f64).clamp(0.0, 1.0) * count as f64).round() as u64;
+            played.lock().unwrap().push((value, battles));
+            Ok(Standing([count - wins, 0, wins]))
+        };
+        let (goal, expect) =
+            (Goal { target: 0.5, tolerance: 0.01 }, |more| *expected.lock().unwrap() += more);
+        let found = Search { goal, values, battles: BATTLES, play: &play, expect: &expect }
+            .run(41)
+            .unwrap();
+        let played = played.into_inner().unwrap();
+        let total: u64 = played.iter().map(|(_, battles)| battles.end - battles.start).sum();
+        assert_eq!(total, expected.into_inner().unwrap());
+        (found, played)
+    }
+
+    #[test]
+    fn every_crossing_is_narrowed_to_neighbours_and_every_stretch_to_its_ends() {
+        let (found, _) =
+            search(1001, |x| 0.5 + 0.2 * ((x - 100.5) / 300.0 * std::f64::consts::PI).sin());
+        assert_eq!(found.crossings, [100, 400, 700]);
+        assert_eq!(found.stretches, [96..=105, 396..=405, 696..=705, 996..=1000]);
+        assert!(found.trials.len() < 80);
+    }
+
+    #[test]
+    fn a_jump_gives_both_neighbours_on_battles_that_the_search_never_saw() {
+        let (found, played) = search(1_000_000, |x| if x < 777_777.0 { 0.7 } else { 0.4 });
+        assert_eq!(found.confirmed.into_keys().collect::<Vec<_>>(), [777_776, 777_777]);
+        let (searched, confirmed) = played.split_at(played.len() - 2);
+        assert!(searched.iter().all(|(_, battles)| *battles == (0..BATTLES / 16)));
+        assert!(confirmed.iter().all(|(_, battles)| *battles == (BATTLES..2 * BATTLES)));
+    }
+
+    #[test]
+    fn battles_go_to_the_value_at_the_edge_of_the_tolerance() {
+        let (found, _) = search(5, |x| [0.7, 0.6, 0.5101, 0.48, 0.3][x as usize]);
+        let confirmed =
+            found.confirmed.iter().map(|(&value, standing)| (value, standing.trials() / BATTLES));
+        assert_eq!(confirmed.collect::<Vec<_>>(), [(2, 16), (3, 1)]);
+    }
+
+    #[test]
+    fn fresh_battles_move_a_crossing_that_luck_misplaced() {
+        let play = |value: usize, battles: Range<u64>| {
+            let doubtful = if battles.start == 0 { 251 } else { 249 };
+            let wins = [100, 150, doubtful, 350, 400][value];
+            Ok(Standing([500 - wins, 0, wins]))
+        };
+        let goal = Goal { target: 0.5, tolerance: 0.1 };
+        let found = Search { goal, values: 5, battles: 500, play: &play, expect: &|_| () }.run(5).unwrap();
+        assert_eq!(found.crossings, [2]);
+        assert_eq!(found.confirmed.into_keys().collect::<Vec<_>>(), [1, 2, 3]);
+    }
+
+    #[test]
+    fn without_a_crossing_the_closest_value_is_confirmed() {
+        let (found, _) = search(41, |x| 0.6 + (x - 17.0).abs() / 100.0);
+        assert!(found.crossings.is_empty() && found.stretches.is_empty());
+        assert_eq!(found.confirmed.into_keys().collect::<Vec<_>>(), [17]);
+    }
+}

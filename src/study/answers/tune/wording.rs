@@ -1,0 +1,169 @@
+//! What a search found, in sentences.
+
+use super::candidates::Candidates;
+use super::search::{Found, Goal};
+use crate::model::{Scenario, Team};
+use crate::stats::words::{listing, number, percent, points};
+use crate::stats::{Judgement, Standing};
+use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
+
+pub struct Account<'a> {
+    pub goal: Goal,
+    pub found: &'a Found,
+    pub candidates: &'a Candidates,
+    pub scenario: &'a Scenario,
+}
+
+impl Account<'_> {
+    /// A fair value is an answer, and so is a crossing that no stalemate lies on.
+    pub fn is_answered(&self) -> bool {
+        let decisive =
+            |&below: &usize| [below, below + 1].iter().all(|place| !self.is_drawn(*place));
+        self.best(|standing| self.goal.is_fair(standing)).is_some()
+            || self.found.crossings.iter().any(decisive)
+    }
+
+    pub fn verdict(&self) -> String {
+        let (path, team) =
+            (&self.candidates.grid().axes()[0].path, self.scenario.team_name(Team::A));
+        let (target, tolerance) = (self.target(), points(self.goal.tolerance));
+        if let Some(best) = self.best(|standing| self.goal.is_fair(standing)) {
+            let (value, score) = (self.value(best), score_with_draws(self.found.confirmed[&best]));
+            return format!(
+                "Set {path} to {value}: the score of {team} is then {score}, within {tolerance} of {target}."
+            );
+        }
+        let closest = self.best(|_| true).unwrap_or_default();
+        let (range, reading) = (self.span(0, self.candidates.count() - 1), self.reading(closest));
+        let beside = |&&below: &&usize| closest == below || closest == below + 1;
+        match self.found.crossings.iter().find(beside) {
+            _ if self.is_drawn(closest) && !self.is_answered() => format!(
+                "No value of {path} {range} is fair: the score of {team} is {reading}, and a score \
+                 made of draws is a stalemate, not a fair fight."
+            ),
+            Some(&below) => format!(
+                "No value of {path} brings the score of {team} within {tolerance} of {target}: it \
+                 steps from {} to {}, and {} is closer.",
+                self.reading(below),
+                self.reading(below + 1),
+                self.value(closest)
+            ),
+            None if self.found.crossings.is_empty() => format!(
+                "No value of {path} {range} brings the score of {team} to {target}: the closest is {reading}."
+            ),
+            None => format!(
+                "No value of {path} is confirmed within {tolerance} of {target}: the closest score \
+                 of {team} is {reading}."
+            ),
+        }
+    }
+
+    pub fn notes(&self, scanned: usize) -> Vec<String> {
+        let (found, target) = (self.found, self.target());
+        let mut notes = Vec::new();
+        let mut tell = |opening: &str, items: Vec<String>, closing: &str| {
+            if !items.is_empty() {
+                notes.push(format!("{opening} {}{closing}", listing(items, NAMED)));
+            }
+        };
+        let times = match found.crossings.len() {
+            1 => "once".into(),
+            count => format!("{count} times"),
+        };
+        let between = |&below: &usize| {
+            let on_target = |place: &usize| found.confirmed[place].score().contains(self.goal.target);
+            let near = [below, below + 1].into_iter().filter(on_target).min_by(|one, other| self.miss(*one).total_cmp(&self.miss(*other)));
+            match near {
+                Some(place) => format!("near {}", self.value(place)),
+                None => format!("between {} and {}", self.value(below), self.value(below + 1)),
+            }
+        };
+        tell(
+            &format!("The score crosses {target} {times}:"),
+            found.crossings.iter().map(between).collect(),
+            ".",
+        );
+        let wide = found
+            .stretches
+            .iter()
+            .filter(|s| (*s).clone().any(|p| !found.confirmed.contains_key(&p)));
+        let wide = wide.map(|stretch| self.span(*stretch.start(), *stretch.end()));
+        tell("The search, before confirming, found fair scores", wide.collect(), ".");
+        let unsure =
+            found.confirmed.iter().filter(|(_, s)| self.goal.judge(s.score()) == Judgement::Unsure);
+        tell(
+            "The interval holds an edge of the tolerance at",
+            unsure.map(|(&place, _)| self.value(place)).collect(),
+            "; only more --battles can tell whether that is fair.",
+        );
+        tell(
+            "Draws, not balance, bring the score to the target",
+            self.stalemates(),
+            "; that is not counted as fair.",
+        );
+
+        let mut scores = found.trials.values().map(|standing| standing.score().estimate);
+        let first = scores.next();
+        if scores.all(|score| Some(score) == first) {
+            notes.push("The score is the same at every value tried; tune another setting.".into());
+        } else if !self.is_answered() && found.crossings.is_empty() {
+            notes.push(
+                "Widen the range, or tune another setting: `weights` shows which ones matter."
+                    .into(),
+            );
+        }
+        if scanned < self.candidates.count() {
+            notes.push(format!(
+                "The scan tried {scanned} of {} values, and would miss two crossings between the \
+                 same two; --scan tries more.",
+                self.candidates.count()
+            ));
+        }
+        notes
+    }
+
+    /// The confirmed value nearest the target among those that `qualify`, stalemates last.
+    fn best(&self, qualify: impl Fn(Standing) -> bool) -> Option<usize> {
+        let qualified = self.found.confirmed.iter().filter(|&(_, &standing)| qualify(standing));
+        let decisive =
+            self.found.crossings.iter().any(|&b| !self.is_drawn(b) && !self.is_drawn(b + 1));
+        let miss = |standing: Standing| {
+            self.goal.miss(standing) + f64::from(decisive && is_stalemate(standing))
+        };
+        qualified
+            .min_by(|one, other| miss(*one.1).total_cmp(&miss(*other.1)))
+            .map(|(&place, _)| place)
+    }
+
+    /// The runs of trials that reach the target through draws.
+    fn stalemates(&self) -> Vec<String> {
+        let trials: Vec<_> = self.found.trials.iter().collect();
+        let runs = trials
+            .split(|&(_, &standing)| !(self.goal.is_near(standing) && is_stalemate(standing)));
+        runs.filter_map(|run| Some(self.span(*run.first()?.0, *run.last()?.0))).collect()
+    }
+
+    fn miss(&self, place: usize) -> f64 {
+        self.goal.miss(self.found.confirmed[&place])
+    }
+
+    fn is_drawn(&self, place: usize) -> bool {
+        is_stalemate(self.found.confirmed[&place])
+    }
+
+    fn target(&self) -> String {
+        percent(self.goal.target).replace(".0%", "%")
+    }
+
+    fn value(&self, place: usize) -> String {
+        number(self.candidates.value(place))
+    }
+
+    fn span(&self, from: usize, to: usize) -> String {
+        crate::stats::words::span(self.candidates.value(from), self.candidates.value(to))
+    }
+
+    fn reading(&self, place: usize) -> String {
+        format!("{} at {}", score_with_draws(self.found.confirmed[&place]), self.value(place))
+    }
+}

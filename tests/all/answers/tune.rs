@@ -1,0 +1,115 @@
+use fairfight::{Design, Results, Tune};
+
+use super::known::*;
+
+fn tuned(design: &Design, vary: &str, battles: u64) -> Results {
+    Tune::new(design, vary).battles(battles).play(&simulator()).unwrap()
+}
+
+#[test]
+fn it_finds_the_value_that_the_formula_gives() {
+    let results = tuned(&sudden_death(&[]), "heroes.hare.agility=0..900", 20_000);
+    // Leads of -13 and -12 give 48.2% and 49.7%; -11 gives 51.2%.
+    assert_says(&results, "Set heroes.hare.agility to 28:");
+    assert_says(&results, "crosses 50% once: near 28.");
+    assert_eq!(column(&results, "answers", "value"), ["27", "28", "29"]);
+    assert_eq!(column(&results, "answers", "fair")[..2], ["false", "true"]);
+    for row in rows(&results, "answers") {
+        row.assert_near("score_a", hare_wins(row.number("value") as i32 - 40, 1.0), 0.004);
+    }
+    assert!(results.is_success());
+}
+
+#[test]
+fn a_jump_over_the_target_gives_both_neighbours() {
+    // Faster than toad, hare wins two in three; as fast, half; slower, one in three.
+    let design = sudden_death(&["heroes.hare.speed=41", "heroes.hare.agility=59"]);
+    let search = Tune::new(&design, "heroes.toad.speed=60..20").target(0.57).battles(4000);
+    let results = search.play(&simulator()).unwrap();
+    assert_eq!(column(&results, "answers", "value"), ["40", "41"]);
+    assert_eq!(column(&results, "answers", "fair"), ["false"; 2]);
+    assert_says(&results, "within 1 point of 57%: it steps from 6");
+    assert!(results.is_success());
+}
+
+#[test]
+fn it_reports_every_crossing_of_a_real_number() {
+    // One in range of toad's jab is struck first. Toad stays put; hare can't miss.
+    let design = Design::parse(
+        r#"
+        rules = { initiative_die = 0, hit_base = 9999, min_damage = 999 }
+        powers.bow = { range = 10.25 }
+        powers.sling = { range = 5 }
+        heroes.hare = { strength = 9, endurance = 9, agility = 9, speed = 2, powers = ["sling"] }
+        heroes.toad = { strength = 9, endurance = 9, agility = 9, speed = 0, powers = ["bow"] }
+        teams = { a = ["hare"], b = ["toad"] }
+        "#,
+    );
+    let results = tuned(&design.unwrap(), "rules.start_distance=-20..20", 10);
+    // Hare strikes first from within its range plus its speed, on either side.
+    assert_eq!(column(&results, "answers", "value"), ["-7.1", "-7", "7", "7.1"]);
+    assert_eq!(column(&results, "answers", "score_a"), ["0", "1", "1", "0"]);
+    assert_eq!(column(&results, "answers", "crossing"), ["1", "1", "2", "2"]);
+}
+
+#[test]
+fn a_score_made_of_draws_is_not_fair() {
+    let mirror = case("mirror").with_settings(["rules.max_rounds=40"]).unwrap();
+    let results = tuned(&mirror, "heroes.twin.endurance=90..95", 500);
+    let answer = find(&results, "answers", &[]);
+    assert_eq!(
+        ["score_a", "draw_rate", "fair"].map(|name| answer.text(name)),
+        ["0.5", "1", "false"]
+    );
+    assert_says(&results, "50.0% with 100% draws at 90, and a score made of draws is a stalemate");
+    assert!(!results.is_success());
+}
+
+#[test]
+fn a_crossing_through_a_stalemate_is_no_answer() {
+    // One hit in the only round: hare's fells toad below 10 endurance, and toad's fells hare from 29.
+    let design = Design::parse(
+        r#"
+        rules = { initiative_die = 0, hit_base = 9999, max_rounds = 1, start_distance = 1, damage_divisor = 1290 }
+        heroes.hare = { strength = 60, endurance = 10, agility = 0, speed = 10 }
+        heroes.toad = { strength = 60, endurance = 10, agility = 0, speed = 0 }
+        teams = { a = ["hare"], b = ["toad"] }
+        "#,
+    );
+    let results = tuned(&design.unwrap(), "heroes.toad.endurance=1..60", 100);
+    assert_says(&results, "crosses 50% once");
+    assert_says(&results, "Draws, not balance, bring the score to the target from 10 to");
+    assert!(!results.is_success());
+}
+
+#[test]
+fn with_no_crossing_it_gives_the_closest_value_and_fails() {
+    let results = tuned(&sudden_death(&[]), "heroes.hare.agility=40..70:10", 4000);
+    find(&results, "answers", &[("value", "40"), ("crossing", "")]).assert_near(
+        "score_a",
+        2.0 / 3.0,
+        0.01,
+    );
+    assert_says(&results, "from 40 to 70 brings the score of Team A to 50%: the closest is 6");
+    assert!(!results.is_success());
+    assert_says(
+        &tuned(&sudden_death(&[]), "heroes.hare.strength=0..9", 100),
+        "the same at every value",
+    );
+}
+
+#[test]
+fn what_cannot_be_searched_is_refused() {
+    let search = |vary| Tune::new(&sudden_death(&[]), vary);
+    for (search, words) in [
+        (search("rules.damage_rounding=down,up"), "use `sweep`"),
+        (search("powers.jab.duration=1,permanent"), "would be `permanent`"),
+        (search("heroes.hare.speed=5..5"), "at least two values"),
+        (search("heroes.hare.endurance=0..9"), "no endurance"),
+        (search("heroes.hare.speed=0..9").target(50.0), "for 50% write 0.5"),
+        (search("heroes.hare.speed=0..9").scan(1), "--scan must be from 2"),
+        (search("heroes.hare.speed=0..900").battles(1_000_000_000_000), "lower --battles"),
+    ] {
+        assert_refused(search.play(&simulator()), words);
+    }
+}

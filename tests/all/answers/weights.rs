@@ -1,0 +1,78 @@
+use fairfight::{Results, Weights};
+
+use super::known::*;
+
+fn price(results: &Results, id: &str, name: &str) -> Row {
+    find(results, "weights", &[("id", id), ("name", name)])
+}
+
+#[test]
+fn prices_match_the_formula_and_are_signed_for_the_owners_team() {
+    let design = sudden_death(&["heroes.hare.equipment=cloak"]);
+    let results = Weights::new(&design).battles(20_000).step(5).play(&simulator()).unwrap();
+    let (as_written, bare) = (hare_wins(10, 0.5), hare_wins(0, 1.0));
+    let slope = (hare_wins(15, 0.5) - hare_wins(5, 0.5)) / 10.0;
+    for id in ["hare", "toad"] {
+        price(&results, id, "agility").assert_near("change", slope, 0.0003);
+        // Two of the four attributes count here, and equally.
+        assert_eq!(price(&results, id, "speed").text("attribute_points"), "2");
+        let idle = price(&results, id, "strength");
+        assert_eq!([idle.text("change"), idle.text("significant")], ["0", "false"]);
+    }
+    price(&results, "hare", "rest").assert_near("change", as_written - hare_wins(10, 1.0), 0.004);
+    price(&results, "hare", "jab").assert_near("change", as_written, 0.004);
+
+    let cloak = price(&results, "hare", "cloak");
+    cloak.assert_near("change", as_written - bare, 0.004);
+    cloak.assert_near("modifiers_change", hare_wins(10, 1.0) - bare, 0.004);
+    let parts = cloak.number("modifiers_change") + cloak.number("powers_change");
+    assert!((parts - cloak.number("change")).abs() < 1e-12);
+    assert_says(&results, "These hurt their owner: hare's rest (-");
+}
+
+#[test]
+fn the_rosters_items_are_priced_on_request() {
+    let weights = Weights::new(&sudden_death(&[])).battles(10_000);
+    assert!(
+        !column(&weights.play(&simulator()).unwrap(), "weights", "kind")
+            .contains(&"equipment".into())
+    );
+    let results = weights.all_items(true).play(&simulator()).unwrap();
+    let boots = price(&results, "toad", "boots");
+    boots.assert_near("change", hare_wins(0, 1.0) - hare_wins(-5, 1.0), 0.004);
+    assert_eq!(
+        ["held", "powers_change", "powers_change_high"].map(|name| boots.text(name)),
+        ["false", "0", "0"]
+    );
+    assert_eq!(price(&results, "hare", "curse").text("change"), "");
+    assert_says(&results, "no endurance or too many powers: curse for hare and curse for toad.");
+}
+
+#[test]
+fn a_step_stops_at_the_limit_of_a_score() {
+    let design =
+        sudden_death(&["heroes.hare.agility=2", "heroes.hare.speed=98", "heroes.hare.endurance=1"]);
+    let results = Weights::new(&design).battles(10_000).step(10).play(&simulator()).unwrap();
+    let slope = (hare_wins(10, 1.0) - hare_wins(-2, 1.0)) / 12.0;
+    price(&results, "hare", "agility").assert_near("change", slope, 0.0003);
+    assert_eq!(price(&results, "hare", "endurance").text("change"), "0");
+    assert_refused(Weights::new(&design).step(0).play(&simulator()), "--step must be from 1");
+}
+
+#[test]
+fn titan_is_better_off_without_focus() {
+    let results = Weights::new(&case("duel")).battles(3000).play(&simulator()).unwrap();
+    price(&results, "titan", "focus").assert_near("change", 0.48 - 0.74, 0.012);
+}
+
+#[test]
+fn a_rout_or_a_stalemate_has_no_useful_prices() {
+    let rout = Weights::new(&sudden_death(&["heroes.hare.agility=500"]));
+    let results = rout.battles(200).play(&simulator()).unwrap();
+    assert_says(&results, "too one-sided for prices to mean much");
+    assert_eq!(price(&results, "hare", "agility").text("attribute_points"), "");
+    assert_says(
+        &Weights::new(&case("stalemate")).battles(50).play(&simulator()).unwrap(),
+        "drawn too often",
+    );
+}
