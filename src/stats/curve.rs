@@ -157,7 +157,7 @@ impl Curve {
 
 impl Crossing {
     /// To a tenth of the step between its neighbours, or finer.
-    fn place(&self) -> String {
+    pub fn place(&self) -> String {
         let decimals = (1.0 - (self.after.x - self.before.x).log10()).ceil().clamp(0.0, 9.0);
         let scale = 10_f64.powf(decimals);
         number((self.x * scale).round() / scale)

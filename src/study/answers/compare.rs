@@ -6,7 +6,7 @@ use polars::frame::DataFrame;
 use serde_json::json;
 
 use super::columns::Columns;
-use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, NAMED, Question};
+use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Contrast;
@@ -15,6 +15,7 @@ use crate::model::{Scenario, Team};
 use crate::results::Results;
 use crate::stats::words::{counted, listing, percent, points};
 use crate::stats::{Interval, Joint, Judgement, Standing};
+use crate::study::DEFAULT_BATTLES;
 
 /// Two versions of a scenario, played on the same dice. Gives the tables `differences` and
 /// `settings`.
@@ -78,7 +79,7 @@ impl Compare {
 
         let settings = changed_settings([&self.old, &self.new]);
         let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
-        let mut findings = inquiry::findings(scenarios[1], self.battles, verdict);
+        let mut findings = inquiry::findings(&self.new, scenarios[1], self.battles, verdict);
         if scenarios[0].name() != scenarios[1].name() {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }

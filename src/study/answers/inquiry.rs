@@ -1,13 +1,14 @@
 //! What every question shares: the checks on its options, and the shape of its findings.
 
 use crate::batch::Simulator;
-use crate::model::{Scenario, limits};
+use crate::config::Design;
+use crate::model::Scenario;
 use crate::results::{Findings, Results};
 use crate::stats::words::{number, percent};
 use crate::stats::{MOSTLY_DRAWS, Standing};
+use crate::study::{check_battles, grouped};
 use crate::{Error, Result};
 
-pub const DEFAULT_BATTLES: u64 = 100_000;
 /// One point of score.
 pub const DEFAULT_TOLERANCE: f64 = 0.01;
 /// How many things of one kind a sentence names.
@@ -32,15 +33,14 @@ pub trait Question {
 /// Refuses to play `battles` for each of `runs` scenarios of this many `supers` if that could
 /// never finish.
 pub fn check_work(battles: u64, runs: u64, supers: usize) -> Result<()> {
-    if !(1..=limits::BATTLES).contains(&battles) {
-        return Err(Error::input(format!("--battles must be from 1 to 1e12, not {battles}")));
-    }
+    check_battles(battles)?;
     let most = (MOST_WORK / (supers * supers) as f64 / runs as f64) as u64;
     if battles > most {
-        let suggested = 10_u64.pow(most.max(1).ilog10());
+        let (runs, battles) = (grouped(runs), grouped(battles));
+        let suggested = most.max(1).ilog10();
         return Err(Error::input(format!(
             "up to {runs} runs of {battles} battles, with {supers} supers in each, would keep a \
-             core busy for over a month; lower --battles to {suggested} or fewer"
+             core busy for over a month; lower --battles to 1e{suggested} or fewer"
         )));
     }
     Ok(())
@@ -63,9 +63,9 @@ pub fn check_tolerance(tolerance: f64) -> Result<()> {
     check_fraction("--tolerance", tolerance, 0.5)
 }
 
-/// Findings about a scenario, with no notes yet.
-pub fn findings(scenario: &Scenario, battles: u64, verdict: String) -> Findings {
-    Findings { verdict, ..Findings::about(scenario, battles) }
+/// Findings about a design and its scenario, with no notes yet.
+pub fn findings(design: &Design, scenario: &Scenario, battles: u64, verdict: String) -> Findings {
+    Findings { verdict, warnings: design.warnings(), ..Findings::about(scenario, battles) }
 }
 
 pub fn is_stalemate(standing: Standing) -> bool {
@@ -84,12 +84,13 @@ pub fn score_with_draws(standing: Standing) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::limits;
 
     #[test]
     fn endless_work_is_refused_with_a_count_that_is_accepted() {
         assert!(check_work(limits::BATTLES, 2, 2).is_ok());
         let refusal = check_work(limits::BATTLES, 4950, 8).unwrap_err().to_string();
-        assert!(refusal.ends_with("lower --battles to 100000000 or fewer"), "{refusal}");
+        assert!(refusal.ends_with("lower --battles to 1e8 or fewer"), "{refusal}");
         assert!(check_work(100_000_000, 4950, 8).is_ok());
         assert!(check_work(0, 1, 2).is_err());
     }

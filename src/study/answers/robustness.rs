@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::columns::Columns;
-use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, NAMED, Question};
+use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::{Change, Versions};
@@ -12,6 +12,7 @@ use crate::model::{Scenario, Team};
 use crate::results::Results;
 use crate::stats::Standing;
 use crate::stats::words::{listing, percent, points};
+use crate::study::DEFAULT_BATTLES;
 
 const RULES: [(&str, &[&str]); 4] = [
     ("rules.damage_rounding", &["down", "nearest", "up", "carry"]),
@@ -63,8 +64,12 @@ impl Robustness {
         inquiry::check_tolerance(self.tolerance)?;
         let scenario = self.design.scenario()?;
         let readings = self.read(simulator, &scenario)?;
-        let mut findings =
-            inquiry::findings(&scenario, self.battles, self.verdict(&scenario, &readings));
+        let mut findings = inquiry::findings(
+            &self.design,
+            &scenario,
+            self.battles,
+            self.verdict(&scenario, &readings),
+        );
         findings.notes = self.notes(&readings);
         let table = Columns::of(&readings)
             .with("path", |reading| reading.path.to_owned())

@@ -7,10 +7,11 @@ mod standings;
 
 use serde_json::json;
 
-use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, Question};
+use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::results::Results;
+use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
 /// Matchups grow as the square of the entrants, and the ratings' arithmetic as the cube.

@@ -89,7 +89,7 @@ pub fn play(
         percent(worst.score()),
         percent(standing(as_written).score().estimate)
     );
-    let mut findings = inquiry::findings(&scenario, *battles, verdict);
+    let mut findings = inquiry::findings(design, &scenario, *battles, verdict);
     findings.notes = notes(&entries);
     findings.notes.extend(standings::stalemate_note(matchups.iter()));
     findings.warnings.extend(overrides_warning(design, slot));

@@ -10,11 +10,12 @@ use self::candidates::Candidates;
 use self::search::{Found, Goal, MOST_DOUBLED, Search};
 use self::wording::Account;
 use super::columns::Columns;
-use super::inquiry::{self, DEFAULT_BATTLES, DEFAULT_TOLERANCE, Question};
+use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::{AxisKind, Design};
 use crate::results::{AxisNote, Results};
 use crate::stats::Standing;
+use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
 const MOST_SCANNED: usize = 10_001;
@@ -91,7 +92,8 @@ impl Tune {
             candidates: &candidates,
             scenario: &scenario,
         };
-        let mut findings = inquiry::findings(&scenario, self.battles, account.verdict());
+        let mut findings =
+            inquiry::findings(&self.design, &scenario, self.battles, account.verdict());
         let axis = &candidates.grid().axes()[0];
         let file_value = axis.file_value.as_ref().map(ToString::to_string);
         findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];

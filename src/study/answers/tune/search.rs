@@ -172,7 +172,8 @@ impl Search<'_> {
                 .map(|(_, value)| value)
         };
         // Where a neighbour can't be told from the target, the crossing may lie on its far side.
-        let reach = |value: usize| usize::from(found.trials[&value].score().contains(self.goal.target));
+        let reach =
+            |value: usize| usize::from(found.trials[&value].score().contains(self.goal.target));
         let around = |&below: &usize| below - reach(below)..=below + 1 + reach(below + 1);
         let mut shortlist: BTreeSet<_> = found.crossings.iter().flat_map(around).collect();
         for stretch in &found.stretches {
@@ -193,9 +194,13 @@ impl Found {
     /// Moves a crossing by one step if that is where the fresh battles put it.
     fn recheck_crossings(&mut self, target: f64) {
         let above = |value| self.confirmed.get(&value).map(|fresh| fresh.score().estimate > target);
-        let crosses = |&below: &usize| above(below).zip(above(below + 1)).is_some_and(|(a, b)| a != b);
+        let crosses =
+            |&below: &usize| above(below).zip(above(below + 1)).is_some_and(|(a, b)| a != b);
         for below in &mut self.crossings {
-            *below = [*below, below.saturating_sub(1), *below + 1].into_iter().find(crosses).unwrap_or(*below);
+            *below = [*below, below.saturating_sub(1), *below + 1]
+                .into_iter()
+                .find(crosses)
+                .unwrap_or(*below);
         }
         self.crossings.dedup();
     }
@@ -274,7 +279,8 @@ mod tests {
             Ok(Standing([500 - wins, 0, wins]))
         };
         let goal = Goal { target: 0.5, tolerance: 0.1 };
-        let found = Search { goal, values: 5, battles: 500, play: &play, expect: &|_| () }.run(5).unwrap();
+        let found =
+            Search { goal, values: 5, battles: 500, play: &play, expect: &|_| () }.run(5).unwrap();
         assert_eq!(found.crossings, [2]);
         assert_eq!(found.confirmed.into_keys().collect::<Vec<_>>(), [1, 2, 3]);
     }

@@ -71,8 +71,12 @@ impl Account<'_> {
             count => format!("{count} times"),
         };
         let between = |&below: &usize| {
-            let on_target = |place: &usize| found.confirmed[place].score().contains(self.goal.target);
-            let near = [below, below + 1].into_iter().filter(on_target).min_by(|one, other| self.miss(*one).total_cmp(&self.miss(*other)));
+            let on_target =
+                |place: &usize| found.confirmed[place].score().contains(self.goal.target);
+            let near = [below, below + 1]
+                .into_iter()
+                .filter(on_target)
+                .min_by(|one, other| self.miss(*one).total_cmp(&self.miss(*other)));
             match near {
                 Some(place) => format!("near {}", self.value(place)),
                 None => format!("between {} and {}", self.value(below), self.value(below + 1)),

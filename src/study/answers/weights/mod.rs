@@ -8,13 +8,14 @@ use serde_json::json;
 
 use self::variants::{Kind, Variants};
 use super::columns::Columns;
-use super::inquiry::{self, DEFAULT_BATTLES, Question};
+use super::inquiry::{self, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Scenario, Team};
 use crate::results::Results;
 use crate::stats::{Interval, Standing};
+use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
 /// The price of every member's attributes, powers and items, as a change in its own team's score.
@@ -97,6 +98,7 @@ impl Weights {
         let prices: Vec<_> = priced.into_iter().flat_map(|(_, prices)| prices).collect();
 
         let mut findings = inquiry::findings(
+            &self.design,
             &scenario,
             self.battles,
             wording::verdict(&scenario, as_written, &prices),

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use super::shown::{self, Style, percent, points, signed};
+use crate::cli::{Exit, Simulation};
+use crate::{Compare, Result, Results};
+
+const MOST_ROWS: usize = 40;
+
+/// What did my edit change?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight compare configs/guide.toml configs/guide-balanced.toml
+  fairfight compare configs/duel.toml configs/duel.toml --set-new heroes.titan.agility=57
+
+Both versions meet the same dice, battle by battle. --set changes both.")]
+pub struct CompareCommand {
+    /// The scenario before the edit
+    old: PathBuf,
+    /// The scenario after it
+    new: PathBuf,
+    /// Change one setting in NEW alone; repeatable
+    #[arg(long, value_name = "PATH=VALUE")]
+    set_new: Vec<String>,
+    /// The smallest change that matters: in a rate, and as a share of the battle's length
+    #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
+    tolerance: f64,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl CompareCommand {
+    pub fn execute(self) -> Result<Exit> {
+        let old = self.simulation.load(&self.old)?;
+        let new = self.simulation.load(&self.new)?.with_settings(&self.set_new)?;
+        let compare = Compare::new(&old, &new).battles(super::battles(&self.simulation));
+        super::ask(&self.simulation, &new, &compare.tolerance(self.tolerance), details)
+    }
+}
+
+fn details(results: &Results) -> String {
+    let (names, settings) = (["path", "old", "new"], shown::rows(results, "settings"));
+    let settings = shown::table(1, ["setting", "old", "new"], &settings, MOST_ROWS, |row| {
+        names.map(|name| row.text(name))
+    });
+    let header = ["metric", "old", "new", "change", "95% interval", "judgement"];
+    let metrics = shown::table(1, header, &shown::rows(results, "differences"), MOST_ROWS, |row| {
+        let (level, change): (Style, Style) = match row.text("metric").as_str() {
+            "mean_rounds" => (|rounds| format!("{rounds:.2}"), signed),
+            _ => (percent, points),
+        };
+        [
+            row.text("metric"),
+            row.number("old", level),
+            row.number("new", level),
+            row.number("difference", change),
+            row.interval("difference", change),
+            row.text("judgement"),
+        ]
+    });
+    shown::stacked([settings, metrics])
+}

@@ -1,0 +1,45 @@
+use std::path::PathBuf;
+
+use super::shown::{self, percent, points};
+use crate::cli::{Exit, Simulation};
+use crate::{Result, Results, Robustness};
+
+/// Does the verdict survive another rounding, movement, drain or formation rule?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight robustness configs/squad.toml
+  fairfight robustness configs/duel.toml --tolerance 0.02 --battles 1M")]
+pub struct RobustnessCommand {
+    /// The scenario file
+    file: PathBuf,
+    /// How far from 0.5 a score still counts as even
+    #[arg(long, value_name = "T", default_value_t = 0.05, allow_hyphen_values = true)]
+    tolerance: f64,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl RobustnessCommand {
+    pub fn execute(self) -> Result<Exit> {
+        let design = self.simulation.load(&self.file)?;
+        let robustness = Robustness::new(&design).battles(super::battles(&self.simulation));
+        super::ask(&self.simulation, &design, &robustness.tolerance(self.tolerance), details)
+    }
+}
+
+fn details(results: &Results) -> String {
+    let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
+    shown::table(3, header, &shown::rows(results, "readings"), usize::MAX, |row| {
+        [
+            row.text("path"),
+            row.text("file_value"),
+            row.text("value"),
+            row.number("score_a", percent),
+            row.number("draw_rate", percent),
+            row.number("difference", points),
+            row.interval("difference", points),
+            row.text("holds"),
+        ]
+    })
+}
