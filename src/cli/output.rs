@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::views::Drawing;
 use crate::results::{Format, Manifest};
 
 const LONGEST_NAME: usize = 40;
@@ -29,6 +30,8 @@ pub struct Output {
     /// Write tables only: no charts and no report.html
     #[arg(long)]
     pub no_charts: bool,
+    #[command(flatten)]
+    pub drawing: Drawing,
     /// Print one JSON document instead of the summary
     #[arg(long)]
     pub json: bool,

@@ -10,7 +10,7 @@ use super::{Exit, json, progress, signals, terminal};
 use crate::results::{Claim, Folder, Manifest, Stored};
 use crate::study::grouped;
 use crate::study::sweep::SHARD_FILE;
-use crate::{Engine, Result, Simulator};
+use crate::{Engine, Result, Simulator, report};
 
 pub struct Session<'a> {
     output: &'a Output,
@@ -36,7 +36,8 @@ impl<'a> Session<'a> {
         tables: &[String],
     ) -> Result<Self> {
         let path = output.folder(scenario_name, &manifest);
-        let mut other_files = Vec::new();
+        let mut other_files =
+            if output.no_charts { Vec::new() } else { report::file_names(&manifest.study.command) };
         if !manifest.study.options["shard"].is_null() {
             other_files.push(SHARD_FILE.to_owned());
         }
@@ -115,6 +116,9 @@ impl<'a> Session<'a> {
             }
         }
         self.warn(&findings.warnings);
+        if !self.output.no_charts {
+            self.output.drawing.add_to(&mut self.folder)?;
+        }
         self.folder.finish()?;
         Ok(if findings.answered { Exit::Done } else { Exit::Unanswered })
     }

@@ -2,17 +2,11 @@
 
 use crate::stats::Interval;
 pub(crate) use crate::stats::words::percent;
-
-/// `1,234,567`
-pub fn count(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
+pub(crate) use crate::study::grouped;
 
 /// `1 round`, `2,000 rounds`
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// With separators, a true minus sign, and no sign on zero.
@@ -20,7 +14,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
     let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
-    let whole = whole.parse().map_or_else(|_| whole.to_owned(), count);
+    let whole = whole.parse().map_or_else(|_| whole.to_owned(), grouped);
     format!("{}{whole}{fraction}", if is_negative { "−" } else { "" })
 }
 
@@ -66,7 +60,6 @@ mod tests {
 
     #[test]
     fn numbers_are_grouped_and_zero_has_no_sign() {
-        assert_eq!([count(0), count(999), count(1_234_567)], ["0", "999", "1,234,567"]);
         assert_eq!([fixed(-1234.56, 1), fixed(-0.04, 1)], ["−1,234.6", "0.0"]);
         assert_eq!([signed(0.3, 1), signed(0.01, 1), signed(-2.0, 0)], ["+0.3", "0.0", "−2"]);
         assert_eq!([exact(100.0), exact(0.1 + 0.2), exact(0.0)], ["100", "0.3", "0"]);

@@ -1,11 +1,26 @@
+//! The commands that show results: `replay` and `report`.
+
+mod drawing;
+mod replay;
+mod report;
+
+pub use drawing::Drawing;
+
 use super::Exit;
 use crate::Result;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Replay(replay::ReplayCommand),
+    Report(report::ReportCommand),
+}
 
 impl Command {
     pub fn execute(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Replay(command) => command.execute(),
+            Self::Report(command) => command.execute(),
+        }?;
+        Ok(Exit::Done)
     }
 }

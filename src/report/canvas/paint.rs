@@ -48,7 +48,7 @@ impl Picture {
                 Shape::Rect(rect) => {
                     // Even coordinates are whole pixels of a PNG.
                     let corners = [(rect.left, rect.top), (rect.right, rect.bottom)]
-                        .map(|corner| fine(corner))
+                        .map(fine)
                         .map(|(x, y)| (x & !1, y & !1));
                     area.draw(&Rectangle::new(corners, fill))?;
                 }

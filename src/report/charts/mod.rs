@@ -9,7 +9,7 @@ pub mod sweep;
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use super::record::each_record;
-use super::words::{count, counted};
+use super::words::{counted, grouped};
 use crate::Result;
 use crate::config::printable;
 use crate::model::Team;
@@ -122,7 +122,7 @@ pub fn extent(stored: &Stored, points: u64) -> Result<Vec<String>> {
     }
     let battles = match seen {
         Some((fewest, most)) if fewest < most => {
-            format!("{} to {}", count(fewest), counted(most, "battle"))
+            format!("{} to {}", grouped(fewest), counted(most, "battle"))
         }
         Some((_, battles)) => counted(battles, "battle"),
         None if manifest.study.options["precision"].is_number() => {
@@ -135,6 +135,9 @@ pub fn extent(stored: &Stored, points: u64) -> Result<Vec<String>> {
     } else {
         battles
     }];
+    let shard = &manifest.study.options["shard"];
+    let share = shard["index"].as_u64().zip(shard["count"].as_u64());
+    parts.extend(share.map(|(index, count)| format!("shard {index} of {count}")));
     parts.extend((!manifest.complete).then(|| "unfinished".to_owned()));
     Ok(parts)
 }

@@ -2,7 +2,7 @@
 
 mod tables;
 
-use super::words::escaped;
+use super::words::{counted, escaped};
 use crate::Result;
 use crate::config::printable;
 use crate::results::Stored;
@@ -50,10 +50,7 @@ pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String
     }
     let alert = match warnings.len() {
         0 => String::new(),
-        count => format!(
-            " · <a href=\"#warnings\">{}</a>",
-            super::words::counted(count as u64, "warning")
-        ),
+        count => format!(" · <a href=\"#warnings\">{}</a>", counted(count as u64, "warning")),
     };
     let figure = |Figure { wide, narrow }: &Figure| {
         format!(

@@ -3,7 +3,7 @@
 use super::text;
 use crate::Result;
 use crate::report::record::{Entry, Record, each_record};
-use crate::report::words::{amount, count, exact, fixed};
+use crate::report::words::{amount, exact, fixed, grouped};
 use crate::results::{Kind, Stored, TableSpec};
 
 const MOST_ROWS: u64 = 64;
@@ -61,7 +61,7 @@ fn write_table(stored: &Stored, table: &TableSpec, has_points: bool) -> Result<S
     let note = match rows {
         0 => return Ok(String::new()),
         1..=MOST_ROWS => String::new(),
-        _ => format!(" <small>the first {MOST_ROWS} of {} rows</small>", count(rows)),
+        _ => format!(" <small>the first {MOST_ROWS} of {} rows</small>", grouped(rows)),
     };
     let head: String =
         shown.iter().map(|(name, is_text)| element("th", *is_text, text(name))).collect();

@@ -4,6 +4,8 @@ mod events;
 mod narration;
 mod track;
 
+use std::convert::Infallible;
+
 use serde_json::Value;
 
 use crate::battle::{self, Event, Observer};
@@ -78,30 +80,50 @@ impl<'a> Replay<'a> {
 
     /// Tells the battle roll by roll, a line at a time. The wording may change between releases.
     pub fn narrate(&self, mut say: impl FnMut(&str)) {
-        say(&format!(
-            "{}: battle {}, seed {}",
-            printable(self.scenario.name()),
-            self.battle,
-            self.seed
-        ));
+        let Ok(()) = self.try_narrate(|line| {
+            say(line);
+            Ok::<(), Infallible>(())
+        });
+    }
+
+    pub(crate) fn try_narrate<E>(
+        &self,
+        mut say: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let name = printable(self.scenario.name());
+        say(&format!("{name}: battle {}, seed {}", self.battle, self.seed))?;
         let narrator = narration::Narrator::new(self.scenario);
-        self.watch(|event| narrator.tell(event).split('\n').for_each(&mut say));
-        say("");
-        say(&self.verdict());
+        self.try_watch(|event| narrator.tell(event).split('\n').try_for_each(&mut say))?;
         let dealt =
             Team::BOTH.map(|team| format!("{} by {}", self.damage(team), self.team_name(team)));
-        say(&format!("Damage dealt: {}.", dealt.join(", ")));
+        ["", &self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
+            .into_iter()
+            .try_for_each(say)
     }
 
     /// Gives each event as a JSON object.
-    pub(crate) fn each_event(&self, mut take: impl FnMut(Value)) {
+    pub(crate) fn each_event<E>(
+        &self,
+        mut take: impl FnMut(Value) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut round = 0;
-        self.watch(|event| take(events::to_json(self.scenario, &mut round, event)));
+        self.try_watch(|event| take(events::to_json(self.scenario, &mut round, event)))
     }
 
     /// A battle may have millions of events, so it is played again rather than kept.
     fn watch(&self, see: impl FnMut(Event<'_>)) {
         battle::play(self.scenario, self.seed, self.battle, &mut Watcher(see));
+    }
+
+    /// Looks away after the first error.
+    fn try_watch<E>(&self, mut see: impl FnMut(Event<'_>) -> Result<(), E>) -> Result<(), E> {
+        let mut result = Ok(());
+        self.watch(|event| {
+            if result.is_ok() {
+                result = see(event);
+            }
+        });
+        result
     }
 
     fn team_name(&self, team: Team) -> String {

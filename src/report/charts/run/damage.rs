@@ -7,7 +7,7 @@ use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
 use crate::report::record::each_record;
-use crate::report::words::{amount, count, percent};
+use crate::report::words::{amount, grouped, percent};
 
 const MOST_PANELS: usize = 20;
 const MOST_BARS: u64 = 40;
@@ -38,7 +38,7 @@ pub fn by_power(source: &Source) -> Result<Chart> {
     });
     if attacks.len() > MOST_PANELS {
         subtitle +=
-            &format!(" These {MOST_PANELS} of {} dealt the most.", count(attacks.len() as u64));
+            &format!(" These {MOST_PANELS} of {} dealt the most.", grouped(attacks.len() as u64));
         attacks.sort_by(|one, other| other.hits.sum().total_cmp(&one.hits.sum()));
         attacks.truncate(MOST_PANELS);
         attacks.sort_by_key(|attack| attack.team);

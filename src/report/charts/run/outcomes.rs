@@ -8,7 +8,7 @@ use crate::report::plot::{
     Axis, Block, Cell, Chart, Column, Graph, Layer, Row, Rows, Swatch, Unit,
 };
 use crate::report::record::{all_records, each_record};
-use crate::report::words::{count, counted};
+use crate::report::words::{counted, grouped};
 
 /// A tail this rare is left off the chart of lengths, where it would squeeze the rest.
 const RARE: f64 = 0.001;
@@ -65,8 +65,8 @@ pub fn lengths(source: &Source) -> Result<Chart> {
         median if short == long => format!("At least nine battles in ten last {median}"),
         median => format!(
             "A typical battle lasts {median}, and nine in ten last {} to {}",
-            count(short),
-            count(long)
+            grouped(short),
+            grouped(long)
         ),
     };
     let mut subtitle = "Battle length, stacked by winner.".to_owned();
@@ -78,7 +78,7 @@ pub fn lengths(source: &Source) -> Result<Chart> {
     }
     let y = Axis::from_zero("Share of battles", Unit::Percent, bars.iter().map(|bar| bar.y.1));
     let marker =
-        Layer::Marker { x: median as f64, text: format!("median {}", count(median)), color: INK };
+        Layer::Marker { x: median as f64, text: format!("median {}", grouped(median)), color: INK };
     let graph =
         Graph::new(bins.axis("Length in rounds"), y, 250.0, vec![Layer::Bars(bars), marker]);
     Ok(source.with_outcome_keys(Chart::new("rounds", title, subtitle), Swatch::Fill).with(graph))

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::config::printable;
 use crate::report::plot::{Axis, Unit};
 use crate::report::record::{Entry, Record, each_record};
-use crate::report::words::{count, exact};
+use crate::report::words::{exact, grouped};
 use crate::results::Stored;
 
 /// One direction in which the points differ: an axis, or all of the axes under `--zip`.
@@ -159,7 +159,7 @@ impl Dimension {
             let labels: Vec<_> = names.into_iter().map(|(name, _)| name.clone()).collect();
             let title = match self.len() {
                 all if all > most => {
-                    format!("{} (the first {most} of {})", self.title, count(all as u64))
+                    format!("{} (the first {most} of {})", self.title, grouped(all as u64))
                 }
                 _ => self.title.clone(),
             };

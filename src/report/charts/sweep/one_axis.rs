@@ -8,7 +8,7 @@ use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
 use crate::report::record::Record;
-use crate::report::words::{count, exact, fixed};
+use crate::report::words::{exact, fixed, grouped};
 use crate::stats::{CurvePoint, FAIR_BAND, crossings};
 
 /// About one for every two units of the chart's width.
@@ -52,7 +52,7 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
         1 => "How the battles end at each value. Bands are 95% intervals.".to_owned(),
         share => format!(
             "How the battles end, averaged over each {} neighbouring values. Bands hold their 95% intervals.",
-            count(share as u64)
+            grouped(share as u64)
         ),
     };
     match slots.file_value {

@@ -1,0 +1,51 @@
+//! `report`.
+
+use std::path::PathBuf;
+
+use super::Drawing;
+use crate::cli::terminal;
+use crate::results::{Folder, Stored};
+use crate::{Error, Result};
+
+/// Draw the charts and report.html again from stored results
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight run configs/duel.toml --no-charts --out reports/duel
+  fairfight report reports/duel
+  fairfight report reports/duel --chart-format svg")]
+pub struct ReportCommand {
+    /// A result folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    drawing: Drawing,
+}
+
+impl ReportCommand {
+    pub fn execute(self) -> Result<()> {
+        let mut folder = Folder::reopen(&self.folder)?;
+        let (stored, path) = (Stored::open(&self.folder)?, self.folder.display());
+        let manifest = stored.manifest();
+        let missing = manifest.tables.iter().map(|table| table.name.as_str());
+        let missing: Vec<_> = missing.filter(|table| !stored.has(table)).collect();
+        if missing.len() == manifest.tables.len() {
+            return Err(Error::input(format!(
+                "{path} holds no tables to draw; run `{}` again",
+                manifest.command_line
+            )));
+        }
+        for table in missing {
+            terminal::warn(&format!(
+                "the {table} table is missing from {path}, so it is not shown"
+            ));
+        }
+        if !manifest.complete {
+            terminal::note("this study is unfinished, so the charts show only its points so far");
+        }
+        for name in self.drawing.add_to(&mut folder)? {
+            terminal::say(&self.folder.join(name).display().to_string())?;
+        }
+        Ok(())
+    }
+}
