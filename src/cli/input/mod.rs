@@ -1,11 +1,55 @@
-use super::Exit;
+//! The commands that help to write a scenario: `check`, `init`, `schema` and `completions`.
+
+mod check;
+mod init;
+mod resolved;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Exit, terminal};
 use crate::Result;
+use crate::config::json_schema;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Check(check::CheckCommand),
+    Init(init::InitCommand),
+    /// Print the JSON Schema of scenario files, for completion in an editor
+    #[command(after_help = "\
+Examples:
+  fairfight schema > fairfight.schema.json
+
+Then make this the first line of a scenario, for editors that use Taplo or Tombi:
+  #:schema ./fairfight.schema.json")]
+    Schema,
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "\
+Examples:
+  fairfight completions bash > ~/.local/share/bash-completion/completions/fairfight
+  fairfight completions zsh > ~/.zfunc/_fairfight
+  fairfight completions fish > ~/.config/fish/completions/fairfight.fish
+  fairfight completions powershell >> $PROFILE")]
+    Completions {
+        /// The shell to write it for
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+}
 
 impl Command {
     pub fn execute(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Check(command) => command.execute(),
+            Self::Init(command) => command.execute(),
+            Self::Schema => terminal::stream(|out| writeln!(out, "{:#}", json_schema())),
+            Self::Completions { shell } => {
+                // The generator panics if a write fails, as one to a closed pipe does.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "fairfight", &mut script);
+                terminal::stream(|out| out.write_all(&script))
+            }
+        }?;
+        Ok(Exit::Done)
     }
 }

@@ -1,0 +1,80 @@
+//! `check`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::resolved::Resolved;
+use crate::cli::terminal;
+use crate::config::Grid;
+use crate::stats::words::{counted, listing};
+use crate::{Design, Result};
+
+const MOST_UNUSED_SHOWN: usize = 100;
+
+/// Is this file right, and what does it resolve to?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight check configs/duel.toml
+  fairfight check configs/duel.toml --set heroes.titan.equipment=none
+  fairfight check configs/sheets/tavern.toml --json
+
+Errors exit with 2. Warnings, of what is legal but probably a mistake, leave the exit code 0.")]
+pub struct CheckCommand {
+    /// The scenario file
+    file: PathBuf,
+    /// Change one setting, such as heroes.titan.strength=75; repeatable
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// Print one JSON document instead of tables
+    #[arg(long)]
+    json: bool,
+}
+
+impl CheckCommand {
+    pub fn execute(self) -> Result<()> {
+        let written = Design::load(&self.file)?;
+        let design = written.with_settings(&self.set)?;
+        let resolved = Resolved::new(&design)?;
+        let sweep = written.has_sweep().then(|| own_sweep(&written)).transpose()?;
+        let mut warnings = design.warnings();
+        let of_sweep = sweep.iter().filter(|_| self.set.is_empty()).flat_map(Grid::warnings);
+        let further: Vec<_> = of_sweep.filter(|warning| !warnings.contains(warning)).collect();
+        warnings.extend(further.iter().map(|warning| format!("in the file's sweep: {warning}")));
+        warnings.iter().for_each(|warning| terminal::warn(warning));
+        let unused = design.unused();
+
+        if self.json {
+            let Resolved { members, powers, pairings, .. } = resolved;
+            let document = json!({
+                "name": design.name(), "members": members, "powers": powers, "pairings": pairings,
+                "unused": unused, "warnings": warnings, "scenario": design.to_json(),
+            });
+            return terminal::stream(|out| writeln!(out, "{document:#}"));
+        }
+        let caveat = if warnings.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", counted(warnings.len(), "warning"))
+        };
+        terminal::headline(&format!("{} is valid{caveat}.", design.name()))?;
+        let mut sections = resolved.sections();
+        sections.extend(sweep.as_ref().map(describe));
+        if !unused.is_empty() {
+            sections.push(format!("Unused: {}\n", listing(unused, MOST_UNUSED_SHOWN)));
+        }
+        terminal::say(&format!("\n{}", sections.join("\n")))
+    }
+}
+
+/// The file's sweep as a full grid, or zipped if only that makes it valid.
+fn own_sweep(design: &Design) -> Result<Grid> {
+    Grid::new(design, &[], false).or_else(|error| Grid::new(design, &[], true).map_err(|_| error))
+}
+
+fn describe(sweep: &Grid) -> String {
+    let paths = listing(sweep.axes().iter().map(|axis| axis.path.as_str()), 8);
+    let condition = if sweep.is_zipped() { " (valid only with --zip)" } else { "" };
+    format!("Sweep: {} along {paths}{condition}\n", counted(sweep.len() as usize, "point"))
+}

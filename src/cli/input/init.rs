@@ -1,0 +1,47 @@
+//! `init`.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use crate::cli::{command_line, terminal};
+use crate::{Error, Result};
+
+const STARTER: &str = include_str!("starter.toml");
+const DEFAULT_NAME: &str = "scenario.toml";
+
+/// Write a commented scenario to start from
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight init
+  fairfight init my-game.toml
+
+A file that exists is never overwritten.")]
+pub struct InitCommand {
+    /// The file to create, or a folder to create it in
+    #[arg(default_value = DEFAULT_NAME)]
+    file: PathBuf,
+}
+
+impl InitCommand {
+    pub fn execute(self) -> Result<()> {
+        let is_folder =
+            self.file.is_dir() || self.file.to_string_lossy().ends_with(std::path::is_separator);
+        let path = if is_folder { self.file.join(DEFAULT_NAME) } else { self.file };
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        }
+        let shown = path.display().to_string();
+        let mut file = fs::File::create_new(&path).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => Error::input(format!(
+                "{shown} already exists; name another file, as in `fairfight init new.toml`"
+            )),
+            _ => Error::io("create", &path)(error),
+        })?;
+        file.write_all(STARTER.as_bytes()).map_err(Error::io("write", &path))?;
+        let [check, run, sweep] = ["check", "run", "sweep"]
+            .map(|command| command_line::joined(&[command.to_owned(), shown.clone()]));
+        terminal::say(&format!("Wrote {shown}. Edit it, and try:\n  {check}\n  {run}\n  {sweep}"))
+    }
+}
