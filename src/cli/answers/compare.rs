@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::shown::{self, Style, percent, points, signed};
 use crate::cli::{Exit, Simulation};
-use crate::{Compare, Result, Results};
+use crate::{Compare, Design, Result, Results};
 
 const MOST_ROWS: usize = 40;
 
@@ -19,7 +19,7 @@ pub struct CompareCommand {
     old: PathBuf,
     /// The scenario after it
     new: PathBuf,
-    /// Change one setting in NEW alone; repeatable
+    /// Change one setting in NEW alone, even one that --set names; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     set_new: Vec<String>,
     /// The smallest change that matters: in a rate, and as a share of the battle's length
@@ -32,7 +32,11 @@ pub struct CompareCommand {
 impl CompareCommand {
     pub fn execute(self) -> Result<Exit> {
         let old = self.simulation.load(&self.old)?;
-        let new = self.simulation.load(&self.new)?.with_settings(&self.set_new)?;
+        let path = |setting: &String| setting.split('=').next().map(|path| path.trim().to_owned());
+        let replaced: Vec<_> = self.set_new.iter().map(path).collect();
+        let shared =
+            self.simulation.set.iter().filter(|setting| !replaced.contains(&path(setting)));
+        let new = Design::load(&self.new)?.with_settings(shared.chain(&self.set_new))?;
         let compare = Compare::new(&old, &new).battles(super::battles(&self.simulation));
         super::ask(&self.simulation, &new, &compare.tolerance(self.tolerance), details)
     }

@@ -11,7 +11,7 @@ use super::{Exit, Simulation};
 use crate::results::Study;
 use crate::study::DEFAULT_BATTLES;
 use crate::study::answers::Question;
-use crate::{Design, Result, Results};
+use crate::{Design, Result, Results, Simulator};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -46,6 +46,7 @@ fn ask<Q: Question>(
     details: fn(&Results) -> String,
 ) -> Result<Exit> {
     let study = Study::new(Q::COMMAND, simulation.seed, question.options(), design.to_json());
-    let play = |simulator: &_| question.answer(simulator);
+    let plan = question.plan(simulation.seed)?;
+    let play = |simulator: &Simulator| simulator.install(|| question.answer(plan, simulator));
     simulation.conduct(design, study, question.table_names(), play, details)
 }

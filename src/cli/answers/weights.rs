@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::shown::{self, Row, points, signed};
+use crate::cli::text::Table;
 use crate::cli::{Exit, Simulation};
 use crate::{Result, Results, Weights};
 
@@ -47,10 +48,7 @@ fn details(results: &Results) -> String {
         .partition(|row| row.text("kind") == "attribute");
 
     // Each member has a row for each of the four, in order.
-    let mut grid = crate::cli::text::Table::new(
-        1,
-        ["one point of", "strength ", "endurance ", "agility ", "speed "],
-    );
+    let mut grid = Table::new(1, ["one point of", "strength ", "endurance ", "agility ", "speed "]);
     for four in attributes.chunks(4) {
         grid.row([member(four[0])].into_iter().chain(four.iter().copied().map(marked_change)));
     }
@@ -68,7 +66,9 @@ fn details(results: &Results) -> String {
             row.number("powers_change", points),
         ]
     });
-    shown::stacked([grid.to_string(), list])
+    let legend =
+        "  Prices are in percentage points of score; ? marks one that can't be told from zero.";
+    shown::stacked([grid.to_string(), list, legend.into()])
 }
 
 fn member(row: Row) -> String {

@@ -59,37 +59,9 @@ impl Compare {
         Self { tolerance, ..self }
     }
 
+    /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        inquiry::check_tolerance(self.tolerance)?;
-        let scenarios = [&self.old.scenario()?, &self.new.scenario()?];
-        let supers = scenarios[0].supers().len().max(scenarios[1].supers().len());
-        inquiry::check_work(self.battles, 2, supers)?;
-        simulator.expect(2 * self.battles);
-
-        let (names, places): (Vec<_>, Vec<_>) = members(scenarios).into_iter().unzip();
-        let contrast = simulator.contrast(scenarios, &places, self.battles)?;
-        let mut metrics = self.battle_metrics(&contrast, scenarios);
-        for ((name, places), fates) in names.iter().zip(places).zip(&contrast.survivals) {
-            let mut metric =
-                self.rate(&format!("survival_rate.{name}"), &contrast, fates, Standing::WIN);
-            metric.values = [0, 1].map(|version| places[version].and(metric.values[version]));
-            metric.difference = metric.difference.filter(|_| !places.contains(&None));
-            metrics.push(metric);
-        }
-
-        let settings = changed_settings([&self.old, &self.new]);
-        let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
-        let mut findings = inquiry::findings(&self.new, scenarios[1], self.battles, verdict);
-        if scenarios[0].name() != scenarios[1].name() {
-            findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
-        }
-        findings.notes = notes(&metrics, &settings, &contrast);
-        let settings = Columns::of(&settings)
-            .with("path", |(path, _)| path.clone())
-            .with("old", |(_, values)| values[0].clone())
-            .with("new", |(_, values)| values[1].clone());
-        let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
-        Ok(Results { tables, findings })
+        inquiry::play(self, simulator)
     }
 
     fn battle_metrics(&self, contrast: &Contrast, scenarios: [&Scenario; 2]) -> Vec<Metric> {
@@ -146,7 +118,7 @@ impl Compare {
                  and {new} after."
             ),
             Judgement::Unsure => format!(
-                "The edit takes the score of {team} from {old} to {new}; it needs more battles to \
+                "The edit takes the score of {team} from {old} to {new}. It needs more battles to \
                  tell whether that is more than {tolerance}."
             ),
         }
@@ -155,6 +127,7 @@ impl Compare {
 
 impl Question for Compare {
     const COMMAND: &str = "compare";
+    type Plan = [Scenario; 2];
 
     fn options(&self) -> serde_json::Value {
         json!({ "battles": self.battles, "tolerance": self.tolerance, "old": self.old.to_json() })
@@ -164,8 +137,42 @@ impl Question for Compare {
         &["differences", "settings"]
     }
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results> {
-        self.play(simulator)
+    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+        inquiry::check_tolerance(self.tolerance)?;
+        let scenarios = [self.old.scenario()?, self.new.scenario()?];
+        let supers = scenarios[0].supers().len().max(scenarios[1].supers().len());
+        inquiry::check_work(self.battles, 2, supers)?;
+        Ok(scenarios)
+    }
+
+    fn answer(&self, scenarios: Self::Plan, simulator: &Simulator) -> Result<Results> {
+        let scenarios = scenarios.each_ref();
+        simulator.expect(2 * self.battles);
+
+        let (names, places): (Vec<_>, Vec<_>) = members(scenarios).into_iter().unzip();
+        let contrast = simulator.contrast(scenarios, &places, self.battles)?;
+        let mut metrics = self.battle_metrics(&contrast, scenarios);
+        for ((name, places), fates) in names.iter().zip(places).zip(&contrast.survivals) {
+            let mut metric =
+                self.rate(&format!("survival_rate.{name}"), &contrast, fates, Standing::WIN);
+            metric.values = [0, 1].map(|version| places[version].and(metric.values[version]));
+            metric.difference = metric.difference.filter(|_| !places.contains(&None));
+            metrics.push(metric);
+        }
+
+        let settings = changed_settings([&self.old, &self.new]);
+        let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
+        let mut findings = inquiry::findings(&self.new, scenarios[1], self.battles, verdict);
+        if scenarios[0].name() != scenarios[1].name() {
+            findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
+        }
+        findings.notes = notes(&metrics, &settings, &contrast);
+        let settings = Columns::of(&settings)
+            .with("path", |(path, _)| path.clone())
+            .with("old", |(_, values)| values[0].clone())
+            .with("new", |(_, values)| values[1].clone());
+        let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
+        Ok(Results { tables, findings })
     }
 }
 

@@ -17,9 +17,12 @@ pub const NAMED: usize = 6;
 /// keep a core busy for about a month.
 const MOST_WORK: f64 = 1e14;
 
-/// What the program needs of a question in order to name its study and play it.
-pub trait Question {
+/// A question in two stages, so that the program meets every mistake in it before it touches
+/// the result folder.
+pub(crate) trait Question: Sync {
     const COMMAND: &str;
+    /// What checking the question leaves ready to play.
+    type Plan: Send;
 
     /// Everything besides the scenario and the seed that decides the numbers.
     fn options(&self) -> serde_json::Value;
@@ -27,7 +30,14 @@ pub trait Question {
     /// The names of the tables that the answer will have.
     fn table_names(&self) -> &[&'static str];
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results>;
+    fn plan(&self, seed: u64) -> Result<Self::Plan>;
+
+    /// To be called on the simulator's threads.
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Results>;
+}
+
+pub fn play(question: &impl Question, simulator: &Simulator) -> Result<Results> {
+    simulator.install(|| question.answer(question.plan(simulator.seed())?, simulator))
 }
 
 /// Refuses to play `battles` for each of `runs` scenarios of this many `supers` if that could

@@ -38,10 +38,23 @@ enum Verdict {
     Stalemate,
 }
 
-struct Reading {
+pub(crate) struct Plan {
+    scenario: Scenario,
+    /// The first is the battle as written.
+    versions: Versions,
+    others: Vec<Rule>,
+}
+
+/// One rule with another value than the file's.
+struct Rule {
     path: &'static str,
     value: &'static str,
     file_value: String,
+    version: usize,
+}
+
+struct Reading {
+    rule: Rule,
     change: Change,
 }
 
@@ -60,50 +73,9 @@ impl Robustness {
         Self { tolerance, ..self }
     }
 
+    /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        inquiry::check_tolerance(self.tolerance)?;
-        let scenario = self.design.scenario()?;
-        let readings = self.read(simulator, &scenario)?;
-        let mut findings = inquiry::findings(
-            &self.design,
-            &scenario,
-            self.battles,
-            self.verdict(&scenario, &readings),
-        );
-        findings.notes = self.notes(&readings);
-        let table = Columns::of(&readings)
-            .with("path", |reading| reading.path.to_owned())
-            .with("value", |reading| reading.value.to_owned())
-            .with_interval("score_a", |reading| reading.standing().score())
-            .with("draw_rate", |reading| reading.standing().draw_rate())
-            .with_interval("difference", |reading| reading.change.for_team(Team::A))
-            .with("file_value", |reading| reading.file_value.clone())
-            .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
-            .with("holds", |reading| self.holds(reading));
-        Ok(Results { tables: vec![("readings", table.finish())], findings })
-    }
-
-    fn read(&self, simulator: &Simulator, scenario: &Scenario) -> Result<Vec<Reading>> {
-        let mut versions = Versions::default();
-        let as_written = versions.add(scenario.clone());
-        let (mut others, mut pairs) = (Vec::new(), Vec::new());
-        for (path, values) in RULES {
-            let file_value = self.design.value_at(path)?.to_string();
-            for &value in values.iter().filter(|&&value| value != file_value) {
-                let typed = value.parse().map_or_else(|_| Value::Text(value.into()), Value::Bool);
-                pairs.push([
-                    as_written,
-                    versions.add(self.design.overriding(path, &typed)?.scenario()?),
-                ]);
-                others.push((path, value, file_value.clone()));
-            }
-        }
-        inquiry::check_work(self.battles, versions.count(), scenario.supers().len())?;
-        simulator.expect(versions.count() * self.battles);
-        let changes = simulator.changes(&versions, &pairs, self.battles)?;
-        let reading =
-            |((path, value, file_value), change)| Reading { path, value, file_value, change };
-        Ok(others.into_iter().zip(changes).map(reading).collect())
+        inquiry::play(self, simulator)
     }
 
     fn judge(&self, standing: Standing) -> Verdict {
@@ -134,7 +106,7 @@ impl Robustness {
         if !broken.is_empty() {
             return format!(
                 "The verdict does not hold: as written the battle {state}, with a score of {score} \
-                 for {team}, but that becomes {broken}."
+                 for {team}. That becomes {broken}."
             );
         }
         let scores = readings.iter().map(Reading::standing).chain([as_written]);
@@ -180,6 +152,7 @@ impl Robustness {
 
 impl Question for Robustness {
     const COMMAND: &str = "robustness";
+    type Plan = Plan;
 
     fn options(&self) -> serde_json::Value {
         json!({ "battles": self.battles, "tolerance": self.tolerance })
@@ -189,8 +162,52 @@ impl Question for Robustness {
         &["readings"]
     }
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results> {
-        self.play(simulator)
+    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+        inquiry::check_tolerance(self.tolerance)?;
+        let scenario = self.design.scenario()?;
+        let mut versions = Versions::default();
+        versions.add(scenario.clone());
+        let mut others = Vec::new();
+        for (path, values) in RULES {
+            let file_value = self.design.value_at(path)?.to_string();
+            for &value in values.iter().filter(|&&value| value != file_value) {
+                let other = self.design.overriding(path, &Value::Text(value.into()))?.scenario()?;
+                others.push(Rule {
+                    path,
+                    value,
+                    file_value: file_value.clone(),
+                    version: versions.add(other),
+                });
+            }
+        }
+        inquiry::check_work(self.battles, versions.count(), scenario.supers().len())?;
+        Ok(Plan { scenario, versions, others })
+    }
+
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Results> {
+        let Plan { scenario, versions, others } = plan;
+        simulator.expect(versions.count() * self.battles);
+        let pairs: Vec<_> = others.iter().map(|rule| [0, rule.version]).collect();
+        let changes = simulator.changes(&versions, &pairs, self.battles)?;
+        let readings: Vec<_> = others
+            .into_iter()
+            .zip(changes)
+            .map(|(rule, change)| Reading { rule, change })
+            .collect();
+
+        let verdict = self.verdict(&scenario, &readings);
+        let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
+        findings.notes = self.notes(&readings);
+        let table = Columns::of(&readings)
+            .with("path", |reading| reading.rule.path.to_owned())
+            .with("value", |reading| reading.rule.value.to_owned())
+            .with_interval("score_a", |reading| reading.standing().score())
+            .with("draw_rate", |reading| reading.standing().draw_rate())
+            .with_interval("difference", |reading| reading.change.for_team(Team::A))
+            .with("file_value", |reading| reading.rule.file_value.clone())
+            .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
+            .with("holds", |reading| self.holds(reading));
+        Ok(Results { tables: vec![("readings", table.finish())], findings })
     }
 }
 
@@ -204,7 +221,7 @@ impl Reading {
     }
 
     fn setting(&self) -> String {
-        format!("{}={}", self.path, self.value)
+        format!("{}={}", self.rule.path, self.rule.value)
     }
 }
 

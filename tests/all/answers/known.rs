@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use fairfight::{Design, Results, Simulator};
 use polars::prelude::AnyValue;
 
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases");
+use crate::support;
 
 pub fn case(name: &str) -> Design {
-    Design::load(format!("{CASES}/{name}.toml")).unwrap()
+    Design::load(support::case(name)).unwrap()
 }
 
 /// A figure of one of the cases, solved as a Markov chain or sampled by the C baseline.
 pub fn expected(name: &str, figure: &str) -> f64 {
-    let text = std::fs::read_to_string(format!("{CASES}/expected.json")).unwrap();
+    let text =
+        std::fs::read_to_string(support::project_file("tests/data/cases/expected.json")).unwrap();
     serde_json::from_str::<serde_json::Value>(&text).unwrap()[name][figure].as_f64().unwrap()
 }
 

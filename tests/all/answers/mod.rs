@@ -1,5 +1,6 @@
 //! The five questions, each against answers that are known without simulating.
 
+mod commands;
 mod compare;
 mod coverage;
 mod known;

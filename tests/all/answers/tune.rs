@@ -28,7 +28,7 @@ fn a_jump_over_the_target_gives_both_neighbours() {
     let results = search.play(&simulator()).unwrap();
     assert_eq!(column(&results, "answers", "value"), ["40", "41"]);
     assert_eq!(column(&results, "answers", "fair"), ["false"; 2]);
-    assert_says(&results, "within 1 point of 57%: it steps from 6");
+    assert_says(&results, "within 1 point of 57%. It steps from 6");
     assert!(results.is_success());
 }
 

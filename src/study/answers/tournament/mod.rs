@@ -7,9 +7,11 @@ mod standings;
 
 use serde_json::json;
 
+use self::slot::Slot;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
+use crate::model::{Scenario, limits};
 use crate::results::Results;
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
@@ -69,28 +71,9 @@ impl Tournament {
         Self { slot: Some(slot.to_owned()), ..self }
     }
 
+    /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        inquiry::check_tolerance(self.tolerance)?;
-        let field = self.field(simulator.seed())?;
-        let mut results = simulator.install(|| match &self.slot {
-            Some(slot) => slot::play(self, slot, &field, simulator),
-            None => round_robin::play(self, &field, simulator),
-        })?;
-        let possible = entrants::count_squads(field.heroes.len(), self.size);
-        if possible != Some(field.squads.len() as u64) {
-            let possible = possible.map_or("countless".into(), |count| count.to_string());
-            let remedy = if field.squads.len() < MOST_ENTRANTS {
-                "--max-entrants admits more, and "
-            } else {
-                ""
-            };
-            results.findings.warnings.push(format!(
-                "only {} of the {possible} possible entrants play, drawn at random; {remedy}another \
-                 --seed draws others",
-                field.squads.len()
-            ));
-        }
-        Ok(results)
+        inquiry::play(self, simulator)
     }
 
     fn most_entrants(&self) -> usize {
@@ -99,7 +82,7 @@ impl Tournament {
 
     fn field(&self, seed: u64) -> Result<Field> {
         let (heroes, size, most) = (self.design.hero_names(), self.size, self.most_entrants());
-        let largest = heroes.len().saturating_sub(1).min(crate::model::limits::TEAM_SIZE);
+        let largest = heroes.len().saturating_sub(1).min(limits::TEAM_SIZE);
         let problem = if heroes.len() < 2 {
             format!(
                 "a tournament needs at least two heroes, and the roster has {}; add a \
@@ -125,6 +108,7 @@ impl Tournament {
 
 impl Question for Tournament {
     const COMMAND: &str = "tournament";
+    type Plan = (Field, Option<Slot>);
 
     fn options(&self) -> serde_json::Value {
         let Self { battles, tolerance, size, slot, .. } = self;
@@ -136,13 +120,41 @@ impl Question for Tournament {
         &["matchups", "ratings", "cycles", "heroes"][..3 + usize::from(self.size > 1)]
     }
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results> {
-        self.play(simulator)
+    fn plan(&self, seed: u64) -> Result<Self::Plan> {
+        inquiry::check_tolerance(self.tolerance)?;
+        let field = self.field(seed)?;
+        let slot = self.slot.as_ref().map(|slot| Slot::new(self, slot, &field)).transpose()?;
+        if slot.is_none() {
+            round_robin::check(self, &field)?;
+        }
+        Ok((field, slot))
+    }
+
+    fn answer(&self, (field, slot): Self::Plan, simulator: &Simulator) -> Result<Results> {
+        let mut results = match slot {
+            Some(slot) => slot.play(self, &field, simulator)?,
+            None => round_robin::play(self, &field, simulator)?,
+        };
+        let possible = entrants::count_squads(field.heroes.len(), self.size);
+        if possible != Some(field.squads.len() as u64) {
+            let possible = possible.map_or("countless".into(), |count| count.to_string());
+            let remedy = if field.squads.len() < MOST_ENTRANTS {
+                "--max-entrants admits more, and "
+            } else {
+                ""
+            };
+            results.findings.warnings.push(format!(
+                "only {} of the {possible} possible entrants play, drawn at random; {remedy}another \
+                 --seed draws others",
+                field.squads.len()
+            ));
+        }
+        Ok(results)
     }
 }
 
 /// The roster, and each entrant's heroes as places in it.
-struct Field {
+pub(crate) struct Field {
     heroes: Vec<String>,
     squads: Vec<Vec<usize>>,
 }
@@ -150,6 +162,16 @@ struct Field {
 impl Field {
     fn members(&self, entrant: usize) -> Vec<String> {
         self.squads[entrant].iter().map(|&hero| self.heroes[hero].clone()).collect()
+    }
+
+    /// Every two entrants, once.
+    fn pairs(&self) -> Vec<[usize; 2]> {
+        let count = self.squads.len();
+        (0..count).flat_map(|i| (i + 1..count).map(move |j| [i, j])).collect()
+    }
+
+    fn matchup(&self, design: &Design, [a, b]: [usize; 2]) -> Result<Scenario> {
+        design.with_teams(&self.members(a), &self.members(b))?.scenario()
     }
 
     /// Each entrant as `titan`, or `titan+vex`.

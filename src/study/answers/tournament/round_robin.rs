@@ -28,6 +28,13 @@ struct Hero<'a> {
     nash_share: f64,
 }
 
+/// Builds every matchup, so that a flaw shows now and not at the end of a long run.
+pub fn check(Tournament { design, battles, size, .. }: &Tournament, field: &Field) -> Result<()> {
+    let pairs = field.pairs();
+    inquiry::check_work(*battles, pairs.len() as u64, 2 * size)?;
+    pairs.par_iter().find_map_first(|&pair| field.matchup(design, pair).err()).map_or(Ok(()), Err)
+}
+
 pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Result<Results> {
     let (names, count) = (field.names(), field.squads.len());
     let (pairings, blocks) = play_pairings(tournament, field, simulator)?;
@@ -100,26 +107,18 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
 /// Each pairing's results, and each entrant's by group of battles. The rules favour neither team,
 /// so a pairing is played one way round.
 fn play_pairings(
-    Tournament { design, battles, size, .. }: &Tournament,
+    Tournament { design, battles, .. }: &Tournament,
     field: &Field,
     simulator: &Simulator,
 ) -> Result<(Vec<Pairing>, Vec<Vec<Standing>>)> {
-    let count = field.squads.len();
-    let pairs: Vec<_> = (0..count).flat_map(|i| (i + 1..count).map(move |j| [i, j])).collect();
-    inquiry::check_work(*battles, pairs.len() as u64, 2 * size)?;
-    let scenario =
-        |[i, j]: [usize; 2]| design.with_teams(&field.members(i), &field.members(j))?.scenario();
-    // A flaw shows now, and not at the end of a long run.
-    let flaws = pairs
-        .par_iter()
-        .map(|&pair| simulator.check_not_stopped().and_then(|()| scenario(pair)).err());
-    flaws.find_map_first(|flaw| flaw).map_or(Ok(()), Err)?;
+    let (count, pairs) = (field.squads.len(), field.pairs());
     simulator.expect(pairs.len() as u64 * battles);
 
     let groups = BLOCKS.min(*battles) as usize;
     let blocks = Mutex::new(vec![vec![Standing::default(); count]; groups]);
     let play = |&entrants: &[usize; 2]| {
-        let parts = simulator.standing_by_block(&scenario(entrants)?, *battles, groups)?;
+        let parts =
+            simulator.standing_by_block(&field.matchup(design, entrants)?, *battles, groups)?;
         let mut blocks = blocks.lock().expect("adding cannot panic");
         for (block, &part) in blocks.iter_mut().zip(&parts) {
             block[entrants[0]] = block[entrants[0]] + part;

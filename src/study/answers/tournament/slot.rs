@@ -7,102 +7,133 @@ use super::{Field, Tournament};
 use crate::batch::Simulator;
 use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
-use crate::model::Team;
+use crate::model::{Scenario, Team};
 use crate::results::Results;
 use crate::stats::words::{listing, percent};
-use crate::stats::{FAIR_BAND, rating_against_one};
+use crate::stats::{FAIR_BAND, Standing, rating_against_one};
 use crate::study::answers::inquiry::{self, NAMED};
 use crate::{Error, Result};
 
-pub fn play(
-    tournament: &Tournament,
-    slot: &str,
-    field: &Field,
-    simulator: &Simulator,
-) -> Result<Results> {
-    let Tournament { design, battles, tolerance, .. } = tournament;
-    let (scenario, names, path) = (design.scenario()?, field.names(), format!("{slot}.hero"));
-    let team = match slot.split('.').collect::<Vec<_>>()[..] {
-        ["teams", "a", _] => Team::A,
-        ["teams", "b", _] => Team::B,
-        _ => {
-            let member = |place: usize| {
-                format!("teams.{}.{}", scenario.team_of(place).key(), scenario.supers()[place].id)
-            };
-            let members = listing((0..scenario.supers().len()).map(member), 2 * NAMED);
-            return Err(Error::input(format!(
-                "--slot must name a member, not `{slot}`; the members are {members}"
-            )));
-        }
-    };
-    let incumbent = design.value_at(&path)?;
+pub(crate) struct Slot {
+    /// `teams.a.ID`.
+    path: String,
+    team: Team,
+    incumbent: Value,
+    scenario: Scenario,
+    /// The first is the battle as written.
+    versions: Versions,
+    /// Each entrant's version.
+    places: Vec<usize>,
+}
 
-    let mut versions = Versions::default();
-    let as_written = versions.add(scenario.clone());
-    let mut places = Vec::new();
-    for name in &names {
-        places
-            .push(versions.add(design.overriding(&path, &Value::Text(name.clone()))?.scenario()?));
+impl Slot {
+    pub fn new(
+        Tournament { design, battles, .. }: &Tournament,
+        path: &str,
+        field: &Field,
+    ) -> Result<Self> {
+        let (scenario, hero_path) = (design.scenario()?, format!("{path}.hero"));
+        let team = team_of(path, &scenario)?;
+        let incumbent = design.value_at(&hero_path)?;
+        let mut versions = Versions::default();
+        versions.add(scenario.clone());
+        let place =
+            |hero| Ok(versions.add(design.overriding(&hero_path, &Value::Text(hero))?.scenario()?));
+        let places = field.names().into_iter().map(place).collect::<Result<_>>()?;
+        inquiry::check_work(*battles, versions.count(), scenario.supers().len())?;
+        Ok(Self { path: path.to_owned(), team, incumbent, scenario, versions, places })
     }
-    let count = versions.count() as usize;
-    inquiry::check_work(*battles, versions.count(), scenario.supers().len())?;
-    simulator.expect(versions.count() * battles);
-    // Who is best isn't known beforehand, so every pair is compared.
-    let pairs: Vec<_> = (0..count).flat_map(|old| (0..count).map(move |new| [old, new])).collect();
-    let changes = simulator.changes(&versions, &pairs, *battles)?;
-    let gain = |old: usize, new: usize| changes[old * count + new].for_team(team);
-    let standing = |place: usize| match changes[place].joint.changed() {
-        standing if team == Team::A => standing,
-        standing => standing.reversed(),
-    };
 
-    let order =
-        standings::ranking(&places.iter().map(|&place| standing(place)).collect::<Vec<_>>());
-    let behind_best = |hero: usize| gain(places[hero], places[order[0]]);
-    let leaders = order.iter().filter(|&&hero| behind_best(hero).contains(0.0)).count();
-    let entry = |&hero: &usize| {
-        let (behind, standing) = (behind_best(hero), standing(places[hero]));
-        Entry {
-            name: &names[hero],
-            rating: rating_against_one(standing),
+    pub fn play(
+        &self,
+        tournament: &Tournament,
+        field: &Field,
+        simulator: &Simulator,
+    ) -> Result<Results> {
+        let Tournament { design, battles, tolerance, .. } = tournament;
+        let (names, places, count) = (field.names(), &self.places, self.versions.count() as usize);
+        simulator.expect(count as u64 * battles);
+        // Who is best isn't known beforehand, so every pair is compared.
+        let pairs: Vec<_> =
+            (0..count).flat_map(|old| (0..count).map(move |new| [old, new])).collect();
+        let changes = simulator.changes(&self.versions, &pairs, *battles)?;
+        let gain = |old: usize, new: usize| changes[old * count + new].for_team(self.team);
+        let standing = |version: usize| match changes[version].joint.changed() {
+            standing if self.team == Team::A => standing,
+            standing => standing.reversed(),
+        };
+
+        let order = standings::ranking(&places.iter().copied().map(standing).collect::<Vec<_>>());
+        let behind_best = |hero: usize| gain(places[hero], places[order[0]]);
+        let leaders = order.iter().filter(|&&hero| behind_best(hero).contains(0.0)).count();
+        let entry = |&hero: &usize| {
+            let (behind, standing) = (behind_best(hero), standing(places[hero]));
+            let is_dominated = behind.low > 0.0 && behind.estimate > *tolerance;
+            Entry {
+                name: &names[hero],
+                rating: rating_against_one(standing),
+                standing,
+                nash_share: f64::from(behind.contains(0.0)) / leaders as f64,
+                dominated_by: is_dominated.then_some(&*names[order[0]]),
+            }
+        };
+        let entries: Vec<_> = order.iter().map(entry).collect();
+        let opponent = self.scenario.team_name(self.team.other());
+        let matchups = entries.iter().map(|&Entry { name, standing, .. }| Matchup {
+            entrant: name,
+            opponent,
             standing,
-            nash_share: f64::from(behind.contains(0.0)) / leaders as f64,
-            dominated_by: (behind.low > 0.0 && behind.estimate > *tolerance)
-                .then_some(&*names[order[0]]),
-        }
-    };
-    let entries: Vec<_> = order.iter().map(entry).collect();
-    let opponent = scenario.team_name(team.other());
-    let matchups: Vec<_> = entries
-        .iter()
-        .map(|entry| Matchup { entrant: entry.name, opponent, standing: entry.standing })
-        .collect();
+        });
+        let matchups: Vec<_> = matchups.collect();
 
-    let (best, worst) = (&entries[0], &entries[entries.len() - 1]);
-    let verdict = format!(
-        "In the place of {slot}, {} does best for {}, with a score of {}, and {} worst, with {}; \
-         as written, with {incumbent}, it is {}.",
-        best.name,
-        scenario.team_name(team),
-        percent(best.score()),
-        worst.name,
-        percent(worst.score()),
-        percent(standing(as_written).score().estimate)
-    );
-    let mut findings = inquiry::findings(design, &scenario, *battles, verdict);
-    findings.notes = notes(&entries);
-    findings.notes.extend(standings::stalemate_note(matchups.iter()));
-    findings.warnings.extend(overrides_warning(design, slot));
-    let place_of: HashMap<_, _> =
-        names.iter().map(String::as_str).zip(places.iter().copied()).collect();
-    let matchups = standings::matchup_columns(&matchups)
-        .with_interval("change", |matchup| gain(as_written, place_of[matchup.entrant]));
-    let tables = vec![
-        ("matchups", matchups.finish()),
-        ("ratings", standings::ratings_table(&entries)),
-        ("cycles", standings::cycles_table(&[])),
-    ];
-    Ok(Results { tables, findings })
+        let verdict = self.verdict(&entries, standing(0));
+        let mut findings = inquiry::findings(design, &self.scenario, *battles, verdict);
+        findings.notes = notes(&entries);
+        findings.notes.extend(standings::stalemate_note(matchups.iter()));
+        findings.warnings.extend(overrides_warning(design, &self.path));
+        let version_of: HashMap<_, _> = names.iter().map(String::as_str).zip(places).collect();
+        let matchups = standings::matchup_columns(&matchups)
+            .with_interval("change", |matchup| gain(0, *version_of[matchup.entrant]));
+        let tables = vec![
+            ("matchups", matchups.finish()),
+            ("ratings", standings::ratings_table(&entries)),
+            ("cycles", standings::cycles_table(&[])),
+        ];
+        Ok(Results { tables, findings })
+    }
+
+    fn verdict(&self, entries: &[Entry], as_written: Standing) -> String {
+        let (best, worst) = (&entries[0], &entries[entries.len() - 1]);
+        let (path, team) = (&self.path, self.scenario.team_name(self.team));
+        let [most, least] = [best, worst].map(|entry| percent(entry.score()));
+        let ranking = if most == least {
+            format!("every hero gives {team} a score of {most}")
+        } else {
+            format!(
+                "{} does best for {team}, with a score of {most}, and {} worst, with {least}",
+                best.name, worst.name
+            )
+        };
+        let score = inquiry::score_with_draws(as_written);
+        format!(
+            "In the place of {path}, {ranking}. As written, with {}, it is {score}.",
+            self.incumbent
+        )
+    }
+}
+
+fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
+    let member = |place: usize| {
+        format!("teams.{}.{}", scenario.team_of(place).key(), scenario.supers()[place].id)
+    };
+    match slot.split('.').collect::<Vec<_>>()[..] {
+        ["teams", "a", _] => Ok(Team::A),
+        ["teams", "b", _] => Ok(Team::B),
+        _ => Err(Error::input(format!(
+            "--slot must name a member, not `{slot}`; the members are {}",
+            listing((0..scenario.supers().len()).map(member), 2 * NAMED)
+        ))),
+    }
 }
 
 fn notes(entries: &[Entry]) -> Vec<String> {

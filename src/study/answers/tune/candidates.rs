@@ -1,7 +1,7 @@
 //! The values that a search may try, in rising order.
 
 use crate::config::{Design, Grid, Value};
-use crate::model::Scenario;
+use crate::model::{Scenario, limits};
 use crate::{Error, Result};
 
 /// A range of real numbers with no step is cut into at least this many steps of a power of ten.
@@ -9,7 +9,7 @@ const LEAST_STEPS: f64 = 200.0;
 /// Positions are 32-bit floats up to 10,000, which can't hold finer steps.
 const MOST_DECIMALS: f64 = 3.0;
 
-pub struct Candidates {
+pub(crate) struct Candidates {
     grid: Grid,
     /// The grid's points and their values, by rising value.
     rising: Vec<(u64, f64)>,
@@ -72,7 +72,7 @@ fn fine_step(vary: &str) -> Option<f64> {
     let coarsest = (LEAST_STEPS / span).log10().ceil().clamp(0.0, MOST_DECIMALS) as i32;
     let lands = |&decimals: &i32| {
         let steps = span * 10_f64.powi(decimals);
-        (steps - steps.round()).abs() < 1e-6 && steps < crate::model::limits::POINTS as f64
+        (steps - steps.round()).abs() < 1e-6 && steps < limits::POINTS as f64
     };
     let decimals = (coarsest..=MOST_DECIMALS as i32).find(lands).unwrap_or(coarsest);
     Some(1.0 / 10_f64.powi(decimals))

@@ -4,6 +4,7 @@ mod candidates;
 mod search;
 mod wording;
 
+use polars::frame::DataFrame;
 use serde_json::json;
 
 use self::candidates::Candidates;
@@ -66,48 +67,13 @@ impl Tune {
     }
 
     /// Finding no answer is not an error: the results then hold the closest value, and say so.
+    ///
+    /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        inquiry::check_fraction("--target", self.goal.target, 1.0)?;
-        inquiry::check_tolerance(self.goal.tolerance)?;
-        if !(2..=MOST_SCANNED).contains(&self.scan) {
-            let message = format!("--scan must be from 2 to {MOST_SCANNED}, not {}", self.scan);
-            return Err(Error::input(message));
-        }
-        let candidates = Candidates::new(&self.design, &self.vary)?;
-        let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
-        inquiry::check_work(self.battles, scan as u64 + 2 * MOST_DOUBLED, scenario.supers().len())?;
-
-        let search = Search {
-            goal: self.goal,
-            values: candidates.count(),
-            battles: self.battles,
-            play: &|place, battles| simulator.standing(&candidates.scenario(place)?, battles),
-            expect: &|battles| simulator.expect(battles),
-        };
-        let found = simulator.install(|| search.run(scan))?;
-
-        let account = Account {
-            goal: self.goal,
-            found: &found,
-            candidates: &candidates,
-            scenario: &scenario,
-        };
-        let mut findings =
-            inquiry::findings(&self.design, &scenario, self.battles, account.verdict());
-        let axis = &candidates.grid().axes()[0];
-        let file_value = axis.file_value.as_ref().map(ToString::to_string);
-        findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];
-        findings.answered = account.is_answered();
-        findings.notes = account.notes(scan);
-        findings.warnings = candidates.grid().warnings();
-        Ok(Results { tables: self.tables(&found, &candidates), findings })
+        inquiry::play(self, simulator)
     }
 
-    fn tables(
-        &self,
-        found: &Found,
-        candidates: &Candidates,
-    ) -> Vec<(&'static str, polars::frame::DataFrame)> {
+    fn tables(&self, found: &Found, candidates: &Candidates) -> Vec<(&'static str, DataFrame)> {
         let [confirmed, trials] = [&found.confirmed, &found.trials].map(|values| {
             values.iter().map(|(&place, &standing)| (place, standing)).collect::<Vec<_>>()
         });
@@ -125,6 +91,7 @@ impl Tune {
 
 impl Question for Tune {
     const COMMAND: &str = "tune";
+    type Plan = Candidates;
 
     fn options(&self) -> serde_json::Value {
         let Self { vary, goal: Goal { target, tolerance }, battles, scan, .. } = self;
@@ -135,8 +102,45 @@ impl Question for Tune {
         &["answers", "trials"]
     }
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results> {
-        self.play(simulator)
+    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+        inquiry::check_fraction("--target", self.goal.target, 1.0)?;
+        inquiry::check_tolerance(self.goal.tolerance)?;
+        if !(2..=MOST_SCANNED).contains(&self.scan) {
+            let message = format!("--scan must be from 2 to {MOST_SCANNED}, not {}", self.scan);
+            return Err(Error::input(message));
+        }
+        let candidates = Candidates::new(&self.design, &self.vary)?;
+        let runs = self.scan.min(candidates.count()) as u64 + 2 * MOST_DOUBLED;
+        inquiry::check_work(self.battles, runs, candidates.scenario(0)?.supers().len())?;
+        Ok(candidates)
+    }
+
+    fn answer(&self, candidates: Self::Plan, simulator: &Simulator) -> Result<Results> {
+        let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
+        let search = Search {
+            goal: self.goal,
+            values: candidates.count(),
+            battles: self.battles,
+            play: &|place, battles| simulator.standing(&candidates.scenario(place)?, battles),
+            expect: &|battles| simulator.expect(battles),
+        };
+        let found = search.run(scan)?;
+
+        let account = Account {
+            goal: self.goal,
+            found: &found,
+            candidates: &candidates,
+            scenario: &scenario,
+        };
+        let mut findings =
+            inquiry::findings(&self.design, &scenario, self.battles, account.verdict());
+        let axis = &candidates.grid().axes()[0];
+        let file_value = axis.file_value.as_ref().map(ToString::to_string);
+        findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];
+        findings.answered = account.is_answered();
+        findings.notes = account.notes(scan);
+        findings.warnings = candidates.grid().warnings();
+        Ok(Results { tables: self.tables(&found, &candidates), findings })
     }
 }
 

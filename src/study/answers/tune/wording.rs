@@ -3,7 +3,7 @@
 use super::candidates::Candidates;
 use super::search::{Found, Goal};
 use crate::model::{Scenario, Team};
-use crate::stats::words::{listing, number, percent, points};
+use crate::stats::words::{self, listing, number, percent, points};
 use crate::stats::{Judgement, Standing};
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
 
@@ -38,11 +38,11 @@ impl Account<'_> {
         let beside = |&&below: &&usize| closest == below || closest == below + 1;
         match self.found.crossings.iter().find(beside) {
             _ if self.is_drawn(closest) && !self.is_answered() => format!(
-                "No value of {path} {range} is fair: the score of {team} is {reading}, and a score \
+                "No value of {path} {range} is fair. The score of {team} is {reading}, and a score \
                  made of draws is a stalemate, not a fair fight."
             ),
             Some(&below) => format!(
-                "No value of {path} brings the score of {team} within {tolerance} of {target}: it \
+                "No value of {path} brings the score of {team} within {tolerance} of {target}. It \
                  steps from {} to {}, and {} is closer.",
                 self.reading(below),
                 self.reading(below + 1),
@@ -164,7 +164,7 @@ impl Account<'_> {
     }
 
     fn span(&self, from: usize, to: usize) -> String {
-        crate::stats::words::span(self.candidates.value(from), self.candidates.value(to))
+        words::span(self.candidates.value(from), self.candidates.value(to))
     }
 
     fn reading(&self, place: usize) -> String {

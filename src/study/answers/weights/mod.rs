@@ -12,7 +12,7 @@ use super::inquiry::{self, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Attribute, Scenario, Team};
+use crate::model::{Attribute, Scenario, Super, Team};
 use crate::results::Results;
 use crate::stats::{Interval, Standing};
 use crate::study::DEFAULT_BATTLES;
@@ -62,60 +62,9 @@ impl Weights {
         Self { all_items, ..self }
     }
 
+    /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        if !(1..=MAX_SCORE as u32).contains(&self.step) {
-            return Err(Error::input(format!(
-                "--step must be from 1 to {MAX_SCORE}, not {}",
-                self.step
-            )));
-        }
-        let scenario = self.design.scenario()?;
-        let members = 0..scenario.supers().len();
-        let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
-        let most_runs = |fighter: &crate::model::Super| {
-            let items = fighter.equipment.len() + roster.len();
-            (1 + 2 * Attribute::ALL.len() + fighter.all_powers().count() + 2 * items) as u64
-        };
-        let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
-        inquiry::check_work(self.battles, most_runs.iter().sum(), members.len())?;
-
-        // A member's versions are built twice, so that only a few members' are held at a time.
-        let variants = |member| -> Result<_> {
-            simulator.check_not_stopped()?;
-            Ok(Variants::new(&self.design, &scenario, member, self.step as i32, &roster))
-        };
-        let priced: Vec<_> = simulator.install(|| {
-            let runs = members
-                .clone()
-                .into_par_iter()
-                .map(|member| Ok(variants(member)?.versions.count()));
-            simulator.expect(runs.sum::<Result<u64>>()? * self.battles);
-            members
-                .map(|member| self.price(simulator, &scenario, member, variants(member)?))
-                .collect::<Result<_>>()
-        })?;
-        let as_written = priced[0].0;
-        let prices: Vec<_> = priced.into_iter().flat_map(|(_, prices)| prices).collect();
-
-        let mut findings = inquiry::findings(
-            &self.design,
-            &scenario,
-            self.battles,
-            wording::verdict(&scenario, as_written, &prices),
-        );
-        findings.notes = wording::notes(&scenario, as_written, &prices, self.step);
-        let table = Columns::of(&prices)
-            .with("team", |price| price.team.key().to_owned())
-            .with("id", |price| price.id.clone())
-            .with("kind", |price| price.kind.name().to_owned())
-            .with("name", |price| price.name.clone())
-            .with_interval("change", |price| price.change)
-            .with("held", |price| price.held)
-            .with("significant", Price::is_significant)
-            .with("attribute_points", |price| price.attribute_points)
-            .with_interval("modifiers_change", |price| price.parts.map(|parts| parts[0]))
-            .with_interval("powers_change", |price| price.parts.map(|parts| parts[1]));
-        Ok(Results { tables: vec![("weights", table.finish())], findings })
+        inquiry::play(self, simulator)
     }
 
     /// Team a's results in the battle as written, and one member's prices.
@@ -168,6 +117,7 @@ impl Weights {
 
 impl Question for Weights {
     const COMMAND: &str = "weights";
+    type Plan = (Scenario, Vec<String>);
 
     fn options(&self) -> serde_json::Value {
         json!({ "battles": self.battles, "step": self.step, "all_items": self.all_items })
@@ -177,8 +127,54 @@ impl Question for Weights {
         &["weights"]
     }
 
-    fn answer(&self, simulator: &Simulator) -> Result<Results> {
-        self.play(simulator)
+    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+        if !(1..=MAX_SCORE as u32).contains(&self.step) {
+            return Err(Error::input(format!(
+                "--step must be from 1 to {MAX_SCORE}, not {}",
+                self.step
+            )));
+        }
+        let scenario = self.design.scenario()?;
+        let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
+        let most_runs = |fighter: &Super| {
+            let items = fighter.equipment.len() + roster.len();
+            (1 + 2 * Attribute::ALL.len() + fighter.all_powers().count() + 2 * items) as u64
+        };
+        let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
+        inquiry::check_work(self.battles, most_runs.iter().sum(), most_runs.len())?;
+        Ok((scenario, roster))
+    }
+
+    fn answer(&self, (scenario, roster): Self::Plan, simulator: &Simulator) -> Result<Results> {
+        // A member's versions are built twice, so that only a few members' are held at a time.
+        let variants = |member| -> Result<_> {
+            simulator.check_not_stopped()?;
+            Ok(Variants::new(&self.design, &scenario, member, self.step as i32, &roster))
+        };
+        let members = 0..scenario.supers().len();
+        let runs =
+            members.clone().into_par_iter().map(|member| Ok(variants(member)?.versions.count()));
+        simulator.expect(runs.sum::<Result<u64>>()? * self.battles);
+        let price = |member| self.price(simulator, &scenario, member, variants(member)?);
+        let priced = members.map(price).collect::<Result<Vec<_>>>()?;
+        let as_written = priced[0].0;
+        let prices: Vec<_> = priced.into_iter().flat_map(|(_, prices)| prices).collect();
+
+        let verdict = wording::verdict(&scenario, as_written, &prices);
+        let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
+        findings.notes = wording::notes(&scenario, as_written, &prices, self.step);
+        let table = Columns::of(&prices)
+            .with("team", |price| price.team.key().to_owned())
+            .with("id", |price| price.id.clone())
+            .with("kind", |price| price.kind.name().to_owned())
+            .with("name", |price| price.name.clone())
+            .with_interval("change", |price| price.change)
+            .with("held", |price| price.held)
+            .with("significant", Price::is_significant)
+            .with("attribute_points", |price| price.attribute_points)
+            .with_interval("modifiers_change", |price| price.parts.map(|parts| parts[0]))
+            .with_interval("powers_change", |price| price.parts.map(|parts| parts[1]));
+        Ok(Results { tables: vec![("weights", table.finish())], findings })
     }
 }
 

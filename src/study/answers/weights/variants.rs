@@ -1,5 +1,7 @@
 //! The versions of a battle that price one member's attributes, powers and items.
 
+use std::collections::HashSet;
+
 use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
 use crate::model::limits::MAX_SCORE;
@@ -142,6 +144,6 @@ fn edited(scenario: &Scenario, member: usize, edit: impl FnOnce(&mut Super)) -> 
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     names.filter(|&name| seen.insert(name)).collect()
 }

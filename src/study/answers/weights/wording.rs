@@ -24,19 +24,16 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[Price]) -> S
         ranked.next().map(|(price, change)| (label(scenario, price), change))
     };
     let attribute = dearest(true).map(|(label, change)| {
-        format!("The attribute that matters most is {label}: one more {} of score", effect(change))
+        format!("Of the attributes, {label} matters most: adding 1 {} of score.", effect(change))
     });
-    match (attribute, dearest(false)) {
-        (Some(attribute), Some((label, change))) => {
-            format!("{attribute}; of the powers and items it is {label}, which {}.", effect(change))
-        }
-        (Some(attribute), None) => format!("{attribute}."),
-        (None, Some((label, change))) => {
-            format!("What matters most is {label}, which {} of score.", effect(change))
-        }
-        (None, None) => {
+    let thing = dearest(false).map(|(label, change)| {
+        format!("Of the powers and items, {label} matters most: it {}.", effect(change))
+    });
+    match attribute.into_iter().chain(thing).collect::<Vec<_>>() {
+        none if none.is_empty() => {
             "No price can be told from zero; try more --battles or a larger --step.".into()
         }
+        sentences => sentences.join(" "),
     }
 }
 
