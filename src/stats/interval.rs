@@ -25,6 +25,11 @@ impl Interval {
         (self.estimate - self.low).max(self.high - self.estimate)
     }
 
+    /// With the margin multiplied, on both sides.
+    pub fn widened(self, factor: f64) -> Self {
+        Self::around(self.estimate, factor * self.margin())
+    }
+
     /// The ends held to what the quantity can be.
     pub fn within(self, least: f64, most: f64) -> Self {
         Self { low: self.low.max(least), high: self.high.min(most), ..self }

@@ -17,7 +17,7 @@ Examples:
   fairfight tune configs/duel.toml --vary heroes.titan.agility=40..80 --target 0.7
 
 --battles is the most that the search gives a value. Answers are confirmed on that many fresh
-battles, and on up to 16 times as many while in doubt. Exits 1 if there is no answer.")]
+battles, or on 10 times as many if the search left them in doubt. Exits 1 if there is no answer.")]
 pub struct TuneCommand {
     /// The scenario file
     file: PathBuf,

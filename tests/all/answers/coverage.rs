@@ -97,14 +97,14 @@ fn a_difference_that_rarely_shows_covers_at_least_as_often() {
 }
 
 #[test]
-fn a_confirmation_that_stops_once_it_is_sure_covers() {
-    // The worst case: the true score lies near the edge of the tolerance.
+fn tuned_answers_cover() {
+    // The true score lies near the edge of the tolerance, where stopping once sure would mislead.
     let truth = hare_wins(0, 1.0);
     let tune = Tune::new(&sudden_death(&[]), "heroes.hare.agility=40,90");
     let tune = tune.target(truth - 0.12).tolerance(0.1).battles(200);
     assert_coverage(
         "tune",
-        0.0..=1.0,
+        NOMINAL,
         |simulator| tune.play(simulator),
         "answers",
         [(0, "score_a", truth)],

@@ -8,7 +8,7 @@ use polars::frame::DataFrame;
 use serde_json::json;
 
 use self::candidates::Candidates;
-use self::search::{Found, Goal, MOST_DOUBLED, Search};
+use self::search::{Found, Goal, Search, WHEN_IN_DOUBT};
 use self::wording::Account;
 use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
@@ -110,7 +110,7 @@ impl Question for Tune {
             return Err(Error::input(message));
         }
         let candidates = Candidates::new(&self.design, &self.vary)?;
-        let runs = self.scan.min(candidates.count()) as u64 + 2 * MOST_DOUBLED;
+        let runs = self.scan.min(candidates.count()) as u64 + 2 * WHEN_IN_DOUBT;
         inquiry::check_work(self.battles, runs, candidates.scenario(0)?.supers().len())?;
         Ok(candidates)
     }

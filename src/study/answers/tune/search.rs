@@ -15,8 +15,8 @@ const FIRST_SHARE: u64 = 16;
 const FIRST_BATTLES: u64 = 500;
 /// A trial looks several times, so it needs more than its 95% margin to settle early.
 const CAUTION: f64 = 1.7;
-/// A confirmation doubles up to this many times the battles while its fairness is in doubt.
-pub const MOST_DOUBLED: u64 = 16;
+/// A value whose fairness the search left in doubt is confirmed on this many times the battles.
+pub const WHEN_IN_DOUBT: u64 = 10;
 /// Every value of a fair stretch up to this long is confirmed; of a longer one, the best.
 const SHORT_STRETCH: usize = 12;
 /// At most this many stretches are followed up, those with the best values.
@@ -89,7 +89,10 @@ impl Search<'_> {
                 .map(|gap| gap.start.midpoint(gap.end))
                 .collect();
             if wanted.is_empty() {
-                found.confirmed = self.confirm_all(&self.shortlist(&found))?;
+                let shortlist = self.shortlist(&found);
+                let untried = shortlist.iter().filter(|value| !found.trials.contains_key(value));
+                found.trials.extend(self.try_all(&untried.copied().collect())?);
+                found.confirmed = self.confirm_all(&shortlist, &found.trials)?;
                 found.recheck_crossings(self.goal.target);
                 return Ok(found);
             }
@@ -97,41 +100,43 @@ impl Search<'_> {
         }
     }
 
+    /// Doubles each value's battles while it can't be told from the target or the tolerance.
     fn try_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Standing>> {
         let first = (self.battles / FIRST_SHARE).max(FIRST_BATTLES).min(self.battles);
-        self.play_while(values, 0, first..=self.battles, |score| {
-            let cautious = Interval::around(score.estimate, CAUTION * score.margin());
+        (self.expect)(values.len() as u64 * first);
+        let in_doubt = |standing: Standing| {
+            let cautious = standing.score().widened(CAUTION);
             cautious.contains(self.goal.target) || self.goal.judge(cautious) == Judgement::Unsure
-        })
-    }
-
-    fn confirm_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Standing>> {
-        let counts = self.battles..=MOST_DOUBLED * self.battles;
-        self.play_while(values, self.battles, counts, |score| {
-            self.goal.judge(score) == Judgement::Unsure
-        })
-    }
-
-    /// Plays each value from battle number `start`, doubling through `counts` while in doubt.
-    fn play_while(
-        &self,
-        values: &BTreeSet<usize>,
-        start: u64,
-        counts: RangeInclusive<u64>,
-        in_doubt: impl Fn(Interval) -> bool + Sync,
-    ) -> Result<BTreeMap<usize, Standing>> {
-        (self.expect)(values.len() as u64 * counts.start());
+        };
         let settle = |&value: &usize| {
-            let mut standing = (self.play)(value, start..start + counts.start())?;
-            while standing.trials() < *counts.end() && in_doubt(standing.score()) {
-                let (played, more) = (standing.trials(), counts.end() - standing.trials());
-                (self.expect)(more.min(played));
-                standing = standing
-                    + (self.play)(value, start + played..start + played + more.min(played))?;
+            let mut standing = (self.play)(value, 0..first)?;
+            while standing.trials() < self.battles && in_doubt(standing) {
+                let more = standing.trials()..self.battles.min(2 * standing.trials());
+                (self.expect)(more.end - more.start);
+                standing = standing + (self.play)(value, more)?;
             }
             Ok((value, standing))
         };
         values.par_iter().map(settle).collect()
+    }
+
+    /// The trials decide how many fresh battles a value gets. If those battles decided it
+    /// themselves, by stopping once sure, their interval would cover less than 95%.
+    fn confirm_all(
+        &self,
+        values: &BTreeSet<usize>,
+        trials: &BTreeMap<usize, Standing>,
+    ) -> Result<BTreeMap<usize, Standing>> {
+        let battles = |value: &usize| match self.goal.judge(trials[value].score().widened(CAUTION))
+        {
+            Judgement::Unsure => WHEN_IN_DOUBT * self.battles,
+            _ => self.battles,
+        };
+        (self.expect)(values.iter().map(battles).sum());
+        let confirm = |value: &usize| {
+            Ok((*value, (self.play)(*value, self.battles..self.battles + battles(value))?))
+        };
+        values.par_iter().map(confirm).collect()
     }
 
     fn survey(&self, trials: BTreeMap<usize, Standing>) -> Found {
@@ -268,7 +273,7 @@ mod tests {
         let (found, _) = search(5, |x| [0.7, 0.6, 0.5101, 0.48, 0.3][x as usize]);
         let confirmed =
             found.confirmed.iter().map(|(&value, standing)| (value, standing.trials() / BATTLES));
-        assert_eq!(confirmed.collect::<Vec<_>>(), [(2, 16), (3, 1)]);
+        assert_eq!(confirmed.collect::<Vec<_>>(), [(2, 10), (3, 1)]);
     }
 
     #[test]
@@ -276,7 +281,8 @@ mod tests {
         let play = |value: usize, battles: Range<u64>| {
             let doubtful = if battles.start == 0 { 251 } else { 249 };
             let wins = [100, 150, doubtful, 350, 400][value];
-            Ok(Standing([500 - wins, 0, wins]))
+            let scale = (battles.end - battles.start) / 500;
+            Ok(Standing([scale * (500 - wins), 0, scale * wins]))
         };
         let goal = Goal { target: 0.5, tolerance: 0.1 };
         let found =
