@@ -133,7 +133,7 @@ fn order_is_by_speed_plus_roll_whatever_the_team() {
 #[test]
 fn a_battle_ends_with_the_last_enemy_and_the_fallen_do_not_act() {
     let teams: [&[_]; 2] =
-        [&[hero(AVERAGE, 0.0, &[]), hero(AVERAGE, 0.0, &[])], &[hero([9, 7, 50, 9], 1.0, &[])]];
+        [&[hero(AVERAGE, 0.0, &[]), hero(AVERAGE, 0.0, &[])], &[hero([9, 6, 50, 9], 1.0, &[])]];
     let seen = fight(Rules::default(), &[], teams, 5, hits(&[HIT]));
     assert_eq!(seen.outcome, Some(Outcome { winner: Some(Team::A), rounds: 1 }));
     assert_eq!(seen.actors, [0]);

@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
+use super::field::Field;
+use super::plan::Plan;
 use crate::model::Scenario;
 use crate::tally::{Detail, Tally, play_scalar};
 
@@ -68,6 +70,64 @@ pub fn play(
     detail: Detail,
     stop: &AtomicBool,
 ) -> Option<(Tally, Engine)> {
-    let _ = engine;
-    Some((play_scalar(scenario, seed, battles, detail, stop)?, Engine::Scalar))
+    let engine = engine.resolved();
+    let Some(plan) = (engine != Engine::Scalar).then(|| Plan::new(scenario)).flatten() else {
+        return Some((play_scalar(scenario, seed, battles, detail, stop)?, Engine::Scalar));
+    };
+    Some((on_level(engine, Batch { plan: &plan, seed, battles, detail, stop })?, engine))
+}
+
+/// Work that is written once, for any instructions.
+pub(super) trait Vectorised {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+/// Runs `work` on a vector engine's instructions, or on the portable ones if the CPU lacks them.
+pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
+    let level = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    match (engine, level.as_avx512(), level.as_avx2()) {
+        (Engine::Avx512, Some(simd), _) => return work.run(simd),
+        (Engine::Avx2, _, Some(simd)) => return work.run(simd),
+        _ => {}
+    }
+    #[cfg(target_arch = "x86_64")]
+    let portable = level.as_sse2().expect("every x86-64 CPU has SSE2");
+    #[cfg(target_arch = "aarch64")]
+    let portable = level.as_neon().expect("every AArch64 CPU has NEON");
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    return work.run(portable);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    return fearless_simd::dispatch!(Level::baseline(), simd => work.run(simd));
+}
+
+struct Batch<'a> {
+    plan: &'a Plan<'a>,
+    seed: u64,
+    battles: Range<u64>,
+    detail: Detail,
+    stop: &'a AtomicBool,
+}
+
+impl Vectorised for Batch<'_> {
+    type Output = Option<Tally>;
+
+    fn run<S: Simd>(self, simd: S) -> Option<Tally> {
+        match self.plan.scenario.supers().len() {
+            2 => self.play::<S, true>(simd),
+            _ => self.play::<S, false>(simd),
+        }
+    }
+}
+
+impl Batch<'_> {
+    fn play<S: Simd, const DUEL: bool>(self, simd: S) -> Option<Tally> {
+        let field = Field::<S, DUEL>::new(simd, self.plan, self.seed, &self.battles, self.detail);
+        simd.vectorize(
+            #[inline(always)]
+            || field.play(self.battles, self.stop),
+        )
+    }
 }

@@ -1,5 +1,41 @@
-//! The vector engine.
+//! The vector engine: one battle in each lane, with exactly the scalar engine's results.
+//!
+//! All lanes go through a round together, but each is in its own battle, at its own round, and
+//! with its own super at each turn. So a turn *picks* every lane's actor out of the fighters,
+//! finds every lane's target and picks that too, works out the blow with masks in place of
+//! branches, and *puts* the target back. A lane whose battle has ended is given the next one.
+//!
+//! | files | job |
+//! | --- | --- |
+//! | `lanes`, `lookup`, `dice`, `sorting` | vector arithmetic, tables, ChaCha8, a sorting network |
+//! | `plan`, `ledger` | what is decided once for a scenario |
+//! | `fighter`, `field` | the state of all lanes, and the loop that refills them |
+//! | `round`, `turn`, `targeting`, `movement`, `combat`, `effects` | the rules, step by step |
+//! | `counting` | tallies |
+//! | `dispatch` | the choice of instructions |
+//!
+//! Vector instructions are enabled only inside [`Simd::vectorize`](fearless_simd::Simd::vectorize),
+//! so whatever touches a vector is `#[inline(always)]`, and uses plain loops: a closure that the
+//! compiler chose not to inline would run many times slower.
 
+mod combat;
+mod counting;
+mod dice;
 mod dispatch;
+mod effects;
+mod field;
+mod fighter;
+mod lanes;
+mod ledger;
+mod lookup;
+mod movement;
+mod plan;
+mod round;
+mod sorting;
+mod targeting;
+mod turn;
+
+#[cfg(test)]
+mod tests;
 
 pub use dispatch::{Engine, play};

@@ -1,0 +1,113 @@
+//! A turn, in the five steps of the rules.
+
+use fearless_simd::Simd;
+
+use super::field::Field;
+use super::fighter::*;
+use super::lanes::{Int, Mask, Real};
+use super::plan::{action, flag};
+
+const CHANGED: [usize; 8] = [STRENGTH, ENDURANCE, AGILITY, SPEED, MISSING, LEDGER, TAKEN, KEY];
+const BASE_SCORES: [usize; 5] = [BASE, BASE + 1, BASE + 2, BASE + 3, CARRIED];
+
+/// The power that each lane's actor uses, and what the actor brings to it.
+#[derive(Clone, Copy)]
+pub struct Deed<S: Simd> {
+    pub action: Int<S>,
+    pub flags: Int<S>,
+    pub hostile: Mask<S>,
+    /// Whether it is aimed at team b.
+    pub at_team_b: Mask<S>,
+    pub range: Real<S>,
+    /// Strength and endurance, then agility and speed, in 16 bits each.
+    pub effect_pairs: [Int<S>; 2],
+    pub mark: Int<S>,
+    pub timer: Int<S>,
+    /// The attacker's terms of the to-hit and `raw` formulas, and damage's second factor.
+    pub aim: Int<S>,
+    pub might: Int<S>,
+    pub factor: Int<S>,
+}
+
+impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+    /// The turn of the super with this key, in the lanes where it is `due`.
+    #[inline(always)]
+    pub fn take_turn(&mut self, key: Int<S>, due: Mask<S>) {
+        let (supers, uses) = (self.supers(), self.plan.uses);
+        let who = Who { key, salt: self.salt };
+        let mut actor = Fighter::nobody(self.simd);
+        who.pick(
+            &self.fighters[..supers],
+            [STRENGTH, ENDURANCE, AGILITY, SPEED, KEY, ACTION, X, Y],
+            &mut actor,
+        );
+        if uses.heights {
+            who.pick(&self.fighters[..supers], [Z], &mut actor);
+        }
+        let acting = due & actor[KEY].eq(key);
+
+        // 1. Power.
+        let deed = self.deed(&actor);
+
+        // 2. Main target.
+        let main = Who { key: self.main_target(&actor, &deed), ..who };
+        let mut target = Fighter::nobody(self.simd);
+        main.pick(
+            &self.fighters[..supers],
+            [STRENGTH, ENDURANCE, AGILITY, SPEED, MISSING, LEDGER, TAKEN, X, Y],
+            &mut target,
+        );
+        target[KEY] = main.key;
+        if uses.heights {
+            main.pick(&self.fighters[..supers], [Z], &mut target);
+        }
+        if uses.base_scores {
+            main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
+        }
+
+        // 3. Move.
+        let arrived = self.move_into_range(who, &mut actor, &target, deed.range, acting);
+
+        // 4 and 5. The main target, then any others.
+        let has_words = self.plan.ledger.words() > 1;
+        if has_words {
+            self.swap_ledger_words(&deed);
+            main.pick(&self.fighters[..supers], [LEDGER], &mut target);
+        }
+        let blow = deed.strike(self.plan, &mut target, arrived, deed.action & action::ROLL);
+        self.counter.count_blow(&deed, &blow, main, &mut target[TAKEN], false);
+        if uses.base_scores {
+            main.put(&mut self.fighters[..supers], BASE_SCORES, &target, blow.connected);
+        }
+        main.put(&mut self.fighters[..supers], CHANGED, &target, blow.connected);
+        self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
+
+        if !DUEL && uses.areas {
+            self.strike_area(who, &actor, main, &deed, arrived & deed.flags.has(flag::AREA));
+        }
+        if has_words {
+            self.swap_ledger_words(&deed);
+        }
+    }
+
+    #[inline(always)]
+    fn deed(&self, actor: &Fighter<S>) -> Deed<S> {
+        let (rules, action) = (&self.plan.rules, actor[ACTION]);
+        let [flags, range, first_pair, second_pair, mark, timer] =
+            self.powers.read(action >> action::POWER_SHIFT & action::POWER);
+        let hostile = flags.has(flag::HOSTILE);
+        Deed {
+            action,
+            flags,
+            hostile,
+            at_team_b: action.has(action::BY_TEAM_B) ^ hostile,
+            range: range.as_real(),
+            effect_pairs: [first_pair, second_pair],
+            mark,
+            timer,
+            aim: actor.current(SPEED) + actor.current(AGILITY) + rules.hit_base,
+            might: actor.current(SPEED) + actor.current(STRENGTH) + rules.damage_base,
+            factor: actor.current(ENDURANCE) + rules.damage_offset,
+        }
+    }
+}
