@@ -194,8 +194,18 @@ impl<'a> Steps<'a> {
 
     fn member(&mut self, file: &File) -> Result<Owner, Problem> {
         let team = Team::BOTH[self.choose(["team", "teams"], &Team::BOTH.map(Team::key))?];
-        let ids: Vec<_> = file.team(team).iter().map(|member| member.id.as_str()).collect();
-        let position = self.choose(["member", &format!("members of team {}", team.key())], &ids)?;
+        let ids =
+            |team| file.team(team).iter().map(|member| member.id.as_str()).collect::<Vec<_>>();
+        let id = name::normal(self.rest.split('.').next().unwrap_or_default());
+        let position = self
+            .choose(["member", &format!("members of team {}", team.key())], &ids(team))
+            .map_err(|problem| {
+                if ids(team.other()).contains(&id.as_str()) {
+                    problem.help(format!("{} is on team {}", quoted(&id), team.other().key()))
+                } else {
+                    problem
+                }
+            })?;
         let Some(rest) = self.rest.strip_prefix("powers.") else {
             return Ok(Owner::Member(team, position));
         };

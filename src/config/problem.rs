@@ -90,7 +90,7 @@ impl Span {
         let label: Vec<_> =
             cell.into_iter().chain((!label.is_empty()).then(|| printable(label))).collect();
         Snippet::source(before + &marked + &show(after, CONTEXT))
-            .path(self.source.file.as_deref())
+            .path(self.source.file.as_deref().unwrap_or("command line"))
             .line_numbering(self.source.file.is_some())
             .line_start(self.line())
             .annotation(mark.label((!label.is_empty()).then(|| label.join(", "))))

@@ -52,12 +52,16 @@ impl Series {
                 )));
             }
             None => {
-                let values = text.split(',').map(|item| path.parse_value(file, item, span));
-                let numeric = path.field.kind.bounds().is_some();
-                let hint = |problem: Problem| {
-                    if numeric && !text.contains(',') { problem.help(FORMS) } else { problem }
+                let item = |item| {
+                    path.parse_value(file, item, span).map_err(|problem| {
+                        if path.field.kind.bounds().is_some() {
+                            with_forms(problem, item)
+                        } else {
+                            problem
+                        }
+                    })
                 };
-                Self::List(values.collect::<Result<_, _>>().map_err(hint)?)
+                Self::List(text.split(',').map(item).collect::<Result<_, _>>()?)
             }
         };
         if series.len() > POINTS {
@@ -80,8 +84,10 @@ impl Series {
         let (to, step_text) =
             rest.split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
         let end = |text: &str| {
-            let number =
-                path.parse_value(file, text, span).map_err(|problem| problem.help(FORMS))?.as_f64();
+            let number = path
+                .parse_value(file, text, span)
+                .map_err(|problem| with_forms(problem, text))?
+                .as_f64();
             number.ok_or_else(|| {
                 Problem::new("a range runs between two numbers")
                     .at(&span.narrowed(text))
@@ -149,6 +155,11 @@ impl Series {
             _ => None,
         }
     }
+}
+
+/// What is not even a number may be a range written another way, such as `1-5`.
+fn with_forms(problem: Problem, text: &str) -> Problem {
+    if parse_number(text).is_some() { problem } else { problem.help(FORMS) }
 }
 
 #[cfg(test)]

@@ -35,7 +35,20 @@ pub(super) fn check(source: &Span) -> Result<(), Problem> {
     Ok(())
 }
 
-pub(super) fn nesting(mark: char) -> i64 {
+/// The offset of the first bracket that has no partner.
+pub(super) fn unclosed_bracket(text: &str) -> Option<usize> {
+    let mut open = Vec::new();
+    for (offset, mark) in marks(text) {
+        match nesting(mark) {
+            1 => open.push(offset),
+            -1 => open.truncate(open.len().saturating_sub(1)),
+            _ => {}
+        }
+    }
+    open.first().copied()
+}
+
+fn nesting(mark: char) -> i64 {
     i64::from(matches!(mark, '[' | '{')) - i64::from(matches!(mark, ']' | '}'))
 }
 

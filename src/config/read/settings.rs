@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Reader;
 use super::node::Node;
+use crate::config::file::Rules;
 use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
@@ -11,6 +12,7 @@ use crate::config::record::Record;
 use crate::config::suggest::closest;
 use crate::config::text::{listed, printable, quoted};
 use crate::config::value::Value;
+use crate::model::Attribute;
 
 /// How many uses of one unknown name are shown.
 const MOST_USES: usize = 4;
@@ -155,5 +157,23 @@ impl Reader {
 }
 
 fn unknown_key(node: &Node, keys: &[&str]) -> Problem {
-    Problem::unknown(["key", "keys here"], node.key, keys.iter().copied()).at(&node.key_span())
+    let key = node.key;
+    let is_attribute = Attribute::ALL.map(Attribute::name).contains(&key);
+    // A key in the wrong table: most often a header was forgotten.
+    let home = match key {
+        _ if is_attribute && keys.contains(&"effect") => {
+            format!("in the effect: effect = {{ {key} = … }}")
+        }
+        _ if Rules::default().get(key).is_some() => "under a [rules] header".to_owned(),
+        "a" | "b" => "under a [teams] header".to_owned(),
+        "include" => "at the top of the file, before any header".to_owned(),
+        "at" | "id" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),
+        _ => {
+            return Problem::unknown(["key", "keys here"], key, keys.iter().copied())
+                .at(&node.key_span());
+        }
+    };
+    Problem::new(format!("unknown key `{key}` in this table"))
+        .at(&node.key_span())
+        .help(format!("it belongs {home}"))
 }

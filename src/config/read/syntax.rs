@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::outline;
 use crate::config::number::MINUS_SIGNS;
 use crate::config::problem::{Problem, Problems, Span};
-use crate::config::text::quoted;
+use crate::config::text::{quoted, shortened};
 
 /// Past this size only the first error is sought: a wrong file can have millions.
 const RECOVERY_BYTES: usize = 1 << 18;
@@ -21,27 +21,32 @@ pub(super) fn parse<'a>(source: &'a Span, problems: &mut Problems) -> Option<Spa
         Err(first) => vec![first],
     };
     errors.sort_by_key(|error| error.span().map(|span| span.start));
+    let unclosed = outline::unclosed_bracket(text);
     let mut explained_to = None;
     for error in errors {
         let range = error.span().unwrap_or(0..0);
         let start = text.floor_char_boundary(range.start);
-        // A line's later errors follow from its first.
         if Some(start) <= explained_to || problems.is_full() {
             continue;
         }
         let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
-        let (line, span) = (source.part(line_start..line_end), source.part(range));
-        let problem = cause(&line, &span, error.message());
-        // What follows an unclosed bracket is read as part of it, and its errors mean nothing.
-        explained_to = Some(if is_unclosed(&text[..line_start]) { text.len() } else { line_end });
-        problems.add(problem);
+        let end_before =
+            |next: &str| text[start..].find(next).map_or(text.len(), |length| start + length);
+        // What follows an unclosed bracket is read as part of it, so its errors mean nothing.
+        if let Some(bracket) = unclosed.filter(|&bracket| bracket < line_start) {
+            if Some(bracket) > explained_to {
+                let problem = Problem::new("this bracket is never closed")
+                    .at(&source.part(bracket..bracket + 1));
+                problems.add(problem.help("add the closing one after the last item"));
+            }
+            break;
+        }
+        let line = source.part(line_start..end_before("\n"));
+        problems.add(cause(&line, &source.part(range), error.message()));
+        // A line's later errors follow from its first, and a table's from its header's.
+        explained_to = Some(end_before(if line.text().starts_with('[') { "\n[" } else { "\n" }));
     }
     None
-}
-
-fn is_unclosed(text: &str) -> bool {
-    outline::marks(text).fold(0, |depth, (_, mark)| depth + outline::nesting(mark)) > 0
 }
 
 /// The parser's error, in terms of what the writer probably did.
@@ -102,23 +107,39 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
     };
     match value {
         None if is_header && key.ends_with(']') && !is_bare(key) && !key.contains('"') => {
-            let help = "a name with spaces, apostrophes or letters beyond A to Z needs quotes: [heroes.\"Iron Zoë\"]";
-            problem.help(help)
+            let (section, name) =
+                key.trim_matches(['[', ']']).split_once('.').unwrap_or(("heroes", "NAME"));
+            let help = format!("write [{}.\"{}\"]", shortened(section, 20), shortened(name, 60));
+            explain(
+                span,
+                "a name with spaces, apostrophes or letters beyond A to Z needs quotes",
+                &help,
+            )
         }
         Some("") => explain(
             line,
             &format!("{} has no value", quoted(key)),
             "give it one, or delete the line",
         ),
-        Some(value) if decimal_comma(value) => {
-            problem.help("write decimals with a point, and thousands with no separator")
-        }
-        Some(value) if ["true", "false"].contains(&value.to_lowercase().as_str()) => {
-            problem.help("write `true` and `false` in lower case")
-        }
+        Some(value) if decimal_comma(value) => explain(
+            span,
+            "a number cannot have a comma",
+            "write decimals with a point, thousands with no separator, and lists in square brackets",
+        ),
+        Some(value) if ["true", "false"].contains(&value.to_lowercase().as_str()) => explain(
+            span,
+            "`true` and `false` are in lower case",
+            &format!("write {}", value.to_lowercase()),
+        ),
         Some(value) if value.contains('\\') => problem.help("write paths with `/`"),
         _ if message.contains("quoted") => {
-            problem.help(format!("write \"{}\"", quoted(span.text()).trim_matches('`')))
+            explain(span, "text needs quotes", &format!("write \"{}\"", shortened(span.text(), 60)))
+        }
+        _ if message.starts_with("invalid basic string") => {
+            explain(span, "a quote is not closed", "end the text with \" on the same line")
+        }
+        _ if message.starts_with("recursion limit") => {
+            explain(span, "keys are nested too deep", "check that it is the right file")
         }
         _ => problem,
     }
