@@ -113,3 +113,18 @@ fn diagnostics_are_coloured_unless_no_color_is_set() {
     assert!(Ran::of(&mut command).stderr.contains('\u{1b}'));
     assert!(!Ran::of(command.env("NO_COLOR", "1")).stderr.contains('\u{1b}'));
 }
+
+#[test]
+fn the_manuals_scenario_and_paths_are_valid() {
+    let manual = std::fs::read_to_string(project_file("docs/scenarios.md")).unwrap();
+    let example = manual.split("```").nth(1).unwrap().trim_start_matches("toml");
+    let design = fairfight::Design::parse(example).unwrap();
+    assert_eq!(design.scenario().unwrap().supers().len(), 3);
+    let table = manual.split("| path | changes |").nth(1).unwrap().split("\n\n").next().unwrap();
+    let paths =
+        table.split('`').filter(|code| code.contains('.') && code.starts_with(char::is_alphabetic));
+    // An empty value is refused only once its path has been found.
+    paths.for_each(|path| {
+        super::assert_says(design.with_settings([format!("{path}=")]), "not empty")
+    });
+}

@@ -76,7 +76,10 @@ fn a_zip_bomb_is_refused_whatever_size_it_declares() {
         [(4_000_000_000_u32, "too large when unpacked"), (100, "larger than its declared")]
     {
         let mut bomb = bomb.clone();
-        bomb[entry + 24..entry + 28].copy_from_slice(&declared.to_le_bytes());
+        // The first part's size, in its own header and in the directory.
+        for size in [22, entry + 24] {
+            bomb[size..size + 4].copy_from_slice(&declared.to_le_bytes());
+        }
         assert_says(load_heroes(&Sandbox::new(), "a.xlsx", bomb), expected);
     }
 }
