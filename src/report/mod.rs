@@ -16,10 +16,9 @@ use canvas::unsupported_characters;
 use charts::Source;
 use charts::sweep::Dimensions;
 use plot::Chart;
-use words::counted;
+use words::{counted, printable};
 
 use crate::Result;
-use crate::config::printable;
 use crate::results::Stored;
 use crate::stats::words::listing;
 

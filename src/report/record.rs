@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use polars::prelude::{Column, DataType};
 
-use crate::config::printable;
 use crate::model::Team;
+use crate::report::words::printable;
 use crate::results::Stored;
 use crate::stats::Interval;
 use crate::{Error, Result};

@@ -36,15 +36,22 @@ pub fn amount(value: f64) -> String {
         ..0.995 => fixed(value, 2),
         ..99.95 => fixed(value, 1),
         ..999_999.5 => fixed(value, 0),
-        ..999.95e6 => fixed(value / 1e6, 1) + "M",
+        ..999.5e6 => amount(value / 1e6) + "M",
         _ => fixed(value / 1e9, 1) + "G",
     }
 }
 
 /// The bounds of a rate, with enough decimals to tell them apart.
 pub fn percent_range(rate: Interval) -> String {
-    let decimals = if rate.high - rate.low < 0.002 { 2 } else { 1 };
+    let width = (rate.high - rate.low) * 100.0;
+    let decimals =
+        (1..6).find(|decimals| width * 10_f64.powi(*decimals) >= 2.0).unwrap_or(6) as usize;
     format!("{} to {}%", fixed(rate.low * 100.0, decimals), fixed(rate.high * 100.0, decimals))
+}
+
+/// Anyone's text with its hidden characters made visible, and without the two that XML forbids.
+pub fn printable(text: &str) -> String {
+    crate::config::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 /// Text that is safe inside an HTML or SVG element or a quoted attribute.
@@ -63,7 +70,13 @@ mod tests {
         assert_eq!([fixed(-1234.56, 1), fixed(-0.04, 1)], ["−1,234.6", "0.0"]);
         assert_eq!([signed(0.3, 1), signed(0.01, 1), signed(-2.0, 0)], ["+0.3", "0.0", "−2"]);
         assert_eq!([exact(100.0), exact(0.1 + 0.2), exact(0.0)], ["100", "0.3", "0"]);
-        assert_eq!([0.126, 4.25, 99.96, 6e8].map(amount), ["0.13", "4.2", "100", "600.0M"]);
+        assert_eq!([0.126, 4.25, 99.96, 6e8].map(amount), ["0.13", "4.2", "100", "600M"]);
+    }
+
+    #[test]
+    fn the_ends_of_a_narrow_interval_differ() {
+        let range = |low, high| percent_range(Interval { estimate: low, low, high });
+        assert_eq!([range(0.48, 0.4864), range(0.0, 3.8e-5)], ["48.0 to 48.6%", "0.000 to 0.004%"]);
     }
 
     #[test]

@@ -79,6 +79,21 @@ impl Font {
         format!("{}…{}", head.trim_end(), tail.trim_start())
     }
 
+    /// A width that takes no more lines than `width`, and leaves no stray word on the last.
+    pub fn balanced_width(self, text: &str, width: f64) -> f64 {
+        const MOST: usize = 4;
+        let lines = self.wrap(text, width, MOST);
+        let has_stray =
+            matches!(&lines[..], [_, last] | [_, _, last] if self.width(last) < width / 4.0);
+        let keeps_count = |narrower: &f64| self.wrap(text, *narrower, MOST).len() == lines.len();
+        [0.7, 0.8, 0.9]
+            .map(|share| share * width)
+            .into_iter()
+            .find(keeps_count)
+            .filter(|_| has_stray)
+            .unwrap_or(width)
+    }
+
     /// Breaks text into at most `most` lines, and shortens the last if more would be needed.
     pub fn wrap(self, text: &str, width: f64, most: usize) -> Vec<String> {
         let (mut lines, mut rest) = (Vec::new(), text.trim());

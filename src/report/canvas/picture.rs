@@ -179,9 +179,9 @@ impl Picture {
         bottom
     }
 
-    /// Whether a label would stand clear of all the others.
-    pub fn has_room_for(&self, label: &Label) -> bool {
-        let bounds = label.bounds().grown(4.0, 1.0);
+    /// Whether something would stand clear of every label.
+    pub fn has_room_for(&self, bounds: Rect) -> bool {
+        let bounds = bounds.grown(4.0, 1.0);
         self.labels.iter().all(|(_, other)| !bounds.overlaps(*other))
     }
 

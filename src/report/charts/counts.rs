@@ -62,14 +62,15 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// At most about `most` bars, from zero unless that would leave them bunched at one end.
-    pub fn over(least: u64, greatest: u64, most: u64) -> Self {
-        let least = if least <= greatest / 2 { 0 } else { least.saturating_sub(2) };
-        let greatest = greatest.max(least + 4);
+    /// At most `most` bars of at least `finest` values each, from zero unless that would leave
+    /// them bunched at one end.
+    pub fn over(least: u64, greatest: u64, most: u64, finest: u64) -> Self {
+        let least = if least <= greatest / 2 { 0 } else { least.saturating_sub(2 * finest) };
+        let greatest = greatest.max(least + 4 * finest);
         let widths = (0..19).flat_map(|power| [1, 2, 5].map(|lead| lead * 10_u64.pow(power)));
         let width = widths
             .into_iter()
-            .find(|width| (greatest - least) / width < most)
+            .find(|width| *width >= finest && (greatest - least) / width < most)
             .unwrap_or(u64::MAX / 2);
         Self { first: least / width, last: greatest / width, width }
     }
@@ -109,7 +110,7 @@ mod tests {
     #[test]
     fn bars_are_whole_and_cover_every_value_once() {
         let bars = |least, greatest| {
-            Bins::over(least, greatest, 6).each().map(|bar| bar.0).collect::<Vec<_>>()
+            Bins::over(least, greatest, 6, 1).each().map(|bar| bar.0).collect::<Vec<_>>()
         };
         assert_eq!(bars(1, 3), [0..=0, 1..=1, 2..=2, 3..=3, 4..=4]);
         assert_eq!(bars(3, 14), [0..=4, 5..=9, 10..=14]);

@@ -6,15 +6,18 @@ pub mod replay;
 pub mod run;
 pub mod sweep;
 
+use std::ops::RangeInclusive;
+
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use super::record::each_record;
-use super::words::{counted, grouped};
+use super::words::{counted, grouped, printable};
 use crate::Result;
-use crate::config::printable;
 use crate::model::Team;
 use crate::results::Stored;
 use crate::stats::Interval;
+
+const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
 
 type Recipe = fn(&Source) -> Result<Chart>;
 
@@ -40,11 +43,13 @@ impl<'a> Source<'a> {
         &self.team_names[team as usize]
     }
 
-    /// The first sentence of the command's answer.
+    /// The command's answer, without its last clauses if it is too long for a title.
     fn verdict(&self) -> String {
         let verdict = verdict_of(self.stored);
-        let is_end = |at: &usize| verdict[at + 2..].starts_with(char::is_uppercase) && *at > 30;
-        let end = verdict.match_indices(". ").map(|(at, _)| at).find(is_end);
+        let breaks = verdict.match_indices(['.', ':', ';']).take(100).map(|(at, _)| at);
+        let ends = breaks.filter(|at| verdict[at + 1..].starts_with(' ')).chain([verdict.len()]);
+        let end =
+            ends.filter(|end| TITLE_LENGTHS.contains(&verdict[..*end].chars().count())).last();
         printable(verdict[..end.unwrap_or(verdict.len())].trim_end_matches('.'))
     }
 

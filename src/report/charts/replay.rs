@@ -33,8 +33,13 @@ impl Track {
         self.endurance[self.endurance.len() - 1]
     }
 
+    fn endurance_in(&self, round: f64) -> f64 {
+        let known = self.endurance.partition_point(|point| point.0 <= round);
+        self.endurance[known.saturating_sub(1)].1
+    }
+
     fn line(&self, points: Vec<Point>, is_in_crowd: bool) -> Layer {
-        let (width, paleness) = if is_in_crowd { (1.0, 0.35) } else { (2.0, 0.0) };
+        let (width, paleness) = if is_in_crowd { (1.0, 0.6) } else { (2.0, 0.0) };
         Layer::Line { points, width, color: palette::blend(self.color(), palette::PAPER, paleness) }
     }
 
@@ -81,16 +86,40 @@ fn endurance(source: &Source, tracks: &[Track]) -> Chart {
         Swatch::Line,
     );
 
-    if tracks.len() <= 2 || tracks.len() > MOST_NAMED {
-        let is_crowd = tracks.len() > MOST_NAMED;
-        let mut layers: Vec<_> =
-            tracks.iter().map(|track| track.line(track.endurance.clone(), is_crowd)).collect();
-        layers.extend(tracks.iter().filter(|_| !is_crowd).map(|track| Layer::Note {
+    if tracks.len() <= 2 {
+        let lines = tracks.iter().map(|track| track.line(track.endurance.clone(), false));
+        let names = tracks.iter().map(|track| Layer::Note {
             at: track.endurance[track.endurance.len() / 3],
             text: track.id.clone(),
             color: track.color(),
-        }));
-        return chart.with(graph(layers, 280.0));
+        });
+        return chart.with(graph(lines.chain(names).collect(), 280.0));
+    }
+    if tracks.len() > MOST_NAMED {
+        let panel = |team: Team| {
+            let members: Vec<_> = tracks.iter().filter(|track| track.team == team).collect();
+            let color = TEAMS[team as usize];
+            let mut layers: Vec<_> =
+                members.iter().map(|track| track.line(track.endurance.clone(), true)).collect();
+            let mean = |round| {
+                members.iter().map(|track| track.endurance_in(round)).sum::<f64>()
+                    / members.len() as f64
+            };
+            let rounds = (0..=200).map(|step| (x.high * f64::from(step) / 200.0).round());
+            layers.push(Layer::line(rounds.map(|round| (round, mean(round))).collect(), color));
+            let standing = members.iter().filter(|track| track.last().1 > 0.0).count();
+            let detail = format!(
+                "{standing} of {} stand at the end. The bold line is the mean.",
+                members.len()
+            );
+            Panel {
+                heading: source.team_name(team).into(),
+                color,
+                detail,
+                plot: Box::new(graph(layers, 240.0)),
+            }
+        };
+        return chart.with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 });
     }
     let panel = |track: &Track| {
         let area = track.endurance.iter().map(|(round, left)| (*round, (0.0, *left))).collect();
@@ -157,7 +186,10 @@ fn moves(source: &Source, tracks: &[Track]) -> Chart {
         ),
         None => "Nobody moves".to_owned(),
     };
-    let subtitle = format!("Each super’s path, to scale, seen along {}.", COORDINATES[unseen]);
+    // To scale, two long ranks would be a sliver.
+    let is_to_scale = extent(upward) <= 2.0 * extent(across).max(1.0);
+    let scale = if is_to_scale { "to scale" } else { "stretched sideways" };
+    let subtitle = format!("Each super’s path, seen along {} and {scale}.", COORDINATES[unseen]);
     let [x, y] = [across, upward].map(|k| {
         Axis::over(&format!("{}, in units of range", COORDINATES[k]), Unit::Real, along(k))
             .padded(0.1)
@@ -166,5 +198,5 @@ fn moves(source: &Source, tracks: &[Track]) -> Chart {
     with_team_keys(Chart::new("moves", title, subtitle), &source.team_names, Swatch::Line)
         .key_if(!is_crowd, Swatch::Ring, MUTED, "Start")
         .key(Swatch::Dot, MUTED, "End")
-        .with(Graph { is_to_scale: true, ..Graph::new(x, y, height, layers) })
+        .with(Graph { is_to_scale, ..Graph::new(x, y, height, layers) })
 }

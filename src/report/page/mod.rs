@@ -2,9 +2,8 @@
 
 mod tables;
 
-use super::words::{counted, escaped};
+use super::words::{counted, escaped, printable};
 use crate::Result;
-use crate::config::printable;
 use crate::results::Stored;
 
 const STYLE: &str = include_str!("style.css");
@@ -22,7 +21,13 @@ fn text(raw: &str) -> String {
 
 fn list(class: &str, items: &[String]) -> String {
     let item = |item: &String| {
-        format!("<li>{}</li>\n", item.lines().map(text).collect::<Vec<_>>().join("\n"))
+        let shown = item.lines().map(text).collect::<Vec<_>>().join("\n");
+        match shown.split_once(": fairfight ") {
+            Some((words, command)) => {
+                format!("<li>{words}: <code>fairfight {command}</code></li>\n")
+            }
+            None => format!("<li>{shown}</li>\n"),
+        }
     };
     match items {
         [] => String::new(),

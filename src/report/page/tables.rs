@@ -63,8 +63,15 @@ fn write_table(stored: &Stored, table: &TableSpec, has_points: bool) -> Result<S
         1..=MOST_ROWS => String::new(),
         _ => format!(" <small>the first {MOST_ROWS} of {} rows</small>", grouped(rows)),
     };
+    // Spaces and breaks let a long heading wrap.
+    let heading = |name: &str| match is_setting(name) {
+        true => text(name).replace('.', ".<wbr>"),
+        false => {
+            format!("<span title=\"{0}\">{1}</span>", text(name), text(name).replace('_', " "))
+        }
+    };
     let head: String =
-        shown.iter().map(|(name, is_text)| element("th", *is_text, text(name))).collect();
+        shown.iter().map(|(name, is_text)| element("th", *is_text, heading(name))).collect();
     Ok(format!(
         "<h3>{}{note}</h3>\n<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>{head}</tr></thead>\n\
          <tbody>\n{body}</tbody>\n</table></div>\n",
@@ -78,7 +85,11 @@ fn cell(record: Record, column: &str, is_setting: bool) -> String {
     let figure = |entry: Entry| match entry {
         Entry::Whole(number) => fixed(number as f64, 0),
         Entry::Real(number) if is_setting => exact(number),
-        Entry::Real(rate) if is_rate => fixed(rate * 100.0, 2) + "%",
+        Entry::Real(0.0) => if is_rate { "0%" } else { "0" }.into(),
+        Entry::Real(rate) if is_rate => {
+            let is_extreme = rate != 1.0 && !(1e-4..1.0 - 1e-4).contains(&rate);
+            fixed(rate * 100.0, if is_extreme { 4 } else { 2 }) + "%"
+        }
         Entry::Real(number) if number.abs() >= 100.0 => amount(number),
         Entry::Real(number) => fixed(number, if number.abs() < 1.0 { 4 } else { 2 }),
         Entry::Text(name) => text(name),

@@ -23,6 +23,8 @@ pub struct Axis {
     pub unit: Unit,
     pub low: f64,
     pub high: f64,
+    /// A value and a distance, when ticks must stand a multiple of that distance from it.
+    pub lattice: Option<(f64, f64)>,
 }
 
 impl Axis {
@@ -36,7 +38,7 @@ impl Axis {
             let starts_at_zero = low == 0.0 && unit != Unit::Change;
             (low, high) = (if starts_at_zero { 0.0 } else { low - margin }, high + margin);
         }
-        Self { title: title.to_owned(), unit, low, high }
+        Self { title: title.to_owned(), unit, low, high, lattice: None }
     }
 
     /// From zero to a round number at or past all of `values`.
@@ -80,18 +82,23 @@ impl Axis {
     /// Round distances between ticks, rising from the least that gives at most `most` gaps.
     fn steps(&self, most: f64) -> impl Iterator<Item = f64> {
         let is_whole = matches!(self.unit, Unit::Whole | Unit::Names(_));
-        let least = ((self.high - self.low) / most).max(if is_whole { 1.0 } else { 1e-12 });
+        let (finest, spacing) = match self.lattice {
+            Some((_, spacing)) => (spacing, spacing),
+            None => (if is_whole { 1.0 } else { 1e-12 }, 1.0),
+        };
+        let least = ((self.high - self.low) / most.max(1.0)).max(finest);
         // Quarters rather than fifths, so that 50% has a tick.
         let leads = if self.unit == Unit::Percent { [1.0, 2.5, 5.0] } else { [1.0, 2.0, 5.0] };
         (-12..=18)
-            .flat_map(move |power| leads.map(|lead| lead * 10_f64.powi(power)))
+            .flat_map(move |power| leads.map(|lead| spacing * lead * 10_f64.powi(power)))
             .filter(move |step| *step >= least * (1.0 - 1e-9))
     }
 
     fn ticks_every(&self, step: f64) -> Vec<(f64, String)> {
-        let first = (self.low / step - 1e-9).ceil() as i64;
-        let last = (self.high / step + 1e-9).floor() as i64;
-        let values = (first..=last).map(|tick| tick as f64 * step);
+        let origin = self.lattice.map_or(0.0, |(origin, _)| origin);
+        let first = ((self.low - origin) / step - 1e-9).ceil() as i64;
+        let last = ((self.high - origin) / step + 1e-9).floor() as i64;
+        let values = (first..=last).map(|tick| origin + tick as f64 * step);
         values.map(|value| (value, self.text(value, step))).collect()
     }
 
@@ -104,6 +111,7 @@ impl Axis {
         match &self.unit {
             Unit::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
             Unit::Percent => exact(value * 100.0) + "%",
+            _ if self.lattice.is_some() => exact(value),
             _ if value == 0.0 => "0".into(),
             Unit::Change => signed(value, decimals),
             _ if step >= 1e5 && self.high >= 1e6 => exact(value / 1e6) + "M",
@@ -113,15 +121,18 @@ impl Axis {
 
     /// Ticks for an upright axis of this length.
     pub fn upright_ticks(&self, length: f64) -> Vec<(f64, String)> {
-        let gap = if matches!(self.unit, Unit::Names(_)) { 12.5 } else { 24.0 };
-        let most = if gap < 24.0 { length / gap } else { (length / gap).min(7.0) };
+        let most = match self.unit {
+            Unit::Names(_) => length / 12.5,
+            _ if self.lattice.is_some() => length / 20.0,
+            _ => (length / 24.0).min(7.0),
+        };
         self.steps(most).next().map_or_else(Vec::new, |step| self.ticks_every(step))
     }
 
     /// Ticks for a level axis of this length, as many as leave space between their labels.
     pub fn level_ticks(&self, length: f64) -> Vec<(f64, String)> {
-        let most =
-            if matches!(self.unit, Unit::Names(_)) { 60.0 } else { (length / 34.0).min(11.0) };
+        let is_listed = matches!(self.unit, Unit::Names(_)) || self.lattice.is_some();
+        let most = if is_listed { 60.0 } else { (length / 34.0).min(11.0) };
         let with_space = |step: f64| {
             let ticks = self.ticks_every(step);
             let widest = Font::SMALL.widest(ticks.iter().map(|(_, text)| text));
@@ -137,7 +148,7 @@ impl Axis {
             let text = Font::SMALL.fit(&text, limits.1 - limits.0);
             let label = Label::new(text, (self.place(value, span), y), Font::SMALL, palette::MUTED);
             let label = label.aligned(Align::Center).kept_within(limits);
-            if picture.has_room_for(&label) {
+            if picture.has_room_for(label.bounds()) {
                 picture.label(label);
             }
         }
@@ -169,6 +180,14 @@ mod tests {
         assert_eq!(ticks(Unit::Whole, &[0.0]), "0 1");
         assert_eq!(ticks(Unit::Whole, &[f64::NAN]), "0 1");
         assert_eq!(ticks(Unit::Real, &[-1e300, 1e300]), "");
+    }
+
+    #[test]
+    fn ticks_keep_to_a_lattice() {
+        let axis = Axis { lattice: Some((41.0, 3.0)), ..Axis::over("", Unit::Whole, [39.5, 51.5]) };
+        let values =
+            |length| axis.upright_ticks(length).into_iter().map(|tick| tick.0).collect::<Vec<_>>();
+        assert_eq!([values(300.0), values(50.0)], [vec![41.0, 44.0, 47.0, 50.0], vec![41.0, 47.0]]);
     }
 
     #[test]

@@ -47,21 +47,24 @@ impl Chart {
         self
     }
 
-    /// `source` says which battles these are, and is never shortened.
+    /// `source` says which battles these are.
     pub fn lay_out(&self, source: &str, width: f64) -> Picture {
         let mut picture = Picture::new(width);
         let (margin, size) =
             if width < Self::WIDE { (14.0, 16.5) } else { (28.0, Font::TITLE.size) };
         let span = (margin, width - margin);
-        let title = (Font { size, ..Font::TITLE }, palette::INK);
-        let mut y = picture.paragraph(&self.title, title, span, margin - 4.0, 8) + 4.0;
+        let font = Font { size, ..Font::TITLE };
+        let title_span = (margin, margin + font.balanced_width(&self.title, span.1 - span.0));
+        let mut y =
+            picture.paragraph(&self.title, (font, palette::INK), title_span, margin - 4.0, 10)
+                + 4.0;
         y = picture.paragraph(&self.subtitle, (Font::BODY, palette::MUTED), span, y, 8);
         y = self.draw_legend(&mut picture, span, y);
         for plot in &self.plots {
             y = plot.draw(&mut picture, span, y + 16.0);
         }
         picture.rule((span.0, y + 14.0), (span.1, y + 14.0), palette::GRID);
-        y = picture.paragraph(source, (Font::SMALL, palette::MUTED), span, y + 22.0, usize::MAX);
+        y = picture.paragraph(source, (Font::SMALL, palette::MUTED), span, y + 22.0, 12);
         picture.height = (y + 14.0).ceil();
         picture
     }

@@ -76,7 +76,7 @@ impl Plot for Graph {
 fn draw_level_axis(picture: &mut Picture, axis: &Axis, area: Rect, limits: Span) -> f64 {
     let span = (area.left, area.right);
     let mut bottom = area.bottom + 22.0;
-    let mut key = String::new();
+    let mut key: &[String] = &[];
     match &axis.unit {
         Unit::Names(names) => match wrapped_names(names, area.width()) {
             Some(wrapped) => {
@@ -94,9 +94,7 @@ fn draw_level_axis(picture: &mut Picture, axis: &Axis, area: Rect, limits: Span)
             None => {
                 let numbers = Axis::over("", Unit::Whole, [axis.low + 1.0, axis.high + 1.0]);
                 draw_ticks(picture, &numbers, area, limits);
-                let entries =
-                    names.iter().zip(1..).map(|(name, number)| format!("{number}: {name}"));
-                key = entries.collect::<Vec<_>>().join(",  ");
+                key = names;
             }
         },
         _ => draw_ticks(picture, axis, area, limits),
@@ -105,7 +103,9 @@ fn draw_level_axis(picture: &mut Picture, axis: &Axis, area: Rect, limits: Span)
     let first = Label::new("", ((span.0 + span.1) / 2.0, bottom + 10.0), Font::SMALL, palette::INK);
     bottom += lines.len() as f64 * Font::SMALL.line_height() + 2.0;
     picture.lines(lines, first.aligned(Align::Center));
-    picture.paragraph(&key, (Font::SMALL, palette::MUTED), limits, bottom, 40)
+    key.iter().zip(1..).fold(bottom, |y, (name, number)| {
+        picture.paragraph(&format!("{number}: {name}"), (Font::SMALL, palette::MUTED), limits, y, 1)
+    })
 }
 
 fn draw_ticks(picture: &mut Picture, axis: &Axis, area: Rect, (left, right): Span) {

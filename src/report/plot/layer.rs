@@ -4,6 +4,9 @@ use super::{Axis, Span, Unit};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect, palette};
 use crate::report::words::exact;
 
+/// How far from its point a note stands, if it can.
+const NEAR: f64 = 14.0;
+
 /// A bar of a histogram or a cell of a heat map.
 pub struct Block {
     pub x: Span,
@@ -107,7 +110,7 @@ impl<'a> Stage<'a> {
             }
             Layer::Line { points, width, color } => {
                 let points: Vec<_> = points.iter().map(|point| self.place(*point)).collect();
-                self.remember(&points);
+                self.remember(&points, 2.0);
                 self.picture.line(points, *width, *color);
             }
             Layer::Dots { points, radius, color } => {
@@ -117,6 +120,7 @@ impl<'a> Stage<'a> {
                 }
             }
             Layer::Ring(at, color) => {
+                self.inked.push(self.place(*at));
                 for (radius, color) in
                     [(6.5, palette::PAPER), (5.25, *color), (3.0, palette::PAPER)]
                 {
@@ -138,14 +142,15 @@ impl<'a> Stage<'a> {
 
     fn dashed(&mut self, from: Point, to: Point, color: Color) {
         let (from, to) = (self.place(from), self.place(to));
-        self.remember(&[from, to]);
+        // A note had better cover a guide than the data.
+        self.remember(&[from, to], 8.0);
         self.picture.dashed_rule(from, to, color);
     }
 
-    fn remember(&mut self, line: &[Point]) {
+    fn remember(&mut self, line: &[Point], spacing: f64) {
         for ends in line.windows(2) {
             let (dx, dy) = (ends[1].0 - ends[0].0, ends[1].1 - ends[0].1);
-            let steps = (dx.abs().max(dy.abs()) / 5.0).ceil().max(1.0);
+            let steps = (dx.abs().max(dy.abs()) / spacing).ceil().max(1.0);
             let shares = (0..=steps as u32).map(|step| f64::from(step) / steps);
             self.inked.extend(shares.map(|share| (ends[0].0 + dx * share, ends[0].1 + dy * share)));
         }
@@ -180,7 +185,9 @@ impl<'a> Stage<'a> {
                     let nudged = [Align::Center, Align::Left, Align::Right]
                         .map(|side| label.clone().aligned(side))
                         .map(|label| label.kept_within((self.area.left, self.area.right)));
-                    if let Some(label) = nudged.into_iter().find(|l| self.picture.has_room_for(l)) {
+                    if let Some(label) =
+                        nudged.into_iter().find(|l| self.picture.has_room_for(l.bounds()))
+                    {
                         self.picture.label(label);
                     }
                 }
@@ -194,30 +201,53 @@ impl<'a> Stage<'a> {
         Label::new(Font::NOTE.fit(text, self.area.width() * 0.45), at, Font::NOTE, color)
     }
 
+    /// Takes the nearest place that covers no line, or failing that the one that covers least.
     fn write_beside(&mut self, (x, y): Point, text: &str, color: Color) {
         use Align::{Center, Left, Right};
-        let sides = [(0.0, -1.0, Center), (0.0, 1.0, Center), (1.0, 0.0, Left), (-1.0, 0.0, Right)];
-        let corners =
-            [(0.7, -1.0, Left), (-0.7, -1.0, Right), (0.7, 1.0, Left), (-0.7, 1.0, Right)];
         let note = self.note(text, (x, y), color);
-        let places = [14.0, 24.0].into_iter().flat_map(|distance| {
-            let around = sides.into_iter().chain(corners);
-            around.map(move |(dx, dy, align)| ((x + dx * distance, y + dy * distance), align))
+        let sides =
+            [(0.0, -NEAR, Center), (0.0, NEAR, Center), (NEAR, 0.0, Left), (-NEAR, 0.0, Right)];
+        let corners = [NEAR, 28.0, 44.0, 62.0].into_iter().flat_map(|far| {
+            let side = 7.0 + far / 6.0;
+            [
+                (side, -far, Left),
+                (-side, -far, Right),
+                (side, far, Left),
+                (-side, far, Right),
+                (0.0, -far, Center),
+            ]
         });
         let ink_under = |label: &Label| {
             let bounds = label.bounds().grown(3.0, 3.0);
             self.inked.iter().filter(|point| bounds.holds(**point)).count()
         };
-        let best = places
-            .map(|(at, align)| Label { at, align, ..note.clone() })
-            .filter(|label| self.area.encloses(label.bounds()) && self.picture.has_room_for(label))
-            .min_by_key(ink_under);
-        if let Some(label) = best {
-            if ink_under(&label) > 0 {
-                self.picture
-                    .rect(label.bounds().grown(2.0, 1.0), palette::faded(palette::PAPER, 0.85));
-            }
-            self.picture.label(label);
+        let has_room = |label: &Label| {
+            let pointer =
+                pointer((x, y), label).map(|[from, to]| Rect::new((from.0, to.0), (from.1, to.1)));
+            let mut parts = pointer.into_iter().chain([label.bounds()]);
+            parts.all(|part| self.area.encloses(part) && self.picture.has_room_for(part))
+        };
+        let best = (sides.into_iter().chain(corners))
+            .map(|(dx, dy, align)| Label { at: (x + dx, y + dy), align, ..note.clone() })
+            .filter(has_room)
+            .min_by_key(|label| {
+                20 * ink_under(label) + (label.at.1 - y).abs().max(NEAR).round() as usize
+            });
+        let Some(label) = best else { return };
+        if ink_under(&label) > 0 {
+            self.picture.rect(label.bounds().grown(2.0, 2.0), palette::faded(palette::PAPER, 0.85));
         }
+        if let Some(pointer) = pointer((x, y), &label) {
+            self.remember(&pointer, 2.0);
+            self.picture.line(pointer.into(), 1.0, color);
+        }
+        self.picture.label(label);
     }
+}
+
+/// The line from a point to its note, unless they are too near to need one.
+fn pointer((x, y): Point, note: &Label) -> Option<[Point; 2]> {
+    let (dx, rise) = (note.at.0 - x, note.at.1 - y);
+    let along = |distance: f64| (x + dx * distance / rise.abs(), y + distance.copysign(rise));
+    (rise.abs() > NEAR + 1.0).then(|| [along(8.0), along(rise.abs() - 8.0)])
 }

@@ -149,16 +149,20 @@ impl Rows {
             picture.rect(Rect::new((x(*low), x(*high)), (top, bottom)), palette::FAIR_ZONE);
         }
         for (value, _) in axis.level_ticks(scale.1 - scale.0) {
-            picture.rule((x(value), top), (x(value), bottom), palette::GRID);
+            // Among several columns the figures stand where grid lines would run.
+            let from = if self.columns.len() > 1 && value != 0.0 { bottom } else { top };
+            picture.rule((x(value), from), (x(value), bottom + 4.0), palette::GRID);
         }
-        axis.label_level_ticks(picture, scale, (span.0 - 12.0, span.1), bottom + 12.0);
+        axis.label_level_ticks(picture, scale, (span.0 - 12.0, span.1), bottom + 13.0);
         let reach = (self.pitch() * 0.3).round();
         for (cell, &y) in cells().zip(middles) {
             cell.marks.iter().for_each(|mark| mark.draw(picture, x, y, reach));
-            picture.label(
-                Label::new(&cell.figure, (figures_end, y), font, palette::INK)
-                    .aligned(Align::Right),
-            );
+            let figure = Label::new(&cell.figure, (figures_end, y), font, palette::INK);
+            picture.label(match cell.marks[..] {
+                // At a column's far edge, a figure would seem to belong to the next one's bar.
+                [Mark::Bar((_, end), _)] => Label { at: (x(end) + 5.0, y), ..figure },
+                _ => figure.aligned(Align::Right),
+            });
             if has_details {
                 let detail = Label::new(&cell.detail, (span.1, y), Font::SMALL, palette::MUTED);
                 picture.label(detail.aligned(Align::Right));

@@ -7,13 +7,13 @@ use crate::report::canvas::palette;
 use crate::report::charts::Source;
 use crate::report::plot::{Chart, Swatch};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{amount, percent};
+use crate::report::words::{amount, percent, signed};
 
 const LENGTH: &str = "mean_rounds";
 const SURVIVAL: &str = "survival_rate.";
 
 pub fn of_compare(source: &Source) -> Result<Chart> {
-    let (mut outcomes, mut survivals, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut rates, mut lengths) = (Vec::new(), Vec::new());
     let rows = all_records(source.stored, "differences", "metric old new difference~", |record| {
         // A member who is in one file only has no difference.
         let Some(change) = record.optional("difference", Record::interval)? else {
@@ -22,28 +22,25 @@ pub fn of_compare(source: &Source) -> Result<Chart> {
         Ok(Some((record.name("metric"), change, [record.number("old")?, record.number("new")?])))
     })?;
     for (metric, change, sides) in rows.into_iter().flatten() {
-        let (list, factor, shown) = match metric.as_str() {
-            LENGTH => (&mut lengths, 1.0, sides.map(amount)),
-            _ if metric.starts_with(SURVIVAL) => (&mut survivals, 100.0, sides.map(percent)),
-            _ => (&mut outcomes, 100.0, sides.map(percent)),
-        };
-        list.push(Difference::new(
-            metric_name(source, &metric),
-            change.mapped(factor, 0.0),
-            shown.join(" → "),
-        ));
+        let name = metric_name(source, &metric);
+        if metric == LENGTH {
+            lengths.push(Difference::new(name, change, sides.map(amount).join(" → ")));
+        } else {
+            let group = Some(if metric.starts_with(SURVIVAL) { "Survival" } else { "Outcome" });
+            let detail = sides.map(percent).join(" → ");
+            rates.push(Difference {
+                group,
+                ..Difference::new(name, change.mapped(100.0, 0.0), detail)
+            });
+        }
     }
 
     let tolerance = source.option("tolerance").map(|tolerance| tolerance * 100.0);
-    let (outcomes, _) = forest("Change in outcomes, in percentage points", outcomes, tolerance);
-    let (survivals, cut) = forest("Change in survival, in percentage points", survivals, tolerance);
-    let (lengths, _) = forest("Change in length, in rounds", lengths, None);
+    let (rates, cut) = forest("Change in percentage points", rates, tolerance);
+    let (lengths, _) = forest("Change in rounds", lengths, None);
     let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
     let chart = with_keys(Chart::new("differences", source.verdict(), subtitle), tolerance);
-    Ok([outcomes, survivals, lengths]
-        .into_iter()
-        .filter(|plot| !plot.rows.is_empty())
-        .fold(chart, Chart::with))
+    Ok([rates, lengths].into_iter().filter(|plot| !plot.rows.is_empty()).fold(chart, Chart::with))
 }
 
 fn metric_name(source: &Source, metric: &str) -> String {
@@ -64,20 +61,37 @@ fn metric_name(source: &Source, metric: &str) -> String {
 
 pub fn of_robustness(source: &Source) -> Result<Chart> {
     let readings =
-        all_records(source.stored, "readings", "path value score_a difference~", |record| {
+        all_records(source.stored, "readings", "path value score_a holds difference~", |record| {
             let label = format!(
                 "{} = {}",
                 record.name("path").trim_start_matches("rules."),
                 record.name("value")
             );
             let score = format!("score {}", percent(record.rate("score_a")?));
-            Ok(Difference::new(label, record.interval("difference")?.mapped(100.0, 0.0), score))
+            Ok((
+                record.flag("holds")?,
+                Difference::new(label, record.interval("difference")?.mapped(100.0, 0.0), score),
+            ))
         })?;
     let tolerance = source.option("tolerance").map(|tolerance| tolerance * 100.0);
+    let (holds, readings): (Vec<_>, Vec<_>) = readings.into_iter().unzip();
+    let verdict = if holds.contains(&false) { "does not hold" } else { "holds" };
+    let size = |reading: &&Difference| reading.change.estimate.abs();
+    let finding = match readings.iter().max_by(|one, other| size(one).total_cmp(&size(other))) {
+        Some(most) if size(&most) > 0.0 => format!(
+            "{} moves the score most, by {} points",
+            most.label,
+            signed(most.change.estimate, 1)
+        ),
+        _ => "no other rule moves the score".into(),
+    };
     let title = format!("Change in the score of {}, in percentage points", source.team_names[0]);
     let subtitle =
         "Each other rule against the file’s own, on the same dice. Whiskers are 95% intervals.";
-    let chart = with_keys(Chart::new("readings", source.verdict(), subtitle), tolerance);
+    let chart = with_keys(
+        Chart::new("readings", format!("The verdict {verdict}: {finding}"), subtitle),
+        tolerance,
+    );
     Ok(chart.with(forest(&title, readings, tolerance).0))
 }
 

@@ -10,6 +10,8 @@ pub struct Difference {
     pub change: Interval,
     pub color: Color,
     pub detail: String,
+    /// The heading over it and the others that are sorted with it.
+    pub group: Option<&'static str>,
 }
 
 impl Difference {
@@ -21,6 +23,7 @@ impl Difference {
             change,
             color: if change.contains(0.0) { palette::MUTED } else { color },
             detail,
+            group: None,
         }
     }
 }
@@ -31,18 +34,30 @@ pub fn forest(
     mut differences: Vec<Difference>,
     tolerance: Option<f64>,
 ) -> (Rows, String) {
-    differences.sort_by(|one, other| other.change.estimate.total_cmp(&one.change.estimate));
+    differences.sort_by(|one, other| {
+        one.group.cmp(&other.group).then(other.change.estimate.total_cmp(&one.change.estimate))
+    });
     let cut = Rows::keep_ends(&mut differences);
     let zone = tolerance.map(|tolerance| (-tolerance, tolerance));
     let ends = differences.iter().map(|one| (one.change.low, one.change.high)).chain(zone);
     let axis =
         Axis::over(title, Unit::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0])).padded(0.06);
     let decimals = if axis.high - axis.low < 10.0 { 2 } else { 1 };
-    let row = |Difference { label, change, color, detail }| {
+    let mut current = None;
+    let row = |Difference { label, change, color, detail, group }| {
+        let heading = group
+            .filter(|name| current.replace(*name) != Some(name))
+            .map(|name| (name.into(), palette::INK));
         let dot = if change.contains(0.0) { Mark::Ring } else { Mark::Dot };
         let marks =
             vec![Mark::Whisker((change.low, change.high), color), dot(change.estimate, color)];
-        Row::new(label, vec![Cell { marks, figure: signed(change.estimate, decimals), detail }])
+        Row {
+            heading,
+            ..Row::new(
+                label,
+                vec![Cell { marks, figure: signed(change.estimate, decimals), detail }],
+            )
+        }
     };
     let rows = differences.into_iter().map(row).collect();
     (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut)

@@ -11,8 +11,8 @@ use crate::report::plot::{
 use crate::report::record::{Record, all_records, each_record};
 use crate::report::words::{fixed, percent, signed};
 
-/// With more entrants than this, columns go by rank instead of by name.
-const MOST_NAMED_COLUMNS: usize = 8;
+/// In characters across the chart. Columns whose names need more go by rank.
+const ROOM_FOR_NAMES: usize = 90;
 
 pub fn matchups(source: &Source) -> Result<Chart> {
     if source.stored.manifest().study.options["slot"].is_string() {
@@ -60,16 +60,17 @@ pub fn matchups(source: &Source) -> Result<Chart> {
     );
     let middles: Vec<_> = (0..size).map(|place| place as f64).collect();
     let cells = HeatMap { xs: middles.clone(), ys: middles, rates }.cells(&bar, true);
-    let (x, names) = if size <= MOST_NAMED_COLUMNS {
-        let names: Vec<_> = entrants.into_iter().map(|(_, name)| name).collect();
-        (Axis::names("Opponent", names.clone()), names)
-    } else {
-        let ranks = entrants.iter().map(|(rank, _)| rank.to_string()).collect();
-        (
-            Axis::names("Opponent, by rank", ranks),
-            entrants.iter().map(|(rank, name)| format!("{name}  {rank}")).collect(),
-        )
-    };
+    let (x, names) =
+        if entrants.iter().all(|(_, name)| name.chars().count() * size <= ROOM_FOR_NAMES) {
+            let names: Vec<_> = entrants.into_iter().map(|(_, name)| name).collect();
+            (Axis::names("Opponent", names.clone()), names)
+        } else {
+            let ranks = entrants.iter().map(|(rank, _)| rank.to_string()).collect();
+            (
+                Axis::names("Opponent, by rank", ranks),
+                entrants.iter().map(|(rank, name)| format!("{name} #{rank}")).collect(),
+            )
+        };
     let height = size as f64 * (440.0 / size as f64).clamp(14.0, 48.0);
     let graph = Graph {
         has_grid: false,

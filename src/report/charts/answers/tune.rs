@@ -1,12 +1,11 @@
 //! The values that `tune` tried, and its answers.
 
 use crate::Result;
-use crate::config::printable;
 use crate::report::canvas::palette::{self, INK, TEAMS};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{exact, percent};
+use crate::report::words::{exact, percent, printable};
 
 pub fn trials(source: &Source) -> Result<Chart> {
     let read = |record: Record| {

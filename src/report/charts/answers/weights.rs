@@ -19,6 +19,7 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
         let price = Difference {
             label: format!("{}’s {}{lacked}", record.name("id"), record.name("name")),
             change: change.mapped(100.0, 0.0),
+            group: None,
             color: TEAMS[record.team()? as usize],
             detail: points.map_or_else(String::new, |points| {
                 format!("{} attribute points", signed(points, 1))
@@ -64,7 +65,7 @@ fn title(prices: &[Difference], noun: &str) -> String {
     {
         None => format!("No {noun} has a worth that these battles can tell from zero"),
         Some(Difference { label, change, .. }) => format!(
-            "The {noun} that matters most is {label}, which {} {} points of score",
+            "The {noun} that matters most is {label}: it {} {} points",
             if change.estimate > 0.0 { "gains" } else { "costs" },
             amount(change.estimate.abs())
         ),

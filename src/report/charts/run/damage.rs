@@ -11,6 +11,7 @@ use crate::report::words::{amount, grouped, percent};
 
 const MOST_PANELS: usize = 20;
 const MOST_BARS: u64 = 40;
+const LARGEST_EXACT: u64 = 1024;
 
 struct Attack {
     team: Team,
@@ -25,9 +26,7 @@ pub fn by_power(source: &Source) -> Result<Chart> {
     let mut subtitle = "Damage of one hit, by member and power.".to_owned();
     if attacks.len() > MOST_PANELS {
         attacks = pooled_by_power(attacks);
-        subtitle =
-            "Damage of one hit, by team and power, since there are too many members to show."
-                .into();
+        subtitle = "Damage of one hit, by power, with each team’s members together.".into();
     }
     let dealt = Team::BOTH.map(|team| {
         attacks
@@ -67,25 +66,38 @@ pub fn by_power(source: &Source) -> Result<Chart> {
     let shared =
         ranges.iter().fold([u64::MAX, 0], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
     let height = if attacks.len() <= 4 { 120.0 } else { 76.0 };
-    let panel = |(attack, own): (&Attack, &[u64; 2])| {
+    let bins_for = |own: &[u64; 2]| {
         // One scale makes panels comparable, unless it would squeeze this one into a sliver.
         let [least, greatest] =
             if own[1] < shared[1] / 10 && shared[1] >= MOST_BARS { *own } else { shared };
-        let mut detail = format!("mean {}", amount(mean(attack)));
-        if dealt[attack.team as usize] > 0.0 {
-            detail += &format!(
-                " · {} of the team’s damage",
-                percent(attack.hits.sum() / dealt[attack.team as usize])
-            );
+        // The table keeps only three digits of a large value, so finer bars would mislead.
+        let finest = if greatest > LARGEST_EXACT { 10_u64.pow(greatest.ilog10() - 2) } else { 1 };
+        Bins::over(least, greatest, MOST_BARS, finest)
+    };
+    let bins: Vec<_> = ranges.iter().map(bins_for).collect();
+    let tallest = attacks
+        .iter()
+        .zip(&bins)
+        .flat_map(|(attack, bins)| bars(attack, bins))
+        .map(|bar| bar.y.1)
+        .fold(0.0, f64::max);
+    let top = [0.1, 0.2, 0.5].into_iter().find(|top| tallest <= *top).unwrap_or(1.0);
+    let y = Axis::over("Share of hits", Unit::Percent, [0.0, top]);
+    let panel = |(attack, bins): (&Attack, &Bins)| {
+        let (mut detail, of_team) =
+            (format!("mean {}", amount(mean(attack))), dealt[attack.team as usize]);
+        if of_team > 0.0 {
+            detail += &format!(" · {} of the team’s damage", percent(attack.hits.sum() / of_team));
         }
+        let layers = vec![Layer::Bars(bars(attack, bins))];
         Panel {
             heading: format!("{} · {}", owner(attack), attack.power),
             color: TEAMS[attack.team as usize],
             detail,
-            plot: Box::new(histogram(attack, &Bins::over(least, greatest, MOST_BARS), height)),
+            plot: Box::new(Graph::new(bins.axis("Damage"), y.clone(), height, layers)),
         }
     };
-    let panels = attacks.iter().zip(&ranges).map(panel).collect();
+    let panels = attacks.iter().zip(&bins).map(panel).collect();
     let chart =
         with_team_keys(Chart::new("damage", title, subtitle), &source.team_names, Swatch::Fill);
     Ok(chart.with(Panels { panels, least_width: if attacks.len() > 12 { 160.0 } else { 220.0 } }))
@@ -125,7 +137,7 @@ fn pooled_by_power(attacks: Vec<Attack>) -> Vec<Attack> {
     pooled
 }
 
-fn histogram(attack: &Attack, bins: &Bins, height: f64) -> Graph {
+fn bars(attack: &Attack, bins: &Bins) -> Vec<Block> {
     let (color, hits) = (TEAMS[attack.team as usize], attack.hits.total());
     let bar = |(values, x)| Block {
         x,
@@ -133,9 +145,5 @@ fn histogram(attack: &Attack, bins: &Bins, height: f64) -> Graph {
         color,
         text: String::new(),
     };
-    let bars: Vec<_> = bins.each().map(bar).filter(|bar| bar.y.1 > 0.0).collect();
-    let tallest = bars.iter().map(|bar| bar.y.1).fold(0.0, f64::max);
-    let top = [0.1, 0.2, 0.5].into_iter().find(|top| tallest <= *top).unwrap_or(1.0);
-    let y = Axis::over("Share of hits", Unit::Percent, [0.0, top]);
-    Graph::new(bins.axis("Damage"), y, height, vec![Layer::Bars(bars)])
+    bins.each().map(bar).filter(|bar| bar.y.1 > 0.0).collect()
 }

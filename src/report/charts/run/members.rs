@@ -9,11 +9,11 @@ use crate::report::record::all_records;
 use crate::report::words::{amount, percent};
 
 const MOST_A_TEAM: usize = 16;
-/// Each amount's column in the table and its title. The first two take endurance from enemies.
+/// Each amount's column in the table and its title.  The first three are what a member does.
 const AMOUNTS: [(&str, &str); 4] = [
     ("mean_damage_dealt", "Damage dealt"),
-    ("mean_drain", "Endurance drained"),
-    ("mean_healing", "Endurance given"),
+    ("mean_drain", "Drain dealt"),
+    ("mean_healing", "Healing given"),
     ("mean_damage_taken", "Damage taken"),
 ];
 
@@ -47,19 +47,18 @@ pub fn by_member(source: &Source) -> Result<Chart> {
     let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(Column::plain).collect();
 
     let mut subtitle =
-        "The share of battles that each member survives, and its means for a battle.".to_owned();
+        "The share of battles that each member survives, and its means for a battle, in points of endurance.".to_owned();
     let mut rows = Vec::new();
     for team in Team::BOTH {
         let mut listed: Vec<_> = members.iter().filter(|member| member.team == team).collect();
         let (name, color) = (source.team_name(team), TEAMS[team as usize]);
         if listed.len() > MOST_A_TEAM {
             subtitle += &format!(
-                " Of {}’s {} members, these {MOST_A_TEAM} deal and drain the most.",
-                name,
+                " {name}: the {MOST_A_TEAM} of {} who deal, drain and heal the most.",
                 listed.len()
             );
-            let harm = |member: &Member| member.amounts[0] + member.amounts[1];
-            listed.sort_by(|one, other| harm(other).total_cmp(&harm(one)));
+            let work = |member: &Member| member.amounts[..3].iter().sum::<f64>();
+            listed.sort_by(|one, other| work(other).total_cmp(&work(one)));
             listed.truncate(MOST_A_TEAM);
         }
         let bar = |value, figure, color| Cell {

@@ -43,7 +43,7 @@ pub fn lengths(source: &Source) -> Result<Chart> {
     let mut all = Counts::default();
     by_outcome.iter().for_each(|counts| all.absorb(counts));
     let [shortest, short, median, long, longest] = all.percentiles([0, 5, 50, 95, 100]);
-    let bins = Bins::over(shortest, all.greatest_but_for(RARE), 80);
+    let bins = Bins::over(shortest, all.greatest_but_for(RARE), 80, 1);
 
     let (mut bars, mut last_shown) = (Vec::new(), 0);
     for (rounds, x) in bins.each() {

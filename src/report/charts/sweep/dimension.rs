@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use crate::Result;
-use crate::config::printable;
 use crate::report::plot::{Axis, Unit};
 use crate::report::record::{Entry, Record, each_record};
-use crate::report::words::{exact, grouped};
+use crate::report::words::{exact, grouped, printable};
 use crate::results::Stored;
 
 /// One direction in which the points differ: an axis, or all of the axes under `--zip`.
@@ -82,13 +81,16 @@ impl Dimensions {
     ) -> Result<()> {
         let axes: Vec<_> =
             self.all.iter().flat_map(|one| &one.columns).map(String::as_str).collect();
-        let (mut places, mut point) = (Vec::new(), None);
+        let (mut places, mut point) = (None, None);
         each_record(stored, table, (&format!("point {columns}"), &axes), |record| {
             let current = record.count("point")?;
             if point.replace(current) != Some(current) {
-                places = self.all.iter().map(|one| one.place(record)).collect::<Result<_>>()?;
+                let found =
+                    self.all.iter().map(|one| one.place(record)).collect::<Result<Vec<_>>>();
+                // After a kill, one table may be some points ahead of the others.
+                places = if stored.manifest().complete { Some(found?) } else { found.ok() };
             }
-            visit(&places, record)
+            places.as_ref().map_or(Ok(()), |places| visit(places, record))
         })
     }
 }

@@ -64,7 +64,14 @@ impl Pair {
 
     fn axes(&self) -> [Axis; 2] {
         self.slots.each_ref().map(|slots| {
-            Axis::over(&slots.axis.title, slots.axis.unit.clone(), HeatMap::borders(&slots.middles))
+            let Slots { axis, middles, .. } = slots;
+            let axis = Axis::over(&axis.title, axis.unit.clone(), HeatMap::borders(middles));
+            // Where cells can be counted by eye, ticks should name cells and not their borders.
+            let spacing = (axis.high - axis.low) / middles.len() as f64;
+            let is_even =
+                middles.windows(2).all(|pair| (pair[1] - pair[0] - spacing).abs() < 1e-6 * spacing);
+            let is_countable = is_even && middles.len() <= 30 && !slots.are_named();
+            Axis { lattice: is_countable.then_some((middles[0], spacing)), ..axis }
         })
     }
 
@@ -81,7 +88,7 @@ impl Pair {
             rates: Self::means(&self.scores).collect(),
         };
         // A smooth contour would run through the numbers, so it is one or the other.
-        let is_coarse = upward.are_named() || across.len().max(upward.len()) <= 6;
+        let is_coarse = upward.are_named() || across.len().max(upward.len()) <= 4;
         let contour = if is_coarse { map.stepped_contour() } else { map.contour() };
         let mut layers = vec![map.cells(bar, is_coarse)];
         // Marks go toward a corner of a cell that has a number in it.
@@ -140,7 +147,8 @@ fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
 pub fn two_axes(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let mut pairs = [Pair::new(dimensions, [0, 1], 40)];
     Pair::fill(&mut pairs, source, dimensions)?;
-    let mut subtitle = format!("The score of {} at each pair of values.", source.team_names[0]);
+    let mut subtitle =
+        format!("The score of {} at each pair of values, in percent.", source.team_names[0]);
     if pairs[0].slots.iter().any(|slots| slots.share > 1) {
         subtitle += " Neighbouring values are averaged into one cell.";
     }

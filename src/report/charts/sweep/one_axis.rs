@@ -60,16 +60,24 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
         Some(x) => subtitle += &format!(" The file’s own value, {}, is off the chart.", exact(x)),
         None => {}
     }
-    for (pools, color) in pools.iter().zip(OUTCOMES).rev() {
-        layers.extend(banded_line(&placed(&slots.middles, pools), color));
+    let [wins, losses, draws] = pools.map(|pools| placed(&slots.middles, &pools));
+    let mut drawn = banded_line(&draws, palette::DRAW);
+    // Dots along the floor would only clutter the axis.
+    if draws.iter().all(|(_, rate)| rate.estimate < 0.005) {
+        drawn.retain(|layer| !matches!(layer, Layer::Dots { .. }));
     }
+    layers.extend(
+        [drawn, banded_line(&losses, OUTCOMES[1]), banded_line(&wins, OUTCOMES[0])]
+            .into_iter()
+            .flatten(),
+    );
     for crossing in crossings(&scores, 0.5).iter().take(MOST_CROSSINGS) {
         // At an even score the teams' lines meet, below 50% by half of the draws.
         let (before, after) = (crossing.before, crossing.after);
         let share = (crossing.x - before.x) / (after.x - before.x);
         let at =
             (crossing.x, 0.5 - (before.draw_rate * (1.0 - share) + after.draw_rate * share) / 2.0);
-        let text = format!("even at {}", fixed(crossing.x, 1));
+        let text = format!("even at {}", crossing.place().replace('-', "−"));
         layers.extend([Layer::Ring(at, INK), Layer::Note { at, text, color: INK }]);
     }
 
@@ -134,7 +142,7 @@ pub fn bars(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     });
     let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
     let subtitle = format!(
-        "How the battles end for each value of {}. Figures and whiskers are the win rate of {} with its 95% interval.{cut}",
+        "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}",
         slots.axis.title, source.team_names[0]
     );
     let chart =

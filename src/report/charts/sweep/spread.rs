@@ -112,7 +112,7 @@ pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             "The damage of a hit barely changes across the sweep".to_owned()
         }
         [from, to] => format!(
-            "Damage moves most for {}: from {from} a hit at {} to {to} at {}",
+            "The mean hit changes most for {}: from {from} damage (at {}) to {to} (at {})",
             widest.name,
             widest.place(least, slots.len() > 1),
             widest.slots.labels[most.slot]
@@ -137,13 +137,17 @@ pub fn lengths(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
         |(widest, [least, most])| match [least, most].map(|spread| amount(spread.mean)) {
             [from, to] if from == to => format!("Battles last {from} rounds on average throughout"),
             [from, to] => format!(
-                "Battles last from {from} rounds on average at {} to {to} at {}",
+                "The mean battle lasts from {from} rounds (at {}) to {to} (at {})",
                 widest.place(least, slots.len() > 1),
                 widest.slots.labels[most.slot]
             ),
         },
     );
-    let chart = Chart::new("rounds", title, format!("Battle length.{}", pooling_note(dimensions)));
+    let chart = Chart::new(
+        "rounds",
+        title,
+        format!("How long battles last at each value.{}", pooling_note(dimensions)),
+    );
     Ok(with_panels(chart, &series, "Length in rounds", NEUTRAL))
 }
 

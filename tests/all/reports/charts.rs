@@ -1,0 +1,152 @@
+//! Each kind of chart says what its tables say.
+
+use super::{assert_shows, drawn, stems};
+use crate::support::Sandbox;
+
+const DRAIN: &str = "powers.drain.effect.endurance";
+
+fn number(sandbox: &Sandbox, table: &str, row: usize, column: &str) -> f64 {
+    sandbox.rows(&format!("out/{table}.csv"))[row][column].parse().unwrap()
+}
+
+fn percent(rate: f64) -> String {
+    format!("{:.1}%", rate * 100.0)
+}
+
+#[test]
+fn a_run_shows_outcomes_damage_lengths_and_members() {
+    let sandbox = Sandbox::new();
+    let charts = drawn(&sandbox, "run duel.toml --battles 1000 --seed 7");
+    assert_eq!(stems(&sandbox, ".svg"), ["damage", "members", "rounds", "win_rate"]);
+    for chart in &charts {
+        assert_shows(chart, &["Team A against Team B", "1,000 battles", "seed 7"]);
+    }
+    let figure = |table, row, column| number(&sandbox, table, row, column);
+    assert_shows(&charts[0], &[&format!(" {} ", percent(figure("summary", 0, "win_rate_b")))]);
+    let punch = format!("titan · punch mean {:.1}", figure("powers", 0, "mean_damage"));
+    assert_shows(&charts[1], &[&punch, "titan · shock", "vex · drain"]);
+
+    let mut seen = 0.0;
+    let median = (0..).find(|row| {
+        seen += ["wins_a", "wins_b", "draws"]
+            .map(|column| figure("rounds", *row, column))
+            .iter()
+            .sum::<f64>();
+        seen >= 500.0
+    });
+    assert_shows(&charts[2], &[&format!("median {}", figure("rounds", median.unwrap(), "rounds"))]);
+    let drain = format!("vex drains the most endurance, {:.1}", figure("supers", 1, "mean_drain"));
+    assert_shows(&charts[3], &[&drain, "Survival", "Damage dealt", "Drain dealt", "Damage taken"]);
+}
+
+#[test]
+fn a_curve_marks_its_crossing_and_the_files_own_value() {
+    let sandbox = Sandbox::new();
+    let charts = drawn(&sandbox, &format!("sweep duel.toml --vary {DRAIN}=0..-40:8 --battles 300"));
+    assert_eq!(stems(&sandbox, ".svg"), ["damage", "rounds", "win_rate"]);
+    let [above, below] = [2, 3].map(|row| number(&sandbox, "summary", row, "score_a"));
+    let crossing = format!("even at −{:.1}", 16.0 + 8.0 * (above - 0.5) / (above - below));
+    assert_shows(
+        &charts[0],
+        &[crossing.trim_end_matches(".0"), "in the file: −20", "Fair", DRAIN, "6 points of 300"],
+    );
+    assert_shows(&charts[1], &["vex · drain", "The middle half"]);
+    assert_shows(
+        &charts[2],
+        &[&format!("from {:.1} rounds (at −40)", number(&sandbox, "summary", 5, "mean_rounds"))],
+    );
+}
+
+#[test]
+fn named_values_are_sorted_by_win_rate() {
+    let sandbox = Sandbox::new();
+    let charts = drawn(
+        &sandbox,
+        "sweep duel.toml --vary heroes.titan.powers=focus,drain,punch+focus --battles 300",
+    );
+    assert_shows(&charts[0], &["drain punch+focus (in the file) focus"]);
+}
+
+#[test]
+fn two_axes_make_a_heat_map_with_each_score_in_its_cell() {
+    let sandbox = Sandbox::new();
+    let axes = "--vary heroes.titan.equipment=none,gauntlet --vary heroes.vex.agility=44..56:4";
+    let charts = drawn(&sandbox, &format!("sweep duel.toml {axes} --battles 100"));
+    let cells =
+        (0..8).map(|row| format!("{:.0}", 100.0 * number(&sandbox, "summary", row, "score_a")));
+    assert_shows(
+        &charts[0],
+        &[&cells.collect::<Vec<_>>().join(" "), "Even", "favours Team B", "own values"],
+    );
+}
+
+#[test]
+fn more_axes_are_ranked_by_their_effect() {
+    let sandbox = Sandbox::new();
+    let axes = "--vary powers.drain.range=10,20 --vary rules.formation=listed,shuffled \
+                --vary heroes.vex.agility=40,64 --vary heroes.titan.strength=60,80";
+    let charts = drawn(&sandbox, &format!("sweep duel.toml {axes} --battles 100"));
+    assert_eq!(stems(&sandbox, ".svg"), ["damage", "pairs", "rounds", "win_rate"]);
+    assert_shows(
+        &charts[0],
+        &["heroes.vex.agility matters most", "rules.formation moves the mean score by 0.0"],
+    );
+    assert_shows(&charts[1], &["heroes.vex.agility and heroes.titan.strength"]);
+}
+
+#[test]
+fn zipped_axes_count_as_one() {
+    let sandbox = Sandbox::new();
+    let zipped = |first| {
+        drawn(
+            &sandbox,
+            &format!(
+                "sweep duel.toml --zip --vary {first} --vary heroes.vex.speed=50,54 --battles 20"
+            ),
+        )
+    };
+    assert_shows(
+        &zipped("heroes.vex.agility=52,56")[0],
+        &["heroes.vex.agility (with heroes.vex.speed)"],
+    );
+    assert_shows(&zipped("powers.drain.stacks=true,false")[0], &["true, 50", "false, 54"]);
+}
+
+#[test]
+fn each_question_has_its_charts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("new.toml", sandbox.read("duel.toml").replace("strength = 70", "strength = 90"));
+    let tune = format!("tune duel.toml --vary {DRAIN}=-30..-10");
+    for (command, files, shown) in [
+        (
+            "compare duel.toml new.toml",
+            &["differences"][..],
+            "Survival titan (Team A) vex (Team B)",
+        ),
+        ("compare duel.toml squad.toml", &["differences"], "Mean length"),
+        ("robustness duel.toml", &["readings"], "does not hold: lethal_drain = false moves"),
+        ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
+        (&tune, &["tune"], "Target: 50% ± 1"),
+        ("tournament squad.toml", &["matchups", "ratings"], "herald golem"),
+        ("tournament duel.toml --slot teams.a.titan", &["matchups", "ratings"], "Against Team B"),
+    ] {
+        let charts = drawn(&sandbox, &format!("{command} --battles 300"));
+        assert_eq!(stems(&sandbox, ".svg"), files);
+        assert_shows(&charts.join(" "), &[shown, "300 battles", "seed 0"]);
+    }
+}
+
+#[test]
+fn a_png_has_the_teams_colours_in_the_shares_that_they_won() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .ok("run duel.toml --set heroes.vex.agility=48 --battles 500 --tables summary --out out");
+    let file = std::io::Cursor::new(std::fs::read(sandbox.path("out/win_rate.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    assert_eq!(reader.next_frame(&mut pixels).unwrap().width, 1600);
+    let [blue, orange] = [[0x18, 0x68, 0xb0], [0xe0, 0x77, 0x1a]]
+        .map(|color| pixels.chunks(3).filter(|pixel| *pixel == color).count() as f64);
+    let won = number(&sandbox, "summary", 0, "win_rate_a");
+    assert!(won > 0.6 && (blue / (blue + orange) - won).abs() < 0.01, "{blue} {orange} {won}");
+}
