@@ -21,6 +21,22 @@ fn it_finds_the_value_that_the_formula_gives() {
 }
 
 #[test]
+fn a_crossing_is_never_placed_against_the_confirmed_scores() {
+    // With so few battles, the search often ends several values from the true crossing.
+    let tune =
+        Tune::new(&sudden_death(&[]), "heroes.hare.agility=0..60").battles(150).tolerance(0.05);
+    for seed in 0..60 {
+        let results = tune.play(&simulator().with_seed(seed)).unwrap();
+        let Some((_, place)) = results.notes()[0].split_once("once: between ") else { continue };
+        let (below, above) = place.trim_end_matches('.').split_once(" and ").unwrap();
+        let score = |value| find(&results, "answers", &[("value", value)]).ends("score_a");
+        assert!(score(below)[1] < 0.5 && score(above)[0] > 0.5, "seed {seed}");
+    }
+    let sure = tune.battles(40_000).target(0.505).tolerance(0.001).play(&simulator()).unwrap();
+    assert_says(&sure, "once: between 28 and 29.");
+}
+
+#[test]
 fn a_jump_over_the_target_gives_both_neighbours() {
     // Faster than toad, hare wins two in three; as fast, half; slower, one in three.
     let design = sudden_death(&["heroes.hare.speed=41", "heroes.hare.agility=59"]);

@@ -78,7 +78,7 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
         team_names: ["entrant", "opponent"].map(String::from),
         verdict: verdict(&entries, &cycles),
         notes: notes(&entries, &cycles),
-        warnings: tournament.design.warnings(),
+        warnings: tournament.design.reading_warnings(),
         answered: true,
         battles: tournament.battles,
         ..Findings::default()

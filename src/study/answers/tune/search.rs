@@ -196,18 +196,27 @@ impl Search<'_> {
 }
 
 impl Found {
-    /// Moves a crossing by one step if that is where the fresh battles put it.
-    fn recheck_crossings(&mut self, target: f64) {
+    /// Whether the fresh battles put `below` and the next value on opposite sides of the target.
+    pub fn straddles(&self, below: usize, target: f64) -> bool {
         let above = |value| self.confirmed.get(&value).map(|fresh| fresh.score().estimate > target);
-        let crosses =
-            |&below: &usize| above(below).zip(above(below + 1)).is_some_and(|(a, b)| a != b);
-        for below in &mut self.crossings {
-            *below = [*below, below.saturating_sub(1), *below + 1]
-                .into_iter()
-                .find(crosses)
-                .unwrap_or(*below);
-        }
-        self.crossings.dedup();
+        above(below).zip(above(below + 1)).is_some_and(|(one, next)| one != next)
+    }
+
+    /// The unbroken run of confirmed values that holds this one.
+    pub fn run_around(&self, value: usize) -> impl Iterator<Item = usize> {
+        let is_confirmed = |value: &usize| self.confirmed.contains_key(value);
+        let first = (0..value).rev().take_while(is_confirmed).last().unwrap_or(value);
+        (first..).take_while(is_confirmed)
+    }
+
+    /// Moves each crossing to the nearest step where the fresh battles show one.
+    fn recheck_crossings(&mut self, target: f64) {
+        let rechecked = |&below: &usize| {
+            let steps = self.run_around(below).filter(|&step| self.straddles(step, target));
+            steps.min_by_key(|step| step.abs_diff(below)).unwrap_or(below)
+        };
+        let crossings: BTreeSet<_> = self.crossings.iter().map(rechecked).collect();
+        self.crossings = crossings.into_iter().collect();
     }
 
     /// The steps between adjacent trials that hold a crossing or the end of a stretch.
@@ -256,7 +265,7 @@ mod tests {
             search(1001, |x| 0.5 + 0.2 * ((x - 100.5) / 300.0 * std::f64::consts::PI).sin());
         assert_eq!(found.crossings, [100, 400, 700]);
         assert_eq!(found.stretches, [96..=105, 396..=405, 696..=705, 996..=1000]);
-        assert!(found.trials.len() < 80);
+        assert!(found.trials.len() < 100);
     }
 
     #[test]

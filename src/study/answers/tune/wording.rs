@@ -17,10 +17,11 @@ pub struct Account<'a> {
 impl Account<'_> {
     /// A fair value is an answer, and so is a crossing that no stalemate lies on.
     pub fn is_answered(&self) -> bool {
-        let decisive =
-            |&below: &usize| [below, below + 1].iter().all(|place| !self.is_drawn(*place));
-        self.best(|standing| self.goal.is_fair(standing)).is_some()
-            || self.found.crossings.iter().any(decisive)
+        self.best(|standing| self.goal.is_fair(standing)).is_some() || self.crosses_decisively()
+    }
+
+    fn crosses_decisively(&self) -> bool {
+        self.found.crossings.iter().any(|&below| !self.is_drawn(below) && !self.is_drawn(below + 1))
     }
 
     pub fn verdict(&self) -> String {
@@ -35,7 +36,9 @@ impl Account<'_> {
         }
         let closest = self.best(|_| true).unwrap_or_default();
         let (range, reading) = (self.span(0, self.candidates.count() - 1), self.reading(closest));
-        let beside = |&&below: &&usize| closest == below || closest == below + 1;
+        let beside = |&&below: &&usize| {
+            (below..=below + 1).contains(&closest) && self.found.straddles(below, self.goal.target)
+        };
         match self.found.crossings.iter().find(beside) {
             _ if self.is_drawn(closest) && !self.is_answered() => format!(
                 "No value of {path} {range} is fair. The score of {team} is {reading}, and a score \
@@ -70,21 +73,9 @@ impl Account<'_> {
             1 => "once".into(),
             count => format!("{count} times"),
         };
-        let between = |&below: &usize| {
-            let on_target =
-                |place: &usize| found.confirmed[place].score().contains(self.goal.target);
-            let near = [below, below + 1]
-                .into_iter()
-                .filter(on_target)
-                .min_by(|one, other| self.miss(*one).total_cmp(&self.miss(*other)));
-            match near {
-                Some(place) => format!("near {}", self.value(place)),
-                None => format!("between {} and {}", self.value(below), self.value(below + 1)),
-            }
-        };
         tell(
             &format!("The score crosses {target} {times}:"),
-            found.crossings.iter().map(between).collect(),
+            found.crossings.iter().map(|&below| self.locate(below)).collect(),
             ".",
         );
         let wide = found
@@ -126,11 +117,25 @@ impl Account<'_> {
         notes
     }
 
+    /// Names two neighbours only if the fresh battles clearly put the crossing between them.
+    fn locate(&self, below: usize) -> String {
+        let (found, target) = (self.found, self.goal.target);
+        let straddles = found.straddles(below, target);
+        let places: Vec<_> =
+            if straddles { vec![below, below + 1] } else { found.run_around(below).collect() };
+        if straddles && !places.iter().any(|place| found.confirmed[place].score().contains(target))
+        {
+            return format!("between {} and {}", self.value(below), self.value(below + 1));
+        }
+        let miss = |place: &usize| self.goal.miss(found.confirmed[place]);
+        let closest = places.into_iter().min_by(|one, other| miss(one).total_cmp(&miss(other)));
+        format!("near {}", self.value(closest.unwrap_or(below)))
+    }
+
     /// The confirmed value nearest the target among those that `qualify`, stalemates last.
     fn best(&self, qualify: impl Fn(Standing) -> bool) -> Option<usize> {
         let qualified = self.found.confirmed.iter().filter(|&(_, &standing)| qualify(standing));
-        let decisive =
-            self.found.crossings.iter().any(|&b| !self.is_drawn(b) && !self.is_drawn(b + 1));
+        let decisive = self.crosses_decisively();
         let miss = |standing: Standing| {
             self.goal.miss(standing) + f64::from(decisive && is_stalemate(standing))
         };
@@ -145,10 +150,6 @@ impl Account<'_> {
         let runs = trials
             .split(|&(_, &standing)| !(self.goal.is_near(standing) && is_stalemate(standing)));
         runs.filter_map(|run| Some(self.span(*run.first()?.0, *run.last()?.0))).collect()
-    }
-
-    fn miss(&self, place: usize) -> f64 {
-        self.goal.miss(self.found.confirmed[&place])
     }
 
     fn is_drawn(&self, place: usize) -> bool {
