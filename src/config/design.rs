@@ -10,7 +10,7 @@ use super::name::{self, Section};
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
 use super::record::Record;
-use super::text::{listed, quoted};
+use super::text::{all_of, quoted};
 use super::value::Value;
 use super::{read, resolve, warnings};
 use crate::Result;
@@ -126,7 +126,9 @@ impl Design {
 
     /// The canonical form: self-contained, with settings applied and defaults written out.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        serde_json::to_value(&self.file).expect("a file has only text keys and finite numbers")
+        // By way of TOML, which leaves out the keys that have no value.
+        let table = toml::Table::try_from(&self.file).expect("a file has only what TOML can hold");
+        serde_json::to_value(table).expect("a file has only finite numbers")
     }
 
     /// The canonical form as a scenario file.
@@ -272,7 +274,7 @@ impl Design {
         (team, position, power): &(Team, usize, String),
     ) -> Problem {
         let powers = file.used_by(&file.team(*team)[*position], Section::Powers);
-        let help = match listed(powers.into_iter().map(quoted), "and") {
+        let help = match all_of(powers) {
             none if none.is_empty() => "it has no powers".to_owned(),
             powers => format!("it has {powers}"),
         };

@@ -24,7 +24,6 @@ pub(super) struct File {
     /// Other TOML files to take heroes, powers and equipment from, relative to this one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub include: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sheets: Option<Sheets>,
     pub rules: Rules,
     /// Powers, by name.
@@ -39,7 +38,6 @@ pub(super) struct File {
     #[serde(skip_serializing_if = "Roster::is_empty")]
     #[schemars(with = "BTreeMap<String, Hero>")]
     pub heroes: Roster<Hero>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub teams: Option<Teams>,
     /// The axes that `sweep` uses when it has no --vary.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -97,13 +95,9 @@ pub(super) struct Rules {
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub(super) struct Effect {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub endurance: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub agility: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<i32>,
 }
 
@@ -116,19 +110,15 @@ pub(super) struct Power {
     #[serde(skip_serializing_if = "is_default")]
     pub effect: Effect,
     /// Whole rounds that the effect lasts after this one, or "permanent". By default 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<Value>,
     /// "single" (the default) reaches one target, and "multiple" everyone in range.
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "type")]
     pub kind: Option<Word<PowerType>>,
     /// How far it reaches. By default 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<f64>,
     /// By default a pure gain affects "self" ("allies" when multiple), and all else "enemies".
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub affects: Option<Word<Affects>>,
     /// When false, landing it again only restarts the duration. By default true.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stacks: Option<bool>,
     /// Whether `affects` came from the effect and not from the user.
     #[serde(skip)]
@@ -141,6 +131,7 @@ pub(super) struct Power {
 #[schemars(transform = describe::<Self>)]
 pub(super) struct Equipment {
     /// Always on, for the wearer.
+    #[serde(skip_serializing_if = "is_default")]
     pub effect: Effect,
     /// The powers that it gives its wearer.
     pub powers: Vec<String>,
@@ -202,17 +193,11 @@ pub(super) struct Member {
     /// Where it starts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Place,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub endurance: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub agility: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub powers: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub equipment: Option<Vec<String>>,
     /// Changes to powers, by name, for this member only.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -224,11 +209,8 @@ pub(super) struct Member {
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub(super) struct Place {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub z: Option<f64>,
 }
 
@@ -251,10 +233,8 @@ pub(crate) struct Expectation {
     #[schemars(extend("enum" = Expectation::METRICS))]
     pub metric: String,
     /// The least that passes.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
     /// The most that passes.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
 }
 

@@ -9,11 +9,12 @@ use super::kind::Kind;
 use super::name::Section;
 use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
-use super::text::listed;
+use super::text::MOST_LISTED;
 use super::value::Value;
 use super::{resolve, warnings};
 use crate::Result;
 use crate::model::{Scenario, limits};
+use crate::stats::words::listing;
 
 /// How many values all the axes may hold together. Only many long, zipped axes come near it.
 const MOST_VALUES: u64 = 16 * limits::POINTS;
@@ -129,7 +130,7 @@ impl Grid {
             .iter()
             .zip(self.values(point))
             .map(|(axis, value)| format!("{}={value}", axis.path));
-        format!("point {point} ({})", listed(settings, "and"))
+        format!("point {point} ({})", listing(settings, MOST_LISTED))
     }
 
     /// The points that differ only along the axes that `matters` picks, in order.

@@ -6,11 +6,11 @@ use super::name::{self, Section};
 use super::number::parse_number;
 use super::problem::Problem;
 use super::suggest::closest;
-use super::text::{listed, quoted};
+use super::text::{any_of, quoted};
 use super::value::Value;
 use crate::model::limits::{MAX_DURATION, POWERS_A_SUPER};
 
-pub(super) const PERMANENT: &str = "permanent";
+pub(crate) const PERMANENT: &str = "permanent";
 
 /// The limit for equipment is far past any real list, and keeps lists of lists small.
 pub(super) fn longest_list(section: Section) -> usize {
@@ -81,9 +81,7 @@ impl Kind {
             Self::Duration => {
                 format!("a whole number of rounds from 0 to {most}, or `{PERMANENT}`")
             }
-            Self::Flag | Self::Word(_) => {
-                listed(self.words().iter().map(|word| quoted(word)), "or")
-            }
+            Self::Flag | Self::Word(_) => any_of(self.words().iter().copied()),
             Self::Name(section) => format!("the name of a {}", section.noun()),
             Self::Names(section) => format!("a list of {}", section.key()),
         }

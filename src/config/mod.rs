@@ -33,6 +33,7 @@ pub use design::Design;
 pub(crate) use axis::{Axis, AxisKind};
 pub(crate) use file::Expectation;
 pub(crate) use grid::Grid;
+pub(crate) use kind::PERMANENT;
 pub(crate) use number::parse_count;
 pub(crate) use record::Worded;
 pub(crate) use schema::json_schema;

@@ -311,6 +311,14 @@ mod tests {
             (&["powers.drain.effect=1"], "has parts"),
             (&["heroes.vex.equipment=sword,shield"], "join names with `+`"),
             (&["heroes.vex.equipment=slash"], "is defined under `powers`"),
+            (
+                &[
+                    "heroes.vex.powers=none",
+                    "powers.drain.duration=permanent",
+                    "powers.drain.stacks=false",
+                ],
+                "is permanent",
+            ),
             (&["rules.start_distance=NaN"], "from -10000 to 10000"),
             (&["teams.a.vex.powers.slash.range=1"], "has no power `slash`"),
             (&["powers.drain.duration=permanent", "powers.drain.stacks=false"], "is permanent"),

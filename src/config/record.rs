@@ -74,11 +74,19 @@ record!(Rules {
     "start_distance" => start_distance: COORDINATE,
 });
 
-record!(Power {
-    "effect.strength" => effect.strength: PART,
-    "effect.endurance" => effect.endurance: PART,
-    "effect.agility" => effect.agility: PART,
-    "effect.speed" => effect.speed: PART,
+macro_rules! record_with_effect {
+    ($table:ty { $($own:tt)* }) => {
+        record!($table {
+            "effect.strength" => effect.strength: PART,
+            "effect.endurance" => effect.endurance: PART,
+            "effect.agility" => effect.agility: PART,
+            "effect.speed" => effect.speed: PART,
+            $($own)*
+        });
+    };
+}
+
+record_with_effect!(Power {
     "duration" => duration: Kind::Duration,
     "type" => kind: Kind::Word(PowerType::WORDS),
     "range" => range: Kind::Real(limits::RANGE),
@@ -86,34 +94,31 @@ record!(Power {
     "stacks" => stacks: Kind::Flag,
 });
 
-record!(Equipment {
-    "effect.strength" => effect.strength: PART,
-    "effect.endurance" => effect.endurance: PART,
-    "effect.agility" => effect.agility: PART,
-    "effect.speed" => effect.speed: PART,
+record_with_effect!(Equipment {
     "powers" => powers: Kind::Names(Section::Powers),
 });
 
-record!(Hero {
-    "strength" => strength: SCORE,
-    "endurance" => endurance: SCORE,
-    "agility" => agility: SCORE,
-    "speed" => speed: SCORE,
-    "powers" => powers: Kind::Names(Section::Powers),
-    "equipment" => equipment: Kind::Names(Section::Equipment),
-});
+macro_rules! record_with_hero_keys {
+    ($table:ty { $($own:tt)* }) => {
+        record!($table {
+            $($own)*
+            "strength" => strength: SCORE,
+            "endurance" => endurance: SCORE,
+            "agility" => agility: SCORE,
+            "speed" => speed: SCORE,
+            "powers" => powers: Kind::Names(Section::Powers),
+            "equipment" => equipment: Kind::Names(Section::Equipment),
+        });
+    };
+}
 
-record!(Member {
+record_with_hero_keys!(Hero {});
+
+record_with_hero_keys!(Member {
     "hero" => hero: Kind::Name(Section::Heroes),
     "at.x" => at.x: COORDINATE,
     "at.y" => at.y: COORDINATE,
     "at.z" => at.z: COORDINATE,
-    "strength" => strength: SCORE,
-    "endurance" => endurance: SCORE,
-    "agility" => agility: SCORE,
-    "speed" => speed: SCORE,
-    "powers" => powers: Kind::Names(Section::Powers),
-    "equipment" => equipment: Kind::Names(Section::Equipment),
 });
 
 /// A type that a setting is kept in.

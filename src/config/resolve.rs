@@ -55,6 +55,10 @@ impl File {
 }
 
 pub(super) fn scenario(file: &File) -> Result<Scenario, Flaw> {
+    // Even a power that nobody has must stay valid, or the canonical file could not be read back.
+    if let Some((name, _)) = file.powers.changed().find(|(_, power)| power.is_contradictory()) {
+        return Err(Flaw::PermanentWithoutStacking { power: name.clone() });
+    }
     let rules = file.rules.to_model();
     let mut powers = Powers { file, found: Vec::new(), shared: BTreeMap::new() };
     let teams = Team::BOTH.map(|team| {
@@ -167,6 +171,11 @@ impl Power {
             stacks: self.stacks.unwrap_or(plain.stacks),
             ..plain
         }
+    }
+
+    /// Whether it is permanent and yet must not stack.
+    pub fn is_contradictory(&self) -> bool {
+        self.stacks == Some(false) && self.to_model("").duration == Duration::Permanent
     }
 
     /// Writes out every default. From here on no change of effect can alter whom it affects.

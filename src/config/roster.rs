@@ -32,6 +32,11 @@ impl<T: Clone> Roster<T> {
         self.shared.keys().map(String::as_str)
     }
 
+    /// The definitions that differ from the file's.
+    pub fn changed(&self) -> impl Iterator<Item = (&String, &T)> {
+        self.changed.iter()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.shared.is_empty()
     }

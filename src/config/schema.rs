@@ -23,6 +23,9 @@ fn drop_null(schema: &mut Schema) {
                 .retain(|option| !option.is_null() && option != "null" && option["type"] != "null");
         }
     }
+    if schema.get("default") == Some(&Json::Null) {
+        schema.remove("default");
+    }
     schema.remove("format");
 }
 

@@ -1,6 +1,6 @@
 //! "Did you mean".
 
-use super::text::{listed, quoted};
+use super::text::{all_of, quoted};
 
 /// What designers call things that have another name here.
 const SYNONYMS: &[(&str, &[&str])] = &[
@@ -58,7 +58,7 @@ pub(super) fn advice<'a>(
 ) -> Vec<String> {
     let guess =
         closest(typed, options.clone()).map(|word| format!("did you mean {}?", quoted(word)));
-    let choices = match listed(options.map(quoted), "and") {
+    let choices = match all_of(options) {
         none if none.is_empty() => format!("there are no {plural}"),
         all => format!("{plural}: {all}"),
     };

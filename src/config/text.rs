@@ -1,5 +1,7 @@
 //! Users' text, made safe and short enough to show.
 
+use crate::stats::words::listing;
+
 /// The text with control and text-direction characters written as escapes, so that a terminal
 /// shows them and doesn't obey them.
 pub(crate) fn printable(text: &str) -> String {
@@ -33,18 +35,25 @@ pub(super) fn quoted(text: &str) -> String {
     format!("`{}`", shortened(text, 80))
 }
 
-/// "a, b or c", cut short when there are many.
-pub(super) fn listed(items: impl IntoIterator<Item = String>, last_link: &str) -> String {
-    const MOST: usize = 16;
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(MOST).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
-    }
-    match shown.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} {last_link} {last}", rest.join(", ")),
-        _ => shown.concat(),
+/// How many items a message lists before "and 7 more".
+pub(super) const MOST_LISTED: usize = 16;
+
+/// "`a`, `b` and `c`".
+pub(super) fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    listing(words.into_iter().map(Quoted), MOST_LISTED)
+}
+
+/// "`a`, `b` or `c`", for the program's own words.
+pub(super) fn any_of(words: impl IntoIterator<Item = &'static str>) -> String {
+    all_of(words).replace(" and ", " or ")
+}
+
+/// Puts off quoting, as a list may have a million words and show a few.
+struct Quoted<'a>(&'a str);
+
+impl From<Quoted<'_>> for String {
+    fn from(word: Quoted) -> Self {
+        quoted(word.0)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::cli::text::Table;
-use crate::config::{Opening, Value, Worded};
+use crate::config::{Opening, PERMANENT, Value, Worded};
 use crate::model::{Attribute, Duration, Power, Scenario, Team};
 use crate::stats::words::listing;
 use crate::{Design, Result};
@@ -243,7 +243,7 @@ impl PowerRow {
             effect: effect.0,
             duration: match duration {
                 Duration::Rounds(rounds) => Value::Int((*rounds).into()),
-                Duration::Permanent => Value::Text("permanent".to_owned()),
+                Duration::Permanent => Value::Text(PERMANENT.to_owned()),
             },
             stacks: *stacks,
         }

@@ -7,7 +7,7 @@ use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
 use crate::config::text::quoted;
-use crate::model::{Attribute, Duration};
+use crate::model::Attribute;
 
 /// A definition of any section.
 pub(super) enum Definition {
@@ -88,8 +88,7 @@ impl Reader {
             Definition::Hero(hero) => self.file.heroes.insert(name, hero),
             Definition::Power(mut power) => {
                 power.settle();
-                let settled = power.to_model(&name);
-                if settled.duration == Duration::Permanent && !settled.stacks {
+                if power.is_contradictory() {
                     self.problems.add(stacking_problem(&name).at(span));
                 }
                 self.file.powers.insert(name, power);

@@ -10,7 +10,7 @@ use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
 use crate::config::suggest::closest;
-use crate::config::text::{listed, printable, quoted};
+use crate::config::text::{all_of, any_of, printable};
 use crate::config::value::Value;
 use crate::model::Attribute;
 
@@ -48,17 +48,15 @@ impl Reader {
     }
 
     /// Notes which of `required` a table lacks. A misspelt key has had its error already.
-    pub(super) fn require_keys(&mut self, table: &Node, what: &str, required: &[&str]) {
+    pub(super) fn require_keys(&mut self, table: &Node, what: &str, required: &[&'static str]) {
         let Ok(children) = table.children() else { return };
         let meant: Vec<_> = children
             .take(100)
             .filter_map(|node| closest(node.key, required.iter().copied()))
             .collect();
-        let missing = required.iter().filter(|key| !meant.contains(key)).map(|key| quoted(key));
-        let missing = listed(missing, "or");
+        let missing = any_of(required.iter().copied().filter(|key| !meant.contains(key)));
         if !missing.is_empty() {
-            let help =
-                format!("it needs {}", listed(required.iter().map(|key| quoted(key)), "and"));
+            let help = format!("it needs {}", all_of(required.iter().copied()));
             self.problems.add(
                 Problem::new(format!("{what} has no {missing}")).at(&table.key_span()).help(help),
             );
@@ -146,13 +144,13 @@ impl Reader {
 
     /// A title. It may be anything but blank, and keeps no character that a terminal would obey.
     pub(super) fn free_text(&mut self, node: &Node) -> Option<String> {
-        let text = self.problems.keep(node.text())?.trim();
+        let text = printable(&self.problems.keep(node.text())?.trim().nfc().collect::<String>());
         if text.is_empty() || text.chars().count() > LONGEST_TITLE {
             let problem = Problem::new(format!("a name must have 1 to {LONGEST_TITLE} characters"))
                 .at(&node.span());
             self.problems.add(problem.help("leave the key out to get the default"));
         }
-        Some(printable(&text.nfc().collect::<String>()))
+        Some(text)
     }
 }
 

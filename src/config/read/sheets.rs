@@ -10,7 +10,8 @@ use crate::config::name::Section;
 use crate::config::number::parse_number;
 use crate::config::problem::{Problem, column_letters};
 use crate::config::sheet::{Header, MOST_TITLE_ROWS, Role, Row, Sheet, Vocabulary, parse_cell};
-use crate::config::text::{listed, printable, quoted};
+use crate::config::text::{MOST_LISTED, any_of, printable, quoted};
+use crate::stats::words::listing;
 
 /// The names of rows that sum up the others.
 const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
@@ -121,7 +122,7 @@ impl Reader {
             1 => ("column", "is"),
             _ => ("columns", "are"),
         };
-        let (name, columns) = (layout.name, listed(columns.iter().map(describe), "and"));
+        let (name, columns) = (layout.name, listing(columns.iter().map(describe), MOST_LISTED));
         self.notes.push(format!(
             "{name}: {noun} {columns} {verb} not used; start a heading with `#` to mark it as notes"
         ));
@@ -171,13 +172,14 @@ impl Reader {
                         self.refer_to_all(field, &value, &cell);
                         definition.record().set(field.key, &value);
                     }
-                    Ok(None) => empty
-                        .extend(vocabulary.requires(role).then(|| (quoted(role.title()), cell))),
+                    Ok(None) => {
+                        empty.extend(vocabulary.requires(role).then_some((role.title(), cell)))
+                    }
                     Err(problem) => self.problems.add(problem.at(&cell)),
                 }
             }
             if let Some((_, cell)) = empty.first() {
-                let missing = listed(empty.iter().map(|(title, _)| title.clone()), "or");
+                let missing = any_of(empty.iter().map(|(title, _)| *title));
                 let problem =
                     Problem::new(format!("hero {} has no {missing}", quoted(name))).at(cell);
                 self.problems.add(problem.help(

@@ -42,6 +42,9 @@ fn plain_number(
     };
     // An apostrophe before `+4` keeps a spreadsheet from taking it for a formula.
     let typed: String = text.trim_start_matches('\'').chars().map(narrow).collect();
+    // Accounting formats put a negative number in brackets.
+    let bracketed = typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let typed = bracketed.map_or(typed.clone(), |number| format!("-{number}"));
     let with_point = reading(&typed, '.', [',', ' ']);
     let with_comma =
         reading(&typed, ',', ['.', ' ']).filter(|_| !point_is_decimal || typed.contains(','));
@@ -99,6 +102,8 @@ mod tests {
             ("+4", "4", "4"),
             ("'+4", "4", "4"),
             ("−20", "-20", "-20"),
+            ("(20)", "-20", "-20"),
+            ("(-20)", "refused", "refused"),
             ("５０", "50", "50"),
             ("5,00E+01", "50", "50"),
             ("2,5", "refused", "2.5"),

@@ -5,7 +5,7 @@ use crate::config::kind::Field;
 use crate::config::name::Section;
 use crate::config::problem::{Problem, Problems};
 use crate::config::suggest::closest;
-use crate::config::text::{listed, quoted};
+use crate::config::text::{all_of, any_of, quoted};
 use crate::model::Attribute;
 
 const NAME: &str = "name";
@@ -109,8 +109,8 @@ impl Vocabulary {
     }
 
     pub fn help(&self) -> String {
-        let titles = self.roles().map(|role| quoted(role.title()));
-        format!("a sheet of {} has the columns {}", self.section.key(), listed(titles, "and"))
+        let titles = all_of(self.roles().map(Role::title));
+        format!("a sheet of {} has the columns {titles}", self.section.key())
     }
 }
 
@@ -176,7 +176,7 @@ impl Header {
             problems.add(problem.help(help).help("if it holds notes, start its heading with `#`"));
         }
         let missing = absent.into_iter().filter(|&role| vocabulary.requires(role));
-        let missing = listed(missing.map(|role| quoted(role.title())), "or");
+        let missing = any_of(missing.map(Role::title));
         if !missing.is_empty() {
             problems.add(
                 Problem::new(format!("the header has no {missing} column"))

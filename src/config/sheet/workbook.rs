@@ -9,7 +9,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use super::{LONGEST_CELL, MOST_COLUMNS, MOST_TITLE_ROWS, Row, Sheet, Vocabulary, oversized};
 use crate::config::name;
 use crate::config::problem::Problem;
-use crate::config::text::{listed, quoted};
+use crate::config::text::{all_of, quoted};
 use crate::model::limits::FILE_BYTES;
 
 /// A workbook's XML is several times the size of the same rows as CSV.
@@ -116,7 +116,7 @@ impl Tabs<'_> {
         }
         let example = fitting.first().map_or("TAB", |(tab, _)| tab);
         Err(Problem::new(format!("cannot tell which tab of `{file}` holds the {section}"))
-            .help(format!("tabs: {}", listed(tabs.iter().map(|tab| quoted(&tab.name)), "and")))
+            .help(format!("tabs: {}", all_of(tabs.iter().map(|tab| tab.name.as_str()))))
             .help(format!(
                 "call the tab `{section}`, or name it after the file: \"FILE.xlsx#{example}\""
             )))

@@ -6,6 +6,9 @@ use crate::model::Attribute::{Endurance, Speed};
 use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
 use crate::stats::words::listing;
 
+/// How many supers or pairings one warning names.
+const SHOWN: usize = 3;
+
 /// One super's attack on another, at their starting scores.
 pub(crate) struct Opening {
     /// In 100.
@@ -75,18 +78,18 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         }
     }
     let pairs = |pairs: Vec<[usize; 2]>, verb: &str| {
-        listing(
-            pairs.into_iter().map(|[attacker, defender]| {
-                format!("{} can never {verb} {}", name(attacker), name(defender))
-            }),
-            3,
-        )
+        let describe = |&[attacker, defender]: &[usize; 2]| {
+            format!("{} can never {verb} {}", name(attacker), name(defender))
+        };
+        // Of thousands of pairs, only the few that are shown are put into words.
+        let words = pairs.iter().take(SHOWN).map(describe).chain(std::iter::repeat(String::new()));
+        listing(words.take(pairs.len()), SHOWN)
     };
     let peaceful = listing(peaceful.into_iter().map(|team| format!("team {}", team.key())), 2);
     [
         (pairs(misses, "hit"), " at their starting scores; narrow the gap in speed + agility, or raise `rules.hit_base`"),
         (pairs(harmless, "hurt"), " at their starting scores; raise strength + speed, or set `rules.min_damage` or another `rules.damage_rounding`"),
-        (listing(stranded, 3), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer"),
+        (listing(stranded, SHOWN), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer"),
         (peaceful, " cannot attack; give someone a power that affects enemies"),
     ]
     .into_iter()

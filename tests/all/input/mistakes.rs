@@ -111,9 +111,8 @@ fn in_arguments() {
         ("an invalid point", "sweep duel.toml --vary heroes.vex.endurance=20..0:10"),
         ("no axis", "sweep duel.toml"),
     ];
-    insta::assert_snapshot!(
-        messages.map(|(heading, arguments)| refusal(&sandbox, heading, arguments)).concat()
-    );
+    let messages = messages.map(|(heading, arguments)| refusal(&sandbox, heading, arguments));
+    insta::assert_snapshot!(messages.concat());
 }
 
 #[test]
