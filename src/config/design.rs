@@ -126,9 +126,9 @@ impl Design {
 
     /// The canonical form: self-contained, with settings applied and defaults written out.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        // By way of TOML, which leaves out the keys that have no value.
-        let table = toml::Table::try_from(&self.file).expect("a file has only what TOML can hold");
-        serde_json::to_value(table).expect("a file has only finite numbers")
+        let mut json = serde_json::to_value(&self.file).expect("a file has only text keys");
+        drop_absent_keys(&mut json);
+        json
     }
 
     /// The canonical form as a scenario file.
@@ -289,6 +289,14 @@ impl Design {
     }
 }
 
+fn drop_absent_keys(json: &mut serde_json::Value) {
+    if let Some(table) = json.as_object_mut() {
+        table.retain(|_, value| !value.is_null());
+        table.values_mut().for_each(drop_absent_keys);
+    }
+    json.as_array_mut().into_iter().flatten().for_each(drop_absent_keys);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -307,6 +315,7 @@ mod tests {
         let reread = Design::parse(&design.to_toml()).unwrap();
         assert_eq!(reread.scenario().unwrap(), design.scenario().unwrap());
         assert_eq!(reread.to_json(), design.to_json());
+        assert!(!design.to_json().to_string().contains("null"));
         assert_ne!(design.to_json(), skirmish(&[]).to_json());
     }
 
