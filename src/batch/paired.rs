@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Simulator;
 use crate::Result;
-use crate::model::{Scenario, Team};
+use crate::model::{Power, Scenario, Team};
 use crate::stats::{Interval, Joint, Shifts, Standing};
 use crate::tally::{Detail, Record, Winner};
 
@@ -138,7 +138,7 @@ fn plays_alike(one: &Scenario, other: &Scenario) -> bool {
     let same_member = |member: usize| {
         let [first, second] = [one, other].map(|scenario| {
             let (fighter, choices) = (&scenario.supers()[member], scenario.choices(member));
-            let powers = choices.iter().map(|&power| &scenario.powers()[power]);
+            let powers = choices.iter().map(|&power| essence(&scenario.powers()[power]));
             ((fighter.location, fighter.starting_scores()), powers)
         });
         first.0 == second.0 && first.1.eq(second.1)
@@ -146,6 +146,12 @@ fn plays_alike(one: &Scenario, other: &Scenario) -> bool {
     one.rules() == other.rules()
         && one.members(Team::B) == other.members(Team::B)
         && (0..one.supers().len()).all(same_member)
+}
+
+/// A power's name matters only to the stacking of its effect.
+fn essence(power: &Power) -> impl PartialEq {
+    let Power { name, effect, duration, kind, range, affects, stacks } = power;
+    ((!effect.is_none() || !stacks).then_some(name), effect, duration, kind, range, affects, stacks)
 }
 
 fn result(record: &Record) -> usize {

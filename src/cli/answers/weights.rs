@@ -15,7 +15,7 @@ Examples:
   fairfight weights configs/squad.toml --all-items --step 3
 
 A price is the change in the member's own team's score, in percentage points, and in that
-member's average attribute points.")]
+member's average attribute points. --battles is for each price.")]
 pub struct WeightsCommand {
     /// The scenario file
     file: PathBuf,

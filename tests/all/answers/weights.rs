@@ -9,7 +9,7 @@ fn price(results: &Results, id: &str, name: &str) -> Row {
 #[test]
 fn prices_match_the_formula_and_are_signed_for_the_owners_team() {
     let design = sudden_death(&["heroes.hare.equipment=cloak"]);
-    let results = Weights::new(&design).battles(20_000).step(5).play(&simulator()).unwrap();
+    let results = Weights::new(&design).battles(30_000).step(5).play(&simulator()).unwrap();
     let (as_written, bare) = (hare_wins(10, 0.5), hare_wins(0, 1.0));
     let slope = (hare_wins(15, 0.5) - hare_wins(5, 0.5)) / 10.0;
     for id in ["hare", "toad"] {
@@ -52,11 +52,30 @@ fn the_rosters_items_are_priced_on_request() {
 fn a_step_stops_at_the_limit_of_a_score() {
     let design =
         sudden_death(&["heroes.hare.agility=2", "heroes.hare.speed=98", "heroes.hare.endurance=1"]);
-    let results = Weights::new(&design).battles(10_000).step(10).play(&simulator()).unwrap();
+    let results = Weights::new(&design).battles(20_000).step(10).play(&simulator()).unwrap();
     let slope = (hare_wins(10, 1.0) - hare_wins(-2, 1.0)) / 12.0;
     price(&results, "hare", "agility").assert_near("change", slope, 0.0003);
     assert_eq!(price(&results, "hare", "endurance").text("change"), "0");
     assert_refused(Weights::new(&design).step(0).play(&simulator()), "--step must be from 1");
+}
+
+#[test]
+fn a_large_battle_lists_each_members_prices_together() {
+    let results = Weights::new(&case("war")).battles(2).play(&simulator()).unwrap();
+    let prices = rows(&results, "weights");
+    let members: Vec<_> = prices.chunk_by(|one, next| one.text("id") == next.text("id")).collect();
+    assert_eq!(members.len(), 32);
+    for member in members {
+        let names: Vec<_> = member[..4].iter().map(|price| price.text("name")).collect();
+        assert_eq!(names, ["strength", "endurance", "agility", "speed"]);
+        assert_eq!(member[4].text("kind"), "power");
+    }
+}
+
+#[test]
+fn a_power_that_is_no_better_than_bare_hands_is_worth_exactly_nothing() {
+    let results = Weights::new(&sudden_death(&[])).battles(10).play(&simulator()).unwrap();
+    assert_eq!(price(&results, "toad", "jab").ends("change"), [0.0; 2]);
 }
 
 #[test]

@@ -3,10 +3,12 @@
 mod variants;
 mod wording;
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde_json::json;
 
-use self::variants::{Kind, Variants};
+use self::variants::{Kind, Offer, Variants};
 use super::columns::Columns;
 use super::inquiry::{self, Question};
 use crate::batch::Simulator;
@@ -17,6 +19,9 @@ use crate::results::Results;
 use crate::stats::{Interval, Standing};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
+
+/// The versions of this many members are held, and played, at a time.
+const GROUP: usize = 16;
 
 /// The price of every member's attributes, powers and items, as a change in its own team's score.
 /// Gives the table `weights`.
@@ -30,6 +35,7 @@ pub struct Weights {
 }
 
 struct Price {
+    member: usize,
     team: Team,
     id: String,
     kind: Kind,
@@ -47,7 +53,8 @@ impl Weights {
         Self { design: design.clone(), battles: DEFAULT_BATTLES, step: 2, all_items: false }
     }
 
-    /// Battles of each version; 100,000 unless set.
+    /// Battles for each price; 100,000 unless set. An attribute's are split between its two
+    /// versions, as their pairing is close and attributes are most of the work.
     pub fn battles(self, battles: u64) -> Self {
         Self { battles, ..self }
     }
@@ -65,53 +72,6 @@ impl Weights {
     /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
         inquiry::play(self, simulator)
-    }
-
-    /// Team a's results in the battle as written, and one member's prices.
-    fn price(
-        &self,
-        simulator: &Simulator,
-        scenario: &Scenario,
-        member: usize,
-        Variants { versions, offers }: Variants,
-    ) -> Result<(Standing, Vec<Price>)> {
-        let team = scenario.team_of(member);
-        let steps = offers.iter().filter_map(|offer| offer.steps);
-        let pairs = steps.flat_map(|[without, between, with]| {
-            [[without, with], [without, between], [between, with]]
-        });
-        let changes = simulator.changes(
-            &versions,
-            &[[0, 0]].into_iter().chain(pairs).collect::<Vec<_>>(),
-            self.battles,
-        )?;
-        let mut measured = changes[1..].as_chunks::<3>().0.iter();
-        let mut prices: Vec<_> = offers
-            .into_iter()
-            .map(|offer| {
-                let changes = offer.steps.and_then(|_| measured.next());
-                let changes = changes.map(|three| three.map(|change| change.for_team(team)));
-                Price {
-                    team,
-                    id: scenario.supers()[member].id.clone(),
-                    kind: offer.kind,
-                    name: offer.name,
-                    held: offer.held,
-                    change: changes
-                        .map(|[whole, ..]| whole.mapped(1.0 / f64::from(offer.amount), 0.0)),
-                    parts: changes
-                        .map(|[_, parts @ ..]| parts)
-                        .filter(|_| offer.kind == Kind::Equipment),
-                    attribute_points: None,
-                }
-            })
-            .collect();
-        if let Some(point) = mean_attribute_point(&prices) {
-            for price in &mut prices {
-                price.attribute_points = price.change.map(|change| change.estimate / point);
-            }
-        }
-        Ok((changes[0].joint.old(), prices))
     }
 }
 
@@ -138,7 +98,7 @@ impl Question for Weights {
         let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
         let most_runs = |fighter: &Super| {
             let items = fighter.equipment.len() + roster.len();
-            (1 + 2 * Attribute::ALL.len() + fighter.all_powers().count() + 2 * items) as u64
+            (1 + Attribute::ALL.len() + fighter.all_powers().count() + 2 * items) as u64
         };
         let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
         inquiry::check_work(self.battles, most_runs.iter().sum(), most_runs.len())?;
@@ -146,19 +106,32 @@ impl Question for Weights {
     }
 
     fn answer(&self, (scenario, roster): Self::Plan, simulator: &Simulator) -> Result<Results> {
-        // A member's versions are built twice, so that only a few members' are held at a time.
-        let variants = |member| -> Result<_> {
+        let count = scenario.supers().len();
+        let groups: Vec<_> =
+            (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)).collect();
+        let work = |members: &Range<usize>| -> Result<_> {
             simulator.check_not_stopped()?;
-            Ok(Variants::new(&self.design, &scenario, member, self.step as i32, &roster))
+            let belongings =
+                Variants::of_belongings(&self.design, &scenario, members.clone(), &roster);
+            let attributes = Variants::of_attributes(&scenario, members.clone(), self.step as i32);
+            Ok([(belongings, self.battles), (attributes, self.battles.div_ceil(2))])
         };
-        let members = 0..scenario.supers().len();
-        let runs =
-            members.clone().into_par_iter().map(|member| Ok(variants(member)?.versions.count()));
-        simulator.expect(runs.sum::<Result<u64>>()? * self.battles);
-        let price = |member| self.price(simulator, &scenario, member, variants(member)?);
-        let priced = members.map(price).collect::<Result<Vec<_>>>()?;
-        let as_written = priced[0].0;
-        let prices: Vec<_> = priced.into_iter().flat_map(|(_, prices)| prices).collect();
+        // Versions are built again to be played, as a large battle's would fill the memory.
+        let cost = |(variants, battles): (Variants, u64)| variants.versions.count() * battles;
+        let costs =
+            groups.par_iter().map(|members| Ok(work(members)?.map(cost).iter().sum::<u64>()));
+        simulator.expect(costs.sum::<Result<u64>>()?);
+
+        let (mut prices, mut as_written) = (Vec::new(), Standing::default());
+        for members in &groups {
+            let [belongings, attributes] = work(members)?;
+            price(simulator, &scenario, attributes, &mut prices)?;
+            as_written = price(simulator, &scenario, belongings, &mut prices)?;
+        }
+        prices.sort_by_key(|price| price.member);
+        prices
+            .chunk_by_mut(|one, next| one.member == next.member)
+            .for_each(express_in_attribute_points);
 
         let verdict = wording::verdict(&scenario, as_written, &prices);
         let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
@@ -184,13 +157,49 @@ impl Price {
     }
 }
 
-/// The mean price of a member's four attributes, if that is clearly above zero.
-fn mean_attribute_point(prices: &[Price]) -> Option<f64> {
-    let attributes = prices
-        .iter()
-        .filter(|price| price.kind == Kind::Attribute)
-        .filter_map(|price| price.change);
-    let (sum, lows) = attributes
-        .fold((0.0, 0.0), |(sum, lows), change| (sum + change.estimate, lows + change.low));
-    (lows > 0.0).then_some(sum / Attribute::ALL.len() as f64)
+/// Adds the offers' prices to `prices`, and returns team a's results in the first version.
+fn price(
+    simulator: &Simulator,
+    scenario: &Scenario,
+    (Variants { versions, offers }, battles): (Variants, u64),
+    prices: &mut Vec<Price>,
+) -> Result<Standing> {
+    let mut pairs = vec![[0, 0]];
+    for [without, between, with] in offers.iter().filter_map(|offer| offer.steps) {
+        pairs.extend([[without, with], [without, between], [between, with]]);
+    }
+    let changes = simulator.changes(&versions, &pairs, battles)?;
+    let mut measured = changes[1..].as_chunks::<3>().0.iter();
+    for Offer { member, kind, name, held, steps, amount } in offers {
+        let (team, id) = (scenario.team_of(member), scenario.supers()[member].id.clone());
+        let three = steps.and_then(|_| measured.next());
+        let three = three.map(|three| three.map(|change| change.for_team(team)));
+        let change = three.map(|[whole, ..]| whole.mapped(1.0 / f64::from(amount), 0.0));
+        let parts = three.map(|[_, parts @ ..]| parts).filter(|_| kind == Kind::Equipment);
+        prices.push(Price {
+            member,
+            team,
+            id,
+            kind,
+            name,
+            held,
+            change,
+            parts,
+            attribute_points: None,
+        });
+    }
+    Ok(changes[0].joint.old())
+}
+
+/// Divides one member's prices by the mean of its attributes', if that is clearly above zero.
+fn express_in_attribute_points(prices: &mut [Price]) {
+    let attributes = prices.iter().filter(|price| price.kind == Kind::Attribute);
+    let attributes: Vec<_> = attributes.filter_map(|price| price.change).collect();
+    if attributes.iter().map(|change| change.low).sum::<f64>() > 0.0 {
+        let mean =
+            attributes.iter().map(|change| change.estimate).sum::<f64>() / attributes.len() as f64;
+        for price in prices {
+            price.attribute_points = price.change.map(|change| change.estimate / mean);
+        }
+    }
 }

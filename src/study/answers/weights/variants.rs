@@ -1,6 +1,7 @@
-//! The versions of a battle that price one member's attributes, powers and items.
+//! The versions of a battle that price members' attributes, powers and items.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
@@ -22,6 +23,7 @@ impl Kind {
 
 /// One thing to price, and the versions of the battle that tell its price.
 pub struct Offer {
+    pub member: usize,
     pub kind: Kind,
     pub name: String,
     /// Whether the member has it in the file.
@@ -33,47 +35,75 @@ pub struct Offer {
     pub amount: i32,
 }
 
-/// Everything to play for one member. The first version is the battle as written.
+/// Some things to price, and everything to play for them.
+#[derive(Default)]
 pub struct Variants {
     pub versions: Versions,
     pub offers: Vec<Offer>,
 }
 
 impl Variants {
-    /// `roster` holds the items to try on the member if it lacks them.
-    pub fn new(
+    pub fn of_attributes(scenario: &Scenario, members: Range<usize>, step: i32) -> Self {
+        let mut variants = Self::default();
+        for member in members {
+            for attribute in Attribute::ALL {
+                variants.offer_attribute(scenario, member, attribute, step);
+            }
+        }
+        variants
+    }
+
+    /// Powers and items, and those of `roster` that a member lacks. The first version is the
+    /// battle as written.
+    pub fn of_belongings(
         design: &Design,
         scenario: &Scenario,
-        member: usize,
-        step: i32,
+        members: Range<usize>,
         roster: &[String],
     ) -> Self {
-        let mut variants = Self { versions: Versions::default(), offers: Vec::new() };
+        let mut variants = Self::default();
         variants.versions.add(scenario.clone());
-        let fighter = &scenario.supers()[member];
-        for attribute in Attribute::ALL {
-            variants.offer_attribute(scenario, member, attribute, step);
+        for member in members {
+            variants.offer_powers(scenario, member);
+            variants.offer_items(design, scenario, member, roster);
         }
+        variants
+    }
+
+    fn offer_powers(&mut self, scenario: &Scenario, member: usize) {
         let name_of = |power: usize| &scenario.powers()[power].name;
-        for name in distinct(fighter.all_powers().map(name_of)) {
+        for name in distinct(scenario.supers()[member].all_powers().map(name_of)) {
             let without = edited(scenario, member, |fighter| {
                 let carried = fighter.equipment.iter_mut().map(|item| &mut item.powers);
                 for powers in carried.chain([&mut fighter.powers]) {
                     powers.retain(|&power| name_of(power) != name);
                 }
             });
-            variants.offer(Kind::Power, name, [without.clone(), without, Some(scenario.clone())]);
+            self.offer(
+                member,
+                Kind::Power,
+                name,
+                [without.clone(), without, Some(scenario.clone())],
+            );
         }
-        let worn = distinct(fighter.equipment.iter().map(|item| &item.name));
+    }
+
+    fn offer_items(
+        &mut self,
+        design: &Design,
+        scenario: &Scenario,
+        member: usize,
+        roster: &[String],
+    ) {
+        let worn = distinct(scenario.supers()[member].equipment.iter().map(|item| &item.name));
         for &name in &worn {
-            variants.offer(Kind::Equipment, name, item_steps(scenario, member, name));
+            self.offer(member, Kind::Equipment, name, item_steps(scenario, member, name));
         }
         for name in roster.iter().filter(|name| !worn.contains(name)) {
             let steps = equipped(design, scenario, member, name)
                 .map(|with| item_steps(&with, member, name));
-            variants.offer(Kind::Equipment, name, steps.unwrap_or_default()).held = false;
+            self.offer(member, Kind::Equipment, name, steps.unwrap_or_default()).held = false;
         }
-        variants
     }
 
     /// A central difference, cut short where a score would leave its limits.
@@ -91,18 +121,32 @@ impl Variants {
         let ends = [(own - step).max(least), (own + step).min(MAX_SCORE)];
         let [less, more] = ends
             .map(|score| edited(scenario, member, |fighter| fighter.attributes[attribute] = score));
-        let offer = self.offer(Kind::Attribute, attribute.name(), [less.clone(), less, more]);
+        let offer =
+            self.offer(member, Kind::Attribute, attribute.name(), [less.clone(), less, more]);
         offer.amount = (ends[1] - ends[0]).max(1);
     }
 
-    fn offer(&mut self, kind: Kind, name: &str, steps: [Option<Scenario>; 3]) -> &mut Offer {
+    fn offer(
+        &mut self,
+        member: usize,
+        kind: Kind,
+        name: &str,
+        steps: [Option<Scenario>; 3],
+    ) -> &mut Offer {
         let steps = match steps {
             [Some(without), Some(between), Some(with)] => {
                 Some([without, between, with].map(|version| self.versions.add(version)))
             }
             _ => None,
         };
-        self.offers.push_mut(Offer { kind, name: name.to_owned(), held: true, steps, amount: 1 })
+        self.offers.push_mut(Offer {
+            member,
+            kind,
+            name: name.to_owned(),
+            held: true,
+            steps,
+            amount: 1,
+        })
     }
 }
 
