@@ -45,6 +45,8 @@ fn all_draws_and_no_hits() {
         &charts.join(" "),
         &["Mostly draws", "No attack ever hit", "30.0 rounds on average throughout"],
     );
+    let curve = &drawn(&sandbox, &format!("sweep {harmless} --vary heroes.vex.speed=1..5"))[0];
+    assert!(curve.contains("Drawn") && !curve.contains("Fair:"), "{curve}");
     let charts = drawn(
         &sandbox,
         "run duel.toml --set rules.damage_base=-9999 --set rules.max_rounds=9 --battles 10",

@@ -147,8 +147,7 @@ fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
 pub fn two_axes(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let mut pairs = [Pair::new(dimensions, [0, 1], 40)];
     Pair::fill(&mut pairs, source, dimensions)?;
-    let mut subtitle =
-        format!("The score of {} at each pair of values, in percent.", source.team_names[0]);
+    let mut subtitle = format!("The score of {} at each pair of values.", source.team_names[0]);
     if pairs[0].slots.iter().any(|slots| slots.share > 1) {
         subtitle += " Neighbouring values are averaged into one cell.";
     }

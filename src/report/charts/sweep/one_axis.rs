@@ -9,7 +9,7 @@ use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
 use crate::report::record::Record;
 use crate::report::words::{exact, fixed, grouped};
-use crate::stats::{CurvePoint, FAIR_BAND, crossings};
+use crate::stats::{CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
 
 /// About one for every two units of the chart's width.
 const MOST_SLOTS: usize = 400;
@@ -98,14 +98,15 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     )))
 }
 
-/// The stretches in which the line through the scores lies in the fair band. Those too close
-/// to tell apart on a chart are joined.
+/// The stretches in which the line through the scores lies in the fair band, and not for being
+/// mostly draws. Those too close to tell apart on a chart are joined.
 fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
     let [first, .., last] = scores else { return Vec::new() };
     let mut zones: Vec<(f64, f64)> = Vec::new();
     for pair in scores.windows(2) {
         let (from, to) = (pair[0].score.estimate, pair[1].score.estimate);
-        if from.max(to) < *FAIR_BAND.start() || from.min(to) > *FAIR_BAND.end() {
+        let is_stalemate = pair.iter().any(|point| point.draw_rate >= MOSTLY_DRAWS);
+        if is_stalemate || from.max(to) < *FAIR_BAND.start() || from.min(to) > *FAIR_BAND.end() {
             continue;
         }
         let ends = [FAIR_BAND.start(), FAIR_BAND.end()]
