@@ -70,6 +70,7 @@ pub fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
         let [wide, narrow] =
             [Chart::WIDE, Chart::NARROW].map(|width| chart.lay_out(&source, width));
         let (name, svg) = (format.file_name(chart.name), wide.to_svg(&chart.title));
+        debug_assert!(file_names(&stored.manifest().study.command).contains(&name));
         let bytes = match format {
             ChartFormat::Png => {
                 unsupported.append(&mut unsupported_characters(wide.texts()));
@@ -83,7 +84,8 @@ pub fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
     files.push((PAGE.to_owned(), page::write(stored, &source, &figures)?.into_bytes()));
     let warning = (!unsupported.is_empty()).then(|| {
         format!(
-            "the font of PNG charts cannot show {}; {PAGE} and --chart-format svg use your own fonts",
+            "the font of PNG charts cannot show {}; {PAGE} and --chart-format svg \
+             use your own fonts",
             listing(unsupported.iter().map(|character| format!("`{character}`")), 6)
         )
     });
@@ -111,8 +113,8 @@ fn charts_and_source(stored: &Stored) -> Result<(Vec<Chart>, String)> {
             }
         }
         "replay" => {
-            parts
-                .push(format!("battle {}", manifest.study.options["battle"].as_u64().unwrap_or(0)));
+            let battle = manifest.study.options["battle"].as_u64();
+            parts.extend(battle.map(|number| format!("battle {number}")));
             charts::replay::charts(&source)?
         }
         _ => {

@@ -57,7 +57,6 @@ fn entries(column: &Column) -> Option<Vec<Entry<'_>>> {
 /// One row, with the columns that were asked for.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    stored: &'a Stored,
     table: &'a str,
     columns: &'a [(&'a str, Vec<Entry<'a>>)],
     in_batch: usize,
@@ -89,7 +88,7 @@ pub fn each_record(
         let columns = names.iter().copied().map(read).collect::<Result<Vec<_>>>()?;
         (0..batch.height()).try_for_each(|in_batch| {
             row += 1;
-            visit(Record { stored, table, columns: &columns, in_batch, row })
+            visit(Record { table, columns: &columns, in_batch, row })
         })
     })
 }

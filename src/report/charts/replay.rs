@@ -62,8 +62,8 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
         let track = &mut tracks[member];
         let point = (record.number("round")?, record.number("endurance")?);
         // The middle of three level points adds nothing, and stalemates have thousands.
-        if matches!(track.endurance[..], [.., (_, one), (_, other)] if one == point.1 && other == point.1)
-        {
+        let last_two = track.endurance.last_chunk::<2>();
+        if last_two.is_some_and(|last| last.iter().all(|earlier| earlier.1 == point.1)) {
             track.endurance.pop();
         }
         track.endurance.push(point);

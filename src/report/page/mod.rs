@@ -2,6 +2,7 @@
 
 mod tables;
 
+use super::charts::verdict_of;
 use super::words::{counted, escaped, printable};
 use crate::Result;
 use crate::results::Stored;
@@ -59,7 +60,8 @@ pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String
     };
     let figure = |Figure { wide, narrow }: &Figure| {
         format!(
-            "<figure>\n<div class=\"wide\">{wide}</div>\n<div class=\"narrow\">{narrow}</div>\n</figure>\n"
+            "<figure>\n<div class=\"wide\">{wide}</div>\n\
+             <div class=\"narrow\">{narrow}</div>\n</figure>\n"
         )
     };
     let body = [
@@ -69,16 +71,29 @@ pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String
         section("warnings", "Warnings", &list("warnings", &warnings)),
         section("reproduce", "Reproduce it", &recipe(stored)),
     ];
+    let (verdict, source, body) = (text(&verdict_of(stored)), text(source), body.concat());
     Ok(format!(
-        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title} · fairfight {command}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n\
-         <header>\n<p class=\"kicker\">fairfight {command}</p>\n<h1>{}</h1>\n<p class=\"source\">{}{alert}</p>\n</header>\n\
-         {}</main>\n</body>\n</html>\n",
-        text(&super::charts::verdict_of(stored)),
-        text(source),
-        body.concat(),
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title} · fairfight {command}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<main>
+<header>
+<p class="kicker">fairfight {command}</p>
+<h1>{verdict}</h1>
+<p class="source">{source}{alert}</p>
+</header>
+{body}</main>
+</body>
+</html>
+"#
     ))
 }
 
@@ -86,7 +101,8 @@ fn recipe(stored: &Stored) -> String {
     let manifest = stored.manifest();
     let scenario: Vec<_> = manifest.scenario_toml.lines().map(text).collect();
     format!(
-        "<pre class=\"command\">{}</pre>\n<p>Seed {} · fairfight {} · rules version {} · study {}</p>\n\
+        "<pre class=\"command\">{}</pre>\n\
+         <p>Seed {} · fairfight {} · rules version {} · study {}</p>\n\
          <details>\n<summary>The scenario in full</summary>\n<pre>{}</pre>\n</details>\n",
         text(&manifest.command_line),
         manifest.study.seed,

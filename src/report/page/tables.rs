@@ -73,8 +73,8 @@ fn write_table(stored: &Stored, table: &TableSpec, has_points: bool) -> Result<S
     let head: String =
         shown.iter().map(|(name, is_text)| element("th", *is_text, heading(name))).collect();
     Ok(format!(
-        "<h3>{}{note}</h3>\n<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>{head}</tr></thead>\n\
-         <tbody>\n{body}</tbody>\n</table></div>\n",
+        "<h3>{}{note}</h3>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
+         <thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table></div>\n",
         text(&table.name)
     ))
 }

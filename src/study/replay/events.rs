@@ -18,20 +18,26 @@ pub fn to_json(scenario: &Scenario, round: &mut u32, event: Event<'_>) -> Value 
         )
     };
     let states = |fighters: &[Fighter]| {
-        let state = |(member, fighter): (usize, &Fighter)| json!({"member": who(member), "at": place(fighter.hero.location), "scores": named(fighter.current)});
+        let state = |(member, fighter): (usize, &Fighter)| {
+            let (at, scores) = (place(fighter.hero.location), named(fighter.current));
+            json!({"member": who(member), "at": at, "scores": scores})
+        };
         json!({"supers": fighters.iter().enumerate().map(state).collect::<Value>()})
     };
     let (kind, details) = match event {
         Event::Began { fighters } => ("began", states(fighters)),
         Event::RoundBegan { round: number, order } => {
             *round = number;
-            let entry = |one: &Initiative| json!({"member": who(one.member), "speed": one.speed, "roll": one.roll});
+            let entry = |&Initiative { member, speed, roll }: &Initiative| json!({"member": who(member), "speed": speed, "roll": roll});
             ("round_began", json!({"order": order.iter().map(entry).collect::<Value>()}))
         }
         Event::Chose(chosen) => ("chose", deed(chosen, Value::Null)),
         Event::Moved { actor, from, to, step, gap, arrived } => (
             "moved",
-            json!({"actor": who(actor), "from": place(from), "to": place(to), "step": real(step), "gap": real(gap), "arrived": arrived}),
+            json!({
+                "actor": who(actor), "from": place(from), "to": place(to),
+                "step": real(step), "gap": real(gap), "arrived": arrived,
+            }),
         ),
         Event::Targeted { actor, power, targets } => {
             let targets: Value = targets.iter().copied().map(who).collect();

@@ -136,8 +136,8 @@ impl<'a> Narrator<'a> {
             result += &format!(", raised to {amount}");
         }
         format!(
-            "      raw = {base} + ({strength} + {speed}) - ({agility} + {endurance}) = {sum}{floor}\n      \
-             damage = {product} / {divisor} = {result}"
+            "      raw = {base} + ({strength} + {speed}) - ({agility} + {endurance}) = \
+             {sum}{floor}\n      damage = {product} / {divisor} = {result}"
         )
     }
 

@@ -76,7 +76,8 @@ fn the_hardest_hit_and_the_smallest_steps() {
 #[test]
 fn five_thousand_points() {
     let sandbox = Sandbox::new();
-    let sweep = "sweep duel.toml --set rules.damage_divisor=200 --battles 2 --tables summary,damage --format csv";
+    let sweep = "sweep duel.toml --set rules.damage_divisor=200 --battles 2 \
+                 --tables summary,damage --format csv";
     let charts = drawn(&sandbox, &format!("{sweep} --vary heroes.vex.strength=1..5000"));
     assert_shows(&charts[0], &["5,000 points", "each 13 neighbouring values"]);
     let charts = drawn(

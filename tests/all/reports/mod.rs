@@ -45,7 +45,8 @@ fn roster(names: &[String], a: &[String], b: &[String]) -> String {
     let heroes: String = names.iter().enumerate().map(hero).collect();
     let list = |team| serde_json::to_string(team).unwrap();
     format!(
-        "[powers.punch]\n[powers.blast]\nrange = 9\ntype = \"multiple\"\n{heroes}[teams]\na = {}\nb = {}\n",
+        "[powers.punch]\n[powers.blast]\nrange = 9\ntype = \"multiple\"\n\
+         {heroes}[teams]\na = {}\nb = {}\n",
         list(a),
         list(b)
     )

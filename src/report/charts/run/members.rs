@@ -47,7 +47,8 @@ pub fn by_member(source: &Source) -> Result<Chart> {
     let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(Column::plain).collect();
 
     let mut subtitle =
-        "The share of battles that each member survives, and its means for a battle, in points of endurance.".to_owned();
+        "How often each member survives, and its means for a battle in points of endurance."
+            .to_owned();
     let mut rows = Vec::new();
     for team in Team::BOTH {
         let mut listed: Vec<_> = members.iter().filter(|member| member.team == team).collect();
@@ -96,7 +97,8 @@ fn title(source: &Source, members: &[Member]) -> String {
     };
     match (leader(0), leader(1)) {
         (Some((dealer, dealt)), Some((drainer, drained))) => format!(
-            "{dealer} deals the most damage, {dealt} a battle, and {drainer} drains the most endurance, {drained}"
+            "{dealer} deals the most damage, {dealt} a battle, and {drainer} drains the \
+             most endurance, {drained}"
         ),
         (Some((dealer, dealt)), None) => {
             format!("{dealer} deals the most damage, {dealt} a battle")

@@ -152,7 +152,7 @@ impl Dimension {
         self.numbers[place]
     }
 
-    /// At most `most` slots: numbers share them with their neighbours, and further names are left out.
+    /// At most `most` slots: neighbouring numbers share one, and further names are left out.
     pub fn slots(&self, most: usize) -> Slots {
         let file_value = self.file_value.as_deref();
         if !self.is_numeric() {

@@ -51,7 +51,8 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let mut subtitle = match slots.share {
         1 => "How the battles end at each value. Bands are 95% intervals.".to_owned(),
         share => format!(
-            "How the battles end, averaged over each {} neighbouring values. Bands hold their 95% intervals.",
+            "How the battles end, averaged over each {} neighbouring values. \
+             Bands hold their 95% intervals.",
             grouped(share as u64)
         ),
     };
