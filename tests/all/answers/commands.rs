@@ -1,6 +1,6 @@
 //! The five questions as commands.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project_file};
 
 /// Each command, with its tables and the columns that scripts rely on.
 const COMMANDS: [(&str, &[(&str, &str)]); 6] = [
@@ -82,6 +82,20 @@ fn set_changes_both_versions_and_set_new_only_the_second() {
         serde_json::json!([{ "path": "rules.hit_base", "old": "60", "new": "70" }])
     );
     assert!(json["differences"][4]["old"] == 5.0 && json["differences"][4]["new"] == 5.0);
+}
+
+#[test]
+fn the_guides_one_edit_balances_its_fight() {
+    let sandbox = Sandbox::new();
+    for file in ["guide.toml", "guide-balanced.toml"] {
+        sandbox.write(file, std::fs::read(project_file(&format!("configs/{file}"))).unwrap());
+    }
+    let json =
+        sandbox.ok("compare guide.toml guide-balanced.toml --battles 4k --no-charts --json").json();
+    let [old, new] =
+        ["old", "new"].map(|version| json["differences"][0][version].as_f64().unwrap());
+    assert!(old < 0.35 && (new - 0.5).abs() < 0.03, "{old} to {new}");
+    assert_eq!(json["settings"].as_array().unwrap().len(), 1);
 }
 
 #[test]

@@ -127,16 +127,22 @@ impl Search<'_> {
         values: &BTreeSet<usize>,
         trials: &BTreeMap<usize, Standing>,
     ) -> Result<BTreeMap<usize, Standing>> {
-        let battles = |value: &usize| match self.goal.judge(trials[value].score().widened(CAUTION))
-        {
-            Judgement::Unsure => WHEN_IN_DOUBT * self.battles,
-            _ => self.battles,
+        let judged = |value: &usize| self.goal.judge(trials[value].score().widened(CAUTION));
+        let values: Vec<_> = values.iter().copied().collect();
+        let mut orders = Vec::new();
+        for neighbours in values.chunk_by(|one, next| one + 1 == *next) {
+            // Beside a value that is surely fair, the others' fairness is not worth more battles.
+            let settled = neighbours.iter().any(|value| judged(value) == Judgement::Same);
+            orders.extend(neighbours.iter().map(|value| {
+                let in_doubt = !settled && judged(value) == Judgement::Unsure;
+                (*value, self.battles * if in_doubt { WHEN_IN_DOUBT } else { 1 })
+            }));
+        }
+        (self.expect)(orders.iter().map(|&(_, battles)| battles).sum());
+        let confirm = |(value, battles)| {
+            Ok((value, (self.play)(value, self.battles..self.battles + battles)?))
         };
-        (self.expect)(values.iter().map(battles).sum());
-        let confirm = |value: &usize| {
-            Ok((*value, (self.play)(*value, self.battles..self.battles + battles(value))?))
-        };
-        values.par_iter().map(confirm).collect()
+        orders.into_par_iter().map(confirm).collect()
     }
 
     fn survey(&self, trials: BTreeMap<usize, Standing>) -> Found {
@@ -278,11 +284,15 @@ mod tests {
     }
 
     #[test]
-    fn battles_go_to_the_value_at_the_edge_of_the_tolerance() {
-        let (found, _) = search(5, |x| [0.7, 0.6, 0.5101, 0.48, 0.3][x as usize]);
-        let confirmed =
-            found.confirmed.iter().map(|(&value, standing)| (value, standing.trials() / BATTLES));
-        assert_eq!(confirmed.collect::<Vec<_>>(), [(2, 10), (3, 1)]);
+    fn battles_go_to_the_edge_of_the_tolerance_unless_a_neighbour_is_surely_fair() {
+        let spent = |beside: f64| {
+            let (found, _) = search(5, |x| [0.7, 0.6, 0.5101, beside, 0.3][x as usize]);
+            let shares =
+                found.confirmed.iter().map(|(&value, fresh)| (value, fresh.trials() / BATTLES));
+            shares.collect::<Vec<_>>()
+        };
+        assert_eq!(spent(0.48), [(2, 10), (3, 1)]);
+        assert_eq!(spent(0.496), [(2, 1), (3, 1)]);
     }
 
     #[test]
