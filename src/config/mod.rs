@@ -31,7 +31,7 @@ mod warnings;
 pub use design::Design;
 
 pub(crate) use axis::{Axis, AxisKind};
-pub(crate) use file::Expectation;
+
 pub(crate) use grid::Grid;
 pub(crate) use kind::PERMANENT;
 pub(crate) use number::parse_count;

@@ -138,7 +138,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
         _ if message.starts_with("invalid basic string") => {
             explain(span, "a quote is not closed", "end the text with \" on the same line")
         }
-        _ if message.starts_with("recursion limit") => {
+        _ if message.contains("recursion") => {
             explain(span, "keys are nested too deep", "check that it is the right file")
         }
         _ => problem,

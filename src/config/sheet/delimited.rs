@@ -42,38 +42,56 @@ fn rows(
         reader.read_record(&mut record).ok().filter(|&more| more)?;
         let written = text.get(start..reader.position().byte() as usize).unwrap_or_default();
         number += 1 + written.bytes().take_while(|&byte| byte == b'\n').count();
-        Some(row(&file, number, &record, written))
+        Some(match unclosed_quote(&record, written, separator) {
+            Some(column) => {
+                let cell = format!("{}{number}", column_letters(column));
+                Err(Problem::new(format!(
+                    "cell {cell} of `{file}` opens a quote that it doesn't close"
+                ))
+                .help("close the quote, or remove it"))
+            }
+            None => row(&file, number, &record),
+        })
     };
     std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 
-fn row(
-    file: &str,
-    number: usize,
-    record: &csv::StringRecord,
-    written: &str,
-) -> Result<Row, Problem> {
-    if record.len() > MOST_COLUMNS {
+/// The reader forgives a stray quote by swallowing the cells and rows after it. This finds the
+/// column of a cell that holds a separator or a line end, yet isn't `written` in a pair of quotes.
+fn unclosed_quote(record: &csv::StringRecord, mut written: &str, separator: u8) -> Option<usize> {
+    record.iter().position(|cell| {
+        if !cell.trim_end().contains(['\n', char::from(separator)]) {
+            return false;
+        }
+        let opening = format!("\"{}", cell.trim_end().replace('"', "\"\""));
+        written = written.split_once(&opening).map_or("", |(_, rest)| rest);
+        !written.trim_start().starts_with('"')
+    })
+}
+
+fn row(file: &str, number: usize, record: &csv::StringRecord) -> Result<Row, Problem> {
+    if record.len() > MOST_COLUMNS || record.iter().any(|cell| cell.len() > LONGEST_CELL) {
         return Err(oversized(file, number));
     }
-    let mut cells = Vec::new();
-    for (column, cell) in record.iter().enumerate() {
-        // The reader forgives a stray quote by swallowing the rows after it.
-        if cell.trim_end().contains('\n')
-            && !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
-        {
-            let title = format!(
-                "cell {}{number} of `{file}` opens a quote that it doesn't close",
-                column_letters(column)
-            );
-            return Err(Problem::new(title).help("close the quote, or remove it"));
-        }
-        if cell.len() > LONGEST_CELL {
-            return Err(oversized(file, number));
-        }
-        if !cell.trim().is_empty() {
-            cells.push((column, cell.trim().to_owned()));
+    let filled = record.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty());
+    let cells = filled.map(|(column, cell)| (column, cell.to_owned())).collect();
+    Ok(Row { number, cells, width: Some(record.len()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stray_quote_swallows_nothing_in_silence() {
+        for (text, is_sound) in [
+            ("zap,\"a, \"\"b\"\"\nc \" ,5\n", true),
+            ("zap,a 5\" blade,5\n", true),
+            ("zap,\"big,5\n", false),
+            ("zap,\"big\nzip,small\n", false),
+            ("zap,\"big\nzip,\"small\n", false),
+        ] {
+            assert_eq!(rows("file", text.into(), b',').all(|row| row.is_ok()), is_sound, "{text}");
         }
     }
-    Ok(Row { number, cells, width: Some(record.len()) })
 }
