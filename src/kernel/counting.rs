@@ -11,11 +11,11 @@ use fearless_simd::prelude::*;
 use super::combat::Blow;
 use super::dice::Streams;
 use super::fighter::{Fighter, TAKEN, Who};
-use super::lanes::{Int, LanesIn, MOST_LANES, Mask, VECTORS, lanes, width};
-use super::plan::{Plan, action};
+use super::lanes::{Int, LanesIn, MOST_LANES, Mask, lanes};
+use super::plan::{Plan, action, is_heal};
 use super::turn::Deed;
+use crate::model::Affects;
 use crate::model::Attribute::Endurance;
-use crate::model::{Affects, Duration};
 use crate::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
 
 /// Kinds of blow. `FURTHER` is added for any target but the main one.
@@ -91,12 +91,11 @@ impl<'a> Counter<'a> {
             return;
         }
         let slot = (deed.action >> action::SLOT_SHIFT & action::SLOT) << KIND_BITS;
-        let place = slot + if further { FURTHER } else { 0 };
-        let mut cell = place + MISSED;
-        cell.assign(blow.connected, place + CONNECTED);
-        cell.assign(blow.restarted, place + RESTARTED);
-        cell.assign(blow.felled, place + FELLED_BY_EFFECT);
-        cell.assign(blow.felled_by_damage, place + FELLED_BY_DAMAGE);
+        let mut cell = slot + if further { FURTHER } else { MISSED };
+        cell.add_in(blow.connected, CONNECTED - MISSED);
+        cell.add_in(blow.restarted, RESTARTED - CONNECTED);
+        cell.add_in(blow.felled, FELLED_BY_EFFECT - CONNECTED);
+        cell.add_in(blow.felled_by_damage, FELLED_BY_DAMAGE - FELLED_BY_EFFECT);
 
         let small = blow.damage.max(blow.mended).lt(MOST_COUNTERS >> self.amount_shift);
         if (!small).any() {
@@ -105,7 +104,7 @@ impl<'a> Counter<'a> {
         taken.add_in(small, blow.damage);
         if self.detail.actions {
             self.enqueue(blow.reached & small, cell | blow.damage << self.amount_shift);
-            if self.plan.uses.heals {
+            if self.plan.has_heals {
                 self.enqueue(
                     blow.mended.gt(0) & small,
                     (slot + HEALED) | blow.mended << self.amount_shift,
@@ -116,13 +115,10 @@ impl<'a> Counter<'a> {
 
     #[inline(always)]
     fn enqueue<S: Simd>(&mut self, mask: Mask<S>, cells: Int<S>) {
-        let mut queued = self.queued % QUEUE_LEN;
-        for v in 0..VECTORS {
-            cells.0[v].compress(mask.0[v]).store_slice(&mut self.queue[queued..][..width::<S>()]);
-            queued += mask.0[v].to_bitmask().count_ones() as usize;
-        }
-        self.queued = queued;
-        if queued >= QUEUE_LEN {
+        let queued = self.queued % QUEUE_LEN;
+        cells.0.compress(mask.0).store_slice(&mut self.queue[queued..][..lanes::<S>()]);
+        self.queued = queued + mask.bits().count_ones() as usize;
+        if self.queued >= QUEUE_LEN {
             self.drain_queue();
         }
     }
@@ -175,8 +171,7 @@ impl<'a> Counter<'a> {
         }
         if !matches!(kind, MISSED | FELLED_BY_DAMAGE) && !power.effect.is_none() {
             tally.effects_landed += count;
-            let is_heal = power.duration == Duration::Permanent && power.effect[Endurance] > 0;
-            if kind != RESTARTED && !is_heal {
+            if kind != RESTARTED && !is_heal(power) {
                 tally.add_endurance_change(power.effect[Endurance], count);
             }
         }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::Int;
+use super::lanes::{Int, Operand};
 use crate::dice::layout::{self, BLOCK_WORDS};
 
 pub type Block<S> = [Int<S>; BLOCK_WORDS];
@@ -85,7 +85,8 @@ fn mix<S: Simd>(state: &mut Block<S>, [sum, addend, turned]: [usize; 3], bits: u
 
 /// [`layout::split`] without a 64-bit product, for fewer than 2^15 sides.
 #[inline(always)]
-pub fn split<S: Simd>(word: Int<S>, sides: i32) -> (Int<S>, Int<S>) {
+pub fn split<S: Simd>(word: Int<S>, sides: impl Operand<Int<S>>) -> (Int<S>, Int<S>) {
+    let sides = sides.like(word);
     let rest = word * sides;
     // The high half's product falls short of the whole one's top 48 bits by less than `sides`.
     ((word.shift_down(16) * sides - rest.shift_down(16) + 0xffff).shift_down(16), rest)

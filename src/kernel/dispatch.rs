@@ -115,16 +115,19 @@ impl Vectorised for Batch<'_> {
     type Output = Option<Tally>;
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        match self.plan.scenario.supers().len() {
-            2 => self.play::<S, true>(simd),
-            _ => self.play::<S, false>(simd),
+        match (self.plan.scenario.supers().len(), self.plan.uses.is_plain()) {
+            (2, true) => self.play::<S, true, true>(simd),
+            (2, false) => self.play::<S, true, false>(simd),
+            (_, true) => self.play::<S, false, true>(simd),
+            (_, false) => self.play::<S, false, false>(simd),
         }
     }
 }
 
 impl Batch<'_> {
-    fn play<S: Simd, const DUEL: bool>(self, simd: S) -> Option<Tally> {
-        let field = Field::<S, DUEL>::new(simd, self.plan, self.seed, &self.battles, self.detail);
+    fn play<S: Simd, const DUEL: bool, const PLAIN: bool>(self, simd: S) -> Option<Tally> {
+        let field =
+            Field::<S, DUEL, PLAIN>::new(simd, self.plan, self.seed, &self.battles, self.detail);
         simd.vectorize(
             #[inline(always)]
             || field.play(self.battles, self.stop),

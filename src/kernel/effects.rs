@@ -5,8 +5,7 @@ use fearless_simd::Simd;
 use super::field::Field;
 use super::fighter::*;
 use super::lanes::{Int, Mask};
-use super::ledger::Clock;
-use super::plan::{Plan, flag};
+use super::plan::{Features, flag};
 use super::turn::Deed;
 use crate::model::limits::MAX_SCORE;
 
@@ -15,7 +14,7 @@ impl<S: Simd> Deed<S> {
     #[inline(always)]
     pub fn land_effect(
         &self,
-        plan: &Plan<'_>,
+        uses: Features,
         target: &mut Fighter<S>,
         lands: Mask<S>,
     ) -> (Mask<S>, Int<S>) {
@@ -27,22 +26,19 @@ impl<S: Simd> Deed<S> {
 
         let [first, second] = self.effect_pairs;
         let mut effect = [first >> 16, first << 16 >> 16, second >> 16, second << 16 >> 16];
-        let mut mended = first & 0;
-        if plan.uses.permanent_effects {
-            let permanent = fresh & self.flags.has(flag::PERMANENT);
-            mended = effect[ENDURANCE].min(target[MISSING]).when(permanent, 0);
-            effect[ENDURANCE].assign(permanent, mended);
-            target[MISSING] = target[MISSING] - mended;
-            if plan.uses.base_scores {
-                target[BASE + ENDURANCE] = target[BASE + ENDURANCE] + mended;
-            }
-            if plan.uses.permanent_scores {
-                for attribute in [STRENGTH, AGILITY, SPEED] {
-                    let base = target[BASE + attribute];
-                    let held = (base + effect[attribute]).max(0).min(MAX_SCORE);
-                    effect[attribute].assign(permanent, held - base);
-                    target[BASE + attribute].assign(permanent, held);
-                }
+        let permanent = fresh & self.flags.has(flag::PERMANENT);
+        let mended = effect[ENDURANCE].min(target[MISSING]).when(permanent, 0);
+        effect[ENDURANCE].assign(permanent, mended);
+        target[MISSING] = target[MISSING] - mended;
+        if uses.base_scores() {
+            target[BASE + ENDURANCE] = target[BASE + ENDURANCE] + mended;
+        }
+        if uses.permanent_scores {
+            for attribute in [STRENGTH, AGILITY, SPEED] {
+                let base = target[BASE + attribute];
+                let held = (base + effect[attribute]).max(0).min(MAX_SCORE);
+                effect[attribute].assign(permanent, held - base);
+                target[BASE + attribute].assign(permanent, held);
             }
         }
         for attribute in 0..4 {
@@ -52,7 +48,7 @@ impl<S: Simd> Deed<S> {
     }
 }
 
-impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// Exchanges everyone's first ledger word with the one that the deed's power is in. Done
     /// before and after a turn, it lets the turn know of one word only.
     #[inline(always)]
@@ -72,53 +68,54 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
     /// The close of a round. The scores of the fallen change too, but nothing reads them.
     #[inline(always)]
     pub fn end_due_effects(&mut self) {
-        let (ledger, supers, closing) = (&self.plan.ledger, self.supers(), self.playing);
-        let words = ledger.words();
+        let (ledger, supers, uses, closing) =
+            (&self.plan.ledger, self.supers(), self.uses(), self.playing);
+        let words = if uses.later_words { ledger.words() } else { 1 };
+        let (ring_mask, tick) = (ledger.ring_len - 1, self.tick);
         for member in 0..supers {
-            let fighter = &mut self.fighters[member];
-            let later_words = &mut self.later_words[member * (words - 1)..][..words - 1];
-            let place = |tick: usize| ((tick & (ledger.ring_len - 1)) * supers + member) * words;
-            for word in 0..words {
-                let bits =
-                    if word == 0 { &mut fighter[LEDGER] } else { &mut later_words[word - 1] };
-                self.ring[place(self.tick) + word] = *bits;
-                *bits = *bits & !ledger.counts[word];
-            }
-
+            let (fighter, constants) = (&mut self.fighters[member], &self.members[member]);
             let mut scores =
                 [fighter[STRENGTH], fighter[ENDURANCE], fighter[AGILITY], fighter[SPEED]];
-            let mut loses_endurance = false;
-            for expiry in &ledger.expiries[member] {
-                let ending = match expiry.clock {
-                    Clock::Count { shift, bits, rounds } => {
-                        // In a young battle, the ring that far back is an earlier battle's.
-                        let then =
-                            self.ring[place(self.tick.wrapping_sub(rounds as usize)) + expiry.word];
-                        (then >> shift & bits).when(self.round.gt(rounds), 0)
-                    }
-                    Clock::Timer { one, timer, field, tag } => {
-                        let bits = if expiry.word == 0 {
-                            &mut fighter[LEDGER]
-                        } else {
-                            &mut later_words[expiry.word - 1]
-                        };
-                        let own = *bits & field ^ tag;
-                        bits.add_in(own.has(timer) & !own.has(!timer), one.wrapping_neg());
-                        bits.add_in(own.eq(one), tag.wrapping_neg());
-                        Int::splat(self.simd, 1).when(own.eq(one), 0)
-                    }
+            for word in 0..words {
+                let stored = if word == 0 {
+                    &mut fighter[LEDGER]
+                } else {
+                    &mut self.later_words[member * (words - 1) + word - 1]
                 };
-                for attribute in 0..4 {
-                    scores[attribute] = scores[attribute] - ending * expiry.effect.0[attribute];
+                let (expiries, mut bits) = (
+                    if word == 0 {
+                        &constants.first_word
+                    } else {
+                        &constants.later_words[word - 1]
+                    },
+                    *stored,
+                );
+                let ring =
+                    &mut self.ring[(member * words + word) * (ring_mask + 1)..][..=ring_mask];
+                ring[tick & ring_mask] = bits;
+                for count in &expiries.counts {
+                    let then = ring[tick.wrapping_sub(count.ticks) & ring_mask];
+                    // In a young battle, the ring that far back is an earlier battle's.
+                    let ending = (then.shift_down_by(count.shift) & count.bits)
+                        .when(self.round.gt(count.rounds), 0);
+                    for attribute in 0..4 {
+                        scores[attribute] = scores[attribute] - ending * count.effect[attribute];
+                    }
                 }
-                loses_endurance |= expiry.effect.0[ENDURANCE] > 0;
+                for timer in &expiries.timers {
+                    let ends = (bits & timer.field).eq(timer.last);
+                    for attribute in 0..4 {
+                        scores[attribute] =
+                            scores[attribute] - timer.effect[attribute].when(ends, 0);
+                    }
+                    bits = bits - (bits & timer.bits).min(timer.step).max(timer.last.when(ends, 0));
+                }
+                *stored = bits & expiries.lasting;
             }
             [fighter[STRENGTH], fighter[ENDURANCE], fighter[AGILITY], fighter[SPEED]] = scores;
 
-            if loses_endurance {
-                let fallen = closing
-                    & fighter.is_standing()
-                    & fighter.is_spent(self.plan.rules.lethal_drain);
+            if constants.can_lose_endurance {
+                let fallen = closing & fighter.is_standing() & fighter.is_spent(uses);
                 fighter[KEY].assign(fallen, DOWN);
                 let none = fallen & !fallen;
                 if member < self.plan.size_of_a {

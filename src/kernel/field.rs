@@ -5,23 +5,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
 
+use super::constants::{LaneRules, Member};
 use super::counting::Counter;
 use super::dice::{Block, Streams, split};
 use super::fighter::*;
 use super::lanes::{Int, LanesIn, Mask, Real, lanes};
 use super::lookup::Lookup;
-use super::plan::Plan;
+use super::plan::{Features, Plan};
 use crate::dice::layout::{self, BLOCK_WORDS};
 use crate::model::{Formation, Team};
 use crate::tally::{Detail, Tally};
 
 /// `DUEL` tells the compiler that there are two supers, which unrolls every loop over them.
-pub struct Field<'a, S: Simd, const DUEL: bool> {
+/// `PLAIN` tells it that the plan uses none of the [`Features`].
+pub struct Field<'a, S: Simd, const DUEL: bool, const PLAIN: bool> {
     pub simd: S,
     pub plan: &'a Plan<'a>,
     pub powers: Lookup<S, 6>,
-    /// For each member.
-    pub actions: Vec<Lookup<S, 1>>,
+    pub rules: LaneRules<S>,
+    pub members: Vec<Member<S>>,
 
     pub streams: Streams<S>,
     /// The usual words of this round, or of a few rounds if they are short.
@@ -36,7 +38,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool> {
     pub candidates: Vec<(Int<S>, Real<S>)>,
     /// For each member, its ledger's words after the first.
     pub later_words: Vec<Int<S>>,
-    /// Past ledgers, by `tick`, member and word.
+    /// Past ledgers, by member, word and `tick`.
     pub ring: Vec<Int<S>>,
 
     /// Rounds played by the field as a whole, so the same in every lane.
@@ -48,7 +50,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool> {
     pub counter: Counter<'a>,
 }
 
-impl<'a, S: Simd, const DUEL: bool> Field<'a, S, DUEL> {
+impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN> {
     pub fn new(
         simd: S,
         plan: &'a Plan<'a>,
@@ -62,7 +64,8 @@ impl<'a, S: Simd, const DUEL: bool> Field<'a, S, DUEL> {
             simd,
             plan,
             powers: Lookup::new(simd, &plan.powers),
-            actions: (0..supers).map(|member| Lookup::new(simd, &plan.actions(member))).collect(),
+            rules: LaneRules::new(simd, &plan.rules),
+            members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
             streams: Streams::new(simd, seed),
             blocks: vec![[zero; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             spare_block: Box::new([zero; BLOCK_WORDS]),
@@ -83,6 +86,11 @@ impl<'a, S: Simd, const DUEL: bool> Field<'a, S, DUEL> {
     #[inline(always)]
     pub fn supers(&self) -> usize {
         if DUEL { 2 } else { self.fighters.len() }
+    }
+
+    #[inline(always)]
+    pub fn uses(&self) -> Features {
+        if PLAIN { Features::default() } else { self.plan.uses }
     }
 
     #[inline(always)]
@@ -135,7 +143,7 @@ impl<'a, S: Simd, const DUEL: bool> Field<'a, S, DUEL> {
 
     #[inline(always)]
     fn begin_battles(&mut self, fresh: Mask<S>) {
-        let (plan, supers) = (self.plan, self.supers());
+        let (plan, supers, uses) = (self.plan, self.supers(), self.uses());
         self.playing = self.playing | fresh;
         self.round.assign(fresh, 0);
         for team in Team::BOTH {
@@ -143,18 +151,18 @@ impl<'a, S: Simd, const DUEL: bool> Field<'a, S, DUEL> {
             self.standing[team as usize].assign(fresh, size);
         }
         for member in 0..supers {
-            let (fighter, scores) = (&mut self.fighters[member], plan.starting_scores[member]);
-            let place = plan.scenario.supers()[member].location.0;
+            let fighter = &mut self.fighters[member];
+            let Member { starting_scores: scores, place, .. } = &self.members[member];
             for attribute in 0..4 {
                 fighter[attribute].assign(fresh, scores[attribute]);
             }
             for axis in 0..3 {
-                fighter[X + axis].assign(fresh, place[axis].to_bits() as i32);
+                fighter[X + axis].assign(fresh, place[axis]);
             }
             for field in [MISSING, LEDGER, KEY] {
                 fighter[field].assign(fresh, 0);
             }
-            if plan.uses.base_scores {
+            if uses.base_scores() {
                 fighter[CARRIED].assign(fresh, 0);
                 for attribute in 0..4 {
                     fighter[BASE + attribute].assign(fresh, scores[attribute]);

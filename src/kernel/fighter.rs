@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use fearless_simd::Simd;
 
 use super::lanes::{Int, LanesIn, Mask, Real, lanes};
+use super::plan::Features;
 use crate::dice::layout::MEMBER_MASK;
 use crate::model::limits::MAX_SCORE;
 
@@ -33,6 +34,8 @@ const FIELDS: usize = 17;
 
 /// Below every other key.
 pub const DOWN: i32 = i32::MIN;
+/// Above every key.
+const NOBODY: i32 = i32::MAX;
 
 /// With more supers than this, reading lane by lane beats blending them all.
 const MOST_TO_BLEND: usize = 24;
@@ -65,20 +68,28 @@ impl<S: Simd> Fighter<S> {
         fighter
     }
 
-    /// A current score of a standing super, whose endurance is at least 1 under any rules.
+    /// A current score of a standing super.
     #[inline(always)]
-    pub fn current(&self, attribute: usize) -> Int<S> {
-        self[attribute].max(i32::from(attribute == ENDURANCE)).min(MAX_SCORE)
+    pub fn current(&self, attribute: usize, uses: Features) -> Int<S> {
+        let score = self[attribute];
+        let floored = if attribute != ENDURANCE {
+            score.max(0)
+        } else if uses.gentle_drain {
+            score.max(1)
+        } else {
+            score
+        };
+        if uses.high_scores { floored.min(MAX_SCORE) } else { floored }
     }
 
     #[inline(always)]
     pub fn is_standing(&self) -> Mask<S> {
-        self[KEY].ne(DOWN)
+        self[KEY].gt(DOWN)
     }
 
     #[inline(always)]
-    pub fn is_spent(&self, lethal_drain: bool) -> Mask<S> {
-        if lethal_drain {
+    pub fn is_spent(&self, uses: Features) -> Mask<S> {
+        if !uses.gentle_drain {
             self[ENDURANCE].lt(1)
         } else {
             self[ENDURANCE].max(self[BASE + ENDURANCE]).lt(1)
@@ -162,8 +173,9 @@ impl<S: Simd> Who<S> {
             values[i] = picked[fields[i]];
         }
         if fighters.len() <= MOST_TO_BLEND {
+            let key = self.key.when(mask, NOBODY);
             for fighter in fighters {
-                let is_it = mask & fighter[KEY].eq(self.key);
+                let is_it = fighter[KEY].eq(key);
                 for i in 0..N {
                     fighter[fields[i]].assign(is_it, values[i]);
                 }

@@ -4,43 +4,20 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
-/// Each value is this many of the CPU's vectors. A turn is one long chain of dependent steps, and
-/// a second chain fills the gaps in the first.
-pub const VECTORS: usize = 2;
-pub const MOST_LANES: usize = VECTORS * 16;
+pub const MOST_LANES: usize = 16;
 
-pub const fn width<S: Simd>() -> usize {
+pub const fn lanes<S: Simd>() -> usize {
     S::i32s::LEN
 }
 
-pub const fn lanes<S: Simd>() -> usize {
-    VECTORS * width::<S>()
-}
+#[derive(Clone, Copy)]
+pub struct Int<S: Simd>(pub S::i32s);
 
 #[derive(Clone, Copy)]
-pub struct Int<S: Simd>(pub [S::i32s; VECTORS]);
+pub struct Real<S: Simd>(S::f32s);
 
 #[derive(Clone, Copy)]
-pub struct Real<S: Simd>([S::f32s; VECTORS]);
-
-#[derive(Clone, Copy)]
-pub struct Mask<S: Simd>(pub [S::mask32s; VECTORS]);
-
-/// The array of `$value` for each vector `$v`.
-macro_rules! each {
-    ($v:ident => $value:expr) => {
-        [
-            {
-                let $v = 0;
-                $value
-            },
-            {
-                let $v = 1;
-                $value
-            },
-        ]
-    };
-}
+pub struct Mask<S: Simd>(pub S::mask32s);
 
 macro_rules! operators {
     ($type:ident: $($trait:ident $method:ident),*) => {$(
@@ -49,7 +26,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(each!(v => self.0[v].$method(other.0[v])))
+                Self(self.0.$method(other.0))
             }
         }
     )*};
@@ -59,7 +36,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: $scalar) -> Self {
-                Self(each!(v => self.0[v].$method(other)))
+                Self(self.0.$method(other))
             }
         }
     )*};
@@ -82,20 +59,20 @@ macro_rules! numbers {
         impl<S: Simd> $type<S> {
             #[inline(always)]
             pub fn splat(simd: S, value: $scalar) -> Self {
-                Self([S::$vector::splat(simd, value); VECTORS])
+                Self(S::$vector::splat(simd, value))
             }
 
             /// `self` in the lanes of `mask`, and `other` elsewhere.
             #[inline(always)]
             pub fn when(self, mask: Mask<S>, other: impl Operand<Self>) -> Self {
                 let other = other.like(self);
-                Self(each!(v => mask.0[v].select(self.0[v], other.0[v])))
+                Self(mask.0.select(self.0, other.0))
             }
 
             $(#[inline(always)]
             pub fn $name(self, other: impl Operand<Self>) -> $output<S> {
                 let other = other.like(self);
-                $output(each!(v => self.0[v].$method(other.0[v])))
+                $output(self.0.$method(other.0))
             })*
         }
 
@@ -109,7 +86,7 @@ macro_rules! numbers {
         impl<S: Simd> Operand<$type<S>> for $scalar {
             #[inline(always)]
             fn like(self, model: $type<S>) -> $type<S> {
-                $type::splat(model.0[0].token(), self)
+                $type::splat(model.0.token(), self)
             }
         }
     };
@@ -122,12 +99,12 @@ numbers!(Real of f32, f32s: min min -> Real, le simd_le -> Mask);
 impl<S: Simd> Int<S> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> i32 {
-        self.0[lane / width::<S>() % VECTORS][lane % width::<S>()]
+        self.0[lane % lanes::<S>()]
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, value: i32) {
-        self.0[lane / width::<S>() % VECTORS][lane % width::<S>()] = value;
+        self.0[lane % lanes::<S>()] = value;
     }
 
     /// Replaces the lanes of `mask`.
@@ -139,7 +116,7 @@ impl<S: Simd> Int<S> {
     /// Adds to the lanes of `mask`.
     #[inline(always)]
     pub fn add_in(&mut self, mask: Mask<S>, amount: impl Operand<Self>) {
-        self.assign(mask, *self + amount.like(*self));
+        *self = *self + amount.like(*self).when(mask, 0);
     }
 
     /// Exchanges the lanes of `mask`.
@@ -156,7 +133,13 @@ impl<S: Simd> Int<S> {
     /// A shift to the right that brings in zeros.
     #[inline(always)]
     pub fn shift_down(self, bits: u32) -> Self {
-        Self(each!(v => (self.0[v].cast_unsigned() >> bits).cast_signed()))
+        Self((self.0.cast_unsigned() >> bits).cast_signed())
+    }
+
+    /// For numbers that are not negative.
+    #[inline(always)]
+    pub fn shift_down_by(self, bits: Self) -> Self {
+        Self(self.0 >> bits.0)
     }
 
     #[inline(always)]
@@ -166,48 +149,47 @@ impl<S: Simd> Int<S> {
 
     #[inline(always)]
     pub fn to_real(self) -> Real<S> {
-        Real(each!(v => self.0[v].to_float()))
+        Real(self.0.to_float())
     }
 
     /// The floats whose bits these are.
     #[inline(always)]
     pub fn as_real(self) -> Real<S> {
-        Real(each!(v => S::f32s::from_bits(self.0[v].cast_unsigned())))
+        Real(S::f32s::from_bits(self.0.cast_unsigned()))
     }
 }
 
 impl<S: Simd> Real<S> {
     #[inline(always)]
     pub fn sqrt(self) -> Self {
-        Self(each!(v => self.0[v].sqrt()))
+        Self(self.0.sqrt())
     }
 
     #[inline(always)]
     pub fn truncate(self) -> Int<S> {
-        Int(each!(v => self.0[v].to_int()))
+        Int(self.0.to_int())
     }
 
     #[inline(always)]
     pub fn bits(self) -> Int<S> {
-        Int(each!(v => self.0[v].to_bits().cast_signed()))
+        Int(self.0.to_bits().cast_signed())
     }
 }
 
 impl<S: Simd> Mask<S> {
     #[inline(always)]
     pub fn from_bits(simd: S, bits: u64) -> Self {
-        Self(each!(v => S::mask32s::from_bitmask(simd, bits >> (v * width::<S>()))))
+        Self(S::mask32s::from_bitmask(simd, bits))
     }
 
     #[inline(always)]
     pub fn bits(self) -> u64 {
-        let [low, high] = each!(v => self.0[v].to_bitmask());
-        low | high << width::<S>()
+        self.0.to_bitmask()
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        (self.0[0] | self.0[1]).any_true()
+        self.0.any_true()
     }
 }
 
@@ -216,7 +198,7 @@ impl<S: Simd> Not for Mask<S> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(each!(v => !self.0[v]))
+        Self(!self.0)
     }
 }
 

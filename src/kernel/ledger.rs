@@ -6,7 +6,7 @@
 //! - A power that doesn't stack has a timer. Powers of one name share it, and a tag beside it says
 //!   whose effect is on.
 
-use crate::model::{Affects, Duration, Effect, PowerId, Scenario, Team};
+use crate::model::{Affects, Duration, Effect, Power, PowerId, Scenario, Team};
 
 /// What landing a power does to the ledger.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,28 +18,27 @@ pub struct Entry {
     pub timer: i32,
 }
 
-/// How to find what ends at a round's close.
+/// Where a stacking power's landings are counted.
 #[derive(Clone, Copy, Debug)]
-pub struct Expiry {
+pub struct Count {
     pub word: usize,
     pub effect: Effect,
-    pub clock: Clock,
+    pub shift: u32,
+    pub bits: i32,
+    pub rounds: i32,
 }
 
+/// Where the rounds left of a power that doesn't stack are kept.
 #[derive(Clone, Copy, Debug)]
-pub enum Clock {
-    Count {
-        shift: u32,
-        bits: i32,
-        rounds: i32,
-    },
-    /// `field` covers the timer and the tag, and `one` is the timer's lowest bit.
-    Timer {
-        one: i32,
-        timer: i32,
-        field: i32,
-        tag: i32,
-    },
+pub struct Timer {
+    pub word: usize,
+    pub effect: Effect,
+    /// The timer's bits, and the lowest of them.
+    pub bits: i32,
+    pub one: i32,
+    /// The timer's bits and the tag's.
+    pub field: i32,
+    pub tag: i32,
 }
 
 #[derive(Debug, Default)]
@@ -47,9 +46,12 @@ pub struct Ledger {
     /// For each power.
     pub entries: Vec<Entry>,
     /// For each member, the powers that can land on it.
-    pub expiries: Vec<Vec<Expiry>>,
+    pub counts: Vec<Vec<Count>>,
+    pub timers: Vec<Vec<Timer>>,
     /// For each word, the bits that count landings.
-    pub counts: Vec<i32>,
+    pub count_bits: Vec<i32>,
+    /// No score can be raised by more than this at once.
+    pub most_gain: i64,
     /// A power of two, longer than any stacking effect.
     pub ring_len: usize,
     bits_used: u32,
@@ -79,70 +81,85 @@ impl Ledger {
 
         let mut ledger = Self {
             entries: vec![Entry::default(); powers.len()],
-            expiries: vec![Vec::new(); supers],
-            counts: vec![0],
+            counts: vec![Vec::new(); supers],
+            timers: vec![Vec::new(); supers],
+            count_bits: vec![0],
+            most_gain: 0,
             ring_len: 1,
             bits_used: 0,
         };
-        let mut clocks = Vec::new();
+        let receivers =
+            |power: PowerId| receivers(scenario, powers[power].affects, &casters[power]);
         for &(power, rounds) in &timed {
-            if powers[power].stacks {
-                let most =
-                    if powers[power].affects == Affects::Caster { 1 } else { casters[power].len() };
-                clocks.push((power, ledger.add_count(power, most, rounds)));
+            let Power { effect, affects, stacks, .. } = powers[power];
+            let mut most_at_once = 1;
+            if stacks {
+                let most_a_round =
+                    if affects == Affects::Caster { 1 } else { casters[power].len() as i32 };
+                let count = ledger.add_count(power, effect, most_a_round, rounds);
+                receivers(power).into_iter().for_each(|member| ledger.counts[member].push(count));
+                most_at_once = most_a_round * (rounds + 1);
             } else if ledger.entries[power].timer == 0 {
                 let is_kin = |other: PowerId| {
                     !powers[other].stacks && scenario.family(other) == scenario.family(power)
                 };
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
-                clocks.extend(ledger.add_timer(&family));
+                for (kin, timer) in ledger.add_timer(powers, &family) {
+                    receivers(kin).into_iter().for_each(|member| ledger.timers[member].push(timer));
+                }
             }
-        }
-        for (power, clock) in clocks {
-            let expiry =
-                Expiry { word: ledger.entries[power].word, effect: powers[power].effect, clock };
-            for member in receivers(scenario, powers[power].affects, &casters[power]) {
-                ledger.expiries[member].push(expiry);
-            }
+            ledger.most_gain +=
+                i64::from(effect.0.into_iter().fold(0, i32::max)) * i64::from(most_at_once);
         }
         ledger
     }
 
     pub fn words(&self) -> usize {
-        self.counts.len()
+        self.count_bits.len()
     }
 
     /// The word and the lowest bit of a new field.
     fn reserve(&mut self, bits: u32) -> (usize, u32) {
-        if self.bits_used + bits > i32::BITS {
-            self.counts.push(0);
+        // The sign bit stays clear, so that fields compare as numbers.
+        if self.bits_used + bits >= i32::BITS {
+            self.count_bits.push(0);
             self.bits_used = 0;
         }
         self.bits_used += bits;
         (self.words() - 1, self.bits_used - bits)
     }
 
-    fn add_count(&mut self, power: PowerId, most: usize, rounds: i32) -> Clock {
-        let width = bits_for(most as i32);
+    fn add_count(&mut self, power: PowerId, effect: Effect, most: i32, rounds: i32) -> Count {
+        let width = bits_for(most);
         let (word, shift) = self.reserve(width);
-        self.counts[word] |= ones(width) << shift;
+        self.count_bits[word] |= ones(width) << shift;
         self.entries[power] = Entry { word, mark: 1 << shift, timer: 0 };
         self.ring_len = self.ring_len.max((rounds as usize + 1).next_power_of_two());
-        Clock::Count { shift, bits: ones(width), rounds }
+        Count { word, effect, shift, bits: ones(width), rounds }
     }
 
-    fn add_timer(&mut self, family: &[(PowerId, i32)]) -> Vec<(PowerId, Clock)> {
+    fn add_timer(&mut self, powers: &[Power], family: &[(PowerId, i32)]) -> Vec<(PowerId, Timer)> {
         let timer_width = family.iter().map(|(_, rounds)| bits_for(rounds + 1)).max().unwrap_or(0);
         let width = timer_width + bits_for(family.len() as i32 - 1);
         let (word, shift) = self.reserve(width);
         let (timer, field) = (ones(timer_width) << shift, ones(width) << shift);
-        let clocks = family.iter().zip(0..).map(|(&(power, rounds), number)| {
+        let timers = family.iter().zip(0..).map(|(&(power, rounds), number)| {
             let tag = number << timer_width << shift;
             self.entries[power] = Entry { word, mark: tag | (rounds + 1) << shift, timer };
-            (power, Clock::Timer { one: 1 << shift, timer, field, tag })
+            (
+                power,
+                Timer {
+                    word,
+                    effect: powers[power].effect,
+                    bits: timer,
+                    one: 1 << shift,
+                    field,
+                    tag,
+                },
+            )
         });
-        clocks.collect()
+        timers.collect()
     }
 }
 

@@ -8,7 +8,7 @@
 //! | files | job |
 //! | --- | --- |
 //! | `lanes`, `lookup`, `dice`, `sorting` | vector arithmetic, tables, ChaCha8, a sorting network |
-//! | `plan`, `ledger` | what is decided once for a scenario |
+//! | `plan`, `ledger`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `field` | the state of all lanes, and the loop that refills them |
 //! | `round`, `turn`, `targeting`, `movement`, `combat`, `effects` | the rules, step by step |
 //! | `counting` | tallies |
@@ -19,6 +19,7 @@
 //! compiler chose not to inline would run many times slower.
 
 mod combat;
+mod constants;
 mod counting;
 mod dice;
 mod dispatch;

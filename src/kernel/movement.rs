@@ -7,7 +7,7 @@ use super::fighter::*;
 use super::lanes::{Mask, Real};
 use crate::model::{Movement, SLACK};
 
-impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// Moves if necessary, and gives the lanes in which the target is then in range.
     #[inline(always)]
     pub fn move_into_range(
@@ -18,15 +18,15 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
         range: Real<S>,
         acting: Mask<S>,
     ) -> Mask<S> {
-        let (supers, heights) = (self.supers(), self.plan.uses.heights);
-        let (reach, squared) = (range + SLACK, actor.distance_squared(target, heights));
+        let (supers, uses) = (self.supers(), self.uses());
+        let (reach, squared) = (range + SLACK, actor.distance_squared(target, uses.heights));
         let moving = acting & !squared.le(reach * reach);
         if !moving.any() {
             return acting;
         }
         let distance = squared.sqrt();
         let step = match self.plan.rules.movement {
-            Movement::Speed => (distance - range).min(actor.current(SPEED).to_real()),
+            Movement::Speed => (distance - range).min(actor.current(SPEED, uses).to_real()),
             Movement::Unlimited => distance - range,
         };
         let fraction = step / distance;
@@ -35,7 +35,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
             actor[axis].assign(moving, moved.bits());
         }
         who.put(&mut self.fighters[..supers], [X, Y], actor, moving);
-        if heights {
+        if uses.heights {
             who.put(&mut self.fighters[..supers], [Z], actor, moving);
         }
         acting & (!moving | (distance - step).le(reach))

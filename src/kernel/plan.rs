@@ -13,13 +13,12 @@ const MOST_RING_BYTES: usize = 32 << 20;
 
 /// An *action* is what a super will do in this round, in one word.
 pub mod action {
-    /// The lowest bits hold its to-hit roll, from 0.
-    pub const ROLL: i32 = 127;
-    pub const POWER_SHIFT: u32 = 7;
     pub const POWER: i32 = 511;
-    pub const SLOT_SHIFT: u32 = 16;
+    pub const BY_TEAM_B: i32 = 512;
+    pub const SLOT_SHIFT: u32 = 10;
     pub const SLOT: i32 = (1 << 14) - 1;
-    pub const BY_TEAM_B: i32 = 1 << 30;
+    /// The highest bits hold its to-hit roll, from 0.
+    pub const ROLL_SHIFT: u32 = 24;
 }
 
 const _: () = {
@@ -46,24 +45,27 @@ pub struct Plan<'a> {
     pub size_of_a: usize,
     pub slots: Slots,
     pub powers: Vec<PowerRow>,
-    pub starting_scores: Vec<[i32; 4]>,
     pub ledger: Ledger,
     pub network: Vec<[u8; 2]>,
     pub uses: Features,
+    pub has_areas: bool,
+    pub has_heals: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The uncommon features that a scenario uses. The kernel is compiled once more without any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Features {
     /// Not everyone stands at the same height.
     pub heights: bool,
-    pub areas: bool,
-    pub permanent_effects: bool,
-    pub heals: bool,
+    /// A score might pass 9999.
+    pub high_scores: bool,
+    /// The ledger has more than one word.
+    pub later_words: bool,
     /// A permanent effect on strength, agility or speed.
     pub permanent_scores: bool,
     pub carry: bool,
-    /// Whether a fighter's base scores and remainder are kept at all.
-    pub base_scores: bool,
+    /// `lethal_drain = false`.
+    pub gentle_drain: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -78,10 +80,11 @@ impl<'a> Plan<'a> {
             size_of_a: scenario.members(Team::A).len(),
             slots: Slots::of(scenario),
             powers: scenario.powers().iter().zip(&ledger.entries).map(power_row).collect(),
-            starting_scores: supers.iter().map(|member| member.starting_scores().0).collect(),
+            uses: Features::of(scenario, &ledger),
             ledger,
             network: sorting::network(supers.len()),
-            uses: Features::of(scenario),
+            has_areas: scenario.powers().iter().any(Power::has_area),
+            has_heals: scenario.powers().iter().any(is_heal),
         })
     }
 
@@ -90,7 +93,7 @@ impl<'a> Plan<'a> {
         let team = if member < self.size_of_a { 0 } else { action::BY_TEAM_B };
         let packed = self.scenario.choices(member).iter().map(|&power| {
             let slot = self.slots.find(member, power) as i32;
-            [team | slot << action::SLOT_SHIFT | (power as i32) << action::POWER_SHIFT]
+            [team | slot << action::SLOT_SHIFT | power as i32]
         });
         packed.collect()
     }
@@ -115,23 +118,38 @@ fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
     ]
 }
 
+pub fn is_heal(power: &Power) -> bool {
+    power.duration == Duration::Permanent && power.effect[Endurance] > 0
+}
+
 impl Features {
-    fn of(scenario: &Scenario) -> Self {
+    fn of(scenario: &Scenario, ledger: &Ledger) -> Self {
         let (rules, supers) = (scenario.rules(), scenario.supers());
-        let permanent =
-            scenario.powers().iter().filter(|power| power.duration == Duration::Permanent);
-        let mut permanent = permanent.map(|power| power.effect);
-        let permanent_scores =
-            permanent.clone().any(|effect| [Strength, Agility, Speed].map(|k| effect[k]) != [0; 3]);
-        let carry = rules.damage_rounding == Rounding::Carry;
+        let changes_scores =
+            |power: &Power| [Strength, Agility, Speed].map(|k| power.effect[k]) != [0; 3];
+        let permanent_scores = scenario
+            .powers()
+            .iter()
+            .any(|power| power.duration == Duration::Permanent && changes_scores(power));
+        let highest_start = supers.iter().flat_map(|member| member.starting_scores().0).max();
+        let highest = i64::from(highest_start.unwrap_or(0)) + ledger.most_gain;
         Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
-            areas: scenario.powers().iter().any(Power::has_area),
-            permanent_effects: permanent.clone().next().is_some(),
-            heals: permanent.any(|effect| effect[Endurance] > 0),
+            high_scores: permanent_scores || highest > limits::MAX_SCORE.into(),
+            later_words: ledger.words() > 1,
             permanent_scores,
-            carry,
-            base_scores: permanent_scores || carry || !rules.lethal_drain,
+            carry: rules.damage_rounding == Rounding::Carry,
+            gentle_drain: !rules.lethal_drain,
         }
+    }
+
+    pub fn is_plain(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Whether a fighter's base scores and remainder are kept at all.
+    #[inline(always)]
+    pub fn base_scores(self) -> bool {
+        self.permanent_scores || self.carry || self.gentle_drain
     }
 }

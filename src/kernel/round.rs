@@ -5,12 +5,13 @@ use fearless_simd::Simd;
 use super::dice::split;
 use super::field::Field;
 use super::fighter::{ACTION, DOWN, KEY, SPEED};
+use super::plan::action;
 use crate::dice::layout::{self, HIT_DIE, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
 
 /// Taken off initiatives, which reach 10,998, so that keys fit a signed word and stay above `DOWN`.
 const KEY_OFFSET: i32 = 8000;
 
-impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     #[inline(always)]
     pub fn play_round(&mut self, first_word: usize) {
         self.round.add_in(self.playing, 1);
@@ -18,14 +19,14 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
         self.sort_order();
         for place in 0..self.supers() {
             let key = self.order[place];
-            let due = self.playing & key.ne(DOWN);
+            let due = self.playing & key.gt(DOWN);
             if !due.any() {
                 break;
             }
             self.take_turn(key, due);
         }
         self.end_due_effects();
-        self.playing = self.playing & self.round.lt(self.plan.rules.max_rounds);
+        self.playing = self.playing & self.round.lt(self.rules.max_rounds);
         self.tick += 1;
         self.counter.keep_up(self.tick, &mut self.fighters);
     }
@@ -33,23 +34,23 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
     /// Gives every super its key and its action.
     #[inline(always)]
     fn roll(&mut self, first_word: usize) {
-        let (supers, die) = (self.supers(), self.plan.rules.initiative_die.max(1));
+        let (supers, uses) = (self.supers(), self.uses());
         let words = &self.blocks.as_flattened()[first_word..][..2 * supers];
         self.salt = words[0] & MEMBER_MASK as i32;
         for member in 0..supers {
-            let (fighter, actions) = (&mut self.fighters[member], &self.actions[member]);
+            let (fighter, constants) = (&mut self.fighters[member], &self.members[member]);
 
-            let (roll, rest) = split(words[layout::initiative_word(member)], die);
-            let initiative = fighter.current(SPEED) + roll - KEY_OFFSET;
+            let (roll, rest) = split(words[layout::initiative_word(member)], self.rules.die);
+            let initiative = fighter.current(SPEED, uses) + roll - KEY_OFFSET;
             let tie_break =
-                rest.shift_down(32 - TIE_BITS) << MEMBER_BITS | (self.salt ^ member as i32);
+                rest.shift_down(32 - TIE_BITS) << MEMBER_BITS | (self.salt ^ constants.index);
             fighter[KEY] = (initiative << (TIE_BITS + MEMBER_BITS) | tie_break)
                 .when(fighter.is_standing(), DOWN);
             self.order[member] = fighter[KEY];
 
             let (to_hit, rest) = split(words[layout::action_word(member)], HIT_DIE as i32);
-            let [action] = actions.read(split(rest, actions.len() as i32).0);
-            fighter[ACTION] = action | to_hit;
+            let [action] = constants.actions.read(split(rest, constants.choices).0);
+            fighter[ACTION] = action | to_hit << action::ROLL_SHIFT;
         }
     }
 

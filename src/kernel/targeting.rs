@@ -11,7 +11,7 @@ use super::turn::Deed;
 use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS, HIT_DIE};
 use crate::model::{SLACK, Team};
 
-impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// The main target's key.
     #[inline(always)]
     pub fn main_target(&mut self, actor: &Fighter<S>, deed: &Deed<S>) -> Int<S> {
@@ -19,7 +19,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
             return (self.fighters[0][KEY] ^ self.fighters[1][KEY] ^ actor[KEY])
                 .when(deed.hostile, actor[KEY]);
         }
-        let nearest = if self.plan.uses.heights {
+        let nearest = if self.uses().heights {
             self.nearest(actor, deed, true)
         } else {
             self.nearest(actor, deed, false)
@@ -64,7 +64,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
         deed: &Deed<S>,
         area: Mask<S>,
     ) {
-        let reach = deed.range + SLACK;
+        let (reach, uses) = (deed.range + SLACK, self.uses());
         let attack = (self.round - 1) * self.supers() as i32 + who.member();
         let first_block = attack * AREA_BLOCKS_AN_ATTACKER as i32 + AREA_BLOCK as i32;
         let mut block_at_hand = usize::MAX;
@@ -76,8 +76,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
             let rolls = (aimed & deed.hostile).any();
             for (position, member) in self.members(team).enumerate() {
                 let other = &mut self.fighters[member];
-                let in_range =
-                    actor.distance_squared(other, self.plan.uses.heights).le(reach * reach);
+                let in_range = actor.distance_squared(other, uses.heights).le(reach * reach);
                 let reached = aimed & in_range & other.is_standing() & other[KEY].ne(main.key);
                 if !reached.any() {
                     continue;
@@ -88,7 +87,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
                 }
                 let (roll, _) = split(self.spare_block[position % BLOCK_WORDS], HIT_DIE as i32);
                 let target = Who { key: other[KEY], ..who };
-                let blow = deed.strike(self.plan, other, reached, roll);
+                let blow = deed.strike(&self.rules, uses, other, reached, roll);
                 self.counter.count_blow(deed, &blow, target, &mut other[TAKEN], true);
                 self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
             }

@@ -7,9 +7,10 @@ use fearless_simd::Simd;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::constants::LaneRules;
 use super::dispatch::{Vectorised, on_level};
 use super::lanes::{Int, lanes};
-use super::{Engine, combat, dice, play};
+use super::{Engine, dice, play};
 use crate::dice::layout;
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
@@ -107,7 +108,7 @@ fn only_a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
         play(Engine::Portable, &scenario, 0, 0..1, EVERYTHING, &AtomicBool::new(false)).unwrap().1
     };
-    assert_eq!([engine_for(6), engine_for(7)], [Engine::Portable, Engine::Scalar]);
+    assert_eq!([engine_for(6), engine_for(30)], [Engine::Portable, Engine::Scalar]);
 }
 
 struct Arithmetic;
@@ -148,7 +149,9 @@ impl Vectorised for Arithmetic {
             let near = rng.random_range(0..602_000_000) >> rng.random_range(0..12);
             let dividend = (near / divisor * divisor + nudge).max(0);
             assert_eq!(
-                combat::divide(Int::splat(simd, dividend), divisor).get(0),
+                LaneRules::new(simd, &Rules { damage_divisor: divisor, ..Rules::default() })
+                    .divide(Int::splat(simd, dividend))
+                    .get(0),
                 dividend / divisor
             );
         }

@@ -29,11 +29,11 @@ pub struct Deed<S: Simd> {
     pub factor: Int<S>,
 }
 
-impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
+impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// The turn of the super with this key, in the lanes where it is `due`.
     #[inline(always)]
     pub fn take_turn(&mut self, key: Int<S>, due: Mask<S>) {
-        let (supers, uses) = (self.supers(), self.plan.uses);
+        let (supers, uses) = (self.supers(), self.uses());
         let who = Who { key, salt: self.salt };
         let mut actor = Fighter::nobody(self.simd);
         who.pick(
@@ -61,7 +61,7 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
         if uses.heights {
             main.pick(&self.fighters[..supers], [Z], &mut target);
         }
-        if uses.base_scores {
+        if uses.base_scores() {
             main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
         }
 
@@ -69,32 +69,32 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
         let arrived = self.move_into_range(who, &mut actor, &target, deed.range, acting);
 
         // 4 and 5. The main target, then any others.
-        let has_words = self.plan.ledger.words() > 1;
-        if has_words {
+        if uses.later_words {
             self.swap_ledger_words(&deed);
             main.pick(&self.fighters[..supers], [LEDGER], &mut target);
         }
-        let blow = deed.strike(self.plan, &mut target, arrived, deed.action & action::ROLL);
+        let roll = deed.action >> action::ROLL_SHIFT;
+        let blow = deed.strike(&self.rules, uses, &mut target, arrived, roll);
         self.counter.count_blow(&deed, &blow, main, &mut target[TAKEN], false);
-        if uses.base_scores {
+        if uses.base_scores() {
             main.put(&mut self.fighters[..supers], BASE_SCORES, &target, blow.connected);
         }
         main.put(&mut self.fighters[..supers], CHANGED, &target, blow.connected);
         self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
 
-        if !DUEL && uses.areas {
+        if !DUEL && self.plan.has_areas {
             self.strike_area(who, &actor, main, &deed, arrived & deed.flags.has(flag::AREA));
         }
-        if has_words {
+        if uses.later_words {
             self.swap_ledger_words(&deed);
         }
     }
 
     #[inline(always)]
     fn deed(&self, actor: &Fighter<S>) -> Deed<S> {
-        let (rules, action) = (&self.plan.rules, actor[ACTION]);
+        let (rules, uses, action) = (&self.rules, self.uses(), actor[ACTION]);
         let [flags, range, first_pair, second_pair, mark, timer] =
-            self.powers.read(action >> action::POWER_SHIFT & action::POWER);
+            self.powers.read(action & action::POWER);
         let hostile = flags.has(flag::HOSTILE);
         Deed {
             action,
@@ -105,9 +105,9 @@ impl<S: Simd, const DUEL: bool> Field<'_, S, DUEL> {
             effect_pairs: [first_pair, second_pair],
             mark,
             timer,
-            aim: actor.current(SPEED) + actor.current(AGILITY) + rules.hit_base,
-            might: actor.current(SPEED) + actor.current(STRENGTH) + rules.damage_base,
-            factor: actor.current(ENDURANCE) + rules.damage_offset,
+            aim: actor.current(SPEED, uses) + actor.current(AGILITY, uses) + rules.hit_base,
+            might: actor.current(SPEED, uses) + actor.current(STRENGTH, uses) + rules.damage_base,
+            factor: actor.current(ENDURANCE, uses) + rules.damage_offset,
         }
     }
 }
