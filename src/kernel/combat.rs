@@ -10,9 +10,9 @@ use super::turn::Deed;
 
 /// Below this, a float quotient of a whole number plus a half is off by less than a quarter of
 /// 1 / divisor, so it truncates to the exact quotient.
-const EXACT_DIVIDENDS: i32 = 1 << 21;
-/// For a larger dividend, the estimate times the divisor is off by less than this.
-const OVERSHOOT: f32 = 256.0;
+pub const EXACT_DIVIDENDS: i32 = 1 << 21;
+/// For a larger dividend, the estimate times the divisor is off by less than half of this.
+const OVERSHOOT: f32 = 512.0;
 
 /// What happened to a target, for the tallies.
 pub struct Blow<S: Simd> {
@@ -26,6 +26,8 @@ pub struct Blow<S: Simd> {
     pub felled: Mask<S>,
     /// What a permanent effect did to endurance, or 0.
     pub mended: Int<S>,
+    /// Whether some lane's damage or healing may be past [`LaneRules::small_amounts`].
+    pub may_be_large: bool,
 }
 
 impl<S: Simd> Deed<S> {
@@ -41,12 +43,24 @@ impl<S: Simd> Deed<S> {
     ) -> Blow<S> {
         let needed = self.aim - target.current(SPEED, uses) - target.current(AGILITY, uses);
         let connected = reached & (!self.hostile | roll.lt(needed));
-        let damage = self.wound(rules, uses, target, connected & self.hostile);
-        let felled_by_damage = connected & target.is_spent(uses);
-        let (restarted, mended) = self.land_effect(uses, target, connected & !felled_by_damage);
-        let felled = connected & target.is_spent(uses);
+        let (damage, may_be_large) = self.wound(rules, uses, target, connected & self.hostile);
+        let felled_by_damage = connected & target.life(uses).lt(1);
+        // The effect lands on the fallen too, so that it need not wait: nothing reads their scores.
+        let (restarted, mended) = self.land_effect(uses, target, connected);
+        let felled = felled_by_damage | (connected & target.life(uses).lt(1));
         target[KEY].assign(felled, DOWN);
-        Blow { reached, connected, damage, felled_by_damage, restarted, felled, mended }
+        let (restarted, mended) =
+            (restarted & !felled_by_damage, mended.when(!felled_by_damage, 0));
+        Blow {
+            reached,
+            connected,
+            damage,
+            felled_by_damage,
+            restarted,
+            felled,
+            mended,
+            may_be_large,
+        }
     }
 
     #[inline(always)]
@@ -56,36 +70,44 @@ impl<S: Simd> Deed<S> {
         uses: Features,
         target: &mut Fighter<S>,
         hit: Mask<S>,
-    ) -> Int<S> {
+    ) -> (Int<S>, bool) {
         let raw =
             (self.might - target.current(AGILITY, uses) - target.current(ENDURANCE, uses)).max(0);
-        let mut dividend = raw * self.factor + rules.rounding_bias;
+        let mut halves = raw * self.doubled_factor + rules.bias_in_halves;
         if uses.carry {
-            dividend = dividend + target[CARRIED];
+            halves = halves + (target[CARRIED] << 1);
         }
-        let quotient = rules.divide(dividend);
+        let mut quotient = rules.estimate_quotient(halves);
+        let may_be_large = (hit & halves.gt(rules.small_halves)).any() || rules.always_large;
+        if may_be_large {
+            quotient = rules.correct_quotient(halves, quotient);
+        }
         let damage = quotient.max(rules.min_damage).when(hit, 0);
         target[ENDURANCE] = target[ENDURANCE] - damage;
         target[MISSING] = target[MISSING] + damage;
+        target[TAKEN] = target[TAKEN]
+            + if may_be_large { damage.when(damage.lt(rules.small_amounts), 0) } else { damage };
         if uses.base_scores() {
             target[BASE + ENDURANCE] = target[BASE + ENDURANCE] - damage;
-            target[CARRIED].assign(hit, dividend - quotient * rules.damage_divisor);
+            target[CARRIED].assign(hit, (halves >> 1) - quotient * rules.damage_divisor);
         }
-        damage
+        (damage, may_be_large)
     }
 }
 
+/// Division by `damage_divisor`, for which there is no vector instruction. `halves` is the
+/// dividend plus a half, doubled.
 impl<S: Simd> LaneRules<S> {
-    /// Exact division by `damage_divisor`, for which there is no vector instruction.
+    /// Exact up to [`EXACT_DIVIDENDS`].
     #[inline(always)]
-    pub fn divide(&self, dividend: Int<S>) -> Int<S> {
-        let (divisor, reciprocal) = (self.damage_divisor, self.reciprocal);
-        let estimate = ((dividend.to_real() + 0.5) * reciprocal).truncate();
-        if !dividend.gt(EXACT_DIVIDENDS).any() {
-            return estimate;
-        }
-        // Step back to a sure underestimate: what it leaves over is small enough to divide exactly.
-        let low = estimate - (reciprocal * OVERSHOOT).truncate() - 1;
-        low + (((dividend - low * divisor).to_real() + 0.5) * reciprocal).truncate()
+    pub fn estimate_quotient(&self, halves: Int<S>) -> Int<S> {
+        (halves.to_real() * self.half_reciprocal).truncate()
+    }
+
+    /// Steps back to a sure underestimate: what that leaves over is small enough to divide exactly.
+    #[inline(always)]
+    pub fn correct_quotient(&self, halves: Int<S>, estimate: Int<S>) -> Int<S> {
+        let low = estimate - (self.half_reciprocal * OVERSHOOT).truncate() - 1;
+        low + self.estimate_quotient(halves - ((low * self.damage_divisor) << 1))
     }
 }

@@ -2,11 +2,11 @@
 
 use fearless_simd::Simd;
 
+use super::combat::EXACT_DIVIDENDS;
 use super::lanes::{Int, Real};
 use super::lookup::Lookup;
-use super::plan::Plan;
+use super::plan::{Plan, is_heal};
 use crate::model::Attribute::Endurance;
-use crate::model::Rules;
 
 pub struct LaneRules<S: Simd> {
     /// No die is a die of one side: it adds the same to everyone.
@@ -15,14 +15,23 @@ pub struct LaneRules<S: Simd> {
     pub damage_base: Int<S>,
     pub damage_offset: Int<S>,
     pub damage_divisor: Int<S>,
-    pub reciprocal: Real<S>,
-    pub rounding_bias: Int<S>,
+    pub half_reciprocal: Real<S>,
+    /// The rounding bias plus a half, doubled.
+    pub bias_in_halves: Int<S>,
     pub min_damage: Int<S>,
     pub max_rounds: Int<S>,
+    /// Damage and healing below this are tallied the fast way.
+    pub small_amounts: Int<S>,
+    /// Up to this many halves of dividend, the estimate is exact and the damage small.
+    pub small_halves: Int<S>,
+    /// Whether `min_damage` or a heal is too large by itself.
+    pub always_large: bool,
 }
 
 impl<S: Simd> LaneRules<S> {
-    pub fn new(simd: S, rules: &Rules) -> Self {
+    pub fn new(simd: S, plan: &Plan<'_>) -> Self {
+        let (rules, small) = (&plan.rules, plan.small_amounts());
+        let mut heals = plan.scenario.powers().iter().filter(|power| is_heal(power));
         let all = |value| Int::splat(simd, value);
         Self {
             die: all(rules.initiative_die.max(1)),
@@ -30,10 +39,14 @@ impl<S: Simd> LaneRules<S> {
             damage_base: all(rules.damage_base),
             damage_offset: all(rules.damage_offset),
             damage_divisor: all(rules.damage_divisor),
-            reciprocal: Real::splat(simd, 1.0 / rules.damage_divisor as f32),
-            rounding_bias: all(rules.rounding_bias()),
+            half_reciprocal: Real::splat(simd, 0.5 / rules.damage_divisor as f32),
+            bias_in_halves: all(2 * rules.rounding_bias() + 1),
             min_damage: all(rules.min_damage),
             max_rounds: all(rules.max_rounds),
+            small_amounts: all(small),
+            small_halves: all(2 * small.saturating_mul(rules.damage_divisor).min(EXACT_DIVIDENDS)),
+            always_large: rules.min_damage >= small
+                || heals.any(|heal| heal.effect[Endurance] >= small),
         }
     }
 }

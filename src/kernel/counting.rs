@@ -1,8 +1,8 @@
 //! The kernel's tallies.
 //!
 //! All that a blow adds to the tallies follows from three things: its slot (member and power), its
-//! kind and its amount. Packed together they are the index of a counter. Blows are queued by
-//! compress-store, counted in a tight loop now and then, and unpacked once at the end.
+//! kind and its amount. Packed together they are the index of a counter. Blows are queued a
+//! vector at a time, counted in a tight loop now and then, and unpacked once at the end.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use super::combat::Blow;
 use super::dice::Streams;
 use super::fighter::{Fighter, TAKEN, Who};
 use super::lanes::{Int, LanesIn, MOST_LANES, Mask, lanes};
-use super::plan::{Plan, action, is_heal};
+use super::plan::{KIND_BITS, Plan, action, is_heal};
 use super::turn::Deed;
 use crate::model::Affects;
 use crate::model::Attribute::Endurance;
@@ -26,11 +26,10 @@ const FELLED_BY_DAMAGE: i32 = 3;
 const FELLED_BY_EFFECT: i32 = 4;
 /// Stands beside one of the others, with the endurance that a heal gave as its amount.
 const HEALED: i32 = 5;
+/// A lane in which nothing happened.
+const IDLE: i32 = 6;
 const FURTHER: i32 = 8;
-const KIND_BITS: u32 = 4;
 
-/// An amount that would need a counter past this many is tallied on its own.
-const MOST_COUNTERS: i32 = 1 << 20;
 const QUEUE_LEN: usize = 1024;
 /// A super takes under 2^16 of small hits in a round, so its 32-bit sum lasts far longer than this.
 const TICKS_A_BANKING: usize = 1 << 12;
@@ -69,7 +68,7 @@ impl<'a> Counter<'a> {
             tally,
             first_battle: battles.start,
             endings: Vec::new(),
-            amount_shift: KIND_BITS + plan.slots.pairs.len().next_power_of_two().ilog2(),
+            amount_shift: plan.amount_shift(),
             queue: Box::new([0; _]),
             queued: 0,
             counters: Vec::new(),
@@ -77,17 +76,15 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// `taken` is the target's running sum of damage.
     #[inline(always)]
     pub fn count_blow<S: Simd>(
         &mut self,
         deed: &Deed<S>,
         blow: &Blow<S>,
         target: Who<S>,
-        taken: &mut Int<S>,
         further: bool,
     ) {
-        if !self.detail.actions && !self.detail.records {
+        if !self.detail.actions && !blow.may_be_large {
             return;
         }
         let slot = (deed.action >> action::SLOT_SHIFT & action::SLOT) << KIND_BITS;
@@ -97,27 +94,43 @@ impl<'a> Counter<'a> {
         cell.add_in(blow.felled, FELLED_BY_EFFECT - CONNECTED);
         cell.add_in(blow.felled_by_damage, FELLED_BY_DAMAGE - FELLED_BY_EFFECT);
 
-        let small = blow.damage.max(blow.mended).lt(MOST_COUNTERS >> self.amount_shift);
-        if (!small).any() {
-            self.count_large((!small).bits(), &[cell, blow.damage, blow.mended, target.member()]);
-        }
-        taken.add_in(small, blow.damage);
-        if self.detail.actions {
-            self.enqueue(blow.reached & small, cell | blow.damage << self.amount_shift);
-            if self.plan.has_heals {
-                self.enqueue(
-                    blow.mended.gt(0) & small,
-                    (slot + HEALED) | blow.mended << self.amount_shift,
-                );
+        let mut small = blow.reached;
+        if blow.may_be_large {
+            small = small & blow.damage.max(blow.mended).lt(self.plan.small_amounts());
+            self.count_large(
+                (blow.reached & !small).bits(),
+                &[cell, blow.damage, blow.mended, target.member()],
+            );
+            if !self.detail.actions {
+                return;
             }
+        }
+        let cell = cell | blow.damage << self.amount_shift;
+        if further {
+            self.enqueue_some(small, cell);
+        } else {
+            // Nearly every lane has a main target, so closing the gaps would cost more than it saves.
+            self.enqueue(cell.when(small, slot + IDLE), lanes::<S>());
+        }
+        if self.plan.has_heals {
+            self.enqueue_some(
+                small & blow.mended.gt(0),
+                (slot + HEALED) | blow.mended << self.amount_shift,
+            );
         }
     }
 
     #[inline(always)]
-    fn enqueue<S: Simd>(&mut self, mask: Mask<S>, cells: Int<S>) {
+    fn enqueue_some<S: Simd>(&mut self, mask: Mask<S>, cells: Int<S>) {
+        self.enqueue(Int::<S>(cells.0.compress(mask.0)), mask.bits().count_ones() as usize);
+    }
+
+    /// Queues the first `count` lanes.
+    #[inline(always)]
+    fn enqueue<S: Simd>(&mut self, cells: Int<S>, count: usize) {
         let queued = self.queued % QUEUE_LEN;
-        cells.0.compress(mask.0).store_slice(&mut self.queue[queued..][..lanes::<S>()]);
-        self.queued = queued + mask.bits().count_ones() as usize;
+        cells.0.store_slice(&mut self.queue[queued..][..lanes::<S>()]);
+        self.queued = queued + count;
         if self.queued >= QUEUE_LEN {
             self.drain_queue();
         }
@@ -156,8 +169,10 @@ impl<'a> Counter<'a> {
             &mut actions.powers[slot],
             &self.plan.scenario.powers()[self.plan.slots.pairs[slot].1],
         );
-        if kind == HEALED {
-            return tally.add_endurance_change(amount, count);
+        match kind {
+            IDLE => return,
+            HEALED => return tally.add_endurance_change(amount, count),
+            _ => {}
         }
         let (is_main, kind) = (kind & FURTHER == 0, kind & !FURTHER);
         tally.uses += if is_main { count } else { 0 };

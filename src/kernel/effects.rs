@@ -28,7 +28,7 @@ impl<S: Simd> Deed<S> {
         let mut effect = [first >> 16, first << 16 >> 16, second >> 16, second << 16 >> 16];
         let permanent = fresh & self.flags.has(flag::PERMANENT);
         let mended = effect[ENDURANCE].min(target[MISSING]).when(permanent, 0);
-        effect[ENDURANCE].assign(permanent, mended);
+        effect[ENDURANCE] = effect[ENDURANCE].when(fresh & !permanent, mended);
         target[MISSING] = target[MISSING] - mended;
         if uses.base_scores() {
             target[BASE + ENDURANCE] = target[BASE + ENDURANCE] + mended;
@@ -41,7 +41,8 @@ impl<S: Simd> Deed<S> {
                 target[BASE + attribute].assign(permanent, held);
             }
         }
-        for attribute in 0..4 {
+        target[ENDURANCE] = target[ENDURANCE] + effect[ENDURANCE];
+        for attribute in [STRENGTH, AGILITY, SPEED] {
             target[attribute].add_in(fresh, effect[attribute]);
         }
         (restarted, mended)
@@ -115,7 +116,7 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
             [fighter[STRENGTH], fighter[ENDURANCE], fighter[AGILITY], fighter[SPEED]] = scores;
 
             if constants.can_lose_endurance {
-                let fallen = closing & fighter.is_standing() & fighter.is_spent(uses);
+                let fallen = closing & fighter.is_standing() & fighter.life(uses).lt(1);
                 fighter[KEY].assign(fallen, DOWN);
                 let none = fallen & !fallen;
                 if member < self.plan.size_of_a {

@@ -28,7 +28,9 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const PLAIN: bool> {
     pub streams: Streams<S>,
     /// The usual words of this round, or of a few rounds if they are short.
     pub blocks: Vec<Block<S>>,
-    pub spare_block: Box<Block<S>>,
+    /// The rolls against further targets of the super whose key is `area_key`.
+    pub area_blocks: Vec<Block<S>>,
+    pub area_key: Int<S>,
     pub salt: Int<S>,
 
     pub fighters: Vec<Fighter<S>>,
@@ -64,11 +66,12 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
             simd,
             plan,
             powers: Lookup::new(simd, &plan.powers),
-            rules: LaneRules::new(simd, &plan.rules),
+            rules: LaneRules::new(simd, plan),
             members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
             streams: Streams::new(simd, seed),
             blocks: vec![[zero; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
-            spare_block: Box::new([zero; BLOCK_WORDS]),
+            area_blocks: vec![[zero; BLOCK_WORDS]; larger_team.div_ceil(BLOCK_WORDS)],
+            area_key: zero,
             salt: zero,
             fighters: vec![Fighter::nobody(simd); supers],
             order: vec![zero; supers],
@@ -179,14 +182,14 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
 
     #[inline(always)]
     fn shuffle_places(&mut self, fresh: Mask<S>) {
+        let mut block = [self.round; BLOCK_WORDS];
         for member in 0..self.supers() {
             if member % BLOCK_WORDS == 0 {
                 let number = layout::FORMATION_BLOCK as usize + member / BLOCK_WORDS;
-                self.streams.fill(&mut self.spare_block, &Int::splat(self.simd, number as i32));
+                self.streams.fill(&mut block, &Int::splat(self.simd, number as i32));
             }
             let first = self.members(self.plan.scenario.team_of(member)).start;
-            let (drawn, _) =
-                split(self.spare_block[member % BLOCK_WORDS], (member - first + 1) as i32);
+            let (drawn, _) = split(block[member % BLOCK_WORDS], (member - first + 1) as i32);
             let (earlier, rest) = self.fighters[first..].split_at_mut(member - first);
             for (position, other) in earlier.iter_mut().enumerate() {
                 let swapped = fresh & drawn.eq(position as i32);
@@ -202,6 +205,11 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
     pub fn count_fallen(&mut self, of_a: Mask<S>, of_b: Mask<S>) {
         self.standing[0].add_in(of_a, -1);
         self.standing[1].add_in(of_b, -1);
+        self.end_decided_battles();
+    }
+
+    #[inline(always)]
+    pub fn end_decided_battles(&mut self) {
         self.playing = self.playing & self.standing[0].min(self.standing[1]).gt(0);
     }
 }

@@ -37,8 +37,11 @@ pub const DOWN: i32 = i32::MIN;
 /// Above every key.
 const NOBODY: i32 = i32::MAX;
 
-/// With more supers than this, reading lane by lane beats blending them all.
-const MOST_TO_BLEND: usize = 24;
+/// Whether blending all the supers beats reading lane by lane.
+#[inline(always)]
+fn blends<S: Simd>(supers: usize) -> bool {
+    supers <= lanes::<S>() * 3 / 2
+}
 
 #[derive(Clone, Copy)]
 pub struct Fighter<S: Simd>([Int<S>; FIELDS]);
@@ -87,12 +90,13 @@ impl<S: Simd> Fighter<S> {
         self[KEY].gt(DOWN)
     }
 
+    /// Below 1, the super goes down.
     #[inline(always)]
-    pub fn is_spent(&self, uses: Features) -> Mask<S> {
+    pub fn life(&self, uses: Features) -> Int<S> {
         if !uses.gentle_drain {
-            self[ENDURANCE].lt(1)
+            self[ENDURANCE]
         } else {
-            self[ENDURANCE].max(self[BASE + ENDURANCE]).lt(1)
+            self[ENDURANCE].max(self[BASE + ENDURANCE])
         }
     }
 
@@ -134,7 +138,7 @@ impl<S: Simd> Who<S> {
         picked: &mut Fighter<S>,
     ) {
         let mut values = [self.key; N];
-        if fighters.len() <= MOST_TO_BLEND {
+        if blends::<S>(fighters.len()) {
             for i in 0..N {
                 values[i] = fighters[0][fields[i]];
             }
@@ -172,7 +176,7 @@ impl<S: Simd> Who<S> {
         for i in 0..N {
             values[i] = picked[fields[i]];
         }
-        if fighters.len() <= MOST_TO_BLEND {
+        if blends::<S>(fighters.len()) {
             let key = self.key.when(mask, NOBODY);
             for fighter in fighters {
                 let is_it = fighter[KEY].eq(key);

@@ -10,7 +10,7 @@
 //! | `lanes`, `lookup`, `dice`, `sorting` | vector arithmetic, tables, ChaCha8, a sorting network |
 //! | `plan`, `ledger`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `field` | the state of all lanes, and the loop that refills them |
-//! | `round`, `turn`, `targeting`, `movement`, `combat`, `effects` | the rules, step by step |
+//! | `round`, `turn`, `targeting`, `movement`, `area`, `combat`, `effects` | the rules, step by step |
 //! | `counting` | tallies |
 //! | `dispatch` | the choice of instructions |
 //!
@@ -18,6 +18,7 @@
 //! so whatever touches a vector is `#[inline(always)]`, and uses plain loops: a closure that the
 //! compiler chose not to inline would run many times slower.
 
+mod area;
 mod combat;
 mod constants;
 mod counting;

@@ -11,14 +11,19 @@ use crate::tally::Slots;
 /// scalar engine. That takes huge teams with dozens of effects that stack for hundreds of rounds.
 const MOST_RING_BYTES: usize = 32 << 20;
 
+pub const KIND_BITS: u32 = 4;
+const MOST_COUNTERS: i32 = 1 << 20;
+
 /// An *action* is what a super will do in this round, in one word.
 pub mod action {
     pub const POWER: i32 = 511;
-    pub const BY_TEAM_B: i32 = 512;
-    pub const SLOT_SHIFT: u32 = 10;
+    pub const SLOT_SHIFT: u32 = 9;
     pub const SLOT: i32 = (1 << 14) - 1;
+    /// These two spare the search for a target the wait for the power's row.
+    pub const HOSTILE: i32 = 1 << 23;
+    pub const AT_TEAM_B: i32 = 1 << 24;
     /// The highest bits hold its to-hit roll, from 0.
-    pub const ROLL_SHIFT: u32 = 24;
+    pub const ROLL_SHIFT: u32 = 25;
 }
 
 const _: () = {
@@ -28,7 +33,7 @@ const _: () = {
 
 /// The bits of a power's first column.
 pub mod flag {
-    pub const HOSTILE: i32 = 1;
+    pub const AREA_ATTACK: i32 = 1;
     pub const ON_CASTER: i32 = 2;
     pub const AREA: i32 = 4;
     pub const PERMANENT: i32 = 8;
@@ -50,6 +55,8 @@ pub struct Plan<'a> {
     pub uses: Features,
     pub has_areas: bool,
     pub has_heals: bool,
+    /// The members who have an area attack.
+    pub area_attackers: Vec<usize>,
 }
 
 /// The uncommon features that a scenario uses. The kernel is compiled once more without any.
@@ -84,16 +91,36 @@ impl<'a> Plan<'a> {
             ledger,
             network: sorting::network(supers.len()),
             has_areas: scenario.powers().iter().any(Power::has_area),
+            area_attackers: (0..supers.len())
+                .filter(|&member| {
+                    scenario
+                        .choices(member)
+                        .iter()
+                        .any(|&power| is_area_attack(&scenario.powers()[power]))
+                })
+                .collect(),
             has_heals: scenario.powers().iter().any(is_heal),
         })
     }
 
+    /// A blow's counter is its kind, then its slot, then from this bit its amount.
+    pub fn amount_shift(&self) -> u32 {
+        KIND_BITS + self.slots.pairs.len().next_power_of_two().ilog2()
+    }
+
+    /// The first amount that has no counter.
+    pub fn small_amounts(&self) -> i32 {
+        MOST_COUNTERS >> self.amount_shift()
+    }
+
     /// The actions that a member draws from, without their rolls.
     pub fn actions(&self, member: usize) -> Vec<[i32; 1]> {
-        let team = if member < self.size_of_a { 0 } else { action::BY_TEAM_B };
         let packed = self.scenario.choices(member).iter().map(|&power| {
-            let slot = self.slots.find(member, power) as i32;
-            [team | slot << action::SLOT_SHIFT | power as i32]
+            let hostile = self.scenario.powers()[power].affects == Affects::Enemies;
+            let at_team_b = hostile == (member < self.size_of_a);
+            let aim =
+                (i32::from(hostile) * action::HOSTILE) | (i32::from(at_team_b) * action::AT_TEAM_B);
+            [aim | (self.slots.find(member, power) as i32) << action::SLOT_SHIFT | power as i32]
         });
         packed.collect()
     }
@@ -101,7 +128,7 @@ impl<'a> Plan<'a> {
 
 fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
     let flags = [
-        (flag::HOSTILE, power.affects == Affects::Enemies),
+        (flag::AREA_ATTACK, is_area_attack(power)),
         (flag::ON_CASTER, power.affects == Affects::Caster),
         (flag::AREA, power.has_area()),
         (flag::PERMANENT, power.duration == Duration::Permanent),
@@ -116,6 +143,10 @@ fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
         entry.mark,
         entry.timer,
     ]
+}
+
+fn is_area_attack(power: &Power) -> bool {
+    power.has_area() && power.affects == Affects::Enemies
 }
 
 pub fn is_heal(power: &Power) -> bool {

@@ -5,6 +5,7 @@ use fearless_simd::Simd;
 use super::dice::split;
 use super::field::Field;
 use super::fighter::{ACTION, DOWN, KEY, SPEED};
+use super::lanes::Int;
 use super::plan::action;
 use crate::dice::layout::{self, HIT_DIE, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
 
@@ -17,6 +18,7 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         self.round.add_in(self.playing, 1);
         self.roll(first_word);
         self.sort_order();
+        self.area_key = Int::splat(self.simd, DOWN);
         for place in 0..self.supers() {
             let key = self.order[place];
             let due = self.playing & key.gt(DOWN);
@@ -44,9 +46,9 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
             let initiative = fighter.current(SPEED, uses) + roll - KEY_OFFSET;
             let tie_break =
                 rest.shift_down(32 - TIE_BITS) << MEMBER_BITS | (self.salt ^ constants.index);
-            fighter[KEY] = (initiative << (TIE_BITS + MEMBER_BITS) | tie_break)
+            let key = (initiative << (TIE_BITS + MEMBER_BITS) | tie_break)
                 .when(fighter.is_standing(), DOWN);
-            self.order[member] = fighter[KEY];
+            (fighter[KEY], self.order[member]) = (key, key);
 
             let (to_hit, rest) = split(words[layout::action_word(member)], HIT_DIE as i32);
             let [action] = constants.actions.read(split(rest, constants.choices).0);

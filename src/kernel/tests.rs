@@ -7,9 +7,11 @@ use fearless_simd::Simd;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::combat::EXACT_DIVIDENDS;
 use super::constants::LaneRules;
 use super::dispatch::{Vectorised, on_level};
 use super::lanes::{Int, lanes};
+use super::plan::Plan;
 use super::{Engine, dice, play};
 use crate::dice::layout;
 use crate::model::samples::{assemble, hero, random_scenario};
@@ -137,6 +139,8 @@ impl Vectorised for Arithmetic {
             );
         }
 
+        let scenario = random_scenario(1, 1);
+        let mut plan = Plan::new(&scenario).unwrap();
         for _ in 0..40_000 {
             // Both sides of a step, where an inexact method would show.
             let (sides, nudge) = (rng.random_range(1..=1000), rng.random_range(-1..=1));
@@ -148,12 +152,11 @@ impl Vectorised for Arithmetic {
             let divisor = (rng.random_range(1..=1_000_000) >> rng.random_range(0..20)).max(1);
             let near = rng.random_range(0..602_000_000) >> rng.random_range(0..12);
             let dividend = (near / divisor * divisor + nudge).max(0);
-            assert_eq!(
-                LaneRules::new(simd, &Rules { damage_divisor: divisor, ..Rules::default() })
-                    .divide(Int::splat(simd, dividend))
-                    .get(0),
-                dividend / divisor
-            );
+            plan.rules.damage_divisor = divisor;
+            let (rules, halves) = (LaneRules::new(simd, &plan), Int::splat(simd, 2 * dividend + 1));
+            let estimate = rules.estimate_quotient(halves);
+            assert!(dividend > EXACT_DIVIDENDS || estimate.get(0) == dividend / divisor);
+            assert_eq!(rules.correct_quotient(halves, estimate).get(0), dividend / divisor);
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Deed<S: Simd> {
     /// The attacker's terms of the to-hit and `raw` formulas, and damage's second factor.
     pub aim: Int<S>,
     pub might: Int<S>,
-    pub factor: Int<S>,
+    pub doubled_factor: Int<S>,
 }
 
 impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
@@ -73,14 +73,14 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
             self.swap_ledger_words(&deed);
             main.pick(&self.fighters[..supers], [LEDGER], &mut target);
         }
-        let roll = deed.action >> action::ROLL_SHIFT;
+        let roll = deed.action.shift_down(action::ROLL_SHIFT);
         let blow = deed.strike(&self.rules, uses, &mut target, arrived, roll);
-        self.counter.count_blow(&deed, &blow, main, &mut target[TAKEN], false);
         if uses.base_scores() {
             main.put(&mut self.fighters[..supers], BASE_SCORES, &target, blow.connected);
         }
         main.put(&mut self.fighters[..supers], CHANGED, &target, blow.connected);
         self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
+        self.counter.count_blow(&deed, &blow, main, false);
 
         if !DUEL && self.plan.has_areas {
             self.strike_area(who, &actor, main, &deed, arrived & deed.flags.has(flag::AREA));
@@ -95,19 +95,18 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         let (rules, uses, action) = (&self.rules, self.uses(), actor[ACTION]);
         let [flags, range, first_pair, second_pair, mark, timer] =
             self.powers.read(action & action::POWER);
-        let hostile = flags.has(flag::HOSTILE);
         Deed {
             action,
             flags,
-            hostile,
-            at_team_b: action.has(action::BY_TEAM_B) ^ hostile,
+            hostile: action.has(action::HOSTILE),
+            at_team_b: action.has(action::AT_TEAM_B),
             range: range.as_real(),
             effect_pairs: [first_pair, second_pair],
             mark,
             timer,
             aim: actor.current(SPEED, uses) + actor.current(AGILITY, uses) + rules.hit_base,
             might: actor.current(SPEED, uses) + actor.current(STRENGTH, uses) + rules.damage_base,
-            factor: actor.current(ENDURANCE, uses) + rules.damage_offset,
+            doubled_factor: (actor.current(ENDURANCE, uses) + rules.damage_offset) << 1,
         }
     }
 }
