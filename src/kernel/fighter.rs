@@ -40,7 +40,7 @@ const NOBODY: i32 = i32::MAX;
 /// Whether blending all the supers beats reading lane by lane.
 #[inline(always)]
 fn blends<S: Simd>(supers: usize) -> bool {
-    supers <= lanes::<S>() * 3 / 2
+    supers <= lanes::<S>() + 2
 }
 
 #[derive(Clone, Copy)]
