@@ -1,6 +1,28 @@
-//! Game balance by simulation.
+//! Game balance by simulation: millions of seeded battles between two teams of heroes.
+//!
+//! A [`Design`] is a scenario file. A study, such as [`Run`], [`Sweep`] or [`Tune`], asks a
+//! question of it, a [`Simulator`] plays the battles, and the [`Results`] hold the answer as
+//! sentences and as polars data frames. Nothing is written to disk.
+//!
+//! ```
+//! use fairfight::{Design, Simulator, Sweep};
+//!
+//! let design = Design::parse(
+//!     r#"
+//!     heroes.knight = { strength = 60, endurance = 50, agility = 50, speed = 50 }
+//!     heroes.rogue = { strength = 50, endurance = 50, agility = 50, speed = 50 }
+//!     teams = { a = ["knight"], b = ["rogue"] }
+//!     "#,
+//! )?;
+//! let sweep = Sweep::new(&design).vary("heroes.rogue.agility=50..58").battles(10_000);
+//! let results = sweep.play(&Simulator::new().with_seed(1))?;
+//!
+//! assert!(results.verdict().contains("crosses 50%"));
+//! assert_eq!(results.table("summary").unwrap().height(), 9);
+//! # Ok::<(), fairfight::Error>(())
+//! ```
 
-#![allow(dead_code, unused_imports)]
+// Each module uses only those above it.
 
 mod error;
 
@@ -30,9 +52,11 @@ mod report;
 pub mod cli;
 
 pub use batch::{Progress, Simulator};
-pub use config::*;
+pub use config::Design;
 pub use error::{Error, InputError, Result};
 pub use kernel::Engine;
+/// The version of polars that the tables are frames of.
+pub use polars;
 pub use results::Results;
 pub use study::answers::*;
 pub use study::replay::*;

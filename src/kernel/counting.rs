@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::combat::Blow;
 use super::dice::Streams;
 use super::fighter::{Fighter, TAKEN, Who};
-use super::lanes::{Int, LanesIn, MOST_LANES, Mask, lanes};
+use super::lanes::{Int, LanesIn, MOST_LANES, Mask, Operand, lanes};
 use super::plan::{KIND_BITS, Plan, action, is_heal};
 use super::turn::Deed;
 use crate::model::Affects;
@@ -231,7 +231,7 @@ impl<'a> Counter<'a> {
             *survivals += u64::from((ended & fighter.is_standing()).bits().count_ones());
         }
         let (a_stands, b_stands) = (standing[0].gt(0), standing[1].gt(0));
-        let mut winners = *round & 0 | Winner::Draw as i32;
+        let mut winners = (Winner::Draw as i32).like(*round);
         winners.assign(a_stands & !b_stands, Winner::A as i32);
         winners.assign(b_stands & !a_stands, Winner::B as i32);
         for lane in LanesIn(ended.bits()) {

@@ -99,15 +99,14 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
                     // In a young battle, the ring that far back is an earlier battle's.
                     let ending = (then.shift_down_by(count.shift) & count.bits)
                         .when(self.round.gt(count.rounds), 0);
-                    for attribute in 0..4 {
-                        scores[attribute] = scores[attribute] - ending * count.effect[attribute];
+                    for (score, &part) in scores.iter_mut().zip(&count.effect) {
+                        *score = *score - ending * part;
                     }
                 }
                 for timer in &expiries.timers {
                     let ends = (bits & timer.field).eq(timer.last);
-                    for attribute in 0..4 {
-                        scores[attribute] =
-                            scores[attribute] - timer.effect[attribute].when(ends, 0);
+                    for (score, part) in scores.iter_mut().zip(&timer.effect) {
+                        *score = *score - part.when(ends, 0);
                     }
                     bits = bits - (bits & timer.bits).min(timer.step).max(timer.last.when(ends, 0));
                 }

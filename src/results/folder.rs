@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::atomic::remove_if_present;
+use super::files::{checksum_of, remove_if_present};
 use super::lock::Lock;
 use super::manifest::{self, Found};
 use super::{Findings, Format, Manifest, Results, TableSpec, TableWriter, write_atomically};
@@ -181,7 +181,10 @@ impl Folder {
             }
         }
         moves.extend(keep_checkpoint_as.map(|name| (self.checkpoint_path(), name.to_owned())));
-        for (from, _) in &moves {
+        for (from, name) in &moves {
+            if name.ends_with(Format::Parquet.extension()) {
+                self.manifest.checksums.insert(name.clone(), checksum_of(from)?);
+            }
             let file = File::options().append(true).open(from);
             file.and_then(|file| file.sync_data()).map_err(Error::io("write", from))?;
         }

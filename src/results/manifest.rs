@@ -1,5 +1,6 @@
 //! `manifest.json`: what a result folder holds, and how to get it again.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -66,6 +67,8 @@ pub struct Manifest {
     pub tables: Vec<TableSpec>,
     /// The files of this folder that fairfight wrote, and so may replace.
     pub files: Vec<String>,
+    /// The CRC-32 of each Parquet file, which has no check of its own.
+    pub checksums: BTreeMap<String, u32>,
 }
 
 /// What stands where a manifest would.
@@ -91,6 +94,7 @@ impl Manifest {
             scenario_toml,
             tables: Vec::new(),
             files: Vec::new(),
+            checksums: BTreeMap::new(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a study leaves behind: polars tables, the manifest, and the folder that holds them.
 
-mod atomic;
 mod csv_text;
+mod files;
 mod findings;
 mod folder;
 mod journal;
@@ -13,10 +13,10 @@ mod writer;
 
 pub mod points;
 
-pub use atomic::write_atomically;
+pub use files::write_atomically;
 pub use findings::{AxisNote, Findings, Results};
 pub use folder::{Claim, Folder};
-pub use journal::{JournalReader, JournalWriter};
+pub use journal::JournalReader;
 pub use manifest::{Manifest, Study, short_hash};
 pub use rows::{Cell, ColumnSpec, Kind, Rows, TableSpec};
 pub use stored::Stored;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use polars::prelude::*;
 
 use super::csv_text::restore;
+use super::files::checksum_of;
 use super::{Cell, ColumnSpec, Format, Kind, Manifest, Rows, TableSpec};
 use crate::{Error, Result};
 
@@ -26,21 +27,12 @@ impl Stored {
     }
 
     pub fn has(&self, table: &str) -> bool {
-        self.locate(table).is_some()
+        let is_listed = self.manifest.tables.iter().any(|spec| spec.name == table);
+        is_listed && (self.manifest.complete || self.locate(table).is_some())
     }
 
-    /// The named columns of a table, or all of them if none is named.
-    pub fn read(&self, table: &str, columns: &[&str]) -> Result<DataFrame> {
-        let (_, _, specs) = self.find(table, columns)?;
-        let mut whole = Rows::with_specs(specs).take();
-        self.scan(table, columns, |batch| {
-            whole.vstack_mut_owned(batch).map(drop).map_err(|why| self.damaged(table, &why))
-        })?;
-        whole.rechunk_mut();
-        Ok(whole)
-    }
-
-    /// Like [`Self::read`], a batch at a time. A point's rows may span two batches.
+    /// Visits the named columns of a table, or all if none is named, a batch of rows at a time.
+    /// A point's rows may span two batches.
     pub fn scan(
         &self,
         table: &str,
@@ -55,20 +47,26 @@ impl Stored {
 
     fn locate(&self, table: &str) -> Option<(Format, PathBuf, &TableSpec)> {
         let spec = self.manifest.tables.iter().find(|spec| spec.name == table)?;
+        let is_usable = |name: &str| {
+            let (path, expected) = (self.folder.join(name), self.manifest.checksums.get(name));
+            self.manifest.files.iter().any(|ours| ours == name)
+                && path.is_file()
+                && expected.is_none_or(|&sum| checksum_of(&path).is_ok_and(|found| found == sum))
+        };
         // After a kill, only the partial CSV file is up to date.
         let candidates = if self.manifest.complete {
             [Format::Parquet, Format::Csv].map(|format| (format, format.file_name(table)))
         } else {
             [Format::Csv, Format::Parquet].map(|format| (format, format.partial_name(table)))
         };
-        let ours = candidates.into_iter().filter(|(_, name)| self.manifest.files.contains(name));
-        ours.map(|(format, name)| (format, self.folder.join(name), spec))
-            .find(|found| found.1.is_file())
+        let (format, name) = candidates.into_iter().find(|(_, name)| is_usable(name))?;
+        Some((format, self.folder.join(name), spec))
     }
 
     fn find(&self, table: &str, columns: &[&str]) -> Result<(Format, PathBuf, Vec<ColumnSpec>)> {
-        let (format, path, spec) =
-            self.locate(table).ok_or_else(|| self.damaged(table, &"it is missing"))?;
+        let (format, path, spec) = self
+            .locate(table)
+            .ok_or_else(|| self.damaged(table, &"its files are missing or changed"))?;
         if columns.is_empty() {
             return Ok((format, path, spec.columns.clone()));
         }
@@ -156,7 +154,7 @@ impl Stored {
         self.damaged(table, &format!("it has no column {column}"))
     }
 
-    fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
+    pub fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
         Error::input(format!(
             "the {table} table in {} cannot be read ({why}); restore it, or run the study again",
             self.folder.display()

@@ -1,6 +1,16 @@
 //! Every integration test, in one binary because each binary links polars again.
 
 mod answers;
+mod cases;
+mod determinism;
+mod folders;
 mod input;
+mod library;
 mod reports;
+#[cfg(unix)]
+mod resuming;
+mod shards;
+mod stopping_rules;
+mod stored_versions;
 mod support;
+mod tables;

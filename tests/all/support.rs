@@ -1,5 +1,4 @@
 //! Runs the program as a user would, in a folder of its own.
-#![allow(dead_code)]
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -65,6 +64,16 @@ impl Sandbox {
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+
+    /// The text of each CSV file in a folder, by name.
+    pub fn csv_files(&self, folder: &str) -> BTreeMap<String, String> {
+        let names = self.list(folder).into_iter().filter(|name| name.ends_with(".csv"));
+        names.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect()
+    }
+
+    pub fn manifest(&self, folder: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(&format!("{folder}/manifest.json"))).unwrap()
     }
 
     /// The program with these arguments, which are split at spaces.

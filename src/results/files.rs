@@ -1,12 +1,13 @@
-//! Writing a file so that its name never stands for half of it.
+//! Operations on whole files.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::Path;
 
 use crate::{Error, Result};
 
+/// Writes so that the name never stands for half of a file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut name = OsString::from(".");
     name.extend([path.file_name().unwrap_or_default(), ".fairfight-tmp".as_ref()]);
@@ -29,4 +30,20 @@ pub fn remove_if_present(path: &Path) -> Result<()> {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(error)),
         _ => Ok(()),
     }
+}
+
+pub fn checksum_of(path: &Path) -> Result<u32> {
+    let read = || -> io::Result<u32> {
+        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+        loop {
+            let bytes = file.fill_buf()?;
+            if bytes.is_empty() {
+                return Ok(hasher.finalize());
+            }
+            hasher.update(bytes);
+            let len = bytes.len();
+            file.consume(len);
+        }
+    };
+    read().map_err(Error::io("read", path))
 }

@@ -1,0 +1,62 @@
+//! The scenarios that are timed, and their form for `baseline.c`.
+
+use fairfight::Design;
+use fairfight::model::{Affects, Duration, Formation, Movement, PowerType, Rounding, Team};
+
+pub const DUEL: &str = include_str!("../../tests/data/cases/duel.toml");
+pub const SQUAD: &str = include_str!("../../tests/data/cases/squad.toml");
+pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
+
+/// The squad's heroes, repeated to fill teams of these sizes.
+pub fn teams_of(sizes: [usize; 2]) -> String {
+    let mut file: toml::Table = SQUAD.parse().unwrap();
+    for (team, size) in Team::BOTH.into_iter().zip(sizes) {
+        let members = file["teams"][team.key()].as_array_mut().unwrap();
+        *members = members.iter().cycle().take(size).cloned().collect();
+    }
+    file.to_string()
+}
+
+pub fn with_rules(scenario: &str, rules: &str) -> String {
+    format!("{scenario}\n[rules]\n{rules}\n")
+}
+
+/// The list of numbers that the baseline reads.
+pub fn for_baseline(text: &str, battles: u64) -> String {
+    let scenario = Design::parse(text).unwrap().scenario().unwrap();
+    let rules = scenario.rules();
+    let roundings = [Rounding::Down, Rounding::Nearest, Rounding::Up, Rounding::Carry];
+    let mut numbers = vec![battles as f64, 1.0];
+    let mut add = |values: &[i32], reals: &[f32]| {
+        numbers.extend(values.iter().map(|&value| f64::from(value)));
+        numbers.extend(reals.iter().map(|&value| f64::from(value)));
+    };
+    add(&[rules.initiative_die, (rules.movement == Movement::Unlimited).into()], &[]);
+    add(&[rules.hit_base, rules.damage_base, rules.damage_offset, rules.damage_divisor], &[]);
+    add(&[place(&roundings, rules.damage_rounding), rules.min_damage, rules.max_rounds], &[]);
+    add(&[rules.lethal_drain.into(), (rules.formation == Formation::Shuffled).into()], &[]);
+
+    add(&[scenario.powers().len() as i32], &[]);
+    for power in scenario.powers() {
+        let duration =
+            if let Duration::Rounds(rounds) = power.duration { rounds as i32 } else { -1 };
+        let affects = place(&[Affects::Enemies, Affects::Allies, Affects::Caster], power.affects);
+        add(&power.effect.0, &[]);
+        add(
+            &[duration, (power.kind == PowerType::Multiple).into(), affects, power.stacks.into()],
+            &[power.range],
+        );
+    }
+    add(&Team::BOTH.map(|team| scenario.members(team).len() as i32), &[]);
+    for member in scenario.supers() {
+        let powers: Vec<_> = member.all_powers().map(|power| power as i32).collect();
+        assert!(!powers.is_empty(), "give {} a power", member.id);
+        add(&member.starting_scores().0, &member.location.0);
+        add(&[&[powers.len() as i32], powers.as_slice()].concat(), &[]);
+    }
+    numbers.iter().map(|number| format!("{number} ")).collect()
+}
+
+fn place<T: PartialEq>(list: &[T], item: T) -> i32 {
+    list.iter().position(|listed| *listed == item).unwrap() as i32
+}

@@ -1,0 +1,153 @@
+//! The tables of `docs/performance.md`.
+
+use fairfight::Engine;
+
+use crate::contestants::{Arena, Timing};
+use crate::scenarios::{DUEL, SQUAD, WAR, teams_of, with_rules};
+
+const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
+const TURNS: usize = 5;
+const SECONDS_A_TURN: f64 = 1.0;
+
+/// Noise only ever slows a program down, so each is judged by its fastest turn.
+fn by_turns<const N: usize>(programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
+    let faster = |one: Timing, other: Timing| if other.seconds < one.seconds { other } else { one };
+    let mut best = programs.map(|program| program());
+    for _ in 1..TURNS {
+        best = std::array::from_fn(|i| faster(best[i], programs[i]()));
+    }
+    best
+}
+
+/// How many battles keep a program busy for a turn.
+fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
+    let mut trials = (3..).map(|power| program(1 << (2 * power)));
+    (trials.find(|trial| trial.seconds > 0.15).unwrap().rate() * SECONDS_A_TURN) as u64
+}
+
+fn race(arena: &Arena, entries: &[(String, String, Engine)]) {
+    println!(
+        "| scenario | engine | battles a second | baseline | ratio | a wins | in the baseline |"
+    );
+    println!("| --- | --- | --: | --: | --: | --: | --: |");
+    for (name, scenario, engine) in entries {
+        let ours = |battles| {
+            arena.fairfight(
+                scenario,
+                &format!("run --threads 1 --no-charts --engine {engine} --battles {battles}"),
+            )
+        };
+        let theirs = |battles| arena.baseline(scenario, battles);
+        let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
+        let [ours, theirs] = by_turns([&|| ours(counts[0]), &|| theirs(counts[1])]);
+        println!(
+            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {:.4} | {:.4} |",
+            ours.rate(),
+            theirs.rate(),
+            ours.rate() / theirs.rate(),
+            ours.win_rate,
+            theirs.win_rate
+        );
+    }
+}
+
+fn available_engines() -> impl Iterator<Item = Engine> {
+    [Engine::Avx512, Engine::Avx2, Engine::Portable, Engine::Scalar]
+        .into_iter()
+        .filter(|engine| engine.is_available())
+}
+
+fn on_the_fastest(arena: &Arena, scenarios: impl IntoIterator<Item = (String, String)>) {
+    let fastest = available_engines().next().unwrap();
+    race(arena, &Vec::from_iter(scenarios.into_iter().map(|(name, text)| (name, text, fastest))));
+}
+
+fn of_sizes([a, b]: [usize; 2]) -> (String, String) {
+    (format!("{a} v {b}"), teams_of([a, b]))
+}
+
+pub fn headline(arena: &Arena) {
+    on_the_fastest(arena, CASES.map(|(name, text)| (name.into(), text.into())));
+}
+
+pub fn engines(arena: &Arena) {
+    let slower = available_engines().skip(1);
+    race(
+        arena,
+        &Vec::from_iter(
+            slower.flat_map(|engine| CASES.map(|(name, text)| (name.into(), text.into(), engine))),
+        ),
+    );
+}
+
+pub fn shapes(arena: &Arena) {
+    let unusual = "damage_rounding = 'carry'\nlethal_drain = false\nformation = 'shuffled'";
+    let loose = "initiative_die = 0\nmovement = 'unlimited'";
+    let settings = [
+        ("duel, carry, gentle drain", DUEL, unusual),
+        ("squad, carry, gentle drain, shuffled", SQUAD, unusual),
+        ("squad, no die, unlimited movement", SQUAD, loose),
+    ];
+    let settings =
+        settings.map(|(name, scenario, rules)| (name.into(), with_rules(scenario, rules)));
+    on_the_fastest(arena, [[1, 5], [3, 7], [5, 5]].map(of_sizes).into_iter().chain(settings));
+}
+
+pub fn sizes(arena: &Arena) {
+    on_the_fastest(arena, [2, 3, 6, 8, 12, 32, 64, 128].map(|size| of_sizes([size; 2])));
+}
+
+pub fn jobs(arena: &Arena) {
+    let on = |scenario: &'static str, arguments: &'static str| {
+        move || arena.fairfight(scenario, arguments)
+    };
+    let [one, two, sweep, tiny] = by_turns([
+        &on(DUEL, "run --no-charts --battles 4M --threads 1"),
+        &on(DUEL, "run --no-charts --battles 4M --threads 2"),
+        &on(
+            DUEL,
+            "sweep --no-charts --battles 2000 --tables summary --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..200",
+        ),
+        &on(
+            DUEL,
+            "sweep --no-charts --battles 100 --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..10000",
+        ),
+    ]);
+    println!("two threads: {:.2}x one", two.rate() / one.rate());
+    for (what, timing) in [("2,000 points of 2,000", sweep), ("100,000 points of 100", tiny)] {
+        println!(
+            "{what} duels: {:.0}% of the rate of one long run",
+            100.0 * timing.rate() / two.rate()
+        );
+    }
+    for (scenario, command, battles) in [
+        (DUEL, "run", 400_000),
+        (DUEL, "tune --vary powers.drain.effect.endurance=-40..0", 1_000_000),
+        (SQUAD, "weights", 2_000_000),
+    ] {
+        // The baseline's time is in proportion to its battles.
+        let [ours, theirs] =
+            by_turns([&on(scenario, command), &|| arena.baseline(scenario, battles / 10)]);
+        println!(
+            "`{command}`, charts included: {:.2} s; the baseline needs {:.2} s for {battles} battles",
+            ours.seconds,
+            10.0 * theirs.seconds
+        );
+    }
+}
+
+pub fn memory(arena: &Arena) {
+    let sweep = "sweep --battles 1000 --tables all --vary heroes.vex.speed=3..102 --vary powers.drain.range";
+    for command in [
+        "run --battles 1e6",
+        "run --battles 1e8",
+        &format!("{sweep}=1..100"),
+        &format!("{sweep}=1..1000"),
+    ] {
+        let (peak, seconds) = arena.peak_memory(DUEL, command);
+        println!(
+            "`{command}`: {} MB, {seconds:.1} s",
+            peak.map_or("unknown".into(), |peak| format!("{peak:.0}"))
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! A battle is a pure function of the scenario, the seed and its number.
+
+use fairfight::Engine;
+use sha2::{Digest, Sha256};
+
+use crate::support::Sandbox;
+
+const SWEEP: &str = "sweep squad.toml --vary powers.drain.effect.endurance=-30..-10:10 \
+                     --vary rules.formation=listed,shuffled --battles 1501 --per-battle --no-charts";
+
+#[test]
+fn csv_files_are_the_same_for_any_threads_and_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{SWEEP} --threads 1 --engine scalar --out scalar"));
+    let expected = sandbox.csv_files("scalar");
+    assert_eq!(expected.len(), 6);
+    for engine in [Engine::Auto, Engine::Portable, Engine::Avx2, Engine::Avx512] {
+        for threads in [1, 2, 7] {
+            let command = format!("{SWEEP} --threads {threads} --engine {engine} --out vector");
+            if !engine.is_available() {
+                sandbox.fails(&command, 2, &format!("this CPU cannot run the {engine} engine"));
+                continue;
+            }
+            let said = sandbox.ok(&command).stdout;
+            assert!(
+                engine == Engine::Auto || said.contains(&format!("the {engine} engine")),
+                "{said}"
+            );
+            assert!(sandbox.csv_files("vector") == expected, "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_point_of_a_sweep_equals_a_run_with_its_values() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{SWEEP} --out sweep"));
+    sandbox.ok(
+        "run squad.toml --set rules.formation=shuffled --set powers.drain.effect.endurance=-10 \
+                --battles 1501 --per-battle --no-charts --out run",
+    );
+    for (name, run) in sandbox.csv_files("run") {
+        let sweep = sandbox.read(&format!("sweep/{name}"));
+        let of_sweep: Vec<_> =
+            sweep.lines().filter_map(|row| row.strip_prefix("5,-10,shuffled,")).collect();
+        let of_run: Vec<_> = run.lines().filter_map(|row| row.strip_prefix("0,")).collect();
+        assert!(!of_run.is_empty() && of_run == of_sweep, "{name}");
+    }
+}
+
+/// If this fails, stored seeds and battle numbers no longer mean what they did.
+#[test]
+fn the_signature_of_a_fixed_workload_is_unchanged() {
+    let (sandbox, mut signature) = (Sandbox::new(), Sha256::new());
+    for case in
+        ["duel", "squad", "war", "boost-runs-out", "range-and-movement", "no-initiative-roll"]
+    {
+        sandbox.add_case(case);
+        sandbox.ok(&format!(
+            "sweep {case}.toml --zip --vary rules.formation=listed,shuffled \
+             --vary rules.damage_rounding=down,carry --vary rules.lethal_drain=true,false \
+             --battles 200 --seed 2026 --tables damage,battles --no-charts --out {case}"
+        ));
+        sandbox.csv_files(case).values().for_each(|text| signature.update(text));
+    }
+    assert_eq!(signature.finalize()[..6], [0; 6]);
+}

@@ -1,0 +1,78 @@
+//! What may be written where.
+
+use std::fs;
+
+use crate::support::Sandbox;
+
+const RUN: &str = "run duel.toml --battles 100 --no-charts";
+
+#[test]
+fn the_default_folder_is_named_for_the_study_and_not_for_threads_or_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(RUN);
+    sandbox.ok(&format!("{RUN} --threads 1 --engine scalar"));
+    assert!(matches!(sandbox.list("reports").as_slice(), [only] if only.starts_with("duel-run-")));
+    sandbox.ok(&format!("{RUN} --seed 1"));
+    sandbox.ok(&format!("{RUN} --set heroes.vex.speed=51"));
+    assert_eq!(sandbox.list("reports").len(), 3);
+}
+
+#[test]
+fn another_study_needs_force_and_then_only_our_files_go() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/notes.txt", "mine");
+    sandbox.ok(&format!("{RUN} --per-battle --out out"));
+    let before = sandbox.csv_files("out");
+    sandbox.fails(&format!("{RUN} --seed 1 --out out"), 2, "add --force");
+    assert_eq!(sandbox.csv_files("out"), before);
+
+    sandbox.ok(&format!("{RUN} --seed 1 --tables summary --format csv --out out --force"));
+    assert_eq!(sandbox.list("out"), ["manifest.json", "notes.txt", "summary.csv"]);
+    assert_eq!(sandbox.read("out/notes.txt"), "mine");
+}
+
+#[test]
+fn a_users_file_is_never_replaced_even_with_force() {
+    for name in ["summary.csv", "summary.partial.csv", "win_rate.png", "manifest.json"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("out/{name}"), "{}");
+        sandbox.fails("run duel.toml --battles 1e12 --out out --force", 2, name);
+        assert_eq!(
+            (sandbox.list("out"), sandbox.read(&format!("out/{name}"))),
+            (vec![name.to_owned()], "{}".into())
+        );
+    }
+}
+
+#[test]
+fn a_manifest_cannot_have_files_outside_its_folder_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{RUN} --out out"));
+    sandbox.write(
+        "out/manifest.json",
+        sandbox.read("out/manifest.json").replace("rounds.csv", "../duel.toml"),
+    );
+    sandbox.fails(&format!("{RUN} --out out --force"), 2, "outside its folder");
+    assert!(sandbox.path("duel.toml").exists());
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_fails_before_any_battle() {
+    Sandbox::new().fails(
+        "run duel.toml --battles 1e12 --out duel.toml/out",
+        3,
+        "cannot create the folder",
+    );
+}
+
+#[test]
+fn a_changed_parquet_file_is_never_read() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{RUN} --tables summary --out out"));
+    let mut bytes = fs::read(sandbox.path("out/summary.parquet")).unwrap();
+    bytes[40] ^= 1;
+    sandbox.write("out/summary.parquet", bytes);
+    sandbox.ok("report out --chart-format svg");
+    fs::remove_file(sandbox.path("out/summary.csv")).unwrap();
+    sandbox.fails("report out", 2, "missing or changed");
+}

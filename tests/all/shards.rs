@@ -1,0 +1,63 @@
+//! `--shard` and `merge`.
+
+use crate::support::Sandbox;
+
+const SWEEP: &str = "sweep duel.toml --vary heroes.vex.speed=48..56:4 --vary heroes.titan.equipment=none,gauntlet --battles 300";
+
+#[test]
+fn seven_shards_merge_into_what_one_machine_writes() {
+    let sandbox = Sandbox::new();
+    // One more shard than points, so that one is empty.
+    let sweep = format!("{SWEEP} --per-battle --chart-format svg");
+    sandbox.ok(&format!("{sweep} --out whole"));
+    (1..=7).for_each(|index| drop(sandbox.ok(&format!("{sweep} --shard {index}/7"))));
+    let shards = sandbox.list("reports").into_iter().rev().map(|name| format!("reports/{name} "));
+    sandbox.ok(&format!("merge {} --chart-format svg --out merged", shards.collect::<String>()));
+
+    assert_eq!(sandbox.list("merged"), sandbox.list("whole"));
+    for name in sandbox
+        .list("whole")
+        .iter()
+        .filter(|name| !name.ends_with(".parquet") && *name != "manifest.json")
+    {
+        assert!(
+            sandbox.read(&format!("merged/{name}")) == sandbox.read(&format!("whole/{name}")),
+            "{name}"
+        );
+    }
+    assert_eq!(sandbox.manifest("merged")["study_hash"], sandbox.manifest("whole")["study_hash"]);
+}
+
+#[test]
+fn merge_names_every_shard_that_is_wrong() {
+    let sandbox = Sandbox::new();
+    for (out, options) in [
+        ("1", "--shard 1/3"),
+        ("2", "--shard 2/3"),
+        ("3", "--shard 3/3"),
+        ("seed", "--shard 3/3 --seed 1"),
+        ("half", "--shard 2/2"),
+        ("all", ""),
+    ] {
+        sandbox.ok(&format!("{SWEEP} --no-charts --out {out} {options}"));
+    }
+    let refused = |folders: &str, message| {
+        drop(sandbox.fails(&format!("merge {folders} --out merged"), 2, message))
+    };
+    refused("2", "missing: shard 1/3 and 3/3");
+    refused("1 2 3 2", "shard 2/3 is repeated");
+    refused("1 2 seed", "seed belongs to another study");
+    refused("1 half", "half is one of 2 shards");
+    refused("1 2 3 all", "all is not a shard");
+    refused("1 2 nowhere", "nowhere is not a folder");
+    assert!(!sandbox.path("merged").exists());
+    sandbox.fails("merge 1 2 3 --out 3 --force", 2, "a folder of its own");
+
+    sandbox.write("3/shard.bin", "");
+    refused("1 2 3", "shard.bin is missing or damaged");
+    sandbox.write(
+        "2/manifest.json",
+        sandbox.read("2/manifest.json").replace("\"complete\": true", "\"complete\": false"),
+    );
+    refused("1 2 3", "shard 2/3 in 2 is unfinished");
+}
