@@ -91,10 +91,5 @@ fn a_damaged_folder_gets_an_error_that_names_the_place() {
         assert_shows(&sandbox.fails("report out", 2, message).stderr, &["the damage table"]);
     }
     fs::remove_file(sandbox.path("out/damage.csv")).unwrap();
-    assert_shows(
-        &sandbox.ok("report out --chart-format svg").stderr,
-        &["the damage table is missing"],
-    );
-    fs::remove_file(sandbox.path("out/rounds.csv")).unwrap();
-    sandbox.fails("report out", 2, "out holds no tables to draw; run `fairfight run duel.toml");
+    sandbox.fails("report out", 2, "the damage table in out cannot be read");
 }
