@@ -48,6 +48,8 @@ pub(crate) struct Span {
 pub(crate) struct Curve {
     pub crossings: Vec<Crossing>,
     pub fair_bands: Vec<Span>,
+    /// Where the score is even, but mostly for draws.
+    pub stalemates: Vec<Span>,
     /// The highest first.
     pub cliffs: Vec<Span>,
     pub plateaus: Vec<Span>,
@@ -63,13 +65,19 @@ impl Curve {
         let mut points = points.to_vec();
         points.sort_by(|one, other| one.x.total_cmp(&other.x));
         points.dedup_by_key(|point| point.x);
-        let is_fair = |point: &CurvePoint| FAIR_BAND.contains(&point.score.estimate);
-        let stretches = points.chunk_by(|one, next| is_fair(one) == is_fair(next));
+        let bands = |drawn: bool| {
+            let is_outside = |point: &CurvePoint| {
+                !FAIR_BAND.contains(&point.score.estimate)
+                    || (point.draw_rate >= MOSTLY_DRAWS) != drawn
+            };
+            points.split(is_outside).filter(|run| !run.is_empty()).map(Span::over).collect()
+        };
         let gap = |point: &CurvePoint| (point.score.estimate - 0.5).abs();
         let highest_low = points.iter().map(|point| point.score.low).fold(0.0, f64::max);
         let crossings = crossings(&points, 0.5);
         Self {
-            fair_bands: stretches.filter(|run| is_fair(&run[0])).map(Span::over).collect(),
+            fair_bands: bands(false),
+            stalemates: bands(true),
             cliffs: cliffs(&points),
             plateaus: plateaus(&points),
             flat: points.len() > 1 && points.iter().all(|point| point.score.high >= highest_low),
@@ -88,16 +96,10 @@ impl Curve {
                 sentences.push(format!("{opening} {}.", listing(spans.iter().map(each), NAMED)));
             }
         };
-        let drawn: Vec<_> = self
-            .fair_bands
-            .iter()
-            .filter(|band| band.most_draws >= MOSTLY_DRAWS)
-            .copied()
-            .collect();
         if !self.flat {
             tell("The score is fair (45% to 55%)", &self.fair_bands, &Span::place);
         }
-        tell("Draws, not balance, make the score even", &drawn, &|band| {
+        tell("Draws, not balance, make the score even", &self.stalemates, &|band| {
             format!("{} (draws reach {})", band.place(), percent(band.most_draws))
         });
         if self.flat {
@@ -327,6 +329,17 @@ mod tests {
         assert!(
             told(&points(&[30.0, 30.2, 29.9]))[0].contains("nothing that these battles can show")
         );
+    }
+
+    #[test]
+    fn a_fair_band_ends_where_draws_take_over() {
+        let mut stalling = points(&[30.0, 47.0, 49.0, 50.0, 50.0]);
+        stalling[3..].iter_mut().for_each(|point| point.draw_rate = 0.9);
+        let expected = [
+            "The score is fair (45% to 55%) from 1 to 2.",
+            "Draws, not balance, make the score even from 3 to 4 (draws reach 90.0%).",
+        ];
+        assert_eq!(told(&stalling)[1..3], expected);
     }
 
     #[test]

@@ -37,6 +37,19 @@ fn a_crossing_is_never_placed_against_the_confirmed_scores() {
 }
 
 #[test]
+fn the_sentences_never_call_fair_what_the_table_does_not() {
+    // Every value scores two in three, just outside the tolerance, so some searches are misled.
+    let tune =
+        Tune::new(&sudden_death(&[]), "heroes.hare.strength=0..20").target(0.65).battles(300);
+    for seed in 0..30 {
+        let results = tune.play(&simulator().with_seed(seed)).unwrap();
+        let is_fair = column(&results, "answers", "fair").contains(&"true".into());
+        assert_eq!(results.verdict().starts_with("Set"), is_fair);
+        assert!(is_fair || !results.notes().concat().contains("found fair scores"), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_jump_over_the_target_gives_both_neighbours() {
     // Faster than toad, hare wins two in three; as fast, half; slower, one in three.
     let design = sudden_death(&["heroes.hare.speed=41", "heroes.hare.agility=59"]);
@@ -93,7 +106,7 @@ fn a_crossing_through_a_stalemate_is_no_answer() {
         "#,
     );
     let results = tuned(&design.unwrap(), "heroes.toad.endurance=1..60", 100);
-    assert_says(&results, "crosses 50% once");
+    assert_says(&results, "crosses 50% once: through a stalemate at");
     assert_says(&results, "Draws, not balance, bring the score to the target from 10 to");
     assert!(!results.is_success());
 }

@@ -51,7 +51,7 @@ impl Account<'_> {
                 self.reading(below + 1),
                 self.value(closest)
             ),
-            None if self.found.crossings.is_empty() => format!(
+            None if self.found.crossings.is_empty() && !self.is_unsure(closest) => format!(
                 "No value of {path} {range} brings the score of {team} to {target}: the closest is {reading}."
             ),
             None => format!(
@@ -78,17 +78,18 @@ impl Account<'_> {
             found.crossings.iter().map(|&below| self.locate(below)).collect(),
             ".",
         );
-        let wide = found
-            .stretches
-            .iter()
-            .filter(|s| (*s).clone().any(|p| !found.confirmed.contains_key(&p)));
+        // Short stretches are in the table, and one that the fresh battles refuted was luck.
+        let wide = found.stretches.iter().filter(|&stretch| {
+            let confirmed = || found.confirmed.range(stretch.clone());
+            confirmed().count() < stretch.clone().count()
+                && confirmed().any(|(_, &fresh)| self.goal.is_fair(fresh))
+        });
         let wide = wide.map(|stretch| self.span(*stretch.start(), *stretch.end()));
         tell("The search, before confirming, found fair scores", wide.collect(), ".");
-        let unsure =
-            found.confirmed.iter().filter(|(_, s)| self.goal.judge(s.score()) == Judgement::Unsure);
+        let unsure = || found.confirmed.keys().filter(|&&place| self.is_unsure(place));
         tell(
             "The interval holds an edge of the tolerance at",
-            unsure.map(|(&place, _)| self.value(place)).collect(),
+            unsure().map(|&place| self.value(place)).collect(),
             "; only more --battles can tell whether that is fair.",
         );
         tell(
@@ -101,7 +102,7 @@ impl Account<'_> {
         let first = scores.next();
         if scores.all(|score| Some(score) == first) {
             notes.push("The score is the same at every value tried; tune another setting.".into());
-        } else if !self.is_answered() && found.crossings.is_empty() {
+        } else if !self.is_answered() && found.crossings.is_empty() && unsure().next().is_none() {
             notes.push(
                 "Widen the range, or tune another setting: `weights` shows which ones matter."
                     .into(),
@@ -120,6 +121,9 @@ impl Account<'_> {
     /// Names two neighbours only if the fresh battles clearly put the crossing between them.
     fn locate(&self, below: usize) -> String {
         let (found, target) = (self.found, self.goal.target);
+        if let Some(drawn) = [below, below + 1].into_iter().find(|&place| self.is_drawn(place)) {
+            return format!("through a stalemate at {}", self.value(drawn));
+        }
         let straddles = found.straddles(below, target);
         let places: Vec<_> =
             if straddles { vec![below, below + 1] } else { found.run_around(below).collect() };
@@ -150,6 +154,10 @@ impl Account<'_> {
         let runs = trials
             .split(|&(_, &standing)| !(self.goal.is_near(standing) && is_stalemate(standing)));
         runs.filter_map(|run| Some(self.span(*run.first()?.0, *run.last()?.0))).collect()
+    }
+
+    fn is_unsure(&self, place: usize) -> bool {
+        self.goal.judge(self.found.confirmed[&place].score()) == Judgement::Unsure
     }
 
     fn is_drawn(&self, place: usize) -> bool {
