@@ -159,7 +159,10 @@ impl<'a> Counter<'a> {
                 ((cell.get(lane) >> KIND_BITS) as usize, cell.get(lane) % (1 << KIND_BITS));
             self.unpack(slot, kind, damage.get(lane), 1);
             self.unpack(slot, HEALED, mended.get(lane).max(0), 1);
-            self.bank(lane, target.get(lane) as usize, damage.get(lane));
+            // Small damage beside a large heal is already in the target's running sum.
+            if damage.get(lane) >= self.plan.small_amounts() {
+                self.bank(lane, target.get(lane) as usize, damage.get(lane));
+            }
         }
     }
 

@@ -98,6 +98,17 @@ fn engines_agree_when_long_battles_deal_more_than_32_bits() {
 }
 
 #[test]
+fn engines_agree_when_a_small_hit_carries_a_large_heal() {
+    let effect = Effect([0, 9999, 0, 0]);
+    let mercy = Power { effect, duration: Duration::Permanent, ..Power::plain("mercy") };
+    let team = vec![hero([5000, 9000, 0, 50], 0.0, &[0, 1, 1]); 16];
+    let rules =
+        Rules { damage_base: 4500, damage_divisor: 9000, max_rounds: 9, ..Rules::default() };
+    let scenario = assemble(rules, vec![mercy, Power::plain("punch")], [team.clone(), team]);
+    assert_engines_agree(&scenario, 1, 0..40, EVERYTHING);
+}
+
+#[test]
 fn only_a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
     let engine_for = |kinds: usize| {
         let curse = |id| Power {

@@ -122,7 +122,7 @@ impl Builder {
             (Self::Bool(column), Cell::Bool(value)) => column.append_value(*value),
             (Self::Text(column), Cell::Text(value)) => column.append_value(value),
             (column, cell) => {
-                debug_assert_eq!(*cell, Cell::Null, "a cell of the wrong type");
+                assert_eq!(*cell, Cell::Null, "a cell of the wrong type");
                 match column {
                     Self::Int(column) => column.append_null(),
                     Self::Real(column) => column.append_null(),
@@ -169,7 +169,7 @@ impl Rows {
         for column in &mut self.columns {
             column.push(cells.next().expect("a cell for each column"));
         }
-        debug_assert!(cells.next().is_none(), "more cells than columns");
+        assert!(cells.next().is_none(), "more cells than columns");
         self.len += 1;
     }
 

@@ -63,5 +63,5 @@ fn the_signature_of_a_fixed_workload_is_unchanged() {
         ));
         sandbox.csv_files(case).values().for_each(|text| signature.update(text));
     }
-    assert_eq!(signature.finalize()[..6], [0; 6]);
+    assert_eq!(signature.finalize()[..6], [54, 136, 233, 252, 203, 34]);
 }

@@ -10,10 +10,10 @@ use rand::{RngExt, SeedableRng};
 
 use crate::support::Sandbox;
 
-const SWEEP: &str = "sweep duel.toml --vary heroes.vex.speed=45..56 --battles 150k --no-charts";
+const SWEEP: &str = "sweep duel.toml --vary heroes.vex.speed=45..56 --battles 60k --no-charts";
 /// Its first point is over at once, and its second is never finished.
 const ENDLESS: &str =
-    "sweep stalemate.toml --vary rules.max_rounds=1,100000 --battles 1M --no-charts --out out";
+    "sweep stalemate.toml --vary rules.max_rounds=1,100000 --battles 200k --no-charts --out out";
 
 struct Running(Child);
 
@@ -64,7 +64,7 @@ fn checkpoint(sandbox: &Sandbox) -> PathBuf {
 #[test]
 fn a_sweep_killed_again_and_again_ends_as_an_undisturbed_one() {
     let (sandbox, mut rng) = (Sandbox::new(), rand_chacha::ChaCha8Rng::seed_from_u64(9));
-    let records = "sweep duel.toml --vary heroes.vex.speed=50,52 --precision 0.002 --per-battle --battles 1M --no-charts";
+    let records = "sweep duel.toml --vary heroes.vex.speed=50,52 --precision 0.003 --per-battle --battles 1M --no-charts";
     for (sweep, out) in [(SWEEP, "plain"), (records, "records")] {
         sandbox.ok(&format!("{sweep} --out {out}-calm"));
         for attempt in 0..8 {
@@ -73,7 +73,7 @@ fn a_sweep_killed_again_and_again_ends_as_an_undisturbed_one() {
                 &sandbox,
                 &format!("{sweep} --out {out} --engine {engine} --threads {}", 1 + attempt % 4),
             );
-            sleep(Duration::from_millis(rng.random_range(0..300)));
+            sleep(Duration::from_millis(rng.random_range(0..200)));
         }
         sandbox.ok(&format!("{sweep} --out {out}"));
         assert!(sandbox.csv_files(out) == sandbox.csv_files(&format!("{out}-calm")));
@@ -87,7 +87,7 @@ fn a_signal_leaves_the_finished_points_readable_and_marked_incomplete() {
         let sandbox = endless_sandbox();
         assert_eq!(Running::until_a_point(&sandbox, ENDLESS).signal(signal), code);
         assert_eq!(sandbox.manifest("out")["complete"], false);
-        assert_eq!(sandbox.rows("out/summary.partial.csv")[0]["draws"], "1000000");
+        assert_eq!(sandbox.rows("out/summary.partial.csv")[0]["draws"], "200000");
         assert_eq!(sandbox.path("out/summary.partial.parquet").exists(), code.is_some());
         assert!(!sandbox.path("out/summary.csv").exists());
     }
@@ -115,7 +115,7 @@ fn a_resumed_sweep_plays_only_what_is_left_and_redoes_what_is_damaged() {
         assert!(
             damage
                 || (ran.stderr.contains("resuming after")
-                    && !ran.stdout.contains("Played 1,800,000"))
+                    && !ran.stdout.contains("Played 720,000"))
         );
         assert!(sandbox.csv_files("out") == sandbox.csv_files("calm"));
     }

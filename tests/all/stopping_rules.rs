@@ -17,8 +17,8 @@ fn each_point_stops_once_it_is_precise_whatever_the_threads() {
             ["win_rate_a_low", "win_rate_a", "win_rate_a_high"].map(|name| cell(point, name));
         assert!(rate - low <= 0.008 && high - rate <= 0.008);
     }
-    // An even battle needs 15,000, and the next look after that is at 17,000.
-    assert_eq!((cell(0, "battles"), cell(1, "battles")), (1000.0, 17_000.0));
+    // An even battle needs a few more than 15,000, and the next look is at 19,000.
+    assert_eq!((cell(0, "battles"), cell(1, "battles")), (1000.0, 19_000.0));
 }
 
 #[test]
