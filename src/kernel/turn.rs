@@ -31,38 +31,31 @@ pub struct Deed<S: Simd> {
 
 impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// The turn of the super with this key, in the lanes where it is `due`.
+    ///
+    /// Fields are picked as late as they can be, so that the CPU has that work to do while it
+    /// waits for the step before.
     #[inline(always)]
     pub fn take_turn(&mut self, key: Int<S>, due: Mask<S>) {
         let (supers, uses) = (self.supers(), self.uses());
+        let [mut actor, mut target] = [Fighter::nobody(self.simd); 2];
+
+        // 1. Power: it was drawn with the round's other rolls.
         let who = Who { key, salt: self.salt };
-        let mut actor = Fighter::nobody(self.simd);
-        who.pick(
-            &self.fighters[..supers],
-            [STRENGTH, ENDURANCE, AGILITY, SPEED, KEY, ACTION, X, Y],
-            &mut actor,
-        );
+        who.pick(&self.fighters[..supers], [KEY, ACTION, X, Y], &mut actor);
         if uses.heights {
             who.pick(&self.fighters[..supers], [Z], &mut actor);
         }
         let acting = due & actor[KEY].eq(key);
 
-        // 1. Power.
-        let deed = self.deed(&actor);
-
         // 2. Main target.
-        let main = Who { key: self.main_target(&actor, &deed), ..who };
-        let mut target = Fighter::nobody(self.simd);
-        main.pick(
-            &self.fighters[..supers],
-            [STRENGTH, ENDURANCE, AGILITY, SPEED, MISSING, LEDGER, TAKEN, X, Y],
-            &mut target,
-        );
+        let nearest = self.nearest_aimed_at(&actor);
+        who.pick(&self.fighters[..supers], [STRENGTH, ENDURANCE, AGILITY, SPEED], &mut actor);
+        let deed = self.deed(&actor);
+        let main = Who { key: if DUEL { nearest } else { actor[KEY].when(deed.flags.has(flag::ON_CASTER), nearest) }, ..who };
         target[KEY] = main.key;
+        main.pick(&self.fighters[..supers], [X, Y, ENDURANCE, AGILITY, SPEED], &mut target);
         if uses.heights {
             main.pick(&self.fighters[..supers], [Z], &mut target);
-        }
-        if uses.base_scores() {
-            main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
         }
 
         // 3. Move.
@@ -71,7 +64,10 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         // 4 and 5. The main target, then any others.
         if uses.later_words {
             self.swap_ledger_words(&deed);
-            main.pick(&self.fighters[..supers], [LEDGER], &mut target);
+        }
+        main.pick(&self.fighters[..supers], [STRENGTH, MISSING, LEDGER, TAKEN], &mut target);
+        if uses.base_scores() {
+            main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
         }
         let roll = deed.action.shift_down(action::ROLL_SHIFT);
         let blow = deed.strike(&self.rules, uses, &mut target, arrived, roll);
