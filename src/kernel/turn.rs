@@ -7,7 +7,9 @@ use super::fighter::*;
 use super::lanes::{Int, Mask, Real};
 use super::plan::{action, flag};
 
-const CHANGED: [usize; 8] = [STRENGTH, ENDURANCE, AGILITY, SPEED, MISSING, LEDGER, TAKEN, KEY];
+/// Put back apart, since the first are known before the damage is.
+const CHANGED_BY_EFFECT: [usize; 4] = [STRENGTH, AGILITY, SPEED, LEDGER];
+const CHANGED_BY_DAMAGE: [usize; 4] = [ENDURANCE, MISSING, TAKEN, KEY];
 const BASE_SCORES: [usize; 5] = [BASE, BASE + 1, BASE + 2, BASE + 3, CARRIED];
 
 /// The power that each lane's actor uses, and what the actor brings to it.
@@ -51,7 +53,8 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         let nearest = self.nearest_aimed_at(&actor);
         who.pick(&self.fighters[..supers], [STRENGTH, ENDURANCE, AGILITY, SPEED], &mut actor);
         let deed = self.deed(&actor);
-        let main = Who { key: if DUEL { nearest } else { actor[KEY].when(deed.flags.has(flag::ON_CASTER), nearest) }, ..who };
+        let on_caster = deed.flags.has(flag::ON_CASTER);
+        let main = Who { key: if DUEL { nearest } else { key.when(on_caster, nearest) }, ..who };
         target[KEY] = main.key;
         main.pick(&self.fighters[..supers], [X, Y, ENDURANCE, AGILITY, SPEED], &mut target);
         if uses.heights {
@@ -74,7 +77,8 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         if uses.base_scores() {
             main.put(&mut self.fighters[..supers], BASE_SCORES, &target, blow.connected);
         }
-        main.put(&mut self.fighters[..supers], CHANGED, &target, blow.connected);
+        main.put(&mut self.fighters[..supers], CHANGED_BY_EFFECT, &target, blow.connected);
+        main.put(&mut self.fighters[..supers], CHANGED_BY_DAMAGE, &target, blow.connected);
         self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
         self.counter.count_blow(&deed, &blow, main, false);
 
