@@ -24,8 +24,8 @@ pub struct Blow<S: Simd> {
     pub felled_by_damage: Mask<S>,
     pub restarted: Mask<S>,
     pub felled: Mask<S>,
-    /// What a permanent effect did to endurance, or 0.
-    pub mended: Int<S>,
+    /// What a permanent effect did to endurance, or 0; `None` if the plan uses no heals.
+    pub mended: Option<Int<S>>,
     /// Whether some lane's damage or healing may be past [`LaneRules::small_amounts`].
     pub may_be_large: bool,
 }
@@ -49,8 +49,10 @@ impl<S: Simd> Deed<S> {
         let (restarted, mended) = self.land_effect(uses, target, connected);
         let felled = felled_by_damage | (connected & target.life(uses).lt(1));
         target[KEY].assign(felled, DOWN);
-        let (restarted, mended) =
-            (restarted & !felled_by_damage, mended.when(!felled_by_damage, 0));
+        let (restarted, mended) = (
+            restarted & !felled_by_damage,
+            uses.heals.then_some(mended.when(!felled_by_damage, 0)),
+        );
         Blow {
             reached,
             connected,

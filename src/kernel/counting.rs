@@ -96,10 +96,11 @@ impl<'a> Counter<'a> {
 
         let mut small = blow.reached;
         if blow.may_be_large {
-            small = small & blow.damage.max(blow.mended).lt(self.plan.small_amounts());
+            let mended = blow.mended.unwrap_or(0.like(cell));
+            small = small & blow.damage.max(mended).lt(self.plan.small_amounts());
             self.count_large(
                 (blow.reached & !small).bits(),
-                &[cell, blow.damage, blow.mended, target.member()],
+                &[cell, blow.damage, mended, target.member()],
             );
             if !self.detail.actions {
                 return;
@@ -112,11 +113,8 @@ impl<'a> Counter<'a> {
             // Nearly every lane has a main target, so closing the gaps would cost more than it saves.
             self.enqueue(cell.when(small, slot + IDLE), lanes::<S>());
         }
-        if self.plan.has_heals {
-            self.enqueue_some(
-                small & blow.mended.gt(0),
-                (slot + HEALED) | blow.mended << self.amount_shift,
-            );
+        if let Some(mended) = blow.mended {
+            self.enqueue_some(small & mended.gt(0), (slot + HEALED) | mended << self.amount_shift);
         }
     }
 

@@ -115,11 +115,12 @@ impl Vectorised for Batch<'_> {
     type Output = Option<Tally>;
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        match (self.plan.scenario.supers().len(), self.plan.uses.is_plain()) {
-            (2, true) => self.play::<S, true, true>(simd),
-            (2, false) => self.play::<S, true, false>(simd),
-            (_, true) => self.play::<S, false, true>(simd),
-            (_, false) => self.play::<S, false, false>(simd),
+        let duel = self.plan.scenario.supers().len() == 2;
+        match (duel, self.plan.uses.is_plain(duel)) {
+            (true, true) => self.play::<S, true, true>(simd),
+            (true, false) => self.play::<S, true, false>(simd),
+            (false, true) => self.play::<S, false, true>(simd),
+            (false, false) => self.play::<S, false, false>(simd),
         }
     }
 }

@@ -27,9 +27,14 @@ impl<S: Simd> Deed<S> {
         let [first, second] = self.effect_pairs;
         let mut effect = [first >> 16, first << 16 >> 16, second >> 16, second << 16 >> 16];
         let permanent = fresh & self.flags.has(flag::PERMANENT);
-        let mended = effect[ENDURANCE].min(target[MISSING]).when(permanent, 0);
-        effect[ENDURANCE] = effect[ENDURANCE].when(fresh & !permanent, mended);
-        target[MISSING] = target[MISSING] - mended;
+        let mut mended = effect[ENDURANCE].when(permanent, 0);
+        if uses.heals {
+            mended = mended.min(target[MISSING]).when(permanent, 0);
+            target[MISSING] = target[MISSING] - mended;
+            effect[ENDURANCE] = effect[ENDURANCE].when(fresh & !permanent, mended);
+        } else {
+            effect[ENDURANCE] = effect[ENDURANCE].when(fresh, 0);
+        }
         if uses.base_scores() {
             target[BASE + ENDURANCE] = target[BASE + ENDURANCE] + mended;
         }

@@ -17,7 +17,7 @@ use crate::model::{Formation, Team};
 use crate::tally::{Detail, Tally};
 
 /// `DUEL` tells the compiler that there are two supers, which unrolls every loop over them.
-/// `PLAIN` tells it that the plan uses none of the [`Features`].
+/// `PLAIN` tells it that the plan uses no more than [`Features::plain`].
 pub struct Field<'a, S: Simd, const DUEL: bool, const PLAIN: bool> {
     pub simd: S,
     pub plan: &'a Plan<'a>,
@@ -93,7 +93,7 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
 
     #[inline(always)]
     pub fn uses(&self) -> Features {
-        if PLAIN { Features::default() } else { self.plan.uses }
+        if PLAIN { Features::plain(DUEL) } else { self.plan.uses }
     }
 
     #[inline(always)]

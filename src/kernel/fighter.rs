@@ -14,7 +14,7 @@ pub const STRENGTH: usize = 0;
 pub const ENDURANCE: usize = 1;
 pub const AGILITY: usize = 2;
 pub const SPEED: usize = 3;
-/// How far base endurance is below its starting value.
+/// How far base endurance is below its starting value. Right only if the plan uses heals.
 pub const MISSING: usize = 4;
 /// The first word of its ledger.
 pub const LEDGER: usize = 5;

@@ -54,13 +54,12 @@ pub struct Plan<'a> {
     pub network: Vec<[u8; 2]>,
     pub uses: Features,
     pub has_areas: bool,
-    pub has_heals: bool,
     /// The members who have an area attack.
     pub area_attackers: Vec<usize>,
 }
 
-/// The uncommon features that a scenario uses. The kernel is compiled once more without any.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The uncommon features that a scenario uses. The kernel is compiled once more for plain ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
     /// Not everyone stands at the same height.
     pub heights: bool,
@@ -70,6 +69,7 @@ pub struct Features {
     pub later_words: bool,
     /// A permanent effect on strength, agility or speed.
     pub permanent_scores: bool,
+    pub heals: bool,
     pub carry: bool,
     /// `lethal_drain = false`.
     pub gentle_drain: bool,
@@ -99,7 +99,6 @@ impl<'a> Plan<'a> {
                         .any(|&power| is_area_attack(&scenario.powers()[power]))
                 })
                 .collect(),
-            has_heals: scenario.powers().iter().any(is_heal),
         })
     }
 
@@ -169,13 +168,27 @@ impl Features {
             high_scores: permanent_scores || highest > limits::MAX_SCORE.into(),
             later_words: ledger.words() > 1,
             permanent_scores,
+            heals: scenario.powers().iter().any(is_heal),
             carry: rules.damage_rounding == Rounding::Carry,
             gentle_drain: !rules.lethal_drain,
         }
     }
 
-    pub fn is_plain(self) -> bool {
-        self == Self::default()
+    /// The most that a plain scenario uses. Heals are common in teams and rare in duels.
+    pub const fn plain(duel: bool) -> Self {
+        Self {
+            heights: false,
+            high_scores: false,
+            later_words: false,
+            permanent_scores: false,
+            heals: !duel,
+            carry: false,
+            gentle_drain: false,
+        }
+    }
+
+    pub fn is_plain(self, duel: bool) -> bool {
+        Self { heals: self.heals || !duel, ..self } == Self::plain(duel)
     }
 
     /// Whether a fighter's base scores and remainder are kept at all.

@@ -19,13 +19,19 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         self.roll(first_word);
         self.sort_order();
         self.area_key = Int::splat(self.simd, DOWN);
-        for place in 0..self.supers() {
-            let key = self.order[place];
-            let due = self.playing & key.gt(DOWN);
-            if !due.any() {
-                break;
+        if DUEL && PLAIN {
+            // Worth a second copy of the turn only here, where a turn is shortest.
+            self.take_turn(self.order[0], self.playing);
+            self.take_turn(self.order[1], self.playing);
+        } else {
+            for place in 0..self.supers() {
+                let key = self.order[place];
+                let due = self.playing & key.gt(DOWN);
+                if !due.any() {
+                    break;
+                }
+                self.take_turn(key, due);
             }
-            self.take_turn(key, due);
         }
         self.end_due_effects();
         self.playing = self.playing & self.round.lt(self.rules.max_rounds);

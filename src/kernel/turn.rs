@@ -7,9 +7,6 @@ use super::fighter::*;
 use super::lanes::{Int, Mask, Real};
 use super::plan::{action, flag};
 
-/// Put back apart, since the first are known before the damage is.
-const CHANGED_BY_EFFECT: [usize; 4] = [STRENGTH, AGILITY, SPEED, LEDGER];
-const CHANGED_BY_DAMAGE: [usize; 4] = [ENDURANCE, MISSING, TAKEN, KEY];
 const BASE_SCORES: [usize; 5] = [BASE, BASE + 1, BASE + 2, BASE + 3, CARRIED];
 
 /// The power that each lane's actor uses, and what the actor brings to it.
@@ -77,8 +74,28 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         if uses.base_scores() {
             main.put(&mut self.fighters[..supers], BASE_SCORES, &target, blow.connected);
         }
-        main.put(&mut self.fighters[..supers], CHANGED_BY_EFFECT, &target, blow.connected);
-        main.put(&mut self.fighters[..supers], CHANGED_BY_DAMAGE, &target, blow.connected);
+        // These are known before the damage is.
+        main.put(
+            &mut self.fighters[..supers],
+            [STRENGTH, AGILITY, SPEED, LEDGER],
+            &target,
+            blow.connected,
+        );
+        if uses.heals {
+            main.put(
+                &mut self.fighters[..supers],
+                [ENDURANCE, MISSING, TAKEN, KEY],
+                &target,
+                blow.connected,
+            );
+        } else {
+            main.put(
+                &mut self.fighters[..supers],
+                [ENDURANCE, TAKEN, KEY],
+                &target,
+                blow.connected,
+            );
+        }
         self.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
         self.counter.count_blow(&deed, &blow, main, false);
 
