@@ -32,6 +32,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const PLAIN: bool> {
     pub area_blocks: Vec<Block<S>>,
     pub area_key: Int<S>,
     pub salt: Int<S>,
+    pub duel_gap_squared: Real<S>,
 
     pub fighters: Vec<Fighter<S>>,
     /// This round's keys, highest first.
@@ -73,6 +74,7 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
             area_blocks: vec![[zero; BLOCK_WORDS]; larger_team.div_ceil(BLOCK_WORDS)],
             area_key: zero,
             salt: zero,
+            duel_gap_squared: zero.as_real(),
             fighters: vec![Fighter::nobody(simd); supers],
             order: vec![zero; supers],
             candidates: vec![(zero, zero.as_real()); larger_team],
@@ -175,6 +177,7 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
         for word in &mut self.later_words {
             word.assign(fresh, 0);
         }
+        self.measure_duel_gap();
         if !DUEL && plan.rules.formation == Formation::Shuffled {
             self.shuffle_places(fresh);
         }

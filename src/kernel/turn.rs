@@ -53,19 +53,15 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         let on_caster = deed.flags.has(flag::ON_CASTER);
         let main = Who { key: if DUEL { nearest } else { key.when(on_caster, nearest) }, ..who };
         target[KEY] = main.key;
-        main.pick(&self.fighters[..supers], [X, Y, ENDURANCE, AGILITY, SPEED], &mut target);
-        if uses.heights {
-            main.pick(&self.fighters[..supers], [Z], &mut target);
-        }
 
         // 3. Move.
-        let arrived = self.move_into_range(who, &mut actor, &target, deed.range, acting);
+        let arrived = self.move_into_range(who, &mut actor, main, &deed, acting);
 
         // 4 and 5. The main target, then any others.
         if uses.later_words {
             self.swap_ledger_words(&deed);
         }
-        main.pick(&self.fighters[..supers], [STRENGTH, MISSING, LEDGER, TAKEN], &mut target);
+        main.pick(&self.fighters[..supers], [ENDURANCE, AGILITY, SPEED, STRENGTH, MISSING, LEDGER, TAKEN], &mut target);
         if uses.base_scores() {
             main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
         }
