@@ -6,8 +6,8 @@ use crate::contestants::{Arena, Timing};
 use crate::scenarios::{DUEL, SQUAD, WAR, teams_of, with_rules};
 
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
-const TURNS: usize = 5;
-const SECONDS_A_TURN: f64 = 1.0;
+const TURNS: usize = 3;
+const SECONDS_A_TURN: f64 = 1.5;
 
 /// Noise only ever slows a program down, so each is judged by its fastest turn.
 fn by_turns<const N: usize>(programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {

@@ -34,6 +34,7 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
             if !aimed.any() {
                 continue;
             }
+            let is_hostile = (aimed & deed.hostile).any();
             for (position, member) in self.members(team).enumerate() {
                 let other = &mut self.fighters[member];
                 let in_range = actor.distance_squared(other, uses.heights).le(reach * reach);
@@ -41,9 +42,14 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
                 if !reached.any() {
                     continue;
                 }
-                let (roll, _) = split(self.area_blocks.as_flattened()[position], HIT_DIE as i32);
                 let target = Who { key: other[KEY], ..who };
-                let blow = deed.strike(&self.rules, uses, other, reached, roll);
+                let blow = if is_hostile {
+                    let (roll, _) =
+                        split(self.area_blocks.as_flattened()[position], HIT_DIE as i32);
+                    deed.strike(&self.rules, uses, other, reached, roll)
+                } else {
+                    deed.give(&self.rules, uses, other, reached)
+                };
                 self.counter.count_blow(deed, &blow, target, true);
                 self.standing[team as usize].add_in(blow.felled, -1);
             }

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::constants::LaneRules;
 use super::fighter::*;
-use super::lanes::{Int, Mask};
+use super::lanes::{Int, Mask, Operand};
 use super::plan::Features;
 use super::turn::Deed;
 
@@ -43,7 +43,37 @@ impl<S: Simd> Deed<S> {
     ) -> Blow<S> {
         let needed = self.aim - target.current(SPEED, uses) - target.current(AGILITY, uses);
         let connected = reached & (!self.hostile | roll.lt(needed));
-        let (damage, may_be_large) = self.wound(rules, uses, target, connected & self.hostile);
+        let wound = self.wound(rules, uses, target, connected & self.hostile);
+        self.follow_through(uses, target, reached, connected, wound)
+    }
+
+    /// [`Self::strike`] where no lane is hostile.
+    #[inline(always)]
+    pub fn give(
+        &self,
+        rules: &LaneRules<S>,
+        uses: Features,
+        target: &mut Fighter<S>,
+        reached: Mask<S>,
+    ) -> Blow<S> {
+        self.follow_through(
+            uses,
+            target,
+            reached,
+            reached,
+            (0.like(self.action), rules.always_large),
+        )
+    }
+
+    #[inline(always)]
+    fn follow_through(
+        &self,
+        uses: Features,
+        target: &mut Fighter<S>,
+        reached: Mask<S>,
+        connected: Mask<S>,
+        (damage, may_be_large): (Int<S>, bool),
+    ) -> Blow<S> {
         let felled_by_damage = connected & target.life(uses).lt(1);
         // The effect lands on the fallen too, so that it need not wait: nothing reads their scores.
         let (restarted, mended) = self.land_effect(uses, target, connected);

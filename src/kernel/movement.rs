@@ -12,7 +12,14 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     /// Moves if necessary, and gives the lanes in which the target is then in range. Outside a
     /// duel, the actor's place must have been picked.
     #[inline(always)]
-    pub fn move_into_range(&mut self, who: Who<S>, actor: &mut Fighter<S>, main: Who<S>, deed: &Deed<S>, acting: Mask<S>) -> Mask<S> {
+    pub fn move_into_range(
+        &mut self,
+        who: Who<S>,
+        actor: &mut Fighter<S>,
+        main: Who<S>,
+        deed: &Deed<S>,
+        acting: Mask<S>,
+    ) -> Mask<S> {
         let (supers, uses, range) = (self.supers(), self.uses(), deed.range);
         let mut target = Fighter::nobody(self.simd);
         let squared = if DUEL {
@@ -61,7 +68,8 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     #[inline(always)]
     pub fn measure_duel_gap(&mut self) {
         if DUEL {
-            self.duel_gap_squared = self.fighters[0].distance_squared(&self.fighters[1], self.uses().heights);
+            self.duel_gap_squared =
+                self.fighters[0].distance_squared(&self.fighters[1], self.uses().heights);
         }
     }
 }

@@ -61,7 +61,11 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         if uses.later_words {
             self.swap_ledger_words(&deed);
         }
-        main.pick(&self.fighters[..supers], [ENDURANCE, AGILITY, SPEED, STRENGTH, MISSING, LEDGER, TAKEN], &mut target);
+        main.pick(
+            &self.fighters[..supers],
+            [ENDURANCE, AGILITY, SPEED, STRENGTH, MISSING, LEDGER, TAKEN],
+            &mut target,
+        );
         if uses.base_scores() {
             main.pick(&self.fighters[..supers], BASE_SCORES, &mut target);
         }
