@@ -58,6 +58,6 @@ pub use kernel::Engine;
 /// The version of polars that the tables are frames of.
 pub use polars;
 pub use results::Results;
-pub use study::answers::*;
-pub use study::replay::*;
+pub use study::answers::{Compare, Robustness, Tournament, Tune, Weights};
+pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

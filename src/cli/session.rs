@@ -8,7 +8,7 @@ use serde_json::json;
 use super::output::Output;
 use super::{Exit, json, progress, signals, terminal};
 use crate::results::{Claim, Folder, Manifest, Stored};
-use crate::study::grouped;
+use crate::stats::words::{counted, grouped};
 use crate::study::sweep::SHARD_FILE;
 use crate::{Engine, Result, Simulator, report};
 
@@ -135,7 +135,7 @@ impl Effort {
             grouped(self.battles),
             self.seconds,
             progress::abbreviated(self.battles as f64 / self.seconds),
-            crate::stats::words::counted(self.threads, "thread"),
+            counted(self.threads, "thread"),
         )
     }
 }

@@ -6,7 +6,7 @@ use super::json::cell;
 use super::text::Table;
 use crate::Result;
 use crate::results::Stored;
-use crate::study::grouped;
+use crate::stats::words::grouped;
 use crate::study::sweep::Options;
 
 /// A longer table is thinned to about this many rows.

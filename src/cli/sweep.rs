@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::session::Session;
 use super::{Exit, Simulation, command_line, summaries, terminal};
 use crate::config::Grid;
-use crate::study::grouped;
+use crate::stats::words::{counted, grouped};
 use crate::study::sweep::{Job, Request, Resumption, Shard};
 use crate::{Design, Error, Result};
 
@@ -133,7 +133,7 @@ fn announce(Resumption { finished_points, battles, damaged }: Resumption) {
         );
     }
     if battles > 0 {
-        let (battles, points) = (grouped(battles), grouped(finished_points));
-        terminal::note(&format!("resuming after {battles} battles and {points} finished points"));
+        let points = counted(finished_points as usize, "finished point");
+        terminal::note(&format!("resuming after {} battles and {points}", grouped(battles)));
     }
 }

@@ -1,8 +1,7 @@
 //! Numbers and names as a reader should see them.
 
 use crate::stats::Interval;
-pub(crate) use crate::stats::words::percent;
-pub(crate) use crate::study::grouped;
+pub(crate) use crate::stats::words::{grouped, percent};
 
 /// `1 round`, `2,000 rounds`
 pub fn counted(number: u64, noun: &str) -> String {

@@ -121,8 +121,13 @@ impl ParquetFile {
         draft: PathBuf,
         path: PathBuf,
         empty: DataFrame,
-        metadata: Vec<(String, String)>,
+        mut metadata: Vec<(String, String)>,
     ) -> Result<Self> {
+        // By itself polars marks text as Arrow's string views, which many tools cannot yet work on.
+        let schema = polars_parquet::write::schema_to_metadata_key(
+            &empty.schema().to_arrow(CompatLevel::oldest()),
+        );
+        metadata.extend(schema.value.map(|value| (schema.key, value)));
         let file = File::create(&draft).map_err(Error::io("write", &draft))?;
         let writer = ParquetWriter::new(BufWriter::new(file))
             .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)))

@@ -54,6 +54,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `1,000,000`.
+pub(crate) fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,6 +71,7 @@ mod tests {
         let shown = [0.0, 0.0001, 0.4833, 0.9999, 1.0].map(percent);
         assert_eq!(shown, ["0%", "under 0.1%", "48.3%", "over 99.9%", "100%"]);
         assert_eq!([0.1 + 0.2, -0.0, -19.0].map(number), ["0.3", "0", "-19"]);
+        assert_eq!([999, 1000, 12_000_034].map(grouped), ["999", "1,000", "12,000,034"]);
     }
 
     #[test]

@@ -38,11 +38,3 @@ pub fn choose_tables<'a>(
     }
     if chosen.is_empty() { Err(refuse("names no table".into())) } else { Ok(chosen) }
 }
-
-/// `1,000,000`.
-pub fn grouped(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
-}

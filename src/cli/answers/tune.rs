@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use super::shown::{self, percent};
 use crate::cli::{Exit, Simulation};
-use crate::stats::words::number;
-use crate::study::grouped;
+use crate::stats::words::{grouped, number};
 use crate::{Result, Results, Tune};
 
 const MOST_ROWS: usize = 40;

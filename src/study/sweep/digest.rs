@@ -4,9 +4,8 @@ use super::expect::Checks;
 use super::{Options, single};
 use crate::results::points::{Point, Summary};
 use crate::results::{Cell, Findings};
-use crate::stats::words::{counted, number, percent};
+use crate::stats::words::{counted, grouped, number, percent};
 use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
-use crate::study::grouped;
 
 const MANY_DRAWS: f64 = 0.1;
 

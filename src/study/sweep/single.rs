@@ -1,9 +1,8 @@
 //! What a single run shows, in sentences.
 
 use crate::results::points::Point;
-use crate::stats::words::percent;
+use crate::stats::words::{grouped, percent};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
-use crate::study::grouped;
 use crate::tally::{Endings, Tally, Winner};
 
 /// The verdict, then the battles worth replaying.
