@@ -133,7 +133,7 @@ fn announce(Resumption { finished_points, battles, damaged }: Resumption) {
         );
     }
     if battles > 0 {
-        let points = counted(finished_points as usize, "finished point");
+        let points = counted(finished_points, "finished point");
         terminal::note(&format!("resuming after {} battles and {points}", grouped(battles)));
     }
 }

@@ -1,12 +1,7 @@
 //! Numbers and names as a reader should see them.
 
 use crate::stats::Interval;
-pub(crate) use crate::stats::words::{grouped, percent};
-
-/// `1 round`, `2,000 rounds`
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
+pub(crate) use crate::stats::words::{counted, grouped, percent};
 
 /// With separators, a true minus sign, and no sign on zero.
 pub fn fixed(value: f64, decimals: usize) -> String {

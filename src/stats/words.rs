@@ -49,9 +49,10 @@ pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: 
     }
 }
 
-/// `1 cycle`, `3 cycles`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// `1 cycle`, `2,000 rounds`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(0);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// `1,000,000`.

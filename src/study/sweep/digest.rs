@@ -195,11 +195,9 @@ impl<'a> Digest<'a> {
         }
         let others = match self.drawn - 1 {
             0 => String::new(),
-            more => format!(
-                ", and over {} at {}",
-                percent(MANY_DRAWS),
-                counted(more as usize, "more point")
-            ),
+            more => {
+                format!(", and over {} at {}", percent(MANY_DRAWS), counted(more, "more point"))
+            }
         };
         findings.warnings.push(format!(
             "{}{others}; if the teams cannot finish each other, raise rules.max_rounds or \

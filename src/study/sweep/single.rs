@@ -1,7 +1,7 @@
 //! What a single run shows, in sentences.
 
 use crate::results::points::Point;
-use crate::stats::words::{grouped, percent};
+use crate::stats::words::{counted, percent};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
 use crate::tally::{Endings, Tally, Winner};
 
@@ -13,10 +13,7 @@ pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str
             Some(command) => format!("{command} --battle {battle}"),
             None => format!("battle {battle}"),
         };
-        sentences.push(format!(
-            "Replay {what} ({rounds} round{}): {how}",
-            if rounds == 1 { "" } else { "s" }
-        ));
+        sentences.push(format!("Replay {what} ({}): {how}", counted(rounds, "round")));
     }
     sentences
 }
@@ -38,11 +35,10 @@ fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
     let drawn =
         if draws > 0.0 { format!(", with {} drawn", percent(draws)) } else { String::new() };
     format!(
-        "{judgement}: {a} won {} and {b} {} of {} battle{}{drawn}.",
+        "{judgement}: {a} won {} and {b} {} of {}{drawn}.",
         percent(summary.win_rate_a.estimate),
         percent(summary.win_rate_b.estimate),
-        grouped(point.tally.battles),
-        if point.tally.battles == 1 { "" } else { "s" },
+        counted(point.tally.battles, "battle"),
     )
 }
 
