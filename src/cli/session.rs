@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::output::Output;
@@ -15,7 +14,6 @@ use crate::{Engine, Result, Simulator, report};
 pub struct Session<'a> {
     output: &'a Output,
     pub folder: Folder,
-    pub bar: ProgressBar,
     warned: Vec<String>,
     effort: Option<Effort>,
 }
@@ -49,7 +47,7 @@ impl<'a> Session<'a> {
             force: output.force,
         };
         let folder = Folder::claim(&path, claim)?;
-        Ok(Self { output, folder, bar: progress::bar(), warned: Vec::new(), effort: None })
+        Ok(Self { output, folder, warned: Vec::new(), effort: None })
     }
 
     /// Shows those that haven't been shown yet.
@@ -68,12 +66,12 @@ impl<'a> Session<'a> {
         simulator: Simulator,
         work: impl FnOnce(&mut Folder, &Simulator) -> Result<T>,
     ) -> Result<T> {
-        let simulator = simulator
-            .with_stop_flag(signals::stop_flag())
-            .with_progress(progress::follower(&self.bar));
+        let bar = progress::bar();
+        let simulator =
+            simulator.with_stop_flag(signals::stop_flag()).with_progress(progress::follower(&bar));
         let start = Instant::now();
         let result = signals::deferred(|| work(&mut self.folder, &simulator));
-        self.bar.finish_and_clear();
+        bar.finish_and_clear();
         self.effort = Some(Effort {
             battles: simulator.played(),
             seconds: start.elapsed().as_secs_f64(),

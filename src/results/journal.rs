@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::manifest::FORMAT_VERSION;
+use super::manifest::{FORMAT_VERSION, refuse_newer};
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 12] = b"fairfight\0ck";
@@ -57,15 +57,10 @@ impl JournalReader {
         let found = reader.read_bytes(HEADER_BYTES)?.unwrap_or_default();
         let version =
             found.get(MAGIC.len()..).and_then(<[u8]>::first_chunk).map(|v| u32::from_le_bytes(*v));
-        match version.filter(|&version| found == header(version)) {
+        let version = version.filter(|&version| found == header(version));
+        refuse_newer(&reader.path, version.unwrap_or(0).into())?;
+        match version {
             Some(FORMAT_VERSION) => reader.sound_bytes = HEADER_BYTES,
-            Some(newer) if newer > FORMAT_VERSION => {
-                return Err(Error::input(format!(
-                    "{} is in format version {newer}, and this fairfight knows versions up to \
-                     {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
-                    reader.path.display()
-                )));
-            }
             _ => reader.file = None,
         }
         Ok(reader)

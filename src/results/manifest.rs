@@ -47,6 +47,18 @@ impl Study {
     }
 }
 
+/// Fails if what is at `path` was written in a format that only a later release knows.
+pub(super) fn refuse_newer(path: &Path, version: u64) -> Result<()> {
+    if version <= FORMAT_VERSION.into() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "{} is in format version {version}, and this fairfight knows versions up to \
+         {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
+        path.display()
+    )))
+}
+
 pub fn short_hash(text: &str) -> String {
     Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -131,15 +143,7 @@ impl Manifest {
         if value["program"] != PROGRAM {
             return Ok(Found::Unreadable("it is not fairfight's".to_owned()));
         }
-        if let Some(version) =
-            value["format_version"].as_u64().filter(|&v| v > FORMAT_VERSION.into())
-        {
-            return Err(Error::input(format!(
-                "{} is in format version {version}, and this fairfight knows versions up to \
-                 {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
-                folder.display()
-            )));
-        }
+        refuse_newer(folder, value["format_version"].as_u64().unwrap_or(0))?;
         Ok(match serde_json::from_value::<Self>(value) {
             Ok(manifest) if manifest.names_only_plain_files() => {
                 Found::Manifest(Box::new(manifest))
