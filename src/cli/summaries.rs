@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::json::cell;
-use super::text::Table;
+use super::text::{self, Table};
 use crate::Result;
 use crate::results::Stored;
 use crate::stats::words::grouped;
@@ -117,7 +117,7 @@ fn text(value: &Value) -> String {
 }
 
 fn percent(rate: &Value) -> String {
-    format!("{:.2}%", 100.0 * rate.as_f64().unwrap_or_default())
+    text::percent(rate.as_f64().unwrap_or_default())
 }
 
 fn decimal(mean: &Value) -> String {

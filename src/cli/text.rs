@@ -45,6 +45,10 @@ impl fmt::Display for Table {
     }
 }
 
+pub fn percent(rate: f64) -> String {
+    format!("{:.2}%", 100.0 * rate)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

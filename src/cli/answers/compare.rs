@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Style, percent, points, signed};
+use super::shown::{self, Style, points, signed};
+use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation};
 use crate::{Compare, Design, Result, Results};
 

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, percent, points};
+use super::shown::{self, points};
+use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation};
 use crate::{Result, Results, Robustness};
 

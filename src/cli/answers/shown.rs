@@ -70,10 +70,6 @@ impl Row<'_> {
 
 pub type Style = fn(f64) -> String;
 
-pub fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
-}
-
 /// A change in a rate, in percentage points.
 pub fn points(change: f64) -> String {
     signed(100.0 * change)

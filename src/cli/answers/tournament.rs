@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Row, percent, points};
-use crate::cli::text::Table;
+use super::shown::{self, Row, points};
+use crate::cli::text::{Table, percent};
 use crate::cli::{Exit, Simulation};
 use crate::{Error, Result, Results, Tournament};
 

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, percent};
+use super::shown;
+use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation};
 use crate::stats::words::{grouped, number};
 use crate::{Result, Results, Tune};
