@@ -2,22 +2,24 @@
 
 use fearless_simd::Simd;
 
-use super::dice::split;
+use super::dice::Luck;
+use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Mask};
+use super::lanes::{Int, Mask, Word};
+use super::picking::Who;
 use super::plan::{action, flag};
 use super::turn::Deed;
-use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, HIT_DIE};
+use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS};
 use crate::model::{SLACK, Team};
 
-impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
+impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// Gives the deed to everyone in range but the main target, in the lanes of `area`.
     #[inline(always)]
     pub fn strike_area(
         &mut self,
         who: Who<S>,
-        actor: &Fighter<S>,
+        actor: &Post<S>,
         main: Who<S>,
         deed: &Deed<S>,
         area: Mask<S>,
@@ -25,54 +27,97 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
         if !area.any() {
             return;
         }
-        if (area & deed.hostile & who.key.ne(self.area_key)).any() {
-            self.roll_for_areas(who);
-        }
-        let (reach, uses) = (deed.range + SLACK, self.uses());
         for team in Team::BOTH {
             let aimed = area & if team == Team::B { deed.at_team_b } else { !deed.at_team_b };
             if !aimed.any() {
                 continue;
             }
-            let is_hostile = (aimed & deed.hostile).any();
-            for (position, member) in self.members(team).enumerate() {
-                let other = &mut self.fighters[member];
-                let in_range = actor.distance_squared(other, uses.heights).le(reach * reach);
-                let reached = aimed & in_range & other.is_standing() & other[KEY].ne(main.key);
-                if !reached.any() {
-                    continue;
-                }
-                let target = Who { key: other[KEY], ..who };
-                let blow = if is_hostile {
-                    let (roll, _) =
-                        split(self.area_blocks.as_flattened()[position], HIT_DIE as i32);
-                    deed.strike(&self.rules, uses, other, reached, roll)
-                } else {
-                    deed.give(&self.rules, uses, other, reached)
-                };
-                self.counter.count_blow(deed, &blow, target, true);
-                self.standing[team as usize].add_in(blow.felled, -1);
+            let count = self.list_reached(actor, main, deed, team, aimed);
+            if count == 0 {
+                continue;
+            }
+            if (aimed & deed.hostile & who.key.ne(self.area_key).narrow()).any() {
+                self.roll_for_areas(who);
+            }
+            let touches_endurance = aimed & (deed.hostile | deed.effect[ENDURANCE].ne(0));
+            if touches_endurance.any() || count >= self.plan.small_amounts as usize {
+                self.strike_reached(deed, team, count);
+            } else {
+                self.give_to_reached(deed, count);
             }
         }
-        self.end_decided_battles();
+    }
+
+    #[inline(always)]
+    fn strike_reached(&mut self, deed: &Deed<S>, team: Team, count: usize) {
+        let (first, uses) = (self.members(team).start, self.uses());
+        let pack = &mut self.pack;
+        for &(reached, member) in &self.reached[..count] {
+            let (roll, index) = (self.area_rolls[member - first], self.members[member].index);
+            let blow = deed.strike(&self.rules, uses, &mut pack.fighters[member], reached, roll);
+            pack.posts[member].fell(blow.felled.widen());
+            pack.standing[team as usize].add_in(blow.felled, -1);
+            self.counter.count_blow(deed, &blow, index, true, &mut pack.dealt);
+        }
+        pack.end_decided_battles();
+    }
+
+    /// The short way, where nobody can be hurt, healed or felled.
+    #[inline(always)]
+    fn give_to_reached(&mut self, deed: &Deed<S>, count: usize) {
+        let uses = Features { heals: false, ..self.uses() };
+        let mut given = Int::splat(self.simd, 0);
+        for &(reached, member) in &self.reached[..count] {
+            deed.land_effect(uses, &mut self.pack.fighters[member], reached);
+            given.add_in(reached, 1);
+        }
+        self.counter.count_gifts(deed, given);
+    }
+
+    /// Lists the members of `team` who are further targets in some lane, and says how many.
+    #[inline(always)]
+    fn list_reached(
+        &mut self,
+        actor: &Post<S>,
+        main: Who<S>,
+        deed: &Deed<S>,
+        team: Team,
+        aimed: Mask<S>,
+    ) -> usize {
+        let (reach, heights, members) =
+            (deed.range + SLACK, self.uses().heights, self.members(team));
+        let (mut count, mut main) = (0, main.member - members.start as i16);
+        for (member, post) in members.clone().zip(&self.pack.posts[members]) {
+            let in_range = actor.distance_squared(post, heights).le(reach * reach);
+            let reached = aimed & in_range.narrow() & main.ne(0);
+            // A branch here could not be predicted.
+            self.reached[count] = (reached, member);
+            count += usize::from(reached.any());
+            main = main - 1;
+        }
+        count
     }
 
     /// Draws the rolls of each lane's next area attack in this round, from the turn of `who` on.
     /// A block costs the same for one lane as for all, so this serves later turns too.
     #[inline(always)]
     fn roll_for_areas(&mut self, who: Who<S>) {
-        let mut next = Int::splat(self.simd, DOWN);
+        let mut next = Word::splat(self.simd, DOWN);
         for &member in &self.plan.area_attackers {
-            let fighter = &self.fighters[member];
-            let [flags, ..] = self.powers.read(fighter[ACTION] & action::POWER);
-            let is_to_come = flags.has(flag::AREA_ATTACK) & !fighter[KEY].gt(who.key);
-            next = next.max(fighter[KEY].when(is_to_come, DOWN));
+            let key = self.pack.posts[member].key;
+            let [flags, ..] = self.powers.read(self.pack.fighters[member][ACTION] & action::POWER);
+            let is_to_come = flags.has(flag::AREA_ATTACK).widen() & !key.gt(who.key);
+            next = next.max(key.when(is_to_come, DOWN));
         }
         self.area_key = next;
-        let attack = (self.round - 1) * self.supers() as i32 + Who { key: next, ..who }.member();
+        let attack =
+            (self.pack.round - 1) * self.supers() as i32 + Who::new(next, self.salt).member.widen();
         let first_block = attack * AREA_BLOCKS_AN_ATTACKER as i32 + AREA_BLOCK as i32;
-        for (later, block) in self.area_blocks.iter_mut().enumerate() {
-            self.streams.fill(block, &(first_block + later as i32));
+        for (later, rolls) in self.area_rolls.chunks_mut(BLOCK_WORDS).enumerate() {
+            self.pack.streams.fill(&mut self.area_block, &(first_block + later as i32));
+            for (roll, &word) in rolls.iter_mut().zip(&self.area_block) {
+                *roll = Luck::new(word).split(self.rules.hit_die).0;
+            }
         }
     }
 }

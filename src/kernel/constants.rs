@@ -2,51 +2,53 @@
 
 use fearless_simd::Simd;
 
-use super::combat::EXACT_DIVIDENDS;
-use super::lanes::{Int, Real};
+use super::features::{is_always_large, small_dividends};
+use super::lanes::{Int, Real, Word};
 use super::lookup::Lookup;
-use super::plan::{Plan, is_heal};
+use super::plan::Plan;
+use crate::dice::layout::HIT_DIE;
 use crate::model::Attribute::Endurance;
 
 pub struct LaneRules<S: Simd> {
     /// No die is a die of one side: it adds the same to everyone.
     pub die: Int<S>,
+    pub hit_die: Int<S>,
     pub hit_base: Int<S>,
     pub damage_base: Int<S>,
     pub damage_offset: Int<S>,
-    pub damage_divisor: Int<S>,
-    pub half_reciprocal: Real<S>,
-    /// The rounding bias plus a half, doubled.
-    pub bias_in_halves: Int<S>,
+    pub damage_divisor: Word<S>,
+    pub reciprocal: Real<S>,
+    /// What rounding adds before dividing.
+    pub bias: Word<S>,
     pub min_damage: Int<S>,
-    pub max_rounds: Int<S>,
+    pub max_rounds: Word<S>,
     /// Damage and healing below this are tallied the fast way.
     pub small_amounts: Int<S>,
-    /// Up to this many halves of dividend, the estimate is exact and the damage small.
-    pub small_halves: Int<S>,
-    /// Whether `min_damage` or a heal is too large by itself.
+    /// Below this dividend, the estimate is exact and the damage small.
+    pub small_dividends: Word<S>,
+    /// See [`is_always_large`].
     pub always_large: bool,
 }
 
 impl<S: Simd> LaneRules<S> {
     pub fn new(simd: S, plan: &Plan<'_>) -> Self {
-        let (rules, small) = (&plan.rules, plan.small_amounts());
-        let mut heals = plan.scenario.powers().iter().filter(|power| is_heal(power));
-        let all = |value| Int::splat(simd, value);
+        let rules = &plan.rules;
+        let (all, words) =
+            (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
         Self {
             die: all(rules.initiative_die.max(1)),
+            hit_die: all(HIT_DIE as i32),
             hit_base: all(rules.hit_base),
             damage_base: all(rules.damage_base),
             damage_offset: all(rules.damage_offset),
-            damage_divisor: all(rules.damage_divisor),
-            half_reciprocal: Real::splat(simd, 0.5 / rules.damage_divisor as f32),
-            bias_in_halves: all(2 * rules.rounding_bias() + 1),
+            damage_divisor: words(rules.damage_divisor),
+            reciprocal: Real::splat(simd, 1.0 / rules.damage_divisor as f32),
+            bias: words(rules.rounding_bias()),
             min_damage: all(rules.min_damage),
-            max_rounds: all(rules.max_rounds),
-            small_amounts: all(small),
-            small_halves: all(2 * small.saturating_mul(rules.damage_divisor).min(EXACT_DIVIDENDS)),
-            always_large: rules.min_damage >= small
-                || heals.any(|heal| heal.effect[Endurance] >= small),
+            max_rounds: words(rules.max_rounds),
+            small_amounts: all(plan.small_amounts.into()),
+            small_dividends: words(small_dividends(rules, plan.small_amounts)),
+            always_large: is_always_large(plan.scenario, plan.small_amounts),
         }
     }
 }
@@ -54,10 +56,10 @@ impl<S: Simd> LaneRules<S> {
 pub struct Member<S: Simd> {
     pub index: Int<S>,
     pub starting_scores: [Int<S>; 4],
-    pub place: [Int<S>; 3],
+    pub place: [Word<S>; 3],
     /// How many actions it draws from.
     pub choices: Int<S>,
-    pub actions: Lookup<S, 1>,
+    pub actions: Lookup<S, 2>,
     pub first_word: Expiries<S>,
     pub later_words: Vec<Expiries<S>>,
     /// Whether an effect's ending can put it down.
@@ -73,15 +75,15 @@ pub struct Expiries<S: Simd> {
 }
 
 pub struct LaneCount<S: Simd> {
-    pub effect: [Int<S>; 4],
-    pub shift: Int<S>,
+    pub undoing: [Int<S>; 4],
+    pub shift: u32,
     pub bits: Int<S>,
     pub rounds: Int<S>,
     pub ticks: usize,
 }
 
 pub struct LaneTimer<S: Simd> {
-    pub effect: [Int<S>; 4],
+    pub undoing: [Int<S>; 4],
     pub bits: Int<S>,
     pub field: Int<S>,
     /// What the field holds in the effect's last round.
@@ -92,12 +94,15 @@ pub struct LaneTimer<S: Simd> {
 
 impl<S: Simd> Member<S> {
     pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let (all, listed) = (|value| Int::splat(simd, value), &plan.scenario.supers()[member]);
+        let (all, listed) =
+            (|value: i32| Int::splat(simd, value as i16), &plan.scenario.supers()[member]);
         let (counts, timers) = (&plan.ledger.counts[member], &plan.ledger.timers[member]);
         let expiries = |word: usize| {
-            let counts = counts.iter().filter(|count| count.word == word).map(|count| LaneCount {
-                effect: count.effect.0.map(all),
-                shift: all(count.shift as i32),
+            let counts = counts.iter().filter(|count| count.word == word);
+            let counted: i32 = counts.clone().map(|count| count.bits << count.shift).sum();
+            let counts = counts.map(|count| LaneCount {
+                undoing: count.effect.0.map(|part| all(-part)),
+                shift: count.shift,
                 bits: all(count.bits),
                 rounds: all(count.rounds),
                 ticks: count.rounds as usize,
@@ -108,7 +113,7 @@ impl<S: Simd> Member<S> {
                         .get(place + 1)
                         .is_some_and(|next| (next.word, next.one) == (word, timer.one));
                     LaneTimer {
-                        effect: timer.effect.0.map(all),
+                        undoing: timer.effect.0.map(|part| all(-part)),
                         bits: all(timer.bits),
                         field: all(timer.field),
                         last: all(timer.tag | timer.one),
@@ -116,11 +121,7 @@ impl<S: Simd> Member<S> {
                     }
                 },
             );
-            Expiries {
-                counts: counts.collect(),
-                timers: timers.collect(),
-                lasting: all(!plan.ledger.count_bits[word]),
-            }
+            Expiries { counts: counts.collect(), timers: timers.collect(), lasting: all(!counted) }
         };
         let actions = plan.actions(member);
         let mut effects =
@@ -128,11 +129,11 @@ impl<S: Simd> Member<S> {
         Self {
             index: all(member as i32),
             starting_scores: listed.starting_scores().0.map(all),
-            place: listed.location.0.map(|coordinate| all(coordinate.to_bits() as i32)),
+            place: listed.location.0.map(|coordinate| Real::splat(simd, coordinate).bits()),
             choices: all(actions.len() as i32),
             actions: Lookup::new(simd, &actions),
             first_word: expiries(0),
-            later_words: (1..plan.ledger.words()).map(expiries).collect(),
+            later_words: (1..plan.ledger.words).map(expiries).collect(),
             can_lose_endurance: effects.any(|effect| effect[Endurance] > 0),
         }
     }

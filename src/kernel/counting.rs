@@ -1,38 +1,36 @@
 //! The kernel's tallies.
 //!
 //! All that a blow adds to the tallies follows from three things: its slot (member and power), its
-//! kind and its amount. Packed together they are the index of a counter. Blows are queued a
-//! vector at a time, counted in a tight loop now and then, and unpacked once at the end.
+//! kind and its amount (damage, or else healing). Packed together they are a cell of a histogram,
+//! which is unpacked once at the end.
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
-use super::combat::Blow;
-use super::dice::Streams;
-use super::fighter::{Fighter, TAKEN, Who};
-use super::lanes::{Int, LanesIn, MOST_LANES, Mask, Operand, lanes};
-use super::plan::{KIND_BITS, Plan, action, is_heal};
+use super::combat::{Blow, Wound};
+use super::features::is_heal;
+use super::fighter::{NOWHERE, TAKEN};
+use super::histogram::Histogram;
+use super::lanes::{Int, LanesIn, Mask, Operand, Word, lanes};
+use super::pack::{Dealt, Pack};
+use super::plan::{KIND_BITS, Plan};
 use super::turn::Deed;
-use crate::model::Affects;
 use crate::model::Attribute::Endurance;
+use crate::model::{Affects, Power};
 use crate::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
 
 /// Kinds of blow. `FURTHER` is added for any target but the main one.
-const MISSED: i32 = 0;
-const CONNECTED: i32 = 1;
-const RESTARTED: i32 = 2;
-const FELLED_BY_DAMAGE: i32 = 3;
-const FELLED_BY_EFFECT: i32 = 4;
-/// Stands beside one of the others, with the endurance that a heal gave as its amount.
-const HEALED: i32 = 5;
+const MISSED: i16 = 0;
+const CONNECTED: i16 = 1;
+const RESTARTED: i16 = 2;
+const FELLED_BY_DAMAGE: i16 = 3;
+const FELLED_BY_EFFECT: i16 = 4;
+/// Stands for as many gifts as its amount.
+const GIFTS: i16 = 5;
 /// A lane in which nothing happened.
-const IDLE: i32 = 6;
-const FURTHER: i32 = 8;
-
-const QUEUE_LEN: usize = 1024;
-/// A super takes under 2^16 of small hits in a round, so its 32-bit sum lasts far longer than this.
-const TICKS_A_BANKING: usize = 1 << 12;
+const IDLE: i16 = 6;
+const FURTHER: i16 = 8;
 
 pub struct Counter<'a> {
     plan: &'a Plan<'a>,
@@ -41,12 +39,7 @@ pub struct Counter<'a> {
     first_battle: u64,
     /// By length and winner.
     endings: Vec<[Endings; 3]>,
-    amount_shift: u32,
-    queue: Box<[i32; QUEUE_LEN + MOST_LANES]>,
-    queued: usize,
-    counters: Vec<u64>,
-    /// What each team has dealt in each lane's battle, as far as it has been banked.
-    dealt: [[u64; 2]; MOST_LANES],
+    blows: Histogram,
 }
 
 impl<'a> Counter<'a> {
@@ -68,11 +61,7 @@ impl<'a> Counter<'a> {
             tally,
             first_battle: battles.start,
             endings: Vec::new(),
-            amount_shift: plan.amount_shift(),
-            queue: Box::new([0; _]),
-            queued: 0,
-            counters: Vec::new(),
-            dealt: [[0; 2]; MOST_LANES],
+            blows: Histogram::new(),
         }
     }
 
@@ -81,98 +70,86 @@ impl<'a> Counter<'a> {
         &mut self,
         deed: &Deed<S>,
         blow: &Blow<S>,
-        target: Who<S>,
+        target: Int<S>,
         further: bool,
+        dealt: &mut Dealt,
     ) {
-        if !self.detail.actions && !blow.may_be_large {
+        let Wound { damage, may_be_large, whole_damage } = blow.wound;
+        if !self.detail.actions && !may_be_large {
             return;
         }
-        let slot = (deed.action >> action::SLOT_SHIFT & action::SLOT) << KIND_BITS;
-        let mut cell = slot + if further { FURTHER } else { MISSED };
-        cell.add_in(blow.connected, CONNECTED - MISSED);
-        cell.add_in(blow.restarted, RESTARTED - CONNECTED);
-        cell.add_in(blow.felled, FELLED_BY_EFFECT - CONNECTED);
-        cell.add_in(blow.felled_by_damage, FELLED_BY_DAMAGE - FELLED_BY_EFFECT);
+        let mut kind = if further { FURTHER } else { MISSED }.like(damage);
+        kind.add_in(blow.connected, CONNECTED - MISSED);
+        kind.add_in(blow.restarted, RESTARTED - CONNECTED);
+        kind.add_in(blow.felled, FELLED_BY_EFFECT - CONNECTED);
+        kind.add_in(blow.felled_by_damage, FELLED_BY_DAMAGE - FELLED_BY_EFFECT);
 
-        let mut small = blow.reached;
-        if blow.may_be_large {
-            let mended = blow.mended.unwrap_or(0.like(cell));
-            small = small & blow.damage.max(mended).lt(self.plan.small_amounts());
-            self.count_large(
-                (blow.reached & !small).bits(),
-                &[cell, blow.damage, mended, target.member()],
-            );
+        let (mut small, mut amount) = (blow.reached, damage);
+        if let Some(mended) = blow.mended {
+            amount = amount.max(mended);
+        }
+        if may_be_large {
+            let mended = blow.mended.unwrap_or(0.like(kind));
+            small = small & amount.lt(self.plan.small_amounts) & !(deed.hostile & mended.gt(0));
+            let large = (blow.reached & !small).bits();
+            self.count_large(large, &[deed.slot, whole_damage], &[kind, mended, target], dealt);
             if !self.detail.actions {
                 return;
             }
         }
-        let cell = cell | blow.damage << self.amount_shift;
+        let outcome = kind | amount << KIND_BITS;
         if further {
-            self.enqueue_some(small, cell);
+            self.blows.add_some(small, self.cells(deed, outcome));
         } else {
             // Nearly every lane has a main target, so closing the gaps would cost more than it saves.
-            self.enqueue(cell.when(small, slot + IDLE), lanes::<S>());
+            self.blows.add_all(self.cells(deed, outcome.when(small, IDLE)));
         }
-        if let Some(mended) = blow.mended {
-            self.enqueue_some(small & mended.gt(0), (slot + HEALED) | mended << self.amount_shift);
+    }
+
+    /// Counts gifts that leave endurance alone, to `count` further targets in each lane.
+    #[inline(always)]
+    pub fn count_gifts<S: Simd>(&mut self, deed: &Deed<S>, count: Int<S>) {
+        if self.detail.actions {
+            self.blows.add_some(count.gt(0), self.cells(deed, count << KIND_BITS | GIFTS));
         }
     }
 
     #[inline(always)]
-    fn enqueue_some<S: Simd>(&mut self, mask: Mask<S>, cells: Int<S>) {
-        self.enqueue(Int::<S>(cells.0.compress(mask.0)), mask.bits().count_ones() as usize);
-    }
-
-    /// Queues the first `count` lanes.
-    #[inline(always)]
-    fn enqueue<S: Simd>(&mut self, cells: Int<S>, count: usize) {
-        let queued = self.queued % QUEUE_LEN;
-        cells.0.store_slice(&mut self.queue[queued..][..lanes::<S>()]);
-        self.queued = queued + count;
-        if self.queued >= QUEUE_LEN {
-            self.drain_queue();
-        }
+    fn cells<S: Simd>(&self, deed: &Deed<S>, outcome: Int<S>) -> Word<S> {
+        deed.slot | outcome.widen_unsigned() << self.plan.kind_shift
     }
 
     #[inline(never)]
-    fn drain_queue(&mut self) {
-        let queue = &self.queue[..std::mem::take(&mut self.queued)];
-        let mut counted = 0;
-        while counted < queue.len() {
-            let counters = self.counters.as_mut_slice();
-            let fitting = queue[counted..].iter().map_while(|&cell| {
-                counters.get_mut(cell as u32 as usize).map(|counter| *counter += 1)
-            });
-            counted += fitting.count();
-            if let Some(&beyond) = queue.get(counted) {
-                self.counters.resize((beyond as usize + 1).next_power_of_two(), 0);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn count_large<S: Simd>(&mut self, lanes: u64, [cell, damage, mended, target]: &[Int<S>; 4]) {
+    fn count_large<S: Simd>(
+        &mut self,
+        lanes: u64,
+        [slot, damage]: &[Word<S>; 2],
+        [kind, mended, target]: &[Int<S>; 3],
+        dealt: &mut Dealt,
+    ) {
         for lane in LanesIn(lanes) {
-            let (slot, kind) =
-                ((cell.get(lane) >> KIND_BITS) as usize, cell.get(lane) % (1 << KIND_BITS));
-            self.unpack(slot, kind, damage.get(lane), 1);
-            self.unpack(slot, HEALED, mended.get(lane).max(0), 1);
+            let (slot, damage) = (slot.get(lane) as usize, damage.get(lane));
+            self.unpack(slot, kind.get(lane), [damage, mended.get(lane).max(0).into()], 1);
             // Small damage beside a large heal is already in the target's running sum.
-            if damage.get(lane) >= self.plan.small_amounts() {
-                self.bank(lane, target.get(lane) as usize, damage.get(lane));
+            if damage >= self.plan.small_amounts.into() {
+                self.bank(&mut dealt[lane], target.get(lane) as usize, damage);
             }
         }
     }
 
-    fn unpack(&mut self, slot: usize, kind: i32, amount: i32, count: u64) {
+    fn power(&self, slot: usize) -> &'a Power {
+        &self.plan.scenario.powers()[self.plan.slots.pairs[slot].1]
+    }
+
+    /// `amount` is a hit's damage, or the number of [`GIFTS`].
+    fn unpack(&mut self, slot: usize, kind: i16, [amount, healing]: [i32; 2], count: u64) {
+        let power = self.power(slot);
         let Some(actions) = &mut self.tally.actions else { return };
-        let (tally, power) = (
-            &mut actions.powers[slot],
-            &self.plan.scenario.powers()[self.plan.slots.pairs[slot].1],
-        );
+        let tally = &mut actions.powers[slot];
         match kind {
             IDLE => return,
-            HEALED => return tally.add_endurance_change(amount, count),
+            GIFTS if power.effect.is_none() => return,
+            GIFTS => return tally.effects_landed += amount as u64 * count,
             _ => {}
         }
         let (is_main, kind) = (kind & FURTHER == 0, kind & !FURTHER);
@@ -187,15 +164,17 @@ impl<'a> Counter<'a> {
         }
         if !matches!(kind, MISSED | FELLED_BY_DAMAGE) && !power.effect.is_none() {
             tally.effects_landed += count;
-            if kind != RESTARTED && !is_heal(power) {
+            if is_heal(power) {
+                tally.add_endurance_change(healing, count);
+            } else if kind != RESTARTED {
                 tally.add_endurance_change(power.effect[Endurance], count);
             }
         }
     }
 
     #[inline(always)]
-    fn bank(&mut self, lane: usize, member: usize, taken: i32) {
-        self.dealt[lane][usize::from(member < self.plan.size_of_a)] += taken as u64;
+    fn bank(&mut self, dealt: &mut [u64; 2], member: usize, taken: i32) {
+        dealt[usize::from(member < self.plan.size_of_a)] += taken as u64;
         if let Some(actions) = &mut self.tally.actions {
             actions.damage_taken[member] += taken as u128;
         }
@@ -203,38 +182,37 @@ impl<'a> Counter<'a> {
 
     /// Moves the damage taken in all lanes into wider sums.
     #[inline(never)]
-    fn bank_all<S: Simd>(&mut self, fighters: &mut [Fighter<S>]) {
-        for (member, fighter) in fighters.iter_mut().enumerate() {
+    fn bank_all<S: Simd>(&mut self, pack: &mut Pack<S>) {
+        for (member, fighter) in pack.fighters.iter_mut().enumerate() {
             for lane in 0..lanes::<S>() {
-                self.bank(lane, member, fighter[TAKEN].get(lane));
+                self.bank(&mut pack.dealt[lane], member, fighter.taken(lane));
                 fighter[TAKEN].set(lane, 0);
             }
         }
     }
 
+    /// Called each round, in which a sum grows by less than half of what it can hold.
     #[inline(always)]
-    pub fn keep_up<S: Simd>(&mut self, tick: usize, fighters: &mut [Fighter<S>]) {
-        if tick.is_multiple_of(TICKS_A_BANKING) {
-            self.bank_all(fighters);
+    pub fn keep_up<S: Simd>(&mut self, pack: &mut Pack<S>) {
+        let mut all = pack.fighters[0][TAKEN];
+        for fighter in &pack.fighters[1..] {
+            all = all | fighter[TAKEN];
+        }
+        if all.lt(0).any() {
+            self.bank_all(pack);
         }
     }
 
     #[inline(always)]
-    pub fn count_endings<S: Simd>(
-        &mut self,
-        ended: Mask<S>,
-        streams: &Streams<S>,
-        round: &Int<S>,
-        standing: &[Int<S>; 2],
-        fighters: &mut [Fighter<S>],
-    ) {
-        for (survivals, fighter) in self.tally.survivals.iter_mut().zip(&*fighters) {
-            *survivals += u64::from((ended & fighter.is_standing()).bits().count_ones());
+    pub fn count_endings<S: Simd>(&mut self, ended: Mask<S>, pack: &mut Pack<S>) {
+        let Pack { streams, round, standing, posts, .. } = pack;
+        for (survivals, post) in self.tally.survivals.iter_mut().zip(&*posts) {
+            *survivals += u64::from((ended & !post.is_down().narrow()).bits().count_ones());
         }
         let (a_stands, b_stands) = (standing[0].gt(0), standing[1].gt(0));
-        let mut winners = (Winner::Draw as i32).like(*round);
-        winners.assign(a_stands & !b_stands, Winner::A as i32);
-        winners.assign(b_stands & !a_stands, Winner::B as i32);
+        let mut winners = (Winner::Draw as i16).like(standing[0]);
+        winners.assign(a_stands & !b_stands, Winner::A as i16);
+        winners.assign(b_stands & !a_stands, Winner::B as i16);
         for lane in LanesIn(ended.bits()) {
             let (battle, rounds, winner) =
                 (streams.battle(lane), round.get(lane) as usize, winners.get(lane) as usize);
@@ -244,38 +222,32 @@ impl<'a> Counter<'a> {
             self.endings[rounds][winner].add(Endings { count: 1, first: battle });
             if self.detail.records {
                 let mut survivors = Survivors::default();
-                for (member, fighter) in fighters.iter().enumerate() {
-                    survivors.set(member, fighter.is_standing().bits() >> lane & 1 == 1);
-                    self.bank(lane, member, fighter[TAKEN].get(lane));
+                for (member, fighter) in pack.fighters.iter().enumerate() {
+                    survivors.set(member, posts[member].place[0].get(lane) != NOWHERE);
+                    self.bank(&mut pack.dealt[lane], member, fighter.taken(lane));
                 }
-                let (damage, winner) = (std::mem::take(&mut self.dealt[lane]), Winner::ALL[winner]);
+                let (damage, winner) = (std::mem::take(&mut pack.dealt[lane]), Winner::ALL[winner]);
                 self.tally.records[(battle - self.first_battle) as usize] =
                     Record { battle, winner, rounds: rounds as u32, damage, survivors };
             }
         }
         if self.detail.records {
-            for fighter in fighters {
+            for fighter in &mut pack.fighters {
                 fighter[TAKEN].assign(ended, 0);
             }
         }
     }
 
     #[inline(never)]
-    pub fn finish<S: Simd>(mut self, fighters: &mut [Fighter<S>]) -> Tally {
-        self.bank_all(fighters);
-        self.drain_queue();
-        for (cell, count) in std::mem::take(&mut self.counters)
-            .into_iter()
-            .enumerate()
-            .filter(|(_, count)| *count > 0)
-        {
-            let slot = (cell % (1 << self.amount_shift)) >> KIND_BITS;
-            self.unpack(
-                slot,
-                cell as i32 % (1 << KIND_BITS),
-                (cell >> self.amount_shift) as i32,
-                count,
-            );
+    pub fn finish<S: Simd>(mut self, packs: &mut [Pack<S>]) -> Tally {
+        packs.iter_mut().for_each(|pack| self.bank_all(pack));
+        for (cell, count) in self.blows.take() {
+            let (slot, outcome) =
+                (cell % (1 << self.plan.kind_shift), cell >> self.plan.kind_shift);
+            let (kind, amount) =
+                ((outcome % (1 << KIND_BITS)) as i16, (outcome >> KIND_BITS) as i32);
+            let healing = if self.power(slot).affects == Affects::Enemies { 0 } else { amount };
+            self.unpack(slot, kind, [amount, healing], count);
         }
         for (rounds, by_winner) in (0..).zip(self.endings) {
             for (winner, endings) in

@@ -6,8 +6,10 @@ use std::sync::atomic::AtomicBool;
 
 use fearless_simd::{Level, Simd};
 
+use super::features::scope::{ANY, PLAIN, USUAL};
 use super::field::Field;
 use super::plan::Plan;
+use super::tiers::Tiers;
 use crate::model::Scenario;
 use crate::tally::{Detail, Tally, play_scalar};
 
@@ -85,6 +87,7 @@ pub(super) trait Vectorised {
 }
 
 /// Runs `work` on a vector engine's instructions, or on the portable ones if the CPU lacks them.
+#[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
 pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
     let level = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -116,22 +119,25 @@ impl Vectorised for Batch<'_> {
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
         let duel = self.plan.scenario.supers().len() == 2;
-        match (duel, self.plan.uses.is_plain(duel)) {
-            (true, true) => self.play::<S, true, true>(simd),
-            (true, false) => self.play::<S, true, false>(simd),
-            (false, true) => self.play::<S, false, true>(simd),
-            (false, false) => self.play::<S, false, false>(simd),
+        match (duel, self.plan.uses.scope(duel)) {
+            (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
+            (true, USUAL) => self.play::<S, true, USUAL>(simd),
+            (true, _) => self.play::<S, true, ANY>(simd),
+            (false, PLAIN) => self.play::<S, false, PLAIN>(simd),
+            (false, USUAL) => self.play::<S, false, USUAL>(simd),
+            (false, _) => self.play::<S, false, ANY>(simd),
         }
     }
 }
 
 impl Batch<'_> {
-    fn play<S: Simd, const DUEL: bool, const PLAIN: bool>(self, simd: S) -> Option<Tally> {
+    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Tally> {
         let field =
-            Field::<S, DUEL, PLAIN>::new(simd, self.plan, self.seed, &self.battles, self.detail);
+            Field::<S, DUEL, SCOPE>::new(simd, self.plan, self.seed, &self.battles, self.detail);
+        let tiers = Tiers::new(simd, self.plan, self.seed, self.battles.end - self.battles.start);
         simd.vectorize(
             #[inline(always)]
-            || field.play(self.battles, self.stop),
+            || field.play(tiers, self.battles, self.stop),
         )
     }
 }

@@ -1,4 +1,4 @@
-//! The state of all lanes, and the loop that keeps them full of battles.
+//! All that a round needs, and the loop that plays rounds until the battles run out.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,53 +7,50 @@ use fearless_simd::Simd;
 
 use super::constants::{LaneRules, Member};
 use super::counting::Counter;
-use super::dice::{Block, Streams, split};
-use super::fighter::*;
-use super::lanes::{Int, LanesIn, Mask, Real, lanes};
+use super::dice::Block;
+use super::features::Features;
+use super::fighter::Post;
+use super::lanes::{Int, Mask, Real, Word};
 use super::lookup::Lookup;
-use super::plan::{Features, Plan};
+use super::pack::Pack;
+use super::plan::{POWER_COLUMNS, Plan};
+use super::tiers::Tiers;
 use crate::dice::layout::{self, BLOCK_WORDS};
-use crate::model::{Formation, Team};
+use crate::model::Team;
 use crate::tally::{Detail, Tally};
 
 /// `DUEL` tells the compiler that there are two supers, which unrolls every loop over them.
-/// `PLAIN` tells it that the plan uses no more than [`Features::plain`].
-pub struct Field<'a, S: Simd, const DUEL: bool, const PLAIN: bool> {
+/// `SCOPE` tells it which features to leave out: see [`scope`](super::features::scope).
+pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub simd: S,
     pub plan: &'a Plan<'a>,
-    pub powers: Lookup<S, 6>,
+    pub powers: Lookup<S, POWER_COLUMNS>,
     pub rules: LaneRules<S>,
     pub members: Vec<Member<S>>,
 
-    pub streams: Streams<S>,
+    /// The pack that is playing, on loan from the tiers.
+    pub pack: Pack<S>,
     /// The usual words of this round, or of a few rounds if they are short.
     pub blocks: Vec<Block<S>>,
     /// The rolls against further targets of the super whose key is `area_key`.
-    pub area_blocks: Vec<Block<S>>,
-    pub area_key: Int<S>,
+    pub area_rolls: Vec<Int<S>>,
+    pub area_key: Word<S>,
+    /// The byte that this round's member indices are XORed with.
     pub salt: Int<S>,
     pub duel_gap_squared: Real<S>,
 
-    pub fighters: Vec<Fighter<S>>,
     /// This round's keys, highest first.
-    pub order: Vec<Int<S>>,
-    /// Scratch for finding the nearest: each candidate's key and squared distance.
-    pub candidates: Vec<(Int<S>, Real<S>)>,
-    /// For each member, its ledger's words after the first.
-    pub later_words: Vec<Int<S>>,
-    /// Past ledgers, by member, word and `tick`.
-    pub ring: Vec<Int<S>>,
-
-    /// Rounds played by the field as a whole, so the same in every lane.
-    pub tick: usize,
-    pub round: Int<S>,
-    pub standing: [Int<S>; 2],
-    /// The lanes whose battle is not over.
-    pub playing: Mask<S>,
+    pub order: Vec<Word<S>>,
+    /// Scratch for finding the nearest: the team that each lane aims at.
+    pub candidates: Vec<Post<S>>,
+    pub squared_distances: Vec<Real<S>>,
+    /// Scratch for area powers: where each further target is reached, and who it is.
+    pub reached: Vec<(Mask<S>, usize)>,
+    pub area_block: Block<S>,
     pub counter: Counter<'a>,
 }
 
-impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN> {
+impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
     pub fn new(
         simd: S,
         plan: &'a Plan<'a>,
@@ -61,41 +58,37 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
         battles: &Range<u64>,
         detail: Detail,
     ) -> Self {
-        let (supers, zero) = (plan.scenario.supers().len(), Int::splat(simd, 0));
-        let larger_team = plan.size_of_a.max(supers - plan.size_of_a);
+        let (supers, larger_team) = (plan.scenario.supers().len(), plan.larger_team);
+        let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
         Self {
             simd,
             plan,
             powers: Lookup::new(simd, &plan.powers),
             rules: LaneRules::new(simd, plan),
             members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
-            streams: Streams::new(simd, seed),
-            blocks: vec![[zero; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
-            area_blocks: vec![[zero; BLOCK_WORDS]; larger_team.div_ceil(BLOCK_WORDS)],
-            area_key: zero,
+            pack: Pack::without_supers(simd, seed),
+            blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
+            area_block: [word; BLOCK_WORDS],
+            area_rolls: vec![zero; larger_team],
+            reached: vec![(zero.ne(0), 0); larger_team],
+            area_key: word,
             salt: zero,
-            duel_gap_squared: zero.as_real(),
-            fighters: vec![Fighter::nobody(simd); supers],
-            order: vec![zero; supers],
-            candidates: vec![(zero, zero.as_real()); larger_team],
-            later_words: vec![zero; supers * (plan.ledger.words() - 1)],
-            ring: vec![zero; plan.ledger.ring_len * supers * plan.ledger.words()],
-            tick: 0,
-            round: zero,
-            standing: [zero; 2],
-            playing: zero.ne(0),
+            duel_gap_squared: word.as_real(),
+            order: vec![word; supers],
+            candidates: vec![Post::nobody(simd); larger_team],
+            squared_distances: vec![word.as_real(); larger_team],
             counter: Counter::new(plan, battles, detail),
         }
     }
 
     #[inline(always)]
     pub fn supers(&self) -> usize {
-        if DUEL { 2 } else { self.fighters.len() }
+        if DUEL { 2 } else { self.pack.fighters.len() }
     }
 
     #[inline(always)]
     pub fn uses(&self) -> Features {
-        if PLAIN { Features::plain(DUEL) } else { self.plan.uses }
+        self.plan.uses.within(SCOPE, DUEL)
     }
 
     #[inline(always)]
@@ -106,113 +99,45 @@ impl<'a, S: Simd, const DUEL: bool, const PLAIN: bool> Field<'a, S, DUEL, PLAIN>
 
     /// `None` if `stop` was raised.
     #[inline(always)]
-    pub fn play(mut self, mut battles: Range<u64>, stop: &AtomicBool) -> Option<Tally> {
-        let words_a_round = layout::words_a_round(self.supers());
-        let (all_lanes, mut occupied) = ((1 << lanes::<S>()) - 1, 0);
-        while !stop.load(Ordering::Relaxed) {
-            let playing = self.playing.bits();
-            if occupied & !playing != 0 {
-                let ended = Mask::from_bits(self.simd, occupied & !playing);
-                let fighters = &mut self.fighters[..if DUEL { 2 } else { self.order.len() }];
-                self.counter.count_endings(
-                    ended,
-                    &self.streams,
-                    &self.round,
-                    &self.standing,
-                    fighters,
-                );
+    pub fn play(
+        mut self,
+        mut tiers: Tiers<S>,
+        mut battles: Range<u64>,
+        stop: &AtomicBool,
+    ) -> Option<Tally> {
+        while let Some(tier) = tiers.next(!battles.is_empty()) {
+            if stop.load(Ordering::Relaxed) {
+                return None;
             }
-            occupied = playing;
-            for (lane, battle) in LanesIn(all_lanes & !playing).zip(&mut battles) {
-                self.streams.set_battle(lane, battle);
-                occupied |= 1 << lane;
+            std::mem::swap(&mut self.pack, &mut tiers.packs[tier]);
+            if tier == 0 {
+                self.fill_lanes(&mut battles);
             }
-            if occupied == 0 {
-                return Some(self.counter.finish(&mut self.fighters));
-            }
-            if occupied != playing {
-                self.begin_battles(Mask::from_bits(self.simd, occupied & !playing));
-            }
-
-            // Battles start only where a block does, so all lanes read the same word of theirs.
-            let first_block = (self.round * words_a_round as i32).shift_down(BLOCK_WORDS.ilog2());
-            for (later, block) in self.blocks.iter_mut().enumerate() {
-                self.streams.fill(block, &(first_block + later as i32));
-            }
-            for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
-                self.play_round(first_word);
+            self.play_block();
+            std::mem::swap(&mut self.pack, &mut tiers.packs[tier]);
+            if !DUEL {
+                tiers.settle(self.plan);
             }
         }
-        None
+        Some(self.counter.finish(&mut tiers.packs))
     }
 
+    /// A round, or as many as share a block of dice. Battles start only where a block does, so
+    /// all lanes read the same word of theirs.
     #[inline(always)]
-    fn begin_battles(&mut self, fresh: Mask<S>) {
-        let (plan, supers, uses) = (self.plan, self.supers(), self.uses());
-        self.playing = self.playing | fresh;
-        self.round.assign(fresh, 0);
-        for team in Team::BOTH {
-            let size = self.members(team).len() as i32;
-            self.standing[team as usize].assign(fresh, size);
+    fn play_block(&mut self) {
+        let (words_a_round, were_playing) =
+            (layout::words_a_round(self.supers()), self.pack.playing);
+        let first_block = (self.pack.round * words_a_round as i32) >> BLOCK_WORDS.ilog2();
+        for (later, block) in self.blocks.iter_mut().enumerate() {
+            self.pack.streams.fill(block, &(first_block + later as i32));
         }
-        for member in 0..supers {
-            let fighter = &mut self.fighters[member];
-            let Member { starting_scores: scores, place, .. } = &self.members[member];
-            for attribute in 0..4 {
-                fighter[attribute].assign(fresh, scores[attribute]);
-            }
-            for axis in 0..3 {
-                fighter[X + axis].assign(fresh, place[axis]);
-            }
-            for field in [MISSING, LEDGER, KEY] {
-                fighter[field].assign(fresh, 0);
-            }
-            if uses.base_scores() {
-                fighter[CARRIED].assign(fresh, 0);
-                for attribute in 0..4 {
-                    fighter[BASE + attribute].assign(fresh, scores[attribute]);
-                }
-            }
+        for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
+            self.play_round(first_word);
         }
-        for word in &mut self.later_words {
-            word.assign(fresh, 0);
+        let ended = were_playing & !self.pack.playing;
+        if ended.any() {
+            self.counter.count_endings(ended, &mut self.pack);
         }
-        self.measure_duel_gap();
-        if !DUEL && plan.rules.formation == Formation::Shuffled {
-            self.shuffle_places(fresh);
-        }
-    }
-
-    #[inline(always)]
-    fn shuffle_places(&mut self, fresh: Mask<S>) {
-        let mut block = [self.round; BLOCK_WORDS];
-        for member in 0..self.supers() {
-            if member % BLOCK_WORDS == 0 {
-                let number = layout::FORMATION_BLOCK as usize + member / BLOCK_WORDS;
-                self.streams.fill(&mut block, &Int::splat(self.simd, number as i32));
-            }
-            let first = self.members(self.plan.scenario.team_of(member)).start;
-            let (drawn, _) = split(block[member % BLOCK_WORDS], (member - first + 1) as i32);
-            let (earlier, rest) = self.fighters[first..].split_at_mut(member - first);
-            for (position, other) in earlier.iter_mut().enumerate() {
-                let swapped = fresh & drawn.eq(position as i32);
-                for axis in [X, Y, Z] {
-                    rest[0][axis].swap_in(swapped, &mut other[axis]);
-                }
-            }
-        }
-    }
-
-    /// Takes those who went down off their team's count, and ends the battles that this decides.
-    #[inline(always)]
-    pub fn count_fallen(&mut self, of_a: Mask<S>, of_b: Mask<S>) {
-        self.standing[0].add_in(of_a, -1);
-        self.standing[1].add_in(of_b, -1);
-        self.end_decided_battles();
-    }
-
-    #[inline(always)]
-    pub fn end_decided_battles(&mut self) {
-        self.playing = self.playing & self.standing[0].min(self.standing[1]).gt(0);
     }
 }

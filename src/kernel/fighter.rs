@@ -1,12 +1,11 @@
-//! A super in all lanes, and picking a different super in each lane.
+//! A super in all lanes.
 
 use std::ops::{Index, IndexMut};
 
 use fearless_simd::Simd;
 
-use super::lanes::{Int, LanesIn, Mask, Real, lanes};
-use super::plan::Features;
-use crate::dice::layout::MEMBER_MASK;
+use super::features::Features;
+use super::lanes::{Int, Mask, Operand, Real, WideMask, Word};
 use crate::model::limits::MAX_SCORE;
 
 /// Base score plus timed effects, not yet held to 0..=9999.
@@ -14,37 +13,55 @@ pub const STRENGTH: usize = 0;
 pub const ENDURANCE: usize = 1;
 pub const AGILITY: usize = 2;
 pub const SPEED: usize = 3;
-/// How far base endurance is below its starting value. Right only if the plan uses heals.
+/// How far base endurance is below its starting value.
 pub const MISSING: usize = 4;
 /// The first word of its ledger.
 pub const LEDGER: usize = 5;
-/// Damage taken that is not yet in the tally.
+/// Damage taken that is not yet in the tally, without a sign.
 pub const TAKEN: usize = 6;
-/// This round's initiative and tie-break, which also identify the super; or [`DOWN`].
-pub const KEY: usize = 7;
-pub const ACTION: usize = 8;
-/// The bits of floats.
-pub const X: usize = 9;
-pub const Y: usize = 10;
-pub const Z: usize = 11;
-/// Kept only if the plan uses base scores: the four of them, then the remainder of hits.
-pub const BASE: usize = 12;
-pub const CARRIED: usize = 16;
-const FIELDS: usize = 17;
+/// The fields above are all that a plain scenario keeps from round to round.
+pub const PLAIN_FIELDS: usize = 7;
+/// What it will do in this round, and where that is tallied.
+pub const ACTION: usize = 7;
+pub const SLOT: usize = 8;
+/// Kept only under a gentle drain.
+pub const BASE_ENDURANCE: usize = 9;
+/// The halves of the remainder of hits. Kept only when rounding carries.
+pub const CARRIED: [usize; 2] = [10, 11];
+/// Base strength, agility and speed. Kept only if permanent effects change them.
+pub const BASE_SCORES: [usize; 3] = [12, 13, 14];
+/// Vast effects make the four scores, `MISSING` and `BASE_ENDURANCE` 32 bits long. These are their
+/// high halves.
+pub const HIGH_HALVES: [usize; 6] = [15, 16, 17, 18, 19, 20];
+pub const FIELDS: usize = 21;
+
+/// The fields past [`PLAIN_FIELDS`] that a scenario keeps from round to round.
+pub fn uncommon_fields(uses: Features) -> Vec<usize> {
+    let groups: [(bool, &[usize]); 4] = [
+        (uses.gentle_drain, &[BASE_ENDURANCE]),
+        (uses.carry, &CARRIED),
+        (uses.permanent_scores, &BASE_SCORES),
+        (uses.vast_effects, &HIGH_HALVES),
+    ];
+    groups
+        .into_iter()
+        .filter(|(is_used, _)| *is_used)
+        .flat_map(|(_, fields)| fields)
+        .copied()
+        .collect()
+}
+
+#[inline(always)]
+fn high_half(field: usize) -> usize {
+    HIGH_HALVES[field.min(MISSING + 1)]
+}
 
 /// Below every other key.
 pub const DOWN: i32 = i32::MIN;
-/// Above every key.
-const NOBODY: i32 = i32::MAX;
 
-/// Whether blending all the supers beats reading lane by lane.
-#[inline(always)]
-fn blends<S: Simd>(supers: usize) -> bool {
-    supers <= lanes::<S>() + 2
-}
-
+/// Everything about a super that comes in 16 bits.
 #[derive(Clone, Copy)]
-pub struct Fighter<S: Simd>([Int<S>; FIELDS]);
+pub struct Fighter<S: Simd>(pub [Int<S>; FIELDS]);
 
 impl<S: Simd> Index<usize> for Fighter<S> {
     type Output = Int<S>;
@@ -63,18 +80,45 @@ impl<S: Simd> IndexMut<usize> for Fighter<S> {
 }
 
 impl<S: Simd> Fighter<S> {
-    /// Down, with no action.
     #[inline(always)]
-    pub fn nobody(simd: S) -> Self {
-        let mut fighter = Self([Int::splat(simd, 0); FIELDS]);
-        fighter[KEY] = Int::splat(simd, DOWN);
-        fighter
+    pub fn blank(simd: S) -> Self {
+        Self([Int::splat(simd, 0); FIELDS])
+    }
+
+    /// A field that vast effects make 32 bits long, held to 16.
+    #[inline(always)]
+    pub fn score(&self, field: usize, uses: Features) -> Int<S> {
+        if uses.vast_effects { self.whole(field).narrow() } else { self[field] }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, field: usize, amount: Int<S>, uses: Features) {
+        if uses.vast_effects {
+            self.add_vast(field, amount.widen());
+        } else {
+            self[field] = self[field] + amount;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_vast(&mut self, field: usize, amount: Word<S>) {
+        (self[field], self[high_half(field)]) = (self.whole(field) + amount).halves();
+    }
+
+    #[inline(always)]
+    fn whole(&self, field: usize) -> Word<S> {
+        Word::from_halves(self[field], self[high_half(field)])
+    }
+
+    #[inline(always)]
+    pub fn taken(&self, lane: usize) -> i32 {
+        (self[TAKEN].get(lane) as u16).into()
     }
 
     /// A current score of a standing super.
     #[inline(always)]
     pub fn current(&self, attribute: usize, uses: Features) -> Int<S> {
-        let score = self[attribute];
+        let score = self.score(attribute, uses);
         let floored = if attribute != ENDURANCE {
             score.max(0)
         } else if uses.gentle_drain {
@@ -82,116 +126,63 @@ impl<S: Simd> Fighter<S> {
         } else {
             score
         };
-        if uses.high_scores { floored.min(MAX_SCORE) } else { floored }
+        if uses.high_scores { floored.min(MAX_SCORE as i16) } else { floored }
     }
 
+    /// The lanes where a standing super must go down.
     #[inline(always)]
-    pub fn is_standing(&self) -> Mask<S> {
-        self[KEY].gt(DOWN)
-    }
-
-    /// Below 1, the super goes down.
-    #[inline(always)]
-    pub fn life(&self, uses: Features) -> Int<S> {
-        if !uses.gentle_drain {
-            self[ENDURANCE]
-        } else {
-            self[ENDURANCE].max(self[BASE + ENDURANCE])
+    pub fn is_spent(&self, uses: Features) -> Mask<S> {
+        let mut life = self.score(ENDURANCE, uses);
+        if uses.gentle_drain {
+            life = life.max(self.score(BASE_ENDURANCE, uses));
         }
+        life.lt(1)
+    }
+}
+
+/// Where a super stands, on the field and in the round.
+#[derive(Clone, Copy)]
+pub struct Post<S: Simd> {
+    /// This round's initiative and tie-break, which also identify the super; or [`DOWN`] if it was
+    /// down when the round began.
+    pub key: Word<S>,
+    /// The bits of floats. The third is kept only if the plan uses heights.
+    pub place: [Word<S>; 3],
+}
+
+/// The x of the fallen. It is not a number, so they are never nearest and never in range.
+pub const NOWHERE: i32 = -1;
+
+#[inline(always)]
+pub fn axes(heights: bool) -> impl Iterator<Item = usize> {
+    (0..3).take_while(move |&axis| axis < 2 || heights)
+}
+
+impl<S: Simd> Post<S> {
+    #[inline(always)]
+    pub fn nobody(simd: S) -> Self {
+        Self { key: Word::splat(simd, DOWN), place: [Word::splat(simd, NOWHERE); 3] }
+    }
+
+    #[inline(always)]
+    pub fn is_down(&self) -> WideMask<S> {
+        self.place[0].eq(NOWHERE)
+    }
+
+    #[inline(always)]
+    pub fn fell(&mut self, felled: WideMask<S>) {
+        self.place[0] = self.place[0] | NOWHERE.like(self.key).only(felled);
     }
 
     /// With no heights, the third term is exactly 0.
     #[inline(always)]
     pub fn distance_squared(&self, other: &Self, heights: bool) -> Real<S> {
-        let (x, y) = (self.apart(other, X), self.apart(other, Y));
-        let flat = x * x + y * y;
-        if heights { flat + self.apart(other, Z) * self.apart(other, Z) } else { flat }
+        let (x, y, z) = (self.apart(other, 0), self.apart(other, 1), self.apart(other, 2));
+        if heights { x * x + y * y + z * z } else { x * x + y * y }
     }
 
     #[inline(always)]
     pub fn apart(&self, other: &Self, axis: usize) -> Real<S> {
-        self[axis].as_real() - other[axis].as_real()
-    }
-}
-
-/// One super in each lane, named by its key.
-#[derive(Clone, Copy)]
-pub struct Who<S: Simd> {
-    pub key: Int<S>,
-    /// The byte that this round's member indices are XORed with.
-    pub salt: Int<S>,
-}
-
-impl<S: Simd> Who<S> {
-    #[inline(always)]
-    pub fn member(self) -> Int<S> {
-        (self.key ^ self.salt) & MEMBER_MASK as i32
-    }
-
-    /// Copies these fields of each lane's super into `picked`. Where that super has gone down
-    /// since the key was made, they are some other super's, so its [`KEY`] differs.
-    #[inline(always)]
-    pub fn pick<const N: usize>(
-        self,
-        fighters: &[Fighter<S>],
-        fields: [usize; N],
-        picked: &mut Fighter<S>,
-    ) {
-        let mut values = [self.key; N];
-        if blends::<S>(fighters.len()) {
-            for i in 0..N {
-                values[i] = fighters[0][fields[i]];
-            }
-            for fighter in &fighters[1..] {
-                let is_it = fighter[KEY].eq(self.key);
-                for i in 0..N {
-                    values[i].assign(is_it, fighter[fields[i]]);
-                }
-            }
-        } else {
-            let (members, mut found) = (self.member().min(fighters.len() as i32 - 1), values);
-            for lane in 0..lanes::<S>() {
-                let fighter = &fighters[members.get(lane) as usize];
-                for i in 0..N {
-                    found[i].set(lane, fighter[fields[i]].get(lane));
-                }
-            }
-            values = found;
-        }
-        for i in 0..N {
-            picked[fields[i]] = values[i];
-        }
-    }
-
-    /// Copies these fields back, in the lanes of `mask`.
-    #[inline(always)]
-    pub fn put<const N: usize>(
-        self,
-        fighters: &mut [Fighter<S>],
-        fields: [usize; N],
-        picked: &Fighter<S>,
-        mask: Mask<S>,
-    ) {
-        let mut values = [self.key; N];
-        for i in 0..N {
-            values[i] = picked[fields[i]];
-        }
-        if blends::<S>(fighters.len()) {
-            let key = self.key.when(mask, NOBODY);
-            for fighter in fighters {
-                let is_it = fighter[KEY].eq(key);
-                for i in 0..N {
-                    fighter[fields[i]].assign(is_it, values[i]);
-                }
-            }
-        } else {
-            let (members, changed) = (self.member(), values);
-            for lane in LanesIn(mask.bits()) {
-                let fighter = &mut fighters[members.get(lane) as usize];
-                for i in 0..N {
-                    fighter[fields[i]].set(lane, changed[i].get(lane));
-                }
-            }
-        }
+        self.place[axis].as_real() - other.place[axis].as_real()
     }
 }

@@ -1,79 +1,81 @@
 //! One number or truth value for each lane.
+//!
+//! There are as many lanes as a vector has 16-bit numbers. What needs 32 bits takes two vectors.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Not, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
-pub const MOST_LANES: usize = 16;
+use super::avx2;
+
+pub const MOST_LANES: usize = 32;
 
 pub const fn lanes<S: Simd>() -> usize {
-    S::i32s::LEN
+    S::i16s::LEN
 }
 
+/// 16 bits. Arithmetic wraps.
 #[derive(Clone, Copy)]
-pub struct Int<S: Simd>(pub S::i32s);
+pub struct Int<S: Simd>(pub [S::i16s; 1]);
+
+/// 32 bits. Arithmetic wraps.
+#[derive(Clone, Copy)]
+pub struct Word<S: Simd>(pub [S::i32s; 2]);
 
 #[derive(Clone, Copy)]
-pub struct Real<S: Simd>(S::f32s);
+pub struct Real<S: Simd>([S::f32s; 2]);
 
+/// What comparing [`Int`]s gives.
 #[derive(Clone, Copy)]
-pub struct Mask<S: Simd>(pub S::mask32s);
+pub struct Mask<S: Simd>(pub [S::mask16s; 1]);
 
-macro_rules! operators {
-    ($type:ident: $($trait:ident $method:ident),*) => {$(
-        impl<S: Simd> $trait for $type<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
-            }
-        }
-    )*};
-    ($type:ident with $scalar:ty: $($trait:ident $method:ident),*) => {$(
-        impl<S: Simd> $trait<$scalar> for $type<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: $scalar) -> Self {
-                Self(self.0.$method(other))
-            }
-        }
-    )*};
-}
-
-operators!(Int: Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
-operators!(Int with i32: Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
-operators!(Int with u32: Shl shl, Shr shr);
-operators!(Real: Add add, Sub sub, Mul mul, Div div);
-operators!(Real with f32: Add add, Mul mul);
-operators!(Mask: BitAnd bitand, BitOr bitor, BitXor bitxor);
+/// What comparing [`Word`]s or [`Real`]s gives.
+#[derive(Clone, Copy)]
+pub struct WideMask<S: Simd>(pub [S::mask32s; 2]);
 
 /// A value for each lane, or one for them all.
 pub trait Operand<T> {
     fn like(self, model: T) -> T;
 }
 
+// The numbers in brackets list a type's vectors: a loop or a closure might not be inlined.
+macro_rules! operators {
+    ($type:ident $vectors:tt: ) => {};
+    ($type:ident [$($i:tt)*]: $trait:ident $method:ident $($more:ident)*) => {
+        impl<S: Simd, T: Operand<Self>> $trait<T> for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                let other = other.like(self);
+                Self([$(self.0[$i].$method(other.0[$i])),*])
+            }
+        }
+        operators!($type [$($i)*]: $($more)*);
+    };
+}
+
+macro_rules! methods {
+    ($type:ident $vectors:tt -> $output:ident: ) => {};
+    ($type:ident [$($i:tt)*] -> $output:ident: $name:ident $method:ident $($more:ident)*) => {
+        impl<S: Simd> $type<S> {
+            #[inline(always)]
+            pub fn $name(self, other: impl Operand<Self>) -> $output<S> {
+                let other = other.like(self);
+                $output([$(self.0[$i].$method(other.0[$i])),*])
+            }
+        }
+        methods!($type [$($i)*] -> $output: $($more)*);
+    };
+}
+
 macro_rules! numbers {
-    ($type:ident of $scalar:ty, $vector:ident: $($name:ident $method:ident -> $output:ident),*) => {
+    ($type:ident [$($i:tt)*] of $scalar:ty, $vector:ident) => {
         impl<S: Simd> $type<S> {
             #[inline(always)]
             pub fn splat(simd: S, value: $scalar) -> Self {
-                Self(S::$vector::splat(simd, value))
+                Self([S::$vector::splat(simd, value); _])
             }
-
-            /// `self` in the lanes of `mask`, and `other` elsewhere.
-            #[inline(always)]
-            pub fn when(self, mask: Mask<S>, other: impl Operand<Self>) -> Self {
-                let other = other.like(self);
-                Self(mask.0.select(self.0, other.0))
-            }
-
-            $(#[inline(always)]
-            pub fn $name(self, other: impl Operand<Self>) -> $output<S> {
-                let other = other.like(self);
-                $output(self.0.$method(other.0))
-            })*
         }
 
         impl<S: Simd> Operand<$type<S>> for $type<S> {
@@ -86,120 +88,199 @@ macro_rules! numbers {
         impl<S: Simd> Operand<$type<S>> for $scalar {
             #[inline(always)]
             fn like(self, model: $type<S>) -> $type<S> {
-                $type::splat(model.0.token(), self)
+                $type::splat(model.0[0].token(), self)
+            }
+        }
+
+        operators!($type [$($i)*]: Add add Sub sub Mul mul);
+    };
+}
+
+macro_rules! whole_numbers {
+    ($type:ident [$($i:tt)*] of $scalar:ty, $mask:ident) => {
+        operators!($type [$($i)*]: BitAnd bitand BitOr bitor BitXor bitxor);
+        methods!($type [$($i)*] -> $type: min min max max);
+        methods!($type [$($i)*] -> $mask: eq simd_eq ne simd_ne gt simd_gt);
+
+        impl<S: Simd> Shl<u32> for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn shl(self, bits: u32) -> Self {
+                Self([$(self.0[$i] << bits),*])
+            }
+        }
+
+        /// Brings in zeros.
+        impl<S: Simd> Shr<u32> for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn shr(self, bits: u32) -> Self {
+                Self([$((self.0[$i].cast_unsigned() >> bits).cast_signed()),*])
+            }
+        }
+
+        impl<S: Simd> $type<S> {
+            #[inline(always)]
+            pub fn lt(self, other: impl Operand<Self>) -> $mask<S> {
+                other.like(self).gt(self)
+            }
+
+            /// `self` in the lanes of `mask`, and `other` elsewhere.
+            #[inline(always)]
+            pub fn when(self, mask: $mask<S>, other: impl Operand<Self>) -> Self {
+                let other = other.like(self);
+                Self([$(mask.0[$i].select(self.0[$i], other.0[$i])),*])
+            }
+
+            /// Replaces the lanes of `mask`.
+            #[inline(always)]
+            pub fn assign(&mut self, mask: $mask<S>, value: impl Operand<Self>) {
+                *self = value.like(*self).when(mask, *self);
+            }
+
+            #[inline(always)]
+            pub fn get(&self, lane: usize) -> $scalar {
+                let (vector, place) = place_of::<S>(lane, self.0.len());
+                self.0[vector][place]
+            }
+
+            #[inline(always)]
+            pub fn set(&mut self, lane: usize, value: $scalar) {
+                let (vector, place) = place_of::<S>(lane, self.0.len());
+                self.0[vector][place] = value;
+            }
+
+            /// `self` in the lanes of `mask`, and 0 elsewhere.
+            #[inline(always)]
+            pub fn only(self, mask: $mask<S>) -> Self {
+                Self([$(self.0[$i] & mask.0[$i].to_vector()),*])
+            }
+
+            /// Adds to the lanes of `mask`.
+            #[inline(always)]
+            pub fn add_in(&mut self, mask: $mask<S>, amount: impl Operand<Self>) {
+                *self = *self + amount.like(*self).only(mask);
             }
         }
     };
 }
 
-numbers!(Int of i32, i32s: min min -> Int, max max -> Int, eq simd_eq -> Mask, ne simd_ne -> Mask,
-    lt simd_lt -> Mask, gt simd_gt -> Mask);
-numbers!(Real of f32, f32s: min min -> Real, le simd_le -> Mask);
+macro_rules! masks {
+    ($type:ident [$($i:tt)*]) => {
+        impl<S: Simd> Operand<$type<S>> for $type<S> {
+            #[inline(always)]
+            fn like(self, _: Self) -> Self {
+                self
+            }
+        }
+
+        operators!($type [$($i)*]: BitAnd bitand BitOr bitor);
+
+        impl<S: Simd> Not for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                Self([$(!self.0[$i]),*])
+            }
+        }
+    };
+}
+
+numbers!(Int [0] of i16, i16s);
+numbers!(Word [0 1] of i32, i32s);
+numbers!(Real [0 1] of f32, f32s);
+whole_numbers!(Int [0] of i16, Mask);
+whole_numbers!(Word [0 1] of i32, WideMask);
+operators!(Real [0 1]: Div div);
+methods!(Real [0 1] -> Real: min min);
+methods!(Real [0 1] -> WideMask: le simd_le);
+masks!(Mask[0]);
+masks!(WideMask [0 1]);
 
 impl<S: Simd> Int<S> {
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> i32 {
-        self.0[lane % lanes::<S>()]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, value: i32) {
-        self.0[lane % lanes::<S>()] = value;
-    }
-
-    /// Replaces the lanes of `mask`.
-    #[inline(always)]
-    pub fn assign(&mut self, mask: Mask<S>, value: impl Operand<Self>) {
-        *self = value.like(*self).when(mask, *self);
-    }
-
-    /// Adds to the lanes of `mask`.
-    #[inline(always)]
-    pub fn add_in(&mut self, mask: Mask<S>, amount: impl Operand<Self>) {
-        *self = *self + amount.like(*self).when(mask, 0);
-    }
-
-    /// Exchanges the lanes of `mask`.
-    #[inline(always)]
-    pub fn swap_in(&mut self, mask: Mask<S>, other: &mut Self) {
-        (*self, *other) = (other.when(mask, *self), self.when(mask, *other));
-    }
-
-    #[inline(always)]
     pub fn has(self, bits: impl Operand<Self>) -> Mask<S> {
-        (self & bits.like(self)).ne(0)
+        (self & bits).ne(0)
     }
+}
 
-    /// A shift to the right that brings in zeros.
+impl<S: Simd> Word<S> {
+    /// [`Self::assign`] for a word in memory. Of that the compiler makes a masked store, which
+    /// takes AMD's AVX2 dozens of cycles.
     #[inline(always)]
-    pub fn shift_down(self, bits: u32) -> Self {
-        Self((self.0.cast_unsigned() >> bits).cast_signed())
-    }
-
-    /// For numbers that are not negative.
-    #[inline(always)]
-    pub fn shift_down_by(self, bits: Self) -> Self {
-        Self(self.0 >> bits.0)
-    }
-
-    #[inline(always)]
-    pub fn rotate_left(self, bits: u32) -> Self {
-        self << bits | self.shift_down(32 - bits)
+    pub fn overwrite(&mut self, mask: WideMask<S>, value: Self) {
+        self.add_in(mask, value - *self);
     }
 
     #[inline(always)]
     pub fn to_real(self) -> Real<S> {
-        Real(self.0.to_float())
+        Real([self.0[0].to_float(), self.0[1].to_float()])
     }
 
     /// The floats whose bits these are.
     #[inline(always)]
     pub fn as_real(self) -> Real<S> {
-        Real(S::f32s::from_bits(self.0.cast_unsigned()))
+        Real([self.0[0].bitcast(), self.0[1].bitcast()])
     }
 }
 
 impl<S: Simd> Real<S> {
     #[inline(always)]
+    pub fn bits(self) -> Word<S> {
+        Word([self.0[0].bitcast(), self.0[1].bitcast()])
+    }
+
+    /// The lesser of two that are not negative, of which `other` may be not a number.
+    #[inline(always)]
+    pub fn min_number(self, other: Self) -> Self {
+        let lesser = |i: usize| S::f32s::from_bits(self.0[i].to_bits().min(other.0[i].to_bits()));
+        Self([lesser(0), lesser(1)])
+    }
+
+    #[inline(always)]
     pub fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
+        Self([self.0[0].sqrt(), self.0[1].sqrt()])
     }
 
     #[inline(always)]
-    pub fn truncate(self) -> Int<S> {
-        Int(self.0.to_int())
-    }
-
-    #[inline(always)]
-    pub fn bits(self) -> Int<S> {
-        Int(self.0.to_bits().cast_signed())
+    pub fn truncate(self) -> Word<S> {
+        Word([self.0[0].to_int(), self.0[1].to_int()])
     }
 }
 
 impl<S: Simd> Mask<S> {
     #[inline(always)]
     pub fn from_bits(simd: S, bits: u64) -> Self {
-        Self(S::mask32s::from_bitmask(simd, bits))
+        Self([S::mask16s::from_bitmask(simd, bits)])
     }
 
     #[inline(always)]
     pub fn bits(self) -> u64 {
-        self.0.to_bitmask()
+        self.0[0].to_bitmask()
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.any_true()
+        self.0[0].any_true()
     }
 }
 
-impl<S: Simd> Not for Mask<S> {
-    type Output = Self;
-
+impl<S: Simd> WideMask<S> {
     #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
+    pub fn any(self) -> bool {
+        (self.0[0] | self.0[1]).any_true()
     }
+}
+
+/// In which of a value's one or two vectors a lane is, and where.
+#[inline(always)]
+fn place_of<S: Simd>(lane: usize, vectors: usize) -> (usize, usize) {
+    let (lane, len) = (lane % lanes::<S>(), lanes::<S>() / vectors);
+    let place = if vectors == 2 { avx2::place_of::<S>(lane) } else { lane };
+    (place / len, place % len)
 }
 
 /// The lanes whose bits are set, lowest first.
@@ -213,5 +294,14 @@ impl Iterator for LanesIn {
         let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % MOST_LANES);
         self.0 &= self.0.wrapping_sub(1);
         lane
+    }
+}
+
+impl<S: Simd> Neg for Int<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        0.like(self) - self
     }
 }

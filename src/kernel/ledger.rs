@@ -1,5 +1,5 @@
-//! How timed effects are remembered without a list: each timed power has a few bits in every
-//! super's *ledger*, which is one word for most scenarios.
+//! How timed effects are remembered without a list: each timed power has a few bits in the *ledger*
+//! of every super on whom it can land. A ledger is one 16-bit word for most scenarios.
 //!
 //! - A stacking power's bits count its landings in this round. At the close the ledger goes into
 //!   a ring of past rounds, where the count is found again when it is due.
@@ -7,6 +7,9 @@
 //!   whose effect is on.
 
 use crate::model::{Affects, Duration, Effect, Power, PowerId, Scenario, Team};
+
+/// The sign bit stays clear, so that fields compare as numbers.
+const WORD_BITS: u32 = 15;
 
 /// What landing a power does to the ledger.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,17 +51,20 @@ pub struct Ledger {
     /// For each member, the powers that can land on it.
     pub counts: Vec<Vec<Count>>,
     pub timers: Vec<Vec<Timer>>,
-    /// For each word, the bits that count landings.
-    pub count_bits: Vec<i32>,
-    /// No score can be raised by more than this at once.
-    pub most_gain: i64,
+    pub words: usize,
+    /// For each attribute, the most by which timed effects can raise it at once, and lower it.
+    pub most_gain: [i64; 4],
+    pub most_loss: [i64; 4],
     /// A power of two, longer than any stacking effect.
     pub ring_len: usize,
-    bits_used: u32,
+    /// For each member, counting through all words.
+    bits_used: Vec<u32>,
 }
 
 impl Ledger {
-    pub fn new(scenario: &Scenario) -> Self {
+    /// `None` if a timer and its tag need more than a word: that takes a power of hundreds of
+    /// rounds, in more than 64 versions.
+    pub fn new(scenario: &Scenario) -> Option<Self> {
         let (powers, supers) = (scenario.powers(), scenario.supers().len());
         let mut casters = vec![Vec::new(); powers.len()];
         for member in 0..supers {
@@ -83,10 +89,11 @@ impl Ledger {
             entries: vec![Entry::default(); powers.len()],
             counts: vec![Vec::new(); supers],
             timers: vec![Vec::new(); supers],
-            count_bits: vec![0],
-            most_gain: 0,
+            words: 1,
+            most_gain: [0; 4],
+            most_loss: [0; 4],
             ring_len: 1,
-            bits_used: 0,
+            bits_used: vec![0; supers],
         };
         let receivers =
             |power: PowerId| receivers(scenario, powers[power].affects, &casters[power]);
@@ -96,8 +103,7 @@ impl Ledger {
             if stacks {
                 let most_a_round =
                     if affects == Affects::Caster { 1 } else { casters[power].len() as i32 };
-                let count = ledger.add_count(power, effect, most_a_round, rounds);
-                receivers(power).into_iter().for_each(|member| ledger.counts[member].push(count));
+                ledger.add_count(power, effect, most_a_round, rounds, &receivers(power))?;
                 most_at_once = most_a_round * (rounds + 1);
             } else if ledger.entries[power].timer == 0 {
                 let is_kin = |other: PowerId| {
@@ -105,44 +111,58 @@ impl Ledger {
                 };
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
-                for (kin, timer) in ledger.add_timer(powers, &family) {
+                let all: Vec<_> = family.iter().flat_map(|&(kin, _)| receivers(kin)).collect();
+                for (kin, timer) in ledger.add_timer(powers, &family, &all)? {
                     receivers(kin).into_iter().for_each(|member| ledger.timers[member].push(timer));
                 }
             }
-            ledger.most_gain +=
-                i64::from(effect.0.into_iter().fold(0, i32::max)) * i64::from(most_at_once);
+            for (attribute, part) in effect.0.into_iter().enumerate() {
+                let most = if part > 0 { &mut ledger.most_gain } else { &mut ledger.most_loss };
+                most[attribute] += i64::from(part.abs()) * i64::from(most_at_once);
+            }
         }
-        ledger
+        Some(ledger)
     }
 
-    pub fn words(&self) -> usize {
-        self.count_bits.len()
-    }
-
-    /// The word and the lowest bit of a new field.
-    fn reserve(&mut self, bits: u32) -> (usize, u32) {
-        // The sign bit stays clear, so that fields compare as numbers.
-        if self.bits_used + bits >= i32::BITS {
-            self.count_bits.push(0);
-            self.bits_used = 0;
+    /// The word and the lowest bit of a new field. Powers that never land on the same super may
+    /// have the same bits.
+    fn reserve(&mut self, bits: u32, receivers: &[usize]) -> Option<(usize, u32)> {
+        let mut first = receivers.iter().map(|&member| self.bits_used[member]).max().unwrap_or(0);
+        if first % WORD_BITS + bits > WORD_BITS {
+            first = first.next_multiple_of(WORD_BITS);
         }
-        self.bits_used += bits;
-        (self.words() - 1, self.bits_used - bits)
+        receivers.iter().for_each(|&member| self.bits_used[member] = first + bits);
+        let word = (first / WORD_BITS) as usize;
+        self.words = self.words.max(word + 1);
+        (bits <= WORD_BITS).then_some((word, first % WORD_BITS))
     }
 
-    fn add_count(&mut self, power: PowerId, effect: Effect, most: i32, rounds: i32) -> Count {
+    fn add_count(
+        &mut self,
+        power: PowerId,
+        effect: Effect,
+        most: i32,
+        rounds: i32,
+        receivers: &[usize],
+    ) -> Option<()> {
         let width = bits_for(most);
-        let (word, shift) = self.reserve(width);
-        self.count_bits[word] |= ones(width) << shift;
+        let (word, shift) = self.reserve(width, receivers)?;
         self.entries[power] = Entry { word, mark: 1 << shift, timer: 0 };
         self.ring_len = self.ring_len.max((rounds as usize + 1).next_power_of_two());
-        Count { word, effect, shift, bits: ones(width), rounds }
+        let count = Count { word, effect, shift, bits: ones(width), rounds };
+        receivers.iter().for_each(|&member| self.counts[member].push(count));
+        Some(())
     }
 
-    fn add_timer(&mut self, powers: &[Power], family: &[(PowerId, i32)]) -> Vec<(PowerId, Timer)> {
+    fn add_timer(
+        &mut self,
+        powers: &[Power],
+        family: &[(PowerId, i32)],
+        receivers: &[usize],
+    ) -> Option<Vec<(PowerId, Timer)>> {
         let timer_width = family.iter().map(|(_, rounds)| bits_for(rounds + 1)).max().unwrap_or(0);
         let width = timer_width + bits_for(family.len() as i32 - 1);
-        let (word, shift) = self.reserve(width);
+        let (word, shift) = self.reserve(width, receivers)?;
         let (timer, field) = (ones(timer_width) << shift, ones(width) << shift);
         let timers = family.iter().zip(0..).map(|(&(power, rounds), number)| {
             let tag = number << timer_width << shift;
@@ -159,7 +179,7 @@ impl Ledger {
                 },
             )
         });
-        timers.collect()
+        Some(timers.collect())
     }
 }
 

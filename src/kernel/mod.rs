@@ -7,35 +7,45 @@
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `lanes`, `lookup`, `dice`, `sorting` | vector arithmetic, tables, ChaCha8, a sorting network |
-//! | `plan`, `ledger`, `constants` | what is decided once for a scenario |
-//! | `fighter`, `field` | the state of all lanes, and the loop that refills them |
+//! | `lanes`, `widths`, `avx2` | vector arithmetic in 16 and 32 bits |
+//! | `lookup`, `dice`, `sorting`, `histogram` | tables, ChaCha8, a sorting network, counting |
+//! | `plan`, `features`, `ledger`, `constants` | what is decided once for a scenario |
+//! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
+//! | `field`, `tiers`, `start` | which battles play next |
 //! | `round`, `turn`, `targeting`, `movement`, `area`, `combat`, `effects` | the rules, step by step |
 //! | `counting` | tallies |
 //! | `dispatch` | the choice of instructions |
 //!
 //! Vector instructions are enabled only inside [`Simd::vectorize`](fearless_simd::Simd::vectorize),
-//! so whatever touches a vector is `#[inline(always)]`, and uses plain loops: a closure that the
+//! so whatever touches a vector is `#[inline(always)]`, and any closure is tiny: one that the
 //! compiler chose not to inline would run many times slower.
 
 mod area;
+mod avx2;
 mod combat;
 mod constants;
 mod counting;
 mod dice;
 mod dispatch;
 mod effects;
+mod features;
 mod field;
 mod fighter;
+mod histogram;
 mod lanes;
 mod ledger;
 mod lookup;
 mod movement;
+mod pack;
+mod picking;
 mod plan;
 mod round;
 mod sorting;
+mod start;
 mod targeting;
+mod tiers;
 mod turn;
+mod widths;
 
 #[cfg(test)]
 mod tests;

@@ -2,31 +2,34 @@
 
 use fearless_simd::Simd;
 
-use super::dice::split;
+use super::dice::Luck;
+use super::features::scope;
 use super::field::Field;
-use super::fighter::{ACTION, DOWN, KEY, SPEED};
-use super::lanes::Int;
+use super::fighter::{ACTION, DOWN, SLOT, SPEED};
+use super::lanes::{Operand, Word};
 use super::plan::action;
-use crate::dice::layout::{self, HIT_DIE, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
+use crate::dice::layout::{self, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
 
 /// Taken off initiatives, which reach 10,998, so that keys fit a signed word and stay above `DOWN`.
-const KEY_OFFSET: i32 = 8000;
+const KEY_OFFSET: i16 = 8000;
+/// How much of the tie-break is in a key's high half.
+const HIGH_TIE_BITS: u32 = TIE_BITS + MEMBER_BITS - 16;
 
-impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
+impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn play_round(&mut self, first_word: usize) {
-        self.round.add_in(self.playing, 1);
+        self.pack.round.add_in(self.pack.playing.widen(), 1);
         self.roll(first_word);
         self.sort_order();
-        self.area_key = Int::splat(self.simd, DOWN);
-        if DUEL && PLAIN {
+        self.area_key = Word::splat(self.simd, DOWN);
+        if DUEL && SCOPE == scope::PLAIN {
             // Worth a second copy of the turn only here, where a turn is shortest.
-            self.take_turn(self.order[0], self.playing);
-            self.take_turn(self.order[1], self.playing);
+            self.take_turn(self.order[0], self.pack.playing);
+            self.take_turn(self.order[1], self.pack.playing);
         } else {
             for place in 0..self.supers() {
                 let key = self.order[place];
-                let due = self.playing & key.gt(DOWN);
+                let due = self.pack.playing & key.gt(DOWN).narrow();
                 if !due.any() {
                     break;
                 }
@@ -34,9 +37,9 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
             }
         }
         self.end_due_effects();
-        self.playing = self.playing & self.round.lt(self.rules.max_rounds);
-        self.tick += 1;
-        self.counter.keep_up(self.tick, &mut self.fighters);
+        self.pack.playing = self.pack.playing & self.pack.round.lt(self.rules.max_rounds).narrow();
+        self.pack.tick += 1;
+        self.counter.keep_up(&mut self.pack);
     }
 
     /// Gives every super its key and its action.
@@ -44,21 +47,25 @@ impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
     fn roll(&mut self, first_word: usize) {
         let (supers, uses) = (self.supers(), self.uses());
         let words = &self.blocks.as_flattened()[first_word..][..2 * supers];
-        self.salt = words[0] & MEMBER_MASK as i32;
+        self.salt = Luck::new(words[0]).low & MEMBER_MASK as i16;
         for member in 0..supers {
-            let (fighter, constants) = (&mut self.fighters[member], &self.members[member]);
+            let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);
 
-            let (roll, rest) = split(words[layout::initiative_word(member)], self.rules.die);
+            let (roll, rest) =
+                Luck::new(words[layout::initiative_word(member)]).split(self.rules.die);
             let initiative = fighter.current(SPEED, uses) + roll - KEY_OFFSET;
-            let tie_break =
-                rest.shift_down(32 - TIE_BITS) << MEMBER_BITS | (self.salt ^ constants.index);
-            let key = (initiative << (TIE_BITS + MEMBER_BITS) | tie_break)
-                .when(fighter.is_standing(), DOWN);
-            (fighter[KEY], self.order[member]) = (key, key);
+            let high = initiative << HIGH_TIE_BITS | rest.high >> (16 - HIGH_TIE_BITS);
+            let low =
+                rest.high << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ constants.index);
+            let key = DOWN
+                .like(self.pack.round)
+                .when(self.pack.posts[member].is_down(), Word::from_halves(low, high));
+            (self.pack.posts[member].key, self.order[member]) = (key, key);
 
-            let (to_hit, rest) = split(words[layout::action_word(member)], HIT_DIE as i32);
-            let [action] = constants.actions.read(split(rest, constants.choices).0);
-            fighter[ACTION] = action | to_hit << action::ROLL_SHIFT;
+            let (to_hit, rest) =
+                Luck::new(words[layout::action_word(member)]).split(self.rules.hit_die);
+            let [action, slot] = constants.actions.read(rest.split(constants.choices).0);
+            (fighter[ACTION], fighter[SLOT]) = (action | to_hit << action::ROLL_SHIFT, slot);
         }
     }
 

@@ -4,49 +4,62 @@ use fearless_simd::Simd;
 
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Real};
-use super::plan::action;
+use super::lanes::{Real, WideMask, Word};
+use super::picking::{Who, masks_posts};
+use super::plan::flag;
+use super::turn::Deed;
 use crate::model::SLACK;
 
-impl<S: Simd, const DUEL: bool, const PLAIN: bool> Field<'_, S, DUEL, PLAIN> {
-    /// The key of the nearest on the team that the actor's action is aimed at.
+impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
-    pub fn nearest_aimed_at(&mut self, actor: &Fighter<S>) -> Int<S> {
+    pub fn main_target(&mut self, who: Who<S>, actor: &Post<S>, deed: &Deed<S>) -> Who<S> {
         if DUEL {
-            let other = self.fighters[0][KEY] ^ self.fighters[1][KEY] ^ actor[KEY];
-            other.when(actor[ACTION].has(action::HOSTILE), actor[KEY])
-        } else if self.uses().heights {
-            self.nearest(actor, true)
-        } else {
-            self.nearest(actor, false)
+            let other = self.pack.posts[0].key ^ self.pack.posts[1].key ^ who.key;
+            let member = (who.member ^ 1).when(deed.hostile, who.member);
+            return Who { key: other.when(deed.hostile.widen(), who.key), member };
         }
+        let nearest = if self.uses().heights {
+            self.nearest(actor, deed.at_team_b.widen(), true)
+        } else {
+            self.nearest(actor, deed.at_team_b.widen(), false)
+        };
+        Who::new(who.key.when(deed.flags.has(flag::ON_CASTER).widen(), nearest), self.salt)
     }
 
-    /// The actor and the fallen count as infinitely far. So the last of its team ties with them
-    /// all, and having the only key above `DOWN`, is its own target.
+    /// The key of the nearest on one team, whose posts are left in `candidates` if
+    /// [`Who::find`] will read them.
+    ///
+    /// The actor counts as fallen, and is its own target if that leaves nobody.
     #[inline(always)]
-    fn nearest(&mut self, actor: &Fighter<S>, heights: bool) -> Int<S> {
-        let at_team_b = actor[ACTION].has(action::AT_TEAM_B);
-        let (team_a, team_b) = self.fighters.split_at(self.plan.size_of_a);
+    fn nearest(&mut self, actor: &Post<S>, of_team_b: WideMask<S>, heights: bool) -> Word<S> {
+        let (team_a, team_b) = self.pack.posts.split_at(self.plan.size_of_a);
+        let (smaller, larger, of_larger) = if team_a.len() <= team_b.len() {
+            (team_a, team_b, of_team_b)
+        } else {
+            (team_b, team_a, !of_team_b)
+        };
+        let (last, keeps_places) = (&smaller[smaller.len() - 1], masks_posts::<S>(larger.len()));
         let mut least = Real::splat(self.simd, f32::INFINITY);
-        for (position, candidate) in self.candidates.iter_mut().enumerate() {
+        let scratch = self.candidates.iter_mut().zip(&mut self.squared_distances);
+        for (position, ((candidate, distance), one)) in scratch.zip(larger).enumerate() {
             // The smaller team's last member stands in for the places that it lacks.
-            let [of_a, of_b] =
-                [&team_a[position.min(team_a.len() - 1)], &team_b[position.min(team_b.len() - 1)]];
-            let mut other = Fighter::nobody(self.simd);
-            for field in [KEY, X, Y, Z] {
-                other[field] = of_b[field].when(at_team_b, of_a[field]);
+            let (other, mut post) = (smaller.get(position).unwrap_or(last), *actor);
+            post.key = one.key.when(of_larger, other.key);
+            for axis in axes(heights) {
+                post.place[axis] = one.place[axis].when(of_larger, other.place[axis]);
+                if keeps_places {
+                    candidate.place[axis] = post.place[axis];
+                }
             }
-            let counts = other.is_standing() & other[KEY].ne(actor[KEY]);
-            let squared = actor.distance_squared(&other, heights).when(counts, f32::INFINITY);
-            least = least.min(squared);
-            *candidate = (other[KEY], squared);
+            post.fell(post.key.eq(actor.key));
+            (candidate.key, *distance) = (post.key, actor.distance_squared(&post, heights));
+            least = least.min_number(*distance);
         }
         let tied = least.sqrt() + SLACK;
-        let mut earliest = Int::splat(self.simd, DOWN);
-        for &(key, squared) in &self.candidates {
-            earliest = earliest.max(key.when(squared.le(tied * tied), DOWN));
+        let mut earliest = Word::splat(self.simd, DOWN);
+        for (candidate, squared) in self.candidates.iter().zip(&self.squared_distances) {
+            earliest = earliest.max(candidate.key.when(squared.le(tied * tied), DOWN));
         }
-        earliest
+        actor.key.when(earliest.eq(DOWN), earliest)
     }
 }

@@ -7,10 +7,10 @@ use fearless_simd::Simd;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::combat::EXACT_DIVIDENDS;
 use super::constants::LaneRules;
 use super::dispatch::{Vectorised, on_level};
-use super::lanes::{Int, lanes};
+use super::features::EXACT_DIVIDENDS;
+use super::lanes::{Int, Word, lanes};
 use super::plan::Plan;
 use super::{Engine, dice, play};
 use crate::dice::layout;
@@ -59,7 +59,7 @@ fn engines_agree_on_random_scenarios() {
         assert_engines_agree(
             &random_scenario(seed, 12),
             seed,
-            first..first + 1 + seed % 101,
+            first..first + 1 + seed % 197,
             detail,
         );
     }
@@ -109,7 +109,98 @@ fn engines_agree_when_a_small_hit_carries_a_large_heal() {
 }
 
 #[test]
-fn only_a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
+fn engines_agree_on_both_sides_of_what_fits_16_bits() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    for seed in 0..7 * 4 * 3 * 20 {
+        // Four gains that add up to `total`, and four losses.
+        let totals = [10_000, 10_001, 19_998, 22_768, 22_769, 32_767, 32_769];
+        let (total, attribute) = (totals[seed as usize % 7], seed as usize % 4);
+        let parts = [0, 1, 2, 3].map(|earlier| (total - 9999 * earlier).clamp(0, 9999));
+        let signs = [[1, -1], [1, 0], [0, -1]][seed as usize % 3];
+        let timed = signs.into_iter().flat_map(|sign| parts.map(|part| sign * part)).enumerate();
+        let mut powers = Vec::from_iter(timed.map(|(id, part)| Power {
+            effect: Effect(std::array::from_fn(|i| if i == attribute { part } else { 0 })),
+            duration: Duration::Rounds(rng.random_range(5..30)),
+            affects: if part > 0 { Affects::Caster } else { Affects::Enemies },
+            stacks: false,
+            ..Power::plain(&format!("timed-{id}"))
+        }));
+        let effect = Effect([0, rng.random_range(-9999..=9999), 0, 0]);
+        powers.push(Power { effect, duration: Duration::Permanent, ..Power::plain("lasting") });
+        let rules = Rules {
+            hit_base: [10, 9999][rng.random_range(0..2)],
+            damage_base: 9999,
+            damage_divisor: [1_000_000, 20_000, 1][rng.random_range(0..3)],
+            lethal_drain: rng.random(),
+            max_rounds: 40,
+            ..Rules::default()
+        };
+        let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
+        let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
+        let scenario = assemble(rules, powers, [team.clone(), team]);
+        assert!(total > 10_000 || !Plan::new(&scenario).unwrap().uses.vast_effects);
+        assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
+    }
+}
+
+#[test]
+fn engines_agree_when_battles_move_through_every_tier() {
+    let scenarios = (0..).map(|seed| (seed, random_scenario(seed, 9)));
+    let is_long = |scenario: &Scenario| scenario.rules().max_rounds > 7;
+    let wanted =
+        scenarios.filter(|(_, scenario)| scenario.supers().len() > 11 && is_long(scenario));
+    for (seed, scenario) in wanted.take(20) {
+        assert_engines_agree(&scenario, seed, 0..500, EVERYTHING);
+    }
+}
+
+#[test]
+fn engines_agree_when_a_gift_reaches_more_allies_than_a_counter_can_hold() {
+    let cheer = |id| Power {
+        effect: Effect([1, 0, 0, 0]),
+        kind: PowerType::Multiple,
+        affects: Affects::Allies,
+        stacks: false,
+        duration: Duration::Rounds(0),
+        ..Power::plain(&format!("cheer-{id}"))
+    };
+    let team = vec![hero([50; 4], 0.0, &Vec::from_iter(0..64)); 40];
+    let rules = Rules { max_rounds: 2, ..Rules::default() };
+    let scenario = assemble(rules, (0..64).map(cheer).collect(), [team.clone(), team]);
+    assert!(Plan::new(&scenario).unwrap().small_amounts < 39);
+    assert_engines_agree(&scenario, 1, 0..3, EVERYTHING);
+}
+
+#[test]
+fn engines_agree_with_the_most_powers_and_someone_unarmed() {
+    let shot = |id| Power { range: 99.0, ..Power::plain(&format!("shot-{id}")) };
+    let ids = Vec::from_iter(0..limits::POWERS_A_BATTLE);
+    let armed = ids.chunks(limits::POWERS_A_SUPER).map(|own| hero([50; 4], 0.0, own)).collect();
+    let powers = ids.iter().map(shot).collect();
+    let scenario = assemble(Rules::default(), powers, [armed, vec![hero([60; 4], 90.0, &[]); 4]]);
+    assert_eq!(scenario.powers().len(), limits::POWERS_A_BATTLE + 1);
+    assert_engines_agree(&scenario, 1, 0..40, EVERYTHING);
+}
+
+#[test]
+fn a_timer_longer_than_a_word_falls_back_to_the_scalar_engine() {
+    let plan_exists = |versions: usize| {
+        let curse = |version| Power {
+            effect: Effect([-1 - version as i32, 0, 0, 0]),
+            duration: Duration::Rounds(500),
+            stacks: false,
+            ..Power::plain("curse")
+        };
+        let team = Vec::from_iter((0..versions).map(|version| hero([99; 4], 0.0, &[version])));
+        let rules = Rules { movement: Movement::Unlimited, ..Rules::default() };
+        let scenario = assemble(rules, (0..versions).map(curse).collect(), [team.clone(), team]);
+        Plan::new(&scenario).map(|_| assert_engines_agree(&scenario, 1, 0..2, EVERYTHING)).is_some()
+    };
+    assert_eq!([64, 65].map(plan_exists), [true, false]);
+}
+
+#[test]
+fn a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
     let engine_for = |kinds: usize| {
         let curse = |id| Power {
             effect: Effect([-1, 0, 0, 0]),
@@ -121,7 +212,7 @@ fn only_a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
         play(Engine::Portable, &scenario, 0, 0..1, EVERYTHING, &AtomicBool::new(false)).unwrap().1
     };
-    assert_eq!([engine_for(6), engine_for(30)], [Engine::Portable, Engine::Scalar]);
+    assert_eq!([engine_for(3), engine_for(30)], [Engine::Portable, Engine::Scalar]);
 }
 
 struct Arithmetic;
@@ -131,7 +222,7 @@ impl Vectorised for Arithmetic {
 
     fn run<S: Simd>(self, simd: S) {
         let mut rng = ChaCha8Rng::seed_from_u64(3);
-        let zero = Int::splat(simd, 0);
+        let zero = Word::splat(simd, 0);
 
         let (mut streams, mut numbers, mut block) =
             (dice::Streams::new(simd, u64::MAX - 5), zero, [zero; 16]);
@@ -157,17 +248,19 @@ impl Vectorised for Arithmetic {
             let (sides, nudge) = (rng.random_range(1..=1000), rng.random_range(-1..=1));
             let word = ((rng.random_range(0..=sides as i64) << 32) / i64::from(sides)
                 + i64::from(nudge)) as u32;
-            let (roll, rest) = dice::split(Int::splat(simd, word as i32), sides);
+            let luck = dice::Luck::new(Word::splat(simd, word as i32));
+            let (roll, rest) = luck.split(Int::splat(simd, sides as i16));
+            let rest = Word::from_halves(rest.low, rest.high);
             assert_eq!((roll.get(0) as u32, rest.get(0) as u32), layout::split(word, sides as u32));
 
             let divisor = (rng.random_range(1..=1_000_000) >> rng.random_range(0..20)).max(1);
             let near = rng.random_range(0..602_000_000) >> rng.random_range(0..12);
             let dividend = (near / divisor * divisor + nudge).max(0);
             plan.rules.damage_divisor = divisor;
-            let (rules, halves) = (LaneRules::new(simd, &plan), Int::splat(simd, 2 * dividend + 1));
-            let estimate = rules.estimate_quotient(halves);
+            let (rules, dividends) = (LaneRules::new(simd, &plan), Word::splat(simd, dividend));
+            let estimate = rules.estimate_quotient(dividends);
             assert!(dividend > EXACT_DIVIDENDS || estimate.get(0) == dividend / divisor);
-            assert_eq!(rules.correct_quotient(halves, estimate).get(0), dividend / divisor);
+            assert_eq!(rules.correct_quotient(dividends, estimate).get(0), dividend / divisor);
         }
     }
 }

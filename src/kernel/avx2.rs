@@ -1,0 +1,52 @@
+//! The three shuffles of AVX2 that keep to the halves of a vector. Elsewhere they give `None`.
+
+use fearless_simd::prelude::*;
+
+pub const fn is_used<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && S::i16s::LEN == 16
+}
+
+/// Where a lane's 32 bits are, counted through both vectors.
+#[inline(always)]
+pub fn place_of<S: Simd>(lane: usize) -> usize {
+    if is_used::<S>() { lane & 3 | (lane & 4) << 1 | (lane & 8) >> 1 } else { lane }
+}
+
+macro_rules! shuffle {
+    ($name:ident, |$a:ident, $b:ident| $body:expr) => {
+        #[inline(always)]
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+        pub fn $name<S: Simd>(pair: [S::i16s; 2]) -> Option<[S::i16s; 2]> {
+            #[cfg(target_arch = "x86_64")]
+            if let (true, Some(avx2)) = (is_used::<S>(), pair[0].token().level().as_avx2()) {
+                use std::arch::x86_64::*;
+
+                use fearless_simd::i16x16;
+
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn shuffle(avx2: Avx2, $a: __m256i, $b: __m256i) -> [__m256i; 2] {
+                        $body
+                    }
+                );
+                let raw = |i: usize| i16x16::from_slice(avx2, pair[i].as_slice()).into();
+                let shuffled = shuffle(avx2, raw(0), raw(1));
+                let wrapped = |i: usize| {
+                    let vector: i16x16<_> = shuffled[i].simd_into(avx2);
+                    S::i16s::from_slice(pair[0].token(), vector.as_slice())
+                };
+                return Some([wrapped(0), wrapped(1)]);
+            }
+            None
+        }
+    };
+}
+
+shuffle!(interleave, |a, b| [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]);
+shuffle!(narrow, |a, b| [_mm256_packs_epi32(a, b); 2]);
+shuffle!(deinterleave, |a, b| {
+    let lows_first = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+    let lows_first = _mm256_broadcastsi128_si256(lows_first);
+    let (a, b) = (_mm256_shuffle_epi8(a, lows_first), _mm256_shuffle_epi8(b, lows_first));
+    [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+});
