@@ -196,15 +196,16 @@ impl Simulator {
     }
 
     /// How many of a job's `battles` to play at one go: enough to fill the lanes many times over,
-    /// but a fraction of a second's work even if every battle runs to the round limit.
+    /// but a fraction of a second's work even if every battle runs to the round limit. Where both
+    /// can't hold, full lanes come first.
     pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
         const NANOSECONDS: u64 = 500_000_000;
         let supers = scenario.supers().len() as u64;
-        let slowness = if self.engine == Engine::Scalar { 8 } else { 1 };
+        let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
         let longest_battle =
             scenario.rules().max_rounds as u64 * supers * (4 + supers / 2) * slowness;
-        let timely = (NANOSECONDS / longest_battle).clamp(32, 1 << 15);
-        let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(32));
+        let timely = (NANOSECONDS / longest_battle).clamp(fewest, 1 << 15);
+        let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(4 * fewest));
         timely.min(fair_share)
     }
 }
