@@ -21,6 +21,43 @@ pub fn with_rules(scenario: &str, rules: &str) -> String {
     format!("{scenario}\n[rules]\n{rules}\n")
 }
 
+/// The squad with `text` in place of `original`.
+pub fn squad_with(original: &str, text: &str) -> String {
+    assert!(SQUAD.contains(original));
+    SQUAD.replacen(original, text, 1)
+}
+
+/// The squad, with two more timed attacks for each hero.
+pub fn squad_of_many_powers() -> String {
+    let mut file: toml::Table = SQUAD.parse().unwrap();
+    let heroes = Vec::from_iter(file["heroes"].as_table().unwrap().keys().cloned());
+    for (hero, rounds) in heroes.iter().flat_map(|hero| [(hero, 2), (hero, 3)]) {
+        let name = format!("{hero}-hex-{rounds}");
+        let power = toml::toml! {
+            effect = [-2, 0, -1, 0]
+            duration = rounds
+            range = 40
+            stacks = false
+        };
+        file["powers"].as_table_mut().unwrap().insert(name.clone(), power.into());
+        let powers = file["heroes"][hero].as_table_mut().unwrap().entry("powers");
+        powers.or_insert(toml::Value::Array(Vec::new())).as_array_mut().unwrap().push(name.into());
+    }
+    file.to_string()
+}
+
+/// The squad, with endurance in the thousands and hits in the hundreds.
+pub fn squad_of_large_numbers() -> String {
+    let mut file: toml::Table = SQUAD.parse().unwrap();
+    for (_, hero) in file["heroes"].as_table_mut().unwrap() {
+        hero["endurance"] = (hero["endurance"].as_integer().unwrap() * 100).into();
+    }
+    with_rules(
+        &file.to_string(),
+        "damage_base = 9000\ndamage_offset = 5000\ndamage_divisor = 100000",
+    )
+}
+
 /// The list of numbers that the baseline reads.
 pub fn for_baseline(text: &str, battles: u64) -> String {
     let scenario = Design::parse(text).unwrap().scenario().unwrap();

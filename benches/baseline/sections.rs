@@ -3,7 +3,7 @@
 use fairfight::Engine;
 
 use crate::contestants::{Arena, Timing};
-use crate::scenarios::{DUEL, SQUAD, WAR, teams_of, with_rules};
+use crate::scenarios::*;
 
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
 const TURNS: usize = 3;
@@ -90,7 +90,15 @@ pub fn shapes(arena: &Arena) {
     ];
     let settings =
         settings.map(|(name, scenario, rules)| (name.into(), with_rules(scenario, rules)));
-    on_the_fastest(arena, [[1, 5], [3, 7], [5, 5]].map(of_sizes).into_iter().chain(settings));
+    let squads = [
+        ("squad, 24 powers", squad_of_many_powers()),
+        ("squad, endurance in the thousands", squad_of_large_numbers()),
+        ("squad, a permanent buff", squad_with("duration = 3", "duration = 'permanent'")),
+        ("squad, effects past 16 bits", squad_with("-5 }\nduration = 1", "-9999 }\nduration = 4")),
+    ];
+    let uneven = [[1, 5], [3, 7], [5, 5], [1, 32]].map(of_sizes);
+    let squads = squads.map(|(name, text)| (name.into(), text));
+    on_the_fastest(arena, uneven.into_iter().chain(settings).chain(squads));
 }
 
 pub fn sizes(arena: &Arena) {
