@@ -119,7 +119,9 @@ fn charts_and_source(stored: &Stored) -> Result<(Vec<Chart>, String)> {
         }
         _ => {
             parts.push(match command {
-                "tune" => format!("up to {battles} a value"),
+                "tune" => {
+                    format!("up to {battles} a value{}", charts::answers::confirming(stored)?)
+                }
                 "tournament" => format!("{battles} a matchup"),
                 _ => format!("{battles} a comparison"),
             });

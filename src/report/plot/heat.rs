@@ -83,6 +83,18 @@ impl HeatMap {
         }
     }
 
+    /// The nearest x in the same cell that is clear of the cell's number. From the very centre it
+    /// goes to `side`, which is -1 or 1.
+    pub fn clear_of_number(&self, x: f64, side: f64) -> f64 {
+        const CLEARANCE: f64 = 0.36;
+        let borders = Self::borders(&self.xs);
+        let column = borders.partition_point(|&border| border < x).clamp(1, self.xs.len());
+        let (left, right) = (borders[column - 1], borders[column]);
+        let (centre, width) = ((left + right) / 2.0, right - left);
+        let side = if (x - centre).abs() < 1e-9 * width { side } else { x - centre };
+        centre + (x - centre).abs().max(CLEARANCE * width).copysign(side)
+    }
+
     fn rate(&self, column: usize, row: usize) -> Option<f64> {
         (column < self.xs.len()).then(|| *self.rates.get(row * self.xs.len() + column)?)?
     }
@@ -162,6 +174,16 @@ mod tests {
     fn no_contour_crosses_a_flat_map_or_a_gap() {
         assert!(square([Some(0.5); 4]).contour().is_empty());
         assert!(square([Some(0.1), Some(0.9), None, Some(0.9)]).contour().is_empty());
+    }
+
+    #[test]
+    fn a_mark_leaves_the_number_but_not_its_cell() {
+        // The borders are at -50, 50, 200 and 400.
+        let map = HeatMap { xs: vec![0.0, 100.0, 300.0], ys: vec![0.0], rates: vec![None; 3] };
+        let moved = [-50.0, 0.0, 10.0, 45.0, 60.0, 100.0, 210.0, 400.0]
+            .map(|x| map.clear_of_number(x, -1.0).round());
+        assert_eq!(moved, [-50.0, -36.0, 36.0, 45.0, 60.0, 71.0, 210.0, 400.0]);
+        assert_eq!(map.clear_of_number(0.0, 1.0), 36.0);
     }
 
     #[test]

@@ -75,11 +75,12 @@ pub(super) struct Stage<'a> {
     y: &'a Axis,
     /// Points along every line so far, which notes keep away from.
     inked: Vec<Point>,
+    rings: Vec<Point>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(picture: &'a mut Picture, area: Rect, x: &'a Axis, y: &'a Axis) -> Self {
-        Self { picture, area, x, y, inked: Vec::new() }
+        Self { picture, area, x, y, inked: Vec::new(), rings: Vec::new() }
     }
 
     pub fn place(&self, (x, y): Point) -> Point {
@@ -121,6 +122,7 @@ impl<'a> Stage<'a> {
             }
             Layer::Ring(at, color) => {
                 self.inked.push(self.place(*at));
+                self.rings.push(self.place(*at));
                 for (radius, color) in
                     [(6.5, palette::PAPER), (5.25, *color), (3.0, palette::PAPER)]
                 {
@@ -227,11 +229,13 @@ impl<'a> Stage<'a> {
             let mut parts = pointer.into_iter().chain([label.bounds()]);
             parts.all(|part| self.area.encloses(part) && self.picture.has_room_for(part))
         };
+        let strays = |label: &Label| is_nearer_another(label, (x, y), &self.rings);
         let best = (sides.into_iter().chain(corners))
             .map(|(dx, dy, align)| Label { at: (x + dx, y + dy), align, ..note.clone() })
-            .filter(has_room)
+            .filter(|label| has_room(label) && (!strays(label) || pointer((x, y), label).is_some()))
             .min_by_key(|label| {
-                20 * ink_under(label) + (label.at.1 - y).abs().max(NEAR).round() as usize
+                let rise = (label.at.1 - y).abs().max(NEAR).round() as usize;
+                (strays(label), 20 * ink_under(label) + rise)
             });
         let Some(label) = best else { return };
         if ink_under(&label) > 0 {
@@ -250,4 +254,28 @@ fn pointer((x, y): Point, note: &Label) -> Option<[Point; 2]> {
     let (dx, rise) = (note.at.0 - x, note.at.1 - y);
     let along = |distance: f64| (x + dx * distance / rise.abs(), y + distance.copysign(rise));
     (rise.abs() > NEAR + 1.0).then(|| [along(8.0), along(rise.abs() - 8.0)])
+}
+
+/// Whether a note stands nearer to another ring than to its own point, and so seems that ring's.
+fn is_nearer_another(note: &Label, own: Point, rings: &[Point]) -> bool {
+    let Rect { left, top, right, bottom } = note.bounds();
+    // A note reads along its middle line.
+    let distance = |(x, y): Point| (x - x.clamp(left, right)).hypot(y - (top + bottom) / 2.0);
+    rings.iter().any(|&ring| distance(ring) < distance(own))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_level_with_another_ring_or_beyond_it_misleads() {
+        let (own, other) = ((200.0, 100.0), (197.0, 86.0));
+        let misleads = |at| {
+            let note = Label::new("141 scores 48.7%", at, Font::NOTE, palette::INK);
+            is_nearer_another(&note.aligned(Align::Right), own, &[other, own])
+        };
+        let places = [(190.0, 86.0), (186.0, 100.0), (190.0, 72.0)];
+        assert_eq!(places.map(misleads), [true, false, true]);
+    }
 }

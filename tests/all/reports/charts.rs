@@ -1,5 +1,6 @@
 //! Each kind of chart says what its tables say.
 
+use super::legible::attribute;
 use super::{assert_shows, drawn, stems};
 use crate::support::Sandbox;
 
@@ -124,8 +125,9 @@ fn each_question_has_its_charts() {
             "Survival titan (Team A) vex (Team B)",
         ),
         ("compare duel.toml squad.toml", &["differences"], "Mean length"),
-        ("robustness duel.toml", &["readings"], "does not hold: lethal_drain = false moves"),
+        ("robustness duel.toml", &["readings"], "does not hold under lethal_drain = false"),
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
+        (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
         (&tune, &["tune"], "Target: 50% ± 1"),
         ("tournament squad.toml", &["matchups", "ratings"], "herald golem"),
         ("tournament duel.toml --slot teams.a.titan", &["matchups", "ratings"], "Against Team B"),
@@ -134,6 +136,21 @@ fn each_question_has_its_charts() {
         assert_eq!(stems(&sandbox, ".svg"), files);
         assert_shows(&charts.join(" "), &[shown, "300 battles", "seed 0"]);
     }
+}
+
+#[test]
+fn the_even_zone_of_robustness_lies_around_half_and_not_around_the_files_score() {
+    let sandbox = Sandbox::new();
+    let charts =
+        drawn(&sandbox, "robustness duel.toml --set heroes.titan.strength=90 --battles 300");
+    assert_shows(&charts[0], &["Even: 45% to 55%"]);
+    assert!(number(&sandbox, "readings", 0, "file_score_a") > 0.6);
+
+    let svg = sandbox.read("out/readings.svg");
+    let tag_before = |end: &str| svg.rsplit_once(end).unwrap().0.rsplit('<').next().unwrap();
+    let measure = |tag, name| attribute(tag, name).unwrap().parse::<f64>().unwrap();
+    let (zone, tick_of_zero) = (tag_before("fill=\"#E0F2EC\""), tag_before(">\n0\n<"));
+    assert!(measure(zone, "x") + measure(zone, "width") < measure(tick_of_zero, "x"));
 }
 
 #[test]

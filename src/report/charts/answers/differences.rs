@@ -7,7 +7,7 @@ use crate::report::canvas::palette;
 use crate::report::charts::Source;
 use crate::report::plot::{Chart, Swatch};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{amount, percent, signed};
+use crate::report::words::{amount, exact, percent, signed};
 
 const LENGTH: &str = "mean_rounds";
 const SURVIVAL: &str = "survival_rate.";
@@ -35,11 +35,12 @@ pub fn of_compare(source: &Source) -> Result<Chart> {
         }
     }
 
-    let tolerance = source.option("tolerance").map(|tolerance| tolerance * 100.0);
-    let (rates, cut) = forest("Change in percentage points", rates, tolerance);
+    let zone = source.option("tolerance").map(|tolerance| around(0.0, tolerance));
+    let (rates, cut) = forest("Change in percentage points", rates, zone);
     let (lengths, _) = forest("Change in rounds", lengths, None);
     let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
-    let chart = with_keys(Chart::new("differences", source.verdict(), subtitle), tolerance);
+    let chart = Chart::new("differences", source.verdict(), subtitle);
+    let chart = with_keys(chart, zone.map(|_| "Within the tolerance".into()));
     Ok([rates, lengths].into_iter().filter(|plot| !plot.rows.is_empty()).fold(chart, Chart::with))
 }
 
@@ -60,46 +61,83 @@ fn metric_name(source: &Source, metric: &str) -> String {
 }
 
 pub fn of_robustness(source: &Source) -> Result<Chart> {
-    let readings =
-        all_records(source.stored, "readings", "path value score_a holds difference~", |record| {
-            let label = format!(
-                "{} = {}",
-                record.name("path").trim_start_matches("rules."),
-                record.name("value")
-            );
-            let score = format!("score {}", percent(record.rate("score_a")?));
-            Ok((
-                record.flag("holds")?,
-                Difference::new(label, record.interval("difference")?.mapped(100.0, 0.0), score),
-            ))
-        })?;
-    let tolerance = source.option("tolerance").map(|tolerance| tolerance * 100.0);
-    let (holds, readings): (Vec<_>, Vec<_>) = readings.into_iter().unzip();
-    let verdict = if holds.contains(&false) { "does not hold" } else { "holds" };
-    let size = |reading: &&Difference| reading.change.estimate.abs();
-    let finding = match readings.iter().max_by(|one, other| size(one).total_cmp(&size(other))) {
-        Some(most) if size(&most) > 0.0 => format!(
-            "{} moves the score most, by {} points",
-            most.label,
-            signed(most.change.estimate, 1)
-        ),
-        _ => "no other rule moves the score".into(),
-    };
-    let title = format!("Change in the score of {}, in percentage points", source.team_names[0]);
-    let subtitle =
-        "Each other rule against the file’s own, on the same dice. Whiskers are 95% intervals.";
-    let chart = with_keys(
-        Chart::new("readings", format!("The verdict {verdict}: {finding}"), subtitle),
-        tolerance,
+    let file_scores = all_records(source.stored, "readings", "file_score_a", |record| {
+        record.rate("file_score_a")
+    })?;
+    let as_written = file_scores.first().copied().unwrap_or(0.5);
+    let columns = "path value score_a holds difference~";
+    let readings = all_records(source.stored, "readings", columns, |record| {
+        let path = record.name("path");
+        let label = format!("{} = {}", path.trim_start_matches("rules."), record.name("value"));
+        let score = format!("score {}", percent(record.rate("score_a")?));
+        let change = record.interval("difference")?.mapped(100.0, 0.0);
+        Ok((record.flag("holds")?, Difference::new(label, change, score)))
+    })?;
+    let title = headline(&readings);
+    let subtitle = format!(
+        "Each other rule against the file’s own, which score {}, on the same dice. Whiskers are \
+         95% intervals.",
+        percent(as_written)
     );
-    Ok(chart.with(forest(&title, readings, tolerance).0))
+    // The tolerance is measured from 50%, and the axis from the file's score.
+    let tolerance = source.option("tolerance");
+    let zone = tolerance.map(|tolerance| around(0.5 - as_written, tolerance));
+    let zone_name = tolerance
+        .map(|tolerance| around(0.5, tolerance))
+        .map(|(from, to)| format!("Even: {}% to {}%", exact(from), exact(to)));
+    let axis = format!("Change in the score of {}, in percentage points", source.team_names[0]);
+    let readings = readings.into_iter().map(|(_, reading)| reading).collect();
+    let chart = with_keys(Chart::new("readings", title, subtitle), zone_name);
+    Ok(chart.with(forest(&axis, readings, zone).0))
 }
 
-fn with_keys(chart: Chart, tolerance: Option<f64>) -> Chart {
-    with_unsure_key(chart.key(Swatch::Dot, palette::GAIN, "Higher").key(
-        Swatch::Dot,
-        palette::LOSS,
-        "Lower",
-    ))
-    .key_if(tolerance.is_some(), Swatch::Fill, palette::FAIR_ZONE, "Within the tolerance")
+/// Names the largest move among the rules that break the verdict, or else among all.
+fn headline(readings: &[(bool, Difference)]) -> String {
+    let rank = |(holds, reading): &&(bool, Difference)| (!holds, reading.change.estimate.abs());
+    let chief = readings.iter().max_by(|one, other| {
+        let (one, other) = (rank(one), rank(other));
+        one.0.cmp(&other.0).then(one.1.total_cmp(&other.1))
+    });
+    match chief {
+        Some((false, Difference { label, change, .. })) => format!(
+            "The verdict does not hold under {label}, which moves the score by {} points",
+            signed(change.estimate, 1)
+        ),
+        Some((true, Difference { label, change, .. })) if change.estimate != 0.0 => format!(
+            "The verdict holds: {label} moves the score most, by {} points",
+            signed(change.estimate, 1)
+        ),
+        _ => "The verdict holds: no other rule moves the score".into(),
+    }
+}
+
+/// In percentage points.
+fn around(middle: f64, tolerance: f64) -> (f64, f64) {
+    (100.0 * (middle - tolerance), 100.0 * (middle + tolerance))
+}
+
+fn with_keys(chart: Chart, zone_name: Option<String>) -> Chart {
+    let chart = chart.key(Swatch::Dot, palette::GAIN, "Higher");
+    let chart = with_unsure_key(chart.key(Swatch::Dot, palette::LOSS, "Lower"));
+    zone_name
+        .into_iter()
+        .fold(chart, |chart, name| chart.key(Swatch::Fill, palette::FAIR_ZONE, name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Interval;
+
+    #[test]
+    fn a_broken_verdict_names_a_rule_that_breaks_it() {
+        let told = |holds: [bool; 2]| {
+            let moves = [("far", 4.0), ("over the edge", -2.0)].map(|(label, points)| {
+                Difference::new(label.into(), Interval::around(points, 0.1), String::new())
+            });
+            headline(&Vec::from_iter(holds.into_iter().zip(moves)))
+        };
+        assert!(told([true, true]).starts_with("The verdict holds: far moves"));
+        assert!(told([true, false]).starts_with("The verdict does not hold under over the edge"));
+    }
 }

@@ -28,17 +28,16 @@ impl Difference {
     }
 }
 
-/// The rows, and a sentence if there were too many to show. `tolerance` is shaded each side of 0.
+/// The rows, and a sentence if there were too many to show. `zone` is shaded.
 pub fn forest(
     title: &str,
     mut differences: Vec<Difference>,
-    tolerance: Option<f64>,
+    zone: Option<(f64, f64)>,
 ) -> (Rows, String) {
     differences.sort_by(|one, other| {
         one.group.cmp(&other.group).then(other.change.estimate.total_cmp(&one.change.estimate))
     });
     let cut = Rows::keep_ends(&mut differences);
-    let zone = tolerance.map(|tolerance| (-tolerance, tolerance));
     let ends = differences.iter().map(|one| (one.change.low, one.change.high)).chain(zone);
     let axis =
         Axis::over(title, Unit::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0])).padded(0.06);

@@ -6,6 +6,8 @@ mod tournament;
 mod tune;
 mod weights;
 
+pub use tune::confirming;
+
 use super::Source;
 use crate::Result;
 use crate::report::plot::Chart;

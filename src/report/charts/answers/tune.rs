@@ -6,6 +6,8 @@ use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::report::record::{Record, all_records};
 use crate::report::words::{exact, percent, printable};
+use crate::results::Stored;
+use crate::stats::words::grouped;
 
 pub fn trials(source: &Source) -> Result<Chart> {
     let read = |record: Record| {
@@ -64,4 +66,14 @@ pub fn trials(source: &Source) -> Result<Chart> {
             format!("Target: {}% ± {}", exact(target * 100.0), exact(tolerance * 100.0)),
         )
         .with(Graph::new(x.padded(0.015), Axis::rate(&source.score_title()), 290.0, layers)))
+}
+
+/// The end of the last line's count of battles, if confirming an answer took more than that.
+pub fn confirming(stored: &Stored) -> Result<String> {
+    if !stored.has("answers") {
+        return Ok(String::new());
+    }
+    let counts = all_records(stored, "answers", "battles", |record| record.count("battles"))?;
+    let most = counts.into_iter().max().filter(|&most| most > stored.manifest().findings.battles);
+    Ok(most.map_or_else(String::new, |most| format!(", and {} to confirm", grouped(most))))
 }

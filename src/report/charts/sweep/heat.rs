@@ -91,12 +91,7 @@ impl Pair {
         let is_coarse = upward.are_named() || across.len().max(upward.len()) <= 4;
         let contour = if is_coarse { map.stepped_contour() } else { map.contour() };
         let mut layers = vec![map.cells(bar, is_coarse)];
-        // Marks go toward a corner of a cell that has a number in it.
-        let [x, y] = self.axes();
-        let aside = |(at_x, at_y): (f64, f64), side: f64| match is_coarse {
-            true => (at_x + side * 0.36 * (x.high - x.low) / across.len() as f64, at_y),
-            false => (at_x, at_y),
-        };
+        let aside = |(x, y), side| (if is_coarse { map.clear_of_number(x, side) } else { x }, y);
         let points = self.drawn().into_iter().map(|at| aside(at, 1.0)).collect();
         layers.push(Layer::Dots { points, radius: 1.5, color: palette::MUTED });
         layers.extend(contour.into_iter().map(|ends| Layer::Line {
@@ -108,6 +103,7 @@ impl Pair {
         let rows = upward.len() as f64;
         let height =
             if upward.are_named() { height.clamp(16.0 * rows, 52.0 * rows) } else { height };
+        let [x, y] = self.axes();
         Graph { has_grid: false, ..Graph::new(x, y, height, layers) }
     }
 }
