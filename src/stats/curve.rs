@@ -25,6 +25,12 @@ pub(crate) struct CurvePoint {
     pub draw_rate: f64,
 }
 
+impl CurvePoint {
+    fn is_drawn(&self) -> bool {
+        self.draw_rate >= MOSTLY_DRAWS
+    }
+}
+
 /// A passage from clearly one side of a level to clearly the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Crossing {
@@ -53,7 +59,7 @@ pub(crate) struct Curve {
     /// The highest first.
     pub cliffs: Vec<Span>,
     pub plateaus: Vec<Span>,
-    /// The axis changes nothing that these battles can show.
+    /// Some score lies in every point's interval.
     pub flat: bool,
     whole: Option<Span>,
     closest: Option<CurvePoint>,
@@ -67,12 +73,15 @@ impl Curve {
         points.dedup_by_key(|point| point.x);
         let bands = |drawn: bool| {
             let is_outside = |point: &CurvePoint| {
-                !FAIR_BAND.contains(&point.score.estimate)
-                    || (point.draw_rate >= MOSTLY_DRAWS) != drawn
+                !FAIR_BAND.contains(&point.score.estimate) || point.is_drawn() != drawn
             };
             points.split(is_outside).filter(|run| !run.is_empty()).map(Span::over).collect()
         };
-        let gap = |point: &CurvePoint| (point.score.estimate - 0.5).abs();
+        // An even score that was fought for comes before one that draws made.
+        let gap = |point: &CurvePoint| {
+            let is_fought = point.score.contains(0.5) && !point.is_drawn();
+            (point.score.estimate - 0.5).abs() - f64::from(is_fought)
+        };
         let highest_low = points.iter().map(|point| point.score.low).fold(0.0, f64::max);
         let crossings = crossings(&points, 0.5);
         Self {
@@ -90,7 +99,8 @@ impl Curve {
     /// The description in words. The first sentence is the verdict.
     pub fn sentences(&self, axis: &str, team_names: &[String; 2]) -> Vec<String> {
         let (Some(whole), Some(closest)) = (self.whole, self.closest) else { return Vec::new() };
-        let mut sentences = vec![self.verdict(axis, team_names, whole, closest)];
+        let mut sentences =
+            vec![self.verdict(axis, team_names, whole, closest) + self.caveat(closest)];
         let mut tell = |opening: &str, spans: &[Span], each: &dyn Fn(&Span) -> String| {
             if !spans.is_empty() {
                 sentences.push(format!("{opening} {}.", listing(spans.iter().map(each), NAMED)));
@@ -109,7 +119,9 @@ impl Curve {
             let [from, to] = [cliff.from, cliff.to].map(|end| percent(end.score.estimate));
             format!("{} ({from} to {to})", cliff.place())
         });
-        for (constant, opening) in [(true, "Nothing changes"), (false, "There is a plateau")] {
+        for (constant, opening) in
+            [(true, "The score does not change"), (false, "There is a plateau")]
+        {
             let alike = self.plateaus.iter().filter(|plateau| plateau.constant == constant);
             tell(opening, &alike.copied().collect::<Vec<_>>(), &|plateau| {
                 format!("{} ({})", plateau.place(), percent(plateau.from.score.estimate))
@@ -127,11 +139,10 @@ impl Curve {
                 format!("The score of {team} is {score} at {axis} = {x}.")
             }
             _ if self.flat && whole.constant => {
-                format!("{axis} changes nothing {place}: the score of {team} stays at {score}.")
+                format!("The score of {team} stays at {score} for {axis} {place}.")
             }
             _ if self.flat => format!(
-                "{axis} changes nothing that these battles can show {place}: the score of {team} \
-                 stays near {score}."
+                "The score of {team} stays near {score} for {axis} {place}: all its intervals overlap."
             ),
             [] if closest.score.contains(0.5) => format!(
                 "The score of {team} reaches 50% at {axis} = {x} ({score}) without clearly crossing it."
@@ -153,6 +164,18 @@ impl Curve {
                 self.crossings.len(),
                 listing(self.crossings.iter().map(Crossing::place), NAMED)
             ),
+        }
+    }
+
+    /// What to add to a verdict that names a place where draws make the score even.
+    fn caveat(&self, closest: CurvePoint) -> &'static str {
+        let is_drawn =
+            |crossing: &Crossing| crossing.before.is_drawn() || crossing.after.is_drawn();
+        match &self.crossings[..] {
+            [] if closest.is_drawn() => " But most battles there are draws.",
+            [only] if is_drawn(only) => " But most battles at the crossing are draws.",
+            several if several.iter().any(is_drawn) => " But at some, most battles are draws.",
+            _ => "",
         }
     }
 }
@@ -310,7 +333,7 @@ mod tests {
         );
         let features = [
             "There is a cliff from 2 to 3 (20.0% to 40.0%).",
-            "Nothing changes from 0 to 2 (20.0%).",
+            "The score does not change from 0 to 2 (20.0%).",
             "There is a plateau from 3 to 6 (40.0%).",
         ];
         assert_eq!(sentences[1..], features);
@@ -322,13 +345,11 @@ mod tests {
         let mut idle = points(&[50.0; 4]);
         idle.iter_mut().for_each(|point| point.draw_rate = 1.0);
         let expected = [
-            "x changes nothing from 0 to 3: the score of Red stays at 50.0%.",
+            "The score of Red stays at 50.0% for x from 0 to 3. But most battles there are draws.",
             "Draws, not balance, make the score even from 0 to 3 (draws reach 100%).",
         ];
         assert_eq!(told(&idle), expected);
-        assert!(
-            told(&points(&[30.0, 30.2, 29.9]))[0].contains("nothing that these battles can show")
-        );
+        assert!(told(&points(&[30.0, 30.2, 29.9]))[0].contains("all its intervals overlap"));
     }
 
     #[test]
@@ -340,6 +361,24 @@ mod tests {
             "Draws, not balance, make the score even from 3 to 4 (draws reach 90.0%).",
         ];
         assert_eq!(told(&stalling)[1..3], expected);
+    }
+
+    #[test]
+    fn the_verdict_says_when_draws_make_its_even_score() {
+        let verdict = |percents: &[f64], drawn: usize| {
+            let mut points = points(percents);
+            points[drawn].draw_rate = 1.0;
+            told(&points).remove(0)
+        };
+        assert!(verdict(&[30.0, 40.0, 50.0], 2).ends_with("there are draws."));
+        assert!(verdict(&[30.0, 50.0, 70.0], 1).ends_with("at the crossing are draws."));
+        assert!(
+            verdict(&[30.0, 70.0, 50.0, 30.0], 2).ends_with("at some, most battles are draws.")
+        );
+        assert!(verdict(&[30.0, 70.0, 50.0], 2).ends_with("higher ones Red."));
+        assert!(
+            verdict(&[30.0, 49.9, 50.0], 2).ends_with("x = 1 (49.9%) without clearly crossing it.")
+        );
     }
 
     #[test]

@@ -101,7 +101,8 @@ impl Account<'_> {
         let mut scores = found.trials.values().map(|standing| standing.score().estimate);
         let first = scores.next();
         if scores.all(|score| Some(score) == first) {
-            notes.push("The score is the same at every value tried; tune another setting.".into());
+            let remedy = "widen the range, or tune another setting";
+            notes.push(format!("The score is the same at every value tried; {remedy}."));
         } else if !self.is_answered() && found.crossings.is_empty() && unsure().next().is_none() {
             notes.push(
                 "Widen the range, or tune another setting: `weights` shows which ones matter."
