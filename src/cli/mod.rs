@@ -1,6 +1,7 @@
 //! The command line: the only place that prints, or knows clap, indicatif and signals.
 
 mod answers;
+mod arguments;
 mod command_line;
 mod input;
 mod json;
@@ -70,7 +71,7 @@ enum Exit {
 
 /// The whole program.
 pub fn main() -> ExitCode {
-    let exit = execute(Cli::parse().command).unwrap_or_else(|error| {
+    let exit = execute(arguments::parse::<Cli>().command).unwrap_or_else(|error| {
         terminal::report(&error);
         match error {
             Error::Input(_) => Exit::BadInput,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::session::Session;
-use super::{Exit, Simulation, command_line, summaries, terminal};
+use super::{Exit, Simulation, arguments, command_line, summaries, terminal};
 use crate::config::Grid;
 use crate::stats::words::{counted, grouped};
 use crate::study::sweep::{Job, Request, Resumption, Shard};
@@ -55,6 +55,7 @@ struct Batch {
     /// Stop each point once its win_rate_a is known to ±P, such as 0.005; --battles is then a cap
     /// [default cap: 100M]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     precision: Option<f64>,
     /// Also write the `battles` table, with a row for every battle
     #[arg(long)]

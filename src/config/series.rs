@@ -51,6 +51,10 @@ impl Series {
                     "the list has more than {POINTS} values, the most in a sweep"
                 )));
             }
+            None if path.field.kind.bounds().is_some() && has_thousands_comma(text) => {
+                let title = format!("{} seems to have a comma inside a number", quoted(text));
+                return Err(refuse(title).help("commas part the values, so write 1000 for 1,000"));
+            }
             None => {
                 let item = |item| {
                     path.parse_value(file, item, span).map_err(|problem| {
@@ -157,6 +161,12 @@ impl Series {
     }
 }
 
+/// Nobody writes a value as `000` or `050`. `1,500` can't be told from two values.
+fn has_thousands_comma(list: &str) -> bool {
+    let is_group = |item: &str| matches!(item.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', ..]);
+    list.split(',').skip(1).any(is_group)
+}
+
 /// What is not even a number may be a range written another way, such as `1-5`.
 fn with_forms(problem: Problem, text: &str) -> Problem {
     if parse_number(text).is_some() { problem } else { problem.help(FORMS) }
@@ -193,6 +203,8 @@ mod tests {
         for (axis, expected) in [
             ("rules.hit_base=", "no values"),
             ("rules.hit_base=1,,2", "not empty"),
+            ("rules.hit_base=500,1,000", "a comma inside a number"),
+            ("powers.drain.range=1,050.5", "a comma inside a number"),
             ("rules.hit_base=1..", "not empty"),
             ("rules.hit_base=1-5", "write FROM..TO"),
             ("rules.hit_base=0..1e18", "not `1e18`"),

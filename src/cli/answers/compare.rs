@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::shown::{self, Style, points, signed};
 use crate::cli::text::percent;
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, arguments};
 use crate::{Compare, Design, Result, Results};
 
 const MOST_ROWS: usize = 40;
@@ -25,6 +25,7 @@ pub struct CompareCommand {
     set_new: Vec<String>,
     /// The smallest change that matters: in a rate, and as a share of the battle's length
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
     #[command(flatten)]
     simulation: Simulation,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::shown::{self, points};
 use crate::cli::text::percent;
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, arguments};
 use crate::{Result, Results, Robustness};
 
 /// Does the verdict survive another rounding, movement, drain or formation rule?
@@ -16,6 +16,7 @@ pub struct RobustnessCommand {
     file: PathBuf,
     /// How far from 0.5 a score still counts as even
     #[arg(long, value_name = "T", default_value_t = 0.05, allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
     #[command(flatten)]
     simulation: Simulation,

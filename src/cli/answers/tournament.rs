@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::shown::{self, Row, points};
 use crate::cli::text::{Table, percent};
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, arguments};
 use crate::{Error, Result, Results, Tournament};
 
 const MOST_ROWS: usize = 30;
@@ -33,6 +33,7 @@ pub struct TournamentCommand {
     max_entrants: Option<usize>,
     /// The smallest edge in score that counts as beating someone
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
     #[command(flatten)]
     simulation: Simulation,

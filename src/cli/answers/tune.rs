@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::shown;
 use crate::cli::text::percent;
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, arguments};
 use crate::stats::words::{grouped, number};
 use crate::{Result, Results, Tune};
 
@@ -26,9 +26,11 @@ pub struct TuneCommand {
     vary: String,
     /// The score to reach for team a, with a draw as half a win
     #[arg(long, value_name = "SCORE", default_value_t = 0.5, allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     target: f64,
     /// How far from the target a score is still fair
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
     /// How many evenly spread values to try before narrowing
     #[arg(long, value_name = "N", default_value_t = 101, allow_hyphen_values = true)]

@@ -37,7 +37,7 @@ pub struct MemberRow {
 pub struct PowerRow {
     name: String,
     /// Whose it is, if members have different versions of it.
-    members: Option<String>,
+    members: Option<Vec<String>>,
     affects: &'static str,
     #[serde(rename = "type")]
     kind: &'static str,
@@ -148,10 +148,9 @@ impl Resolved {
             let parts: Vec<_> =
                 parts.map(|(attribute, part)| format!("{part:+} {}", attribute.name())).collect();
             table.row([
-                power
-                    .members
-                    .as_ref()
-                    .map_or(power.name.clone(), |members| format!("{} ({members})", power.name)),
+                power.members.as_ref().map_or(power.name.clone(), |members| {
+                    format!("{} ({})", power.name, listing(members, 2))
+                }),
                 power.affects.to_owned(),
                 power.kind.to_owned(),
                 if parts.is_empty() { "none".to_owned() } else { parts.join(", ") },
@@ -236,7 +235,7 @@ impl PowerRow {
         });
         Self {
             name: name.clone(),
-            members: has_versions.then(|| listing(holders, 2)),
+            members: has_versions.then(|| holders.collect()),
             affects: affects.word(),
             kind: kind.word(),
             range: as_typed(*range),
@@ -252,7 +251,7 @@ impl PowerRow {
 
 impl PairingRow {
     fn new(scenario: &Scenario, (attacker, defender): (usize, usize)) -> Self {
-        let Opening { hit_chance, damage } = Opening::new(scenario, attacker, defender);
+        let Opening { hit_chance, damage, .. } = Opening::new(scenario, attacker, defender);
         let team = scenario.team_of(attacker).key();
         let [attacker, defender] =
             [attacker, defender].map(|member| scenario.supers()[member].id.clone());

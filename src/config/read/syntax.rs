@@ -49,6 +49,13 @@ pub(super) fn parse<'a>(source: &'a Span, problems: &mut Problems) -> Option<Spa
     None
 }
 
+/// The value of a line such as `values = 40..50:2`, even in brackets.
+fn bare_range(line: &str) -> Option<&str> {
+    let value = line.split_once('=')?.1.split('#').next()?.trim().trim_matches(['[', ']', ' ']);
+    let is_numeric = value.bytes().all(|byte| byte.is_ascii_digit() || b"+-.:".contains(&byte));
+    (is_numeric && value.contains("..")).then_some(value)
+}
+
 /// The parser's error, in terms of what the writer probably did.
 fn cause(line: &Span, span: &Span, message: &str) -> Problem {
     let text = line.text();
@@ -79,6 +86,20 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
         return explain(span, &title, "rename or remove one of the two");
     }
     let is_header = text.trim_start().starts_with('[');
+    if let Some(range) = bare_range(text) {
+        return explain(
+            span,
+            "a range needs quotes",
+            &format!("write \"{}\"", shortened(range, 60)),
+        );
+    }
+    if let Some(percent) = stray(&['%']).filter(|_| !is_header) {
+        return explain(
+            &percent,
+            "a value cannot be a percentage",
+            "scores and effects are whole numbers, and rates are fractions such as 0.45",
+        );
+    }
     if let Some(colon) = stray(&[':']).filter(|_| !is_header) {
         return explain(
             &colon,

@@ -15,6 +15,8 @@ pub(crate) struct Opening {
     pub hit_chance: i32,
     /// The mean of many hits, which has a fraction only under `"carry"`.
     pub damage: f64,
+    /// Before rounding and `min_damage`.
+    exact: f64,
 }
 
 impl Opening {
@@ -26,7 +28,7 @@ impl Opening {
         let exact = f64::from(hit.raw * hit.factor) / f64::from(rules.damage_divisor);
         let carries = rules.damage_rounding == Rounding::Carry;
         let damage = if carries { exact.max(rules.min_damage.into()) } else { hit.amount.into() };
-        Self { hit_chance: rules.needed_to_hit(attacker, defender).clamp(0, 100), damage }
+        Self { hit_chance: rules.needed_to_hit(attacker, defender).clamp(0, 100), damage, exact }
     }
 }
 
@@ -56,7 +58,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         format!("{} ({})", quoted(&scenario.supers()[member].id), scenario.team_of(member).key())
     };
     let (mut misses, mut harmless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
-    let mut peaceful = Team::BOTH.to_vec();
+    let (mut peaceful, mut rounding_helps) = (Team::BOTH.to_vec(), false);
     for attacker in 0..scenario.supers().len() {
         let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
         let attacks: Vec<_> = powers.filter(|power| power.affects == Affects::Enemies).collect();
@@ -69,7 +71,10 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         for defender in scenario.members(team.other()) {
             match Opening::new(scenario, attacker, defender) {
                 Opening { hit_chance: 0, .. } => misses.push([attacker, defender]),
-                Opening { damage: 0.0, .. } if !drains => harmless.push([attacker, defender]),
+                Opening { damage: 0.0, exact, .. } if !drains => {
+                    harmless.push([attacker, defender]);
+                    rounding_helps |= exact > 0.0;
+                }
                 _ => {}
             }
         }
@@ -86,15 +91,16 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         listing(words.take(pairs.len()), SHOWN)
     };
     let peaceful = listing(peaceful.into_iter().map(|team| format!("team {}", team.key())), 2);
+    let rounding = if rounding_helps { " or another `rules.damage_rounding`" } else { "" };
     [
         (pairs(misses, "hit"), " at their starting scores; narrow the gap in speed + agility, or raise `rules.hit_base`"),
-        (pairs(harmless, "hurt"), " at their starting scores; raise strength + speed, or set `rules.min_damage` or another `rules.damage_rounding`"),
+        (pairs(harmless, "hurt"), &format!(" at their starting scores; raise strength + speed, or set `rules.min_damage`{rounding}")),
         (listing(stranded, SHOWN), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer"),
         (peaceful, " cannot attack; give someone a power that affects enemies"),
     ]
     .into_iter()
     .filter(|(subject, _)| !subject.is_empty())
-    .map(|(subject, rest)| Warning { key: rest.to_owned(), text: subject + rest })
+    .map(|(subject, rest)| Warning { key: rest.replace(rounding, ""), text: subject + rest })
     .collect()
 }
 

@@ -146,6 +146,12 @@ mod tests {
     }
 
     #[test]
+    fn rounding_is_offered_only_where_there_is_something_to_round() {
+        let offers = |setting| skirmish(&[setting]).warnings().concat().contains("damage_rounding");
+        assert!(offers("teams.a.titan.strength=20") && !offers("rules.damage_base=-9999"));
+    }
+
+    #[test]
     fn axes_have_warnings_of_their_own() {
         for (axis, expected) in [
             ("heroes.titan.strength=70..72", &[][..]),

@@ -74,3 +74,14 @@ fn an_even_score_that_turns_into_draws_is_reported() {
     assert_eq!(metric(&results, "draw_rate").text("new"), "1");
     assert_says(&results, "The new version is a stalemate");
 }
+
+#[test]
+fn an_override_is_set_against_what_the_member_inherited() {
+    let overrides =
+        ["teams.b.vex.strength=60", "teams.b.vex.powers.drain.range=9", "teams.b.vex.speed=52"];
+    let edit = Compare::new(&case("duel"), &case("duel").with_settings(overrides).unwrap());
+    let results = edit.battles(10).play(&simulator()).unwrap();
+    let settings = rows(&results, "settings");
+    let changes = Vec::from_iter(settings.iter().map(|row| [row.text("old"), row.text("new")]));
+    assert_eq!(changes, [["55", "60"], ["30", "9"]]);
+}

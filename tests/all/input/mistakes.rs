@@ -72,6 +72,8 @@ fn in_syntax() {
         ["a colon", "range = 30", "range: 30"],
         ["round brackets", "{ agility = -5 }", "(0, 0, -5, 0)"],
         ["a decimal comma", "range = 30", "range = 2,5"],
+        ["a percent sign", "{ agility = -5 }", "{ agility = -5% }"],
+        ["a range without quotes", "[teams]", "[[sweep]]\nvalues = [40..50:2]\n[teams]"],
         ["no value", "range = 30", "range ="],
         ["a missing comma", "\"punch\", \"focus\"", "\"punch\" \"focus\""],
         ["an unclosed list", "[\"shock\"]", "[\"shock\""],
@@ -110,6 +112,9 @@ fn in_arguments() {
         ),
         ("an invalid point", "sweep duel.toml --vary heroes.vex.endurance=20..0:10"),
         ("no axis", "sweep duel.toml"),
+        ("a thousands comma", "sweep duel.toml --vary rules.start_distance=500,1,000"),
+        ("another command's flag", "run duel.toml --vary heroes.vex.speed=50..55"),
+        ("a word for a fraction", "run duel.toml --precision high"),
     ];
     let messages = messages.map(|(heading, arguments)| refusal(&sandbox, heading, arguments));
     insta::assert_snapshot!(messages.concat());
