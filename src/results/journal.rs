@@ -60,7 +60,7 @@ impl JournalReader {
         let version = version.filter(|&version| found == header(version));
         refuse_newer(&reader.path, version.unwrap_or(0).into())?;
         match version {
-            Some(FORMAT_VERSION) => reader.sound_bytes = HEADER_BYTES,
+            Some(1..=FORMAT_VERSION) => reader.sound_bytes = HEADER_BYTES,
             _ => reader.file = None,
         }
         Ok(reader)
@@ -82,7 +82,14 @@ impl JournalReader {
         if sum != checksum(&self.study_hash, self.sound_bytes, &payload) {
             return Ok(None);
         }
-        let Ok(frame) = postcard::from_bytes(&payload) else { return Ok(None) };
+        // This is no damage, so it must not be cut off and played again.
+        let frame = postcard::from_bytes(&payload).map_err(|error| {
+            Error::input(format!(
+                "{} is whole, but this fairfight cannot read it ({error}); use the fairfight that \
+                 wrote it, or delete it to play its battles again",
+                self.path.display()
+            ))
+        })?;
         self.sound_bytes += FRAME_HEADER_BYTES + u64::from(len);
         Ok(Some(frame))
     }
@@ -187,6 +194,16 @@ mod tests {
                 assert_eq!(fs::read(&path).unwrap(), whole);
             }
         }
+    }
+
+    #[test]
+    fn a_whole_frame_of_another_shape_is_an_error_and_not_damage() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        complete(&path);
+        let error =
+            JournalReader::open(&path, "study").unwrap().next_frame::<[f64; 2]>().unwrap_err();
+        assert!(error.to_string().contains("is whole, but"));
     }
 
     #[test]

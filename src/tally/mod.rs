@@ -70,11 +70,13 @@ pub struct Record {
     pub rounds: u32,
     /// Dealt by team a and by team b.
     pub damage: [u64; 2],
+    /// Only for pairing battles in memory: no table has it, so no checkpoint does.
+    #[serde(skip)]
     pub survivors: Survivors,
 }
 
 /// A bit for each member.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Survivors([u64; limits::SUPERS / 64]);
 
 impl Survivors {

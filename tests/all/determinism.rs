@@ -57,11 +57,21 @@ fn the_signature_of_a_fixed_workload_is_unchanged() {
     {
         sandbox.add_case(case);
         sandbox.ok(&format!(
-            "sweep {case}.toml --zip --vary rules.formation=listed,shuffled \
-             --vary rules.damage_rounding=down,carry --vary rules.lethal_drain=true,false \
+            "sweep {case}.toml --zip --vary rules.formation=listed,shuffled,listed,shuffled \
+             --vary rules.damage_rounding=down,carry,nearest,up \
+             --vary rules.lethal_drain=true,false,false,true \
+             --vary rules.movement=speed,speed,unlimited,speed --vary rules.min_damage=0,0,0,4 \
              --battles 200 --seed 2026 --tables damage,battles --no-charts --out {case}"
         ));
-        sandbox.csv_files(case).values().for_each(|text| signature.update(text));
+        // By name, since tables may gain columns.
+        for (table, columns) in [
+            ("battles", "point battle winner rounds damage_a damage_b"),
+            ("damage", "point team id power damage hits"),
+        ] {
+            for row in sandbox.rows(&format!("{case}/{table}.csv")) {
+                columns.split(' ').for_each(|column| signature.update(format!("{},", row[column])));
+            }
+        }
     }
-    assert_eq!(signature.finalize()[..6], [54, 136, 233, 252, 203, 34]);
+    assert_eq!(signature.finalize()[..6], [66, 176, 127, 185, 118, 184]);
 }

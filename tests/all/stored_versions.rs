@@ -1,14 +1,22 @@
 //! What earlier releases stored must open for good. `tests/data/formats` has a folder for each
 //! format version, written by that release's program; never change one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+
+use serde_json::Value;
 
 use crate::support::{Sandbox, project_file};
 
 /// The study of the folders `finished`, `interrupted`, `shard-1` and `shard-2`.
 const SWEEP: &str =
     "sweep duel.toml --vary heroes.vex.speed=50..52 --battles 40k --seed 5 --no-charts";
+
+/// The study of `mixed-1` and `mixed-2`: shards with records, and an axis of each other type.
+const MIXED_SWEEP: &str = "sweep duel.toml --zip --vary powers.drain.range=0.5,30 \
+    --vary rules.lethal_drain=true,false --vary rules.damage_rounding=carry,up \
+    --set rules.max_rounds=27 --battles 12 --per-battle --format csv --no-charts";
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -38,6 +46,66 @@ fn version_1_is_reported_resumed_merged_and_reproduced() {
     sandbox.ok(&format!("{SWEEP} --out afresh"));
     for folder in ["interrupted", "merged", "afresh"] {
         assert!(sandbox.csv_files(folder) == sandbox.csv_files("finished"), "{folder}");
+    }
+}
+
+#[test]
+fn version_1_shards_with_records_and_every_type_of_axis_are_merged() {
+    let sandbox = version_1();
+    sandbox.ok("merge mixed-1 mixed-2 --no-charts --out merged");
+    sandbox.ok(&format!("{MIXED_SWEEP} --out afresh"));
+    assert!(sandbox.csv_files("merged") == sandbox.csv_files("afresh"));
+    let winners = sandbox.rows("merged/battles.csv").into_iter().map(|row| row["winner"].clone());
+    assert_eq!(BTreeSet::from_iter(winners).len(), 3);
+}
+
+/// The path and type of every value that is not null.
+fn shape(value: &Value, path: &str) -> BTreeSet<String> {
+    match value {
+        Value::Null => BTreeSet::new(),
+        Value::Bool(_) => [format!("{path}: flag")].into(),
+        Value::Number(_) => [format!("{path}: number")].into(),
+        Value::String(_) => [format!("{path}: text")].into(),
+        Value::Array(items) => {
+            items.iter().flat_map(|item| shape(item, &format!("{path}[]"))).collect()
+        }
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(key, field)| shape(field, &format!("{path}.{key}"))).collect()
+        }
+    }
+}
+
+/// Each column of a folder, with its table and type.
+fn columns(manifest: &Value) -> BTreeSet<String> {
+    let of_table = |table: &Value| {
+        let columns = table["columns"].as_array().unwrap().iter();
+        Vec::from_iter(columns.map(|column| format!("{} {column}", table["name"])))
+    };
+    manifest["tables"].as_array().unwrap().iter().flat_map(of_table).collect()
+}
+
+/// `commands.txt` has a name and a command on each line. `NAME.json` is what the command printed,
+/// and `NAME` the folder that it wrote, if any.
+#[test]
+fn every_command_of_version_1_keeps_its_folder_hash_columns_and_json_keys() {
+    let sandbox = version_1();
+    let commands = sandbox.read("commands.txt");
+    assert_eq!(commands.lines().count(), 10);
+    for (name, command) in commands.lines().map(|line| line.split_once(": ").unwrap()) {
+        let stored = sandbox.path(name).exists().then(|| sandbox.manifest(name));
+        if stored.is_some() {
+            sandbox.ok(&format!("report {name} --chart-format svg"));
+            assert!(sandbox.list(name).iter().any(|file| file.ends_with(".svg")), "{name}");
+        }
+        let printed = shape(&sandbox.ok(command).json(), "");
+        let promised = serde_json::from_str(&sandbox.read(&format!("{name}.json"))).unwrap();
+        let promised = shape(&promised, "");
+        assert_eq!(Vec::from_iter(promised.difference(&printed)), [""; 0], "{name}");
+        if let Some(stored) = stored {
+            let fresh = sandbox.manifest(name);
+            assert_eq!(fresh["study_hash"], stored["study_hash"], "{name}");
+            assert!(columns(&fresh).is_superset(&columns(&stored)), "{name}");
+        }
     }
 }
 

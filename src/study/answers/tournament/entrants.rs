@@ -51,7 +51,15 @@ mod tests {
     fn past_the_limit_the_seed_draws_different_squads_of_different_heroes() {
         let (all, drawn) = (squads(8, 4, 70, 0), squads(8, 4, 69, 0));
         assert_eq!(all.iter().filter(|squad| drawn.contains(squad)).count(), 69);
-        assert_eq!(squads(500, 128, 20, 7), squads(500, 128, 20, 7));
         assert_ne!(squads(8, 4, 20, 7), squads(8, 4, 20, 8));
+    }
+
+    /// `rand` may change how it samples, and picks among methods by size. A stored study must not.
+    #[test]
+    fn a_seed_draws_the_same_squads_in_every_release() {
+        assert_eq!(squads(8, 4, 2, 7), [[0, 1, 4, 5], [0, 1, 5, 7]]);
+        let sums = [(40, 12), (500, 30), (500, 128), (100_000, 128)]
+            .map(|(heroes, size)| squads(heroes, size, 3, 7).concat().iter().sum::<usize>());
+        assert_eq!(sums, [654, 19340, 97643, 18843888]);
     }
 }
