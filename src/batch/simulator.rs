@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
 
-/// How far a job has come, in battles.
+/// How far a [`Simulator`] has come, in battles, over all the studies that it has been given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {

@@ -144,12 +144,12 @@ fn a_super_moves_by_its_speed_and_attacks_only_on_arrival() {
     let place = |rules, x, rolls: &[i32]| {
         against_bystander(rules, Power::plain("punch"), x, 1, rolls).fighters[0].hero.location.0[0]
     };
-    let rules = Rules::default();
-    assert_eq!(place(rules, 1.005, &[MISS]), 0.0);
-    assert!(place(rules, 1.02, &[MISS]) > 0.019);
-    assert!((place(rules, 51.005, &[MISS]) - 50.0).abs() < 1e-4);
-    assert!((place(rules, 51.02, &[]) - 50.0).abs() < 1e-4);
-    assert_eq!(place(Rules { movement: Movement::Unlimited, ..rules }, 512.0, &[MISS]), 511.0);
+    let rules = Rules::default;
+    assert_eq!(place(rules(), 1.005, &[MISS]), 0.0);
+    assert!(place(rules(), 1.02, &[MISS]) > 0.019);
+    assert!((place(rules(), 51.005, &[MISS]) - 50.0).abs() < 1e-4);
+    assert!((place(rules(), 51.02, &[]) - 50.0).abs() < 1e-4);
+    assert_eq!(place(Rules { movement: Movement::Unlimited, ..rules() }, 512.0, &[MISS]), 511.0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use fearless_simd::{Level, Simd};
 
-use super::features::scope::{ANY, PLAIN, USUAL};
+use super::features::scope::{PLAIN, USUAL, VAST};
 use super::field::Field;
 use super::plan::Plan;
 use super::tiers::Tiers;
@@ -122,10 +122,10 @@ impl Vectorised for Batch<'_> {
         match (duel, self.plan.uses.scope(duel)) {
             (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
             (true, USUAL) => self.play::<S, true, USUAL>(simd),
-            (true, _) => self.play::<S, true, ANY>(simd),
+            (true, _) => self.play::<S, true, VAST>(simd),
             (false, PLAIN) => self.play::<S, false, PLAIN>(simd),
             (false, USUAL) => self.play::<S, false, USUAL>(simd),
-            (false, _) => self.play::<S, false, ANY>(simd),
+            (false, _) => self.play::<S, false, VAST>(simd),
         }
     }
 }

@@ -24,9 +24,9 @@ const _: () = {
 /// The kernel is compiled once for each of these, from the fewest features to all of them.
 pub mod scope {
     pub const PLAIN: u8 = 0;
-    /// Any rules and powers, with numbers that stay moderate.
+    /// Any rules and powers whose effects fit 16 bits.
     pub const USUAL: u8 = 1;
-    pub const ANY: u8 = 2;
+    pub const VAST: u8 = 2;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,19 +95,22 @@ impl Features {
         let with_heals = Self { heals: self.heals || !duel, ..self };
         if with_heals == self.within(scope::PLAIN, duel) {
             scope::PLAIN
-        } else if self == self.within(scope::USUAL, duel) {
-            scope::USUAL
+        } else if self.vast_effects {
+            scope::VAST
         } else {
-            scope::ANY
+            scope::USUAL
         }
     }
 
     /// These, with constants for whatever `scope` settles.
     #[inline(always)]
     pub fn within(self, scope: u8, duel: bool) -> Self {
-        let usual = Self { high_scores: false, vast_effects: false, large_amounts: false, ..self };
+        // Holding a score to 9999 costs less than asking whether to.
+        let usual = Self { high_scores: true, vast_effects: false, ..self };
         let plain = Self {
             heights: false,
+            high_scores: false,
+            large_amounts: false,
             later_words: false,
             permanent_scores: false,
             // Heals are common in teams and rare in duels.
@@ -116,7 +119,7 @@ impl Features {
             gentle_drain: false,
             ..usual
         };
-        [plain, usual, self][usize::from(scope)]
+        [plain, usual, Self { vast_effects: true, ..usual }][usize::from(scope)]
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a> Plan<'a> {
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
         (ring_bytes <= MOST_RING_BYTES).then(|| Self {
             scenario,
-            rules: *scenario.rules(),
+            rules: scenario.rules().clone(),
             size_of_a,
             larger_team,
             slots,

@@ -87,7 +87,7 @@ fn engines_agree_when_long_battles_deal_more_than_32_bits() {
     let rules =
         Rules { max_rounds: 9000, damage_divisor: 70_000, hit_base: 90, ..Rules::default() };
     let powers = vec![lasting(9999), mend, Power::plain("punch"), lasting(1)];
-    let scenario = assemble(rules, powers.clone(), [giant.clone(), giant.clone()]);
+    let scenario = assemble(rules.clone(), powers.clone(), [giant.clone(), giant.clone()]);
     assert!(assert_engines_agree(&scenario, 1, 0..35, EVERYTHING).lengths.contains_key(&9000));
 
     let rules = Rules { damage_base: 9999, damage_offset: 9999, damage_divisor: 1, ..rules };

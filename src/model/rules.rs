@@ -34,7 +34,7 @@ pub enum Formation {
 }
 
 /// The settings of a battle. `docs/rules.md` explains each.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
     pub initiative_die: i32,

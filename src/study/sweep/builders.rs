@@ -6,35 +6,35 @@ use crate::{Result, Results, Simulator};
 
 /// Who wins, how often, how fast, and who does the damage?
 #[derive(Clone, Debug)]
-pub struct Run<'a> {
-    design: &'a Design,
+pub struct Run {
+    design: Design,
     request: Request,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(design: &'a Design) -> Self {
-        Self { design, request: Request::default() }
+impl Run {
+    pub fn new(design: &Design) -> Self {
+        Self { design: design.clone(), request: Request::default() }
     }
 
     /// Fails before any battle is played if the options are not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        Job::new(self.design, Grid::single(self.design)?, &self.request)?.play(simulator)
+        Job::new(&self.design, Grid::single(&self.design)?, &self.request)?.play(simulator)
     }
 }
 
 /// How do the results change with these settings?
 #[derive(Clone, Debug)]
-pub struct Sweep<'a> {
-    design: &'a Design,
+pub struct Sweep {
+    design: Design,
     request: Request,
     axes: Vec<String>,
     zip: bool,
 }
 
-impl<'a> Sweep<'a> {
+impl Sweep {
     /// Without [`Self::vary`], it plays the scenario's own `[[sweep]]`.
-    pub fn new(design: &'a Design) -> Self {
-        Self { design, request: Request::default(), axes: Vec::new(), zip: false }
+    pub fn new(design: &Design) -> Self {
+        Self { design: design.clone(), request: Request::default(), axes: Vec::new(), zip: false }
     }
 
     /// Adds an axis, written `PATH=VALUES` as for `--vary`.
@@ -52,14 +52,14 @@ impl<'a> Sweep<'a> {
 
     /// Fails before any battle is played if an axis, a point or an option is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        let grid = simulator.install(|| Grid::new(self.design, &self.axes, self.zip))?;
-        Job::new(self.design, grid, &self.request)?.play(simulator)
+        let grid = simulator.install(|| Grid::new(&self.design, &self.axes, self.zip))?;
+        Job::new(&self.design, grid, &self.request)?.play(simulator)
     }
 }
 
 macro_rules! shared_options {
     ($($builder:ident),*) => {$(
-        impl $builder<'_> {
+        impl $builder {
             /// Battles for each point: 100,000 unless set. With a precision it is the cap, and
             /// 100 million unless set.
             #[must_use]

@@ -180,7 +180,7 @@ fn edited(scenario: &Scenario, member: usize, edit: impl FnOnce(&mut Super)) -> 
     Scenario::new(
         scenario.name().to_owned(),
         names,
-        *scenario.rules(),
+        scenario.rules().clone(),
         powers.collect(),
         [supers, team_b],
     )
