@@ -58,14 +58,27 @@ impl Arena {
 
     /// `arguments` is a command and its options, without the file. The whole process is timed.
     pub fn fairfight(&self, scenario: &str, arguments: &str) -> Timing {
-        let mut command = self.command(scenario, arguments);
+        self.time(scenario, arguments, &["out"])
+    }
+
+    /// Two processes of the same command, until both have ended.
+    pub fn two_at_once(&self, scenario: &str, arguments: &str) -> Timing {
+        self.time(scenario, arguments, &["out", "other"])
+    }
+
+    /// Runs a process for each of `folders`, all at once.
+    fn time(&self, scenario: &str, arguments: &str, folders: &[&str]) -> Timing {
+        let commands =
+            Vec::from_iter(folders.iter().map(|out| self.command(scenario, arguments, out)));
         let start = Instant::now();
-        let status = command.status().unwrap();
+        for mut child in Vec::from_iter(commands.into_iter().map(|mut one| one.spawn().unwrap())) {
+            assert!(child.wait().unwrap().success(), "{arguments}");
+        }
         let seconds = start.elapsed().as_secs_f64();
-        assert!(status.success(), "{arguments}");
 
         let (mut battles, mut win_rate) = (0, None);
-        if let Ok(mut summary) = csv::Reader::from_path(self.0.path().join("out/summary.csv")) {
+        let summaries = folders.iter().map(|out| self.0.path().join(out).join("summary.csv"));
+        for mut summary in summaries.flat_map(csv::Reader::from_path) {
             for row in summary.deserialize::<std::collections::HashMap<String, String>>() {
                 let row = row.unwrap();
                 battles += row["battles"].parse::<u64>().unwrap();
@@ -77,7 +90,7 @@ impl Arena {
 
     /// The peak resident megabytes, where the system has `/proc`, and the seconds.
     pub fn peak_memory(&self, scenario: &str, arguments: &str) -> (Option<f64>, f64) {
-        let (mut command, start) = (self.command(scenario, arguments), Instant::now());
+        let (mut command, start) = (self.command(scenario, arguments, "out"), Instant::now());
         let (mut child, mut peak) = (command.spawn().unwrap(), None);
         while child.try_wait().unwrap().is_none() {
             let status =
@@ -92,11 +105,11 @@ impl Arena {
         (peak, start.elapsed().as_secs_f64())
     }
 
-    fn command(&self, scenario: &str, arguments: &str) -> Command {
+    fn command(&self, scenario: &str, arguments: &str, out: &str) -> Command {
         fs::write(self.0.path().join("scenario.toml"), scenario).unwrap();
-        let _ = fs::remove_dir_all(self.0.path().join("out"));
+        let _ = fs::remove_dir_all(self.0.path().join(out));
         let mut command = Command::new(env!("CARGO_BIN_EXE_fairfight"));
-        command.args(arguments.split_whitespace()).args(["scenario.toml", "--out", "out"]);
+        command.args(arguments.split_whitespace()).args(["scenario.toml", "--out", out]);
         command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(Stdio::null());
         command
     }

@@ -6,8 +6,9 @@ use crate::contestants::{Arena, Timing};
 use crate::scenarios::*;
 
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
-const TURNS: usize = 3;
-const SECONDS_A_TURN: f64 = 1.5;
+/// Many short turns, because a shared machine's speed changes by a third from second to second.
+const TURNS: usize = 9;
+const SECONDS_A_TURN: f64 = 0.6;
 
 /// Noise only ever slows a program down, so each is judged by its fastest turn.
 fn by_turns<const N: usize>(programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
@@ -109,9 +110,10 @@ pub fn jobs(arena: &Arena) {
     let on = |scenario: &'static str, arguments: &'static str| {
         move || arena.fairfight(scenario, arguments)
     };
-    let [one, two, sweep, tiny] = by_turns([
+    let [one, two, apart, sweep, tiny] = by_turns([
         &on(DUEL, "run --no-charts --battles 4M --threads 1"),
         &on(DUEL, "run --no-charts --battles 4M --threads 2"),
+        &|| arena.two_at_once(DUEL, "run --no-charts --battles 2M --threads 1"),
         &on(
             DUEL,
             "sweep --no-charts --battles 2000 --tables summary --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..200",
@@ -121,7 +123,11 @@ pub fn jobs(arena: &Arena) {
             "sweep --no-charts --battles 100 --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..10000",
         ),
     ]);
-    println!("two threads: {:.2}x one", two.rate() / one.rate());
+    println!(
+        "two threads: {:.2}x one; two processes, which share only the machine: {:.2}x",
+        two.rate() / one.rate(),
+        apart.rate() / one.rate()
+    );
     for (what, timing) in [("2,000 points of 2,000", sweep), ("100,000 points of 100", tiny)] {
         println!(
             "{what} duels: {:.0}% of the rate of one long run",
