@@ -6,9 +6,9 @@ use crate::contestants::{Arena, Timing};
 use crate::scenarios::*;
 
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
-/// Many short turns, because a shared machine's speed changes by a third from second to second.
-const TURNS: usize = 9;
-const SECONDS_A_TURN: f64 = 0.6;
+const TURNS: usize = 5;
+/// Long enough that starting the process and writing its tables is a small part.
+const SECONDS_A_TURN: f64 = 1.5;
 
 /// Noise only ever slows a program down, so each is judged by its fastest turn.
 fn by_turns<const N: usize>(programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
