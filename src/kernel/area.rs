@@ -6,12 +6,28 @@ use super::dice::Luck;
 use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Mask, Word};
+use super::lanes::{Int, Mask, Operand, Word};
 use super::picking::Who;
 use super::plan::{action, flag};
 use super::turn::Deed;
 use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS};
-use crate::model::{SLACK, Team};
+use crate::model::{SLACK, Team, limits};
+
+/// Some of a team, with a bit for each place in its list.
+struct Places(u128);
+
+const _: () = assert!(limits::TEAM_SIZE <= u128::BITS as usize);
+
+impl Iterator for Places {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let place = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        place
+    }
+}
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// Gives the deed to everyone in range but the main target, in the lanes of `area`.
@@ -32,31 +48,33 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             if !aimed.any() {
                 continue;
             }
-            let count = self.list_reached(actor, main, deed, team, aimed);
-            if count == 0 {
+            let places = self.list_reached(actor, main, deed, team, aimed);
+            if places.0 == 0 {
                 continue;
             }
             if (aimed & deed.hostile & who.key.ne(self.area_key).narrow()).any() {
                 self.roll_for_areas(who);
             }
             let touches_endurance = aimed & (deed.hostile | deed.effect[ENDURANCE].ne(0));
-            if touches_endurance.any() || count >= self.plan.small_amounts as usize {
-                self.strike_reached(deed, team, count);
+            if touches_endurance.any() || places.0.count_ones() >= self.plan.small_amounts as u32 {
+                self.strike_reached(deed, team, places);
             } else {
-                self.give_to_reached(deed, count);
+                self.give_to_reached(deed, team, places);
             }
         }
     }
 
     #[inline(always)]
-    fn strike_reached(&mut self, deed: &Deed<S>, team: Team, count: usize) {
+    fn strike_reached(&mut self, deed: &Deed<S>, team: Team, places: Places) {
         let (first, uses) = (self.members(team).start, self.uses());
         let pack = &mut self.pack;
-        for &(reached, member) in &self.reached[..count] {
-            let (roll, index) = (self.area_rolls[member - first], self.members[member].index);
+        for place in places {
+            let (member, reached, roll) =
+                (first + place, self.reached[place], self.area_rolls[place]);
             let blow = deed.strike(&self.rules, uses, &mut pack.fighters[member], reached, roll);
             pack.posts[member].fell(blow.felled.widen());
             pack.standing[team as usize].add_in(blow.felled, -1);
+            let index = self.members[member].index.like(roll);
             self.counter.count_blow(deed, &blow, index, true, &mut pack.dealt);
         }
         pack.end_decided_battles();
@@ -64,17 +82,18 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
 
     /// The short way, where nobody can be hurt, healed or felled.
     #[inline(always)]
-    fn give_to_reached(&mut self, deed: &Deed<S>, count: usize) {
-        let uses = Features { heals: false, ..self.uses() };
+    fn give_to_reached(&mut self, deed: &Deed<S>, team: Team, places: Places) {
+        let (first, uses) = (self.members(team).start, Features { heals: false, ..self.uses() });
         let mut given = Int::splat(self.simd, 0);
-        for &(reached, member) in &self.reached[..count] {
-            deed.land_effect(uses, &mut self.pack.fighters[member], reached);
+        for place in places {
+            let reached = self.reached[place];
+            deed.land_effect(uses, &mut self.pack.fighters[first + place], reached);
             given.add_in(reached, 1);
         }
         self.counter.count_gifts(deed, given);
     }
 
-    /// Lists the members of `team` who are further targets in some lane, and says how many.
+    /// Notes where each of `team` is a further target, and gives those who are in some lane.
     #[inline(always)]
     fn list_reached(
         &mut self,
@@ -83,19 +102,18 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         deed: &Deed<S>,
         team: Team,
         aimed: Mask<S>,
-    ) -> usize {
+    ) -> Places {
         let (reach, heights, members) =
             (deed.range + SLACK, self.uses().heights, self.members(team));
-        let (mut count, mut main) = (0, main.member - members.start as i16);
-        for (member, post) in members.clone().zip(&self.pack.posts[members]) {
+        let (mut places, mut bit, mut main) = (0, 1, main.member - members.start as i16);
+        for (post, reached) in self.pack.posts[members].iter().zip(&mut self.reached) {
             let in_range = actor.distance_squared(post, heights).le(reach * reach);
-            let reached = aimed & in_range.narrow() & main.ne(0);
+            *reached = aimed & in_range.narrow() & main.ne(0);
             // A branch here could not be predicted.
-            self.reached[count] = (reached, member);
-            count += usize::from(reached.any());
-            main = main - 1;
+            places |= bit & u128::from(reached.any()).wrapping_neg();
+            (bit, main) = (bit << 1, main - 1);
         }
-        count
+        Places(places)
     }
 
     /// Draws the rolls of each lane's next area attack in this round, from the turn of `who` on.

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::features::{is_always_large, small_dividends};
-use super::lanes::{Int, Real, Word};
+use super::lanes::{Int, Real, Same, Word};
 use super::lookup::Lookup;
 use super::plan::Plan;
 use crate::dice::layout::HIT_DIE;
@@ -54,48 +54,47 @@ impl<S: Simd> LaneRules<S> {
 }
 
 pub struct Member<S: Simd> {
-    pub index: Int<S>,
-    pub starting_scores: [Int<S>; 4],
-    pub place: [Word<S>; 3],
+    pub index: Same,
+    pub starting_scores: [Same; 4],
+    pub place: [i32; 3],
     /// How many actions it draws from.
-    pub choices: Int<S>,
+    pub choices: Same,
     pub actions: Lookup<S, 2>,
-    pub first_word: Expiries<S>,
-    pub later_words: Vec<Expiries<S>>,
+    pub first_word: Expiries,
+    pub later_words: Vec<Expiries>,
     /// Whether an effect's ending can put it down.
     pub can_lose_endurance: bool,
 }
 
 /// What can end in one word of a member's ledger.
-pub struct Expiries<S: Simd> {
-    pub counts: Vec<LaneCount<S>>,
-    pub timers: Vec<LaneTimer<S>>,
+pub struct Expiries {
+    pub counts: Vec<LaneCount>,
+    pub timers: Vec<LaneTimer>,
     /// The bits that outlast a round: all but the counts.
-    pub lasting: Int<S>,
+    pub lasting: Same,
 }
 
-pub struct LaneCount<S: Simd> {
-    pub undoing: [Int<S>; 4],
+pub struct LaneCount {
+    pub undoing: [Same; 4],
     pub shift: u32,
-    pub bits: Int<S>,
-    pub rounds: Int<S>,
+    pub bits: Same,
+    pub rounds: Same,
     pub ticks: usize,
 }
 
-pub struct LaneTimer<S: Simd> {
-    pub undoing: [Int<S>; 4],
-    pub bits: Int<S>,
-    pub field: Int<S>,
+pub struct LaneTimer {
+    pub undoing: [Same; 4],
+    pub bits: Same,
+    pub field: Same,
     /// What the field holds in the effect's last round.
-    pub last: Int<S>,
+    pub last: Same,
     /// Taken off a running timer. Of powers that share one, only the last in the list takes any.
-    pub step: Int<S>,
+    pub step: Same,
 }
 
 impl<S: Simd> Member<S> {
     pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let (all, listed) =
-            (|value: i32| Int::splat(simd, value as i16), &plan.scenario.supers()[member]);
+        let (all, listed) = (Same::new, &plan.scenario.supers()[member]);
         let (counts, timers) = (&plan.ledger.counts[member], &plan.ledger.timers[member]);
         let expiries = |word: usize| {
             let counts = counts.iter().filter(|count| count.word == word);
@@ -129,7 +128,7 @@ impl<S: Simd> Member<S> {
         Self {
             index: all(member as i32),
             starting_scores: listed.starting_scores().0.map(all),
-            place: listed.location.0.map(|coordinate| Real::splat(simd, coordinate).bits()),
+            place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
             choices: all(actions.len() as i32),
             actions: Lookup::new(simd, &actions),
             first_word: expiries(0),

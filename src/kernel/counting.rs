@@ -92,7 +92,7 @@ impl<'a> Counter<'a> {
             let mended = blow.mended.unwrap_or(0.like(kind));
             small = small & amount.lt(self.plan.small_amounts) & !(deed.hostile & mended.gt(0));
             let large = (blow.reached & !small).bits();
-            self.count_large(large, &[deed.slot, whole_damage], &[kind, mended, target], dealt);
+            self.count_large(large, &{ whole_damage }, &[deed.slot, kind, mended, target], dealt);
             if !self.detail.actions {
                 return;
             }
@@ -116,15 +116,16 @@ impl<'a> Counter<'a> {
 
     #[inline(always)]
     fn cells<S: Simd>(&self, deed: &Deed<S>, outcome: Int<S>) -> Word<S> {
-        deed.slot | outcome.widen_unsigned() << self.plan.kind_shift
+        let shift = self.plan.kind_shift;
+        Word::from_halves(deed.slot | outcome << shift, outcome >> (16 - shift))
     }
 
     #[inline(never)]
     fn count_large<S: Simd>(
         &mut self,
         lanes: u64,
-        [slot, damage]: &[Word<S>; 2],
-        [kind, mended, target]: &[Int<S>; 3],
+        damage: &Word<S>,
+        [slot, kind, mended, target]: &[Int<S>; 4],
         dealt: &mut Dealt,
     ) {
         for lane in LanesIn(lanes) {

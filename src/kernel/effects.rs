@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Mask};
+use super::lanes::{Int, Mask, Operand};
 use super::plan::flag;
 use super::turn::Deed;
 use crate::model::limits::MAX_SCORE;
@@ -98,7 +98,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                     let ending = (then >> count.shift & count.bits).only(round.gt(count.rounds));
                     for (attribute, &part) in count.undoing.iter().enumerate() {
                         if uses.vast_effects {
-                            fighter.add_vast(attribute, ending.widen() * part.widen());
+                            fighter.add_vast(attribute, ending.widen() * part.like(ending).widen());
                         } else {
                             fighter.add(attribute, ending * part, uses);
                         }
@@ -107,9 +107,10 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                 for timer in &expiries.timers {
                     let ends = (bits & timer.field).eq(timer.last);
                     for (attribute, part) in timer.undoing.iter().enumerate() {
-                        fighter.add(attribute, part.only(ends), uses);
+                        fighter.add(attribute, part.like(bits).only(ends), uses);
                     }
-                    bits = bits - (bits & timer.bits).min(timer.step).max(timer.last.only(ends));
+                    bits = bits
+                        - (bits & timer.bits).min(timer.step).max(timer.last.like(bits).only(ends));
                 }
                 *later_word
                     .map_or(&mut fighter[LEDGER], |place| &mut self.pack.later_words[place]) =

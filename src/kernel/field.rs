@@ -44,8 +44,8 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     /// Scratch for finding the nearest: the team that each lane aims at.
     pub candidates: Vec<Post<S>>,
     pub squared_distances: Vec<Real<S>>,
-    /// Scratch for area powers: where each further target is reached, and who it is.
-    pub reached: Vec<(Mask<S>, usize)>,
+    /// Scratch for area powers: the lanes in which each of a team is a further target.
+    pub reached: Vec<Mask<S>>,
     pub area_block: Block<S>,
     pub counter: Counter<'a>,
 }
@@ -70,7 +70,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             area_block: [word; BLOCK_WORDS],
             area_rolls: vec![zero; larger_team],
-            reached: vec![(zero.ne(0), 0); larger_team],
+            reached: vec![zero.ne(0); larger_team],
             area_key: word,
             salt: zero,
             duel_gap_squared: word.as_real(),
@@ -110,10 +110,16 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
                 return None;
             }
             std::mem::swap(&mut self.pack, &mut tiers.packs[tier]);
-            if tier == 0 {
-                self.fill_lanes(&mut battles);
+            loop {
+                if tier == 0 {
+                    self.fill_lanes(&mut battles);
+                }
+                self.play_block();
+                // A duel has only one pack, which need not go back after every block.
+                if !DUEL || battles.is_empty() || stop.load(Ordering::Relaxed) {
+                    break;
+                }
             }
-            self.play_block();
             std::mem::swap(&mut self.pack, &mut tiers.packs[tier]);
             if !DUEL {
                 tiers.settle(self.plan);
@@ -137,6 +143,9 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         }
         let ended = were_playing & !self.pack.playing;
         if ended.any() {
+            if DUEL {
+                self.mark_fallen_duellists();
+            }
             self.counter.count_endings(ended, &mut self.pack);
         }
     }

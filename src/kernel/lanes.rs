@@ -38,6 +38,24 @@ pub trait Operand<T> {
     fn like(self, model: T) -> T;
 }
 
+/// One number for all lanes of an [`Int`], in a sixteenth of the cache that AVX-512 would need.
+/// It is there twice, because a load can repeat 32 bits at no cost, but not 16.
+#[derive(Clone, Copy)]
+pub struct Same(i32);
+
+impl Same {
+    pub fn new(value: i32) -> Self {
+        Self(value << 16 | value & 0xffff)
+    }
+}
+
+impl<S: Simd> Operand<Int<S>> for Same {
+    #[inline(always)]
+    fn like(self, model: Int<S>) -> Int<S> {
+        Int([S::i32s::splat(model.0[0].token(), self.0).bitcast()])
+    }
+}
+
 // The numbers in brackets list a type's vectors: a loop or a closure might not be inlined.
 macro_rules! operators {
     ($type:ident $vectors:tt: ) => {};
@@ -211,8 +229,8 @@ impl<S: Simd> Word<S> {
     /// [`Self::assign`] for a word in memory. Of that the compiler makes a masked store, which
     /// takes AMD's AVX2 dozens of cycles.
     #[inline(always)]
-    pub fn overwrite(&mut self, mask: WideMask<S>, value: Self) {
-        self.add_in(mask, value - *self);
+    pub fn overwrite(&mut self, mask: WideMask<S>, value: i32) {
+        self.add_in(mask, value.like(*self) - *self);
     }
 
     #[inline(always)]

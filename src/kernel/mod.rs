@@ -13,6 +13,7 @@
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
 //! | `field`, `tiers`, `start` | which battles play next |
 //! | `round`, `turn`, `targeting`, `movement`, `area`, `combat`, `effects` | the rules, step by step |
+//! | `duel` | short cuts for one against one |
 //! | `counting` | tallies |
 //! | `dispatch` | the choice of instructions |
 //!
@@ -27,6 +28,7 @@ mod constants;
 mod counting;
 mod dice;
 mod dispatch;
+mod duel;
 mod effects;
 mod features;
 mod field;

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::Mask;
+use super::lanes::{Mask, Real, WideMask};
 use super::picking::Who;
 use super::turn::Deed;
 use crate::model::{Movement, SLACK};
@@ -21,44 +21,44 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         deed: &Deed<S>,
         acting: Mask<S>,
     ) -> Mask<S> {
-        let (supers, uses, range) = (self.supers(), self.uses(), deed.range);
-        let (mut target, mut squared) = (*post, self.duel_gap_squared);
-        if !DUEL {
-            target = main.find(&self.candidates, &self.pack.posts, uses.heights);
-            squared = post.distance_squared(&target, uses.heights);
-        }
-        let reach = range + SLACK;
-        let moving = (acting & main.member.ne(who.member)).widen() & !squared.le(reach * reach);
+        let heights = self.uses().heights;
+        let target = main.find(&self.candidates, &self.pack.posts, heights);
+        let squared = post.distance_squared(&target, heights);
+        let moving = deed.falls_short(squared, acting & main.member.ne(who.member));
         if !moving.any() {
             return acting;
         }
-        if DUEL {
-            let both = &self.pack.posts[..2];
-            (*post, target) =
-                (who.find(both, both, uses.heights), main.find(both, both, uses.heights));
-        }
-        let distance = squared.sqrt();
-        let step = match self.plan.rules.movement {
-            Movement::Speed => (distance - range).min(actor.current(SPEED, uses).widen().to_real()),
-            Movement::Unlimited => distance - range,
-        };
-        let fraction = step / distance;
-        let before = *post;
+        let (fraction, arrives) = self.step(actor, deed, squared);
         for axis in 0..3 {
-            let moved = before.place[axis].as_real() + target.apart(&before, axis) * fraction;
+            let moved = post.place[axis].as_real() + target.apart(post, axis) * fraction;
             post.place[axis].assign(moving, moved.bits());
         }
-        who.relocate(&mut self.pack.posts[..supers], [&before, post], moving, uses.heights);
-        self.measure_duel_gap();
-        acting & (!moving | (distance - step).le(reach)).narrow()
+        who.relocate(&mut self.pack.posts, post, moving, heights);
+        acting & (!moving | arrives).narrow()
     }
 
-    /// A duel has only one distance, and most of it is fought standing still.
+    /// What part of the way to its target the actor goes, and whether that brings it in range.
     #[inline(always)]
-    pub fn measure_duel_gap(&mut self) {
-        if DUEL {
-            self.duel_gap_squared =
-                self.pack.posts[0].distance_squared(&self.pack.posts[1], self.uses().heights);
+    pub fn step(
+        &self,
+        actor: &Fighter<S>,
+        deed: &Deed<S>,
+        squared: Real<S>,
+    ) -> (Real<S>, WideMask<S>) {
+        let distance = squared.sqrt();
+        let mut step = distance - deed.range;
+        if self.plan.rules.movement == Movement::Speed {
+            step = step.min(actor.current(SPEED, self.uses()).widen().to_real());
         }
+        (step / distance, (distance - step).le(deed.range + SLACK))
+    }
+}
+
+impl<S: Simd> Deed<S> {
+    /// Those of `lanes` in which a target at this squared distance is out of range.
+    #[inline(always)]
+    pub fn falls_short(&self, squared: Real<S>, lanes: Mask<S>) -> WideMask<S> {
+        let reach = self.range + SLACK;
+        lanes.widen() & !squared.le(reach * reach)
     }
 }

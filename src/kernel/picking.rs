@@ -10,8 +10,11 @@ use crate::dice::layout::MEMBER_MASK;
 
 #[inline(always)]
 fn masks_fighters<S: Simd>(supers: usize) -> bool {
-    2 * supers <= 3 * lanes::<S>()
+    supers <= (3 * lanes::<S>() / 2).min(28)
 }
+
+/// Changes go lane by lane sooner: many lanes have none, and a vector is slow to store.
+const MOST_CHANGED_BY_MASKS: usize = 12;
 
 #[inline(always)]
 pub fn masks_posts<S: Simd>(supers: usize) -> bool {
@@ -43,12 +46,14 @@ impl<S: Simd> Who<S> {
         let mut values = [self.member; N];
         if masks_fighters::<S>(fighters.len()) {
             let mut later = self.member;
-            values = [0.like(later); N];
-            for fighter in fighters {
-                for i in 0..N {
-                    values[i] = values[i] | fighter[fields[i]].only(later.eq(0));
-                }
+            for i in 0..N {
+                values[i] = fighters[0][fields[i]];
+            }
+            for fighter in &fighters[1..] {
                 later = later - 1;
+                for i in 0..N {
+                    values[i].assign(later.eq(0), fighter[fields[i]]);
+                }
             }
         } else {
             let (members, mut found) = (self.member.min(fighters.len() as i16 - 1), values);
@@ -79,7 +84,7 @@ impl<S: Simd> Who<S> {
         for i in 0..N {
             gains[i] = after[fields[i]] - before[fields[i]];
         }
-        if masks_fighters::<S>(fighters.len()) {
+        if fighters.len() <= MOST_CHANGED_BY_MASKS {
             let mut later = self.member;
             for fighter in fighters {
                 for i in 0..N {
@@ -122,29 +127,20 @@ impl<S: Simd> Who<S> {
         found
     }
 
-    /// Moves it from `before` to `after`, which differ only in the lanes of `moving`.
+    /// Gives it the place of `moved`, in the lanes of `moving`. They are too few for masks to pay.
     #[inline(always)]
     pub fn relocate(
         self,
         posts: &mut [Post<S>],
-        [before, after]: [&Post<S>; 2],
+        moved: &Post<S>,
         moving: WideMask<S>,
         heights: bool,
     ) {
-        if masks_posts::<S>(posts.len()) {
-            for post in posts {
-                let is_it = post.key.eq(self.key);
-                for axis in axes(heights) {
-                    post.place[axis].add_in(is_it, after.place[axis] - before.place[axis]);
-                }
-            }
-        } else {
-            let (members, place) = (self.member, after.place);
-            for lane in LanesIn(moving.narrow().bits()) {
-                let post = &mut posts[members.get(lane) as usize];
-                for axis in axes(heights) {
-                    post.place[axis].set(lane, place[axis].get(lane));
-                }
+        let (members, place) = (self.member, moved.place);
+        for lane in LanesIn(moving.narrow().bits()) {
+            let post = &mut posts[members.get(lane) as usize];
+            for axis in axes(heights) {
+                post.place[axis].set(lane, place[axis].get(lane));
             }
         }
     }
@@ -152,11 +148,6 @@ impl<S: Simd> Who<S> {
     /// Puts it down, in the lanes of `felled`.
     #[inline(always)]
     pub fn fell(self, posts: &mut [Post<S>], felled: Mask<S>) {
-        if let [first, second] = posts {
-            first.fell((felled & self.member.eq(0)).widen());
-            second.fell((felled & self.member.eq(1)).widen());
-            return;
-        }
         let members = self.member;
         for lane in LanesIn(felled.bits()) {
             posts[members.get(lane) as usize].place[0].set(lane, NOWHERE);

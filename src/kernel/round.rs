@@ -3,10 +3,10 @@
 use fearless_simd::Simd;
 
 use super::dice::Luck;
-use super::features::scope;
 use super::field::Field;
 use super::fighter::{ACTION, DOWN, SLOT, SPEED};
 use super::lanes::{Operand, Word};
+use super::picking::Who;
 use super::plan::action;
 use crate::dice::layout::{self, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
 
@@ -20,26 +20,29 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     pub fn play_round(&mut self, first_word: usize) {
         self.pack.round.add_in(self.pack.playing.widen(), 1);
         self.roll(first_word);
-        self.sort_order();
-        self.area_key = Word::splat(self.simd, DOWN);
-        if DUEL && SCOPE == scope::PLAIN {
-            // Worth a second copy of the turn only here, where a turn is shortest.
-            self.take_turn(self.order[0], self.pack.playing);
-            self.take_turn(self.order[1], self.pack.playing);
+        if DUEL {
+            self.take_both_turns();
         } else {
-            for place in 0..self.supers() {
-                let key = self.order[place];
-                let due = self.pack.playing & key.gt(DOWN).narrow();
-                if !due.any() {
-                    break;
-                }
-                self.take_turn(key, due);
-            }
+            self.take_turns_in_order();
         }
         self.end_due_effects();
         self.pack.playing = self.pack.playing & self.pack.round.lt(self.rules.max_rounds).narrow();
         self.pack.tick += 1;
         self.counter.keep_up(&mut self.pack);
+    }
+
+    #[inline(always)]
+    fn take_turns_in_order(&mut self) {
+        self.sort_order();
+        self.area_key = Word::splat(self.simd, DOWN);
+        for place in 0..self.supers() {
+            let key = self.order[place];
+            let due = self.pack.playing & key.gt(DOWN).narrow();
+            if !due.any() {
+                break;
+            }
+            self.take_turn(Who::new(key, self.salt), due);
+        }
     }
 
     /// Gives every super its key and its action.
@@ -57,22 +60,24 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             let high = initiative << HIGH_TIE_BITS | rest.high >> (16 - HIGH_TIE_BITS);
             let low =
                 rest.high << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ constants.index);
-            let key = DOWN
-                .like(self.pack.round)
-                .when(self.pack.posts[member].is_down(), Word::from_halves(low, high));
-            (self.pack.posts[member].key, self.order[member]) = (key, key);
+            let mut key = Word::from_halves(low, high);
+            if !DUEL {
+                key.assign(self.pack.posts[member].is_down(), DOWN);
+                self.pack.posts[member].key = key;
+            }
+            self.order[member] = key;
 
             let (to_hit, rest) =
                 Luck::new(words[layout::action_word(member)]).split(self.rules.hit_die);
-            let [action, slot] = constants.actions.read(rest.split(constants.choices).0);
+            let [action, slot] =
+                constants.actions.read(rest.split(constants.choices.like(to_hit)).0);
             (fighter[ACTION], fighter[SLOT]) = (action | to_hit << action::ROLL_SHIFT, slot);
         }
     }
 
     #[inline(always)]
     fn sort_order(&mut self) {
-        let network = if DUEL { &[[0, 1]] } else { self.plan.network.as_slice() };
-        for &[first, second] in network {
+        for &[first, second] in &self.plan.network {
             let (first, second) = (usize::from(first), usize::from(second));
             let (one, other) = (self.order[first], self.order[second]);
             (self.order[first], self.order[second]) = (one.max(other), one.min(other));

@@ -67,8 +67,9 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for word in &mut self.pack.later_words {
             word.assign(fresh, 0);
         }
-        self.measure_duel_gap();
-        if !DUEL && plan.rules.formation == Formation::Shuffled {
+        if DUEL {
+            self.measure_duel_gap();
+        } else if plan.rules.formation == Formation::Shuffled {
             self.shuffle_places(fresh);
         }
     }

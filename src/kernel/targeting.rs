@@ -14,9 +14,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn main_target(&mut self, who: Who<S>, actor: &Post<S>, deed: &Deed<S>) -> Who<S> {
         if DUEL {
-            let other = self.pack.posts[0].key ^ self.pack.posts[1].key ^ who.key;
-            let member = (who.member ^ 1).when(deed.hostile, who.member);
-            return Who { key: other.when(deed.hostile.widen(), who.key), member };
+            return Who { member: (who.member ^ 1).when(deed.hostile, who.member), ..who };
         }
         let nearest = if self.uses().heights {
             self.nearest(actor, deed.at_team_b.widen(), true)

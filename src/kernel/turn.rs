@@ -11,7 +11,7 @@ use super::plan::{action, flag, slot};
 /// The power that each lane's actor uses, and what the actor brings to it.
 #[derive(Clone, Copy)]
 pub struct Deed<S: Simd> {
-    pub slot: Word<S>,
+    pub slot: Int<S>,
     pub flags: Int<S>,
     pub hostile: Mask<S>,
     /// Whether it is aimed at team b.
@@ -23,17 +23,16 @@ pub struct Deed<S: Simd> {
     /// The attacker's terms of the to-hit and `raw` formulas, and damage's second factor.
     pub aim: Int<S>,
     pub might: Int<S>,
-    pub factor: Word<S>,
+    pub factor: Int<S>,
 }
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
-    /// The turn of the super with this key, in the lanes where it is `due`.
+    /// The turn of `who`, in the lanes where it is `due`.
     #[inline(always)]
-    pub fn take_turn(&mut self, key: Word<S>, due: Mask<S>) {
+    pub fn take_turn(&mut self, who: Who<S>, due: Mask<S>) {
         let (supers, uses) = (self.supers(), self.uses());
 
         // 1. Power: it was drawn with the round's other rolls.
-        let who = Who::new(key, self.salt);
         let mut actor = Fighter::blank(self.simd);
         who.pick(
             &self.pack.fighters[..supers],
@@ -54,7 +53,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         let main = self.main_target(who, &post, &deed);
 
         // 3. Move.
-        let arrived = self.move_into_range(who, &actor, &mut post, main, &deed, acting);
+        let arrived = if DUEL {
+            self.close_duel_gap(who, &actor, &deed, acting)
+        } else {
+            self.move_into_range(who, &actor, &mut post, main, &deed, acting)
+        };
 
         // 4 and 5. The main target, then any others.
         if uses.later_words {
@@ -75,7 +78,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         let [flags, range_low, range_high, mark, timer, effect @ ..] =
             self.powers.read(actor[ACTION] & action::POWER);
         Deed {
-            slot: (actor[SLOT] & slot::NUMBER).widen_unsigned(),
+            slot: actor[SLOT] & slot::NUMBER,
             flags,
             hostile: flags.has(flag::HOSTILE),
             at_team_b: actor[SLOT].has(slot::AT_TEAM_B),
@@ -85,7 +88,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             timer,
             aim: actor.current(SPEED, uses) + actor.current(AGILITY, uses) + rules.hit_base,
             might: actor.current(SPEED, uses) + actor.current(STRENGTH, uses) + rules.damage_base,
-            factor: (actor.current(ENDURANCE, uses) + rules.damage_offset).widen_unsigned(),
+            factor: actor.current(ENDURANCE, uses) + rules.damage_offset,
         }
     }
 
@@ -143,7 +146,9 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if uses.vast_effects {
             main.put(fighters, HIGH_HALVES, change, changed);
         }
-        main.fell(&mut self.pack.posts[..supers], blow.felled);
+        if !DUEL {
+            main.fell(&mut self.pack.posts, blow.felled);
+        }
         self.pack.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
         self.counter.count_blow(deed, &blow, main.member, false, &mut self.pack.dealt);
     }

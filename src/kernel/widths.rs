@@ -37,12 +37,8 @@ impl<S: Simd> Int<S> {
 
     /// The whole product of two numbers from 0 to 32,767.
     #[inline(always)]
-    pub fn times(self, other: Word<S>) -> Word<S> {
-        let wide = self.widen_unsigned();
-        let product = |i: usize| {
-            wide.0[i].bitcast::<S::i16s>().pairwise_dot_product(other.0[i].bitcast::<S::i16s>())
-        };
-        Word([product(0), product(1)])
+    pub fn times(self, other: Self) -> Word<S> {
+        Word::from_halves(self * other, self.high_product(other))
     }
 }
 

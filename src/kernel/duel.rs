@@ -1,0 +1,71 @@
+//! Short cuts for one against one.
+//!
+//! There is only one distance, and the first fall ends the battle. So nobody is found by its key,
+//! and the posts learn who is down only at the end.
+
+use fearless_simd::Simd;
+
+use super::features::scope;
+use super::field::Field;
+use super::fighter::{Fighter, axes};
+use super::lanes::{Int, Mask};
+use super::picking::Who;
+use super::turn::Deed;
+
+impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
+    #[inline(always)]
+    pub fn take_both_turns(&mut self) {
+        let key = self.order[0];
+        let first = Int::splat(self.simd, 1).only(self.order[1].gt(key).narrow());
+        if SCOPE == scope::PLAIN {
+            // Worth a second copy of the turn only here, where a turn is shortest.
+            self.take_turn(Who { key, member: first }, self.pack.playing);
+            self.take_turn(Who { key, member: first ^ 1 }, self.pack.playing);
+        } else {
+            for place in 0..2 {
+                self.take_turn(Who { key, member: first ^ place }, self.pack.playing);
+            }
+        }
+    }
+
+    /// A duel's [`Self::move_into_range`]. Most of a duel is fought standing still.
+    #[inline(always)]
+    pub fn close_duel_gap(
+        &mut self,
+        who: Who<S>,
+        actor: &Fighter<S>,
+        deed: &Deed<S>,
+        acting: Mask<S>,
+    ) -> Mask<S> {
+        let moving = deed.falls_short(self.duel_gap_squared, acting & deed.hostile);
+        if !moving.any() {
+            return acting;
+        }
+        let (fraction, arrives) = self.step(actor, deed, self.duel_gap_squared);
+        let (is_first, heights) = (who.member.eq(0).widen(), self.uses().heights);
+        let [first, second] = self.pack.posts.first_chunk_mut().expect("two supers");
+        for axis in axes(heights) {
+            // A change of sign is exact, so one product serves for both directions.
+            let way = (second.apart(first, axis) * fraction).bits();
+            let (forth, back) = (way.only(moving & is_first), way.only(moving & !is_first));
+            first.place[axis] = (first.place[axis].as_real() + forth.as_real()).bits();
+            second.place[axis] = (second.place[axis].as_real() - back.as_real()).bits();
+        }
+        self.duel_gap_squared = first.distance_squared(second, heights);
+        acting & (!moving | arrives).narrow()
+    }
+
+    /// For after new battles have begun.
+    #[inline(always)]
+    pub fn measure_duel_gap(&mut self) {
+        self.duel_gap_squared =
+            self.pack.posts[0].distance_squared(&self.pack.posts[1], self.uses().heights);
+    }
+
+    #[inline(always)]
+    pub fn mark_fallen_duellists(&mut self) {
+        for (post, standing) in self.pack.posts.iter_mut().zip(self.pack.standing) {
+            post.fell(standing.eq(0).widen());
+        }
+    }
+}
