@@ -9,7 +9,6 @@ use super::constants::{LaneRules, Member};
 use super::counting::Counter;
 use super::dice::Block;
 use super::features::Features;
-use super::fighter::Post;
 use super::lanes::{Int, Mask, Real, Word};
 use super::lookup::Lookup;
 use super::pack::Pack;
@@ -41,9 +40,8 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
 
     /// This round's keys, highest first.
     pub order: Vec<Word<S>>,
-    /// Scratch for finding the nearest: the team that each lane aims at.
-    pub candidates: Vec<Post<S>>,
-    pub squared_distances: Vec<Real<S>>,
+    /// Scratch for finding the nearest: the keys and squared distances of the team aimed at.
+    pub candidates: Vec<(Word<S>, Real<S>)>,
     /// Scratch for area powers: the lanes in which each of a team is a further target.
     pub reached: Vec<Mask<S>>,
     pub area_block: Block<S>,
@@ -75,8 +73,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             salt: zero,
             duel_gap_squared: word.as_real(),
             order: vec![word; supers],
-            candidates: vec![Post::nobody(simd); larger_team],
-            squared_distances: vec![word.as_real(); larger_team],
+            candidates: vec![(word, word.as_real()); larger_team],
             counter: Counter::new(plan, battles, detail),
         }
     }

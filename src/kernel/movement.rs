@@ -11,23 +11,26 @@ use crate::model::{Movement, SLACK};
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// Moves if necessary, and gives the lanes in which the target is then in range.
+    ///
+    /// The target's place is read only where the squared distance that it is `within` is too far.
     #[inline(always)]
     pub fn move_into_range(
         &mut self,
         who: Who<S>,
         actor: &Fighter<S>,
         post: &mut Post<S>,
-        main: Who<S>,
+        (main, within): (Who<S>, Real<S>),
         deed: &Deed<S>,
         acting: Mask<S>,
     ) -> Mask<S> {
         let heights = self.uses().heights;
-        let target = main.find(&self.candidates, &self.pack.posts, heights);
-        let squared = post.distance_squared(&target, heights);
-        let moving = deed.falls_short(squared, acting & main.member.ne(who.member));
-        if !moving.any() {
+        let doubtful = deed.falls_short(within, acting & main.member.ne(who.member)).narrow();
+        if !doubtful.any() {
             return acting;
         }
+        let target = main.find_in(doubtful, &self.pack.posts, heights);
+        let squared = post.distance_squared(&target, heights);
+        let moving = deed.falls_short(squared, doubtful);
         let (fraction, arrives) = self.step(actor, deed, squared);
         for axis in 0..3 {
             let moved = post.place[axis].as_real() + target.apart(post, axis) * fraction;

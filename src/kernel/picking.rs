@@ -13,17 +13,21 @@ fn masks_fighters<S: Simd>(supers: usize) -> bool {
     supers <= (3 * lanes::<S>() / 2).min(28)
 }
 
-/// Changes go lane by lane sooner: many lanes have none, and a vector is slow to store.
-const MOST_CHANGED_BY_MASKS: usize = 12;
+/// What concerns only some of the lanes goes lane by lane sooner.
+#[inline(always)]
+fn masks_for_some(supers: usize) -> bool {
+    supers <= 12
+}
 
 #[inline(always)]
-pub fn masks_posts<S: Simd>(supers: usize) -> bool {
+fn masks_posts<S: Simd>(supers: usize) -> bool {
     4 * supers <= 3 * lanes::<S>()
 }
 
 /// One super in each lane.
 #[derive(Clone, Copy)]
 pub struct Who<S: Simd> {
+    /// Unused in a duel.
     pub key: Word<S>,
     /// Any number below 256 where the key is `DOWN`.
     pub member: Int<S>,
@@ -84,7 +88,7 @@ impl<S: Simd> Who<S> {
         for i in 0..N {
             gains[i] = after[fields[i]] - before[fields[i]];
         }
-        if fighters.len() <= MOST_CHANGED_BY_MASKS {
+        if masks_for_some(fighters.len()) {
             let mut later = self.member;
             for fighter in fighters {
                 for i in 0..N {
@@ -104,12 +108,12 @@ impl<S: Simd> Who<S> {
         }
     }
 
-    /// Each lane's post, which is among `likely` wherever it matters.
+    /// Each lane's post.
     #[inline(always)]
-    pub fn find(self, likely: &[Post<S>], posts: &[Post<S>], heights: bool) -> Post<S> {
+    pub fn find(self, posts: &[Post<S>], heights: bool) -> Post<S> {
         let mut found = Post { key: self.key, place: [0.like(self.key); 3] };
-        if masks_posts::<S>(likely.len()) {
-            for post in likely {
+        if masks_posts::<S>(posts.len()) {
+            for post in posts {
                 let is_it = post.key.eq(self.key);
                 for axis in axes(heights) {
                     found.place[axis] = found.place[axis] | post.place[axis].only(is_it);
@@ -119,6 +123,23 @@ impl<S: Simd> Who<S> {
         }
         let (members, mut found) = (self.member.min(posts.len() as i16 - 1), found);
         for lane in 0..lanes::<S>() {
+            let post = &posts[members.get(lane) as usize];
+            for axis in axes(heights) {
+                found.place[axis].set(lane, post.place[axis].get(lane));
+            }
+        }
+        found
+    }
+
+    /// [`Self::find`] for a few lanes. The others may get any place.
+    #[inline(always)]
+    pub fn find_in(self, wanted: Mask<S>, posts: &[Post<S>], heights: bool) -> Post<S> {
+        if masks_for_some(posts.len()) && masks_posts::<S>(posts.len()) {
+            return self.find(posts, heights);
+        }
+        let (members, mut found) =
+            (self.member, Post { key: self.key, place: [0.like(self.key); 3] });
+        for lane in LanesIn(wanted.bits()) {
             let post = &posts[members.get(lane) as usize];
             for axis in axes(heights) {
                 found.place[axis].set(lane, post.place[axis].get(lane));

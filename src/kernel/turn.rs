@@ -44,19 +44,19 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
         let (mut post, mut acting) = (Post::nobody(self.simd), due);
         if !DUEL {
-            post = who.find(&self.pack.posts, &self.pack.posts, uses.heights);
+            post = who.find(&self.pack.posts, uses.heights);
             acting = due & !post.is_down().narrow();
         }
         let deed = self.deed(&actor);
 
         // 2. Main target.
-        let main = self.main_target(who, &post, &deed);
+        let (main, within) = self.main_target(who, &post, &deed);
 
         // 3. Move.
         let arrived = if DUEL {
             self.close_duel_gap(who, &actor, &deed, acting)
         } else {
-            self.move_into_range(who, &actor, &mut post, main, &deed, acting)
+            self.move_into_range(who, &actor, &mut post, (main, within), &deed, acting)
         };
 
         // 4 and 5. The main target, then any others.

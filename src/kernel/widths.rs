@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::avx2;
-use super::lanes::{Int, Mask, Operand, WideMask, Word};
+use super::lanes::{Int, Mask, WideMask, Word};
 
 impl<S: Simd> Int<S> {
     #[inline(always)]
@@ -15,15 +15,6 @@ impl<S: Simd> Int<S> {
             return Word::from_halves(self, Self([self.0[0] >> 15]));
         }
         Word(self.0[0].widen().into())
-    }
-
-    #[inline(always)]
-    pub fn widen_unsigned(self) -> Word<S> {
-        if avx2::is_used::<S>() {
-            return Word::from_halves(self, 0.like(self));
-        }
-        let (first, second) = self.0[0].cast_unsigned().widen();
-        Word([first.cast_signed(), second.cast_signed()])
     }
 
     /// The high half of the product, without signs.
