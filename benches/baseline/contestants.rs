@@ -24,6 +24,12 @@ impl Timing {
     pub fn rate(self) -> f64 {
         self.battles as f64 / self.seconds
     }
+
+    /// A run's win rate, and how far chance may have moved it (95%).
+    pub fn wins(self) -> String {
+        let margin = 1.96 * (self.win_rate * (1.0 - self.win_rate) / self.battles as f64).sqrt();
+        format!("{:.1}% ± {:.1}", 100.0 * self.win_rate, 100.0 * margin)
+    }
 }
 
 pub struct Arena(TempDir);

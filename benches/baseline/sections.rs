@@ -42,12 +42,12 @@ fn race(arena: &Arena, entries: &[(String, String, Engine)]) {
         let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
         let [ours, theirs] = by_turns([&|| ours(counts[0]), &|| theirs(counts[1])]);
         println!(
-            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {:.4} | {:.4} |",
+            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
             ours.rate(),
             theirs.rate(),
             ours.rate() / theirs.rate(),
-            ours.win_rate,
-            theirs.win_rate
+            ours.wins(),
+            theirs.wins()
         );
     }
 }
