@@ -172,6 +172,32 @@ fn engines_agree_when_a_gift_reaches_more_allies_than_a_counter_can_hold() {
 }
 
 #[test]
+fn engines_agree_when_the_tied_nearest_stand_on_both_sides_of_the_range() {
+    let jab = Power { range: 10.0, ..Power::plain("jab") };
+    let rules = Rules { max_rounds: 3, ..Rules::default() };
+    for enemies in [2, 14, 30] {
+        // With no speed, the attacker never reaches those who are just outside.
+        let enemy = |place: usize| hero([0, 9999, 0, 0], [10.007, 10.013][place % 2], &[]);
+        let teams = [vec![hero([50, 9999, 50, 0], 0.0, &[0])], (0..enemies).map(enemy).collect()];
+        let scenario = assemble(rules.clone(), vec![jab.clone()], teams);
+        let tally = assert_engines_agree(&scenario, 1, 0..100, EVERYTHING);
+        let uses = tally.actions.unwrap().powers[0].uses;
+        assert!((100..200).contains(&uses), "{uses} of 300 turns");
+    }
+}
+
+#[test]
+fn engines_agree_when_an_area_reaches_only_the_last_of_the_largest_team() {
+    let blast = Power { kind: PowerType::Multiple, range: 5.0, ..Power::plain("blast") };
+    let mut crowd = vec![hero([0, 9999, 0, 0], 100.0, &[]); limits::TEAM_SIZE];
+    (crowd[0].location.0[0], crowd[limits::TEAM_SIZE - 1].location.0[0]) = (1.0, 2.0);
+    let rules = Rules { max_rounds: 1, ..Rules::default() };
+    let scenario = assemble(rules, vec![blast], [vec![hero([50; 4], 0.0, &[0])], crowd]);
+    let tally = assert_engines_agree(&scenario, 1, 0..40, EVERYTHING);
+    assert_eq!(tally.actions.unwrap().powers[0].attempts, 2 * 40);
+}
+
+#[test]
 fn engines_agree_with_the_most_powers_and_someone_unarmed() {
     let shot = |id| Power { range: 99.0, ..Power::plain(&format!("shot-{id}")) };
     let ids = Vec::from_iter(0..limits::POWERS_A_BATTLE);
