@@ -11,7 +11,7 @@ use super::picking::Who;
 use super::plan::{action, flag};
 use super::turn::Deed;
 use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS};
-use crate::model::{SLACK, Team, limits};
+use crate::model::{Team, limits};
 
 /// Some of a team, with a bit for each place in its list.
 struct Places(u128);
@@ -103,11 +103,10 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         team: Team,
         aimed: Mask<S>,
     ) -> Places {
-        let (reach, heights, members) =
-            (deed.range + SLACK, self.uses().heights, self.members(team));
+        let (heights, members) = (self.uses().heights, self.members(team));
         let (mut places, mut bit, mut main) = (0, 1, main.member - members.start as i16);
         for (post, reached) in self.pack.posts[members].iter().zip(&mut self.reached) {
-            let in_range = actor.distance_squared(post, heights).le(reach * reach);
+            let in_range = deed.reaches(actor.distance_squared(post, heights));
             *reached = aimed & in_range.narrow() & main.ne(0);
             // A branch here could not be predicted.
             places |= bit & u128::from(reached.any()).wrapping_neg();

@@ -94,16 +94,16 @@ pub struct LaneTimer {
 
 impl<S: Simd> Member<S> {
     pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let (all, listed) = (Same::new, &plan.scenario.supers()[member]);
+        let listed = &plan.scenario.supers()[member];
         let (counts, timers) = (&plan.ledger.counts[member], &plan.ledger.timers[member]);
         let expiries = |word: usize| {
             let counts = counts.iter().filter(|count| count.word == word);
             let counted: i32 = counts.clone().map(|count| count.bits << count.shift).sum();
             let counts = counts.map(|count| LaneCount {
-                undoing: count.effect.0.map(|part| all(-part)),
+                undoing: count.effect.0.map(|part| Same::new(-part)),
                 shift: count.shift,
-                bits: all(count.bits),
-                rounds: all(count.rounds),
+                bits: Same::new(count.bits),
+                rounds: Same::new(count.rounds),
                 ticks: count.rounds as usize,
             });
             let timers = timers.iter().enumerate().filter(|(_, timer)| timer.word == word).map(
@@ -112,24 +112,28 @@ impl<S: Simd> Member<S> {
                         .get(place + 1)
                         .is_some_and(|next| (next.word, next.one) == (word, timer.one));
                     LaneTimer {
-                        undoing: timer.effect.0.map(|part| all(-part)),
-                        bits: all(timer.bits),
-                        field: all(timer.field),
-                        last: all(timer.tag | timer.one),
-                        step: all(if is_shared_with_next { 0 } else { timer.one }),
+                        undoing: timer.effect.0.map(|part| Same::new(-part)),
+                        bits: Same::new(timer.bits),
+                        field: Same::new(timer.field),
+                        last: Same::new(timer.tag | timer.one),
+                        step: Same::new(if is_shared_with_next { 0 } else { timer.one }),
                     }
                 },
             );
-            Expiries { counts: counts.collect(), timers: timers.collect(), lasting: all(!counted) }
+            Expiries {
+                counts: counts.collect(),
+                timers: timers.collect(),
+                lasting: Same::new(!counted),
+            }
         };
         let actions = plan.actions(member);
         let mut effects =
             counts.iter().map(|count| count.effect).chain(timers.iter().map(|timer| timer.effect));
         Self {
-            index: all(member as i32),
-            starting_scores: listed.starting_scores().0.map(all),
+            index: Same::new(member as i32),
+            starting_scores: listed.starting_scores().0.map(Same::new),
             place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
-            choices: all(actions.len() as i32),
+            choices: Same::new(actions.len() as i32),
             actions: Lookup::new(simd, &actions),
             first_word: expiries(0),
             later_words: (1..plan.ledger.words).map(expiries).collect(),

@@ -37,7 +37,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         deed: &Deed<S>,
         acting: Mask<S>,
     ) -> Mask<S> {
-        let moving = deed.falls_short(self.duel_gap_squared, acting & deed.hostile);
+        let moving = (acting & deed.hostile).widen() & !deed.reaches(self.duel_gap_squared);
         if !moving.any() {
             return acting;
         }
@@ -51,11 +51,10 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             first.place[axis] = (first.place[axis].as_real() + forth.as_real()).bits();
             second.place[axis] = (second.place[axis].as_real() - back.as_real()).bits();
         }
-        self.duel_gap_squared = first.distance_squared(second, heights);
+        self.measure_duel_gap();
         acting & (!moving | arrives).narrow()
     }
 
-    /// For after new battles have begun.
     #[inline(always)]
     pub fn measure_duel_gap(&mut self) {
         self.duel_gap_squared =

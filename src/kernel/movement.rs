@@ -24,13 +24,14 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         acting: Mask<S>,
     ) -> Mask<S> {
         let heights = self.uses().heights;
-        let doubtful = deed.falls_short(within, acting & main.member.ne(who.member)).narrow();
+        let doubtful =
+            ((acting & main.member.ne(who.member)).widen() & !deed.reaches(within)).narrow();
         if !doubtful.any() {
             return acting;
         }
         let target = main.find_in(doubtful, &self.pack.posts, heights);
         let squared = post.distance_squared(&target, heights);
-        let moving = deed.falls_short(squared, doubtful);
+        let moving = doubtful.widen() & !deed.reaches(squared);
         let (fraction, arrives) = self.step(actor, deed, squared);
         for axis in 0..3 {
             let moved = post.place[axis].as_real() + target.apart(post, axis) * fraction;
@@ -58,10 +59,10 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
 }
 
 impl<S: Simd> Deed<S> {
-    /// Those of `lanes` in which a target at this squared distance is out of range.
+    /// Whether a target at this squared distance is in range.
     #[inline(always)]
-    pub fn falls_short(&self, squared: Real<S>, lanes: Mask<S>) -> WideMask<S> {
+    pub fn reaches(&self, squared: Real<S>) -> WideMask<S> {
         let reach = self.range + SLACK;
-        lanes.widen() & !squared.le(reach * reach)
+        squared.le(reach * reach)
     }
 }

@@ -111,21 +111,15 @@ impl<S: Simd> Who<S> {
     /// Each lane's post.
     #[inline(always)]
     pub fn find(self, posts: &[Post<S>], heights: bool) -> Post<S> {
-        let mut found = Post { key: self.key, place: [0.like(self.key); 3] };
-        if masks_posts::<S>(posts.len()) {
-            for post in posts {
-                let is_it = post.key.eq(self.key);
-                for axis in axes(heights) {
-                    found.place[axis] = found.place[axis] | post.place[axis].only(is_it);
-                }
-            }
-            return found;
+        if !masks_posts::<S>(posts.len()) {
+            let member = self.member.min(posts.len() as i16 - 1);
+            return Self { member, ..self }.find_by_lanes(0..lanes::<S>(), posts, heights);
         }
-        let (members, mut found) = (self.member.min(posts.len() as i16 - 1), found);
-        for lane in 0..lanes::<S>() {
-            let post = &posts[members.get(lane) as usize];
+        let mut found = Post { key: self.key, place: [0.like(self.key); 3] };
+        for post in posts {
+            let is_it = post.key.eq(self.key);
             for axis in axes(heights) {
-                found.place[axis].set(lane, post.place[axis].get(lane));
+                found.place[axis] = found.place[axis] | post.place[axis].only(is_it);
             }
         }
         found
@@ -137,9 +131,19 @@ impl<S: Simd> Who<S> {
         if masks_for_some(posts.len()) && masks_posts::<S>(posts.len()) {
             return self.find(posts, heights);
         }
+        self.find_by_lanes(LanesIn(wanted.bits()), posts, heights)
+    }
+
+    #[inline(always)]
+    fn find_by_lanes(
+        self,
+        lanes: impl Iterator<Item = usize>,
+        posts: &[Post<S>],
+        heights: bool,
+    ) -> Post<S> {
         let (members, mut found) =
             (self.member, Post { key: self.key, place: [0.like(self.key); 3] });
-        for lane in LanesIn(wanted.bits()) {
+        for lane in lanes {
             let post = &posts[members.get(lane) as usize];
             for axis in axes(heights) {
                 found.place[axis].set(lane, post.place[axis].get(lane));

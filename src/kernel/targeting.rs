@@ -19,19 +19,13 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         actor: &Post<S>,
         deed: &Deed<S>,
     ) -> (Who<S>, Real<S>) {
-        if DUEL {
-            let member = (who.member ^ 1).when(deed.hostile, who.member);
-            return (Who { member, ..who }, self.duel_gap_squared);
-        }
         let (nearest, within) = if self.uses().heights {
             self.nearest(actor, deed.at_team_b.widen(), true)
         } else {
             self.nearest(actor, deed.at_team_b.widen(), false)
         };
-        (
-            Who::new(who.key.when(deed.flags.has(flag::ON_CASTER).widen(), nearest), self.salt),
-            within,
-        )
+        let key = who.key.when(deed.flags.has(flag::ON_CASTER).widen(), nearest);
+        (Who::new(key, self.salt), within)
     }
 
     /// The key of the nearest on one team, and the greatest squared distance that ties with it.

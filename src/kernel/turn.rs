@@ -49,14 +49,13 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
         let deed = self.deed(&actor);
 
-        // 2. Main target.
-        let (main, within) = self.main_target(who, &post, &deed);
-
-        // 3. Move.
-        let arrived = if DUEL {
-            self.close_duel_gap(who, &actor, &deed, acting)
+        // 2 and 3. Main target, and moving into its range.
+        let (main, arrived) = if DUEL {
+            let member = (who.member ^ 1).when(deed.hostile, who.member);
+            (Who { member, ..who }, self.close_duel_gap(who, &actor, &deed, acting))
         } else {
-            self.move_into_range(who, &actor, &mut post, (main, within), &deed, acting)
+            let (main, within) = self.main_target(who, &post, &deed);
+            (main, self.move_into_range(who, &actor, &mut post, (main, within), &deed, acting))
         };
 
         // 4 and 5. The main target, then any others.
