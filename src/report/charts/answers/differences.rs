@@ -61,18 +61,17 @@ fn metric_name(source: &Source, metric: &str) -> String {
 }
 
 pub fn of_robustness(source: &Source) -> Result<Chart> {
-    let file_scores = all_records(source.stored, "readings", "file_score_a", |record| {
-        record.rate("file_score_a")
-    })?;
-    let as_written = file_scores.first().copied().unwrap_or(0.5);
-    let columns = "path value score_a holds difference~";
-    let readings = all_records(source.stored, "readings", columns, |record| {
+    let columns = "path value score_a file_score_a holds difference~";
+    let rows = all_records(source.stored, "readings", columns, |record| {
         let path = record.name("path");
         let label = format!("{} = {}", path.trim_start_matches("rules."), record.name("value"));
         let score = format!("score {}", percent(record.rate("score_a")?));
         let change = record.interval("difference")?.mapped(100.0, 0.0);
-        Ok((record.flag("holds")?, Difference::new(label, change, score)))
+        let reading = (record.flag("holds")?, Difference::new(label, change, score));
+        Ok((record.rate("file_score_a")?, reading))
     })?;
+    let (file_scores, readings): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let as_written = file_scores.first().copied().unwrap_or(0.5);
     let title = headline(&readings);
     let subtitle = format!(
         "Each other rule against the file’s own, which score {}, on the same dice. Whiskers are \
@@ -119,9 +118,8 @@ fn around(middle: f64, tolerance: f64) -> (f64, f64) {
 fn with_keys(chart: Chart, zone_name: Option<String>) -> Chart {
     let chart = chart.key(Swatch::Dot, palette::GAIN, "Higher");
     let chart = with_unsure_key(chart.key(Swatch::Dot, palette::LOSS, "Lower"));
-    zone_name
-        .into_iter()
-        .fold(chart, |chart, name| chart.key(Swatch::Fill, palette::FAIR_ZONE, name))
+    let has_zone = zone_name.is_some();
+    chart.key_if(has_zone, Swatch::Fill, palette::FAIR_ZONE, &zone_name.unwrap_or_default())
 }
 
 #[cfg(test)]
