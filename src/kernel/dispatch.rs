@@ -13,6 +13,9 @@ use super::tiers::Tiers;
 use crate::model::Scenario;
 use crate::tally::{Detail, Tally, play_scalar};
 
+/// Compiles two copies of the kernel in place of eighteen, for work on the rest of the program.
+const QUICK_BUILD: bool = option_env!("FAIRFIGHT_QUICK_BUILD").is_some();
+
 /// What plays the battles. Every engine gives exactly the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -90,6 +93,10 @@ pub(super) trait Vectorised {
 #[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
 pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
     let level = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    if const { QUICK_BUILD } {
+        return work.run(level.as_avx2().expect("a quick build needs AVX2"));
+    }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     match (engine, level.as_avx512(), level.as_avx2()) {
         (Engine::Avx512, Some(simd), _) => return work.run(simd),
@@ -119,6 +126,15 @@ impl Vectorised for Batch<'_> {
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
         let duel = self.plan.scenario.supers().len() == 2;
+        if const { QUICK_BUILD } {
+            return match self.plan.uses.scope(duel) {
+                VAST => {
+                    play_scalar(self.plan.scenario, self.seed, self.battles, self.detail, self.stop)
+                }
+                _ if duel => self.play::<S, true, USUAL>(simd),
+                _ => self.play::<S, false, USUAL>(simd),
+            };
+        }
         match (duel, self.plan.uses.scope(duel)) {
             (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
             (true, USUAL) => self.play::<S, true, USUAL>(simd),
