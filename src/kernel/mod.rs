@@ -50,6 +50,8 @@ mod turn;
 mod widths;
 
 #[cfg(test)]
+mod signature;
+#[cfg(test)]
 mod tests;
 
 pub use dispatch::{Engine, play};

@@ -18,6 +18,8 @@ pub fn assemble(rules: Rules, powers: Vec<Power>, teams: [Vec<Super>; 2]) -> Sce
 
 /// A scenario with up to `most_a_side` members a team and every setting in play. One in three
 /// mixes in values up to the limits.
+///
+/// Frozen: the signature of rules 1 is taken over these. New keys get a generator of their own.
 pub fn random_scenario(seed: u64, most_a_side: usize) -> Scenario {
     let mut draw = Draw { rng: ChaCha8Rng::seed_from_u64(seed), extreme: seed.is_multiple_of(3) };
     let rules = draw.rules();
