@@ -11,6 +11,7 @@ mod encoding;
 mod file;
 mod grid;
 mod kind;
+mod lineup;
 mod name;
 mod number;
 mod path;

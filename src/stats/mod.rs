@@ -3,6 +3,8 @@
 mod bounded;
 mod counters;
 mod curve;
+#[allow(dead_code, reason = "its users land next")]
+mod estimate;
 mod interval;
 mod linear;
 mod nash;
@@ -14,6 +16,8 @@ pub(crate) mod words;
 pub(crate) use bounded::{bounded_mean, score_interval, wilson};
 pub(crate) use counters::{Crosstable, Cycles};
 pub(crate) use curve::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
+#[allow(unused_imports, reason = "its users land next")]
+pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use nash::nash_mix;
 pub(crate) use paired::{Joint, Judgement, Shifts, Standing};

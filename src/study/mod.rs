@@ -1,6 +1,8 @@
 //! The questions that fairfight answers. Each is a builder that ends in `play`.
 
 pub mod answers;
+#[allow(dead_code, unused_imports, reason = "its users land next")]
+pub mod field;
 pub mod replay;
 pub mod sweep;
 

@@ -1,0 +1,104 @@
+//! The options that choose a field.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Design;
+use crate::model::{Team, limits};
+use crate::stats::words::grouped;
+use crate::{Error, Result};
+
+const MOST_HEROES: usize = 10_000;
+/// Each is held in memory, and is two rows of a table.
+const MOST_MATCHUPS: usize = 5_000_000;
+
+/// Who enters, and whom they meet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// The heroes in a squad.
+    pub size: usize,
+    /// A formula of `a` that a hero must meet.
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except: Vec<String>,
+    /// `teams.a` or `teams.b`: everyone's one opponent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_entrants: Option<usize>,
+    /// A sample may be larger than this, as every hero needs two opponents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_matchups: Option<usize>,
+}
+
+impl Default for Entry {
+    fn default() -> Self {
+        Self {
+            size: 1,
+            filter: None,
+            except: Vec::new(),
+            against: None,
+            max_entrants: None,
+            max_matchups: None,
+        }
+    }
+}
+
+impl Entry {
+    /// The heroes that may enter, in alphabetical order: enough of them for two squads.
+    pub(super) fn admitted(&self, design: &Design) -> Result<Vec<String>> {
+        let mut heroes = design.hero_names();
+        let roster = heroes.len();
+        for typed in &self.except {
+            let name = design.hero_named(typed)?;
+            heroes.retain(|hero| *hero != name);
+        }
+        let (count, size) = (heroes.len(), self.size);
+        let largest = count.saturating_sub(1).min(limits::TEAM_SIZE);
+        let problem = if roster < 2 {
+            format!(
+                "a tournament needs at least two heroes, and the roster has {roster}; add a \
+                 [heroes.NAME] table for each"
+            )
+        } else if count < 2 {
+            format!(
+                "a tournament needs at least two heroes, and only {count} of the {roster} may \
+                 enter; loosen --where or --except"
+            )
+        } else if count > MOST_HEROES {
+            format!(
+                "{} heroes would enter, and the most is {}; choose among them with --where",
+                grouped(count as u64),
+                grouped(MOST_HEROES as u64)
+            )
+        } else if !(1..=largest).contains(&size) {
+            format!(
+                "--size must be from 1 to {largest} with {count} heroes, not {size}: a squad holds \
+                 each hero once, and there must be two squads"
+            )
+        } else if let Some(most @ ..2) = self.max_entrants {
+            format!("--max-entrants must be from 2 up, not {most}")
+        } else if let Some(most) = self.max_matchups.filter(|m| !(1..=MOST_MATCHUPS).contains(m)) {
+            let limit = grouped(MOST_MATCHUPS as u64);
+            format!("--max-matchups must be from 1 to {limit}, not {most}")
+        } else {
+            return Ok(heroes);
+        };
+        Err(Error::input(problem))
+    }
+
+    pub(super) fn fixed_team(&self, design: &Design) -> Result<Option<Team>> {
+        let Some(against) = &self.against else { return Ok(None) };
+        let named = |team: &Team| against.trim() == format!("teams.{}", team.key());
+        match Team::BOTH.into_iter().find(named) {
+            Some(team) if design.has_teams() => Ok(Some(team)),
+            Some(_) => Err(Error::input(format!(
+                "--against {against} needs that team, and the scenario has no teams; add a [teams] \
+                 table, with a = [\"HERO\"] and b = [\"BOSS\"]"
+            ))),
+            None => {
+                Err(Error::input(format!("--against must be teams.a or teams.b, not `{against}`")))
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! A field: who of a roster enters, and who meets whom. It holds names and no numbers, so one
+//! field serves every version of a roster, on the same dice.
+//!
+//! A hero's score is the mean score of all the squads that hold it, against all other squads or
+//! against a fixed team. Where that is too many matchups, a sample stands for them, and the
+//! intervals allow for it.
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `entry` | the options, and the heroes that they admit |
+//! | `squads`, `schedule` | the entrants and their matchups, in full or sampled |
+//! | `play` | matchups into outcomes, each with luck of its own |
+//! | `scores`, `synergy` | outcomes into estimates |
+
+mod entry;
+mod play;
+mod schedule;
+mod scores;
+mod squads;
+mod synergy;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use entry::Entry;
+pub(crate) use play::{Outcome, Played};
+pub(crate) use schedule::Matchup;
+
+use crate::Result;
+use crate::config::Design;
+use crate::model::Team;
+use crate::study::DEFAULT_BATTLES;
+
+/// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
+const FOR_HALF_A_POINT: u64 = 38_416;
+/// Up to this many entrants, each matchup gets [`DEFAULT_BATTLES`].
+const FEW_ENTRANTS: f64 = 20.0;
+/// Unless more are asked for; in squads, this over their size.
+const USUAL_MOST_MATCHUPS: u64 = 750_000;
+/// Fewer battles would leave vector lanes empty, and save next to nothing.
+const FEWEST_BATTLES: u64 = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    /// In alphabetical order. Each is in some squad.
+    heroes: Vec<String>,
+    /// Each entrant's heroes, in rising order.
+    squads: Vec<Vec<usize>>,
+    /// What each entrant's names add to the luck of its matchups.
+    keys: Vec<u64>,
+    /// How many entrants the scores stand for.
+    possible: f64,
+    against: Option<Team>,
+    matchups: Vec<Matchup>,
+}
+
+impl Field {
+    /// `seed` decides any sample.
+    pub fn new(design: &Design, entry: &Entry, seed: u64) -> Result<Self> {
+        let against = entry.fixed_team(design)?;
+        Ok(Self::of(entry.admitted(design)?, entry, against, seed))
+    }
+
+    fn of(admitted: Vec<String>, entry: &Entry, against: Option<Team>, seed: u64) -> Self {
+        let (count, size) = (admitted.len(), entry.size);
+        let sides = if against.is_some() { 1 } else { 2 };
+        // More matchups than half a point takes at one battle each would be wasted.
+        let usual =
+            (FOR_HALF_A_POINT * count as u64 / sides).min(USUAL_MOST_MATCHUPS) as usize / size;
+        let most_matchups = entry.max_matchups.unwrap_or(usual);
+        // Room for eight opponents each, but never so few that a hero is left out.
+        let room = (most_matchups / (sides * sides) as usize).max(count);
+        let most_entrants = entry.max_entrants.unwrap_or(room).min(room);
+        let mut squads = squads::enter(count, size, most_entrants, seed);
+        let heroes = squads::keep_entered(admitted, &mut squads);
+        Self {
+            keys: squads.iter().map(|squad| play::key(squad.iter().map(|&h| &heroes[h]))).collect(),
+            possible: squads::count(heroes.len(), size).map_or(f64::INFINITY, |count| count as f64),
+            matchups: match against {
+                Some(_) => schedule::against_one(squads.len()),
+                None => schedule::round_robin(squads.len(), most_matchups, seed),
+            },
+            heroes,
+            squads,
+            against,
+        }
+    }
+
+    pub fn heroes(&self) -> &[String] {
+        &self.heroes
+    }
+
+    /// Each entrant's heroes, as places in [`Self::heroes`].
+    pub fn squads(&self) -> &[Vec<usize>] {
+        &self.squads
+    }
+
+    pub fn matchups(&self) -> &[Matchup] {
+        &self.matchups
+    }
+
+    pub fn size(&self) -> usize {
+        self.squads[0].len()
+    }
+
+    pub fn against(&self) -> Option<Team> {
+        self.against
+    }
+
+    /// `titan`, or `titan+vex`.
+    pub fn name(&self, entrant: usize) -> String {
+        self.members(entrant).join("+")
+    }
+
+    /// How many squads there are, sampled or not. Infinite past 64 bits.
+    pub fn possible_entrants(&self) -> f64 {
+        self.possible
+    }
+
+    pub fn possible_matchups(&self) -> f64 {
+        match self.against {
+            Some(_) => self.possible,
+            None => self.possible * (self.possible - 1.0) / 2.0,
+        }
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        (self.matchups.len() as f64) < self.possible_matchups()
+    }
+
+    /// The battles of each matchup that put hero scores within half a point, as far as the dice
+    /// go, and more in a small field, where single matchups are read too.
+    pub fn usual_battles(&self) -> u64 {
+        let appearances = self.squads.len() * self.size() * self.opponents() / self.heroes.len();
+        let needed = FOR_HALF_A_POINT.div_ceil(appearances as u64);
+        let smallness = (FEW_ENTRANTS / self.squads.len() as f64).min(1.0);
+        let ample = match self.against {
+            Some(_) => smallness,
+            None => smallness * smallness * smallness,
+        };
+        // In a sample, more battles would not make up for the opponents that weren't met.
+        let needed = if self.is_sampled() { 0 } else { needed };
+        let battles = needed.max((DEFAULT_BATTLES as f64 * ample) as u64).max(FEWEST_BATTLES);
+        battles.next_multiple_of(10_u64.pow(battles.ilog10() - 1))
+    }
+
+    /// How many each entrant meets.
+    fn opponents(&self) -> usize {
+        if self.against.is_some() { 1 } else { 2 * self.matchups.len() / self.squads.len() }
+    }
+
+    fn members(&self, entrant: usize) -> Vec<String> {
+        self.squads[entrant].iter().map(|&hero| self.heroes[hero].clone()).collect()
+    }
+}

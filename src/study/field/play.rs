@@ -1,0 +1,241 @@
+//! Playing a field's matchups.
+//!
+//! A matchup's battles are numbered from a hash of its heroes' names. So no two matchups share
+//! their luck, and each meets the same dice in every version of the roster, whoever else enters.
+
+use std::ops::{Add, Range};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Field, Matchup};
+use crate::Result;
+use crate::batch::Simulator;
+use crate::config::Design;
+use crate::model::{Scenario, Team};
+use crate::stats::{Joint, Standing};
+use crate::tally::{Detail, Record, Winner};
+
+/// The entrants change sides after this many battles.
+const BLOCK: u64 = 4096;
+
+/// The totals of a matchup's battles. Checkpoints store it field by field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    /// The entrant's losses, draws and wins.
+    pub results: [u64; 3],
+    pub rounds: u128,
+    pub squared_rounds: u128,
+}
+
+impl Outcome {
+    pub fn standing(&self) -> Standing {
+        Standing(self.results)
+    }
+}
+
+impl Add for Outcome {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            results: (self.standing() + other.standing()).0,
+            rounds: self.rounds + other.rounds,
+            squared_rounds: self.squared_rounds + other.squared_rounds,
+        }
+    }
+}
+
+/// For every 64 battles of a matchup, a bit for each that the entrant lost, and each that it won.
+type Trace = Arc<[[u64; 2]]>;
+
+/// One version of a roster, played.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Played {
+    /// In the order of [`Field::matchups`].
+    pub outcomes: Vec<Outcome>,
+    battles: Range<u64>,
+    /// For each hero, a battle that differs whenever the hero's matchups could.
+    likenesses: Arc<[Scenario]>,
+    /// Empty unless played for pairing.
+    traces: Vec<Trace>,
+}
+
+/// Outcomes that were played one by one, or stored. Replaying them plays nothing.
+impl From<Vec<Outcome>> for Played {
+    fn from(outcomes: Vec<Outcome>) -> Self {
+        Self { outcomes, ..Self::default() }
+    }
+}
+
+impl Played {
+    /// The results of a matchup here and in a `new` version, battle by battle. `None` if it did
+    /// not have to be replayed.
+    pub(super) fn joint(&self, new: &Self, matchup: usize) -> Option<Joint> {
+        let (before, after) = (&self.traces[matchup], &new.traces[matchup]);
+        if Arc::ptr_eq(before, after) {
+            return None;
+        }
+        let spread = |&[lost, won]: &[u64; 2]| [lost, !(lost | won), won];
+        let count = |(old, new): ([u64; 3], [u64; 3])| {
+            Joint(old.map(|one| new.map(|other| (one & other).count_ones().into())))
+        };
+        let words = before.iter().map(spread).zip(after.iter().map(spread));
+        let mut joint = words.map(count).fold(Joint::default(), Add::add);
+        // Bits that stand for no battle read as draws.
+        joint.0[Standing::DRAW][Standing::DRAW] -=
+            64 * before.len() as u64 - self.outcomes[matchup].standing().trials();
+        Some(joint)
+    }
+}
+
+impl Field {
+    /// Plays these battles of every matchup.
+    pub fn play(
+        &self,
+        design: &Design,
+        battles: Range<u64>,
+        simulator: &Simulator,
+    ) -> Result<Played> {
+        self.play_all(design, battles, None, false, simulator)
+    }
+
+    /// As [`Self::play`], and keeps each battle's result for [`Self::changes`].
+    pub fn play_paired(
+        &self,
+        design: &Design,
+        battles: Range<u64>,
+        simulator: &Simulator,
+    ) -> Result<Played> {
+        self.play_all(design, battles, None, true, simulator)
+    }
+
+    /// The same battles in another version of the roster. Only the matchups of heroes that
+    /// differ are played.
+    pub fn replay(&self, old: &Played, design: &Design, simulator: &Simulator) -> Result<Played> {
+        self.play_all(design, old.battles.clone(), Some(old), !old.traces.is_empty(), simulator)
+    }
+
+    /// Plays these battles of one matchup.
+    pub fn play_matchup(
+        &self,
+        design: &Design,
+        matchup: Matchup,
+        battles: Range<u64>,
+        simulator: &Simulator,
+    ) -> Result<Outcome> {
+        Ok(self.play_blocks(design, matchup, battles, false, simulator)?.0)
+    }
+
+    /// Fails if a hero could not be put into a battle.
+    pub fn check(&self, design: &Design) -> Result<()> {
+        self.likenesses(design)?;
+        self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0)).map(drop)
+    }
+
+    /// A matchup's battle, with its entrant on `side`.
+    pub fn scenario(&self, design: &Design, matchup: Matchup, side: Team) -> Result<Scenario> {
+        let own = self.members(matchup.entrant);
+        match (matchup.opponent.map(|opponent| self.members(opponent)), side) {
+            (None, _) => design.with_squad(side, &own),
+            (Some(other), Team::A) => design.with_teams(&own, &other),
+            (Some(other), Team::B) => design.with_teams(&other, &own),
+        }?
+        .scenario()
+    }
+
+    fn likenesses(&self, design: &Design) -> Result<Arc<[Scenario]>> {
+        let likeness = |hero: &[String]| match self.against {
+            Some(team) => design.with_squad(team.other(), hero)?.scenario(),
+            None => design.with_teams(hero, hero)?.scenario(),
+        };
+        self.heroes.chunks(1).map(likeness).collect()
+    }
+
+    fn play_all(
+        &self,
+        design: &Design,
+        battles: Range<u64>,
+        old: Option<&Played>,
+        traced: bool,
+        simulator: &Simulator,
+    ) -> Result<Played> {
+        let likenesses = self.likenesses(design)?;
+        let differs =
+            |hero: usize| old.and_then(|old| old.likenesses.get(hero)) != Some(&likenesses[hero]);
+        let differs: Vec<_> = (0..self.heroes.len()).map(differs).collect();
+        let play = |(place, &matchup): (usize, &Matchup)| {
+            let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
+            let mut heroes = entrants.flat_map(|entrant| &self.squads[entrant]);
+            if let Some(old) = old.filter(|_| !heroes.any(|&hero| differs[hero])) {
+                return Ok((old.outcomes[place], old.traces.get(place).cloned()));
+            }
+            let (outcome, words) =
+                self.play_blocks(design, matchup, battles.clone(), traced, simulator)?;
+            Ok((outcome, traced.then(|| words.into())))
+        };
+        let (outcomes, traces): (_, Vec<Option<Trace>>) = simulator
+            .install(|| self.matchups.par_iter().enumerate().map(play).collect::<Result<_>>())?;
+        Ok(Played { outcomes, battles, likenesses, traces: traces.into_iter().flatten().collect() })
+    }
+
+    fn play_blocks(
+        &self,
+        design: &Design,
+        matchup: Matchup,
+        battles: Range<u64>,
+        traced: bool,
+        simulator: &Simulator,
+    ) -> Result<(Outcome, Vec<[u64; 2]>)> {
+        let first = self.luck(matchup) >> 1;
+        let play = |block: u64| {
+            let side = self.side(matchup, block);
+            let [from, to] = [block, block + 1]
+                .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
+            let detail = Detail { records: traced, ..Detail::default() };
+            let tally = simulator.play(&self.scenario(design, matchup, side)?, from..to, detail)?;
+            let (ends, (rounds, squared_rounds)) = (tally.outcomes(), tally.length_sums());
+            let results = match side {
+                Team::A => [ends.wins_b, ends.draws, ends.wins_a],
+                Team::B => [ends.wins_a, ends.draws, ends.wins_b],
+            };
+            let words = tally.records.chunks(64).map(|records| trace(records, side)).collect();
+            Ok((Outcome { results, rounds, squared_rounds }, words))
+        };
+        let blocks = battles.start / BLOCK..battles.end.div_ceil(BLOCK);
+        if blocks.end == blocks.start + 1 {
+            return play(blocks.start);
+        }
+        let join = |(one, mut words): (Outcome, Vec<_>), (other, more)| {
+            words.extend(more);
+            Ok((one + other, words))
+        };
+        simulator.install(|| blocks.into_par_iter().map(play).try_reduce(Default::default, join))
+    }
+
+    fn luck(&self, Matchup { entrant, opponent }: Matchup) -> u64 {
+        let other = opponent.map_or(0, |opponent| self.keys[opponent].rotate_left(29));
+        self.keys[entrant] ^ other
+    }
+
+    /// The entrant's team in a block of battles.
+    fn side(&self, matchup: Matchup, block: u64) -> Team {
+        let by_turns = Team::BOTH[((self.luck(matchup) ^ block) & 1) as usize];
+        self.against.map_or(by_turns, Team::other)
+    }
+}
+
+/// 64 random bits that follow from a squad's names.
+pub fn key<'a>(heroes: impl Iterator<Item = &'a String>) -> u64 {
+    let hash = heroes.fold(Sha256::new(), |hash, hero| hash.chain_update(hero).chain_update([0]));
+    u64::from_le_bytes(hash.finalize().as_slice().as_chunks().0[0])
+}
+
+fn trace(records: &[Record], side: Team) -> [u64; 2] {
+    [side.other(), side].map(|team| {
+        let won = records.iter().map(|record| u64::from(record.winner == Winner::from(Some(team))));
+        won.enumerate().fold(0, |word, (bit, won)| word | won << bit)
+    })
+}
