@@ -24,6 +24,8 @@
 
 // Each module uses only those above it.
 
+mod words;
+
 mod error;
 
 pub mod model;

@@ -3,7 +3,7 @@
 use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use crate::stats::words::listing;
+use crate::words::listing;
 
 /// Like [`Parser::parse`], but a flag of another command is told where it belongs.
 pub fn parse<P: Parser>() -> P {

@@ -7,8 +7,8 @@ use serde_json::json;
 use super::output::Output;
 use super::{Exit, json, progress, signals, terminal};
 use crate::results::{Claim, Folder, Manifest, Stored};
-use crate::stats::words::{counted, grouped};
 use crate::study::sweep::SHARD_FILE;
+use crate::words::{counted, grouped};
 use crate::{Engine, Result, Simulator, report};
 
 pub struct Session<'a> {

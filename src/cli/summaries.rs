@@ -6,8 +6,8 @@ use super::json::cell;
 use super::text::{self, Table};
 use crate::Result;
 use crate::results::Stored;
-use crate::stats::words::grouped;
 use crate::study::sweep::Options;
+use crate::words::grouped;
 
 /// A longer table is thinned to about this many rows.
 const MOST_ROWS: u64 = 50;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::session::Session;
 use super::{Exit, Simulation, arguments, command_line, summaries, terminal};
 use crate::config::Grid;
-use crate::stats::words::{counted, grouped};
 use crate::study::sweep::{Job, Request, Resumption, Shard};
+use crate::words::{counted, grouped};
 use crate::{Design, Error, Result};
 
 /// Who wins, how often, how fast, and who does the damage?

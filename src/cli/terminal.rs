@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::config::printable;
+use crate::words::printable;
 use crate::{Error, Result};
 
 const BOLD: Style = Style::new().bold();

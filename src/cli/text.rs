@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::config::printable;
+use crate::words::printable;
 
 /// The first `labels` columns are aligned left, and the rest, which are numbers, right.
 pub struct Table {

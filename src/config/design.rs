@@ -10,11 +10,11 @@ use super::name::{self, Section};
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
 use super::record::Record;
-use super::text::{all_of, quoted};
 use super::value::Value;
 use super::{read, resolve, warnings};
 use crate::Result;
 use crate::model::{Flaw, Scenario, Team, limits};
+use crate::words::{all_of, quoted};
 
 /// A scenario file as read, with its includes and sheets merged in.
 ///

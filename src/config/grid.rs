@@ -9,12 +9,11 @@ use super::kind::Kind;
 use super::name::Section;
 use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
-use super::text::MOST_LISTED;
 use super::value::Value;
 use super::{resolve, warnings};
 use crate::Result;
 use crate::model::{Scenario, limits};
-use crate::stats::words::listing;
+use crate::words::{MOST_LISTED, listing};
 
 /// How many values all the axes may hold together. Only many long, zipped axes come near it.
 const MOST_VALUES: u64 = 16 * limits::POINTS;

@@ -6,9 +6,9 @@ use super::name::{self, Section};
 use super::number::parse_number;
 use super::problem::Problem;
 use super::suggest::closest;
-use super::text::{any_of, quoted};
 use super::value::Value;
 use crate::model::limits::{MAX_DURATION, POWERS_A_SUPER};
+use crate::words::{any_of, quoted};
 
 pub(crate) const PERMANENT: &str = "permanent";
 

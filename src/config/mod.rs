@@ -24,7 +24,6 @@ mod schema;
 mod series;
 mod sheet;
 mod suggest;
-mod text;
 mod unused;
 mod value;
 mod warnings;
@@ -38,7 +37,6 @@ pub(crate) use kind::PERMANENT;
 pub(crate) use number::parse_count;
 pub(crate) use record::Worded;
 pub(crate) use schema::json_schema;
-pub(crate) use text::printable;
 pub(crate) use value::Value;
 pub(crate) use warnings::Opening;
 

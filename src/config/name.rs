@@ -4,8 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::problem::Problem;
-use super::text::quoted;
 use crate::model::Power;
+use crate::words::quoted;
 
 /// The empty list.
 pub(super) const NONE: &str = "none";

@@ -1,6 +1,6 @@
 //! Numbers as people type them.
 
-use super::text::quoted;
+use crate::words::quoted;
 
 /// The minus signs that word processors and spreadsheets put in place of a hyphen.
 pub(super) const MINUS_SIGNS: [char; 3] = ['\u{2212}', '\u{2013}', '\u{ff0d}'];

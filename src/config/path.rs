@@ -7,9 +7,9 @@ use super::problem::{Problem, Span};
 use super::record::Record;
 use super::resolve;
 
-use super::text::quoted;
 use super::value::Value;
 use crate::model::Team;
+use crate::words::quoted;
 
 /// The table that a setting is in.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::suggest::advice;
-use super::text::{printable, quoted, shortened};
 use crate::Error;
+use crate::words::{printable, quoted, shortened};
 
 /// How many problems are shown at once.
 const MOST_PROBLEMS: usize = 30;

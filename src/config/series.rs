@@ -6,9 +6,9 @@ use super::file::File;
 use super::number::parse_number;
 use super::path::Path;
 use super::problem::{Problem, Span};
-use super::text::quoted;
 use super::value::Value;
 use crate::model::limits::POINTS;
+use crate::words::quoted;
 
 const FORMS: &str = "write FROM..TO, FROM..TO:STEP or a list a,b,c";
 /// With this many decimal places, every number within the limits is still an exact integer.

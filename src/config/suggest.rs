@@ -1,6 +1,6 @@
 //! "Did you mean".
 
-use super::text::{all_of, quoted};
+use crate::words::{all_of, quoted};
 
 /// What designers call things that have another name here.
 const SYNONYMS: &[(&str, &[&str])] = &[

@@ -8,7 +8,6 @@ mod charts;
 mod page;
 mod plot;
 mod record;
-mod words;
 
 use std::collections::BTreeSet;
 
@@ -16,11 +15,10 @@ use canvas::unsupported_characters;
 use charts::Source;
 use charts::sweep::Dimensions;
 use plot::Chart;
-use words::{counted, printable};
 
 use crate::Result;
 use crate::results::Stored;
-use crate::stats::words::listing;
+use crate::words::{counted, listing, printable};
 
 pub const PAGE: &str = "report.html";
 

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use polars::prelude::{Column, DataType};
 
 use crate::model::Team;
-use crate::report::words::printable;
 use crate::results::Stored;
 use crate::stats::Interval;
+use crate::words::printable;
 use crate::{Error, Result};
 
 /// One entry of a table. A flag is the text `true` or `false`.

@@ -3,7 +3,6 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::Interval;
-use super::words::{listing, number, percent, span};
 
 /// The scores that a curve's description calls fair.
 pub(crate) const FAIR_BAND: RangeInclusive<f64> = 0.45..=0.55;
@@ -15,8 +14,6 @@ const CLIFF_STEEPNESS: f64 = 3.0;
 /// A plateau's scores lie this close together, over at least this share of the axis.
 const PLATEAU_SPREAD: f64 = 0.005;
 const PLATEAU_SHARE: f64 = 0.2;
-/// How many features of one kind a sentence names.
-const NAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CurvePoint {
@@ -26,7 +23,7 @@ pub(crate) struct CurvePoint {
 }
 
 impl CurvePoint {
-    fn is_drawn(&self) -> bool {
+    pub fn is_drawn(&self) -> bool {
         self.draw_rate >= MOSTLY_DRAWS
     }
 }
@@ -61,8 +58,9 @@ pub(crate) struct Curve {
     pub plateaus: Vec<Span>,
     /// Some score lies in every point's interval.
     pub flat: bool,
-    whole: Option<Span>,
-    closest: Option<CurvePoint>,
+    pub whole: Option<Span>,
+    /// The point nearest to even.
+    pub closest: Option<CurvePoint>,
 }
 
 impl Curve {
@@ -95,97 +93,14 @@ impl Curve {
             crossings,
         }
     }
-
-    /// The description in words. The first sentence is the verdict.
-    pub fn sentences(&self, axis: &str, team_names: &[String; 2]) -> Vec<String> {
-        let (Some(whole), Some(closest)) = (self.whole, self.closest) else { return Vec::new() };
-        let mut sentences =
-            vec![self.verdict(axis, team_names, whole, closest) + self.caveat(closest)];
-        let mut tell = |opening: &str, spans: &[Span], each: &dyn Fn(&Span) -> String| {
-            if !spans.is_empty() {
-                sentences.push(format!("{opening} {}.", listing(spans.iter().map(each), NAMED)));
-            }
-        };
-        if !self.flat {
-            tell("The score is fair (45% to 55%)", &self.fair_bands, &Span::place);
-        }
-        tell("Draws, not balance, make the score even", &self.stalemates, &|band| {
-            format!("{} (draws reach {})", band.place(), percent(band.most_draws))
-        });
-        if self.flat {
-            return sentences;
-        }
-        tell("There is a cliff", &self.cliffs, &|cliff| {
-            let [from, to] = [cliff.from, cliff.to].map(|end| percent(end.score.estimate));
-            format!("{} ({from} to {to})", cliff.place())
-        });
-        for (constant, opening) in
-            [(true, "The score does not change"), (false, "There is a plateau")]
-        {
-            let alike = self.plateaus.iter().filter(|plateau| plateau.constant == constant);
-            tell(opening, &alike.copied().collect::<Vec<_>>(), &|plateau| {
-                format!("{} ({})", plateau.place(), percent(plateau.from.score.estimate))
-            });
-        }
-        sentences
-    }
-
-    fn verdict(&self, axis: &str, names: &[String; 2], whole: Span, closest: CurvePoint) -> String {
-        let (place, score) = (whole.place(), percent(closest.score.estimate));
-        let (team, x) = (&names[0], number(closest.x));
-        let favoured = |point: CurvePoint| &names[usize::from(point.score.estimate < 0.5)];
-        match self.crossings[..] {
-            _ if whole.from.x == whole.to.x => {
-                format!("The score of {team} is {score} at {axis} = {x}.")
-            }
-            _ if self.flat && whole.constant => {
-                format!("The score of {team} stays at {score} for {axis} {place}.")
-            }
-            _ if self.flat => format!(
-                "The score of {team} stays near {score} for {axis} {place}: all its intervals overlap."
-            ),
-            [] if closest.score.contains(0.5) => format!(
-                "The score of {team} reaches 50% at {axis} = {x} ({score}) without clearly crossing it."
-            ),
-            [] => format!(
-                "The score never crosses 50% {place}: the odds favour {} throughout, and are \
-                 closest at {axis} = {x}, where the score of {team} is {score}.",
-                favoured(closest)
-            ),
-            [only] => format!(
-                "The score of {team} crosses 50% at {axis} ≈ {}: lower values favour {}, higher \
-                 ones {}.",
-                only.place(),
-                favoured(only.before),
-                names[usize::from(only.before.score.estimate >= 0.5)]
-            ),
-            _ => format!(
-                "The score of {team} crosses 50% {} times, at {axis} ≈ {}.",
-                self.crossings.len(),
-                listing(self.crossings.iter().map(Crossing::place), NAMED)
-            ),
-        }
-    }
-
-    /// What to add to a verdict that names a place where draws make the score even.
-    fn caveat(&self, closest: CurvePoint) -> &'static str {
-        let is_drawn =
-            |crossing: &Crossing| crossing.before.is_drawn() || crossing.after.is_drawn();
-        match &self.crossings[..] {
-            [] if closest.is_drawn() => " But most battles there are draws.",
-            [only] if is_drawn(only) => " But most battles at the crossing are draws.",
-            several if several.iter().any(is_drawn) => " But at some, most battles are draws.",
-            _ => "",
-        }
-    }
 }
 
 impl Crossing {
     /// To a tenth of the step between its neighbours, or finer.
-    pub fn place(&self) -> String {
+    pub fn place(&self) -> f64 {
         let decimals = (1.0 - (self.after.x - self.before.x).log10()).ceil().clamp(0.0, 9.0);
         let scale = 10_f64.powf(decimals);
-        number((self.x * scale).round() / scale)
+        (self.x * scale).round() / scale
     }
 }
 
@@ -195,10 +110,6 @@ impl Span {
         let constant = points.iter().all(|point| same_result(point, &from));
         let most_draws = points.iter().map(|point| point.draw_rate).fold(0.0, f64::max);
         Self { from, to, constant, most_draws }
-    }
-
-    fn place(&self) -> String {
-        span(self.from.x, self.to.x)
     }
 
     fn height(&self) -> f64 {
@@ -284,106 +195,4 @@ fn level_prefix(points: &[CurvePoint]) -> usize {
         most - least <= PLATEAU_SPREAD
     };
     points.iter().take_while(level).count()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn points(percents: &[f64]) -> Vec<CurvePoint> {
-        let point = |(x, percent): (usize, &f64)| CurvePoint {
-            x: x as f64,
-            score: Interval::around(percent / 100.0, 0.003),
-            draw_rate: 0.0,
-        };
-        percents.iter().enumerate().map(point).collect()
-    }
-
-    fn told(points: &[CurvePoint]) -> Vec<String> {
-        Curve::describe(points).sentences("x", &["Red".into(), "Blue".into()])
-    }
-
-    #[test]
-    fn a_slope_has_one_crossing_and_a_band_in_either_order() {
-        let mut slope = points(&[38.0, 42.0, 46.0, 49.0, 53.0, 57.0]);
-        let expected = [
-            "The score of Red crosses 50% at x ≈ 3.3: lower values favour Blue, higher ones Red.",
-            "The score is fair (45% to 55%) from 2 to 4.",
-        ];
-        assert_eq!(told(&slope), expected);
-        slope.reverse();
-        assert_eq!(told(&slope), expected);
-    }
-
-    #[test]
-    fn noise_around_the_level_is_one_crossing_and_real_returns_are_more() {
-        let count = |percents: &[f64]| Curve::describe(&points(percents)).crossings.len();
-        assert_eq!(count(&[48.0, 49.9, 50.1, 49.8, 50.2, 49.9, 52.0]), 1);
-        assert_eq!(count(&[48.0, 50.1, 49.9, 50.2, 48.0]), 0);
-        assert_eq!(count(&[48.0, 51.0, 49.0, 52.0]), 3);
-        assert_eq!(count(&[52.0, 50.0, 50.0, 48.0]), 1);
-    }
-
-    #[test]
-    fn a_step_is_a_cliff_between_plateaus_but_a_steep_slope_is_none() {
-        let sentences = told(&points(&[20.0, 20.0, 20.0, 40.0, 40.1, 40.3, 40.2]));
-        assert!(
-            sentences[0]
-                .starts_with("The score never crosses 50% from 0 to 6: the odds favour Blue")
-        );
-        let features = [
-            "There is a cliff from 2 to 3 (20.0% to 40.0%).",
-            "The score does not change from 0 to 2 (20.0%).",
-            "There is a plateau from 3 to 6 (40.0%).",
-        ];
-        assert_eq!(sentences[1..], features);
-        assert_eq!(Curve::describe(&points(&[2.0, 10.0, 30.0, 60.0, 85.0, 97.0])).cliffs, []);
-    }
-
-    #[test]
-    fn an_idle_axis_is_named_and_so_are_draws() {
-        let mut idle = points(&[50.0; 4]);
-        idle.iter_mut().for_each(|point| point.draw_rate = 1.0);
-        let expected = [
-            "The score of Red stays at 50.0% for x from 0 to 3. But most battles there are draws.",
-            "Draws, not balance, make the score even from 0 to 3 (draws reach 100%).",
-        ];
-        assert_eq!(told(&idle), expected);
-        assert!(told(&points(&[30.0, 30.2, 29.9]))[0].contains("all its intervals overlap"));
-    }
-
-    #[test]
-    fn a_fair_band_ends_where_draws_take_over() {
-        let mut stalling = points(&[30.0, 47.0, 49.0, 50.0, 50.0]);
-        stalling[3..].iter_mut().for_each(|point| point.draw_rate = 0.9);
-        let expected = [
-            "The score is fair (45% to 55%) from 1 to 2.",
-            "Draws, not balance, make the score even from 3 to 4 (draws reach 90.0%).",
-        ];
-        assert_eq!(told(&stalling)[1..3], expected);
-    }
-
-    #[test]
-    fn the_verdict_says_when_draws_make_its_even_score() {
-        let verdict = |percents: &[f64], drawn: usize| {
-            let mut points = points(percents);
-            points[drawn].draw_rate = 1.0;
-            told(&points).remove(0)
-        };
-        assert!(verdict(&[30.0, 40.0, 50.0], 2).ends_with("there are draws."));
-        assert!(verdict(&[30.0, 50.0, 70.0], 1).ends_with("at the crossing are draws."));
-        assert!(
-            verdict(&[30.0, 70.0, 50.0, 30.0], 2).ends_with("at some, most battles are draws.")
-        );
-        assert!(verdict(&[30.0, 70.0, 50.0], 2).ends_with("higher ones Red."));
-        assert!(
-            verdict(&[30.0, 49.9, 50.0], 2).ends_with("x = 1 (49.9%) without clearly crossing it.")
-        );
-    }
-
-    #[test]
-    fn one_point_or_none_is_no_curve() {
-        assert_eq!(told(&points(&[30.0])), ["The score of Red is 30.0% at x = 0."]);
-        assert!(told(&[]).is_empty());
-    }
 }

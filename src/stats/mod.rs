@@ -11,11 +11,10 @@ mod nash;
 mod paired;
 mod quantile;
 mod ratings;
-pub(crate) mod words;
 
 pub(crate) use bounded::{bounded_mean, score_interval, wilson};
 pub(crate) use counters::{Crosstable, Cycles};
-pub(crate) use curve::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
+pub(crate) use curve::{Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, crossings};
 #[allow(unused_imports, reason = "its users land next")]
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::shown;
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
-use crate::stats::words::{grouped, number};
+use crate::words::{grouped, number};
 use crate::{Result, Results, Tune};
 
 const MOST_ROWS: usize = 40;

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::resolved::Resolved;
 use crate::cli::terminal;
 use crate::config::Grid;
-use crate::stats::words::{counted, listing};
+use crate::words::{counted, listing};
 use crate::{Design, Result};
 
 const MOST_UNUSED_SHOWN: usize = 100;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::cli::text::Table;
 use crate::config::{Opening, PERMANENT, Value, Worded};
 use crate::model::{Attribute, Duration, Power, Scenario, Team};
-use crate::stats::words::listing;
+use crate::words::listing;
 use crate::{Design, Result};
 
 #[derive(Default)]

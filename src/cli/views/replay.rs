@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::Drawing;
 use crate::cli::{Simulation, terminal};
-use crate::config::{parse_count, printable};
+use crate::config::parse_count;
 use crate::model::{Team, limits};
 use crate::results::{Claim, Folder, Format, Study};
+use crate::words::printable;
 use crate::{Design, Replay, Result, report};
 
 /// What happened in one battle, roll by roll?

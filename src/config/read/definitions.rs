@@ -6,8 +6,8 @@ use crate::config::file::{Equipment, Hero, Power};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
-use crate::config::text::quoted;
 use crate::model::Attribute;
+use crate::words::quoted;
 
 /// A definition of any section.
 pub(super) enum Definition {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::config::problem::Problem;
 use crate::config::suggest::closest;
-use crate::config::text::{quoted, shortened};
 use crate::model::limits::FILE_BYTES;
+use crate::words::{quoted, shortened};
 
 pub(super) fn shown(path: &Path) -> String {
     format!("`{}`", shortened(&path.to_string_lossy(), 300))

@@ -23,8 +23,8 @@ use super::file::File;
 use super::name::Section;
 use super::path::require;
 use super::problem::{Problem, Problems, Span};
-use super::text::{printable, quoted};
 use crate::Result;
+use crate::words::{printable, quoted};
 
 const KEYS: &[&str] = &[
     "name",

@@ -8,8 +8,8 @@ use toml::de::DeValue;
 use crate::config::kind::Field;
 
 use crate::config::problem::{Problem, Span};
-use crate::config::text::{quoted, shortened};
 use crate::config::value::Value;
+use crate::words::{quoted, shortened};
 
 #[derive(Clone)]
 pub(super) struct Node<'a> {

@@ -10,9 +10,9 @@ use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
 use crate::config::suggest::closest;
-use crate::config::text::{all_of, any_of, printable};
 use crate::config::value::Value;
 use crate::model::Attribute;
+use crate::words::{all_of, any_of, printable};
 
 /// How many uses of one unknown name are shown.
 const MOST_USES: usize = 4;

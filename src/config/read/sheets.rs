@@ -10,8 +10,7 @@ use crate::config::name::Section;
 use crate::config::number::parse_number;
 use crate::config::problem::{Problem, column_letters};
 use crate::config::sheet::{Header, MOST_TITLE_ROWS, Role, Row, Sheet, Vocabulary, parse_cell};
-use crate::config::text::{MOST_LISTED, any_of, printable, quoted};
-use crate::stats::words::listing;
+use crate::words::{MOST_LISTED, any_of, listing, printable, quoted};
 
 /// The names of rows that sum up the others.
 const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];

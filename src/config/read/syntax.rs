@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::outline;
 use crate::config::number::MINUS_SIGNS;
 use crate::config::problem::{Problem, Problems, Span};
-use crate::config::text::{quoted, shortened};
+use crate::words::{quoted, shortened};
 
 /// Past this size only the first error is sought: a wrong file can have millions.
 const RECOVERY_BYTES: usize = 1 << 18;

@@ -8,8 +8,8 @@ use super::settings::keys_of;
 use crate::config::file::{Member, TeamNames, Teams};
 use crate::config::name::{self, Section};
 use crate::config::problem::Problem;
-use crate::config::text::quoted;
 use crate::model::{Team, limits::TEAM_SIZE};
+use crate::words::quoted;
 
 /// Gives each member without an id its hero's name, with `-2`, `-3` for later copies.
 pub(in crate::config) fn give_ids(members: &mut [Member]) {

@@ -3,8 +3,8 @@
 use crate::config::kind::{Field, Kind};
 use crate::config::number::{MINUS_SIGNS, parse_number};
 use crate::config::problem::Problem;
-use crate::config::text::quoted;
 use crate::config::value::Value;
+use crate::words::quoted;
 
 /// Spreadsheets save TRUE and FALSE in their own language.
 const YES: [&str; 10] =

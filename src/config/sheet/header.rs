@@ -5,8 +5,8 @@ use crate::config::kind::Field;
 use crate::config::name::Section;
 use crate::config::problem::{Problem, Problems};
 use crate::config::suggest::closest;
-use crate::config::text::{all_of, any_of, quoted};
 use crate::model::Attribute;
+use crate::words::{all_of, any_of, quoted};
 
 const NAME: &str = "name";
 const SHORT_FORMS: [(&str, &str); 5] = [

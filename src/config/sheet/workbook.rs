@@ -9,8 +9,8 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use super::{LONGEST_CELL, MOST_COLUMNS, MOST_TITLE_ROWS, Row, Sheet, Vocabulary, oversized};
 use crate::config::name;
 use crate::config::problem::Problem;
-use crate::config::text::{all_of, quoted};
 use crate::model::limits::FILE_BYTES;
+use crate::words::{all_of, quoted};
 
 /// A workbook's XML is several times the size of the same rows as CSV.
 const UNPACKED_BYTES: u64 = 4 * FILE_BYTES;

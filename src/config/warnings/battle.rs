@@ -1,10 +1,9 @@
 //! Signs that a battle won't go as its designer means it to.
 
 use super::Warning;
-use crate::config::text::quoted;
 use crate::model::Attribute::{Endurance, Speed};
 use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
-use crate::stats::words::listing;
+use crate::words::{listing, quoted};
 
 /// How many supers or pairings one warning names.
 const SHOWN: usize = 3;

@@ -11,8 +11,8 @@ use super::file::File;
 use super::grid::Grid;
 use super::record::Worded;
 use super::resolve;
-use super::text::quoted;
 use crate::model::Affects;
+use crate::words::quoted;
 
 /// How many points of a large sweep are looked at.
 const SAMPLE: u64 = 200;

@@ -8,8 +8,8 @@ use crate::config::file::{File, Member};
 use crate::config::name::Section;
 use crate::config::path::{Owner, Path};
 use crate::config::record::Record;
-use crate::config::text::quoted;
 use crate::model::Team;
+use crate::words::quoted;
 
 /// The tweaks of powers that their members don't have.
 pub(in crate::config) fn idle_tweaks(file: &File) -> Vec<(Team, usize, String)> {

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::paint::{FINENESS, Painted, Strokes, fine};
 use super::{Align, Picture};
-use crate::report::words::escaped;
+use crate::words::escaped;
 
 const FAMILIES: &str = "'DejaVu Sans Condensed', Arial, Helvetica, sans-serif";
 /// plotters divides a font's size by this.

@@ -86,7 +86,7 @@ impl Bins {
     pub fn axis(&self, title: &str) -> Axis {
         let title = match self.width {
             1 => title.to_owned(),
-            width => format!("{title}, {} to a bar", crate::report::words::grouped(width)),
+            width => format!("{title}, {} to a bar", crate::words::grouped(width)),
         };
         Axis::over(&title, Unit::Whole, self.each().flat_map(|(_, (from, to))| [from, to]))
     }

@@ -11,11 +11,11 @@ use std::ops::RangeInclusive;
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use super::record::each_record;
-use super::words::{counted, grouped, printable};
 use crate::Result;
 use crate::model::Team;
 use crate::results::Stored;
 use crate::stats::Interval;
+use crate::words::{counted, grouped, printable};
 
 const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
 

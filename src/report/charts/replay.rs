@@ -9,7 +9,7 @@ use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
 use crate::report::record::each_record;
-use crate::report::words::amount;
+use crate::words::amount;
 
 /// With more members than this, their lines are thin and have no names.
 const MOST_NAMED: usize = 16;

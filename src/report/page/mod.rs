@@ -3,9 +3,9 @@
 mod tables;
 
 use super::charts::verdict_of;
-use super::words::{counted, escaped, printable};
 use crate::Result;
 use crate::results::Stored;
+use crate::words::{counted, escaped, printable};
 
 const STYLE: &str = include_str!("style.css");
 

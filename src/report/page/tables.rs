@@ -3,8 +3,8 @@
 use super::text;
 use crate::Result;
 use crate::report::record::{Entry, Record, each_record};
-use crate::report::words::{amount, exact, fixed, grouped};
 use crate::results::{Kind, Stored, TableSpec};
+use crate::words::{amount, exact, fixed, grouped};
 
 const MOST_ROWS: u64 = 64;
 /// Tables that the charts show better, and that only a program would read.

@@ -2,7 +2,7 @@
 
 use super::Span;
 use crate::report::canvas::{Align, Font, Label, Picture, palette};
-use crate::report::words::{exact, fixed, signed};
+use crate::words::{exact, fixed, signed};
 
 /// What the values on an axis are.
 #[derive(Clone, Debug, PartialEq)]

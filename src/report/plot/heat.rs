@@ -3,7 +3,7 @@
 use super::{Axis, Block, Layer, Plot, Span, Unit};
 use crate::report::canvas::palette::{self, Ramp};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect};
-use crate::report::words::fixed;
+use crate::words::fixed;
 
 /// The scale of one or more heat maps.
 pub struct ColorBar {

@@ -2,7 +2,7 @@
 
 use super::{Axis, Span, Unit};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect, palette};
-use crate::report::words::exact;
+use crate::words::exact;
 
 /// How far from its point a note stands, if it can.
 const NEAR: f64 = 14.0;

@@ -2,8 +2,8 @@
 
 use super::{Axis, Plot, Span};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Rect, palette};
-use crate::report::words::{percent, percent_range};
 use crate::stats::Interval;
+use crate::words::{percent, percent_range};
 
 pub enum Mark {
     Bar(Span, Color),
@@ -28,7 +28,7 @@ impl Cell {
             Mark::Bar((0.0, rate.estimate), color),
             Mark::Whisker((rate.low, rate.high), palette::INK),
         ];
-        Self { marks, figure: percent(rate.estimate), detail: percent_range(rate) }
+        Self { marks, figure: percent(rate.estimate), detail: percent_range(rate.low, rate.high) }
     }
 }
 

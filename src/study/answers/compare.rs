@@ -13,9 +13,9 @@ use crate::batch::paired::Contrast;
 use crate::config::Design;
 use crate::model::{Scenario, Team};
 use crate::results::Results;
-use crate::stats::words::{counted, listing, percent, points};
 use crate::stats::{Interval, Joint, Judgement, Standing};
 use crate::study::DEFAULT_BATTLES;
+use crate::words::{counted, listing, percent, points};
 
 /// Two versions of a scenario, played on the same dice. Gives the tables `differences` and
 /// `settings`.

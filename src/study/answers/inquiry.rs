@@ -4,9 +4,9 @@ use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::Scenario;
 use crate::results::{Findings, Results};
-use crate::stats::words::{grouped, number, percent};
 use crate::stats::{MOSTLY_DRAWS, Standing};
 use crate::study::check_battles;
+use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
 
 /// One point of score.

@@ -11,8 +11,8 @@ use crate::config::{Design, Value};
 use crate::model::{Scenario, Team};
 use crate::results::Results;
 use crate::stats::Standing;
-use crate::stats::words::{listing, percent, points};
 use crate::study::DEFAULT_BATTLES;
+use crate::words::{listing, percent, points};
 
 const RULES: [(&str, &[&str]); 4] = [
     ("rules.damage_rounding", &["down", "nearest", "up", "carry"]),

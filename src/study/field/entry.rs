@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Design;
 use crate::model::{Team, limits};
-use crate::stats::words::grouped;
+use crate::words::grouped;
 use crate::{Error, Result};
 
 const MOST_HEROES: usize = 10_000;

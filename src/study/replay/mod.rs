@@ -9,9 +9,8 @@ use std::convert::Infallible;
 use serde_json::Value;
 
 use crate::battle::{self, Event, Observer};
-use crate::config::printable;
 use crate::model::{Scenario, Team};
-use crate::stats::words::counted;
+use crate::words::{counted, printable};
 
 /// One battle: the same that a batch with this scenario and seed plays under this number.
 ///

@@ -1,9 +1,9 @@
 //! Events in words, with all the arithmetic that a reader needs to check them against the rules.
 
 use crate::battle::{Deed, Event, Fighter, Initiative, Landing};
-use crate::config::printable;
 use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::{Damage, Effect, Location, Rounding, Scenario, Scores, Super, Team};
+use crate::words::printable;
 
 pub struct Narrator<'a> {
     scenario: &'a Scenario,

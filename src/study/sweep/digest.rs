@@ -4,8 +4,8 @@ use super::expect::Checks;
 use super::{Options, single};
 use crate::results::points::{Point, Summary};
 use crate::results::{Cell, Findings};
-use crate::stats::words::{counted, grouped, number, percent};
 use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
+use crate::words::{counted, grouped, number, percent};
 
 const MANY_DRAWS: f64 = 0.1;
 
@@ -129,7 +129,11 @@ impl<'a> Digest<'a> {
                 "Shard {shard} is finished: {own} of {all} points. `fairfight merge` joins the shards."
             )]
         } else if self.curve.len() > 1 {
-            Curve::describe(&self.curve).sentences(&self.options.axes[0].path, &findings.team_names)
+            super::shape::sentences(
+                &Curve::describe(&self.curve),
+                &self.options.axes[0].path,
+                &findings.team_names,
+            )
         } else {
             self.overview(&findings.team_names[0])
         };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::results::Findings;
 use crate::results::points::Summary;
 use crate::stats::Interval;
-use crate::stats::words::counted;
+use crate::words::counted;
 
 /// Past this many, failures and doubts are only counted.
 const MOST_NAMED: usize = 200;

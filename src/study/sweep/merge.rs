@@ -7,7 +7,7 @@ use super::checkpointed::{SHARD_FILE, TableFiles};
 use super::{Options, Shard, Wave};
 use crate::results::points::Point;
 use crate::results::{Findings, Folder, JournalReader, Manifest};
-use crate::stats::words::listing;
+use crate::words::listing;
 use crate::{Error, Result};
 
 const ROWS_A_WRITE: usize = 1 << 15;

@@ -7,6 +7,7 @@ mod expect;
 mod merge;
 mod options;
 mod precision;
+mod shape;
 mod shard;
 mod single;
 mod waves;

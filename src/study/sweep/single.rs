@@ -1,9 +1,9 @@
 //! What a single run shows, in sentences.
 
 use crate::results::points::Point;
-use crate::stats::words::{counted, percent};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
 use crate::tally::{Endings, Tally, Winner};
+use crate::words::{counted, percent};
 
 /// The verdict, then the battles worth replaying.
 pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str>) -> Vec<String> {

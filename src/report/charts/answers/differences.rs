@@ -7,7 +7,7 @@ use crate::report::canvas::palette;
 use crate::report::charts::Source;
 use crate::report::plot::{Chart, Swatch};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{amount, exact, percent, signed};
+use crate::words::{amount, exact, percent, signed};
 
 const LENGTH: &str = "mean_rounds";
 const SURVIVAL: &str = "survival_rate.";

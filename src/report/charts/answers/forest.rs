@@ -2,8 +2,8 @@
 
 use crate::report::canvas::{Color, palette};
 use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
-use crate::report::words::signed;
 use crate::stats::Interval;
+use crate::words::signed;
 
 pub struct Difference {
     pub label: String,

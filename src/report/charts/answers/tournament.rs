@@ -9,7 +9,7 @@ use crate::report::plot::{
     Axis, Cell, Chart, ColorBar, Column, Graph, HeatMap, Mark, Row, Rows, Swatch, Unit,
 };
 use crate::report::record::{Record, all_records, each_record};
-use crate::report::words::{fixed, percent, signed};
+use crate::words::{fixed, percent, signed};
 
 /// In characters across the chart. Columns whose names need more go by rank.
 const ROOM_FOR_NAMES: usize = 90;

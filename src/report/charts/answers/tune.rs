@@ -5,9 +5,8 @@ use crate::report::canvas::palette::{self, INK, TEAMS};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{exact, percent, printable};
 use crate::results::Stored;
-use crate::stats::words::grouped;
+use crate::words::{exact, grouped, percent, printable};
 
 pub fn trials(source: &Source) -> Result<Chart> {
     let read = |record: Record| {

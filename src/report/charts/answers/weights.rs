@@ -6,7 +6,7 @@ use crate::report::canvas::palette::TEAMS;
 use crate::report::charts::{Source, with_team_keys};
 use crate::report::plot::{Chart, Swatch};
 use crate::report::record::{Record, all_records};
-use crate::report::words::{amount, signed};
+use crate::words::{amount, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {

@@ -7,7 +7,7 @@ use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
 use crate::report::record::each_record;
-use crate::report::words::{amount, grouped, percent};
+use crate::words::{amount, grouped, percent};
 
 const MOST_PANELS: usize = 20;
 const MOST_BARS: u64 = 40;

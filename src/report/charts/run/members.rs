@@ -6,7 +6,7 @@ use crate::report::canvas::palette::{self, TEAMS};
 use crate::report::charts::Source;
 use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Unit};
 use crate::report::record::all_records;
-use crate::report::words::{amount, percent};
+use crate::words::{amount, percent};
 
 const MOST_A_TEAM: usize = 16;
 /// Each amount's column in the table and its title.  The first three are what a member does.

@@ -8,7 +8,7 @@ use crate::report::plot::{
     Axis, Block, Cell, Chart, Column, Graph, Layer, Row, Rows, Swatch, Unit,
 };
 use crate::report::record::{all_records, each_record};
-use crate::report::words::{counted, grouped};
+use crate::words::{counted, grouped};
 
 /// A tail this rare is left off the chart of lengths, where it would squeeze the rest.
 const RARE: f64 = 0.001;

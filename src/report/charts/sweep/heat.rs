@@ -7,8 +7,8 @@ use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::Source;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
-use crate::report::words::percent;
 use crate::stats::MOSTLY_DRAWS;
+use crate::words::percent;
 
 const MOST_NUMBERS: usize = 64;
 

@@ -9,8 +9,8 @@ use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{
     Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch,
 };
-use crate::report::words::{fixed, percent};
 use crate::stats::Interval;
+use crate::words::{fixed, percent};
 
 const MOST_PANELS: usize = 9;
 

@@ -8,8 +8,8 @@ use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
 use crate::report::record::Record;
-use crate::report::words::{exact, fixed, grouped};
 use crate::stats::{CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
+use crate::words::{exact, fixed, grouped, number};
 
 /// About one for every two units of the chart's width.
 const MOST_SLOTS: usize = 400;
@@ -78,7 +78,7 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
         let share = (crossing.x - before.x) / (after.x - before.x);
         let at =
             (crossing.x, 0.5 - (before.draw_rate * (1.0 - share) + after.draw_rate * share) / 2.0);
-        let text = format!("even at {}", crossing.place().replace('-', "−"));
+        let text = format!("even at {}", number(crossing.place()).replace('-', "−"));
         layers.extend([Layer::Ring(at, INK), Layer::Note { at, text, color: INK }]);
     }
 

@@ -12,7 +12,7 @@ use crate::report::charts::{Source, no_hits};
 use crate::report::plot::{
     Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch, Unit,
 };
-use crate::report::words::amount;
+use crate::words::amount;
 
 const MOST_DIMENSIONS: usize = 3;
 /// With more attacks than this, each team's are shown together.

@@ -10,10 +10,10 @@ use super::{Field, Tournament};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::results::{Findings, Results};
-use crate::stats::words::{counted, listing, percent};
 use crate::stats::{self, Crosstable, Cycles, FAIR_BAND, Pairing, Standing};
 use crate::study::answers::columns::Columns;
 use crate::study::answers::inquiry::{self, NAMED, is_stalemate};
+use crate::words::{counted, listing, percent};
 
 /// The battles are dealt into this many groups, whose spread gives the ratings' intervals.
 const BLOCKS: u64 = 64;

@@ -9,9 +9,9 @@ use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
 use crate::model::{Scenario, Team};
 use crate::results::Results;
-use crate::stats::words::{listing, percent};
 use crate::stats::{FAIR_BAND, Standing, rating_against_one};
 use crate::study::answers::inquiry::{self, NAMED};
+use crate::words::{listing, percent};
 use crate::{Error, Result};
 
 pub(crate) struct Slot {

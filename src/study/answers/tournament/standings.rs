@@ -2,10 +2,10 @@
 
 use polars::frame::DataFrame;
 
-use crate::stats::words::{listing, percent};
 use crate::stats::{Interval, Standing};
 use crate::study::answers::columns::Columns;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
+use crate::words::{listing, percent};
 
 pub struct Entry<'a> {
     pub name: &'a str,

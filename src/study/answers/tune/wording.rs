@@ -3,9 +3,9 @@
 use super::candidates::Candidates;
 use super::search::{Found, Goal};
 use crate::model::{Scenario, Team};
-use crate::stats::words::{self, listing, number, percent, points};
 use crate::stats::{Judgement, Standing};
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
+use crate::words::{self, listing, number, percent, points};
 
 pub struct Account<'a> {
     pub goal: Goal,

@@ -3,8 +3,8 @@
 use super::{Kind, Price};
 use crate::model::{Scenario, Team};
 use crate::stats::Standing;
-use crate::stats::words::{listing, percent, points};
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
+use crate::words::{listing, percent, points};
 
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;

@@ -1,10 +1,9 @@
-//! Numbers and names as a reader should see them.
+//! Numbers as charts and tables show them.
 
-use crate::stats::Interval;
-pub(crate) use crate::stats::words::{counted, grouped, percent};
+use super::grouped;
 
 /// With separators, a true minus sign, and no sign on zero.
-pub fn fixed(value: f64, decimals: usize) -> String {
+pub(crate) fn fixed(value: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
     let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
@@ -13,18 +12,18 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 }
 
 /// Like [`fixed`], with a plus sign on gains.
-pub fn signed(value: f64, decimals: usize) -> String {
+pub(crate) fn signed(value: f64, decimals: usize) -> String {
     let text = fixed(value, decimals);
     if value > 0.0 && text != fixed(0.0, decimals) { format!("+{text}") } else { text }
 }
 
 /// A setting's value: up to six decimals, without trailing zeros.
-pub fn exact(value: f64) -> String {
+pub(crate) fn exact(value: f64) -> String {
     fixed(value, 6).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// A measured amount, to about three digits.
-pub fn amount(value: f64) -> String {
+pub(crate) fn amount(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
         ..0.995 => fixed(value, 2),
@@ -36,23 +35,11 @@ pub fn amount(value: f64) -> String {
 }
 
 /// The bounds of a rate, with enough decimals to tell them apart.
-pub fn percent_range(rate: Interval) -> String {
-    let width = (rate.high - rate.low) * 100.0;
+pub(crate) fn percent_range(low: f64, high: f64) -> String {
+    let width = (high - low) * 100.0;
     let decimals =
         (1..6).find(|decimals| width * 10_f64.powi(*decimals) >= 2.0).unwrap_or(6) as usize;
-    format!("{} to {}%", fixed(rate.low * 100.0, decimals), fixed(rate.high * 100.0, decimals))
-}
-
-/// Anyone's text with its hidden characters made visible, and without the two that XML forbids.
-pub fn printable(text: &str) -> String {
-    crate::config::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
-
-/// Text that is safe inside an HTML or SVG element or a quoted attribute.
-pub fn escaped(text: &str) -> String {
-    [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")]
-        .iter()
-        .fold(text.to_owned(), |text, (character, entity)| text.replace(*character, entity))
+    format!("{} to {}%", fixed(low * 100.0, decimals), fixed(high * 100.0, decimals))
 }
 
 #[cfg(test)]
@@ -69,12 +56,9 @@ mod tests {
 
     #[test]
     fn the_ends_of_a_narrow_interval_differ() {
-        let range = |low, high| percent_range(Interval { estimate: low, low, high });
-        assert_eq!([range(0.48, 0.4864), range(0.0, 3.8e-5)], ["48.0 to 48.6%", "0.000 to 0.004%"]);
-    }
-
-    #[test]
-    fn markup_is_escaped_once() {
-        assert_eq!(escaped("<a b='&lt;\">"), "&lt;a b=&#39;&amp;lt;&quot;&gt;");
+        assert_eq!(
+            [percent_range(0.48, 0.4864), percent_range(0.0, 3.8e-5)],
+            ["48.0 to 48.6%", "0.000 to 0.004%"]
+        );
     }
 }
