@@ -8,14 +8,31 @@ use super::value::Value;
 
 /// An axis as `--vary` or `[[sweep]]` asks for it.
 #[derive(Clone, Debug)]
-pub(super) struct Request {
+pub(crate) struct Request {
     pub path: Path,
-    pub series: Series,
-    pub span: Span,
+    pub(super) series: Series,
+    pub(super) span: Span,
 }
 
 impl Request {
-    pub fn parse(file: &File, argument: &str) -> Result<Self, Problem> {
+    /// The ends of a range that was written without a step.
+    pub(crate) fn open_range(&self) -> Option<[f64; 2]> {
+        match self.series {
+            Series::Range { from, to, scale, stepped: false, .. } => {
+                Some([from, to].map(|end| end as f64 / scale))
+            }
+            _ => None,
+        }
+    }
+
+    /// Gives an open range a step, unless it has too many decimal places.
+    pub(crate) fn set_step(&mut self, step: f64) {
+        if let Some(series) = self.open_range().and_then(|ends| Series::range(ends, Some(step))) {
+            self.series = series;
+        }
+    }
+
+    pub(super) fn parse(file: &File, argument: &str) -> Result<Self, Problem> {
         let span = Span::argument("--vary", argument);
         let (path, values) =
             split_argument(file, &span, "PATH=VALUES, as in `rules.max_rounds=10..50:5`")?;
@@ -54,8 +71,6 @@ pub(crate) struct Axis {
     pub kind: AxisKind,
     /// What the setting is outside the sweep.
     pub file_value: Option<Value>,
-    /// Whether the path takes no fractions.
-    pub whole: bool,
 }
 
 impl Axis {
@@ -75,12 +90,6 @@ impl Axis {
             values = values.iter().filter_map(Value::as_f64).map(Value::Real).collect();
         }
         let path = &request.path;
-        Self {
-            path: path.text(file),
-            values,
-            kind,
-            file_value: Some(path.get(file)),
-            whole: path.field.kind.is_whole(),
-        }
+        Self { path: path.to_string(), values, kind, file_value: path.get(file) }
     }
 }

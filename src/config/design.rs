@@ -4,17 +4,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::{Request, split_argument};
-use super::file::{Expectation, File, Member, Teams};
-use super::grid::changes_who_has_what;
+use super::file::{Expectation, File, Member, Teams, give_ids};
+use super::flaws::Places;
 use super::name::{self, Section};
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
-use super::record::Record;
+use super::resolve;
 use super::value::Value;
-use super::{read, resolve, warnings};
 use crate::Result;
-use crate::model::{Flaw, Scenario, Team, limits};
-use crate::words::{all_of, quoted};
+use crate::model::{Scenario, Team};
+use crate::words::quoted;
 
 /// A scenario file as read, with its includes and sheets merged in.
 ///
@@ -34,8 +33,7 @@ pub struct Design {
     pub(super) file: File,
     pub(super) sweep: Arc<[Request]>,
     pub(super) named: Named,
-    /// Where each team's members are written.
-    pub(super) places: Arc<[Vec<Span>; 2]>,
+    pub(super) places: Arc<Places>,
     /// Warnings from reading.
     pub(super) notes: Arc<[String]>,
 }
@@ -45,9 +43,9 @@ pub struct Design {
 pub(super) struct Named(pub Vec<(Path, Span)>);
 
 impl Named {
-    pub fn claim(&mut self, file: &File, path: &Path, span: &Span) -> Result<(), Problem> {
+    pub fn claim(&mut self, path: &Path, span: &Span) -> Result<(), Problem> {
         if let Some((_, first)) = self.0.iter().find(|(other, _)| other == path) {
-            let problem = Problem::new(format!("{} is named twice", quoted(&path.text(file))));
+            let problem = Problem::new(format!("{} is named twice", quoted(path.text())));
             return Err(problem
                 .at(span)
                 .marking(first, "also named here")
@@ -59,23 +57,6 @@ impl Named {
 }
 
 impl Design {
-    /// Reads a scenario file, and the files and sheets that it names.
-    ///
-    /// # Errors
-    /// [`Error::Input`](crate::Error::Input) with all the independent mistakes, or if a file
-    /// cannot be read.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        read::load(path.as_ref())
-    }
-
-    /// Reads the text of a scenario file. Files that it names are relative to the working folder.
-    ///
-    /// # Errors
-    /// As [`Self::load`].
-    pub fn parse(text: &str) -> Result<Self> {
-        read::parse(text)
-    }
-
     /// A copy with settings changed, each written `PATH=VALUE` as for `--set`.
     ///
     /// # Errors
@@ -102,7 +83,7 @@ impl Design {
                 problem
             }
         })?;
-        self.named.claim(&self.file, &path, setting)?;
+        self.named.claim(&path, setting)?;
         path.set(&mut self.file, &value);
         Ok(())
     }
@@ -113,10 +94,10 @@ impl Design {
     /// If there are no teams, or if values that are each valid don't fit together, such as
     /// equipment that leaves its wearer no endurance.
     pub fn scenario(&self) -> Result<Scenario> {
-        if let Some(tweak) = warnings::idle_tweaks(&self.file).first() {
-            return Err(self.explain_idle(&self.file, tweak).into());
+        if let Some(tweak) = self.file.idle_tweaks().first() {
+            return Err(self.places.explain_idle(&self.file, tweak).into());
         }
-        resolve::scenario(&self.file).map_err(|flaw| self.explain(&self.file, &flaw).into())
+        resolve::scenario(&self.file).map_err(|flaw| self.places.explain(&self.file, &flaw).into())
     }
 
     /// The file's `name`, or else its stem.
@@ -126,23 +107,16 @@ impl Design {
 
     /// The canonical form: self-contained, with settings applied and defaults written out.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        let mut json = serde_json::to_value(&self.file).expect("a file has only text keys");
-        drop_absent_keys(&mut json);
-        json
+        self.file.to_json()
     }
 
     /// The canonical form as a scenario file.
     pub(crate) fn to_toml(&self) -> String {
-        toml::to_string(&self.file).expect("a file has only what TOML can hold")
+        toml::to_string(&self.to_json()).expect("a file has only what TOML can hold")
     }
 
     pub(crate) fn expectations(&self) -> &[Expectation] {
         &self.file.expect
-    }
-
-    /// What is legal but probably a mistake.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        warnings::of_design(self)
     }
 
     /// The warnings that hold whoever fights: those from reading the files.
@@ -160,65 +134,69 @@ impl Design {
         !self.sweep.is_empty()
     }
 
-    /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
-    /// teams, every hero counts as used.
-    pub(crate) fn unused(&self) -> Vec<String> {
-        super::unused::definitions(self)
-    }
-
     /// In alphabetical order.
     pub(crate) fn hero_names(&self) -> Vec<String> {
-        self.file.heroes.names().map(str::to_owned).collect()
+        self.file.names(Section::Heroes).into_iter().map(str::to_owned).collect()
     }
 
     /// In alphabetical order.
     pub(crate) fn equipment_names(&self) -> Vec<String> {
-        self.file.equipment.names().map(str::to_owned).collect()
+        self.file.names(Section::Equipment).into_iter().map(str::to_owned).collect()
     }
 
     /// Every path that bears on the battle, with its value. What a member takes from its hero is
     /// listed once, under the hero.
-    pub(crate) fn settings(&self) -> Vec<(String, Value)> {
+    pub(crate) fn settings(&self) -> Vec<(Path, Value)> {
         let file = &self.file;
-        let mut settings = Vec::new();
-        let mut list = |owner: Owner, wanted: &dyn Fn(&str) -> bool| {
-            let (table, start) = (owner.effective(file), owner.text(file));
-            let keys = table.fields().iter().map(|field| field.key).filter(|key| wanted(key));
-            settings
-                .extend(keys.filter_map(|key| Some((format!("{start}.{key}"), table.get(key)?))));
-        };
-        list(Owner::Rules, &|_| true);
+        let mut owners = vec![Owner::Rules];
         for section in Section::ALL {
             let used: BTreeSet<_> =
                 file.members().flat_map(|(.., member)| file.used_by(member, section)).collect();
-            used.into_iter()
-                .for_each(|name| list(Owner::Definition(section, name.to_owned()), &|_| true));
+            owners.extend(used.into_iter().map(|name| Owner::Definition(section, name.into())));
         }
         for (team, position, member) in file.members() {
-            list(Owner::Member(team, position), &|key| {
-                key.starts_with("at.") || member.get(key).is_some()
-            });
-            for (power, tweak) in &member.tweaks {
-                list(Owner::Tweak(team, position, power.clone()), &|key| tweak.get(key).is_some());
-            }
+            owners.push(Owner::Member(team, position));
+            let tweaks = member.tweaks.keys();
+            owners.extend(tweaks.map(|power| Owner::Tweak(team, position, power.clone())));
         }
-        settings
+        let paths = owners.iter().flat_map(|owner| owner.paths(file));
+        let own = paths.filter(|path| {
+            let inherits = matches!(path.owner, Owner::Member(..) | Owner::Tweak(..));
+            let always = path.key().starts_with("at.") || (path.field.basic && !inherits);
+            always || path.written(file).is_some()
+        });
+        own.filter_map(|path| path.get(file).map(|value| (path, value))).collect()
+    }
+
+    /// The setting that a user names with `text`.
+    pub(crate) fn path(&self, text: &str) -> Result<Path> {
+        Ok(Path::parse(&self.file, text, &Span::argument("path", text))?)
+    }
+
+    /// The setting `key` of the rules.
+    pub(crate) fn rule(&self, key: &str) -> Option<Path> {
+        Owner::Rules.path(&self.file, key)
+    }
+
+    /// The setting `key` of the member at `position` of a team.
+    pub(crate) fn of_member(&self, team: Team, position: usize, key: &str) -> Option<Path> {
+        Owner::Member(team, position).path(&self.file, key)
     }
 
     /// The value that a battle would use, be it given, inherited or a default.
-    pub(crate) fn value_at(&self, path: &str) -> Result<Value> {
-        Ok(Path::parse(&self.file, path, &Span::argument("path", path))?.get(&self.file))
+    pub(crate) fn get(&self, path: &Path) -> Option<Value> {
+        path.get(&self.file)
     }
 
     /// A copy with one more change, even to a path that has been set.
-    pub(crate) fn overriding(&self, path: &str, value: &Value) -> Result<Self> {
+    pub(crate) fn with(&self, path: &Path, value: &Value) -> Result<Self> {
         let (text, mut design) = (value.to_string(), self.clone());
         let span = Span::argument("setting", &format!("{path}={text}"));
-        let path = Path::parse(&self.file, path, &span)?;
-        path.set(&mut design.file, &path.parse_value(&self.file, &text, &span)?);
-        if changes_who_has_what(&path) {
+        let value = path.parse_value(&self.file, &span.text()[path.text().len() + 1..], &span)?;
+        path.set(&mut design.file, &value);
+        if path.changes_who_has_what() {
             // A power that is taken away takes its tweak with it.
-            for (team, position, power) in warnings::idle_tweaks(&design.file) {
+            for (team, position, power) in design.file.idle_tweaks() {
                 design.file.team_mut(team)[position].tweaks.remove(&power);
             }
         }
@@ -231,13 +209,13 @@ impl Design {
             let member = |hero: &String| {
                 let hero = name::normal(hero);
                 path::require(&self.file, Section::Heroes, &hero)
-                    .map(|()| Member { hero, ..Member::default() })
+                    .map(|()| Member::of(&hero, &self.file.keys))
             };
             let mut members = heroes.iter().map(member).collect::<Result<Vec<_>, _>>()?;
-            read::give_ids(&mut members);
+            give_ids(&mut members);
             Ok::<_, Problem>(members)
         };
-        let teams = Teams { a: team(a)?, b: team(b)?, ..Teams::default() };
+        let teams = Teams { members: [team(a)?, team(b)?], ..Teams::default() };
         let file = File { teams: Some(teams), sweep: Vec::new(), ..self.file.clone() };
         let mut named = self.named.clone();
         named.0.retain(|(path, _)| matches!(path.owner, Owner::Rules | Owner::Definition(..)));
@@ -249,52 +227,6 @@ impl Design {
             notes: self.notes.clone(),
         })
     }
-
-    /// Why `file`, which is this design's or one made from it, gives no scenario.
-    pub(super) fn explain(&self, file: &File, flaw: &Flaw) -> Problem {
-        match *flaw {
-            Flaw::TeamSize { .. } if file.teams.is_none() => Problem::new("the scenario has no teams")
-                .help("add a [teams] table, with a = [\"HERO\"] and b = [\"HERO\"]; only `tournament` needs none"),
-            Flaw::TeamSize { team, size } => read::team_size_problem(team, size),
-            Flaw::NoEndurance { team, position } => self
-                .blame(file, team, position, "starts with no endurance")
-                .help("its own endurance plus its equipment's must be at least 1"),
-            Flaw::TooManyPowers { team, position, count } => self
-                .blame(file, team, position, &format!("has {count} powers"))
-                .help(format!("a member can have {}, its equipment's included", limits::POWERS_A_SUPER)),
-            Flaw::TooManyDifferentPowers { count } => Problem::new(format!("the battle has {count} different powers"))
-                .help(format!("it can have {}; a power changed for one member counts as another", limits::POWERS_A_BATTLE)),
-            Flaw::PermanentWithoutStacking { ref power } => read::stacking_problem(power),
-        }
-    }
-
-    pub(super) fn explain_idle(
-        &self,
-        file: &File,
-        (team, position, power): &(Team, usize, String),
-    ) -> Problem {
-        let powers = file.used_by(&file.team(*team)[*position], Section::Powers);
-        let help = match all_of(powers) {
-            none if none.is_empty() => "it has no powers".to_owned(),
-            powers => format!("it has {powers}"),
-        };
-        self.blame(file, *team, *position, &format!("has no power {} to change", quoted(power)))
-            .help(help)
-    }
-
-    fn blame(&self, file: &File, team: Team, position: usize, fault: &str) -> Problem {
-        let id = quoted(&file.team(team)[position].id);
-        let problem = Problem::new(format!("{id} of team {} {fault}", team.key()));
-        self.places[team as usize].get(position).into_iter().fold(problem, Problem::at)
-    }
-}
-
-fn drop_absent_keys(json: &mut serde_json::Value) {
-    if let Some(table) = json.as_object_mut() {
-        table.retain(|_, value| !value.is_null());
-        table.values_mut().for_each(drop_absent_keys);
-    }
-    json.as_array_mut().into_iter().flatten().for_each(drop_absent_keys);
 }
 
 #[cfg(test)]
@@ -333,20 +265,24 @@ mod tests {
             ("teams.b.boss.equipment", "sword", false),
             ("heroes.spare.powers", "none", false),
         ] {
-            let found = design.value_at(path).unwrap();
+            let path = design.path(path).unwrap();
+            let found = design.get(&path).unwrap();
             assert_eq!(found.to_string(), value, "{path}");
-            assert_eq!(settings.contains(&(path.to_owned(), found)), is_listed, "{path}");
+            assert_eq!(settings.contains(&(path.clone(), found)), is_listed, "{path}");
         }
     }
 
     #[test]
     fn an_override_wins_over_a_setting_and_takes_tweaks_away() {
         let design = skirmish(&["rules.hit_base=1", "teams.a.vex.powers.drain.range=7"]);
-        let changed = design.overriding("rules.hit_base", &Value::Real(2.0)).unwrap();
+        let hit_base = design.rule("hit_base").unwrap();
+        assert_eq!((hit_base.bounds(), hit_base.step()), (Some([-9999.0, 9999.0]), Some(1.0)));
+        let changed = design.with(&hit_base, &Value::Real(2.0)).unwrap();
         assert_eq!(changed.scenario().unwrap().rules().hit_base, 2);
-        let bare = design.overriding("teams.a.vex.powers", &Value::Text("none".into())).unwrap();
+        let powers = design.of_member(Team::A, 2, "powers").unwrap();
+        let bare = design.with(&powers, &"none".into()).unwrap();
         assert!(bare.scenario().unwrap().supers()[2].powers.is_empty());
-        assert_refused(design.overriding("rules.hit_base", &Value::Real(2.5)), "whole number");
+        assert_refused(design.with(&hit_base, &Value::Real(2.5)), "whole number");
     }
 
     #[test]

@@ -1,254 +1,61 @@
-//! The types of a scenario file. They write its canonical form, and their doc comments are what
-//! an editor shows from the JSON Schema.
+//! What a scenario file says, and its canonical form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
+use super::keys::Keys;
 use super::name::Section;
-use super::record::Word;
+use super::record::Record;
 use super::roster::Roster;
-use super::schema::describe;
-use super::value::Value;
-use crate::model::{self, Affects, Formation, Movement, PowerType, Rounding, Team};
+use crate::model::Team;
 
-/// A fairfight scenario: two teams of heroes, and the rules that they fight by.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(title = "fairfight scenario")]
+/// A scenario file, with its includes and sheets merged in.
+#[derive(Clone, Debug, Default)]
 pub(super) struct File {
-    /// The title of summaries and charts. By default, the file's name.
-    #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// Other TOML files to take heroes, powers and equipment from, relative to this one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub include: Vec<String>,
-    pub sheets: Option<Sheets>,
-    pub rules: Rules,
-    /// Powers, by name.
-    #[serde(skip_serializing_if = "Roster::is_empty")]
-    #[schemars(with = "BTreeMap<String, Power>")]
-    pub powers: Roster<Power>,
-    /// Equipment and weapons, by name.
-    #[serde(skip_serializing_if = "Roster::is_empty")]
-    #[schemars(with = "BTreeMap<String, Equipment>")]
-    pub equipment: Roster<Equipment>,
-    /// Heroes, by name.
-    #[serde(skip_serializing_if = "Roster::is_empty")]
-    #[schemars(with = "BTreeMap<String, Hero>")]
-    pub heroes: Roster<Hero>,
+    pub keys: Arc<Keys>,
+    pub rules: Record,
+    /// By [`Section`].
+    pub definitions: [Roster<Record>; 3],
     pub teams: Option<Teams>,
-    /// The axes that `sweep` uses when it has no --vary.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sweep: Vec<Sweep>,
-    /// What must hold at every point, or `run` and `sweep` exit with 1.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub expect: Vec<Expectation>,
 }
 
-/// Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Sheets {
-    /// A sheet of powers.
-    powers: Option<String>,
-    /// A sheet of equipment.
-    equipment: Option<String>,
-    /// A sheet of heroes.
-    heroes: Option<String>,
-}
-
-/// The settings of a battle.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(transform = describe::<Self>)]
-pub(super) struct Rules {
-    /// Initiative is speed plus a roll of 1 to this. 0 means no roll.
-    pub initiative_die: i32,
-    /// Whether a move is limited by speed.
-    pub movement: Word<Movement>,
-    /// The chance in 100 that a super hits its equal.
-    pub hit_base: i32,
-    /// The constant in raw damage.
-    pub damage_base: i32,
-    /// Added to the attacker's endurance, which then multiplies raw damage.
-    pub damage_offset: i32,
-    /// What damage is divided by.
-    pub damage_divisor: i32,
-    /// What becomes of a hit's fraction. "carry" adds it to the next hit on the same defender.
-    pub damage_rounding: Word<Rounding>,
-    /// The least that a hit deals.
-    pub min_damage: i32,
-    /// Whether timed effects alone can put a super down.
-    pub lethal_drain: bool,
-    /// "shuffled" deals each team's places to its members anew for each battle.
-    pub formation: Word<Formation>,
-    /// A battle that outlasts this round is a draw.
-    pub max_rounds: i32,
-    /// How far apart the teams start, for members without `at`.
-    pub start_distance: f64,
-}
-
-/// A modifier to each attribute.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(inline)]
-pub(super) struct Effect {
-    pub strength: Option<i32>,
-    pub endurance: Option<i32>,
-    pub agility: Option<i32>,
-    pub speed: Option<i32>,
-}
-
-/// An attack, a boost or a heal.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(transform = describe::<Self>)]
-pub(super) struct Power {
-    /// What it does to a target's strength, endurance, agility and speed.
-    #[serde(skip_serializing_if = "is_default")]
-    pub effect: Effect,
-    /// Whole rounds that the effect lasts after this one, or "permanent". By default 0.
-    pub duration: Option<Value>,
-    /// "single" (the default) reaches one target, and "multiple" everyone in range.
-    #[serde(rename = "type")]
-    pub kind: Option<Word<PowerType>>,
-    /// How far it reaches. By default 1.
-    pub range: Option<f64>,
-    /// By default a pure gain affects "self" ("allies" when multiple), and all else "enemies".
-    pub affects: Option<Word<Affects>>,
-    /// When false, landing it again only restarts the duration. By default true.
-    pub stacks: Option<bool>,
-    /// Whether `affects` came from the effect and not from the user.
-    #[serde(skip)]
-    pub inferred: bool,
-}
-
-/// Something worn or wielded. It needs an effect, a power, or both.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(transform = describe::<Self>)]
-pub(super) struct Equipment {
-    /// Always on, for the wearer.
-    #[serde(skip_serializing_if = "is_default")]
-    pub effect: Effect,
-    /// The powers that it gives its wearer.
-    pub powers: Vec<String>,
-}
-
-/// Someone who can be put on a team.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(transform = describe::<Self>)]
-pub(super) struct Hero {
-    /// Adds to damage.
-    pub strength: i32,
-    /// Health. It also adds to damage, and softens hits taken.
-    pub endurance: i32,
-    /// Helps to hit and to dodge, and softens hits taken.
-    pub agility: i32,
-    /// Helps to go first, move, hit and dodge, and adds to damage.
-    pub speed: i32,
-    /// Each turn uses one at random. One listed twice is chosen twice as often.
-    #[serde(default)]
-    pub powers: Vec<String>,
-    /// What the hero wears and wields.
-    #[serde(default)]
-    pub equipment: Vec<String>,
-}
-
-/// Who fights. A tournament needs no teams.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub(super) struct Teams {
-    /// The first team: heroes' names, or tables that say more.
-    #[schemars(with = "Vec<Written<String, Member>>", length(min = 1, max = model::limits::TEAM_SIZE))]
-    pub a: Vec<Member>,
-    /// The second team.
-    #[schemars(with = "Vec<Written<String, Member>>", length(min = 1, max = model::limits::TEAM_SIZE))]
-    pub b: Vec<Member>,
-    #[serde(default)]
-    pub names: TeamNames,
+    pub members: [Vec<Member>; 2],
+    pub names: [String; 2],
 }
 
-/// What summaries and charts call the teams.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct TeamNames {
-    pub a: String,
-    pub b: String,
-}
-
-/// A hero's place on a team. Any of the hero's keys may be overridden here.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(transform = describe::<Self>)]
+/// A hero's place on a team.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Member {
-    /// Who fills this place.
-    pub hero: String,
-    /// Its name in paths and results. By default the hero's, with -2, -3 for later copies.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// Where it starts.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub at: Place,
-    pub strength: Option<i32>,
-    pub endurance: Option<i32>,
-    pub agility: Option<i32>,
-    pub speed: Option<i32>,
-    pub powers: Option<Vec<String>>,
-    pub equipment: Option<Vec<String>>,
+    /// Its hero, and what it overrides.
+    pub own: Record,
     /// Changes to powers, by name, for this member only.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub tweaks: BTreeMap<String, Power>,
+    pub tweaks: BTreeMap<String, Record>,
 }
 
-/// A coordinate that is left out keeps its default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(inline)]
-pub(super) struct Place {
-    pub x: Option<f64>,
-    pub y: Option<f64>,
-    pub z: Option<f64>,
-}
-
-/// One axis of a sweep.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+/// One axis of a sweep, as `--vary` would write it.
+#[derive(Clone, Debug, Serialize)]
 pub(super) struct Sweep {
-    /// The setting to vary, such as "heroes.titan.strength".
     pub path: String,
-    /// "FROM..TO", "FROM..TO:STEP", "a,b,c" or an array.
-    #[schemars(with = "Written<String, Vec<Written<Value, Vec<String>>>>")]
     pub values: String,
 }
 
-/// Bounds on one number in the summary table. It needs `min`, `max` or both.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+/// Bounds on one number in the summary table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Expectation {
-    /// A rate or mean in the summary table. Rates are fractions of 1.
-    #[schemars(extend("enum" = Expectation::METRICS))]
     pub metric: String,
-    /// The least that passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
-    /// The most that passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
-}
-
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-#[expect(dead_code, reason = "only describes a key that has two forms")]
-enum Written<Short, Long> {
-    Short(Short),
-    Long(Long),
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Expectation {
@@ -262,41 +69,132 @@ impl Expectation {
     ];
 }
 
-impl Default for TeamNames {
+impl Default for Teams {
     fn default() -> Self {
-        Self { a: "Team A".into(), b: "Team B".into() }
+        Self { members: Default::default(), names: ["Team A".into(), "Team B".into()] }
+    }
+}
+
+impl Member {
+    pub fn of(hero: &str, keys: &Keys) -> Self {
+        let mut member = Self::default();
+        member.own.set(keys.member.field("hero"), hero.into());
+        member
+    }
+
+    /// Empty only in a file that has mistakes.
+    pub fn hero(&self) -> &str {
+        self.own.get("hero").and_then(|hero| hero.as_text()).unwrap_or_default()
+    }
+
+    fn to_json(&self) -> Json {
+        let mut json = self.own.to_json(&[]);
+        json.shift_insert(1, "id".into(), json!(self.id));
+        for (power, tweak) in &self.tweaks {
+            json.entry("tweaks").or_insert(Json::Null)[power] = tweak.to_json(&[]).into();
+        }
+        json.into()
+    }
+}
+
+/// Gives each member without an id its hero's name, with `-2`, `-3` for later copies.
+pub(super) fn give_ids(members: &mut [Member]) {
+    let mut copies = HashMap::new();
+    for member in members.iter_mut().filter(|member| member.id.is_empty()) {
+        let hero = member.hero().to_owned();
+        member.id = match *copies.entry(hero.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => hero,
+            copy => format!("{hero}-{copy}"),
+        };
     }
 }
 
 impl File {
     /// A team's members: none if the file has no teams.
     pub fn team(&self, team: Team) -> &[Member] {
-        self.teams.as_ref().map_or(&[], |teams| [&teams.a, &teams.b][team as usize])
+        self.teams.as_ref().map_or(&[], |teams| &teams.members[team as usize])
     }
 
     pub fn team_mut(&mut self, team: Team) -> &mut [Member] {
-        match (&mut self.teams, team) {
-            (Some(teams), Team::A) => &mut teams.a,
-            (Some(teams), Team::B) => &mut teams.b,
-            (None, _) => &mut [],
-        }
+        self.teams.as_mut().map_or(&mut [], |teams| &mut teams.members[team as usize])
     }
 
     /// Every member, with its team and its position there.
     pub fn members(&self) -> impl Iterator<Item = (Team, usize, &Member)> {
         Team::BOTH.into_iter().flat_map(|team| {
-            self.team(team)
-                .iter()
-                .enumerate()
-                .map(move |(position, member)| (team, position, member))
+            (0..).zip(self.team(team)).map(move |(position, member)| (team, position, member))
         })
     }
 
+    /// In alphabetical order.
     pub fn names(&self, section: Section) -> Vec<&str> {
+        self.definitions[section as usize].names().collect()
+    }
+
+    pub fn defines(&self, section: Section, name: &str) -> bool {
+        self.definitions[section as usize].get(name).is_some()
+    }
+
+    /// Every name is checked when it is read, so this cannot fail.
+    pub fn definition(&self, section: Section, name: &str) -> &Record {
+        self.definitions[section as usize].get(name).expect("the name is defined")
+    }
+
+    /// A member's own powers or its equipment.
+    pub fn list<'a>(&'a self, member: &'a Member, of: Section) -> impl Iterator<Item = &'a str> {
+        let of_hero = || self.definition(Section::Heroes, member.hero()).names(of.key());
+        member.own.names(of.key()).or_else(of_hero).into_iter().flatten()
+    }
+
+    /// The powers that a piece of equipment gives.
+    pub fn given_by<'a>(&'a self, item: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.definition(Section::Equipment, item).names("powers").into_iter().flatten()
+    }
+
+    /// The definitions of one section that a member is made from.
+    pub fn used_by<'a>(&'a self, member: &'a Member, section: Section) -> Vec<&'a str> {
+        let carried = self.list(member, Section::Equipment).flat_map(|item| self.given_by(item));
         match section {
-            Section::Powers => self.powers.names().collect(),
-            Section::Equipment => self.equipment.names().collect(),
-            Section::Heroes => self.heroes.names().collect(),
+            Section::Heroes => vec![member.hero()],
+            Section::Equipment => self.list(member, section).collect(),
+            Section::Powers => self.list(member, section).chain(carried).collect(),
         }
+    }
+
+    /// The tweaks of powers that their members don't have.
+    pub fn idle_tweaks(&self) -> Vec<(Team, usize, String)> {
+        let tweaking = self.members().filter(|(.., member)| !member.tweaks.is_empty());
+        let idle = tweaking.flat_map(|(team, position, member)| {
+            let held = self.used_by(member, Section::Powers);
+            let lacks = move |power: &&String| !held.contains(&power.as_str());
+            member.tweaks.keys().filter(lacks).map(move |power| (team, position, power.clone()))
+        });
+        idle.collect()
+    }
+
+    /// Self-contained, and with the defaults of the built-in game's keys written out.
+    pub fn to_json(&self) -> Json {
+        let mut json = json!({});
+        if !self.name.is_empty() {
+            json["name"] = json!(self.name);
+        }
+        json["rules"] = self.rules.to_json(&self.keys.rules.fields).into();
+        for section in Section::ALL {
+            for name in self.names(section) {
+                let table = self.definition(section, name).to_json(self.keys.of(section));
+                json[section.key()][name] = table.into();
+            }
+        }
+        if let Some(Teams { members, names }) = &self.teams {
+            let [a, b] =
+                members.each_ref().map(|team| Json::from_iter(team.iter().map(Member::to_json)));
+            json["teams"] = json!({ "a": a, "b": b, "names": { "a": names[0], "b": names[1] } });
+        }
+        for (key, tables) in [("sweep", json!(self.sweep)), ("expect", json!(self.expect))] {
+            if tables != json!([]) {
+                json[key] = tables;
+            }
+        }
+        json
     }
 }

@@ -5,12 +5,11 @@ use rayon::prelude::*;
 use super::axis::{Axis, Request};
 use super::design::Design;
 use super::file::File;
-use super::kind::Kind;
 use super::name::Section;
 use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
+use super::resolve;
 use super::value::Value;
-use super::{resolve, warnings};
 use crate::Result;
 use crate::model::{Scenario, limits};
 use crate::words::{MOST_LISTED, listing};
@@ -38,9 +37,25 @@ impl Grid {
         requests.extend(
             vary.iter().filter_map(|text| problems.keep(Request::parse(&design.file, text))),
         );
+        Self::checked(design, requests, zip, problems)
+    }
+
+    /// The one axis `vary`, once `adjust` has seen it.
+    pub(crate) fn along(design: &Design, vary: &str, adjust: fn(&mut Request)) -> Result<Self> {
+        let mut request = Request::parse(&design.file, vary)?;
+        adjust(&mut request);
+        Self::checked(design, vec![request], false, Problems::default())
+    }
+
+    fn checked(
+        design: &Design,
+        requests: Vec<Request>,
+        zip: bool,
+        mut problems: Problems,
+    ) -> Result<Self> {
         let mut named = design.named.clone();
         for request in &requests {
-            problems.keep(named.claim(&design.file, &request.path, &request.span));
+            problems.keep(named.claim(&request.path, &request.span));
         }
         problems.finish()?;
         if requests.is_empty() {
@@ -93,17 +108,12 @@ impl Grid {
     pub(crate) fn scenario(&self, point: u64) -> Result<Scenario> {
         let file = self.file_at(point);
         resolve::scenario(&file).map_err(|flaw| {
-            let mut problem = self.design.explain(&file, &flaw);
+            let mut problem = self.design.places.explain(&file, &flaw);
             if !self.axes.is_empty() && file.teams.is_some() {
                 problem.title = format!("at {}, {}", self.describe(point), problem.title);
             }
             problem.into()
         })
-    }
-
-    /// What is legal but probably a mistake, in the design or the axes.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        warnings::of_grid(self)
     }
 
     pub(super) fn design(&self) -> &Design {
@@ -157,32 +167,25 @@ impl Grid {
             return Err(error);
         }
         // A tweak is a mistake only if there is no point at which the member has the power.
-        let points = self.points_along(changes_who_has_what);
+        let points = self.points_along(Path::changes_who_has_what);
         let first = self.file_at(0);
-        for tweak in warnings::idle_tweaks(&first) {
-            if points
-                .par_iter()
-                .all(|&point| warnings::idle_tweaks(&self.file_at(point)).contains(&tweak))
-            {
-                return Err(self.design.explain_idle(&first, &tweak).into());
+        for tweak in first.idle_tweaks() {
+            if points.par_iter().all(|&point| self.file_at(point).idle_tweaks().contains(&tweak)) {
+                return Err(self.design.places.explain_idle(&first, &tweak).into());
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn changes_who_has_what(path: &Path) -> bool {
-    matches!(path.field.kind, Kind::Name(_) | Kind::Names(_))
-}
-
 /// Whether a value that is valid alone can still spoil a scenario. Along any other axis, all the
 /// points are valid if one is.
 fn can_make_a_flaw(path: &Path) -> bool {
     let is_power = matches!(path.owner, Owner::Tweak(..) | Owner::Definition(Section::Powers, _));
-    match path.field.key {
+    match path.key() {
         "duration" | "stacks" => true,
         "endurance" | "effect.endurance" => !is_power,
-        _ => changes_who_has_what(path),
+        _ => path.changes_who_has_what(),
     }
 }
 

@@ -33,8 +33,17 @@ pub(super) enum Kind {
 /// A setting of a table. A dotted key is a part of another: `effect.strength`.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Field {
-    pub key: &'static str,
+    pub key: String,
     pub kind: Kind,
+    /// What an editor shows from the JSON Schema.
+    pub doc: &'static str,
+    pub default: Option<Value>,
+    pub required: bool,
+    /// Whether the built-in game has it. The canonical form has other keys only where they are
+    /// written, so that adding a key changes no stored hash.
+    pub basic: bool,
+    /// Its place among its table's keys.
+    pub rank: usize,
 }
 
 impl Kind {
@@ -89,6 +98,11 @@ impl Kind {
 }
 
 impl Field {
+    pub fn new(key: &str, kind: Kind) -> Self {
+        let key = key.to_owned();
+        Self { key, kind, doc: "", default: None, required: false, basic: false, rank: 0 }
+    }
+
     /// Reads a value. Whether the names in it are defined is for the caller to check.
     pub fn parse(&self, text: &str) -> Result<Value, Problem> {
         let text = text.trim();

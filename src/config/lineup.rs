@@ -19,10 +19,8 @@ impl Design {
         let mut design = self.with_teams(heroes, heroes)?;
         if let (Some(made), Some(written)) = (&mut design.file.teams, &self.file.teams) {
             made.names = written.names.clone();
-            match team {
-                Team::A => made.b.clone_from(&written.b),
-                Team::B => made.a.clone_from(&written.a),
-            }
+            let other = team.other() as usize;
+            made.members[other].clone_from(&written.members[other]);
         }
         Ok(design)
     }

@@ -1,15 +1,18 @@
 //! Scenario files, sheets and parameter paths: everything between what a user wrote and a
 //! checked [`Scenario`](crate::model::Scenario).
 //!
-//! `file` holds the types of a scenario file, and `record` gives each of their keys a `kind`.
-//! TOML, sheet cells and command-line values are all checked by that kind and stored by that key,
-//! so they cannot come to differ.
+//! `keys` declares each key once, with its `kind`, and a `file` holds a `record` of values for each
+//! of its tables. TOML, sheet cells and command-line values are all checked by that kind and stored
+//! by that key, so they cannot come to differ. A `design` is a file that `path`s can change and
+//! `resolve` turns into a scenario; `read`, `grid`, `warnings` and `unused` build on it.
 
 mod axis;
 mod design;
 mod encoding;
 mod file;
+mod flaws;
 mod grid;
+mod keys;
 mod kind;
 mod lineup;
 mod name;
@@ -30,12 +33,11 @@ mod warnings;
 
 pub use design::Design;
 
-pub(crate) use axis::{Axis, AxisKind};
-
+pub(crate) use axis::{Axis, AxisKind, Request};
 pub(crate) use grid::Grid;
-pub(crate) use kind::PERMANENT;
+pub(crate) use keys::{Stored, Worded};
 pub(crate) use number::parse_count;
-pub(crate) use record::Worded;
+pub(crate) use path::Path;
 pub(crate) use schema::json_schema;
 pub(crate) use value::Value;
 pub(crate) use warnings::Opening;

@@ -1,12 +1,13 @@
 //! Parameter paths: one name for each setting of a file.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::file::File;
-use super::kind::Field;
+use super::kind::{Field, Kind};
 use super::name::{self, Section};
 use super::problem::{Problem, Span};
 use super::record::Record;
-use super::resolve;
-
 use super::value::Value;
 use crate::model::Team;
 use crate::words::quoted;
@@ -21,16 +22,53 @@ pub(super) enum Owner {
     Tweak(Team, usize, String),
 }
 
-/// A setting that is known to exist in a file.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Path {
-    pub owner: Owner,
-    pub field: &'static Field,
+/// A setting that is known to exist in a design, and in every design made from it by settings.
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    pub(super) owner: Owner,
+    pub(super) field: Arc<Field>,
+    text: String,
+}
+
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(out)
+    }
 }
 
 impl Path {
+    /// The path as output columns spell it.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Its key within its table, such as `effect.speed`.
+    pub(crate) fn key(&self) -> &str {
+        &self.field.key
+    }
+
+    /// The least and greatest number that it takes, if it takes numbers.
+    pub(crate) fn bounds(&self) -> Option<[f64; 2]> {
+        self.field.kind.bounds()
+    }
+
+    /// What its numbers are multiples of. `None` if any number will do, or none.
+    pub(crate) fn step(&self) -> Option<f64> {
+        self.field.kind.is_whole().then_some(1.0)
+    }
+
+    pub(super) fn changes_who_has_what(&self) -> bool {
+        matches!(self.field.kind, Kind::Name(_) | Kind::Names(_))
+    }
+
     /// Reads `text`, which is written somewhere in `span`.
-    pub fn parse(file: &File, text: &str, span: &Span) -> Result<Self, Problem> {
+    pub(super) fn parse(file: &File, text: &str, span: &Span) -> Result<Self, Problem> {
         let mut steps = Steps { text, rest: text, span };
         let owner = match steps
             .choose(["section", "sections"], &["rules", "powers", "equipment", "heroes", "teams"])
@@ -43,12 +81,16 @@ impl Path {
             }
             Err(problem) => return Err(problem.help(whole_path_advice(file, text))),
         };
-        let field = steps.field(owner.effective(file).fields())?;
-        Ok(Self { owner, field })
+        owner.path(file, steps.rest.trim()).ok_or_else(|| steps.unknown_key(owner.fields(file)))
     }
 
     /// Reads a value for this setting from `text`, which is written somewhere in `span`.
-    pub fn parse_value(&self, file: &File, text: &str, span: &Span) -> Result<Value, Problem> {
+    pub(super) fn parse_value(
+        &self,
+        file: &File,
+        text: &str,
+        span: &Span,
+    ) -> Result<Value, Problem> {
         let value = self.field.parse(text).map_err(|problem| problem.at(&span.narrowed(text)))?;
         for (section, name) in self.field.kind.references(&value) {
             require(file, section, name)
@@ -57,40 +99,61 @@ impl Path {
         Ok(value)
     }
 
-    /// The value that a battle would use.
-    pub fn get(&self, file: &File) -> Value {
-        self.owner.effective(file).get(self.field.key).expect("an effective table has every key")
+    /// The value that its own table gives.
+    pub(super) fn written<'a>(&self, file: &'a File) -> Option<&'a Value> {
+        self.owner.record(file)?.get(self.key())
+    }
+
+    /// The value that a battle would use, if there is one.
+    pub(super) fn get(&self, file: &File) -> Option<Value> {
+        let inherited = |section, name| Owner::Definition(section, name).path(file, self.key());
+        self.written(file).cloned().or_else(|| match self.owner {
+            Owner::Member(Team::B, _) if self.key() == "at.x" => {
+                Owner::Rules.path(file, "start_distance")?.get(file)
+            }
+            Owner::Member(team, position) if self.key() == "at.y" => {
+                let place = file.keys.rules.build(&file.rules).default_place(team, position);
+                Some(Value::number(place.0[1].into()))
+            }
+            Owner::Member(team, position) => {
+                let hero = inherited(Section::Heroes, file.team(team)[position].hero().into());
+                hero.map_or(self.field.default.clone(), |path| path.get(file))
+            }
+            Owner::Tweak(.., ref power) => inherited(Section::Powers, power.clone())?.get(file),
+            _ => self.field.default.clone(),
+        })
     }
 
     /// Each path has a place of its own to write to, so the order of changes never matters.
-    pub fn set(&self, file: &mut File, value: &Value) {
-        let record: Option<&mut dyn Record> = match &self.owner {
-            Owner::Rules => Some(&mut file.rules),
-            Owner::Definition(Section::Heroes, name) => {
-                file.heroes.get_mut(name).map(|hero| hero as _)
+    pub(super) fn set(&self, file: &mut File, value: &Value) {
+        let record = match &self.owner {
+            Owner::Rules => &mut file.rules,
+            Owner::Definition(section, name) => {
+                file.definitions[*section as usize].get_mut(name).expect("the name is defined")
             }
-            Owner::Definition(Section::Equipment, name) => {
-                file.equipment.get_mut(name).map(|item| item as _)
-            }
-            Owner::Definition(Section::Powers, name) => file.powers.get_mut(name).map(|power| {
-                power.inferred &= self.field.key != "affects";
-                power as _
-            }),
-            Owner::Member(team, position) => Some(&mut file.team_mut(*team)[*position]),
+            Owner::Member(team, position) => &mut file.team_mut(*team)[*position].own,
             Owner::Tweak(team, position, power) => {
-                Some(file.team_mut(*team)[*position].tweaks.entry(power.clone()).or_default())
+                file.team_mut(*team)[*position].tweaks.entry(power.clone()).or_default()
             }
         };
-        record.expect("a path names something defined").set(self.field.key, value);
-    }
-
-    /// The path as output columns spell it.
-    pub fn text(&self, file: &File) -> String {
-        format!("{}.{}", self.owner.text(file), self.field.key)
+        record.set(&self.field, value.clone());
     }
 }
 
 impl Owner {
+    pub fn path(&self, file: &File, key: &str) -> Option<Path> {
+        self.fields(file).iter().find(|field| field.key == key).map(|field| self.to(file, field))
+    }
+
+    pub fn paths(&self, file: &File) -> impl Iterator<Item = Path> {
+        self.fields(file).iter().map(|field| self.to(file, field))
+    }
+
+    fn to(&self, file: &File, field: &Arc<Field>) -> Path {
+        let text = format!("{}.{}", self.text(file), field.key);
+        Path { owner: self.clone(), field: field.clone(), text }
+    }
+
     pub fn text(&self, file: &File) -> String {
         let member = |team: Team, position: usize| {
             format!("teams.{}.{}", team.key(), file.team(team)[position].id)
@@ -105,17 +168,21 @@ impl Owner {
         }
     }
 
-    /// The table with whatever it inherits filled in.
-    pub fn effective(&self, file: &File) -> Box<dyn Record> {
+    fn fields<'a>(&self, file: &'a File) -> &'a [Arc<Field>] {
         match self {
-            Self::Rules => Box::new(file.rules.clone()),
-            Self::Definition(Section::Heroes, name) => Box::new(file.hero(name).clone()),
-            Self::Definition(Section::Equipment, name) => Box::new(file.item(name).clone()),
-            Self::Definition(Section::Powers, name) => Box::new(file.power(name).clone()),
-            Self::Member(team, position) => Box::new(resolve::filled_in(file, *team, *position)),
-            Self::Tweak(team, position, power) => {
-                Box::new(resolve::tweaked(file, &file.team(*team)[*position], power))
-            }
+            Self::Rules => &file.keys.rules.fields,
+            Self::Definition(section, _) => file.keys.of(*section),
+            Self::Member(..) => &file.keys.member.fields,
+            Self::Tweak(..) => &file.keys.power.fields,
+        }
+    }
+
+    fn record<'a>(&self, file: &'a File) -> Option<&'a Record> {
+        match self {
+            Self::Rules => Some(&file.rules),
+            Self::Definition(section, name) => Some(file.definition(*section, name)),
+            Self::Member(team, position) => Some(&file.team(*team)[*position].own),
+            Self::Tweak(team, position, power) => file.team(*team)[*position].tweaks.get(power),
         }
     }
 }
@@ -143,7 +210,7 @@ fn whole_path_advice(file: &File, text: &str) -> String {
     let section = Section::ALL.into_iter().rev().find(|&section| file.defines(section, first));
     let start = if let Some(section) = section {
         section.key()
-    } else if file.rules.get(first).is_some() {
+    } else if Owner::Rules.path(file, first).is_some() {
         "rules"
     } else if Team::BOTH.iter().any(|team| team.key() == first) {
         "teams"
@@ -213,19 +280,13 @@ impl<'a> Steps<'a> {
         Ok(Owner::Tweak(team, position, self.definition(file, Section::Powers)?))
     }
 
-    fn field(&self, fields: &'static [Field]) -> Result<&'static Field, Problem> {
-        let key = self.rest.trim();
-        fields.iter().find(|field| field.key == key).ok_or_else(|| {
-            let keys = fields.iter().map(|field| field.key);
-            let mut problem = Problem::unknown(["key", "keys here"], key, keys.clone());
-            if keys
-                .clone()
-                .any(|other| other.split_once('.').is_some_and(|(group, _)| group == key))
-            {
-                problem.title = format!("`{key}` has parts, and a path names one of them");
-            }
-            self.blame(problem, key, "key")
-        })
+    fn unknown_key(&self, fields: &[Arc<Field>]) -> Problem {
+        let (key, mut keys) = (self.rest.trim(), fields.iter().map(|field| field.key.as_str()));
+        let mut problem = Problem::unknown(["key", "keys here"], key, keys.clone());
+        if keys.any(|other| other.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))) {
+            problem.title = format!("`{key}` has parts, and a path names one of them");
+        }
+        self.blame(problem, key, "key")
     }
 }
 

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
-
 /// A map that is cheap to copy and change: each point of a sweep does both, and must not pay for
 /// the definitions that it leaves alone.
 #[derive(Clone, Debug, Default)]
@@ -35,15 +33,5 @@ impl<T: Clone> Roster<T> {
     /// The definitions that differ from the file's.
     pub fn changed(&self) -> impl Iterator<Item = (&String, &T)> {
         self.changed.iter()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.shared.is_empty()
-    }
-}
-
-impl<T: Clone + Serialize> Serialize for Roster<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.names().map(|name| (name, self.get(name))))
     }
 }

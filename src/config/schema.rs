@@ -1,63 +1,161 @@
 //! The JSON Schema of a scenario file, for editors.
 
-use schemars::Schema;
-use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
+use std::sync::Arc;
+
 use serde_json::{Value as Json, json};
 
-use super::file::File;
-use super::kind::{Kind, PERMANENT, longest_list};
-use super::record::Record;
+use super::file::Expectation;
+use super::keys::Keys;
+use super::kind::{Field, Kind, PERMANENT, longest_list};
+use super::name::Section;
+use super::record::written;
+use crate::model::limits::TEAM_SIZE;
 
 /// Draft 7, which is what TOML editors read.
 pub(crate) fn json_schema() -> Json {
-    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(drop_null));
-    settings.into_generator().into_root_schema_for::<File>().to_value()
+    let keys = Keys::default();
+    let named = |doc: &str, definition: &str| json!({ "description": doc, "type": "object", "additionalProperties": reference(definition) });
+    let list =
+        |doc: &str, items: Json| json!({ "description": doc, "type": "array", "items": items });
+    let team = |doc: &str| {
+        let member = json!({ "anyOf": [{ "type": "string" }, reference("Member")] });
+        merged(list(doc, member), json!({ "minItems": 1, "maxItems": TEAM_SIZE }))
+    };
+    let bound = |doc: &str| json!({ "description": doc, "type": "number" });
+
+    let doc = "A hero's place on a team. Any of the hero's keys may be overridden here.";
+    let mut member = record(doc, &keys.member.fields, false);
+    member["properties"]["id"] =
+        text("Its name in paths and results. By default the hero's, with -2, -3 for later copies.");
+    member["properties"]["tweaks"] =
+        named("Changes to powers, by name, for this member only.", "Power");
+    let sheets = table(
+        "Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.",
+        &[],
+        json!({
+            "powers": text("A sheet of powers."),
+            "equipment": text("A sheet of equipment."),
+            "heroes": text("A sheet of heroes."),
+        }),
+    );
+    let teams = table(
+        "Who fights. A tournament needs no teams.",
+        &["a", "b"],
+        json!({
+            "a": team("The first team: heroes' names, or tables that say more."),
+            "b": team("The second team."),
+            "names": table("What summaries and charts call the teams.", &[], json!({
+                "a": text("By default \"Team A\"."),
+                "b": text("By default \"Team B\"."),
+            })),
+        }),
+    );
+    let axis = table(
+        "One axis of a sweep.",
+        &["path", "values"],
+        json!({
+            "path": text("The setting to vary, such as \"heroes.titan.strength\"."),
+            "values": { "description": "\"FROM..TO\", \"FROM..TO:STEP\", \"a,b,c\" or an array.", "type": ["string", "array"] },
+        }),
+    );
+    let expectation = table(
+        "Bounds on one number in the summary table. It needs `min`, `max` or both.",
+        &["metric"],
+        json!({
+            "metric": { "description": "A rate or mean in the summary table. Rates are fractions of 1.", "enum": Expectation::METRICS },
+            "min": bound("The least that passes."),
+            "max": bound("The most that passes."),
+        }),
+    );
+    let file = table(
+        "A fairfight scenario: two teams of heroes, and the rules that they fight by.",
+        &[],
+        json!({
+            "name": text("The title of summaries and charts. By default, the file's name."),
+            "include": list("Other TOML files to take definitions from, relative to this one.", json!({ "type": "string" })),
+            "sheets": sheets,
+            "rules": reference("Rules"),
+            "powers": named("Powers, by name.", "Power"),
+            "equipment": named("Equipment and weapons, by name.", "Equipment"),
+            "heroes": named("Heroes, by name.", "Hero"),
+            "teams": teams,
+            "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
+            "expect": list("What must hold at every point, or `run` and `sweep` exit with 1.", expectation),
+        }),
+    );
+    let definitions = json!({
+        "Rules": record("The settings of a battle.", &keys.rules.fields, true),
+        "Power": record("An attack, a boost or a heal.", keys.of(Section::Powers), true),
+        "Equipment": record("Something worn or wielded. It needs an effect, a power, or both.", keys.of(Section::Equipment), true),
+        "Hero": record("Someone who can be put on a team.", keys.of(Section::Heroes), true),
+        "Member": member,
+    });
+    let head = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "fairfight scenario" });
+    merged(merged(head, file), json!({ "definitions": definitions }))
 }
 
-/// TOML has no null: an optional key is simply left out.
-fn drop_null(schema: &mut Schema) {
-    for key in ["type", "enum", "anyOf"] {
-        if let Some(Json::Array(options)) = schema.get_mut(key) {
-            options
-                .retain(|option| !option.is_null() && option != "null" && option["type"] != "null");
+fn merged(mut schema: Json, more: Json) -> Json {
+    more.as_object().into_iter().flatten().for_each(|(key, value)| schema[key] = value.clone());
+    schema
+}
+
+fn reference(definition: &str) -> Json {
+    json!({ "$ref": format!("#/definitions/{definition}") })
+}
+
+fn text(doc: &str) -> Json {
+    json!({ "description": doc, "type": "string" })
+}
+
+fn table(doc: &str, required: &[&str], properties: Json) -> Json {
+    json!({
+        "description": doc, "type": "object", "properties": properties,
+        "required": required, "additionalProperties": false,
+    })
+}
+
+/// A table of declared keys. One that inherits has no `defaults` to show.
+fn record(doc: &str, fields: &[Arc<Field>], defaults: bool) -> Json {
+    let mut properties = json!({});
+    for field in fields {
+        let mut property = merged(json!({ "description": field.doc }), of_kind(&field.kind));
+        if let Some(default) = field.default.as_ref().filter(|_| defaults) {
+            property["default"] = written(&field.kind, default);
         }
-    }
-    if schema.get("default") == Some(&Json::Null) {
-        schema.remove("default");
-    }
-    schema.remove("format");
-}
-
-/// Adds to a derived schema the limits that the reader holds a record's settings to.
-pub(super) fn describe<T: Record + Default>(schema: &mut Schema) {
-    let Some(properties) = schema.get_mut("properties") else { return };
-    for field in T::default().fields() {
         let Some((group, part)) = field.key.split_once('.') else {
-            limit(&mut properties[field.key], &field.kind);
+            properties[&field.key] = property;
             continue;
         };
         // A key with parts is a table of them, or a list of them all.
         let group = &mut properties[group];
-        limit(&mut group["properties"][part], &field.kind);
-        let count = group["properties"].as_object().map_or(0, |parts| parts.len());
-        group["items"] = group["properties"][part].clone();
-        (group["type"], group["minItems"], group["maxItems"]) =
-            (json!(["object", "array"]), json!(count), json!(count));
+        if group.is_null() {
+            let list = json!({ "type": ["object", "array"], "items": of_kind(&field.kind) });
+            *group = merged(table(field.doc, &[], json!({})), list);
+        }
+        group["properties"][part] = property;
+        let count = group["minItems"].as_u64().unwrap_or(0) + 1;
+        (group["minItems"], group["maxItems"]) = (json!(count), json!(count));
     }
+    let required = fields.iter().filter(|field| field.required).map(|field| field.key.as_str());
+    table(doc, &required.collect::<Vec<_>>(), properties)
 }
 
-fn limit(property: &mut Json, kind: &Kind) {
-    if let Some([least, most]) = kind.bounds() {
-        (property["minimum"], property["maximum"]) = (json!(least as i64), json!(most as i64));
-    }
-    match kind {
-        Kind::Duration => {
-            property["anyOf"] = json!([{ "type": "integer" }, { "const": PERMANENT }])
+fn of_kind(kind: &Kind) -> Json {
+    let mut schema = match kind {
+        Kind::Whole(_) => json!({ "type": "integer" }),
+        Kind::Real(_) => json!({ "type": "number" }),
+        Kind::Flag => json!({ "type": "boolean" }),
+        Kind::Word(words) => json!({ "type": "string", "enum": words }),
+        Kind::Duration => json!({ "anyOf": [{ "type": "integer" }, { "const": PERMANENT }] }),
+        Kind::Name(_) => json!({ "type": "string" }),
+        Kind::Names(section) => {
+            json!({ "type": "array", "items": { "type": "string" }, "maxItems": longest_list(*section) })
         }
-        Kind::Names(section) => property["maxItems"] = json!(longest_list(*section)),
-        _ => {}
+    };
+    if let Some([least, most]) = kind.bounds() {
+        (schema["minimum"], schema["maximum"]) = (json!(least as i64), json!(most as i64));
     }
+    schema
 }
 
 #[cfg(test)]

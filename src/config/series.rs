@@ -23,6 +23,8 @@ pub(super) enum Series {
         to: i64,
         step: i64,
         scale: f64,
+        /// Whether the step was written.
+        stepped: bool,
     },
     List(Vec<Value>),
 }
@@ -35,7 +37,7 @@ impl Series {
             _ if text.trim().is_empty() => {
                 return Err(refuse("no values are given".into()).help(FORMS));
             }
-            Some(_) if path.field.kind.bounds().is_none() => {
+            Some(_) if path.bounds().is_none() => {
                 let title = format!("`{}` is not a number, so it has no range", path.field.key);
                 return Err(refuse(title).help("list the values with commas: a,b,c"));
             }
@@ -51,18 +53,14 @@ impl Series {
                     "the list has more than {POINTS} values, the most in a sweep"
                 )));
             }
-            None if path.field.kind.bounds().is_some() && has_thousands_comma(text) => {
+            None if path.bounds().is_some() && has_thousands_comma(text) => {
                 let title = format!("{} seems to have a comma inside a number", quoted(text));
                 return Err(refuse(title).help("commas part the values, so write 1000 for 1,000"));
             }
             None => {
                 let item = |item| {
                     path.parse_value(file, item, span).map_err(|problem| {
-                        if path.field.kind.bounds().is_some() {
-                            with_forms(problem, item)
-                        } else {
-                            problem
-                        }
+                        if path.bounds().is_some() { with_forms(problem, item) } else { problem }
                     })
                 };
                 Self::List(text.split(',').map(item).collect::<Result<_, _>>()?)
@@ -116,15 +114,19 @@ impl Series {
             Some(step) if step != 0.0 && step.is_finite() => step.abs(),
             _ => return Err(refuse("the step must be a number other than 0").help(FORMS)),
         };
-        let exact =
-            |scale: &f64| [from, to, step].iter().all(|x| (x * scale).round() / scale == *x);
-        let Some(scale) =
-            (0..=MOST_PLACES).map(|places| 10_i64.pow(places as u32) as f64).find(exact)
-        else {
-            return Err(refuse(&format!("a range can have at most {MOST_PLACES} decimal places")));
-        };
-        let [from, to, step] = [from, to, step].map(|number| (number * scale).round() as i64);
-        Ok(Self::Range { from, to, step: if to < from { -step } else { step }, scale })
+        Self::range([from, to], step_text.map(|_| step)).ok_or_else(|| {
+            refuse(&format!("a range can have at most {MOST_PLACES} decimal places"))
+        })
+    }
+
+    /// `None` if the numbers have too many decimal places.
+    pub fn range([from, to]: [f64; 2], step: Option<f64>) -> Option<Self> {
+        let numbers = [from, to, step.unwrap_or(1.0)];
+        let exact = |scale: &f64| numbers.iter().all(|x| (x * scale).round() / scale == *x);
+        let scale = (0..=MOST_PLACES).map(|places| 10_i64.pow(places as u32) as f64).find(exact)?;
+        let (stepped, [from, to, step]) =
+            (step.is_some(), numbers.map(|x| (x * scale).round() as i64));
+        Some(Self::Range { from, to, step: if to < from { -step } else { step }, scale, stepped })
     }
 
     pub fn len(&self) -> u64 {
@@ -153,7 +155,7 @@ impl Series {
     /// The end of a range whose steps pass over it.
     pub fn missed_end(&self) -> Option<f64> {
         match *self {
-            Self::Range { from, to, step, scale } if (to - from) % step != 0 => {
+            Self::Range { from, to, step, scale, .. } if (to - from) % step != 0 => {
                 Some(to as f64 / scale)
             }
             _ => None,

@@ -4,51 +4,38 @@ use std::collections::HashSet;
 
 use super::design::Design;
 use super::name::Section;
-use super::path::Owner;
 use super::record::Record;
 use super::series::Series;
 
-/// Their paths, such as `powers.drain`.
-pub(super) fn definitions(design: &Design) -> Vec<String> {
-    let file = &design.file;
-    let mut pending: Vec<(Section, String)> = Vec::new();
-    if file.teams.is_none() {
-        pending.extend(file.heroes.names().map(|hero| (Section::Heroes, hero.to_owned())));
-    }
-    pending.extend(file.members().flat_map(|(.., member)| named_by(member)));
-    for request in design.sweep.iter() {
-        if let Series::List(values) = &request.series {
-            let named = values.iter().flat_map(|value| request.path.field.kind.references(value));
-            pending.extend(named.map(|(section, name)| (section, name.to_owned())));
+impl Design {
+    /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
+    /// teams, every hero counts as used.
+    pub(crate) fn unused(&self) -> Vec<String> {
+        let file = &self.file;
+        let all = |section| file.names(section).into_iter().map(move |name| (section, name));
+        let mut pending: Vec<_> = file.members().flat_map(|(.., one)| named_by(&one.own)).collect();
+        if file.teams.is_none() {
+            pending.extend(all(Section::Heroes));
         }
-    }
-    let mut used = HashSet::new();
-    while let Some((section, name)) = pending.pop() {
-        let owner = Owner::Definition(section, name);
-        if used.insert(owner.text(file)) {
-            pending.extend(named_by(&*owner.effective(file)));
+        for request in self.sweep.iter() {
+            if let Series::List(values) = &request.series {
+                pending
+                    .extend(values.iter().flat_map(|one| request.path.field.kind.references(one)));
+            }
         }
+        let mut used = HashSet::new();
+        while let Some((section, name)) = pending.pop() {
+            if used.insert((section, name)) {
+                pending.extend(named_by(file.definition(section, name)));
+            }
+        }
+        let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
+        unused.map(|(section, name)| format!("{}.{name}", section.key())).collect()
     }
-    let paths = |section: Section| {
-        file.names(section).into_iter().map(move |name| format!("{}.{name}", section.key()))
-    };
-    Section::ALL.into_iter().flat_map(paths).filter(|path| !used.contains(path)).collect()
 }
 
-fn named_by(record: &dyn Record) -> Vec<(Section, String)> {
-    let mut named = Vec::new();
-    for field in record.fields() {
-        if let Some(value) = record.get(field.key) {
-            named.extend(
-                field
-                    .kind
-                    .references(&value)
-                    .into_iter()
-                    .map(|(section, name)| (section, name.to_owned())),
-            );
-        }
-    }
-    named
+fn named_by(record: &Record) -> impl Iterator<Item = (Section, &str)> {
+    record.iter().flat_map(|(field, value)| field.kind.references(value))
 }
 
 #[cfg(test)]

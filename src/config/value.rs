@@ -3,9 +3,8 @@
 use std::fmt;
 
 /// What a parameter path holds. A list of names is text: `none`, `sword` or `sword+shield`.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[serde(untagged)]
-#[schemars(inline, description = "")]
 pub(crate) enum Value {
     Int(i64),
     Real(f64),
@@ -30,6 +29,12 @@ impl Value {
 
     pub(super) fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
     }
 }
 

@@ -53,7 +53,7 @@ pub(crate) fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// "`a`, `b` or `c`", for the program's own words.
-pub(crate) fn any_of(words: impl IntoIterator<Item = &'static str>) -> String {
+pub(crate) fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     all_of(words).replace(" and ", " or ")
 }
 

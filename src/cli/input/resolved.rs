@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::cli::text::Table;
-use crate::config::{Opening, PERMANENT, Value, Worded};
-use crate::model::{Attribute, Duration, Power, Scenario, Team};
+use crate::config::{Opening, Stored, Value, Worded};
+use crate::model::{Attribute, Power, Scenario, Team};
 use crate::words::listing;
 use crate::{Design, Result};
 
@@ -240,10 +240,7 @@ impl PowerRow {
             kind: kind.word(),
             range: as_typed(*range),
             effect: effect.0,
-            duration: match duration {
-                Duration::Rounds(rounds) => Value::Int((*rounds).into()),
-                Duration::Permanent => Value::Text(PERMANENT.to_owned()),
-            },
+            duration: duration.to_value(),
             stacks: *stacks,
         }
     }

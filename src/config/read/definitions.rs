@@ -2,42 +2,14 @@
 
 use super::Reader;
 use super::node::Node;
-use crate::config::file::{Equipment, Hero, Power};
+use crate::config::flaws::stacking_problem;
+use crate::config::keys::Stored;
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
-use crate::model::Attribute;
+use crate::config::resolve::is_contradictory;
+use crate::model::Affects;
 use crate::words::quoted;
-
-/// A definition of any section.
-pub(super) enum Definition {
-    Power(Power),
-    Equipment(Equipment),
-    Hero(Hero),
-}
-
-impl Definition {
-    pub fn blank(section: Section) -> Self {
-        match section {
-            Section::Powers => Self::Power(Power::default()),
-            Section::Equipment => Self::Equipment(Equipment::default()),
-            Section::Heroes => Self::Hero(Hero::default()),
-        }
-    }
-
-    pub fn record(&mut self) -> &mut dyn Record {
-        match self {
-            Self::Power(power) => power,
-            Self::Equipment(item) => item,
-            Self::Hero(hero) => hero,
-        }
-    }
-}
-
-pub(in crate::config) fn stacking_problem(power: &str) -> Problem {
-    Problem::new(format!("power {} is permanent, so it cannot have `stacks = false`", quoted(power)))
-        .help("a permanent effect applies each time it lands: let it stack, or give it a duration in rounds")
-}
 
 impl Reader {
     pub(super) fn read_section(&mut self, section: Section, node: &Node) {
@@ -49,15 +21,15 @@ impl Reader {
             if self.problems.is_full() {
                 return;
             }
-            let (mut definition, known) = (Definition::blank(section), self.problems.len());
-            let record = definition.record();
-            for (_, node) in self.entries(&table, &super::settings::keys_of(record)) {
-                self.read_key(record, &node);
-            }
-            if section == Section::Heroes {
-                let what = format!("hero {}", quoted(table.key));
-                self.require_keys(&table, &what, &Attribute::ALL.map(Attribute::name));
-            }
+            let (keys, known) = (self.file.keys.clone(), self.problems.len());
+            let definition = self.record(&table, keys.of(section));
+            let required = keys.of(section).iter().filter(|field| field.required);
+            let required: Vec<_> = required.map(|field| field.key.as_str()).collect();
+            self.require_keys(
+                &table,
+                &format!("{} {}", section.noun(), quoted(table.key)),
+                &required,
+            );
             let sound = self.problems.len() == known;
             self.define(section, table.key, &table.key_span(), definition, sound);
         }
@@ -69,7 +41,7 @@ impl Reader {
         section: Section,
         name: &str,
         span: &Span,
-        definition: Definition,
+        mut definition: Record,
         sound: bool,
     ) {
         let checked = name::checked(name).map_err(|problem| problem.at(span));
@@ -84,24 +56,21 @@ impl Reader {
                     .help("rename or remove one of the two"),
             );
         }
-        match definition {
-            Definition::Hero(hero) => self.file.heroes.insert(name, hero),
-            Definition::Power(mut power) => {
-                power.settle();
-                if power.is_contradictory() {
-                    self.problems.add(stacking_problem(&name).at(span));
-                }
-                self.file.powers.insert(name, power);
-            }
-            Definition::Equipment(mut item) => {
-                if sound && item.effect == Default::default() && item.powers.is_empty() {
-                    let problem = Problem::new(format!("equipment {} does nothing", quoted(&name)));
-                    self.problems
-                        .add(problem.at(span).help("give it an `effect`, `powers`, or both"));
-                }
-                item.effect.settle();
-                self.file.equipment.insert(name, item);
-            }
+        if is_contradictory(&definition) {
+            self.problems.add(stacking_problem(&name).at(span));
         }
+        let keys = &self.file.keys.power;
+        // From here on no change of effect can alter whom a power affects.
+        if section == Section::Powers && definition.get("affects").is_none() {
+            let power = keys.build(&definition);
+            let affects = Affects::inferred(power.effect, power.kind);
+            definition.imply(keys.field("affects"), affects.to_value());
+        }
+        let is_idle = definition.iter().all(|(_, value)| value.as_text() == Some(name::NONE));
+        if section == Section::Equipment && sound && is_idle {
+            let problem = Problem::new(format!("equipment {} does nothing", quoted(&name)));
+            self.problems.add(problem.at(span).help("give it an `effect`, `powers`, or both"));
+        }
+        self.file.definitions[section as usize].insert(name, definition);
     }
 }

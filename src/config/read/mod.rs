@@ -13,13 +13,12 @@ mod teams;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub(super) use definitions::stacking_problem;
 use node::Node;
-pub(super) use teams::{give_ids, team_size_problem};
 
 use super::design::Design;
 use super::encoding::{decode, tidy};
 use super::file::File;
+use super::flaws::Places;
 use super::name::Section;
 use super::path::require;
 use super::problem::{Problem, Problems, Span};
@@ -40,20 +39,31 @@ const KEYS: &[&str] = &[
 ];
 const DEEPEST_INCLUDE: usize = 32;
 
-pub(super) fn load(path: &Path) -> Result<Design> {
-    let mut reader = Reader::default();
-    let source = reader.source(path)?;
-    reader.open.extend(path.canonicalize());
-    reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-    reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")))
-}
+impl Design {
+    /// Reads a scenario file, and the files and sheets that it names.
+    ///
+    /// # Errors
+    /// [`Error::Input`](crate::Error::Input) with all the independent mistakes, or if a file
+    /// cannot be read.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut reader = Reader::default();
+        let source = reader.source(path)?;
+        reader.open.extend(path.canonicalize());
+        reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+        reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")))
+    }
 
-pub(super) fn parse(text: &str) -> Result<Design> {
-    disk::check_size("the scenario", text.len() as u64)?;
-    let mut reader = Reader::default();
-    reader.file.name = "scenario".to_owned();
-
-    reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""))
+    /// Reads the text of a scenario file. Files that it names are relative to the working folder.
+    ///
+    /// # Errors
+    /// As [`Self::load`].
+    pub fn parse(text: &str) -> Result<Self> {
+        disk::check_size("the scenario", text.len() as u64)?;
+        let mut reader = Reader::default();
+        reader.file.name = "scenario".to_owned();
+        reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""))
+    }
 }
 
 /// What has been read so far. It carries on past a mistake, to find the others too.
@@ -67,7 +77,7 @@ struct Reader {
     references: BTreeMap<(Section, String), Vec<Span>>,
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
     incomplete: bool,
-    places: [Vec<Span>; 2],
+    places: Places,
     /// The chain of includes that leads to the file being read.
     open: Vec<PathBuf>,
     /// Two files may include the same third, or name the same sheet. It is read once.
@@ -83,7 +93,9 @@ impl Reader {
             for (key, node) in &entries {
                 match *key {
                     "name" => self.read_name(node),
-                    "rules" => self.file.rules = self.record(node),
+                    "rules" => {
+                        self.file.rules = self.record(node, &self.file.keys.clone().rules.fields)
+                    }
                     "teams" => self.read_teams(node),
                     "expect" => self.read_expectations(node),
                     _ => self.read_definitions(key, node, folder),
@@ -96,7 +108,7 @@ impl Reader {
             }
         }
         self.problems.finish()?;
-        if self.file.heroes.is_empty() {
+        if self.file.names(Section::Heroes).is_empty() {
             let problem = Problem::new(format!("{} defines no heroes", quoted(&self.file.name)));
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }

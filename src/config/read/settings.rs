@@ -1,10 +1,12 @@
 //! Reading the keys of one TOML table.
 
+use std::sync::Arc;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::Reader;
 use super::node::Node;
-use crate::config::file::Rules;
+use crate::config::keys::Keys;
 use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
@@ -21,14 +23,14 @@ const LONGEST_TITLE: usize = 1000;
 pub(super) type Entries<'a> = Vec<(&'a str, Node<'a>)>;
 
 /// The keys of a record's table: `effect` stands for its four parts.
-pub(super) fn keys_of(record: &dyn Record) -> Vec<&'static str> {
-    let mut keys: Vec<_> = record.fields().iter().map(group).collect();
+pub(super) fn keys_of(fields: &[Arc<Field>]) -> Vec<&str> {
+    let mut keys: Vec<_> = fields.iter().map(|field| group(field)).collect();
     keys.dedup();
     keys
 }
 
-fn group(field: &Field) -> &'static str {
-    field.key.split_once('.').map_or(field.key, |(group, _)| group)
+fn group(field: &Field) -> &str {
+    field.key.split('.').next().unwrap_or_default()
 }
 
 impl Reader {
@@ -39,7 +41,7 @@ impl Reader {
             if keys.contains(&node.key) {
                 entries.push((node.key, node));
             } else if !self.problems.is_full() {
-                self.problems.add(unknown_key(&node, keys));
+                self.problems.add(unknown_key(&node, keys, &self.file.keys));
                 // What a misspelt section defines would be reported as unknown at each use.
                 self.incomplete |= keys == super::KEYS && node.value().is_table();
             }
@@ -48,7 +50,7 @@ impl Reader {
     }
 
     /// Notes which of `required` a table lacks. A misspelt key has had its error already.
-    pub(super) fn require_keys(&mut self, table: &Node, what: &str, required: &[&'static str]) {
+    pub(super) fn require_keys(&mut self, table: &Node, what: &str, required: &[&str]) {
         let Ok(children) = table.children() else { return };
         let meant: Vec<_> = children
             .take(100)
@@ -64,17 +66,16 @@ impl Reader {
     }
 
     /// A table that holds nothing but a record's settings.
-    pub(super) fn record<T: Record + Default>(&mut self, table: &Node) -> T {
-        let mut record = T::default();
-        for (_, node) in self.entries(table, &keys_of(&record)) {
-            self.read_key(&mut record, &node);
+    pub(super) fn record(&mut self, table: &Node, fields: &[Arc<Field>]) -> Record {
+        let mut record = Record::default();
+        for (_, node) in self.entries(table, &keys_of(fields)) {
+            self.read_key(&mut record, fields, &node);
         }
         record
     }
 
-    pub(super) fn read_key(&mut self, record: &mut dyn Record, node: &Node) {
-        let fields: Vec<_> =
-            record.fields().iter().filter(|field| group(field) == node.key).collect();
+    pub(super) fn read_key(&mut self, record: &mut Record, fields: &[Arc<Field>], node: &Node) {
+        let fields: Vec<_> = fields.iter().filter(|field| group(field) == node.key).collect();
         if let [field] = fields[..] {
             return self.read_field(record, field, node);
         }
@@ -106,13 +107,13 @@ impl Reader {
         }
     }
 
-    fn read_field(&mut self, record: &mut dyn Record, field: &Field, node: &Node) {
+    fn read_field(&mut self, record: &mut Record, field: &Arc<Field>, node: &Node) {
         let value = match field.kind {
             Kind::Names(section) => self.names(field, section, node),
             _ => node.setting(field).inspect(|value| self.refer_to_all(field, value, &node.span())),
         };
         if let Some(value) = self.problems.keep(value) {
-            record.set(field.key, &value);
+            record.set(field, value);
         }
     }
 
@@ -154,7 +155,7 @@ impl Reader {
     }
 }
 
-fn unknown_key(node: &Node, keys: &[&str]) -> Problem {
+fn unknown_key(node: &Node, keys: &[&str], all: &Keys) -> Problem {
     let key = node.key;
     let is_attribute = Attribute::ALL.map(Attribute::name).contains(&key);
     // A key in the wrong table: most often a header was forgotten.
@@ -162,7 +163,7 @@ fn unknown_key(node: &Node, keys: &[&str]) -> Problem {
         _ if is_attribute && keys.contains(&"effect") => {
             format!("in the effect: effect = {{ {key} = … }}")
         }
-        _ if Rules::default().get(key).is_some() => "under a [rules] header".to_owned(),
+        _ if keys_of(&all.rules.fields).contains(&key) => "under a [rules] header".to_owned(),
         "a" | "b" => "under a [teams] header".to_owned(),
         "include" => "at the top of the file, before any header".to_owned(),
         "at" | "id" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::definitions::Definition;
 use super::node::Node;
 use super::{Reader, disk};
 use crate::config::name::Section;
 use crate::config::number::parse_number;
 use crate::config::problem::{Problem, column_letters};
+use crate::config::record::Record;
 use crate::config::sheet::{Header, MOST_TITLE_ROWS, Role, Row, Sheet, Vocabulary, parse_cell};
 use crate::words::{MOST_LISTED, any_of, listing, printable, quoted};
 
@@ -20,7 +20,7 @@ struct Layout<'a> {
     name: &'a str,
     point_is_decimal: bool,
     vocabulary: &'a Vocabulary,
-    header: &'a Header,
+    header: &'a Header<'a>,
 }
 
 impl Reader {
@@ -51,8 +51,7 @@ impl Reader {
         if !self.done.insert((identity.join(tab.unwrap_or_default()), Some(section))) {
             return Ok(());
         }
-        let vocabulary =
-            Vocabulary { section, fields: Definition::blank(section).record().fields() };
+        let vocabulary = Vocabulary { section, fields: self.file.keys.of(section).to_vec() };
         let sheet = Sheet::open(
             &printable(&path.to_string_lossy()),
             &disk::read_bytes(&path)?,
@@ -150,7 +149,7 @@ impl Reader {
                 .problems
                 .add(problem.help("give it one, or write `#` there to have the row skipped"));
         }
-        let (mut definition, known) = (Definition::blank(vocabulary.section), self.problems.len());
+        let (mut definition, known) = (Record::default(), self.problems.len());
         // In text, one comma too many moves every later cell under the wrong heading.
         if let Some((column, _)) = row
             .cells
@@ -169,7 +168,7 @@ impl Reader {
                 match parse_cell(field, row.get(column), layout.point_is_decimal) {
                     Ok(Some(value)) => {
                         self.refer_to_all(field, &value, &cell);
-                        definition.record().set(field.key, &value);
+                        definition.set(field, value);
                     }
                     Ok(None) => {
                         empty.extend(vocabulary.requires(role).then_some((role.title(), cell)))

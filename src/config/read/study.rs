@@ -13,7 +13,6 @@ use crate::config::series::Series;
 use crate::config::value::Value;
 use crate::model::limits;
 
-const METRIC: Field = Field { key: "metric", kind: Kind::Word(Expectation::METRICS) };
 const MOST_AXES: usize = 1000;
 
 impl Reader {
@@ -47,8 +46,8 @@ impl Reader {
             else {
                 continue;
             };
-            self.problems.keep(named.claim(&self.file, &request.path, &request.span));
-            self.file.sweep.push(Sweep { path: request.path.text(&self.file), values });
+            self.problems.keep(named.claim(&request.path, &request.span));
+            self.file.sweep.push(Sweep { path: request.path.to_string(), values });
             requests.push(request);
         }
         requests
@@ -77,12 +76,13 @@ impl Reader {
             (Kind::Names(_), Ok(names)) => name::joined(
                 &names.map(|name| name.text().map(str::to_owned)).collect::<Result<Vec<_>, _>>()?,
             ),
-            _ => item.setting(path.field)?.to_string(),
+            _ => item.setting(&path.field)?.to_string(),
         };
         path.parse_value(&self.file, &text, &item.span())
     }
 
     pub(super) fn read_expectations(&mut self, node: &Node) {
+        let field = Field::new("metric", Kind::Word(Expectation::METRICS));
         for table in self.tables(node) {
             let known = self.problems.len();
             let entries = self.entries(&table, &["metric", "min", "max"]);
@@ -90,7 +90,7 @@ impl Reader {
             let find =
                 |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, node)| node);
             let Some(metric) =
-                find("metric").and_then(|node| self.problems.keep(node.setting(&METRIC)))
+                find("metric").and_then(|node| self.problems.keep(node.setting(&field)))
             else {
                 continue;
             };
@@ -117,7 +117,7 @@ impl Reader {
 fn bound(metric: &str, key: &'static str, node: &Node) -> Result<f64, Problem> {
     let is_rate = !metric.starts_with("mean_rounds");
     let most = if is_rate { 1.0 } else { *limits::MAX_ROUNDS.end() as f32 };
-    let value = node.setting(&Field { key, kind: Kind::Real(0.0..=most) });
+    let value = node.setting(&Field::new(key, Kind::Real(0.0..=most)));
     let advise = |problem: Problem| {
         if is_rate { problem.help("rates are fractions of 1: 45% is 0.45") } else { problem }
     };

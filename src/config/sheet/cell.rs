@@ -87,7 +87,7 @@ mod tests {
     use super::*;
 
     fn read(kind: Kind, text: &str, point_is_decimal: bool) -> String {
-        match parse_cell(&Field { key: "key", kind }, text, point_is_decimal) {
+        match parse_cell(&Field::new("key", kind), text, point_is_decimal) {
             Ok(value) => value.map_or("nothing".into(), |value| value.to_string()),
             Err(problem) if problem.title.contains("could be") => "ambiguous".into(),
             Err(_) => "refused".into(),

@@ -1,11 +1,12 @@
 //! What the columns of a sheet mean.
 
+use std::sync::Arc;
+
 use super::Row;
 use crate::config::kind::Field;
 use crate::config::name::Section;
 use crate::config::problem::{Problem, Problems};
 use crate::config::suggest::closest;
-use crate::model::Attribute;
 use crate::words::{all_of, any_of, quoted};
 
 const NAME: &str = "name";
@@ -18,14 +19,14 @@ const SHORT_FORMS: [(&str, &str); 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::config) enum Role {
+pub(in crate::config) enum Role<'a> {
     Name,
-    Setting(&'static Field),
+    Setting(&'a Arc<Field>),
 }
 
-impl Role {
+impl<'a> Role<'a> {
     /// The column's heading. An effect's parts go under the attributes' names.
-    pub fn title(self) -> &'static str {
+    pub fn title(self) -> &'a str {
         match self {
             Self::Name => NAME,
             Self::Setting(field) => field.key.trim_start_matches("effect."),
@@ -36,28 +37,27 @@ impl Role {
 /// The columns that one section's sheets may have.
 pub(in crate::config) struct Vocabulary {
     pub section: Section,
-    pub fields: &'static [Field],
+    pub fields: Vec<Arc<Field>>,
 }
 
 impl Vocabulary {
-    fn roles(&self) -> impl Iterator<Item = Role> + Clone {
+    fn roles(&self) -> impl Iterator<Item = Role<'_>> + Clone {
         [Role::Name].into_iter().chain(self.fields.iter().map(Role::Setting))
     }
 
     /// Whether every row needs a value in this column.
     pub fn requires(&self, role: Role) -> bool {
-        let is_score = Attribute::ALL.iter().any(|attribute| attribute.name() == role.title());
-        role == Role::Name || (self.section == Section::Heroes && is_score)
+        !matches!(role, Role::Setting(field) if !field.required)
     }
 
-    fn role_of_word(&self, word: &str) -> Option<Role> {
+    fn role_of_word(&self, word: &str) -> Option<Role<'_>> {
         let word =
             SHORT_FORMS.iter().find(|(short, _)| *short == word).map_or(word, |(_, long)| long);
         self.roles().find(|role| role.title() == word)
     }
 
     /// Case, spacing, punctuation and a unit in brackets make no difference.
-    fn role(&self, heading: &str) -> Option<Role> {
+    fn role(&self, heading: &str) -> Option<Role<'_>> {
         let word = words(heading.split(['(', '[']).next().filter(|start| !start.starts_with('#'))?)
             .concat();
         let names_the_row = word.strip_prefix(self.section.noun()) == Some(NAME);
@@ -69,7 +69,7 @@ impl Vocabulary {
     }
 
     /// The columns of a row, if it were the header.
-    fn columns(&self, row: &Row) -> Vec<(usize, Role)> {
+    fn columns(&self, row: &Row) -> Vec<(usize, Role<'_>)> {
         let mut columns: Vec<_> = row
             .cells
             .iter()
@@ -98,7 +98,7 @@ impl Vocabulary {
     }
 
     /// The absent column that an unknown heading was probably meant to be.
-    fn meant(&self, heading: &str, absent: &[Role]) -> Option<Role> {
+    fn meant(&self, heading: &str, absent: &[Role]) -> Option<Role<'_>> {
         let words = words(heading);
         if heading.starts_with('#') || words.iter().any(|word| word.starts_with("note")) {
             return None;
@@ -120,13 +120,13 @@ fn words(heading: &str) -> Vec<String> {
 }
 
 /// A header row, understood.
-pub(in crate::config) struct Header {
+pub(in crate::config) struct Header<'a> {
     pub row: Row,
-    pub columns: Vec<(usize, Role)>,
+    pub columns: Vec<(usize, Role<'a>)>,
 }
 
-impl Header {
-    pub fn new(vocabulary: &Vocabulary, row: Row) -> Self {
+impl<'a> Header<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, row: Row) -> Self {
         Self { columns: vocabulary.columns(&row), row }
     }
 

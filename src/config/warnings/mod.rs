@@ -4,12 +4,12 @@ mod battle;
 mod reach;
 
 pub(crate) use battle::Opening;
-pub(super) use reach::idle_tweaks;
 
 use super::design::Design;
 use super::file::File;
 use super::grid::Grid;
-use super::record::Worded;
+use super::keys::{Stored, Worded};
+use super::name::Section;
 use super::resolve;
 use crate::model::Affects;
 use crate::words::quoted;
@@ -23,46 +23,51 @@ struct Warning {
     text: String,
 }
 
-pub(super) fn of_design(design: &Design) -> Vec<String> {
-    let files = [design.file.clone()];
-    let in_battle = of_file(&design.file).into_iter().map(|warning| warning.text);
-    design
-        .notes
-        .iter()
-        .cloned()
-        .chain(reach::of_settings(design, &files))
-        .chain(in_battle)
-        .collect()
+impl Design {
+    /// What is legal but probably a mistake.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let files = [self.file.clone()];
+        let in_battle = of_file(&self.file).into_iter().map(|warning| warning.text);
+        self.notes
+            .iter()
+            .cloned()
+            .chain(reach::of_settings(self, &files))
+            .chain(in_battle)
+            .collect()
+    }
 }
 
-pub(super) fn of_grid(grid: &Grid) -> Vec<String> {
-    let (design, points) = (grid.design(), sample(grid.len()));
-    let files: Vec<_> = points.iter().map(|&point| grid.file_at(point)).collect();
-    let mut warnings = design.notes.to_vec();
-    warnings.extend(reach::of_settings(design, &files));
-    warnings.extend(
-        grid.requests()
-            .iter()
-            .flat_map(|request| reach::of_axis(request, &files, grid.is_zipped())),
-    );
-    // Each with the first point that has it, and how many do.
-    let mut found: Vec<(Warning, u64, usize)> = Vec::new();
-    for (&point, file) in points.iter().zip(&files) {
-        for warning in of_file(file) {
-            match found.iter_mut().find(|(known, ..)| known.key == warning.key) {
-                Some((known, _, count)) => *count += usize::from(known.text == warning.text),
-                None => found.push((warning, point, 1)),
+impl Grid {
+    /// What is legal but probably a mistake, in the design or the axes.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let (design, points) = (self.design(), sample(self.len()));
+        let files: Vec<_> = points.iter().map(|&point| self.file_at(point)).collect();
+        let mut warnings = design.notes.to_vec();
+        warnings.extend(reach::of_settings(design, &files));
+        warnings.extend(
+            self.requests()
+                .iter()
+                .flat_map(|request| reach::of_axis(request, &files, self.is_zipped())),
+        );
+        // Each with the first point that has it, and how many do.
+        let mut found: Vec<(Warning, u64, usize)> = Vec::new();
+        for (&point, file) in points.iter().zip(&files) {
+            for warning in of_file(file) {
+                match found.iter_mut().find(|(known, ..)| known.key == warning.key) {
+                    Some((known, _, count)) => *count += usize::from(known.text == warning.text),
+                    None => found.push((warning, point, 1)),
+                }
             }
         }
+        warnings.extend(found.into_iter().map(|(warning, point, count)| {
+            if count == points.len() {
+                warning.text
+            } else {
+                format!("at {}, {}", self.describe(point), warning.text)
+            }
+        }));
+        warnings
     }
-    warnings.extend(found.into_iter().map(|(warning, point, count)| {
-        if count == points.len() {
-            warning.text
-        } else {
-            format!("at {}, {}", grid.describe(point), warning.text)
-        }
-    }));
-    warnings
 }
 
 /// Every point of a small sweep. Of a large one, the two ends and a scatter that no axis's
@@ -80,9 +85,8 @@ fn of_file(file: &File) -> Vec<Warning> {
     let Ok(scenario) = resolve::scenario(file) else { return Vec::new() };
     let mut warnings = Vec::new();
     for power in scenario.powers() {
-        let written = file.powers.get(&power.name).filter(|written| written.inferred);
-        let kept =
-            written.and_then(|written| written.affects).is_some_and(|word| word.0 == power.affects);
+        let written = file.definitions[Section::Powers as usize].get(&power.name);
+        let kept = written.and_then(|it| it.implied("affects")) == Some(&power.affects.to_value());
         let inferred = Affects::inferred(power.effect, power.kind);
         let (name, affects) = (quoted(&power.name), power.affects.word());
         let text = if kept && inferred != power.affects {

@@ -1,27 +1,12 @@
 //! Whom a change reaches: nobody, or both teams, is seldom what was meant.
 
-use std::collections::HashSet;
-
 use crate::config::axis::Request;
 use crate::config::design::Design;
 use crate::config::file::{File, Member};
 use crate::config::name::Section;
 use crate::config::path::{Owner, Path};
-use crate::config::record::Record;
 use crate::model::Team;
 use crate::words::quoted;
-
-/// The tweaks of powers that their members don't have.
-pub(in crate::config) fn idle_tweaks(file: &File) -> Vec<(Team, usize, String)> {
-    let idle = file.members().filter(|(.., member)| !member.tweaks.is_empty()).flat_map(
-        |(team, position, member)| {
-            let held: HashSet<_> = file.used_by(member, Section::Powers).into_iter().collect();
-            let lacks = move |power: &&String| !held.contains(power.as_str());
-            member.tweaks.keys().filter(lacks).map(move |power| (team, position, power.clone()))
-        },
-    );
-    idle.collect()
-}
 
 /// For the `--set` flags. `files` are the design at some of a sweep's points.
 pub(super) fn of_settings(design: &Design, files: &[File]) -> Vec<String> {
@@ -29,7 +14,7 @@ pub(super) fn of_settings(design: &Design, files: &[File]) -> Vec<String> {
 }
 
 pub(super) fn of_axis(request: &Request, files: &[File], zipped: bool) -> Vec<String> {
-    let name = quoted(&request.path.text(&files[0]));
+    let name = quoted(request.path.text());
     let mut warnings: Vec<_> = reaches_nobody(&request.path, files).into_iter().collect();
     warnings.extend(files.iter().find_map(|file| reaches_both_teams(&request.path, file)));
     if let Some(end) = request.series.missed_end() {
@@ -45,17 +30,19 @@ pub(super) fn of_axis(request: &Request, files: &[File], zipped: bool) -> Vec<St
 }
 
 fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
-    let key = path.field.key;
+    let key = path.key();
     match &path.owner {
         Owner::Definition(section, name) => {
             let overridden = match section {
-                Section::Heroes => member.get(key),
+                Section::Heroes => member.own.get(key),
                 Section::Powers => member.tweaks.get(name).and_then(|tweak| tweak.get(key)),
                 Section::Equipment => None,
             };
             overridden.is_none() && file.used_by(member, *section).contains(&name.as_str())
         }
-        Owner::Rules if key == "start_distance" => team == Team::B && member.at.x.is_none(),
+        Owner::Rules if key == "start_distance" => {
+            team == Team::B && member.own.get("at.x").is_none()
+        }
         _ => true,
     }
 }
@@ -66,15 +53,14 @@ fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
             || file.members().any(|(team, _, member)| reaches(path, file, team, member))
     };
     let text = "changes nothing: no member uses it, or each has a value of its own; check the name, or use a `teams.` path";
-    (!files.iter().any(reaches_someone))
-        .then(|| format!("{} {text}", quoted(&path.text(&files[0]))))
+    (!files.iter().any(reaches_someone)).then(|| format!("{} {text}", quoted(path.text())))
 }
 
 fn reaches_both_teams(path: &Path, file: &File) -> Option<String> {
     let Owner::Definition(section, name) = &path.owner else { return None };
     let first = |team| file.team(team).iter().position(|member| reaches(path, file, team, member));
     let position = first(Team::B).and(first(Team::A))?;
-    let (member, key) = (Owner::Member(Team::A, position).text(file), path.field.key);
+    let (member, key) = (Owner::Member(Team::A, position).text(file), path.key());
     let remedy = match section {
         Section::Heroes => format!("vary `{member}.{key}`"),
         Section::Powers => format!("vary `{member}.powers.{name}.{key}`"),
@@ -82,5 +68,5 @@ fn reaches_both_teams(path: &Path, file: &File) -> Option<String> {
             "define a copy of the item, vary that, and hand it out with `{member}.equipment`"
         ),
     };
-    Some(format!("{} changes both teams; for one member, {remedy}", quoted(&path.text(file))))
+    Some(format!("{} changes both teams; for one member, {remedy}", quoted(path.text())))
 }

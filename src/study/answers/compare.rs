@@ -196,12 +196,16 @@ fn members(scenarios: [&Scenario; 2]) -> Vec<(String, [Option<usize>; 2])> {
 
 fn changed_settings(designs: [&Design; 2]) -> Vec<Setting> {
     let mut settings = side_by_side(designs.map(|design| {
-        design.settings().into_iter().map(|(path, value)| (path, value.to_string())).collect()
+        design
+            .settings()
+            .into_iter()
+            .map(|(path, value)| (path.to_string(), value.to_string()))
+            .collect()
     }));
     // A member that overrides a value in one version inherits it in the other.
     for (path, values) in settings.iter_mut().filter(|(path, _)| path.starts_with("teams.")) {
         for (value, design) in values.iter_mut().zip(designs).filter(|(value, _)| value.is_none()) {
-            *value = design.value_at(path).ok().map(|inherited| inherited.to_string());
+            *value = design.path(path).ok().and_then(|path| Some(design.get(&path)?.to_string()));
         }
     }
     settings.retain(|(_, [old, new])| old != new);

@@ -7,7 +7,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::{Change, Versions};
-use crate::config::{Design, Value};
+use crate::config::{Design, Path};
 use crate::model::{Scenario, Team};
 use crate::results::Results;
 use crate::stats::Standing;
@@ -15,10 +15,10 @@ use crate::study::DEFAULT_BATTLES;
 use crate::words::{listing, percent, points};
 
 const RULES: [(&str, &[&str]); 4] = [
-    ("rules.damage_rounding", &["down", "nearest", "up", "carry"]),
-    ("rules.movement", &["speed", "unlimited"]),
-    ("rules.lethal_drain", &["true", "false"]),
-    ("rules.formation", &["listed", "shuffled"]),
+    ("damage_rounding", &["down", "nearest", "up", "carry"]),
+    ("movement", &["speed", "unlimited"]),
+    ("lethal_drain", &["true", "false"]),
+    ("formation", &["listed", "shuffled"]),
 ];
 
 /// A scenario under each other value of `damage_rounding`, `movement`, `lethal_drain` and
@@ -47,7 +47,7 @@ pub(crate) struct Plan {
 
 /// One rule with another value than the file's.
 struct Rule {
-    path: &'static str,
+    path: Path,
     value: &'static str,
     file_value: String,
     version: usize,
@@ -168,12 +168,15 @@ impl Question for Robustness {
         let mut versions = Versions::default();
         versions.add(scenario.clone());
         let mut others = Vec::new();
-        for (path, values) in RULES {
-            let file_value = self.design.value_at(path)?.to_string();
+        for (key, values) in RULES {
+            let Some(path) = self.design.rule(key) else { continue };
+            let Some(file_value) = self.design.get(&path).as_ref().map(ToString::to_string) else {
+                continue;
+            };
             for &value in values.iter().filter(|&&value| value != file_value) {
-                let other = self.design.overriding(path, &Value::Text(value.into()))?.scenario()?;
+                let other = self.design.with(&path, &value.into())?.scenario()?;
                 others.push(Rule {
-                    path,
+                    path: path.clone(),
                     value,
                     file_value: file_value.clone(),
                     version: versions.add(other),
@@ -199,7 +202,7 @@ impl Question for Robustness {
         let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
         findings.notes = self.notes(&readings);
         let table = Columns::of(&readings)
-            .with("path", |reading| reading.rule.path.to_owned())
+            .with("path", |reading| reading.rule.path.to_string())
             .with("value", |reading| reading.rule.value.to_owned())
             .with_interval("score_a", |reading| reading.standing().score())
             .with("draw_rate", |reading| reading.standing().draw_rate())

@@ -32,13 +32,14 @@ impl Slot {
         path: &str,
         field: &Field,
     ) -> Result<Self> {
-        let (scenario, hero_path) = (design.scenario()?, format!("{path}.hero"));
+        let scenario = design.scenario()?;
         let team = team_of(path, &scenario)?;
-        let incumbent = design.value_at(&hero_path)?;
+        let hero_path = design.path(&format!("{path}.hero"))?;
+        let incumbent = design.get(&hero_path).expect("every member has a hero");
         let mut versions = Versions::default();
         versions.add(scenario.clone());
         let place =
-            |hero| Ok(versions.add(design.overriding(&hero_path, &Value::Text(hero))?.scenario()?));
+            |hero| Ok(versions.add(design.with(&hero_path, &Value::Text(hero))?.scenario()?));
         let places = field.names().into_iter().map(place).collect::<Result<_>>()?;
         inquiry::check_work(*battles, versions.count(), scenario.supers().len())?;
         Ok(Self { path: path.to_owned(), team, incumbent, scenario, versions, places })
@@ -154,7 +155,7 @@ fn notes(entries: &[Entry]) -> Vec<String> {
 /// What the member overrides stays with the place, and so hides part of each hero.
 fn overrides_warning(design: &Design, slot: &str) -> Option<String> {
     let (settings, start) = (design.settings(), format!("{slot}."));
-    let keys = settings.iter().filter_map(|(path, _)| path.strip_prefix(&start));
+    let keys = settings.iter().filter_map(|(path, _)| path.text().strip_prefix(&start));
     let keys =
         listing(keys.filter(|key| !["hero", "id"].contains(key) && !key.starts_with("at.")), NAMED);
     (!keys.is_empty()).then(|| format!("{slot} overrides {keys}, for every hero that is tried there; remove that to try the heroes as they are"))

@@ -1,6 +1,6 @@
 //! The values that a search may try, in rising order.
 
-use crate::config::{Design, Grid, Value};
+use crate::config::{Design, Grid, Request, Value};
 use crate::model::{Scenario, limits};
 use crate::{Error, Result};
 
@@ -18,13 +18,7 @@ pub(crate) struct Candidates {
 impl Candidates {
     /// `vary` is `PATH=FROM..TO`, or any other axis of numbers.
     pub fn new(design: &Design, vary: &str) -> Result<Self> {
-        let grid_of = |vary: String| Grid::new(design, &[vary], false);
-        let mut grid = grid_of(vary.to_owned())?;
-        if !grid.axes()[0].whole
-            && let Some(step) = fine_step(vary)
-        {
-            grid = grid_of(format!("{vary}:{step}"))?;
-        }
+        let grid = Grid::along(design, vary, refine)?;
         let axis = &grid.axes()[0];
         let number = |(point, value): (u64, &Value)| {
             value.as_f64().map(|number| (point, number)).ok_or_else(|| {
@@ -64,10 +58,15 @@ impl Candidates {
     }
 }
 
+/// Steps of 1 would pass over most values of a setting that takes fractions.
+fn refine(request: &mut Request) {
+    if let Some(ends) = request.open_range() {
+        request.set_step(fine_step(ends).max(request.path.step().unwrap_or(0.0)));
+    }
+}
+
 /// The step for a range that gives none. It is fine enough to land on both ends.
-fn fine_step(vary: &str) -> Option<f64> {
-    let (from, to) = vary.split_once('=')?.1.split_once("..")?;
-    let (from, to) = (from.trim().parse::<f64>().ok()?, to.trim().parse::<f64>().ok()?);
+fn fine_step([from, to]: [f64; 2]) -> f64 {
     let span = (to - from).abs();
     let coarsest = (LEAST_STEPS / span).log10().ceil().clamp(0.0, MOST_DECIMALS) as i32;
     let lands = |&decimals: &i32| {
@@ -75,7 +74,7 @@ fn fine_step(vary: &str) -> Option<f64> {
         (steps - steps.round()).abs() < 1e-6 && steps < limits::POINTS as f64
     };
     let decimals = (coarsest..=MOST_DECIMALS as i32).find(lands).unwrap_or(coarsest);
-    Some(1.0 / 10_f64.powi(decimals))
+    1.0 / 10_f64.powi(decimals)
 }
 
 #[cfg(test)]
@@ -84,8 +83,19 @@ mod tests {
 
     #[test]
     fn a_range_without_a_step_gets_a_round_one_that_reaches_its_end() {
-        let steps = ["0..200", "60..0", "0..1", "0..300.25", "-1e4..1e4", "0..9:3", "1,2"]
-            .map(|values| fine_step(&format!("path={values}")));
-        assert_eq!(steps, [Some(1.0), Some(0.1), Some(0.001), Some(0.01), Some(1.0), None, None]);
+        let ends = [[0.0, 200.0], [60.0, 0.0], [0.0, 1.0], [0.0, 300.25], [-1e4, 1e4]];
+        assert_eq!(ends.map(fine_step), [1.0, 0.1, 0.001, 0.01, 1.0]);
+    }
+
+    #[test]
+    fn every_spelling_of_a_range_gives_the_same_values() {
+        let hero = "heroes.imp = { strength = 1, endurance = 1, agility = 1, speed = 1 }";
+        let design = Design::parse(&format!("{hero}\nteams = {{ a = ['imp'], b = ['imp'] }}"));
+        let count = |vary: &str| Candidates::new(design.as_ref().unwrap(), vary).unwrap().count();
+        for range in ["0..10", "0..=10", "0..1_0", "−10..0", " 10 .. 0 "] {
+            assert_eq!(count(&format!("rules.start_distance={range}")), 1001, "{range}");
+            assert_eq!(count(&format!("rules.hit_base={range}")), 11, "{range}");
+        }
+        assert_eq!(["rules.start_distance=0..9:3", "rules.start_distance=1,2"].map(count), [4, 2]);
     }
 }

@@ -166,8 +166,9 @@ fn equipped(design: &Design, scenario: &Scenario, member: usize, item: &str) -> 
     let fighter = &scenario.supers()[member];
     let items: Vec<_> =
         fighter.equipment.iter().map(|worn| worn.name.as_str()).chain([item]).collect();
-    let path = format!("teams.{}.{}.equipment", scenario.team_of(member).key(), fighter.id);
-    design.overriding(&path, &Value::Text(items.join("+"))).ok()?.scenario().ok()
+    let team = scenario.team_of(member);
+    let path = design.of_member(team, member - scenario.members(team).start, "equipment")?;
+    design.with(&path, &Value::Text(items.join("+"))).ok()?.scenario().ok()
 }
 
 /// The battle with one member changed, unless that leaves it no endurance.
