@@ -44,7 +44,7 @@ mod config;
 
 mod batch;
 
-mod results;
+mod store;
 
 mod study;
 
@@ -59,7 +59,7 @@ pub use error::{Error, InputError, Result};
 pub use kernel::Engine;
 /// The version of polars that the tables are frames of.
 pub use polars;
-pub use results::Results;
+pub use store::Results;
 pub use study::answers::{Compare, Robustness, Tournament, Tune, Weights};
 pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

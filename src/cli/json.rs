@@ -6,7 +6,7 @@ use polars::prelude::{AnyValue, DataFrame};
 use serde_json::{Map, Value};
 
 use super::terminal;
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::{Error, Result};
 
 /// Prints one object: the fields of `about`, and those of `tables` that were written.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::views::Drawing;
-use crate::results::{Format, Manifest};
+use crate::store::{Format, Manifest, Shard};
 
 const LONGEST_NAME: usize = 40;
 
@@ -49,9 +49,8 @@ impl Output {
     pub fn folder(&self, scenario_name: &str, manifest: &Manifest) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
             let Manifest { study, study_hash, .. } = manifest;
-            let shard = &study.options["shard"];
-            let share = match shard["index"].as_u64().zip(shard["count"].as_u64()) {
-                Some((index, count)) => format!("-shard-{index}-of-{count}"),
+            let share = match study.shard() {
+                Some(Shard { index, count }) => format!("-shard-{index}-of-{count}"),
                 None => String::new(),
             };
             let name =

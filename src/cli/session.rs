@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::Output;
 use super::{Exit, json, progress, signals, terminal};
-use crate::results::{Claim, Folder, Manifest, Stored};
+use crate::store::{Claim, Folder, Manifest, Stored};
 use crate::study::sweep::SHARD_FILE;
 use crate::words::{counted, grouped};
 use crate::{Engine, Result, Simulator, report};
@@ -36,7 +36,7 @@ impl<'a> Session<'a> {
         let path = output.folder(scenario_name, &manifest);
         let mut other_files =
             if output.no_charts { Vec::new() } else { report::file_names(&manifest.study.command) };
-        if !manifest.study.options["shard"].is_null() {
+        if manifest.study.shard().is_some() {
             other_files.push(SHARD_FILE.to_owned());
         }
         let claim = Claim {

@@ -8,7 +8,7 @@ use super::output::Output;
 use super::session::Session;
 use super::{Exit, command_line};
 use crate::config::parse_count;
-use crate::results::{Manifest, Study};
+use crate::store::{Manifest, Study};
 use crate::study::choose_tables;
 use crate::{Design, Engine, Result, Results, Simulator};
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::json::cell;
 use super::text::{self, Table};
 use crate::Result;
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::study::sweep::Options;
 use crate::words::grouped;
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::session::Session;
 use super::{Exit, Simulation, arguments, command_line, summaries, terminal};
 use crate::config::Grid;
-use crate::study::sweep::{Job, Request, Resumption, Shard};
+use crate::store::Shard;
+use crate::study::sweep::{Job, Request, Resumption};
 use crate::words::{counted, grouped};
 use crate::{Design, Error, Result};
 

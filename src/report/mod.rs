@@ -17,7 +17,7 @@ use charts::sweep::Dimensions;
 use plot::Chart;
 
 use crate::Result;
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::words::{counted, listing, printable};
 
 pub const PAGE: &str = "report.html";

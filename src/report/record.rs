@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use polars::prelude::{Column, DataType};
 
 use crate::model::Team;
-use crate::results::Stored;
 use crate::stats::Interval;
+use crate::store::Stored;
 use crate::words::printable;
 use crate::{Error, Result};
 

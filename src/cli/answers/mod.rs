@@ -8,7 +8,7 @@ mod tune;
 mod weights;
 
 use super::{Exit, Simulation};
-use crate::results::Study;
+use crate::store::Study;
 use crate::study::DEFAULT_BATTLES;
 use crate::study::answers::Question;
 use crate::{Design, Result, Results, Simulator};
@@ -47,6 +47,8 @@ fn ask<Q: Question>(
 ) -> Result<Exit> {
     let study = Study::new(Q::COMMAND, simulation.seed, question.options(), design.to_json());
     let plan = question.plan(simulation.seed)?;
-    let play = |simulator: &Simulator| simulator.install(|| question.answer(plan, simulator));
+    let play = |simulator: &Simulator| {
+        simulator.install(|| question.answer(plan, simulator).map(Into::into))
+    };
     simulation.conduct(design, study, question.table_names(), play, details)
 }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use crate::Result;
 use crate::cli::terminal;
 use crate::report::{self, ChartFormat};
-use crate::results::{Folder, Stored};
+use crate::store::{Folder, Stored};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Format {

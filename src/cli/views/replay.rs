@@ -9,7 +9,7 @@ use super::Drawing;
 use crate::cli::{Simulation, terminal};
 use crate::config::parse_count;
 use crate::model::{Team, limits};
-use crate::results::{Claim, Folder, Format, Study};
+use crate::store::{Claim, Folder, Format, Study};
 use crate::words::printable;
 use crate::{Design, Replay, Result, report};
 
@@ -81,7 +81,7 @@ impl ReplayCommand {
             force: self.force,
         };
         let mut folder = Folder::claim(path, claim)?;
-        folder.save(&replay.results(), &tables)?;
+        folder.save(&replay.answer().into(), &tables)?;
         self.drawing.add_to(&mut folder)?;
         folder.finish()
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Drawing;
 use crate::cli::terminal;
-use crate::results::{Folder, Stored};
+use crate::store::{Folder, Stored};
 use crate::{Error, Result};
 
 /// Draw the charts and report.html again from stored results

@@ -13,8 +13,8 @@ use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use super::record::each_record;
 use crate::Result;
 use crate::model::Team;
-use crate::results::Stored;
 use crate::stats::Interval;
+use crate::store::Stored;
 use crate::words::{counted, grouped, printable};
 
 const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;

@@ -4,7 +4,7 @@ mod tables;
 
 use super::charts::verdict_of;
 use crate::Result;
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::words::{counted, escaped, printable};
 
 const STYLE: &str = include_str!("style.css");

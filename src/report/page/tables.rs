@@ -3,7 +3,7 @@
 use super::text;
 use crate::Result;
 use crate::report::record::{Entry, Record, each_record};
-use crate::results::{Kind, Stored, TableSpec};
+use crate::store::{Kind, Stored, TableSpec};
 use crate::words::{amount, exact, fixed, grouped};
 
 const MOST_ROWS: u64 = 64;

@@ -2,8 +2,8 @@
 
 use polars::frame::DataFrame;
 
-use crate::results::{Cell, ColumnSpec, Kind, Rows};
 use crate::stats::Interval;
+use crate::store::{Cell, ColumnSpec, Kind, Rows};
 
 /// A type that decides its column's type even when there are no rows.
 pub trait Typed: Into<Cell<'static>> {

@@ -12,8 +12,8 @@ use crate::batch::Simulator;
 use crate::batch::paired::Contrast;
 use crate::config::Design;
 use crate::model::{Scenario, Team};
-use crate::results::Results;
 use crate::stats::{Interval, Joint, Judgement, Standing};
+use crate::store::{Answer, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::words::{counted, listing, percent, points};
 
@@ -145,7 +145,7 @@ impl Question for Compare {
         Ok(scenarios)
     }
 
-    fn answer(&self, scenarios: Self::Plan, simulator: &Simulator) -> Result<Results> {
+    fn answer(&self, scenarios: Self::Plan, simulator: &Simulator) -> Result<Answer> {
         let scenarios = scenarios.each_ref();
         simulator.expect(2 * self.battles);
 
@@ -172,7 +172,7 @@ impl Question for Compare {
             .with("old", |(_, values)| values[0].clone())
             .with("new", |(_, values)| values[1].clone());
         let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
-        Ok(Results { tables, findings })
+        Ok(Answer { tables, findings })
     }
 }
 

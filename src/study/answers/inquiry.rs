@@ -3,8 +3,8 @@
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::Scenario;
-use crate::results::{Findings, Results};
 use crate::stats::{MOSTLY_DRAWS, Standing};
+use crate::store::{Answer, Findings, Results};
 use crate::study::check_battles;
 use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
@@ -33,11 +33,13 @@ pub(crate) trait Question: Sync {
     fn plan(&self, seed: u64) -> Result<Self::Plan>;
 
     /// To be called on the simulator's threads.
-    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Results>;
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Answer>;
 }
 
 pub fn play(question: &impl Question, simulator: &Simulator) -> Result<Results> {
-    simulator.install(|| question.answer(question.plan(simulator.seed())?, simulator))
+    simulator
+        .install(|| question.answer(question.plan(simulator.seed())?, simulator))
+        .map(Into::into)
 }
 
 /// Refuses to play `battles` for each of `runs` scenarios of this many `supers` if that could

@@ -9,8 +9,8 @@ use crate::batch::Simulator;
 use crate::batch::paired::{Change, Versions};
 use crate::config::{Design, Path};
 use crate::model::{Scenario, Team};
-use crate::results::Results;
 use crate::stats::Standing;
+use crate::store::{Answer, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::words::{listing, percent, points};
 
@@ -187,7 +187,7 @@ impl Question for Robustness {
         Ok(Plan { scenario, versions, others })
     }
 
-    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Results> {
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Answer> {
         let Plan { scenario, versions, others } = plan;
         simulator.expect(versions.count() * self.battles);
         let pairs: Vec<_> = others.iter().map(|rule| [0, rule.version]).collect();
@@ -210,7 +210,7 @@ impl Question for Robustness {
             .with("file_value", |reading| reading.rule.file_value.clone())
             .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
             .with("holds", |reading| self.holds(reading));
-        Ok(Results { tables: vec![("readings", table.finish())], findings })
+        Ok(Answer { tables: vec![("readings", table.finish())], findings })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Replay, events};
 use crate::battle::Event;
 use crate::model::Attribute::Endurance;
-use crate::results::{Cell, Findings, Kind, Results, Rows};
+use crate::store::{Answer, Cell, Findings, Kind, Rows};
 
 /// A longer battle has rows for every second round, or third, and so on.
 const MOST_ROUNDS: u32 = 1000;
@@ -12,7 +12,7 @@ impl Replay<'_> {
     pub(crate) const TABLE: &'static str = "track";
 
     /// Round 0 is the start. A super's last row is the round in which it went down.
-    pub(crate) fn results(&self) -> Results {
+    pub(crate) fn answer(&self) -> Answer {
         use Kind::{Int, Real, Text};
         let mut rows = Rows::new(&[
             ("round", Int),
@@ -52,6 +52,6 @@ impl Replay<'_> {
             }
         });
         let findings = Findings { verdict: self.verdict(), ..Findings::about(self.scenario, 1) };
-        Results { tables: vec![(Self::TABLE, rows.take())], findings }
+        Answer { tables: vec![(Self::TABLE, rows.take())], findings }
     }
 }

@@ -4,7 +4,7 @@
 //! wave. On resuming, the tables are written again from it.
 
 use super::{Collector, Job, Options, Wave, Waves};
-use crate::results::{Findings, Folder, JournalReader, TableWriter};
+use crate::store::{Findings, Folder, JournalReader, TableWriter};
 use crate::{Error, Result, Simulator};
 
 /// A finished shard keeps its checkpoint under this name, for `merge`.

@@ -2,9 +2,9 @@
 
 use super::expect::Checks;
 use super::{Options, single};
-use crate::results::points::{Point, Summary};
-use crate::results::{Cell, Findings};
 use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
+use crate::store::points::{Point, Summary};
+use crate::store::{Cell, Findings};
 use crate::words::{counted, grouped, number, percent};
 
 const MANY_DRAWS: f64 = 0.1;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::results::Findings;
-use crate::results::points::Summary;
 use crate::stats::Interval;
+use crate::store::Findings;
+use crate::store::points::Summary;
 use crate::words::counted;
 
 /// Past this many, failures and doubts are only counted.

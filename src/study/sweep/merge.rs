@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use super::checkpointed::{SHARD_FILE, TableFiles};
-use super::{Options, Shard, Wave};
-use crate::results::points::Point;
-use crate::results::{Findings, Folder, JournalReader, Manifest};
+use super::{Options, Wave};
+use crate::store::points::Point;
+use crate::store::{Findings, Folder, JournalReader, Manifest, Shard};
 use crate::words::listing;
 use crate::{Error, Result};
 
@@ -35,8 +35,7 @@ impl Merge {
                 }
                 other => other?,
             };
-            let mut study = stored.study.clone();
-            study.options = options.to_json();
+            let study = stored.study.whole();
             let mut whole = Manifest::new(study, stored.command_line, stored.scenario_toml);
             whole.findings.title = stored.findings.title;
             let hash = whole.study_hash.clone();

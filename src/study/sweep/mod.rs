@@ -8,7 +8,6 @@ mod merge;
 mod options;
 mod precision;
 mod shape;
-mod shard;
 mod single;
 mod waves;
 
@@ -16,14 +15,13 @@ pub use builders::{Run, Sweep};
 pub use checkpointed::{Resumption, SHARD_FILE};
 pub use merge::Merge;
 pub use options::{Options, Request};
-pub use shard::Shard;
 
 use digest::Digest;
 use waves::{Wave, Waves};
 
 use crate::config::{Design, Grid};
-use crate::results::points::{Point, Table};
-use crate::results::{AxisNote, Findings, Results, Rows, Study};
+use crate::store::points::{Point, Table};
+use crate::store::{AxisNote, Findings, Results, Rows, Study};
 use crate::tally::Detail;
 use crate::{Result, Simulator};
 

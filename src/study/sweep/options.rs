@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
 use super::expect::Bounds;
 use crate::config::{Axis, AxisKind, Design, Grid, Value};
 use crate::model::limits;
-use crate::results::points::Table;
-use crate::results::{Cell, ColumnSpec, Kind, TableSpec, short_hash};
+use crate::store::points::Table;
+use crate::store::{Cell, ColumnSpec, Kind, Shard, TableSpec, short_hash};
 use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
 use crate::{Error, Result};
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Job, Options};
 use crate::model::Scenario;
-use crate::results::points::Point;
+use crate::store::points::Point;
 use crate::tally::Tally;
 use crate::{Result, Simulator};
 

@@ -5,7 +5,7 @@ use crate::report::canvas::palette::{self, INK, TEAMS};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::report::record::{Record, all_records};
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::words::{exact, grouped, percent, printable};
 
 pub fn trials(source: &Source) -> Result<Chart> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::Result;
 use crate::report::plot::{Axis, Unit};
 use crate::report::record::{Entry, Record, each_record};
-use crate::results::Stored;
+use crate::store::Stored;
 use crate::words::{exact, grouped, printable};
 
 /// One direction in which the points differ: an axis, or all of the axes under `--zip`.

@@ -12,7 +12,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::{Scenario, limits};
-use crate::results::Results;
+use crate::store::{Answer, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -130,7 +130,7 @@ impl Question for Tournament {
         Ok((field, slot))
     }
 
-    fn answer(&self, (field, slot): Self::Plan, simulator: &Simulator) -> Result<Results> {
+    fn answer(&self, (field, slot): Self::Plan, simulator: &Simulator) -> Result<Answer> {
         let mut results = match slot {
             Some(slot) => slot.play(self, &field, simulator)?,
             None => round_robin::play(self, &field, simulator)?,

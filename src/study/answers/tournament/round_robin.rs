@@ -9,8 +9,8 @@ use super::standings::{self, Entry, Link, Matchup};
 use super::{Field, Tournament};
 use crate::Result;
 use crate::batch::Simulator;
-use crate::results::{Findings, Results};
 use crate::stats::{self, Crosstable, Cycles, FAIR_BAND, Pairing, Standing};
+use crate::store::{Answer, Findings};
 use crate::study::answers::columns::Columns;
 use crate::study::answers::inquiry::{self, NAMED, is_stalemate};
 use crate::words::{counted, listing, percent};
@@ -35,7 +35,7 @@ pub fn check(Tournament { design, battles, size, .. }: &Tournament, field: &Fiel
     pairs.par_iter().find_map_first(|&pair| field.matchup(design, pair).err()).map_or(Ok(()), Err)
 }
 
-pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Result<Results> {
+pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Result<Answer> {
     let (names, count) = (field.names(), field.squads.len());
     let (pairings, blocks) = play_pairings(tournament, field, simulator)?;
     let mut results = vec![vec![Standing::default(); count]; count];
@@ -101,7 +101,7 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
             .insert(0, format!("Squads do best with {best} in them, and worst with {worst}."));
         tables.push(("heroes", heroes_table(&heroes)));
     }
-    Ok(Results { tables, findings })
+    Ok(Answer { tables, findings })
 }
 
 /// Each pairing's results, and each entrant's by group of battles. The rules favour neither team,

@@ -8,8 +8,8 @@ use crate::batch::Simulator;
 use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
 use crate::model::{Scenario, Team};
-use crate::results::Results;
 use crate::stats::{FAIR_BAND, Standing, rating_against_one};
+use crate::store::Answer;
 use crate::study::answers::inquiry::{self, NAMED};
 use crate::words::{listing, percent};
 use crate::{Error, Result};
@@ -50,7 +50,7 @@ impl Slot {
         tournament: &Tournament,
         field: &Field,
         simulator: &Simulator,
-    ) -> Result<Results> {
+    ) -> Result<Answer> {
         let Tournament { design, battles, tolerance, .. } = tournament;
         let (names, places, count) = (field.names(), &self.places, self.versions.count() as usize);
         simulator.expect(count as u64 * battles);
@@ -100,7 +100,7 @@ impl Slot {
             ("ratings", standings::ratings_table(&entries)),
             ("cycles", standings::cycles_table(&[])),
         ];
-        Ok(Results { tables, findings })
+        Ok(Answer { tables, findings })
     }
 
     fn verdict(&self, entries: &[Entry], as_written: Standing) -> String {

@@ -14,8 +14,8 @@ use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::{AxisKind, Design};
-use crate::results::{AxisNote, Results};
 use crate::stats::Standing;
+use crate::store::{Answer, AxisNote, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -115,7 +115,7 @@ impl Question for Tune {
         Ok(candidates)
     }
 
-    fn answer(&self, candidates: Self::Plan, simulator: &Simulator) -> Result<Results> {
+    fn answer(&self, candidates: Self::Plan, simulator: &Simulator) -> Result<Answer> {
         let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
         let search = Search {
             goal: self.goal,
@@ -140,7 +140,7 @@ impl Question for Tune {
         findings.answered = account.is_answered();
         findings.notes = account.notes(scan);
         findings.warnings = candidates.grid().warnings();
-        Ok(Results { tables: self.tables(&found, &candidates), findings })
+        Ok(Answer { tables: self.tables(&found, &candidates), findings })
     }
 }
 

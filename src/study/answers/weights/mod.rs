@@ -15,8 +15,8 @@ use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Scenario, Super, Team};
-use crate::results::Results;
 use crate::stats::{Interval, Standing};
+use crate::store::{Answer, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -105,7 +105,7 @@ impl Question for Weights {
         Ok((scenario, roster))
     }
 
-    fn answer(&self, (scenario, roster): Self::Plan, simulator: &Simulator) -> Result<Results> {
+    fn answer(&self, (scenario, roster): Self::Plan, simulator: &Simulator) -> Result<Answer> {
         let count = scenario.supers().len();
         let groups: Vec<_> =
             (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)).collect();
@@ -147,7 +147,7 @@ impl Question for Weights {
             .with("attribute_points", |price| price.attribute_points)
             .with_interval("modifiers_change", |price| price.parts.map(|parts| parts[0]))
             .with_interval("powers_change", |price| price.parts.map(|parts| parts[1]));
-        Ok(Results { tables: vec![("weights", table.finish())], findings })
+        Ok(Answer { tables: vec![("weights", table.finish())], findings })
     }
 }
 

@@ -7,45 +7,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-use super::{Findings, TableSpec, write_atomically};
-use crate::dice::RULES_VERSION;
+use super::{Findings, Study, TableSpec, write_atomically};
 use crate::{Error, Result};
 
 /// The version of result folders and of the checkpoints in them.
 pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "manifest.json";
 const PROGRAM: &str = "fairfight";
-
-/// Everything that decides the numbers. Threads and engine don't.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Study {
-    pub command: String,
-    pub seed: u64,
-    pub rules_version: u32,
-    pub options: Value,
-    pub scenario: Value,
-}
-
-impl Study {
-    pub fn new(command: &str, seed: u64, options: Value, scenario: Value) -> Self {
-        Self { command: command.to_owned(), seed, rules_version: RULES_VERSION, options, scenario }
-    }
-
-    /// Sixteen hex digits.
-    pub fn hash(&self) -> String {
-        let mut fields = serde_json::json!([
-            self.command,
-            self.seed,
-            self.rules_version,
-            self.options,
-            self.scenario
-        ]);
-        fields.sort_all_objects();
-        short_hash(&fields.to_string())
-    }
-}
 
 /// Fails if what is at `path` was written in a format that only a later release knows.
 pub(super) fn refuse_newer(path: &Path, version: u64) -> Result<()> {
@@ -57,10 +26,6 @@ pub(super) fn refuse_newer(path: &Path, version: u64) -> Result<()> {
          {FORMAT_VERSION}; upgrade to a newer fairfight to use it",
         path.display()
     )))
-}
-
-pub fn short_hash(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,20 +128,5 @@ impl Manifest {
         let json = serde_json::to_string_pretty(self);
         let json = json.map_err(|error| Error::io("write", &path)(error.into()))?;
         write_atomically(&path, (json + "\n").as_bytes())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn the_hash_follows_the_content_and_not_the_order_of_keys() {
-        let hash = |seed, options| Study::new("run", seed, options, json!({})).hash();
-        assert_eq!(hash(0, json!({"a": 1, "b": 2})), hash(0, json!({"b": 2, "a": 1})));
-        assert_ne!(hash(0, json!({"a": 1})), hash(0, json!({"a": 2})));
-        assert_ne!(hash(0, json!({})), hash(1, json!({})));
     }
 }

@@ -1,4 +1,4 @@
-//! Sharing a sweep's points out among machines.
+//! Sharing a study's points out among machines.
 //!
 //! Points are dealt in hands of N, one to each shard, so every shard gets an even sample of cheap
 //! and costly regions. Each hand starts at a scrambled shard: otherwise a last axis of N values

@@ -42,6 +42,18 @@ impl Findings {
     }
 }
 
+/// What a study found.
+pub struct Answer {
+    pub tables: Vec<(&'static str, DataFrame)>,
+    pub findings: Findings,
+}
+
+impl From<Answer> for Results {
+    fn from(Answer { tables, findings }: Answer) -> Self {
+        Self { tables, findings }
+    }
+}
+
 /// The answer of a study, in memory.
 #[derive(Clone, Debug)]
 pub struct Results {
