@@ -16,7 +16,8 @@ pub struct Lock {
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        let file = File::options().create(true).append(true).open(&path);
+        // Windows cannot lock a file that is open only to append.
+        let file = File::options().create(true).write(true).truncate(false).open(&path);
         let file = file.map_err(Error::io("write in", folder))?;
         let is_free = match file.try_lock() {
             Ok(()) => is_still_named(&file, &path),
