@@ -1,7 +1,6 @@
 //! One process a folder. The operating system holds the lock, so it dies with its process.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
@@ -19,14 +18,7 @@ impl Lock {
         // Windows cannot lock a file that is open only to append.
         let file = File::options().create(true).write(true).truncate(false).open(&path);
         let file = file.map_err(Error::io("write in", folder))?;
-        let is_free = match file.try_lock() {
-            Ok(()) => is_still_named(&file, &path),
-            Err(TryLockError::WouldBlock) => false,
-            // Some cluster file systems have no locks. There, shards keep to their own folders.
-            Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => true,
-            Err(TryLockError::Error(error)) => return Err(Error::io("lock", &path)(error)),
-        };
-        if !is_free {
+        if !is_free(file.try_lock(), || is_still_named(&file, &path)) {
             return Err(Error::input(format!(
                 "another fairfight is working in {}; wait for it, stop it, or choose another --out",
                 folder.display()
@@ -43,6 +35,16 @@ impl Drop for Lock {
     }
 }
 
+fn is_free(attempt: Result<(), TryLockError>, is_still_named: impl Fn() -> bool) -> bool {
+    match attempt {
+        Ok(()) => is_still_named(),
+        Err(TryLockError::WouldBlock) => false,
+        // Network file systems without locks each fail in their own way. There, shards keep to
+        // their own folders.
+        Err(TryLockError::Error(_)) => true,
+    }
+}
+
 /// The last holder may have removed the file between our opening and locking it.
 #[cfg(unix)]
 fn is_still_named(file: &File, path: &Path) -> bool {
@@ -53,4 +55,24 @@ fn is_still_named(file: &File, path: &Path) -> bool {
 #[cfg(not(unix))]
 fn is_still_named(_: &File, path: &Path) -> bool {
     path.exists()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Error, ErrorKind};
+
+    use super::*;
+
+    #[test]
+    fn only_another_holder_keeps_a_folder_from_being_used() {
+        const ENOLCK: i32 = 37;
+        for failure in [Error::from_raw_os_error(ENOLCK), ErrorKind::Unsupported.into()] {
+            assert!(is_free(Err(TryLockError::Error(failure)), || true));
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let held = Lock::take(folder.path()).unwrap();
+        assert!(Lock::take(folder.path()).is_err());
+        drop(held);
+        assert!(Lock::take(folder.path()).is_ok());
+    }
 }
