@@ -2,7 +2,9 @@
 //!
 //! A [`Design`] is a scenario file. A study, such as [`Run`], [`Sweep`] or [`Tune`], asks a
 //! question of it, a [`Simulator`] plays the battles, and the [`Results`] hold the answer as
-//! sentences and as polars data frames. Nothing is written to disk.
+//! sentences and as polars data frames. Nothing is written to disk until [`Results::save`] is
+//! given a [`Destination`]. [`Sweep::play_into`] writes as it goes instead, and resumes.
+//! [`Results::draw`] and [`Stored::draw`] make the charts and the page.
 //!
 //! ```
 //! use fairfight::{Design, Simulator, Sweep};
@@ -59,7 +61,8 @@ pub use error::{Error, InputError, Result};
 pub use kernel::Engine;
 /// The version of polars that the tables are frames of.
 pub use polars;
-pub use store::Results;
+pub use report::{ChartFormat, Report};
+pub use store::{Destination, Results, Stored, TableFormat};
 pub use study::answers::{Compare, Robustness, Tournament, Tune, Weights};
 pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

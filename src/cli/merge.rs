@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::output::Output;
 use super::session::Session;
 use super::{Exit, summaries};
-use crate::study::sweep::Merge;
+use crate::store::Shards;
+use crate::study::sweep::Options;
 use crate::{Error, Result};
 
 /// Join the shards of one sweep
@@ -25,9 +26,10 @@ pub struct MergeCommand {
 
 impl MergeCommand {
     pub fn execute(self) -> Result<Exit> {
-        let merge = Merge::check(&self.shards)?;
-        let (name, options) = (&merge.manifest.findings.title, &merge.options);
-        let target = self.output.folder(name, &merge.manifest).canonicalize().ok();
+        let merge = Shards::check(&self.shards)?;
+        let options: &Options = &serde_json::from_value(merge.manifest.study.options.clone())
+            .map_err(|why| Error::input(format!("the shards' options cannot be read ({why})")))?;
+        let target = self.output.folder(&merge.manifest).canonicalize().ok();
         if let Some(shard) =
             self.shards.iter().find(|shard| target.is_some() && shard.canonicalize().ok() == target)
         {
@@ -37,8 +39,8 @@ impl MergeCommand {
             )));
         }
         let mut session =
-            Session::open(&self.output, name, merge.manifest.clone(), &options.table_names())?;
-        merge.write_into(&mut session.folder)?;
+            Session::open(&self.output, merge.manifest.clone(), &options.table_names(), &[])?;
+        options.merge(&merge, &mut session.folder)?;
         session
             .conclude(summaries::main_tables(options), |stored| summaries::details(stored, options))
     }

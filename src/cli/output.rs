@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::views::Drawing;
-use crate::store::{Format, Manifest, Shard};
+use crate::store::{Destination, Manifest, Shard, TableFormat};
 
 const LONGEST_NAME: usize = 40;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum TableFormat {
+enum Format {
     Csv,
     Parquet,
 }
@@ -23,10 +23,10 @@ pub struct Output {
     out: Option<PathBuf>,
     /// Replace another study's results in that folder, once the new ones are whole
     #[arg(long)]
-    pub force: bool,
+    force: bool,
     /// Write tables in one format only [default: both]
     #[arg(long, value_enum)]
-    format: Option<TableFormat>,
+    format: Option<Format>,
     /// Write tables only: no charts and no report.html
     #[arg(long)]
     pub no_charts: bool,
@@ -38,23 +38,24 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn formats(&self) -> Vec<Format> {
+    pub fn destination(&self, manifest: &Manifest) -> Destination {
+        let out = Destination::new(self.folder(manifest)).force(self.force);
         match self.format {
-            None => Format::ALL.into(),
-            Some(TableFormat::Csv) => vec![Format::Csv],
-            Some(TableFormat::Parquet) => vec![Format::Parquet],
+            None => out,
+            Some(Format::Csv) => out.format(TableFormat::Csv),
+            Some(Format::Parquet) => out.format(TableFormat::Parquet),
         }
     }
 
-    pub fn folder(&self, scenario_name: &str, manifest: &Manifest) -> PathBuf {
+    pub fn folder(&self, manifest: &Manifest) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
-            let Manifest { study, study_hash, .. } = manifest;
+            let Manifest { study, study_hash, findings, .. } = manifest;
             let share = match study.shard() {
                 Some(Shard { index, count }) => format!("-shard-{index}-of-{count}"),
                 None => String::new(),
             };
             let name =
-                format!("{}-{}-{}{share}", slug(scenario_name), study.command, &study_hash[..8]);
+                format!("{}-{}-{}{share}", slug(&findings.title), study.command, &study_hash[..8]);
             PathBuf::from("reports").join(name)
         })
     }

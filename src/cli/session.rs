@@ -6,10 +6,9 @@ use serde_json::json;
 
 use super::output::Output;
 use super::{Exit, json, progress, signals, terminal};
-use crate::store::{Claim, Folder, Manifest, Stored};
-use crate::study::sweep::SHARD_FILE;
+use crate::store::{Folder, Manifest, Resumption, Stored};
 use crate::words::{counted, grouped};
-use crate::{Engine, Result, Simulator, report};
+use crate::{Engine, Error, Result, Simulator, report};
 
 pub struct Session<'a> {
     output: &'a Output,
@@ -27,26 +26,17 @@ struct Effort {
 }
 
 impl<'a> Session<'a> {
+    /// Claims the folder for the study's `tables`, its other `files` and its charts.
     pub fn open(
         output: &'a Output,
-        scenario_name: &str,
         manifest: Manifest,
         tables: &[String],
+        files: &[String],
     ) -> Result<Self> {
-        let path = output.folder(scenario_name, &manifest);
-        let mut other_files =
+        let charts =
             if output.no_charts { Vec::new() } else { report::file_names(&manifest.study.command) };
-        if manifest.study.shard().is_some() {
-            other_files.push(SHARD_FILE.to_owned());
-        }
-        let claim = Claim {
-            manifest,
-            formats: output.formats(),
-            tables: tables.to_vec(),
-            other_files,
-            force: output.force,
-        };
-        let folder = Folder::claim(&path, claim)?;
+        let out = output.destination(&manifest);
+        let folder = Folder::claim(&out, manifest, tables, &[files, &charts].concat())?;
         Ok(Self { output, folder, warned: Vec::new(), effort: None })
     }
 
@@ -78,6 +68,16 @@ impl<'a> Session<'a> {
             threads: simulator.threads(),
             engines: simulator.engines_used(),
         });
+        if let Err(Error::Interrupted | Error::Io { .. }) = result
+            && self.folder.checkpoint_path().exists()
+        {
+            let has_rows = !self.folder.manifest().tables.is_empty();
+            terminal::note(&format!(
+                "the work so far is kept in {}{}",
+                self.folder.path().display(),
+                if has_rows { ", with finished points in the files named *.partial.*" } else { "" },
+            ));
+        }
         result.and_then(|done| simulator.check_not_stopped().map(|()| done))
     }
 
@@ -87,7 +87,7 @@ impl<'a> Session<'a> {
         json_tables: &[&str],
         details: impl FnOnce(&Stored) -> Result<String>,
     ) -> Result<Exit> {
-        let stored = Stored::open(self.folder.path())?;
+        let stored = self.folder.stored();
         let findings = &stored.manifest().findings;
         let Self { output, folder, effort, .. } = &self;
         let path = folder.path().display().to_string();
@@ -115,10 +115,23 @@ impl<'a> Session<'a> {
         }
         self.warn(&findings.warnings);
         if !self.output.no_charts {
-            self.output.drawing.add_to(&mut self.folder)?;
+            let report = report::add_to(&mut self.folder, self.output.drawing.format())?;
+            self.warn(&report.warnings);
         }
         self.folder.finish()?;
         Ok(if findings.answered { Exit::Done } else { Exit::Unanswered })
+    }
+}
+
+/// Tells what an earlier attempt left.
+pub fn announce(Resumption { kept, damaged }: Resumption) {
+    if damaged {
+        terminal::warn(
+            "part of the checkpoint is damaged or cut short; those battles are played again",
+        );
+    }
+    if let Some(kept) = kept {
+        terminal::note(&format!("resuming after {kept}"));
     }
 }
 

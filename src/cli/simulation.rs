@@ -5,10 +5,11 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::Output;
-use super::session::Session;
+use super::session::{Session, announce};
 use super::{Exit, command_line};
 use crate::config::parse_count;
-use crate::store::{Manifest, Study};
+use crate::store::Manifest;
+use crate::study::answers::Question;
 use crate::study::choose_tables;
 use crate::{Design, Engine, Result, Results, Simulator};
 
@@ -57,29 +58,34 @@ impl Simulation {
         }
     }
 
-    pub fn manifest(design: &Design, study: Study) -> Manifest {
-        Manifest::new(study, command_line::of_this_study(), design.to_toml())
+    /// Claims the folder of the study that this command line asks for.
+    pub fn open(
+        &self,
+        manifest: Manifest,
+        tables: &[String],
+        files: &[String],
+    ) -> Result<Session<'_>> {
+        let manifest = Manifest { command_line: command_line::of_this_study(), ..manifest };
+        Session::open(&self.output, manifest, tables, files)
     }
 
-    /// Plays a study whose `tables` fit in memory: claims its folder, shows progress, saves and
-    /// draws, and prints the verdict with `details` under it, or the JSON.
-    pub fn conduct(
+    /// Plays a question into its folder, and prints the verdict with `details` under it, or the JSON.
+    pub fn ask(
         &self,
-        design: &Design,
-        study: Study,
-        tables: &[&str],
-        play: impl FnOnce(&Simulator) -> Result<Results>,
+        question: &impl Question,
         details: impl FnOnce(&Results) -> String,
     ) -> Result<Exit> {
+        let (plan, tables) = (question.plan(self.seed)?, question.table_names());
         let chosen = match &self.tables {
             Some(names) => choose_tables(names, tables, &[])?,
             None => tables.to_vec(),
         };
         let chosen: Vec<_> = chosen.into_iter().map(String::from).collect();
-        let (simulator, manifest) = (self.simulator()?, Self::manifest(design, study));
-        let mut session = Session::open(&self.output, design.name(), manifest, &chosen)?;
-        let results = session.play(simulator, |_, simulator| play(simulator))?;
-        session.folder.save(&results, &chosen)?;
+        let (simulator, manifest) = (self.simulator()?, question.manifest(self.seed));
+        let mut session = self.open(manifest, &chosen, &question.file_names(&plan))?;
+        let results = session.play(simulator, |folder, simulator| {
+            question.answer_into(plan, folder, simulator, announce)
+        })?;
         session.conclude(tables, |_| Ok(details(&results)))
     }
 }

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::session::Session;
-use super::{Exit, Simulation, arguments, command_line, summaries, terminal};
+use super::session::announce;
+use super::{Exit, Simulation, arguments, command_line, summaries};
 use crate::config::Grid;
 use crate::store::Shard;
-use crate::study::sweep::{Job, Request, Resumption};
-use crate::words::{counted, grouped};
-use crate::{Design, Error, Result};
+use crate::study::sweep::{Job, Request};
+use crate::{Design, Result};
 
 /// Who wins, how often, how fast, and who does the damage?
 #[derive(Debug, clap::Args)]
@@ -96,22 +95,11 @@ impl Batch {
         let mut job = Job::new(&design, simulator.install(|| grid(&design))?, &request)?;
         job.replay_command = Some(self.replay_command(file));
 
-        let manifest = Simulation::manifest(&design, job.study(&design, simulation.seed));
+        let manifest = job.manifest(&design, simulation.seed);
         let options = job.options();
-        let mut session =
-            Session::open(&simulation.output, design.name(), manifest, &options.table_names())?;
+        let mut session = simulation.open(manifest, &options.table_names(), &[])?;
         session.warn(job.warnings());
-        let played =
-            session.play(simulator, |folder, simulator| job.play_into(folder, simulator, announce));
-        if let Err(Error::Interrupted | Error::Io { .. }) = played
-            && session.folder.checkpoint_path().exists()
-        {
-            terminal::note(&format!(
-                "the work so far is kept in {}, with finished points in the files named *.partial.*",
-                session.folder.path().display()
-            ));
-        }
-        played?;
+        session.play(simulator, |folder, simulator| job.play_into(folder, simulator, announce))?;
         session
             .conclude(summaries::main_tables(options), |stored| summaries::details(stored, options))
     }
@@ -125,17 +113,5 @@ impl Batch {
             self.simulation.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]),
         );
         command_line::joined(&words)
-    }
-}
-
-fn announce(Resumption { finished_points, battles, damaged }: Resumption) {
-    if damaged {
-        terminal::warn(
-            "part of the checkpoint is damaged or cut short; those battles are played again",
-        );
-    }
-    if battles > 0 {
-        let points = counted(finished_points, "finished point");
-        terminal::note(&format!("resuming after {} battles and {points}", grouped(battles)));
     }
 }

@@ -17,12 +17,14 @@ use charts::sweep::Dimensions;
 use plot::Chart;
 
 use crate::Result;
-use crate::store::Stored;
+use crate::store::{Folder, Results, Stored};
 use crate::words::{counted, listing, printable};
 
 pub const PAGE: &str = "report.html";
 
+/// A kind of file for charts. The page always holds them as SVG.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ChartFormat {
     #[default]
     Png,
@@ -35,10 +37,35 @@ impl ChartFormat {
     }
 }
 
+/// The charts of a study, and its page `report.html`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Report {
     /// Each file's name and content. The page is last.
     pub files: Vec<(String, Vec<u8>)>,
+    /// What the charts cannot show.
     pub warnings: Vec<String>,
+}
+
+impl Results {
+    /// Draws the charts and the page in memory.
+    pub fn draw(&self, format: ChartFormat) -> Result<Report> {
+        draw(&Stored::in_memory(self), format)
+    }
+}
+
+impl Stored {
+    /// Draws the charts and the page from the folder's tables, and adds them to it. An unfinished
+    /// study shows its points so far.
+    pub fn draw(&self, format: ChartFormat) -> Result<Report> {
+        add_to(&mut Folder::reopen(&self.folder)?, format)
+    }
+}
+
+/// Draws from a folder that is in hand.
+pub fn add_to(folder: &mut Folder, format: ChartFormat) -> Result<Report> {
+    let report = draw(&folder.stored(), format)?;
+    folder.add(&report.files).map(|()| report)
 }
 
 /// Every file that [`draw`] might give for a command.
@@ -60,7 +87,7 @@ pub fn file_names(command: &str) -> Vec<String> {
 }
 
 /// Draws each chart whose table is stored, and the page.
-pub fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
+fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
     let (charts, source) = charts_and_source(stored)?;
     let (mut files, mut figures, mut unsupported) = (Vec::new(), Vec::new(), BTreeSet::new());
     // One at a time, since a PNG's canvas is the largest thing that a run holds.

@@ -1,6 +1,5 @@
-//! A study's answer: tables, and what they say in words.
+//! What a study's tables say, in words.
 
-use polars::prelude::DataFrame;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Scenario, Team};
@@ -39,56 +38,5 @@ impl Findings {
             battles,
             ..Self::default()
         }
-    }
-}
-
-/// What a study found.
-pub struct Answer {
-    pub tables: Vec<(&'static str, DataFrame)>,
-    pub findings: Findings,
-}
-
-impl From<Answer> for Results {
-    fn from(Answer { tables, findings }: Answer) -> Self {
-        Self { tables, findings }
-    }
-}
-
-/// The answer of a study, in memory.
-#[derive(Clone, Debug)]
-pub struct Results {
-    pub(crate) tables: Vec<(&'static str, DataFrame)>,
-    pub(crate) findings: Findings,
-}
-
-impl Results {
-    /// The answer in a plain sentence. The wording may change between releases.
-    pub fn verdict(&self) -> &str {
-        &self.findings.verdict
-    }
-
-    /// Further sentences on what was found.
-    pub fn notes(&self) -> &[String] {
-        &self.findings.notes
-    }
-
-    /// What is legal but probably a mistake, or makes the answer doubtful.
-    pub fn warnings(&self) -> &[String] {
-        &self.findings.warnings
-    }
-
-    /// False if an `[[expect]]` failed or no answer was found: the command would exit 1.
-    pub fn is_success(&self) -> bool {
-        self.findings.answered
-    }
-
-    /// A table by name, such as `summary`. `docs/results.md` lists them.
-    pub fn table(&self, name: &str) -> Option<&DataFrame> {
-        self.tables().find(|table| table.0 == name).map(|table| table.1)
-    }
-
-    /// Every table, with its name.
-    pub fn tables(&self) -> impl Iterator<Item = (&str, &DataFrame)> {
-        self.tables.iter().map(|(name, frame)| (*name, frame))
     }
 }

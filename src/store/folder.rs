@@ -9,14 +9,21 @@ use std::path::{Path, PathBuf};
 use super::files::{checksum_of, remove_if_present};
 use super::lock::Lock;
 use super::manifest::{self, Found};
-use super::{Findings, Format, Manifest, Results, TableSpec, TableWriter, write_atomically};
+use super::{
+    Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat, TableSpec,
+    TableWriter, write_atomically,
+};
 use crate::{Error, Result};
 
 const WORK_FOLDER: &str = ".unfinished";
+/// A finished shard keeps its checkpoint under this name, for `merge`.
+pub(super) const SHARD_FILE: &str = "shard.bin";
 
 pub struct Folder {
     path: PathBuf,
-    formats: Vec<Format>,
+    formats: Vec<TableFormat>,
+    /// Those that it was claimed for.
+    tables: Vec<String>,
     manifest: Manifest,
     /// Files of earlier studies here, to remove when this one is whole.
     outdated: Vec<String>,
@@ -25,21 +32,16 @@ pub struct Folder {
     _lock: Lock,
 }
 
-/// What a study means to write.
-pub struct Claim {
-    pub manifest: Manifest,
-    pub formats: Vec<Format>,
-    pub tables: Vec<String>,
-    /// Every other file that it might write.
-    pub other_files: Vec<String>,
-    /// Whether another study's results may be replaced.
-    pub force: bool,
-}
-
 impl Folder {
-    /// Makes sure, before any battle is played, that the study can be written to `path`.
-    pub fn claim(path: &Path, claim: Claim) -> Result<Self> {
-        let Claim { mut manifest, formats, tables, other_files, force } = claim;
+    /// Makes sure, before any battle is played, that the study can be written to `out`: its
+    /// `tables`, and every other file that it might write.
+    pub fn claim(
+        out: &Destination,
+        mut manifest: Manifest,
+        tables: &[String],
+        other_files: &[String],
+    ) -> Result<Self> {
+        let Destination { ref path, ref formats, force } = *out;
         fs::create_dir_all(path).map_err(Error::io("create the folder", path))?;
         let lock = Lock::take(path)?;
         let (visible, pending) = earlier_studies(path, force)?;
@@ -55,13 +57,13 @@ impl Folder {
             )));
         }
 
-        let names = |name: fn(Format, &str) -> String| -> Vec<String> {
+        let names = |name: fn(TableFormat, &str) -> String| -> Vec<String> {
             let of_table = |table: &String| {
                 formats.iter().map(|&format| name(format, table)).collect::<Vec<_>>()
             };
             tables.iter().flat_map(of_table).collect()
         };
-        let partials = names(Format::partial_name);
+        let partials = names(TableFormat::partial_name);
         let earlier = [&visible, &pending].into_iter().flatten();
         let outdated = union(earlier.flat_map(|manifest| &manifest.files));
         // With no manifest to ask, a work folder shows that the partial tables are ours.
@@ -70,18 +72,18 @@ impl Folder {
         } else {
             outdated
         };
-        refuse_foreign(
-            path,
-            names(Format::file_name).iter().chain(&partials).chain(&other_files),
-            &ours,
-        )?;
+        let mut wanted = [&names(TableFormat::file_name), &partials, other_files].concat();
+        wanted.extend(manifest.study.shard().map(|_| SHARD_FILE.to_owned()));
+        refuse_foreign(path, wanted.iter().chain(&ours), &ours)?;
 
         manifest.files = union(ours.iter().chain(&partials));
+        (manifest.complete, manifest.checksums) = Default::default();
         let shelters_old_result = visible.is_some_and(|manifest| manifest.complete);
         let outdated = manifest.files.clone();
         let folder = Self {
             path: path.to_owned(),
-            formats,
+            formats: formats.clone(),
+            tables: tables.to_vec(),
             manifest,
             outdated,
             shelters_old_result,
@@ -97,10 +99,11 @@ impl Folder {
         Manifest::load(path)?;
         let lock = Lock::take(path)?;
         let manifest = Manifest::load(path)?;
-        let (formats, outdated) = (Vec::new(), Vec::new());
+        let (formats, tables, outdated) = Default::default();
         Ok(Self {
             path: path.to_owned(),
             formats,
+            tables,
             manifest,
             outdated,
             shelters_old_result: false,
@@ -116,7 +119,7 @@ impl Folder {
         &self.manifest
     }
 
-    pub(super) fn formats(&self) -> &[Format] {
+    pub(super) fn formats(&self) -> &[TableFormat] {
         &self.formats
     }
 
@@ -127,6 +130,11 @@ impl Folder {
     /// Named for the study, so that `--force` leaves another's alone until it has finished.
     pub fn checkpoint_path(&self) -> PathBuf {
         self.work_path(&format!("checkpoint-{}.bin", self.manifest.study_hash))
+    }
+
+    /// The checkpoint, from its start.
+    pub fn journal(&self) -> Result<JournalReader> {
+        JournalReader::open(&self.checkpoint_path(), &self.manifest.study_hash)
     }
 
     /// What each Parquet file says about itself.
@@ -153,24 +161,24 @@ impl Folder {
         if self.shelters_old_result { Ok(()) } else { self.manifest.save(&self.path) }
     }
 
-    /// Writes those of the tables that `wanted` names, and puts them in place.
-    pub fn save(&mut self, results: &Results, wanted: &[String]) -> Result<()> {
+    /// Writes the tables that the folder was claimed for and the other files, and puts them in place.
+    pub fn save(&mut self, results: &Results) -> Result<()> {
         self.manifest.tables.clear();
-        for (name, frame) in
-            results.tables().filter(|table| wanted.iter().any(|one| one == table.0))
-        {
-            let spec = TableSpec::of(name, frame);
-            let mut writer = TableWriter::create(self, &spec)?;
-            writer.append(frame)?;
-            writer.close()?;
-            self.manifest.tables.push(spec);
+        for (spec, frame) in results.manifest.tables.iter().zip(&results.frames) {
+            if self.tables.contains(&spec.name) {
+                let mut writer = TableWriter::create(self, spec)?;
+                writer.append(frame)?;
+                writer.close()?;
+                self.manifest.tables.push(spec.clone());
+            }
         }
-        self.commit(results.findings.clone(), None)
+        self.commit(results.manifest.findings.clone(), &results.files)
     }
 
-    /// Gives the closed partial tables their final names, and removes what they replace.
-    /// `keep_checkpoint_as` makes the checkpoint one of the results.
-    pub fn commit(&mut self, findings: Findings, keep_checkpoint_as: Option<&str>) -> Result<()> {
+    /// Gives the closed partial tables their final names, puts `files` beside them, and removes
+    /// what they replace.
+    pub fn commit(&mut self, findings: Findings, files: &Files) -> Result<()> {
+        refuse_foreign(&self.path, files.iter().map(|(name, _)| name), &self.outdated)?;
         let mut moves = Vec::new();
         for table in &self.manifest.tables {
             for format in &self.formats {
@@ -180,12 +188,19 @@ impl Folder {
                 ));
             }
         }
-        moves.extend(keep_checkpoint_as.map(|name| (self.checkpoint_path(), name.to_owned())));
+        for (number, (name, bytes)) in files.iter().enumerate() {
+            let draft = self.work_path(&format!("file-{number}.tmp"));
+            fs::write(&draft, bytes).map_err(Error::io("write", &draft))?;
+            moves.push((draft, name.clone()));
+        }
+        if self.manifest.study.shard().is_some() && self.checkpoint_path().exists() {
+            moves.push((self.checkpoint_path(), SHARD_FILE.to_owned()));
+        }
         for (from, name) in &moves {
-            if name.ends_with(Format::Parquet.extension()) {
+            if name.ends_with(TableFormat::Parquet.extension()) {
                 self.manifest.checksums.insert(name.clone(), checksum_of(from)?);
             }
-            let file = File::options().append(true).open(from);
+            let file = File::options().write(true).open(from);
             file.and_then(|file| file.sync_data()).map_err(Error::io("write", from))?;
         }
 
@@ -195,8 +210,9 @@ impl Folder {
         self.manifest.findings = findings;
         self.manifest.save(&self.path)?;
         for (from, name) in &moves {
-            fs::rename(from, self.path.join(name))
-                .map_err(Error::io("write", &self.path.join(name)))?;
+            let to = self.path.join(name);
+            to.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io("write", &to))?;
+            fs::rename(from, &to).map_err(Error::io("write", &to))?;
         }
         for name in self.outdated.drain(..).filter(|name| !files.contains(name)) {
             remove_if_present(&self.path.join(name))?;
@@ -206,7 +222,7 @@ impl Folder {
     }
 
     /// Adds or replaces files of fairfight's own, such as charts.
-    pub fn add(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
+    pub fn add(&mut self, files: &Files) -> Result<()> {
         let names = files.iter().map(|(name, _)| name);
         refuse_foreign(&self.path, names.clone(), &self.manifest.files)?;
         self.manifest.files = union(self.manifest.files.iter().chain(names));
@@ -215,9 +231,15 @@ impl Folder {
     }
 
     /// Drops the checkpoint of a committed study: running it again will start afresh.
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<Stored> {
         let work = self.path.join(WORK_FOLDER);
-        fs::remove_dir_all(&work).map_err(Error::io("remove", &work))
+        fs::remove_dir_all(&work).map_err(Error::io("remove", &work))?;
+        Ok(self.stored())
+    }
+
+    /// What it holds now.
+    pub fn stored(&self) -> Stored {
+        Stored::in_folder(&self.path, self.manifest.clone())
     }
 }
 
@@ -242,18 +264,26 @@ fn earlier_studies(path: &Path, force: bool) -> Result<(Option<Manifest>, Option
     Ok((visible, pending))
 }
 
+/// Fails if one of `names` is taken by a file that is not `ours`, or leads through anything but a
+/// plain folder.
 fn refuse_foreign<'a>(
     path: &Path,
-    mut names: impl Iterator<Item = &'a String>,
+    names: impl Iterator<Item = &'a String>,
     ours: &[String],
 ) -> Result<()> {
-    match names.find(|name| !ours.contains(name) && path.join(name).symlink_metadata().is_ok()) {
-        None => Ok(()),
-        Some(name) => Err(Error::input(format!(
-            "{} is in the way, and fairfight did not write it; move it, or choose another --out",
-            path.join(name).display()
-        ))),
+    let kind = |name: &str| path.join(name).symlink_metadata().ok();
+    for name in names {
+        let mut subfolders = name.match_indices('/').map(|(end, _)| &name[..end]);
+        let foreign = subfolders.find(|name| kind(name).is_some_and(|kind| !kind.is_dir()));
+        let taken = (!ours.contains(name) && kind(name).is_some()).then_some(name.as_str());
+        if let Some(name) = foreign.or(taken) {
+            return Err(Error::input(format!(
+                "{} is in the way, and fairfight did not write it; move it, or choose another --out",
+                path.join(name).display()
+            )));
+        }
     }
+    Ok(())
 }
 
 fn union<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Findings, Study, TableSpec, write_atomically};
-use crate::{Error, Result};
+use crate::{Design, Error, Result};
 
 /// The version of result folders and of the checkpoints in them.
 pub const FORMAT_VERSION: u32 = 1;
@@ -58,20 +58,32 @@ pub enum Found {
 
 impl Manifest {
     /// The manifest of a study that has not begun.
-    pub fn new(study: Study, command_line: String, scenario_toml: String) -> Self {
+    pub fn new(study: Study, design: &Design) -> Self {
         Self {
             program: PROGRAM.to_owned(),
             format_version: FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
             complete: false,
             study_hash: study.hash(),
-            command_line,
-            findings: Findings::default(),
+            command_line: "a call to the fairfight library".to_owned(),
+            findings: Findings { title: design.name().to_owned(), ..Findings::default() },
             study,
-            scenario_toml,
+            scenario_toml: design.to_toml(),
             tables: Vec::new(),
             files: Vec::new(),
             checksums: BTreeMap::new(),
+        }
+    }
+
+    /// The manifest with which the study that this one is a shard of would begin.
+    pub(super) fn whole(&self) -> Self {
+        let study = self.study.whole();
+        Self {
+            format_version: FORMAT_VERSION,
+            program_version: env!("CARGO_PKG_VERSION").to_owned(),
+            study_hash: study.hash(),
+            study,
+            ..self.clone()
         }
     }
 
@@ -119,8 +131,9 @@ impl Manifest {
     }
 
     fn names_only_plain_files(&self) -> bool {
-        let mut names = self.files.iter().chain(self.tables.iter().map(|table| &table.name));
-        names.all(|name| Path::new(name).file_name().is_some_and(|last| last == name.as_str()))
+        let is_plain = |name: &str| Path::new(name).file_name().is_some_and(|last| last == name);
+        let parts = self.files.iter().flat_map(|name| name.split('/'));
+        parts.chain(self.tables.iter().map(|table| table.name.as_str())).all(is_plain)
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {

@@ -1,6 +1,8 @@
 //! What a study leaves behind: polars tables, the manifest, and the folder that holds them.
 
+mod checkpoint;
 mod csv_text;
+mod destination;
 mod files;
 mod findings;
 mod folder;
@@ -8,22 +10,28 @@ mod hash;
 mod journal;
 mod lock;
 mod manifest;
+mod results;
 mod rows;
 mod shard;
+mod shards;
 mod stored;
 mod study;
 mod writer;
 
 pub mod points;
 
+pub use checkpoint::{Checkpoint, Resumption};
+pub use destination::Destination;
 pub use files::write_atomically;
-pub use findings::{Answer, AxisNote, Findings, Results};
-pub use folder::{Claim, Folder};
+pub use findings::{AxisNote, Findings};
+pub use folder::Folder;
 pub use hash::short_hash;
 pub use journal::JournalReader;
 pub use manifest::Manifest;
+pub use results::{Answer, Files, Results};
 pub use rows::{Cell, ColumnSpec, Kind, Rows, TableSpec};
 pub use shard::Shard;
+pub use shards::{ShardFolder, Shards};
 pub use stored::Stored;
 pub use study::Study;
-pub use writer::{Format, TableWriter};
+pub use writer::{TableFormat, TableWriter};

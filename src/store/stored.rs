@@ -7,45 +7,98 @@ use polars::prelude::*;
 
 use super::csv_text::restore;
 use super::files::checksum_of;
-use super::{Cell, ColumnSpec, Format, Kind, Manifest, Rows, TableSpec};
+use super::{Cell, ColumnSpec, Kind, Manifest, Results, Rows, TableFormat, TableSpec};
 use crate::{Error, Result};
 
 const ROWS_A_BATCH: usize = 1 << 15;
 
+/// A result folder, to read or to draw.
+#[derive(Clone, Debug)]
 pub struct Stored {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     manifest: Manifest,
+    /// The manifest's tables, where results in memory stand in for a folder.
+    frames: Option<Vec<DataFrame>>,
 }
 
 impl Stored {
-    pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self { folder: folder.to_owned(), manifest: Manifest::load(folder)? })
+    /// Opens what the library or a command of this or an earlier release wrote.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::in_folder(folder.as_ref(), Manifest::load(folder.as_ref())?))
     }
 
-    pub fn manifest(&self) -> &Manifest {
+    pub(super) fn in_folder(folder: &Path, manifest: Manifest) -> Self {
+        Self { folder: folder.to_owned(), manifest, frames: None }
+    }
+
+    pub(crate) fn in_memory(results: &Results) -> Self {
+        let (manifest, frames) = (results.manifest.clone(), Some(results.frames.clone()));
+        Self { folder: "memory".into(), manifest, frames }
+    }
+
+    /// As [`Results::verdict`], without reading any table.
+    pub fn verdict(&self) -> &str {
+        &self.manifest.findings.verdict
+    }
+
+    /// Reads every table into memory. Fails if the study is unfinished.
+    pub fn results(&self) -> Result<Results> {
+        if !self.manifest.complete {
+            let folder = self.folder.display();
+            return Err(Error::input(format!("{folder} is unfinished; play it again to go on")));
+        }
+        let read = |table: &TableSpec| {
+            let mut whole = Rows::with_specs(table.columns.clone()).take();
+            self.scan(&table.name, &[], |batch| {
+                whole
+                    .vstack_mut_owned(batch)
+                    .map(drop)
+                    .map_err(|why| self.damaged(&table.name, &why))
+            })?;
+            whole.rechunk_mut();
+            Ok(whole)
+        };
+        let frames = self.manifest.tables.iter().map(read).collect::<Result<_>>()?;
+        Ok(Results { manifest: self.manifest.clone(), frames, files: Vec::new() })
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
         &self.manifest
     }
 
-    pub fn has(&self, table: &str) -> bool {
+    pub(crate) fn has(&self, table: &str) -> bool {
         let is_listed = self.manifest.tables.iter().any(|spec| spec.name == table);
         is_listed && (self.manifest.complete || self.locate(table).is_some())
     }
 
     /// Visits the named columns of a table, or all if none is named, a batch of rows at a time.
     /// A point's rows may span two batches.
-    pub fn scan(
+    pub(crate) fn scan(
         &self,
         table: &str,
         columns: &[&str],
         mut visit: impl FnMut(DataFrame) -> Result<()>,
     ) -> Result<()> {
+        let place = self.manifest.tables.iter().position(|spec| spec.name == table);
+        if let Some((frames, place)) = self.frames.as_ref().zip(place) {
+            return match columns {
+                [] => visit(frames[place].clone()),
+                _ => visit(
+                    frames[place]
+                        .select(columns.iter().copied())
+                        .map_err(|why| self.damaged(table, &why))?,
+                ),
+            };
+        }
         match self.find(table, columns)? {
-            (Format::Parquet, path, specs) => self.scan_parquet(table, &path, &specs, &mut visit),
-            (Format::Csv, path, specs) => self.scan_csv(table, &path, &specs, &mut visit),
+            (TableFormat::Parquet, path, specs) => {
+                self.scan_parquet(table, &path, &specs, &mut visit)
+            }
+            (TableFormat::Csv, path, specs) => self.scan_csv(table, &path, &specs, &mut visit),
         }
     }
 
-    fn locate(&self, table: &str) -> Option<(Format, PathBuf, &TableSpec)> {
+    fn locate(&self, table: &str) -> Option<(TableFormat, PathBuf, &TableSpec)> {
         let spec = self.manifest.tables.iter().find(|spec| spec.name == table)?;
         let is_usable = |name: &str| {
             let (path, expected) = (self.folder.join(name), self.manifest.checksums.get(name));
@@ -55,15 +108,20 @@ impl Stored {
         };
         // After a kill, only the partial CSV file is up to date.
         let candidates = if self.manifest.complete {
-            [Format::Parquet, Format::Csv].map(|format| (format, format.file_name(table)))
+            [TableFormat::Parquet, TableFormat::Csv].map(|format| (format, format.file_name(table)))
         } else {
-            [Format::Csv, Format::Parquet].map(|format| (format, format.partial_name(table)))
+            [TableFormat::Csv, TableFormat::Parquet]
+                .map(|format| (format, format.partial_name(table)))
         };
         let (format, name) = candidates.into_iter().find(|(_, name)| is_usable(name))?;
         Some((format, self.folder.join(name), spec))
     }
 
-    fn find(&self, table: &str, columns: &[&str]) -> Result<(Format, PathBuf, Vec<ColumnSpec>)> {
+    fn find(
+        &self,
+        table: &str,
+        columns: &[&str],
+    ) -> Result<(TableFormat, PathBuf, Vec<ColumnSpec>)> {
         let (format, path, spec) = self
             .locate(table)
             .ok_or_else(|| self.damaged(table, &"its files are missing or changed"))?;
@@ -154,7 +212,7 @@ impl Stored {
         self.damaged(table, &format!("it has no column {column}"))
     }
 
-    pub fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
+    pub(crate) fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
         Error::input(format!(
             "the {table} table in {} cannot be read ({why}); restore it, or run the study again",
             self.folder.display()

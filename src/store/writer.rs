@@ -17,25 +17,27 @@ use crate::{Error, Result};
 /// Fewer would make a long sweep's Parquet footer, which stays in memory, grow quickly.
 const ROWS_A_GROUP: usize = 1 << 15;
 
+/// A kind of file for tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+#[non_exhaustive]
+pub enum TableFormat {
     Csv,
     Parquet,
 }
 
-impl Format {
-    pub const ALL: [Self; 2] = [Self::Csv, Self::Parquet];
+impl TableFormat {
+    pub(crate) const ALL: [Self; 2] = [Self::Csv, Self::Parquet];
 
-    pub fn extension(self) -> &'static str {
+    pub(super) fn extension(self) -> &'static str {
         ["csv", "parquet"][self as usize]
     }
 
-    pub fn file_name(self, table: &str) -> String {
+    pub(super) fn file_name(self, table: &str) -> String {
         format!("{table}.{}", self.extension())
     }
 
     /// The name of the table of a study that is not finished.
-    pub fn partial_name(self, table: &str) -> String {
+    pub(super) fn partial_name(self, table: &str) -> String {
         format!("{table}.partial.{}", self.extension())
     }
 }
@@ -49,9 +51,9 @@ impl TableWriter {
     pub fn create(folder: &Folder, table: &TableSpec) -> Result<Self> {
         let empty = Rows::with_specs(table.columns.clone()).take();
         let wanted = |format| folder.formats().contains(&format).then_some(format);
-        let partial = |format: Format| folder.path().join(format.partial_name(&table.name));
-        let csv = wanted(Format::Csv).map(|format| CsvFile::create(partial(format), &empty));
-        let parquet = wanted(Format::Parquet).map(|format| {
+        let partial = |format: TableFormat| folder.path().join(format.partial_name(&table.name));
+        let csv = wanted(TableFormat::Csv).map(|format| CsvFile::create(partial(format), &empty));
+        let parquet = wanted(TableFormat::Parquet).map(|format| {
             let draft = folder.work_path(&format!("{}.tmp", format.file_name(&table.name)));
             ParquetFile::create(draft, partial(format), empty, folder.metadata())
         });

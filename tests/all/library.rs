@@ -1,9 +1,13 @@
-//! The library gives the tables of the command line without touching the disk.
+//! The library gives, saves, resumes and draws what the command line does.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fairfight::polars::prelude::{ParquetReader, SerReader};
-use fairfight::{Design, Error, Run, Simulator, Sweep};
+use fairfight::{
+    ChartFormat, Design, Destination, Error, Robustness, Run, Simulator, Stored, Sweep, TableFormat,
+};
 
 use crate::support::{Sandbox, case};
 
@@ -24,6 +28,59 @@ fn a_sweep_gives_the_frames_that_the_command_stores() {
         assert!(frame.equals_missing(&ParquetReader::new(file).finish().unwrap()), "{name}");
     }
     assert_eq!(sandbox.manifest("sweep")["findings"]["verdict"], results.verdict());
+}
+
+#[test]
+fn saving_and_drawing_give_the_files_of_the_command() {
+    let (sandbox, design) = (Sandbox::new(), Design::load(case("duel")).unwrap());
+    let simulator = Simulator::new();
+    for (command, results) in [
+        ("run", Run::new(&design).battles(300).play(&simulator).unwrap()),
+        ("robustness", Robustness::new(&design).battles(300).play(&simulator).unwrap()),
+    ] {
+        sandbox
+            .ok(&format!("{command} duel.toml --battles 300 --chart-format svg --out {command}"));
+        let stored = results.save(&Destination::new(sandbox.path("saved")).force(true)).unwrap();
+        let (from_folder, from_memory) =
+            (stored.draw(ChartFormat::Svg).unwrap(), results.draw(ChartFormat::Svg).unwrap());
+        assert!(from_folder.files == from_memory.files && from_memory.files.len() > 1);
+        assert_eq!(sandbox.list("saved"), sandbox.list(command));
+        assert_eq!(
+            sandbox.manifest("saved")["study_hash"],
+            sandbox.manifest(command)["study_hash"]
+        );
+        for name in sandbox.list(command) {
+            let read = |folder| fs::read(sandbox.path(folder).join(&name)).unwrap();
+            let names_the_command = ["manifest.json", "report.html"].contains(&name.as_str());
+            assert!(names_the_command || read("saved") == read(command), "{name}");
+        }
+        let loaded = Stored::open(sandbox.path(command)).unwrap().results().unwrap();
+        assert_eq!(loaded.verdict(), results.verdict());
+        assert!(
+            results.tables().all(|(name, frame)| frame.equals_missing(loaded.table(name).unwrap()))
+        );
+    }
+}
+
+#[test]
+fn a_stopped_sweep_goes_on_where_it_was() {
+    let (sandbox, design) = (Sandbox::new(), Design::load(case("duel")).unwrap());
+    let sweep = Sweep::new(&design).vary("heroes.vex.speed=50..53").battles(50_000);
+    let out = Destination::new(sandbox.path("out")).format(TableFormat::Csv);
+    let (stop, played) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU64::new(0)));
+    let impatient = Simulator::new().with_threads(1).unwrap().with_stop_flag(stop.clone());
+    let impatient =
+        impatient.with_progress(move |so_far| stop.store(so_far.played > 70_000, Relaxed));
+    assert!(matches!(sweep.play_into(&out, &impatient), Err(Error::Interrupted)));
+    assert!(Stored::open(sandbox.path("out")).unwrap().results().is_err());
+
+    let seen = played.clone();
+    let patient =
+        Simulator::new().with_progress(move |so_far| _ = seen.fetch_max(so_far.played, Relaxed));
+    let resumed = sweep.play_into(&out, &patient).unwrap().results().unwrap();
+    assert!(played.load(Relaxed) < 130_000);
+    let calm = sweep.play(&Simulator::new()).unwrap();
+    assert!(calm.tables().all(|(name, frame)| frame.equals_missing(resumed.table(name).unwrap())));
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl CompareCommand {
             self.simulation.set.iter().filter(|setting| !replaced.contains(&path(setting)));
         let new = Design::load(&self.new)?.with_settings(shared.chain(&self.set_new))?;
         let compare = Compare::new(&old, &new).battles(super::battles(&self.simulation));
-        super::ask(&self.simulation, &new, &compare.tolerance(self.tolerance), details)
+        self.simulation.ask(&compare.tolerance(self.tolerance), details)
     }
 }
 

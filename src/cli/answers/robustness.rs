@@ -26,7 +26,7 @@ impl RobustnessCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
         let robustness = Robustness::new(&design).battles(super::battles(&self.simulation));
-        super::ask(&self.simulation, &design, &robustness.tolerance(self.tolerance), details)
+        self.simulation.ask(&robustness.tolerance(self.tolerance), details)
     }
 }
 

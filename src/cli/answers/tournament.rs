@@ -48,7 +48,7 @@ impl TournamentCommand {
             tournament = tournament.max_entrants(most);
         }
         if let Some(slot) = &self.slot {
-            return super::ask(&self.simulation, &design, &tournament.slot(slot), slot_details);
+            return self.simulation.ask(&tournament.slot(slot), slot_details);
         }
         if let Some(idle) = self.simulation.set.iter().find(|set| set.trim().starts_with("teams")) {
             return Err(Error::input(format!(
@@ -56,7 +56,7 @@ impl TournamentCommand {
                  heroes.NAME.KEY instead, or add --slot"
             )));
         }
-        super::ask(&self.simulation, &design, &tournament, details)
+        self.simulation.ask(&tournament, details)
     }
 }
 

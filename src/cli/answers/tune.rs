@@ -44,7 +44,7 @@ impl TuneCommand {
         let design = self.simulation.load(&self.file)?;
         let tune = Tune::new(&design, &self.vary).target(self.target).tolerance(self.tolerance);
         let tune = tune.scan(self.scan).battles(super::battles(&self.simulation));
-        super::ask(&self.simulation, &design, &tune, details)
+        self.simulation.ask(&tune, details)
     }
 }
 

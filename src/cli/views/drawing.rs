@@ -1,11 +1,8 @@
-//! The step that adds charts and the page to a result folder, and its option.
+//! The option that says how charts are drawn.
 
 use clap::ValueEnum;
 
-use crate::Result;
-use crate::cli::terminal;
-use crate::report::{self, ChartFormat};
-use crate::store::{Folder, Stored};
+use crate::ChartFormat;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Format {
@@ -21,15 +18,10 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// Draws from the folder's tables, and returns the names of the files.
-    pub fn add_to(&self, folder: &mut Folder) -> Result<Vec<String>> {
-        let format = match self.chart_format {
+    pub fn format(&self) -> ChartFormat {
+        match self.chart_format {
             Format::Png => ChartFormat::Png,
             Format::Svg => ChartFormat::Svg,
-        };
-        let report = report::draw(&Stored::open(folder.path())?, format)?;
-        folder.add(&report.files)?;
-        report.warnings.iter().for_each(|warning| terminal::warn(warning));
-        Ok(report.files.into_iter().map(|(name, _)| name).collect())
+        }
     }
 }

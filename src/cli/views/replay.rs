@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::Drawing;
-use crate::cli::{Simulation, terminal};
+use crate::cli::{command_line, terminal};
 use crate::config::parse_count;
 use crate::model::{Team, limits};
-use crate::store::{Claim, Folder, Format, Study};
+use crate::store::{Manifest, Study};
 use crate::words::printable;
-use crate::{Design, Replay, Result, report};
+use crate::{Design, Destination, Replay, Result, Results};
 
 /// What happened in one battle, roll by roll?
 #[derive(Debug, clap::Args)]
@@ -72,18 +72,15 @@ impl ReplayCommand {
     fn draw(&self, design: &Design, replay: &Replay, path: &Path) -> Result<()> {
         let study =
             Study::new("replay", self.seed, json!({"battle": self.battle}), design.to_json());
-        let tables = vec![Replay::TABLE.to_owned()];
-        let claim = Claim {
-            manifest: Simulation::manifest(design, study),
-            formats: Format::ALL.into(),
-            tables: tables.clone(),
-            other_files: report::file_names("replay"),
-            force: self.force,
+        let manifest = Manifest {
+            command_line: command_line::of_this_study(),
+            ..Manifest::new(study, design)
         };
-        let mut folder = Folder::claim(path, claim)?;
-        folder.save(&replay.answer().into(), &tables)?;
-        self.drawing.add_to(&mut folder)?;
-        folder.finish()
+        let out = Destination::new(path).force(self.force);
+        let report =
+            Results::new(manifest, replay.answer()).save(&out)?.draw(self.drawing.format())?;
+        report.warnings.iter().for_each(|warning| terminal::warn(warning));
+        Ok(())
     }
 
     fn write_text(&self, replay: &Replay, out: &mut dyn Write) -> io::Result<()> {

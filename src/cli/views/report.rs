@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Drawing;
 use crate::cli::terminal;
-use crate::store::{Folder, Stored};
+use crate::store::Stored;
 use crate::{Error, Result};
 
 /// Draw the charts and report.html again from stored results
@@ -24,7 +24,6 @@ pub struct ReportCommand {
 
 impl ReportCommand {
     pub fn execute(self) -> Result<()> {
-        let mut folder = Folder::reopen(&self.folder)?;
         let (stored, path) = (Stored::open(&self.folder)?, self.folder.display());
         let manifest = stored.manifest();
         let missing = manifest.tables.iter().map(|table| table.name.as_str());
@@ -43,7 +42,9 @@ impl ReportCommand {
         if !manifest.complete {
             terminal::note("this study is unfinished, so the charts show only its points so far");
         }
-        for name in self.drawing.add_to(&mut folder)? {
+        let report = stored.draw(self.drawing.format())?;
+        report.warnings.iter().for_each(|warning| terminal::warn(warning));
+        for (name, _) in report.files {
             terminal::say(&self.folder.join(name).display().to_string())?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use crate::batch::paired::Contrast;
 use crate::config::Design;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Joint, Judgement, Standing};
-use crate::store::{Answer, Results};
+use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::words::{counted, listing, percent, points};
 
@@ -137,6 +137,10 @@ impl Question for Compare {
         &["differences", "settings"]
     }
 
+    fn design(&self) -> &Design {
+        &self.new
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
         let scenarios = [self.old.scenario()?, self.new.scenario()?];
@@ -145,7 +149,12 @@ impl Question for Compare {
         Ok(scenarios)
     }
 
-    fn answer(&self, scenarios: Self::Plan, simulator: &Simulator) -> Result<Answer> {
+    fn answer(
+        &self,
+        scenarios: Self::Plan,
+        simulator: &Simulator,
+        _: &Checkpoint,
+    ) -> Result<Answer> {
         let scenarios = scenarios.each_ref();
         simulator.expect(2 * self.battles);
 
@@ -172,7 +181,7 @@ impl Question for Compare {
             .with("old", |(_, values)| values[0].clone())
             .with("new", |(_, values)| values[1].clone());
         let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
-        Ok(Answer { tables, findings })
+        Ok(Answer::new(tables, findings))
     }
 }
 

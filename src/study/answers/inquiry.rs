@@ -4,7 +4,9 @@ use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::Scenario;
 use crate::stats::{MOSTLY_DRAWS, Standing};
-use crate::store::{Answer, Findings, Results};
+use crate::store::{
+    Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
+};
 use crate::study::check_battles;
 use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
@@ -21,6 +23,8 @@ const MOST_WORK: f64 = 1e14;
 /// the result folder.
 pub(crate) trait Question: Sync {
     const COMMAND: &str;
+    /// Whether `answer` keeps its steps in the checkpoint. If not, it is given one that keeps nothing.
+    const RESUMES: bool = false;
     /// What checking the question leaves ready to play.
     type Plan: Send;
 
@@ -30,16 +34,69 @@ pub(crate) trait Question: Sync {
     /// The names of the tables that the answer will have.
     fn table_names(&self) -> &[&'static str];
 
+    /// The scenario that the result folder describes.
+    fn design(&self) -> &Design;
+
     fn plan(&self, seed: u64) -> Result<Self::Plan>;
 
+    /// The names of the other files that the answer may have, so that whatever is in their way
+    /// shows before any battle.
+    fn file_names(&self, _: &Self::Plan) -> Vec<String> {
+        Vec::new()
+    }
+
     /// To be called on the simulator's threads.
-    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Answer>;
+    fn answer(
+        &self,
+        plan: Self::Plan,
+        simulator: &Simulator,
+        checkpoint: &Checkpoint,
+    ) -> Result<Answer>;
+
+    fn manifest(&self, seed: u64) -> Manifest {
+        let study = Study::new(Self::COMMAND, seed, self.options(), self.design().to_json());
+        Manifest::new(study, self.design())
+    }
+
+    /// Plays what is left to play in a claimed folder, and saves the answer there.
+    fn answer_into(
+        &self,
+        plan: Self::Plan,
+        folder: &mut Folder,
+        simulator: &Simulator,
+        announce: impl FnOnce(Resumption),
+    ) -> Result<Results> {
+        let mut checkpoint = Checkpoint::default();
+        if Self::RESUMES {
+            let resumption;
+            (checkpoint, resumption) = Checkpoint::resume(folder)?;
+            announce(resumption);
+        }
+        let answer = simulator.install(move || self.answer(plan, simulator, &checkpoint))?;
+        simulator.check_not_stopped()?;
+        let results = Results::new(folder.manifest().clone(), answer);
+        folder.save(&results).map(|()| results)
+    }
 }
 
 pub fn play(question: &impl Question, simulator: &Simulator) -> Result<Results> {
-    simulator
-        .install(|| question.answer(question.plan(simulator.seed())?, simulator))
-        .map(Into::into)
+    let (seed, checkpoint) = (simulator.seed(), Checkpoint::default());
+    let answer =
+        simulator.install(|| question.answer(question.plan(seed)?, simulator, &checkpoint))?;
+    Ok(Results::new(question.manifest(seed), answer))
+}
+
+pub fn play_into(
+    question: &impl Question,
+    out: &Destination,
+    simulator: &Simulator,
+) -> Result<Stored> {
+    let plan = simulator.install(|| question.plan(simulator.seed()))?;
+    let tables: Vec<_> = question.table_names().iter().map(|&name| name.to_owned()).collect();
+    let manifest = question.manifest(simulator.seed());
+    let mut folder = Folder::claim(out, manifest, &tables, &question.file_names(&plan))?;
+    question.answer_into(plan, &mut folder, simulator, drop)?;
+    folder.finish()
 }
 
 /// Refuses to play `battles` for each of `runs` scenarios of this many `supers` if that could

@@ -10,7 +10,7 @@ use crate::batch::paired::{Change, Versions};
 use crate::config::{Design, Path};
 use crate::model::{Scenario, Team};
 use crate::stats::Standing;
-use crate::store::{Answer, Results};
+use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::words::{listing, percent, points};
 
@@ -162,6 +162,10 @@ impl Question for Robustness {
         &["readings"]
     }
 
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
         let scenario = self.design.scenario()?;
@@ -187,7 +191,7 @@ impl Question for Robustness {
         Ok(Plan { scenario, versions, others })
     }
 
-    fn answer(&self, plan: Self::Plan, simulator: &Simulator) -> Result<Answer> {
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
         let Plan { scenario, versions, others } = plan;
         simulator.expect(versions.count() * self.battles);
         let pairs: Vec<_> = others.iter().map(|rule| [0, rule.version]).collect();
@@ -210,7 +214,7 @@ impl Question for Robustness {
             .with("file_value", |reading| reading.rule.file_value.clone())
             .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
             .with("holds", |reading| self.holds(reading));
-        Ok(Answer { tables: vec![("readings", table.finish())], findings })
+        Ok(Answer::new(vec![("readings", table.finish())], findings))
     }
 }
 

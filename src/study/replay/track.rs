@@ -52,6 +52,6 @@ impl Replay<'_> {
             }
         });
         let findings = Findings { verdict: self.verdict(), ..Findings::about(self.scenario, 1) };
-        Answer { tables: vec![(Self::TABLE, rows.take())], findings }
+        Answer::new(vec![(Self::TABLE, rows.take())], findings)
     }
 }

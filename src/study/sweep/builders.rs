@@ -2,7 +2,7 @@
 
 use super::{Job, Request};
 use crate::config::{Design, Grid};
-use crate::{Result, Results, Simulator};
+use crate::{Destination, Result, Results, Simulator, Stored};
 
 /// Who wins, how often, how fast, and who does the damage?
 #[derive(Clone, Debug)]
@@ -16,9 +16,8 @@ impl Run {
         Self { design: design.clone(), request: Request::default() }
     }
 
-    /// Fails before any battle is played if the options are not valid.
-    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
-        Job::new(&self.design, Grid::single(&self.design)?, &self.request)?.play(simulator)
+    fn job(&self, _: &Simulator) -> Result<Job> {
+        Job::new(&self.design, Grid::single(&self.design)?, &self.request)
     }
 }
 
@@ -50,10 +49,9 @@ impl Sweep {
         Self { zip, ..self }
     }
 
-    /// Fails before any battle is played if an axis, a point or an option is not valid.
-    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+    fn job(&self, simulator: &Simulator) -> Result<Job> {
         let grid = simulator.install(|| Grid::new(&self.design, &self.axes, self.zip))?;
-        Job::new(&self.design, grid, &self.request)?.play(simulator)
+        Job::new(&self.design, grid, &self.request)
     }
 }
 
@@ -87,6 +85,17 @@ macro_rules! shared_options {
             pub fn per_battle(mut self, per_battle: bool) -> Self {
                 self.request.per_battle = per_battle;
                 self
+            }
+
+            /// Fails before any battle is played if an option or a point is not valid.
+            pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+                self.job(simulator)?.play(&self.design, simulator)
+            }
+
+            /// Streams the tables to a folder, with a checkpoint about once a second. If the folder
+            /// holds an unfinished attempt at the same study, it goes on from there.
+            pub fn play_into(&self, out: &Destination, simulator: &Simulator) -> Result<Stored> {
+                self.job(simulator)?.store(&self.design, out, simulator)
             }
         }
     )*};

@@ -4,19 +4,9 @@
 //! wave. On resuming, the tables are written again from it.
 
 use super::{Collector, Job, Options, Wave, Waves};
-use crate::store::{Findings, Folder, JournalReader, TableWriter};
+use crate::store::{Findings, Folder, Resumption, TableWriter};
+use crate::words::{counted, grouped};
 use crate::{Error, Result, Simulator};
-
-/// A finished shard keeps its checkpoint under this name, for `merge`.
-pub const SHARD_FILE: &str = "shard.bin";
-
-/// What an earlier attempt left.
-pub struct Resumption {
-    pub finished_points: u64,
-    pub battles: u64,
-    /// Whether part of the checkpoint had to be dropped.
-    pub damaged: bool,
-}
 
 impl Job {
     /// Plays what is left to play, and commits the tables. `announce` hears of an earlier attempt.
@@ -26,8 +16,7 @@ impl Job {
         simulator: &Simulator,
         announce: impl FnOnce(Resumption),
     ) -> Result<()> {
-        let mut checkpoint =
-            JournalReader::open(&folder.checkpoint_path(), &folder.manifest().study_hash)?;
+        let mut checkpoint = folder.journal()?;
         let has_opening = checkpoint.next_frame::<Findings>()?.is_some();
         let verdict = "This study is not finished. Run the same command again to go on.".to_owned();
         folder
@@ -44,9 +33,9 @@ impl Job {
             let digest = &files.collector.digest;
             let finished_points = digest.points();
             let battles = digest.battles() + open.iter().map(|tally| tally.battles).sum::<u64>();
-            if battles > 0 || checkpoint.is_damaged() {
-                announce(Resumption { finished_points, battles, damaged: checkpoint.is_damaged() });
-            }
+            let points = counted(finished_points, "finished point");
+            let kept = (battles > 0).then(|| format!("{} battles and {points}", grouped(battles)));
+            announce(Resumption { kept, damaged: checkpoint.is_damaged() });
 
             let mut checkpoint = checkpoint.into_writer()?;
             if !has_opening {
@@ -67,7 +56,7 @@ impl Job {
         let findings =
             files.collector.digest.findings(self.opening.clone(), self.replay_command.as_deref());
         files.close()?;
-        folder.commit(findings, self.options.shard.map(|_| SHARD_FILE))
+        folder.commit(findings, &Vec::new())
     }
 }
 

@@ -12,8 +12,6 @@ mod single;
 mod waves;
 
 pub use builders::{Run, Sweep};
-pub use checkpointed::{Resumption, SHARD_FILE};
-pub use merge::Merge;
 pub use options::{Options, Request};
 
 use digest::Digest;
@@ -21,7 +19,9 @@ use waves::{Wave, Waves};
 
 use crate::config::{Design, Grid};
 use crate::store::points::{Point, Table};
-use crate::store::{AxisNote, Findings, Results, Rows, Study};
+use crate::store::{
+    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Rows, Stored, Study,
+};
 use crate::tally::Detail;
 use crate::{Result, Simulator};
 
@@ -61,9 +61,9 @@ impl Job {
         &self.opening.warnings
     }
 
-    pub fn study(&self, design: &Design, seed: u64) -> Study {
+    pub fn manifest(&self, design: &Design, seed: u64) -> Manifest {
         let command = if self.grid.axes().is_empty() { "run" } else { "sweep" };
-        Study::new(command, seed, self.options.to_json(), design.to_json())
+        Manifest::new(Study::new(command, seed, self.options.to_json(), design.to_json()), design)
     }
 
     fn detail(&self) -> Detail {
@@ -75,7 +75,7 @@ impl Job {
     }
 
     /// Plays it all, and keeps the tables in memory.
-    fn play(&self, simulator: &Simulator) -> Result<Results> {
+    fn play(&self, design: &Design, simulator: &Simulator) -> Result<Results> {
         let mut collector = Collector::new(&self.options);
         Waves::new(self, simulator).play(|wave| {
             collector.add(wave);
@@ -83,7 +83,15 @@ impl Job {
         })?;
         let frames = collector.tables.iter_mut().map(|(table, rows)| (table.name(), rows.take()));
         let tables = frames.collect();
-        Ok(Results { tables, findings: collector.digest.findings(self.opening.clone(), None) })
+        let answer = Answer::new(tables, collector.digest.findings(self.opening.clone(), None));
+        Ok(Results::new(self.manifest(design, simulator.seed()), answer))
+    }
+
+    fn store(&self, design: &Design, out: &Destination, simulator: &Simulator) -> Result<Stored> {
+        let manifest = self.manifest(design, simulator.seed());
+        let mut folder = Folder::claim(out, manifest, &self.options.table_names(), &[])?;
+        self.play_into(&mut folder, simulator, drop)?;
+        folder.finish()
     }
 }
 

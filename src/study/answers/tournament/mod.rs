@@ -12,7 +12,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::{Scenario, limits};
-use crate::store::{Answer, Results};
+use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -76,6 +76,11 @@ impl Tournament {
         inquiry::play(self, simulator)
     }
 
+    /// Plays into a result folder, which is checked before any battle.
+    pub fn play_into(&self, out: &Destination, simulator: &Simulator) -> Result<Stored> {
+        inquiry::play_into(self, out, simulator)
+    }
+
     fn most_entrants(&self) -> usize {
         self.max_entrants.unwrap_or(if self.size == 1 { MOST_ENTRANTS } else { USUAL_MOST_SQUADS })
     }
@@ -120,6 +125,10 @@ impl Question for Tournament {
         &["matchups", "ratings", "cycles", "heroes"][..3 + usize::from(self.size > 1)]
     }
 
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
     fn plan(&self, seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
         let field = self.field(seed)?;
@@ -130,7 +139,12 @@ impl Question for Tournament {
         Ok((field, slot))
     }
 
-    fn answer(&self, (field, slot): Self::Plan, simulator: &Simulator) -> Result<Answer> {
+    fn answer(
+        &self,
+        (field, slot): Self::Plan,
+        simulator: &Simulator,
+        _: &Checkpoint,
+    ) -> Result<Answer> {
         let mut results = match slot {
             Some(slot) => slot.play(self, &field, simulator)?,
             None => round_robin::play(self, &field, simulator)?,

@@ -101,7 +101,7 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
             .insert(0, format!("Squads do best with {best} in them, and worst with {worst}."));
         tables.push(("heroes", heroes_table(&heroes)));
     }
-    Ok(Answer { tables, findings })
+    Ok(Answer::new(tables, findings))
 }
 
 /// Each pairing's results, and each entrant's by group of battles. The rules favour neither team,

@@ -100,7 +100,7 @@ impl Slot {
             ("ratings", standings::ratings_table(&entries)),
             ("cycles", standings::cycles_table(&[])),
         ];
-        Ok(Answer { tables, findings })
+        Ok(Answer::new(tables, findings))
     }
 
     fn verdict(&self, entries: &[Entry], as_written: Standing) -> String {

@@ -15,7 +15,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::{AxisKind, Design};
 use crate::stats::Standing;
-use crate::store::{Answer, AxisNote, Results};
+use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -102,6 +102,10 @@ impl Question for Tune {
         &["answers", "trials"]
     }
 
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         inquiry::check_fraction("--target", self.goal.target, 1.0)?;
         inquiry::check_tolerance(self.goal.tolerance)?;
@@ -115,7 +119,12 @@ impl Question for Tune {
         Ok(candidates)
     }
 
-    fn answer(&self, candidates: Self::Plan, simulator: &Simulator) -> Result<Answer> {
+    fn answer(
+        &self,
+        candidates: Self::Plan,
+        simulator: &Simulator,
+        _: &Checkpoint,
+    ) -> Result<Answer> {
         let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
         let search = Search {
             goal: self.goal,
@@ -140,7 +149,7 @@ impl Question for Tune {
         findings.answered = account.is_answered();
         findings.notes = account.notes(scan);
         findings.warnings = candidates.grid().warnings();
-        Ok(Answer { tables: self.tables(&found, &candidates), findings })
+        Ok(Answer::new(self.tables(&found, &candidates), findings))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::config::Design;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Scenario, Super, Team};
 use crate::stats::{Interval, Standing};
-use crate::store::{Answer, Results};
+use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::{Error, Result};
 
@@ -87,6 +87,10 @@ impl Question for Weights {
         &["weights"]
     }
 
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         if !(1..=MAX_SCORE as u32).contains(&self.step) {
             return Err(Error::input(format!(
@@ -105,7 +109,12 @@ impl Question for Weights {
         Ok((scenario, roster))
     }
 
-    fn answer(&self, (scenario, roster): Self::Plan, simulator: &Simulator) -> Result<Answer> {
+    fn answer(
+        &self,
+        (scenario, roster): Self::Plan,
+        simulator: &Simulator,
+        _: &Checkpoint,
+    ) -> Result<Answer> {
         let count = scenario.supers().len();
         let groups: Vec<_> =
             (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)).collect();
@@ -147,7 +156,7 @@ impl Question for Weights {
             .with("attribute_points", |price| price.attribute_points)
             .with_interval("modifiers_change", |price| price.parts.map(|parts| parts[0]))
             .with_interval("powers_change", |price| price.parts.map(|parts| parts[1]));
-        Ok(Answer { tables: vec![("weights", table.finish())], findings })
+        Ok(Answer::new(vec![("weights", table.finish())], findings))
     }
 }
 
