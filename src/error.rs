@@ -23,13 +23,33 @@ pub enum Error {
 
 /// One or more mistakes in what the user gave.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{plain}")]
+#[error("{}", spelled(plain, |name| format!("`{name}`")))]
 pub struct InputError {
     plain: String,
     styled: Option<String>,
 }
 
+/// Stands on both sides of an option's name. Unicode keeps it for use inside a program.
+const MARK: char = '\u{fdd0}';
+
+/// An option's name, as its builder method has it, for the message of an [`Error::Input`]. The
+/// library shows it as `per_battle`, and the command line as `--per-battle`.
+pub(crate) fn option(name: &str) -> String {
+    format!("{MARK}{name}{MARK}")
+}
+
+/// The message, with each [`option`] as `spell` writes it.
+pub(crate) fn spelled(message: &str, spell: fn(&str) -> String) -> String {
+    let parts = message.split(MARK).zip([false, true].into_iter().cycle());
+    parts.map(|(part, is_option)| if is_option { spell(part) } else { part.to_owned() }).collect()
+}
+
 impl InputError {
+    /// With its options still to be [`spelled`].
+    pub(crate) fn message(&self) -> &str {
+        &self.plain
+    }
+
     /// The whole report with ANSI colours, `error:` labels included, if it quotes its source.
     pub(crate) fn styled(&self) -> Option<&str> {
         self.styled.as_deref()

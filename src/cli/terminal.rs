@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::error::spelled;
 use crate::words::printable;
 use crate::{Error, Result};
 
@@ -37,7 +38,13 @@ pub fn warn(text: &str) {
 
 pub fn report(error: &Error) {
     match error {
-        Error::Input(input) if let Some(styled) = input.styled() => on_stderr(styled.trim_end()),
+        Error::Input(input) => {
+            let with_flags = |text| spelled(text, |name| format!("--{}", name.replace('_', "-")));
+            match input.styled() {
+                Some(styled) => on_stderr(with_flags(styled).trim_end()),
+                None => labelled(AnsiColor::Red, "error", &with_flags(input.message())),
+            }
+        }
         Error::Interrupted => note("interrupted; run the same command again to go on"),
         _ => labelled(AnsiColor::Red, "error", &error.to_string()),
     }

@@ -5,6 +5,7 @@ use super::path::Path;
 use super::problem::{Problem, Span};
 use super::series::Series;
 use super::value::Value;
+use crate::error::option;
 
 /// An axis as `--vary` or `[[sweep]]` asks for it.
 #[derive(Clone, Debug)]
@@ -33,7 +34,7 @@ impl Request {
     }
 
     pub(super) fn parse(file: &File, argument: &str) -> Result<Self, Problem> {
-        let span = Span::argument("--vary", argument);
+        let span = Span::argument(&option("vary"), argument);
         let (path, values) =
             split_argument(file, &span, "PATH=VALUES, as in `rules.max_rounds=10..50:5`")?;
         let series = Series::parse(file, &path, values, &span)?;

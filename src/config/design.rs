@@ -12,6 +12,7 @@ use super::problem::{Problem, Problems, Span};
 use super::resolve;
 use super::value::Value;
 use crate::Result;
+use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::words::quoted;
 
@@ -67,7 +68,7 @@ impl Design {
     ) -> Result<Self> {
         let (mut design, mut problems) = (self.clone(), Problems::default());
         for setting in settings {
-            problems.keep(design.apply(&Span::argument("--set", setting.as_ref())));
+            problems.keep(design.apply(&Span::argument(&option("set"), setting.as_ref())));
         }
         problems.finish().map(|()| design)
     }
@@ -78,7 +79,11 @@ impl Design {
         let value = path.parse_value(&self.file, text, setting).map_err(|problem| {
             let several = text.contains("..") || text.contains(',');
             if several {
-                problem.help("--set takes one value; `sweep --vary` takes several")
+                problem.help(format!(
+                    "{set} takes one value; `sweep {vary}` takes several",
+                    set = option("set"),
+                    vary = option("vary")
+                ))
             } else {
                 problem
             }

@@ -11,6 +11,7 @@ use super::problem::{Problem, Problems};
 use super::resolve;
 use super::value::Value;
 use crate::Result;
+use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::words::{MOST_LISTED, listing};
 
@@ -59,7 +60,10 @@ impl Grid {
         }
         problems.finish()?;
         if requests.is_empty() {
-            let help = "add --vary PATH=VALUES, such as --vary rules.initiative_die=0..20:5, or a [[sweep]] table to the file";
+            let help = format!(
+                "add {vary} PATH=VALUES, such as {vary} rules.initiative_die=0..20:5, or a [[sweep]] table to the file",
+                vary = option("vary")
+            );
             return Err(Problem::new("there is nothing to vary").help(help).into());
         }
         let grid = Self::lay_out(design, count_points(&requests, zip)?, requests, zip);
@@ -200,8 +204,8 @@ fn count_points(requests: &[Request], zip: bool) -> Result<u64, Problem> {
     let points = if zip { lengths().max() } else { lengths().try_fold(1, u64::checked_mul) };
     match points {
         Some(points) if zip && lengths().any(|length| length != points) => refuse(
-            "with --zip, every axis needs the same number of values".into(),
-            "make them equally long, or drop --zip for a full grid",
+            format!("with {zip}, every axis needs the same number of values", zip = option("zip")),
+            &format!("make them equally long, or drop {zip} for a full grid", zip = option("zip")),
         ),
         Some(_) if lengths().sum::<u64>() > MOST_VALUES => refuse(
             format!("the axes hold more than {MOST_VALUES} values in all"),
@@ -212,7 +216,13 @@ fn count_points(requests: &[Request], zip: bool) -> Result<u64, Problem> {
             let points = points.map_or("too many".to_owned(), |points| points.to_string());
             let title =
                 format!("the grid has {points} points, and a sweep can have {}", limits::POINTS);
-            refuse(title, "take larger steps or fewer axes, or move the axes together with --zip")
+            refuse(
+                title,
+                &format!(
+                    "take larger steps or fewer axes, or move the axes together with {zip}",
+                    zip = option("zip")
+                ),
+            )
         }
     }
 }

@@ -13,6 +13,7 @@ use super::{
     Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat, TableSpec,
     TableWriter, write_atomically,
 };
+use crate::error::option;
 use crate::{Error, Result};
 
 const WORK_FOLDER: &str = ".unfinished";
@@ -50,10 +51,12 @@ impl Folder {
             && !force
         {
             return Err(Error::input(format!(
-                "{} holds {} another study (`{}`); choose another --out, or add --force to replace it",
+                "{} holds {} another study (`{}`); choose another {out}, or add {force} to replace it",
                 path.display(),
                 if latest.complete { "the results of" } else { "unfinished work on" },
                 latest.command_line,
+                out = option("out"),
+                force = option("force")
             )));
         }
 
@@ -256,8 +259,9 @@ fn earlier_studies(path: &Path, force: bool) -> Result<(Option<Manifest>, Option
         Found::Unreadable(_) if pending.is_some() || (force && work.is_dir()) => None,
         Found::Unreadable(why) => {
             return Err(Error::input(format!(
-                "{} cannot be read as a result ({why}), so it is left alone; move it, or choose another --out",
-                path.join(manifest::FILE_NAME).display()
+                "{} cannot be read as a result ({why}), so it is left alone; move it, or choose another {out}",
+                path.join(manifest::FILE_NAME).display(),
+                out = option("out")
             )));
         }
     };
@@ -278,8 +282,9 @@ fn refuse_foreign<'a>(
         let taken = (!ours.contains(name) && kind(name).is_some()).then_some(name.as_str());
         if let Some(name) = foreign.or(taken) {
             return Err(Error::input(format!(
-                "{} is in the way, and fairfight did not write it; move it, or choose another --out",
-                path.join(name).display()
+                "{} is in the way, and fairfight did not write it; move it, or choose another {out}",
+                path.join(name).display(),
+                out = option("out")
             )));
         }
     }

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use crate::error::option;
 use crate::{Error, Result};
 
 const FILE_NAME: &str = ".fairfight.lock";
@@ -20,8 +21,9 @@ impl Lock {
         let file = file.map_err(Error::io("write in", folder))?;
         if !is_free(file.try_lock(), || is_still_named(&file, &path)) {
             return Err(Error::input(format!(
-                "another fairfight is working in {}; wait for it, stop it, or choose another --out",
-                folder.display()
+                "another fairfight is working in {}; wait for it, stop it, or choose another {out}",
+                folder.display(),
+                out = option("out")
             )));
         }
         Ok(Self { path, _held: file })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::folder::SHARD_FILE;
 use super::{JournalReader, Manifest, Shard};
+use crate::error::option;
 use crate::words::listing;
 use crate::{Error, Result};
 
@@ -29,14 +30,17 @@ impl Shards {
             let here = folder.display();
             let stored = match Manifest::load(folder) {
                 Err(Error::Input(problem)) => {
-                    problems.push(problem.to_string());
+                    problems.push(problem.message().to_owned());
                     continue;
                 }
                 other => other?,
             };
             let is_sound = |shard: &Shard| shard.to_string().parse() == Ok(*shard);
             let Some(shard) = stored.study.shard().filter(is_sound) else {
-                problems.push(format!("{here} is not a shard: only --shard writes those"));
+                problems.push(format!(
+                    "{here} is not a shard: only {shard} writes those",
+                    shard = option("shard")
+                ));
                 continue;
             };
             let whole = stored.whole();
@@ -66,7 +70,8 @@ impl Shards {
             let missing = listing(missing.map(|index| Shard { index, count }.to_string()), 30);
             if !missing.is_empty() {
                 problems.push(format!(
-                    "missing: shard {missing}; run each with --shard, and name its folder too"
+                    "missing: shard {missing}; run each with {shard}, and name its folder too",
+                    shard = option("shard")
                 ));
             }
         }

@@ -6,6 +6,7 @@ pub mod field;
 pub mod replay;
 pub mod sweep;
 
+use crate::error::option;
 use crate::model::limits;
 use crate::{Error, Result};
 
@@ -15,7 +16,10 @@ pub fn check_battles(battles: u64) -> Result<u64> {
     if (1..=limits::BATTLES).contains(&battles) {
         return Ok(battles);
     }
-    Err(Error::input(format!("cannot play {battles} battles: --battles takes from 1 to 10^12")))
+    Err(Error::input(format!(
+        "cannot play {battles} battles: {battles_option} takes from 1 to 10^12",
+        battles_option = option("battles")
+    )))
 }
 
 /// The tables that `names` picks, as for `--tables`. The name `all` stands for the `usual` ones.
@@ -26,7 +30,11 @@ pub fn choose_tables<'a>(
 ) -> Result<Vec<&'a str>> {
     let known = [usual, others].concat();
     let refuse = |what: String| {
-        Error::input(format!("--tables {what}; choose from {} or all", known.join(", ")))
+        Error::input(format!(
+            "{tables} {what}; choose from {} or all",
+            known.join(", "),
+            tables = option("tables")
+        ))
     };
     let mut chosen = Vec::new();
     for name in names.iter().map(|name| name.trim()) {

@@ -103,5 +103,8 @@ fn bad_options_are_input_errors() {
     ] {
         assert!(matches!(run.play(&simulator), Err(Error::Input(_))), "{run:?}");
     }
+    let refusal = run().per_battle(true).battles(1 << 30).play(&simulator).unwrap_err().to_string();
+    assert!(refusal.starts_with("`per_battle` could") && !refusal.contains("--"), "{refusal}");
+    Sandbox::new().fails("run duel.toml --per-battle --battles 1e9", 2, "--per-battle could");
     assert!(matches!(Simulator::new().with_threads(0), Err(Error::Input(_))));
 }

@@ -33,10 +33,7 @@ impl WeightsCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
         let weights = Weights::new(&design).step(self.step).all_items(self.all_items);
-        self.simulation.ask(
-            &weights.battles(super::battles(&self.simulation)),
-            details,
-        )
+        self.simulation.ask(&weights.battles(super::battles(&self.simulation)), details)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::batch::Simulator;
 use crate::config::Design;
+use crate::error::option;
 use crate::model::Scenario;
 use crate::stats::{MOSTLY_DRAWS, Standing};
 use crate::store::{
@@ -109,14 +110,15 @@ pub fn check_work(battles: u64, runs: u64, supers: usize) -> Result<()> {
         let suggested = most.max(1).ilog10();
         return Err(Error::input(format!(
             "up to {runs} runs of {battles} battles, with {supers} supers in each, would keep a \
-             core busy for over a month; lower --battles to 1e{suggested} or fewer"
+             core busy for over a month; lower {battles_option} to 1e{suggested} or fewer",
+            battles_option = option("battles")
         )));
     }
     Ok(())
 }
 
 /// Checks an option that is a share of battles, from 0 to `most`.
-pub fn check_fraction(flag: &str, value: f64, most: f64) -> Result<()> {
+pub fn check_fraction(name: &str, value: f64, most: f64) -> Result<()> {
     if (0.0..=most).contains(&value) {
         return Ok(());
     }
@@ -125,11 +127,14 @@ pub fn check_fraction(flag: &str, value: f64, most: f64) -> Result<()> {
     } else {
         String::new()
     };
-    Err(Error::input(format!("{flag} must be a fraction from 0 to {most}, not {value}{hint}")))
+    Err(Error::input(format!(
+        "{} must be a fraction from 0 to {most}, not {value}{hint}",
+        option(name)
+    )))
 }
 
 pub fn check_tolerance(tolerance: f64) -> Result<()> {
-    check_fraction("--tolerance", tolerance, 0.5)
+    check_fraction("tolerance", tolerance, 0.5)
 }
 
 /// Findings about a design and its scenario, with no notes yet.
@@ -159,14 +164,14 @@ mod tests {
     fn endless_work_is_refused_with_a_count_that_is_accepted() {
         assert!(check_work(limits::BATTLES, 2, 2).is_ok());
         let refusal = check_work(limits::BATTLES, 4950, 8).unwrap_err().to_string();
-        assert!(refusal.ends_with("lower --battles to 1e8 or fewer"), "{refusal}");
+        assert!(refusal.ends_with("lower `battles` to 1e8 or fewer"), "{refusal}");
         assert!(check_work(100_000_000, 4950, 8).is_ok());
         assert!(check_work(0, 1, 2).is_err());
     }
 
     #[test]
     fn a_percentage_is_shown_as_the_fraction_it_meant() {
-        let refusal = |value| check_fraction("--target", value, 1.0).unwrap_err().to_string();
+        let refusal = |value| check_fraction("target", value, 1.0).unwrap_err().to_string();
         assert!(refusal(55.0).ends_with("not 55; for 55% write 0.55"));
         assert!(refusal(f64::NAN).ends_with("not NaN") && refusal(-0.5).ends_with("not -0.5"));
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::expect::Bounds;
 use crate::config::{Axis, AxisKind, Design, Grid, Value};
+use crate::error::option;
 use crate::model::limits;
 use crate::store::points::Table;
 use crate::store::{Cell, ColumnSpec, Kind, Shard, TableSpec, short_hash};
@@ -49,7 +50,8 @@ impl Options {
         let Request { precision, shard, .. } = *request;
         if let Some(precision) = precision.filter(|p| !(*p > 0.0 && *p < 0.5)) {
             return Err(Error::input(format!(
-                "--precision {precision} is not between 0 and 0.5; for ±1 win point, write 0.01"
+                "{precision_option} {precision} is not between 0 and 0.5; for ±1 win point, write 0.01",
+                precision_option = option("precision")
             )));
         }
         let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
@@ -57,9 +59,11 @@ impl Options {
         let tables = tables(request, points)?;
         if tables.contains(&Table::Battles) && battles * points > limits::BATTLE_ROWS {
             return Err(Error::input(format!(
-                "--per-battle could write {} rows, and the limit is 10^8; lower --battles to {} or less",
+                "{per_battle} could write {} rows, and the limit is 10^8; lower {battles_option} to {} or less",
                 battles * points,
-                limits::BATTLE_ROWS / points
+                limits::BATTLE_ROWS / points,
+                per_battle = option("per_battle"),
+                battles_option = option("battles")
             )));
         }
         let expect = design.expectations().iter();

@@ -88,14 +88,14 @@ fn impossible_tournaments_are_refused() {
     let frail = "heroes.ghost = { strength = 1, endurance = 0, agility = 1, speed = 1 }";
     for (tournament, words) in [
         (Tournament::new(&case("mirror")), "at least two heroes"),
-        (roster("").size(3), "--size must be from 1 to 2"),
-        (roster("").size(0), "--size must be from 1 to 2"),
-        (roster("").max_entrants(1), "--max-entrants must be from 2"),
+        (roster("").size(3), "`size` must be from 1 to 2"),
+        (roster("").size(0), "`size` must be from 1 to 2"),
+        (roster("").max_entrants(1), "`max_entrants` must be from 2"),
         (roster("").slot("teams.a.tank"), "no teams"),
         (roster(frail), "no endurance"),
         (duel().slot("titan"), "the members are teams.a.titan and teams.b.vex"),
         (duel().slot("teams.a.titna"), "did you mean `titan`?"),
-        (Tournament::new(&case("squad")).size(4).battles(1_000_000_000), "lower --battles"),
+        (Tournament::new(&case("squad")).size(4).battles(1_000_000_000), "lower `battles`"),
     ] {
         assert_refused(tournament.play(&simulator()), words);
     }

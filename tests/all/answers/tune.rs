@@ -136,8 +136,8 @@ fn what_cannot_be_searched_is_refused() {
         (search("heroes.hare.speed=5..5"), "at least two values"),
         (search("heroes.hare.endurance=0..9"), "no endurance"),
         (search("heroes.hare.speed=0..9").target(50.0), "for 50% write 0.5"),
-        (search("heroes.hare.speed=0..9").scan(1), "--scan must be from 2"),
-        (search("heroes.hare.speed=0..900").battles(1_000_000_000_000), "lower --battles"),
+        (search("heroes.hare.speed=0..9").scan(1), "`scan` must be from 2"),
+        (search("heroes.hare.speed=0..900").battles(1_000_000_000_000), "lower `battles`"),
     ] {
         assert_refused(search.play(&simulator()), words);
     }

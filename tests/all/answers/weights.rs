@@ -56,7 +56,7 @@ fn a_step_stops_at_the_limit_of_a_score() {
     let slope = (hare_wins(10, 1.0) - hare_wins(-2, 1.0)) / 12.0;
     price(&results, "hare", "agility").assert_near("change", slope, 0.0003);
     assert_eq!(price(&results, "hare", "endurance").text("change"), "0");
-    assert_refused(Weights::new(&design).step(0).play(&simulator()), "--step must be from 1");
+    assert_refused(Weights::new(&design).step(0).play(&simulator()), "`step` must be from 1");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use self::slot::Slot;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
+use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::DEFAULT_BATTLES;
@@ -95,15 +96,23 @@ impl Tournament {
                 heroes.len()
             )
         } else if self.slot.is_some() && size != 1 {
-            "--slot tries one hero at a time; drop --size".into()
+            format!(
+                "{slot} tries one hero at a time; drop {size_option}",
+                slot = option("slot"),
+                size_option = option("size")
+            )
         } else if !(1..=largest).contains(&size) {
             format!(
-                "--size must be from 1 to {largest} with {} heroes, not {size}: a squad holds each \
+                "{size_option} must be from 1 to {largest} with {} heroes, not {size}: a squad holds each \
                  hero once, and there must be two squads",
-                heroes.len()
+                heroes.len(),
+                size_option = option("size")
             )
         } else if !(2..=MOST_ENTRANTS).contains(&most) {
-            format!("--max-entrants must be from 2 to {MOST_ENTRANTS}, not {most}")
+            format!(
+                "{max_entrants} must be from 2 to {MOST_ENTRANTS}, not {most}",
+                max_entrants = option("max_entrants")
+            )
         } else {
             return Ok(Field { squads: entrants::squads(heroes.len(), size, most, seed), heroes });
         };

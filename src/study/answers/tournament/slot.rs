@@ -7,6 +7,7 @@ use super::{Field, Tournament};
 use crate::batch::Simulator;
 use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
+use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::stats::{FAIR_BAND, Standing, rating_against_one};
 use crate::store::Answer;
@@ -131,8 +132,9 @@ fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
         ["teams", "a", _] => Ok(Team::A),
         ["teams", "b", _] => Ok(Team::B),
         _ => Err(Error::input(format!(
-            "--slot must name a member, not `{slot}`; the members are {}",
-            listing((0..scenario.supers().len()).map(member), 2 * NAMED)
+            "{slot_option} must name a member, not `{slot}`; the members are {}",
+            listing((0..scenario.supers().len()).map(member), 2 * NAMED),
+            slot_option = option("slot")
         ))),
     }
 }

@@ -1,6 +1,7 @@
 //! The values that a search may try, in rising order.
 
 use crate::config::{Design, Grid, Request, Value};
+use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::{Error, Result};
 
@@ -24,8 +25,9 @@ impl Candidates {
             value.as_f64().map(|number| (point, number)).ok_or_else(|| {
                 Error::input(format!(
                     "tune needs numbers to search, but {} would be `{value}`; to try such values, \
-                     use `sweep` with the same --vary",
-                    axis.path
+                     use `sweep` with the same {}",
+                    axis.path,
+                    option("vary")
                 ))
             })
         };
@@ -34,8 +36,9 @@ impl Candidates {
         rising.dedup_by_key(|&mut (_, number)| number);
         if rising.len() < 2 {
             return Err(Error::input(format!(
-                "tune needs at least two values to search; give a range, as in --vary {}=FROM..TO",
-                axis.path
+                "tune needs at least two values to search; give a range, as in {vary} {}=FROM..TO",
+                axis.path,
+                vary = option("vary")
             )));
         }
         Ok(Self { grid, rising })

@@ -14,6 +14,7 @@ use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::{AxisKind, Design};
+use crate::error::option;
 use crate::stats::Standing;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
@@ -107,10 +108,14 @@ impl Question for Tune {
     }
 
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
-        inquiry::check_fraction("--target", self.goal.target, 1.0)?;
+        inquiry::check_fraction("target", self.goal.target, 1.0)?;
         inquiry::check_tolerance(self.goal.tolerance)?;
         if !(2..=MOST_SCANNED).contains(&self.scan) {
-            let message = format!("--scan must be from 2 to {MOST_SCANNED}, not {}", self.scan);
+            let message = format!(
+                "{scan} must be from 2 to {MOST_SCANNED}, not {}",
+                self.scan,
+                scan = option("scan")
+            );
             return Err(Error::input(message));
         }
         let candidates = Candidates::new(&self.design, &self.vary)?;

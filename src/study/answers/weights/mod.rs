@@ -13,6 +13,7 @@ use super::columns::Columns;
 use super::inquiry::{self, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
+use crate::error::option;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Scenario, Super, Team};
 use crate::stats::{Interval, Standing};
@@ -94,8 +95,9 @@ impl Question for Weights {
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         if !(1..=MAX_SCORE as u32).contains(&self.step) {
             return Err(Error::input(format!(
-                "--step must be from 1 to {MAX_SCORE}, not {}",
-                self.step
+                "{step} must be from 1 to {MAX_SCORE}, not {}",
+                self.step,
+                step = option("step")
             )));
         }
         let scenario = self.design.scenario()?;
