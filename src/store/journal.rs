@@ -9,10 +9,8 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use super::manifest::{FORMAT_VERSION, refuse_newer};
+use super::format::{FORMAT_VERSION, Frame};
+use super::manifest::refuse_newer;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 12] = b"fairfight\0ck";
@@ -38,6 +36,7 @@ pub struct JournalReader {
     study_hash: String,
     /// `None` once there is nothing more to trust.
     file: Option<BufReader<File>>,
+    version: u32,
     len: u64,
     sound_bytes: u64,
 }
@@ -46,7 +45,8 @@ impl JournalReader {
     /// A missing file reads as an empty one.
     pub fn open(path: &Path, study_hash: &str) -> Result<Self> {
         let (path, study_hash) = (path.to_owned(), study_hash.to_owned());
-        let mut reader = Self { path, study_hash, file: None, len: 0, sound_bytes: 0 };
+        let mut reader =
+            Self { path, study_hash, file: None, version: FORMAT_VERSION, len: 0, sound_bytes: 0 };
         let file = match File::open(&reader.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(reader),
             file => file.map_err(Error::io("read", &reader.path))?,
@@ -60,14 +60,14 @@ impl JournalReader {
         let version = version.filter(|&version| found == header(version));
         refuse_newer(&reader.path, version.unwrap_or(0).into())?;
         match version {
-            Some(1..=FORMAT_VERSION) => reader.sound_bytes = HEADER_BYTES,
+            Some(version @ 1..) => (reader.version, reader.sound_bytes) = (version, HEADER_BYTES),
             _ => reader.file = None,
         }
         Ok(reader)
     }
 
     /// The next frame, or `None` at the end or at the first damage.
-    pub fn next_frame<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+    pub fn next_frame<T: Frame>(&mut self) -> Result<Option<T>> {
         let frame = self.read_frame()?;
         if frame.is_none() {
             self.file = None;
@@ -75,7 +75,7 @@ impl JournalReader {
         Ok(frame)
     }
 
-    fn read_frame<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+    fn read_frame<T: Frame>(&mut self) -> Result<Option<T>> {
         let Some(head) = self.read_bytes(FRAME_HEADER_BYTES)? else { return Ok(None) };
         let [len, sum] = [0, 4].map(|at| u32::from_le_bytes(std::array::from_fn(|i| head[at + i])));
         let Some(payload) = self.read_bytes(len.into())? else { return Ok(None) };
@@ -83,7 +83,7 @@ impl JournalReader {
             return Ok(None);
         }
         // This is no damage, so it must not be cut off and played again.
-        let frame = postcard::from_bytes(&payload).map_err(|error| {
+        let frame = T::read(self.version, &payload).map_err(|error| {
             Error::input(format!(
                 "{} is whole, but this fairfight cannot read it ({error}); use the fairfight that \
                  wrote it, or delete it to play its battles again",
@@ -133,12 +133,12 @@ pub struct JournalWriter {
 }
 
 impl JournalWriter {
-    pub fn append(&mut self, frame: &impl Serialize) -> Result<()> {
+    pub fn append(&mut self, frame: &impl Frame) -> Result<()> {
         let path = self.path.clone();
         self.try_append(frame).map_err(Error::io("write", &path))
     }
 
-    fn try_append(&mut self, frame: &impl Serialize) -> io::Result<()> {
+    fn try_append(&mut self, frame: &impl Frame) -> io::Result<()> {
         // Writing to a file whose folder has vanished would succeed, and be lost.
         self.path.metadata()?;
         let payload = postcard::to_stdvec(frame).map_err(io::Error::other)?;
@@ -163,6 +163,10 @@ mod tests {
 
     const FRAMES: [&str; 3] = ["one", "two", "three"];
 
+    impl Frame for String {
+        type V1 = Self;
+    }
+
     fn read_all(path: &Path, study_hash: &str) -> (Vec<String>, JournalReader) {
         let mut reader = JournalReader::open(path, study_hash).unwrap();
         (std::iter::from_fn(|| reader.next_frame().unwrap()).collect(), reader)
@@ -172,7 +176,7 @@ mod tests {
         let (frames, reader) = read_all(path, "study");
         assert_eq!(frames, FRAMES[..frames.len()]);
         let mut writer = reader.into_writer().unwrap();
-        FRAMES[frames.len()..].iter().for_each(|frame| writer.append(frame).unwrap());
+        FRAMES[frames.len()..].iter().for_each(|frame| writer.append(&frame.to_string()).unwrap());
     }
 
     #[test]
@@ -201,8 +205,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal");
         complete(&path);
-        let error =
-            JournalReader::open(&path, "study").unwrap().next_frame::<[f64; 2]>().unwrap_err();
+        let error = JournalReader::open(&path, "study")
+            .unwrap()
+            .next_frame::<crate::store::Wave>()
+            .unwrap_err();
         assert!(error.to_string().contains("is whole, but"));
     }
 

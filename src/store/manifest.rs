@@ -8,11 +8,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::format::FORMAT_VERSION;
 use super::{Findings, Study, TableSpec, write_atomically};
 use crate::{Design, Error, Result};
 
-/// The version of result folders and of the checkpoints in them.
-pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "manifest.json";
 const PROGRAM: &str = "fairfight";
 

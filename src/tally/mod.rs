@@ -1,7 +1,7 @@
 //! The integer totals of many battles. Merging them is exact, so how battles were shared out
 //! among threads, engines and machines leaves no trace.
 //!
-//! Checkpoints store these types field by field: a change here needs a new format version.
+//! Checkpoints store these types field by field: see `store/format`.
 
 mod actions;
 mod scalar;

@@ -3,8 +3,8 @@
 //! The checkpoint is the only thing that is trusted: it holds the opening findings, then every
 //! wave. On resuming, the tables are written again from it.
 
-use super::{Collector, Job, Options, Wave, Waves};
-use crate::store::{Findings, Folder, Resumption, TableWriter};
+use super::{Collector, Job, Options, Waves};
+use crate::store::{Findings, Folder, Resumption, TableWriter, Wave};
 use crate::words::{counted, grouped};
 use crate::{Error, Result, Simulator};
 

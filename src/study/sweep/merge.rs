@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::Options;
 use super::checkpointed::TableFiles;
-use super::{Options, Wave};
 use crate::Result;
 use crate::store::points::Point;
-use crate::store::{Findings, Folder, JournalReader, Shard, ShardFolder, Shards};
+use crate::store::{Findings, Folder, JournalReader, Shard, ShardFolder, Shards, Wave};
 
 const ROWS_A_WRITE: usize = 1 << 15;
 

@@ -15,12 +15,12 @@ pub use builders::{Run, Sweep};
 pub use options::{Options, Request};
 
 use digest::Digest;
-use waves::{Wave, Waves};
+use waves::Waves;
 
 use crate::config::{Design, Grid};
 use crate::store::points::{Point, Table};
 use crate::store::{
-    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Rows, Stored, Study,
+    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Rows, Stored, Study, Wave,
 };
 use crate::tally::Detail;
 use crate::{Result, Simulator};

@@ -11,10 +11,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{Job, Options};
 use crate::model::Scenario;
+use crate::store::Wave;
 use crate::store::points::Point;
 use crate::tally::Tally;
 use crate::{Result, Simulator};
@@ -25,17 +25,6 @@ const LONGEST_WAVE: Duration = Duration::from_secs(1);
 /// These two bound the memory of a wave, and the time to write it out after an interruption.
 const SUPERS_A_WAVE: usize = 1024;
 const RECORDS_A_WAVE: u64 = 1 << 16;
-
-/// What one wave added. Checkpoints store it field by field.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Wave {
-    /// In order.
-    pub finished: Vec<Point>,
-    /// The latest per-battle records of the point after those, which is still being played.
-    pub early_records: Option<Point>,
-    /// The tallies so far of the points after those.
-    pub open: Vec<Tally>,
-}
 
 struct OpenPoint {
     index: u64,

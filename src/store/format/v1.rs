@@ -1,0 +1,143 @@
+//! Checkpoints of format 1. Never change these types: change only what they turn into.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::store::{self, points};
+use crate::tally;
+
+#[derive(Deserialize)]
+pub struct Findings {
+    title: String,
+    team_names: [String; 2],
+    verdict: String,
+    notes: Vec<String>,
+    warnings: Vec<String>,
+    answered: bool,
+    battles: u64,
+    /// Each path, and the scenario's own value.
+    axes: Vec<(String, Option<String>)>,
+    zipped: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Wave(Vec<Point>, Option<Point>, Vec<Tally>);
+
+#[derive(Deserialize)]
+struct Point {
+    index: u64,
+    values: Vec<Cell>,
+    max_rounds: u32,
+    size_of_a: usize,
+    ids: Vec<String>,
+    slots: Vec<(usize, String)>,
+    tally: Tally,
+}
+
+#[derive(Deserialize)]
+enum Cell {
+    Null,
+    Int(i64),
+    Real(f64),
+    Bool(bool),
+    Text(String),
+}
+
+#[derive(Deserialize)]
+struct Tally {
+    battles: u64,
+    /// For each length and winner, the count of battles and the first of them.
+    lengths: Vec<(u32, [(u64, u64); 3])>,
+    survivals: Vec<u64>,
+    /// Each slot's tally, and the damage that each member took.
+    actions: Option<(Vec<PowerTally>, Vec<u128>)>,
+    /// Each battle's number, winner, rounds, and damage by team.
+    records: Vec<(u64, Winner, u32, [u64; 2])>,
+}
+
+#[derive(Deserialize)]
+enum Winner {
+    A,
+    B,
+    Draw,
+}
+
+#[derive(Deserialize)]
+struct PowerTally {
+    uses: u64,
+    attempts: u64,
+    damage: BTreeMap<u32, u64>,
+    damage_sum: u128,
+    effects_landed: u64,
+    knockouts: u64,
+    drain: u128,
+    healing: u128,
+}
+
+fn each<Old: Into<New>, New>(items: Vec<Old>) -> Vec<New> {
+    items.into_iter().map(Into::into).collect()
+}
+
+impl From<Findings> for store::Findings {
+    fn from(old: Findings) -> Self {
+        let Findings { title, team_names, verdict, notes, warnings, answered, battles, .. } = old;
+        let axes =
+            old.axes.into_iter().map(|(path, file_value)| store::AxisNote { path, file_value });
+        let (axes, zipped) = (axes.collect(), old.zipped);
+        Self { title, team_names, verdict, notes, warnings, answered, battles, axes, zipped }
+    }
+}
+
+impl From<Wave> for store::Wave {
+    fn from(Wave(finished, early_records, open): Wave) -> Self {
+        let early_records = early_records.map(Into::into);
+        Self { finished: each(finished), early_records, open: each(open) }
+    }
+}
+
+impl From<Point> for points::Point {
+    fn from(Point { index, values, max_rounds, size_of_a, ids, slots, tally }: Point) -> Self {
+        Self { index, values: each(values), max_rounds, size_of_a, ids, slots, tally: tally.into() }
+    }
+}
+
+impl From<Cell> for store::Cell<'_> {
+    fn from(old: Cell) -> Self {
+        match old {
+            Cell::Null => Self::Null,
+            Cell::Int(value) => value.into(),
+            Cell::Real(value) => value.into(),
+            Cell::Bool(value) => value.into(),
+            Cell::Text(value) => value.into(),
+        }
+    }
+}
+
+impl From<Tally> for tally::Tally {
+    fn from(Tally { battles, lengths, survivals, actions, records }: Tally) -> Self {
+        let endings = |(count, first)| tally::Endings { count, first };
+        let lengths = lengths.into_iter().map(|(rounds, by)| (rounds, by.map(endings))).collect();
+        let actions = actions
+            .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
+        let record = |(battle, winner, rounds, damage): (_, Winner, _, _)| {
+            let winner = tally::Winner::ALL[winner as usize];
+            tally::Record { battle, winner, rounds, damage, survivors: Default::default() }
+        };
+        Self {
+            battles,
+            lengths,
+            survivals,
+            actions,
+            records: records.into_iter().map(record).collect(),
+        }
+    }
+}
+
+impl From<PowerTally> for tally::PowerTally {
+    fn from(old: PowerTally) -> Self {
+        let PowerTally { uses, attempts, damage, damage_sum, effects_landed, knockouts, .. } = old;
+        let (drain, healing) = (old.drain, old.healing);
+        Self { uses, attempts, damage, damage_sum, effects_landed, knockouts, drain, healing }
+    }
+}
