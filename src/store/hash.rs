@@ -1,10 +1,33 @@
-//! The hash that names a study. A study resumes only under the hash that it began with.
+//! The hash that names a study. A study resumes only under the hash that it began with, so a
+//! key that format 1 did not have stays out of it while it has its default.
+//!
+//! That needs no list to keep up. A scenario's canonical form writes a later key only where the
+//! user did, and a later option is left out here while it is null, false or an empty list: give
+//! one with any other default the type `Option`.
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+/// The options of format 1 that it hashed even while they were unset.
+const ALWAYS_HASHED: [(&str, &[&str]); 4] = [
+    ("run", OF_A_SWEEP),
+    ("sweep", OF_A_SWEEP),
+    ("weights", &["all_items"]),
+    ("tournament", &["slot"]),
+];
+const OF_A_SWEEP: &[&str] = &["precision", "axes", "zip", "expect", "shard"];
+
+fn is_unset(option: &Value) -> bool {
+    option.is_null() || *option == false || option.as_array().is_some_and(Vec::is_empty)
+}
+
 /// Sixteen hex digits for a study's JSON.
 pub fn of(mut study: Value) -> String {
+    let always = ALWAYS_HASHED.iter().find(|(command, _)| study["command"] == *command);
+    if let Some(options) = study["options"].as_object_mut() {
+        let always = always.map_or(&[][..], |(_, keys)| keys);
+        options.retain(|key, option| !is_unset(option) || always.contains(&key.as_str()));
+    }
     let fields = ["command", "seed", "rules_version", "options", "scenario"];
     let mut fields = Value::from_iter(fields.map(|field| study[field].take()));
     fields.sort_all_objects();
@@ -27,5 +50,14 @@ mod tests {
         assert_eq!(hash(0, json!({"a": 1, "b": 2})), hash(0, json!({"b": 2, "a": 1})));
         assert_ne!(hash(0, json!({"a": 1})), hash(0, json!({"a": 2})));
         assert_ne!(hash(0, json!({})), hash(1, json!({})));
+    }
+
+    #[test]
+    fn a_later_option_counts_only_once_it_is_set() {
+        let hash = |options| of(json!({"command": "tournament", "options": options}));
+        let released = hash(json!({"slot": null}));
+        assert_eq!(released, hash(json!({"slot": null, "shard": null, "a": false, "b": []})));
+        assert_ne!(released, hash(json!({"slot": null, "a": true})));
+        assert_ne!(released, hash(json!({})));
     }
 }
