@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -25,11 +25,32 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     })
 }
 
-pub fn remove_if_present(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(error)),
-        _ => Ok(()),
+/// Which of several renames failed, and why.
+pub struct Failure {
+    pub index: usize,
+    pub error: io::Error,
+    /// Whether the earlier ones were all taken back.
+    pub is_undone: bool,
+}
+
+/// Makes every rename, from the first path to the second, or else none.
+pub fn rename_all(renames: &[(PathBuf, PathBuf)]) -> Result<(), Failure> {
+    for (index, (from, to)) in renames.iter().enumerate() {
+        let made_room = to.parent().map_or(Ok(()), fs::create_dir_all);
+        if let Err(error) = made_room.and_then(|()| fs::rename(from, to)) {
+            let is_undone =
+                renames[..index].iter().rev().all(|(from, to)| fs::rename(to, from).is_ok());
+            return Err(Failure { index, error, is_undone });
+        }
     }
+    Ok(())
+}
+
+/// For a file that could not be replaced. On Windows, a spreadsheet that shows it is the usual cause.
+pub fn held_open(path: &Path, error: &io::Error) -> Error {
+    let advice =
+        format!("{error}; if it is open in another program, such as Excel, close it and try again");
+    Error::io("replace", path)(io::Error::new(error.kind(), advice))
 }
 
 pub fn checksum_of(path: &Path) -> Result<u32> {

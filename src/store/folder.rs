@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::files::{checksum_of, remove_if_present};
+use super::files::{checksum_of, held_open, rename_all};
 use super::lock::Lock;
 use super::manifest::{self, Found};
 use super::{
@@ -207,18 +207,39 @@ impl Folder {
             file.and_then(|file| file.sync_data()).map_err(Error::io("write", from))?;
         }
 
-        // While old and new files stand side by side, the manifest says "incomplete" and owns both.
         let files: Vec<_> = moves.iter().map(|(_, name)| name.clone()).collect();
+        let is_moved = |path: &PathBuf| moves.iter().any(|(from, _)| from == path);
+        let old = self.outdated.iter().map(|name| self.path.join(name));
+        let old: Vec<_> = old
+            .filter(|path| !path.is_dir() && path.symlink_metadata().is_ok() && !is_moved(path))
+            .collect();
+        let aside = old
+            .iter()
+            .zip(0..)
+            .map(|(path, number)| (path.clone(), self.work_path(&format!("old-{number}.tmp"))));
+        let in_place = moves.into_iter().map(|(from, name)| (from, self.path.join(name)));
+        let renames: Vec<_> = aside.chain(in_place).collect();
+
+        // While old and new files stand side by side, the manifest says "incomplete" and owns both.
+        let manifest_path = self.path.join(manifest::FILE_NAME);
+        let before = fs::read(&manifest_path).ok();
         self.manifest.files = union(self.outdated.iter().chain(&files));
         self.manifest.findings = findings;
         self.manifest.save(&self.path)?;
-        for (from, name) in &moves {
-            let to = self.path.join(name);
-            to.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::io("write", &to))?;
-            fs::rename(from, &to).map_err(Error::io("write", &to))?;
+        if let Err(failure) = rename_all(&renames) {
+            if let Some(before) = before.filter(|_| failure.is_undone) {
+                write_atomically(&manifest_path, &before)?;
+            }
+            let (from, to) = &renames[failure.index];
+            let held = if from.starts_with(self.path.join(WORK_FOLDER)) { to } else { from };
+            return Err(held_open(held, &failure.error));
         }
-        for name in self.outdated.drain(..).filter(|name| !files.contains(name)) {
-            remove_if_present(&self.path.join(name))?;
+        self.outdated.clear();
+        for subfolder in
+            old.iter().flat_map(|file| file.ancestors().skip(1).take_while(|&up| up != self.path))
+        {
+            // Only an empty one goes.
+            let _ = fs::remove_dir(subfolder);
         }
         (self.manifest.files, self.manifest.complete) = (files, true);
         self.manifest.save(&self.path)
