@@ -46,6 +46,8 @@ mod config;
 
 mod batch;
 
+mod table;
+
 mod store;
 
 mod study;

@@ -6,7 +6,7 @@ use super::output::Output;
 use super::session::Session;
 use super::{Exit, summaries};
 use crate::store::Shards;
-use crate::study::sweep::Options;
+use crate::table::Command;
 use crate::{Error, Result};
 
 /// Join the shards of one sweep
@@ -27,8 +27,9 @@ pub struct MergeCommand {
 impl MergeCommand {
     pub fn execute(self) -> Result<Exit> {
         let merge = Shards::check(&self.shards)?;
-        let options: &Options = &serde_json::from_value(merge.manifest.study.options.clone())
-            .map_err(|why| Error::input(format!("the shards' options cannot be read ({why})")))?;
+        let Command::Sweep(options) = &merge.manifest.study.command else {
+            return Err(Error::input("these are not the shards of a sweep"));
+        };
         let target = self.output.folder(&merge.manifest).canonicalize().ok();
         if let Some(shard) =
             self.shards.iter().find(|shard| target.is_some() && shard.canonicalize().ok() == target)

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::views::Drawing;
-use crate::store::{Destination, Manifest, Shard, TableFormat};
+use crate::store::{Destination, Manifest, TableFormat};
+use crate::table::Shard;
 
 const LONGEST_NAME: usize = 40;
 
@@ -54,8 +55,12 @@ impl Output {
                 Some(Shard { index, count }) => format!("-shard-{index}-of-{count}"),
                 None => String::new(),
             };
-            let name =
-                format!("{}-{}-{}{share}", slug(&findings.title), study.command, &study_hash[..8]);
+            let name = format!(
+                "{}-{}-{}{share}",
+                slug(&findings.title),
+                study.command.name(),
+                &study_hash[..8]
+            );
             PathBuf::from("reports").join(name)
         })
     }

@@ -73,9 +73,9 @@ impl Simulation {
     pub fn ask(
         &self,
         question: &impl Question,
-        details: impl FnOnce(&Results) -> String,
+        details: impl FnOnce(&Results) -> Result<String>,
     ) -> Result<Exit> {
-        let (plan, tables) = (question.plan(self.seed)?, question.table_names());
+        let (plan, tables) = (question.plan(self.seed)?, &question.command().table_names());
         let chosen = match &self.tables {
             Some(names) => choose_tables(names, tables, &[])?,
             None => tables.to_vec(),
@@ -86,6 +86,6 @@ impl Simulation {
         let results = session.play(simulator, |folder, simulator| {
             question.answer_into(plan, folder, simulator, announce)
         })?;
-        session.conclude(tables, |_| Ok(details(&results)))
+        session.conclude(tables, |_| details(&results))
     }
 }

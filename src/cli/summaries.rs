@@ -1,12 +1,11 @@
 //! The tables that `run`, `sweep` and `merge` show in the terminal.
 
-use serde_json::Value;
-
 use super::json::cell;
-use super::text::{self, Table};
+use super::text::{Table, percent};
 use crate::Result;
 use crate::store::Stored;
 use crate::study::sweep::Options;
+use crate::table::{Cell, DamageRow, PowerRow, RoundRow, SummaryRow, SuperRow, TableRow, Tables};
 use crate::words::grouped;
 
 /// A longer table is thinned to about this many rows.
@@ -14,16 +13,22 @@ const MOST_ROWS: u64 = 50;
 
 /// The tables that `--json` prints.
 pub fn main_tables(options: &Options) -> &'static [&'static str] {
-    const OF_A_RUN: [&str; 5] = ["summary", "supers", "powers", "damage", "rounds"];
+    const OF_A_RUN: [&str; 5] = [
+        SummaryRow::TABLE.name,
+        SuperRow::TABLE.name,
+        PowerRow::TABLE.name,
+        DamageRow::TABLE.name,
+        RoundRow::TABLE.name,
+    ];
     if options.axes.is_empty() { &OF_A_RUN } else { &OF_A_RUN[..3] }
 }
 
 pub fn details(stored: &Stored, options: &Options) -> Result<String> {
     let mut tables = Vec::new();
-    if stored.has("summary") {
+    if stored.has(SummaryRow::TABLE.name) {
         tables.push(outcomes(stored, options)?);
     }
-    if stored.has("supers") && options.axes.is_empty() {
+    if stored.has(SuperRow::TABLE.name) && options.axes.is_empty() {
         tables.push(members(stored)?);
     }
     Ok(tables.join("\n"))
@@ -37,24 +42,20 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     header.extend(options.precision.map(|_| "battles"));
     let mut table = Table::new(0, header);
 
-    let figures = [
-        "win_rate_a",
-        "win_rate_a_low",
-        "win_rate_a_high",
-        "win_rate_b",
-        "draw_rate",
-        "mean_rounds",
-        "battles",
-    ];
     let points = options.share().len(options.points);
     let every = points.div_ceil(MOST_ROWS).max(1);
-    for_rows(stored, "summary", &[&axes, &figures[..]].concat(), every, |row| {
-        let (values, figures) = row.split_at(axes.len());
-        let [wins, low, high, losses, draws] = std::array::from_fn(|i| percent(&figures[i]));
-        let mut cells: Vec<_> = values.iter().map(text).collect();
-        cells.extend([wins, format!("{low:>7} to {high:>7}"), losses, draws, decimal(&figures[5])]);
-        cells.extend(options.precision.and(figures[6].as_u64()).map(grouped));
-        table.row(cells);
+    stored.each_record(SummaryRow::TABLE.name, &[], |record| {
+        if (record.row - 1) % every == 0 {
+            let row = SummaryRow::read(record)?;
+            let [wins, losses, draws] = row.outcomes().map(|rate| percent(rate.estimate));
+            let [low, high] = [row.win_rate_a.low, row.win_rate_a.high].map(percent);
+            let mut cells: Vec<_> = axes.iter().map(|axis| text(record.cell(axis))).collect();
+            cells.extend([wins, format!("{low:>7} to {high:>7}"), losses, draws]);
+            cells.push(decimal(row.mean_rounds.estimate));
+            cells.extend(options.precision.map(|_| grouped(row.battles)));
+            table.row(cells);
+        }
+        Ok(())
     })?;
     Ok(match every {
         1 => table.to_string(),
@@ -72,54 +73,25 @@ fn members(stored: &Stored) -> Result<String> {
         2,
         ["team", "member", "survives", "deals", "takes", "drains", "heals", "knockouts"],
     );
-    let columns = [
-        "team",
-        "id",
-        "survival_rate",
-        "mean_damage_dealt",
-        "mean_damage_taken",
-        "mean_drain",
-        "mean_healing",
-        "mean_knockouts",
-    ];
-    for_rows(stored, "supers", &columns, 1, |row| {
-        let mut cells =
-            vec![teams[usize::from(row[0] == "b")].clone(), text(&row[1]), percent(&row[2])];
-        cells.extend(row[3..].iter().map(decimal));
-        table.row(cells);
+    stored.each(|row: SuperRow| {
+        let labels = [teams[row.team as usize].clone(), row.id, percent(row.survival_rate)];
+        let means = [
+            row.mean_damage_dealt,
+            row.mean_damage_taken,
+            row.mean_drain,
+            row.mean_healing,
+            row.mean_knockouts,
+        ];
+        table.row(labels.into_iter().chain(means.map(decimal)));
     })?;
     Ok(table.to_string())
 }
 
-/// Visits the first row and then one in `every`.
-fn for_rows(
-    stored: &Stored,
-    table: &str,
-    columns: &[&str],
-    every: u64,
-    mut visit: impl FnMut(&[Value]),
-) -> Result<()> {
-    let mut numbers = 0_u64..;
-    stored.scan(table, columns, |batch| {
-        for (row, _) in
-            (0..batch.height()).zip(&mut numbers).filter(|(_, number)| number % every == 0)
-        {
-            let cells =
-                batch.columns().iter().map(|column| column.get(row).map_or(Value::Null, cell));
-            visit(&cells.collect::<Vec<_>>());
-        }
-        Ok(())
-    })
+/// As JSON has it, where a real number keeps its `.0`.
+fn text(value: &Cell) -> String {
+    if let Cell::Text(text) = value { text.to_string() } else { cell(value).to_string() }
 }
 
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
-}
-
-fn percent(rate: &Value) -> String {
-    text::percent(rate.as_f64().unwrap_or_default())
-}
-
-fn decimal(mean: &Value) -> String {
-    format!("{:.2}", mean.as_f64().unwrap_or_default())
+fn decimal(mean: f64) -> String {
+    format!("{mean:.2}")
 }

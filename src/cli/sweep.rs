@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::session::announce;
 use super::{Exit, Simulation, arguments, command_line, summaries};
 use crate::config::Grid;
-use crate::store::Shard;
 use crate::study::sweep::{Job, Request};
+use crate::table::Shard;
 use crate::{Design, Result};
 
 /// Who wins, how often, how fast, and who does the damage?

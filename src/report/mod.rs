@@ -7,18 +7,16 @@ mod canvas;
 mod charts;
 mod page;
 mod plot;
-mod record;
 
 use std::collections::BTreeSet;
 
 use canvas::unsupported_characters;
-use charts::Source;
-use charts::sweep::Dimensions;
 use plot::Chart;
 
 use crate::Result;
 use crate::store::{Folder, Results, Stored};
-use crate::words::{counted, listing, printable};
+use crate::table::Command;
+use crate::words::listing;
 
 pub const PAGE: &str = "report.html";
 
@@ -69,26 +67,15 @@ pub fn add_to(folder: &mut Folder, format: ChartFormat) -> Result<Report> {
 }
 
 /// Every file that [`draw`] might give for a command.
-pub fn file_names(command: &str) -> Vec<String> {
-    let charts: &[&str] = match command {
-        "run" => &["win_rate", "damage", "rounds", "members"],
-        "sweep" => &["win_rate", "damage", "rounds", "members", "pairs"],
-        "compare" => &["differences"],
-        "tune" => &["tune"],
-        "weights" => &["weights", "kit"],
-        "robustness" => &["readings"],
-        "tournament" => &["matchups", "ratings"],
-        "replay" => &["endurance", "moves"],
-        _ => &[],
-    };
+pub fn file_names(command: &Command) -> Vec<String> {
     let in_both =
         |chart: &&str| [ChartFormat::Png, ChartFormat::Svg].map(|format| format.file_name(chart));
-    charts.iter().flat_map(in_both).chain([PAGE.to_owned()]).collect()
+    charts::names(command).iter().flat_map(in_both).chain([PAGE.to_owned()]).collect()
 }
 
 /// Draws each chart whose table is stored, and the page.
 fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
-    let (charts, source) = charts_and_source(stored)?;
+    let (charts, source) = charts::of(stored)?;
     let (mut files, mut figures, mut unsupported) = (Vec::new(), Vec::new(), BTreeSet::new());
     // One at a time, since a PNG's canvas is the largest thing that a run holds.
     for chart in &charts {
@@ -115,44 +102,4 @@ fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
         )
     });
     Ok(Report { files, warnings: warning.into_iter().collect() })
-}
-
-/// The charts, and the line under each that says which battles it shows.
-fn charts_and_source(stored: &Stored) -> Result<(Vec<Chart>, String)> {
-    let (source, manifest) = (Source::new(stored), stored.manifest());
-    let mut parts = vec![printable(&manifest.findings.title)];
-    let (command, battles) =
-        (manifest.study.command.as_str(), counted(manifest.findings.battles, "battle"));
-    if command != "tournament" || manifest.study.options["slot"].is_string() {
-        parts.push(source.team_names.join(" against "));
-    }
-    let charts = match command {
-        "run" | "sweep" => {
-            let dimensions = Dimensions::read(stored)?;
-            parts.extend(dimensions.fixed.iter().cloned());
-            parts.extend(charts::extent(stored, dimensions.points)?);
-            match dimensions.points {
-                0 => Vec::new(),
-                _ if dimensions.all.is_empty() => charts::run::charts(&source)?,
-                _ => charts::sweep::charts(&source, dimensions)?,
-            }
-        }
-        "replay" => {
-            let battle = manifest.study.options["battle"].as_u64();
-            parts.extend(battle.map(|number| format!("battle {number}")));
-            charts::replay::charts(&source)?
-        }
-        _ => {
-            parts.push(match command {
-                "tune" => {
-                    format!("up to {battles} a value{}", charts::answers::confirming(stored)?)
-                }
-                "tournament" => format!("{battles} a matchup"),
-                _ => format!("{battles} a comparison"),
-            });
-            charts::answers::charts(&source)?
-        }
-    };
-    parts.push(format!("seed {}", manifest.study.seed));
-    Ok((charts, parts.join(" · ")))
 }

@@ -158,7 +158,7 @@ impl Judgement {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn key(self) -> &'static str {
         ["higher", "lower", "same", "unsure"][self as usize]
     }
 }
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn only_a_whole_interval_decides() {
         let judged = [0.02, -0.02, 0.004, 0.009, -0.011]
-            .map(|change| Judgement::of(Interval::around(change, 0.002), 0.01).name());
+            .map(|change| Judgement::of(Interval::around(change, 0.002), 0.01).key());
         assert_eq!(judged, ["higher", "lower", "same", "unsure", "unsure"]);
     }
 }

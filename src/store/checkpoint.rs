@@ -95,8 +95,9 @@ mod tests {
 
     use super::*;
     use crate::config::{Design, Grid};
-    use crate::store::{Answer, Destination, Findings, Results, Shard};
+    use crate::store::{Answer, Destination, Findings, Results};
     use crate::study::sweep::{Job, Request};
+    use crate::table::Shard;
 
     fn claim(path: &Path, shard: Option<Shard>) -> Folder {
         let design = Design::load("configs/duel.toml").unwrap();

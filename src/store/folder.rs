@@ -10,10 +10,11 @@ use super::files::{checksum_of, held_open, rename_all};
 use super::lock::Lock;
 use super::manifest::{self, Found};
 use super::{
-    Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat, TableSpec,
+    Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat,
     TableWriter, write_atomically,
 };
 use crate::error::option;
+use crate::table::TableSpec;
 use crate::{Error, Result};
 
 const WORK_FOLDER: &str = ".unfinished";

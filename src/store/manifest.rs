@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::format::FORMAT_VERSION;
-use super::{Findings, Study, TableSpec, write_atomically};
+use super::{Findings, Study, write_atomically};
+use crate::table::TableSpec;
 use crate::{Design, Error, Result};
 
 pub const FILE_NAME: &str = "manifest.json";

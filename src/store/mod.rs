@@ -12,14 +12,10 @@ mod journal;
 mod lock;
 mod manifest;
 mod results;
-mod rows;
-mod shard;
 mod shards;
 mod stored;
 mod study;
 mod writer;
-
-pub mod points;
 
 pub use checkpoint::{Checkpoint, Resumption};
 pub use destination::Destination;
@@ -31,8 +27,6 @@ pub use hash::short_hash;
 pub use journal::JournalReader;
 pub use manifest::Manifest;
 pub use results::{Answer, Files, Results};
-pub use rows::{Cell, ColumnSpec, Kind, Rows, TableSpec};
-pub use shard::Shard;
 pub use shards::{ShardFolder, Shards};
 pub use stored::Stored;
 pub use study::Study;

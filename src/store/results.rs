@@ -2,22 +2,23 @@
 
 use polars::prelude::DataFrame;
 
-use super::{Destination, Findings, Folder, Manifest, Stored, TableSpec};
+use super::{Destination, Findings, Folder, Manifest, Stored};
 use crate::Result;
+use crate::table::{Frame, TableSpec, Tables};
 
 /// Each file's name in the result folder, with `/` after a subfolder, and its content.
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// What a study found.
 pub struct Answer {
-    pub tables: Vec<(&'static str, DataFrame)>,
+    pub tables: Vec<Frame>,
     pub findings: Findings,
     /// What is saved beside the tables.
     pub files: Files,
 }
 
 impl Answer {
-    pub fn new(tables: Vec<(&'static str, DataFrame)>, findings: Findings) -> Self {
+    pub fn new(tables: Vec<Frame>, findings: Findings) -> Self {
         Self { tables, findings, files: Files::new() }
     }
 }
@@ -75,5 +76,16 @@ impl Results {
         let mut folder = Folder::claim(out, self.manifest.clone(), &tables, &files)?;
         folder.save(self)?;
         folder.finish()
+    }
+}
+
+impl Tables for Results {
+    fn batches(
+        &self,
+        table: &str,
+        _: &[&str],
+        visit: &mut dyn FnMut(&DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        self.table(table).map_or(Ok(()), visit)
     }
 }

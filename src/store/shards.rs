@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::folder::SHARD_FILE;
-use super::{JournalReader, Manifest, Shard};
+use super::{JournalReader, Manifest};
 use crate::error::option;
+use crate::table::Shard;
 use crate::words::listing;
 use crate::{Error, Result};
 

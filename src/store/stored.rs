@@ -7,7 +7,8 @@ use polars::prelude::*;
 
 use super::csv_text::restore;
 use super::files::checksum_of;
-use super::{Cell, ColumnSpec, Kind, Manifest, Results, Rows, TableFormat, TableSpec};
+use super::{Manifest, Results, TableFormat};
+use crate::table::{Cell, ColumnSpec, Kind, Rows, TableSpec, Tables};
 use crate::{Error, Result};
 
 const ROWS_A_BATCH: usize = 1 << 15;
@@ -217,6 +218,17 @@ impl Stored {
             "the {table} table in {} cannot be read ({why}); restore it, or run the study again",
             self.folder.display()
         ))
+    }
+}
+
+impl Tables for Stored {
+    fn batches(
+        &self,
+        table: &str,
+        columns: &[&str],
+        visit: &mut dyn FnMut(&DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        if self.has(table) { self.scan(table, columns, |batch| visit(&batch)) } else { Ok(()) }
     }
 }
 

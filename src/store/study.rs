@@ -1,40 +1,58 @@
 //! What was asked, as the manifest holds it.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
-use super::{Shard, hash};
+use super::hash;
 use crate::dice::RULES_VERSION;
+use crate::table::{Command, Shard};
 
 /// Everything that decides the numbers. Threads and engine don't.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Study {
-    pub command: String,
+    #[serde(flatten)]
+    pub command: Command,
     pub seed: u64,
     pub rules_version: u32,
-    pub options: Value,
     pub scenario: Value,
 }
 
 impl Study {
-    pub fn new(command: &str, seed: u64, options: Value, scenario: Value) -> Self {
-        Self { command: command.to_owned(), seed, rules_version: RULES_VERSION, options, scenario }
+    pub fn new(command: Command, seed: u64, scenario: Value) -> Self {
+        Self { command, seed, rules_version: RULES_VERSION, scenario }
     }
 
     /// The share of the study that this is, if it is only one.
     pub fn shard(&self) -> Option<Shard> {
-        Shard::deserialize(&self.options["shard"]).ok()
+        self.command.shard()
     }
 
     /// The study that this shard is a share of.
     pub fn whole(&self) -> Self {
         let mut whole = self.clone();
-        whole.options["shard"].take();
+        if let Command::Run(options) | Command::Sweep(options) = &mut whole.command {
+            options.shard = None;
+        }
         whole
     }
 
     /// Sixteen hex digits.
     pub fn hash(&self) -> String {
-        hash::of(serde_json::json!(self))
+        hash::of(json!(self))
+    }
+}
+
+/// By hand, as the manifest has other keys between the command and its options.
+impl Serialize for Study {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let command = json!(self.command);
+        json!({
+            "command": command["command"],
+            "seed": self.seed,
+            "rules_version": self.rules_version,
+            "options": command["options"],
+            "scenario": self.scenario,
+        })
+        .serialize(serializer)
     }
 }

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
 
+use super::Folder;
 use super::csv_text::{defuse, looks_like_formula};
-use super::{Folder, Rows, TableSpec};
+use crate::table::{Rows, TableSpec};
 use crate::{Error, Result};
 
 /// Fewer would make a long sweep's Parquet footer, which stays in memory, grow quickly.

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::shown::{self, Style, points, signed};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
+use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
 use crate::{Compare, Design, Result, Results};
 
 const MOST_ROWS: usize = 40;
@@ -44,25 +45,30 @@ impl CompareCommand {
     }
 }
 
-fn details(results: &Results) -> String {
-    let (names, settings) = (["path", "old", "new"], shown::rows(results, "settings"));
-    let settings = shown::table(1, ["setting", "old", "new"], &settings, MOST_ROWS, |row| {
-        names.map(|name| row.text(name))
-    });
+fn details(results: &Results) -> Result<String> {
+    let settings = shown::table(
+        1,
+        ["setting", "old", "new"],
+        &results.rows()?,
+        MOST_ROWS,
+        |row: &SettingRow| {
+            [row.path.clone(), shown::text(row.old.as_deref()), shown::text(row.new.as_deref())]
+        },
+    );
     let header = ["metric", "old", "new", "change", "95% interval", "judgement"];
-    let metrics = shown::table(1, header, &shown::rows(results, "differences"), MOST_ROWS, |row| {
-        let (level, change): (Style, Style) = match row.text("metric").as_str() {
-            "mean_rounds" => (|rounds| format!("{rounds:.2}"), signed),
+    let metrics = shown::table(1, header, &results.rows::<DifferenceRow>()?, MOST_ROWS, |row| {
+        let (level, change): (Style, Style) = match row.metric {
+            Metric::Rounds => (|rounds| format!("{rounds:.2}"), signed),
             _ => (percent, points),
         };
         [
-            row.text("metric"),
-            row.number("old", level),
-            row.number("new", level),
-            row.number("difference", change),
-            row.interval("difference", change),
-            row.text("judgement"),
+            row.metric.name(),
+            shown::number(row.old, level),
+            shown::number(row.new, level),
+            shown::estimate(row.difference, change),
+            shown::interval(row.difference, change),
+            shown::text(row.judgement.map(|judgement| judgement.key())),
         ]
     });
-    shown::stacked([settings, metrics])
+    Ok(shown::stacked([settings, metrics]))
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::shown::{self, points};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
+use crate::table::{ReadingRow, Tables};
 use crate::{Result, Results, Robustness};
 
 /// Does the verdict survive another rounding, movement, drain or formation rule?
@@ -30,18 +31,18 @@ impl RobustnessCommand {
     }
 }
 
-fn details(results: &Results) -> String {
+fn details(results: &Results) -> Result<String> {
     let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
-    shown::table(3, header, &shown::rows(results, "readings"), usize::MAX, |row| {
+    Ok(shown::table(3, header, &results.rows::<ReadingRow>()?, usize::MAX, |row| {
         [
-            row.text("path"),
-            row.text("file_value"),
-            row.text("value"),
-            row.number("score_a", percent),
-            row.number("draw_rate", percent),
-            row.number("difference", points),
-            row.interval("difference", points),
-            row.text("holds"),
+            row.path.clone(),
+            row.file_value.clone(),
+            row.value.clone(),
+            percent(row.score_a.estimate),
+            percent(row.draw_rate),
+            points(row.difference.estimate),
+            shown::interval(row.difference, points),
+            shown::flag(row.holds),
         ]
-    })
+    }))
 }

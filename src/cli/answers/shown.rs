@@ -1,34 +1,18 @@
 //! Result tables as the terminal shows them.
 
-use polars::prelude::DataFrame;
-use serde_json::Value;
-
-use crate::Results;
-use crate::cli::json::cell;
 use crate::cli::text::Table;
-
-/// One row of a result table. A null shows as `-`.
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    frame: &'a DataFrame,
-    index: usize,
-}
-
-pub fn rows<'a>(results: &'a Results, table: &str) -> Vec<Row<'a>> {
-    let all = |frame: &'a DataFrame| (0..frame.height()).map(move |index| Row { frame, index });
-    results.table(table).into_iter().flat_map(all).collect()
-}
+use crate::stats::Interval;
 
 /// The first `most` rows under a header, or nothing if there are none.
-pub fn table<const N: usize>(
+pub fn table<Row, const N: usize>(
     labels: usize,
     header: [&str; N],
     rows: &[Row],
     most: usize,
-    cells: impl Fn(Row) -> [String; N],
+    cells: impl Fn(&Row) -> [String; N],
 ) -> String {
     let mut table = Table::new(labels, header);
-    rows.iter().take(most).for_each(|&row| table.row(cells(row)));
+    rows.iter().take(most).for_each(|row| table.row(cells(row)));
     match rows.len().saturating_sub(most) {
         _ if rows.is_empty() => String::new(),
         0 => table.to_string(),
@@ -41,31 +25,26 @@ pub fn stacked(tables: impl IntoIterator<Item = String>) -> String {
     tables.into_iter().filter(|table| !table.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-impl Row<'_> {
-    pub fn value(self, column: &str) -> Value {
-        let value = self.frame.column(column).and_then(|column| column.get(self.index));
-        value.map_or(Value::Null, cell)
-    }
+/// A null shows as `-`.
+pub fn text(text: Option<&str>) -> String {
+    text.unwrap_or("-").into()
+}
 
-    pub fn text(self, column: &str) -> String {
-        match self.value(column) {
-            Value::Null => "-".into(),
-            Value::Bool(flag) => if flag { "yes" } else { "no" }.into(),
-            Value::String(text) => text,
-            number => number.to_string(),
-        }
-    }
+pub fn flag(flag: bool) -> String {
+    if flag { "yes" } else { "no" }.into()
+}
 
-    pub fn number(self, column: &str, style: Style) -> String {
-        self.value(column).as_f64().map_or("-".into(), style)
-    }
+pub fn number(number: Option<f64>, style: Style) -> String {
+    number.map_or("-".into(), style)
+}
 
-    pub fn interval(self, column: &str, style: Style) -> String {
-        match ["low", "high"].map(|end| self.value(&format!("{column}_{end}")).as_f64()) {
-            [Some(low), Some(high)] => format!("{} to {:>6}", style(low), style(high)),
-            _ => "-".into(),
-        }
-    }
+pub fn estimate(interval: Option<Interval>, style: Style) -> String {
+    number(interval.map(|interval| interval.estimate), style)
+}
+
+pub fn interval(interval: impl Into<Option<Interval>>, style: Style) -> String {
+    let ends = |Interval { low, high, .. }| format!("{} to {:>6}", style(low), style(high));
+    interval.into().map_or("-".into(), ends)
 }
 
 pub type Style = fn(f64) -> String;

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Row, points};
+use super::shown::{self, points};
 use crate::cli::text::{Table, percent};
 use crate::cli::{Exit, Simulation, arguments};
+use crate::table::{HeroRow, MatchupRow, RatingRow, SlotRow, Tables};
 use crate::{Error, Result, Results, Tournament};
 
 const MOST_ROWS: usize = 30;
@@ -60,56 +61,51 @@ impl TournamentCommand {
     }
 }
 
-fn details(results: &Results) -> String {
-    let ratings = shown::rows(results, "ratings");
+fn details(results: &Results) -> Result<String> {
+    let ratings = results.rows::<RatingRow>()?;
     let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
     let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
     let ranking = shown::table(1, header, &ratings, MOST_ROWS, |row| {
         [
-            row.text("entrant"),
-            row.number("mean_score", percent),
-            row.number("rating", elo),
-            row.interval("rating", elo),
-            row.number("nash_share", percent),
-            row.text("dominated_by"),
+            row.entrant.clone(),
+            percent(row.mean_score),
+            elo(row.rating.estimate),
+            shown::interval(row.rating, elo),
+            percent(row.nash_share),
+            shown::text(row.dominated_by.as_deref()),
         ]
     });
     let header = ["hero", "squads", "their score", "in the Nash mix"];
-    let heroes = shown::table(1, header, &shown::rows(results, "heroes"), MOST_ROWS, |row| {
-        [
-            row.text("hero"),
-            row.text("squads"),
-            row.number("mean_score", percent),
-            row.number("nash_share", percent),
-        ]
+    let heroes = shown::table(1, header, &results.rows::<HeroRow>()?, MOST_ROWS, |row| {
+        [row.hero.clone(), row.squads.to_string(), percent(row.mean_score), percent(row.nash_share)]
     });
-    let fits = ratings.len() <= MOST_IN_MATRIX;
-    shown::stacked([ranking, heroes].into_iter().chain(fits.then(|| matrix(results, &ratings))))
+    let matrix = (ratings.len() <= MOST_IN_MATRIX).then(|| matrix(results, ratings.len()));
+    Ok(shown::stacked([ranking, heroes].into_iter().chain(matrix.transpose()?)))
 }
 
 /// Each row's score against each column, which is numbered as the rows are.
-fn matrix(results: &Results, ratings: &[Row]) -> String {
-    let numbers = (1..=ratings.len()).map(|number| number.to_string());
+fn matrix(results: &Results, entrants: usize) -> Result<String> {
+    let numbers = (1..=entrants).map(|number| number.to_string());
     let mut table = Table::new(1, ["score (%) against".to_owned()].into_iter().chain(numbers));
-    for (rank, matchups) in shown::rows(results, "matchups").chunks(ratings.len() - 1).enumerate() {
-        let score = |row: &Row| row.number("score", |score| format!("{:.1}", 100.0 * score));
+    for (rank, matchups) in results.rows::<MatchupRow>()?.chunks(entrants - 1).enumerate() {
+        let score = |row: &MatchupRow| format!("{:.1}", 100.0 * row.score.estimate);
         let mut cells: Vec<_> = matchups.iter().map(score).collect();
         cells.insert(rank, "-".into());
-        cells.insert(0, format!("{:>2} {}", rank + 1, ratings[rank].text("entrant")));
+        cells.insert(0, format!("{:>2} {}", rank + 1, matchups[0].entrant));
         table.row(cells);
     }
-    table.to_string()
+    Ok(table.to_string())
 }
 
-fn slot_details(results: &Results) -> String {
+fn slot_details(results: &Results) -> Result<String> {
     let header = ["hero", "team's score", "draws", "change", "95% interval"];
-    shown::table(1, header, &shown::rows(results, "matchups"), MOST_ROWS, |row| {
+    Ok(shown::table(1, header, &results.rows::<SlotRow>()?, MOST_ROWS, |row| {
         [
-            row.text("entrant"),
-            row.number("score", percent),
-            row.number("draw_rate", percent),
-            row.number("change", points),
-            row.interval("change", points),
+            row.entrant.clone(),
+            percent(row.score.estimate),
+            percent(row.draw_rate),
+            points(row.change.estimate),
+            shown::interval(row.change, points),
         ]
-    })
+    }))
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::shown;
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
+use crate::table::{AnswerRow, Tables};
 use crate::words::{grouped, number};
 use crate::{Result, Results, Tune};
 
@@ -48,16 +49,16 @@ impl TuneCommand {
     }
 }
 
-fn details(results: &Results) -> String {
+fn details(results: &Results) -> Result<String> {
     let header = ["value", "score_a", "95% interval", "draws", "battles", "fair"];
-    shown::table(0, header, &shown::rows(results, "answers"), MOST_ROWS, |row| {
+    Ok(shown::table(0, header, &results.rows::<AnswerRow>()?, MOST_ROWS, |row| {
         [
-            row.number("value", number),
-            row.number("score_a", percent),
-            row.interval("score_a", percent),
-            row.number("draw_rate", percent),
-            row.number("battles", |battles| grouped(battles as u64)),
-            row.text("fair"),
+            number(row.value),
+            percent(row.score_a.estimate),
+            shown::interval(row.score_a, percent),
+            percent(row.draw_rate),
+            grouped(row.battles),
+            shown::flag(row.fair),
         ]
-    })
+    }))
 }

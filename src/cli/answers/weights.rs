@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Row, points, signed};
+use super::shown::{self, points, signed};
 use crate::cli::text::Table;
 use crate::cli::{Exit, Simulation};
+use crate::table::{Priced, Tables, WeightRow};
 use crate::{Result, Results, Weights};
 
 const MOST_ROWS: usize = 80;
@@ -37,41 +38,41 @@ impl WeightsCommand {
     }
 }
 
-fn details(results: &Results) -> String {
-    let (attributes, things): (Vec<_>, Vec<_>) = shown::rows(results, "weights")
-        .into_iter()
-        .partition(|row| row.text("kind") == "attribute");
+fn details(results: &Results) -> Result<String> {
+    let (attributes, things): (Vec<_>, Vec<_>) =
+        results.rows::<WeightRow>()?.into_iter().partition(|row| row.kind == Priced::Attribute);
 
-    // Each member has a row for each of the four, in order.
-    let mut grid = Table::new(1, ["one point of", "strength ", "endurance ", "agility ", "speed "]);
-    for four in attributes.chunks(4) {
-        grid.row([member(four[0])].into_iter().chain(four.iter().copied().map(marked_change)));
+    // Each member has a row for each attribute, in order.
+    let members: Vec<_> = attributes.chunk_by(|one, next| member(one) == member(next)).collect();
+    let names = members.iter().take(1).copied().flatten().map(|row| format!("{} ", row.name));
+    let mut grid = Table::new(1, ["one point of".to_owned()].into_iter().chain(names));
+    for rows in members {
+        grid.row([member(&rows[0])].into_iter().chain(rows.iter().map(marked_change)));
     }
     let header =
         ["member", "having", "points ", "95% interval", "attribute points", "modifiers", "powers"];
     let list = shown::table(2, header, &things, MOST_ROWS, |row| {
-        let kind = if row.value("held") == true { row.text("kind") } else { "if added".into() };
         [
             member(row),
-            format!("{} ({kind})", row.text("name")),
+            format!("{} ({})", row.name, if row.held { row.kind.key() } else { "if added" }),
             marked_change(row),
-            row.interval("change", points),
-            row.number("attribute_points", signed),
-            row.number("modifiers_change", points),
-            row.number("powers_change", points),
+            shown::interval(row.change, points),
+            shown::number(row.attribute_points, signed),
+            shown::estimate(row.modifiers_change, points),
+            shown::estimate(row.powers_change, points),
         ]
     });
     let legend =
         "  Prices are in percentage points of score; ? marks one that can't be told from zero.";
-    shown::stacked([grid.to_string(), list, legend.into()])
+    Ok(shown::stacked([grid.to_string(), list, legend.into()]))
 }
 
-fn member(row: Row) -> String {
-    format!("{}.{}", row.text("team"), row.text("id"))
+fn member(row: &WeightRow) -> String {
+    format!("{}.{}", row.team.key(), row.id)
 }
 
 /// With a `?` if it can't be told from zero.
-fn marked_change(row: Row) -> String {
-    let unclear = row.value("significant") == false && !row.value("change").is_null();
-    format!("{}{}", row.number("change", points), if unclear { '?' } else { ' ' })
+fn marked_change(row: &WeightRow) -> String {
+    let unclear = !row.significant && row.change.is_some();
+    format!("{}{}", shown::estimate(row.change, points), if unclear { '?' } else { ' ' })
 }

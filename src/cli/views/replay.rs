@@ -10,6 +10,7 @@ use crate::cli::{command_line, terminal};
 use crate::config::parse_count;
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
+use crate::table::{Command, ReplayOptions};
 use crate::words::printable;
 use crate::{Design, Destination, Replay, Result, Results};
 
@@ -70,8 +71,11 @@ impl ReplayCommand {
     }
 
     fn draw(&self, design: &Design, replay: &Replay, path: &Path) -> Result<()> {
-        let study =
-            Study::new("replay", self.seed, json!({"battle": self.battle}), design.to_json());
+        let study = Study::new(
+            Command::Replay(ReplayOptions { battle: self.battle }),
+            self.seed,
+            design.to_json(),
+        );
         let manifest = Manifest {
             command_line: command_line::of_this_study(),
             ..Manifest::new(study, design)

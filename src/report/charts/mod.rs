@@ -1,25 +1,66 @@
 //! The charts of each command: from tables to plots, and the sentence that each one shows.
 
-pub mod answers;
+mod compare;
 mod counts;
-pub mod replay;
-pub mod run;
-pub mod sweep;
+mod forest;
+mod replay;
+mod robustness;
+mod run;
+mod sweep;
+mod tournament;
+mod tune;
+mod weights;
 
 use std::ops::RangeInclusive;
 
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
-use super::record::each_record;
 use crate::Result;
 use crate::model::Team;
 use crate::stats::Interval;
-use crate::store::Stored;
-use crate::words::{counted, grouped, printable};
+use crate::store::{Manifest, Stored};
+use crate::table::{Command, TableRow, Tables};
+use crate::words::{counted, printable};
 
 const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
 
-type Recipe = fn(&Source) -> Result<Chart>;
+/// Every chart that a command might have.
+pub fn names(command: &Command) -> &'static [&'static str] {
+    match command {
+        Command::Run(_) => &["win_rate", "damage", "rounds", "members"],
+        Command::Sweep(_) => &["win_rate", "damage", "rounds", "members", "pairs"],
+        Command::Compare(_) => &["differences"],
+        Command::Tune(_) => &["tune"],
+        Command::Weights(_) => &["weights", "kit"],
+        Command::Robustness(_) => &["readings"],
+        Command::Tournament(_) => &["matchups", "ratings"],
+        Command::Replay(_) => &["endurance", "moves"],
+    }
+}
+
+/// Each chart whose table is stored, and the line under each that says which battles it shows.
+pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
+    let (source, Manifest { study, findings, .. }) = (&Source::new(stored), stored.manifest());
+    let mut parts = vec![printable(&findings.title)];
+    if !matches!(&study.command, Command::Tournament(options) if options.slot.is_none()) {
+        parts.push(source.team_names.join(" against "));
+    }
+    let each = |what: &str| format!("{} a {what}", counted(findings.battles, "battle"));
+    let (charts, extent) = match &study.command {
+        Command::Run(options) | Command::Sweep(options) => sweep::charts(source, options)?,
+        Command::Compare(options) => (compare::charts(source, options)?, each("comparison")),
+        Command::Tune(options) => {
+            let confirming = tune::confirming(source, options)?;
+            (tune::charts(source, options)?, format!("up to {}{confirming}", each("value")))
+        }
+        Command::Weights(_) => (weights::charts(source)?, each("comparison")),
+        Command::Robustness(options) => (robustness::charts(source, options)?, each("comparison")),
+        Command::Tournament(options) => (tournament::charts(source, options)?, each("matchup")),
+        Command::Replay(options) => (replay::charts(source)?, format!("battle {}", options.battle)),
+    };
+    parts.extend([extent, format!("seed {}", study.seed)]);
+    Ok((charts, parts.join(" · ")))
+}
 
 /// Stored results, with the user's words in them made safe to show.
 pub struct Source<'a> {
@@ -33,10 +74,13 @@ impl<'a> Source<'a> {
         Self { stored, team_names: names.each_ref().map(|name| printable(name)) }
     }
 
-    /// Draws each chart whose table is there.
-    fn charts_of(&self, recipes: &[(&str, Recipe)]) -> Result<Vec<Chart>> {
-        let possible = recipes.iter().filter(|(table, _)| self.stored.has(table));
-        possible.map(|(_, recipe)| recipe(self)).collect()
+    fn has<T: TableRow>(&self) -> bool {
+        self.stored.has(T::DECLARED.name)
+    }
+
+    /// The chart of a table, unless that was not written.
+    fn chart<T: TableRow>(&self, draw: impl FnOnce(Vec<T>) -> Chart) -> Result<Vec<Chart>> {
+        self.has::<T>().then(|| self.stored.rows().map(draw)).into_iter().collect()
     }
 
     fn team_name(&self, team: Team) -> &str {
@@ -51,11 +95,6 @@ impl<'a> Source<'a> {
         let end =
             ends.filter(|end| TITLE_LENGTHS.contains(&verdict[..*end].chars().count())).last();
         printable(verdict[..end.unwrap_or(verdict.len())].trim_end_matches('.'))
-    }
-
-    /// A number among the command's options.
-    fn option(&self, name: &str) -> Option<f64> {
-        self.stored.manifest().study.options.get(name)?.as_f64()
     }
 
     /// What to call each of `palette::OUTCOMES`.
@@ -111,38 +150,4 @@ fn no_hits() -> Chart {
         160.0,
         vec![note],
     ))
-}
-
-/// How many battles and points a `run` or a `sweep` holds, and whether that is all of it.
-pub fn extent(stored: &Stored, points: u64) -> Result<Vec<String>> {
-    let manifest = stored.manifest();
-    let mut seen = None;
-    if stored.has("summary") {
-        each_record(stored, "summary", ("battles", &[]), |record| {
-            let battles = record.count("battles")?;
-            let (fewest, most) = seen.get_or_insert((battles, battles));
-            (*fewest, *most) = (battles.min(*fewest), battles.max(*most));
-            Ok(())
-        })?;
-    }
-    let battles = match seen {
-        Some((fewest, most)) if fewest < most => {
-            format!("{} to {}", grouped(fewest), counted(most, "battle"))
-        }
-        Some((_, battles)) => counted(battles, "battle"),
-        None if manifest.study.options["precision"].is_number() => {
-            format!("up to {}", counted(manifest.findings.battles, "battle"))
-        }
-        None => counted(manifest.findings.battles, "battle"),
-    };
-    let mut parts = vec![if points > 1 {
-        format!("{} of {battles}", counted(points, "point"))
-    } else {
-        battles
-    }];
-    let shard = &manifest.study.options["shard"];
-    let share = shard["index"].as_u64().zip(shard["count"].as_u64());
-    parts.extend(share.map(|(index, count)| format!("shard {index} of {count}")));
-    parts.extend((!manifest.complete).then(|| "unfinished".to_owned()));
-    Ok(parts)
 }

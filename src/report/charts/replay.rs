@@ -8,7 +8,7 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
-use crate::report::record::each_record;
+use crate::table::{Tables, TrackRow};
 use crate::words::amount;
 
 /// With more members than this, their lines are thin and have no names.
@@ -53,24 +53,25 @@ impl Track {
 
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     let (mut tracks, mut known) = (Vec::new(), HashMap::new());
-    each_record(source.stored, "track", ("round team id endurance x y z", &[]), |record| {
-        let (team, id) = (record.team()?, record.name("id"));
+    source.stored.each(|TrackRow { round, team, id, endurance, x, y, z }| {
         let member = *known.entry((team, id.clone())).or_insert(tracks.len());
         if member == tracks.len() {
             tracks.push(Track { team, id, endurance: Vec::new(), places: Vec::new() });
         }
         let track = &mut tracks[member];
-        let point = (record.number("round")?, record.number("endurance")?);
+        let point = (round as f64, endurance as f64);
         // The middle of three level points adds nothing, and stalemates have thousands.
         let last_two = track.endurance.last_chunk::<2>();
         if last_two.is_some_and(|last| last.iter().all(|earlier| earlier.1 == point.1)) {
             track.endurance.pop();
         }
         track.endurance.push(point);
-        let place = [record.number("x")?, record.number("y")?, record.number("z")?];
+        let place = [x, y, z];
         track.places.extend((track.places.last() != Some(&place)).then_some(place));
-        Ok(())
     })?;
+    if tracks.is_empty() {
+        return Ok(Vec::new());
+    }
     Ok(vec![endurance(source, &tracks), moves(source, &tracks)])
 }
 

@@ -49,7 +49,7 @@ fn section(id: &str, heading: &str, content: &str) -> String {
 pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String> {
     let manifest = stored.manifest();
     let findings = &manifest.findings;
-    let (title, command) = (text(&findings.title), text(&manifest.study.command));
+    let (title, command) = (text(&findings.title), manifest.study.command.name());
     let mut warnings = findings.warnings.clone();
     if !manifest.complete {
         warnings.insert(0, "This study is unfinished. Run its command again to resume it.".into());

@@ -2,59 +2,58 @@
 
 use super::text;
 use crate::Result;
-use crate::report::record::{Entry, Record, each_record};
-use crate::store::{Kind, Stored, TableSpec};
+use crate::store::Stored;
+use crate::table::{
+    BattleRow, Cell, Command, DamageRow, Declared, Kind, POINT, PowerRow, Record, RoundRow,
+    SuperRow, Tables, TrackRow, Unit,
+};
 use crate::words::{amount, exact, fixed, grouped};
 
 const MOST_ROWS: u64 = 64;
 /// Tables that the charts show better, and that only a program would read.
-const LONG_TABLES: [&str; 4] = ["damage", "rounds", "battles", "track"];
+const LONG_TABLES: [Declared; 4] =
+    [DamageRow::TABLE, RoundRow::TABLE, BattleRow::TABLE, TrackRow::TABLE];
 /// Those with rows for each member, which drown the page when there are many points.
-const MEMBER_TABLES: [&str; 2] = ["supers", "powers"];
+const MEMBER_TABLES: [Declared; 2] = [SuperRow::TABLE, PowerRow::TABLE];
+
+/// As in [`Declared::columns`].
+type Column<'a> = (&'a str, Unit, Kind, &'a [&'a str]);
 
 pub fn write(stored: &Stored) -> Result<String> {
     let manifest = stored.manifest();
-    let is_sweep = manifest.study.command == "sweep";
-    let is_main = |table: &&TableSpec| {
-        let name = table.name.as_str();
-        stored.has(name)
-            && !LONG_TABLES.contains(&name)
-            && !(is_sweep && MEMBER_TABLES.contains(&name))
-    };
-    manifest
-        .tables
-        .iter()
-        .filter(is_main)
-        .map(|table| write_table(stored, table, is_sweep))
-        .collect()
+    let (mut hidden, mut leading) = (LONG_TABLES.to_vec(), Vec::<Column>::new());
+    if let Command::Sweep(options) = &manifest.study.command {
+        hidden.extend(MEMBER_TABLES);
+        leading.push((POINT.name, POINT.unit, Kind::Int, &[]));
+        leading.extend(
+            options.axes.iter().map(|axis| (&*axis.path, Unit::Setting, axis.kind, &[][..])),
+        );
+    }
+    let declared = manifest.study.command.tables();
+    let tables = manifest.tables.iter().filter_map(|spec| {
+        let table = declared.iter().find(|table| table.name == spec.name)?;
+        // An earlier release may have stored fewer columns.
+        let mut columns = [&leading, table.columns].concat();
+        columns.retain(|column| spec.columns.iter().any(|stored| stored.name == column.0));
+        let is_shown = hidden.iter().all(|hidden| hidden.name != table.name);
+        is_shown.then(|| write_table(stored, table.name, &columns))
+    });
+    tables.collect()
 }
 
-fn write_table(stored: &Stored, table: &TableSpec, has_points: bool) -> Result<String> {
-    let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
-    let is_bound = |name: &str| {
-        let stem = name.strip_suffix("_low").or(name.strip_suffix("_high"));
-        stem.is_some_and(|stem| names.contains(&stem))
+fn write_table(stored: &Stored, table: &str, columns: &[Column]) -> Result<String> {
+    let row = |tag: &str, content: &dyn Fn(&Column) -> String| {
+        let cells = columns.iter().map(|column| {
+            let class = if column.2 == Kind::Text { " class=\"text\"" } else { "" };
+            format!("<{tag}{class}>{}</{tag}>", content(column))
+        });
+        format!("<tr>{}</tr>", cells.collect::<String>())
     };
-    let shown = table
-        .columns
-        .iter()
-        .filter(|column| !is_bound(&column.name) && (has_points || column.name != "point"));
-    let shown: Vec<_> =
-        shown.map(|column| (column.name.as_str(), column.kind == Kind::Text)).collect();
-    let axes = &stored.manifest().findings.axes;
-    let is_setting = |name: &str| name == "value" || axes.iter().any(|axis| axis.path == name);
-    let element = |tag: &str, is_text: bool, content: String| {
-        format!("<{tag}{}>{content}</{tag}>", if is_text { " class=\"text\"" } else { "" })
-    };
-
     let (mut body, mut rows) = (String::new(), 0);
-    each_record(stored, &table.name, ("", &names), |record| {
-        rows += 1;
+    stored.each_record(table, &[], |record| {
+        rows = record.row;
         if rows <= MOST_ROWS {
-            let cells = shown.iter().map(|(name, is_text)| {
-                element("td", *is_text, cell(record, name, is_setting(name)))
-            });
-            body += &format!("<tr>{}</tr>\n", cells.collect::<String>());
+            body += &(row("td", &|column| cell(record, column)) + "\n");
         }
         Ok(())
     })?;
@@ -64,41 +63,34 @@ fn write_table(stored: &Stored, table: &TableSpec, has_points: bool) -> Result<S
         _ => format!(" <small>the first {MOST_ROWS} of {} rows</small>", grouped(rows)),
     };
     // Spaces and breaks let a long heading wrap.
-    let heading = |name: &str| match is_setting(name) {
-        true => text(name).replace('.', ".<wbr>"),
-        false => {
-            format!("<span title=\"{0}\">{1}</span>", text(name), text(name).replace('_', " "))
-        }
-    };
-    let head: String =
-        shown.iter().map(|(name, is_text)| element("th", *is_text, heading(name))).collect();
+    let head = row("th", &|&(name, unit, ..)| match unit {
+        Unit::Setting => text(name).replace('.', ".<wbr>"),
+        _ => format!("<span title=\"{name}\">{}</span>", name.replace('_', " ")),
+    });
     Ok(format!(
-        "<h3>{}{note}</h3>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
-         <thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table></div>\n",
-        text(&table.name)
+        "<h3>{table}{note}</h3>\n<div class=\"scroll\" tabindex=\"0\"><table>\n\
+         <thead>{head}</thead>\n<tbody>\n{body}</tbody>\n</table></div>\n"
     ))
 }
 
-fn cell(record: Record, column: &str, is_setting: bool) -> String {
-    let is_rate =
-        ["rate", "score", "share"].iter().any(|word| column.split('_').any(|part| part == *word));
-    let figure = |entry: Entry| match entry {
-        Entry::Whole(number) => fixed(number as f64, 0),
-        Entry::Real(number) if is_setting => exact(number),
-        Entry::Real(0.0) => if is_rate { "0%" } else { "0" }.into(),
-        Entry::Real(rate) if is_rate => {
+fn cell(record: Record, &(name, unit, _, ends): &Column) -> String {
+    let figure = |cell: &Cell| match (cell, unit) {
+        (&Cell::Int(number), _) => fixed(number as f64, 0),
+        (&Cell::Real(number), Unit::Setting) => exact(number),
+        (Cell::Real(0.0), _) => if unit == Unit::Rate { "0%" } else { "0" }.into(),
+        (&Cell::Real(rate), Unit::Rate) => {
             let is_extreme = rate != 1.0 && !(1e-4..1.0 - 1e-4).contains(&rate);
             fixed(rate * 100.0, if is_extreme { 4 } else { 2 }) + "%"
         }
-        Entry::Real(number) if number.abs() >= 100.0 => amount(number),
-        Entry::Real(number) => fixed(number, if number.abs() < 1.0 { 4 } else { 2 }),
-        Entry::Text(name) => text(name),
-        Entry::Null => "–".into(),
+        (&Cell::Real(number), _) if number.abs() >= 100.0 => amount(number),
+        (&Cell::Real(number), _) => fixed(number, if number.abs() < 1.0 { 4 } else { 2 }),
+        (Cell::Null, _) => "–".into(),
+        (words, _) => text(&words.to_string()),
     };
-    match ["", "_low", "_high"].map(|end| record.entry(&format!("{column}{end}"))) {
-        [estimate, Entry::Null, _] => figure(estimate),
-        [estimate, low, high] => {
+    match record.cells_from(name) {
+        [estimate, low, high] if ends.len() == 3 && *low != Cell::Null => {
             format!("{}<small>{} to {}</small>", figure(estimate), figure(low), figure(high))
         }
+        [only, ..] => figure(only),
     }
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::Findings;
 use super::checkpoint::Step;
-use super::points::Point;
+use crate::table::Point;
 use crate::tally::Tally;
 
 /// The version of result folders and of the checkpoints in them.
@@ -59,7 +59,8 @@ mod tests {
 
     use super::*;
     use crate::model::samples::random_scenario;
-    use crate::store::{AxisNote, Cell};
+    use crate::store::AxisNote;
+    use crate::table::Cell;
     use crate::tally::{Detail, play_scalar};
 
     fn assert_read_back<T: Frame + PartialEq + std::fmt::Debug>(frame: &T) {

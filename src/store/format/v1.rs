@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::store::{self, points};
-use crate::tally;
+use crate::{store, table, tally};
 
 #[derive(Deserialize)]
 pub struct Findings {
@@ -96,13 +95,13 @@ impl From<Wave> for store::Wave {
     }
 }
 
-impl From<Point> for points::Point {
+impl From<Point> for table::Point {
     fn from(Point { index, values, max_rounds, size_of_a, ids, slots, tally }: Point) -> Self {
         Self { index, values: each(values), max_rounds, size_of_a, ids, slots, tally: tally.into() }
     }
 }
 
-impl From<Cell> for store::Cell<'_> {
+impl From<Cell> for table::Cell<'_> {
     fn from(old: Cell) -> Self {
         match old {
             Cell::Null => Self::Null,

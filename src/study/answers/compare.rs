@@ -2,10 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use polars::frame::DataFrame;
-use serde_json::json;
-
-use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
@@ -15,6 +11,7 @@ use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Joint, Judgement, Standing};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
+use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
 use crate::words::{counted, listing, percent, points};
 
 /// Two versions of a scenario, played on the same dice. Gives the tables `differences` and
@@ -27,20 +24,6 @@ pub struct Compare {
     battles: u64,
     tolerance: f64,
 }
-
-/// One row of `differences`. A member of only one version has no difference.
-struct Metric {
-    name: String,
-    values: [Option<f64>; 2],
-    difference: Option<Interval>,
-    tolerance: f64,
-}
-
-/// A path, and its value in each version that has it.
-type Setting = (String, [Option<String>; 2]);
-
-/// Team a's score, which opens `differences`.
-const SCORE: &str = "score_a";
 
 impl Compare {
     pub fn new(old: &Design, new: &Design) -> Self {
@@ -64,36 +47,35 @@ impl Compare {
         inquiry::play(self, simulator)
     }
 
-    fn battle_metrics(&self, contrast: &Contrast, scenarios: [&Scenario; 2]) -> Vec<Metric> {
+    fn battle_metrics(&self, contrast: &Contrast, scenarios: [&Scenario; 2]) -> Vec<DifferenceRow> {
         let (change, joint) = (&contrast.change, &contrast.change.joint);
         let [old_most, new_most] = scenarios.map(|scenario| f64::from(scenario.rules().max_rounds));
         let lengths = contrast.rounds.change().within(1.0 - old_most, new_most - 1.0);
+        let scores = [joint.old(), joint.changed()].map(|side| side.score().estimate);
+        let rounds = contrast.rounds.means();
         vec![
-            Metric {
-                name: SCORE.into(),
-                values: [joint.old(), joint.changed()].map(|side| Some(side.score().estimate)),
-                difference: Some(change.for_team(Team::A)),
-                tolerance: self.tolerance,
-            },
-            self.rate("win_rate_a", contrast, joint, Standing::WIN),
-            self.rate("win_rate_b", contrast, joint, Standing::LOSS),
-            self.rate("draw_rate", contrast, joint, Standing::DRAW),
-            Metric {
-                name: "mean_rounds".into(),
-                values: contrast.rounds.means().map(Some),
-                difference: Some(change.settled(lengths)),
-                tolerance: self.tolerance * contrast.rounds.means()[0],
-            },
+            difference(Metric::Score, scores, change.for_team(Team::A), self.tolerance),
+            self.rate(Metric::WinRate(Team::A), contrast, joint, Standing::WIN),
+            self.rate(Metric::WinRate(Team::B), contrast, joint, Standing::LOSS),
+            self.rate(Metric::DrawRate, contrast, joint, Standing::DRAW),
+            difference(Metric::Rounds, rounds, change.settled(lengths), self.tolerance * rounds[0]),
         ]
     }
 
-    fn rate(&self, name: &str, contrast: &Contrast, joint: &Joint, result: usize) -> Metric {
-        Metric {
-            name: name.to_owned(),
-            values: [joint.old(), joint.changed()].map(|side| Some(side.rate(result))),
-            difference: Some(contrast.change.settled(joint.rate_change(result))),
-            tolerance: self.tolerance,
-        }
+    fn rate(
+        &self,
+        metric: Metric,
+        contrast: &Contrast,
+        joint: &Joint,
+        result: usize,
+    ) -> DifferenceRow {
+        let rates = [joint.old(), joint.changed()].map(|side| side.rate(result));
+        difference(
+            metric,
+            rates,
+            contrast.change.settled(joint.rate_change(result)),
+            self.tolerance,
+        )
     }
 
     fn verdict(&self, Contrast { change, .. }: &Contrast, team: &str) -> String {
@@ -126,15 +108,11 @@ impl Compare {
 }
 
 impl Question for Compare {
-    const COMMAND: &str = "compare";
     type Plan = [Scenario; 2];
 
-    fn options(&self) -> serde_json::Value {
-        json!({ "battles": self.battles, "tolerance": self.tolerance, "old": self.old.to_json() })
-    }
-
-    fn table_names(&self) -> &[&'static str] {
-        &["differences", "settings"]
+    fn command(&self) -> Command {
+        let Self { battles, tolerance, .. } = *self;
+        Command::Compare(CompareOptions { battles, tolerance, old: self.old.to_json() })
     }
 
     fn design(&self) -> &Design {
@@ -161,12 +139,15 @@ impl Question for Compare {
         let (names, places): (Vec<_>, Vec<_>) = members(scenarios).into_iter().unzip();
         let contrast = simulator.contrast(scenarios, &places, self.battles)?;
         let mut metrics = self.battle_metrics(&contrast, scenarios);
-        for ((name, places), fates) in names.iter().zip(places).zip(&contrast.survivals) {
-            let mut metric =
-                self.rate(&format!("survival_rate.{name}"), &contrast, fates, Standing::WIN);
-            metric.values = [0, 1].map(|version| places[version].and(metric.values[version]));
-            metric.difference = metric.difference.filter(|_| !places.contains(&None));
-            metrics.push(metric);
+        for ((survival, [old, new]), fates) in
+            names.into_iter().zip(places).zip(&contrast.survivals)
+        {
+            let mut row = self.rate(survival, &contrast, fates, Standing::WIN);
+            (row.old, row.new) = (old.and(row.old), new.and(row.new));
+            if old.and(new).is_none() {
+                (row.difference, row.judgement) = (None, None);
+            }
+            metrics.push(row);
         }
 
         let settings = changed_settings([&self.old, &self.new]);
@@ -176,34 +157,30 @@ impl Question for Compare {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }
         findings.notes = notes(&metrics, &settings, &contrast);
-        let settings = Columns::of(&settings)
-            .with("path", |(path, _)| path.clone())
-            .with("old", |(_, values)| values[0].clone())
-            .with("new", |(_, values)| values[1].clone());
-        let tables = vec![("differences", differences(&metrics)), ("settings", settings.finish())];
-        Ok(Answer::new(tables, findings))
+        Ok(Answer::new(vec![frame(metrics), frame(settings)], findings))
     }
 }
 
-impl Metric {
-    fn judgement(&self) -> Option<Judgement> {
-        self.difference.map(|difference| Judgement::of(difference, self.tolerance))
-    }
+fn difference(metric: Metric, values: [f64; 2], change: Interval, tolerance: f64) -> DifferenceRow {
+    let ([old, new], judgement) = (values.map(Some), Some(Judgement::of(change, tolerance)));
+    DifferenceRow { metric, old, new, difference: Some(change), tolerance, judgement }
 }
 
-/// Each member as `TEAM.ID`, with its place in each version that has it.
-fn members(scenarios: [&Scenario; 2]) -> Vec<(String, [Option<usize>; 2])> {
+/// Each member's survival, with its place in each version that has it.
+fn members(scenarios: [&Scenario; 2]) -> Vec<(Metric, [Option<usize>; 2])> {
     let team = |team: Team| {
-        side_by_side(scenarios.map(|scenario| {
-            let named =
-                |place: usize| (format!("{}.{}", team.key(), scenario.supers()[place].id), place);
-            scenario.members(team).map(named).collect()
-        }))
+        let members = side_by_side(scenarios.map(|scenario| {
+            scenario
+                .members(team)
+                .map(|place| (scenario.supers()[place].id.clone(), place))
+                .collect()
+        }));
+        members.into_iter().map(move |(id, places)| (Metric::Survival(team, id), places))
     };
     Team::BOTH.into_iter().flat_map(team).collect()
 }
 
-fn changed_settings(designs: [&Design; 2]) -> Vec<Setting> {
+fn changed_settings(designs: [&Design; 2]) -> Vec<SettingRow> {
     let mut settings = side_by_side(designs.map(|design| {
         design
             .settings()
@@ -218,7 +195,7 @@ fn changed_settings(designs: [&Design; 2]) -> Vec<Setting> {
         }
     }
     settings.retain(|(_, [old, new])| old != new);
-    settings
+    settings.into_iter().map(|(path, [old, new])| SettingRow { path, old, new }).collect()
 }
 
 /// Joins two lists by key: the old list's keys in order, then those that only the new one has.
@@ -233,28 +210,29 @@ fn side_by_side<T>([old, new]: [Vec<(String, T)>; 2]) -> Vec<(String, [Option<T>
     old.chain(added.into_iter().map(|(key, value)| (key, [None, Some(value)]))).collect()
 }
 
-fn notes(metrics: &[Metric], settings: &[Setting], contrast: &Contrast) -> Vec<String> {
+fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast) -> Vec<String> {
     let mut notes = vec![match settings {
         [] => "No setting differs.".into(),
-        [(path, [Some(old), Some(new)])] => {
+        [SettingRow { path, old: Some(old), new: Some(new) }] => {
             format!("One setting differs: {path}, from {old} to {new}.")
         }
         _ => format!(
             "The edit touches {}: {}.",
             counted(settings.len(), "setting"),
-            listing(settings.iter().map(|(path, _)| path), NAMED / 2)
+            listing(settings.iter().map(|setting| &setting.path), NAMED / 2)
         ),
     }];
     // The win rates say little that the score and the draw rate don't.
-    let others = || metrics.iter().filter(|m| m.name != SCORE && !m.name.starts_with("win_rate"));
+    let others =
+        || metrics.iter().filter(|row| !matches!(row.metric, Metric::Score | Metric::WinRate(_)));
     for (judgement, opening) in [
         (Some(Judgement::Higher), "Higher by more than the tolerance"),
         (Some(Judgement::Lower), "Lower by more than the tolerance"),
         (Some(Judgement::Unsure), "Too near the tolerance to call without more battles"),
         (None, "In one version only"),
     ] {
-        let named = others().filter(|metric| metric.judgement() == judgement);
-        let named = listing(named.map(|metric| &metric.name), NAMED);
+        let named = others().filter(|row| row.judgement == judgement);
+        let named = listing(named.map(|row| row.metric.name()), NAMED);
         notes.extend((!named.is_empty()).then(|| format!("{opening}: {named}.")));
     }
     let new = contrast.change.joint.changed();
@@ -265,15 +243,4 @@ fn notes(metrics: &[Metric], settings: &[Setting], contrast: &Contrast) -> Vec<S
         )
     }));
     notes
-}
-
-fn differences(metrics: &[Metric]) -> DataFrame {
-    Columns::of(metrics)
-        .with("metric", |metric| metric.name.clone())
-        .with("old", |metric| metric.values[0])
-        .with("new", |metric| metric.values[1])
-        .with_interval("difference", |metric| metric.difference)
-        .with("tolerance", |metric| metric.tolerance)
-        .with("judgement", |metric| metric.judgement().map(|judged| judged.name().to_owned()))
-        .finish()
 }

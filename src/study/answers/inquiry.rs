@@ -9,6 +9,7 @@ use crate::store::{
     Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
 };
 use crate::study::check_battles;
+use crate::table::Command;
 use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
 
@@ -23,17 +24,13 @@ const MOST_WORK: f64 = 1e14;
 /// A question in two stages, so that the program meets every mistake in it before it touches
 /// the result folder.
 pub(crate) trait Question: Sync {
-    const COMMAND: &str;
     /// Whether `answer` keeps its steps in the checkpoint. If not, it is given one that keeps nothing.
     const RESUMES: bool = false;
     /// What checking the question leaves ready to play.
     type Plan: Send;
 
-    /// Everything besides the scenario and the seed that decides the numbers.
-    fn options(&self) -> serde_json::Value;
-
-    /// The names of the tables that the answer will have.
-    fn table_names(&self) -> &[&'static str];
+    /// Its options, as the manifest stores them.
+    fn command(&self) -> Command;
 
     /// The scenario that the result folder describes.
     fn design(&self) -> &Design;
@@ -55,7 +52,7 @@ pub(crate) trait Question: Sync {
     ) -> Result<Answer>;
 
     fn manifest(&self, seed: u64) -> Manifest {
-        let study = Study::new(Self::COMMAND, seed, self.options(), self.design().to_json());
+        let study = Study::new(self.command(), seed, self.design().to_json());
         Manifest::new(study, self.design())
     }
 
@@ -93,7 +90,7 @@ pub fn play_into(
     simulator: &Simulator,
 ) -> Result<Stored> {
     let plan = simulator.install(|| question.plan(simulator.seed()))?;
-    let tables: Vec<_> = question.table_names().iter().map(|&name| name.to_owned()).collect();
+    let tables: Vec<_> = question.command().table_names().into_iter().map(String::from).collect();
     let manifest = question.manifest(simulator.seed());
     let mut folder = Folder::claim(out, manifest, &tables, &question.file_names(&plan))?;
     question.answer_into(plan, &mut folder, simulator, drop)?;

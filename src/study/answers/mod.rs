@@ -1,7 +1,6 @@
 //! The questions that follow a win rate: what changed, what is fair, what is it worth, does it
 //! hold, and who is too strong.
 
-mod columns;
 mod compare;
 mod inquiry;
 mod robustness;

@@ -1,8 +1,5 @@
 //! Does the verdict survive the rules on which a game could reasonably differ?
 
-use serde_json::json;
-
-use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
@@ -12,6 +9,7 @@ use crate::model::{Scenario, Team};
 use crate::stats::Standing;
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
+use crate::table::{Command, ReadingRow, RobustnessOptions, frame};
 use crate::words::{listing, percent, points};
 
 const RULES: [(&str, &[&str]); 4] = [
@@ -151,15 +149,10 @@ impl Robustness {
 }
 
 impl Question for Robustness {
-    const COMMAND: &str = "robustness";
     type Plan = Plan;
 
-    fn options(&self) -> serde_json::Value {
-        json!({ "battles": self.battles, "tolerance": self.tolerance })
-    }
-
-    fn table_names(&self) -> &[&'static str] {
-        &["readings"]
+    fn command(&self) -> Command {
+        Command::Robustness(RobustnessOptions { battles: self.battles, tolerance: self.tolerance })
     }
 
     fn design(&self) -> &Design {
@@ -205,16 +198,17 @@ impl Question for Robustness {
         let verdict = self.verdict(&scenario, &readings);
         let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
         findings.notes = self.notes(&readings);
-        let table = Columns::of(&readings)
-            .with("path", |reading| reading.rule.path.to_string())
-            .with("value", |reading| reading.rule.value.to_owned())
-            .with_interval("score_a", |reading| reading.standing().score())
-            .with("draw_rate", |reading| reading.standing().draw_rate())
-            .with_interval("difference", |reading| reading.change.for_team(Team::A))
-            .with("file_value", |reading| reading.rule.file_value.clone())
-            .with("file_score_a", |reading| reading.change.joint.old().score().estimate)
-            .with("holds", |reading| self.holds(reading));
-        Ok(Answer::new(vec![("readings", table.finish())], findings))
+        let rows = readings.iter().map(|reading| ReadingRow {
+            path: reading.rule.path.to_string(),
+            value: reading.rule.value.to_owned(),
+            score_a: reading.standing().score(),
+            draw_rate: reading.standing().draw_rate(),
+            difference: reading.change.for_team(Team::A),
+            file_value: reading.rule.file_value.clone(),
+            file_score_a: reading.change.joint.old().score().estimate,
+            holds: self.holds(reading),
+        });
+        Ok(Answer::new(vec![frame(rows)], findings))
     }
 }
 

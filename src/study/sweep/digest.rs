@@ -3,8 +3,8 @@
 use super::expect::Checks;
 use super::{Options, single};
 use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
-use crate::store::points::{Point, Summary};
-use crate::store::{Cell, Findings};
+use crate::store::Findings;
+use crate::table::{Cell, Point, SummaryRow};
 use crate::words::{counted, grouped, number, percent};
 
 const MANY_DRAWS: f64 = 0.1;
@@ -75,12 +75,12 @@ impl<'a> Digest<'a> {
 
     pub fn add(&mut self, point: Point) {
         let (options, summary) = (self.options, point.summary());
-        let Summary { score_a: score, draw_rate, .. } = summary;
+        let SummaryRow { score_a: score, draw_rate, .. } = summary;
         let (score_a, draw_rate) = (score.estimate, draw_rate.estimate);
         let settings = || {
             let pairs = options.axes.iter().zip(&point.values);
             pairs
-                .map(|(axis, value)| format!("{} = {}", axis.path, shown(value)))
+                .map(|(axis, value)| format!("{} = {value}", axis.path))
                 .collect::<Vec<_>>()
                 .join(", ")
         };
@@ -215,15 +215,5 @@ impl<'a> Digest<'a> {
             Some(_) => "the run".to_owned(),
             None => format!("{} of {} points", grouped(count), grouped(self.points)),
         }
-    }
-}
-
-fn shown(value: &Cell<'_>) -> String {
-    match value {
-        Cell::Null => String::new(),
-        Cell::Int(value) => value.to_string(),
-        Cell::Real(value) => value.to_string(),
-        Cell::Bool(value) => value.to_string(),
-        Cell::Text(value) => value.to_string(),
     }
 }

@@ -1,35 +1,20 @@
 //! `[[expect]]`: bounds that every point must keep, so that a game's CI notices drift.
 
-use serde::{Deserialize, Serialize};
-
 use crate::stats::Interval;
 use crate::store::Findings;
-use crate::store::points::Summary;
+use crate::table::{Bounds, Field, SummaryRow};
 use crate::words::counted;
 
 /// Past this many, failures and doubts are only counted.
 const MOST_NAMED: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub metric: String,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-}
-
-impl Bounds {
-    /// The column's value, and the interval of what it estimates.
-    fn read(&self, summary: &Summary) -> Option<(f64, Interval)> {
-        Summary::METRICS.into_iter().zip(summary.metrics()).find_map(|(name, interval)| {
-            let value = match self.metric.strip_prefix(name)? {
-                "" => interval.estimate,
-                "_low" => interval.low,
-                "_high" => interval.high,
-                _ => return None,
-            };
-            Some((value, interval))
-        })
-    }
+/// The value of the summary's column that is named `metric`, and the interval of what it estimates.
+fn read(metric: &str, summary: &SummaryRow) -> Option<(f64, Interval)> {
+    summary.estimates().into_iter().find_map(|(column, interval)| {
+        let end =
+            Interval::ENDS.iter().position(|end| metric.strip_prefix(column.name) == Some(end))?;
+        Some((interval.write(end).number()?, interval))
+    })
 }
 
 #[derive(Default)]
@@ -63,9 +48,9 @@ impl Remarks {
 
 impl Checks {
     /// `place` is empty for a run, and like ` at point 3 (…)` for a sweep.
-    pub fn add(&mut self, expected: &[Bounds], summary: &Summary, place: impl Fn() -> String) {
+    pub fn add(&mut self, expected: &[Bounds], summary: &SummaryRow, place: impl Fn() -> String) {
         for bounds in expected {
-            let Some((value, interval)) = bounds.read(summary) else { continue };
+            let Some((value, interval)) = read(&bounds.metric, summary) else { continue };
             for (bound, name, side) in [(bounds.min, "min", "below"), (bounds.max, "max", "above")]
             {
                 let Some(bound) = bound else { continue };

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use super::Options;
 use super::checkpointed::TableFiles;
 use crate::Result;
-use crate::store::points::Point;
-use crate::store::{Findings, Folder, JournalReader, Shard, ShardFolder, Shards, Wave};
+use crate::store::{Findings, Folder, JournalReader, ShardFolder, Shards, Wave};
+use crate::table::{Point, Shard};
 
 const ROWS_A_WRITE: usize = 1 << 15;
 

@@ -12,16 +12,18 @@ mod single;
 mod waves;
 
 pub use builders::{Run, Sweep};
-pub use options::{Options, Request};
+pub use options::Request;
+
+pub use crate::table::SweepOptions as Options;
 
 use digest::Digest;
 use waves::Waves;
 
 use crate::config::{Design, Grid};
-use crate::store::points::{Point, Table};
 use crate::store::{
-    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Rows, Stored, Study, Wave,
+    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };
+use crate::table::{Command, Point, PointTable, Rows};
 use crate::tally::Detail;
 use crate::{Result, Simulator};
 
@@ -62,15 +64,15 @@ impl Job {
     }
 
     pub fn manifest(&self, design: &Design, seed: u64) -> Manifest {
-        let command = if self.grid.axes().is_empty() { "run" } else { "sweep" };
-        Manifest::new(Study::new(command, seed, self.options.to_json(), design.to_json()), design)
+        let command = if self.grid.axes().is_empty() { Command::Run } else { Command::Sweep };
+        Manifest::new(Study::new(command(self.options.clone()), seed, design.to_json()), design)
     }
 
     fn detail(&self) -> Detail {
         let tables = &self.options.tables;
         Detail {
             actions: tables.iter().any(|table| table.needs_actions()),
-            records: tables.contains(&Table::Battles),
+            records: tables.contains(&PointTable::Battles),
         }
     }
 
@@ -97,7 +99,7 @@ impl Job {
 
 /// Turns points, as they finish in order, into rows and a digest.
 struct Collector<'a> {
-    tables: Vec<(Table, Rows)>,
+    tables: Vec<(PointTable, Rows)>,
     digest: Digest<'a>,
 }
 
@@ -119,7 +121,7 @@ impl<'a> Collector<'a> {
     }
 
     fn add_records(&mut self, point: &Point) {
-        let battles = self.tables.iter_mut().filter(|(table, _)| *table == Table::Battles);
+        let battles = self.tables.iter_mut().filter(|(table, _)| *table == PointTable::Battles);
         battles.for_each(|(table, rows)| table.add(point, rows));
     }
 }

@@ -1,14 +1,12 @@
-//! The options of a run or sweep: as asked for, and as checked and stored in the manifest.
+//! The options of a run or sweep: as asked for, and as checked.
 
-use serde::{Deserialize, Serialize};
-
-use super::expect::Bounds;
+use super::Options;
 use crate::config::{Axis, AxisKind, Design, Grid, Value};
 use crate::error::option;
 use crate::model::limits;
-use crate::store::points::Table;
-use crate::store::{Cell, ColumnSpec, Kind, Shard, TableSpec, short_hash};
+use crate::store::short_hash;
 use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
+use crate::table::{AxisOption, Bounds, Cell, Kind, PointTable, Shard};
 use crate::{Error, Result};
 
 pub const MOST_POINTS_WITH_ALL_TABLES: u64 = 10_000;
@@ -24,27 +22,6 @@ pub struct Request {
     pub shard: Option<Shard>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct AxisOption {
-    pub path: String,
-    #[serde(rename = "type")]
-    pub kind: Kind,
-    /// Joined by commas, or their hash if that would be long.
-    values: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Options {
-    pub battles: u64,
-    pub precision: Option<f64>,
-    pub points: u64,
-    pub axes: Vec<AxisOption>,
-    pub zip: bool,
-    pub tables: Vec<Table>,
-    pub expect: Vec<Bounds>,
-    pub shard: Option<Shard>,
-}
-
 impl Options {
     pub(super) fn new(design: &Design, grid: &Grid, request: &Request) -> Result<Self> {
         let Request { precision, shard, .. } = *request;
@@ -57,7 +34,7 @@ impl Options {
         let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
         let (battles, points) = (check_battles(request.battles.unwrap_or(default))?, grid.len());
         let tables = tables(request, points)?;
-        if tables.contains(&Table::Battles) && battles * points > limits::BATTLE_ROWS {
+        if tables.contains(&PointTable::Battles) && battles * points > limits::BATTLE_ROWS {
             return Err(Error::input(format!(
                 "{per_battle} could write {} rows, and the limit is 10^8; lower {battles_option} to {} or less",
                 battles * points,
@@ -82,19 +59,8 @@ impl Options {
         })
     }
 
-    pub(super) fn to_json(&self) -> serde_json::Value {
-        serde_json::json!(self)
-    }
-
     pub fn table_names(&self) -> Vec<String> {
         self.tables.iter().map(|table| table.name().to_owned()).collect()
-    }
-
-    pub(super) fn table_specs(&self) -> Vec<TableSpec> {
-        let columns =
-            self.axes.iter().map(|axis| ColumnSpec { name: axis.path.clone(), kind: axis.kind });
-        let columns: Vec<_> = columns.collect();
-        self.tables.iter().map(|table| table.spec(&columns)).collect()
     }
 
     /// The points that this job plays: all, or its shard's.
@@ -132,13 +98,13 @@ impl AxisOption {
     }
 }
 
-fn tables(request: &Request, points: u64) -> Result<Vec<Table>> {
+fn tables(request: &Request, points: u64) -> Result<Vec<PointTable>> {
     let default = [if points > MOST_POINTS_WITH_ALL_TABLES { "summary" } else { "all" }.to_owned()];
     // A row for each battle is no part of "all": it has to be asked for.
-    let [usual @ .., battles] = Table::ALL.map(Table::name);
+    let [usual @ .., battles] = PointTable::ALL.map(PointTable::name);
     let named = choose_tables(request.tables.as_deref().unwrap_or(&default), &usual, &[battles])?;
-    let wanted = |table: &Table| {
-        named.contains(&table.name()) || (*table == Table::Battles && request.per_battle)
+    let wanted = |table: &PointTable| {
+        named.contains(&table.name()) || (*table == PointTable::Battles && request.per_battle)
     };
-    Ok(Table::ALL.into_iter().filter(wanted).collect())
+    Ok(PointTable::ALL.into_iter().filter(wanted).collect())
 }

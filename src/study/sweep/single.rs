@@ -1,7 +1,7 @@
 //! What a single run shows, in sentences.
 
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
-use crate::store::points::Point;
+use crate::table::Point;
 use crate::tally::{Endings, Tally, Winner};
 use crate::words::{counted, percent};
 

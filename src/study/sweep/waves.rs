@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::{Job, Options};
 use crate::model::Scenario;
 use crate::store::Wave;
-use crate::store::points::Point;
+use crate::table::Point;
 use crate::tally::Tally;
 use crate::{Result, Simulator};
 

@@ -1,12 +1,11 @@
 //! The damage of a hit: a histogram for each member and power.
 
-use crate::Result;
 use crate::model::Team;
 use crate::report::canvas::palette::TEAMS;
 use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
-use crate::report::record::each_record;
+use crate::table::DamageRow;
 use crate::words::{amount, grouped, percent};
 
 const MOST_PANELS: usize = 20;
@@ -21,8 +20,8 @@ struct Attack {
     hits: Counts,
 }
 
-pub fn by_power(source: &Source) -> Result<Chart> {
-    let mut attacks = read(source)?;
+pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
+    let mut attacks = attacks(rows);
     let mut subtitle = "Damage of one hit, by member and power.".to_owned();
     if attacks.len() > MOST_PANELS {
         attacks = pooled_by_power(attacks);
@@ -47,7 +46,7 @@ pub fn by_power(source: &Source) -> Result<Chart> {
     let mean = |attack: &Attack| attack.hits.mean().unwrap_or(0.0);
     let Some(hardest) = attacks.iter().rev().max_by(|one, other| mean(one).total_cmp(&mean(other)))
     else {
-        return Ok(no_hits());
+        return no_hits();
     };
     let owner = |attack: &Attack| {
         attack.member.clone().unwrap_or_else(|| source.team_name(attack.team).into())
@@ -100,27 +99,19 @@ pub fn by_power(source: &Source) -> Result<Chart> {
     let panels = attacks.iter().zip(&bins).map(panel).collect();
     let chart =
         with_team_keys(Chart::new("damage", title, subtitle), &source.team_names, Swatch::Fill);
-    Ok(chart.with(Panels { panels, least_width: if attacks.len() > 12 { 160.0 } else { 220.0 } }))
+    chart.with(Panels { panels, least_width: if attacks.len() > 12 { 160.0 } else { 220.0 } })
 }
 
-fn read(source: &Source) -> Result<Vec<Attack>> {
-    let mut attacks: Vec<Attack> = Vec::new();
-    each_record(source.stored, "damage", ("team id power damage hits", &[]), |record| {
-        let (team, member, power) = (record.team()?, Some(record.name("id")), record.name("power"));
-        let is_same =
-            |last: &Attack| (last.team, &last.member, &last.power) == (team, &member, &power);
-        let mut attack = attacks.pop_if(|last| is_same(last)).unwrap_or(Attack {
-            team,
-            member,
-            power,
-            hits: Counts::default(),
-        });
-        attack.hits.add(record.count("damage")?, record.count("hits")?);
-        attacks.push(attack);
-        Ok(())
-    })?;
-    attacks.retain(|attack| attack.hits.mean().is_some());
-    Ok(attacks)
+fn attacks(rows: &[DamageRow]) -> Vec<Attack> {
+    let runs = rows.chunk_by(|one, next| {
+        (one.team, &one.id, &one.power) == (next.team, &next.id, &next.power)
+    });
+    let attacks = runs.map(|rows| {
+        let (DamageRow { team, id, power, .. }, mut hits) = (rows[0].clone(), Counts::default());
+        rows.iter().for_each(|row| hits.add(row.damage, row.hits));
+        Attack { team, member: Some(id), power, hits }
+    });
+    attacks.filter(|attack| attack.hits.mean().is_some()).collect()
 }
 
 fn pooled_by_power(attacks: Vec<Attack>) -> Vec<Attack> {

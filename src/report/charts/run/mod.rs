@@ -9,10 +9,11 @@ use crate::Result;
 use crate::report::plot::Chart;
 
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
-    source.charts_of(&[
-        ("summary", outcomes::win_rates),
-        ("damage", damage::by_power),
-        ("rounds", outcomes::lengths),
-        ("supers", members::by_member),
-    ])
+    let charts = [
+        source.chart(|rows| outcomes::win_rates(source, &rows))?,
+        source.chart(|rows| damage::by_power(source, &rows))?,
+        source.chart(|rows| outcomes::lengths(source, &rows))?,
+        source.chart(|rows| members::by_member(source, &rows))?,
+    ];
+    Ok(charts.into_iter().flatten().collect())
 }

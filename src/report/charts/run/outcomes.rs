@@ -1,45 +1,34 @@
 //! Who wins, and how soon.
 
-use crate::Result;
 use crate::report::canvas::palette::{INK, OUTCOMES};
 use crate::report::charts::Source;
 use crate::report::charts::counts::{Bins, Counts};
 use crate::report::plot::{
     Axis, Block, Cell, Chart, Column, Graph, Layer, Row, Rows, Swatch, Unit,
 };
-use crate::report::record::{all_records, each_record};
+use crate::table::{RoundRow, SummaryRow};
 use crate::words::{counted, grouped};
 
 /// A tail this rare is left off the chart of lengths, where it would squeeze the rest.
 const RARE: f64 = 0.001;
 
-pub fn win_rates(source: &Source) -> Result<Chart> {
-    let rates =
-        all_records(source.stored, "summary", "win_rate_a~ win_rate_b~ draw_rate~", |record| {
-            ["win_rate_a", "win_rate_b", "draw_rate"]
-                .iter()
-                .map(|rate| record.rate_interval(rate))
-                .collect()
-        })?;
-    let rates: Vec<_> = rates.into_iter().next().unwrap_or_default();
+pub fn win_rates(source: &Source, summary: &[SummaryRow]) -> Chart {
+    let rates = summary.iter().flat_map(SummaryRow::outcomes);
     let mut rows = Vec::new();
-    for ((rate, name), color) in rates.into_iter().zip(source.outcome_names()).zip(OUTCOMES) {
+    for ((rate, name), color) in rates.zip(source.outcome_names()).zip(OUTCOMES) {
         rows.push(Row::new(name, vec![Cell::rate(rate, color)]));
     }
     let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
     let subtitle = "How the battles ended. Whiskers are 95% intervals.";
-    Ok(Chart::new("win_rate", source.verdict(), subtitle)
-        .with(Rows { columns: vec![column], rows }))
+    Chart::new("win_rate", source.verdict(), subtitle).with(Rows { columns: vec![column], rows })
 }
 
-pub fn lengths(source: &Source) -> Result<Chart> {
+pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
     let mut by_outcome: [Counts; 3] = Default::default();
-    each_record(source.stored, "rounds", ("rounds wins_a wins_b draws", &[]), |record| {
-        for (counts, column) in by_outcome.iter_mut().zip(["wins_a", "wins_b", "draws"]) {
-            counts.add(record.count("rounds")?, record.count(column)?);
-        }
-        Ok(())
-    })?;
+    for row in rows {
+        let counts = by_outcome.iter_mut().zip([row.wins_a, row.wins_b, row.draws]);
+        counts.for_each(|(counts, battles)| counts.add(row.rounds, battles));
+    }
     let mut all = Counts::default();
     by_outcome.iter().for_each(|counts| all.absorb(counts));
     let [shortest, short, median, long, longest] = all.percentiles([0, 5, 50, 95, 100]);
@@ -81,5 +70,5 @@ pub fn lengths(source: &Source) -> Result<Chart> {
         Layer::Marker { x: median as f64, text: format!("median {}", grouped(median)), color: INK };
     let graph =
         Graph::new(bins.axis("Length in rounds"), y, 250.0, vec![Layer::Bars(bars), marker]);
-    Ok(source.with_outcome_keys(Chart::new("rounds", title, subtitle), Swatch::Fill).with(graph))
+    source.with_outcome_keys(Chart::new("rounds", title, subtitle), Swatch::Fill).with(graph)
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::Result;
 use crate::report::plot::{Axis, Unit};
-use crate::report::record::{Entry, Record, each_record};
 use crate::store::Stored;
+use crate::table::{Cell, POINT, PointTable, Record, TableRow, Tables};
 use crate::words::{exact, grouped, printable};
 
 /// One direction in which the points differ: an axis, or all of the axes under `--zip`.
@@ -51,11 +51,12 @@ impl Dimensions {
     fn gather(stored: &Stored, mut all: Vec<Dimension>) -> Result<Self> {
         let (mut points, mut last) = (0, None);
         let columns: Vec<_> = all.iter().flat_map(|one| one.columns.clone()).collect();
-        let columns: Vec<_> = columns.iter().map(String::as_str).collect();
-        let tables = ["summary", "rounds", "supers", "powers", "damage", "battles"];
-        if let Some(table) = tables.into_iter().find(|table| stored.has(table)) {
-            each_record(stored, table, ("point", &columns), |record| {
-                let point = record.count("point")?;
+        let columns: Vec<_> = columns.iter().map(String::as_str).chain([POINT.name]).collect();
+        // The shortest first.
+        let tables = [PointTable::Summary, PointTable::Rounds].into_iter().chain(PointTable::ALL);
+        if let Some(table) = tables.map(PointTable::name).find(|table| stored.has(table)) {
+            stored.each_record(table, &columns, |record| {
+                let point = record.get(POINT)?;
                 if last.replace(point) != Some(point) {
                     points += 1;
                     all.iter_mut().try_for_each(|one| one.meet(record))?;
@@ -72,25 +73,21 @@ impl Dimensions {
     }
 
     /// Shows `visit` each row of a table, with the place of its point along each dimension.
-    pub fn each_record(
+    pub fn each<T: TableRow>(
         &self,
         stored: &Stored,
-        table: &str,
-        columns: &str,
-        mut visit: impl FnMut(&[usize], Record) -> Result<()>,
+        mut visit: impl FnMut(&[usize], T) -> Result<()>,
     ) -> Result<()> {
-        let axes: Vec<_> =
-            self.all.iter().flat_map(|one| &one.columns).map(String::as_str).collect();
         let (mut places, mut point) = (None, None);
-        each_record(stored, table, (&format!("point {columns}"), &axes), |record| {
-            let current = record.count("point")?;
+        stored.each_record(T::DECLARED.name, &[], |record| {
+            let current = record.get(POINT)?;
             if point.replace(current) != Some(current) {
                 let found =
                     self.all.iter().map(|one| one.place(record)).collect::<Result<Vec<_>>>();
                 // After a kill, one table may be some points ahead of the others.
                 places = if stored.manifest().complete { Some(found?) } else { found.ok() };
             }
-            places.as_ref().map_or(Ok(()), |places| visit(places, record))
+            places.as_ref().map_or(Ok(()), |places| visit(places, T::read(record)?))
         })
     }
 }
@@ -102,17 +99,24 @@ impl Dimension {
     }
 
     fn name_in(&self, record: Record) -> String {
-        self.columns.iter().map(|column| record.name(column)).collect::<Vec<_>>().join(", ")
+        let names = self.columns.iter().map(|column| record.cell(column).to_string());
+        printable(&names.collect::<Vec<_>>().join(", "))
+    }
+
+    fn number_in(&self, record: Record) -> Result<f64> {
+        let number = record.cell(&self.columns[0]).number();
+        Ok(number.ok_or_else(|| record.not("a number", &self.columns[0]))? + 0.0)
     }
 
     fn meet(&mut self, record: Record) -> Result<()> {
         let column = &self.columns[0];
-        let is_name = self.columns.len() > 1 || matches!(record.entry(column), Entry::Text(_));
+        let is_name =
+            self.columns.len() > 1 || matches!(record.cell(column), Cell::Text(_) | Cell::Bool(_));
         if is_name && self.numbers.is_empty() {
             let next = self.names.len();
             self.names.entry(self.name_in(record)).or_insert(next);
         } else {
-            let number = record.number(column)? + 0.0;
+            let number = self.number_in(record)?;
             // Dropping repeats before growing keeps this near the size of the axis, not the grid.
             if self.numbers.len() == self.numbers.capacity() {
                 self.settle();
@@ -131,7 +135,7 @@ impl Dimension {
     fn place(&self, record: Record) -> Result<usize> {
         let column = &self.columns[0];
         let found = if self.is_numeric() {
-            let number = record.number(column)? + 0.0;
+            let number = self.number_in(record)?;
             self.numbers.binary_search_by(|other| other.total_cmp(&number)).ok()
         } else {
             self.names.get(&self.name_in(record)).copied()

@@ -2,7 +2,7 @@
 
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::Pool;
+use super::pool::{Means, means};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::Source;
@@ -17,8 +17,8 @@ struct Pair {
     /// Which dimensions go across and upward.
     dimensions: [usize; 2],
     slots: [Slots; 2],
-    scores: Vec<Pool>,
-    draws: Vec<Pool>,
+    scores: Means,
+    draws: Means,
 }
 
 impl Pair {
@@ -28,26 +28,27 @@ impl Pair {
         dimensions.sort_by_key(|k| names(*k));
         let slots = dimensions
             .map(|k| all.all[k].slots(if names(k) == 0 { MOST_NUMBERS } else { most_names }));
-        let cells = vec![Pool::default(); slots[0].len() * slots[1].len()];
-        Self { dimensions, slots, scores: cells.clone(), draws: cells }
+        Self { dimensions, slots, scores: Vec::new(), draws: Vec::new() }
     }
 
     fn fill(pairs: &mut [Self], source: &Source, dimensions: &Dimensions) -> Result<()> {
-        dimensions.each_record(source.stored, "summary", "score_a draw_rate", |places, record| {
-            for pair in &mut *pairs {
-                let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
-                if let Some((column, row)) = column.zip(row) {
-                    let cell = row * pair.slots[0].len() + column;
-                    pair.scores[cell].add_exact(record.rate("score_a")?);
-                    pair.draws[cell].add_exact(record.rate("draw_rate")?);
-                }
-            }
-            Ok(())
-        })
+        let sizes = pairs.iter().flat_map(|pair| [pair.slots[0].len() * pair.slots[1].len(); 2]);
+        let pooled = means(source, dimensions, &Vec::from_iter(sizes), |figure, places, point| {
+            let pair = &pairs[figure / 2];
+            let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
+            Some((
+                row? * pair.slots[0].len() + column?,
+                [point.score_a, point.draw_rate][figure % 2],
+            ))
+        })?;
+        for (pair, [scores, draws]) in pairs.iter_mut().zip(pooled.as_chunks().0) {
+            (pair.scores, pair.draws) = (scores.clone(), draws.clone());
+        }
+        Ok(())
     }
 
-    fn means(pools: &[Pool]) -> impl Iterator<Item = Option<f64>> {
-        pools.iter().map(|pool| Some(pool.pooled()?.estimate))
+    fn means(means: &Means) -> impl Iterator<Item = Option<f64>> {
+        means.iter().map(|mean| mean.map(|mean| mean.estimate))
     }
 
     /// The middles of the cells where an even score comes from stalemates.

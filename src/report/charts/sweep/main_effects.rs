@@ -2,7 +2,7 @@
 
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::{Pool, placed};
+use super::pool::{along_each, placed};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, TEAMS};
 use crate::report::charts::{Source, banded_line};
@@ -21,7 +21,7 @@ pub fn strongest_first(source: &Source, dimensions: &mut Dimensions) -> Result<C
         .iter()
         .map(|one| one.slots(if one.is_numeric() { 120 } else { 12 }))
         .collect();
-    let pools = Pool::along_each(source, dimensions, &slots, "score_a")?;
+    let pools = along_each(source, dimensions, &slots, |row| row.score_a)?;
 
     let mut effects = Vec::new();
     for ((dimension, slots), pools) in dimensions.all.drain(..).zip(slots).zip(pools) {

@@ -7,15 +7,55 @@ mod one_axis;
 mod pool;
 mod spread;
 
-pub use dimension::Dimensions;
+use dimension::Dimensions;
 
-use super::Source;
+use super::{Source, run};
 use crate::Result;
 use crate::report::plot::Chart;
+use crate::table::{DamageRow, RoundRow, SummaryRow, SweepOptions, Tables};
+use crate::words::{counted, grouped};
 
-pub fn charts(source: &Source, mut dimensions: Dimensions) -> Result<Vec<Chart>> {
+/// The charts, and which battles they show.
+pub fn charts(source: &Source, options: &SweepOptions) -> Result<(Vec<Chart>, String)> {
+    let dimensions = Dimensions::read(source.stored)?;
+    let extent = extent(source, options, dimensions.points)?;
+    let parts = [&dimensions.fixed[..], &extent].concat();
+    let charts = match dimensions.points {
+        0 => Vec::new(),
+        _ if dimensions.all.is_empty() => run::charts(source)?,
+        _ => along(source, dimensions)?,
+    };
+    Ok((charts, parts.join(" · ")))
+}
+
+/// How many battles and points are stored, and whether that is all of the study.
+fn extent(source: &Source, options: &SweepOptions, points: u64) -> Result<Vec<String>> {
+    let (manifest, mut seen) = (source.stored.manifest(), None);
+    source.stored.each_record(SummaryRow::TABLE.name, &[SummaryRow::battles.name], |record| {
+        let battles = record.get(SummaryRow::battles)?;
+        let (fewest, most) = seen.get_or_insert((battles, battles));
+        (*fewest, *most) = (battles.min(*fewest), battles.max(*most));
+        Ok(())
+    })?;
+    let planned = counted(manifest.findings.battles, "battle");
+    let battles = match seen {
+        Some((fewest, most)) if fewest < most => {
+            format!("{} to {}", grouped(fewest), counted(most, "battle"))
+        }
+        Some((_, battles)) => counted(battles, "battle"),
+        None if options.precision.is_some() => format!("up to {planned}"),
+        None => planned,
+    };
+    let of_points = format!("{} of {battles}", counted(points, "point"));
+    let mut parts = vec![if points > 1 { of_points } else { battles }];
+    parts.extend(options.shard.map(|shard| format!("shard {} of {}", shard.index, shard.count)));
+    parts.extend((!manifest.complete).then(|| "unfinished".to_owned()));
+    Ok(parts)
+}
+
+fn along(source: &Source, mut dimensions: Dimensions) -> Result<Vec<Chart>> {
     let mut charts = Vec::new();
-    if source.stored.has("summary") {
+    if source.has::<SummaryRow>() {
         match &dimensions.all[..] {
             [only] if only.is_numeric() => charts.push(one_axis::curve(source, &dimensions)?),
             [_] => charts.push(one_axis::bars(source, &dimensions)?),
@@ -26,10 +66,10 @@ pub fn charts(source: &Source, mut dimensions: Dimensions) -> Result<Vec<Chart>>
             }
         }
     }
-    if source.stored.has("damage") {
+    if source.has::<DamageRow>() {
         charts.push(spread::damage(source, &dimensions)?);
     }
-    if source.stored.has("rounds") || source.stored.has("summary") {
+    if source.has::<RoundRow>() || source.has::<SummaryRow>() {
         charts.push(spread::lengths(source, &dimensions)?);
     }
     Ok(charts)

@@ -2,44 +2,33 @@
 
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::{Pool, placed};
+use super::pool::{Means, means, placed};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
-use crate::report::record::Record;
 use crate::stats::{CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
+use crate::table::SummaryRow;
 use crate::words::{exact, fixed, grouped, number};
 
 /// About one for every two units of the chart's width.
 const MOST_SLOTS: usize = 400;
 const MOST_CROSSINGS: usize = 8;
 
-/// The three outcomes' rates in each slot. `also` sees each row with its place.
-fn outcomes(
-    source: &Source,
-    dimensions: &Dimensions,
-    slots: &Slots,
-    mut also: impl FnMut(usize, Record) -> Result<()>,
-) -> Result<[Vec<Pool>; 3]> {
-    let mut pools = [(); 3].map(|()| vec![Pool::default(); slots.len()]);
-    let columns = "win_rate_a~ win_rate_b~ draw_rate~ score_a~";
-    dimensions.each_record(source.stored, "summary", columns, |places, record| {
-        for (pools, column) in pools.iter_mut().zip(["win_rate_a", "win_rate_b", "draw_rate"]) {
-            pools[places[0] / slots.share].add(record.rate_interval(column)?);
-        }
-        also(places[0], record)
-    })?;
-    Ok(pools)
+/// The three outcomes' rates in each slot.
+fn outcomes(source: &Source, dimensions: &Dimensions, slots: &Slots) -> Result<Vec<Means>> {
+    means(source, dimensions, &[slots.len(); 3], |outcome, places, row| {
+        Some((slots.of(places[0])?, row.outcomes()[outcome]))
+    })
 }
 
 pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let dimension = &dimensions.all[0];
     let slots = dimension.slots(MOST_SLOTS);
     let mut scores = Vec::with_capacity(dimension.len());
-    let pools = outcomes(source, dimensions, &slots, |place, record| {
-        let (score, draw_rate) = (record.rate_interval("score_a")?, record.rate("draw_rate")?);
-        scores.push(CurvePoint { x: dimension.number(place), score, draw_rate });
+    dimensions.each(source.stored, |places, row: SummaryRow| {
+        let (score, draw_rate) = (row.score_a, row.draw_rate.estimate);
+        scores.push(CurvePoint { x: dimension.number(places[0]), score, draw_rate });
         Ok(())
     })?;
     scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
@@ -61,7 +50,8 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
         Some(x) => subtitle += &format!(" The file’s own value, {}, is off the chart.", exact(x)),
         None => {}
     }
-    let [wins, losses, draws] = pools.map(|pools| placed(&slots.middles, &pools));
+    let means = outcomes(source, dimensions, &slots)?;
+    let [wins, losses, draws] = [0, 1, 2].map(|outcome| placed(&slots.middles, &means[outcome]));
     let mut drawn = banded_line(&draws, palette::DRAW);
     // Dots along the floor would only clutter the axis.
     if draws.iter().all(|(_, rate)| rate.estimate < 0.005) {
@@ -125,8 +115,8 @@ fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
 
 pub fn bars(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let slots = dimensions.all[0].slots(usize::MAX);
-    let [wins, losses, _] = outcomes(source, dimensions, &slots, |_, _| Ok(()))?;
-    let rates = |slot: usize| Some((slot, wins[slot].pooled()?, losses[slot].pooled()?.estimate));
+    let means = outcomes(source, dimensions, &slots)?;
+    let rates = |slot: usize| Some((slot, means[0][slot]?, means[1][slot]?.estimate));
     let mut rates: Vec<_> = (0..slots.len()).filter_map(rates).collect();
     rates.sort_by(|one, other| {
         other.1.estimate.total_cmp(&one.1.estimate).then(one.2.total_cmp(&other.2))

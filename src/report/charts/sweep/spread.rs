@@ -2,7 +2,7 @@
 
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::Pool;
+use super::pool::along_each;
 use crate::Result;
 use crate::model::Team;
 use crate::report::canvas::Color;
@@ -12,6 +12,8 @@ use crate::report::charts::{Source, no_hits};
 use crate::report::plot::{
     Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch, Unit,
 };
+use crate::stats::Interval;
+use crate::table::{DamageRow, RoundRow};
 use crate::words::amount;
 
 const MOST_DIMENSIONS: usize = 3;
@@ -72,27 +74,20 @@ pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let mut teams =
         Team::BOTH.map(|team| (team, source.team_name(team).to_owned(), Tally::new(&slots)));
     let mut attacks = matches!(&slots[..], [only] if !only.are_named()).then(Vec::new);
-    dimensions.each_record(
-        source.stored,
-        "damage",
-        "team id power damage hits",
-        |places, record| {
-            let (team, damage, hits) =
-                (record.team()?, record.count("damage")?, record.count("hits")?);
-            teams[team as usize].2.add(&slots, places, damage, hits);
-            if let Some(attacks) = &mut attacks {
-                let name = format!("{} · {}", record.name("id"), record.name("power"));
-                let known = attacks.iter().position(|(of, known, _)| (*of, known) == (team, &name));
-                let place = known.unwrap_or_else(|| {
-                    attacks.push((team, name, Tally::new(&slots)));
-                    attacks.len() - 1
-                });
-                attacks[place].2.add(&slots, places, damage, hits);
-            }
-            attacks.take_if(|attacks| attacks.len() > MOST_ATTACKS);
-            Ok(())
-        },
-    )?;
+    dimensions.each(source.stored, |places, DamageRow { team, id, power, damage, hits }| {
+        teams[team as usize].2.add(&slots, places, damage, hits);
+        if let Some(attacks) = &mut attacks {
+            let name = format!("{id} · {power}");
+            let known = attacks.iter().position(|(of, known, _)| (*of, known) == (team, &name));
+            let place = known.unwrap_or_else(|| {
+                attacks.push((team, name, Tally::new(&slots)));
+                attacks.len() - 1
+            });
+            attacks[place].2.add(&slots, places, damage, hits);
+        }
+        attacks.take_if(|attacks| attacks.len() > MOST_ATTACKS);
+        Ok(())
+    })?;
 
     let whose = if attacks.is_some() { "member and power" } else { "team" };
     let mut tallies = attacks.unwrap_or_else(|| teams.to_vec());
@@ -125,7 +120,7 @@ pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
 
 pub fn lengths(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let slots = slots_of(dimensions);
-    let spreads = match source.stored.has("rounds") {
+    let spreads = match source.has::<RoundRow>() {
         true => counted_lengths(source, dimensions, &slots)?,
         false => mean_lengths(source, dimensions, &slots)?,
     };
@@ -157,21 +152,10 @@ fn counted_lengths(
     slots: &[Slots],
 ) -> Result<Vec<Vec<Spread>>> {
     let mut tally = Tally::new(slots);
-    dimensions.each_record(
-        source.stored,
-        "rounds",
-        "rounds wins_a wins_b draws",
-        |places, record| {
-            let decided = record.count("wins_a")? + record.count("wins_b")?;
-            tally.add(
-                slots,
-                places,
-                record.count("rounds")?,
-                decided.saturating_add(record.count("draws")?),
-            );
-            Ok(())
-        },
-    )?;
+    dimensions.each(source.stored, |places, RoundRow { rounds, wins_a, wins_b, draws }| {
+        tally.add(slots, places, rounds, (wins_a + wins_b).saturating_add(draws));
+        Ok(())
+    })?;
     Ok((0..slots.len()).map(|dimension| tally.spreads(dimension)).collect())
 }
 
@@ -180,9 +164,9 @@ fn mean_lengths(
     dimensions: &Dimensions,
     slots: &[Slots],
 ) -> Result<Vec<Vec<Spread>>> {
-    let pools = Pool::along_each(source, dimensions, slots, "mean_rounds")?;
-    let spread = |(slot, pool): (usize, &Pool)| {
-        Some(Spread { slot, mean: pool.pooled()?.estimate, percentiles: None })
+    let pools = along_each(source, dimensions, slots, |row| row.mean_rounds)?;
+    let spread = |(slot, mean): (usize, &Option<Interval>)| {
+        Some(Spread { slot, mean: mean.as_ref()?.estimate, percentiles: None })
     };
     Ok(pools.iter().map(|pools| pools.iter().enumerate().filter_map(spread).collect()).collect())
 }

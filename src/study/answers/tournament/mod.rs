@@ -5,8 +5,6 @@ mod round_robin;
 mod slot;
 mod standings;
 
-use serde_json::json;
-
 use self::slot::Slot;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
@@ -15,6 +13,7 @@ use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::DEFAULT_BATTLES;
+use crate::table::{Command, TournamentOptions};
 use crate::{Error, Result};
 
 /// Matchups grow as the square of the entrants, and the ratings' arithmetic as the cube.
@@ -121,17 +120,12 @@ impl Tournament {
 }
 
 impl Question for Tournament {
-    const COMMAND: &str = "tournament";
     type Plan = (Field, Option<Slot>);
 
-    fn options(&self) -> serde_json::Value {
-        let Self { battles, tolerance, size, slot, .. } = self;
-        let most = self.most_entrants();
-        json!({ "battles": battles, "tolerance": tolerance, "size": size, "max_entrants": most, "slot": slot })
-    }
-
-    fn table_names(&self) -> &[&'static str] {
-        &["matchups", "ratings", "cycles", "heroes"][..3 + usize::from(self.size > 1)]
+    fn command(&self) -> Command {
+        let Self { battles, tolerance, size, .. } = *self;
+        let (max_entrants, slot) = (self.most_entrants(), self.slot.clone());
+        Command::Tournament(TournamentOptions { battles, tolerance, size, max_entrants, slot })
     }
 
     fn design(&self) -> &Design {

@@ -2,17 +2,16 @@
 
 use std::sync::Mutex;
 
-use polars::frame::DataFrame;
 use rayon::prelude::*;
 
-use super::standings::{self, Entry, Link, Matchup};
+use super::standings::{self, Entry, Matchup};
 use super::{Field, Tournament};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::stats::{self, Crosstable, Cycles, FAIR_BAND, Pairing, Standing};
 use crate::store::{Answer, Findings};
-use crate::study::answers::columns::Columns;
 use crate::study::answers::inquiry::{self, NAMED, is_stalemate};
+use crate::table::{CycleRow, HeroRow, MatchupRow, Pool, frame, tables};
 use crate::words::{counted, listing, percent};
 
 /// The battles are dealt into this many groups, whose spread gives the ratings' intervals.
@@ -20,12 +19,9 @@ const BLOCKS: u64 = 64;
 /// The most cycles that the table holds.
 const KEPT_CYCLES: usize = 100;
 
-/// A hero's record over the squads that it is in.
-struct Hero<'a> {
-    name: &'a str,
-    squads: usize,
-    standing: Standing,
-    nash_share: f64,
+tables! {
+    /// What one squad, or all of a hero's together, adds to the hero's record.
+    Share = "shares" { hero: u64, squads: u64, losses: u64, draws: u64, wins: u64, nash_share: f64 }
 }
 
 /// Builds every matchup, so that a flaw shows now and not at the end of a long run.
@@ -70,7 +66,10 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
     let cycles = crosstable.cycles(KEPT_CYCLES);
     let links = (1..).zip(&cycles.clearest).flat_map(|(cycle, ring)| {
         let steps = ring.iter().zip(ring.iter().cycle().skip(1));
-        steps.map(move |(&winner, &loser)| Link { cycle, matchup: matchup(winner, loser) })
+        steps.map(move |(&winner, &loser)| {
+            let MatchupRow { entrant, opponent: beats, score, .. } = matchup(winner, loser).row();
+            CycleRow { cycle, entrant, beats, score: score.estimate }
+        })
     });
 
     let mut findings = Findings {
@@ -87,19 +86,18 @@ pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Re
         .notes
         .extend(standings::stalemate_note(matchups.iter().filter(|m| m.entrant < m.opponent)));
     let mut tables = vec![
-        ("matchups", standings::matchup_columns(&matchups).finish()),
-        ("ratings", standings::ratings_table(&entries)),
-        ("cycles", standings::cycles_table(&links.collect::<Vec<_>>())),
+        frame(matchups.iter().map(Matchup::row)),
+        frame(entries.iter().map(Entry::row)),
+        frame(links),
     ];
     if tournament.size > 1 {
-        let heroes = heroes(field, &order, &entries);
-        let told =
-            |hero: &Hero| format!("{} ({})", hero.name, percent(hero.standing.score().estimate));
+        let heroes = heroes(field, &order, &entries)?;
+        let told = |row: &HeroRow| format!("{} ({})", row.hero, percent(row.mean_score));
         let (best, worst) = (told(&heroes[0]), told(&heroes[heroes.len() - 1]));
         findings
             .notes
             .insert(0, format!("Squads do best with {best} in them, and worst with {worst}."));
-        tables.push(("heroes", heroes_table(&heroes)));
+        tables.push(frame(heroes));
     }
     Ok(Answer::new(tables, findings))
 }
@@ -131,31 +129,24 @@ fn play_pairings(
 }
 
 /// The heroes that played, best first.
-fn heroes<'a>(field: &'a Field, order: &[usize], entries: &[Entry]) -> Vec<Hero<'a>> {
-    let unplayed =
-        |name: &'a String| Hero { name, squads: 0, standing: Standing::default(), nash_share: 0.0 };
-    let mut heroes: Vec<_> = field.heroes.iter().map(unplayed).collect();
-    for (&entrant, entry) in order.iter().zip(entries) {
-        for &member in &field.squads[entrant] {
-            let hero = &mut heroes[member];
-            (hero.squads, hero.standing) = (hero.squads + 1, hero.standing + entry.standing);
-            hero.nash_share = (hero.nash_share + entry.nash_share).min(1.0);
+fn heroes(field: &Field, order: &[usize], entries: &[Entry]) -> Result<Vec<HeroRow>> {
+    let mut pool = Pool::default();
+    for (&entrant, &Entry { standing, nash_share, .. }) in order.iter().zip(entries) {
+        let [losses, draws, wins] = standing.0;
+        for &hero in &field.squads[entrant] {
+            pool.add(&Share { hero: hero as u64, squads: 1, losses, draws, wins, nash_share })?;
         }
     }
-    heroes.retain(|hero| hero.squads > 0);
-    heroes.sort_by(|one, other| {
-        other.standing.score().estimate.total_cmp(&one.standing.score().estimate)
-    });
-    heroes
-}
-
-fn heroes_table(heroes: &[Hero]) -> DataFrame {
-    Columns::of(heroes)
-        .with("hero", |hero| hero.name.to_owned())
-        .with("squads", |hero| hero.squads as i64)
-        .with("mean_score", |hero| hero.standing.score().estimate)
-        .with("nash_share", |hero| hero.nash_share)
-        .finish()
+    let mut shares = pool.finish()?;
+    shares.sort_by_key(|share| share.hero);
+    let mut heroes = Vec::from_iter(shares.into_iter().map(|share| HeroRow {
+        hero: field.heroes[share.hero as usize].clone(),
+        squads: share.squads,
+        mean_score: Standing([share.losses, share.draws, share.wins]).score().estimate,
+        nash_share: share.nash_share.min(1.0),
+    }));
+    heroes.sort_by(|one, other| other.mean_score.total_cmp(&one.mean_score));
+    Ok(heroes)
 }
 
 fn verdict(entries: &[Entry], cycles: &Cycles) -> String {

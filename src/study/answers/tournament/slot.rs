@@ -1,7 +1,5 @@
 //! Every hero in one place of the file's battle.
 
-use std::collections::HashMap;
-
 use super::standings::{self, Entry, Matchup};
 use super::{Field, Tournament};
 use crate::batch::Simulator;
@@ -12,6 +10,7 @@ use crate::model::{Scenario, Team};
 use crate::stats::{FAIR_BAND, Standing, rating_against_one};
 use crate::store::Answer;
 use crate::study::answers::inquiry::{self, NAMED};
+use crate::table::{CycleRow, MatchupRow, SlotRow, frame};
 use crate::words::{listing, percent};
 use crate::{Error, Result};
 
@@ -93,14 +92,12 @@ impl Slot {
         findings.notes = notes(&entries);
         findings.notes.extend(standings::stalemate_note(matchups.iter()));
         findings.warnings.extend(overrides_warning(design, &self.path));
-        let version_of: HashMap<_, _> = names.iter().map(String::as_str).zip(places).collect();
-        let matchups = standings::matchup_columns(&matchups)
-            .with_interval("change", |matchup| gain(0, *version_of[matchup.entrant]));
-        let tables = vec![
-            ("matchups", matchups.finish()),
-            ("ratings", standings::ratings_table(&entries)),
-            ("cycles", standings::cycles_table(&[])),
-        ];
+        let rows = matchups.iter().zip(&order).map(|(matchup, &hero)| {
+            let MatchupRow { entrant, opponent, score, draw_rate, battles } = matchup.row();
+            SlotRow { entrant, opponent, score, draw_rate, battles, change: gain(0, places[hero]) }
+        });
+        let tables =
+            vec![frame(rows), frame(entries.iter().map(Entry::row)), frame::<CycleRow>([])];
         Ok(Answer::new(tables, findings))
     }
 

@@ -1,10 +1,8 @@
 //! The rows that both kinds of tournament give, and their tables.
 
-use polars::frame::DataFrame;
-
 use crate::stats::{Interval, Standing};
-use crate::study::answers::columns::Columns;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
+use crate::table::{MatchupRow, RatingRow};
 use crate::words::{listing, percent};
 
 pub struct Entry<'a> {
@@ -22,12 +20,6 @@ pub struct Matchup<'a> {
     pub standing: Standing,
 }
 
-/// One step of a counter cycle.
-pub struct Link<'a> {
-    pub cycle: i64,
-    pub matchup: Matchup<'a>,
-}
-
 impl Entry<'_> {
     pub fn score(&self) -> f64 {
         self.standing.score().estimate
@@ -37,6 +29,28 @@ impl Entry<'_> {
     pub fn with_score(&self) -> String {
         format!("{} ({})", self.name, percent(self.score()))
     }
+
+    pub fn row(&self) -> RatingRow {
+        RatingRow {
+            entrant: self.name.to_owned(),
+            rating: self.rating,
+            nash_share: self.nash_share,
+            mean_score: self.score(),
+            dominated_by: self.dominated_by.map(str::to_owned),
+        }
+    }
+}
+
+impl Matchup<'_> {
+    pub fn row(&self) -> MatchupRow {
+        MatchupRow {
+            entrant: self.entrant.to_owned(),
+            opponent: self.opponent.to_owned(),
+            score: self.standing.score(),
+            draw_rate: self.standing.draw_rate(),
+            battles: self.standing.trials(),
+        }
+    }
 }
 
 /// Places from the best score to the worst. In a round robin that is the order of the ratings too.
@@ -45,34 +59,6 @@ pub fn ranking(standings: &[Standing]) -> Vec<usize> {
     let mut order: Vec<_> = (0..scores.len()).collect();
     order.sort_by(|&one, &other| scores[other].total_cmp(&scores[one]));
     order
-}
-
-pub fn ratings_table(entries: &[Entry]) -> DataFrame {
-    Columns::of(entries)
-        .with("entrant", |entry| entry.name.to_owned())
-        .with_interval("rating", |entry| entry.rating)
-        .with("nash_share", |entry| entry.nash_share)
-        .with("mean_score", Entry::score)
-        .with("dominated_by", |entry| entry.dominated_by.map(str::to_owned))
-        .finish()
-}
-
-pub fn matchup_columns<'a, 'b>(matchups: &'a [Matchup<'b>]) -> Columns<'a, Matchup<'b>> {
-    Columns::of(matchups)
-        .with("entrant", |matchup| matchup.entrant.to_owned())
-        .with("opponent", |matchup| matchup.opponent.to_owned())
-        .with_interval("score", |matchup| matchup.standing.score())
-        .with("draw_rate", |matchup| matchup.standing.draw_rate())
-        .with("battles", |matchup| matchup.standing.trials() as i64)
-}
-
-pub fn cycles_table(links: &[Link]) -> DataFrame {
-    Columns::of(links)
-        .with("cycle", |link| link.cycle)
-        .with("entrant", |link| link.matchup.entrant.to_owned())
-        .with("beats", |link| link.matchup.opponent.to_owned())
-        .with("score", |link| link.matchup.standing.score().estimate)
-        .finish()
 }
 
 /// Names the matchups whose even scores are made of draws.

@@ -4,13 +4,11 @@ mod candidates;
 mod search;
 mod wording;
 
-use polars::frame::DataFrame;
-use serde_json::json;
+use polars::prelude::DataType;
 
 use self::candidates::Candidates;
 use self::search::{Found, Goal, Search, WHEN_IN_DOUBT};
 use self::wording::Account;
-use super::columns::Columns;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::{AxisKind, Design};
@@ -18,6 +16,7 @@ use crate::error::option;
 use crate::stats::Standing;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
+use crate::table::{AnswerRow, Command, Frame, TrialRow, TuneOptions, frame};
 use crate::{Error, Result};
 
 const MOST_SCANNED: usize = 10_001;
@@ -74,33 +73,41 @@ impl Tune {
         inquiry::play(self, simulator)
     }
 
-    fn tables(&self, found: &Found, candidates: &Candidates) -> Vec<(&'static str, DataFrame)> {
-        let [confirmed, trials] = [&found.confirmed, &found.trials].map(|values| {
-            values.iter().map(|(&place, &standing)| (place, standing)).collect::<Vec<_>>()
-        });
+    fn tables(&self, found: &Found, candidates: &Candidates) -> Vec<Frame> {
         let crossing = |place: usize| {
             let beside =
                 found.crossings.iter().position(|&below| place == below || place == below + 1);
-            beside.map(|index| index as i64 + 1)
+            beside.map(|index| index as u64 + 1)
         };
-        let answers = scores(&confirmed, candidates)
-            .with("fair", |&(_, standing)| self.goal.is_fair(standing))
-            .with("crossing", |&(place, _)| crossing(place));
-        vec![("answers", answers.finish()), ("trials", scores(&trials, candidates).finish())]
+        let trial = |(&place, standing): (&usize, &Standing)| TrialRow {
+            value: candidates.value(place),
+            score_a: standing.score(),
+            draw_rate: standing.draw_rate(),
+            battles: standing.trials(),
+        };
+        let answer = |(place, standing): (&usize, &Standing)| {
+            let TrialRow { value, score_a, draw_rate, battles } = trial((place, standing));
+            let (fair, crossing) = (self.goal.is_fair(*standing), crossing(*place));
+            AnswerRow { value, score_a, draw_rate, battles, fair, crossing }
+        };
+        let mut tables =
+            vec![frame(found.confirmed.iter().map(answer)), frame(found.trials.iter().map(trial))];
+        if candidates.grid().axes()[0].kind == AxisKind::Int {
+            for (_, table) in &mut tables {
+                let whole = table.try_apply(TrialRow::value.name, |all| all.cast(&DataType::Int64));
+                whole.expect("both tables have a value");
+            }
+        }
+        tables
     }
 }
 
 impl Question for Tune {
-    const COMMAND: &str = "tune";
     type Plan = Candidates;
 
-    fn options(&self) -> serde_json::Value {
-        let Self { vary, goal: Goal { target, tolerance }, battles, scan, .. } = self;
-        json!({ "vary": vary, "target": target, "tolerance": tolerance, "battles": battles, "scan": scan })
-    }
-
-    fn table_names(&self) -> &[&'static str] {
-        &["answers", "trials"]
+    fn command(&self) -> Command {
+        let Self { goal: Goal { target, tolerance }, battles, scan, .. } = *self;
+        Command::Tune(TuneOptions { vary: self.vary.clone(), target, tolerance, battles, scan })
     }
 
     fn design(&self) -> &Design {
@@ -156,19 +163,4 @@ impl Question for Tune {
         findings.warnings = candidates.grid().warnings();
         Ok(Answer::new(self.tables(&found, &candidates), findings))
     }
-}
-
-fn scores<'a>(
-    values: &'a [(usize, Standing)],
-    candidates: &Candidates,
-) -> Columns<'a, (usize, Standing)> {
-    let rows = match candidates.grid().axes()[0].kind {
-        AxisKind::Int => {
-            Columns::of(values).with("value", |&(place, _)| candidates.value(place) as i64)
-        }
-        _ => Columns::of(values).with("value", |&(place, _)| candidates.value(place)),
-    };
-    rows.with_interval("score_a", |(_, standing)| standing.score())
-        .with("draw_rate", |(_, standing)| standing.draw_rate())
-        .with("battles", |(_, standing)| standing.trials() as i64)
 }

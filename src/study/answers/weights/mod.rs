@@ -6,19 +6,18 @@ mod wording;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use serde_json::json;
 
-use self::variants::{Kind, Offer, Variants};
-use super::columns::Columns;
+use self::variants::{Offer, Variants};
 use super::inquiry::{self, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::error::option;
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Attribute, Scenario, Super, Team};
-use crate::stats::{Interval, Standing};
+use crate::model::{Attribute, Scenario, Super};
+use crate::stats::Standing;
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
+use crate::table::{Command, Priced, WeightRow, WeightsOptions, frame};
 use crate::{Error, Result};
 
 /// The versions of this many members are held, and played, at a time.
@@ -33,20 +32,6 @@ pub struct Weights {
     battles: u64,
     step: u32,
     all_items: bool,
-}
-
-struct Price {
-    member: usize,
-    team: Team,
-    id: String,
-    kind: Kind,
-    name: String,
-    held: bool,
-    /// `None` if the battle would not be valid with it, or without it.
-    change: Option<Interval>,
-    /// An item's modifiers, and then its powers on top of them. They add up to `change`.
-    parts: Option<[Interval; 2]>,
-    attribute_points: Option<f64>,
 }
 
 impl Weights {
@@ -77,15 +62,11 @@ impl Weights {
 }
 
 impl Question for Weights {
-    const COMMAND: &str = "weights";
     type Plan = (Scenario, Vec<String>);
 
-    fn options(&self) -> serde_json::Value {
-        json!({ "battles": self.battles, "step": self.step, "all_items": self.all_items })
-    }
-
-    fn table_names(&self) -> &[&'static str] {
-        &["weights"]
+    fn command(&self) -> Command {
+        let Self { battles, step, all_items, .. } = *self;
+        Command::Weights(WeightsOptions { battles, step, all_items })
     }
 
     fn design(&self) -> &Design {
@@ -139,41 +120,25 @@ impl Question for Weights {
             price(simulator, &scenario, attributes, &mut prices)?;
             as_written = price(simulator, &scenario, belongings, &mut prices)?;
         }
-        prices.sort_by_key(|price| price.member);
+        prices.sort_by_key(|(member, _)| *member);
+        let mut prices: Vec<_> = prices.into_iter().map(|(_, price)| price).collect();
         prices
-            .chunk_by_mut(|one, next| one.member == next.member)
+            .chunk_by_mut(|one, next| (one.team, &one.id) == (next.team, &next.id))
             .for_each(express_in_attribute_points);
 
         let verdict = wording::verdict(&scenario, as_written, &prices);
         let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
         findings.notes = wording::notes(&scenario, as_written, &prices, self.step);
-        let table = Columns::of(&prices)
-            .with("team", |price| price.team.key().to_owned())
-            .with("id", |price| price.id.clone())
-            .with("kind", |price| price.kind.name().to_owned())
-            .with("name", |price| price.name.clone())
-            .with_interval("change", |price| price.change)
-            .with("held", |price| price.held)
-            .with("significant", Price::is_significant)
-            .with("attribute_points", |price| price.attribute_points)
-            .with_interval("modifiers_change", |price| price.parts.map(|parts| parts[0]))
-            .with_interval("powers_change", |price| price.parts.map(|parts| parts[1]));
-        Ok(Answer::new(vec![("weights", table.finish())], findings))
+        Ok(Answer::new(vec![frame(prices)], findings))
     }
 }
 
-impl Price {
-    fn is_significant(&self) -> bool {
-        self.change.is_some_and(|change| !change.contains(0.0))
-    }
-}
-
-/// Adds the offers' prices to `prices`, and returns team a's results in the first version.
+/// Adds the offers' members and prices to `prices`, and returns team a's results in the first version.
 fn price(
     simulator: &Simulator,
     scenario: &Scenario,
     (Variants { versions, offers }, battles): (Variants, u64),
-    prices: &mut Vec<Price>,
+    prices: &mut Vec<(usize, WeightRow)>,
 ) -> Result<Standing> {
     let mut pairs = vec![[0, 0]];
     for [without, between, with] in offers.iter().filter_map(|offer| offer.steps) {
@@ -186,25 +151,29 @@ fn price(
         let three = steps.and_then(|_| measured.next());
         let three = three.map(|three| three.map(|change| change.for_team(team)));
         let change = three.map(|[whole, ..]| whole.mapped(1.0 / f64::from(amount), 0.0));
-        let parts = three.map(|[_, parts @ ..]| parts).filter(|_| kind == Kind::Equipment);
-        prices.push(Price {
+        let parts = three.filter(|_| kind == Priced::Equipment);
+        prices.push((
             member,
-            team,
-            id,
-            kind,
-            name,
-            held,
-            change,
-            parts,
-            attribute_points: None,
-        });
+            WeightRow {
+                team,
+                id,
+                kind,
+                name,
+                change,
+                held,
+                significant: change.is_some_and(|change| !change.contains(0.0)),
+                attribute_points: None,
+                modifiers_change: parts.map(|parts| parts[1]),
+                powers_change: parts.map(|parts| parts[2]),
+            },
+        ));
     }
     Ok(changes[0].joint.old())
 }
 
 /// Divides one member's prices by the mean of its attributes', if that is clearly above zero.
-fn express_in_attribute_points(prices: &mut [Price]) {
-    let attributes = prices.iter().filter(|price| price.kind == Kind::Attribute);
+fn express_in_attribute_points(prices: &mut [WeightRow]) {
+    let attributes = prices.iter().filter(|price| price.kind == Priced::Attribute);
     let attributes: Vec<_> = attributes.filter_map(|price| price.change).collect();
     if attributes.iter().map(|change| change.low).sum::<f64>() > 0.0 {
         let mean =

@@ -7,24 +7,12 @@ use crate::batch::paired::Versions;
 use crate::config::{Design, Value};
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Power, Scenario, Super, Team};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Attribute,
-    Power,
-    Equipment,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        ["attribute", "power", "equipment"][self as usize]
-    }
-}
+use crate::table::Priced;
 
 /// One thing to price, and the versions of the battle that tell its price.
 pub struct Offer {
     pub member: usize,
-    pub kind: Kind,
+    pub kind: Priced,
     pub name: String,
     /// Whether the member has it in the file.
     pub held: bool,
@@ -81,7 +69,7 @@ impl Variants {
             });
             self.offer(
                 member,
-                Kind::Power,
+                Priced::Power,
                 name,
                 [without.clone(), without, Some(scenario.clone())],
             );
@@ -97,12 +85,12 @@ impl Variants {
     ) {
         let worn = distinct(scenario.supers()[member].equipment.iter().map(|item| &item.name));
         for &name in &worn {
-            self.offer(member, Kind::Equipment, name, item_steps(scenario, member, name));
+            self.offer(member, Priced::Equipment, name, item_steps(scenario, member, name));
         }
         for name in roster.iter().filter(|name| !worn.contains(name)) {
             let steps = equipped(design, scenario, member, name)
                 .map(|with| item_steps(&with, member, name));
-            self.offer(member, Kind::Equipment, name, steps.unwrap_or_default()).held = false;
+            self.offer(member, Priced::Equipment, name, steps.unwrap_or_default()).held = false;
         }
     }
 
@@ -122,14 +110,14 @@ impl Variants {
         let [less, more] = ends
             .map(|score| edited(scenario, member, |fighter| fighter.attributes[attribute] = score));
         let offer =
-            self.offer(member, Kind::Attribute, attribute.name(), [less.clone(), less, more]);
+            self.offer(member, Priced::Attribute, attribute.name(), [less.clone(), less, more]);
         offer.amount = (ends[1] - ends[0]).max(1);
     }
 
     fn offer(
         &mut self,
         member: usize,
-        kind: Kind,
+        kind: Priced,
         name: &str,
         steps: [Option<Scenario>; 3],
     ) -> &mut Offer {

@@ -1,15 +1,15 @@
 //! Prices in sentences.
 
-use super::{Kind, Price};
 use crate::model::{Scenario, Team};
 use crate::stats::Standing;
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
+use crate::table::{Priced, WeightRow};
 use crate::words::{listing, percent, points};
 
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 
-pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[Price]) -> String {
+pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) -> String {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
     if is_stalemate(as_written) || !CONTESTED.contains(&as_written.score().estimate) {
         let flaw = if is_stalemate(as_written) { "drawn too often" } else { "too one-sided" };
@@ -20,7 +20,7 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[Price]) -> S
     }
     let dearest = |attribute: bool| {
         let mut ranked =
-            ranked(prices, |price| price.held && (price.kind == Kind::Attribute) == attribute);
+            ranked(prices, |price| price.held && (price.kind == Priced::Attribute) == attribute);
         ranked.next().map(|(price, change)| (label(scenario, price), change))
     };
     let attribute = dearest(true).map(|(label, change)| {
@@ -40,7 +40,7 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[Price]) -> S
 pub fn notes(
     scenario: &Scenario,
     as_written: Standing,
-    prices: &[Price],
+    prices: &[WeightRow],
     step: u32,
 ) -> Vec<String> {
     let mut notes = vec![format!(
@@ -49,9 +49,10 @@ pub fn notes(
         scenario.team_name(Team::A),
         percent(as_written.score().estimate)
     )];
-    let sized =
-        |(price, change): (&Price, f64)| format!("{} ({})", label(scenario, price), points(change));
-    let sign = |price: &Price| price.change.map_or(0.0, |change| change.estimate);
+    let sized = |(price, change): (&WeightRow, f64)| {
+        format!("{} ({})", label(scenario, price), points(change))
+    };
+    let sign = |price: &WeightRow| price.change.map_or(0.0, |change| change.estimate);
     let harmful =
         listing(ranked(prices, |price| price.held && sign(price) < 0.0).map(sized), NAMED);
     let wanted =
@@ -66,7 +67,7 @@ pub fn notes(
         notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
     }
     let unclear =
-        prices.iter().filter(|price| price.change.is_some() && !price.is_significant()).count();
+        prices.iter().filter(|price| price.change.is_some() && !price.significant).count();
     notes.extend(
         (unclear > 0)
             .then(|| format!("{unclear} of the {} prices can't be told from zero.", prices.len())),
@@ -76,10 +77,10 @@ pub fn notes(
 
 /// The prices that `qualify` and can be told from zero, the largest in size first.
 fn ranked(
-    prices: &[Price],
-    qualify: impl Fn(&Price) -> bool,
-) -> impl Iterator<Item = (&Price, f64)> {
-    let clear = prices.iter().filter(|price| price.is_significant() && qualify(price));
+    prices: &[WeightRow],
+    qualify: impl Fn(&WeightRow) -> bool,
+) -> impl Iterator<Item = (&WeightRow, f64)> {
+    let clear = prices.iter().filter(|price| price.significant && qualify(price));
     let mut ranked: Vec<_> =
         clear.filter_map(|price| Some((price, price.change?.estimate))).collect();
     ranked.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
@@ -91,7 +92,7 @@ fn effect(change: f64) -> String {
 }
 
 /// `titan's focus`, with the team if both have a titan.
-fn label(scenario: &Scenario, Price { team, id, name, held, .. }: &Price) -> String {
+fn label(scenario: &Scenario, WeightRow { team, id, name, held, .. }: &WeightRow) -> String {
     let shared = scenario.members(team.other()).any(|other| scenario.supers()[other].id == *id);
     let member = if shared { format!("{}.{id}", team.key()) } else { id.clone() };
     if *held { format!("{member}'s {name}") } else { format!("{name} for {member}") }

@@ -65,3 +65,14 @@ pub fn forest(
 pub fn with_unsure_key(chart: Chart) -> Chart {
     chart.key(Swatch::Ring, palette::MUTED, "Can’t be told from zero")
 }
+
+/// In percentage points.
+pub fn around(middle: f64, tolerance: f64) -> (f64, f64) {
+    (100.0 * (middle - tolerance), 100.0 * (middle + tolerance))
+}
+
+pub fn with_keys(chart: Chart, zone_name: String) -> Chart {
+    let chart = chart.key(Swatch::Dot, palette::GAIN, "Higher");
+    let chart = with_unsure_key(chart.key(Swatch::Dot, palette::LOSS, "Lower"));
+    chart.key(Swatch::Fill, palette::FAIR_ZONE, zone_name)
+}

@@ -1,34 +1,31 @@
 //! What each attribute point, power and item is worth.
 
 use super::forest::{Difference, forest, with_unsure_key};
+use super::{Source, with_team_keys};
 use crate::Result;
 use crate::report::canvas::palette::TEAMS;
-use crate::report::charts::{Source, with_team_keys};
 use crate::report::plot::{Chart, Swatch};
-use crate::report::record::{Record, all_records};
+use crate::table::{Priced, Tables, WeightRow};
 use crate::words::{amount, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
-    let columns = "team id kind name held attribute_points change~";
-    let prices = all_records(source.stored, "weights", columns, |record| {
-        let Some(change) = record.optional("change", Record::interval)? else { return Ok(None) };
-        let is_attribute = record.name("kind") == "attribute";
-        let lacked = if record.flag("held")? { "" } else { " (if added)" };
-        let points = record.optional("attribute_points", Record::number)?.filter(|_| !is_attribute);
+    let prices = source.stored.rows::<WeightRow>()?.into_iter().filter_map(|row| {
+        let (change, is_attribute) = (row.change?, row.kind == Priced::Attribute);
+        let lacked = if row.held { "" } else { " (if added)" };
+        let points = row.attribute_points.filter(|_| !is_attribute);
         let price = Difference {
-            label: format!("{}’s {}{lacked}", record.name("id"), record.name("name")),
+            label: format!("{}’s {}{lacked}", row.id, row.name),
             change: change.mapped(100.0, 0.0),
             group: None,
-            color: TEAMS[record.team()? as usize],
+            color: TEAMS[row.team as usize],
             detail: points.map_or_else(String::new, |points| {
                 format!("{} attribute points", signed(points, 1))
             }),
         };
-        Ok(Some((is_attribute, price)))
-    })?;
-    let (attributes, kit): (Vec<_>, Vec<_>) =
-        prices.into_iter().flatten().partition(|price| price.0);
+        Some((is_attribute, price))
+    });
+    let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
     let kinds = [
         (

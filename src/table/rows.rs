@@ -1,9 +1,12 @@
 //! Building a data frame a row at a time.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use polars::prelude::*;
 use serde::{Deserialize, Serialize};
+
+use super::TableRow;
 
 /// The four types that result columns have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,16 +55,35 @@ pub enum Cell<'a> {
     Text(Cow<'a, str>),
 }
 
-impl From<i64> for Cell<'_> {
-    fn from(value: i64) -> Self {
-        Self::Int(value)
+impl Cell<'_> {
+    pub fn whole(&self) -> Option<i64> {
+        if let Self::Int(number) = *self { Some(number) } else { None }
+    }
+
+    /// Only a finite one.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Real(number) => number.is_finite().then_some(number),
+            _ => self.whole().map(|number| number as f64),
+        }
     }
 }
 
-impl From<u64> for Cell<'_> {
-    /// No count can reach 2^63 in a lifetime of play.
-    fn from(value: u64) -> Self {
-        Self::Int(value as i64)
+impl fmt::Display for Cell<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => Ok(()),
+            Self::Int(number) => number.fmt(formatter),
+            Self::Real(number) => number.fmt(formatter),
+            Self::Bool(flag) => flag.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
+}
+
+impl From<i64> for Cell<'_> {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
     }
 }
 
@@ -143,6 +165,15 @@ impl Builder {
     }
 }
 
+/// A finished table, with its name.
+pub type Frame = (&'static str, DataFrame);
+
+pub fn frame<T: TableRow>(rows: impl IntoIterator<Item = T>) -> Frame {
+    let mut all = Rows::with_specs(T::DECLARED.spec(&[]).columns);
+    rows.into_iter().for_each(|row| all.push_row(&[], &row));
+    (T::DECLARED.name, all.take())
+}
+
 pub struct Rows {
     specs: Vec<ColumnSpec>,
     columns: Vec<Builder>,
@@ -150,11 +181,6 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(columns: &[(&str, Kind)]) -> Self {
-        let specs = columns.iter().map(|&(name, kind)| ColumnSpec { name: name.to_owned(), kind });
-        Self::with_specs(specs.collect())
-    }
-
     pub fn with_specs(specs: Vec<ColumnSpec>) -> Self {
         Self { columns: specs.iter().map(Builder::new).collect(), specs, len: 0 }
     }
@@ -170,6 +196,15 @@ impl Rows {
             column.push(cells.next().expect("a cell for each column"));
         }
         assert!(cells.next().is_none(), "more cells than columns");
+        self.len += 1;
+    }
+
+    /// Adds a row of a declared table, after the cells of any columns that lead it.
+    pub fn push_row(&mut self, leading: &[Cell<'_>], row: &impl TableRow) {
+        let mut columns = self.columns.iter_mut();
+        let mut put = |cell: &Cell<'_>| columns.next().expect("a column for each cell").push(cell);
+        leading.iter().for_each(&mut put);
+        row.write(put);
         self.len += 1;
     }
 

@@ -1,0 +1,48 @@
+//! What an edit changed.
+
+use super::Source;
+use super::forest::{Difference, around, forest, with_keys};
+use crate::Result;
+use crate::report::plot::Chart;
+use crate::table::{CompareOptions, DifferenceRow, Metric};
+use crate::words::{amount, percent};
+
+pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {
+    source.chart(|rows| differences(source, rows, options.tolerance))
+}
+
+fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Chart {
+    let (mut rates, mut lengths) = (Vec::new(), Vec::new());
+    for DifferenceRow { metric, old, new, difference, .. } in rows {
+        let (Some(old), Some(new), Some(change)) = (old, new, difference) else { continue };
+        let name = metric_name(source, &metric);
+        if metric == Metric::Rounds {
+            lengths.push(Difference::new(name, change, [old, new].map(amount).join(" → ")));
+        } else {
+            let group =
+                Some(if matches!(metric, Metric::Survival(..)) { "Survival" } else { "Outcome" });
+            let detail = [old, new].map(percent).join(" → ");
+            rates.push(Difference {
+                group,
+                ..Difference::new(name, change.mapped(100.0, 0.0), detail)
+            });
+        }
+    }
+
+    let (rates, cut) = forest("Change in percentage points", rates, Some(around(0.0, tolerance)));
+    let (lengths, _) = forest("Change in rounds", lengths, None);
+    let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
+    let chart = Chart::new("differences", source.verdict(), subtitle);
+    let chart = with_keys(chart, "Within the tolerance".into());
+    [rates, lengths].into_iter().filter(|plot| !plot.rows.is_empty()).fold(chart, Chart::with)
+}
+
+fn metric_name(source: &Source, metric: &Metric) -> String {
+    match metric {
+        Metric::Score => format!("Score of {}", source.team_names[0]),
+        Metric::WinRate(team) => source.outcome_names()[*team as usize].clone(),
+        Metric::DrawRate => source.outcome_names()[2].clone(),
+        Metric::Rounds => "Mean length".into(),
+        Metric::Survival(team, id) => format!("{id} ({})", source.team_name(*team)),
+    }
+}

@@ -1,0 +1,77 @@
+//! `compare`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Team;
+use crate::stats::{Interval, Judgement};
+use crate::table::{Cell, Field, Kind, SummaryRow, tables, words};
+use crate::words::printable;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompareOptions {
+    pub battles: u64,
+    pub tolerance: f64,
+    /// The scenario before the edit.
+    pub old: serde_json::Value,
+}
+
+tables! {
+    /// A member of only one version has no difference.
+    DifferenceRow = "differences" {
+        metric: Metric,
+        old: Option<f64>,
+        new: Option<f64>,
+        difference: Option<Interval>,
+        tolerance: f64,
+        judgement: Option<Judgement>,
+    }
+    SettingRow = "settings" { path: String, old: Option<String>, new: Option<String> }
+}
+
+words!(
+    Judgement,
+    [Judgement::Higher, Judgement::Lower, Judgement::Same, Judgement::Unsure],
+    "a judgement"
+);
+
+/// What a row of `differences` measures.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Metric {
+    Score,
+    WinRate(Team),
+    DrawRate,
+    Rounds,
+    /// Of the member with this id.
+    Survival(Team, String),
+}
+
+impl Metric {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Score => SummaryRow::score_a.name.into(),
+            Self::WinRate(Team::A) => SummaryRow::win_rate_a.name.into(),
+            Self::WinRate(Team::B) => SummaryRow::win_rate_b.name.into(),
+            Self::DrawRate => SummaryRow::draw_rate.name.into(),
+            Self::Rounds => SummaryRow::mean_rounds.name.into(),
+            Self::Survival(team, id) => format!("survival_rate.{}.{id}", team.key()),
+        }
+    }
+}
+
+impl Field for Metric {
+    const KIND: Kind = Kind::Text;
+    const EXPECTED: &str = "a metric";
+
+    fn write(&self, _: usize) -> Cell<'_> {
+        self.name().into()
+    }
+
+    fn read([cell, ..]: [&Cell<'_>; 3]) -> Option<Self> {
+        let name = printable(&cell.to_string());
+        let id = name.splitn(3, '.').nth(2).unwrap_or_default();
+        let of_teams =
+            Team::BOTH.map(|team| [Self::WinRate(team), Self::Survival(team, id.into())]);
+        let all = [Self::Score, Self::DrawRate, Self::Rounds].into_iter();
+        all.chain(of_teams.concat()).find(|metric| metric.name() == name)
+    }
+}

@@ -1,0 +1,261 @@
+//! The tables of `run` and `sweep`, and their rows from the tally of each point.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Scenario, Team};
+use crate::stats::{Interval, mean_interval, nearest_rank, score_interval, wilson};
+use crate::table::{Cell, Column, Declared, Rows, Unit, tables};
+use crate::tally::{Outcomes, PowerTally, Slots, Tally, Winner};
+
+/// The column that opens each of these tables. The axes follow it.
+pub const POINT: Column<u64> = Column::new("point", Unit::Plain);
+
+tables! {
+    SummaryRow = "summary" {
+        battles: u64,
+        wins_a: u64,
+        wins_b: u64,
+        draws: u64,
+        win_rate_a: Interval as Rate,
+        win_rate_b: Interval as Rate,
+        draw_rate: Interval as Rate,
+        score_a: Interval as Rate,
+        mean_rounds: Interval,
+    }
+    SuperRow = "supers" {
+        team: Team,
+        id: String,
+        survival_rate: f64 as Rate,
+        mean_damage_dealt: f64,
+        mean_damage_taken: f64,
+        mean_knockouts: f64,
+        mean_drain: f64,
+        mean_healing: f64,
+    }
+    PowerRow = "powers" {
+        team: Team,
+        id: String,
+        power: String,
+        uses: u64,
+        attempts: u64,
+        hits: u64,
+        hit_rate: Option<f64> as Rate,
+        mean_damage: Option<f64>,
+        effects_landed: u64,
+        knockouts: u64,
+        mean_drain: f64,
+        mean_healing: f64,
+        damage_min: Option<u64>,
+        damage_p5: Option<u64>,
+        damage_p25: Option<u64>,
+        damage_p50: Option<u64>,
+        damage_p75: Option<u64>,
+        damage_p95: Option<u64>,
+        damage_max: Option<u64>,
+    }
+    DamageRow = "damage" { team: Team, id: String, power: String, damage: u64, hits: u64 }
+    RoundRow = "rounds" { rounds: u64, wins_a: u64, wins_b: u64, draws: u64 }
+    BattleRow = "battles" { battle: u64, winner: Winner, rounds: u64, damage_a: u64, damage_b: u64 }
+}
+
+impl SummaryRow {
+    /// What `[[expect]]` can bound.
+    pub fn estimates(&self) -> [(Column<Interval>, Interval); 5] {
+        [
+            (Self::win_rate_a, self.win_rate_a),
+            (Self::win_rate_b, self.win_rate_b),
+            (Self::draw_rate, self.draw_rate),
+            (Self::score_a, self.score_a),
+            (Self::mean_rounds, self.mean_rounds),
+        ]
+    }
+
+    /// Won by a, won by b, and drawn.
+    pub fn outcomes(&self) -> [Interval; 3] {
+        [self.win_rate_a, self.win_rate_b, self.draw_rate]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PointTable {
+    Summary,
+    Supers,
+    Powers,
+    Damage,
+    Rounds,
+    Battles,
+}
+
+impl PointTable {
+    pub const ALL: [Self; 6] =
+        [Self::Summary, Self::Supers, Self::Powers, Self::Damage, Self::Rounds, Self::Battles];
+
+    pub fn declared(self) -> Declared {
+        match self {
+            Self::Summary => SummaryRow::TABLE,
+            Self::Supers => SuperRow::TABLE,
+            Self::Powers => PowerRow::TABLE,
+            Self::Damage => DamageRow::TABLE,
+            Self::Rounds => RoundRow::TABLE,
+            Self::Battles => BattleRow::TABLE,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.declared().name
+    }
+
+    pub fn needs_actions(self) -> bool {
+        matches!(self, Self::Supers | Self::Powers | Self::Damage)
+    }
+
+    /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
+    pub fn add(self, point: &Point, rows: &mut Rows) {
+        let leading = &[&[Cell::Int(point.index as i64)], &point.values[..]].concat();
+        match self {
+            Self::Summary => rows.push_row(leading, &point.summary()),
+            Self::Supers => point.supers().for_each(|row| rows.push_row(leading, &row)),
+            Self::Powers => point.powers().for_each(|row| rows.push_row(leading, &row)),
+            Self::Damage => point.each_damage(|row| rows.push_row(leading, row)),
+            Self::Rounds => point.rounds().for_each(|row| rows.push_row(leading, &row)),
+            Self::Battles => point.battles().for_each(|row| rows.push_row(leading, &row)),
+        }
+    }
+}
+
+/// All that the tables need to know of one point, so that they can be written from a checkpoint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub index: u64,
+    /// One for each axis.
+    pub values: Vec<Cell<'static>>,
+    pub max_rounds: u32,
+    pub size_of_a: usize,
+    /// Empty unless the tally has actions.
+    pub ids: Vec<String>,
+    /// The member and the power's name of each of the tally's slots.
+    pub slots: Vec<(usize, String)>,
+    pub tally: Tally,
+}
+
+impl Point {
+    pub fn new(index: u64, values: Vec<Cell<'static>>, scenario: &Scenario, tally: Tally) -> Self {
+        let (mut ids, mut slots) = (Vec::new(), Vec::new());
+        if tally.actions.is_some() {
+            ids.extend(scenario.supers().iter().map(|member| member.id.clone()));
+            let named =
+                |(member, power): (usize, usize)| (member, scenario.powers()[power].name.clone());
+            slots.extend(Slots::of(scenario).pairs.into_iter().map(named));
+        }
+        let (max_rounds, size_of_a) =
+            (scenario.rules().max_rounds as u32, scenario.members(Team::A).len());
+        Self { index, values, max_rounds, size_of_a, ids, slots, tally }
+    }
+
+    pub fn summary(&self) -> SummaryRow {
+        let (Outcomes { wins_a, wins_b, draws }, battles) =
+            (self.tally.outcomes(), self.tally.battles);
+        let (sum, sum_of_squares) = self.tally.length_sums();
+        SummaryRow {
+            battles,
+            wins_a,
+            wins_b,
+            draws,
+            win_rate_a: wilson(wins_a, battles),
+            win_rate_b: wilson(wins_b, battles),
+            draw_rate: wilson(draws, battles),
+            score_a: score_interval(wins_a, draws, wins_b),
+            mean_rounds: mean_interval(battles, sum, sum_of_squares)
+                .within(1.0, self.max_rounds.into()),
+        }
+    }
+
+    fn team(&self, member: usize) -> Team {
+        Team::BOTH[usize::from(member >= self.size_of_a)]
+    }
+
+    fn a_battle(&self, total: u128) -> f64 {
+        total as f64 / self.tally.battles as f64
+    }
+
+    /// Each slot's member and power, with its tally.
+    fn tallies(&self) -> impl Iterator<Item = (usize, &String, &PowerTally)> {
+        let tallies = self.tally.actions.iter().flat_map(|actions| &actions.powers);
+        self.slots.iter().zip(tallies).map(|((member, power), tally)| (*member, power, tally))
+    }
+
+    fn supers(&self) -> impl Iterator<Item = SuperRow> {
+        let taken = self.tally.actions.iter().flat_map(|actions| &actions.damage_taken);
+        let mut tallies = vec![Vec::new(); self.ids.len()];
+        self.tallies().for_each(|(member, _, tally)| tallies[member].push(tally));
+        tallies.into_iter().zip(taken).enumerate().map(|(member, (tallies, &taken))| {
+            let mean = |of: fn(&&PowerTally) -> u128| self.a_battle(tallies.iter().map(of).sum());
+            SuperRow {
+                team: self.team(member),
+                id: self.ids[member].clone(),
+                survival_rate: self.a_battle(self.tally.survivals[member].into()),
+                mean_damage_dealt: mean(|tally| tally.damage_sum),
+                mean_damage_taken: self.a_battle(taken),
+                mean_knockouts: mean(|tally| tally.knockouts.into()),
+                mean_drain: mean(|tally| tally.drain),
+                mean_healing: mean(|tally| tally.healing),
+            }
+        })
+    }
+
+    pub fn powers(&self) -> impl Iterator<Item = PowerRow> {
+        self.tallies().map(|(member, power, tally)| {
+            let sorted: Vec<_> =
+                tally.damage.iter().map(|(&damage, &hits)| (damage.into(), hits)).collect();
+            let mean = |total: u128, count: u64| (count > 0).then(|| total as f64 / count as f64);
+            PowerRow {
+                team: self.team(member),
+                id: self.ids[member].clone(),
+                power: power.clone(),
+                uses: tally.uses,
+                attempts: tally.attempts,
+                hits: tally.hits(),
+                hit_rate: mean(tally.hits().into(), tally.attempts),
+                mean_damage: mean(tally.damage_sum, tally.hits()),
+                effects_landed: tally.effects_landed,
+                knockouts: tally.knockouts,
+                mean_drain: self.a_battle(tally.drain),
+                mean_healing: self.a_battle(tally.healing),
+                damage_min: sorted.first().map(|least| least.0),
+                damage_p5: nearest_rank(&sorted, 5),
+                damage_p25: nearest_rank(&sorted, 25),
+                damage_p50: nearest_rank(&sorted, 50),
+                damage_p75: nearest_rank(&sorted, 75),
+                damage_p95: nearest_rank(&sorted, 95),
+                damage_max: sorted.last().map(|most| most.0),
+            }
+        })
+    }
+
+    /// Lends each row, as there are too many to copy the names for each.
+    fn each_damage(&self, mut visit: impl FnMut(&DamageRow)) {
+        for (member, power, tally) in self.tallies() {
+            let (team, id, power) = (self.team(member), self.ids[member].clone(), power.clone());
+            let mut row = DamageRow { team, id, power, damage: 0, hits: 0 };
+            for (&damage, &hits) in &tally.damage {
+                (row.damage, row.hits) = (damage.into(), hits);
+                visit(&row);
+            }
+        }
+    }
+
+    fn rounds(&self) -> impl Iterator<Item = RoundRow> {
+        self.tally.lengths.iter().map(|(&rounds, endings)| {
+            let [wins_a, wins_b, draws] = endings.map(|endings| endings.count);
+            RoundRow { rounds: rounds.into(), wins_a, wins_b, draws }
+        })
+    }
+
+    fn battles(&self) -> impl Iterator<Item = BattleRow> {
+        self.tally.records.iter().map(|record| {
+            let (rounds, [damage_a, damage_b]) = (record.rounds.into(), record.damage);
+            BattleRow { battle: record.battle, winner: record.winner, rounds, damage_a, damage_b }
+        })
+    }
+}
