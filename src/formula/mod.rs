@@ -1,0 +1,32 @@
+//! Formulas: text that a designer writes, such as `d8 + a.might - b.armour / 2`.
+//!
+//! A [`Formula`] is parsed once, and then bound in a [`Scope`] that knows what its names mean.
+//! That gives a [`Program`], from which come its value, its [`Bounds`], its [`Odds`] and its
+//! explanation. Nothing here knows what a battle is.
+
+mod arithmetic;
+mod bind;
+mod bounds;
+mod explain;
+mod mistake;
+mod odds;
+mod parse;
+mod program;
+mod syntax;
+mod table;
+mod throw;
+mod tokens;
+
+#[cfg(test)]
+mod tests;
+
+pub use arithmetic::{MOST_EXPONENT, Op, down, nearest, up};
+pub use bind::{Meaning, Scope, Type};
+pub use bounds::Bounds;
+pub use explain::shown;
+pub use mistake::{Mistake, Unknown};
+pub use odds::Odds;
+pub use program::{Aside, Program, Source, Step};
+pub use syntax::{Formula, is_function, looks_like_a_die};
+pub use table::{Chart, Table};
+pub use throw::{Die, Keep, Throw};

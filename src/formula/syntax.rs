@@ -1,0 +1,113 @@
+//! A formula as written: a tree whose names mean nothing yet.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::arithmetic::Op;
+use super::throw::{Die, Keep};
+
+/// Parsed text. It is cheap to copy, and equal to any other with the same text.
+#[derive(Clone)]
+pub struct Formula(Arc<(String, Vec<Node>)>);
+
+/// Nodes stand in a list, each after its operands, so nothing that reads them needs recursion.
+pub(super) struct Node {
+    pub term: Term,
+    /// The places of its operands. Those that it lacks are 0.
+    pub operands: [usize; 3],
+    pub range: Range<usize>,
+}
+
+pub(super) enum Term {
+    Number(f64),
+    Truth(bool),
+    Label(String),
+    /// With its dots: `a.start.hp`.
+    Name(String),
+    Lookup {
+        table: String,
+        labels: usize,
+    },
+    Apply(Op),
+    Roll(Die),
+}
+
+impl Formula {
+    pub(super) fn new(text: &str, nodes: Vec<Node>) -> Self {
+        Self(Arc::new((text.to_owned(), nodes)))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.0
+    }
+
+    /// Whether it is a copy of `other`, and not merely written alike.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The names and tables that it reads, as written.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.nodes().iter().filter_map(|node| match &node.term {
+            Term::Name(name) | Term::Lookup { table: name, .. } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub(super) fn nodes(&self) -> &[Node] {
+        &self.0.1
+    }
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.text().fmt(out)
+    }
+}
+
+/// Each function, and how it is written.
+pub(super) const FUNCTIONS: [(&str, Term, &str); 12] = [
+    ("min", Term::Apply(Op::Min), "x, y"),
+    ("max", Term::Apply(Op::Max), "x, y"),
+    ("clamp", Term::Apply(Op::Clamp), "x, low, high"),
+    ("abs", Term::Apply(Op::Abs), "x"),
+    ("floor", Term::Apply(Op::Floor), "x"),
+    ("ceil", Term::Apply(Op::Ceil), "x"),
+    ("round", Term::Apply(Op::Round), "x"),
+    ("sqrt", Term::Apply(Op::Sqrt), "x"),
+    ("if", Term::Apply(Op::Choose), "condition, x, y"),
+    ("dice", Term::Roll(Die::Dice(Keep::All)), "count, sides"),
+    ("random", Term::Roll(Die::Random), "low, high"),
+    ("chance", Term::Roll(Die::Chance), "percent"),
+];
+
+pub fn is_function(word: &str) -> bool {
+    FUNCTIONS.iter().any(|(name, ..)| *name == word)
+}
+
+pub fn looks_like_a_die(word: &str) -> bool {
+    dice(word).is_some()
+}
+
+/// The count, sides and kept dice of `d20` or `4d6kl3`, whatever the limits.
+pub(super) fn dice(word: &str) -> Option<(u32, u32, Keep)> {
+    let whole = |digits: &str| {
+        let is_whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_whole.then(|| digits.parse().unwrap_or(u32::MAX))
+    };
+    let word = word.to_ascii_lowercase();
+    let (count, rest) = word.split_once('d')?;
+    let (sides, keep) = match (rest.split_once("kh"), rest.split_once("kl")) {
+        (Some((sides, kept)), _) => (sides, Keep::Highest(whole(kept)?)),
+        (_, Some((sides, kept))) => (sides, Keep::Lowest(whole(kept)?)),
+        _ => (rest, Keep::All),
+    };
+    Some((if count.is_empty() { 1 } else { whole(count)? }, whole(sides)?, keep))
+}
