@@ -30,6 +30,10 @@ mod words;
 
 mod error;
 
+#[allow(dead_code, unused_imports, reason = "scenario files cannot hold formulas yet")]
+mod formula;
+
+#[allow(dead_code, unused_imports, reason = "scenario files cannot hold own rules yet")]
 pub mod model;
 
 mod stats;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Simulator;
 use crate::Result;
-use crate::model::{Power, Scenario, Team};
+use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Joint, Shifts, Standing};
 use crate::tally::{Detail, Record, Winner};
 
@@ -17,10 +17,12 @@ pub(crate) struct Versions(Vec<Scenario>);
 impl Versions {
     /// The scenario's place, for [`Simulator::changes`].
     pub fn add(&mut self, scenario: Scenario) -> usize {
-        self.0.iter().position(|known| plays_alike(known, &scenario)).unwrap_or_else(|| {
-            self.0.push(scenario);
-            self.0.len() - 1
-        })
+        self.0.iter().position(|known| known.compiled() == scenario.compiled()).unwrap_or_else(
+            || {
+                self.0.push(scenario);
+                self.0.len() - 1
+            },
+        )
     }
 
     pub fn count(&self) -> u64 {
@@ -125,33 +127,16 @@ impl Simulator {
         let (joint, rounds, survivals) = self.fold(old, 0..battles, work, |one, other| {
             (one.0 + other.0, one.1 + other.1, add_each(one.2, other.2))
         })?;
-        Ok(Contrast { change: Change { joint, alike: plays_alike(old, new) }, rounds, survivals })
+        Ok(Contrast {
+            change: Change { joint, alike: old.compiled() == new.compiled() },
+            rounds,
+            survivals,
+        })
     }
 
     fn records(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Vec<Record>> {
         Ok(self.play(scenario, battles, Detail { actions: false, records: true })?.records)
     }
-}
-
-/// Whether two scenarios differ only in what no battle reads, such as ids and unused powers.
-fn plays_alike(one: &Scenario, other: &Scenario) -> bool {
-    let same_member = |member: usize| {
-        let [first, second] = [one, other].map(|scenario| {
-            let (fighter, choices) = (&scenario.supers()[member], scenario.choices(member));
-            let powers = choices.iter().map(|&power| essence(&scenario.powers()[power]));
-            ((fighter.location, fighter.starting_scores()), powers)
-        });
-        first.0 == second.0 && first.1.eq(second.1)
-    };
-    one.rules() == other.rules()
-        && one.members(Team::B) == other.members(Team::B)
-        && (0..one.supers().len()).all(same_member)
-}
-
-/// A power's name matters only to the stacking of its effect.
-fn essence(power: &Power) -> impl PartialEq {
-    let Power { name, effect, duration, kind, range, affects, stacks } = power;
-    ((!effect.is_none() || !stacks).then_some(name), effect, duration, kind, range, affects, stacks)
 }
 
 fn result(record: &Record) -> usize {

@@ -159,7 +159,7 @@ impl Simulator {
         detail: Detail,
     ) -> Result<Tally> {
         let (tally, engine) =
-            kernel::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
+            kernel::play(self.engine, scenario.compiled(), self.seed, battles, detail, &self.stop)
                 .ok_or(Error::Interrupted)?;
         self.engines_used.fetch_or(1 << engine as u8, Relaxed);
         let played = self.played.fetch_add(tally.battles, Relaxed) + tally.battles;

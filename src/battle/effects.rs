@@ -3,55 +3,50 @@
 use super::fighter::Active;
 use super::{Battle, Deed, Event, Landing, Observer};
 use crate::dice::Dice;
-use crate::model::Attribute::Endurance;
-use crate::model::Duration;
+use crate::model::{Action, Duration};
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
-    pub(super) fn land_effect(&mut self, deed: Deed) {
-        let power = &self.scenario.powers()[deed.power];
-        if power.effect.is_none() {
-            return;
-        }
-        let (landing, endurance) = match power.duration {
-            Duration::Permanent => self.land_for_good(deed),
-            Duration::Rounds(rounds) => self.land_until(deed, self.round + rounds),
-        };
-        let target = &mut self.fighters[deed.target];
-        target.settle(self.scenario.rules());
-        self.observer.see(Event::EffectLanded { deed, landing, endurance, scores: target.current });
-        if !target.is_standing() {
-            self.fall(deed.target, Some(deed));
-        }
-    }
-
-    fn land_for_good(&mut self, deed: Deed) -> (Landing, i32) {
-        let effect = self.scenario.powers()[deed.power].effect;
-        let target = &mut self.fighters[deed.target];
-        // Base endurance has no floor, and a heal stops at the starting value.
-        let before = target.base[Endurance];
-        let after = (before + effect[Endurance]).min(target.start[Endurance]);
-        target.base = target.base.plus(effect).held();
-        target.base[Endurance] = after;
-        (Landing::Permanent, after - before)
-    }
-
-    fn land_until(&mut self, deed: Deed, until: u32) -> (Landing, i32) {
+    pub(super) fn land_effect(&mut self, action: &Action, deed: Deed) {
         let scenario = self.scenario;
-        let power = &scenario.powers()[deed.power];
-        let target = &mut self.fighters[deed.target];
-        let is_the_same = |active: &&mut Active| {
-            !scenario.powers()[active.power].stacks
-                && scenario.family(active.power) == scenario.family(deed.power)
+        let landing = match action.duration {
+            Duration::Permanent => Landing::Permanent,
+            Duration::Rounds(rounds) => self.note_landing(action, deed.target, self.round + rounds),
         };
-        if !power.stacks
-            && let Some(active) = target.active.iter_mut().find(is_the_same)
-        {
-            active.until = until;
-            return (Landing::Restarted { until }, 0);
+        let (target, mut health) = (&mut self.fighters[deed.target], 0);
+        self.moves.clear();
+        for (attribute, part) in action.parts() {
+            let moved = match landing {
+                Landing::Restarted { .. } => break,
+                Landing::Permanent => {
+                    target.shift(scenario, deed.target, attribute, part.into()) as i32
+                }
+                Landing::Timed { .. } => {
+                    target.add_timed(scenario, attribute, part.into());
+                    part
+                }
+            };
+            self.moves.push((attribute, moved));
+            health += if attribute == scenario.laws().health { moved } else { 0 };
         }
-        target.active.push(Active { power: deed.power, until });
-        target.timed = target.timed.plus(power.effect);
-        (Landing::Timed { until }, power.effect[Endurance])
+        let (moves, scores) = (&self.moves, &target.current);
+        self.observer.see(Event::EffectLanded { deed, landing, health, moves, scores });
+        self.check_fall(deed.target, Some(deed));
+    }
+
+    fn note_landing(&mut self, action: &Action, target: usize, until: u32) -> Landing {
+        let (powers, power, active) =
+            (self.scenario.powers(), action.id.0, &mut self.fighters[target].active);
+        if action.family.is_some()
+            && let Some(kin) = active.iter_mut().find(|it| powers[it.power].family == action.family)
+        {
+            kin.until = until;
+            return Landing::Restarted { until };
+        }
+        match active.last_mut().filter(|last| (last.power, last.until) == (power, until)) {
+            Some(last) => last.count += 1,
+            None => active.push(Active { power, until, count: 1 }),
+        }
+        Landing::Timed { until }
     }
 
     /// The close of a round. A super's due effects end together, before it is looked at again.
@@ -61,15 +56,20 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             if !fighter.is_standing() || fighter.active.is_empty() {
                 continue;
             }
-            for Active { power, .. } in fighter.active.extract_if(.., |one| one.until <= self.round)
+            let mut active = std::mem::take(&mut fighter.active);
+            for Active { power, count, .. } in active.extract_if(.., |one| one.until <= self.round)
             {
-                fighter.timed = fighter.timed.minus(self.scenario.powers()[power].effect);
-                self.observer.see(Event::EffectEnded { member, power });
+                for (attribute, part) in self.scenario.powers()[power].parts() {
+                    fighter.add_timed(
+                        self.scenario,
+                        attribute,
+                        -i64::from(part) * i64::from(count),
+                    );
+                }
+                (0..count).for_each(|_| self.observer.see(Event::EffectEnded { member, power }));
             }
-            fighter.settle(self.scenario.rules());
-            if !fighter.is_standing() {
-                self.fall(member, None);
-            }
+            fighter.active = active;
+            self.check_fall(member, None);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the scalar engine reports as it plays. Supers are places in the scenario's list.
 
 use super::Fighter;
-use crate::model::{Damage, Location, PowerId, Scores};
+use crate::model::{Damage, Location, PowerId, Program, Scores};
 
 /// Watches a battle. `()` watches nothing, and compiles away.
 pub trait Observer {
@@ -13,10 +13,11 @@ impl Observer for () {
 }
 
 /// One super's initiative in one round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Initiative {
     pub member: usize,
-    pub speed: i32,
+    pub value: f64,
+    /// The part of it that is the built-in die's.
     pub roll: i32,
 }
 
@@ -36,7 +37,57 @@ pub enum Landing {
     Permanent,
 }
 
-/// Something that happened. Every `scores` is the super's current scores afterwards.
+/// A formula, and the value of each of its steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Working<'a> {
+    pub program: &'a Program,
+    pub values: &'a [f64],
+}
+
+/// Why a power is not usable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    UsedUp,
+    Cooldown { ready_in: u32 },
+    Cost { attribute: usize, needs: i32, has: i32 },
+    NoCandidate,
+    NoWeight,
+}
+
+/// The built-in roll to hit: a hit if `roll <= needed`.
+#[derive(Clone, Copy, Debug)]
+pub struct Roll {
+    pub roll: i32,
+    pub needed: i32,
+}
+
+/// How a hit's damage came about.
+#[derive(Clone, Copy, Debug)]
+pub enum Wound {
+    /// The attack has no damage.
+    None,
+    BuiltIn {
+        damage: Damage,
+        attacker: Scores,
+        defender: Scores,
+    },
+    Own {
+        exact: f64,
+        carried_in: f64,
+        carried_out: f64,
+    },
+}
+
+/// Why a base score changed.
+#[derive(Clone, Copy, Debug)]
+pub enum Cause {
+    Blow(Deed),
+    Cost,
+    Upkeep,
+}
+
+/// Something that happened. Every `scores` is the super's current scores afterwards, and like
+/// every amount they are in steps.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     Began {
@@ -46,8 +97,29 @@ pub enum Event<'a> {
         round: u32,
         order: &'a [Initiative],
     },
-    /// A turn begins: the deed names the power and the main target.
+    Worked {
+        member: usize,
+        working: Working<'a>,
+    },
+    /// A power's `when`, `weight` or `target` was worked out, whether or not it is then chosen.
+    Considered {
+        deed: Deed,
+        working: Working<'a>,
+    },
+    Unusable {
+        actor: usize,
+        power: PowerId,
+        obstacle: Obstacle,
+    },
+    /// If it `can_act`, it had no usable power.
+    Passed {
+        actor: usize,
+        can_act: bool,
+        is_reaction: bool,
+    },
+    /// The power and the main target of a turn.
     Chose(Deed),
+    Reacted(Deed),
     /// `gap` is the distance left to the main target. The turn ends here unless it `arrived`.
     Moved {
         actor: usize,
@@ -57,38 +129,60 @@ pub enum Event<'a> {
         gap: f32,
         arrived: bool,
     },
-    /// The power reached its main target, which makes the turn a use.
+    /// The power reached its main target.
+    Used {
+        actor: usize,
+        power: PowerId,
+    },
+    /// A strike begins.
     Targeted {
         actor: usize,
         power: PowerId,
+        strike: u32,
         targets: &'a [usize],
     },
-    /// A hit if `roll <= needed`.
+    /// For each blow on an enemy, and each friendly one that could miss.
     Rolled {
         deed: Deed,
-        roll: i32,
-        needed: i32,
+        hit: bool,
+        roll: Option<Roll>,
     },
-    /// `attacker` and `defender` are the scores that went into the formula.
+    /// For each hit on an enemy.
     Damaged {
         deed: Deed,
-        damage: Damage,
-        attacker: Scores,
-        defender: Scores,
-        scores: Scores,
+        amount: i32,
+        wound: Wound,
+        #[allow(dead_code, reason = "nothing counts overkill yet")]
+        health_before: i32,
+        scores: &'a [i32],
     },
-    /// `endurance` is what the effect gave (or took, if negative): 0 on a restart.
+    /// `amount` is how far the base score did move.
+    Changed {
+        member: usize,
+        cause: Cause,
+        attribute: usize,
+        amount: i64,
+        scores: &'a [i32],
+    },
+    /// `moves` has what the effect gave each attribute (or took, if negative), and `health` is
+    /// the one that counts as drain or healing. A restart gives nothing.
     EffectLanded {
         deed: Deed,
         landing: Landing,
-        endurance: i32,
-        scores: Scores,
+        health: i32,
+        moves: &'a [(usize, i32)],
+        scores: &'a [i32],
     },
     EffectEnded {
         member: usize,
         power: PowerId,
     },
-    /// `by` is `None` at the close of a round. It may be a friend's deed.
+    /// Its health has reached 0, and it will be down later.
+    Fell {
+        member: usize,
+    },
+    /// In the order of falling. `by` is `None` for upkeep and the close of a round, and may be a
+    /// friend's deed.
     Down {
         member: usize,
         by: Option<Deed>,

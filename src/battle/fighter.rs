@@ -1,65 +1,113 @@
 //! A super during a battle.
 
-use crate::model::Attribute::Endurance;
-use crate::model::{Location, PowerId, Rules, Scores, Super};
+use crate::model::{Compiled, Location, Member, PowerId, Scores};
 
-/// A timed effect that is on a super.
+/// Landings of a timed effect that is on a super.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Active {
     pub power: PowerId,
     pub until: u32,
+    pub count: u32,
 }
 
-#[derive(Clone, Debug)]
+/// When a power with a cooldown or few uses can be used.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clock {
+    pub ready_in: u32,
+    pub used: u32,
+}
+
+/// Scores are in steps, by the attribute's number.
+#[derive(Clone, Debug, Default)]
 pub struct Fighter {
-    /// Its location and targets change as the battle goes.
-    pub hero: Super,
-    pub current: Scores,
-    pub base: Scores,
-    pub(super) start: Scores,
+    pub location: Location,
+    /// Whom its latest strike reached.
+    pub targets: Vec<usize>,
+    pub current: Vec<i32>,
+    pub(super) base: Vec<i64>,
     /// The sum of the effects in `active`.
-    pub(super) timed: Scores,
+    pub(super) timed: Vec<i64>,
     pub(super) active: Vec<Active>,
-    /// The remainder of earlier hits, under `damage_rounding = "carry"`.
-    pub(super) carried: i32,
+    pub(super) clocks: Vec<Clock>,
+    /// The `let` and `once` of the power that it is using.
+    pub(super) locals: Vec<f64>,
+    /// Under `damage_rounding = "carry"`, what earlier hits left over: those of the built-in
+    /// formula, and those of own ones.
+    pub(super) remainder: i32,
+    pub(super) fraction: f64,
+    pub(super) is_down: bool,
     pub(super) tie_break: u32,
     /// Its place in this round's order.
     pub(super) rank: usize,
+    /// The number of the attribute that is its health.
+    health: usize,
 }
 
 impl Fighter {
-    pub(super) fn new(hero: &Super) -> Self {
-        let start = hero.starting_scores();
+    pub(super) fn new(member: &Member, health: usize) -> Self {
+        let locals = member.choices.iter().map(|choice| choice.action.locals().count()).max();
         Self {
-            hero: hero.clone(),
-            current: start,
-            base: start,
-            start,
-            timed: Scores::default(),
-            active: Vec::new(),
-            carried: 0,
-            tie_break: 0,
-            rank: 0,
+            current: member.start.clone(),
+            base: vec![0; member.start.len()],
+            timed: vec![0; member.start.len()],
+            clocks: vec![Clock::default(); member.choices.len()],
+            locals: vec![0.0; locals.unwrap_or(0)],
+            health,
+            ..Self::default()
         }
     }
 
-    pub(super) fn reset(&mut self, location: Location) {
-        self.hero.location = location;
-        self.hero.targets.clear();
-        (self.current, self.base, self.timed) = (self.start, self.start, Scores::default());
+    pub(super) fn reset(&mut self, member: &Member) {
+        self.location = member.location;
+        self.targets.clear();
+        self.current.copy_from_slice(&member.start);
+        self.base.iter_mut().zip(&member.start).for_each(|(base, &start)| *base = start.into());
+        self.timed.fill(0);
         self.active.clear();
-        self.carried = 0;
+        self.clocks.fill(Clock::default());
+        (self.remainder, self.fraction, self.is_down) = (0, 0.0, false);
+    }
+
+    pub fn health(&self) -> i32 {
+        self.current[self.health]
     }
 
     pub fn is_standing(&self) -> bool {
-        self.current[Endurance] > 0
+        self.health() > 0
     }
 
-    /// Works out current scores again, after base scores or timed effects changed.
-    pub(super) fn settle(&mut self, rules: &Rules) {
-        self.current = Scores(std::array::from_fn(|k| self.base.0[k] + self.timed.0[k])).held();
-        if !rules.lethal_drain && self.base[Endurance] > 0 {
-            self.current[Endurance] = self.current[Endurance].max(1);
-        }
+    /// The current scores that the built-in formulas read.
+    pub(super) fn four(&self) -> Scores {
+        Scores::first_of(&self.current)
+    }
+
+    /// Adds to a base score, which is then held, and says how far it moved.
+    pub(super) fn shift(
+        &mut self,
+        scenario: &Compiled,
+        me: usize,
+        attribute: usize,
+        by: i64,
+    ) -> i64 {
+        let (scale, before) = (scenario.laws().scales[attribute], self.base[attribute]);
+        let ceiling =
+            if scale.is_pool { scenario.supers()[me].start[attribute] } else { scale.max };
+        let floor = if attribute == self.health { i64::MIN } else { scale.min.into() };
+        self.base[attribute] = (before + by).clamp(floor, ceiling.into());
+        self.settle(scenario, attribute);
+        self.base[attribute] - before
+    }
+
+    pub(super) fn add_timed(&mut self, scenario: &Compiled, attribute: usize, by: i64) {
+        self.timed[attribute] += by;
+        self.settle(scenario, attribute);
+    }
+
+    fn settle(&mut self, scenario: &Compiled, attribute: usize) {
+        let (scale, base) = (scenario.laws().scales[attribute], self.base[attribute]);
+        let is_spared = attribute == self.health && !scenario.rules().lethal_drain && base > 0;
+        let floor = if is_spared { 1 } else { scale.min };
+        self.current[attribute] =
+            (base + self.timed[attribute]).clamp(floor.into(), scale.max.into()) as i32;
     }
 }

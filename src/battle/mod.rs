@@ -1,23 +1,30 @@
-//! The scalar engine: `docs/rules.md` in readable form, one battle at a time.
+//! The scalar engine: `docs/rules.md` and `docs/own-rules.md` in readable form, one battle at a time.
 //!
 //! It is the definition that the vector kernel must match, so it stays plain.
 
+mod choice;
 mod combat;
+mod crowd;
 mod effects;
 mod events;
 mod fighter;
 mod round;
+mod scene;
 mod targeting;
 mod turn;
 
 #[cfg(test)]
 mod tests;
 
-pub use events::{Deed, Event, Initiative, Landing, Observer};
+use choice::Usable;
+use crowd::Crowd;
+pub use events::{
+    Cause, Deed, Event, Initiative, Landing, Observer, Obstacle, Roll, Working, Wound,
+};
 pub use fighter::Fighter;
 
 use crate::dice::{Dice, SeededDice};
-use crate::model::{Formation, Scenario, Team};
+use crate::model::{Compiled, Formation, Team};
 
 /// How a battle ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +35,7 @@ pub struct Outcome {
 }
 
 /// Plays battle number `index` of a seed.
-pub fn play(scenario: &Scenario, seed: u64, index: u64, observer: &mut impl Observer) -> Outcome {
+pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut impl Observer) -> Outcome {
     let mut dice = SeededDice::new(seed, scenario.supers().len());
     dice.turn_to(index);
     let mut battle = Battle::new(scenario, dice, observer);
@@ -42,20 +49,42 @@ pub fn play(scenario: &Scenario, seed: u64, index: u64, observer: &mut impl Obse
 
 /// A battlefield that can be used for one battle after another.
 pub struct Battle<'a, D, O> {
-    scenario: &'a Scenario,
+    scenario: &'a Compiled,
     pub dice: D,
     pub observer: &'a mut O,
     fighters: Vec<Fighter>,
     /// This round's standing supers, first to act first.
     order: Vec<Initiative>,
     round: u32,
-    standing: [usize; 2],
+    standing: [Crowd; 2],
+    /// Those who no longer stand and are not yet down, and by whose deed.
+    fallen: Vec<(usize, Option<Deed>)>,
+    not_down: [usize; 2],
+    // Room to work in, kept so that a turn allocates nothing.
+    usable: Vec<Usable<'a>>,
+    values: Vec<f64>,
+    amounts: Vec<i64>,
+    moves: Vec<(usize, i32)>,
 }
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
-    pub fn new(scenario: &'a Scenario, dice: D, observer: &'a mut O) -> Self {
-        let fighters = scenario.supers().iter().map(Fighter::new).collect();
-        Self { scenario, dice, observer, fighters, order: Vec::new(), round: 0, standing: [0; 2] }
+    pub fn new(scenario: &'a Compiled, dice: D, observer: &'a mut O) -> Self {
+        let fighter = |member| Fighter::new(member, scenario.laws().health);
+        Self {
+            scenario,
+            dice,
+            observer,
+            fighters: scenario.supers().iter().map(fighter).collect(),
+            order: Vec::new(),
+            round: 0,
+            standing: Default::default(),
+            fallen: Vec::new(),
+            not_down: [0; 2],
+            usable: Vec::new(),
+            values: Vec::new(),
+            amounts: Vec::new(),
+            moves: Vec::new(),
+        }
     }
 
     pub fn fighters(&self) -> &[Fighter] {
@@ -65,9 +94,10 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     /// Puts everyone in their starting state and place.
     pub fn begin(&mut self) {
         self.round = 0;
-        self.standing = Team::BOTH.map(|team| self.scenario.members(team).len());
+        self.standing = Team::BOTH.map(|team| Crowd::whole(self.scenario.members(team)));
+        self.not_down = self.standing.map(Crowd::size);
         for (fighter, listed) in self.fighters.iter_mut().zip(self.scenario.supers()) {
-            fighter.reset(listed.location);
+            fighter.reset(listed);
         }
         if self.scenario.rules().formation == Formation::Shuffled {
             self.shuffle_places();
@@ -79,19 +109,19 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         for members in Team::BOTH.map(|team| self.scenario.members(team)) {
             for member in members.clone().skip(1) {
                 let other = members.start + self.dice.place(member, member - members.start + 1);
-                let places = [member, other].map(|one| self.fighters[one].hero.location);
-                self.fighters[member].hero.location = places[1];
-                self.fighters[other].hero.location = places[0];
+                let places = [member, other].map(|one| self.fighters[one].location);
+                self.fighters[member].location = places[1];
+                self.fighters[other].location = places[0];
             }
         }
     }
 
     fn is_decided(&self) -> bool {
-        self.standing.contains(&0)
+        self.not_down.contains(&0)
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let winner = match self.standing {
+        let winner = match self.not_down {
             [0, 0] => None,
             [_, 0] => Some(Team::A),
             [0, _] => Some(Team::B),

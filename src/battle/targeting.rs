@@ -1,26 +1,35 @@
-//! Whom a turn is aimed at.
+//! Whom a strike is aimed at.
 
-use super::Battle;
-use crate::model::{Affects, Power, SLACK, Team};
+use super::scene::Scene;
+use super::{Battle, Crowd, Observer};
+use crate::dice::{Dice, site};
+use crate::model::{Action, Program, SLACK, Target};
 
-impl<D, O> Battle<'_, D, O> {
-    pub(super) fn main_target(&self, actor: usize, affects: Affects) -> usize {
-        let own = self.scenario.team_of(actor);
-        let nearest = match affects {
-            Affects::Enemies => self.nearest(actor, own.other()),
-            Affects::Allies => self.nearest(actor, own),
-            Affects::Caster => None,
-        };
-        nearest.unwrap_or(actor)
+impl<D: Dice, O: Observer> Battle<'_, D, O> {
+    /// `None` if there is no candidate. Every tie goes to the earliest in the round.
+    pub(super) fn main_target(
+        &mut self,
+        action: &Action,
+        mut among: Crowd,
+        scene: Scene,
+    ) -> Option<usize> {
+        match &action.own.target {
+            _ if among.size() <= 1 => among.next(),
+            None | Some(Target::Nearest) => self.nearest(scene.a, among),
+            Some(Target::Random) => {
+                let moment = scene.moment.blow(scene.strike.max(1), 0);
+                among.nth(self.roll(moment, site::TARGET, among.size() as u32) as usize - 1)
+            }
+            Some(Target::Lowest(measure)) => self.lowest(action, among, scene, measure, 1.0),
+            Some(Target::Highest(measure)) => self.lowest(action, among, scene, measure, -1.0),
+        }
     }
 
-    /// The nearest other standing member of a team. A tie goes to the earliest in the round.
-    fn nearest(&self, actor: usize, team: Team) -> Option<usize> {
-        let here = self.fighters[actor].hero.location;
-        let squared = |member: usize| here.distance_squared(self.fighters[member].hero.location);
-        let members = self.scenario.members(team);
-        let others =
-            members.filter(|&member| member != actor && self.fighters[member].is_standing());
+    /// Of two or more, so never the actor itself.
+    fn nearest(&self, actor: usize, among: Crowd) -> Option<usize> {
+        let here = self.fighters[actor].location;
+        let squared = |member: usize| here.distance_squared(self.fighters[member].location);
+        let others = among.filter(|&member| member != actor);
 
         let least = others.clone().map(squared).reduce(f32::min)?;
         let tied = least.sqrt() + SLACK;
@@ -29,21 +38,47 @@ impl<D, O> Battle<'_, D, O> {
             .min_by_key(|&member| self.fighters[member].rank)
     }
 
+    fn lowest(
+        &mut self,
+        action: &Action,
+        among: Crowd,
+        scene: Scene,
+        measure: &Program,
+        sign: f64,
+    ) -> Option<usize> {
+        let measured = among.map(|b| {
+            (
+                sign * self.consider(measure, action.id.0, Scene { b, ..scene }),
+                self.fighters[b].rank,
+                b,
+            )
+        });
+        measured
+            .reduce(|best, next| if next < best { next } else { best })
+            .map(|(.., member)| member)
+    }
+
+    pub(super) fn within(&self, among: Crowd, centre: usize, range: f32) -> Crowd {
+        let centre = self.fighters[centre].location;
+        among.those(|member| centre.is_in_range(self.fighters[member].location, range))
+    }
+
     /// Fills the actor's list of current targets.
-    pub(super) fn list_targets(&mut self, actor: usize, main: usize, power: &Power) {
-        self.fighters[actor].hero.targets.push(main);
-        if !power.has_area() {
-            return;
-        }
-        let here = self.fighters[actor].hero.location;
-        for member in self.scenario.members(self.scenario.team_of(main)) {
-            let other = &self.fighters[member];
-            if member != main
-                && other.is_standing()
-                && here.is_in_range(other.hero.location, power.range)
-            {
-                self.fighters[actor].hero.targets.push(member);
-            }
-        }
+    pub(super) fn list_targets(
+        &mut self,
+        action: &Action,
+        actor: usize,
+        main: usize,
+        among: Crowd,
+    ) {
+        let further = match action.own.radius {
+            _ if !action.has_area() => Crowd::default(),
+            Some(radius) => self.within(among.without(main), main, radius),
+            None => self.within(among.without(main), actor, action.range),
+        };
+        let targets = &mut self.fighters[actor].targets;
+        targets.clear();
+        targets.push(main);
+        targets.extend(further);
     }
 }

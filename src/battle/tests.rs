@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::*;
-use crate::dice::InitiativeRoll;
+use crate::dice::{InitiativeRoll, Moment};
 use crate::model::samples::{assemble, hero};
 use crate::model::*;
 
@@ -30,14 +30,17 @@ impl Dice for Script {
         let roll = self.initiative.get(member).copied().unwrap_or(1);
         InitiativeRoll { roll, tie_break: 255 - member as u32 }
     }
-    fn power(&mut self, _: usize, _: usize) -> usize {
-        self.powers.pop_front().unwrap()
+    fn power(&mut self, _: usize, _: f64) -> f64 {
+        self.powers.pop_front().unwrap() as f64
     }
     fn to_hit(&mut self, _: usize) -> i32 {
         self.hits.pop_front().unwrap()
     }
     fn to_hit_further(&mut self, attacker: usize, _: usize) -> i32 {
         self.to_hit(attacker)
+    }
+    fn words(&mut self, _: Moment, _: u32, _: u32) -> [u32; 2] {
+        panic!("the built-in game rolls no dice of own rules")
     }
 }
 
@@ -58,7 +61,7 @@ impl Observer for Seen {
         match event {
             Event::Chose(deed) => self.actors.push(deed.actor),
             Event::RoundEnded { fighters, .. } => {
-                self.endurance.push(fighters.iter().map(|one| one.current.0[1]).collect());
+                self.endurance.push(fighters.iter().map(|one| one.health()).collect());
                 self.fighters = fighters.to_vec();
             }
             _ => {}
@@ -76,7 +79,7 @@ fn fight(rules: Rules, powers: &[Power], teams: [&[Super]; 2], rounds: i32, dice
     let rules = Rules { max_rounds: rounds, ..rules };
     let scenario = assemble(rules, powers.to_vec(), teams.map(<[_]>::to_vec));
     let mut seen = Seen::default();
-    let mut battle = Battle::new(&scenario, dice, &mut seen);
+    let mut battle = Battle::new(scenario.compiled(), dice, &mut seen);
     battle.begin();
     let outcome = (0..rounds).find_map(|_| battle.play_round());
     let Script { hits, powers, places, .. } = battle.dice;
@@ -142,7 +145,7 @@ fn a_battle_ends_with_the_last_enemy_and_the_fallen_do_not_act() {
 #[test]
 fn a_super_moves_by_its_speed_and_attacks_only_on_arrival() {
     let place = |rules, x, rolls: &[i32]| {
-        against_bystander(rules, Power::plain("punch"), x, 1, rolls).fighters[0].hero.location.0[0]
+        against_bystander(rules, Power::plain("punch"), x, 1, rolls).fighters[0].location.0[0]
     };
     let rules = Rules::default;
     assert_eq!(place(rules(), 1.005, &[MISS]), 0.0);
@@ -159,7 +162,7 @@ fn the_nearest_is_the_target_and_a_near_tie_goes_to_the_earlier_in_the_round() {
         let dice = Script { initiative: vec![9, 1, 5], ..hits(&[MISS]) };
         let teams: [&[_]; 2] =
             [&[hero(AVERAGE, 0.0, &[1])], &[bystander(10.0), bystander(second_x)]];
-        fight(harmless(), &[idle(), arrow], teams, 1, dice).fighters[0].hero.targets.clone()
+        fight(harmless(), &[idle(), arrow], teams, 1, dice).fighters[0].targets.clone()
     };
     assert_eq!([target(-10.009), target(-10.011)], [[2], [1]]);
 }
@@ -226,7 +229,7 @@ fn a_drain_puts_a_super_down_only_if_lethal() {
 fn permanent_effects_are_held_and_a_heal_stops_at_the_start() {
     let effect = Effect([-60, 2, 9999, 0]);
     let curse = Power { effect, ..changing(0, Duration::Permanent, Affects::Enemies) };
-    let after = |rules| against_bystander(rules, curse.clone(), 1.0, 1, &[HIT]).fighters[1].base;
+    let after = |rules| against_bystander(rules, curse.clone(), 1.0, 1, &[HIT]).fighters[1].four();
     assert_eq!(after(Rules::default()), Scores([0, 49, 9999, 50]));
     assert_eq!(after(harmless()), Scores([0, 50, 9999, 50]));
 }
@@ -247,6 +250,6 @@ fn a_shuffle_deals_a_teams_places_among_its_members() {
     let dice = Script { places: [0, 1].into(), ..Script::default() };
     let seen =
         fight(rules, &[idle()], [&[bystander(9.0)], &[1.0, 2.0, 3.0].map(bystander)], 1, dice);
-    let places: Vec<_> = seen.fighters.iter().map(|one| one.hero.location.0[0]).collect();
+    let places: Vec<_> = seen.fighters.iter().map(|one| one.location.0[0]).collect();
     assert_eq!(places, [9.0, 2.0, 3.0, 1.0]);
 }

@@ -1,61 +1,136 @@
-//! A turn, in the five steps of the rules.
+//! A turn, in the seven steps of the rules, and a reaction, which is four of them.
 
-use super::{Battle, Deed, Event, Observer};
+use super::choice::Usable;
+use super::scene::{Scene, Struck};
+use super::{Battle, Cause, Event, Observer};
 use crate::dice::Dice;
+use crate::formula::down;
 use crate::model::Attribute::Speed;
-use crate::model::{Affects, Movement, SLACK};
+use crate::model::limits::MAX_STRIKES;
+use crate::model::{Choice, Movement, Rule, SLACK, Side};
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     pub(super) fn take_turn(&mut self, actor: usize) {
-        // 1. Power.
-        let choices = self.scenario.choices(actor);
-        let power = match choices {
-            [only] => *only,
-            _ => choices[self.dice.power(actor, choices.len())],
-        };
-        let details = &self.scenario.powers()[power];
+        let scene = Scene::of_turn(self.round, actor);
+        self.fighters[actor].targets.clear();
 
-        // 2. Main target.
-        let main = self.main_target(actor, details.affects);
-        self.observer.see(Event::Chose(Deed { actor, power, target: main }));
+        // 1 and 2. Power. 3. Main target.
+        if let Some(usable) = self.choose_power(scene)
+            && let Some(b) = self.main_target(&usable.choice.action, usable.candidates, scene)
+        {
+            let scene = Scene { b, ..scene };
+            self.observer.see(Event::Chose(scene.deed(usable.choice.power())));
 
-        // 3. Move.
-        self.fighters[actor].hero.targets.clear();
-        if !self.move_into_range(actor, main, details.range) {
-            return;
+            // 4. Move. 5 and 6. Spend, and strike.
+            if self.move_into_range(scene, usable.choice.action.range) {
+                self.use_power(usable, scene);
+            }
         }
 
-        // 4. Targets.
-        self.list_targets(actor, main, details);
-        let targets = &self.fighters[actor].hero.targets;
-        self.observer.see(Event::Targeted { actor, power, targets });
+        // 7. Upkeep.
+        if self.fighters[actor].is_standing() && !self.is_decided() {
+            let upkeep = &self.scenario.laws().upkeep;
+            self.work_out_changes(upkeep, scene);
+            self.apply_changes(upkeep, Side::A, actor, Cause::Upkeep);
+        }
+    }
 
-        // 5. Friends get the effect, and each enemy an attack.
-        for index in 0..targets.len() {
-            let deed = Deed { actor, power, target: self.fighters[actor].hero.targets[index] };
-            match details.affects {
-                Affects::Enemies => self.attack(deed, deed.target == main),
-                Affects::Allies | Affects::Caster => self.land_effect(deed),
-            }
+    /// Lets the target of the blow in `scene` answer it.
+    pub(super) fn react(&mut self, Scene { a, b, moment, strike, damage, .. }: Scene, hit: bool) {
+        let reacts = self.scenario.supers()[b].choices.iter().any(|it| it.action.own.is_reaction);
+        if !reacts || self.must_stop(b) {
+            return;
+        }
+        let struck = Some(Struck { number: strike, hit, damage });
+        let scene = Scene { a: b, b: a, moment: moment.reaction(), strike: 0, damage: 0, struck };
+        if let Some(usable) = self.choose_power(scene)
+            && let Some(b) = { usable.candidates }.next()
+        {
+            let scene = Scene { b, ..scene };
+            self.observer.see(Event::Reacted(scene.deed(usable.choice.power())));
+            self.use_power(usable, scene);
         }
     }
 
     /// Moves if necessary, and says whether the target is then in range.
-    fn move_into_range(&mut self, actor: usize, target: usize, range: f32) -> bool {
-        let [from, goal] = [actor, target].map(|member| self.fighters[member].hero.location);
+    fn move_into_range(&mut self, scene: Scene, range: f32) -> bool {
+        let [from, goal] = [scene.a, scene.b].map(|member| self.fighters[member].location);
         if from.is_in_range(goal, range) {
             return true;
         }
-        let distance = from.distance_squared(goal).sqrt();
-        let step = match self.scenario.rules().movement {
-            Movement::Speed => (distance - range).min(self.fighters[actor].current[Speed] as f32),
-            Movement::Unlimited => distance - range,
+        let pace = match (self.scenario.rules().movement, &self.scenario.laws().pace) {
+            (Movement::Unlimited, _) | (_, Rule::Absent) => f32::INFINITY,
+            (_, Rule::BuiltIn) => self.fighters[scene.a].four()[Speed] as f32,
+            (_, Rule::Own(pace)) => self.work_out(pace, scene).max(0.0) as f32,
         };
+        let distance = from.distance_squared(goal).sqrt();
+        let step = (distance - range).min(pace);
         let to = from.toward(goal, step / distance);
-        self.fighters[actor].hero.location = to;
+        self.fighters[scene.a].location = to;
         let gap = distance - step;
         let arrived = gap <= range + SLACK;
-        self.observer.see(Event::Moved { actor, from, to, step, gap, arrived });
+        self.observer.see(Event::Moved { actor: scene.a, from, to, step, gap, arrived });
         arrived
+    }
+
+    fn use_power(&mut self, Usable { choice, mut candidates, .. }: Usable<'a>, mut scene: Scene) {
+        let (action, actor, power) = (&*choice.action, scene.a, choice.power());
+
+        // 5. Spend.
+        self.observer.see(Event::Used { actor, power });
+        self.spend(choice, actor);
+        self.work_out_locals(&action.own.once, scene);
+        let strikes = action.own.strikes.as_ref().map_or(1.0, |it| down(self.work_out(it, scene)));
+
+        // 6. Each strike.
+        let (team, mut unstruck) = (self.scenario.team_of(scene.b) as usize, candidates);
+        for strike in 1..=strikes.clamp(0.0, MAX_STRIKES.into()) as u32 {
+            (scene.strike, candidates) = (strike, candidates & self.standing[team]);
+            if !candidates.has(scene.b) || (action.own.spread && strike > 1) {
+                let among = if action.own.spread { candidates & unstruck } else { candidates };
+                let among = self.within(among, actor, action.range);
+                let Some(next) = self.main_target(action, among, scene) else { return };
+                scene.b = next;
+            }
+            self.list_targets(action, actor, scene.b, candidates);
+            let targets = &self.fighters[actor].targets;
+            self.observer.see(Event::Targeted { actor, power, strike, targets });
+
+            for index in 0..targets.len() {
+                let b = self.fighters[actor].targets[index];
+                unstruck = unstruck.without(b);
+                if self.fighters[b].is_standing() && !(action.is_attack() && self.must_stop(actor))
+                {
+                    self.blow(
+                        action,
+                        Scene { b, moment: scene.moment.blow(strike, b), ..scene },
+                        index == 0,
+                    );
+                }
+            }
+            if self.must_stop(actor) {
+                return;
+            }
+        }
+    }
+
+    fn spend(&mut self, choice: &Choice, actor: usize) {
+        let own = &choice.action.own;
+        if let Some(clock) = choice.clock {
+            let clock = &mut self.fighters[actor].clocks[clock];
+            clock.used += 1;
+            if own.cooldown > 0 {
+                clock.ready_in = (self.round + 1).saturating_add(own.cooldown);
+            }
+        }
+        if self.fighters[actor].is_standing() {
+            for &(attribute, cost) in &own.cost {
+                self.change(actor, attribute, (-cost).into(), Cause::Cost);
+            }
+        }
+    }
+
+    fn must_stop(&self, member: usize) -> bool {
+        self.fighters[member].is_down || self.is_decided()
     }
 }

@@ -36,6 +36,7 @@ impl Places {
             Flaw::TooManyDifferentPowers { count } => Problem::new(format!("the battle has {count} different powers"))
                 .help(format!("it can have {}; a power changed for one member counts as another", limits::POWERS_A_BATTLE)),
             Flaw::PermanentWithoutStacking { ref power } => stacking_problem(power),
+            Flaw::Formula(ref fault) => Problem::new(&fault.mistake.title),
         }
     }
 

@@ -65,6 +65,7 @@ impl<'a> Powers<'a> {
             name: name.to_owned(),
             effect: file.keys.equipment.build(file.definition(Section::Equipment, name)),
             powers: file.given_by(name).map(&mut number).collect(),
+            own_effect: BTreeMap::new(),
         }));
         fighter
     }

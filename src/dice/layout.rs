@@ -67,6 +67,12 @@ pub fn split(word: u32, sides: u32) -> (u32, u32) {
     ((wide >> 32) as u32, wide as u32)
 }
 
+/// A real number below `total`. Its whole part is what [`split`] would roll.
+#[inline(always)]
+pub fn share(word: u32, total: f64) -> f64 {
+    f64::from(word) / (1_u64 << 32) as f64 * total
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,8 +5,11 @@
 //! leaves every other roll as it was, and two scenarios can be compared on the same luck.
 
 pub mod layout;
+mod own;
 mod seeded;
 
+pub use layout::share;
+pub use own::{Moment, site};
 pub use seeded::SeededDice;
 
 /// Part of every study. It must change whenever a seed and battle number would play differently.
@@ -31,12 +34,15 @@ pub trait Dice {
 
     fn initiative(&mut self, member: usize, die: i32) -> InitiativeRoll;
 
-    /// Which of its `count` powers a member uses.
-    fn power(&mut self, member: usize, count: usize) -> usize;
+    /// A number below `total`, to find a member's power among weights that add up to that.
+    fn power(&mut self, member: usize, total: f64) -> f64;
 
     /// 1..=100, against the main target.
     fn to_hit(&mut self, attacker: usize) -> i32;
 
     /// 1..=100, against a further target of an area attack, named by its position in its team.
     fn to_hit_further(&mut self, attacker: usize, position: usize) -> i32;
+
+    /// The luck of two dice of own rules.
+    fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2];
 }

@@ -4,7 +4,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::{self, BLOCK_WORDS, HIT_DIE, MEMBER_BITS, MEMBER_MASK, TIE_BITS, split};
-use super::{Dice, InitiativeRoll};
+use super::own::Keys;
+use super::{Dice, InitiativeRoll, Moment, share};
 
 pub struct SeededDice {
     /// Reads the rounds' usual words in order, since seeking costs whole blocks.
@@ -15,6 +16,9 @@ pub struct SeededDice {
     round_words: Vec<u32>,
     sought_block: Option<u32>,
     sought_words: [u32; BLOCK_WORDS],
+    keys: Keys,
+    /// This battle's, once own rules have asked for it.
+    key: Option<[u32; 2]>,
 }
 
 impl SeededDice {
@@ -29,13 +33,15 @@ impl SeededDice {
             round_words: vec![0; layout::words_a_round(supers)],
             sought_block: None,
             sought_words: [0; BLOCK_WORDS],
+            keys: Keys::new(seed),
+            key: None,
         }
     }
 
     pub fn turn_to(&mut self, battle: u64) {
         self.usual.set_stream(battle);
         self.usual.set_word_pos(0);
-        self.sought_block = None;
+        (self.sought_block, self.key) = (None, None);
     }
 
     fn word_after(&mut self, first_block: u32, offset: usize) -> u32 {
@@ -75,8 +81,8 @@ impl Dice for SeededDice {
         }
     }
 
-    fn power(&mut self, member: usize, count: usize) -> usize {
-        split(self.action(member).1, count as u32).0 as usize
+    fn power(&mut self, member: usize, total: f64) -> f64 {
+        share(self.action(member).1, total)
     }
 
     fn to_hit(&mut self, attacker: usize) -> i32 {
@@ -86,6 +92,11 @@ impl Dice for SeededDice {
     fn to_hit_further(&mut self, attacker: usize, position: usize) -> i32 {
         let first_block = layout::area_block(self.round, self.supers, attacker);
         split(self.word_after(first_block, position), HIT_DIE).0 as i32 + 1
+    }
+
+    fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2] {
+        let key = self.key.get_or_insert_with(|| self.keys.of(self.usual.get_stream()));
+        moment.words(*key, site, pair)
     }
 }
 
@@ -138,12 +149,33 @@ mod tests {
 
     #[test]
     fn rolls_that_share_a_word_are_even_and_independent() {
-        assert_even(300, |dice| (dice.to_hit(1) as usize - 1) * 3 + dice.power(1, 3));
+        assert_even(300, |dice| (dice.to_hit(1) as usize - 1) * 3 + dice.power(1, 3.0) as usize);
         assert_even(100, |dice| dice.to_hit_further(0, 17) as usize - 1);
         assert_even(80, |dice| {
             let InitiativeRoll { roll, tie_break } = dice.initiative(0, 20);
             (roll as usize - 1) * 4 + (tie_break as usize >> 17) * 2 + (tie_break as usize & 1)
         });
+    }
+
+    #[test]
+    fn own_dice_at_neighbouring_addresses_are_independent() {
+        type Neighbour = fn(Moment) -> (Moment, u32, u32);
+        let neighbours: [Neighbour; 5] = [
+            |turn| (turn, 1, 0),
+            |turn| (turn, 0, 1),
+            |turn| (turn.blow(1, 0), 0, 0),
+            |turn| (Moment([turn.0[0] + 1, 0]), 0, 0),
+            |turn| (Moment([turn.0[0] + 256, 0]), 0, 0),
+        ];
+        for neighbour in neighbours {
+            assert_even(216, |dice| {
+                let turn = Moment::turn(2 * dice.round, 0);
+                let (moment, site, pair) = neighbour(turn);
+                let [first, second] = dice.words(turn, 0, 0);
+                let faces = [first, second, dice.words(moment, site, pair)[0]];
+                faces.into_iter().fold(0, |cell, word| 6 * cell + split(word, 6).0 as usize)
+            });
+        }
     }
 
     #[test]

@@ -17,7 +17,7 @@ use super::pack::{Dealt, Pack};
 use super::plan::{KIND_BITS, Plan};
 use super::turn::Deed;
 use crate::model::Attribute::Endurance;
-use crate::model::{Affects, Power};
+use crate::model::{Action, Affects};
 use crate::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
 
 /// Kinds of blow. `FURTHER` is added for any target but the main one.
@@ -138,7 +138,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn power(&self, slot: usize) -> &'a Power {
+    fn power(&self, slot: usize) -> &'a Action {
         &self.plan.scenario.powers()[self.plan.slots.pairs[slot].1]
     }
 

@@ -10,7 +10,7 @@ use super::features::scope::{PLAIN, USUAL, VAST};
 use super::field::Field;
 use super::plan::Plan;
 use super::tiers::Tiers;
-use crate::model::Scenario;
+use crate::model::Compiled;
 use crate::tally::{Detail, Tally, play_scalar};
 
 /// Compiles two copies of the kernel in place of eighteen, for work on the rest of the program.
@@ -69,7 +69,7 @@ impl fmt::Display for Engine {
 /// Plays `battles` on this thread, and says which engine did. `None` if `stop` was raised.
 pub fn play(
     engine: Engine,
-    scenario: &Scenario,
+    scenario: &Compiled,
     seed: u64,
     battles: Range<u64>,
     detail: Detail,

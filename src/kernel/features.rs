@@ -3,7 +3,7 @@
 use super::ledger::Ledger;
 use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Affects, Duration, Power, Rounding, Rules, Scenario};
+use crate::model::{Action, Affects, Compiled, Duration, Rounding, Rules};
 
 /// Below this, a float quotient of a whole number plus a half is off by less than a quarter of
 /// 1 / divisor, so it truncates to the exact quotient.
@@ -50,7 +50,7 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn of(scenario: &Scenario, ledger: &Ledger, small_amounts: i16) -> Self {
+    pub fn of(scenario: &Compiled, ledger: &Ledger, small_amounts: i16) -> Self {
         let (rules, supers) = (scenario.rules(), scenario.supers());
         let permanent_scores = scenario.powers().iter().any(|power| {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
@@ -84,7 +84,7 @@ impl Features {
                 || is_always_large(scenario, small_amounts),
             later_words: ledger.words > 1,
             permanent_scores,
-            heals: scenario.powers().iter().any(is_heal),
+            heals: scenario.powers().iter().any(|power| is_heal(power)),
             carry: rules.damage_rounding == Rounding::Carry,
             gentle_drain: !rules.lethal_drain,
         }
@@ -123,7 +123,7 @@ impl Features {
     }
 }
 
-pub fn is_heal(power: &Power) -> bool {
+pub fn is_heal(power: &Action) -> bool {
     power.duration == Duration::Permanent && power.effect[Endurance] > 0
 }
 
@@ -134,7 +134,7 @@ pub fn small_dividends(rules: &Rules, small_amounts: i16) -> i32 {
 
 /// Whether a blow might have no counter whatever its dividend: for `min_damage`, for a large heal,
 /// or because it both hurts and heals.
-pub fn is_always_large(scenario: &Scenario, small_amounts: i16) -> bool {
+pub fn is_always_large(scenario: &Compiled, small_amounts: i16) -> bool {
     let small = i32::from(small_amounts);
     let mut heals = scenario.powers().iter().filter(|power| is_heal(power));
     scenario.rules().min_damage >= small

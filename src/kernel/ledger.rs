@@ -6,7 +6,9 @@
 //! - A power that doesn't stack has a timer. Powers of one name share it, and a tag beside it says
 //!   whose effect is on.
 
-use crate::model::{Affects, Duration, Effect, Power, PowerId, Scenario, Team};
+use std::sync::Arc;
+
+use crate::model::{Action, Affects, Compiled, Duration, Effect, PowerId, Team};
 
 /// The sign bit stays clear, so that fields compare as numbers.
 const WORD_BITS: u32 = 15;
@@ -64,11 +66,11 @@ pub struct Ledger {
 impl Ledger {
     /// `None` if a timer and its tag need more than a word: that takes a power of hundreds of
     /// rounds, in more than 64 versions.
-    pub fn new(scenario: &Scenario) -> Option<Self> {
+    pub fn new(scenario: &Compiled) -> Option<Self> {
         let (powers, supers) = (scenario.powers(), scenario.supers().len());
         let mut casters = vec![Vec::new(); powers.len()];
         for member in 0..supers {
-            for &power in scenario.choices(member) {
+            for power in scenario.choices(member) {
                 if casters[power].last() != Some(&member) {
                     casters[power].push(member);
                 }
@@ -98,17 +100,15 @@ impl Ledger {
         let receivers =
             |power: PowerId| receivers(scenario, powers[power].affects, &casters[power]);
         for &(power, rounds) in &timed {
-            let Power { effect, affects, stacks, .. } = powers[power];
+            let Action { effect, affects, family, .. } = *powers[power];
             let mut most_at_once = 1;
-            if stacks {
+            if family.is_none() {
                 let most_a_round =
                     if affects == Affects::Caster { 1 } else { casters[power].len() as i32 };
                 ledger.add_count(power, effect, most_a_round, rounds, &receivers(power))?;
                 most_at_once = most_a_round * (rounds + 1);
             } else if ledger.entries[power].timer == 0 {
-                let is_kin = |other: PowerId| {
-                    !powers[other].stacks && scenario.family(other) == scenario.family(power)
-                };
+                let is_kin = |other: PowerId| powers[other].family == family;
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
                 let all: Vec<_> = family.iter().flat_map(|&(kin, _)| receivers(kin)).collect();
@@ -156,7 +156,7 @@ impl Ledger {
 
     fn add_timer(
         &mut self,
-        powers: &[Power],
+        powers: &[Arc<Action>],
         family: &[(PowerId, i32)],
         receivers: &[usize],
     ) -> Option<Vec<(PowerId, Timer)>> {
@@ -183,7 +183,7 @@ impl Ledger {
     }
 }
 
-fn receivers(scenario: &Scenario, affects: Affects, casters: &[usize]) -> Vec<usize> {
+fn receivers(scenario: &Compiled, affects: Affects, casters: &[usize]) -> Vec<usize> {
     if affects == Affects::Caster {
         return casters.to_vec();
     }

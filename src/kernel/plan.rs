@@ -1,10 +1,12 @@
 //! What is decided once for a scenario: its powers as rows of numbers, and which features it uses.
 
+use std::sync::Arc;
+
 use super::features::Features;
 use super::lanes::MOST_LANES;
 use super::ledger::{Entry, Ledger};
 use super::sorting;
-use crate::model::{Affects, Duration, Power, Rules, Scenario, Team, limits};
+use crate::model::{Action, Affects, Compiled, Duration, Rules, Team, limits};
 use crate::tally::Slots;
 
 /// A scenario whose ring of ledgers would be larger than this, on each thread, is left to the
@@ -49,7 +51,7 @@ pub const POWER_COLUMNS: usize = 9;
 pub type PowerRow = [i16; POWER_COLUMNS];
 
 pub struct Plan<'a> {
-    pub scenario: &'a Scenario,
+    pub scenario: &'a Compiled,
     pub rules: Rules,
     pub size_of_a: usize,
     pub larger_team: usize,
@@ -69,8 +71,11 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `None` for a scenario too extreme for the kernel.
-    pub fn new(scenario: &'a Scenario) -> Option<Self> {
+    /// `None` for own rules, and for a scenario too extreme for the kernel.
+    pub fn new(scenario: &'a Compiled) -> Option<Self> {
+        if !scenario.is_built_in() {
+            return None;
+        }
         let (supers, ledger) = (scenario.supers(), Ledger::new(scenario)?);
         let ring_bytes =
             ledger.ring_len * supers.len() * ledger.words * size_of::<[i16; MOST_LANES]>();
@@ -91,13 +96,10 @@ impl<'a> Plan<'a> {
             uses: Features::of(scenario, &ledger, small_amounts),
             ledger,
             network: sorting::network(supers.len()),
-            has_areas: scenario.powers().iter().any(Power::has_area),
+            has_areas: scenario.powers().iter().any(|power| power.has_area()),
             area_attackers: (0..supers.len())
                 .filter(|&member| {
-                    scenario
-                        .choices(member)
-                        .iter()
-                        .any(|&power| is_area_attack(&scenario.powers()[power]))
+                    scenario.choices(member).any(|power| is_area_attack(&scenario.powers()[power]))
                 })
                 .collect(),
         })
@@ -105,7 +107,7 @@ impl<'a> Plan<'a> {
 
     /// The actions that a member draws from, without their rolls, and their slots.
     pub fn actions(&self, member: usize) -> Vec<[i16; 2]> {
-        let rows = self.scenario.choices(member).iter().map(|&power| {
+        let rows = self.scenario.choices(member).map(|power| {
             let hostile = self.scenario.powers()[power].affects == Affects::Enemies;
             let at_team_b = hostile == (member < self.size_of_a);
             let aim = i16::from(at_team_b) * slot::AT_TEAM_B;
@@ -115,7 +117,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
+fn power_row((power, entry): (&Arc<Action>, &Entry)) -> PowerRow {
     let flags = [
         (flag::HOSTILE, power.affects == Affects::Enemies),
         (flag::ON_CASTER, power.affects == Affects::Caster),
@@ -139,6 +141,6 @@ fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
     numbers.map(|number| number as i16)
 }
 
-fn is_area_attack(power: &Power) -> bool {
+fn is_area_attack(power: &Action) -> bool {
     power.has_area() && power.affects == Affects::Enemies
 }

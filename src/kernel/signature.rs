@@ -51,7 +51,7 @@ fn the_complete_tallies_of_400_scenarios_are_unchanged() {
             let scenario = random_scenario(seed, if seed % 40 == 1 { 128 } else { 12 });
             let first = [0, 17, (1 << 32) - 20, 999_999_999_000][seed as usize % 4];
             let (tally, _) =
-                play(engine, &scenario, seed, first..first + 40, detail, &go_on).unwrap();
+                play(engine, scenario.compiled(), seed, first..first + 40, detail, &go_on).unwrap();
             numbers(&tally).iter().for_each(|number| signature.update(number.to_le_bytes()));
         }
         assert_eq!(signature.finalize()[..8], [239, 200, 16, 197, 65, 9, 74, 177], "{engine}");

@@ -34,7 +34,8 @@ fn assert_engines_agree(
     detail: Detail,
 ) -> Tally {
     let on = |engine| {
-        play(engine, scenario, seed, battles.clone(), detail, &AtomicBool::new(false)).unwrap()
+        play(engine, scenario.compiled(), seed, battles.clone(), detail, &AtomicBool::new(false))
+            .unwrap()
     };
     let (expected, _) = on(Engine::Scalar);
     for engine in vector_engines() {
@@ -138,7 +139,7 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
         let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
         let scenario = assemble(rules, powers, [team.clone(), team]);
-        assert!(total > 10_000 || !Plan::new(&scenario).unwrap().uses.vast_effects);
+        assert!(total > 10_000 || !Plan::new(scenario.compiled()).unwrap().uses.vast_effects);
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
     }
 }
@@ -167,7 +168,7 @@ fn engines_agree_when_a_gift_reaches_more_allies_than_a_counter_can_hold() {
     let team = vec![hero([50; 4], 0.0, &Vec::from_iter(0..64)); 40];
     let rules = Rules { max_rounds: 2, ..Rules::default() };
     let scenario = assemble(rules, (0..64).map(cheer).collect(), [team.clone(), team]);
-    assert!(Plan::new(&scenario).unwrap().small_amounts < 39);
+    assert!(Plan::new(scenario.compiled()).unwrap().small_amounts < 39);
     assert_engines_agree(&scenario, 1, 0..3, EVERYTHING);
 }
 
@@ -220,7 +221,9 @@ fn a_timer_longer_than_a_word_falls_back_to_the_scalar_engine() {
         let team = Vec::from_iter((0..versions).map(|version| hero([99; 4], 0.0, &[version])));
         let rules = Rules { movement: Movement::Unlimited, ..Rules::default() };
         let scenario = assemble(rules, (0..versions).map(curse).collect(), [team.clone(), team]);
-        Plan::new(&scenario).map(|_| assert_engines_agree(&scenario, 1, 0..2, EVERYTHING)).is_some()
+        Plan::new(scenario.compiled())
+            .map(|_| assert_engines_agree(&scenario, 1, 0..2, EVERYTHING))
+            .is_some()
     };
     assert_eq!([64, 65].map(plan_exists), [true, false]);
 }
@@ -236,7 +239,9 @@ fn a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
         let team = vec![hero([999, 1, 0, 0], 0.0, &Vec::from_iter(0..kinds)); 128];
         let scenario =
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
-        play(Engine::Portable, &scenario, 0, 0..1, EVERYTHING, &AtomicBool::new(false)).unwrap().1
+        play(Engine::Portable, scenario.compiled(), 0, 0..1, EVERYTHING, &AtomicBool::new(false))
+            .unwrap()
+            .1
     };
     assert_eq!([engine_for(3), engine_for(30)], [Engine::Portable, Engine::Scalar]);
 }
@@ -268,7 +273,7 @@ impl Vectorised for Arithmetic {
         }
 
         let scenario = random_scenario(1, 1);
-        let mut plan = Plan::new(&scenario).unwrap();
+        let mut plan = Plan::new(scenario.compiled()).unwrap();
         for _ in 0..40_000 {
             // Both sides of a step, where an inexact method would show.
             let (sides, nudge) = (rng.random_range(1..=1000), rng.random_range(-1..=1));

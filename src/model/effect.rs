@@ -45,12 +45,13 @@ impl Effect {
 pub struct Scores(pub [i32; 4]);
 
 impl Scores {
-    pub(crate) fn plus(self, effect: Effect) -> Self {
-        Self(std::array::from_fn(|k| self.0[k].saturating_add(effect.0[k])))
+    /// The four, which come first among a game's attributes unless it is blank.
+    pub(crate) fn first_of(scores: &[i32]) -> Self {
+        Self(scores.first_chunk().copied().unwrap_or_default())
     }
 
-    pub(crate) fn minus(self, effect: Effect) -> Self {
-        self.plus(Effect(effect.0.map(|part| -part)))
+    pub(crate) fn plus(self, effect: Effect) -> Self {
+        Self(std::array::from_fn(|k| self.0[k].saturating_add(effect.0[k])))
     }
 
     /// Each score held to 0..=9999.
@@ -101,9 +102,9 @@ mod tests {
     }
 
     #[test]
-    fn an_effect_can_be_taken_back_until_scores_are_held() {
+    fn scores_are_held_after_an_effect_is_added() {
         let (scores, effect) = (Scores([5, 50, 9998, 50]), Effect([-10, -20, 2, 0]));
-        assert_eq!(scores.plus(effect).minus(effect), scores);
+        assert_eq!(scores.plus(effect), Scores([-5, 30, 10_000, 50]));
         assert_eq!(scores.plus(effect).held(), Scores([0, 30, 9999, 50]));
     }
 }

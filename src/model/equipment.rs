@@ -1,5 +1,6 @@
 //! Equipment, weapons included.
 
+use super::own::ByAttribute;
 use super::{Effect, PowerId};
 
 /// Something worn or wielded.
@@ -10,4 +11,6 @@ pub struct Equipment {
     /// Always on, for the wearer.
     pub effect: Effect,
     pub powers: Vec<PowerId>,
+    /// The parts of its effect that are on declared attributes.
+    pub(crate) own_effect: ByAttribute<f64>,
 }

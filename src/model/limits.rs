@@ -21,6 +21,18 @@ pub const SUPERS: usize = 2 * TEAM_SIZE;
 pub const POWERS_A_SUPER: usize = 64;
 pub const POWERS_A_BATTLE: usize = 256;
 
+pub const ATTRIBUTES: usize = 32;
+pub const POWER_ATTRIBUTES: usize = 32;
+pub const LABELS: usize = 256;
+pub const DECIMALS: u32 = 3;
+/// Of a declared attribute's limits, and of an effect or a cost in it.
+pub const MAX_OWN_SCORE: i32 = 1_000_000;
+pub const MAX_STRIKES: u32 = 32;
+/// What one blow's damage or change is held to, and a weight.
+pub const MAX_AMOUNT: f64 = 1e9;
+/// How long a chain of names under `let` and `once` may be.
+pub const NAMES_DEEP: usize = 100;
+
 pub const FILE_BYTES: u64 = 16 << 20;
 pub const POINTS: u64 = 1_000_000;
 pub const BATTLES: u64 = 1_000_000_000_000;
@@ -32,7 +44,14 @@ const MAX_TIMED: i64 = SUPERS as i64 * (MAX_DURATION as i64 + 1) * MAX_SCORE as 
 const MAX_HITS_A_BATTLE: i128 = (SUPERS * TEAM_SIZE) as i128 * *MAX_ROUNDS.end() as i128;
 
 const _: () = {
-    // Scores are 32 bits wide, one battle's damage 64, and a point's 128.
+    // With own rules, a current score and a part of it are 32 bits wide, and their sums 64.
+    let most_steps = MAX_OWN_SCORE as i128 * 10_i128.pow(DECIMALS);
+    let strikes = MAX_STRIKES as i128;
+    let landings_a_round =
+        SUPERS as i128 * strikes * (1 + strikes) + TEAM_SIZE as i128 * strikes * strikes;
+    assert!(2 * most_steps <= i32::MAX as i128);
+    assert!(landings_a_round * (MAX_DURATION as i128 + 1) * most_steps <= i64::MAX as i128 / 2);
+    // In the built-in game, scores are 32 bits wide, one battle's damage 64, and a point's 128.
     assert!(MAX_TIMED + MAX_HIT + 2 * MAX_SCORE as i64 <= i32::MAX as i64);
     assert!(MAX_HITS_A_BATTLE * MAX_HIT as i128 <= i64::MAX as i128);
     assert!((MAX_HITS_A_BATTLE * MAX_HIT as i128).checked_mul(BATTLES as i128).is_some());

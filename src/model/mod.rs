@@ -1,24 +1,41 @@
 //! What there is in a battle, as plain checked data. Knows nothing of files, dice or engines.
 
+mod compile;
+mod compiled;
 mod effect;
 mod equipment;
+mod forecast;
+mod game;
+mod hero_formulas;
 pub(crate) mod limits;
 mod location;
+mod own;
 mod power;
+mod ranges;
 mod rules;
 mod scenario;
+mod scope;
 mod supers;
+mod team;
 
+pub(crate) use compile::Fault;
+pub(crate) use compiled::{
+    Action, Change, Choice, Compiled, Input, Laws, Local, Member, Program, Rule,
+};
 pub use effect::{Attribute, Effect, Scores};
 pub use equipment::Equipment;
+pub(crate) use forecast::Forecast;
+pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::SLACK;
+pub(crate) use own::{Deaths, OwnPower, OwnRules, Side, Target};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
 pub(crate) use scenario::Flaw;
-pub use scenario::{Scenario, Team};
+pub use scenario::Scenario;
 pub use supers::Super;
+pub use team::Team;
 
 #[cfg(test)]
 pub(crate) mod samples;

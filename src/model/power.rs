@@ -1,6 +1,7 @@
 //! Powers: what a super does with its turn.
 
 use super::Effect;
+use super::own::OwnPower;
 
 /// A power's place in [`Scenario::powers`](super::Scenario::powers).
 pub type PowerId = usize;
@@ -59,6 +60,7 @@ pub struct Power {
     pub range: f32,
     pub affects: Affects,
     pub stacks: bool,
+    pub(crate) own: OwnPower,
 }
 
 impl Power {
@@ -74,12 +76,8 @@ impl Power {
             range: 1.0,
             affects: Affects::Enemies,
             stacks: true,
+            own: OwnPower::default(),
         }
-    }
-
-    /// Whether it reaches past its main target. A self power never does, whatever its type.
-    pub(crate) fn has_area(&self) -> bool {
-        self.kind == PowerType::Multiple && self.affects != Affects::Caster
     }
 }
 
@@ -99,12 +97,5 @@ mod tests {
         ] {
             assert_eq!(Affects::inferred(Effect(effect), kind), affects);
         }
-    }
-
-    #[test]
-    fn a_self_power_has_no_area() {
-        let blast = Power { kind: PowerType::Multiple, ..Power::plain("blast") };
-        assert!(blast.has_area());
-        assert!(!Power { affects: Affects::Caster, ..blast }.has_area());
     }
 }

@@ -66,6 +66,7 @@ impl Draw {
             formation: self.pick(&[Formation::Listed, Formation::Shuffled]),
             max_rounds: self.pick(&[1, 2, 7, 30, 61]),
             start_distance: self.number([0, 120], [-10_000, 10_000]) as f32,
+            own: Default::default(),
         }
     }
 
@@ -87,6 +88,7 @@ impl Draw {
                 Affects::Caster,
             ]),
             stacks: duration == Duration::Permanent || self.rng.random(),
+            own: Default::default(),
         }
     }
 

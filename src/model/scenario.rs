@@ -2,36 +2,22 @@
 
 use std::ops::Range;
 
-use super::{Attribute, Duration, Power, PowerId, Rules, Super, limits};
-
-/// One of the two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Team {
-    A,
-    B,
-}
-
-impl Team {
-    pub const BOTH: [Self; 2] = [Self::A, Self::B];
-
-    /// `a` or `b`, as in scenario files and tables.
-    pub fn key(self) -> &'static str {
-        ["a", "b"][self as usize]
-    }
-
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-}
+use super::compile::{Fault, compile};
+use super::compiled::{Action, Compiled, Program};
+use super::game::Game;
+use super::ranges::Ranges;
+use super::{Duration, Power, PowerId, Rules, Super, Team, limits};
+use crate::formula::Mistake;
 
 /// Why parts that are each valid make no scenario together.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Flaw {
     TeamSize { team: Team, size: usize },
     NoEndurance { team: Team, position: usize },
     TooManyPowers { team: Team, position: usize, count: usize },
     TooManyDifferentPowers { count: usize },
     PermanentWithoutStacking { power: String },
+    Formula(Box<Fault>),
 }
 
 /// Everything that a battle needs, by index and free of errors.
@@ -42,9 +28,8 @@ pub struct Scenario {
     rules: Rules,
     powers: Vec<Power>,
     supers: Vec<Super>,
-    size_of_a: usize,
     choices: Vec<Vec<PowerId>>,
-    families: Vec<PowerId>,
+    compiled: Compiled,
 }
 
 impl Scenario {
@@ -55,10 +40,15 @@ impl Scenario {
         team_names: [String; 2],
         rules: Rules,
         mut powers: Vec<Power>,
-        teams: [Vec<Super>; 2],
+        mut teams: [Vec<Super>; 2],
     ) -> Result<Self, Flaw> {
+        let game = &rules.own.game;
+        for hero in teams.iter_mut().flatten() {
+            let worked_out = game.work_out_scores(hero);
+            worked_out.map_err(|mistake| Flaw::Formula(Fault::new(mistake, None, Some(hero))))?;
+        }
         for (team, members) in Team::BOTH.into_iter().zip(&teams) {
-            check_team(team, members)?;
+            check_team(game, team, members)?;
         }
         if powers.len() > limits::POWERS_A_BATTLE {
             return Err(Flaw::TooManyDifferentPowers { count: powers.len() });
@@ -75,9 +65,10 @@ impl Scenario {
             powers.push(Power::plain(Power::UNARMED));
             choices.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(unarmed));
         }
-        let first_namesake = |power: &Power| powers.iter().position(|one| one.name == power.name);
-        let families = powers.iter().filter_map(first_namesake).collect();
-        Ok(Self { name, team_names, rules, powers, supers, size_of_a, choices, families })
+        let compiled =
+            compile(&rules, &powers, &supers, &choices, size_of_a).map_err(Flaw::Formula)?;
+        let scenario = Self { name, team_names, rules, powers, supers, choices, compiled };
+        scenario.check_exponents().map(|()| scenario)
     }
 
     pub fn name(&self) -> &str {
@@ -105,14 +96,47 @@ impl Scenario {
 
     /// A team's places in [`Self::supers`].
     pub fn members(&self, team: Team) -> Range<usize> {
-        match team {
-            Team::A => 0..self.size_of_a,
-            Team::B => self.size_of_a..self.supers.len(),
-        }
+        self.compiled.members(team)
+    }
+
+    /// The names of the game's attributes: the four, unless it has a health of its own, and then
+    /// those that it declares.
+    pub fn attributes(&self) -> impl Iterator<Item = &str> {
+        self.game().attributes().iter().map(|declared| declared.name.as_str())
+    }
+
+    /// The name of the attribute that damage takes from.
+    pub fn health(&self) -> &str {
+        &self.game().attributes()[self.game().health()].name
+    }
+
+    /// What a member of [`Self::supers`] starts a battle with, equipment included. `None` if there
+    /// is no such member or attribute, or if the attribute holds a label.
+    pub fn starting_score(&self, member: usize, attribute: &str) -> Option<f64> {
+        let number = self.game().number_of(attribute)?;
+        let (declared, member) =
+            (&self.game().attributes()[number], self.compiled.supers().get(member)?);
+        declared.labels.is_empty().then(|| f64::from(member.start[number]) / declared.unit())
+    }
+
+    /// A member's word for an attribute that has `labels`.
+    pub fn label(&self, member: usize, attribute: &str) -> Option<&str> {
+        let (game, number) = (self.game(), self.game().number_of(attribute)?);
+        let place = game.own_score(self.supers.get(member)?, number) as usize;
+        game.attributes()[number].labels.get(place).map(String::as_str)
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.rules.own.game
+    }
+
+    /// All that a battle reads.
+    pub(crate) fn compiled(&self) -> &Compiled {
+        &self.compiled
     }
 
     pub(crate) fn team_of(&self, member: usize) -> Team {
-        if member < self.size_of_a { Team::A } else { Team::B }
+        self.compiled.team_of(member)
     }
 
     /// The powers that a member draws from, repeats included. Never empty.
@@ -120,18 +144,73 @@ impl Scenario {
         &self.choices[member]
     }
 
-    /// The first power with this one's name: all that share it are one for `stacks = false`.
-    pub(crate) fn family(&self, power: PowerId) -> PowerId {
-        self.families[power]
+    /// What is legal in the formulas but probably a mistake, such as a divisor that can be 0.
+    pub(crate) fn doubts(&self) -> Vec<Fault> {
+        let mut doubts = self.review(|program, ranges| program.doubts(&ranges.steps(program)));
+        for (power, action) in self.powers.iter().zip(self.compiled.powers()) {
+            let is_read = |name: &str| {
+                action.programs().any(|it| it.formula().names().any(|read| read == name))
+            };
+            let names = power.own.once.iter().chain(&power.own.overrides.lets);
+            doubts.extend(names.filter(|(name, _)| !is_read(name)).map(|(name, formula)| {
+                let mistake = Mistake::new(format!("no formula reads `{name}`"));
+                let mistake = mistake.help("check its spelling, or remove it");
+                *Fault::new(mistake.within(formula, 0..formula.text().len()), Some(power), None)
+            }));
+        }
+        doubts
+    }
+
+    fn check_exponents(&self) -> Result<(), Flaw> {
+        let actions = self.compiled.supers().iter().flat_map(|it| &it.choices);
+        let mut programs = actions.flat_map(|choice| choice.action.programs());
+        if !programs.any(Program::has_open_exponent)
+            && !self.compiled.laws().programs().any(Program::has_open_exponent)
+        {
+            return Ok(());
+        }
+        let faults =
+            self.review(|it, ranges| Vec::from_iter(it.check_exponents(&ranges.steps(it)).err()));
+        faults.into_iter().next().map_or(Ok(()), |fault| Err(Flaw::Formula(fault.into())))
+    }
+
+    /// What `judge` finds in each formula, told once for each place.
+    fn review(&self, judge: impl Fn(&Program, &Ranges) -> Vec<Mistake>) -> Vec<Fault> {
+        let (compiled, mut found) = (&self.compiled, Vec::<Fault>::new());
+        let (swings, everyone) = (compiled.swings(), Vec::from_iter(0..self.supers.len()));
+        let actions = compiled.actions().into_iter().map(|(action, users)| (Some(action), users));
+        for (action, users) in actions.chain([(None, everyone)]) {
+            let ranges = Ranges::new(compiled, &swings, action, &users);
+            let of_rules = compiled.laws().programs().filter(|_| action.is_none());
+            for program in action.into_iter().flat_map(Action::programs).chain(of_rules) {
+                for mistake in judge(program, &ranges) {
+                    if !found.iter().any(|known| known.mistake.is_in_the_place_of(&mistake)) {
+                        found.push(*Fault::new(
+                            mistake,
+                            action.map(|it| &self.powers[it.id.0]),
+                            None,
+                        ));
+                    }
+                }
+            }
+        }
+        found
     }
 }
 
-fn check_team(team: Team, members: &[Super]) -> Result<(), Flaw> {
+#[doc(hidden)]
+impl AsRef<Compiled> for Scenario {
+    fn as_ref(&self) -> &Compiled {
+        &self.compiled
+    }
+}
+
+fn check_team(game: &Game, team: Team, members: &[Super]) -> Result<(), Flaw> {
     if !(1..=limits::TEAM_SIZE).contains(&members.len()) {
         return Err(Flaw::TeamSize { team, size: members.len() });
     }
     for (position, member) in members.iter().enumerate() {
-        if member.starting_scores()[Attribute::Endurance] < 1 {
+        if game.starting_steps(member)[game.health()] < 1 {
             return Err(Flaw::NoEndurance { team, position });
         }
         let count = member.all_powers().count();

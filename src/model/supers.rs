@@ -1,5 +1,6 @@
 //! A super: one member of a team.
 
+use super::own::OwnSuper;
 use super::{Equipment, Location, PowerId, Scores};
 
 /// One member of a team.
@@ -9,7 +10,8 @@ pub struct Super {
     /// Unique within its team.
     pub id: String,
     pub location: Location,
-    /// Its own scores, before equipment.
+    /// Its own scores in the four, before equipment. For a game's own attributes, see
+    /// [`Scenario::starting_score`](super::Scenario::starting_score).
     pub attributes: Scores,
     /// Its own powers, before equipment.
     pub powers: Vec<PowerId>,
@@ -17,6 +19,7 @@ pub struct Super {
     /// Whom its latest turn reached, as places in [`Scenario::supers`](super::Scenario::supers).
     /// Empty before a battle.
     pub targets: Vec<usize>,
+    pub(crate) own: OwnSuper,
 }
 
 impl Super {
@@ -29,6 +32,7 @@ impl Super {
             powers: Vec::new(),
             equipment: Vec::new(),
             targets: Vec::new(),
+            own: OwnSuper::default(),
         }
     }
 
@@ -56,6 +60,7 @@ mod tests {
             name: "item".into(),
             effect: Effect(effect),
             powers: powers.to_vec(),
+            own_effect: Default::default(),
         }));
         hero
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{PowerId, Scenario};
+use crate::model::{Compiled, PowerId};
 
 /// Every pair of a member and one of its different powers, in the order of the `powers` table.
 pub struct Slots {
@@ -13,12 +13,13 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn of(scenario: &Scenario) -> Self {
+    pub fn of(scenario: &impl AsRef<Compiled>) -> Self {
+        let scenario = scenario.as_ref();
         let (mut pairs, mut first_of_member) = (Vec::new(), Vec::new());
         for member in 0..scenario.supers().len() {
             let first = pairs.len();
             first_of_member.push(first);
-            for &power in scenario.choices(member) {
+            for power in scenario.choices(member) {
                 if !pairs[first..].contains(&(member, power)) {
                     pairs.push((member, power));
                 }
@@ -97,7 +98,7 @@ pub struct Actions {
 }
 
 impl Actions {
-    pub(super) fn empty(scenario: &Scenario) -> Self {
+    pub(super) fn empty(scenario: &Compiled) -> Self {
         Self {
             powers: vec![PowerTally::default(); Slots::of(scenario).pairs.len()],
             damage_taken: vec![0; scenario.supers().len()],

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use actions::{Actions, PowerTally, Slots};
 pub use scalar::play_scalar;
 
-use crate::model::{Scenario, Team, limits};
+use crate::model::{Compiled, Team, limits};
 
 /// What to count besides outcomes, lengths and survival. Each costs time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,7 +110,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn empty(scenario: &Scenario, detail: Detail) -> Self {
+    pub fn empty(scenario: &Compiled, detail: Detail) -> Self {
         Self {
             survivals: vec![0; scenario.supers().len()],
             actions: detail.actions.then(|| Actions::empty(scenario)),
@@ -170,7 +170,8 @@ mod tests {
         let (detail, go_on) = (Detail { actions: true, records: true }, AtomicBool::new(false));
         for seed in 0..30 {
             let scenario = random_scenario(seed, 4);
-            let play = |battles| play_scalar(&scenario, seed, battles, detail, &go_on).unwrap();
+            let play =
+                |battles| play_scalar(scenario.compiled(), seed, battles, detail, &go_on).unwrap();
             let mut merged = Tally::default();
             [0..7, 7..7, 7..20].into_iter().for_each(|part| merged.merge(play(part)));
             assert_eq!(merged, play(0..20), "seed {seed}");

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
-use crate::battle::{Battle, Event, Observer};
+use crate::battle::{Battle, Cause, Deed, Event, Observer};
 use crate::dice::SeededDice;
-use crate::model::Scenario;
+use crate::model::Compiled;
 
 /// Plays `battles` one by one. `None` if `stop` was raised.
 pub fn play_scalar(
-    scenario: &Scenario,
+    scenario: &Compiled,
     seed: u64,
     battles: Range<u64>,
     detail: Detail,
@@ -18,8 +18,7 @@ pub fn play_scalar(
 ) -> Option<Tally> {
     let mut tally = Tally::empty(scenario, detail);
     let actions = tally.actions.take();
-    let mut counter =
-        Counter { scenario, slots: Slots::of(scenario), actions, slot: 0, damage: [0; 2] };
+    let mut counter = Counter { scenario, slots: Slots::of(scenario), actions, damage: [0; 2] };
     let dice = SeededDice::new(seed, scenario.supers().len());
     let mut field = Battle::new(scenario, dice, &mut counter);
 
@@ -50,11 +49,9 @@ pub fn play_scalar(
 }
 
 struct Counter<'a> {
-    scenario: &'a Scenario,
+    scenario: &'a Compiled,
     slots: Slots,
     actions: Option<Actions>,
-    /// The member and power of the turn being played.
-    slot: usize,
     damage: [u64; 2],
 }
 
@@ -62,27 +59,34 @@ impl Observer for Counter<'_> {
     #[inline(always)]
     fn see(&mut self, event: Event<'_>) {
         let team_of = |member| self.scenario.team_of(member);
-        if let Event::Damaged { deed, damage, .. } = event {
-            self.damage[team_of(deed.actor) as usize] += damage.amount as u64;
+        if let Event::Damaged { deed, amount, .. } = event {
+            let dealt = &mut self.damage[team_of(deed.actor) as usize];
+            *dealt = dealt.saturating_add(amount as u64);
         }
-        let Some(actions) = &mut self.actions else { return };
-        if let Event::Targeted { actor, power, .. } = event {
-            self.slot = self.slots.find(actor, power);
-        }
-        let power = &mut actions.powers[self.slot];
+        let Some(Actions { powers, damage_taken }) = &mut self.actions else { return };
+        let slot = |deed: Deed| self.slots.find(deed.actor, deed.power);
+        let is_hostile = |deed: Deed, member| team_of(member) != team_of(deed.actor);
         match event {
-            Event::Targeted { .. } => power.uses += 1,
-            Event::Rolled { .. } => power.attempts += 1,
-            Event::Damaged { deed, damage, .. } => {
-                power.add_hits(damage.amount as u32, 1);
-                actions.damage_taken[deed.target] += damage.amount as u128;
+            Event::Used { actor, power } => powers[self.slots.find(actor, power)].uses += 1,
+            Event::Rolled { deed, .. } if is_hostile(deed, deed.target) => {
+                powers[slot(deed)].attempts += 1
             }
-            Event::EffectLanded { endurance, .. } => {
+            Event::Damaged { deed, amount, .. } => {
+                powers[slot(deed)].add_hits(amount as u32, 1);
+                damage_taken[deed.target] += amount as u128;
+            }
+            Event::Changed { cause: Cause::Blow(deed), attribute, amount, .. }
+                if attribute == self.scenario.laws().health =>
+            {
+                powers[slot(deed)].add_endurance_change(amount as i32, 1);
+            }
+            Event::EffectLanded { deed, health, .. } => {
+                let power = &mut powers[slot(deed)];
                 power.effects_landed += 1;
-                power.add_endurance_change(endurance, 1);
+                power.add_endurance_change(health, 1);
             }
-            Event::Down { member, by: Some(deed) } if team_of(member) != team_of(deed.actor) => {
-                power.knockouts += 1;
+            Event::Down { member, by: Some(deed) } if is_hostile(deed, member) => {
+                powers[slot(deed)].knockouts += 1;
             }
             _ => {}
         }

@@ -225,7 +225,7 @@ impl MemberRow {
 
 impl PowerRow {
     fn new(scenario: &Scenario, index: usize) -> Self {
-        let Power { name, effect, duration, kind, range, affects, stacks } =
+        let Power { name, effect, duration, kind, range, affects, stacks, .. } =
             &scenario.powers()[index];
         let has_versions = scenario.powers().iter().filter(|other| other.name == *name).count() > 1;
         let holders = (0..scenario.supers().len())

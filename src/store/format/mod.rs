@@ -73,7 +73,7 @@ mod tests {
         let (detail, go_on) = (Detail { actions: true, records: true }, AtomicBool::new(false));
         for seed in 0..10 {
             let scenario = random_scenario(seed, 3);
-            let mut tally = play_scalar(&scenario, seed, 0..5, detail, &go_on).unwrap();
+            let mut tally = play_scalar(scenario.compiled(), seed, 0..5, detail, &go_on).unwrap();
             tally.records.iter_mut().for_each(|record| record.survivors = Default::default());
             let values = vec![Cell::Null, Cell::Int(-1), 0.5.into(), true.into(), "x".into()];
             let point = Point::new(seed, values, &scenario, tally.clone());

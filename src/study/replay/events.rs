@@ -2,83 +2,187 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::battle::{Deed, Event, Fighter, Initiative, Landing};
-use crate::model::{Attribute, Location, Scenario, Scores};
+use crate::battle::{Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Working, Wound};
+use crate::formula::Type;
+use crate::model::{Location, Rule, Scenario};
 
-/// `round` is kept from one event to the next.
-pub fn to_json(scenario: &Scenario, round: &mut u32, event: Event<'_>) -> Value {
-    let who = |member: usize| {
-        format!("{}.{}", scenario.team_of(member).key(), scenario.supers()[member].id)
-    };
-    let power_name = |power: usize| &scenario.powers()[power].name;
-    let deed = |Deed { actor, power, target }, more: Value| {
-        merged(
-            json!({"actor": who(actor), "power": power_name(power), "target": who(target)}),
-            more,
-        )
-    };
-    let states = |fighters: &[Fighter]| {
+pub struct Scribe<'a> {
+    scenario: &'a Scenario,
+    /// The built-in game has one strike in each use, and tells of neither.
+    has_strikes: bool,
+    round: u32,
+}
+
+impl<'a> Scribe<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        Self { scenario, has_strikes: !scenario.compiled().is_built_in(), round: 0 }
+    }
+
+    pub fn write(&mut self, event: Event<'_>) -> Option<Value> {
+        if let Event::RoundBegan { round, .. } = event {
+            self.round = round;
+        }
+        let (kind, details) = self.details(event)?;
+        Some(merged(json!({"round": self.round, "event": kind}), details))
+    }
+
+    fn details(&self, event: Event<'_>) -> Option<(&'static str, Value)> {
+        let (who, power_name) =
+            (|member| self.who(member), |power: usize| &self.scenario.powers()[power].name);
+        let using = |actor, power, more| {
+            merged(json!({"actor": who(actor), "power": power_name(power)}), more)
+        };
+        let deed = |Deed { actor, power, target }, more| {
+            using(actor, power, merged(json!({"target": who(target)}), more))
+        };
+        Some(match event {
+            Event::Began { fighters } => ("began", self.states(fighters)),
+            Event::RoundBegan { order, .. } => {
+                let entry = |&Initiative { member, value, roll }: &Initiative| match self
+                    .scenario
+                    .compiled()
+                    .laws()
+                    .initiative
+                {
+                    Rule::BuiltIn => {
+                        json!({"member": who(member), "speed": value as i32 - roll, "roll": roll})
+                    }
+                    _ => json!({"member": who(member), "initiative": number(value)}),
+                };
+                ("round_began", json!({"order": order.iter().map(entry).collect::<Value>()}))
+            }
+            Event::Worked { member, working } => {
+                ("worked", merged(json!({"member": who(member)}), self.working(working)))
+            }
+            Event::Considered { deed: option, working } => {
+                ("considered", deed(option, self.working(working)))
+            }
+            Event::Unusable { actor, power, obstacle } => {
+                let reason = match obstacle {
+                    Obstacle::UsedUp => "uses",
+                    Obstacle::Cooldown { .. } => "cooldown",
+                    Obstacle::Cost { .. } => "cost",
+                    Obstacle::NoCandidate => "candidates",
+                    Obstacle::NoWeight => "weight",
+                };
+                ("unusable", using(actor, power, json!({"reason": reason})))
+            }
+            Event::Passed { actor, can_act, is_reaction } => (
+                "passed",
+                json!({"actor": who(actor), "can_act": can_act, "reaction": is_reaction}),
+            ),
+            Event::Chose(chosen) => ("chose", deed(chosen, Value::Null)),
+            Event::Reacted(chosen) => ("reacted", deed(chosen, Value::Null)),
+            Event::Moved { actor, from, to, step, gap, arrived } => (
+                "moved",
+                json!({
+                    "actor": who(actor), "from": place(from), "to": place(to),
+                    "step": real(step), "gap": real(gap), "arrived": arrived,
+                }),
+            ),
+            Event::Used { .. } if !self.has_strikes => return None,
+            Event::Used { actor, power } => ("used", using(actor, power, Value::Null)),
+            Event::Targeted { actor, power, strike, targets } => {
+                let targets =
+                    json!({"targets": targets.iter().copied().map(who).collect::<Value>()});
+                let strike = self.has_strikes.then(|| json!({"strike": strike}));
+                ("targeted", using(actor, power, merged(targets, strike.into())))
+            }
+            Event::Rolled { deed: attack, hit, roll } => {
+                let roll = roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
+                ("rolled", merged(deed(attack, roll.into()), json!({"hit": hit})))
+            }
+            Event::Damaged { deed: attack, amount, wound, scores, .. } => {
+                let sum = match wound {
+                    Wound::BuiltIn { damage, .. } => json!({
+                        "raw": damage.raw, "factor": damage.factor,
+                        "carried_in": damage.carried_in, "carried_out": damage.carried_out,
+                    }),
+                    Wound::Own { .. } | Wound::None => Value::Null,
+                };
+                (
+                    "damaged",
+                    merged(
+                        deed(attack, sum),
+                        json!({"damage": amount, "scores": self.named(scores)}),
+                    ),
+                )
+            }
+            Event::Changed { member, cause, attribute, amount, scores } => {
+                let (cause, by) = match cause {
+                    Cause::Blow(deed) => ("change", Some(who(deed.actor))),
+                    Cause::Cost => ("cost", None),
+                    Cause::Upkeep => ("upkeep", None),
+                };
+                let declared = &self.scenario.game().attributes()[attribute];
+                let details = json!({
+                    "member": who(member), "cause": cause, "by": by, "attribute": declared.name,
+                    "amount": number(amount as f64 / declared.unit()), "scores": self.named(scores),
+                });
+                ("changed", details)
+            }
+            Event::EffectLanded { deed: cast, landing, scores, .. } => {
+                let (until, is_restart) = match landing {
+                    Landing::Timed { until } => (Some(until), false),
+                    Landing::Restarted { until } => (Some(until), true),
+                    Landing::Permanent => (None, false),
+                };
+                let details =
+                    json!({"until": until, "restarted": is_restart, "scores": self.named(scores)});
+                ("effect_landed", deed(cast, details))
+            }
+            Event::EffectEnded { member, power } => {
+                ("effect_ended", json!({"member": who(member), "power": power_name(power)}))
+            }
+            Event::Fell { member } => ("fell", json!({"member": who(member)})),
+            Event::Down { member, by } => {
+                ("down", json!({"member": who(member), "by": by.map(|deed| who(deed.actor))}))
+            }
+            Event::RoundEnded { fighters, .. } => ("round_ended", self.states(fighters)),
+        })
+    }
+
+    fn who(&self, member: usize) -> String {
+        format!("{}.{}", self.scenario.team_of(member).key(), self.scenario.supers()[member].id)
+    }
+
+    fn states(&self, fighters: &[Fighter]) -> Value {
         let state = |(member, fighter): (usize, &Fighter)| {
-            let (at, scores) = (place(fighter.hero.location), named(fighter.current));
-            json!({"member": who(member), "at": at, "scores": scores})
+            let (at, scores) = (place(fighter.location), self.named(&fighter.current));
+            json!({"member": self.who(member), "at": at, "scores": scores})
         };
         json!({"supers": fighters.iter().enumerate().map(state).collect::<Value>()})
-    };
-    let (kind, details) = match event {
-        Event::Began { fighters } => ("began", states(fighters)),
-        Event::RoundBegan { round: number, order } => {
-            *round = number;
-            let entry = |&Initiative { member, speed, roll }: &Initiative| json!({"member": who(member), "speed": speed, "roll": roll});
-            ("round_began", json!({"order": order.iter().map(entry).collect::<Value>()}))
-        }
-        Event::Chose(chosen) => ("chose", deed(chosen, Value::Null)),
-        Event::Moved { actor, from, to, step, gap, arrived } => (
-            "moved",
-            json!({
-                "actor": who(actor), "from": place(from), "to": place(to),
-                "step": real(step), "gap": real(gap), "arrived": arrived,
-            }),
-        ),
-        Event::Targeted { actor, power, targets } => {
-            let targets: Value = targets.iter().copied().map(who).collect();
-            (
-                "targeted",
-                json!({"actor": who(actor), "power": power_name(power), "targets": targets}),
-            )
-        }
-        Event::Rolled { deed: attack, roll, needed } => {
-            ("rolled", deed(attack, json!({"roll": roll, "needed": needed, "hit": roll <= needed})))
-        }
-        Event::Damaged { deed: attack, damage, scores, .. } => {
-            let sum = json!({
-                "raw": damage.raw, "factor": damage.factor, "carried_in": damage.carried_in,
-                "carried_out": damage.carried_out, "damage": damage.amount, "scores": named(scores),
-            });
-            ("damaged", deed(attack, sum))
-        }
-        Event::EffectLanded { deed: cast, landing, scores, .. } => {
-            let (until, is_restart) = match landing {
-                Landing::Timed { until } => (Some(until), false),
-                Landing::Restarted { until } => (Some(until), true),
-                Landing::Permanent => (None, false),
+    }
+
+    fn named(&self, scores: &[i32]) -> Map<String, Value> {
+        let game = self.scenario.game();
+        let entries = game.attributes().iter().zip(scores).map(|(declared, &steps)| {
+            let score = match declared.labels.is_empty() {
+                true => number(f64::from(steps) / declared.unit()),
+                false => game.labels()[steps as usize].as_str().into(),
             };
-            (
-                "effect_landed",
-                deed(
-                    cast,
-                    json!({"until": until, "restarted": is_restart, "scores": named(scores)}),
-                ),
-            )
-        }
-        Event::EffectEnded { member, power } => {
-            ("effect_ended", json!({"member": who(member), "power": power_name(power)}))
-        }
-        Event::Down { member, by } => {
-            ("down", json!({"member": who(member), "by": by.map(|deed| who(deed.actor))}))
-        }
-        Event::RoundEnded { fighters, .. } => ("round_ended", states(fighters)),
-    };
-    merged(json!({"round": *round, "event": kind}), details)
+            (declared.name.clone(), score)
+        });
+        entries.collect()
+    }
+
+    fn working(&self, Working { program, values }: Working<'_>) -> Value {
+        let (labels, value) = (self.scenario.game().labels(), values[values.len() - 1]);
+        let value: Value = match program.gives() {
+            Type::Number => number(value),
+            Type::Truth => (value != 0.0).into(),
+            Type::Label(_) => labels[value as usize].as_str().into(),
+        };
+        json!({
+            "key": program.key(), "formula": program.formula().text(),
+            "filled_in": program.filled_in(values, labels), "value": value,
+        })
+    }
+}
+
+/// Without a point if it is whole.
+fn number(value: f64) -> Value {
+    if value as i64 as f64 == value { (value as i64).into() } else { value.into() }
 }
 
 fn merged(mut object: Value, more: Value) -> Value {
@@ -86,13 +190,6 @@ fn merged(mut object: Value, more: Value) -> Value {
         object.extend(more);
     }
     object
-}
-
-fn named(scores: Scores) -> Map<String, Value> {
-    Attribute::ALL
-        .into_iter()
-        .map(|attribute| (attribute.name().to_owned(), scores[attribute].into()))
-        .collect()
 }
 
 /// Widened by way of its shortest text, so that 0.1 doesn't become 0.10000000149.

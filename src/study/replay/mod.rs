@@ -2,6 +2,7 @@
 
 mod events;
 mod narration;
+mod sums;
 mod track;
 
 use std::convert::Infallible;
@@ -45,13 +46,14 @@ impl<F: FnMut(Event<'_>)> Observer for Watcher<F> {
 impl<'a> Replay<'a> {
     /// Plays battle number `battle`, counted from 0.
     pub fn new(scenario: &'a Scenario, seed: u64, battle: u64) -> Self {
-        let mut dealt = [0; 2];
+        let mut dealt = [0_u64; 2];
         let add_damage = |event: Event<'_>| {
-            if let Event::Damaged { deed, damage, .. } = event {
-                dealt[scenario.team_of(deed.actor) as usize] += damage.amount as u64;
+            if let Event::Damaged { deed, amount, .. } = event {
+                let dealt = &mut dealt[scenario.team_of(deed.actor) as usize];
+                *dealt = dealt.saturating_add(amount as u64);
             }
         };
-        let outcome = battle::play(scenario, seed, battle, &mut Watcher(add_damage));
+        let outcome = battle::play(scenario.compiled(), seed, battle, &mut Watcher(add_damage));
         Self {
             scenario,
             seed,
@@ -91,8 +93,8 @@ impl<'a> Replay<'a> {
     ) -> Result<(), E> {
         let name = printable(self.scenario.name());
         say(&format!("{name}: battle {}, seed {}", self.battle, self.seed))?;
-        let narrator = narration::Narrator::new(self.scenario);
-        self.try_watch(|event| narrator.tell(event).split('\n').try_for_each(&mut say))?;
+        let mut narrator = narration::Narrator::new(self.scenario);
+        self.try_watch(|event| narrator.tell(event).iter().try_for_each(|line| say(line)))?;
         let dealt =
             Team::BOTH.map(|team| format!("{} by {}", self.damage(team), self.team_name(team)));
         ["", &self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
@@ -105,13 +107,13 @@ impl<'a> Replay<'a> {
         &self,
         mut take: impl FnMut(Value) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut round = 0;
-        self.try_watch(|event| take(events::to_json(self.scenario, &mut round, event)))
+        let mut scribe = events::Scribe::new(self.scenario);
+        self.try_watch(|event| scribe.write(event).map_or(Ok(()), &mut take))
     }
 
     /// A battle may have millions of events, so it is played again rather than kept.
     fn watch(&self, see: impl FnMut(Event<'_>)) {
-        battle::play(self.scenario, self.seed, self.battle, &mut Watcher(see));
+        battle::play(self.scenario.compiled(), self.seed, self.battle, &mut Watcher(see));
     }
 
     /// Looks away after the first error.

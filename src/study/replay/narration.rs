@@ -1,14 +1,19 @@
-//! Events in words, with all the arithmetic that a reader needs to check them against the rules.
+//! Events in words.
 
-use crate::battle::{Deed, Event, Fighter, Initiative, Landing};
-use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
-use crate::model::{Damage, Effect, Location, Rounding, Scenario, Scores, Super, Team};
+use super::sums;
+use crate::battle::{Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Roll, Wound};
+use crate::formula::shown;
+use crate::model::{Location, PowerId, Rule, Scenario, Super, Team};
 use crate::words::printable;
 
 pub struct Narrator<'a> {
     scenario: &'a Scenario,
     /// Each member's id, after its team's key if the other team has one alike.
     names: Vec<String>,
+    /// Formulas are worked out before the event that they lead to, and wait here for it.
+    worked: Vec<(usize, String)>,
+    considered: Vec<(Deed, String)>,
+    obstacles: Vec<(PowerId, Obstacle)>,
 }
 
 impl<'a> Narrator<'a> {
@@ -22,33 +27,114 @@ impl<'a> Narrator<'a> {
             1 => printable(&hero.id),
             _ => format!("{}.{}", scenario.team_of(member).key(), printable(&hero.id)),
         };
-        Self { scenario, names: supers.iter().enumerate().map(name).collect() }
+        let names = supers.iter().enumerate().map(name).collect();
+        Self { scenario, names, worked: Vec::new(), considered: Vec::new(), obstacles: Vec::new() }
     }
 
-    /// One or more lines.
-    pub fn tell(&self, event: Event<'_>) -> String {
-        let name = |member: usize| &self.names[member];
+    /// The lines that are due, which may be none.
+    pub fn tell(&mut self, event: Event<'_>) -> Vec<String> {
+        let (game, headline) = (self.scenario.game(), self.headline(event));
         match event {
+            Event::Worked { member, working } => {
+                let is_idle = working.program.key().starts_with("upkeep")
+                    && working.values.last() == Some(&0.0);
+                self.worked.extend(
+                    sums::formula(game, working).filter(|_| !is_idle).map(|line| (member, line)),
+                );
+            }
+            Event::Considered { deed, working } => {
+                self.considered.extend(sums::formula(game, working).map(|line| (deed, line)));
+            }
+            Event::Unusable { power, obstacle, .. } => {
+                self.obstacles.push((power, obstacle));
+                self.obstacles.dedup();
+            }
+            _ => {
+                let details = self.details(event);
+                (self.worked, self.considered, self.obstacles) = Default::default();
+                let is_result = matches!(
+                    event,
+                    Event::Moved { .. }
+                        | Event::Damaged { .. }
+                        | Event::Changed { .. }
+                        | Event::EffectLanded { .. }
+                );
+                let parts = if is_result { [details, headline] } else { [headline, details] };
+                return parts.concat();
+            }
+        }
+        Vec::new()
+    }
+
+    /// The formulas and the obstacles behind an event.
+    fn details(&self, event: Event<'_>) -> Vec<String> {
+        let worked = self.worked.iter().map(|(member, line)| match event {
+            Event::RoundBegan { .. } => format!("    {}'s {line}", self.names[*member]),
+            _ => format!("      {line}"),
+        });
+        let considered = |keep: &dyn Fn(&Deed, &str) -> bool| {
+            let kept = self.considered.iter().filter(|(deed, line)| keep(deed, line));
+            let mut lines =
+                Vec::from_iter(kept.map(|(deed, line)| match deed.actor == deed.target {
+                    true => format!("      {line}"),
+                    false => format!("      for {}, {line}", self.names[deed.target]),
+                }));
+            lines.dedup();
+            lines
+        };
+        let mut lines = Vec::from_iter(worked);
+        match event {
+            Event::Chose(chosen) | Event::Reacted(chosen) => {
+                lines.extend(considered(&|deed, line| {
+                    deed.power == chosen.power && (*deed == chosen || !line.starts_with("when"))
+                }))
+            }
+            Event::Targeted { .. } => lines.extend(considered(&|_, _| true)),
+            Event::Passed { .. } => {
+                for &(power, obstacle) in &self.obstacles {
+                    lines.push(format!(
+                        "    {} {}",
+                        self.power_name(power),
+                        self.obstacle(obstacle)
+                    ));
+                    lines.extend(considered(&|deed, _| deed.power == power));
+                }
+            }
+            _ => {}
+        }
+        lines
+    }
+
+    fn headline(&self, event: Event<'_>) -> Vec<String> {
+        let name = |member: usize| &self.names[member];
+        let text = match event {
+            Event::Worked { .. } | Event::Considered { .. } | Event::Unusable { .. } => {
+                return Vec::new();
+            }
+            Event::Used { .. } => return Vec::new(),
+            Event::Changed { amount: 0, cause: Cause::Upkeep, .. } => return Vec::new(),
             Event::Began { fighters } => {
                 Team::BOTH.map(|team| self.roll_call(team, fighters)).join("\n")
             }
             Event::RoundBegan { round, order } => {
-                let entry = |&Initiative { member, speed, roll }: &Initiative| {
-                    format!("{} {speed}+{roll}={}", name(member), speed + roll)
-                };
-                format!(
-                    "\nRound {round}\n  order (speed+roll): {}",
-                    joined(order.iter().map(entry))
-                )
+                format!("\nRound {round}\n  {}", self.order(order))
+            }
+            Event::Passed { actor, can_act, is_reaction } => {
+                let (indent, loss) =
+                    if is_reaction { ("    ", "does not react") } else { ("  ", "passes") };
+                let why = if can_act { "it has no usable power" } else { "`can_act` is false" };
+                format!("{indent}{} {loss}, as {why}", name(actor))
             }
             Event::Chose(Deed { actor, power, target }) => {
-                let range = length(self.scenario.powers()[power].range);
-                let aim = if target == actor {
-                    "on itself".into()
-                } else {
-                    format!("(range {range}) for {}", name(target))
+                let aim = match self.scenario.powers()[power].range {
+                    _ if target == actor => "on itself".into(),
+                    _ if !self.has_space() => format!("for {}", name(target)),
+                    range => format!("(range {}) for {}", length(range), name(target)),
                 };
                 format!("  {} draws {} {aim}", name(actor), self.power_name(power))
+            }
+            Event::Reacted(Deed { actor, power, .. }) => {
+                format!("    {} reacts with {}", name(actor), self.power_name(power))
             }
             Event::Moved { from, to, step, gap, arrived, .. } => format!(
                 "    moves {} from {} to {}, {} away{}",
@@ -58,127 +144,162 @@ impl<'a> Narrator<'a> {
                 length(gap),
                 if arrived { "" } else { ": out of range, so the turn ends" }
             ),
-            Event::Targeted { targets, .. } => format!(
-                "    targets: {}",
-                joined(targets.iter().map(|target| name(*target).clone()))
-            ),
-            Event::Rolled { deed, roll, needed } => format!(
+            Event::Targeted { actor, strike, targets, .. } => {
+                let targets = joined(targets.iter().map(|target| name(*target).clone()));
+                match strike {
+                    1 => format!("    targets: {targets}"),
+                    _ => format!("    strike {strike} of {} targets: {targets}", name(actor)),
+                }
+            }
+            Event::Rolled { deed, hit, roll: Some(Roll { roll, needed }) } => format!(
                 "    rolls {roll} against {}, needing {needed} or less: {}",
                 name(deed.target),
-                if roll <= needed { "hit" } else { "miss" }
+                if hit { "hit" } else { "miss" }
             ),
-            Event::Damaged { deed, damage, attacker, defender, scores } => format!(
-                "{}; {} has {} endurance",
-                self.arithmetic(damage, attacker, defender),
-                name(deed.target),
-                scores[Endurance]
-            ),
-            Event::EffectLanded { deed, landing, scores, .. } => {
-                self.landing(deed, landing, scores)
+            Event::Rolled { deed, hit, roll: None } => {
+                format!(
+                    "    {} {} {}",
+                    name(deed.actor),
+                    if hit { "hits" } else { "misses" },
+                    name(deed.target)
+                )
+            }
+            Event::Damaged { deed, amount, wound, scores, .. } => {
+                let (rules, target) = (self.scenario.rules(), name(deed.target));
+                let left =
+                    format!("{} {}", scores[self.scenario.game().health()], self.scenario.health());
+                match wound {
+                    Wound::None => return Vec::new(),
+                    Wound::BuiltIn { damage, attacker, defender } => {
+                        format!(
+                            "{}; {target} has {left}",
+                            sums::built_in(rules, damage, attacker, defender)
+                        )
+                    }
+                    Wound::Own { exact, carried_in, carried_out } => {
+                        let rounding =
+                            sums::rounding(rules, [exact, carried_in, carried_out], amount);
+                        format!("      {target} takes {amount}{rounding} and has {left}")
+                    }
+                }
+            }
+            Event::Changed { member, cause, attribute, amount, scores } => {
+                let (member, change) = (name(member), self.change(attribute, amount, scores));
+                match cause {
+                    Cause::Blow(_) => format!("      {member} gets {change}"),
+                    Cause::Cost => format!("    {member} pays: {change}"),
+                    Cause::Upkeep => format!("    upkeep of {member}: {change}"),
+                }
+            }
+            Event::EffectLanded { deed, landing, moves, scores, .. } => {
+                let (power, target) = (self.power_name(deed.power), name(deed.target));
+                let changes =
+                    joined(moves.iter().map(|&(at, by)| self.change(at, by.into(), scores)));
+                match landing {
+                    Landing::Restarted { until } => {
+                        format!("      {power} is renewed on {target} through round {until}")
+                    }
+                    Landing::Timed { until } => {
+                        format!("      {power} lands on {target} through round {until}: {changes}")
+                    }
+                    Landing::Permanent => {
+                        format!("      {power} lands on {target} for good: {changes}")
+                    }
+                }
             }
             Event::EffectEnded { member, power } => {
                 format!("  {} ends on {}", self.power_name(power), name(member))
+            }
+            Event::Fell { member } => {
+                format!("      {} no longer stands, but is not down yet", name(member))
             }
             Event::Down { member, by: Some(_) } => format!("    {} is down", name(member)),
             Event::Down { member, by: None } => format!("  {} is down", name(member)),
             Event::RoundEnded { fighters, .. } => {
                 let left =
                     fighters.iter().zip(&self.names).filter(|(fighter, _)| fighter.is_standing());
-                let left = joined(
-                    left.map(|(fighter, name)| format!("{name} {}", fighter.current[Endurance])),
-                );
-                if left.is_empty() {
-                    "  nobody is standing".into()
-                } else {
-                    format!("  endurance: {left}")
+                match joined(left.map(|(fighter, name)| format!("{name} {}", fighter.health()))) {
+                    none if none.is_empty() => "  nobody is standing".into(),
+                    left => format!("  {}: {left}", self.scenario.health()),
                 }
             }
-        }
+        };
+        text.split('\n').map(str::to_owned).collect()
+    }
+
+    fn has_space(&self) -> bool {
+        self.scenario.rules().own.has_space()
     }
 
     fn power_name(&self, power: usize) -> String {
         printable(&self.scenario.powers()[power].name)
     }
 
-    fn roll_call(&self, team: Team, fighters: &[Fighter]) -> String {
-        let line = |member: usize| {
-            let (name, fighter) = (&self.names[member], &fighters[member]);
-            let scores = Attribute::ALL
-                .map(|attribute| format!("{} {}", attribute.name(), fighter.current[attribute]));
-            format!("\n  {name} at {}: {}", place(fighter.hero.location), scores.join(", "))
-        };
-        let members: String = self.scenario.members(team).map(line).collect();
-        format!("\n{}{members}", printable(self.scenario.team_name(team)))
+    fn score(&self, attribute: usize, steps: impl Into<i64>) -> String {
+        printable(&self.scenario.game().score_in_words(attribute, steps.into()))
     }
 
-    fn arithmetic(&self, damage: Damage, attacker: Scores, defender: Scores) -> String {
-        let (rules, Damage { raw, factor, carried_in, carried_out, amount }) =
-            (self.scenario.rules(), damage);
-        let (base, divisor) = (rules.damage_base, rules.damage_divisor);
-        let (strength, speed, agility, endurance) =
-            (attacker[Strength], attacker[Speed], defender[Agility], defender[Endurance]);
-        let sum = base + (strength + speed) - (agility + endurance);
-        let floor = if sum < 0 { ", which counts as 0" } else { "" };
-        let mut product = format!("{raw} * ({} + {})", rules.damage_offset, attacker[Endurance]);
-        if carried_in > 0 {
-            product = format!("({product} + {carried_in} carried)");
-        }
-        let dividend = raw * factor + carried_in;
-        let rounded = (dividend + rules.rounding_bias()) / divisor;
-        let mut result = quotient(dividend, divisor);
-        if dividend % divisor != 0 {
-            result += &format!(", rounded to {rounded}");
-        }
-        if rules.damage_rounding == Rounding::Carry && carried_out > 0 {
-            result += &format!(" with {carried_out} carried on");
-        }
-        if amount > rounded {
-            result += &format!(", raised to {amount}");
-        }
+    /// `hp +4 (now 30)`.
+    fn change(&self, attribute: usize, by: i64, scores: &[i32]) -> String {
+        let (name, sign) =
+            (&self.scenario.game().attributes()[attribute].name, if by < 0 { "" } else { "+" });
         format!(
-            "      raw = {base} + ({strength} + {speed}) - ({agility} + {endurance}) = \
-             {sum}{floor}\n      damage = {product} / {divisor} = {result}"
+            "{name} {sign}{} (now {})",
+            self.score(attribute, by),
+            self.score(attribute, scores[attribute])
         )
     }
 
-    fn landing(&self, deed: Deed, landing: Landing, scores: Scores) -> String {
-        let (power, target) = (self.power_name(deed.power), &self.names[deed.target]);
-        let effect = self.scenario.powers()[deed.power].effect;
-        match landing {
-            Landing::Restarted { until } => {
-                format!("      {power} is renewed on {target} through round {until}")
+    fn obstacle(&self, obstacle: Obstacle) -> String {
+        match obstacle {
+            Obstacle::UsedUp => "has no use left".into(),
+            Obstacle::Cooldown { ready_in } => format!("is not ready until round {ready_in}"),
+            Obstacle::Cost { attribute, needs, has } => {
+                let name = &self.scenario.game().attributes()[attribute].name;
+                format!(
+                    "needs {} {name}, and there is {}",
+                    self.score(attribute, needs),
+                    self.score(attribute, has)
+                )
             }
-            Landing::Timed { until } => format!(
-                "      {power} lands on {target} through round {until}: {}",
-                changes(effect, scores)
-            ),
-            Landing::Permanent => {
-                format!("      {power} lands on {target} for good: {}", changes(effect, scores))
-            }
+            Obstacle::NoCandidate => "has no candidate".into(),
+            Obstacle::NoWeight => "weighs less than 1".into(),
         }
+    }
+
+    fn order(&self, order: &[Initiative]) -> String {
+        let rule = &self.scenario.compiled().laws().initiative;
+        let entries = joined(order.iter().map(|&Initiative { member, value, roll }| match rule {
+            Rule::BuiltIn => {
+                format!("{} {}+{roll}={value}", self.names[member], value as i32 - roll)
+            }
+            Rule::Own(_) => format!("{} {}", self.names[member], shown(value)),
+            Rule::Absent => self.names[member].clone(),
+        }));
+        format!("order{}: {entries}", if *rule == Rule::BuiltIn { " (speed+roll)" } else { "" })
+    }
+
+    fn roll_call(&self, team: Team, fighters: &[Fighter]) -> String {
+        let line = |member: usize| {
+            let (name, fighter) = (&self.names[member], &fighters[member]);
+            let scores = self.scenario.attributes().zip(&fighter.current).enumerate();
+            let scores = joined(
+                scores.map(|(at, (name, &steps))| format!("{name} {}", self.score(at, steps))),
+            );
+            let at = if self.has_space() {
+                format!(" at {}", place(fighter.location))
+            } else {
+                String::new()
+            };
+            format!("\n  {name}{at}: {scores}")
+        };
+        let members: String = self.scenario.members(team).map(line).collect();
+        format!("\n{}{members}", printable(self.scenario.team_name(team)))
     }
 }
 
 fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
-}
-
-/// Each part of an effect, with the score that it leaves.
-fn changes(effect: Effect, scores: Scores) -> String {
-    let changed = Attribute::ALL.into_iter().filter(|attribute| effect[*attribute] != 0);
-    joined(changed.map(|attribute| {
-        format!("{} {:+} (now {})", attribute.name(), effect[attribute], scores[attribute])
-    }))
-}
-
-/// Cut, not rounded, after three decimals: 3.9995 must not read as 4 and then round down to 3.
-fn quotient(dividend: i32, divisor: i32) -> String {
-    let (scaled, divisor) = (i64::from(dividend) * 1000, i64::from(divisor));
-    let thousandths = scaled / divisor;
-    match scaled % divisor {
-        0 => (thousandths as f64 / 1000.0).to_string(),
-        _ => format!("{}.{:03}...", thousandths / 1000, thousandths % 1000),
-    }
 }
 
 fn length(value: f32) -> String {
@@ -187,16 +308,4 @@ fn length(value: f32) -> String {
 
 fn place(Location(coordinates): Location) -> String {
     format!("({})", coordinates.map(length).join(", "))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_quotient_is_exact_or_says_that_it_goes_on() {
-        let shown = [(7500, 2000), (8000, 2000), (7999, 2000), (0, 7)]
-            .map(|(top, bottom)| quotient(top, bottom));
-        assert_eq!(shown, ["3.75", "4", "3.999...", "0"]);
-    }
 }

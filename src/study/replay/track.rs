@@ -2,7 +2,6 @@
 
 use super::{Replay, events};
 use crate::battle::Event;
-use crate::model::Attribute::Endurance;
 use crate::store::{Answer, Findings};
 use crate::table::{TrackRow, frame};
 
@@ -24,12 +23,12 @@ impl Replay<'_> {
             let is_kept = round % stride == 0 || round == self.rounds;
             for (member, fighter) in fighters.iter().enumerate() {
                 if was_standing[member] && (is_kept || !fighter.is_standing()) {
-                    let [x, y, z] = events::place(fighter.hero.location);
+                    let [x, y, z] = events::place(fighter.location);
                     rows.push(TrackRow {
                         round: round.into(),
                         team: self.scenario.team_of(member),
-                        id: fighter.hero.id.clone(),
-                        endurance: fighter.current[Endurance].into(),
+                        id: self.scenario.supers()[member].id.clone(),
+                        endurance: fighter.health().into(),
                         x,
                         y,
                         z,

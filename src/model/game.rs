@@ -1,0 +1,187 @@
+//! What a game declares: its attributes, constants, labels and tables.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use super::effect::Attribute;
+use super::limits::MAX_SCORE;
+use crate::formula::{
+    Chart, Mistake, Table, Type, down, is_function, looks_like_a_die, nearest, shown,
+};
+
+/// An attribute of heroes or of powers. Outside a battle, a label is its place in `labels`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declared {
+    pub name: String,
+    pub min: f64,
+    pub max: f64,
+    pub decimals: u32,
+    pub is_pool: bool,
+    /// Empty for a number.
+    pub labels: Vec<String>,
+    /// What a power has if it doesn't say. Heroes come with their defaults filled in.
+    pub default: Option<f64>,
+}
+
+impl Declared {
+    /// A whole number from 0 to 9999.
+    pub fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            min: 0.0,
+            max: MAX_SCORE.into(),
+            decimals: 0,
+            is_pool: false,
+            labels: Vec::new(),
+            default: None,
+        }
+    }
+
+    /// How many steps make 1. A battle counts scores in whole steps.
+    pub fn unit(&self) -> f64 {
+        10_u32.pow(self.decimals).into()
+    }
+}
+
+/// A formula's result in whole steps: rounded down, or with decimals to the nearest step.
+#[inline(always)]
+pub fn in_steps(value: f64, unit: f64) -> f64 {
+    if unit == 1.0 { down(value) } else { nearest(value * unit) }
+}
+
+/// The declarations of a file, each already checked by itself.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    pub attributes: Vec<Declared>,
+    /// A place in `attributes`, which makes the game a blank one.
+    pub health: Option<usize>,
+    pub power_attributes: Vec<Declared>,
+    pub constants: BTreeMap<String, f64>,
+    pub tables: BTreeMap<String, Table>,
+}
+
+/// The words of a game. An attribute's *number* is its place in [`Self::attributes`].
+#[derive(Debug, PartialEq)]
+pub struct Game {
+    attributes: Vec<Declared>,
+    health: usize,
+    is_blank: bool,
+    pub(super) power_attributes: Vec<Declared>,
+    pub(super) constants: BTreeMap<String, f64>,
+    charts: BTreeMap<String, Arc<Chart>>,
+    /// Of all attributes, in order. In a battle, a label is its place here.
+    labels: Vec<String>,
+}
+
+/// The names that formulas give a meaning of their own, besides functions and dice.
+const RESERVED: [&str; 16] = [
+    "a", "b", "p", "start", "and", "or", "not", "true", "false", "round", "distance", "allies",
+    "enemies", "strike", "damage", "struck",
+];
+
+impl Game {
+    pub fn new(declared: Declarations) -> Self {
+        let is_blank = declared.health.is_some();
+        let health = declared.health.unwrap_or(Attribute::Endurance as usize);
+        let four = Attribute::ALL.into_iter().filter(|_| !is_blank);
+        let mut attributes =
+            Vec::from_iter(four.map(|one| Declared::plain(one.name())).chain(declared.attributes));
+        attributes[health].is_pool = true;
+        let all = attributes.iter().chain(&declared.power_attributes);
+        let mut labels = Vec::from_iter(all.flat_map(|attribute| attribute.labels.clone()));
+        labels.sort_unstable();
+        labels.dedup();
+        let chart = |(name, table): (String, Table)| (name, Chart::new(&table, &labels).into());
+        let charts = declared.tables.into_iter().map(chart).collect();
+        let (power_attributes, constants) = (declared.power_attributes, declared.constants);
+        Self { attributes, health, is_blank, power_attributes, constants, charts, labels }
+    }
+
+    pub fn built_in() -> Arc<Self> {
+        static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| Game::new(Default::default()).into());
+        GAME.clone()
+    }
+
+    /// The four, unless the game is blank, and then those declared.
+    pub fn attributes(&self) -> &[Declared] {
+        &self.attributes
+    }
+
+    pub fn number_of(&self, attribute: &str) -> Option<usize> {
+        self.attributes.iter().position(|declared| declared.name == attribute)
+    }
+
+    /// The number of the attribute that damage takes from.
+    pub fn health(&self) -> usize {
+        self.health
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.is_blank
+    }
+
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// Whether formulas would read a declared name as something else.
+    pub fn is_reserved(name: &str) -> bool {
+        RESERVED.contains(&name) || is_function(name) || looks_like_a_die(name)
+    }
+
+    /// A score of a battle, as a file would write it.
+    pub fn score_in_words(&self, attribute: usize, steps: i64) -> String {
+        match &self.attributes[attribute] {
+            number if number.labels.is_empty() => shown(steps as f64 / number.unit()),
+            _ => self.labels[steps as usize].clone(),
+        }
+    }
+
+    /// A value from a file, as formulas read it.
+    pub(super) fn as_read(&self, attribute: &Declared, value: f64) -> f64 {
+        attribute.labels.get(value as usize).map_or(value, |word| self.label(word) as f64)
+    }
+
+    pub(super) fn type_of(&self, attribute: &Declared) -> Type {
+        if attribute.labels.is_empty() {
+            return Type::Number;
+        }
+        Type::Label(attribute.labels.iter().map(|word| self.label(word)).collect())
+    }
+
+    fn label(&self, word: &String) -> usize {
+        self.labels.partition_point(|label| label < word)
+    }
+
+    pub(super) fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
+        let unknown = || Mistake::unknown(["table", "tables"], name, self.charts.keys());
+        self.charts.get(name).cloned().ok_or_else(unknown)
+    }
+
+    /// The number of the attribute in `a.NAME`.
+    pub(super) fn attribute(&self, name: &str) -> Result<usize, Mistake> {
+        let names = self.attributes.iter().map(|declared| &declared.name);
+        self.number_of(name)
+            .ok_or_else(|| Mistake::unknown(["attribute", "attributes"], name, names))
+    }
+
+    /// For a name that is no constant, nor one of `others`.
+    pub(super) fn unknown<'a>(&self, name: &str, others: impl Iterator<Item = &'a str>) -> Mistake {
+        let options = self.constants.keys().cloned().chain(others.map(str::to_owned));
+        let mistake = Mistake::unknown(["name", "names here"], name, options);
+        let last = name.rsplit('.').next().unwrap_or(name);
+        if self.number_of(last).is_some() {
+            mistake.help(format!(
+                "write `a.{last}` for the one who acts, or `b.{last}` for its target"
+            ))
+        } else if self.power_attributes.iter().any(|declared| declared.name == last) {
+            mistake.help(format!("write `p.{last}` for the power's"))
+        } else if self.charts.contains_key(name) {
+            mistake.help(format!("a table needs its labels: `{name}[…]`"))
+        } else if is_function(name) {
+            mistake.help(format!("a function needs its values: `{name}(…)`"))
+        } else {
+            mistake
+        }
+    }
+}

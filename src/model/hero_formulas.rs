@@ -1,0 +1,110 @@
+//! Formulas of one hero's scores, worked out before any battle.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use super::game::{Game, in_steps};
+use super::supers::Super;
+use crate::formula::{Chart, Formula, Meaning, Mistake, Scope, Type, shown};
+
+impl Game {
+    /// Turns the scores that are formulas into numbers.
+    pub fn work_out_scores(&self, hero: &mut Super) -> Result<(), Mistake> {
+        let mut scope = HeroScope { game: self, hero, open: Vec::new() };
+        while let Some(&attribute) = scope.hero.own.formulas.keys().next() {
+            scope.score(attribute)?;
+        }
+        Ok(())
+    }
+
+    /// The value of a formula such as a `count`, with the hero as `a`. Truth is 0 or 1.
+    pub fn work_out(&self, formula: &Formula, wanted: Type, hero: &Super) -> Result<f64, Mistake> {
+        HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)
+    }
+
+    /// A hero's own score, before equipment.
+    pub fn own_score(&self, hero: &Super, attribute: usize) -> f64 {
+        match hero.attributes.0.get(attribute) {
+            Some(&score) if !self.is_blank() => score.into(),
+            _ => hero.own.scores.get(&attribute).copied().unwrap_or_default(),
+        }
+    }
+}
+
+struct HeroScope<'a> {
+    game: &'a Game,
+    hero: &'a mut Super,
+    /// The scores being worked out, each reading the next.
+    open: Vec<usize>,
+}
+
+impl HeroScope<'_> {
+    fn value(&mut self, formula: &Formula, wanted: Type) -> Result<f64, Mistake> {
+        let program = formula.bind("", Some(wanted), self)?;
+        Ok(program.constant().expect("it reads only constants"))
+    }
+
+    fn score(&mut self, attribute: usize) -> Result<f64, Mistake> {
+        let (game, declared) = (self.game, &self.game.attributes()[attribute]);
+        if let Some(first) = self.open.iter().position(|&open| open == attribute) {
+            let names = self.open[first..].iter().map(|&open| &*game.attributes()[open].name);
+            return Err(Mistake::cycle(names));
+        }
+        let Some(formula) = self.hero.own.formulas.remove(&attribute) else {
+            return Ok(game.own_score(self.hero, attribute));
+        };
+        self.open.push(attribute);
+        let score =
+            in_steps(self.value(&formula, Type::Number)?, declared.unit()) / declared.unit();
+        self.open.pop();
+        if !(declared.min..=declared.max).contains(&score) {
+            let (name, [score, min, max]) =
+                (&declared.name, [score, declared.min, declared.max].map(shown));
+            let mistake = Mistake::new(format!("`{name}` comes to {score}, outside {min}..={max}"));
+            let mistake =
+                mistake.help("keep it inside with `clamp`, or widen the attribute's limits");
+            return Err(mistake.within(&formula, 0..formula.text().len()));
+        }
+        match self.hero.attributes.0.get_mut(attribute) {
+            Some(built_in) if !game.is_blank() => *built_in = score as i32,
+            _ => drop(self.hero.own.scores.insert(attribute, score)),
+        }
+        Ok(score)
+    }
+}
+
+impl Scope for HeroScope<'_> {
+    type Input = Infallible;
+
+    fn name(&mut self, name: &str) -> Result<(Meaning<Infallible>, Type), Mistake> {
+        let game = self.game;
+        if let Some(&constant) = game.constants.get(name) {
+            return Ok((Meaning::Constant(constant), Type::Number));
+        }
+        match name.strip_prefix("a.") {
+            Some(attribute) if !attribute.starts_with("start.") => {
+                let number = game.attribute(attribute)?;
+                let declared = &game.attributes()[number];
+                let value = game.as_read(declared, self.score(number)?);
+                Ok((Meaning::Constant(value), game.type_of(declared)))
+            }
+            _ if Game::is_reserved(name.split('.').next().unwrap_or(name)) => Err(Mistake::new(
+                format!("`{name}` is not available before the battle"),
+            )
+            .help("this formula reads constants, tables and the hero's scores, as `a.NAME`")),
+            _ => Err(game.unknown(name, std::iter::empty())),
+        }
+    }
+
+    fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
+        self.game.table(name)
+    }
+
+    fn labels(&self) -> &[String] {
+        self.game.labels()
+    }
+
+    fn allow_dice(&self) -> Result<(), Mistake> {
+        Err(Mistake::new("no dice are rolled before the battle").help("write the roll's mean"))
+    }
+}
