@@ -6,6 +6,7 @@ mod curve;
 #[allow(dead_code, reason = "its users land next")]
 mod estimate;
 mod interval;
+mod leaders;
 mod linear;
 mod nash;
 mod paired;
@@ -18,6 +19,7 @@ pub(crate) use curve::{Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Spa
 #[allow(unused_imports, reason = "its users land next")]
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
+pub(crate) use leaders::leaders;
 pub(crate) use nash::nash_mix;
 pub(crate) use paired::{Joint, Judgement, Shifts, Standing};
 pub(crate) use quantile::nearest_rank;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::hash;
 use crate::dice::RULES_VERSION;
+use crate::model::Attribute;
 use crate::table::{Command, Shard};
 
 /// Everything that decides the numbers. Threads and engine don't.
@@ -20,6 +21,11 @@ pub struct Study {
 impl Study {
     pub fn new(command: Command, seed: u64, scenario: Value) -> Self {
         Self { command, seed, rules_version: RULES_VERSION, scenario }
+    }
+
+    /// The name of the attribute that damage takes from.
+    pub fn health(&self) -> &str {
+        self.scenario["rules"]["health"].as_str().unwrap_or(Attribute::Endurance.name())
     }
 
     /// The share of the study that this is, if it is only one.

@@ -42,7 +42,7 @@ fn details(results: &Results) -> Result<String> {
             percent(row.draw_rate),
             points(row.difference.estimate),
             shown::interval(row.difference, points),
-            shown::flag(row.holds),
+            ["yes", "no", "unsure"][row.fate() as usize].into(),
         ]
     }))
 }

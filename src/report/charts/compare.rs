@@ -1,9 +1,11 @@
 //! What an edit changed.
 
 use super::Source;
-use super::forest::{Difference, around, forest, with_keys};
+use super::forest::{Difference, around, forest};
 use crate::Result;
-use crate::report::plot::Chart;
+use crate::report::canvas::palette::{FAIR_ZONE, GAIN, INK, LOSS, MUTED};
+use crate::report::plot::{Chart, Swatch};
+use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
 use crate::words::{amount, percent};
 
@@ -13,18 +15,24 @@ pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {
 
 fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Chart {
     let (mut rates, mut lengths) = (Vec::new(), Vec::new());
-    for DifferenceRow { metric, old, new, difference, .. } in rows {
+    for DifferenceRow { metric, old, new, difference, judgement, .. } in rows {
         let (Some(old), Some(new), Some(change)) = (old, new, difference) else { continue };
         let name = metric_name(source, &metric);
+        let color = match judgement {
+            Some(Judgement::Higher) => Some(GAIN),
+            Some(Judgement::Lower) => Some(LOSS),
+            Some(Judgement::Same) => Some(INK),
+            Some(Judgement::Unsure) | None => None,
+        };
         if metric == Metric::Rounds {
-            lengths.push(Difference::new(name, change, [old, new].map(amount).join(" → ")));
+            lengths.push(Difference::new(name, change, color, [old, new].map(amount).join(" → ")));
         } else {
             let group =
                 Some(if matches!(metric, Metric::Survival(..)) { "Survival" } else { "Outcome" });
             let detail = [old, new].map(percent).join(" → ");
             rates.push(Difference {
                 group,
-                ..Difference::new(name, change.mapped(100.0, 0.0), detail)
+                ..Difference::new(name, change.mapped(100.0, 0.0), color, detail)
             });
         }
     }
@@ -32,8 +40,12 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
     let (rates, cut) = forest("Change in percentage points", rates, Some(around(0.0, tolerance)));
     let (lengths, _) = forest("Change in rounds", lengths, None);
     let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
-    let chart = Chart::new("differences", source.verdict(), subtitle);
-    let chart = with_keys(chart, "Within the tolerance".into());
+    let chart = Chart::new("differences", source.verdict(), subtitle)
+        .key(Swatch::Dot, GAIN, "Higher")
+        .key(Swatch::Dot, LOSS, "Lower")
+        .key(Swatch::Dot, INK, "The same")
+        .key(Swatch::Ring, MUTED, "Needs more battles")
+        .key(Swatch::Fill, FAIR_ZONE, "Within the tolerance");
     [rates, lengths].into_iter().filter(|plot| !plot.rows.is_empty()).fold(chart, Chart::with)
 }
 

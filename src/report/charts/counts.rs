@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::report::plot::{Axis, Span, Unit};
-use crate::stats::nearest_rank;
+use crate::stats::{Interval, mean_interval, nearest_rank};
 
 #[derive(Clone, Debug, Default)]
 pub struct Counts(BTreeMap<u64, u64>);
@@ -35,6 +35,22 @@ impl Counts {
 
     pub fn mean(&self) -> Option<f64> {
         (!self.0.is_empty()).then(|| self.sum() / self.total())
+    }
+
+    pub fn mean_interval(&self) -> Interval {
+        let moment = |power| {
+            let terms = self
+                .0
+                .iter()
+                .map(|(&value, &times)| u128::from(value).pow(power).saturating_mul(times.into()));
+            terms.fold(0, u128::saturating_add)
+        };
+        mean_interval(self.total() as u64, moment(1), moment(2))
+    }
+
+    /// Those of the values that are at most `most`.
+    pub fn up_to(&self, most: u64) -> Self {
+        Self(self.0.range(..=most).map(|(value, times)| (*value, *times)).collect())
     }
 
     /// 0 is the least value and 100 the greatest. All are 0 when nothing was counted.

@@ -1,7 +1,7 @@
 //! Differences with their intervals around a zero line, greatest first.
 
 use crate::report::canvas::{Color, palette};
-use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
+use crate::report::plot::{Axis, Cell, Column, Mark, Row, Rows, Unit};
 use crate::stats::Interval;
 use crate::words::signed;
 
@@ -9,22 +9,18 @@ pub struct Difference {
     pub label: String,
     pub change: Interval,
     pub color: Color,
+    /// Drawn as a ring, not a dot.
+    pub is_unsure: bool,
     pub detail: String,
     /// The heading over it and the others that are sorted with it.
     pub group: Option<&'static str>,
 }
 
 impl Difference {
-    /// Coloured by its sign.
-    pub fn new(label: String, change: Interval, detail: String) -> Self {
-        let color = if change.estimate < 0.0 { palette::LOSS } else { palette::GAIN };
-        Self {
-            label,
-            change,
-            color: if change.contains(0.0) { palette::MUTED } else { color },
-            detail,
-            group: None,
-        }
+    /// In the colour of its judgement, or as a grey ring if it has none.
+    pub fn new(label: String, change: Interval, color: Option<Color>, detail: String) -> Self {
+        let (is_unsure, color) = (color.is_none(), color.unwrap_or(palette::MUTED));
+        Self { label, change, color, is_unsure, detail, group: None }
     }
 }
 
@@ -43,11 +39,11 @@ pub fn forest(
         Axis::over(title, Unit::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0])).padded(0.06);
     let decimals = if axis.high - axis.low < 10.0 { 2 } else { 1 };
     let mut current = None;
-    let row = |Difference { label, change, color, detail, group }| {
+    let row = |Difference { label, change, color, is_unsure, detail, group }| {
         let heading = group
             .filter(|name| current.replace(*name) != Some(name))
             .map(|name| (name.into(), palette::INK));
-        let dot = if change.contains(0.0) { Mark::Ring } else { Mark::Dot };
+        let dot = if is_unsure { Mark::Ring } else { Mark::Dot };
         let marks =
             vec![Mark::Whisker((change.low, change.high), color), dot(change.estimate, color)];
         Row {
@@ -62,17 +58,7 @@ pub fn forest(
     (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut)
 }
 
-pub fn with_unsure_key(chart: Chart) -> Chart {
-    chart.key(Swatch::Ring, palette::MUTED, "Can’t be told from zero")
-}
-
 /// In percentage points.
 pub fn around(middle: f64, tolerance: f64) -> (f64, f64) {
     (100.0 * (middle - tolerance), 100.0 * (middle + tolerance))
-}
-
-pub fn with_keys(chart: Chart, zone_name: String) -> Chart {
-    let chart = chart.key(Swatch::Dot, palette::GAIN, "Higher");
-    let chart = with_unsure_key(chart.key(Swatch::Dot, palette::LOSS, "Lower"));
-    chart.key(Swatch::Fill, palette::FAIR_ZONE, zone_name)
 }

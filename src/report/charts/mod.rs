@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::Result;
-use crate::model::Team;
+use crate::model::{Attribute, Team};
 use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
 use crate::table::{Command, TableRow, Tables};
@@ -66,12 +66,20 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
 pub struct Source<'a> {
     pub stored: &'a Stored,
     pub team_names: [String; 2],
+    /// What the game calls the attribute that damage takes from.
+    pub health: String,
 }
 
 impl<'a> Source<'a> {
     pub fn new(stored: &'a Stored) -> Self {
         let names = &stored.manifest().findings.team_names;
-        Self { stored, team_names: names.each_ref().map(|name| printable(name)) }
+        let health = printable(stored.manifest().study.health());
+        Self { stored, team_names: names.each_ref().map(|name| printable(name)), health }
+    }
+
+    /// To open a sentence. The designer's own word stays as written.
+    fn health_title(&self) -> &str {
+        if self.health == Attribute::Endurance.name() { "Endurance" } else { &self.health }
     }
 
     fn has<T: TableRow>(&self) -> bool {

@@ -8,8 +8,9 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::stats::{Interval, leaders};
 use crate::table::{Tables, TrackRow};
-use crate::words::amount;
+use crate::words::{amount, listing};
 
 /// With more members than this, their lines are thin and have no names.
 const MOST_NAMED: usize = 16;
@@ -174,18 +175,15 @@ fn moves(source: &Source, tracks: &[Track]) -> Chart {
     }
     layers.extend(marks);
 
-    let furthest = tracks
-        .iter()
-        .rev()
-        .max_by(|one, other| one.distance_moved().total_cmp(&other.distance_moved()));
-    let title = match furthest.filter(|track| track.distance_moved() > 0.0) {
-        Some(track) => format!(
-            "{} of {} moves furthest: {} units",
-            track.id,
-            source.team_name(track.team),
-            amount(track.distance_moved())
-        ),
-        None => "Nobody moves".to_owned(),
+    // Equal paths differ by the rounding of their places.
+    let furthest = leaders(tracks, |track| Interval::around(track.distance_moved(), 0.005));
+    let names =
+        furthest.iter().map(|track| format!("{} of {}", track.id, source.team_name(track.team)));
+    let (names, distance) = (listing(names, 2), furthest[0].distance_moved());
+    let title = match furthest.len() {
+        _ if distance == 0.0 => "Nobody moves".to_owned(),
+        1 => format!("{names} moves furthest: {} units", amount(distance)),
+        _ => format!("{names} move equally far: {} units", amount(distance)),
     };
     // To scale, two long ranks would be a sliver.
     let is_to_scale = extent(upward) <= 2.0 * extent(across).max(1.0);

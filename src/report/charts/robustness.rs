@@ -1,11 +1,13 @@
 //! What another rule would change.
 
 use super::Source;
-use super::forest::{Difference, around, forest, with_keys};
+use super::forest::{Difference, around, forest};
 use crate::Result;
-use crate::report::plot::Chart;
-use crate::table::{ReadingRow, RobustnessOptions};
-use crate::words::{exact, percent, signed};
+use crate::report::canvas::palette::{FAIR_ZONE, INK, LOSS, MUTED};
+use crate::report::plot::{Chart, Swatch};
+use crate::stats::leaders;
+use crate::table::{Fate, ReadingRow, RobustnessOptions};
+use crate::words::{exact, listing, percent, signed};
 
 pub fn charts(source: &Source, options: &RobustnessOptions) -> Result<Vec<Chart>> {
     source.chart(|rows| readings(source, &rows, options.tolerance))
@@ -13,12 +15,12 @@ pub fn charts(source: &Source, options: &RobustnessOptions) -> Result<Vec<Chart>
 
 fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
     let readings = Vec::from_iter(rows.iter().map(|row| {
-        let label = format!("{} = {}", row.path.trim_start_matches("rules."), row.value);
+        let color = [Some(INK), Some(LOSS), None][row.fate() as usize];
         let score = format!("score {}", percent(row.score_a.estimate));
-        (row.holds, Difference::new(label, row.difference.mapped(100.0, 0.0), score))
+        Difference::new(label(row), row.difference.mapped(100.0, 0.0), color, score)
     }));
     let as_written = rows.first().map_or(0.5, |row| row.file_score_a);
-    let title = headline(&readings);
+    let title = broken(rows).unwrap_or_else(|| source.verdict());
     let subtitle = format!(
         "Each other rule against the file’s own, which score {}, on the same dice. Whiskers are \
          95% intervals.",
@@ -28,45 +30,31 @@ fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
     let (zone, (from, to)) = (around(0.5 - as_written, tolerance), around(0.5, tolerance));
     let zone_name = format!("Even: {}% to {}%", exact(from), exact(to));
     let axis = format!("Change in the score of {}, in percentage points", source.team_names[0]);
-    let readings = readings.into_iter().map(|(_, reading)| reading).collect();
-    let chart = with_keys(Chart::new("readings", title, subtitle), zone_name);
-    chart.with(forest(&axis, readings, Some(zone)).0)
+    Chart::new("readings", title, subtitle)
+        .key(Swatch::Dot, INK, "The verdict holds")
+        .key(Swatch::Dot, LOSS, "It breaks")
+        .key(Swatch::Ring, MUTED, "Needs more battles")
+        .key(Swatch::Fill, FAIR_ZONE, zone_name)
+        .with(forest(&axis, readings, Some(zone)).0)
 }
 
-/// Names the largest move among the rules that break the verdict, or else among all.
-fn headline(readings: &[(bool, Difference)]) -> String {
-    let rank = |(holds, reading): &&(bool, Difference)| (!holds, reading.change.estimate.abs());
-    let chief = readings.iter().max_by(|one, other| {
-        let (one, other) = (rank(one), rank(other));
-        one.0.cmp(&other.0).then(one.1.total_cmp(&other.1))
-    });
-    match chief {
-        Some((false, Difference { label, change, .. })) => format!(
-            "The verdict does not hold under {label}, which moves the score by {} points",
-            signed(change.estimate, 1)
-        ),
-        Some((true, Difference { label, change, .. })) if change.estimate != 0.0 => format!(
-            "The verdict holds: {label} moves the score most, by {} points",
-            signed(change.estimate, 1)
-        ),
-        _ => "The verdict holds: no other rule moves the score".into(),
-    }
+fn label(row: &ReadingRow) -> String {
+    format!("{} = {}", row.path.trim_start_matches("rules."), row.value)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::stats::Interval;
-
-    #[test]
-    fn a_broken_verdict_names_a_rule_that_breaks_it() {
-        let told = |holds: [bool; 2]| {
-            let moves = [("far", 4.0), ("over the edge", -2.0)].map(|(label, points)| {
-                Difference::new(label.into(), Interval::around(points, 0.1), String::new())
-            });
-            headline(&Vec::from_iter(holds.into_iter().zip(moves)))
-        };
-        assert!(told([true, true]).starts_with("The verdict holds: far moves"));
-        assert!(told([true, false]).starts_with("The verdict does not hold under over the edge"));
+/// Names the largest moves among the rules that break the verdict, if any do.
+fn broken(rows: &[ReadingRow]) -> Option<String> {
+    let breaking = rows.iter().filter(|row| row.fate() == Fate::Breaks);
+    match &leaders(breaking, |row| row.difference.size())[..] {
+        [] => None,
+        [row] => Some(format!(
+            "The verdict does not hold under {}, which moves the score by {} points",
+            label(row),
+            signed(100.0 * row.difference.estimate, 1)
+        )),
+        tied => Some(format!(
+            "The verdict does not hold under {}",
+            listing(tied.iter().copied().map(label), 3)
+        )),
     }
 }

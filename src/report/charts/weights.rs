@@ -1,12 +1,13 @@
 //! What each attribute point, power and item is worth.
 
-use super::forest::{Difference, forest, with_unsure_key};
+use super::forest::{Difference, forest};
 use super::{Source, with_team_keys};
 use crate::Result;
-use crate::report::canvas::palette::TEAMS;
+use crate::report::canvas::palette::{MUTED, TEAMS};
 use crate::report::plot::{Chart, Swatch};
+use crate::stats::{Confidence, Interval, leaders};
 use crate::table::{Priced, Tables, WeightRow};
-use crate::words::{amount, signed};
+use crate::words::{amount, listing, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
@@ -18,6 +19,7 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
             label: format!("{}’s {}{lacked}", row.id, row.name),
             change: change.mapped(100.0, 0.0),
             group: None,
+            is_unsure: !row.significant,
             color: TEAMS[row.team as usize],
             detail: points.map_or_else(String::new, |points| {
                 format!("{} attribute points", signed(points, 1))
@@ -44,27 +46,36 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
         |(prices, name, noun, subtitle)| {
             let prices: Vec<_> = prices.into_iter().map(|(_, price)| price).collect();
-            let title = title(&prices, noun);
+            let title =
+                title(prices.iter().map(|price| (&*price.label, price.change)).collect(), noun);
             let (rows, cut) =
                 forest("Change in the team’s score, in percentage points", prices, None);
             let chart =
                 Chart::new(name, title, format!("{subtitle} Whiskers are 95% intervals.{cut}"));
-            with_unsure_key(with_team_keys(chart, &source.team_names, Swatch::Dot)).with(rows)
+            with_team_keys(chart, &source.team_names, Swatch::Dot)
+                .key(Swatch::Ring, MUTED, "Can’t be told from zero")
+                .with(rows)
         },
     );
     Ok(charts.collect())
 }
 
-fn title(prices: &[Difference], noun: &str) -> String {
-    let clear = prices.iter().rev().filter(|price| !price.change.contains(0.0));
-    match clear
-        .max_by(|one, other| one.change.estimate.abs().total_cmp(&other.change.estimate.abs()))
-    {
-        None => format!("No {noun} has a worth that these battles can tell from zero"),
-        Some(Difference { label, change, .. }) => format!(
-            "The {noun} that matters most is {label}: it {} {} points",
-            if change.estimate > 0.0 { "gains" } else { "costs" },
-            amount(change.estimate.abs())
-        ),
+/// From each price's name, and its change in percentage points.
+pub fn title(prices: Vec<(&str, Interval)>, noun: &str) -> String {
+    let confidence = Confidence::among(prices.len());
+    match &leaders(prices, |(_, change)| change.size())[..] {
+        [(label, change), tied @ ..] if !change.stretched(confidence).contains(0.0) => {
+            let verb = if change.estimate > 0.0 { "gains" } else { "costs" };
+            let effect = format!("{verb} {} points", amount(change.estimate.abs()));
+            match listing(tied.iter().map(|(label, _)| *label), 2) {
+                none if none.is_empty() => {
+                    format!("The {noun} that matters most is {label}: it {effect}")
+                }
+                others => {
+                    format!("No one {noun} matters most: {label} {effect}, level with {others}")
+                }
+            }
+        }
+        _ => format!("No {noun} has a worth that these battles can tell from zero"),
     }
 }

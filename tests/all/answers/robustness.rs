@@ -43,3 +43,18 @@ fn an_even_score_does_not_hold_if_it_was_a_stalemate() {
     assert_eq!(column(&results, "readings", "holds"), holds);
     assert_says(&results, "as written the battle is a stalemate");
 }
+
+#[test]
+fn a_mirror_favours_nobody_however_few_the_battles() {
+    let mirror = Robustness::new(&case("mirror"));
+    for (seed, battles) in (0..60).zip([3, 20, 100].into_iter().cycle()) {
+        let simulator = simulator().with_seed(seed);
+        let results = mirror.clone().battles(battles).play(&simulator).unwrap();
+        assert!(results.verdict().to_lowercase().contains("too few"), "{}", results.verdict());
+        assert!(!column(&results, "readings", "judgement").contains(&"breaks".into()));
+    }
+    assert_says(
+        &mirror.battles(5000).play(&simulator()).unwrap(),
+        "The verdict holds: the battle is even",
+    );
+}

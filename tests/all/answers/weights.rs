@@ -95,3 +95,14 @@ fn a_rout_or_a_stalemate_has_no_useful_prices() {
         "drawn too often",
     );
 }
+
+#[test]
+fn a_mirror_is_never_one_sided_and_neither_twin_matters_more() {
+    let mirror = Weights::new(&case("mirror"));
+    for (seed, battles) in (0..60).zip([1, 3, 20, 400].into_iter().cycle()) {
+        let results = mirror.clone().battles(battles).play(&simulator().with_seed(seed)).unwrap();
+        let verdict = results.verdict();
+        assert!(!verdict.contains("one-sided") && !verdict.contains("matters most"), "{verdict}");
+    }
+    assert_says(&mirror.battles(10_000).play(&simulator()).unwrap(), "too close to rank");
+}

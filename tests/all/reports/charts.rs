@@ -125,7 +125,11 @@ fn each_question_has_its_charts() {
             "Survival titan (Team A) vex (Team B)",
         ),
         ("compare duel.toml squad.toml", &["differences"], "Mean length"),
-        ("robustness duel.toml", &["readings"], "does not hold under lethal_drain = false"),
+        (
+            "robustness duel.toml",
+            &["readings"],
+            "Too few battles to tell whether the verdict holds",
+        ),
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
         (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
         (&tune, &["tune"], "Target: 50% ± 1"),
@@ -166,4 +170,60 @@ fn a_png_has_the_teams_colours_in_the_shares_that_they_won() {
         .map(|color| pixels.chunks(3).filter(|pixel| *pixel == color).count() as f64);
     let won = number(&sandbox, "summary", 0, "win_rate_a");
     assert!(won > 0.6 && (blue / (blue + orange) - won).abs() < 0.01, "{blue} {orange} {won}");
+}
+
+#[test]
+fn a_long_tail_of_battles_gets_one_bar_of_its_own() {
+    let sandbox = Sandbox::new();
+    let mut rounds = "point,rounds,wins_a,wins_b,draws\n".to_owned();
+    rounds.extend((3..=12).map(|length| format!("0,{length},5,4,0\n")));
+    sandbox.ok("run duel.toml --battles 100 --tables rounds --format csv --no-charts --out out");
+    let mut manifest = sandbox.manifest("out");
+    manifest["checksums"] = serde_json::json!({});
+    sandbox.write("out/manifest.json", manifest.to_string());
+    sandbox.write("out/rounds.csv", rounds + "0,1000,0,0,10\n");
+    sandbox.ok("report out --chart-format svg");
+    let chart = super::legible::charts_in(&sandbox.path("out")).remove(0);
+    assert_shows(&chart, &["over 12: 10.0%", "up to 1,000 rounds"]);
+    assert!(!chart.contains("to a bar"), "{chart}");
+}
+
+#[test]
+fn no_title_picks_one_of_two_that_tie() {
+    let sandbox = Sandbox::new();
+    let names = ["x", "y"].map(String::from);
+    sandbox.write("twins.toml", super::roster(&names, &names[..1], &names[..1]));
+    let charts = drawn(&sandbox, "run twins.toml --battles 2000").join(" ");
+    assert_shows(&charts, &["hit about equally hard", "deal about as much damage as each other"]);
+    assert_shows(
+        &drawn(&sandbox, "weights twins.toml --battles 4000")[0],
+        &["No one attribute matters most"],
+    );
+}
+
+#[test]
+fn a_change_is_coloured_only_as_its_table_judges_it() {
+    let sandbox = Sandbox::new();
+    drawn(
+        &sandbox,
+        "compare duel.toml duel.toml --set-new heroes.vex.agility=58 --tolerance 0.05 --battles 2000",
+    );
+    let rows = sandbox.rows("out/differences.csv");
+    let is_clear_but_unsure = |row: usize| {
+        rows[row]["judgement"] == "unsure"
+            && number(&sandbox, "differences", row, "difference_high") < 0.0
+    };
+    assert!((0..rows.len()).any(is_clear_but_unsure), "{rows:?}");
+    let svg = sandbox.read("out/differences.svg");
+    for (judgement, color) in [("higher", "#00805E"), ("lower", "#5B2A86")] {
+        let dots = svg
+            .split("<circle")
+            .skip(1)
+            .filter(|tag| tag.split('>').next().unwrap().contains(color));
+        // One more is in the key.
+        assert_eq!(
+            dots.count(),
+            1 + rows.iter().filter(|row| row["judgement"] == judgement).count()
+        );
+    }
 }

@@ -5,8 +5,9 @@ use crate::report::canvas::palette::TEAMS;
 use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::stats::{Interval, leaders};
 use crate::table::DamageRow;
-use crate::words::{amount, grouped, percent};
+use crate::words::{amount, grouped, listing, percent};
 
 const MOST_PANELS: usize = 20;
 const MOST_BARS: u64 = 40;
@@ -41,24 +42,27 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
         attacks.truncate(MOST_PANELS);
         attacks.sort_by_key(|attack| attack.team);
     }
-    subtitle += " Endurance that an effect drains is not damage.";
+    subtitle += &format!(" {} that an effect drains is not damage.", source.health_title());
 
     let mean = |attack: &Attack| attack.hits.mean().unwrap_or(0.0);
-    let Some(hardest) = attacks.iter().rev().max_by(|one, other| mean(one).total_cmp(&mean(other)))
-    else {
+    if attacks.is_empty() {
         return no_hits();
-    };
+    }
     let owner = |attack: &Attack| {
         attack.member.clone().unwrap_or_else(|| source.team_name(attack.team).into())
     };
-    let title = match mean(hardest) {
-        0.0 => "Attacks hit, but none deals any damage".to_owned(),
-        most => format!(
-            "{}’s {} hits hardest, for {} damage on average",
-            owner(hardest),
-            hardest.power,
-            amount(most)
-        ),
+    // One hit shows no spread, and would tie with everything.
+    let hardest = leaders(&attacks, |attack| match attack.hits.total() {
+        1.0 => Interval::around(mean(attack), 0.0),
+        _ => attack.hits.mean_interval(),
+    });
+    let names = listing(hardest.iter().map(|it| format!("{}’s {}", owner(it), it.power)), 3);
+    let title = match (mean(hardest[0]), hardest.len()) {
+        (0.0, _) => "Attacks hit, but none deals any damage".to_owned(),
+        (most, 1) => format!("{names} hits hardest, for {} damage on average", amount(most)),
+        (most, _) => {
+            format!("{names} hit about equally hard, for up to {} damage on average", amount(most))
+        }
     };
 
     let ranges: Vec<_> = attacks.iter().map(|attack| attack.hits.percentiles([0, 100])).collect();

@@ -4,8 +4,9 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, TEAMS};
 use crate::report::charts::Source;
 use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Unit};
+use crate::stats::{Interval, Z, leaders};
 use crate::table::SuperRow;
-use crate::words::{amount, percent};
+use crate::words::{amount, listing, percent};
 
 const MOST_A_TEAM: usize = 16;
 /// The first three are what a member does.
@@ -25,9 +26,10 @@ pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
     let axes = shown.iter().map(|&k| Axis { title: TITLES[k].into(), ..scale.clone() });
     let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(Column::plain).collect();
 
-    let mut subtitle =
-        "How often each member survives, and its means for a battle in points of endurance."
-            .to_owned();
+    let mut subtitle = format!(
+        "How often each member survives, and its means for a battle in points of {}.",
+        source.health
+    );
     let mut rows = Vec::new();
     for team in Team::BOTH {
         let mut listed: Vec<_> = members.iter().filter(|member| member.team == team).collect();
@@ -63,30 +65,30 @@ pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
 }
 
 fn title(source: &Source, members: &[SuperRow]) -> String {
-    let leader = |k: usize| {
-        let best =
-            members.iter().rev().max_by(|one, other| amounts(one)[k].total_cmp(&amounts(other)[k]));
-        let best = best.filter(|member| amounts(member)[k] > 0.0)?;
+    let name = |member: &SuperRow| {
         let has_namesake =
-            members.iter().any(|other| other.id == best.id && other.team != best.team);
-        let team = if has_namesake {
-            format!(" of {}", source.team_name(best.team))
-        } else {
-            String::new()
-        };
-        Some((format!("{}{team}", best.id), amount(amounts(best)[k])))
+            members.iter().any(|other| other.id == member.id && other.team != member.team);
+        let team = has_namesake.then(|| format!(" of {}", source.team_name(member.team)));
+        member.id.clone() + &team.unwrap_or_default()
     };
-    match (leader(0), leader(1)) {
-        (Some((dealer, dealt)), Some((drainer, drained))) => format!(
-            "{dealer} deals the most damage, {dealt} a battle, and {drainer} drains the \
-             most endurance, {drained}"
-        ),
-        (Some((dealer, dealt)), None) => {
-            format!("{dealer} deals the most damage, {dealt} a battle")
-        }
-        (None, Some((drainer, drained))) => {
-            format!("Nobody deals damage, but {drainer} drains {drained} endurance a battle")
-        }
+    // The table has no spreads, so a battle's is taken to be as large as its mean.
+    let margin = Z / (source.stored.manifest().findings.battles.max(1) as f64).sqrt();
+    let leading = |k: usize, verb: &str| {
+        let active = members.iter().filter(|member| amounts(member)[k] > 0.0);
+        let tied =
+            leaders(active, |member| Interval::around(1.0, margin).mapped(amounts(member)[k], 0.0));
+        let (most, names) =
+            (amount(amounts(tied.first()?)[k]), listing(tied.iter().copied().map(name), 3));
+        let what = if k == 0 { "damage" } else { &source.health };
+        Some(match tied.len() {
+            1 => format!("{names} {verb}s the most {what}, {most}"),
+            _ => format!("{names} {verb} about as much {what} as each other, up to {most}"),
+        })
+    };
+    match (leading(0, "deal"), leading(1, "drain")) {
+        (Some(dealt), Some(drained)) => format!("{dealt} a battle, and {drained}"),
+        (Some(dealt), None) => format!("{dealt} a battle"),
+        (None, Some(drained)) => format!("Nobody deals damage, but {drained} a battle"),
         (None, None) => "Nobody deals any damage".into(),
     }
 }

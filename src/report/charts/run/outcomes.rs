@@ -1,16 +1,19 @@
 //! Who wins, and how soon.
 
-use crate::report::canvas::palette::{INK, OUTCOMES};
+use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::Source;
 use crate::report::charts::counts::{Bins, Counts};
 use crate::report::plot::{
     Axis, Block, Cell, Chart, Column, Graph, Layer, Row, Rows, Swatch, Unit,
 };
 use crate::table::{RoundRow, SummaryRow};
-use crate::words::{counted, grouped};
+use crate::words::{counted, grouped, percent};
 
 /// A tail this rare is left off the chart of lengths, where it would squeeze the rest.
 const RARE: f64 = 0.001;
+/// Battles this many times as long as a typical decided one go into one last bar.
+const FAR: u64 = 8;
+const MOST_BARS: u64 = 80;
 
 pub fn win_rates(source: &Source, summary: &[SummaryRow]) -> Chart {
     let rates = summary.iter().flat_map(SummaryRow::outcomes);
@@ -32,10 +35,28 @@ pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
     let mut all = Counts::default();
     by_outcome.iter().for_each(|counts| all.absorb(counts));
     let [shortest, short, median, long, longest] = all.percentiles([0, 5, 50, 95, 100]);
-    let bins = Bins::over(shortest, all.greatest_but_for(RARE), 80, 1);
+    let mut decided = by_outcome[0].clone();
+    decided.absorb(&by_outcome[1]);
+    let typical = if decided.mean().is_some() { decided.percentiles([50])[0] } else { median };
+    let far = typical.saturating_mul(FAR).max(MOST_BARS / 2);
+    let has_tail = all.greatest_but_for(RARE) > far;
+    let greatest = if has_tail { all.up_to(far) } else { all.clone() }.greatest_but_for(RARE);
+    let bins = Bins::over(shortest, greatest, MOST_BARS, 1);
 
-    let (mut bars, mut last_shown) = (Vec::new(), 0);
-    for (rounds, x) in bins.each() {
+    let (mut places, mut x) = (Vec::from_iter(bins.each()), bins.axis("Length in rounds"));
+    let last_shown = places.last().map_or(0, |(rounds, _)| *rounds.end());
+    let mut layers = Vec::new();
+    if has_tail {
+        let (start, width) = (x.high, (x.high - x.low) / 25.0);
+        let share = all.within(last_shown + 1..=u64::MAX) / all.total();
+        places.push((last_shown + 1..=u64::MAX, (start + width, start + 2.0 * width)));
+        x.high = start + 3.0 * width;
+        let text = format!("over {}: {}", grouped(last_shown), percent(share));
+        layers.push(Layer::Zone((start, x.high), palette::GRID));
+        layers.push(Layer::Note { at: (start + 1.5 * width, share), text, color: INK });
+    }
+    let mut bars = Vec::new();
+    for (rounds, x) in places {
         let mut floor = 0.0;
         for (counts, color) in by_outcome.iter().zip(OUTCOMES) {
             let top = floor + counts.within(rounds.clone()) / all.total();
@@ -47,7 +68,6 @@ pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
             }));
             floor = top;
         }
-        last_shown = *rounds.end();
     }
     let title = match counted(median, "round") {
         median if shortest == longest => format!("Every battle lasts {median}"),
@@ -59,16 +79,24 @@ pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
         ),
     };
     let mut subtitle = "Battle length, stacked by winner.".to_owned();
-    if longest > last_shown {
+    if has_tail {
+        subtitle += &format!(
+            " The shaded bar holds all the longer ones, up to {}.",
+            counted(longest, "round")
+        );
+    } else if longest > last_shown {
         subtitle += &format!(
             " The longest 0.1% or fewer, up to {}, are off the chart.",
             counted(longest, "round")
         );
     }
     let y = Axis::from_zero("Share of battles", Unit::Percent, bars.iter().map(|bar| bar.y.1));
-    let marker =
-        Layer::Marker { x: median as f64, text: format!("median {}", grouped(median)), color: INK };
-    let graph =
-        Graph::new(bins.axis("Length in rounds"), y, 250.0, vec![Layer::Bars(bars), marker]);
+    layers.push(Layer::Bars(bars));
+    layers.extend((median <= last_shown).then(|| Layer::Marker {
+        x: median as f64,
+        text: format!("median {}", grouped(median)),
+        color: INK,
+    }));
+    let graph = Graph::new(x, y, 250.0, layers);
     source.with_outcome_keys(Chart::new("rounds", title, subtitle), Swatch::Fill).with(graph)
 }

@@ -1,8 +1,8 @@
 //! Prices in sentences.
 
 use crate::model::{Scenario, Team};
-use crate::stats::Standing;
-use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
+use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Standing, leaders, wilson};
+use crate::study::answers::inquiry::{NAMED, score_with_draws};
 use crate::table::{Priced, WeightRow};
 use crate::words::{listing, percent, points};
 
@@ -11,30 +11,55 @@ const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 
 pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) -> String {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
-    if is_stalemate(as_written) || !CONTESTED.contains(&as_written.score().estimate) {
-        let flaw = if is_stalemate(as_written) { "drawn too often" } else { "too one-sided" };
+    let sure = |interval: Interval| interval.stretched(Confidence::among(2));
+    let is_drawn =
+        sure(wilson(as_written.0[Standing::DRAW], as_written.trials())).low >= MOSTLY_DRAWS;
+    let Interval { low, high, .. } = sure(as_written.score());
+    if is_drawn || high < *CONTESTED.start() || low > *CONTESTED.end() {
+        let flaw = if is_drawn { "drawn too often" } else { "too one-sided" };
         return format!(
             "The battle is {flaw} for prices to mean much: the score of {team} is {score}. Bring \
              it nearer to an even fight first, with `tune`."
         );
     }
     let dearest = |attribute: bool| {
-        let mut ranked =
-            ranked(prices, |price| price.held && (price.kind == Priced::Attribute) == attribute);
-        ranked.next().map(|(price, change)| (label(scenario, price), change))
+        let own = |price: &&WeightRow| price.held && (price.kind == Priced::Attribute) == attribute;
+        let named = prices
+            .iter()
+            .filter(own)
+            .filter_map(|price| Some((label(scenario, price), price.change?)));
+        most(attribute, named.collect(), prices.len())
     };
-    let attribute = dearest(true).map(|(label, change)| {
-        format!("Of the attributes, {label} matters most: adding 1 {} of score.", effect(change))
-    });
-    let thing = dearest(false).map(|(label, change)| {
-        format!("Of the powers and items, {label} matters most: it {}.", effect(change))
-    });
-    match attribute.into_iter().chain(thing).collect::<Vec<_>>() {
+    match [true, false].into_iter().filter_map(dearest).collect::<Vec<_>>() {
         none if none.is_empty() => {
             "No price can be told from zero; try more --battles or a larger --step.".into()
         }
         sentences => sentences.join(" "),
     }
+}
+
+/// Names what matters most among some of `all` prices, if any of them is clearly not zero.
+pub fn most(are_attributes: bool, prices: Vec<(String, Interval)>, all: usize) -> Option<String> {
+    let things = if are_attributes { "attributes" } else { "powers and items" };
+    let tied = leaders(prices, |(_, change)| change.size());
+    let (label, change) = tied.first().filter(|(_, change)| is_clear(*change, all))?;
+    let effect = effect(change.estimate);
+    Some(match tied.len() {
+        1 if are_attributes => {
+            format!("Of the {things}, {label} matters most: one point {effect} of score.")
+        }
+        1 => format!("Of the {things}, {label} matters most: it {effect}."),
+        _ => format!(
+            "Of the {things}, {} matter most and are too close to rank: {}the first {effect}.",
+            listing(tied.iter().map(|(label, _)| label), NAMED / 2),
+            if are_attributes { "one point of " } else { "" },
+        ),
+    })
+}
+
+/// Whether a price is not zero, allowing for how many there are.
+pub fn is_clear(change: Interval, all: usize) -> bool {
+    !change.stretched(Confidence::among(all)).contains(0.0)
 }
 
 pub fn notes(
@@ -61,7 +86,7 @@ pub fn notes(
     let impossible = listing(impossible.map(|price| label(scenario, price)), NAMED);
     for (opening, list) in [
         ("These hurt their owner", harmful),
-        ("The best items to add", wanted),
+        ("Items worth adding", wanted),
         ("No price, as the member would have no endurance or too many powers", impossible),
     ] {
         notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
@@ -80,7 +105,8 @@ fn ranked(
     prices: &[WeightRow],
     qualify: impl Fn(&WeightRow) -> bool,
 ) -> impl Iterator<Item = (&WeightRow, f64)> {
-    let clear = prices.iter().filter(|price| price.significant && qualify(price));
+    let is_clear = |price: &WeightRow| price.change.is_some_and(|it| is_clear(it, prices.len()));
+    let clear = prices.iter().filter(|price| is_clear(price) && qualify(price));
     let mut ranked: Vec<_> =
         clear.filter_map(|price| Some((price, price.change?.estimate))).collect();
     ranked.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));

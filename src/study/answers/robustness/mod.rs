@@ -1,6 +1,9 @@
 //! Does the verdict survive the rules on which a game could reasonably differ?
 
-use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
+mod verdict;
+
+use self::verdict::Judge;
+use super::inquiry::{self, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::{Change, Versions};
@@ -9,8 +12,7 @@ use crate::model::{Scenario, Team};
 use crate::stats::Standing;
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
-use crate::table::{Command, ReadingRow, RobustnessOptions, frame};
-use crate::words::{listing, percent, points};
+use crate::table::{Command, Fate, ReadingRow, RobustnessOptions, frame};
 
 const RULES: [(&str, &[&str]); 4] = [
     ("damage_rounding", &["down", "nearest", "up", "carry"]),
@@ -27,13 +29,6 @@ pub struct Robustness {
     design: Design,
     battles: u64,
     tolerance: f64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Even,
-    Favours(Team),
-    Stalemate,
 }
 
 pub(crate) struct Plan {
@@ -74,77 +69,6 @@ impl Robustness {
     /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
         inquiry::play(self, simulator)
-    }
-
-    fn judge(&self, standing: Standing) -> Verdict {
-        match standing.score().estimate - 0.5 {
-            _ if inquiry::is_stalemate(standing) => Verdict::Stalemate,
-            lead if lead.abs() <= self.tolerance => Verdict::Even,
-            ..0.0 => Verdict::Favours(Team::B),
-            _ => Verdict::Favours(Team::A),
-        }
-    }
-
-    /// A slight move doesn't break a verdict just because the file sits at the edge of it.
-    fn holds(&self, reading: &Reading) -> bool {
-        let (old, new) = (reading.change.joint.old(), reading.standing());
-        let moved = reading.shift().max((new.draw_rate() - old.draw_rate()).abs());
-        self.judge(old) == self.judge(new) || moved <= DEFAULT_TOLERANCE.min(self.tolerance)
-    }
-
-    fn verdict(&self, scenario: &Scenario, readings: &[Reading]) -> String {
-        let as_written = readings[0].change.joint.old();
-        let state = match self.judge(as_written) {
-            Verdict::Even => "is even".into(),
-            Verdict::Favours(team) => format!("favours {}", scenario.team_name(team)),
-            Verdict::Stalemate => "is a stalemate".into(),
-        };
-        let (team, score) = (scenario.team_name(Team::A), inquiry::score_with_draws(as_written));
-        let broken = by_shift(readings.iter().filter(|reading| !self.holds(reading)));
-        if !broken.is_empty() {
-            return format!(
-                "The verdict does not hold: as written the battle {state}, with a score of {score} \
-                 for {team}. That becomes {broken}."
-            );
-        }
-        let scores = readings.iter().map(Reading::standing).chain([as_written]);
-        let scores = scores.map(|standing| standing.score().estimate);
-        let [least, most] =
-            [scores.clone().fold(1.0, f64::min), scores.fold(0.0, f64::max)].map(percent);
-        let range = if least == most {
-            format!("at {least}")
-        } else {
-            format!("between {least} and {most}")
-        };
-        format!(
-            "The verdict holds: the battle {state} under every other rule, and the score of {team} \
-             stays {range}."
-        )
-    }
-
-    fn notes(&self, readings: &[Reading]) -> Vec<String> {
-        let edges = [0.5 - self.tolerance, 0.5 + self.tolerance];
-        let [from, to] = edges.map(percent);
-        let mut notes = vec![format!("A score from {from} to {to} counts as even.")];
-        let large = readings.iter().filter(|r| self.holds(r) && r.shift() > self.tolerance);
-        let large = by_shift(large);
-        notes.extend((!large.is_empty()).then(|| {
-            format!(
-                "The score moves by over {} with the same verdict: {large}.",
-                points(self.tolerance)
-            )
-        }));
-        let at_an_edge =
-            |standing: Standing| edges.iter().any(|&edge| standing.score().contains(edge));
-        let close =
-            readings.iter().filter(|reading| at_an_edge(reading.standing())).map(Reading::setting);
-        let file =
-            at_an_edge(readings[0].change.joint.old()).then(|| "the rules as written".to_owned());
-        let close = listing(file.into_iter().chain(close), NAMED);
-        notes.extend(
-            (!close.is_empty()).then(|| format!("More battles could change the call for {close}.")),
-        );
-        notes
     }
 }
 
@@ -195,9 +119,10 @@ impl Question for Robustness {
             .map(|(rule, change)| Reading { rule, change })
             .collect();
 
-        let verdict = self.verdict(&scenario, &readings);
-        let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
-        findings.notes = self.notes(&readings);
+        let judge = Judge::new(&scenario, &readings, self.tolerance);
+        let mut findings =
+            inquiry::findings(&self.design, &scenario, self.battles, judge.verdict());
+        findings.notes = judge.notes();
         let rows = readings.iter().map(|reading| ReadingRow {
             path: reading.rule.path.to_string(),
             value: reading.rule.value.to_owned(),
@@ -206,7 +131,8 @@ impl Question for Robustness {
             difference: reading.change.for_team(Team::A),
             file_value: reading.rule.file_value.clone(),
             file_score_a: reading.change.joint.old().score().estimate,
-            holds: self.holds(reading),
+            holds: judge.fate(reading) != Fate::Breaks,
+            judgement: Some(judge.fate(reading)),
         });
         Ok(Answer::new(vec![frame(rows)], findings))
     }
@@ -217,21 +143,7 @@ impl Reading {
         self.change.joint.changed()
     }
 
-    fn shift(&self) -> f64 {
-        self.change.for_team(Team::A).estimate.abs()
-    }
-
     fn setting(&self) -> String {
         format!("{}={}", self.rule.path, self.rule.value)
     }
-}
-
-/// The readings' scores and settings, the largest shift first.
-fn by_shift<'a>(readings: impl Iterator<Item = &'a Reading>) -> String {
-    let mut readings: Vec<_> = readings.collect();
-    readings.sort_by(|one, other| other.shift().total_cmp(&one.shift()));
-    let told = |reading: &Reading| {
-        format!("{} under {}", inquiry::score_with_draws(reading.standing()), reading.setting())
-    };
-    listing(readings.into_iter().map(told), NAMED)
 }
