@@ -28,6 +28,9 @@ pub struct Output {
     /// Write tables in one format only [default: both]
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// Mark CSV files as UTF-8, so that Excel shows accented names rightly
+    #[arg(long)]
+    excel: bool,
     /// Write tables only: no charts and no report.html
     #[arg(long)]
     pub no_charts: bool,
@@ -40,7 +43,7 @@ pub struct Output {
 
 impl Output {
     pub fn destination(&self, manifest: &Manifest) -> Destination {
-        let out = Destination::new(self.folder(manifest)).force(self.force);
+        let out = Destination::new(self.folder(manifest)).excel(self.excel).force(self.force);
         match self.format {
             None => out,
             Some(Format::Csv) => out.format(TableFormat::Csv),

@@ -105,7 +105,7 @@ impl Batch {
     }
 
     fn replay_command(&self, file: &Path) -> String {
-        let mut words = vec!["replay".to_owned(), file.display().to_string()];
+        let mut words = vec!["replay".to_owned(), command_line::path(file)];
         if self.simulation.seed != 0 {
             words.extend(["--seed".to_owned(), self.simulation.seed.to_string()]);
         }

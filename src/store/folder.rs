@@ -24,6 +24,7 @@ pub(super) const SHARD_FILE: &str = "shard.bin";
 pub struct Folder {
     path: PathBuf,
     formats: Vec<TableFormat>,
+    pub(super) excel: bool,
     /// Those that it was claimed for.
     tables: Vec<String>,
     manifest: Manifest,
@@ -43,7 +44,7 @@ impl Folder {
         tables: &[String],
         other_files: &[String],
     ) -> Result<Self> {
-        let Destination { ref path, ref formats, force } = *out;
+        let Destination { ref path, ref formats, excel, force } = *out;
         fs::create_dir_all(path).map_err(Error::io("create the folder", path))?;
         let lock = Lock::take(path)?;
         let (visible, pending) = earlier_studies(path, force)?;
@@ -87,6 +88,7 @@ impl Folder {
         let folder = Self {
             path: path.to_owned(),
             formats: formats.clone(),
+            excel,
             tables: tables.to_vec(),
             manifest,
             outdated,
@@ -107,6 +109,7 @@ impl Folder {
         Ok(Self {
             path: path.to_owned(),
             formats,
+            excel: false,
             tables,
             manifest,
             outdated,

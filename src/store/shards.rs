@@ -1,7 +1,7 @@
 //! The folders of one study's shards, checked to be all there.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::folder::SHARD_FILE;
 use super::{JournalReader, Manifest};
@@ -24,10 +24,12 @@ pub struct ShardFolder {
 }
 
 impl Shards {
-    /// Fails with every reason why the folders are not one whole study.
+    /// Fails with every reason why the folders are not one whole study. A folder of shards
+    /// stands for them all, as Windows doesn't expand `*`.
     pub fn check(folders: &[PathBuf]) -> Result<Self> {
         let (mut problems, mut first, mut parts) = (Vec::new(), None, BTreeMap::new());
-        for folder in folders {
+        let folders: Vec<_> = folders.iter().flat_map(|folder| shards_in(folder)).collect();
+        for folder in &folders {
             let here = folder.display();
             let stored = match Manifest::load(folder) {
                 Err(Error::Input(problem)) => {
@@ -86,6 +88,15 @@ impl Shards {
             ))),
         }
     }
+}
+
+/// The folder itself, unless it is no shard and has shards in it.
+fn shards_in(folder: &Path) -> Vec<PathBuf> {
+    let is_shard = |path: &Path| Manifest::load(path).is_ok_and(|it| it.study.shard().is_some());
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut inner: Vec<_> = entries.map(|entry| entry.path()).filter(|it| is_shard(it)).collect();
+    inner.sort();
+    if inner.is_empty() || is_shard(folder) { vec![folder.to_owned()] } else { inner }
 }
 
 impl ShardFolder {

@@ -53,7 +53,8 @@ impl TableWriter {
         let empty = Rows::with_specs(table.columns.clone()).take();
         let wanted = |format| folder.formats().contains(&format).then_some(format);
         let partial = |format: TableFormat| folder.path().join(format.partial_name(&table.name));
-        let csv = wanted(TableFormat::Csv).map(|format| CsvFile::create(partial(format), &empty));
+        let csv = wanted(TableFormat::Csv)
+            .map(|format| CsvFile::create(partial(format), &empty, folder.excel));
         let parquet = wanted(TableFormat::Parquet).map(|format| {
             let draft = folder.work_path(&format!("{}.tmp", format.file_name(&table.name)));
             ParquetFile::create(draft, partial(format), empty, folder.metadata())
@@ -85,8 +86,10 @@ struct CsvFile {
 }
 
 impl CsvFile {
-    fn create(path: PathBuf, empty: &DataFrame) -> Result<Self> {
-        let file = File::create(&path).map_err(Error::io("write", &path))?;
+    fn create(path: PathBuf, empty: &DataFrame, excel: bool) -> Result<Self> {
+        let mut file = File::create(&path).map_err(Error::io("write", &path))?;
+        let mark = if excel { "\u{feff}" } else { "" };
+        file.write_all(mark.as_bytes()).map_err(Error::io("write", &path))?;
         let mut csv = Self { path, file };
         csv.append(empty, true)?;
         Ok(csv)

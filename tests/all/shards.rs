@@ -11,8 +11,7 @@ fn seven_shards_merge_into_what_one_machine_writes() {
     let sweep = format!("{SWEEP} --per-battle --chart-format svg");
     sandbox.ok(&format!("{sweep} --out whole"));
     (1..=7).for_each(|index| drop(sandbox.ok(&format!("{sweep} --shard {index}/7"))));
-    let shards = sandbox.list("reports").into_iter().rev().map(|name| format!("reports/{name} "));
-    sandbox.ok(&format!("merge {} --chart-format svg --out merged", shards.collect::<String>()));
+    sandbox.ok("merge reports --chart-format svg --out merged");
 
     assert_eq!(sandbox.list("merged"), sandbox.list("whole"));
     for name in sandbox

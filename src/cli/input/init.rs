@@ -32,14 +32,20 @@ impl InitCommand {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         }
-        let shown = path.display().to_string();
+        let shown = command_line::path(&path);
         let mut file = fs::File::create_new(&path).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Error::input(format!(
                 "{shown} already exists; name another file, as in `fairfight init new.toml`"
             )),
             _ => Error::io("create", &path)(error),
         })?;
-        file.write_all(STARTER.as_bytes()).map_err(Error::io("write", &path))?;
+        let written = file.write_all(STARTER.as_bytes()).and_then(|()| file.sync_data());
+        drop(file);
+        if let Err(error) = written {
+            // Half a file would block the next try. The error worth reporting is the first one.
+            let _ = fs::remove_file(&path);
+            return Err(Error::io("write", &path)(error));
+        }
         let [check, run, sweep] = ["check", "run", "sweep"]
             .map(|command| command_line::joined(&[command.to_owned(), shown.clone()]));
         terminal::say(&format!("Wrote {shown}. Edit it, and try:\n  {check}\n  {run}\n  {sweep}"))
