@@ -1,6 +1,7 @@
 //! One axis of a sweep, as asked for and as laid out.
 
 use super::file::File;
+use super::name;
 use super::path::Path;
 use super::problem::{Problem, Span};
 use super::series::Series;
@@ -48,10 +49,11 @@ pub(super) fn split_argument<'a>(
     span: &'a Span,
     form: &str,
 ) -> Result<(Path, &'a str), Problem> {
-    let Some((path, rest)) = span.text().split_once('=') else {
+    let text = span.text();
+    let Some(equals) = name::marks_in(text, &['=']).next() else {
         return Err(Problem::new("the argument has no `=`").at(span).help(format!("write {form}")));
     };
-    Ok((Path::parse(file, path, span)?, rest))
+    Ok((Path::parse(file, &text[..equals], span)?, &text[equals + 1..]))
 }
 
 /// The type of an axis's column.

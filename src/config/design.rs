@@ -7,9 +7,11 @@ use super::axis::{Request, split_argument};
 use super::file::{Expectation, File, Member, Teams, give_ids};
 use super::flaws::Places;
 use super::name::{self, Section};
+use super::origin::Origins;
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
 use super::resolve;
+use super::sheet::SheetCell;
 use super::value::Value;
 use crate::Result;
 use crate::error::option;
@@ -35,6 +37,7 @@ pub struct Design {
     pub(super) sweep: Arc<[Request]>,
     pub(super) named: Named,
     pub(super) places: Arc<Places>,
+    pub(super) origins: Arc<Origins>,
     /// Warnings from reading.
     pub(super) notes: Arc<[String]>,
 }
@@ -102,7 +105,9 @@ impl Design {
         if let Some(tweak) = self.file.idle_tweaks().first() {
             return Err(self.places.explain_idle(&self.file, tweak).into());
         }
-        resolve::scenario(&self.file).map_err(|flaw| self.places.explain(&self.file, &flaw).into())
+        resolve::scenario(&self.file).map_err(|flaw| {
+            self.origins.trace(self.places.explain(&self.file, &flaw), &self.file, &flaw).into()
+        })
     }
 
     /// The file's `name`, or else its stem.
@@ -193,6 +198,13 @@ impl Design {
         path.get(&self.file)
     }
 
+    /// The cell of a sheet that a setting comes from, or would if it weren't empty.
+    #[allow(dead_code, reason = "for patched copies of sheets")]
+    pub(crate) fn cell_of(&self, path: &Path) -> Option<SheetCell> {
+        let Owner::Definition(section, name) = &path.owner else { return None };
+        self.origins.cell(*section, name, path.key())
+    }
+
     /// A copy with one more change, even to a path that has been set.
     pub(crate) fn with(&self, path: &Path, value: &Value) -> Result<Self> {
         let (text, mut design) = (value.to_string(), self.clone());
@@ -229,6 +241,7 @@ impl Design {
             named,
             sweep: Arc::default(),
             places: Arc::default(),
+            origins: self.origins.clone(),
             notes: self.notes.clone(),
         })
     }

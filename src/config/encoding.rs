@@ -1,19 +1,30 @@
 //! From the bytes that editors and spreadsheets save to text.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::problem::Problem;
+use crate::words::all_of;
+
+/// All that Western names and numbers usually need beyond ASCII.
+const WESTERN: &str = "àáâãäåæçèéêëíîïñòóôöøœúûüß‘’“”«»–—…•°×½€\u{a0}";
 
 pub(super) struct Decoded {
     /// With `\n` for every line end, and plain spaces for no-break ones.
     pub text: String,
-    /// Whether the bytes were taken for Windows-1252 but look like another script's code page.
-    pub doubtful: bool,
+    pub encoding: &'static Encoding,
+    /// A warning, if some words depend on a code page that was guessed.
+    pub doubt: Option<String>,
 }
 
-/// Reads UTF-8, UTF-16 or Windows-1252. `file` is for messages.
-pub(super) fn decode(file: &str, bytes: &[u8]) -> Result<Decoded, Problem> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
+/// A byte-order mark outranks the encoding that the user `named`. `file` is for messages.
+pub(super) fn decode(
+    file: &str,
+    bytes: &[u8],
+    named: Option<&'static Encoding>,
+) -> Result<Decoded, Problem> {
+    let (encoding, mark) =
+        Encoding::for_bom(bytes).unwrap_or_else(|| (named.unwrap_or_else(|| guess(bytes)), 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if let Some(fault) =
         text.find(|character| character == '\0' || (damaged && character == '\u{fffd}'))
@@ -25,10 +36,10 @@ pub(super) fn decode(file: &str, bytes: &[u8]) -> Result<Decoded, Problem> {
             Problem::new(title).help("check that it is the right file, and save it as UTF-8")
         );
     }
-    // Western words seldom have four accented letters in a row; Cyrillic and Greek ones always do.
-    let doubtful = encoding == WINDOWS_1252
-        && bytes.windows(4).any(|run| run.iter().all(|&byte| byte >= 0xc0));
-    Ok(Decoded { text: tidy(&text), doubtful })
+    let text = tidy(&text);
+    let is_guess = named.is_none() && ![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding);
+    let doubt = is_guess.then(|| doubt(file, &text, encoding)).flatten();
+    Ok(Decoded { text, encoding, doubt })
 }
 
 pub(super) fn tidy(text: &str) -> String {
@@ -39,28 +50,52 @@ pub(super) fn tidy(text: &str) -> String {
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    // Keys, digits and line ends are ASCII, so in UTF-16 every other byte of them is zero.
+    // chardetng knows no UTF-16. In it, every other byte of keys, digits and line ends is zero.
     let start = &bytes[..bytes.len().min(1024)];
     let zeros = |offset| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if even.max(odd) * 8 > start.len() => {
-            if even > odd {
-                UTF_16BE
-            } else {
-                UTF_16LE
-            }
-        }
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    if zeros(0).max(zeros(1)) * 8 > start.len() {
+        return if zeros(0) > zeros(1) { UTF_16BE } else { UTF_16LE };
     }
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    // A few names are too little for chardetng, which would turn a lone `Irène` into `Irčne`.
+    let western = WINDOWS_1252.decode_without_bom_handling(bytes).0.to_lowercase();
+    let mut runs =
+        western.split(|character: char| !character.is_alphabetic() || character.is_ascii());
+    if western.chars().all(|character| character.is_ascii() || WESTERN.contains(character))
+        && runs.all(|run| run.chars().count() < 3)
+    {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// Shows words that the guess decides, so that a wrong one is seen at a glance.
+fn doubt(file: &str, text: &str, encoding: &'static Encoding) -> Option<String> {
+    let words = text.split(|character: char| character.is_ascii() && !character.is_alphabetic());
+    let mut shown = Vec::new();
+    for word in words.filter(|word| !word.is_ascii() && word.contains(char::is_alphabetic)) {
+        shown.extend((shown.len() < 3 && !shown.contains(&word)).then_some(word));
+    }
+    let (encoding, words) = (encoding.name(), all_of(shown));
+    (!words.is_empty()).then(|| {
+        format!(
+            "{file} is not UTF-8, and was read as {encoding}, which gives {words}; if that is wrong, save it as UTF-8"
+        )
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1254};
+
     use super::*;
 
     fn read(bytes: &[u8]) -> String {
-        decode("file", bytes).map_or_else(|problem| problem.title, |decoded| decoded.text)
+        decode("file", bytes, None).map_or_else(|problem| problem.title, |decoded| decoded.text)
     }
 
     #[test]
@@ -83,9 +118,23 @@ mod tests {
     }
 
     #[test]
-    fn a_cyrillic_code_page_is_doubted() {
-        let doubtful = |bytes: &[u8]| decode("file", bytes).unwrap().doubtful;
-        assert!(doubtful(b"\xd2\xe8\xf2\xe0\xed,70"));
-        assert!(!doubtful(b"cr\xe9\xe9e,70"));
+    fn code_pages_give_the_names_as_typed_and_a_warning_that_shows_them() {
+        for (encoding, names) in [
+            (WINDOWS_1252, "Irène"),
+            (WINDOWS_1252, "Anaïs Maître Bête"),
+            (WINDOWS_1252, "Þór Sigurðr"),
+            (WINDOWS_1250, "Řezník Kněžka Lučištník Zloděj"),
+            (WINDOWS_1250, "Łucznik Żołnierz"),
+            (WINDOWS_1250, "Győző"),
+            (WINDOWS_1251, "Титан"),
+            (WINDOWS_1254, "Savaşçı"),
+            (SHIFT_JIS, "まほうつかい"),
+            (GBK, "孙悟空"),
+        ] {
+            let text = format!("name,hp\n{},50\n", names.replace(' ', ",50\n"));
+            let decoded = decode("file", &encoding.encode(&text).0, None).unwrap();
+            assert_eq!(decoded.text, text);
+            assert!(decoded.doubt.unwrap().contains(names.split(' ').next().unwrap()));
+        }
     }
 }

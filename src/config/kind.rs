@@ -11,6 +11,10 @@ use crate::model::limits::{MAX_DURATION, POWERS_A_SUPER};
 use crate::words::{any_of, quoted};
 
 pub(crate) const PERMANENT: &str = "permanent";
+const ALIASES: [(&str, &str); 3] = [("enemy", "enemies"), ("ally", "allies"), ("aoe", "multiple")];
+
+/// Whether a section defines a name.
+type Defined<'a> = &'a dyn Fn(Section, &str) -> bool;
 
 /// The limit for equipment is far past any real list, and keeps lists of lists small.
 pub(super) fn longest_list(section: Section) -> usize {
@@ -105,16 +109,25 @@ impl Field {
 
     /// Reads a value. Whether the names in it are defined is for the caller to check.
     pub fn parse(&self, text: &str) -> Result<Value, Problem> {
+        self.parse_among(text, &|_, _| false)
+    }
+
+    /// As [`Self::parse`], but a name that is `defined` needs no quotes.
+    pub fn parse_among(&self, text: &str, defined: Defined) -> Result<Value, Problem> {
         let text = text.trim();
         if text.is_empty() {
             return Err(self.refusal("empty"));
         }
-        let word = self.kind.words().iter().find(|word| word.eq_ignore_ascii_case(text));
+        let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(text));
+        let meant = alias.map_or(text, |(_, word)| word);
+        let word = self.kind.words().iter().find(|word| word.eq_ignore_ascii_case(meant));
         match (&self.kind, word) {
             (Kind::Flag, Some(&word)) => Ok(Value::Bool(word == "true")),
             (_, Some(&word)) => Ok(Value::Text(word.to_owned())),
-            (Kind::Name(_), _) => Ok(Value::Text(name::normal(text))),
-            (Kind::Names(section), _) => self.parse_names(*section, text),
+            (&Kind::Name(section), _) => {
+                Ok(Value::Text(name::first(text, &[], &|name| defined(section, name)).0))
+            }
+            (&Kind::Names(section), _) => self.parse_names(section, text, defined),
             _ => self.parse_number(text),
         }
     }
@@ -145,16 +158,19 @@ impl Field {
         Ok(Value::number(number))
     }
 
-    fn parse_names(&self, section: Section, text: &str) -> Result<Value, Problem> {
+    fn parse_names(
+        &self,
+        section: Section,
+        text: &str,
+        defined: Defined,
+    ) -> Result<Value, Problem> {
         if text.eq_ignore_ascii_case(name::NONE) {
             return Ok(Value::Text(name::NONE.to_owned()));
         }
-        self.check_length(section, text.split('+').count())?;
-        let names: Vec<_> = text.split('+').map(name::normal).collect();
-        if text.contains([',', ';', '[', '\n']) || names.iter().any(String::is_empty) {
-            let help = "join names with `+`, as in `sword+shield`, or write `none`";
-            return Err(self.refusal(&quoted(text)).help(help));
-        }
+        let names = name::typed_list(text, longest_list(section), &|name| defined(section, name));
+        let help = "join names with `+` or commas, as in `sword+shield`, or write `none`";
+        let names = names.ok_or_else(|| self.refusal(&quoted(text)).help(help))?;
+        self.check_length(section, names.len())?;
         Ok(Value::Text(name::joined(&names)))
     }
 
@@ -163,7 +179,7 @@ impl Field {
         if length <= most {
             return Ok(());
         }
-        let problem = Problem::new(format!("`{}` lists {length} names", self.key));
+        let problem = Problem::new(format!("`{}` lists more than {most} names", self.key));
         Err(problem.help(format!("a member can have at most {most}")))
     }
 }

@@ -91,7 +91,8 @@ impl Path {
         text: &str,
         span: &Span,
     ) -> Result<Value, Problem> {
-        let value = self.field.parse(text).map_err(|problem| problem.at(&span.narrowed(text)))?;
+        let value = self.field.parse_among(text, &|section, name| file.defines(section, name));
+        let value = value.map_err(|problem| problem.at(&span.narrowed(text)))?;
         for (section, name) in self.field.kind.references(&value) {
             require(file, section, name)
                 .map_err(|problem| problem.at(&span.narrowed(text).narrowed(name)))?;
@@ -156,14 +157,14 @@ impl Owner {
 
     pub fn text(&self, file: &File) -> String {
         let member = |team: Team, position: usize| {
-            format!("teams.{}.{}", team.key(), file.team(team)[position].id)
+            format!("teams.{}.{}", team.key(), name::in_path(&file.team(team)[position].id))
         };
         match self {
             Self::Rules => "rules".to_owned(),
-            Self::Definition(section, name) => format!("{}.{name}", section.key()),
+            Self::Definition(section, name) => format!("{}.{}", section.key(), name::in_path(name)),
             Self::Member(team, position) => member(*team, *position),
             Self::Tweak(team, position, power) => {
-                format!("{}.powers.{power}", member(*team, *position))
+                format!("{}.powers.{}", member(*team, *position), name::in_path(power))
             }
         }
     }
@@ -228,10 +229,12 @@ struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    fn next(&mut self) -> &'a str {
-        let (step, rest) = self.rest.split_once('.').unwrap_or((self.rest, ""));
-        self.rest = rest;
-        step
+    /// The next step as it is typed, and the name that it stands for.
+    fn next(&mut self, is_known: &dyn Fn(&str) -> bool) -> (&'a str, String) {
+        let (name, end) = name::first(self.rest, &['.'], is_known);
+        let step = &self.rest[..end];
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        (step, name)
     }
 
     /// Places a problem with `step`. An empty step means that the path stopped short.
@@ -244,16 +247,14 @@ impl<'a> Steps<'a> {
     }
 
     fn choose(&mut self, nouns: [&str; 2], options: &[&str]) -> Result<usize, Problem> {
-        let step = self.next();
-        let name = name::normal(step);
+        let (step, name) = self.next(&|name| options.contains(&name));
         options.iter().position(|option| *option == name).ok_or_else(|| {
             self.blame(Problem::unknown(nouns, step, options.iter().copied()), step, nouns[0])
         })
     }
 
     fn definition(&mut self, file: &File, section: Section) -> Result<String, Problem> {
-        let step = self.next();
-        let name = name::normal(step);
+        let (step, name) = self.next(&|name| file.defines(section, name));
         require(file, section, &name)
             .map_err(|problem| self.blame(problem, step, section.noun()))?;
         Ok(name)
@@ -263,7 +264,7 @@ impl<'a> Steps<'a> {
         let team = Team::BOTH[self.choose(["team", "teams"], &Team::BOTH.map(Team::key))?];
         let ids =
             |team| file.team(team).iter().map(|member| member.id.as_str()).collect::<Vec<_>>();
-        let id = name::normal(self.rest.split('.').next().unwrap_or_default());
+        let id = name::first(self.rest, &['.'], &|id| ids(team.other()).contains(&id)).0;
         let position = self
             .choose(["member", &format!("members of team {}", team.key())], &ids(team))
             .map_err(|problem| {
@@ -370,7 +371,7 @@ mod tests {
             (&["teams.c.titan.speed=1"], "unknown team `c`"),
             (&["teams.b.titan.speed=1"], "members of team b: `boss` and `vex`"),
             (&["powers.drain.effect=1"], "has parts"),
-            (&["heroes.vex.equipment=sword,shield"], "join names with `+`"),
+            (&["heroes.vex.equipment=sword+"], "join names with `+`"),
             (&["heroes.vex.equipment=slash"], "is defined under `powers`"),
             (
                 &[

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::file::File;
+use super::name;
 use super::number::parse_number;
 use super::path::Path;
 use super::problem::{Problem, Span};
@@ -33,7 +34,7 @@ impl Series {
     /// Reads `text`, which is written somewhere in `span`.
     pub fn parse(file: &File, path: &Path, text: &str, span: &Span) -> Result<Self, Problem> {
         let refuse = |title: String| Problem::new(title).at(&span.narrowed(text));
-        let series = match text.split_once("..") {
+        let series = match text.split_once("..").filter(|_| !path.changes_who_has_what()) {
             _ if text.trim().is_empty() => {
                 return Err(refuse("no values are given".into()).help(FORMS));
             }
@@ -63,7 +64,7 @@ impl Series {
                         if path.bounds().is_some() { with_forms(problem, item) } else { problem }
                     })
                 };
-                Self::List(text.split(',').map(item).collect::<Result<_, _>>()?)
+                Self::List(name::between_commas(text).map(item).collect::<Result<_, _>>()?)
             }
         };
         if series.len() > POINTS {

@@ -30,7 +30,9 @@ impl Design {
             }
         }
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
-        unused.map(|(section, name)| format!("{}.{name}", section.key())).collect()
+        unused
+            .map(|(section, name)| format!("{}.{}", section.key(), super::name::in_path(name)))
+            .collect()
     }
 }
 

@@ -46,7 +46,7 @@ impl Reader {
     ) {
         let checked = name::checked(name).map_err(|problem| problem.at(span));
         let name = self.problems.keep(checked).unwrap_or_else(|| name::normal(name));
-        if let Some(first) = self.defined.insert((section, name.clone()), span.clone()) {
+        if let Some(first) = self.origins.names.insert((section, name.clone()), span.clone()) {
             let problem =
                 Problem::new(format!("{} {} is defined twice", section.noun(), quoted(&name)));
             self.problems.add(

@@ -9,6 +9,8 @@ use crate::config::suggest::closest;
 use crate::model::limits::FILE_BYTES;
 use crate::words::{quoted, shortened};
 
+pub(super) const ESCAPES: &str = r"in double quotes, TOML reads `\` as the start of an escape, such as `\n` for a new line; write `/`, or use single quotes: 'data\new.csv'";
+
 pub(super) fn shown(path: &Path) -> String {
     format!("`{}`", shortened(&path.to_string_lossy(), 300))
 }
@@ -17,11 +19,30 @@ pub(super) fn shown(path: &Path) -> String {
 pub(super) fn locate(name: &str, folder: &Path) -> Result<(PathBuf, PathBuf), Problem> {
     // A scenario written on Windows should work everywhere.
     let path = folder.join(name.replace('\\', "/"));
-    let identity = path.canonicalize().map_err(|error| unreadable(&path, &error))?;
+    let identity = path.canonicalize().map_err(|error| {
+        if name.contains(char::is_control) {
+            Problem::new(format!("there is no file {}", quoted(name))).help(ESCAPES)
+        } else {
+            unreadable(&path, &error)
+        }
+    })?;
     if !identity.is_file() {
         return Err(Problem::new(format!("{} is not a file", shown(&path))));
     }
     Ok((path, identity))
+}
+
+/// Parts `FILE#TAB`, in which either may have a `#` of its own.
+pub(super) fn file_and_tab<'a>(text: &'a str, folder: &Path) -> (&'a str, Option<&'a str>) {
+    let exists = |name: &str| folder.join(name.replace('\\', "/")).is_file();
+    if exists(text) {
+        return (text, None);
+    }
+    let splits = text.rmatch_indices('#').take(64).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let is_workbook = |name: &str| name.to_lowercase().ends_with(".xlsx");
+    let found = splits.clone().find(|(file, _)| exists(file));
+    let found = found.or_else(|| splits.clone().find(|(file, _)| is_workbook(file)));
+    found.map_or((text, None), |(file, tab)| (file, Some(tab)))
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {

@@ -10,7 +10,7 @@ mod study;
 mod syntax;
 mod teams;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use node::Node;
@@ -20,6 +20,7 @@ use super::encoding::{decode, tidy};
 use super::file::File;
 use super::flaws::Places;
 use super::name::Section;
+use super::origin::Origins;
 use super::path::require;
 use super::problem::{Problem, Problems, Span};
 use crate::Result;
@@ -72,7 +73,9 @@ struct Reader {
     file: File,
     problems: Problems,
     notes: Vec<String>,
-    defined: HashMap<(Section, String), Span>,
+    origins: Origins,
+    /// The sheets that are yet to be read.
+    sheets: Vec<sheets::Spec>,
     /// Names that were not yet defined when they were used.
     references: BTreeMap<(Section, String), Vec<Span>>,
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
@@ -101,6 +104,7 @@ impl Reader {
                     _ => self.read_definitions(key, node, folder),
                 }
             }
+            self.read_sheets();
             self.check_references();
             // A path can be followed only through a file that is sound.
             if let Some((_, node)) = entries.iter().find(|(key, _)| *key == "sweep") {
@@ -118,6 +122,7 @@ impl Reader {
             sweep: sweep.into(),
             named: Default::default(),
             places,
+            origins: self.origins.into(),
             notes,
         })
     }
@@ -131,18 +136,9 @@ impl Reader {
                 Problem::new(format!("{} is a sheet, not a scenario file", disk::shown(path)));
             return Err(problem.help("name it in a scenario's [sheets] table: heroes = \"FILE\""));
         }
-        let decoded = decode(&disk::shown(path), &bytes)?;
-        self.doubt_encoding(&printable(&file), decoded.doubtful);
+        let decoded = decode(&disk::shown(path), &bytes, None)?;
+        self.notes.extend(decoded.doubt);
         Ok(Span::lines(&file, 1, decoded.text))
-    }
-
-    fn doubt_encoding(&mut self, file: &str, doubtful: bool) {
-        let note = || {
-            format!(
-                "{file} is not UTF-8, and was read as Windows-1252; if names look wrong, save it as UTF-8"
-            )
-        };
-        self.notes.extend(doubtful.then(note));
     }
 
     fn read_name(&mut self, node: &Node) {
@@ -156,7 +152,7 @@ impl Reader {
         if let Some(section) = Section::ALL.into_iter().find(|section| section.key() == key) {
             self.read_section(section, node);
         } else if key == "sheets" {
-            self.read_sheets(node, folder);
+            self.note_sheets(node, folder);
         } else if key == "include" {
             let files = self.problems.keep(node.items("[\"roster.toml\"]"));
             self.incomplete |= files.is_none();

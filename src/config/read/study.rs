@@ -59,7 +59,11 @@ impl Reader {
         let path = Path::parse(&self.file, path.text()?, &span)?;
         let text = match values.items("") {
             Ok(items) => {
-                let items = items.map(|item| Ok(self.axis_value(&path, &item)?.to_string()));
+                let items = items.map(|item| {
+                    let value = self.axis_value(&path, &item)?.to_string();
+                    let is_name = matches!(path.field.kind, Kind::Name(_));
+                    Ok(if is_name { name::joined(&[value]) } else { value })
+                });
                 items.collect::<Result<Vec<_>, Problem>>()?.join(",")
             }
             Err(_) => values

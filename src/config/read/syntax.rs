@@ -3,6 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::disk::ESCAPES;
 use super::outline;
 use crate::config::number::MINUS_SIGNS;
 use crate::config::problem::{Problem, Problems, Span};
@@ -152,7 +153,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
             "`true` and `false` are in lower case",
             &format!("write {}", value.to_lowercase()),
         ),
-        Some(value) if value.contains('\\') => problem.help("write paths with `/`"),
+        Some(value) if value.contains('\\') => problem.help(ESCAPES),
         _ if message.contains("quoted") => {
             explain(span, "text needs quotes", &format!("write \"{}\"", shortened(span.text(), 60)))
         }

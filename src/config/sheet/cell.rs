@@ -11,22 +11,71 @@ const YES: [&str; 10] =
     ["yes", "y", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "истина"];
 const NO: [&str; 8] = ["no", "n", "0", "falsch", "faux", "falso", "onwaar", "ложь"];
 
-/// A cell's value, or `None` for one that is empty or holds only a dash.
+const PERCENT_SIGNS: [char; 2] = ['%', '％'];
+
+/// What stands for a cell of a workbook that has no usable value.
+pub(super) const DATE: &str = "<a date or time>";
+pub(super) const NOT_CALCULATED: &str = "<a formula that was saved without its result>";
+/// Spreadsheets' errors, which they save in their own language too.
+const ERRORS: &str = "#REF! #N/A #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #DATA! \
+    #GETTING_DATA #BLOCKED! #UNKNOWN! #FIELD! #CONNECT! #BUSY! #PYTHON! #BEZUG! #NV #WERT! #ZAHL! \
+    #VALEUR! #NOM? #NOMBRE! #NUL! #¡REF! #N/D #¡VALOR! #¡DIV/0! #¿NOMBRE? #¡NUM! #RIF! #VALORE! \
+    #NOME? #VALOR! #NÚM! #VERW! #N/B #WAARDE! #DEEL/0! #NAAM? #GETAL! #ADR! #ARG! #DZIEL/0! #NAZWA? \
+    #ODKAZ! #HODNOTA! #NÁZEV? #ССЫЛКА! #Н/Д #ЗНАЧ! #ДЕЛ/0! #ИМЯ? #ЧИСЛО!";
+/// What people and programs write for a value that isn't known.
+const PLACEHOLDERS: [&str; 9] = ["?", "??", "???", "n/a", "na", "nan", "null", "tbd", "todo"];
+
+/// Whether a cell is empty or holds only a dash.
+pub(in crate::config) fn is_blank(text: &str) -> bool {
+    let mut characters = text.chars();
+    let is_dash = |character| "-—".contains(character) || MINUS_SIGNS.contains(&character);
+    characters.next().is_none_or(is_dash) && characters.next().is_none()
+}
+
+pub(in crate::config) fn is_placeholder(text: &str) -> bool {
+    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// Whether a cell is a number in some locale.
+pub(in crate::config) fn is_number(text: &str) -> bool {
+    readings(text, false).iter().any(Option::is_some)
+}
+
+/// The problem with a cell that shows no value, wherever it stands.
+pub(in crate::config) fn fault_in(text: &str) -> Option<Problem> {
+    let is_error = (text.starts_with('#') && ERRORS.split(' ').any(|error| error == text))
+        || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
+    let (title, help) = match text {
+        _ if is_error => (
+            format!("this cell holds the spreadsheet error {}", quoted(text)),
+            "mend its formula, or type the value",
+        ),
+        DATE => (
+            "this cell holds a date or time".to_owned(),
+            "a spreadsheet makes one of `1-2` or `3/4`; format the cell as text, and type it again",
+        ),
+        NOT_CALCULATED => (
+            "this formula was saved without its result".to_owned(),
+            "the workbook is marked for recalculation: open it in a spreadsheet program, and save it",
+        ),
+        _ => return None,
+    };
+    Some(Problem::new(title).help(help))
+}
+
+/// The value of a cell that isn't blank.
 pub(in crate::config) fn parse_cell(
     field: &Field,
     text: &str,
     point_is_decimal: bool,
-) -> Result<Option<Value>, Problem> {
-    if text.is_empty() || ["-", "—"].contains(&text.replace(MINUS_SIGNS, "-").as_str()) {
-        return Ok(None);
-    }
+) -> Result<Value, Problem> {
     let plain = match field.kind {
         Kind::Flag if YES.contains(&text.to_lowercase().as_str()) => Some("true".to_owned()),
         Kind::Flag if NO.contains(&text.to_lowercase().as_str()) => Some("false".to_owned()),
         _ if field.kind.bounds().is_some() => plain_number(field, text, point_is_decimal)?,
         _ => None,
     };
-    field.parse(plain.as_deref().unwrap_or(text)).map(Some)
+    field.parse(plain.as_deref().unwrap_or(text))
 }
 
 /// The number with a decimal point and no grouping, if `text` is one.
@@ -35,19 +84,13 @@ fn plain_number(
     text: &str,
     point_is_decimal: bool,
 ) -> Result<Option<String>, Problem> {
-    let narrow = |character: char| match character {
-        '\u{ff01}'..='\u{ff5e}' => char::from((character as u32 - 0xfee0) as u8),
-        '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{2019}' | '\'' => ' ',
-        other => other,
-    };
-    // An apostrophe before `+4` keeps a spreadsheet from taking it for a formula.
-    let typed: String = text.trim_start_matches('\'').chars().map(narrow).collect();
-    // Accounting formats put a negative number in brackets.
-    let bracketed = typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let typed = bracketed.map_or(typed.clone(), |number| format!("-{number}"));
-    let with_point = reading(&typed, '.', [',', ' ']);
-    let with_comma =
-        reading(&typed, ',', ['.', ' ']).filter(|_| !point_is_decimal || typed.contains(','));
+    let is_percent = text.ends_with(PERCENT_SIGNS);
+    let [with_point, with_comma] = readings(text, point_is_decimal);
+    if is_percent && field.kind.is_whole() && with_point.or(with_comma).is_some() {
+        let help =
+            "a percentage is a fraction, which only fits where decimals do; write the amount";
+        return Err(field.refusal(&quoted(text)).help(help));
+    }
     let (one, other) = match (with_point, with_comma) {
         (Some(one), Some(other)) if one != other => (one, other),
         (one, other) => return Ok(one.or(other).map(|number| Value::number(number).to_string())),
@@ -58,6 +101,29 @@ fn plain_number(
     }
     Err(Problem::new(format!("{} could be {small} or {large}", quoted(text)))
         .help("write the one that you mean, with no thousands separator"))
+}
+
+/// The number that `text` is with a decimal point, and with a decimal comma.
+pub(super) fn readings(text: &str, point_is_decimal: bool) -> [Option<f64>; 2] {
+    if text.len() > 100 {
+        return [None; 2];
+    }
+    let narrow = |character: char| match character {
+        '\u{ff01}'..='\u{ff5e}' => char::from((character as u32 - 0xfee0) as u8),
+        '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{2019}' | '\'' => ' ',
+        other => other,
+    };
+    // An apostrophe before `+4` keeps a spreadsheet from taking it for a formula.
+    let typed: String = text.trim_start_matches('\'').chars().map(narrow).collect();
+    // Scaling in decimal keeps 7% exactly 0.07.
+    let (typed, scale) = typed.strip_suffix('%').map_or((&*typed, ""), |rest| (rest.trim(), "e-2"));
+    // Accounting formats put a negative number in brackets.
+    let bracketed = typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let typed = bracketed.map_or(typed.to_owned(), |number| format!("-{number}"));
+    let with_point = reading(&typed, '.', [',', ' ']);
+    let with_comma =
+        reading(&typed, ',', ['.', ' ']).filter(|_| !point_is_decimal || typed.contains(','));
+    [with_point, with_comma].map(|number| format!("{}{scale}", number?).parse().ok())
 }
 
 /// The value of `text` if `decimal` starts its fraction, and `groups` set off its thousands.
@@ -88,7 +154,7 @@ mod tests {
 
     fn read(kind: Kind, text: &str, point_is_decimal: bool) -> String {
         match parse_cell(&Field::new("key", kind), text, point_is_decimal) {
-            Ok(value) => value.map_or("nothing".into(), |value| value.to_string()),
+            Ok(value) => value.to_string(),
             Err(problem) if problem.title.contains("could be") => "ambiguous".into(),
             Err(_) => "refused".into(),
         }
@@ -116,9 +182,10 @@ mod tests {
             ("1,000", "ambiguous", "ambiguous"),
             ("1 5", "refused", "refused"),
             ("1,2,3", "refused", "refused"),
-            ("50%", "refused", "refused"),
+            ("7%", "refused", "0.07"),
+            ("-12,5 %", "refused", "-0.125"),
+            ("-100%", "refused", "-1"),
             ("NaN", "refused", "refused"),
-            ("–", "nothing", "nothing"),
         ] {
             assert_eq!(read(Kind::Whole(-9999..=9999), text, false), as_whole, "{text}");
             assert_eq!(read(Kind::Real(-1e4..=1e4), text, false), as_real, "{text}");

@@ -1,30 +1,55 @@
 //! CSV, with whichever separator it has.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::{LONGEST_CELL, MOST_COLUMNS, MOST_TITLE_ROWS, Row, Sheet, Vocabulary, oversized};
+use super::row::Cell;
+use super::source::Dialect;
+use super::{HEADER_ROWS, MOST_COLUMNS, Request, Row, Sheet, Source, Vocabulary, table, too_wide};
 use crate::config::encoding::decode;
 use crate::config::problem::{Problem, column_letters};
 
 /// How much of a file is tried with each separator.
 const SAMPLE_BYTES: usize = 1 << 18;
 
-pub(super) fn open(file: &str, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Sheet, Problem> {
-    let decoded = decode(&format!("`{file}`"), bytes)?;
+pub(super) fn open(
+    file: &str,
+    request: Request,
+    bytes: &[u8],
+    vocabulary: &Vocabulary,
+) -> Result<Sheet, Problem> {
+    let decoded = decode(&format!("`{file}`"), bytes, request.encoding)?;
     let sample = &decoded.text[..decoded.text.floor_char_boundary(SAMPLE_BYTES)];
     // Counting separators would be misled by decimal commas and notes. The header is not.
-    let known_columns = |separator: &u8| {
-        let rows = rows(file, sample.into(), *separator).take(MOST_TITLE_ROWS + 1).flatten();
-        rows.map(|row| vocabulary.score(&row)).max()
+    let merit = |separator: &u8| {
+        let top: Vec<_> =
+            rows(file, sample.into(), *separator).take(HEADER_ROWS).flatten().collect();
+        (table::scores(&top, vocabulary).into_iter().max(), regularity(&top))
     };
-    let separator = b"|\t;,".iter().copied().max_by_key(known_columns).unwrap_or(b',');
+    let separator = b"|\t;,".iter().copied().max_by_key(merit).unwrap_or(b',');
+    let dialect = Some(Dialect { separator, encoding: decoded.encoding });
+    let advice = ", or name its code page in the sheet's table: encoding = \"windows-1250\"";
     Ok(Sheet {
-        name: file.to_owned(),
+        source: Source {
+            path: request.path.into(),
+            name: file.into(),
+            dialect,
+            ..Source::default()
+        },
         rows: Box::new(rows(file, decoded.text.into(), separator)),
-        point_is_decimal: separator == b',',
-        doubtful: decoded.doubtful,
+        hidden_columns: Vec::new(),
+        warnings: decoded.doubt.into_iter().map(|doubt| doubt + advice).collect(),
     })
+}
+
+/// The most rows that are split into the same number of cells, and that number.
+fn regularity(rows: &[Row]) -> Option<(usize, usize)> {
+    let mut counts = BTreeMap::new();
+    for width in rows.iter().filter_map(|row| row.width).filter(|&width| width > 1) {
+        *counts.entry(width).or_insert(0) += 1;
+    }
+    counts.into_iter().map(|(width, count)| (count, width)).max()
 }
 
 fn rows(
@@ -37,7 +62,7 @@ fn rows(
     let mut reader = builder.from_reader(Cursor::new(Arc::<[u8]>::from(text.clone())));
     let (file, mut record, mut number) = (file.to_owned(), csv::StringRecord::new(), 0);
     let next = move || {
-        let start = reader.position().byte() as usize;
+        let (start, records) = (reader.position().byte() as usize, reader.position().record());
         // Text in memory, already known to be UTF-8, cannot fail to be read.
         reader.read_record(&mut record).ok().filter(|&more| more)?;
         let written = text.get(start..reader.position().byte() as usize).unwrap_or_default();
@@ -50,7 +75,7 @@ fn rows(
                 ))
                 .help("close the quote, or remove it"))
             }
-            None => row(&file, number, &record),
+            None => row(&file, number - 1, records as usize, &record),
         })
     };
     std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
@@ -69,13 +94,15 @@ fn unclosed_quote(record: &csv::StringRecord, mut written: &str, separator: u8) 
     })
 }
 
-fn row(file: &str, number: usize, record: &csv::StringRecord) -> Result<Row, Problem> {
-    if record.len() > MOST_COLUMNS || record.iter().any(|cell| cell.len() > LONGEST_CELL) {
-        return Err(oversized(file, number));
+fn row(file: &str, index: usize, record: usize, texts: &csv::StringRecord) -> Result<Row, Problem> {
+    if texts.len() > MOST_COLUMNS {
+        return Err(too_wide(file, index + 1));
     }
-    let filled = record.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty());
-    let cells = filled.map(|(column, cell)| (column, cell.to_owned())).collect();
-    Ok(Row { number, cells, width: Some(record.len()) })
+    let filled = texts.iter().map(str::trim).enumerate().filter(|(_, text)| !text.is_empty());
+    let cell =
+        |(column, text): (_, &str)| Cell { column, text: text.into(), home: (index, column) };
+    let cells = filled.map(cell).collect();
+    Ok(Row { index, record, cells, width: Some(texts.len()), hidden: false })
 }
 
 #[cfg(test)]

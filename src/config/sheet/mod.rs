@@ -1,56 +1,66 @@
 //! Spreadsheets, from the bytes of a CSV or .xlsx file to rows under known columns.
+//!
+//! `delimited` and `workbook` give a [`Sheet`] of text. `table` finds its header, and turns a sheet
+//! that runs across. `vocabulary` and `header` say what each column means, and `cell` reads values.
 
 mod cell;
 mod delimited;
 mod header;
+mod heading;
+mod markup;
+mod row;
+mod source;
+mod table;
+mod vocabulary;
 mod workbook;
 
-pub(super) use cell::parse_cell;
-pub(super) use header::{Header, Role, Vocabulary};
+use std::path::Path;
 
-use super::problem::{Problem, Span};
+use encoding_rs::Encoding;
+
+pub(super) use cell::{fault_in, is_blank, is_number, is_placeholder, parse_cell};
+pub(super) use header::Header;
+pub(super) use heading::Heading;
+pub(super) use row::Row;
+pub(super) use source::QuotedRow;
+pub(crate) use source::{SheetCell, Source};
+pub(super) use table::Table;
+pub(super) use vocabulary::{Column, Role, Vocabulary};
+
+use super::problem::Problem;
+use crate::words::printable;
 
 /// As in Excel.
 const MOST_COLUMNS: usize = 16_384;
-const LONGEST_CELL: usize = 32_767;
-/// How many filled rows may come before the header.
-pub(super) const MOST_TITLE_ROWS: usize = 50;
-
-/// The filled cells of one row.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Row {
-    /// From 1, as a spreadsheet shows it.
-    pub number: usize,
-    /// Each with its column, from 0, in order.
-    pub cells: Vec<(usize, String)>,
-    /// How many cells a line of text has, empty ones included. A workbook's rows have no end.
-    pub width: Option<usize>,
-}
+/// How many filled rows are searched for the header.
+const HEADER_ROWS: usize = 51;
 
 /// Rows are made one at a time, as a large sheet has millions of cells.
-pub(super) type Rows = Box<dyn Iterator<Item = Result<Row, Problem>>>;
+type Rows = Box<dyn Iterator<Item = Result<Row, Problem>>>;
+
+/// Which file to read, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub path: &'a Path,
+    pub tab: Option<&'a str>,
+    pub encoding: Option<&'static Encoding>,
+}
 
 pub(super) struct Sheet {
-    /// The file, and for a workbook the tab.
-    pub name: String,
+    source: Source,
     /// Those that have a filled cell.
-    pub rows: Rows,
-    /// Whether `1.500` can only be one and a half.
-    pub point_is_decimal: bool,
-    /// Whether the text may have been read in the wrong encoding.
-    pub doubtful: bool,
+    rows: Rows,
+    /// The columns that a spreadsheet doesn't show, in ranges.
+    hidden_columns: Vec<std::ops::Range<usize>>,
+    pub warnings: Vec<String>,
 }
 
 impl Sheet {
-    /// Goes by the contents, as files are often misnamed. `tab` picks one of a workbook's.
-    pub fn open(
-        file: &str,
-        bytes: &[u8],
-        tab: Option<&str>,
-        vocabulary: &Vocabulary,
-    ) -> Result<Self, Problem> {
-        match (bytes, tab) {
-            ([b'P', b'K', 3, 4, ..], _) => workbook::open(file, bytes, tab, vocabulary),
+    /// Goes by the contents, as files are often misnamed.
+    pub fn open(request: Request, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Self, Problem> {
+        let file = &printable(&request.path.to_string_lossy());
+        match (bytes, request.tab) {
+            ([b'P', b'K', 3, 4, ..], _) => workbook::open(file, request, bytes, vocabulary),
             ([0xd0, 0xcf, 0x11, 0xe0, ..], _) => {
                 Err(Problem::new(format!("`{file}` is an .xls file, or has a password"))
                     .help("save it as .xlsx without a password, or as CSV"))
@@ -59,51 +69,12 @@ impl Sheet {
                 Err(Problem::new(format!("`{file}` is not a workbook, so it has no tabs"))
                     .help("drop the `#` and what follows"))
             }
-            (_, None) => delimited::open(file, bytes, vocabulary),
+            (_, None) => delimited::open(file, request, bytes, vocabulary),
         }
     }
 }
 
-impl Row {
-    pub fn get(&self, column: usize) -> &str {
-        self.cells
-            .binary_search_by_key(&column, |cell| cell.0)
-            .map_or("", |index| &self.cells[index].1)
-    }
-
-    /// The row as a line that messages can quote, in which `also` have a place even if empty.
-    pub fn quote(&self, sheet: &str, also: impl Iterator<Item = usize>) -> QuotedRow {
-        let mut columns: Vec<_> = self.cells.iter().map(|cell| cell.0).chain(also).collect();
-        columns.sort_unstable();
-        columns.dedup();
-        let (mut line, mut places) = (String::new(), Vec::new());
-        for column in columns {
-            line.push_str(if places.is_empty() { "" } else { " | " });
-            let start = line.len();
-            line.push_str(&self.get(column).replace('\n', "↵"));
-            places.push((column, start..line.len()));
-        }
-        QuotedRow { line: Span::lines(sheet, self.number, line), places }
-    }
-}
-
-pub(super) struct QuotedRow {
-    pub line: Span,
-    places: Vec<(usize, std::ops::Range<usize>)>,
-}
-
-impl QuotedRow {
-    pub fn cell(&self, column: usize) -> Span {
-        let found = self.places.binary_search_by_key(&column, |place| place.0);
-        found
-            .map_or(self.line.clone(), |index| self.line.part(self.places[index].1.clone()))
-            .in_column(column)
-    }
-}
-
-fn oversized(sheet: &str, row: usize) -> Problem {
-    let title = format!(
-        "row {row} of `{sheet}` has more than {MOST_COLUMNS} columns, or a cell of more than {LONGEST_CELL} bytes"
-    );
-    Problem::new(title).help("check that it is the right file")
+fn too_wide(sheet: &str, row: usize) -> Problem {
+    Problem::new(format!("row {row} of `{sheet}` has more than {MOST_COLUMNS} columns"))
+        .help("check that it is the right file")
 }

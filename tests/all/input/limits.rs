@@ -26,7 +26,7 @@ fn army(size: usize, powers: usize, each: usize) -> fairfight::Result<fairfight:
 fn teams_and_powers() {
     assert_eq!(army(128, 256, 64).unwrap().supers().len(), 129);
     assert_says(army(129, 1, 1), "team a has 129 members");
-    assert_says(army(1, 1, 65), "lists 65 names");
+    assert_says(army(1, 1, 65), "lists more than 64 names");
     assert_says(army(5, 257, 64), "257 different powers");
     let sandbox = Sandbox::new();
     let set = |count| {

@@ -74,6 +74,12 @@ fn in_syntax() {
         ["a decimal comma", "range = 30", "range = 2,5"],
         ["a percent sign", "{ agility = -5 }", "{ agility = -5% }"],
         ["a range without quotes", "[teams]", "[[sweep]]\nvalues = [40..50:2]\n[teams]"],
+        ["a backslash", "[powers.drain]", "include = [\"data\\heroes.toml\"]\n[powers.drain]"],
+        [
+            "a backslash that TOML accepts",
+            "[powers.drain]",
+            "include = [\"data\\new.toml\"]\n[powers.drain]",
+        ],
         ["no value", "range = 30", "range ="],
         ["a missing comma", "\"punch\", \"focus\"", "\"punch\" \"focus\""],
         ["an unclosed list", "[\"shock\"]", "[\"shock\""],
@@ -135,11 +141,34 @@ fn in_sheets() {
         ("bad cells", "heroes", "Roster\n\nname,str,end,agi,spd\nimp,5o,2,,4\n\n,1,2,3,4"),
         ("an ambiguous number", "powers", "name;range\nzap;1.500"),
         ("a comma too many", "powers", "name,range\nzap,2,5"),
-        ("commas in a list", "equipment", "name,powers\nwand,\"drain, shock\""),
         ("an unknown power", "equipment", "name,powers\nwand,drain+shok"),
         ("a name defined twice", "powers", "name,range\ndrain,5"),
         ("a stray quote", "powers", "name,notes\nzap,\"big\nzip,small"),
         ("no header", "heroes", "imp,1,2,3,4"),
+        (
+            "another game's headings",
+            "heroes",
+            "UnitId;BaseHP;BaseStr;BaseSkl;BaseSpd\nimp;19;7;7;6",
+        ),
+        (
+            "values that look like headings",
+            "heroes",
+            "unit_name,main,base_str\nimp,agi,21\nelf,str,25",
+        ),
+        ("two readings of a short form", "heroes", "name,str,end,agi,spd,spe\nimp,1,2,3,4,5"),
+        ("a growth rate", "heroes", "Name,Base STR,STR+,end,agi,spd\nimp,22,3,2,3,4"),
+        (
+            "a score called Power",
+            "heroes",
+            "name,str,end,agi,spd,Power\nimp,1,2,3,4,25\nelf,1,2,3,4,17",
+        ),
+        ("a column of something else", "powers", "name,Type\nzap,fire\nzip,ice\nzop,fire"),
+        (
+            "many gaps",
+            "heroes",
+            "name,str,end,agi,spd\na,1,,1,1\nb,1,,1,1\nc,1,1,,1\nd,,1,1,1\ne,1,1,1,1",
+        ),
+        ("a bad cell across", "heroes", "name,imp,elf\nstr,1,2\nend,1,2\nagi,1,x\nspd,1,2"),
     ];
     insta::assert_snapshot!(messages.map(message).concat());
 }

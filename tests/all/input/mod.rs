@@ -1,5 +1,6 @@
 //! Scenario files and sheets as designers write them, and the commands that help with that.
 
+mod columns;
 mod commands;
 mod includes;
 mod limits;
@@ -23,6 +24,18 @@ fn load_heroes(
     let teams = "teams = { a = ['titan'], b = ['Zoë'] }\npowers = { punch = {}, drain = {} }";
     sandbox.write("game.toml", format!("{teams}\nsheets.heroes = '{file}'"));
     Design::load(sandbox.path("game.toml"))
+}
+
+/// The power `zap` of a sheet of powers.
+fn power_from(sheet: impl AsRef<[u8]>) -> fairfight::Result<fairfight::model::Power> {
+    let sandbox = Sandbox::new();
+    sandbox.write("powers", sheet);
+    let hero =
+        "heroes.imp = { strength = 9, endurance = 9, agility = 9, speed = 9, powers = ['zap'] }";
+    let text = format!("sheets.powers = 'powers'\nteams = {{ a = ['imp'], b = ['imp'] }}\n{hero}");
+    sandbox.write("game.toml", text);
+    let scenario = Design::load(sandbox.path("game.toml"))?.scenario()?;
+    Ok(scenario.powers()[scenario.supers()[0].powers[0]].clone())
 }
 
 #[track_caller]

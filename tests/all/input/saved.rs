@@ -35,6 +35,10 @@ fn a_sheet() {
         CLEAN.replace('\n', ",,\n,,,,,,,\n\n"),
         format!("sep=;\nHeroes, by name, strength, speed;;\n\n{}", CLEAN.replace(',', ";")),
         format!("{CLEAN}# retired,1,1\nTotal,125,1250,97,97,\n"),
+        "Roster\n,titan,Zoë\nStr,70,55\nEnd,1200,50\n\nAgi,45,52\nSpd,45,52\nPowers,punch+drain,".into(),
+        "Stat;titan;Zoë\nstrength;70;55\nendurance;1200;50\nagility;45;52\nspeed;45;52\npowers;punch, drain;".into(),
+        CLEAN.replace("name", ""),
+        CLEAN.replace("\nZoë", "\nRogues\nname,strength,endurance,agility,speed,powers\nZoë"),
         "Power, SPD ,Agi,End.,Strength (0-9999),Hero\nnone,52,52,50,55,Zoë\npunch+drain,45,45,1200,70,titan".into(),
         ",notes,Hero name,str,end,agi,spd,powers\n,\"a; \"\"b\"\",\nc\",titan,70,1200,45,45,punch+drain\n,,Zoë,55,50,52,52,-".into(),
     ];

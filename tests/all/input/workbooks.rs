@@ -2,8 +2,8 @@
 
 use fairfight::Design;
 
-use super::xlsx_writer::{workbook, worksheet};
-use super::{assert_says, load_heroes};
+use super::xlsx_writer::{workbook, workbook_with, worksheet};
+use super::{assert_says, load_heroes, power_from};
 use crate::support::{Sandbox, project_file};
 
 const HEROES: &str = "name,str,end,agi,spd,powers\ntitan,70,60,45,45,punch\nZoë,55,50,52,52,";
@@ -41,7 +41,7 @@ fn cells_mean_what_they_show() {
     );
     let merged = worksheet(HEROES, "<mergeCells><mergeCell ref='F2:F3'></mergeCell></mergeCells>");
     assert_eq!(load("a.xlsx", &[("Sheet1", merged)]).unwrap().supers()[1].powers, [0]);
-    assert_says(load("a.xlsx", &edited("55", "<c s='1'><v>55</v></c>")), "not `<a date or time>`");
+    assert_says(load("a.xlsx", &edited("55", "<c s='1'><v>55</v></c>")), "holds a date or time");
     assert_says(load("a.xlsx", &edited("55", "<c t='e'><v>#REF!</v></c>")), "cell B3");
     assert_says(load("a.xlsx", &edited("punch", "<c><f>Z9</f></c>")), "saved without its result");
 }
@@ -60,6 +60,104 @@ fn the_tab_is_found_by_name_or_header_but_never_guessed() {
     assert_eq!(strength("a.xlsx#new", &both).unwrap(), 2);
     assert_says(strength("a.xlsx", &both), "cannot tell which tab");
     assert_says(strength("a.xlsx#Nwe", &both), "did you mean `New`?");
+}
+
+#[test]
+fn a_tab_or_a_file_may_have_a_hash_in_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("v#1.xlsx", workbook(&[("Season #2", worksheet(HEROES, ""))]));
+    let text = "powers.punch = {}\nsheets.heroes = 'v#1.xlsx#Season #2'";
+    sandbox.write("game.toml", text);
+    Design::load(sandbox.path("game.toml")).unwrap();
+}
+
+#[test]
+fn an_error_is_named_wherever_it_would_be_read() {
+    let error = "<c t='e'><v>#REF!</v></c>";
+    for (old, cell) in [("Zoë", "cell A3"), ("punch", "cell F2"), ("powers", "cell F1")] {
+        assert_says(load("a.xlsx", &edited(old, error)), cell);
+        let text = HEROES.replace(old, "#BEZUG!");
+        assert_says(load_heroes(&Sandbox::new(), "a.csv", text), cell);
+    }
+    load("a.xlsx", &edited("punch", &format!("punch,{error}"))).unwrap();
+}
+
+#[test]
+fn formulas_that_were_never_worked_out_are_not_zero() {
+    let sandbox = Sandbox::new();
+    let saved = |result: &str, settings| {
+        let tabs = edited("55", &format!("<c><f>B2-15</f><v>{result}</v></c>"));
+        load_heroes(&sandbox, "a.xlsx", workbook_with(&tabs, settings))
+    };
+    let marked = "<calcPr fullCalcOnLoad='1'/>";
+    assert_says(saved("0", marked), "marked for recalculation");
+    assert_eq!(saved("0", "<calcPr/>").unwrap().scenario().unwrap().supers()[1].attributes.0[0], 0);
+    saved("55", marked).unwrap();
+    assert!(sandbox.ok("check game.toml").stderr.contains("may be out of date"));
+}
+
+#[test]
+fn a_percentage_is_the_same_as_in_text() {
+    for (heading, number, text) in [("range", "0.07", "7%"), ("speed", "-1", "-100%")] {
+        let cells = format!("name,{heading}\nzap,<c s='2'><v>{number}</v></c>");
+        let from_text = format!("name,{heading}\nzap,{text}").into_bytes();
+        for sheet in [workbook(&[("Sheet1", worksheet(&cells, ""))]), from_text] {
+            match heading {
+                "range" => assert_eq!(power_from(sheet).unwrap().range, 0.07),
+                _ => assert_says(power_from(sheet), "not `-100%`"),
+            }
+        }
+    }
+}
+
+fn merged(rows: &str, ranges: &[&str]) -> [(&'static str, String); 1] {
+    let ranges = ranges.iter().map(|range| format!("<mergeCell ref='{range}'></mergeCell>"));
+    [(
+        "Sheet1",
+        worksheet(rows, &format!("<mergeCells>{}</mergeCells>", String::from_iter(ranges))),
+    )]
+}
+
+#[test]
+fn a_merged_cell_has_its_value_everywhere() {
+    let powers = merged("name,str,end,agi,spd,duration\nCurses\nzap,-5,,,,2", &["A2:F2", "B3:E3"]);
+    assert_eq!(power_from(workbook(&powers)).unwrap().effect.0, [-5; 4]);
+    let clean = load("a.xlsx", &edited("punch", "punch+drain")).unwrap();
+    let rows = "titan,70,60,45,45,punch,drain\nZoë,55,50,52,52";
+    for (header, ranges) in [
+        ("Our heroes\nname,str,end,agi,spd,Powers", &["A1:G1", "F2:G2"][..]),
+        ("Name,Scores,,,,Powers\n,str,end,agi,spd", &["A1:A2", "B1:E1", "F1:G2"]),
+        ("Name,str,end,agi,spd,Powers,,Notes\n,,,,,,,mine", &["A1:A2", "F1:G2"]),
+        ("name,str,end,agi,spd,Powers\nTanks", &["F1:G1", "A2:G2"]),
+    ] {
+        assert_eq!(load("a.xlsx", &merged(&format!("{header}\n{rows}"), ranges)).unwrap(), clean);
+    }
+    let wide = merged("name,range\nzap,2,3", &["B1:C1"]);
+    assert_says(power_from(workbook(&wide)), "has two values, 2 and 3");
+}
+
+#[test]
+fn a_hidden_hero_plays_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let row = worksheet(HEROES, "").replace("</row><row>", "</row><row hidden='1'>");
+    let column = worksheet("name,titan,Zoë\nstr,1,2\nend,1,2\nagi,1,2\nspd,1,2", "")
+        .replace("<sheetData>", "<cols><col min='3' max='3' hidden='true'/></cols><sheetData>");
+    for (tab, expected) in [
+        (row, "2 rows are hidden, but read all the same: `titan` and `Zoë`"),
+        (column, "1 column is hidden, but read all the same: `Zoë`"),
+    ] {
+        load_heroes(&sandbox, "a.xlsx", workbook(&[("R&amp;D", tab)])).unwrap();
+        let warnings = sandbox.ok("check game.toml").stderr;
+        assert!(warnings.contains(expected), "{warnings}");
+    }
+}
+
+#[test]
+fn a_note_may_be_long() {
+    let noted = HEROES.replace("powers", "powers,# lore");
+    let noted = noted.replace("punch", &format!("punch,{}", "物".repeat(40_000)));
+    load("a.xlsx", &[("Sheet1", worksheet(&noted, ""))]).unwrap();
+    load_heroes(&Sandbox::new(), "a.csv", noted).unwrap();
 }
 
 #[test]

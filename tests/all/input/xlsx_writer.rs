@@ -21,8 +21,12 @@ pub fn worksheet(rows: &str, after: &str) -> String {
     )
 }
 
-/// A workbook of named worksheets. Style 1 is a date.
+/// A workbook of named worksheets. Style 1 is a date, and style 2 a percentage.
 pub fn workbook(tabs: &[(&str, String)]) -> Vec<u8> {
+    workbook_with(tabs, "")
+}
+
+pub fn workbook_with(tabs: &[(&str, String)], settings: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: &str| {
         archive.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -47,11 +51,11 @@ pub fn workbook(tabs: &[(&str, String)]) -> Vec<u8> {
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{relations}</Relationships>"));
     add(
         "xl/workbook.xml",
-        &format!("<workbook xmlns:r='{RELATION}'><sheets>{sheets}</sheets></workbook>"),
+        &format!("<workbook xmlns:r='{RELATION}'><sheets>{sheets}</sheets>{settings}</workbook>"),
     );
     add(
         "xl/styles.xml",
-        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>",
+        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='9'/></cellXfs></styleSheet>",
     );
     archive.finish().unwrap().into_inner()
 }

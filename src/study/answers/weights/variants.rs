@@ -156,7 +156,7 @@ fn equipped(design: &Design, scenario: &Scenario, member: usize, item: &str) -> 
         fighter.equipment.iter().map(|worn| worn.name.as_str()).chain([item]).collect();
     let team = scenario.team_of(member);
     let path = design.of_member(team, member - scenario.members(team).start, "equipment")?;
-    design.with(&path, &Value::Text(items.join("+"))).ok()?.scenario().ok()
+    design.with(&path, &Value::Text(crate::config::name_list(&items))).ok()?.scenario().ok()
 }
 
 /// The battle with one member changed, unless that leaves it no endurance.

@@ -1,0 +1,49 @@
+//! Where each definition is written.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::file::File;
+use super::kind::Field;
+use super::name::Section;
+use super::problem::{Problem, Span};
+use super::sheet::{QuotedRow, SheetCell};
+use super::value::Value;
+use crate::model::Flaw;
+
+/// A definition's row of a sheet, and the column of each key that the sheet has.
+#[derive(Clone, Debug)]
+pub(super) struct SheetRow {
+    pub line: QuotedRow,
+    pub columns: Vec<(Arc<Field>, usize)>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Origins {
+    /// Where each name is given.
+    pub names: HashMap<(Section, String), Span>,
+    pub rows: HashMap<(Section, String), SheetRow>,
+}
+
+impl Origins {
+    fn place(&self, section: Section, name: &str, key: &str) -> Option<(&QuotedRow, usize)> {
+        let row = self.rows.get(&(section, name.to_owned()))?;
+        Some((&row.line, row.columns.iter().find(|(field, _)| field.key == key)?.1))
+    }
+
+    /// The cell for one key of a definition, even if it is empty.
+    pub fn cell(&self, section: Section, name: &str, key: &str) -> Option<SheetCell> {
+        self.place(section, name, key).map(|(line, column)| line.cell(column))
+    }
+
+    /// Adds to a member's `problem` the place where its hero gets no health, if it does.
+    pub fn trace(&self, problem: Problem, file: &File, flaw: &Flaw) -> Problem {
+        let Flaw::NoEndurance { team, position } = *flaw else { return problem };
+        let (section, hero) = (Section::Heroes, file.team(team)[position].hero());
+        let key = file.rules.get("health").and_then(Value::as_text).unwrap_or("endurance");
+        let cell = self.place(section, hero, key).map(|(line, column)| line.span(column));
+        let span = cell.or_else(|| self.names.get(&(section, hero.to_owned())).cloned());
+        let is_cause = file.definition(section, hero).get(key) == Some(&Value::Int(0));
+        span.iter().filter(|_| is_cause).fold(problem, Problem::at)
+    }
+}
