@@ -1,6 +1,6 @@
 //! Effects landing and ending.
 
-use super::fighter::Active;
+use super::timers::Active;
 use super::{Battle, Deed, Event, Landing, Observer};
 use crate::dice::Dice;
 use crate::model::{Action, Duration};
@@ -10,7 +10,9 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let scenario = self.scenario;
         let landing = match action.duration {
             Duration::Permanent => Landing::Permanent,
-            Duration::Rounds(rounds) => self.note_landing(action, deed.target, self.round + rounds),
+            Duration::Rounds(rounds) => {
+                Active::note(&mut self.fighters[deed.target].active, action, self.round + rounds)
+            }
         };
         let (target, mut health) = (&mut self.fighters[deed.target], 0);
         self.moves.clear();
@@ -31,22 +33,6 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         let (moves, scores) = (&self.moves, &target.current);
         self.observer.see(Event::EffectLanded { deed, landing, health, moves, scores });
         self.check_fall(deed.target, Some(deed));
-    }
-
-    fn note_landing(&mut self, action: &Action, target: usize, until: u32) -> Landing {
-        let (powers, power, active) =
-            (self.scenario.powers(), action.id.0, &mut self.fighters[target].active);
-        if action.family.is_some()
-            && let Some(kin) = active.iter_mut().find(|it| powers[it.power].family == action.family)
-        {
-            kin.until = until;
-            return Landing::Restarted { until };
-        }
-        match active.last_mut().filter(|last| (last.power, last.until) == (power, until)) {
-            Some(last) => last.count += 1,
-            None => active.push(Active { power, until, count: 1 }),
-        }
-        Landing::Timed { until }
     }
 
     /// The close of a round. A super's due effects end together, before it is looked at again.

@@ -1,21 +1,7 @@
 //! A super during a battle.
 
-use crate::model::{Compiled, Location, Member, PowerId, Scores};
-
-/// Landings of a timed effect that is on a super.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Active {
-    pub power: PowerId,
-    pub until: u32,
-    pub count: u32,
-}
-
-/// When a power with a cooldown or few uses can be used.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Clock {
-    pub ready_in: u32,
-    pub used: u32,
-}
+use super::timers::{Active, Clock};
+use crate::model::{Compiled, Location, Member, Scores};
 
 /// Scores are in steps, by the attribute's number.
 #[derive(Clone, Debug, Default)]
@@ -90,24 +76,14 @@ impl Fighter {
         by: i64,
     ) -> i64 {
         let (scale, before) = (scenario.laws().scales[attribute], self.base[attribute]);
-        let ceiling =
-            if scale.is_pool { scenario.supers()[me].start[attribute] } else { scale.max };
-        let floor = if attribute == self.health { i64::MIN } else { scale.min.into() };
-        self.base[attribute] = (before + by).clamp(floor, ceiling.into());
-        self.settle(scenario, attribute);
+        self.base[attribute] = scale.shifted(before, scenario.supers()[me].start[attribute], by);
+        self.current[attribute] = scale.current(self.base[attribute], self.timed[attribute]);
         self.base[attribute] - before
     }
 
     pub(super) fn add_timed(&mut self, scenario: &Compiled, attribute: usize, by: i64) {
         self.timed[attribute] += by;
-        self.settle(scenario, attribute);
-    }
-
-    fn settle(&mut self, scenario: &Compiled, attribute: usize) {
-        let (scale, base) = (scenario.laws().scales[attribute], self.base[attribute]);
-        let is_spared = attribute == self.health && !scenario.rules().lethal_drain && base > 0;
-        let floor = if is_spared { 1 } else { scale.min };
         self.current[attribute] =
-            (base + self.timed[attribute]).clamp(floor.into(), scale.max.into()) as i32;
+            scenario.laws().scales[attribute].current(self.base[attribute], self.timed[attribute]);
     }
 }

@@ -11,6 +11,7 @@ mod fighter;
 mod round;
 mod scene;
 mod targeting;
+mod timers;
 mod turn;
 
 #[cfg(test)]
@@ -22,6 +23,7 @@ pub use events::{
     Cause, Deed, Event, Initiative, Landing, Observer, Obstacle, Roll, Working, Wound,
 };
 pub use fighter::Fighter;
+pub use timers::{Active, Clock};
 
 use crate::dice::{Dice, SeededDice};
 use crate::model::{Compiled, Formation, Team};

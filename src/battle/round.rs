@@ -39,7 +39,7 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     fn roll_initiative(&mut self) {
         let rule = &self.scenario.laws().initiative;
-        let die = if *rule == Rule::BuiltIn { self.scenario.rules().initiative_die } else { 0 };
+        let die = self.scenario.initiative_die();
         self.order.clear();
         for member in self.standing.into_iter().flatten() {
             let luck = self.dice.initiative(member, die);

@@ -7,7 +7,7 @@ use crate::dice::Dice;
 use crate::formula::down;
 use crate::model::Attribute::Speed;
 use crate::model::limits::MAX_STRIKES;
-use crate::model::{Choice, Movement, Rule, SLACK, Side};
+use crate::model::{Choice, Movement, Rule, Side, Walk};
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     pub(super) fn take_turn(&mut self, actor: usize) {
@@ -63,12 +63,8 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             (_, Rule::BuiltIn) => self.fighters[scene.a].four()[Speed] as f32,
             (_, Rule::Own(pace)) => self.work_out(pace, scene).max(0.0) as f32,
         };
-        let distance = from.distance_squared(goal).sqrt();
-        let step = (distance - range).min(pace);
-        let to = from.toward(goal, step / distance);
+        let Walk { to, step, gap, arrived } = from.walk(goal, range, pace);
         self.fighters[scene.a].location = to;
-        let gap = distance - step;
-        let arrived = gap <= range + SLACK;
         self.observer.see(Event::Moved { actor: scene.a, from, to, step, gap, arrived });
         arrived
     }
@@ -117,11 +113,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     fn spend(&mut self, choice: &Choice, actor: usize) {
         let own = &choice.action.own;
         if let Some(clock) = choice.clock {
-            let clock = &mut self.fighters[actor].clocks[clock];
-            clock.used += 1;
-            if own.cooldown > 0 {
-                clock.ready_in = (self.round + 1).saturating_add(own.cooldown);
-            }
+            self.fighters[actor].clocks[clock].spend(self.round, own.cooldown);
         }
         if self.fighters[actor].is_standing() {
             for &(attribute, cost) in &own.cost {

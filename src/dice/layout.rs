@@ -62,6 +62,7 @@ pub fn area_block(round: u32, supers: usize, attacker: usize) -> u32 {
 /// A roll below `sides`, and what is left of the word for a second roll.
 ///
 /// No outcome's chance is off by more than `sides` / 2^32 of itself, which is under 1e-6.
+#[inline(always)]
 pub fn split(word: u32, sides: u32) -> (u32, u32) {
     let wide = u64::from(word) * u64::from(sides);
     ((wide >> 32) as u32, wide as u32)

@@ -9,7 +9,8 @@ mod own;
 mod seeded;
 
 pub use layout::share;
-pub use own::{Moment, site};
+use layout::{MEMBER_BITS, MEMBER_MASK, TIE_BITS, split};
+pub use own::{Keys, Moment, site};
 pub use seeded::SeededDice;
 
 /// Part of every study. It must change whenever a seed and battle number would play differently.
@@ -22,6 +23,17 @@ pub struct InitiativeRoll {
     pub roll: i32,
     /// Orders equal initiatives, higher first. No two supers have the same in one round.
     pub tie_break: u32,
+}
+
+impl InitiativeRoll {
+    /// `words` are the round's first, and the member's own.
+    #[inline(always)]
+    pub fn new([first, own]: [u32; 2], member: usize, die: i32) -> Self {
+        let (below, rest) = split(own, die.max(1) as u32);
+        let salted = (member as u32 ^ first) & MEMBER_MASK;
+        let tie_break = rest >> (32 - TIE_BITS) << MEMBER_BITS | salted;
+        Self { roll: below as i32 + i32::from(die > 0), tie_break }
+    }
 }
 
 /// The rolls of one battle. Members are places in the scenario's list of supers.

@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::layout::{self, BLOCK_WORDS, HIT_DIE, MEMBER_BITS, MEMBER_MASK, TIE_BITS, split};
+use super::layout::{self, BLOCK_WORDS, HIT_DIE, split};
 use super::own::Keys;
 use super::{Dice, InitiativeRoll, Moment, share};
 
@@ -72,13 +72,8 @@ impl Dice for SeededDice {
     }
 
     fn initiative(&mut self, member: usize, die: i32) -> InitiativeRoll {
-        let word = self.round_words[layout::initiative_word(member)];
-        let (below, rest) = split(word, die.max(1) as u32);
-        let salted = (member as u32 ^ self.round_words[0]) & MEMBER_MASK;
-        InitiativeRoll {
-            roll: below as i32 + i32::from(die > 0),
-            tie_break: rest >> (32 - TIE_BITS) << MEMBER_BITS | salted,
-        }
+        let words = [0, layout::initiative_word(member)].map(|word| self.round_words[word]);
+        InitiativeRoll::new(words, member, die)
     }
 
     fn power(&mut self, member: usize, total: f64) -> f64 {

@@ -5,8 +5,6 @@ use super::arithmetic::down;
 pub const MOST_DICE: u32 = 100;
 pub const MOST_SIDES: u32 = 1_000_000;
 
-const WORDS: f64 = (1_u64 << 32) as f64;
-
 /// Which of a term's dice count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Keep {
@@ -33,6 +31,9 @@ pub enum Throw {
 }
 
 impl Die {
+    /// Turns a random word into a percentage below 100.
+    pub const PERCENT_A_WORD: f64 = 100.0 / (1_u64 << 32) as f64;
+
     /// The least and the most that each argument is held to.
     pub fn limits(self) -> [[f64; 2]; 2] {
         let sides = f64::from(MOST_SIDES);
@@ -95,7 +96,7 @@ impl Throw {
                 keep.sum(faces).into()
             }
             Self::Random { low, sides } => (low + Self::face(word(0), sides) as i32 - 1).into(),
-            Self::Chance { percent } => (f64::from(word(0)) * (100.0 / WORDS) < percent).into(),
+            Self::Chance { percent } => (f64::from(word(0)) * Die::PERCENT_A_WORD < percent).into(),
         }
     }
 

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::constants::LaneRules;
 use super::features::{FATAL_DAMAGE, Features};
 use super::fighter::*;
-use super::lanes::{Int, Mask, Operand, Word};
+use super::lanes::{Int, Mask, Word};
 use super::turn::Deed;
 
 /// Past `EXACT_DIVIDENDS`, the estimate times the divisor is off by less than this.
@@ -103,13 +103,6 @@ impl<S: Simd> Wound<S> {
             small = small.only(small.lt(rules.small_amounts));
         }
         target[TAKEN] = target[TAKEN] + small;
-        if uses.vast_effects {
-            let loss = 0.like(self.whole_damage) - self.whole_damage;
-            target.add_vast(ENDURANCE, loss);
-            target.add_vast(BASE_ENDURANCE, loss);
-            target.add_vast(MISSING, self.whole_damage);
-            return;
-        }
         target[ENDURANCE] = target[ENDURANCE] - felt;
         if uses.gentle_drain {
             target[BASE_ENDURANCE] = target[BASE_ENDURANCE] - felt;

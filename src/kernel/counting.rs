@@ -44,21 +44,10 @@ pub struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     pub fn new(plan: &'a Plan<'a>, battles: &Range<u64>, detail: Detail) -> Self {
-        let mut tally = Tally::empty(plan.scenario, detail);
-        if detail.records {
-            let blank = |battle| Record {
-                battle,
-                winner: Winner::Draw,
-                rounds: 0,
-                damage: [0; 2],
-                survivors: Survivors::default(),
-            };
-            tally.records.extend(battles.clone().map(blank));
-        }
         Self {
             plan,
             detail,
-            tally,
+            tally: Tally::with_blank_records(plan.scenario, battles, detail),
             first_battle: battles.start,
             endings: Vec::new(),
             blows: Histogram::new(),
@@ -250,13 +239,7 @@ impl<'a> Counter<'a> {
             let healing = if self.power(slot).affects == Affects::Enemies { 0 } else { amount };
             self.unpack(slot, kind, [amount, healing], count);
         }
-        for (rounds, by_winner) in (0..).zip(self.endings) {
-            for (winner, endings) in
-                Winner::ALL.into_iter().zip(by_winner).filter(|(_, endings)| endings.count > 0)
-            {
-                self.tally.add_endings(rounds, winner, endings);
-            }
-        }
+        self.tally.add_endings_by_length(&self.endings);
         self.tally
     }
 }

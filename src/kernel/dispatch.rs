@@ -6,14 +6,15 @@ use std::sync::atomic::AtomicBool;
 
 use fearless_simd::{Level, Simd};
 
-use super::features::scope::{PLAIN, USUAL, VAST};
+use super::columns::{self, Instructions};
+use super::features::scope::{PLAIN, USUAL};
 use super::field::Field;
 use super::plan::Plan;
 use super::tiers::Tiers;
 use crate::model::Compiled;
 use crate::tally::{Detail, Tally, play_scalar};
 
-/// Compiles two copies of the kernel in place of eighteen, for work on the rest of the program.
+/// Compiles two copies of the kernel in place of twelve, for work on the rest of the program.
 const QUICK_BUILD: bool = option_env!("FAIRFIGHT_QUICK_BUILD").is_some();
 
 /// What plays the battles. Every engine gives exactly the same results.
@@ -76,10 +77,11 @@ pub fn play(
     stop: &AtomicBool,
 ) -> Option<(Tally, Engine)> {
     let engine = engine.resolved();
-    let Some(plan) = (engine != Engine::Scalar).then(|| Plan::new(scenario)).flatten() else {
-        return Some((play_scalar(scenario, seed, battles, detail, stop)?, Engine::Scalar));
+    let tally = match engine {
+        Engine::Scalar => play_scalar(scenario, seed, battles, detail, stop),
+        _ => on_level(engine, Batch { scenario, seed, battles, detail, stop }),
     };
-    Some((on_level(engine, Batch { plan: &plan, seed, battles, detail, stop })?, engine))
+    Some((tally?, engine))
 }
 
 /// Work that is written once, for any instructions.
@@ -113,44 +115,42 @@ pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
     return fearless_simd::dispatch!(Level::baseline(), simd => work.run(simd));
 }
 
-struct Batch<'a> {
-    plan: &'a Plan<'a>,
-    seed: u64,
-    battles: Range<u64>,
-    detail: Detail,
-    stop: &'a AtomicBool,
+pub(super) struct Batch<'a> {
+    pub scenario: &'a Compiled,
+    pub seed: u64,
+    pub battles: Range<u64>,
+    pub detail: Detail,
+    pub stop: &'a AtomicBool,
 }
 
 impl Vectorised for Batch<'_> {
     type Output = Option<Tally>;
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        let duel = self.plan.scenario.supers().len() == 2;
-        if const { QUICK_BUILD } {
-            return match self.plan.uses.scope(duel) {
-                VAST => {
-                    play_scalar(self.plan.scenario, self.seed, self.battles, self.detail, self.stop)
-                }
-                _ if duel => self.play::<S, true, USUAL>(simd),
-                _ => self.play::<S, false, USUAL>(simd),
-            };
-        }
-        match (duel, self.plan.uses.scope(duel)) {
-            (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
-            (true, USUAL) => self.play::<S, true, USUAL>(simd),
-            (true, _) => self.play::<S, true, VAST>(simd),
-            (false, PLAIN) => self.play::<S, false, PLAIN>(simd),
-            (false, USUAL) => self.play::<S, false, USUAL>(simd),
-            (false, _) => self.play::<S, false, VAST>(simd),
+        let Some(plan) = Plan::new(self.scenario) else { return self.play_in_columns(simd) };
+        let duel = self.scenario.supers().len() == 2;
+        match (duel, plan.uses.scope(duel)) {
+            (true, PLAIN) if const { !QUICK_BUILD } => self.play::<S, true, PLAIN>(simd, &plan),
+            (true, _) => self.play::<S, true, USUAL>(simd, &plan),
+            (false, PLAIN) if const { !QUICK_BUILD } => self.play::<S, false, PLAIN>(simd, &plan),
+            (false, _) => self.play::<S, false, USUAL>(simd, &plan),
         }
     }
 }
 
 impl Batch<'_> {
-    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Tally> {
-        let field =
-            Field::<S, DUEL, SCOPE>::new(simd, self.plan, self.seed, &self.battles, self.detail);
-        let tiers = Tiers::new(simd, self.plan, self.seed, self.battles.end - self.battles.start);
+    pub fn play_in_columns<S: Simd>(self, simd: S) -> Option<Tally> {
+        let Self { scenario, seed, battles, detail, stop } = self;
+        columns::play(&mut Instructions::new(simd, seed), scenario, seed, battles, detail, stop)
+    }
+
+    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(
+        self,
+        simd: S,
+        plan: &Plan,
+    ) -> Option<Tally> {
+        let field = Field::<S, DUEL, SCOPE>::new(simd, plan, self.seed, &self.battles, self.detail);
+        let tiers = Tiers::new(simd, plan, self.seed, self.battles.end - self.battles.start);
         simd.vectorize(
             #[inline(always)]
             || field.play(tiers, self.battles, self.stop),

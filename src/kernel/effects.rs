@@ -32,12 +32,12 @@ impl<S: Simd> Deed<S> {
         let permanent = self.flags.has(flag::PERMANENT);
         let mut mended = effect[ENDURANCE].only(permanent);
         if uses.heals {
-            mended = mended.min(target.score(MISSING, uses)).only(fresh);
-            target.add(MISSING, -mended, uses);
+            mended = mended.min(target[MISSING]).only(fresh);
+            target[MISSING] = target[MISSING] - mended;
             effect[ENDURANCE].assign(permanent, mended);
         }
         if uses.gentle_drain {
-            target.add(BASE_ENDURANCE, mended, uses);
+            target[BASE_ENDURANCE] = target[BASE_ENDURANCE] + mended;
         }
         if uses.permanent_scores {
             for (attribute, field) in [STRENGTH, AGILITY, SPEED].into_iter().zip(BASE_SCORES) {
@@ -48,7 +48,7 @@ impl<S: Simd> Deed<S> {
             }
         }
         for (attribute, part) in effect.into_iter().enumerate() {
-            target.add(attribute, part, uses);
+            target[attribute] = target[attribute] + part;
         }
         (restarted, mended)
     }
@@ -97,17 +97,13 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                     // In a young battle, the ring that far back is an earlier battle's.
                     let ending = (then >> count.shift & count.bits).only(round.gt(count.rounds));
                     for (attribute, &part) in count.undoing.iter().enumerate() {
-                        if uses.vast_effects {
-                            fighter.add_vast(attribute, ending.widen() * part.like(ending).widen());
-                        } else {
-                            fighter.add(attribute, ending * part, uses);
-                        }
+                        fighter[attribute] = fighter[attribute] + ending * part;
                     }
                 }
                 for timer in &expiries.timers {
                     let ends = (bits & timer.field).eq(timer.last);
                     for (attribute, part) in timer.undoing.iter().enumerate() {
-                        fighter.add(attribute, part.like(bits).only(ends), uses);
+                        fighter[attribute].add_in(ends, *part);
                     }
                     bits = bits
                         - (bits & timer.bits).min(timer.step).max(timer.last.like(bits).only(ends));

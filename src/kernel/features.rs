@@ -26,7 +26,6 @@ pub mod scope {
     pub const PLAIN: u8 = 0;
     /// Any rules and powers whose effects fit 16 bits.
     pub const USUAL: u8 = 1;
-    pub const VAST: u8 = 2;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +34,6 @@ pub struct Features {
     pub heights: bool,
     /// A score might pass 9999.
     pub high_scores: bool,
-    /// Timed effects might take a score past 16 bits.
-    pub vast_effects: bool,
     /// A hit or a heal might be too large to work out and count the fast way.
     pub large_amounts: bool,
     /// The ledger has more than one word.
@@ -50,7 +47,8 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn of(scenario: &Compiled, ledger: &Ledger, small_amounts: i16) -> Self {
+    /// `None` if timed effects might take a score past 16 bits.
+    pub fn of(scenario: &Compiled, ledger: &Ledger, small_amounts: i16) -> Option<Self> {
         let (rules, supers) = (scenario.rules(), scenario.supers());
         let permanent_scores = scenario.powers().iter().any(|power| {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
@@ -76,10 +74,9 @@ impl Features {
         let most_raw = i64::from(rules.damage_base) + held(Strength) + held(Speed);
         let most_dividend = most_raw * (i64::from(rules.damage_offset) + held(Endurance))
             + i64::from(rules.damage_divisor);
-        Self {
+        (!Attribute::ALL.into_iter().any(is_vast)).then(|| Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
-            vast_effects: Attribute::ALL.into_iter().any(is_vast),
             large_amounts: most_dividend >= small_dividends(rules, small_amounts).into()
                 || is_always_large(scenario, small_amounts),
             later_words: ledger.words > 1,
@@ -87,26 +84,20 @@ impl Features {
             heals: scenario.powers().iter().any(|power| is_heal(power)),
             carry: rules.damage_rounding == Rounding::Carry,
             gentle_drain: !rules.lethal_drain,
-        }
+        })
     }
 
     /// The narrowest [`scope`] that has all of these.
     pub fn scope(self, duel: bool) -> u8 {
         let with_heals = Self { heals: self.heals || !duel, ..self };
-        if with_heals == self.within(scope::PLAIN, duel) {
-            scope::PLAIN
-        } else if self.vast_effects {
-            scope::VAST
-        } else {
-            scope::USUAL
-        }
+        if with_heals == self.within(scope::PLAIN, duel) { scope::PLAIN } else { scope::USUAL }
     }
 
     /// These, with constants for whatever `scope` settles.
     #[inline(always)]
     pub fn within(self, scope: u8, duel: bool) -> Self {
         // Holding a score to 9999 costs less than asking whether to.
-        let usual = Self { high_scores: true, vast_effects: false, ..self };
+        let usual = Self { high_scores: true, ..self };
         let plain = Self {
             heights: false,
             high_scores: false,
@@ -117,9 +108,8 @@ impl Features {
             heals: !duel,
             carry: false,
             gentle_drain: false,
-            ..usual
         };
-        [plain, usual, Self { vast_effects: true, ..usual }][usize::from(scope)]
+        [plain, usual][usize::from(scope)]
     }
 }
 

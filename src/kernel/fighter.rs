@@ -30,18 +30,14 @@ pub const BASE_ENDURANCE: usize = 9;
 pub const CARRIED: [usize; 2] = [10, 11];
 /// Base strength, agility and speed. Kept only if permanent effects change them.
 pub const BASE_SCORES: [usize; 3] = [12, 13, 14];
-/// Vast effects make the four scores, `MISSING` and `BASE_ENDURANCE` 32 bits long. These are their
-/// high halves.
-pub const HIGH_HALVES: [usize; 6] = [15, 16, 17, 18, 19, 20];
-pub const FIELDS: usize = 21;
+pub const FIELDS: usize = 15;
 
 /// The fields past [`PLAIN_FIELDS`] that a scenario keeps from round to round.
 pub fn uncommon_fields(uses: Features) -> Vec<usize> {
-    let groups: [(bool, &[usize]); 4] = [
+    let groups: [(bool, &[usize]); 3] = [
         (uses.gentle_drain, &[BASE_ENDURANCE]),
         (uses.carry, &CARRIED),
         (uses.permanent_scores, &BASE_SCORES),
-        (uses.vast_effects, &HIGH_HALVES),
     ];
     groups
         .into_iter()
@@ -49,11 +45,6 @@ pub fn uncommon_fields(uses: Features) -> Vec<usize> {
         .flat_map(|(_, fields)| fields)
         .copied()
         .collect()
-}
-
-#[inline(always)]
-fn high_half(field: usize) -> usize {
-    HIGH_HALVES[field.min(MISSING + 1)]
 }
 
 /// Below every other key.
@@ -85,31 +76,6 @@ impl<S: Simd> Fighter<S> {
         Self([Int::splat(simd, 0); FIELDS])
     }
 
-    /// A field that vast effects make 32 bits long, held to 16.
-    #[inline(always)]
-    pub fn score(&self, field: usize, uses: Features) -> Int<S> {
-        if uses.vast_effects { self.whole(field).narrow() } else { self[field] }
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, field: usize, amount: Int<S>, uses: Features) {
-        if uses.vast_effects {
-            self.add_vast(field, amount.widen());
-        } else {
-            self[field] = self[field] + amount;
-        }
-    }
-
-    #[inline(always)]
-    pub fn add_vast(&mut self, field: usize, amount: Word<S>) {
-        (self[field], self[high_half(field)]) = (self.whole(field) + amount).halves();
-    }
-
-    #[inline(always)]
-    fn whole(&self, field: usize) -> Word<S> {
-        Word::from_halves(self[field], self[high_half(field)])
-    }
-
     #[inline(always)]
     pub fn taken(&self, lane: usize) -> i32 {
         (self[TAKEN].get(lane) as u16).into()
@@ -118,7 +84,7 @@ impl<S: Simd> Fighter<S> {
     /// A current score of a standing super.
     #[inline(always)]
     pub fn current(&self, attribute: usize, uses: Features) -> Int<S> {
-        let score = self.score(attribute, uses);
+        let score = self[attribute];
         let floored = if attribute != ENDURANCE {
             score.max(0)
         } else if uses.gentle_drain {
@@ -132,9 +98,9 @@ impl<S: Simd> Fighter<S> {
     /// The lanes where a standing super must go down.
     #[inline(always)]
     pub fn is_spent(&self, uses: Features) -> Mask<S> {
-        let mut life = self.score(ENDURANCE, uses);
+        let mut life = self[ENDURANCE];
         if uses.gentle_drain {
-            life = life.max(self.score(BASE_ENDURANCE, uses));
+            life = life.max(self[BASE_ENDURANCE]);
         }
         life.lt(1)
     }

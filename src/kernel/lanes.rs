@@ -2,7 +2,7 @@
 //!
 //! There are as many lanes as a vector has 16-bit numbers. What needs 32 bits takes two vectors.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -312,14 +312,5 @@ impl Iterator for LanesIn {
         let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % MOST_LANES);
         self.0 &= self.0.wrapping_sub(1);
         lane
-    }
-}
-
-impl<S: Simd> Neg for Int<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        0.like(self) - self
     }
 }

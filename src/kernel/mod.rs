@@ -1,5 +1,7 @@
-//! The vector engine: one battle in each lane, with exactly the scalar engine's results.
+//! The vector engines, which give exactly the scalar engine's results. `columns` plays any rules.
+//! The rest is the kernel, which is several times faster, for the built-in game in 16 bits.
 //!
+//! The kernel has one battle in each lane.
 //! All lanes go through a round together, but each is in its own battle, at its own round, and
 //! with its own super at each turn. So a turn *picks* every lane's actor out of the fighters,
 //! finds every lane's target and picks that too, works out the blow with masks in place of
@@ -23,6 +25,7 @@
 
 mod area;
 mod avx2;
+mod columns;
 mod combat;
 mod constants;
 mod counting;

@@ -10,7 +10,7 @@ use crate::model::{Action, Affects, Compiled, Duration, Rules, Team, limits};
 use crate::tally::Slots;
 
 /// A scenario whose ring of ledgers would be larger than this, on each thread, is left to the
-/// scalar engine. That takes huge teams with several effects that stack for hundreds of rounds.
+/// general engine. That takes huge teams with several effects that stack for hundreds of rounds.
 const MOST_RING_BYTES: usize = 32 << 20;
 
 pub const KIND_BITS: u32 = 4;
@@ -71,7 +71,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `None` for own rules, and for a scenario too extreme for the kernel.
+    /// `None` for own rules, and for a scenario too extreme for 16 bits.
     pub fn new(scenario: &'a Compiled) -> Option<Self> {
         if !scenario.is_built_in() {
             return None;
@@ -84,6 +84,7 @@ impl<'a> Plan<'a> {
         let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
         let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
+        let uses = Features::of(scenario, &ledger, small_amounts)?;
         (ring_bytes <= MOST_RING_BYTES).then(|| Self {
             scenario,
             rules: scenario.rules().clone(),
@@ -93,7 +94,7 @@ impl<'a> Plan<'a> {
             kind_shift,
             small_amounts,
             powers: scenario.powers().iter().zip(&ledger.entries).map(power_row).collect(),
-            uses: Features::of(scenario, &ledger, small_amounts),
+            uses,
             ledger,
             network: sorting::network(supers.len()),
             has_areas: scenario.powers().iter().any(|power| power.has_area()),

@@ -55,11 +55,8 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                     fighter[field].assign(fresh, scores[attribute]);
                 }
             }
-            if uses.carry || uses.vast_effects {
+            if uses.carry {
                 for field in CARRIED {
-                    fighter[field].assign(fresh, 0);
-                }
-                for field in HIGH_HALVES {
                     fighter[field].assign(fresh, 0);
                 }
             }

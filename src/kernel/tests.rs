@@ -8,12 +8,13 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::constants::LaneRules;
-use super::dispatch::{Vectorised, on_level};
+use super::dispatch::{Batch, Vectorised, on_level};
 use super::features::EXACT_DIVIDENDS;
 use super::lanes::{Int, Word, lanes};
 use super::plan::Plan;
 use super::{Engine, dice, play};
 use crate::dice::layout;
+use crate::model::own_samples::random_own_scenario;
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 use crate::tally::{Detail, Tally};
@@ -63,6 +64,56 @@ fn engines_agree_on_random_scenarios() {
             first..first + 1 + seed % 197,
             detail,
         );
+    }
+}
+
+#[test]
+fn engines_agree_on_random_own_rules() {
+    let scenarios =
+        std::env::var("FAIRFIGHT_SCENARIOS").map_or(1500, |count| count.parse().unwrap());
+    let mut decided = 0;
+    for seed in 0..scenarios {
+        let first = [0, 17, (1 << 32) - 20, limits::BATTLES - 2000][seed as usize % 4];
+        let detail = Detail { actions: seed % 5 != 0, records: seed % 7 > 1 };
+        let (most, battles) = match seed % 100 {
+            1 => (128, 3),
+            2 => (3, 1100),
+            _ => (9, 1 + seed % 71),
+        };
+        let tally = assert_engines_agree(
+            &random_own_scenario(seed, most),
+            seed,
+            first..first + battles,
+            detail,
+        );
+        decided += u64::from(tally.outcomes().draws < battles);
+    }
+    assert!(decided * 3 > scenarios, "only {decided} scenarios had a winner");
+}
+
+struct InColumns<'a>(Batch<'a>);
+
+impl Vectorised for InColumns<'_> {
+    type Output = Option<Tally>;
+
+    fn run<S: Simd>(self, simd: S) -> Option<Tally> {
+        self.0.play_in_columns(simd)
+    }
+}
+
+#[test]
+fn the_general_engine_plays_the_built_in_game_too() {
+    for seed in 0..300 {
+        let (scenario, stop) = (random_scenario(seed, 20), &AtomicBool::new(false));
+        let batch = || Batch {
+            scenario: scenario.compiled(),
+            seed,
+            battles: 5..40,
+            detail: EVERYTHING,
+            stop,
+        };
+        let engine = Engine::Auto.resolved();
+        assert!(on_level(engine, InColumns(batch())) == on_level(engine, batch()), "seed {seed}");
     }
 }
 
@@ -139,7 +190,7 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
         let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
         let scenario = assemble(rules, powers, [team.clone(), team]);
-        assert!(total > 10_000 || !Plan::new(scenario.compiled()).unwrap().uses.vast_effects);
+        assert!(total > 10_000 || Plan::new(scenario.compiled()).is_some());
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
     }
 }
@@ -210,7 +261,7 @@ fn engines_agree_with_the_most_powers_and_someone_unarmed() {
 }
 
 #[test]
-fn a_timer_longer_than_a_word_falls_back_to_the_scalar_engine() {
+fn a_timer_longer_than_a_word_is_left_to_the_general_engine() {
     let plan_exists = |versions: usize| {
         let curse = |version| Power {
             effect: Effect([-1 - version as i32, 0, 0, 0]),
@@ -221,16 +272,15 @@ fn a_timer_longer_than_a_word_falls_back_to_the_scalar_engine() {
         let team = Vec::from_iter((0..versions).map(|version| hero([99; 4], 0.0, &[version])));
         let rules = Rules { movement: Movement::Unlimited, ..Rules::default() };
         let scenario = assemble(rules, (0..versions).map(curse).collect(), [team.clone(), team]);
-        Plan::new(scenario.compiled())
-            .map(|_| assert_engines_agree(&scenario, 1, 0..2, EVERYTHING))
-            .is_some()
+        assert_engines_agree(&scenario, 1, 0..2, EVERYTHING);
+        Plan::new(scenario.compiled()).is_some()
     };
     assert_eq!([64, 65].map(plan_exists), [true, false]);
 }
 
 #[test]
-fn a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
-    let engine_for = |kinds: usize| {
+fn a_vast_ring_of_effects_is_left_to_the_general_engine() {
+    let plan_exists = |kinds: usize| {
         let curse = |id| Power {
             effect: Effect([-1, 0, 0, 0]),
             duration: Duration::Rounds(500),
@@ -239,11 +289,9 @@ fn a_vast_ring_of_effects_falls_back_to_the_scalar_engine() {
         let team = vec![hero([999, 1, 0, 0], 0.0, &Vec::from_iter(0..kinds)); 128];
         let scenario =
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
-        play(Engine::Portable, scenario.compiled(), 0, 0..1, EVERYTHING, &AtomicBool::new(false))
-            .unwrap()
-            .1
+        Plan::new(scenario.compiled()).is_some()
     };
-    assert_eq!([engine_for(3), engine_for(30)], [Engine::Portable, Engine::Scalar]);
+    assert_eq!([3, 30].map(plan_exists), [true, false]);
 }
 
 struct Arithmetic;
@@ -272,7 +320,8 @@ impl Vectorised for Arithmetic {
             );
         }
 
-        let scenario = random_scenario(1, 1);
+        let scenario =
+            assemble(Rules::default(), Vec::new(), [(); 2].map(|()| vec![hero([50; 4], 0.0, &[])]));
         let mut plan = Plan::new(scenario.compiled()).unwrap();
         for _ in 0..40_000 {
             // Both sides of a step, where an inexact method would show.

@@ -39,9 +39,6 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             [ACTION, SLOT, STRENGTH, ENDURANCE, AGILITY, SPEED],
             &mut actor,
         );
-        if uses.vast_effects {
-            who.pick(&self.pack.fighters[..supers], HIGH_HALVES, &mut actor);
-        }
         let (mut post, mut acting) = (Post::nobody(self.simd), due);
         if !DUEL {
             post = who.find(&self.pack.posts, uses.heights);
@@ -109,10 +106,6 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if uses.permanent_scores {
             main.pick(fighters, BASE_SCORES, &mut before);
         }
-        if uses.vast_effects {
-            main.pick(fighters, [STRENGTH], &mut before);
-            main.pick(fighters, HIGH_HALVES, &mut before);
-        }
 
         let mut after = before;
         let blow = deed.strike(&self.rules, uses, &mut after, arrived, roll);
@@ -141,9 +134,6 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
         if uses.permanent_scores {
             main.put(fighters, BASE_SCORES, change, changed);
-        }
-        if uses.vast_effects {
-            main.put(fighters, HIGH_HALVES, change, changed);
         }
         if !DUEL {
             main.fell(&mut self.pack.posts, blow.felled);

@@ -44,7 +44,7 @@ pub(super) fn compile(
     size_of_a: usize,
 ) -> Result<Compiled, Box<Fault>> {
     let own = &rules.own;
-    let laws = own.laws().map_err(|mistake| Fault::new(mistake, None, None))?;
+    let laws = own.laws(rules.lethal_drain).map_err(|mistake| Fault::new(mistake, None, None))?;
     let (mut shared, mut families) = (Vec::with_capacity(powers.len()), BTreeMap::new());
     for (id, power) in powers.iter().enumerate() {
         let next = families.len();
@@ -139,7 +139,11 @@ impl OwnRules {
             attacks().all(|power| mistake(power).is_some()).then(|| attacks().find_map(mistake))?
         });
         faults.extend(
-            self.laws().err().into_iter().chain(inherited).map(|it| *Fault::new(it, None, None)),
+            self.laws(true)
+                .err()
+                .into_iter()
+                .chain(inherited)
+                .map(|it| *Fault::new(it, None, None)),
         );
 
         // A mistake in the rules is met with every attack, and told once.
@@ -154,13 +158,21 @@ impl OwnRules {
         told
     }
 
-    fn laws(&self) -> Result<Laws, Mistake> {
+    fn laws(&self, lethal_drain: bool) -> Result<Laws, Mistake> {
         let (game, mut binding) = (&self.game, Binding::new(self, None));
         let scale = |(number, declared): (usize, &Declared)| {
             let labels = [0, game.labels().len() as i32 - 1];
             let limits = [declared.min, declared.max].map(|limit| game.steps(number, limit));
             let [min, max] = if declared.labels.is_empty() { limits } else { labels };
-            Scale { min, max, unit: declared.unit(), is_pool: declared.is_pool }
+            let (is_pool, is_health) = (declared.is_pool, number == game.health());
+            Scale {
+                min,
+                max,
+                unit: declared.unit(),
+                is_pool,
+                is_health,
+                is_spared: is_health && !lethal_drain,
+            }
         };
         let mut upkeep = Vec::new();
         for (&attribute, formula) in &self.upkeep {

@@ -59,9 +59,26 @@ pub struct Scale {
     /// How many steps make 1.
     pub unit: f64,
     pub is_pool: bool,
+    /// Base health has no floor.
+    pub is_health: bool,
+    /// For health under `lethal_drain = false`.
+    pub is_spared: bool,
 }
 
 impl Scale {
+    /// A base score that began at `start`, after `by` is added to it.
+    #[inline(always)]
+    pub fn shifted(self, base: i64, start: i32, by: i64) -> i64 {
+        let floor = if self.is_health { i64::MIN } else { self.min.into() };
+        (base + by).max(floor).min(if self.is_pool { start } else { self.max }.into())
+    }
+
+    #[inline(always)]
+    pub fn current(self, base: i64, timed: i64) -> i32 {
+        let floor = self.min + i32::from(self.is_spared & (base > 0));
+        (base + timed).max(floor.into()).min(self.max.into()) as i32
+    }
+
     /// A formula's result as a change, in steps.
     #[inline(always)]
     pub fn change(self, value: f64) -> f64 {
@@ -84,7 +101,7 @@ pub struct Local {
     pub value: Program,
 }
 
-/// What own rules can replace outside powers. The default is the built-in game.
+/// What own rules can replace outside powers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Laws {
     pub scales: Vec<Scale>,
@@ -97,10 +114,14 @@ pub struct Laws {
     pub pace: Rule,
 }
 
-impl Default for Laws {
-    fn default() -> Self {
+impl Laws {
+    fn built_in(rules: &Rules) -> Self {
         let health = Attribute::Endurance;
-        let scale = |one| Scale { min: 0, max: MAX_SCORE, unit: 1.0, is_pool: one == health };
+        let scale = |one| {
+            let is_health = one == health;
+            let is_spared = is_health && !rules.lethal_drain;
+            Scale { min: 0, max: MAX_SCORE, unit: 1.0, is_pool: is_health, is_health, is_spared }
+        };
         Self {
             scales: Attribute::ALL.map(scale).into(),
             health: health as usize,
@@ -112,9 +133,7 @@ impl Default for Laws {
             pace: Rule::BuiltIn,
         }
     }
-}
 
-impl Laws {
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let single = [self.initiative.program(), self.can_act.as_ref(), self.pace.program()];
         single.into_iter().flatten().chain(self.upkeep.iter().map(|change| &change.amount))
@@ -255,6 +274,11 @@ impl Compiled {
         &self.laws
     }
 
+    /// The sides of the built-in die, or 0 if initiative rolls none.
+    pub fn initiative_die(&self) -> i32 {
+        if matches!(self.laws.initiative, Rule::BuiltIn) { self.rules.initiative_die } else { 0 }
+    }
+
     /// Team a's members, then team b's.
     pub fn supers(&self) -> &[Member] {
         &self.supers
@@ -294,7 +318,8 @@ impl Compiled {
     /// Whether it uses nothing of own rules.
     pub fn is_built_in(&self) -> bool {
         let mut choices = self.supers.iter().flat_map(|member| &member.choices);
-        self.laws == Laws::default() && choices.all(|choice| choice.action.is_built_in())
+        self.laws == Laws::built_in(&self.rules)
+            && choices.all(|choice| choice.action.is_built_in())
     }
 }
 

@@ -7,7 +7,24 @@ pub const SLACK: f32 = 0.01;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Location(pub [f32; 3]);
 
+/// A move toward a goal that is out of range.
+pub(crate) struct Walk {
+    pub to: Location,
+    pub step: f32,
+    /// The distance left.
+    pub gap: f32,
+    pub arrived: bool,
+}
+
 impl Location {
+    /// Straight toward `goal`, until it is in `range` or `pace` is spent.
+    pub(crate) fn walk(self, goal: Self, range: f32, pace: f32) -> Walk {
+        let distance = self.distance_squared(goal).sqrt();
+        let step = (distance - range).min(pace);
+        let gap = distance - step;
+        Walk { to: self.toward(goal, step / distance), step, gap, arrived: gap <= range + SLACK }
+    }
+
     pub(crate) fn distance_squared(self, other: Self) -> f32 {
         let [x, y, z] = std::array::from_fn(|k| self.0[k] - other.0[k]);
         x * x + y * y + z * z
@@ -19,7 +36,7 @@ impl Location {
     }
 
     /// The place `fraction` of the way to `goal`.
-    pub(crate) fn toward(self, goal: Self, fraction: f32) -> Self {
+    fn toward(self, goal: Self, fraction: f32) -> Self {
         Self(std::array::from_fn(|k| self.0[k] + (goal.0[k] - self.0[k]) * fraction))
     }
 }

@@ -20,16 +20,17 @@ mod team;
 
 pub(crate) use compile::Fault;
 pub(crate) use compiled::{
-    Action, Change, Choice, Compiled, Input, Laws, Local, Member, Program, Rule,
+    Action, Change, Choice, Compiled, Input, Laws, Local, Member, Program, Rule, Scale,
 };
 pub use effect::{Attribute, Effect, Scores};
 pub use equipment::Equipment;
 pub(crate) use forecast::Forecast;
 pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
-pub(crate) use location::SLACK;
+pub(crate) use location::{SLACK, Walk};
 pub(crate) use own::{Deaths, OwnPower, OwnRules, Side, Target};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
+pub(crate) use ranges::Ranges;
 pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
 pub(crate) use scenario::Flaw;
@@ -37,5 +38,7 @@ pub use scenario::Scenario;
 pub use supers::Super;
 pub use team::Team;
 
+#[cfg(test)]
+pub(crate) mod own_samples;
 #[cfg(test)]
 pub(crate) mod samples;

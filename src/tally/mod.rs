@@ -7,6 +7,7 @@ mod actions;
 mod scalar;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -115,6 +116,27 @@ impl Tally {
             survivals: vec![0; scenario.supers().len()],
             actions: detail.actions.then(|| Actions::empty(scenario)),
             ..Self::default()
+        }
+    }
+
+    /// For an engine whose battles end in any order: each record is there, to be filled in.
+    pub fn with_blank_records(scenario: &Compiled, battles: &Range<u64>, detail: Detail) -> Self {
+        let survivors = Survivors::default();
+        let blank =
+            |battle| Record { battle, winner: Winner::Draw, rounds: 0, damage: [0; 2], survivors };
+        let records =
+            if detail.records { battles.clone().map(blank).collect() } else { Vec::new() };
+        Self { records, ..Self::empty(scenario, detail) }
+    }
+
+    /// `endings` are by length, from 0, and by [`Winner`].
+    pub fn add_endings_by_length(&mut self, endings: &[[Endings; 3]]) {
+        for (rounds, by_winner) in (0..).zip(endings) {
+            for (winner, endings) in Winner::ALL.into_iter().zip(by_winner) {
+                if endings.count > 0 {
+                    self.add_endings(rounds, winner, *endings);
+                }
+            }
         }
     }
 
