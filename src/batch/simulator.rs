@@ -13,6 +13,8 @@ use crate::tally::{Detail, Tally};
 use crate::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
+/// More only take turns, and rayon's idle threads each search all the others for work.
+const MOST_THREADS_A_CORE: usize = 8;
 
 /// How far a [`Simulator`] has come, in battles, over all the studies that it has been given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,12 +69,15 @@ impl Simulator {
         )))
     }
 
+    /// At most eight for each core are started.
     pub fn with_threads(self, threads: usize) -> Result<Self> {
         let refuse = |why: String| Error::input(format!("cannot use {threads} threads: {why}"));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(refuse(format!("choose from 1 to {MAX_THREADS}")));
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let cores = std::thread::available_parallelism().map_or(threads, usize::from);
+        let pool =
+            ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS_A_CORE * cores)).build();
         let pool = pool.map_err(|error| refuse(format!("{error}; ask for fewer")))?;
         Ok(Self { pool: Some(pool), ..self })
     }

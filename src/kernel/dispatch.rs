@@ -79,6 +79,9 @@ pub fn play(
     let engine = engine.resolved();
     let tally = match engine {
         Engine::Scalar => play_scalar(scenario, seed, battles, detail, stop),
+        _ if !detail.actions && scenario.is_stalemate() => {
+            Some(Tally::of_stalemates(scenario, battles, detail))
+        }
         _ => on_level(engine, Batch { scenario, seed, battles, detail, stop }),
     };
     Some((tally?, engine))

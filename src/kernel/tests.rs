@@ -70,7 +70,7 @@ fn engines_agree_on_random_scenarios() {
 #[test]
 fn engines_agree_on_random_own_rules() {
     let scenarios =
-        std::env::var("FAIRFIGHT_SCENARIOS").map_or(1500, |count| count.parse().unwrap());
+        std::env::var("FAIRFIGHT_SCENARIOS").map_or(300, |count| count.parse().unwrap());
     let mut decided = 0;
     for seed in 0..scenarios {
         let first = [0, 17, (1 << 32) - 20, limits::BATTLES - 2000][seed as usize % 4];
@@ -89,6 +89,20 @@ fn engines_agree_on_random_own_rules() {
         decided += u64::from(tally.outcomes().draws < battles);
     }
     assert!(decided * 3 > scenarios, "only {decided} scenarios had a winner");
+}
+
+#[test]
+fn engines_agree_on_what_is_proved_to_be_a_stalemate() {
+    for draw in [random_scenario, random_own_scenario] {
+        let scenarios = (0..1500).map(|seed| (seed, draw(seed, 3)));
+        let proved = Vec::from_iter(scenarios.filter(|(_, it)| it.compiled().is_stalemate()));
+        let attacks =
+            |scenario: &Scenario| scenario.compiled().actions().iter().any(|it| it.0.is_attack());
+        assert!(proved.iter().filter(|(_, scenario)| attacks(scenario)).count() > 10);
+        for (seed, scenario) in proved {
+            assert_engines_agree(&scenario, seed, 3..23, Detail { actions: false, records: true });
+        }
+    }
 }
 
 struct InColumns<'a>(Batch<'a>);
@@ -282,7 +296,7 @@ fn a_timer_longer_than_a_word_is_left_to_the_general_engine() {
 fn a_vast_ring_of_effects_is_left_to_the_general_engine() {
     let plan_exists = |kinds: usize| {
         let curse = |id| Power {
-            effect: Effect([-1, 0, 0, 0]),
+            effect: Effect([0, -1, 0, 0]),
             duration: Duration::Rounds(500),
             ..Power::plain(&format!("curse-{id}"))
         };

@@ -15,6 +15,7 @@ mod ranges;
 mod rules;
 mod scenario;
 mod scope;
+mod stalemate;
 mod supers;
 mod team;
 

@@ -39,6 +39,12 @@ impl Compiled {
 
     /// For each attribute, how many steps a score can fall below its start, and rise above it.
     pub fn swings(&self) -> Vec<[f64; 2]> {
+        let mut swings = self.swings_without_damage();
+        swings[self.laws.health][0] = f64::INFINITY;
+        swings
+    }
+
+    pub(super) fn swings_without_damage(&self) -> Vec<[f64; 2]> {
         let scales = &self.laws.scales;
         let unknown = vec![[f64::INFINITY; 2]; scales.len()];
         let mut swings = vec![[0.0; 2]; scales.len()];
@@ -49,7 +55,6 @@ impl Compiled {
                 swings[attribute][side] += if moves { f64::INFINITY } else { 0.0 };
             }
         };
-        shift_base(self.laws.health, -1.0, 0.0);
         let everyone = Vec::from_iter(0..self.supers.len());
         let actions = self.actions();
         let of_powers =
@@ -68,10 +73,16 @@ impl Compiled {
                 .chain(costs)
                 .for_each(|(attribute, by)| shift_base(attribute, by.into(), by.into()));
         }
-        for (action, _) in actions.iter().filter(|(it, _)| it.duration != Duration::Permanent) {
+        for (action, users) in &actions {
+            let Duration::Rounds(rounds) = action.duration else { continue };
+            let strikes = if action.own.strikes.is_some() { MAX_STRIKES } else { 1 };
+            let most_at_once = match action.family {
+                Some(_) => 1.0,
+                None if action.own.is_reaction => f64::INFINITY,
+                None => users.len() as f64 * f64::from(strikes * (rounds + 1)),
+            };
             for (attribute, part) in action.parts() {
-                let most = if action.family.is_some() { part.abs().into() } else { f64::INFINITY };
-                swings[attribute][usize::from(part > 0)] += most;
+                swings[attribute][usize::from(part > 0)] += most_at_once * f64::from(part.abs());
             }
         }
         swings

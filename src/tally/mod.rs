@@ -129,6 +129,23 @@ impl Tally {
         Self { records, ..Self::empty(scenario, detail) }
     }
 
+    /// Battles in which everyone stands unhurt until the round limit. Their actions are unknown.
+    pub fn of_stalemates(scenario: &Compiled, battles: Range<u64>, detail: Detail) -> Self {
+        let (rounds, count) = (scenario.rules().max_rounds as u32, battles.end - battles.start);
+        let (mut tally, mut everyone) =
+            (Self::with_blank_records(scenario, &battles, detail), Survivors::default());
+        if count > 0 {
+            tally.add_endings(rounds, Winner::Draw, Endings { count, first: battles.start });
+        }
+        tally.survivals.fill(count);
+        (0..tally.survivals.len()).for_each(|member| everyone.set(member, true));
+        tally
+            .records
+            .iter_mut()
+            .for_each(|record| (record.rounds, record.survivors) = (rounds, everyone));
+        tally
+    }
+
     /// `endings` are by length, from 0, and by [`Winner`].
     pub fn add_endings_by_length(&mut self, endings: &[[Endings; 3]]) {
         for (rounds, by_winner) in (0..).zip(endings) {
