@@ -30,10 +30,10 @@ mod words;
 
 mod error;
 
-#[allow(dead_code, unused_imports, reason = "scenario files cannot hold formulas yet")]
+#[allow(unused_imports, reason = "the kernel does not play formulas yet")]
 mod formula;
 
-#[allow(dead_code, unused_imports, reason = "scenario files cannot hold own rules yet")]
+#[allow(unused_imports, reason = "the kernel does not play formulas yet")]
 pub mod model;
 
 mod stats;

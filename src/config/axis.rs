@@ -14,6 +14,8 @@ pub(crate) struct Request {
     pub path: Path,
     pub(super) series: Series,
     pub(super) span: Span,
+    /// Where its values are written.
+    pub(super) values: Span,
 }
 
 impl Request {
@@ -39,7 +41,7 @@ impl Request {
         let (path, values) =
             split_argument(file, &span, "PATH=VALUES, as in `rules.max_rounds=10..50:5`")?;
         let series = Series::parse(file, &path, values, &span)?;
-        Ok(Self { path, series, span })
+        Ok(Self { path, series, values: span.clone(), span })
     }
 }
 

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::{Request, split_argument};
-use super::file::{Expectation, File, Member, Teams, give_ids};
-use super::flaws::Places;
+use super::file::{Expectation, File, Member, Numbering, Teams, give_ids};
+use super::flaws::{Places, member_at};
 use super::name::{self, Section};
 use super::origin::Origins;
 use super::path::{self, Owner, Path};
 use super::problem::{Problem, Problems, Span};
-use super::resolve;
 use super::sheet::SheetCell;
 use super::value::Value;
+use super::{formulas, resolve, review};
 use crate::Result;
 use crate::error::option;
-use crate::model::{Scenario, Team};
+use crate::model::{Game, Scenario, Team};
 use crate::words::quoted;
 
 /// A scenario file as read, with its includes and sheets merged in.
@@ -70,8 +70,19 @@ impl Design {
         settings: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self> {
         let (mut design, mut problems) = (self.clone(), Problems::default());
-        for setting in settings {
-            problems.keep(design.apply(&Span::argument(&option("set"), setting.as_ref())));
+        let mut settings = Vec::from_iter(settings.into_iter().map(|it| it.as_ref().to_owned()));
+        // An attribute's limits decide what the other settings may be, its own default included.
+        settings.sort_by_key(|it| {
+            (!it.trim_start().starts_with("attributes."), it.contains(".default"))
+        });
+        for setting in &settings {
+            problems.keep(design.apply(&Span::argument(&option("set"), setting)));
+        }
+        if design.named.0.iter().any(|(path, _)| path.changes_a_declaration()) {
+            problems.keep(review::declarations(&design.file));
+        }
+        if problems.is_empty() && !settings.is_empty() && design.file.has_own_rules() {
+            review::formulas(&design.file, &design.places, &mut problems);
         }
         problems.finish().map(|()| design)
     }
@@ -80,7 +91,7 @@ impl Design {
         let (path, text) =
             split_argument(&self.file, setting, "PATH=VALUE, as in `rules.max_rounds=50`")?;
         let value = path.parse_value(&self.file, text, setting).map_err(|problem| {
-            let several = text.contains("..") || text.contains(',');
+            let several = text.contains("..") || formulas::split(text).len() > 1;
             if several {
                 problem.help(format!(
                     "{set} takes one value; `sweep {vary}` takes several",
@@ -93,6 +104,9 @@ impl Design {
         })?;
         self.named.claim(&path, setting)?;
         path.set(&mut self.file, &value);
+        if value.formula().is_some() {
+            Arc::make_mut(&mut self.places).note(&value, setting);
+        }
         Ok(())
     }
 
@@ -105,14 +119,22 @@ impl Design {
         if let Some(tweak) = self.file.idle_tweaks().first() {
             return Err(self.places.explain_idle(&self.file, tweak).into());
         }
-        resolve::scenario(&self.file).map_err(|flaw| {
-            self.origins.trace(self.places.explain(&self.file, &flaw), &self.file, &flaw).into()
+        resolve::scenario(&self.file).map_err(|fault| {
+            let healthless = fault.healthless();
+            self.origins
+                .trace(self.places.explain(&self.file, fault), &self.file, healthless)
+                .into()
         })
     }
 
     /// The file's `name`, or else its stem.
     pub fn name(&self) -> &str {
         &self.file.name
+    }
+
+    /// The game's attributes with their kinds, and which of them is health.
+    pub(crate) fn game(&self) -> &Game {
+        &self.file.glossary.game
     }
 
     /// The canonical form: self-contained, with settings applied and defaults written out.
@@ -127,11 +149,6 @@ impl Design {
 
     pub(crate) fn expectations(&self) -> &[Expectation] {
         &self.file.expect
-    }
-
-    /// The warnings that hold whoever fights: those from reading the files.
-    pub(crate) fn reading_warnings(&self) -> Vec<String> {
-        self.notes.to_vec()
     }
 
     /// Whether the file has a `[teams]` table.
@@ -158,7 +175,7 @@ impl Design {
     /// listed once, under the hero.
     pub(crate) fn settings(&self) -> Vec<(Path, Value)> {
         let file = &self.file;
-        let mut owners = vec![Owner::Rules];
+        let mut owners = Vec::from_iter(Owner::declarations(file).chain([Owner::Rules]));
         for section in Section::ALL {
             let used: BTreeSet<_> =
                 file.members().flat_map(|(.., member)| file.used_by(member, section)).collect();
@@ -169,11 +186,12 @@ impl Design {
             let tweaks = member.tweaks.keys();
             owners.extend(tweaks.map(|power| Owner::Tweak(team, position, power.clone())));
         }
-        let paths = owners.iter().flat_map(|owner| owner.paths(file));
+        let paths = owners.iter().flat_map(|owner| Path::all(file, owner));
         let own = paths.filter(|path| {
             let inherits = matches!(path.owner, Owner::Member(..) | Owner::Tweak(..));
             let always = path.key().starts_with("at.") || (path.field.basic && !inherits);
-            always || path.written(file).is_some()
+            (always && file.has_use_for(&path.field))
+                || path.owner.written(file, path.key()).is_some()
         });
         own.filter_map(|path| path.get(file).map(|value| (path, value))).collect()
     }
@@ -183,14 +201,73 @@ impl Design {
         Ok(Path::parse(&self.file, text, &Span::argument("path", text))?)
     }
 
-    /// The setting `key` of the rules.
+    /// The setting `key` of the rules, unless the game has no use for it.
     pub(crate) fn rule(&self, key: &str) -> Option<Path> {
-        Owner::Rules.path(&self.file, key)
+        let file = &self.file;
+        let is_idle =
+            !file.has_space() && ["movement", "formation", "start_distance", "pace"].contains(&key);
+        Path::new(file, &Owner::Rules, key).filter(|path| file.has_use_for(&path.field) && !is_idle)
     }
 
-    /// The setting `key` of the member at `position` of a team.
+    /// The setting `key` of the super at `position` of a team. It changes all the copies of a
+    /// member with a `count`, unless they have been [`listed`](Self::listed).
     pub(crate) fn of_member(&self, team: Team, position: usize, key: &str) -> Option<Path> {
-        Owner::Member(team, position).path(&self.file, key)
+        let position = member_at(&resolve::counts(&self.file, team), position);
+        self.file.team(team).get(position)?;
+        Path::new(&self.file, &Owner::Member(team, position), key)
+    }
+
+    /// The same battle, with each copy of a `count` as a member of its own.
+    pub(crate) fn listed(&self) -> Self {
+        let mut design = self.clone();
+        for team in
+            Team::BOTH.into_iter().filter(|&it| self.file.team(it).iter().any(Member::has_count))
+        {
+            let (mut members, mut numbering) = (Vec::new(), Numbering::default());
+            for (member, count) in
+                self.file.team(team).iter().zip(resolve::counts(&self.file, team))
+            {
+                let own = member.own.filtered(|field| field.key != "count");
+                let copy = |_| Member {
+                    id: numbering.next(&member.stem),
+                    own: own.clone(),
+                    ..member.clone()
+                };
+                members.extend((0..count).map(copy));
+            }
+            design
+                .file
+                .teams
+                .iter_mut()
+                .for_each(|it| it.members[team as usize].clone_from(&members));
+            design = design.recast();
+        }
+        design
+    }
+
+    /// What a power says in the keys of own rules, its effect aside, as one member has it.
+    pub(crate) fn own_keys(
+        &self,
+        team: Team,
+        position: usize,
+        power: &str,
+    ) -> Vec<(String, Value)> {
+        if !self.file.defines(Section::Powers, power) {
+            return Vec::new();
+        }
+        let record = self.file.power_of(&self.file.team(team)[position], power);
+        let own = record.iter().filter(|(it, _)| !it.basic && !it.key.starts_with("effect."));
+        own.map(|(field, value)| (field.key.clone(), value.clone())).collect()
+    }
+
+    /// Without what refers to members by their positions.
+    fn recast(mut self) -> Self {
+        self.named
+            .0
+            .retain(|(path, _)| !matches!(path.owner, Owner::Member(..) | Owner::Tweak(..)));
+        self.file.sweep.clear();
+        let places = Places { members: Default::default(), formulas: self.places.formulas.clone() };
+        Self { sweep: Arc::default(), places: places.into(), ..self }
     }
 
     /// The value that a battle would use, be it given, inherited or a default.
@@ -209,8 +286,14 @@ impl Design {
     pub(crate) fn with(&self, path: &Path, value: &Value) -> Result<Self> {
         let (text, mut design) = (value.to_string(), self.clone());
         let span = Span::argument("setting", &format!("{path}={text}"));
-        let value = path.parse_value(&self.file, &span.text()[path.text().len() + 1..], &span)?;
+        let value = match value {
+            Value::Formula(_) if path.field.takes_formulas() => value.clone(),
+            _ => path.parse_value(&self.file, &span.text()[path.text().len() + 1..], &span)?,
+        };
         path.set(&mut design.file, &value);
+        if path.changes_a_declaration() {
+            review::declarations(&design.file)?;
+        }
         if path.changes_who_has_what() {
             // A power that is taken away takes its tweak with it.
             for (team, position, power) in design.file.idle_tweaks() {
@@ -229,21 +312,13 @@ impl Design {
                     .map(|()| Member::of(&hero, &self.file.keys))
             };
             let mut members = heroes.iter().map(member).collect::<Result<Vec<_>, _>>()?;
-            give_ids(&mut members);
+            give_ids(&mut members, &[]);
             Ok::<_, Problem>(members)
         };
         let teams = Teams { members: [team(a)?, team(b)?], ..Teams::default() };
-        let file = File { teams: Some(teams), sweep: Vec::new(), ..self.file.clone() };
-        let mut named = self.named.clone();
-        named.0.retain(|(path, _)| matches!(path.owner, Owner::Rules | Owner::Definition(..)));
-        Ok(Self {
-            file,
-            named,
-            sweep: Arc::default(),
-            places: Arc::default(),
-            origins: self.origins.clone(),
-            notes: self.notes.clone(),
-        })
+        let mut design = self.clone();
+        design.file.teams = Some(teams);
+        Ok(design.recast())
     }
 }
 

@@ -1,21 +1,26 @@
 //! What a scenario file says, and its canonical form.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::glossary::Glossary;
 use super::keys::Keys;
+use super::kind::Field;
 use super::name::Section;
 use super::record::Record;
 use super::roster::Roster;
+use super::value::Value;
 use crate::model::Team;
 
 /// A scenario file, with its includes and sheets merged in.
 #[derive(Clone, Debug, Default)]
 pub(super) struct File {
     pub name: String,
+    pub glossary: Arc<Glossary>,
     pub keys: Arc<Keys>,
     pub rules: Record,
     /// By [`Section`].
@@ -34,7 +39,10 @@ pub(super) struct Teams {
 /// A hero's place on a team.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Member {
+    /// What paths call it. With a `count`, the id of its first copy.
     pub id: String,
+    /// What its id is numbered from: the `id` that is written, or else its hero's name.
+    pub stem: String,
     /// Its hero, and what it overrides.
     pub own: Record,
     /// Changes to powers, by name, for this member only.
@@ -87,25 +95,44 @@ impl Member {
         self.own.get("hero").and_then(|hero| hero.as_text()).unwrap_or_default()
     }
 
-    fn to_json(&self) -> Json {
-        let mut json = self.own.to_json(&[]);
-        json.shift_insert(1, "id".into(), json!(self.id));
+    pub fn has_count(&self) -> bool {
+        self.own.get("count").is_some()
+    }
+
+    fn to_json(&self, is_numbered: bool) -> Json {
+        let mut json = self.own.to_json([]);
+        json.shift_insert(1, "id".into(), json!(if is_numbered { &self.stem } else { &self.id }));
         for (power, tweak) in &self.tweaks {
-            json.entry("tweaks").or_insert(Json::Null)[power] = tweak.to_json(&[]).into();
+            json.entry("tweaks").or_insert(Json::Null)[power] = tweak.to_json([]).into();
         }
         json.into()
     }
 }
 
-/// Gives each member without an id its hero's name, with `-2`, `-3` for later copies.
-pub(super) fn give_ids(members: &mut [Member]) {
-    let mut copies = HashMap::new();
-    for member in members.iter_mut().filter(|member| member.id.is_empty()) {
-        let hero = member.hero().to_owned();
-        member.id = match *copies.entry(hero.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => hero,
-            copy => format!("{hero}-{copy}"),
-        };
+/// Hands out ids: `titan`, `titan-2`, `titan-3`.
+#[derive(Default)]
+pub(super) struct Numbering(HashMap<String, usize>);
+
+impl Numbering {
+    pub fn next(&mut self, stem: &str) -> String {
+        match *self.0.entry(stem.to_owned()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => stem.to_owned(),
+            copy => format!("{stem}-{copy}"),
+        }
+    }
+}
+
+/// Gives each member without an id its hero's name, with `-2`, `-3` for later copies. In a team
+/// that has a `count`, written ids are numbered too, and each member passes over its copies' ids.
+pub(super) fn give_ids(members: &mut [Member], counts: &[usize]) {
+    let (mut numbering, all) = (Numbering::default(), members.iter().any(Member::has_count));
+    for (position, member) in members.iter_mut().enumerate() {
+        member.stem = if member.id.is_empty() { member.hero() } else { &member.id }.to_owned();
+        if all || member.id.is_empty() {
+            member.id = numbering.next(&member.stem);
+            (1..counts.get(position).map_or(1, |&count| count))
+                .for_each(|_| drop(numbering.next(&member.stem)));
+        }
     }
 }
 
@@ -161,6 +188,45 @@ impl File {
         }
     }
 
+    /// A power as one member has it.
+    pub fn power_of(&self, member: &Member, name: &str) -> Cow<'_, Record> {
+        let mut power = Cow::Borrowed(self.definition(Section::Powers, name));
+        member.tweaks.get(name).into_iter().for_each(|tweak| power.to_mut().overlay(tweak));
+        power
+    }
+
+    /// The `health` that the rules name.
+    pub fn health(&self) -> Option<&str> {
+        self.rules.get("health")?.as_text()
+    }
+
+    pub fn has_space(&self) -> bool {
+        let written = self.rules.get("space");
+        written.map_or(!self.glossary.game.is_blank(), |space| *space == Value::Bool(true))
+    }
+
+    /// False for a setting that feeds a built-in formula which is gone.
+    pub fn has_use_for(&self, rule: &Field) -> bool {
+        rule.feeds.is_empty()
+            || (!self.glossary.game.is_blank() && self.rules.get(rule.feeds).is_none())
+    }
+
+    /// Every setting that is written, declarations aside.
+    pub fn written(&self) -> impl Iterator<Item = (&Arc<Field>, &Value)> {
+        let defined = Section::ALL.into_iter().flat_map(move |section| {
+            self.names(section).into_iter().map(move |name| self.definition(section, name))
+        });
+        let members = self.members().flat_map(|(.., it)| it.tweaks.values().chain([&it.own]));
+        [&self.rules].into_iter().chain(defined).chain(members).flat_map(Record::iter)
+    }
+
+    /// Whether it declares anything, or has a key or a formula that the built-in game lacks.
+    pub fn has_own_rules(&self) -> bool {
+        let is_own =
+            |(field, value): (&Arc<Field>, &Value)| !field.basic || value.formula().is_some();
+        !self.glossary.is_empty() || self.written().any(is_own)
+    }
+
     /// The tweaks of powers that their members don't have.
     pub fn idle_tweaks(&self) -> Vec<(Team, usize, String)> {
         let tweaking = self.members().filter(|(.., member)| !member.tweaks.is_empty());
@@ -172,22 +238,29 @@ impl File {
         idle.collect()
     }
 
-    /// Self-contained, and with the defaults of the built-in game's keys written out.
+    /// Self-contained. Unless the game is blank, the defaults of the built-in keys are written out.
     pub fn to_json(&self) -> Json {
         let mut json = json!({});
         if !self.name.is_empty() {
             json["name"] = json!(self.name);
         }
-        json["rules"] = self.rules.to_json(&self.keys.rules.fields).into();
+        self.glossary.write(&mut json);
+        let is_shown =
+            |field: &&Arc<Field>| !self.glossary.game.is_blank() && self.has_use_for(field);
+        json["rules"] = self.rules.to_json(self.keys.rules.fields.iter().filter(is_shown)).into();
         for section in Section::ALL {
             for name in self.names(section) {
-                let table = self.definition(section, name).to_json(self.keys.of(section));
+                let table = self
+                    .definition(section, name)
+                    .to_json(self.keys.of(section).iter().filter(is_shown));
                 json[section.key()][name] = table.into();
             }
         }
         if let Some(Teams { members, names }) = &self.teams {
-            let [a, b] =
-                members.each_ref().map(|team| Json::from_iter(team.iter().map(Member::to_json)));
+            let [a, b] = members.each_ref().map(|team| {
+                let is_numbered = team.iter().any(Member::has_count);
+                Json::from_iter(team.iter().map(|member| member.to_json(is_numbered)))
+            });
             json["teams"] = json!({ "a": a, "b": b, "names": { "a": names[0], "b": names[1] } });
         }
         for (key, tables) in [("sweep", json!(self.sweep)), ("expect", json!(self.expect))] {

@@ -1,5 +1,7 @@
 //! The points of a sweep.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::axis::{Axis, Request};
@@ -8,8 +10,9 @@ use super::file::File;
 use super::name::Section;
 use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
-use super::resolve;
+use super::series::Series;
 use super::value::Value;
+use super::{resolve, review};
 use crate::Result;
 use crate::error::option;
 use crate::model::{Scenario, limits};
@@ -87,6 +90,12 @@ impl Grid {
         // Each point copies the file, so it leaves behind what no battle reads.
         let mut design = design.clone();
         (design.file.sweep, design.file.expect) = Default::default();
+        for request in &requests {
+            if let Series::List(values) = &request.series {
+                let formulas = values.iter().filter(|value| value.formula().is_some());
+                formulas.for_each(|it| Arc::make_mut(&mut design.places).note(it, &request.values));
+            }
+        }
         Self { design, requests, strides: strides.collect(), axes, len, zipped }
     }
 
@@ -111,8 +120,18 @@ impl Grid {
 
     pub(crate) fn scenario(&self, point: u64) -> Result<Scenario> {
         let file = self.file_at(point);
-        resolve::scenario(&file).map_err(|flaw| {
-            let mut problem = self.design.places.explain(&file, &flaw);
+        let changes_limits = |it: &Request| {
+            it.path.changes_a_declaration()
+                && it.path.key() != "default"
+                && !matches!(it.path.owner, Owner::Table(_))
+        };
+        let fits = if self.requests.iter().any(changes_limits) {
+            review::declarations(&file)
+        } else {
+            Ok(())
+        };
+        fits.map_err(Into::into).and_then(|()| resolve::scenario(&file)).map_err(|fault| {
+            let mut problem = self.design.places.explain(&file, fault);
             if !self.axes.is_empty() && file.teams.is_some() {
                 problem.title = format!("at {}, {}", self.describe(point), problem.title);
             }
@@ -166,7 +185,11 @@ impl Grid {
     }
 
     fn validate(&self) -> Result<()> {
-        let points = self.points_along(can_make_a_flaw);
+        // In own rules any number may feed a score, a count or an exponent.
+        let has_formulas =
+            self.axes.iter().flat_map(|it| &it.values).any(|it| it.formula().is_some());
+        let is_own = has_formulas || self.file_at(0).has_own_rules();
+        let points = self.points_along(if is_own { |_| true } else { can_make_a_flaw });
         if let Some(error) = points.par_iter().find_map_first(|&point| self.scenario(point).err()) {
             return Err(error);
         }

@@ -7,10 +7,13 @@
 //! `resolve` turns into a scenario; `read`, `grid`, `warnings` and `unused` build on it.
 
 mod axis;
+mod condition;
 mod design;
 mod encoding;
 mod file;
 mod flaws;
+mod formulas;
+mod glossary;
 mod grid;
 mod keys;
 mod kind;
@@ -18,11 +21,13 @@ mod lineup;
 mod name;
 mod number;
 mod origin;
+mod owner;
 mod path;
 mod problem;
 mod read;
 mod record;
 mod resolve;
+mod review;
 mod roster;
 mod schema;
 mod series;

@@ -9,7 +9,7 @@ use super::name::Section;
 use super::problem::{Problem, Span};
 use super::sheet::{QuotedRow, SheetCell};
 use super::value::Value;
-use crate::model::Flaw;
+use crate::model::Team;
 
 /// A definition's row of a sheet, and the column of each key that the sheet has.
 #[derive(Clone, Debug)]
@@ -37,10 +37,15 @@ impl Origins {
     }
 
     /// Adds to a member's `problem` the place where its hero gets no health, if it does.
-    pub fn trace(&self, problem: Problem, file: &File, flaw: &Flaw) -> Problem {
-        let Flaw::NoEndurance { team, position } = *flaw else { return problem };
+    pub fn trace(
+        &self,
+        problem: Problem,
+        file: &File,
+        healthless: Option<(Team, usize)>,
+    ) -> Problem {
+        let Some((team, position)) = healthless else { return problem };
         let (section, hero) = (Section::Heroes, file.team(team)[position].hero());
-        let key = file.rules.get("health").and_then(Value::as_text).unwrap_or("endurance");
+        let key = file.health().unwrap_or("endurance");
         let cell = self.place(section, hero, key).map(|(line, column)| line.span(column));
         let span = cell.or_else(|| self.names.get(&(section, hero.to_owned())).cloned());
         let is_cause = file.definition(section, hero).get(key) == Some(&Value::Int(0));

@@ -4,23 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::file::File;
+use super::glossary::Bearer;
 use super::kind::{Field, Kind};
 use super::name::{self, Section};
+pub(super) use super::owner::Owner;
 use super::problem::{Problem, Span};
-use super::record::Record;
 use super::value::Value;
 use crate::model::Team;
 use crate::words::quoted;
-
-/// The table that a setting is in.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Owner {
-    Rules,
-    Definition(Section, String),
-    Member(Team, usize),
-    /// One member's version of a power.
-    Tweak(Team, usize, String),
-}
 
 /// A setting that is known to exist in a design, and in every design made from it by settings.
 #[derive(Clone, Debug)]
@@ -58,9 +49,9 @@ impl Path {
         self.field.kind.bounds()
     }
 
-    /// What its numbers are multiples of. `None` if any number will do, or none.
+    /// What its numbers are best multiples of. `None` if any number will do, or none.
     pub(crate) fn step(&self) -> Option<f64> {
-        self.field.kind.is_whole().then_some(1.0)
+        self.field.step.or(self.field.kind.unit().map(f64::recip))
     }
 
     pub(super) fn changes_who_has_what(&self) -> bool {
@@ -70,18 +61,21 @@ impl Path {
     /// Reads `text`, which is written somewhere in `span`.
     pub(super) fn parse(file: &File, text: &str, span: &Span) -> Result<Self, Problem> {
         let mut steps = Steps { text, rest: text, span };
-        let owner = match steps
-            .choose(["section", "sections"], &["rules", "powers", "equipment", "heroes", "teams"])
-        {
-            Ok(0) => Owner::Rules,
-            Ok(4) => steps.member(file)?,
-            Ok(index) => {
-                let section = Section::ALL[index - 1];
-                Owner::Definition(section, steps.definition(file, section)?)
-            }
-            Err(problem) => return Err(problem.help(whole_path_advice(file, text))),
-        };
-        owner.path(file, steps.rest.trim()).ok_or_else(|| steps.unknown_key(owner.fields(file)))
+        let owner = steps.owner(file)?;
+        Self::new(file, &owner, steps.rest.trim()).ok_or_else(|| steps.unknown_key(file, &owner))
+    }
+
+    pub(super) fn new(file: &File, owner: &Owner, key: &str) -> Option<Self> {
+        owner.field(file, key).map(|field| Self::to(file, owner, field))
+    }
+
+    /// One for each key of a table.
+    pub(super) fn all(file: &File, owner: &Owner) -> impl Iterator<Item = Self> {
+        owner.fields(file).into_iter().map(move |field| Self::to(file, owner, field))
+    }
+
+    fn to(file: &File, owner: &Owner, field: Arc<Field>) -> Self {
+        Self { text: format!("{}.{}", owner.text(file), field.key), owner: owner.clone(), field }
     }
 
     /// Reads a value for this setting from `text`, which is written somewhere in `span`.
@@ -100,91 +94,18 @@ impl Path {
         Ok(value)
     }
 
-    /// The value that its own table gives.
-    pub(super) fn written<'a>(&self, file: &'a File) -> Option<&'a Value> {
-        self.owner.record(file)?.get(self.key())
-    }
-
     /// The value that a battle would use, if there is one.
     pub(super) fn get(&self, file: &File) -> Option<Value> {
-        let inherited = |section, name| Owner::Definition(section, name).path(file, self.key());
-        self.written(file).cloned().or_else(|| match self.owner {
-            Owner::Member(Team::B, _) if self.key() == "at.x" => {
-                Owner::Rules.path(file, "start_distance")?.get(file)
-            }
-            Owner::Member(team, position) if self.key() == "at.y" => {
-                let place = file.keys.rules.build(&file.rules).default_place(team, position);
-                Some(Value::number(place.0[1].into()))
-            }
-            Owner::Member(team, position) => {
-                let hero = inherited(Section::Heroes, file.team(team)[position].hero().into());
-                hero.map_or(self.field.default.clone(), |path| path.get(file))
-            }
-            Owner::Tweak(.., ref power) => inherited(Section::Powers, power.clone())?.get(file),
-            _ => self.field.default.clone(),
-        })
+        self.owner.get(file, self.key())
     }
 
-    /// Each path has a place of its own to write to, so the order of changes never matters.
     pub(super) fn set(&self, file: &mut File, value: &Value) {
-        let record = match &self.owner {
-            Owner::Rules => &mut file.rules,
-            Owner::Definition(section, name) => {
-                file.definitions[*section as usize].get_mut(name).expect("the name is defined")
-            }
-            Owner::Member(team, position) => &mut file.team_mut(*team)[*position].own,
-            Owner::Tweak(team, position, power) => {
-                file.team_mut(*team)[*position].tweaks.entry(power.clone()).or_default()
-            }
-        };
-        record.set(&self.field, value.clone());
-    }
-}
-
-impl Owner {
-    pub fn path(&self, file: &File, key: &str) -> Option<Path> {
-        self.fields(file).iter().find(|field| field.key == key).map(|field| self.to(file, field))
+        self.owner.set(file, &self.field, value);
     }
 
-    pub fn paths(&self, file: &File) -> impl Iterator<Item = Path> {
-        self.fields(file).iter().map(|field| self.to(file, field))
-    }
-
-    fn to(&self, file: &File, field: &Arc<Field>) -> Path {
-        let text = format!("{}.{}", self.text(file), field.key);
-        Path { owner: self.clone(), field: field.clone(), text }
-    }
-
-    pub fn text(&self, file: &File) -> String {
-        let member = |team: Team, position: usize| {
-            format!("teams.{}.{}", team.key(), name::in_path(&file.team(team)[position].id))
-        };
-        match self {
-            Self::Rules => "rules".to_owned(),
-            Self::Definition(section, name) => format!("{}.{}", section.key(), name::in_path(name)),
-            Self::Member(team, position) => member(*team, *position),
-            Self::Tweak(team, position, power) => {
-                format!("{}.powers.{}", member(*team, *position), name::in_path(power))
-            }
-        }
-    }
-
-    fn fields<'a>(&self, file: &'a File) -> &'a [Arc<Field>] {
-        match self {
-            Self::Rules => &file.keys.rules.fields,
-            Self::Definition(section, _) => file.keys.of(*section),
-            Self::Member(..) => &file.keys.member.fields,
-            Self::Tweak(..) => &file.keys.power.fields,
-        }
-    }
-
-    fn record<'a>(&self, file: &'a File) -> Option<&'a Record> {
-        match self {
-            Self::Rules => Some(&file.rules),
-            Self::Definition(section, name) => Some(file.definition(*section, name)),
-            Self::Member(team, position) => Some(&file.team(*team)[*position].own),
-            Self::Tweak(team, position, power) => file.team(*team)[*position].tweaks.get(power),
-        }
+    /// Whether it can spoil values that were read before it was set.
+    pub(super) fn changes_a_declaration(&self) -> bool {
+        self.owner != Owner::Constants && self.owner.changes_the_game(self.key())
     }
 }
 
@@ -211,12 +132,17 @@ fn whole_path_advice(file: &File, text: &str) -> String {
     let section = Section::ALL.into_iter().rev().find(|&section| file.defines(section, first));
     let start = if let Some(section) = section {
         section.key()
-    } else if Owner::Rules.path(file, first).is_some() {
+    } else if Owner::Rules.field(file, &text).is_some() {
         "rules"
+    } else if file.glossary.constants.contains_key(first) {
+        "constants"
+    } else if file.glossary.tables.contains_key(first) {
+        "tables"
     } else if Team::BOTH.iter().any(|team| team.key() == first) {
         "teams"
     } else {
-        return "a path looks like `heroes.NAME.strength` or `rules.max_rounds`".to_owned();
+        let score = &file.glossary.game.attributes()[0].name;
+        return format!("a path looks like `heroes.NAME.{score}` or `rules.max_rounds`");
     };
     format!("did you mean {}?", quoted(&format!("{start}.{text}")))
 }
@@ -253,6 +179,40 @@ impl<'a> Steps<'a> {
         })
     }
 
+    fn owner(&mut self, file: &File) -> Result<Owner, Problem> {
+        let glossary = &file.glossary;
+        let declared = [
+            ("constants", glossary.constants.len()),
+            ("tables", glossary.tables.len()),
+            (Bearer::Heroes.key(), glossary.of(Bearer::Heroes).len()),
+            (Bearer::Powers.key(), glossary.of(Bearer::Powers).len()),
+        ];
+        let mut sections = vec!["rules", "powers", "equipment", "heroes", "teams"];
+        sections.extend(declared.into_iter().filter(|&(_, count)| count > 0).map(|(key, _)| key));
+        let index = self.choose(["section", "sections"], &sections);
+        let index = index.map_err(|problem| problem.help(whole_path_advice(file, self.text)))?;
+        Ok(match sections[index] {
+            "rules" => Owner::Rules,
+            "teams" => self.member(file)?,
+            "constants" => Owner::Constants,
+            "tables" => {
+                let names: Vec<_> = glossary.tables.keys().map(String::as_str).collect();
+                Owner::Table(names[self.choose(["table", "tables"], &names)?].to_owned())
+            }
+            key => match Bearer::BOTH.into_iter().find(|bearer| bearer.key() == key) {
+                Some(bearer) => {
+                    let names =
+                        Vec::from_iter(glossary.of(bearer).iter().map(|it| &*it.declared.name));
+                    Owner::Attribute(bearer, self.choose([bearer.noun(), key], &names)?)
+                }
+                None => {
+                    let section = Section::ALL[index - 1];
+                    Owner::Definition(section, self.definition(file, section)?)
+                }
+            },
+        })
+    }
+
     fn definition(&mut self, file: &File, section: Section) -> Result<String, Problem> {
         let (step, name) = self.next(&|name| file.defines(section, name));
         require(file, section, &name)
@@ -268,7 +228,10 @@ impl<'a> Steps<'a> {
         let position = self
             .choose(["member", &format!("members of team {}", team.key())], &ids(team))
             .map_err(|problem| {
-                if ids(team.other()).contains(&id.as_str()) {
+                let stem = id.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
+                if file.team(team).iter().any(|it| it.has_count() && Some(&*it.stem) == stem) {
+                    problem.help("a path changes all the copies of a `count`: to change one, list it by itself")
+                } else if ids(team.other()).contains(&id.as_str()) {
                     problem.help(format!("{} is on team {}", quoted(&id), team.other().key()))
                 } else {
                     problem
@@ -281,11 +244,21 @@ impl<'a> Steps<'a> {
         Ok(Owner::Tweak(team, position, self.definition(file, Section::Powers)?))
     }
 
-    fn unknown_key(&self, fields: &[Arc<Field>]) -> Problem {
-        let (key, mut keys) = (self.rest.trim(), fields.iter().map(|field| field.key.as_str()));
-        let mut problem = Problem::unknown(["key", "keys here"], key, keys.clone());
-        if keys.any(|other| other.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))) {
-            problem.title = format!("`{key}` has parts, and a path names one of them");
+    fn unknown_key(&self, file: &File, owner: &Owner) -> Problem {
+        let (key, fields) = (self.rest.trim(), owner.fields(file));
+        let keys = fields.iter().map(|field| field.key.as_str());
+        let is_under = |start: &str, other: &str| {
+            other.strip_prefix(start).is_some_and(|it| it.starts_with('.'))
+        };
+        // A power has many keys, so only the parts of `cost` are offered for `cost.mna`.
+        let start = key.split('.').next().unwrap_or_default();
+        let has_parts = keys.clone().any(|other| is_under(start, other));
+        let near = keys.clone().filter(|other| !has_parts || is_under(start, other));
+        let mut problem = Problem::unknown(["key", "keys here"], key, near);
+        if keys.clone().any(|other| is_under(key, other)) {
+            problem.title = format!("{} has parts, and a path names one of them", quoted(key));
+        } else if let Err(of_cell) = owner.check_cell(file, key) {
+            problem = of_cell;
         }
         self.blame(problem, key, "key")
     }

@@ -45,6 +45,11 @@ impl Span {
         Self { source: Arc::new(Source { file: None, text, first_line: 1 }), range, column: None }
     }
 
+    /// A formula by itself, for when its place in a file is not known or spells it otherwise.
+    pub fn formula(text: &str) -> Self {
+        Self::lines("the formula", 1, text.to_owned())
+    }
+
     pub fn in_column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
     }
@@ -126,11 +131,13 @@ pub(super) struct Problem {
     /// The first is the mistake itself.
     marks: Vec<(Span, String)>,
     helps: Vec<String>,
+    /// A formula, and the part of it that the first mark is narrowed to.
+    inside: Option<Box<(String, Range<usize>)>>,
 }
 
 impl Problem {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), marks: Vec::new(), helps: Vec::new() }
+        Self { title: title.into(), marks: Vec::new(), helps: Vec::new(), inside: None }
     }
 
     /// A word that is none of `options`. `nouns` are what to call one of them and several.
@@ -143,12 +150,29 @@ impl Problem {
         Self { helps: advice(typed, several, options), ..Self::new(title) }
     }
 
+    pub fn inside(self, formula: &str, range: Range<usize>) -> Self {
+        Self { inside: Some(Box::new((formula.to_owned(), range))), ..self }
+    }
+
     pub fn at(self, span: &Span) -> Self {
         self.marking(span, "")
     }
 
     pub fn marking(mut self, span: &Span, label: impl Into<String>) -> Self {
-        self.marks.push((span.clone(), label.into()));
+        let Some((formula, range)) = self.inside.take().map(|inside| *inside) else {
+            self.marks.push((span.clone(), label.into()));
+            return self;
+        };
+        match span.text().rfind(&formula) {
+            Some(at) => {
+                self.marks.push((span.part(at + range.start..at + range.end), label.into()))
+            }
+            // Escapes make the text in the file differ from the formula's.
+            None => self.marks.extend([
+                (span.clone(), label.into()),
+                (Span::formula(&formula).part(range), String::new()),
+            ]),
+        }
         self
     }
 

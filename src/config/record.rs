@@ -43,6 +43,15 @@ impl Record {
         self.0.iter().map(|entry| (&entry.field, &entry.value))
     }
 
+    pub fn filtered(&self, keep: impl Fn(&Field) -> bool) -> Self {
+        Self(self.0.iter().filter(|entry| keep(&entry.field)).cloned().collect())
+    }
+
+    /// Takes every setting that `other` has.
+    pub fn overlay(&mut self, other: &Self) {
+        other.0.iter().for_each(|entry| self.put(entry.clone()));
+    }
+
     /// Stores a value that `field` has read.
     pub fn set(&mut self, field: &Arc<Field>, value: Value) {
         self.put(Entry { field: field.clone(), value, implied: false });
@@ -58,25 +67,32 @@ impl Record {
     }
 
     /// The canonical form, with the defaults of the basic keys among `fields` written out.
-    pub fn to_json(&self, fields: &[Arc<Field>]) -> Map<String, Json> {
+    pub fn to_json<'a>(
+        &self,
+        fields: impl IntoIterator<Item = &'a Arc<Field>>,
+    ) -> Map<String, Json> {
         let mut whole = self.clone();
-        for field in fields.iter().filter(|field| field.basic && self.get(&field.key).is_none()) {
+        for field in
+            fields.into_iter().filter(|field| field.basic && self.get(&field.key).is_none())
+        {
             field.default.iter().for_each(|default| whole.set(field, default.clone()));
         }
         let mut json = Json::Object(Map::new());
         for (field, value) in whole.iter() {
             let place = field.key.split('.').fold(&mut json, |table, step| &mut table[step]);
-            *place = written(&field.kind, value);
+            *place = written(field, value);
         }
         json.as_object_mut().map(std::mem::take).unwrap_or_default()
     }
 }
 
 /// A value as a file has it.
-pub(super) fn written(kind: &Kind, value: &Value) -> Json {
-    match (kind, value) {
+pub(super) fn written(field: &Field, value: &Value) -> Json {
+    match (&field.kind, value) {
         (Kind::Names(_), Value::Text(names)) => name::split(names).collect(),
-        (Kind::Real(_), _) => value.as_f64().into(),
+        (Kind::Labels, Value::Text(labels)) => labels.split(',').collect(),
+        (_, Value::Aim(aim, formula)) => serde_json::json!({ *aim: formula.text() }),
+        (Kind::Real(_), _) if field.basic => value.as_f64().into(),
         _ => serde_json::json!(value),
     }
 }

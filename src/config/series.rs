@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::file::File;
-use super::name;
 use super::number::parse_number;
 use super::path::Path;
 use super::problem::{Problem, Span};
 use super::value::Value;
+use super::{formulas, name};
 use crate::model::limits::POINTS;
 use crate::words::quoted;
 
@@ -59,12 +59,23 @@ impl Series {
                 return Err(refuse(title).help("commas part the values, so write 1000 for 1,000"));
             }
             None => {
-                let item = |item| {
+                let item = |item: &str| {
                     path.parse_value(file, item, span).map_err(|problem| {
-                        if path.bounds().is_some() { with_forms(problem, item) } else { problem }
+                        let is_formula =
+                            path.field.takes_formulas() && item.contains(char::is_alphabetic);
+                        if path.bounds().is_some() && !is_formula {
+                            with_forms(problem, item)
+                        } else {
+                            problem
+                        }
                     })
                 };
-                Self::List(name::between_commas(text).map(item).collect::<Result<_, _>>()?)
+                let items = if path.field.takes_formulas() {
+                    formulas::split(text)
+                } else {
+                    name::between_commas(text).collect()
+                };
+                Self::List(items.into_iter().map(item).collect::<Result<_, _>>()?)
             }
         };
         if series.len() > POINTS {
@@ -111,6 +122,9 @@ impl Series {
                     "the step must be a whole number, as `{}` is",
                     path.field.key
                 )));
+            }
+            Some(step) if step.is_finite() && !path.field.kind.steps_to(step) => {
+                return Err(refuse(&format!("the step has more decimals than `{}`", path.key())));
             }
             Some(step) if step != 0.0 && step.is_finite() => step.abs(),
             _ => return Err(refuse("the step must be a number other than 0").help(FORMS)),

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use super::design::Design;
+use super::file::File;
+use super::glossary::Bearer;
 use super::name::Section;
+use super::path::Owner;
 use super::record::Record;
 use super::series::Series;
 
@@ -30,9 +33,62 @@ impl Design {
             }
         }
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
-        unused
-            .map(|(section, name)| format!("{}.{}", section.key(), super::name::in_path(name)))
-            .collect()
+        let unused =
+            unused.map(|(section, name)| Owner::Definition(section, name.into()).text(file));
+        let reading = Reading::of(file);
+        let constants = file.glossary.constants.keys().filter(|name| !reading.has(name));
+        let others = Owner::declarations(file).filter(|it| !reading.reaches(file, it, ""));
+        let others = others.filter(|owner| *owner != Owner::Constants).map(|it| it.text(file));
+        constants.map(|name| format!("constants.{name}")).chain(others).chain(unused).collect()
+    }
+}
+
+/// The names that a file's formulas read. Anyone's score counts as `a.NAME`, as does a cost in it.
+pub(super) struct Reading(HashSet<String>);
+
+impl Reading {
+    pub fn of(file: &File) -> Self {
+        let mut names = HashSet::new();
+        for (field, value) in file.written().chain(file.glossary.defaults.iter()) {
+            names.extend(field.key.strip_prefix("cost.").map(|name| format!("a.{name}")));
+            for name in value.formula().into_iter().flat_map(|formula| formula.names()) {
+                names.insert(match name.rsplit_once('.') {
+                    Some(("a" | "b" | "a.start" | "b.start", score)) => format!("a.{score}"),
+                    _ => name.to_owned(),
+                });
+            }
+        }
+        Self(names)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    /// False if a setting belongs to something declared that nothing reads.
+    pub fn reaches(&self, file: &File, owner: &Owner, key: &str) -> bool {
+        let is_read = |bearer: Bearer, name: &str| {
+            file.glossary.place(bearer, name).is_none()
+                || self.has(&format!("{}.{name}", ["a", "p"][bearer as usize]))
+                || (bearer == Bearer::Heroes && file.health() == Some(name))
+        };
+        match (owner, key.rsplit_once('.')) {
+            (Owner::Constants, _) => self.has(key),
+            (Owner::Table(name), _) => self.has(name),
+            (Owner::Attribute(bearer, at), _) => {
+                is_read(*bearer, &file.glossary.of(*bearer)[*at].declared.name)
+            }
+            (_, Some(("effect" | "upkeep" | "change.a" | "change.b", score))) => {
+                is_read(Bearer::Heroes, score)
+            }
+            (Owner::Definition(Section::Heroes, _) | Owner::Member(..), _) => {
+                is_read(Bearer::Heroes, key)
+            }
+            (Owner::Definition(Section::Powers, _) | Owner::Tweak(..), _) => {
+                is_read(Bearer::Powers, key)
+            }
+            _ => true,
+        }
     }
 }
 

@@ -2,14 +2,20 @@
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
+use crate::formula::Formula;
+
 /// What a parameter path holds. A list of names is text: `none`, `sword` or `sword+shield`.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Int(i64),
     Real(f64),
     Bool(bool),
     Text(String),
+    Formula(Formula),
+    /// A target rule: `lowest` or `highest`, and of what.
+    Aim(&'static str, Formula),
 }
 
 impl Value {
@@ -23,8 +29,12 @@ impl Value {
         match *self {
             Self::Int(number) => Some(number as f64),
             Self::Real(number) => Some(number),
-            Self::Bool(_) | Self::Text(_) => None,
+            _ => None,
         }
+    }
+
+    pub(super) fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula(formula) | Self::Aim(_, formula) = self { Some(formula) } else { None }
     }
 
     pub(super) fn as_text(&self) -> Option<&str> {
@@ -38,6 +48,17 @@ impl From<&str> for Value {
     }
 }
 
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Int(number) => serializer.serialize_i64(number),
+            Self::Real(number) => serializer.serialize_f64(number),
+            Self::Bool(flag) => serializer.serialize_bool(flag),
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
 /// As the user would type it after `--set PATH=`.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -46,6 +67,8 @@ impl fmt::Display for Value {
             Self::Real(number) => number.fmt(out),
             Self::Bool(flag) => flag.fmt(out),
             Self::Text(text) => text.fmt(out),
+            Self::Formula(formula) => formula.text().fmt(out),
+            Self::Aim(aim, formula) => write!(out, "{aim}({})", formula.text()),
         }
     }
 }

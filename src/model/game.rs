@@ -120,6 +120,10 @@ impl Game {
         self.is_blank
     }
 
+    pub fn has_constants(&self) -> bool {
+        !self.constants.is_empty()
+    }
+
     pub fn labels(&self) -> &[String] {
         &self.labels
     }

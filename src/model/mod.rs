@@ -29,7 +29,7 @@ pub(crate) use forecast::Forecast;
 pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::{SLACK, Walk};
-pub(crate) use own::{Deaths, OwnPower, OwnRules, Side, Target};
+pub(crate) use own::{ByAttribute, Deaths, Inherited, OwnPower, OwnRules, Side, Target};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use ranges::Ranges;
 pub(crate) use rules::Damage;

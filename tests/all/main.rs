@@ -2,8 +2,10 @@
 
 mod answers;
 mod cases;
+mod cookbook;
 mod determinism;
 mod folders;
+mod games;
 mod input;
 mod library;
 mod reports;

@@ -46,9 +46,9 @@ impl CheckCommand {
         let unused = design.unused();
 
         if self.json {
-            let Resolved { members, powers, pairings, .. } = resolved;
+            let Resolved { members, powers, attacks, .. } = resolved;
             let document = json!({
-                "name": design.name(), "members": members, "powers": powers, "pairings": pairings,
+                "name": design.name(), "members": members, "powers": powers, "pairings": attacks.rows,
                 "unused": unused, "warnings": warnings, "scenario": design.to_json(),
             });
             return terminal::stream(|out| writeln!(out, "{document:#}"));

@@ -7,8 +7,33 @@ use std::path::PathBuf;
 use crate::cli::{command_line, terminal};
 use crate::{Error, Result};
 
-const STARTER: &str = include_str!("starter.toml");
 const DEFAULT_NAME: &str = "scenario.toml";
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Template {
+    /// The built-in game
+    Heroes,
+    /// A tabletop game: armour class, criticals, saving throws and spell slots
+    D20,
+    /// A console RPG: elements, levels, mana and poison
+    Rpg,
+    /// A tactics game: moves, a weapon triangle and counterattacks
+    Tactics,
+    /// An auto-battler: taunts, shields, and blows struck at once
+    AutoBattler,
+}
+
+impl Template {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Heroes => include_str!("templates/heroes.toml"),
+            Self::D20 => include_str!("templates/d20.toml"),
+            Self::Rpg => include_str!("templates/rpg.toml"),
+            Self::Tactics => include_str!("templates/tactics.toml"),
+            Self::AutoBattler => include_str!("templates/auto-battler.toml"),
+        }
+    }
+}
 
 /// Write a commented scenario to start from
 #[derive(Debug, clap::Args)]
@@ -16,12 +41,16 @@ const DEFAULT_NAME: &str = "scenario.toml";
 Examples:
   fairfight init
   fairfight init my-game.toml
+  fairfight init my-game.toml --template d20
 
 A file that exists is never overwritten.")]
 pub struct InitCommand {
     /// The file to create, or a folder to create it in
     #[arg(default_value = DEFAULT_NAME)]
     file: PathBuf,
+    /// The kind of game to start from
+    #[arg(long, value_name = "NAME", default_value = "heroes", ignore_case = true)]
+    template: Template,
 }
 
 impl InitCommand {
@@ -39,7 +68,7 @@ impl InitCommand {
             )),
             _ => Error::io("create", &path)(error),
         })?;
-        let written = file.write_all(STARTER.as_bytes()).and_then(|()| file.sync_data());
+        let written = file.write_all(self.template.text().as_bytes()).and_then(|()| file.sync_data());
         drop(file);
         if let Err(error) = written {
             // Half a file would block the next try. The error worth reporting is the first one.

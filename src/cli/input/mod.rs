@@ -1,15 +1,18 @@
 //! The commands that help to write a scenario: `check`, `init`, `schema` and `completions`.
 
+mod attacks;
 mod check;
 mod init;
 mod resolved;
+
+use std::path::PathBuf;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Exit, terminal};
-use crate::Result;
 use crate::config::json_schema;
+use crate::{Design, Result};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -19,10 +22,14 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   fairfight schema > fairfight.schema.json
+  fairfight schema my-game.toml > fairfight.schema.json
 
 Then make this the first line of a scenario, for editors that use Taplo or Tombi:
   #:schema ./fairfight.schema.json")]
-    Schema,
+    Schema {
+        /// A scenario, to have the schema know its own attributes and labels
+        file: Option<PathBuf>,
+    },
     /// Print a script that completes commands and options in a shell
     #[command(after_help = "\
 Examples:
@@ -42,7 +49,10 @@ impl Command {
         match self {
             Self::Check(command) => command.execute(),
             Self::Init(command) => command.execute(),
-            Self::Schema => terminal::stream(|out| writeln!(out, "{:#}", json_schema())),
+            Self::Schema { file } => {
+                let schema = json_schema(file.map(Design::load).transpose()?.as_ref());
+                terminal::stream(|out| writeln!(out, "{schema:#}"))
+            }
             Self::Completions { shell } => {
                 // The generator panics if a write fails, as one to a closed pipe does.
                 let mut script = Vec::new();

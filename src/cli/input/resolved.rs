@@ -3,18 +3,24 @@
 use std::collections::HashSet;
 
 use serde::Serialize;
+use serde_json::{Map, Value as Json, json};
 
+use super::attacks::Attacks;
 use crate::cli::text::Table;
-use crate::config::{Opening, Stored, Value, Worded};
+use crate::config::{Stored, Value, Worded};
 use crate::model::{Attribute, Power, Scenario, Team};
-use crate::words::listing;
+use crate::words::{listing, shortened};
 use crate::{Design, Result};
+
+const LONGEST_FORMULA: usize = 48;
 
 #[derive(Default)]
 pub struct Resolved {
     pub members: Vec<MemberRow>,
     pub powers: Vec<PowerRow>,
-    pub pairings: Vec<PairingRow>,
+    pub attacks: Attacks,
+    attributes: Vec<String>,
+    has_space: bool,
     /// `None` for a roster, whose heroes have no team or place.
     team_names: Option<[String; 2]>,
 }
@@ -23,11 +29,11 @@ pub struct Resolved {
 pub struct MemberRow {
     team: Option<&'static str>,
     id: String,
-    /// With equipment.
-    strength: i32,
-    endurance: i32,
-    agility: i32,
-    speed: i32,
+    /// The built-in attributes, in a game that has them.
+    #[serde(flatten)]
+    four: Map<String, Json>,
+    /// All attributes, with equipment.
+    scores: Map<String, Json>,
     at: Option<[f64; 3]>,
     equipment: Vec<String>,
     powers: Vec<String>,
@@ -42,19 +48,16 @@ pub struct PowerRow {
     #[serde(rename = "type")]
     kind: &'static str,
     range: f64,
-    effect: [i32; 4],
-    duration: Value,
+    /// On the built-in attributes, in a game that has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<[i32; 4]>,
+    /// The effect, by attribute.
+    modifiers: Map<String, Json>,
+    duration: Option<Value>,
     stacks: bool,
-}
-
-#[derive(Serialize)]
-pub struct PairingRow {
-    /// The attacker's.
-    team: &'static str,
-    attacker: String,
-    defender: String,
-    hit_chance: f64,
-    damage: f64,
+    /// The keys of own rules that it has.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    keys: Map<String, Json>,
 }
 
 impl Resolved {
@@ -62,19 +65,14 @@ impl Resolved {
         if !design.has_teams() {
             return Self::of_roster(design);
         }
-        let scenario = design.scenario()?;
-        let everyone = 0..scenario.supers().len();
-        let pairings = everyone.clone().flat_map(|attacker| {
-            scenario
-                .members(scenario.team_of(attacker).other())
-                .map(move |defender| (attacker, defender))
-        });
+        let (scenario, listed) = (design.scenario()?, design.listed());
+        let powers = (0..scenario.powers().len()).map(|it| PowerRow::new(&listed, &scenario, it));
         Ok(Self {
-            members: everyone.map(|member| MemberRow::new(&scenario, member)).collect(),
-            powers: (0..scenario.powers().len())
-                .map(|power| PowerRow::new(&scenario, power))
-                .collect(),
-            pairings: pairings.map(|pair| PairingRow::new(&scenario, pair)).collect(),
+            members: (0..scenario.supers().len()).map(|it| MemberRow::new(&scenario, it)).collect(),
+            powers: powers.collect(),
+            attacks: Attacks::new(&scenario),
+            attributes: scenario.attributes().map(str::to_owned).collect(),
+            has_space: scenario.rules().own.has_space(),
             team_names: Some(Team::BOTH.map(|team| scenario.team_name(team).to_owned())),
         })
     }
@@ -82,15 +80,18 @@ impl Resolved {
     /// Resolves each hero by setting it against itself.
     fn of_roster(design: &Design) -> Result<Self> {
         let (mut resolved, mut seen) = (Self::default(), HashSet::new());
+        resolved.attributes.extend(design.game().attributes().iter().map(|it| it.name.clone()));
         for hero in design.hero_names().chunks(1) {
-            let scenario = design.with_teams(hero, hero)?.scenario()?;
+            let mirror = design.with_teams(hero, hero)?;
+            let scenario = mirror.scenario()?;
+            resolved.has_space = scenario.rules().own.has_space();
             resolved.members.push(MemberRow {
                 team: None,
                 at: None,
                 ..MemberRow::new(&scenario, 0)
             });
-            let powers = (0..scenario.powers().len()).map(|power| PowerRow::new(&scenario, power));
-            resolved.powers.extend(powers.filter(|power| seen.insert(power.name.clone())));
+            let new = (0..).zip(scenario.powers()).filter(|(_, it)| seen.insert(it.name.clone()));
+            resolved.powers.extend(new.map(|(power, _)| PowerRow::new(&mirror, &scenario, power)));
         }
         Ok(resolved)
     }
@@ -114,82 +115,63 @@ impl Resolved {
                 self.member_table(Some(team.key()))
             )
         };
-        vec![team(Team::A), team(Team::B), self.power_table(), self.pairing_table()]
+        vec![team(Team::A), team(Team::B), self.power_table(), self.attacks.section()]
     }
 
     fn member_table(&self, team: Option<&str>) -> Table {
-        let place = team.map(|_| "at");
-        let header =
-            ["id", "powers", "equipment"].into_iter().chain(Attribute::ALL.map(Attribute::name));
-        let mut table = Table::new(3, header.chain(place));
+        let place = (team.is_some() && self.has_space).then_some("at");
+        let attributes = self.attributes.iter().map(String::as_str);
+        let mut table =
+            Table::new(3, ["id", "powers", "equipment"].into_iter().chain(attributes).chain(place));
         for member in self.members.iter().filter(|member| member.team == team) {
-            let equipment = if member.equipment.is_empty() {
-                "none".to_owned()
-            } else {
-                member.equipment.join("+")
-            };
-            let words = [member.id.clone(), member.powers.join("+"), equipment];
+            let words =
+                [member.id.clone(), member.powers.join("+"), or_none(member.equipment.join("+"))];
             let place = member.at.map(|[x, y, z]| format!("({x}, {y}, {z})"));
-            table.row(
-                words
-                    .into_iter()
-                    .chain(member.scores().map(|score| score.to_string()))
-                    .chain(place),
-            );
+            table.row(words.into_iter().chain(member.scores.values().map(bare)).chain(place));
         }
         table
     }
 
     fn power_table(&self) -> String {
-        let mut table =
-            Table::new(4, ["power", "affects", "type", "effect", "range", "duration", "stacks"]);
+        let has_keys = self.powers.iter().any(|power| !power.keys.is_empty());
+        let header =
+            ["power", "affects", "type", "effect", "range", "duration", "stacks", "other keys"];
+        let shown = [true, true, true, true, self.has_space, true, true, has_keys];
+        let chosen =
+            |cells: [String; 8]| cells.into_iter().zip(shown).filter(|it| it.1).map(|it| it.0);
+        let mut table = Table::new(if has_keys { 8 } else { 4 }, chosen(header.map(str::to_owned)));
         for power in &self.powers {
-            let parts = Attribute::ALL.iter().zip(power.effect).filter(|&(_, part)| part != 0);
-            let parts: Vec<_> =
-                parts.map(|(attribute, part)| format!("{part:+} {}", attribute.name())).collect();
-            table.row([
+            let parts = power.modifiers.iter();
+            let parts =
+                parts.map(|(name, part)| format!("{:+} {name}", part.as_f64().unwrap_or_default()));
+            let keys = power.keys.iter();
+            let keys = keys.map(|(key, value)| {
+                format!("{key} = {}", shortened(&bare(value), LONGEST_FORMULA))
+            });
+            table.row(chosen([
                 power.members.as_ref().map_or(power.name.clone(), |members| {
                     format!("{} ({})", power.name, listing(members, 2))
                 }),
                 power.affects.to_owned(),
                 power.kind.to_owned(),
-                if parts.is_empty() { "none".to_owned() } else { parts.join(", ") },
+                or_none(Vec::from_iter(parts).join(", ")),
                 power.range.to_string(),
-                power.duration.to_string(),
+                bare(&json!(power.duration)),
                 power.stacks.to_string(),
-            ]);
+                Vec::from_iter(keys).join("; "),
+            ]));
         }
         format!("Powers\n{table}")
     }
+}
 
-    /// Members of a team with the same scores share a row.
-    fn pairing_table(&self) -> String {
-        let label = |team: &str, id: &str| {
-            let of_team = || self.members.iter().filter(|member| member.team == Some(team));
-            let scores = of_team().find(|member| member.id == id)?.scores();
-            let alike: Vec<_> = of_team()
-                .filter(|member| member.scores() == scores)
-                .map(|member| member.id.as_str())
-                .collect();
-            (alike[0] == id).then(|| format!("{team}: {}", listing(alike, 2)))
-        };
-        let mut table = Table::new(2, ["attacker", "defender", "hit chance", "damage"]);
-        for pairing in &self.pairings {
-            let other = if pairing.team == "a" { "b" } else { "a" };
-            if let (Some(attacker), Some(defender)) =
-                (label(pairing.team, &pairing.attacker), label(other, &pairing.defender))
-            {
-                let damage = (pairing.damage * 1e4).round() / 1e4;
-                table.row([
-                    attacker,
-                    defender,
-                    format!("{:.0}%", 100.0 * pairing.hit_chance),
-                    damage.to_string(),
-                ]);
-            }
-        }
-        format!("Attacks at starting scores\n{table}")
-    }
+fn or_none(list: String) -> String {
+    if list.is_empty() { "none".to_owned() } else { list }
+}
+
+/// Text without its quotes.
+fn bare(value: &Json) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The number as it was typed: 0.1, not the 0.10000000149 that widening gives.
@@ -200,58 +182,55 @@ fn as_typed(number: f32) -> f64 {
 impl MemberRow {
     fn new(scenario: &Scenario, index: usize) -> Self {
         let member = &scenario.supers()[index];
-        let [strength, endurance, agility, speed] = member.starting_scores().0;
+        let score = |name: &str| match scenario.label(index, name) {
+            Some(label) => (name.to_owned(), json!(label)),
+            None => {
+                (name.to_owned(), json!(scenario.starting_score(index, name).map(Value::number)))
+            }
+        };
+        let built_in = if scenario.game().is_blank() { 0 } else { Attribute::ALL.len() };
+        let powers = scenario.choices(index).iter().map(|&it| scenario.powers()[it].name.clone());
         Self {
             team: Some(scenario.team_of(index).key()),
             id: member.id.clone(),
-            strength,
-            endurance,
-            agility,
-            speed,
-            at: Some(member.location.0.map(as_typed)),
+            four: scenario.attributes().take(built_in).map(score).collect(),
+            scores: scenario.attributes().map(score).collect(),
+            at: scenario.rules().own.has_space().then(|| member.location.0.map(as_typed)),
             equipment: member.equipment.iter().map(|item| item.name.clone()).collect(),
-            powers: scenario
-                .choices(index)
-                .iter()
-                .map(|&power| scenario.powers()[power].name.clone())
-                .collect(),
+            powers: powers.collect(),
         }
-    }
-
-    fn scores(&self) -> [i32; 4] {
-        [self.strength, self.endurance, self.agility, self.speed]
     }
 }
 
 impl PowerRow {
-    fn new(scenario: &Scenario, index: usize) -> Self {
-        let Power { name, effect, duration, kind, range, affects, stacks, .. } =
+    fn new(design: &Design, scenario: &Scenario, index: usize) -> Self {
+        let Power { name, effect, duration, kind, range, affects, stacks, own } =
             &scenario.powers()[index];
         let has_versions = scenario.powers().iter().filter(|other| other.name == *name).count() > 1;
         let holders = (0..scenario.supers().len())
             .filter(|&member| scenario.choices(member).contains(&index));
+        let keys = holders.clone().take(1).flat_map(|member| {
+            let team = scenario.team_of(member);
+            design.own_keys(team, member - scenario.members(team).start, name)
+        });
         let holders = holders.map(|member| {
             format!("{}.{}", scenario.team_of(member).key(), scenario.supers()[member].id)
         });
+        let parts = (0..).zip(effect.0.map(f64::from)).chain(own.effect.clone());
+        let named = |(number, part): (usize, f64)| {
+            (scenario.game().attributes()[number].name.clone(), json!(Value::number(part)))
+        };
         Self {
             name: name.clone(),
             members: has_versions.then(|| holders.collect()),
             affects: affects.word(),
             kind: kind.word(),
             range: as_typed(*range),
-            effect: effect.0,
+            effect: (!scenario.game().is_blank()).then_some(effect.0),
+            modifiers: parts.filter(|&(_, part)| part != 0.0).map(named).collect(),
             duration: duration.to_value(),
             stacks: *stacks,
+            keys: keys.map(|(key, value)| (key, json!(value))).collect(),
         }
-    }
-}
-
-impl PairingRow {
-    fn new(scenario: &Scenario, (attacker, defender): (usize, usize)) -> Self {
-        let Opening { hit_chance, damage, .. } = Opening::new(scenario, attacker, defender);
-        let team = scenario.team_of(attacker).key();
-        let [attacker, defender] =
-            [attacker, defender].map(|member| scenario.supers()[member].id.clone());
-        Self { team, attacker, defender, hit_chance: f64::from(hit_chance) / 100.0, damage }
     }
 }

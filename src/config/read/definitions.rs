@@ -2,12 +2,11 @@
 
 use super::Reader;
 use super::node::Node;
-use crate::config::flaws::stacking_problem;
-use crate::config::keys::Stored;
+use crate::config::flaws::check_power;
+use crate::config::keys::Worded;
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
-use crate::config::resolve::is_contradictory;
 use crate::model::Affects;
 use crate::words::quoted;
 
@@ -56,15 +55,18 @@ impl Reader {
                     .help("rename or remove one of the two"),
             );
         }
-        if is_contradictory(&definition) {
-            self.problems.add(stacking_problem(&name).at(span));
-        }
         let keys = &self.file.keys.power;
         // From here on no change of effect can alter whom a power affects.
         if section == Section::Powers && definition.get("affects").is_none() {
             let power = keys.build(&definition);
-            let affects = Affects::inferred(power.effect, power.kind);
-            definition.imply(keys.field("affects"), affects.to_value());
+            let affects = match definition.get("damage") {
+                Some(_) => Affects::Enemies,
+                None => Affects::inferred(power.effect, power.kind),
+            };
+            definition.imply(keys.field("affects"), affects.word().into());
+        }
+        if section == Section::Powers && sound {
+            self.problems.keep(check_power(&name, &definition).map_err(|problem| problem.at(span)));
         }
         let is_idle = definition.iter().all(|(_, value)| value.as_text() == Some(name::NONE));
         if section == Section::Equipment && sound && is_idle {

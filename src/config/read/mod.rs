@@ -1,5 +1,6 @@
 //! Reading a scenario file, with everything that it names, into a [`Design`].
 
+mod declarations;
 mod definitions;
 mod disk;
 mod node;
@@ -10,26 +11,33 @@ mod study;
 mod syntax;
 mod teams;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use node::Node;
+use settings::Entries;
 
 use super::design::Design;
 use super::encoding::{decode, tidy};
 use super::file::File;
-use super::flaws::Places;
+use super::flaws::{Places, check_rules};
 use super::name::Section;
 use super::origin::Origins;
 use super::path::require;
 use super::problem::{Problem, Problems, Span};
+use super::review;
 use crate::Result;
+use crate::model::Team;
 use crate::words::{printable, quoted};
 
 const KEYS: &[&str] = &[
     "name",
     "include",
     "sheets",
+    "constants",
+    "attributes",
+    "power_attributes",
+    "tables",
     "rules",
     "powers",
     "equipment",
@@ -81,6 +89,12 @@ struct Reader {
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
     incomplete: bool,
     places: Places,
+    /// Where each declared name is, by the set of names that it is in.
+    declared: HashMap<(&'static str, String), Span>,
+    /// The keys of tables, each with how many labels it should have, until all labels are known.
+    cells: Vec<(Vec<String>, usize, Span)>,
+    /// The included files and their folders, until all declarations are known.
+    included: Vec<(Span, PathBuf)>,
     /// The chain of includes that leads to the file being read.
     open: Vec<PathBuf>,
     /// Two files may include the same third, or name the same sheet. It is read once.
@@ -93,22 +107,18 @@ impl Reader {
         if let Some(document) = syntax::parse(source, &mut self.problems) {
             let root = Node::root(source, &document);
             let entries = self.entries(&root, KEYS);
-            for (key, node) in &entries {
-                match *key {
-                    "name" => self.read_name(node),
-                    "rules" => {
-                        self.file.rules = self.record(node, &self.file.keys.clone().rules.fields)
-                    }
-                    "teams" => self.read_teams(node),
-                    "expect" => self.read_expectations(node),
-                    _ => self.read_definitions(key, node, folder),
-                }
+            let find =
+                |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, node)| node);
+            let known = self.problems.len();
+            entries.iter().for_each(|(key, node)| self.gather(key, node, folder));
+            if self.problems.len() == known && !self.incomplete {
+                self.settle_declarations(find("rules"));
             }
-            self.read_sheets();
-            self.check_references();
-            // A path can be followed only through a file that is sound.
-            if let Some((_, node)) = entries.iter().find(|(key, _)| *key == "sweep") {
-                sweep = self.read_sweep(node);
+            // Without its declarations, every use of one would be a mistake too.
+            if self.problems.len() == known && !self.incomplete {
+                self.read_tables(&entries, folder);
+                // A path can be followed only through a file that is sound.
+                sweep = find("sweep").map(|node| self.read_sweep(node)).unwrap_or_default();
             }
         }
         self.problems.finish()?;
@@ -125,6 +135,39 @@ impl Reader {
             origins: self.origins.into(),
             notes,
         })
+    }
+
+    /// Reads all that the declarations give keys to.
+    fn read_tables(&mut self, entries: &Entries, folder: &Path) {
+        for (source, folder) in std::mem::take(&mut self.included) {
+            let Some(document) = syntax::parse(&source, &mut self.problems) else { continue };
+            for node in Node::root(&source, &document).children().into_iter().flatten() {
+                self.read_definitions(node.key, &node, &folder);
+            }
+        }
+        for (key, node) in entries {
+            match *key {
+                "name" => self.read_name(node),
+                "rules" => self.read_rules(node),
+                "teams" => self.read_teams(node),
+                "expect" => self.read_expectations(node),
+                _ => self.read_definitions(key, node, folder),
+            }
+        }
+        self.read_sheets();
+        self.check_references();
+        Team::BOTH.into_iter().for_each(|team| self.name_members(team));
+        if self.problems.is_empty() && self.file.has_own_rules() {
+            review::formulas(&self.file, &self.places, &mut self.problems);
+        }
+    }
+
+    fn read_rules(&mut self, table: &Node) {
+        self.file.rules = self.record(table, &self.file.keys.clone().rules.fields);
+        if let Err((key, problem)) = check_rules(&self.file) {
+            let node = table.children().into_iter().flatten().find(|node| node.key == key);
+            self.problems.add(problem.at(&node.as_ref().unwrap_or(table).key_span()));
+        }
     }
 
     /// The text of a TOML file.
@@ -153,7 +196,13 @@ impl Reader {
             self.read_section(section, node);
         } else if key == "sheets" {
             self.note_sheets(node, folder);
-        } else if key == "include" {
+        }
+    }
+
+    /// Reads a top-level key if it declares, or includes files that may.
+    fn gather(&mut self, key: &str, node: &Node, folder: &Path) {
+        self.read_declarations(key, node);
+        if key == "include" {
             let files = self.problems.keep(node.items("[\"roster.toml\"]"));
             self.incomplete |= files.is_none();
             for file in files.into_iter().flatten() {
@@ -191,11 +240,12 @@ impl Reader {
         for (key, node) in self.entries(&Node::root(&source, &document), KEYS) {
             if ["rules", "teams", "sweep", "expect"].contains(&key) {
                 let place = node.key_span();
-                self.notes.push(format!("{place}: `{key}` is not used, as an include brings only heroes, powers and equipment"));
+                self.notes.push(format!("{place}: `{key}` is not used, as an include brings only declarations, heroes, powers and equipment"));
             }
-            self.read_definitions(key, &node, path.parent().unwrap_or(folder));
+            self.gather(key, &node, path.parent().unwrap_or(folder));
         }
         self.open.pop();
+        self.included.push((source.clone(), path.parent().unwrap_or(folder).to_owned()));
         Ok(())
     }
 

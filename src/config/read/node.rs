@@ -5,8 +5,8 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::config::kind::Field;
-
+use crate::config::formulas;
+use crate::config::kind::{Field, Formulas, Kind};
 use crate::config::problem::{Problem, Span};
 use crate::config::value::Value;
 use crate::words::{quoted, shortened};
@@ -90,10 +90,20 @@ impl<'a> Node<'a> {
 
     /// The value of a setting that is not a list.
     pub fn setting(&self, field: &Field) -> Result<Value, Problem> {
+        if field.kind == Kind::Target && self.value().is_table() {
+            return self.aim(field);
+        }
         let read = || {
             let text = self.scalar().ok_or_else(|| field.refusal(self.noun()))?;
-            let value = field.parse(&text)?;
+            let formulas = match field.formulas {
+                Formulas::OfNames | Formulas::OfScores if self.value().is_str() => Formulas::Any,
+                Formulas::OfNames | Formulas::OfScores => Formulas::None,
+                _ if self.value().is_float() => Formulas::None,
+                other => other,
+            };
+            let value = field.parse_with(&text, formulas, &|_, _| false)?;
             match (self.value().is_str(), value.as_text().is_some()) {
+                (true, _) if field.takes_formulas() => Ok(value),
                 (true, false) => {
                     Err(field.refusal("text").help(format!("remove the quotes: {value}")))
                 }
@@ -102,6 +112,23 @@ impl<'a> Node<'a> {
             }
         };
         read().map_err(|problem| problem.at(&self.span()))
+    }
+
+    /// `{ lowest = FORMULA }` or `{ highest = FORMULA }`.
+    fn aim(&self, field: &Field) -> Result<Value, Problem> {
+        let [entry] = &self.children()?.collect::<Vec<_>>()[..] else {
+            return Err(field
+                .refusal("this table")
+                .at(&self.span())
+                .help("give it one of the two"));
+        };
+        let Some(aim) = formulas::AIMS.into_iter().find(|aim| *aim == entry.key) else {
+            let problem =
+                Problem::unknown(["key", "keys here"], entry.key, formulas::AIMS.into_iter());
+            return Err(problem.at(&entry.key_span()));
+        };
+        let text = entry.scalar().ok_or_else(|| entry.mismatch("a formula in quotes"))?;
+        Ok(Value::Aim(aim, formulas::parse(text.trim()).map_err(|it| it.at(&entry.span()))?))
     }
 
     pub fn mismatch(&self, wanted: &str) -> Problem {

@@ -6,32 +6,25 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Reader;
 use super::node::Node;
-use crate::config::keys::Keys;
+use crate::config::file::File;
+use crate::config::glossary::check_label;
+use crate::config::keys::Fields;
 use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
 use crate::config::record::Record;
 use crate::config::suggest::closest;
 use crate::config::value::Value;
-use crate::model::Attribute;
-use crate::words::{all_of, any_of, printable};
+use crate::model::limits::LABELS;
+use crate::words::{all_of, any_of, printable, quoted};
 
 /// How many uses of one unknown name are shown.
 const MOST_USES: usize = 4;
+/// How many names one `let` or `once` can have.
+const MOST_NAMES: usize = 1000;
 const LONGEST_TITLE: usize = 1000;
 
 pub(super) type Entries<'a> = Vec<(&'a str, Node<'a>)>;
-
-/// The keys of a record's table: `effect` stands for its four parts.
-pub(super) fn keys_of(fields: &[Arc<Field>]) -> Vec<&str> {
-    let mut keys: Vec<_> = fields.iter().map(|field| group(field)).collect();
-    keys.dedup();
-    keys
-}
-
-fn group(field: &Field) -> &str {
-    field.key.split('.').next().unwrap_or_default()
-}
 
 impl Reader {
     /// The entries of a table whose keys must be among `keys`.
@@ -41,7 +34,7 @@ impl Reader {
             if keys.contains(&node.key) {
                 entries.push((node.key, node));
             } else if !self.problems.is_full() {
-                self.problems.add(unknown_key(&node, keys, &self.file.keys));
+                self.problems.add(unknown_key(&node, keys, &self.file));
                 // What a misspelt section defines would be reported as unknown at each use.
                 self.incomplete |= keys == super::KEYS && node.value().is_table();
             }
@@ -66,43 +59,77 @@ impl Reader {
     }
 
     /// A table that holds nothing but a record's settings.
-    pub(super) fn record(&mut self, table: &Node, fields: &[Arc<Field>]) -> Record {
+    pub(super) fn record(&mut self, table: &Node, fields: &Fields) -> Record {
         let mut record = Record::default();
-        for (_, node) in self.entries(table, &keys_of(fields)) {
-            self.read_key(&mut record, fields, &node);
+        for (key, node) in self.entries(table, &fields.steps("")) {
+            self.read_key(&mut record, fields, key, &node);
         }
         record
     }
 
-    pub(super) fn read_key(&mut self, record: &mut Record, fields: &[Arc<Field>], node: &Node) {
-        let fields: Vec<_> = fields.iter().filter(|field| group(field) == node.key).collect();
-        if let [field] = fields[..] {
-            return self.read_field(record, field, node);
+    /// Reads a key, which is dotted below the top of its record: one setting, or a table of them.
+    pub(super) fn read_key(
+        &mut self,
+        record: &mut Record,
+        fields: &Fields,
+        key: &str,
+        node: &Node,
+    ) {
+        if let Some(field) = fields.find(key) {
+            return self.read_field(record, &field, node);
         }
-        let parts: Vec<_> = fields.iter().map(|field| &field.key[node.key.len() + 1..]).collect();
+        if fields.open(key).is_some() {
+            return self.read_names(record, fields, key, node);
+        }
+        let start = format!("{key}.");
+        let parts = fields.steps(&start);
         if node.value().is_table() {
-            for (key, node) in self.entries(node, &parts) {
-                let index = parts.iter().position(|part| *part == key).unwrap_or_default();
-                self.read_field(record, fields[index], &node);
+            for (part, node) in self.entries(node, &parts) {
+                self.read_key(record, fields, &format!("{start}{part}"), &node);
             }
             return;
         }
-        match node.items("") {
-            Ok(items) if items.len() == parts.len() => {
-                fields
+        // Only the parts that the built-in game has can be given as a list.
+        let listed: Vec<_> =
+            fields.iter().filter(|it| it.basic && it.key.starts_with(&start)).collect();
+        let problem = match node.items("") {
+            _ if listed.is_empty() => {
+                let first = fields.iter().rev().find_map(|it| it.key.strip_prefix(&start));
+                let help = format!("name its parts, as in {{ {} = 5 }}", first.unwrap_or_default());
+                node.mismatch("a table").help(help)
+            }
+            Ok(items) if items.len() == listed.len() => {
+                return listed
                     .iter()
                     .zip(items)
-                    .for_each(|(field, item)| self.read_field(record, field, &item));
+                    .for_each(|(it, item)| self.read_field(record, it, &item));
             }
             _ => {
-                let title =
-                    format!("`{}` must be a list of {} numbers, or a table", node.key, parts.len());
+                let (count, first) = (listed.len(), parts[0]);
                 let help = format!(
-                    "write [{}], or name the parts: {{ {} = 5 }}",
-                    parts.join(", "),
-                    parts[0]
+                    "write [{}], or name the parts: {{ {first} = 5 }}",
+                    parts[..count].join(", ")
                 );
-                self.problems.add(Problem::new(title).at(&node.span()).help(help));
+                Problem::new(format!("`{key}` must be a list of {count} numbers, or a table"))
+                    .at(&node.span())
+                    .help(help)
+            }
+        };
+        self.problems.add(problem);
+    }
+
+    /// Reads `let` or `once`.
+    fn read_names(&mut self, record: &mut Record, fields: &Fields, key: &str, table: &Node) {
+        let nodes =
+            table.children().map_err(|it| it.help(format!("write {key}.NAME = \"FORMULA\"")));
+        for (index, node) in self.problems.keep(nodes).into_iter().flatten().enumerate() {
+            let (name, span) = (name::normal(node.key), node.key_span());
+            if index == MOST_NAMES {
+                let problem = Problem::new(format!("`{key}` can have at most {MOST_NAMES} names"));
+                return self.problems.add(problem.at(&span));
+            }
+            if self.problems.keep(self.check_local(&name, &span, record)).is_some() {
+                self.read_key(record, fields, &format!("{key}.{name}"), &node);
             }
         }
     }
@@ -110,6 +137,7 @@ impl Reader {
     fn read_field(&mut self, record: &mut Record, field: &Arc<Field>, node: &Node) {
         let value = match field.kind {
             Kind::Names(section) => self.names(field, section, node),
+            Kind::Labels => labels(node),
             _ => node.setting(field).inspect(|value| self.refer_to_all(field, value, &node.span())),
         };
         if let Some(value) = self.problems.keep(value) {
@@ -129,7 +157,9 @@ impl Reader {
         Ok(Value::Text(name::joined(&names)))
     }
 
+    /// Notes the names and the formula that a value holds.
     pub(super) fn refer_to_all(&mut self, field: &Field, value: &Value, span: &Span) {
+        self.places.note(value, span);
         for (section, name) in field.kind.references(value) {
             self.refer(section, name, &span.narrowed(name));
         }
@@ -155,21 +185,59 @@ impl Reader {
     }
 }
 
-fn unknown_key(node: &Node, keys: &[&str], all: &Keys) -> Problem {
-    let key = node.key;
-    let is_attribute = Attribute::ALL.map(Attribute::name).contains(&key);
+fn labels(node: &Node) -> Result<Value, Problem> {
+    let (items, mut labels) = (node.items("[\"WORD\", \"WORD\"]")?, Vec::new());
+    if !(1..=LABELS).contains(&items.len()) {
+        let title = format!("an attribute can have 1 to {LABELS} labels, not {}", items.len());
+        return Err(Problem::new(title).at(&node.key_span()));
+    }
+    for item in items {
+        let label =
+            name::normal(item.text().map_err(|_| item.mismatch("a list of words in quotes"))?);
+        check_label(&label).map_err(|problem| problem.at(&item.span()))?;
+        if labels.contains(&label) {
+            let problem = Problem::new(format!("the label {} is listed twice", quoted(&label)));
+            return Err(problem.at(&item.span()).help("remove one of the two"));
+        }
+        labels.push(label);
+    }
+    Ok(Value::Text(labels.join(",")))
+}
+
+fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
+    let (key, game) = (node.key, &file.glossary.game);
+    let attribute = game.number_of(key).map(|number| &game.attributes()[number]);
+    let has_synonym = closest(key, keys.iter().copied())
+        .is_some_and(|near| !near.contains(key) && !key.contains(near));
+    let is_of_scores = keys.contains(&game.attributes()[game.health()].name.as_str());
     // A key in the wrong table: most often a header was forgotten.
     let home = match key {
-        _ if is_attribute && keys.contains(&"effect") => {
+        _ if attribute.is_some_and(|it| !it.labels.is_empty()) && is_of_scores => {
+            let problem =
+                Problem::new(format!("{} holds a label, which never changes", quoted(key)));
+            return problem.at(&node.key_span()).help("for a state that changes, declare a number");
+        }
+        _ if attribute.is_some() && keys.contains(&"effect") => {
             format!("in the effect: effect = {{ {key} = … }}")
         }
-        _ if keys_of(&all.rules.fields).contains(&key) => "under a [rules] header".to_owned(),
+        _ if attribute.is_some() && keys == ["a", "b"] => {
+            format!("to someone: `b.{key}` is the target's, and `a.{key}` the user's")
+        }
+        _ if file.keys.rules.fields.steps("").contains(&key) && !has_synonym && !is_of_scores => {
+            "under a [rules] header".to_owned()
+        }
         "a" | "b" => "under a [teams] header".to_owned(),
         "include" => "at the top of the file, before any header".to_owned(),
-        "at" | "id" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),
+        "at" | "id" | "count" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),
         _ => {
-            return Problem::unknown(["key", "keys here"], key, keys.iter().copied())
-                .at(&node.key_span());
+            let problem = Problem::unknown(["key", "keys here"], key, keys.iter().copied());
+            let table = match closest(key, keys.iter().copied()) {
+                None if is_of_scores => "attributes",
+                None if keys.contains(&"cooldown") => "power_attributes",
+                _ => return problem.at(&node.key_span()),
+            };
+            let help = format!("to give the game such an attribute, declare it under [{table}]");
+            return problem.at(&node.key_span()).help(help);
         }
     };
     Problem::new(format!("unknown key `{key}` in this table"))

@@ -72,7 +72,7 @@ impl Reader {
                 .to_owned(),
         };
         let series = Series::parse(&self.file, &path, &text, &values.span())?;
-        Ok((Request { path, series, span }, text))
+        Ok((Request { path, series, span, values: values.span() }, text))
     }
 
     fn axis_value(&self, path: &Path, item: &Node) -> Result<Value, Problem> {

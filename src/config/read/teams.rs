@@ -2,11 +2,11 @@
 
 use super::Reader;
 use super::node::Node;
-use super::settings::keys_of;
 use crate::config::file::{Member, Teams, give_ids};
 use crate::config::flaws::team_size_problem;
 use crate::config::name::{self, Section};
 use crate::config::problem::Problem;
+use crate::config::resolve;
 use crate::model::{Team, limits::TEAM_SIZE};
 use crate::words::quoted;
 
@@ -47,9 +47,18 @@ impl Reader {
             self.problems.add(team_size_problem(team, items.len()).at(&node.span()));
             return Vec::new();
         }
-        let (mut members, places): (Vec<_>, Vec<_>) =
+        let (members, places): (Vec<_>, Vec<_>) =
             items.map(|item| (self.member(&item), item.span())).unzip();
-        give_ids(&mut members);
+        self.places.members[team as usize] = places;
+        members
+    }
+
+    /// It comes last, as a `count` may read a hero's scores.
+    pub(super) fn name_members(&mut self, team: Team) {
+        let is_sound = self.problems.is_empty() && !self.incomplete;
+        let counts = if is_sound { resolve::counts(&self.file, team) } else { Vec::new() };
+        give_ids(self.file.team_mut(team), &counts);
+        let (members, places) = (self.file.team(team), &self.places.members[team as usize]);
         for (position, member) in
             members.iter().enumerate().filter(|(_, member)| !member.hero().is_empty())
         {
@@ -66,8 +75,6 @@ impl Reader {
                 self.problems.add(problem.help("give one of them another `id`"));
             }
         }
-        self.places.0[team as usize] = places;
-        members
     }
 
     fn member(&mut self, node: &Node) -> Member {
@@ -84,7 +91,7 @@ impl Reader {
             return member;
         }
         let fields = &keys.member.fields;
-        for (key, node) in self.entries(node, &[keys_of(fields), vec!["id", "tweaks"]].concat()) {
+        for (key, node) in self.entries(node, &[fields.steps(""), vec!["id", "tweaks"]].concat()) {
             match key {
                 "id" => {
                     let id = node.text().and_then(|id| {
@@ -93,7 +100,7 @@ impl Reader {
                     member.id = self.problems.keep(id).unwrap_or_default();
                 }
                 "tweaks" => self.read_tweaks(&mut member, &node),
-                _ => self.read_key(&mut member.own, fields, &node),
+                _ => self.read_key(&mut member.own, fields, key, &node),
             }
         }
         self.require_keys(node, "this member", &["hero"]);

@@ -2,7 +2,9 @@
 
 use super::Warning;
 use crate::model::Attribute::{Endurance, Speed};
-use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
+use crate::model::{
+    Action, Affects, Input, Movement, Power, PowerType, Program, Rounding, Scenario, Team,
+};
 use crate::words::{listing, quoted};
 
 /// How many supers or pairings one warning names.
@@ -34,14 +36,17 @@ impl Opening {
 /// Completes "power NAME …".
 pub(super) fn oddity(power: &Power) -> Option<&'static str> {
     let harmful = !power.effect.is_none() && power.effect.0.iter().all(|&part| part <= 0);
+    // More of a declared attribute may be good or bad, and a change may go either way.
+    let is_plain = power.own.effect.is_empty() && power.own.change.is_empty();
     match power.affects {
-        Affects::Enemies if power.effect.is_helpful() => Some(
+        Affects::Enemies if is_plain && power.effect.is_helpful() => Some(
             "has a helpful effect but affects enemies; set `affects` to \"self\" or \"allies\", or make the effect negative",
         ),
         Affects::Enemies => None,
         Affects::Caster if power.kind == PowerType::Multiple => Some(
             "is \"multiple\" but affects only self; set `affects` to \"allies\" to reach the team",
         ),
+        _ if !is_plain || power.own.when.is_some() => None,
         _ if harmful => Some(
             "has a harmful effect but affects its own side; set `affects` to \"enemies\", or make the effect positive",
         ),
@@ -58,6 +63,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     };
     let (mut misses, mut harmless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
     let (mut peaceful, mut rounding_helps) = (Team::BOTH.to_vec(), false);
+    let is_own = !scenario.compiled().is_built_in();
     for attacker in 0..scenario.supers().len() {
         let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
         let attacks: Vec<_> = powers.filter(|power| power.affects == Affects::Enemies).collect();
@@ -68,6 +74,12 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
             (scenario.team_of(attacker), attacks.iter().any(|power| power.effect[Endurance] < 0));
         peaceful.retain(|&other| other != team);
         for defender in scenario.members(team.other()) {
+            if is_own {
+                let [may_hit, may_hurt] = prospects(scenario, attacker, defender);
+                misses.extend((!may_hit).then_some([attacker, defender]));
+                harmless.extend((may_hit && !may_hurt).then_some([attacker, defender]));
+                continue;
+            }
             match Opening::new(scenario, attacker, defender) {
                 Opening { hit_chance: 0, .. } => misses.push([attacker, defender]),
                 Opening { damage: 0.0, exact, .. } if !drains => {
@@ -91,21 +103,63 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     };
     let peaceful = listing(peaceful.into_iter().map(|team| format!("team {}", team.key())), 2);
     let rounding = if rounding_helps { " or another `rules.damage_rounding`" } else { "" };
+    let [to_hit, to_hurt] = match is_own {
+        true => [
+            "look at `hit` and the scores that it reads",
+            "give the attack or the rules a `damage` that can come to 1",
+        ],
+        false => [
+            "narrow the gap in speed + agility, or raise `rules.hit_base`",
+            "raise strength + speed, or set `rules.min_damage`",
+        ],
+    };
     [
-        (pairs(misses, "hit"), " at their starting scores; narrow the gap in speed + agility, or raise `rules.hit_base`"),
-        (pairs(harmless, "hurt"), &format!(" at their starting scores; raise strength + speed, or set `rules.min_damage`{rounding}")),
-        (listing(stranded, SHOWN), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer"),
-        (peaceful, " cannot attack; give someone a power that affects enemies"),
+        (pairs(misses, "hit"), format!(" at their starting scores; {to_hit}")),
+        (pairs(harmless, "hurt"), format!(" at their starting scores; {to_hurt}{rounding}")),
+        (listing(stranded, SHOWN), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer".into()),
+        (peaceful, " cannot attack; give someone a power that affects enemies".into()),
     ]
     .into_iter()
     .filter(|(subject, _)| !subject.is_empty())
-    .map(|(subject, rest)| Warning { key: rest.replace(rounding, ""), text: subject + rest })
+    .map(|(subject, rest)| Warning { key: rest.replace(rounding, ""), text: subject + &rest })
     .collect()
+}
+
+/// In own rules, whether any attack of one super may hit another, and may do it harm. Where the
+/// first round says nothing of the later ones, it may.
+fn prospects(scenario: &Scenario, attacker: usize, defender: usize) -> [bool; 2] {
+    let compiled = scenario.compiled();
+    let actions = compiled.supers()[attacker].choices.iter().map(|choice| &*choice.action);
+    let is_used =
+        |action: &&Action| action.own.when.as_ref().and_then(Program::constant) != Some(0.0);
+    let each = actions.filter(|action| action.is_attack()).filter(is_used).map(|action| {
+        let is_steady = action.programs().flat_map(Program::inputs).all(|input| match input {
+            Input::Current(_, score) => !is_changed(scenario, score),
+            other => matches!(other, Input::Start(..) | Input::Local(_) | Input::Damage),
+        });
+        let matchup = compiled.matchup(attacker, action.id.0, defender).filter(|_| is_steady);
+        let Some(matchup) = matchup else { return [true; 2] };
+        let does_more = action.has_effect() || !action.own.changes.is_empty();
+        [matchup.may_hit(), matchup.may_hit() && (does_more || matchup.may_hurt())]
+    });
+    each.reduce(|one, other| [one[0] || other[0], one[1] || other[1]]).unwrap_or([true; 2])
+}
+
+/// Whether an upkeep, a `change` or an effect on a declared attribute can move a score.
+fn is_changed(scenario: &Scenario, score: usize) -> bool {
+    let mut powers = scenario.powers().iter().map(|power| &power.own);
+    scenario.rules().own.upkeep.contains_key(&score)
+        || powers
+            .any(|it| it.effect.contains_key(&score) || it.change.keys().any(|key| key.1 == score))
 }
 
 /// Whether a super could walk into range of an enemy that stood still, before the last round.
 fn can_reach(scenario: &Scenario, member: usize, range: f32) -> bool {
     let (rules, supers, team) = (scenario.rules(), scenario.supers(), scenario.team_of(member));
+    let has_own_pace = rules.own.game.is_blank() || rules.own.pace.is_some();
+    if !rules.own.has_space() || has_own_pace || is_changed(scenario, Speed as usize) {
+        return true;
+    }
     let hastens = |giver: usize| {
         scenario.choices(giver).iter().map(|&power| &scenario.powers()[power]).any(|power| {
             power.effect[Speed] > 0

@@ -1,14 +1,16 @@
 //! What is legal but probably a mistake. Each warning says what to do about it.
 
 mod battle;
+mod own;
 mod reach;
 
 pub(crate) use battle::Opening;
 
 use super::design::Design;
 use super::file::File;
+use super::flaws::Places;
 use super::grid::Grid;
-use super::keys::{Stored, Worded};
+use super::keys::Worded;
 use super::name::Section;
 use super::resolve;
 use crate::model::Affects;
@@ -16,6 +18,8 @@ use crate::words::quoted;
 
 /// How many points of a large sweep are looked at.
 const SAMPLE: u64 = 200;
+/// How many heroes of a roster are set against each other, to see what formulas can come to.
+const CROWD: usize = 32;
 
 /// A warning, and a key that is the same wherever in a sweep the same thing is amiss.
 struct Warning {
@@ -27,13 +31,30 @@ impl Design {
     /// What is legal but probably a mistake.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let files = [self.file.clone()];
-        let in_battle = of_file(&self.file).into_iter().map(|warning| warning.text);
-        self.notes
-            .iter()
-            .cloned()
-            .chain(reach::of_settings(self, &files))
-            .chain(in_battle)
-            .collect()
+        let in_battle = of_file(&self.file, &self.places).into_iter().map(|warning| warning.text);
+        let settings = reach::of_settings(self, &files);
+        let notes = if self.has_teams() { self.notes(&self.file) } else { self.reading_warnings() };
+        notes.into_iter().chain(settings).chain(in_battle).collect()
+    }
+
+    /// The warnings that hold whoever fights: those from reading the files, and of formulas.
+    pub(crate) fn reading_warnings(&self) -> Vec<String> {
+        let mut warnings = self.notes(&self.file);
+        let heroes = if self.file.has_own_rules() { self.hero_names() } else { Vec::new() };
+        for crowd in heroes.chunks(CROWD).take(SAMPLE as usize) {
+            let Ok(scenario) = self.with_teams(crowd, crowd).and_then(|it| it.scenario()) else {
+                continue;
+            };
+            let doubts = own::doubts(&scenario, &self.places).map(|warning| warning.text);
+            warnings.extend(Vec::from_iter(doubts.filter(|text| !warnings.contains(text))));
+        }
+        warnings
+    }
+
+    /// `file` is this design's, or one made from it.
+    fn notes(&self, file: &File) -> Vec<String> {
+        let idle = file.has_own_rules().then(|| own::idle_keys(file, &self.places));
+        self.notes.iter().cloned().chain(idle.into_iter().flatten()).collect()
     }
 }
 
@@ -42,7 +63,7 @@ impl Grid {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let (design, points) = (self.design(), sample(self.len()));
         let files: Vec<_> = points.iter().map(|&point| self.file_at(point)).collect();
-        let mut warnings = design.notes.to_vec();
+        let mut warnings = design.notes(&files[0]);
         warnings.extend(reach::of_settings(design, &files));
         warnings.extend(
             self.requests()
@@ -52,7 +73,7 @@ impl Grid {
         // Each with the first point that has it, and how many do.
         let mut found: Vec<(Warning, u64, usize)> = Vec::new();
         for (&point, file) in points.iter().zip(&files) {
-            for warning in of_file(file) {
+            for warning in of_file(file, &design.places) {
                 match found.iter_mut().find(|(known, ..)| known.key == warning.key) {
                     Some((known, _, count)) => *count += usize::from(known.text == warning.text),
                     None => found.push((warning, point, 1)),
@@ -81,15 +102,16 @@ fn sample(len: u64) -> Vec<u64> {
     points
 }
 
-fn of_file(file: &File) -> Vec<Warning> {
+fn of_file(file: &File, places: &Places) -> Vec<Warning> {
     let Ok(scenario) = resolve::scenario(file) else { return Vec::new() };
     let mut warnings = Vec::new();
     for power in scenario.powers() {
         let written = file.definitions[Section::Powers as usize].get(&power.name);
-        let kept = written.and_then(|it| it.implied("affects")) == Some(&power.affects.to_value());
+        let kept =
+            written.and_then(|it| it.implied("affects")) == Some(&power.affects.word().into());
         let inferred = Affects::inferred(power.effect, power.kind);
         let (name, affects) = (quoted(&power.name), power.affects.word());
-        let text = if kept && inferred != power.affects {
+        let text = if kept && power.own.overrides.damage.is_none() && inferred != power.affects {
             format!(
                 "power {name} still affects {affects}, though a file with these values would aim it at {}; give it an `affects` to say which you mean",
                 inferred.word()
@@ -104,6 +126,7 @@ fn of_file(file: &File) -> Vec<Warning> {
         }
     }
     warnings.extend(battle::stalemates(&scenario));
+    warnings.extend(own::doubts(&scenario, places));
     warnings
 }
 

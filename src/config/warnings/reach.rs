@@ -3,8 +3,10 @@
 use crate::config::axis::Request;
 use crate::config::design::Design;
 use crate::config::file::{File, Member};
+use crate::config::glossary::Bearer;
 use crate::config::name::Section;
 use crate::config::path::{Owner, Path};
+use crate::config::unused::Reading;
 use crate::model::Team;
 use crate::words::quoted;
 
@@ -40,6 +42,11 @@ fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
             };
             overridden.is_none() && file.used_by(member, *section).contains(&name.as_str())
         }
+        Owner::Attribute(Bearer::Heroes, place) if key == "default" => {
+            let name = &file.glossary.of(Bearer::Heroes)[*place].declared.name;
+            let hero = file.definition(Section::Heroes, member.hero());
+            member.own.get(name).or(hero.get(name)).is_none()
+        }
         Owner::Rules if key == "start_distance" => {
             team == Team::B && member.own.get("at.x").is_none()
         }
@@ -48,6 +55,15 @@ fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
 }
 
 fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
+    let is_read = |file: &File| {
+        file.glossary.is_empty() || Reading::of(file).reaches(file, &path.owner, path.key())
+    };
+    if !files.iter().any(is_read) {
+        return Some(format!(
+            "{} changes nothing, as no formula reads it; check the name",
+            quoted(path.text())
+        ));
+    }
     let reaches_someone = |file: &File| {
         file.teams.is_none()
             || file.members().any(|(team, _, member)| reaches(path, file, team, member))

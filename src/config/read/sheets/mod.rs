@@ -83,7 +83,8 @@ impl Reader {
     /// A scenario from before own rules may have a `Cooldown` column that it never meant us to read.
     fn readable_fields(&self, spec: &Spec) -> Vec<Arc<Field>> {
         let fields = self.file.keys.of(spec.section).iter();
-        fields.filter(|field| field.basic || spec.table.is_some()).cloned().collect()
+        let is_asked = spec.table.is_some() || self.file.has_own_rules();
+        fields.filter(|field| field.basic || is_asked).cloned().collect()
     }
 
     fn vocabulary(&mut self, spec: &Spec) -> (Vocabulary, Vec<(Role, Value)>) {

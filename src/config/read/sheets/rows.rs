@@ -190,13 +190,22 @@ impl Reader {
         faults.into_problems(count, layout).into_iter().for_each(|it| self.problems.add(it));
     }
 
-    /// Notes the names that a column lists. If none is defined, the mistake is the column's.
+    /// Notes a column's formulas, or the names that it lists. If none of those is defined, the
+    /// mistake is the column's.
     fn refer_to_listed(&mut self, column: &Column, entries: &[Entry], layout: &Layout) {
         let header = &layout.header;
         let Some(field) = header.vocabulary.field(column.role) else { return };
-        let Kind::Names(section) = field.kind else { return };
         let values =
             || entries.iter().filter_map(|entry| Some((entry, entry.record.get(&field.key)?)));
+        let Kind::Names(section) = field.kind else {
+            for (entry, value) in values().filter(|(_, value)| value.formula().is_some()) {
+                let place = entry.origin.columns.iter().find(|(other, _)| other.key == field.key);
+                place
+                    .into_iter()
+                    .for_each(|it| self.places.note(value, &entry.origin.line.span(it.1)));
+            }
+            return;
+        };
         let listed = values().flat_map(|(_, value)| field.kind.references(value));
         let names: BTreeSet<_> = listed.map(|(_, name)| name).collect();
         let are_numbers = !names.is_empty() && names.iter().all(|name| is_number(name));

@@ -1,0 +1,183 @@
+//! What each attack does to each enemy, for `check`.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::cli::text::Table;
+use crate::config::Opening;
+use crate::model::{Forecast, Input, Program, Scenario};
+use crate::words::{counted, listing, percent};
+
+/// A forecast takes up to some milliseconds.
+const MOST_FORECASTS: usize = 1000;
+
+#[derive(Serialize)]
+pub struct PairingRow {
+    /// The attacker's.
+    team: &'static str,
+    attacker: String,
+    defender: String,
+    hit_chance: f64,
+    /// The mean of a hit.
+    damage: f64,
+    #[serde(flatten)]
+    own: Option<OfPower>,
+    #[serde(skip)]
+    members: [usize; 2],
+}
+
+/// In the built-in game all of a super's attacks hit alike, and need none of this.
+#[derive(Serialize)]
+struct OfPower {
+    power: String,
+    least_damage: f64,
+    greatest_damage: f64,
+    exact: bool,
+}
+
+#[derive(Default)]
+pub struct Attacks {
+    pub rows: Vec<PairingRow>,
+    /// For each member, the first of its team that fights just like it.
+    firsts: Vec<usize>,
+    ids: Vec<String>,
+    is_own: bool,
+    left_out: usize,
+}
+
+impl Attacks {
+    pub fn new(scenario: &Scenario) -> Self {
+        let ids: Vec<_> = scenario.supers().iter().map(|member| member.id.clone()).collect();
+        let (compiled, is_own) = (scenario.compiled(), !scenario.compiled().is_built_in());
+        let programs = compiled.powers().iter().flat_map(|action| action.programs());
+        let places_matter = programs.flat_map(Program::inputs).any(|it| it == Input::Distance);
+        let first_alike = |member: usize| {
+            let is_alike = |&other: &usize| {
+                let (one, other) = (&compiled.supers()[member], &compiled.supers()[other]);
+                let powers = [one, other].map(|it| it.choices.iter().map(|choice| choice.power()));
+                let [own, others] = powers;
+                one.start == other.start
+                    && (!is_own || own.eq(others))
+                    && (!places_matter || one.location == other.location)
+            };
+            scenario.members(scenario.team_of(member)).find(is_alike).unwrap_or(member)
+        };
+        let firsts = (0..ids.len()).map(first_alike).collect();
+        let mut attacks = Self { firsts, ids, is_own, ..Self::default() };
+        let mut known = HashMap::new();
+        for attacker in 0..attacks.ids.len() {
+            let enemies = scenario.members(scenario.team_of(attacker).other());
+            if !is_own {
+                for defender in enemies {
+                    let Opening { hit_chance, damage, .. } =
+                        Opening::new(scenario, attacker, defender);
+                    attacks.add(
+                        scenario,
+                        [attacker, defender],
+                        [f64::from(hit_chance) / 100.0, damage],
+                        None,
+                    );
+                }
+                continue;
+            }
+            let choices = scenario.choices(attacker);
+            let distinct =
+                choices.iter().enumerate().filter(|&(at, it)| !choices[..at].contains(it));
+            for (_, &power) in distinct.filter(|&(_, &power)| !is_never_used(scenario, power)) {
+                enemies
+                    .clone()
+                    .for_each(|it| attacks.forecast(scenario, [attacker, it], power, &mut known));
+            }
+        }
+        attacks
+    }
+
+    fn forecast(
+        &mut self,
+        scenario: &Scenario,
+        members @ [attacker, defender]: [usize; 2],
+        power: usize,
+        known: &mut HashMap<[usize; 3], Forecast>,
+    ) {
+        let Some(matchup) = scenario.compiled().matchup(attacker, power, defender) else { return };
+        let key = [self.firsts[attacker], power, self.firsts[defender]];
+        if known.len() == MOST_FORECASTS && !known.contains_key(&key) {
+            return self.left_out += 1;
+        }
+        let forecast = *known.entry(key).or_insert_with(|| matchup.forecast());
+        let [least_damage, mean, greatest_damage] = forecast.damage.unwrap_or_default();
+        let power = scenario.powers()[power].name.clone();
+        let own = OfPower { power, least_damage, greatest_damage, exact: forecast.is_exact };
+        self.add(scenario, members, [forecast.hit_chance, mean], Some(own));
+    }
+
+    fn add(
+        &mut self,
+        scenario: &Scenario,
+        members: [usize; 2],
+        figures: [f64; 2],
+        own: Option<OfPower>,
+    ) {
+        let [attacker, defender] = members.map(|member| self.ids[member].clone());
+        let (team, [hit_chance, damage]) = (scenario.team_of(members[0]).key(), figures);
+        self.rows.push(PairingRow { team, attacker, defender, hit_chance, damage, own, members });
+    }
+
+    /// Members of a team that fight alike share a row.
+    pub fn section(&self) -> String {
+        let label = |team: &str, first: usize| {
+            let alike = self.ids.iter().zip(&self.firsts).filter(|&(_, &it)| it == first);
+            format!("{team}: {}", listing(alike.map(|(id, _)| id), 2))
+        };
+        let mut table = match self.is_own {
+            true => Table::new(
+                3,
+                ["attacker", "power", "defender", "hit chance", "least", "mean", "greatest"],
+            ),
+            false => Table::new(2, ["attacker", "defender", "hit chance", "damage"]),
+        };
+        let mut is_sampled = false;
+        for row in
+            self.rows.iter().filter(|row| row.members.iter().all(|&it| self.firsts[it] == it))
+        {
+            let attacker = label(row.team, row.members[0]);
+            let defender = label(if row.team == "a" { "b" } else { "a" }, row.members[1]);
+            let Some(own) = &row.own else {
+                let damage = ((row.damage * 1e4).round() / 1e4).to_string();
+                table.row([attacker, defender, format!("{:.0}%", 100.0 * row.hit_chance), damage]);
+                continue;
+            };
+            is_sampled |= !own.exact;
+            let about = if own.exact { "" } else { "~" };
+            let figures = [
+                own.least_damage.to_string(),
+                format!("{about}{:.2}", row.damage),
+                own.greatest_damage.to_string(),
+            ];
+            let figures = figures.map(|it| if row.hit_chance > 0.0 { it } else { "-".to_owned() });
+            let chance = format!("{about}{}", percent(row.hit_chance));
+            table.row([attacker, own.power.clone(), defender, chance].into_iter().chain(figures));
+        }
+        if !self.is_own {
+            return format!("Attacks at starting scores\n{table}");
+        }
+        let mut text = format!(
+            "Attacks at starting scores: one blow in the first round, and its damage if it hits\n{table}"
+        );
+        if is_sampled {
+            text += "  ~ is sampled, as the dice can fall in too many ways; least and greatest are then only bounds.\n";
+        }
+        if self.left_out > 0 {
+            text += &format!(
+                "  {} left out, to keep this quick.\n",
+                counted(self.left_out, "more pairing")
+            );
+        }
+        text
+    }
+}
+
+fn is_never_used(scenario: &Scenario, power: usize) -> bool {
+    scenario.compiled().powers()[power].own.when.as_ref().and_then(Program::constant) == Some(0.0)
+}

@@ -1,0 +1,49 @@
+//! Choosing heroes by a formula of their scores.
+
+use super::design::Design;
+use super::file::File;
+use super::name::Section;
+use super::problem::{Problem, Span};
+use super::record::Record;
+use super::{formulas, resolve};
+use crate::Result;
+use crate::error::option;
+use crate::formula::{Formula, Type};
+
+/// A formula of `a` that is true or false, such as `a.role == 'tank'`.
+pub(super) struct Condition {
+    formula: Formula,
+    span: Span,
+}
+
+impl Condition {
+    /// Reads `text`, which is written somewhere in `span`.
+    pub fn parse(text: &str, span: &Span) -> Result<Self, Problem> {
+        let formula = formulas::parse(text.trim()).map_err(|problem| problem.at(span))?;
+        Ok(Self { formula, span: span.clone() })
+    }
+
+    /// Whether it holds for a hero's own scores, before equipment.
+    pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {
+        let value =
+            file.glossary.game.work_out(&self.formula, Type::Truth, &resolve::hero(file, hero));
+        value.map(|truth| truth != 0.0).map_err(|mistake| {
+            let text = mistake.formula.as_ref().unwrap_or(&self.formula).text();
+            formulas::problem(&mistake, text).at(&self.span)
+        })
+    }
+}
+
+impl Design {
+    /// The heroes for whom a formula of `a` holds, in alphabetical order.
+    #[allow(dead_code, reason = "its users land next")]
+    pub(crate) fn heroes_where(&self, formula: &str) -> Result<Vec<String>> {
+        let condition = Condition::parse(formula, &Span::argument(&option("where"), formula))?;
+        let mut chosen = Vec::new();
+        for name in self.file.names(Section::Heroes) {
+            let holds = condition.holds(&self.file, self.file.definition(Section::Heroes, name))?;
+            chosen.extend(holds.then(|| name.to_owned()));
+        }
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,117 @@
+//! The schema and the reader, held to each other.
+
+use super::*;
+
+/// Has one of every table.
+fn full_file() -> Json {
+    let hero = json!({ "strength": 1, "endurance": 1, "agility": 1, "speed": 1 });
+    let power = json!({
+        "effect": { "speed": 0 }, "cost": {}, "change": { "a": {}, "b": {} },
+        "type": "multiple", "affects": "enemies",
+    });
+    let member = json!({ "hero": "x", "at": {}, "tweaks": { "x": power } });
+    json!({
+        "sheets": {}, "rules": { "upkeep": {} },
+        "powers": { "x": power },
+        "equipment": { "x": { "effect": { "speed": 1 } } },
+        "heroes": { "x": hero },
+        "teams": { "a": [member], "b": [member], "names": {} },
+        "sweep": [{ "path": "rules.hit_base", "values": "1" }],
+        "expect": [{ "metric": "score_a", "min": 0 }],
+    })
+}
+
+/// The reader's complaint about the full file with one key changed or removed.
+fn complaint(table: &str, key: &str, value: Option<Json>) -> Option<String> {
+    let mut file = full_file();
+    let entries = file.pointer_mut(table).unwrap().as_object_mut().unwrap();
+    match value {
+        Some(value) => entries.insert(key.to_owned(), value),
+        None => entries.remove(key),
+    };
+    Design::parse(&toml::to_string(&file).unwrap()).err().map(|error| error.to_string())
+}
+
+/// Follows references, and takes the table form of a key that has two.
+fn follow<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
+    let options = ["allOf", "anyOf"].iter().find_map(|key| schema[key].as_array()?.last());
+    match (schema["$ref"].as_str(), options.filter(|option| option["$ref"].is_string())) {
+        (Some(reference), _) => follow(root, root.pointer(&reference[1..]).unwrap()),
+        (_, Some(option)) => follow(root, option),
+        _ => schema,
+    }
+}
+
+/// Compares the schema with the reader at `pointer` and below. Returns the tables compared.
+fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
+    let schema = follow(root, schema);
+    let Some(properties) = schema["properties"].as_object() else {
+        return match full_file().pointer(pointer) {
+            Some(Json::Array(_)) => compare(root, &schema["items"], &format!("{pointer}/0")),
+            Some(Json::Object(_)) => {
+                compare(root, &schema["additionalProperties"], &format!("{pointer}/x"))
+            }
+            _ => 0,
+        };
+    };
+    let refusal = complaint(pointer, "???", Some(json!(1))).unwrap();
+    let listed = refusal.split("keys here: ").nth(1).unwrap().lines().next().unwrap();
+    let more = listed
+        .strip_suffix(" more")
+        .map_or(0, |it| it.rsplit(' ').next().unwrap().parse().unwrap());
+    assert_eq!(listed.matches('`').count() / 2 + more, properties.len(), "{pointer}");
+    assert_eq!(schema["additionalProperties"], false, "{pointer}");
+    for key in properties.keys() {
+        let said = complaint(pointer, key, Some(json!([[]]))).unwrap_or_default();
+        assert!(!said.contains("unknown key"), "{pointer}/{key}");
+    }
+    let mut tables = 1;
+    for (key, property) in properties {
+        let accepts = |value: Json| complaint(pointer, key, Some(value)).is_none();
+        for (bound, outward) in [("minimum", -1), ("maximum", 1)] {
+            if let Some(bound) = property[bound].as_i64() {
+                assert!(
+                    accepts(json!(bound)) && !accepts(json!(bound + outward)),
+                    "{pointer}/{key}"
+                );
+            }
+        }
+        for word in property["enum"].as_array().into_iter().flatten() {
+            assert!(accepts(word.clone()), "{pointer}/{key} = {word}");
+        }
+        let required = schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(key)));
+        let missed = complaint(pointer, key, None)
+            .is_some_and(|text| text.contains(&format!("has no `{key}`")));
+        assert_eq!(required, missed, "{pointer}/{key}");
+        tables += compare(root, property, &format!("{pointer}/{key}"));
+    }
+    tables
+}
+
+#[test]
+fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
+    let design = Design::parse(&toml::to_string(&full_file()).unwrap()).unwrap();
+    let schema = json_schema(Some(&design));
+    assert_eq!(compare(&schema, &schema, ""), 33);
+    assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
+    assert!(!json_schema(None).to_string().contains("null"));
+}
+
+#[test]
+fn a_game_has_its_own_words_and_without_one_any_will_do() {
+    let game = "attributes = { hp = { max = 50 }, row = { labels = ['x'], default = 'x' } }\nrules.health = 'hp'\nheroes.imp.hp = 1";
+    let own = json_schema(Some(&Design::parse(game).unwrap()));
+    let hero = &own["definitions"]["Hero"];
+    assert_eq!(
+        (&hero["required"], &hero["properties"]["hp"]["maximum"]),
+        (&json!(["hp"]), &json!(50))
+    );
+    assert_eq!(hero["properties"]["row"]["enum"], json!(["x"]));
+    assert!(hero["properties"]["speed"].is_null());
+    let any = json_schema(None);
+    for table in ["AnyHero", "AnyPower", "AnyPower/properties/change/properties/b"] {
+        let table = any.pointer(&format!("/definitions/{table}")).unwrap();
+        assert!(table["additionalProperties"].is_object() && table["required"] == json!([]));
+    }
+    assert_eq!(any["definitions"]["AnyRules"]["additionalProperties"], false);
+}

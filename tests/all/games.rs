@@ -1,0 +1,61 @@
+//! Games in own rules whose right answers are known: sampled from an independent program, and for
+//! some published too.
+
+use fairfight::{Design, Results, Run, Simulator};
+use serde_json::Value;
+
+use crate::support::project_file;
+
+const STANDARD_ERRORS: f64 = 4.5;
+
+pub fn column(results: &Results, table: &str, name: &str) -> Vec<f64> {
+    results.table(table).unwrap().column(name).unwrap().f64().unwrap().into_no_null_iter().collect()
+}
+
+fn numbers(value: &Value) -> Vec<f64> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().map(|item| item.as_f64().unwrap()).collect()
+}
+
+#[test]
+fn every_game_matches_its_known_answer() {
+    let text = std::fs::read_to_string(project_file("tests/data/games/expected.json")).unwrap();
+    let games: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
+    assert_eq!(games.len(), 13);
+    for (name, expected) in games {
+        let design = Design::load(project_file(&format!("tests/data/games/{name}.toml"))).unwrap();
+        let turns =
+            design.scenario().unwrap().supers().len() as f64 * numbers(&expected["mean_rounds"])[0];
+        let battles = (1e6 / turns).clamp(5e3, 1e5).round();
+        let results = Run::new(&design).battles(battles as u64).play(&Simulator::new()).unwrap();
+
+        // `deviations` are those of one battle. A rate's follows from the rate.
+        let check = |table, key: &str, right: &Value, deviations: Option<&str>, sampled: f64| {
+            let (found, right) = (column(&results, table, key), numbers(right));
+            assert_eq!(found.len(), right.len(), "{name}: {key}");
+            for (index, (found, right)) in found.into_iter().zip(right).enumerate() {
+                let variance = deviations
+                    .map_or(right * (1.0 - right), |it| numbers(&expected[it])[index].powi(2));
+                let allowed =
+                    STANDARD_ERRORS * (variance * (1.0 / battles + 1.0 / sampled)).sqrt() + 1e-7;
+                assert!(
+                    (found - right).abs() <= allowed,
+                    "{name}: {key} {index} is {found}, not {right}"
+                );
+            }
+        };
+        for (table, key, deviations) in [
+            ("summary", "win_rate_a", None),
+            ("summary", "win_rate_b", None),
+            ("summary", "draw_rate", None),
+            ("summary", "mean_rounds", Some("sd_rounds")),
+            ("supers", "survival_rate", None),
+            ("supers", "mean_damage_dealt", Some("sd_damage_dealt")),
+        ] {
+            check(table, key, &expected[key], deviations, numbers(&expected["battles"])[0]);
+        }
+        for (key, exact) in expected["published"].as_object().into_iter().flatten() {
+            check("summary", key, exact, None, f64::INFINITY);
+        }
+    }
+}
