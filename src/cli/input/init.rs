@@ -68,7 +68,8 @@ impl InitCommand {
             )),
             _ => Error::io("create", &path)(error),
         })?;
-        let written = file.write_all(self.template.text().as_bytes()).and_then(|()| file.sync_data());
+        let written =
+            file.write_all(self.template.text().as_bytes()).and_then(|()| file.sync_data());
         drop(file);
         if let Err(error) = written {
             // Half a file would block the next try. The error worth reporting is the first one.
