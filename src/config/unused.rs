@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::axis::Request;
 use super::design::Design;
 use super::file::File;
 use super::glossary::Bearer;
+use super::grid::Grid;
 use super::name::Section;
 use super::path::Owner;
 use super::record::Record;
 use super::series::Series;
+
+type Definition<'a> = (Section, &'a str);
 
 impl Design {
     /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
@@ -16,22 +20,8 @@ impl Design {
     pub(crate) fn unused(&self) -> Vec<String> {
         let file = &self.file;
         let all = |section| file.names(section).into_iter().map(move |name| (section, name));
-        let mut pending: Vec<_> = file.members().flat_map(|(.., one)| named_by(&one.own)).collect();
-        if file.teams.is_none() {
-            pending.extend(all(Section::Heroes));
-        }
-        for request in self.sweep.iter() {
-            if let Series::List(values) = &request.series {
-                pending
-                    .extend(values.iter().flat_map(|one| request.path.field.kind.references(one)));
-            }
-        }
-        let mut used = HashSet::new();
-        while let Some((section, name)) = pending.pop() {
-            if used.insert((section, name)) {
-                pending.extend(named_by(file.definition(section, name)));
-            }
-        }
+        let heroes = all(Section::Heroes).filter(|_| self.file.teams.is_none());
+        let used = self.used(heroes.collect());
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
         let unused =
             unused.map(|(section, name)| Owner::Definition(section, name.into()).text(file));
@@ -40,6 +30,47 @@ impl Design {
         let others = Owner::declarations(file).filter(|it| !reading.reaches(file, it, ""));
         let others = others.filter(|owner| *owner != Owner::Constants).map(|it| it.text(file));
         constants.map(|name| format!("constants.{name}")).chain(others).chain(unused).collect()
+    }
+
+    /// A copy with only what its battle needs, and these heroes and items.
+    pub(crate) fn trimmed(&self, heroes: &[String], equipment: &[String]) -> Self {
+        let heroes = heroes.iter().map(|name| (Section::Heroes, name.as_str()));
+        let equipment = equipment.iter().map(|name| (Section::Equipment, name.as_str()));
+        self.keeping(&[], heroes.chain(equipment).collect())
+    }
+
+    /// What a setting or an axis names stays too, so that the same command runs on the copy.
+    fn keeping<'a>(&'a self, axes: &'a [Request], mut kept: Vec<Definition<'a>>) -> Self {
+        kept.extend(axes.iter().flat_map(tried_by));
+        let varied = self.sweep.iter().chain(axes).map(|request| &request.path);
+        for path in varied.chain(self.named.0.iter().map(|(path, _)| path)) {
+            if let Owner::Definition(section, name) = &path.owner {
+                kept.push((*section, name));
+            }
+        }
+        let mut copy = self.clone();
+        copy.file.definitions = Default::default();
+        for (section, name) in self.used(kept) {
+            let definition = self.file.definition(section, name).clone();
+            copy.file.definitions[section as usize].insert(name.to_owned(), definition);
+        }
+        copy
+    }
+
+    /// All that the teams, the file's sweep and `pending` lead to.
+    fn used<'a>(&'a self, mut pending: Vec<Definition<'a>>) -> HashSet<Definition<'a>> {
+        for (.., member) in self.file.members() {
+            pending.extend(named_by(&member.own));
+            pending.extend(member.tweaks.keys().map(|power| (Section::Powers, power.as_str())));
+        }
+        pending.extend(self.sweep.iter().flat_map(tried_by));
+        let mut used = HashSet::new();
+        while let Some((section, name)) = pending.pop() {
+            if self.file.defines(section, name) && used.insert((section, name)) {
+                pending.extend(named_by(self.file.definition(section, name)));
+            }
+        }
+        used
     }
 }
 
@@ -90,6 +121,18 @@ impl Reading {
             _ => true,
         }
     }
+}
+
+impl Grid {
+    /// The design with only what some point needs.
+    pub(crate) fn trimmed(&self) -> Design {
+        self.design().keeping(self.requests(), Vec::new())
+    }
+}
+
+fn tried_by(request: &Request) -> impl Iterator<Item = Definition<'_>> {
+    let values = if let Series::List(values) = &request.series { &values[..] } else { &[] };
+    values.iter().flat_map(|value| request.path.field.kind.references(value))
 }
 
 fn named_by(record: &Record) -> impl Iterator<Item = (Section, &str)> {

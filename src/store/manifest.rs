@@ -35,6 +35,9 @@ pub struct Manifest {
     pub program_version: String,
     pub complete: bool,
     pub study_hash: String,
+    /// For a shard, the hash of the study that it is a share of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_hash: Option<String>,
     /// Without the flags that change no result.
     pub command_line: String,
     pub findings: Findings,
@@ -57,7 +60,8 @@ pub enum Found {
 }
 
 impl Manifest {
-    /// The manifest of a study that has not begun.
+    /// The manifest of a study that has not begun. Its hash covers the whole scenario, but it holds
+    /// only `design`, which is the part that the study uses.
     pub fn new(study: Study, design: &Design) -> Self {
         Self {
             program: PROGRAM.to_owned(),
@@ -65,9 +69,10 @@ impl Manifest {
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
             complete: false,
             study_hash: study.hash(),
+            whole_hash: study.shard().map(|_| study.whole().hash()),
             command_line: "a call to the fairfight library".to_owned(),
             findings: Findings { title: design.name().to_owned(), ..Findings::default() },
-            study,
+            study: Study { scenario: design.to_json(), ..study },
             scenario_toml: design.to_toml(),
             tables: Vec::new(),
             files: Vec::new(),
@@ -81,7 +86,9 @@ impl Manifest {
         Self {
             format_version: FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
-            study_hash: study.hash(),
+            // Format 1 holds the whole scenario instead.
+            study_hash: self.whole_hash.clone().unwrap_or_else(|| study.hash()),
+            whole_hash: None,
             study,
             ..self.clone()
         }

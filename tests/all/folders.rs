@@ -99,3 +99,31 @@ fn a_table_that_cannot_be_replaced_is_named_and_leaves_the_old_result_whole() {
         (names, &1.into())
     );
 }
+
+#[test]
+fn a_folder_holds_only_the_definitions_that_its_study_used() {
+    let sandbox = Sandbox::new();
+    let hero =
+        |name| format!("[heroes.{name}]\nstrength = 9\nendurance = 9\nagility = 9\nspeed = 9\n");
+    sandbox.write("many.toml", sandbox.read("duel.toml") + &hero("tried") + &hero("idle"));
+    let sweep = "sweep many.toml --vary teams.b.vex.hero=vex,tried --battles 50 --no-charts";
+    for (name, command) in [
+        ("run", "run many.toml --battles 50 --tables summary"),
+        ("compare", "compare many.toml many.toml --battles 50 --no-charts"),
+        ("sweep", sweep),
+    ] {
+        sandbox.ok(&format!("{command} --out {name}"));
+        let manifest = sandbox.read(&format!("{name}/manifest.json"));
+        assert!(!manifest.contains("idle\"") && !manifest.contains("heroes.idle"), "{name}");
+    }
+    assert!(!sandbox.read("run/report.html").contains("heroes.idle"));
+
+    // What is left out still counts in the hash, shards included.
+    (1..=2).for_each(|shard| drop(sandbox.ok(&format!("{sweep} --shard {shard}/2 --out {shard}"))));
+    sandbox.ok("merge 1 2 --no-charts --out merged");
+    sandbox.write("many.toml", sandbox.manifest("sweep")["scenario_toml"].as_str().unwrap());
+    sandbox.ok(&format!("{sweep} --out again"));
+    let hash = |folder| sandbox.manifest(folder)["study_hash"].clone();
+    assert!(hash("merged") == hash("sweep") && hash("again") != hash("sweep"));
+    assert!(sandbox.csv_files("again") == sandbox.csv_files("sweep"));
+}

@@ -78,7 +78,7 @@ impl ReplayCommand {
         );
         let manifest = Manifest {
             command_line: command_line::of_this_study(),
-            ..Manifest::new(study, design)
+            ..Manifest::new(study, &design.trimmed(&[], &[]))
         };
         let out = Destination::new(path).force(self.force);
         let report =

@@ -9,7 +9,7 @@ use crate::batch::paired::Contrast;
 use crate::config::Design;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Joint, Judgement, Standing};
-use crate::store::{Answer, Checkpoint, Results};
+use crate::store::{Answer, Checkpoint, Manifest, Results, Study};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
 use crate::words::{counted, listing, percent, points};
@@ -117,6 +117,14 @@ impl Question for Compare {
 
     fn design(&self) -> &Design {
         &self.new
+    }
+
+    fn manifest(&self, seed: u64) -> Manifest {
+        let [old, new] = [&self.old, &self.new].map(|design| design.trimmed(&[], &[]));
+        let mut manifest =
+            Manifest::new(Study::new(self.command(), seed, self.new.to_json()), &new);
+        manifest.study.command = Self { old, new, ..*self }.command();
+        manifest
     }
 
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {

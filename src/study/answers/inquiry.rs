@@ -35,6 +35,11 @@ pub(crate) trait Question: Sync {
     /// The scenario that the result folder describes.
     fn design(&self) -> &Design;
 
+    /// As much of it as the question uses, which is all that its folder holds.
+    fn used(&self) -> Design {
+        self.design().clone()
+    }
+
     fn plan(&self, seed: u64) -> Result<Self::Plan>;
 
     /// The names of the other files that the answer may have, so that whatever is in their way
@@ -53,7 +58,7 @@ pub(crate) trait Question: Sync {
 
     fn manifest(&self, seed: u64) -> Manifest {
         let study = Study::new(self.command(), seed, self.design().to_json());
-        Manifest::new(study, self.design())
+        Manifest::new(study, &self.used())
     }
 
     /// Plays what is left to play in a claimed folder, and saves the answer there.

@@ -65,7 +65,10 @@ impl Job {
 
     pub fn manifest(&self, design: &Design, seed: u64) -> Manifest {
         let command = if self.grid.axes().is_empty() { Command::Run } else { Command::Sweep };
-        Manifest::new(Study::new(command(self.options.clone()), seed, design.to_json()), design)
+        Manifest::new(
+            Study::new(command(self.options.clone()), seed, design.to_json()),
+            &self.grid.trimmed(),
+        )
     }
 
     fn detail(&self) -> Detail {

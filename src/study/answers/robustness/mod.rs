@@ -83,6 +83,10 @@ impl Question for Robustness {
         &self.design
     }
 
+    fn used(&self) -> Design {
+        self.design.trimmed(&[], &[])
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
         let scenario = self.design.scenario()?;

@@ -114,6 +114,10 @@ impl Question for Tune {
         &self.design
     }
 
+    fn used(&self) -> Design {
+        self.design.trimmed(&[], &[])
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         inquiry::check_fraction("target", self.goal.target, 1.0)?;
         inquiry::check_tolerance(self.goal.tolerance)?;

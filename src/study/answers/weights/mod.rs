@@ -73,6 +73,11 @@ impl Question for Weights {
         &self.design
     }
 
+    fn used(&self) -> Design {
+        let items = if self.all_items { self.design.equipment_names() } else { Vec::new() };
+        self.design.trimmed(&[], &items)
+    }
+
     fn plan(&self, _seed: u64) -> Result<Self::Plan> {
         if !(1..=MAX_SCORE as u32).contains(&self.step) {
             return Err(Error::input(format!(
