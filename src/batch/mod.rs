@@ -1,6 +1,8 @@
 //! Chunks of battles across rayon. Progress and stopping are callbacks: nothing here prints.
 
+mod pace;
 mod simulator;
+mod story;
 
 pub mod paired;
 

@@ -4,9 +4,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
+use super::pace::{Pace, most_steps};
 use crate::kernel::{self, Engine};
 use crate::model::Scenario;
 use crate::tally::{Detail, Tally};
@@ -38,6 +40,8 @@ pub struct Simulator {
     expected: AtomicU64,
     /// A bit for each [`Engine`] that has played.
     engines_used: AtomicU8,
+    /// Only if somebody will ask for a forecast.
+    pace: Option<Pace>,
 }
 
 impl fmt::Debug for Simulator {
@@ -94,6 +98,18 @@ impl Simulator {
         Self { on_progress: Some(Box::new(callback)), ..self }
     }
 
+    /// Makes [`Self::forecast`] possible.
+    pub(crate) fn timed(self) -> Self {
+        Self { pace: Some(Pace::default()), ..self }
+    }
+
+    /// The battles that are planned in all, and the seconds that those still to come will take.
+    pub(crate) fn forecast(&self, elapsed: Duration) -> Option<(u64, f64)> {
+        let (played, planned) = (self.played(), self.expected.load(Relaxed));
+        let each = self.pace.as_ref()?.seconds_a_battle(played, elapsed, self.threads())?;
+        Some((planned, planned.saturating_sub(played) as f64 * each))
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -110,6 +126,10 @@ impl Simulator {
     pub(crate) fn engines_used(&self) -> Vec<Engine> {
         let bits = self.engines_used.load(Relaxed);
         Engine::ALL.into_iter().rev().filter(|&engine| bits >> engine as u8 & 1 == 1).collect()
+    }
+
+    pub(super) fn stop_flag(&self) -> &AtomicBool {
+        &self.stop
     }
 
     pub(crate) fn check_not_stopped(&self) -> Result<()> {
@@ -163,6 +183,9 @@ impl Simulator {
         battles: Range<u64>,
         detail: Detail,
     ) -> Result<Tally> {
+        self.pace
+            .iter()
+            .for_each(|pace| pace.meet(scenario, self.seed, self.engine, self.played()));
         let (tally, engine) =
             kernel::play(self.engine, scenario.compiled(), self.seed, battles, detail, &self.stop)
                 .ok_or(Error::Interrupted)?;
@@ -205,10 +228,8 @@ impl Simulator {
     /// can't hold, full lanes come first.
     pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
         const NANOSECONDS: u64 = 500_000_000;
-        let supers = scenario.supers().len() as u64;
         let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
-        let longest_battle =
-            scenario.rules().max_rounds as u64 * supers * (4 + supers / 2) * slowness;
+        let longest_battle = most_steps(scenario) * slowness;
         let timely = (NANOSECONDS / longest_battle).clamp(fewest, 1 << 15);
         let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(4 * fewest));
         timely.min(fair_share)

@@ -42,7 +42,8 @@ impl MergeCommand {
         let mut session =
             Session::open(&self.output, merge.manifest.clone(), &options.table_names(), &[])?;
         options.merge(&merge, &mut session.folder)?;
-        session
-            .conclude(summaries::main_tables(options), |stored| summaries::details(stored, options))
+        session.conclude(&summaries::main_tables(options), |stored| {
+            summaries::details(stored, options)
+        })
     }
 }

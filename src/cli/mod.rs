@@ -7,6 +7,7 @@ mod input;
 mod json;
 mod merge;
 mod output;
+mod plan;
 mod progress;
 mod session;
 mod signals;

@@ -5,9 +5,9 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::output::Output;
-use super::{Exit, json, progress, signals, terminal};
+use super::{Exit, json, plan, progress, signals, terminal};
 use crate::store::{Folder, Manifest, Resumption, Stored};
-use crate::words::{counted, grouped};
+use crate::words::counted;
 use crate::{Engine, Error, Result, Simulator, report};
 
 pub struct Session<'a> {
@@ -54,13 +54,18 @@ impl<'a> Session<'a> {
     pub fn play<T>(
         &mut self,
         simulator: Simulator,
+        resumes: bool,
         work: impl FnOnce(&mut Folder, &Simulator) -> Result<T>,
     ) -> Result<T> {
         let bar = progress::bar();
-        let simulator =
-            simulator.with_stop_flag(signals::stop_flag()).with_progress(progress::follower(&bar));
+        let simulator = simulator
+            .timed()
+            .with_stop_flag(signals::stop_flag())
+            .with_progress(progress::follower(&bar));
         let start = Instant::now();
-        let result = signals::deferred(|| work(&mut self.folder, &simulator));
+        let result = signals::deferred(|| {
+            plan::watching(&simulator, &bar, resumes, || work(&mut self.folder, &simulator))
+        });
         bar.finish_and_clear();
         self.effort = Some(Effort {
             battles: simulator.played(),
@@ -78,7 +83,11 @@ impl<'a> Session<'a> {
                 if has_rows { ", with finished points in the files named *.partial.*" } else { "" },
             ));
         }
-        result.and_then(|done| simulator.check_not_stopped().map(|()| done))
+        let result = result.and_then(|done| simulator.check_not_stopped().map(|()| done));
+        if let Err(Error::Interrupted) = result {
+            terminal::note(&format!("interrupted; {}", plan::after_a_stop(resumes)));
+        }
+        result
     }
 
     /// After the tables are committed. `json_tables` are those that `--json` prints.
@@ -142,8 +151,8 @@ impl Effort {
             engines => format!("{} engine", engines.first().unwrap_or(&Engine::Auto)),
         };
         format!(
-            "Played {} battles in {:.2} s ({} a second) with the {engine} on {}.",
-            grouped(self.battles),
+            "Played {} in {:.2} s ({} a second) with the {engine} on {}.",
+            counted(self.battles, "battle"),
             self.seconds,
             progress::abbreviated(self.battles as f64 / self.seconds),
             counted(self.threads, "thread"),

@@ -70,9 +70,9 @@ impl Simulation {
     }
 
     /// Plays a question into its folder, and prints the verdict with `details` under it, or the JSON.
-    pub fn ask(
+    pub fn ask<Q: Question>(
         &self,
-        question: &impl Question,
+        question: &Q,
         details: impl FnOnce(&Results) -> Result<String>,
     ) -> Result<Exit> {
         let (plan, tables) = (question.plan(self.seed)?, &question.command().table_names());
@@ -83,7 +83,8 @@ impl Simulation {
         let chosen: Vec<_> = chosen.into_iter().map(String::from).collect();
         let (simulator, manifest) = (self.simulator()?, question.manifest(self.seed));
         let mut session = self.open(manifest, &chosen, &question.file_names(&plan))?;
-        let results = session.play(simulator, |folder, simulator| {
+        session.warn(&question.warnings());
+        let results = session.play(simulator, Q::RESUMES, |folder, simulator| {
             question.answer_into(plan, folder, simulator, announce)
         })?;
         session.conclude(tables, |_| details(&results))

@@ -5,22 +5,21 @@ use super::text::{Table, percent};
 use crate::Result;
 use crate::store::Stored;
 use crate::study::sweep::Options;
-use crate::table::{Cell, DamageRow, PowerRow, RoundRow, SummaryRow, SuperRow, TableRow, Tables};
+use crate::table::{Cell, PointTable, RoleRow, SummaryRow, SuperRow, TableRow, Tables};
 use crate::words::grouped;
 
 /// A longer table is thinned to about this many rows.
 const MOST_ROWS: u64 = 50;
 
 /// The tables that `--json` prints.
-pub fn main_tables(options: &Options) -> &'static [&'static str] {
-    const OF_A_RUN: [&str; 5] = [
-        SummaryRow::TABLE.name,
-        SuperRow::TABLE.name,
-        PowerRow::TABLE.name,
-        DamageRow::TABLE.name,
-        RoundRow::TABLE.name,
-    ];
-    if options.axes.is_empty() { &OF_A_RUN } else { &OF_A_RUN[..3] }
+pub fn main_tables(options: &Options) -> Vec<&'static str> {
+    let is_main = |table: &&PointTable| match table {
+        PointTable::Damage | PointTable::Rounds | PointTable::StoryHealth => {
+            options.axes.is_empty()
+        }
+        other => **other != PointTable::Battles,
+    };
+    options.tables.iter().filter(is_main).map(|table| table.name()).collect()
 }
 
 pub fn details(stored: &Stored, options: &Options) -> Result<String> {
@@ -69,10 +68,12 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
 
 fn members(stored: &Stored) -> Result<String> {
     let teams = &stored.manifest().findings.team_names;
-    let mut table = Table::new(
-        2,
-        ["team", "member", "survives", "deals", "takes", "drains", "heals", "knockouts"],
-    );
+    let roles: Vec<RoleRow> =
+        if stored.has(RoleRow::TABLE.name) { stored.rows()? } else { Vec::new() };
+    let mut header =
+        vec!["team", "member", "survives", "deals", "takes", "drains", "heals", "knockouts"];
+    header.extend(roles.first().map(|_| "deals without overkill"));
+    let (mut table, mut roles) = (Table::new(2, header), roles.into_iter());
     stored.each(|row: SuperRow| {
         let labels = [teams[row.team as usize].clone(), row.id, percent(row.survival_rate)];
         let means = [
@@ -82,7 +83,8 @@ fn members(stored: &Stored) -> Result<String> {
             row.mean_healing,
             row.mean_knockouts,
         ];
-        table.row(labels.into_iter().chain(means.map(decimal)));
+        let useful = roles.next().map(|role| decimal(role.mean_damage_without_overkill.estimate));
+        table.row(labels.into_iter().chain(means.map(decimal)).chain(useful));
     })?;
     Ok(table.to_string())
 }

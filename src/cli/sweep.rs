@@ -99,9 +99,12 @@ impl Batch {
         let options = job.options();
         let mut session = simulation.open(manifest, &options.table_names(), &[])?;
         session.warn(job.warnings());
-        session.play(simulator, |folder, simulator| job.play_into(folder, simulator, announce))?;
-        session
-            .conclude(summaries::main_tables(options), |stored| summaries::details(stored, options))
+        session.play(simulator, true, |folder, simulator| {
+            job.play_into(folder, simulator, announce)
+        })?;
+        session.conclude(&summaries::main_tables(options), |stored| {
+            summaries::details(stored, options)
+        })
     }
 
     fn replay_command(&self, file: &Path) -> String {

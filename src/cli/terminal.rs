@@ -45,7 +45,8 @@ pub fn report(error: &Error) {
                 None => labelled(AnsiColor::Red, "error", &with_flags(input.message())),
             }
         }
-        Error::Interrupted => note("interrupted; run the same command again to go on"),
+        // The session has said what comes of it.
+        Error::Interrupted => {}
         _ => labelled(AnsiColor::Red, "error", &error.to_string()),
     }
 }

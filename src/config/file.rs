@@ -74,6 +74,13 @@ impl Expectation {
         "draw_rate", "draw_rate_low", "draw_rate_high",
         "score_a", "score_a_low", "score_a_high",
         "mean_rounds", "mean_rounds_low", "mean_rounds_high",
+        "first_mover_wins", "first_mover_wins_low", "first_mover_wins_high",
+        "first_knockout_wins", "first_knockout_wins_low", "first_knockout_wins_high",
+        "comeback_rate", "comeback_rate_low", "comeback_rate_high",
+        "close_rate", "close_rate_low", "close_rate_high",
+        "flawless_rate", "flawless_rate_low", "flawless_rate_high",
+        "winner_members_left", "winner_members_left_low", "winner_members_left_high",
+        "winner_health_left", "winner_health_left_low", "winner_health_left_high",
     ];
 }
 

@@ -6,6 +6,8 @@ use super::Interval;
 
 /// The scores that a curve's description calls fair.
 pub(crate) const FAIR_BAND: RangeInclusive<f64> = 0.45..=0.55;
+/// An interval that reaches further than this says little about a score.
+pub(crate) const VAGUE: f64 = 0.05;
 /// From this draw rate on, an even score says more about stalemates than about balance.
 pub(crate) const MOSTLY_DRAWS: f64 = 0.5;
 /// A cliff moves the score by this much, and is this many times steeper than the steps near it.
@@ -14,6 +16,11 @@ const CLIFF_STEEPNESS: f64 = 3.0;
 /// A plateau's scores lie this close together, over at least this share of the axis.
 const PLATEAU_SPREAD: f64 = 0.005;
 const PLATEAU_SHARE: f64 = 0.2;
+
+/// Whether the whole interval of a score is in the fair band.
+pub(crate) fn is_fair(score: Interval) -> bool {
+    FAIR_BAND.contains(&score.low) && FAIR_BAND.contains(&score.high)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CurvePoint {
@@ -70,11 +77,17 @@ impl Curve {
         points.sort_by(|one, other| one.x.total_cmp(&other.x));
         points.dedup_by_key(|point| point.x);
         let bands = |drawn: bool| {
-            let is_outside = |point: &CurvePoint| {
-                !FAIR_BAND.contains(&point.score.estimate) || point.is_drawn() != drawn
-            };
+            let is_outside =
+                |point: &CurvePoint| !is_fair(point.score) || point.is_drawn() != drawn;
             points.split(is_outside).filter(|run| !run.is_empty()).map(Span::over).collect()
         };
+        let (fair_bands, stalemates) = (bands(false), bands(true));
+        // The rest looks at all points for a feature, so their intervals must hold all at once.
+        let points = Vec::from_iter(
+            points
+                .iter()
+                .map(|point| CurvePoint { score: point.score.among(points.len()), ..*point }),
+        );
         // An even score that was fought for comes before one that draws made.
         let gap = |point: &CurvePoint| {
             let is_fought = point.score.contains(0.5) && !point.is_drawn();
@@ -83,10 +96,13 @@ impl Curve {
         let highest_low = points.iter().map(|point| point.score.low).fold(0.0, f64::max);
         let crossings = crossings(&points, 0.5);
         Self {
-            fair_bands: bands(false),
-            stalemates: bands(true),
+            fair_bands,
+            stalemates,
             cliffs: cliffs(&points),
-            plateaus: plateaus(&points),
+            plateaus: plateaus(&points)
+                .into_iter()
+                .filter(|level| level.from.score.margin() <= VAGUE)
+                .collect(),
             flat: points.len() > 1 && points.iter().all(|point| point.score.high >= highest_low),
             whole: (!points.is_empty()).then(|| Span::over(&points)),
             closest: points.iter().copied().min_by(|one, other| gap(one).total_cmp(&gap(other))),

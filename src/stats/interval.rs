@@ -30,6 +30,14 @@ impl Interval {
         Self::around(self.estimate, factor * self.margin())
     }
 
+    /// Stretched so that `claims` such intervals hold all at once, as a verdict among them needs.
+    pub fn among(self, claims: usize) -> Self {
+        let factor = super::Confidence::among(claims).z / Z;
+        let [low, high] =
+            [self.low, self.high].map(|end| self.estimate + factor * (end - self.estimate));
+        Self { low, high, ..self }
+    }
+
     /// The ends held to what the quantity can be.
     pub fn within(self, least: f64, most: f64) -> Self {
         Self { low: self.low.max(least), high: self.high.min(most), ..self }

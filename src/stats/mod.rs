@@ -10,17 +10,21 @@ mod leaders;
 mod linear;
 mod nash;
 mod paired;
+mod partial;
 mod quantile;
 mod ratings;
 
 pub(crate) use bounded::{bounded_mean, score_interval, wilson};
 pub(crate) use counters::{Crosstable, Cycles};
-pub(crate) use curve::{Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, crossings};
+pub(crate) use curve::{
+    Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, VAGUE, crossings, is_fair,
+};
 #[allow(unused_imports, reason = "its users land next")]
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use leaders::leaders;
 pub(crate) use nash::nash_mix;
 pub(crate) use paired::{Joint, Judgement, Shifts, Standing};
+pub(crate) use partial::paired_means;
 pub(crate) use quantile::nearest_rank;
 pub(crate) use ratings::{Pairing, rating_against_one, ratings};

@@ -195,6 +195,7 @@ impl Folder {
                 ));
             }
         }
+        let tables: Vec<_> = moves.iter().map(|(_, name)| name.clone()).collect();
         for (number, (name, bytes)) in files.iter().enumerate() {
             let draft = self.work_path(&format!("file-{number}.tmp"));
             fs::write(&draft, bytes).map_err(Error::io("write", &draft))?;
@@ -204,7 +205,7 @@ impl Folder {
             moves.push((self.checkpoint_path(), SHARD_FILE.to_owned()));
         }
         for (from, name) in &moves {
-            if name.ends_with(TableFormat::Parquet.extension()) {
+            if tables.contains(name) {
                 self.manifest.checksums.insert(name.clone(), checksum_of(from)?);
             }
             let file = File::options().write(true).open(from);
@@ -235,7 +236,11 @@ impl Folder {
                 write_atomically(&manifest_path, &before)?;
             }
             let (from, to) = &renames[failure.index];
-            let held = if from.starts_with(self.path.join(WORK_FOLDER)) { to } else { from };
+            let held = if from.starts_with(self.path.join(WORK_FOLDER)) || to.is_dir() {
+                to
+            } else {
+                from
+            };
             return Err(held_open(held, &failure.error));
         }
         self.outdated.clear();

@@ -17,6 +17,10 @@ const ALWAYS_HASHED: [(&str, &[&str]); 4] = [
 ];
 const OF_A_SWEEP: &[&str] = &["precision", "axes", "zip", "expect", "shard"];
 
+/// Tables that format 1 did not have. They tell more of the same battles, and can be made for a
+/// point that was stored without them.
+const LATER_TABLES: [&str; 4] = ["story", "story_supers", "story_health", "expectations"];
+
 fn is_unset(option: &Value) -> bool {
     option.is_null() || *option == false || option.as_array().is_some_and(Vec::is_empty)
 }
@@ -27,6 +31,9 @@ pub fn of(mut study: Value) -> String {
     if let Some(options) = study["options"].as_object_mut() {
         let always = always.map_or(&[][..], |(_, keys)| keys);
         options.retain(|key, option| !is_unset(option) || always.contains(&key.as_str()));
+        if let Some(Value::Array(tables)) = options.get_mut("tables") {
+            tables.retain(|table| LATER_TABLES.iter().all(|later| table != later));
+        }
     }
     let fields = ["command", "seed", "rules_version", "options", "scenario"];
     let mut fields = Value::from_iter(fields.map(|field| study[field].take()));

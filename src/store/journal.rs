@@ -2,7 +2,8 @@
 //!
 //! After [`MAGIC`] and the format version, each frame is its length, a CRC-32 and a postcard
 //! value. The CRC also covers the study's hash and the frame's offset, so a frame from another
-//! study or another place fails too.
+//! study or another place fails too. Where a later release has gone on with the file, a frame that
+//! repeats the header gives the version of those after it.
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -21,6 +22,11 @@ const SYNC_EVERY: Duration = Duration::from_secs(3);
 fn header(version: u32) -> Vec<u8> {
     // The version stands twice, inverted, so that damage is not taken for a newer version.
     [MAGIC.as_slice(), &version.to_le_bytes(), &(!version).to_le_bytes()].concat()
+}
+
+fn version_in(bytes: &[u8]) -> Option<u32> {
+    let version = u32::from_le_bytes(*bytes.get(MAGIC.len()..)?.first_chunk()?);
+    (bytes == header(version)).then_some(version)
 }
 
 fn checksum(study_hash: &str, offset: u64, payload: &[u8]) -> u32 {
@@ -54,10 +60,7 @@ impl JournalReader {
         reader.len = file.metadata().map_err(Error::io("read", &reader.path))?.len();
         reader.file = Some(BufReader::new(file));
 
-        let found = reader.read_bytes(HEADER_BYTES)?.unwrap_or_default();
-        let version =
-            found.get(MAGIC.len()..).and_then(<[u8]>::first_chunk).map(|v| u32::from_le_bytes(*v));
-        let version = version.filter(|&version| found == header(version));
+        let version = reader.read_bytes(HEADER_BYTES)?.and_then(|found| version_in(&found));
         refuse_newer(&reader.path, version.unwrap_or(0).into())?;
         match version {
             Some(version @ 1..) => (reader.version, reader.sound_bytes) = (version, HEADER_BYTES),
@@ -82,6 +85,12 @@ impl JournalReader {
         if sum != checksum(&self.study_hash, self.sound_bytes, &payload) {
             return Ok(None);
         }
+        if let Some(version) = version_in(&payload) {
+            refuse_newer(&self.path, version.into())?;
+            self.version = version;
+            self.sound_bytes += FRAME_HEADER_BYTES + u64::from(len);
+            return self.read_frame();
+        }
         // This is no damage, so it must not be cut off and played again.
         let frame = T::read(self.version, &payload).map_err(|error| {
             Error::input(format!(
@@ -101,6 +110,11 @@ impl JournalReader {
         Ok((bytes.len() as u64 == count).then_some(bytes))
     }
 
+    /// The format of the last frame that was read.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
     /// After the last frame: whether the file goes on with something that cannot be trusted.
     pub fn is_damaged(&self) -> bool {
         self.sound_bytes < self.len
@@ -108,7 +122,7 @@ impl JournalReader {
 
     /// Drops whatever was not read, to go on from there.
     pub fn into_writer(self) -> Result<JournalWriter> {
-        let Self { path, study_hash, sound_bytes, .. } = self;
+        let Self { path, study_hash, sound_bytes, version, .. } = self;
         let open = || -> io::Result<File> {
             let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
             file.set_len(sound_bytes)?;
@@ -120,7 +134,11 @@ impl JournalReader {
         };
         let file = open().map_err(Error::io("write", &path))?;
         let len = sound_bytes.max(HEADER_BYTES);
-        Ok(JournalWriter { path, study_hash, file, len, synced: Instant::now() })
+        let mut writer = JournalWriter { path, study_hash, file, len, synced: Instant::now() };
+        if version < FORMAT_VERSION {
+            writer.write(&header(FORMAT_VERSION)).map_err(Error::io("write", &writer.path))?;
+        }
+        Ok(writer)
     }
 }
 
@@ -134,18 +152,16 @@ pub struct JournalWriter {
 
 impl JournalWriter {
     pub fn append(&mut self, frame: &impl Frame) -> Result<()> {
-        let path = self.path.clone();
-        self.try_append(frame).map_err(Error::io("write", &path))
+        let payload = postcard::to_stdvec(frame).map_err(io::Error::other);
+        payload.and_then(|payload| self.write(&payload)).map_err(Error::io("write", &self.path))
     }
 
-    fn try_append(&mut self, frame: &impl Frame) -> io::Result<()> {
+    fn write(&mut self, payload: &[u8]) -> io::Result<()> {
         // Writing to a file whose folder has vanished would succeed, and be lost.
         self.path.metadata()?;
-        let payload = postcard::to_stdvec(frame).map_err(io::Error::other)?;
         let len = u32::try_from(payload.len()).map_err(io::Error::other)?;
-        let sum = checksum(&self.study_hash, self.len, &payload);
-        self.file
-            .write_all(&[&len.to_le_bytes(), &sum.to_le_bytes(), payload.as_slice()].concat())?;
+        let sum = checksum(&self.study_hash, self.len, payload);
+        self.file.write_all(&[&len.to_le_bytes(), &sum.to_le_bytes(), payload].concat())?;
         self.len += FRAME_HEADER_BYTES + u64::from(len);
         if self.synced.elapsed() >= SYNC_EVERY {
             self.file.sync_data()?;
@@ -210,6 +226,20 @@ mod tests {
             .next_frame::<crate::store::Wave>()
             .unwrap_err();
         assert!(error.to_string().contains("is whole, but"));
+    }
+
+    #[test]
+    fn each_frame_is_read_in_the_version_that_it_was_written_in() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        complete(&path);
+        let frames = fs::read(&path).unwrap().split_off(HEADER_BYTES as usize);
+        fs::write(&path, [header(1), frames].concat()).unwrap();
+        read_all(&path, "study").1.into_writer().unwrap().append(&"four".to_owned()).unwrap();
+
+        let mut reader = JournalReader::open(&path, "study").unwrap();
+        let next = || reader.next_frame::<String>().unwrap().map(|_| reader.version());
+        assert_eq!(Vec::from_iter(std::iter::from_fn(next)), [1, 1, 1, FORMAT_VERSION]);
     }
 
     #[test]

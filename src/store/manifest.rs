@@ -47,7 +47,7 @@ pub struct Manifest {
     pub tables: Vec<TableSpec>,
     /// The files of this folder that fairfight wrote, and so may replace.
     pub files: Vec<String>,
-    /// The CRC-32 of each Parquet file, which has no check of its own.
+    /// The CRC-32 of each table's file. Format 1 has none for CSV.
     pub checksums: BTreeMap<String, u32>,
 }
 

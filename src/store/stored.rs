@@ -8,7 +8,7 @@ use polars::prelude::*;
 use super::csv_text::restore;
 use super::files::checksum_of;
 use super::{Manifest, Results, TableFormat};
-use crate::table::{Cell, ColumnSpec, Kind, Rows, TableSpec, Tables};
+use crate::table::{Cell, ColumnSpec, Command, Kind, Rows, Shard, SummaryRow, TableSpec, Tables};
 use crate::{Error, Result};
 
 const ROWS_A_BATCH: usize = 1 << 15;
@@ -102,7 +102,10 @@ impl Stored {
     fn locate(&self, table: &str) -> Option<(TableFormat, PathBuf, &TableSpec)> {
         let spec = self.manifest.tables.iter().find(|spec| spec.name == table)?;
         let is_usable = |name: &str| {
-            let (path, expected) = (self.folder.join(name), self.manifest.checksums.get(name));
+            let (path, expected) = (
+                self.folder.join(name),
+                self.manifest.checksums.get(name).filter(|_| self.manifest.complete),
+            );
             self.manifest.files.iter().any(|ours| ours == name)
                 && path.is_file()
                 && expected.is_none_or(|&sum| checksum_of(&path).is_ok_and(|found| found == sum))
@@ -116,6 +119,25 @@ impl Stored {
         };
         let (format, name) = candidates.into_iter().find(|(_, name)| is_usable(name))?;
         Some((format, self.folder.join(name), spec))
+    }
+
+    /// The files of tables that are there, but not as they were written.
+    pub(crate) fn changed_files(&self) -> Vec<PathBuf> {
+        let sums = self.manifest.checksums.iter().map(|(name, &sum)| (self.folder.join(name), sum));
+        let changed = sums
+            .filter(|_| self.manifest.complete)
+            .filter(|(path, sum)| checksum_of(path).is_ok_and(|found| found != *sum));
+        changed.map(|(path, _)| path).collect()
+    }
+
+    /// Without a checksum, a cut shows in the points that are missing.
+    fn check_not_cut(&self, table: &str, points: u64) -> Result<()> {
+        let Command::Sweep(options) = &self.manifest.study.command else { return Ok(()) };
+        let planned = options.shard.unwrap_or(Shard::WHOLE).len(options.points);
+        if self.manifest.complete && table == SummaryRow::TABLE.name && points != planned {
+            return Err(self.damaged(table, &format!("it has {points} rows for {planned} points")));
+        }
+        Ok(())
     }
 
     fn find(
@@ -184,10 +206,13 @@ impl Stored {
         let places = places.collect::<Result<Vec<_>>>()?;
 
         let (mut rows, mut record) = (Rows::with_specs(specs.to_vec()), csv::StringRecord::new());
-        loop {
+        for read in 0.. {
             match reader.read_record(&mut record) {
                 Ok(true) => {}
-                Ok(false) => break,
+                Ok(false) => {
+                    self.check_not_cut(table, read)?;
+                    break;
+                }
                 // A full disk can tear the last row of an unfinished table.
                 Err(_) if !self.manifest.complete => break,
                 Err(why) => return Err(self.damaged(table, &why)),

@@ -42,6 +42,8 @@ pub struct PowerTally {
     /// Hits by damage, which above 1024 is rounded to three significant digits.
     pub damage: BTreeMap<u32, u64>,
     pub damage_sum: u128,
+    /// The least and the most that a hit dealt, exactly.
+    pub extremes: Option<[u32; 2]>,
     pub effects_landed: u64,
     pub knockouts: u64,
     /// Endurance that its effect took.
@@ -58,6 +60,12 @@ impl PowerTally {
     pub fn add_hits(&mut self, damage: u32, count: u64) {
         *self.damage.entry(bin(damage)).or_default() += count;
         self.damage_sum += u128::from(damage) * u128::from(count);
+        self.stretch([damage; 2]);
+    }
+
+    fn stretch(&mut self, [low, high]: [u32; 2]) {
+        let [least, most] = self.extremes.unwrap_or([low, high]);
+        self.extremes = Some([least.min(low), most.max(high)]);
     }
 
     pub fn add_endurance_change(&mut self, change: i32, count: u64) {
@@ -72,6 +80,7 @@ impl PowerTally {
             *self.damage.entry(damage).or_default() += count;
         }
         self.damage_sum += other.damage_sum;
+        other.extremes.into_iter().for_each(|extremes| self.stretch(extremes));
         self.effects_landed += other.effects_landed;
         self.knockouts += other.knockouts;
         self.drain += other.drain;

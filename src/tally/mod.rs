@@ -5,6 +5,8 @@
 
 mod actions;
 mod scalar;
+mod story;
+mod tale;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use actions::{Actions, PowerTally, Slots};
 pub use scalar::play_scalar;
+pub use story::{Figure, Story};
+pub use tale::{Sums, Tale, Watch};
 
 use crate::model::{Compiled, Team, limits};
 
@@ -71,19 +75,24 @@ pub struct Record {
     pub rounds: u32,
     /// Dealt by team a and by team b.
     pub damage: [u64; 2],
-    /// Only for pairing battles in memory: no table has it, so no checkpoint does.
-    #[serde(skip)]
     pub survivors: Survivors,
 }
 
 /// A bit for each member.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Survivors([u64; limits::SUPERS / 64]);
 
 impl Survivors {
     #[inline]
     pub fn set(&mut self, member: usize, survived: bool) {
         self.0[member / 64] |= u64::from(survived) << (member % 64);
+    }
+
+    /// How many are among the first `size_of_a` members, and how many among the rest.
+    pub fn by_team(&self, size_of_a: usize) -> [u64; 2] {
+        let all: u32 = self.0.iter().map(|bits| bits.count_ones()).sum();
+        let of_a = (0..size_of_a).filter(|&member| self.contains(member)).count() as u64;
+        [of_a, u64::from(all) - of_a]
     }
 
     pub fn contains(&self, member: usize) -> bool {

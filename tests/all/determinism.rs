@@ -34,7 +34,7 @@ fn csv_files_are_the_same_for_any_threads_and_engine() {
 #[test]
 fn a_point_of_a_sweep_equals_a_run_with_its_values() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&format!("{SWEEP} --out sweep"));
+    sandbox.ok(&format!("{SWEEP} --tables all,story,story_supers,story_health --out sweep"));
     sandbox.ok(
         "run squad.toml --set rules.formation=shuffled --set powers.drain.effect.endurance=-10 \
                 --battles 1501 --per-battle --no-charts --out run",

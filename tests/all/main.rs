@@ -14,5 +14,7 @@ mod resuming;
 mod shards;
 mod stopping_rules;
 mod stored_versions;
+mod story;
 mod support;
 mod tables;
+mod verdicts;

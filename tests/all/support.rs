@@ -38,6 +38,16 @@ impl Sandbox {
         self.write(&format!("{name}.toml"), fs::read(case(name)).unwrap());
     }
 
+    /// A scenario from `tests/data/faults`, which once went wrong, as `game.toml`.
+    pub fn with_fault(name: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.write(
+            "game.toml",
+            fs::read(project_file(&format!("tests/data/faults/{name}.toml"))).unwrap(),
+        );
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -45,7 +45,7 @@ fn a_battle_worked_by_hand_gives_these_rows() {
     );
     assert_eq!(rows("damage"), ["0,a,'-hunter,sap,40,3", "0,a,'-hunter,sap,53,3"]);
     assert_eq!(rows("rounds"), ["0,2,3,0,0"]);
-    assert_eq!(rows("battles"), ["0,0,a,2,93,0", "0,1,a,2,93,0", "0,2,a,2,93,0"]);
+    assert_eq!(rows("battles"), ["0,0,a,2,93,0,1,0", "0,1,a,2,93,0,1,0", "0,2,a,2,93,0,1,0"]);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn parquet_files_have_typed_axes_and_say_where_they_come_from() {
         |key: &str| pairs.iter().find(|pair| pair.key == key).unwrap().value.clone().unwrap();
     assert_eq!(
         ["fairfight.seed", "fairfight.format_version", "fairfight.rules_version"].map(said),
-        ["77", "1", "1"]
+        ["77", "2", "1"]
     );
     assert_eq!(said("fairfight.study_hash"), sandbox.manifest("sweep")["study_hash"]);
 

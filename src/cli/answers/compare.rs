@@ -4,6 +4,7 @@ use super::shown::{self, Style, points, signed};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
+use crate::tally::Figure;
 use crate::{Compare, Design, Result, Results};
 
 const MOST_ROWS: usize = 40;
@@ -58,7 +59,9 @@ fn details(results: &Results) -> Result<String> {
     let header = ["metric", "old", "new", "change", "95% interval", "judgement"];
     let metrics = shown::table(1, header, &results.rows::<DifferenceRow>()?, MOST_ROWS, |row| {
         let (level, change): (Style, Style) = match row.metric {
-            Metric::Rounds => (|rounds| format!("{rounds:.2}"), signed),
+            Metric::Rounds | Metric::Story(Figure::MembersLeft) => {
+                (|rounds| format!("{rounds:.2}"), signed)
+            }
             _ => (percent, points),
         };
         [

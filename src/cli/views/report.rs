@@ -39,6 +39,12 @@ impl ReportCommand {
                 "the {table} table is missing from {path}, so it is not shown"
             ));
         }
+        for file in stored.changed_files() {
+            terminal::warn(&format!(
+                "{} was cut or edited after it was written, so it is not read",
+                file.display()
+            ));
+        }
         if !manifest.complete {
             terminal::note("this study is unfinished, so the charts show only its points so far");
         }

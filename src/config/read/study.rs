@@ -119,7 +119,8 @@ impl Reader {
 }
 
 fn bound(metric: &str, key: &'static str, node: &Node) -> Result<f64, Problem> {
-    let is_rate = !metric.starts_with("mean_rounds");
+    let is_rate =
+        !["mean_rounds", "winner_members_left"].iter().any(|mean| metric.starts_with(mean));
     let most = if is_rate { 1.0 } else { *limits::MAX_ROUNDS.end() as f32 };
     let value = node.setting(&Field::new(key, Kind::Real(0.0..=most)));
     let advise = |problem: Problem| {

@@ -1,6 +1,7 @@
 //! What is legal but probably a mistake. Each warning says what to do about it.
 
 mod battle;
+mod blocking;
 mod own;
 mod reach;
 
@@ -125,6 +126,7 @@ fn of_file(file: &File, places: &Places) -> Vec<Warning> {
             warnings.push(Warning { key: name, text });
         }
     }
+    warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(battle::stalemates(&scenario));
     warnings.extend(own::doubts(&scenario, places));
     warnings

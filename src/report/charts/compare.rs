@@ -7,6 +7,7 @@ use crate::report::canvas::palette::{FAIR_ZONE, GAIN, INK, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
+use crate::tally::Figure;
 use crate::words::{amount, percent};
 
 pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {
@@ -14,8 +15,9 @@ pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {
 }
 
 fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Chart {
-    let (mut rates, mut lengths) = (Vec::new(), Vec::new());
-    for DifferenceRow { metric, old, new, difference, judgement, .. } in rows {
+    let (mut rates, mut story, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+    let mut story_zone = None;
+    for DifferenceRow { metric, old, new, difference, tolerance, judgement } in rows {
         let (Some(old), Some(new), Some(change)) = (old, new, difference) else { continue };
         let name = metric_name(source, &metric);
         let color = match judgement {
@@ -24,13 +26,18 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
             Some(Judgement::Same) => Some(INK),
             Some(Judgement::Unsure) | None => None,
         };
-        if metric == Metric::Rounds {
+        if matches!(metric, Metric::Rounds | Metric::Story(Figure::MembersLeft)) {
             lengths.push(Difference::new(name, change, color, [old, new].map(amount).join(" → ")));
         } else {
-            let group =
-                Some(if matches!(metric, Metric::Survival(..)) { "Survival" } else { "Outcome" });
+            let group = Some(match metric {
+                Metric::Survival(..) => "Survival",
+                Metric::Story(_) => "The story",
+                _ => "Outcome",
+            });
             let detail = [old, new].map(percent).join(" → ");
-            rates.push(Difference {
+            let is_of_the_story = matches!(metric, Metric::Story(_));
+            story_zone = story_zone.or(is_of_the_story.then(|| around(0.0, tolerance)));
+            if is_of_the_story { &mut story } else { &mut rates }.push(Difference {
                 group,
                 ..Difference::new(name, change.mapped(100.0, 0.0), color, detail)
             });
@@ -38,15 +45,23 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
     }
 
     let (rates, cut) = forest("Change in percentage points", rates, Some(around(0.0, tolerance)));
-    let (lengths, _) = forest("Change in rounds", lengths, None);
+    let (story, _) = forest("Change in percentage points", story, story_zone);
+    let (lengths, _) = forest(
+        if lengths.len() > 1 { "Change in rounds, or in members" } else { "Change in rounds" },
+        lengths,
+        None,
+    );
     let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
     let chart = Chart::new("differences", source.verdict(), subtitle)
         .key(Swatch::Dot, GAIN, "Higher")
         .key(Swatch::Dot, LOSS, "Lower")
         .key(Swatch::Dot, INK, "The same")
-        .key(Swatch::Ring, MUTED, "Needs more battles")
+        .key(Swatch::Ring, MUTED, "Too near to call")
         .key(Swatch::Fill, FAIR_ZONE, "Within the tolerance");
-    [rates, lengths].into_iter().filter(|plot| !plot.rows.is_empty()).fold(chart, Chart::with)
+    [rates, story, lengths]
+        .into_iter()
+        .filter(|plot| !plot.rows.is_empty())
+        .fold(chart, Chart::with)
 }
 
 fn metric_name(source: &Source, metric: &Metric) -> String {
@@ -55,6 +70,7 @@ fn metric_name(source: &Source, metric: &Metric) -> String {
         Metric::WinRate(team) => source.outcome_names()[*team as usize].clone(),
         Metric::DrawRate => source.outcome_names()[2].clone(),
         Metric::Rounds => "Mean length".into(),
+        Metric::Story(figure) => figure.label().into(),
         Metric::Survival(team, id) => format!("{id} ({})", source.team_name(*team)),
     }
 }

@@ -27,8 +27,10 @@ const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
 /// Every chart that a command might have.
 pub fn names(command: &Command) -> &'static [&'static str] {
     match command {
-        Command::Run(_) => &["win_rate", "damage", "rounds", "members"],
-        Command::Sweep(_) => &["win_rate", "damage", "rounds", "members", "pairs"],
+        Command::Run(_) => &["win_rate", "damage", "rounds", "members", "story", "health", "roles"],
+        Command::Sweep(_) => {
+            &["win_rate", "damage", "rounds", "members", "pairs", "story", "health", "roles"]
+        }
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
         Command::Weights(_) => &["weights", "kit"],

@@ -4,17 +4,17 @@ use super::text;
 use crate::Result;
 use crate::store::Stored;
 use crate::table::{
-    BattleRow, Cell, Command, DamageRow, Declared, Kind, POINT, PowerRow, Record, RoundRow,
-    SuperRow, Tables, TrackRow, Unit,
+    BattleRow, Cell, Command, DamageRow, Declared, HealthRow, Kind, POINT, PowerRow, Record,
+    RoleRow, RoundRow, SuperRow, Tables, TrackRow, Unit,
 };
 use crate::words::{amount, exact, fixed, grouped};
 
 const MOST_ROWS: u64 = 64;
 /// Tables that the charts show better, and that only a program would read.
-const LONG_TABLES: [Declared; 4] =
-    [DamageRow::TABLE, RoundRow::TABLE, BattleRow::TABLE, TrackRow::TABLE];
+const LONG_TABLES: [Declared; 5] =
+    [HealthRow::TABLE, DamageRow::TABLE, RoundRow::TABLE, BattleRow::TABLE, TrackRow::TABLE];
 /// Those with rows for each member, which drown the page when there are many points.
-const MEMBER_TABLES: [Declared; 2] = [SuperRow::TABLE, PowerRow::TABLE];
+const MEMBER_TABLES: [Declared; 3] = [RoleRow::TABLE, SuperRow::TABLE, PowerRow::TABLE];
 
 /// As in [`Declared::columns`].
 type Column<'a> = (&'a str, Unit, Kind, &'a [&'a str]);

@@ -1,13 +1,13 @@
 //! What checkpoints hold, and how each version of it is read.
 //!
 //! postcard stores a value field by field, without names. So each released version has types of its
-//! own that never change, and that turn into today's. The test below fails when a working type
-//! drifts from what the current version reads.
+//! own that never change, and that turn into today's. The newest is the working types themselves,
+//! until it is released: then copy them beside `v1`.
 
 mod v1;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::Findings;
 use super::checkpoint::Step;
@@ -15,17 +15,17 @@ use crate::table::Point;
 use crate::tally::Tally;
 
 /// The version of result folders and of the checkpoints in them.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Something that a checkpoint holds.
-pub trait Frame: Serialize + Sized {
+pub trait Frame: Serialize + DeserializeOwned {
     /// Its form in format 1.
     type V1: DeserializeOwned + Into<Self>;
 
     fn read(version: u32, bytes: &[u8]) -> postcard::Result<Self> {
         match version {
             1 => postcard::from_bytes::<Self::V1>(bytes).map(Into::into),
-            _ => Err(postcard::Error::WontImplement),
+            _ => postcard::from_bytes(bytes),
         }
     }
 }
@@ -43,7 +43,7 @@ impl Frame for Step {
 }
 
 /// What one wave of a sweep added.
-#[derive(Debug, Default, PartialEq, Serialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     /// In order.
     pub finished: Vec<Point>,
@@ -73,8 +73,7 @@ mod tests {
         let (detail, go_on) = (Detail { actions: true, records: true }, AtomicBool::new(false));
         for seed in 0..10 {
             let scenario = random_scenario(seed, 3);
-            let mut tally = play_scalar(scenario.compiled(), seed, 0..5, detail, &go_on).unwrap();
-            tally.records.iter_mut().for_each(|record| record.survivors = Default::default());
+            let tally = play_scalar(scenario.compiled(), seed, 0..5, detail, &go_on).unwrap();
             let values = vec![Cell::Null, Cell::Int(-1), 0.5.into(), true.into(), "x".into()];
             let point = Point::new(seed, values, &scenario, tally.clone());
             let (finished, open) = (vec![point.clone()], vec![tally]);

@@ -97,7 +97,16 @@ impl From<Wave> for store::Wave {
 
 impl From<Point> for table::Point {
     fn from(Point { index, values, max_rounds, size_of_a, ids, slots, tally }: Point) -> Self {
-        Self { index, values: each(values), max_rounds, size_of_a, ids, slots, tally: tally.into() }
+        Self {
+            index,
+            values: each(values),
+            max_rounds,
+            size_of_a,
+            ids,
+            slots,
+            tally: tally.into(),
+            story: None,
+        }
     }
 }
 
@@ -137,6 +146,19 @@ impl From<PowerTally> for tally::PowerTally {
     fn from(old: PowerTally) -> Self {
         let PowerTally { uses, attempts, damage, damage_sum, effects_landed, knockouts, .. } = old;
         let (drain, healing) = (old.drain, old.healing);
-        Self { uses, attempts, damage, damage_sum, effects_landed, knockouts, drain, healing }
+        // Format 1 knows them only as they were binned.
+        let extremes =
+            damage.keys().next().zip(damage.keys().last()).map(|(&least, &most)| [least, most]);
+        Self {
+            uses,
+            attempts,
+            damage,
+            damage_sum,
+            effects_landed,
+            knockouts,
+            drain,
+            healing,
+            extremes,
+        }
     }
 }

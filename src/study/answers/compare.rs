@@ -7,12 +7,16 @@ use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Contrast;
 use crate::config::Design;
-use crate::model::{Scenario, Team};
+use crate::model::{Scenario, Team, limits};
 use crate::stats::{Interval, Joint, Judgement, Standing};
 use crate::store::{Answer, Checkpoint, Manifest, Results, Study};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
+use crate::tally::Figure;
 use crate::words::{counted, listing, percent, points};
+
+/// The story is of too few battles for a finer one.
+const STORY_TOLERANCE: f64 = 0.03;
 
 /// Two versions of a scenario, played on the same dice. Gives the tables `differences` and
 /// `settings`.
@@ -60,6 +64,46 @@ impl Compare {
             self.rate(Metric::DrawRate, contrast, joint, Standing::DRAW),
             difference(Metric::Rounds, rounds, change.settled(lengths), self.tolerance * rounds[0]),
         ]
+    }
+
+    /// The changes in how the fights go, and a note on the battles that they are of.
+    fn story(
+        &self,
+        contrast: &Contrast,
+        scenarios: [&Scenario; 2],
+        simulator: &Simulator,
+    ) -> Result<(Vec<DifferenceRow>, String)> {
+        let (retold, battles) = simulator.retell(scenarios, self.battles)?;
+        let tolerance = self.tolerance.max(STORY_TOLERANCE);
+        let are_duels = scenarios.iter().all(|scenario| scenario.supers().len() == 2);
+        let rows = Figure::ALL.into_iter().zip(retold).filter_map(|(figure, retold)| {
+            let (scale, most) = match figure {
+                Figure::FirstKnockout | Figure::Flawless | Figure::MembersLeft if are_duels => {
+                    return None;
+                }
+                Figure::MembersLeft => (retold.values[0]?, limits::TEAM_SIZE as f64),
+                _ => (1.0, 1.0),
+            };
+            let change = contrast.change.settled(retold.change?.within(-most, most));
+            Some(difference(
+                Metric::Story(figure),
+                [retold.values[0]?, retold.values[1]?],
+                change,
+                tolerance * scale,
+            ))
+        });
+        let rows: Vec<_> = rows.collect();
+        let first = counted(battles, "battle");
+        let note = match rows.is_empty() {
+            true => format!(
+                "How the fights go is not compared: in one version, none of the first {first} had a winner."
+            ),
+            false => format!(
+                "How the fights go is compared over the first {first}, with a tolerance of {}.",
+                points(tolerance)
+            ),
+        };
+        Ok((rows, note))
     }
 
     fn rate(
@@ -158,6 +202,9 @@ impl Question for Compare {
             metrics.push(row);
         }
 
+        let (story, story_note) = self.story(&contrast, scenarios, simulator)?;
+        metrics.extend(story);
+
         let settings = changed_settings([&self.old, &self.new]);
         let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
         let mut findings = inquiry::findings(&self.new, scenarios[1], self.battles, verdict);
@@ -165,6 +212,7 @@ impl Question for Compare {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }
         findings.notes = notes(&metrics, &settings, &contrast);
+        findings.notes.push(story_note);
         Ok(Answer::new(vec![frame(metrics), frame(settings)], findings))
     }
 }
@@ -236,7 +284,7 @@ fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast
     for (judgement, opening) in [
         (Some(Judgement::Higher), "Higher by more than the tolerance"),
         (Some(Judgement::Lower), "Lower by more than the tolerance"),
-        (Some(Judgement::Unsure), "Too near the tolerance to call without more battles"),
+        (Some(Judgement::Unsure), "Too near the tolerance to call"),
         (None, "In one version only"),
     ] {
         let named = others().filter(|row| row.judgement == judgement);

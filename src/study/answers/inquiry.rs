@@ -35,6 +35,17 @@ pub(crate) trait Question: Sync {
     /// The scenario that the result folder describes.
     fn design(&self) -> &Design;
 
+    /// Those of the answer's warnings that are known before any battle.
+    fn warnings(&self) -> Vec<String> {
+        match self.command() {
+            Command::Compare(_)
+            | Command::Tune(_)
+            | Command::Weights(_)
+            | Command::Robustness(_) => self.design().warnings(),
+            _ => self.design().reading_warnings(),
+        }
+    }
+
     /// As much of it as the question uses, which is all that its folder holds.
     fn used(&self) -> Design {
         self.design().clone()

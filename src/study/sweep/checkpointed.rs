@@ -3,8 +3,10 @@
 //! The checkpoint is the only thing that is trusted: it holds the opening findings, then every
 //! wave. On resuming, the tables are written again from it.
 
+use super::restore::Restorer;
 use super::{Collector, Job, Options, Waves};
 use crate::store::{Findings, Folder, Resumption, TableWriter, Wave};
+use crate::table::Point;
 use crate::words::{counted, grouped};
 use crate::{Error, Result, Simulator};
 
@@ -24,10 +26,13 @@ impl Job {
         let mut files = TableFiles::create(folder, &self.options)?;
 
         let play = |files: &mut TableFiles<'_>| {
-            let mut open = Vec::new();
+            let scenario_of = &|point: &Point| self.grid.scenario(point.index);
+            let restorer = Restorer { options: &self.options, simulator, scenario_of };
+            let (mut open, mut version) = (Vec::new(), checkpoint.version());
             while let Some(mut wave) = checkpoint.next_frame::<Wave>()? {
                 simulator.check_not_stopped()?;
-                open = std::mem::take(&mut wave.open);
+                (open, version) = (std::mem::take(&mut wave.open), checkpoint.version());
+                restorer.restore(&mut wave, version)?;
                 files.add(wave)?;
             }
             let digest = &files.collector.digest;
@@ -42,7 +47,7 @@ impl Job {
                 checkpoint.append(&self.opening)?;
             }
             let mut waves = Waves::new(self, simulator);
-            waves.resume(finished_points, open)?;
+            waves.resume(finished_points, open, version)?;
             waves.play(|wave| {
                 checkpoint.append(&wave)?;
                 files.add(wave)

@@ -2,97 +2,203 @@
 
 use crate::stats::Interval;
 use crate::store::Findings;
-use crate::table::{Bounds, Field, SummaryRow};
-use crate::words::counted;
+use crate::table::{Bounds, ExpectationRow};
+use crate::words::{counted, grouped, listing, span};
 
-/// Past this many, failures and doubts are only counted.
-const MOST_NAMED: usize = 200;
+/// How many places a sentence names.
+const NAMED: usize = 4;
 
-/// The value of the summary's column that is named `metric`, and the interval of what it estimates.
-fn read(metric: &str, summary: &SummaryRow) -> Option<(f64, Interval)> {
-    summary.estimates().into_iter().find_map(|(column, interval)| {
-        let end =
-            Interval::ENDS.iter().position(|end| metric.strip_prefix(column.name) == Some(end))?;
-        Some((interval.write(end).number()?, interval))
-    })
+/// Where a point is.
+pub struct Place<'a> {
+    pub index: u64,
+    /// If the points lie along one numeric axis.
+    pub x: Option<f64>,
+    /// `path = value` for each axis, and so empty for a run.
+    pub settings: &'a dyn Fn() -> String,
+}
+
+impl Place<'_> {
+    /// Empty for a run, and like ` at point 3 (…)` for a sweep.
+    pub fn phrase(&self) -> String {
+        match (self.settings)() {
+            none if none.is_empty() => none,
+            settings => format!(" at point {} ({settings})", self.index),
+        }
+    }
+}
+
+/// Some of the points.
+#[derive(Clone, Default)]
+struct Points {
+    count: u64,
+    xs: Vec<f64>,
+    named: Vec<String>,
+    /// The remark on the one that weighs most, with its weight.
+    worst: Option<(f64, String)>,
+}
+
+impl Points {
+    fn add(&mut self, place: &Place, weight: f64, remark: impl FnOnce() -> String) {
+        self.count += 1;
+        self.xs.extend(place.x);
+        if self.named.len() < NAMED {
+            self.named.push((place.settings)());
+        }
+        if self.worst.as_ref().is_none_or(|(worst, _)| weight > *worst) {
+            self.worst = Some((weight, remark()));
+        }
+    }
+
+    fn remark(&self) -> &str {
+        self.worst.as_ref().map_or("", |(_, remark)| remark)
+    }
+
+    /// As stretches of `axis` where they have no point of `all` between them, or else by name.
+    fn told(&self, all: &Self, axis: &str) -> String {
+        if self.xs.is_empty() {
+            let more = self.count - self.named.len() as u64;
+            let more = (more > 0).then(|| format!("and {} more", grouped(more)));
+            return Vec::from_iter(self.named.iter().cloned().chain(more)).join("; ");
+        }
+        let [own, all] = [&self.xs, &all.xs].map(|xs| {
+            let mut xs = xs.clone();
+            xs.sort_by(f64::total_cmp);
+            xs.dedup();
+            xs
+        });
+        let rank = |x: &f64| all.partition_point(|other| other < x);
+        let stretches = own.chunk_by(|one, next| rank(one) + 1 == rank(next));
+        format!("{axis} {}", listing(stretches.map(|xs| span(xs[0], xs[xs.len() - 1])), NAMED))
+    }
 }
 
 #[derive(Default)]
 pub struct Checks {
-    made: usize,
-    failures: Remarks,
-    doubts: Remarks,
+    all: Points,
+    passing: Points,
+    /// Passing, but with a bound inside an interval.
+    doubtful: Points,
+    /// The worst of these is the nearest to passing.
+    failing: Points,
+    /// For each expectation, those below its `min`, above its `max`, and without a value.
+    failures: Vec<[Points; 3]>,
 }
 
-#[derive(Default)]
-struct Remarks {
-    count: usize,
-    named: Vec<String>,
-}
-
-impl Remarks {
-    fn add(&mut self, remark: impl FnOnce() -> String) {
-        self.count += 1;
-        if self.named.len() < MOST_NAMED {
-            self.named.push(remark());
-        }
-    }
-
-    fn lines(&self, what: &str) -> impl Iterator<Item = String> {
-        let more = self.count - self.named.len();
-        let rest =
-            (more > 0).then(|| format!("{more} more expectations {what}; see the summary table"));
-        self.named.iter().cloned().chain(rest)
-    }
+fn doubt(bounds: &Bounds, Interval { low, high, .. }: Interval) -> String {
+    let remedy = match bounds.figure() {
+        Some(_) => "and the story is of the first battles only",
+        None => "so more battles are needed to be sure",
+    };
+    format!("lies inside the 95% interval {low:.4} to {high:.4}, {remedy}")
 }
 
 impl Checks {
-    /// `place` is empty for a run, and like ` at point 3 (…)` for a sweep.
-    pub fn add(&mut self, expected: &[Bounds], summary: &SummaryRow, place: impl Fn() -> String) {
-        for bounds in expected {
-            let Some((value, interval)) = read(&bounds.metric, summary) else { continue };
-            for (bound, name, side) in [(bounds.min, "min", "below"), (bounds.max, "max", "above")]
-            {
+    pub fn add(&mut self, expected: &[Bounds], rows: &[ExpectationRow], place: &Place) {
+        let Some(first) = rows.first() else { return };
+        self.all.add(place, 0.0, String::new);
+        self.failures.resize(rows.len(), Default::default());
+        let mut shortfall = 0.0;
+        for ((bounds, row), failures) in expected.iter().zip(rows).zip(&mut self.failures) {
+            let metric = &row.metric;
+            let Some(value) = row.value else {
+                shortfall += 2.0;
+                failures[2].add(place, 0.0, || {
+                    format!("{}: {metric} has no value, as no battle had a winner", place.phrase())
+                });
+                continue;
+            };
+            let reading = || format!("{}: {metric} is {:.4}", place.phrase(), value.estimate);
+            let sides = [(row.min, "min", "below", 1.0), (row.max, "max", "above", -1.0)];
+            for ((bound, name, side, sign), failures) in sides.into_iter().zip(failures) {
                 let Some(bound) = bound else { continue };
-                self.made += 1;
-                let reading = || format!("{}: {} is {value:.4}", place(), bounds.metric);
-                let doubt = || {
-                    let Interval { low, high, .. } = interval;
-                    format!(
-                        "lies inside the 95% interval {low:.4} to {high:.4}, so more battles are needed to be sure"
-                    )
-                };
-                let in_doubt = interval.low < bound && bound < interval.high;
-                if if name == "min" { value < bound } else { value > bound } {
-                    self.failures.add(|| {
+                let (miss, in_doubt) =
+                    (sign * (bound - value.estimate), value.low < bound && bound < value.high);
+                if miss > 0.0 {
+                    shortfall += 1.0 + miss / (1.0 + miss + bound);
+                    failures.add(place, miss, || {
                         let caveat = if in_doubt {
-                            format!("; the bound {}", doubt())
+                            format!("; the bound {}", doubt(bounds, value))
                         } else {
                             String::new()
                         };
-                        format!("expectation failed{}, {side} {name} = {bound}{caveat}", reading())
-                    });
-                } else if in_doubt {
-                    self.doubts.add(|| {
-                        format!("expectation met{}, but {name} = {bound} {}", reading(), doubt())
+                        format!("{}, {side} {name} = {bound}{caveat}", reading())
                     });
                 }
             }
         }
+        if !first.all_met {
+            return self.failing.add(place, -shortfall, || place.phrase());
+        }
+        self.passing.add(place, 0.0, String::new);
+        let in_doubt = expected.iter().zip(rows).find(|(_, row)| row.in_doubt);
+        if let Some((bounds, value)) = in_doubt.and_then(|(bounds, row)| Some((bounds, row.value?)))
+        {
+            self.doubtful.add(place, 0.0, || {
+                format!(
+                    "{}: {} is {:.4}, but a bound {}",
+                    place.phrase(),
+                    bounds.metric,
+                    value.estimate,
+                    doubt(bounds, value)
+                )
+            });
+        }
     }
 
-    pub fn report(&self, findings: &mut Findings) {
-        if self.made == 0 {
-            return;
+    /// The verdict of a sweep, if anything is expected of it.
+    pub fn verdict(&self, axis: &str) -> Option<String> {
+        let (points, places) = (grouped(self.all.count), self.passing.told(&self.all, axis));
+        let caveat = match self.doubtful.count {
+            0 => String::new(),
+            all if all == self.passing.count => ", though in doubt".to_owned(),
+            some => format!(", {} of them in doubt", grouped(some)),
+        };
+        Some(match self.passing.count {
+            _ if self.all.count < 2 => return None,
+            0 => format!(
+                "None of the {points} points meets every expectation; the nearest is{}.",
+                self.failing.remark()
+            ),
+            all if all == self.all.count => {
+                format!("All {points} points meet every expectation{caveat}.")
+            }
+            1 => format!("One of the {points} points meets every expectation{caveat}: {places}."),
+            some => format!(
+                "{} of the {points} points meet every expectation{caveat}: {places}.",
+                grouped(some)
+            ),
+        })
+    }
+
+    /// One warning for each bound that failed, and one for all doubts.
+    pub fn report(&self, findings: &mut Findings, axis: &str) {
+        let failed =
+            self.failures.iter().filter(|sides| sides.iter().any(|side| side.count > 0)).count();
+        let expectations = counted(self.failures.len(), "expectation");
+        findings.answered = failed == 0;
+        match failed {
+            _ if self.all.count == 0 => {}
+            0 => findings.notes.push(format!("Every [[expect]] holds ({expectations}).")),
+            _ => findings.notes.push(format!("[[expect]] failed: {failed} of {expectations}.")),
         }
-        let checks = counted(self.made, "check");
-        findings.answered = self.failures.count == 0;
-        findings.notes.push(match self.failures.count {
-            0 => format!("Every [[expect]] holds ({checks})."),
-            failed => format!("[[expect]] failed in {failed} of {checks}."),
-        });
-        findings
-            .warnings
-            .extend(self.failures.lines("failed").chain(self.doubts.lines("are in doubt")));
+        let failures =
+            self.failures.iter().flatten().map(|points| (points, "expectation failed", "at worst"));
+        for (points, what, which) in
+            failures.chain([(&self.doubtful, "expectations met in doubt", "first")])
+        {
+            findings.warnings.push(match points.count {
+                0 => continue,
+                1 => format!("{what}{}", points.remark()),
+                count => {
+                    let places = if points.xs.is_empty() {
+                        String::new()
+                    } else {
+                        format!(" ({})", points.told(&self.all, axis))
+                    };
+                    let (count, all) = (grouped(count), grouped(self.all.count));
+                    format!("{what} at {count} of {all} points{places}, {which}{}", points.remark())
+                }
+            });
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! Joins the shards of one sweep into the result that one machine would have written.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use super::Options;
 use super::checkpointed::TableFiles;
-use crate::Result;
+use super::restore::Restorer;
+use crate::config::{Design, Value};
 use crate::store::{Findings, Folder, JournalReader, ShardFolder, Shards, Wave};
 use crate::table::{Point, Shard};
+use crate::{Result, Simulator};
 
 const ROWS_A_WRITE: usize = 1 << 15;
 
@@ -14,13 +17,27 @@ impl Options {
     /// Writes the tables of the sweep with these options from its shards.
     pub fn merge(&self, shards: &Shards, folder: &mut Folder) -> Result<()> {
         let mut sources = shards.parts.iter().map(Source::open).collect::<Result<Vec<_>>>()?;
+        let (manifest, design) = (&shards.manifest, OnceCell::new());
+        let scenario_of = &|point: &Point| {
+            let mut design: Design = match design.get() {
+                Some(design) => Design::clone(design),
+                None => Design::parse(&manifest.scenario_toml)
+                    .map(|parsed| design.get_or_init(|| parsed).clone())?,
+            };
+            for (axis, value) in self.axes.iter().zip(&point.values) {
+                design = design.with(&design.path(&axis.path)?, &Value::Text(value.to_string()))?;
+            }
+            design.scenario()
+        };
+        let simulator = &Simulator::new().with_seed(manifest.study.seed);
+        let restorer = Restorer { options: self, simulator, scenario_of };
         let opening = sources[0].opening.clone();
         folder.describe(self.table_specs(), opening.clone())?;
         let mut files = TableFiles::create(folder, self)?;
         for index in 0..self.points {
             let owner = Shard::owning(index, sources.len() as u64);
             loop {
-                let piece = sources[owner.index as usize - 1].next_piece(index)?;
+                let piece = sources[owner.index as usize - 1].next_piece(index, &restorer)?;
                 let is_last = matches!(piece, Piece::Finished(_));
                 match piece {
                     Piece::Records(point) => files.collector.add_records(&point),
@@ -59,7 +76,7 @@ impl<'a> Source<'a> {
         Ok(Self { folder, reader, opening, pieces: VecDeque::new() })
     }
 
-    fn next_piece(&mut self, index: u64) -> Result<Piece> {
+    fn next_piece(&mut self, index: u64, restorer: &Restorer) -> Result<Piece> {
         loop {
             match self.pieces.pop_front() {
                 Some(Piece::Records(point) | Piece::Finished(point)) if point.index != index => {
@@ -67,8 +84,9 @@ impl<'a> Source<'a> {
                 }
                 Some(piece) => return Ok(piece),
                 None => {
-                    let wave: Wave =
+                    let mut wave: Wave =
                         self.reader.next_frame()?.ok_or_else(|| self.folder.damaged())?;
+                    restorer.restore(&mut wave, self.reader.version())?;
                     self.pieces.extend(wave.finished.into_iter().map(Piece::Finished));
                     self.pieces.extend(wave.early_records.map(Piece::Records));
                 }

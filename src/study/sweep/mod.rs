@@ -6,9 +6,12 @@ mod digest;
 mod expect;
 mod merge;
 mod options;
+mod overview;
 mod precision;
+mod restore;
 mod shape;
 mod single;
+mod story;
 mod waves;
 
 pub use builders::{Run, Sweep};
@@ -23,7 +26,7 @@ use crate::config::{Design, Grid};
 use crate::store::{
     Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };
-use crate::table::{Command, Point, PointTable, Rows};
+use crate::table::{Bounds, Command, Point, PointTable, Rows};
 use crate::tally::Detail;
 use crate::{Result, Simulator};
 
@@ -103,6 +106,7 @@ impl Job {
 /// Turns points, as they finish in order, into rows and a digest.
 struct Collector<'a> {
     tables: Vec<(PointTable, Rows)>,
+    expect: &'a [Bounds],
     digest: Digest<'a>,
 }
 
@@ -110,7 +114,7 @@ impl<'a> Collector<'a> {
     fn new(options: &'a Options) -> Self {
         let rows = options.table_specs().into_iter().map(|spec| Rows::with_specs(spec.columns));
         let tables = options.tables.iter().copied().zip(rows).collect();
-        Self { tables, digest: Digest::new(options) }
+        Self { tables, expect: &options.expect, digest: Digest::new(options) }
     }
 
     fn add(&mut self, wave: Wave) {
@@ -119,12 +123,12 @@ impl<'a> Collector<'a> {
     }
 
     fn add_point(&mut self, point: Point) {
-        self.tables.iter_mut().for_each(|(table, rows)| table.add(&point, rows));
+        self.tables.iter_mut().for_each(|(table, rows)| table.add(&point, self.expect, rows));
         self.digest.add(point);
     }
 
     fn add_records(&mut self, point: &Point) {
         let battles = self.tables.iter_mut().filter(|(table, _)| *table == PointTable::Battles);
-        battles.for_each(|(table, rows)| table.add(point, rows));
+        battles.for_each(|(table, rows)| table.add(point, &[], rows));
     }
 }

@@ -33,7 +33,7 @@ impl Options {
         }
         let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
         let (battles, points) = (check_battles(request.battles.unwrap_or(default))?, grid.len());
-        let tables = tables(request, points)?;
+        let tables = tables(request, grid, !design.expectations().is_empty())?;
         if tables.contains(&PointTable::Battles) && battles * points > limits::BATTLE_ROWS {
             return Err(Error::input(format!(
                 "{per_battle} could write {} rows, and the limit is 10^8; lower {battles_option} to {} or less",
@@ -61,6 +61,11 @@ impl Options {
 
     pub fn table_names(&self) -> Vec<String> {
         self.tables.iter().map(|table| table.name().to_owned()).collect()
+    }
+
+    pub(super) fn needs_story(&self) -> bool {
+        self.tables.iter().any(|table| PointTable::STORY.contains(table))
+            || self.expect.iter().any(|bounds| bounds.figure().is_some())
     }
 
     /// The points that this job plays: all, or its shard's.
@@ -98,13 +103,23 @@ impl AxisOption {
     }
 }
 
-fn tables(request: &Request, points: u64) -> Result<Vec<PointTable>> {
-    let default = [if points > MOST_POINTS_WITH_ALL_TABLES { "summary" } else { "all" }.to_owned()];
-    // A row for each battle is no part of "all": it has to be asked for.
-    let [usual @ .., battles] = PointTable::ALL.map(PointTable::name);
-    let named = choose_tables(request.tables.as_deref().unwrap_or(&default), &usual, &[battles])?;
-    let wanted = |table: &PointTable| {
-        named.contains(&table.name()) || (*table == PointTable::Battles && request.per_battle)
+fn tables(request: &Request, grid: &Grid, has_expectations: bool) -> Result<Vec<PointTable>> {
+    let default =
+        [if grid.len() > MOST_POINTS_WITH_ALL_TABLES { "summary" } else { "all" }.to_owned()];
+    // A row for each battle has to be asked for, and so has a story for each point of a sweep.
+    let is_usual = |table: &PointTable| {
+        PointTable::USUAL.contains(table)
+            || (PointTable::STORY.contains(table) && grid.axes().is_empty())
     };
-    Ok(PointTable::ALL.into_iter().filter(wanted).collect())
+    let known =
+        PointTable::all().filter(|&table| table != PointTable::Expectations || has_expectations);
+    let (usual, others): (Vec<_>, Vec<_>) = known.partition(is_usual);
+    let [usual, others] =
+        [usual, others].map(|tables| Vec::from_iter(tables.into_iter().map(PointTable::name)));
+    let named = choose_tables(request.tables.as_deref().unwrap_or(&default), &usual, &others)?;
+    let wanted = |&table: &PointTable| match table {
+        PointTable::Expectations => has_expectations,
+        _ => named.contains(&table.name()) || (table == PointTable::Battles && request.per_battle),
+    };
+    Ok(PointTable::all().filter(wanted).collect())
 }

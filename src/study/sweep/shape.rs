@@ -1,6 +1,6 @@
 //! The shape of a score along one axis, in words.
 
-use crate::stats::{Crossing, Curve, CurvePoint, Span};
+use crate::stats::{Crossing, Curve, CurvePoint, Span, VAGUE};
 use crate::words::{listing, number, percent, span};
 
 /// How many features of one kind a sentence names.
@@ -53,12 +53,18 @@ fn verdict(
         _ if whole.from.x == whole.to.x => {
             format!("The score of {team} is {score} at {axis} = {x}.")
         }
+        _ if curve.flat && closest.score.margin() > VAGUE => format!(
+            "Too few battles to tell whether the score of {team} changes for {axis} {place}."
+        ),
         _ if curve.flat && whole.constant => {
             format!("The score of {team} stays at {score} for {axis} {place}.")
         }
-        _ if curve.flat => format!(
-            "The score of {team} stays near {score} for {axis} {place}: all its intervals overlap."
-        ),
+        _ if curve.flat => {
+            let near = if score.starts_with(char::is_numeric) { "near " } else { "" };
+            format!(
+                "The score of {team} stays {near}{score} for {axis} {place}: all its intervals overlap."
+            )
+        }
         [] if closest.score.contains(0.5) => format!(
             "The score of {team} reaches 50% at {axis} = {x} ({score}) without clearly crossing it."
         ),

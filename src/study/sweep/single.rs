@@ -1,14 +1,17 @@
 //! What a single run shows, in sentences.
 
-use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
+use super::story;
+use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::Point;
 use crate::tally::{Endings, Tally, Winner};
 use crate::words::{counted, percent};
 
-/// The verdict, then the battles worth replaying.
+/// The verdict, the story, then the battles worth replaying.
 pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str>) -> Vec<String> {
     let mut sentences = vec![verdict(point, teams)];
-    for (what, rounds, battle) in notable_battles(&point.tally, teams) {
+    sentences.extend(story::sentences(point, teams));
+    let examples = point.story.iter().flat_map(story::examples);
+    for (what, rounds, battle) in notable_battles(&point.tally, teams).into_iter().chain(examples) {
         let how = match replay_command {
             Some(command) => format!("{command} --battle {battle}"),
             None => format!("battle {battle}"),
@@ -21,15 +24,15 @@ pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str
 fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
     let summary = point.summary();
     let (score, draws) = (summary.score_a, summary.draw_rate.estimate);
-    let judgement = if draws >= MOSTLY_DRAWS {
+    let judgement = if summary.draw_rate.low >= MOSTLY_DRAWS {
         "Mostly draws".to_owned()
-    } else if FAIR_BAND.contains(&score.low) && FAIR_BAND.contains(&score.high) {
+    } else if is_fair(score) && draws < MOSTLY_DRAWS {
         "A fair fight".to_owned()
     } else if score.contains(0.5) {
         "Too few battles to tell".to_owned()
     } else {
-        let strength =
-            if FAIR_BAND.contains(&score.estimate) { "Slightly favours" } else { "Favours" };
+        let is_slight = FAIR_BAND.contains(&score.estimate) && score.low > 0.4 && score.high < 0.6;
+        let strength = if is_slight { "Slightly favours" } else { "Favours" };
         format!("{strength} {}", if score.estimate > 0.5 { a } else { b })
     };
     let drawn =

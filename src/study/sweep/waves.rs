@@ -12,11 +12,12 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::restore::{find_survivors, lacks_survivors};
 use super::{Job, Options};
 use crate::model::Scenario;
 use crate::store::Wave;
 use crate::table::Point;
-use crate::tally::Tally;
+use crate::tally::{Story, Tally};
 use crate::{Result, Simulator};
 
 /// Waves start short, so that even a process that is soon killed leaves some progress.
@@ -35,6 +36,7 @@ struct OpenPoint {
     early: BTreeMap<u64, Tally>,
     dealt: u64,
     goal: u64,
+    story: Option<Story>,
 }
 
 pub struct Waves<'a> {
@@ -53,11 +55,14 @@ impl<'a> Waves<'a> {
         Self { job, simulator, open: VecDeque::new(), opened: 0, room: 1, wave_time: FIRST_WAVE }
     }
 
-    /// Goes on after `finished` points and the `open` tallies of the last wave.
-    pub fn resume(&mut self, finished: u64, open: Vec<Tally>) -> Result<()> {
+    /// Goes on after `finished` points and the `open` tallies of the last wave, in its format.
+    pub fn resume(&mut self, finished: u64, open: Vec<Tally>, version: u32) -> Result<()> {
         self.opened = finished;
         self.open_more(open.len())?;
-        for (point, tally) in self.open.iter_mut().zip(open) {
+        for (point, mut tally) in self.open.iter_mut().zip(open) {
+            if lacks_survivors(&tally, version) {
+                find_survivors(&mut tally, &point.scenario, self.simulator)?;
+            }
             (point.dealt, point.goal) = (tally.battles, self.job.options.goal(&tally));
             point.tally = tally;
         }
@@ -81,6 +86,7 @@ impl<'a> Waves<'a> {
             }
             self.forecast();
             self.play_wave(|| unsent.take().map_or(Ok(()), &mut receive))?;
+            self.tell_stories();
             unsent = Some(self.harvest());
             self.wave_time = LONGEST_WAVE.min(2 * self.wave_time);
         }
@@ -100,13 +106,15 @@ impl<'a> Waves<'a> {
                 tally,
                 early: BTreeMap::new(),
                 dealt: 0,
+                story: None,
             })
         };
         let points: Vec<_> =
             self.simulator.install(|| indices.par_iter().map(open).collect::<Result<_>>())?;
         if let Some(point) = points.first() {
-            self.room =
-                (SUPERS_A_WAVE / point.scenario.supers().len()).max(4 * self.simulator.threads());
+            // Stories are told between waves, and so must be few.
+            let supers = if options.needs_story() { 0 } else { SUPERS_A_WAVE };
+            self.room = (supers / point.scenario.supers().len()).max(4 * self.simulator.threads());
         }
         self.opened += points.len() as u64;
         self.open.extend(points);
@@ -146,6 +154,19 @@ impl<'a> Waves<'a> {
         simulator.on_every_thread(worker, errand)
     }
 
+    /// Those of the points that are next to finish. An interruption leaves some untold.
+    fn tell_stories(&mut self) {
+        if self.job.options.needs_story() {
+            let simulator = self.simulator;
+            let played = self.open.iter_mut().take_while(|point| point.tally.battles == point.goal);
+            let played: Vec<_> = played.collect();
+            let tell = |point: &mut OpenPoint| {
+                point.story = simulator.story(&point.scenario, point.goal).ok()
+            };
+            simulator.install(|| played.into_par_iter().for_each(tell));
+        }
+    }
+
     fn harvest(&mut self) -> Wave {
         let Job { grid, options, .. } = self.job;
         let label = |point: &OpenPoint, tally| {
@@ -157,11 +178,14 @@ impl<'a> Waves<'a> {
             )
         };
         let mut wave = Wave::default();
-        while let Some(mut point) =
-            self.open.pop_front_if(|point| point.tally.battles == point.goal)
-        {
+        let is_finished = |point: &mut OpenPoint| {
+            point.tally.battles == point.goal && point.story.is_some() == options.needs_story()
+        };
+        while let Some(mut point) = self.open.pop_front_if(is_finished) {
             let tally = std::mem::take(&mut point.tally);
-            wave.finished.push(label(&point, tally));
+            let mut finished = label(&point, tally);
+            point.story.into_iter().for_each(|story| finished.tell(&point.scenario, story));
+            wave.finished.push(finished);
         }
         if let Some(point) = self.open.front_mut().filter(|point| !point.tally.records.is_empty()) {
             let records = std::mem::take(&mut point.tally.records);

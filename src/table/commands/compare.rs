@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::Team;
 use crate::stats::{Interval, Judgement};
 use crate::table::{Cell, Field, Kind, SummaryRow, tables, words};
+use crate::tally::Figure;
 use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,7 @@ pub enum Metric {
     WinRate(Team),
     DrawRate,
     Rounds,
+    Story(Figure),
     /// Of the member with this id.
     Survival(Team, String),
 }
@@ -53,6 +55,7 @@ impl Metric {
             Self::WinRate(Team::B) => SummaryRow::win_rate_b.name.into(),
             Self::DrawRate => SummaryRow::draw_rate.name.into(),
             Self::Rounds => SummaryRow::mean_rounds.name.into(),
+            Self::Story(figure) => figure.key().into(),
             Self::Survival(team, id) => format!("survival_rate.{}.{id}", team.key()),
         }
     }
@@ -72,6 +75,8 @@ impl Field for Metric {
         let of_teams =
             Team::BOTH.map(|team| [Self::WinRate(team), Self::Survival(team, id.into())]);
         let all = [Self::Score, Self::DrawRate, Self::Rounds].into_iter();
-        all.chain(of_teams.concat()).find(|metric| metric.name() == name)
+        all.chain(Figure::ALL.map(Self::Story))
+            .chain(of_teams.concat())
+            .find(|metric| metric.name() == name)
     }
 }

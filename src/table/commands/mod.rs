@@ -4,21 +4,25 @@
 //! so that earlier studies keep their hash, and a column that is added is an `Option`.
 
 mod compare;
+mod expect;
 mod points;
 mod replay;
 mod robustness;
 mod shard;
+mod story;
 mod sweep;
 mod tournament;
 mod tune;
 mod weights;
 
 pub use compare::*;
+pub use expect::*;
 pub use points::*;
 pub use replay::*;
 pub use robustness::*;
 use serde::{Deserialize, Serialize};
 pub use shard::Shard;
+pub use story::*;
 pub use sweep::*;
 pub use tournament::*;
 pub use tune::*;

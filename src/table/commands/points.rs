@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, mean_interval, nearest_rank, score_interval, wilson};
-use crate::table::{Cell, Column, Declared, Rows, Unit, tables};
-use crate::tally::{Outcomes, PowerTally, Slots, Tally, Winner};
+use crate::table::{
+    Bounds, Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit,
+    tables,
+};
+use crate::tally::{Outcomes, PowerTally, Slots, Story, Tally, Winner};
 
 /// The column that opens each of these tables. The axes follow it.
 pub const POINT: Column<u64> = Column::new("point", Unit::Plain);
@@ -55,7 +58,15 @@ tables! {
     }
     DamageRow = "damage" { team: Team, id: String, power: String, damage: u64, hits: u64 }
     RoundRow = "rounds" { rounds: u64, wins_a: u64, wins_b: u64, draws: u64 }
-    BattleRow = "battles" { battle: u64, winner: Winner, rounds: u64, damage_a: u64, damage_b: u64 }
+    BattleRow = "battles" {
+        battle: u64,
+        winner: Winner,
+        rounds: u64,
+        damage_a: u64,
+        damage_b: u64,
+        survivors_a: Option<u64>,
+        survivors_b: Option<u64>,
+    }
 }
 
 impl SummaryRow {
@@ -77,7 +88,7 @@ impl SummaryRow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum PointTable {
     Summary,
     Supers,
@@ -85,11 +96,25 @@ pub enum PointTable {
     Damage,
     Rounds,
     Battles,
+    Story,
+    StorySupers,
+    StoryHealth,
+    Expectations,
 }
 
 impl PointTable {
-    pub const ALL: [Self; 6] =
-        [Self::Summary, Self::Supers, Self::Powers, Self::Damage, Self::Rounds, Self::Battles];
+    /// What every run and sweep writes, unless it is told otherwise.
+    pub const USUAL: [Self; 5] =
+        [Self::Summary, Self::Supers, Self::Powers, Self::Damage, Self::Rounds];
+    pub const STORY: [Self; 3] = [Self::Story, Self::StorySupers, Self::StoryHealth];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::USUAL
+            .into_iter()
+            .chain([Self::Battles])
+            .chain(Self::STORY)
+            .chain([Self::Expectations])
+    }
 
     pub fn declared(self) -> Declared {
         match self {
@@ -99,6 +124,10 @@ impl PointTable {
             Self::Damage => DamageRow::TABLE,
             Self::Rounds => RoundRow::TABLE,
             Self::Battles => BattleRow::TABLE,
+            Self::Story => StoryRow::TABLE,
+            Self::StorySupers => RoleRow::TABLE,
+            Self::StoryHealth => HealthRow::TABLE,
+            Self::Expectations => ExpectationRow::TABLE,
         }
     }
 
@@ -111,7 +140,7 @@ impl PointTable {
     }
 
     /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
-    pub fn add(self, point: &Point, rows: &mut Rows) {
+    pub fn add(self, point: &Point, expect: &[Bounds], rows: &mut Rows) {
         let leading = &[&[Cell::Int(point.index as i64)], &point.values[..]].concat();
         match self {
             Self::Summary => rows.push_row(leading, &point.summary()),
@@ -120,6 +149,12 @@ impl PointTable {
             Self::Damage => point.each_damage(|row| rows.push_row(leading, row)),
             Self::Rounds => point.rounds().for_each(|row| rows.push_row(leading, &row)),
             Self::Battles => point.battles().for_each(|row| rows.push_row(leading, &row)),
+            Self::Story => point.figures().for_each(|row| rows.push_row(leading, &row)),
+            Self::StorySupers => point.roles().for_each(|row| rows.push_row(leading, &row)),
+            Self::StoryHealth => point.health().for_each(|row| rows.push_row(leading, &row)),
+            Self::Expectations => {
+                point.judged(expect).iter().for_each(|row| rows.push_row(leading, row))
+            }
         }
     }
 }
@@ -132,11 +167,12 @@ pub struct Point {
     pub values: Vec<Cell<'static>>,
     pub max_rounds: u32,
     pub size_of_a: usize,
-    /// Empty unless the tally has actions.
+    /// Empty unless the tally has actions, or there is a story.
     pub ids: Vec<String>,
     /// The member and the power's name of each of the tally's slots.
     pub slots: Vec<(usize, String)>,
     pub tally: Tally,
+    pub story: Option<Story>,
 }
 
 impl Point {
@@ -150,7 +186,12 @@ impl Point {
         }
         let (max_rounds, size_of_a) =
             (scenario.rules().max_rounds as u32, scenario.members(Team::A).len());
-        Self { index, values, max_rounds, size_of_a, ids, slots, tally }
+        Self { index, values, max_rounds, size_of_a, ids, slots, tally, story: None }
+    }
+
+    pub fn tell(&mut self, scenario: &Scenario, story: Story) {
+        self.ids = scenario.supers().iter().map(|member| member.id.clone()).collect();
+        self.story = Some(story);
     }
 
     pub fn summary(&self) -> SummaryRow {
@@ -171,7 +212,7 @@ impl Point {
         }
     }
 
-    fn team(&self, member: usize) -> Team {
+    pub(super) fn team(&self, member: usize) -> Team {
         Team::BOTH[usize::from(member >= self.size_of_a)]
     }
 
@@ -209,6 +250,11 @@ impl Point {
             let sorted: Vec<_> =
                 tally.damage.iter().map(|(&damage, &hits)| (damage.into(), hits)).collect();
             let mean = |total: u128, count: u64| (count > 0).then(|| total as f64 / count as f64);
+            let extremes = tally.extremes.map(|extremes| extremes.map(u64::from));
+            let percentile = |percent| {
+                let [least, most] = extremes?;
+                nearest_rank(&sorted, percent).map(|binned: u64| binned.clamp(least, most))
+            };
             PowerRow {
                 team: self.team(member),
                 id: self.ids[member].clone(),
@@ -222,13 +268,13 @@ impl Point {
                 knockouts: tally.knockouts,
                 mean_drain: self.a_battle(tally.drain),
                 mean_healing: self.a_battle(tally.healing),
-                damage_min: sorted.first().map(|least| least.0),
-                damage_p5: nearest_rank(&sorted, 5),
-                damage_p25: nearest_rank(&sorted, 25),
-                damage_p50: nearest_rank(&sorted, 50),
-                damage_p75: nearest_rank(&sorted, 75),
-                damage_p95: nearest_rank(&sorted, 95),
-                damage_max: sorted.last().map(|most| most.0),
+                damage_min: extremes.map(|[least, _]| least),
+                damage_p5: percentile(5),
+                damage_p25: percentile(25),
+                damage_p50: percentile(50),
+                damage_p75: percentile(75),
+                damage_p95: percentile(95),
+                damage_max: extremes.map(|[_, most]| most),
             }
         })
     }
@@ -255,7 +301,16 @@ impl Point {
     fn battles(&self) -> impl Iterator<Item = BattleRow> {
         self.tally.records.iter().map(|record| {
             let (rounds, [damage_a, damage_b]) = (record.rounds.into(), record.damage);
-            BattleRow { battle: record.battle, winner: record.winner, rounds, damage_a, damage_b }
+            let [survivors_a, survivors_b] = record.survivors.by_team(self.size_of_a).map(Some);
+            BattleRow {
+                battle: record.battle,
+                winner: record.winner,
+                rounds,
+                damage_a,
+                damage_b,
+                survivors_a,
+                survivors_b,
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::{ColumnSpec, Kind, POINT, PointTable, Shard, TableSpec};
+use crate::table::{Bounds, ColumnSpec, Kind, POINT, PointTable, Shard, TableSpec};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepOptions {
@@ -34,12 +34,4 @@ pub struct AxisOption {
     pub kind: Kind,
     /// Joined by commas, or their hash if that would be long.
     pub values: String,
-}
-
-/// One `[[expect]]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub metric: String,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
 }

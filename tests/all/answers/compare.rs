@@ -11,7 +11,7 @@ fn a_file_differs_from_itself_by_exactly_zero() {
     let squad = case("squad");
     let results = Compare::new(&squad, &squad).battles(300).play(&simulator()).unwrap();
     let differences = rows(&results, "differences");
-    assert_eq!(differences.len(), 5 + 8);
+    assert_eq!(differences.len(), 5 + 8 + 7);
     for row in differences {
         assert_eq!((row.text("difference"), row.ends("difference")), ("0", [0.0; 2]));
         assert_eq!((row.text("old"), row.text("judgement")), (row.text("new"), "same"));

@@ -18,7 +18,10 @@ fn percent(rate: f64) -> String {
 fn a_run_shows_outcomes_damage_lengths_and_members() {
     let sandbox = Sandbox::new();
     let charts = drawn(&sandbox, "run duel.toml --battles 1000 --seed 7");
-    assert_eq!(stems(&sandbox, ".svg"), ["damage", "members", "rounds", "win_rate"]);
+    assert_eq!(
+        stems(&sandbox, ".svg"),
+        ["damage", "health", "members", "roles", "rounds", "story", "win_rate"]
+    );
     for chart in &charts {
         assert_shows(chart, &["Team A against Team B", "1,000 battles", "seed 7"]);
     }
@@ -43,13 +46,14 @@ fn a_run_shows_outcomes_damage_lengths_and_members() {
 #[test]
 fn a_curve_marks_its_crossing_and_the_files_own_value() {
     let sandbox = Sandbox::new();
-    let charts = drawn(&sandbox, &format!("sweep duel.toml --vary {DRAIN}=0..-40:8 --battles 300"));
+    let charts =
+        drawn(&sandbox, &format!("sweep duel.toml --vary {DRAIN}=0..-40:8 --battles 2000"));
     assert_eq!(stems(&sandbox, ".svg"), ["damage", "rounds", "win_rate"]);
     let [above, below] = [2, 3].map(|row| number(&sandbox, "summary", row, "score_a"));
     let crossing = format!("even at −{:.1}", 16.0 + 8.0 * (above - 0.5) / (above - below));
     assert_shows(
         &charts[0],
-        &[crossing.trim_end_matches(".0"), "in the file: −20", "Fair", DRAIN, "6 points of 300"],
+        &[crossing.trim_end_matches(".0"), "in the file: −20", "Fair", DRAIN, "6 points of 2,000"],
     );
     assert_shows(&charts[1], &["vex · drain", "The middle half"]);
     assert_shows(

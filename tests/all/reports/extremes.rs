@@ -15,7 +15,7 @@ fn a_curve_flat_at_either_end() {
             "sweep duel.toml --set heroes.{hero}.agility=900 --vary powers.shock.duration=1..4"
         );
         assert_shows(
-            &drawn(&sandbox, &format!("{sweep} --battles 20"))[0],
+            &drawn(&sandbox, &format!("{sweep} --battles 200"))[0],
             &[score, "0% 25% 50% 75% 100%"],
         );
     }

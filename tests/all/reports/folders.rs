@@ -82,6 +82,10 @@ fn a_damaged_folder_gets_an_error_that_names_the_place() {
     sandbox.fails("report nowhere", 2, "nowhere is not a folder");
     sandbox
         .ok("run duel.toml --battles 20 --format csv --no-charts --tables rounds,damage --out out");
+    // As in format 1, where no checksum speaks first.
+    let mut manifest = sandbox.manifest("out");
+    manifest["checksums"] = serde_json::json!({});
+    sandbox.write("out/manifest.json", manifest.to_string());
     for (row, message) in [
         ("0,c,titan,punch,3,1", "row 1 has \"c\" under team, not a or b"),
         ("0,a,titan,punch,-3,1", "row 1 has \"-3\" under damage, not a count"),

@@ -3,6 +3,7 @@
 mod damage;
 mod members;
 mod outcomes;
+mod story;
 
 use super::Source;
 use crate::Result;
@@ -14,6 +15,9 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
         source.chart(|rows| damage::by_power(source, &rows))?,
         source.chart(|rows| outcomes::lengths(source, &rows))?,
         source.chart(|rows| members::by_member(source, &rows))?,
+        source.chart(|rows| story::wins(&rows))?,
+        source.chart(|rows| story::health(source, &rows))?,
+        source.chart(|rows| story::roles(source, &rows))?,
     ];
     Ok(charts.into_iter().flatten().collect())
 }

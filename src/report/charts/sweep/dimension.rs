@@ -53,7 +53,7 @@ impl Dimensions {
         let columns: Vec<_> = all.iter().flat_map(|one| one.columns.clone()).collect();
         let columns: Vec<_> = columns.iter().map(String::as_str).chain([POINT.name]).collect();
         // The shortest first.
-        let tables = [PointTable::Summary, PointTable::Rounds].into_iter().chain(PointTable::ALL);
+        let tables = [PointTable::Summary, PointTable::Rounds].into_iter().chain(PointTable::all());
         if let Some(table) = tables.map(PointTable::name).find(|table| stored.has(table)) {
             stored.each_record(table, &columns, |record| {
                 let point = record.get(POINT)?;

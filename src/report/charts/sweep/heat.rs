@@ -1,13 +1,17 @@
 //! The score over two axes.
 
+use std::collections::BTreeSet;
+
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::{Means, means};
+use super::expectations::{self, Expectations};
+use super::pool::{Means, means_of};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::Source;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
 use crate::stats::MOSTLY_DRAWS;
+use crate::table::SummaryRow;
 use crate::words::percent;
 
 const MOST_NUMBERS: usize = 64;
@@ -19,6 +23,8 @@ struct Pair {
     slots: [Slots; 2],
     scores: Means,
     draws: Means,
+    /// The cells that hold a point which meets every expectation.
+    passing: BTreeSet<[usize; 2]>,
 }
 
 impl Pair {
@@ -28,21 +34,37 @@ impl Pair {
         dimensions.sort_by_key(|k| names(*k));
         let slots = dimensions
             .map(|k| all.all[k].slots(if names(k) == 0 { MOST_NUMBERS } else { most_names }));
-        Self { dimensions, slots, scores: Vec::new(), draws: Vec::new() }
+        Self { dimensions, slots, scores: Vec::new(), draws: Vec::new(), passing: BTreeSet::new() }
     }
 
-    fn fill(pairs: &mut [Self], source: &Source, dimensions: &Dimensions) -> Result<()> {
+    fn fill(
+        pairs: &mut [Self],
+        source: &Source,
+        dimensions: &Dimensions,
+        expected: Option<&Expectations>,
+    ) -> Result<()> {
         let sizes = pairs.iter().flat_map(|pair| [pair.slots[0].len() * pair.slots[1].len(); 2]);
-        let pooled = means(source, dimensions, &Vec::from_iter(sizes), |figure, places, point| {
-            let pair = &pairs[figure / 2];
-            let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
-            Some((
-                row? * pair.slots[0].len() + column?,
-                [point.score_a, point.draw_rate][figure % 2],
-            ))
-        })?;
+        let pooled = means_of(
+            source,
+            dimensions,
+            &Vec::from_iter(sizes),
+            |figure, places, point: &SummaryRow| {
+                let pair = &pairs[figure / 2];
+                let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
+                Some((
+                    row? * pair.slots[0].len() + column?,
+                    [point.score_a, point.draw_rate][figure % 2],
+                ))
+            },
+        )?;
         for (pair, [scores, draws]) in pairs.iter_mut().zip(pooled.as_chunks().0) {
             (pair.scores, pair.draws) = (scores.clone(), draws.clone());
+            let cell = |places: &Vec<usize>| {
+                let [column, row] = [0, 1].map(|k| pair.slots[k].of(places[pair.dimensions[k]]));
+                Some([column?, row?])
+            };
+            pair.passing =
+                expected.iter().flat_map(|expected| &expected.passing).filter_map(cell).collect();
         }
         Ok(())
     }
@@ -100,6 +122,13 @@ impl Pair {
             width: 2.0,
             color: INK,
         }));
+        let middle =
+            |&[column, row]: &[usize; 2]| aside((across.middles[column], upward.middles[row]), 1.0);
+        let (points, radius) = (
+            self.passing.iter().map(middle).collect(),
+            (height / 4.0 / across.len().max(upward.len()) as f64).clamp(1.5, 4.5),
+        );
+        layers.push(Layer::Dots { points, radius, color: palette::FAIR });
         layers.extend(self.file_values().map(|at| Layer::Ring(aside(at, -1.0), INK)));
         let rows = upward.len() as f64;
         let height =
@@ -128,6 +157,12 @@ fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
     chart
         .key_if(pairs.iter().any(crosses), Swatch::Line, INK, "Even: a score of 50%")
         .key_if(
+            pairs.iter().any(|pair| !pair.passing.is_empty()),
+            Swatch::Dot,
+            palette::FAIR,
+            expectations::KEY,
+        )
+        .key_if(
             pairs.iter().any(|pair| pair.file_values().is_some()),
             Swatch::Ring,
             INK,
@@ -141,9 +176,13 @@ fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
         )
 }
 
-pub fn two_axes(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn two_axes(
+    source: &Source,
+    dimensions: &Dimensions,
+    expected: Option<&Expectations>,
+) -> Result<Chart> {
     let mut pairs = [Pair::new(dimensions, [0, 1], 40)];
-    Pair::fill(&mut pairs, source, dimensions)?;
+    Pair::fill(&mut pairs, source, dimensions, expected)?;
     let mut subtitle = format!("The score of {} at each pair of values.", source.team_names[0]);
     if pairs[0].slots.iter().any(|slots| slots.share > 1) {
         subtitle += " Neighbouring values are averaged into one cell.";
@@ -151,15 +190,20 @@ pub fn two_axes(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     if Pair::means(&pairs[0].scores).any(|score| score.is_none()) {
         subtitle += " Blank cells are not among these points.";
     }
+    subtitle.extend(expected.map(|expected| format!(" Expected: {}.", expected.told())));
     let bar = color_bar(source, &pairs);
     let chart = with_keys(Chart::new("win_rate", source.verdict(), subtitle), &pairs);
     Ok(chart.with(pairs[0].graph(&bar, 360.0)).with(bar))
 }
 
 /// Each pair among the first three dimensions.
-pub fn strongest_pairs(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn strongest_pairs(
+    source: &Source,
+    dimensions: &Dimensions,
+    expected: Option<&Expectations>,
+) -> Result<Chart> {
     let mut pairs = [[0, 1], [0, 2], [1, 2]].map(|pair| Pair::new(dimensions, pair, 16));
-    Pair::fill(&mut pairs, source, dimensions)?;
+    Pair::fill(&mut pairs, source, dimensions, expected)?;
     let scores = || Pair::means(&pairs[0].scores).flatten();
     let title = format!(
         "Together, {} and {} take the score of {} from {} to {}",
@@ -177,8 +221,12 @@ pub fn strongest_pairs(source: &Source, dimensions: &Dimensions) -> Result<Chart
         plot: Box::new(pair.graph(&bar, 170.0)),
     };
     let panels = Panels { panels: pairs[1..].iter().map(panel).collect(), least_width: 300.0 };
-    let subtitle =
-        "The score for each pair of the three strongest axes, averaged over the other axes.";
+    let mut subtitle =
+        "The score for each pair of the three strongest axes, averaged over the other axes."
+            .to_owned();
+    subtitle.extend(expected.map(|expected| {
+        format!(" A cell is marked if any of its points has {}.", expected.told())
+    }));
     Ok(with_keys(Chart::new("pairs", title, subtitle), &pairs)
         .with(pairs[0].graph(&bar, 240.0))
         .with(panels)

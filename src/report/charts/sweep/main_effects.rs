@@ -10,7 +10,8 @@ use crate::report::plot::{
     Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch,
 };
 use crate::stats::Interval;
-use crate::words::{fixed, percent};
+use crate::table::{SummaryRow, Tables};
+use crate::words::{fixed, listing, percent};
 
 const MOST_PANELS: usize = 9;
 
@@ -39,12 +40,20 @@ pub fn strongest_first(source: &Source, dimensions: &mut Dimensions) -> Result<C
     }
     effects.sort_by(|one, other| other.0.total_cmp(&one.0));
 
-    let (swing, strongest, _) = &effects[0];
-    let title = match fixed(swing * 100.0, 1) {
-        _ if *swing == 0.0 => format!("No axis moves the mean score of {}", source.team_names[0]),
-        points => format!(
-            "{} matters most: it moves the score of {} by {points} points",
-            strongest.title, source.team_names[0]
+    // The points share their dice, so averaging them takes no luck away.
+    let mut luck: f64 = 0.0;
+    source.stored.each(|row: SummaryRow| luck = luck.max(2.0 * row.score_a.margin()))?;
+    let (swing, team) = (effects[0].0, &source.team_names[0]);
+    let leaders = effects.iter().filter(|(other, ..)| swing - other <= luck);
+    let leaders: Vec<_> = leaders.map(|(_, dimension, _)| &dimension.title).collect();
+    let title = match (fixed(swing * 100.0, 1), &leaders[..]) {
+        _ if swing <= luck => format!("No axis clearly moves the mean score of {team}"),
+        (points, [only]) => {
+            format!("{only} matters most: it moves the score of {team} by {points} points")
+        }
+        (points, _) => format!(
+            "{} matter most: each moves the score of {team} by up to {points} points",
+            listing(leaders, 3)
         ),
     };
     let mut subtitle = format!("{} along each axis, strongest first.", source.score_title());

@@ -1,18 +1,21 @@
 //! The charts of a sweep. Tables are scanned and pooled into slots, never held whole.
 
 mod dimension;
+mod expectations;
 mod heat;
 mod main_effects;
 mod one_axis;
 mod pool;
 mod spread;
+mod story;
 
 use dimension::Dimensions;
+use expectations::Expectations;
 
 use super::{Source, run};
 use crate::Result;
 use crate::report::plot::Chart;
-use crate::table::{DamageRow, RoundRow, SummaryRow, SweepOptions, Tables};
+use crate::table::{DamageRow, RoundRow, StoryRow, SummaryRow, SweepOptions, Tables};
 use crate::words::{counted, grouped};
 
 /// The charts, and which battles they show.
@@ -23,7 +26,7 @@ pub fn charts(source: &Source, options: &SweepOptions) -> Result<(Vec<Chart>, St
     let charts = match dimensions.points {
         0 => Vec::new(),
         _ if dimensions.all.is_empty() => run::charts(source)?,
-        _ => along(source, dimensions)?,
+        _ => along(source, dimensions, options)?,
     };
     Ok((charts, parts.join(" · ")))
 }
@@ -53,24 +56,33 @@ fn extent(source: &Source, options: &SweepOptions, points: u64) -> Result<Vec<St
     Ok(parts)
 }
 
-fn along(source: &Source, mut dimensions: Dimensions) -> Result<Vec<Chart>> {
+fn along(
+    source: &Source,
+    mut dimensions: Dimensions,
+    options: &SweepOptions,
+) -> Result<Vec<Chart>> {
     let mut charts = Vec::new();
     if source.has::<SummaryRow>() {
-        match &dimensions.all[..] {
-            [only] if only.is_numeric() => charts.push(one_axis::curve(source, &dimensions)?),
-            [_] => charts.push(one_axis::bars(source, &dimensions)?),
-            [_, _] => charts.push(heat::two_axes(source, &dimensions)?),
-            _ => {
-                charts.push(main_effects::strongest_first(source, &mut dimensions)?);
-                charts.push(heat::strongest_pairs(source, &dimensions)?);
-            }
+        if dimensions.all.len() > 2 {
+            charts.push(main_effects::strongest_first(source, &mut dimensions)?);
         }
+        let expected = Expectations::read(source, &dimensions, options)?;
+        let draw = match &dimensions.all[..] {
+            [only] if only.is_numeric() => one_axis::curve,
+            [_] => one_axis::bars,
+            [_, _] => heat::two_axes,
+            _ => heat::strongest_pairs,
+        };
+        charts.push(draw(source, &dimensions, expected.as_ref())?);
     }
     if source.has::<DamageRow>() {
         charts.push(spread::damage(source, &dimensions)?);
     }
     if source.has::<RoundRow>() || source.has::<SummaryRow>() {
         charts.push(spread::lengths(source, &dimensions)?);
+    }
+    if source.has::<StoryRow>() {
+        charts.push(story::along(source, &dimensions)?);
     }
     Ok(charts)
 }

@@ -2,27 +2,33 @@
 
 use super::Dimensions;
 use super::dimension::Slots;
-use super::pool::{Means, means, placed};
+use super::expectations::{self, Expectations};
+use super::pool::{Means, means_of, placed};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
-use crate::stats::{CurvePoint, FAIR_BAND, MOSTLY_DRAWS, crossings};
+use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
 use crate::table::SummaryRow;
 use crate::words::{exact, fixed, grouped, number};
 
 /// About one for every two units of the chart's width.
 const MOST_SLOTS: usize = 400;
+const MOST_NAMES: usize = 16;
 const MOST_CROSSINGS: usize = 8;
 
 /// The three outcomes' rates in each slot.
 fn outcomes(source: &Source, dimensions: &Dimensions, slots: &Slots) -> Result<Vec<Means>> {
-    means(source, dimensions, &[slots.len(); 3], |outcome, places, row| {
+    means_of(source, dimensions, &[slots.len(); 3], |outcome, places, row: &SummaryRow| {
         Some((slots.of(places[0])?, row.outcomes()[outcome]))
     })
 }
 
-pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn curve(
+    source: &Source,
+    dimensions: &Dimensions,
+    expected: Option<&Expectations>,
+) -> Result<Chart> {
     let dimension = &dimensions.all[0];
     let slots = dimension.slots(MOST_SLOTS);
     let mut scores = Vec::with_capacity(dimension.len());
@@ -33,7 +39,7 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     })?;
     scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
 
-    let zones = fair_zones(&scores);
+    let zones = expected.map_or_else(|| fair_zones(&scores), |expected| expected.zones(dimensions));
     let mut layers: Vec<_> =
         zones.iter().map(|zone| Layer::Zone(*zone, palette::FAIR_ZONE)).collect();
     layers.push(Layer::Level(0.5));
@@ -62,7 +68,7 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             .into_iter()
             .flatten(),
     );
-    for crossing in crossings(&scores, 0.5).iter().take(MOST_CROSSINGS) {
+    for crossing in Curve::describe(&scores).crossings.iter().take(MOST_CROSSINGS) {
         // At an even score the teams' lines meet, below 50% by half of the draws.
         let (before, after) = (crossing.before, crossing.after);
         let share = (crossing.x - before.x) / (after.x - before.x);
@@ -79,17 +85,22 @@ pub fn curve(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             !zones.is_empty(),
             Swatch::Fill,
             palette::FAIR_ZONE,
-            &format!("Fair: a score of {least}% to {most}%"),
+            &expected.map_or(format!("Fair: a score of {least}% to {most}%"), |_| {
+                expectations::KEY.into()
+            }),
         );
-    Ok(chart.with(Graph::new(
+    let chart = chart.with(Graph::new(
         slots.axis.padded(0.012),
         Axis::rate("Share of battles"),
         290.0,
         layers,
-    )))
+    ));
+    let panels =
+        expected.map(|expected| expected.panels(source, dimensions, MOST_SLOTS / 2)).transpose()?;
+    Ok(panels.into_iter().fold(chart, Chart::with))
 }
 
-/// The stretches in which the line through the scores lies in the fair band, and not for being
+/// The stretches in which the scores' intervals lie in the fair band, and not for being
 /// mostly draws. Those too close to tell apart on a chart are joined.
 fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
     let [first, .., last] = scores else { return Vec::new() };
@@ -97,11 +108,12 @@ fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
     for pair in scores.windows(2) {
         let (from, to) = (pair[0].score.estimate, pair[1].score.estimate);
         let is_stalemate = pair.iter().any(|point| point.draw_rate >= MOSTLY_DRAWS);
-        if is_stalemate || from.max(to) < *FAIR_BAND.start() || from.min(to) > *FAIR_BAND.end() {
+        let margin = pair[0].score.margin().max(pair[1].score.margin());
+        let [least, most] = [FAIR_BAND.start() + margin, FAIR_BAND.end() - margin];
+        if is_stalemate || least > most || from.max(to) < least || from.min(to) > most {
             continue;
         }
-        let ends = [FAIR_BAND.start(), FAIR_BAND.end()]
-            .map(|end| ((end - from) / (to - from)).clamp(0.0, 1.0));
+        let ends = [least, most].map(|end| ((end - from) / (to - from)).clamp(0.0, 1.0));
         let shares =
             if from == to { [0.0, 1.0] } else { [ends[0].min(ends[1]), ends[0].max(ends[1])] };
         let [start, end] = shares.map(|share| pair[0].x + (pair[1].x - pair[0].x) * share);
@@ -113,7 +125,11 @@ fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
     zones
 }
 
-pub fn bars(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn bars(
+    source: &Source,
+    dimensions: &Dimensions,
+    expected: Option<&Expectations>,
+) -> Result<Chart> {
     let slots = dimensions.all[0].slots(usize::MAX);
     let means = outcomes(source, dimensions, &slots)?;
     let rates = |slot: usize| Some((slot, means[0][slot]?, means[1][slot]?.estimate));
@@ -130,16 +146,22 @@ pub fn bars(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             ..0,
             spans.into_iter().zip(&OUTCOMES[1..]).map(|(span, color)| Mark::Bar(span, *color)),
         );
-        Row::new(slots.row_label(slot), vec![cell])
+        let passes = expected.is_some_and(|expected| expected.passing.contains(&vec![slot]));
+        Row::new(if passes { "✓ " } else { "" }.to_owned() + &slots.row_label(slot), vec![cell])
     });
     let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
     let subtitle = format!(
-        "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}",
-        slots.axis.title, source.team_names[0]
+        "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}{}",
+        slots.axis.title,
+        source.team_names[0],
+        expected.map_or("", |_| " ✓ meets every expectation.")
     );
     let chart =
         source.with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Fill);
-    Ok(chart.with(Rows { columns: vec![column], rows: rows.collect() }))
+    let chart = chart.with(Rows { columns: vec![column], rows: rows.collect() });
+    let panels =
+        expected.map(|expected| expected.panels(source, dimensions, MOST_NAMES)).transpose()?;
+    Ok(panels.into_iter().fold(chart, Chart::with))
 }
 
 #[cfg(test)]

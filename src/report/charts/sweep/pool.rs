@@ -5,7 +5,7 @@ use super::dimension::Slots;
 use crate::Result;
 use crate::report::charts::Source;
 use crate::stats::Interval;
-use crate::table::{Pool, SummaryRow, tables};
+use crate::table::{Pool, SummaryRow, TableRow, tables};
 
 tables! { Share = "shares" { slot: u64, points: u64, figure: Interval } }
 
@@ -14,13 +14,13 @@ tables! { Share = "shares" { slot: u64, points: u64, figure: Interval } }
 /// interval.
 pub type Means = Vec<Option<Interval>>;
 
-/// Several figures of the summary, each pooled into slots of its own, of which `sizes` says how
+/// Several figures of a table, each pooled into slots of its own, of which `sizes` says how
 /// many. `figure` gives a figure's slot and value from its number, a point's places and its row.
-pub fn means(
+pub fn means_of<T: TableRow>(
     source: &Source,
     dimensions: &Dimensions,
     sizes: &[usize],
-    mut figure: impl FnMut(usize, &[usize], &SummaryRow) -> Option<(usize, Interval)>,
+    mut figure: impl FnMut(usize, &[usize], &T) -> Option<(usize, Interval)>,
 ) -> Result<Vec<Means>> {
     let mut pools: Vec<_> = sizes.iter().map(|_| Pool::default()).collect();
     dimensions.each(source.stored, |places, row| {
@@ -48,7 +48,7 @@ pub fn along_each(
     figure: fn(&SummaryRow) -> Interval,
 ) -> Result<Vec<Means>> {
     let sizes: Vec<_> = slots.iter().map(Slots::len).collect();
-    means(source, dimensions, &sizes, |k, places, row| {
+    means_of(source, dimensions, &sizes, |k, places, row: &SummaryRow| {
         Some((slots[k].of(places[k])?, Interval::around(figure(row).estimate, 0.0)))
     })
 }

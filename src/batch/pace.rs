@@ -1,0 +1,79 @@
+//! How long the battles that are still to come will take.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::battle::Battle;
+use crate::dice::SeededDice;
+use crate::kernel::Engine;
+use crate::model::Scenario;
+
+/// A battle is timed by itself if it could take this many steps: a chunk of such battles may be
+/// too long in coming to wait for.
+const HEAVY: u64 = 1_000_000;
+const LONGEST_TRIAL: Duration = Duration::from_millis(100);
+/// About how much faster than the scalar engine the kernel is in large battles.
+const KERNEL_GAIN: f64 = 5.0;
+
+/// The work of a battle that runs to the round limit.
+pub(super) fn most_steps(scenario: &Scenario) -> u64 {
+    let supers = scenario.supers().len() as u64;
+    scenario.rules().max_rounds as u64 * supers * (4 + supers / 2)
+}
+
+#[derive(Default)]
+pub(super) struct Pace(Mutex<Option<Trial>>);
+
+/// The timing of one heavy battle.
+#[derive(Clone, Copy)]
+struct Trial {
+    most_steps: u64,
+    seconds: f64,
+    /// How many battles had been finished by then.
+    played: u64,
+}
+
+impl Pace {
+    /// Before a chunk is played. Times the first battle of each new size.
+    pub fn meet(&self, scenario: &Scenario, seed: u64, engine: Engine, played: u64) {
+        let most_steps = most_steps(scenario);
+        if most_steps >= HEAVY {
+            let mut trial = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if trial.is_none_or(|trial| trial.most_steps != most_steps) {
+                let gain = if engine == Engine::Scalar { 1.0 } else { KERNEL_GAIN };
+                *trial = Some(Trial {
+                    most_steps,
+                    seconds: time_a_battle(scenario, seed) / gain,
+                    played,
+                });
+            }
+        }
+    }
+
+    /// The seconds that each battle adds: as measured so far, or by the trial until a battle has
+    /// finished after it.
+    pub fn seconds_a_battle(&self, played: u64, elapsed: Duration, threads: usize) -> Option<f64> {
+        let trial = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let measured = (played > 0).then(|| elapsed.as_secs_f64() / played as f64);
+        let foreseen = trial.filter(|trial| played <= trial.played);
+        foreseen.map(|trial| trial.seconds / threads as f64).or(measured)
+    }
+}
+
+/// One that is not over soon is taken to last to the round limit.
+fn time_a_battle(scenario: &Scenario, seed: u64) -> f64 {
+    let (start, nobody) = (Instant::now(), &mut ());
+    let mut battle =
+        Battle::new(scenario.compiled(), SeededDice::new(seed, scenario.supers().len()), nobody);
+    battle.dice.turn_to(0);
+    battle.begin();
+    let mut rounds = 1;
+    while battle.play_round().is_none() {
+        if start.elapsed() > LONGEST_TRIAL {
+            return start.elapsed().as_secs_f64() * f64::from(scenario.rules().max_rounds)
+                / f64::from(rounds);
+        }
+        rounds += 1;
+    }
+    start.elapsed().as_secs_f64()
+}

@@ -1,0 +1,70 @@
+//! Watches the first battles of a scenario with the scalar engine, for its story.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Simulator;
+use crate::model::Scenario;
+use crate::stats::{Interval, paired_means};
+use crate::tally::{Figure, Story, Watch};
+use crate::{Error, Result};
+
+/// Enough to know a rate to 1.5 points.
+const MOST_BATTLES: u64 = 4000;
+/// These few show what a battle costs. The story stops short where more would pass [`MOST_WORK`],
+/// which is a few tenths of a second.
+const FEWEST_BATTLES: u64 = 10;
+const MOST_WORK: u64 = 800_000;
+
+/// A figure in two versions of the same battles.
+pub(crate) struct Retold {
+    pub values: [Option<f64>; 2],
+    pub change: Option<Interval>,
+}
+
+impl Simulator {
+    /// Of the first of a run of `battles`. How many depends only on the scenario and the seed.
+    pub(crate) fn story(&self, scenario: &Scenario, battles: u64) -> Result<Story> {
+        self.watch_first(scenario, battles).map(|watch| Story::new(scenario, watch))
+    }
+
+    /// Each [`Figure`], and over how many battles.
+    pub(crate) fn retell(
+        &self,
+        [old, new]: [&Scenario; 2],
+        battles: u64,
+    ) -> Result<([Retold; 7], usize)> {
+        let old = self.watch_first(old, battles)?.tales;
+        let new = self.watch_first(new, old.len() as u64)?.tales;
+        let retold = Figure::ALL.map(|figure| {
+            let pairs = old.iter().zip(&new).map(|(old, new)| [figure.of(old), figure.of(new)]);
+            let (values, change) = paired_means(&pairs.collect::<Vec<_>>());
+            Retold { values, change }
+        });
+        Ok((retold, new.len()))
+    }
+
+    fn watch_first(&self, scenario: &Scenario, battles: u64) -> Result<Watch> {
+        let pilot = battles.min(FEWEST_BATTLES);
+        let mut watch =
+            Watch::of(scenario, self.seed(), 0..0, self.stop_flag()).ok_or(Error::Interrupted)?;
+        self.watch(scenario, 0..pilot, &mut watch)?;
+        let affordable =
+            (MOST_WORK * pilot / watch.work.max(1)).clamp(FEWEST_BATTLES, MOST_BATTLES);
+        let round_number = affordable - affordable % 10_u64.pow(affordable.ilog10());
+        self.watch(scenario, pilot..battles.min(round_number), &mut watch)?;
+        Ok(watch)
+    }
+
+    fn watch(&self, scenario: &Scenario, battles: Range<u64>, watch: &mut Watch) -> Result<()> {
+        let size = ((battles.end - battles.start) / (4 * self.threads() as u64)).max(1);
+        let starts: Vec<_> = battles.clone().step_by(size as usize).collect();
+        let part = |&start: &u64| {
+            Watch::of(scenario, self.seed(), start..battles.end.min(start + size), self.stop_flag())
+        };
+        let parts: Option<Vec<_>> = self.install(|| starts.par_iter().map(part).collect());
+        parts.ok_or(Error::Interrupted)?.into_iter().for_each(|part| watch.merge(part));
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! How the fights go: the kinds of win, health over the rounds, and each member's part.
+
+use crate::model::Team;
+use crate::report::canvas::palette::{self, NEUTRAL, TEAMS};
+use crate::report::charts::Source;
+use crate::report::plot::{
+    Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Row, Rows, Unit,
+};
+use crate::stats::Interval;
+use crate::table::{HealthRow, RoleRow, StoryRow};
+use crate::tally::Figure;
+use crate::words::{amount, counted, fixed, percent};
+
+const MOST_A_TEAM: usize = 16;
+/// The health chart ends once no more than this share of the battles goes on.
+const STRAGGLERS: f64 = 0.02;
+
+fn whole_percent(rate: f64) -> String {
+    fixed(100.0 * rate, 0) + "%"
+}
+
+pub fn wins(rows: &[StoryRow]) -> Chart {
+    let value = |figure| rows.iter().find(|row| row.metric == figure).and_then(|row| row.value);
+    let (Some(comebacks), Some(close)) = (value(Figure::Comeback), value(Figure::Close)) else {
+        return Chart::new(
+            "story",
+            "None of the first battles had a winner",
+            "The story is told of wins.",
+        );
+    };
+    // Where the winner is always alone and whole, as in a duel, these say nothing.
+    let is_certain = |figure| value(figure).is_some_and(|value: Interval| value.estimate == 1.0);
+    let is_duel =
+        [Figure::FirstKnockout, Figure::Flawless, Figure::MembersLeft].into_iter().all(is_certain);
+    let is_telling = |figure| match figure {
+        Figure::FirstKnockout | Figure::Flawless => !is_duel,
+        _ => figure != Figure::MembersLeft,
+    };
+    let bars = Figure::ALL.into_iter().filter(|&figure| is_telling(figure));
+    let bars = bars.filter_map(|figure| {
+        Some(Row::new(figure.label(), vec![Cell::rate(value(figure)?, NEUTRAL)]))
+    });
+    let title = format!(
+        "{} of wins are comebacks, and {} are close finishes",
+        whole_percent(comebacks.estimate),
+        whole_percent(close.estimate)
+    );
+    let members = value(Figure::MembersLeft).filter(|_| !is_duel);
+    let members = members
+        .map(|left| format!(" The winner keeps {} members on average.", fixed(left.estimate, 1)));
+    let subtitle = format!(
+        "Over the first {}, with 95% intervals. A comeback was once 25 points of health behind, and \
+         a close finish leaves the winner 20% of its health or less.{}",
+        counted(rows[0].battles, "win"),
+        members.unwrap_or_default()
+    );
+    let columns = vec![Column::plain(Axis::rate("Share of wins, or of health"))];
+    Chart::new("story", title, subtitle).with(Rows { columns, rows: bars.collect() })
+}
+
+pub fn health(source: &Source, rows: &[HealthRow]) -> Chart {
+    let last =
+        rows.iter().find(|row| row.undecided_rate <= STRAGGLERS).map_or(u64::MAX, |row| row.round);
+    let shown = |team| rows.iter().filter(move |row| row.team == team && row.round <= last);
+    let panel = |team: Team| {
+        let color = TEAMS[team as usize];
+        let band = |ends: fn(&HealthRow) -> (f64, f64)| {
+            Layer::Band(
+                shown(team).map(|row| (row.round as f64, ends(row))).collect(),
+                palette::faded(color, 0.18),
+            )
+        };
+        let median =
+            Layer::line(shown(team).map(|row| (row.round as f64, row.health_p50)).collect(), color);
+        let layers = vec![
+            band(|row| (row.health_p10, row.health_p90)),
+            band(|row| (row.health_p25, row.health_p75)),
+            median,
+        ];
+        let x = Axis::over("Round", Unit::Whole, shown(team).map(|row| row.round as f64));
+        let plot = Box::new(Graph::new(x, Axis::rate("Share of starting health"), 200.0, layers));
+        Panel { heading: source.team_name(team).to_owned(), color, detail: String::new(), plot }
+    };
+    let [a, b] = &source.team_names;
+    let title = match Team::BOTH
+        .map(|team| shown(team).find(|row| row.health_p50 <= 0.5).map(|row| row.round))
+    {
+        [Some(one), Some(other)] if one == other => {
+            format!("Both teams are typically down to half their health in round {one}")
+        }
+        [Some(one), Some(other)] => format!(
+            "Typically half of the health is gone in round {one} for {a}, and {other} for {b}"
+        ),
+        [Some(round), None] => format!(
+            "Typically half of the health of {a} is gone in round {round}, and that of {b} never"
+        ),
+        [None, Some(round)] => format!(
+            "Typically half of the health of {b} is gone in round {round}, and that of {a} never"
+        ),
+        [None, None] => "Typically neither team loses half of its health".to_owned(),
+    };
+    let subtitle = "Each team’s health over the first battles: the median, the middle half, and the \
+                    middle 80%. A battle that is over counts as it ended.";
+    Chart::new("health", title, subtitle)
+        .with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 })
+}
+
+pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
+    type Mean = (&'static str, fn(&RoleRow) -> Interval);
+    let means: [Mean; 3] = [
+        ("Damage without overkill", |member| member.mean_damage_without_overkill),
+        ("Turns walking", |member| member.mean_turns_walking),
+        ("Turns idle", |member| member.mean_turns_idle),
+    ];
+    let means: Vec<_> =
+        means.iter().filter(|(_, of)| members.iter().any(|one| of(one).estimate > 0.0)).collect();
+    let axis = |(title, of): &&Mean| {
+        Axis::over(title, Unit::Real, members.iter().map(|one| of(one).estimate).chain([0.0]))
+    };
+    let columns = [Axis::rate("Falls first")]
+        .into_iter()
+        .chain(means.iter().map(axis))
+        .map(Column::plain)
+        .collect();
+
+    let battles = counted(members.first().map_or(0, |member| member.battles), "battle");
+    let mut subtitle = format!(
+        "How often each member is the first to fall, and its means for a battle, over the first {battles}."
+    );
+    let mut rows = Vec::new();
+    for (team, color) in Team::BOTH.into_iter().zip(TEAMS) {
+        let (mut listed, name) = (
+            Vec::from_iter(members.iter().filter(|member| member.team == team)),
+            source.team_name(team),
+        );
+        if listed.len() > MOST_A_TEAM {
+            subtitle += &format!(
+                " {name}: the {MOST_A_TEAM} of {} who fall first most often.",
+                listed.len()
+            );
+            listed.sort_by(|one, other| {
+                other.falls_first_rate.estimate.total_cmp(&one.falls_first_rate.estimate)
+            });
+            listed.truncate(MOST_A_TEAM);
+        }
+        for (place, member) in listed.into_iter().enumerate() {
+            let bar = |(_, of): &&Mean| {
+                let mean = of(member).estimate;
+                Cell {
+                    marks: vec![Mark::Bar((0.0, mean), color)],
+                    figure: amount(mean),
+                    ..Cell::default()
+                }
+            };
+            let falls =
+                Cell { detail: String::new(), ..Cell::rate(member.falls_first_rate, color) };
+            let cells = [falls].into_iter().chain(means.iter().map(bar)).collect();
+            rows.push(Row {
+                heading: (place == 0).then(|| (name.to_owned(), color)),
+                ..Row::new(&member.id, cells)
+            });
+        }
+    }
+    let is_clearly_first = |one: &&RoleRow| {
+        members
+            .iter()
+            .filter(|other| other.falls_first_rate.high >= one.falls_first_rate.low)
+            .count()
+            == 1
+    };
+    let title = match members.iter().find(is_clearly_first) {
+        Some(first) => format!(
+            "{} of {} is most often the first to fall, in {} of battles",
+            first.id,
+            source.team_name(first.team),
+            percent(first.falls_first_rate.estimate)
+        ),
+        None => "No one member stands out as the first to fall".to_owned(),
+    };
+    Chart::new("roles", title, subtitle).with(Rows { columns, rows })
+}

@@ -1,0 +1,145 @@
+//! The points that meet every expectation, and each figure against its bounds.
+
+use std::collections::BTreeSet;
+
+use super::Dimensions;
+use super::pool::{means_of, placed};
+use crate::Result;
+use crate::report::canvas::palette::{self, INK, NEUTRAL};
+use crate::report::charts::{Source, banded_line};
+use crate::report::plot::{
+    Axis, Cell, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Unit,
+};
+use crate::stats::Interval;
+use crate::table::{Bounds, ExpectationRow, SummaryRow, SweepOptions};
+use crate::tally::Figure;
+use crate::words::{amount, exact, percent};
+
+pub const KEY: &str = "Meets every expectation";
+const MOST_PANELS: usize = 6;
+
+pub struct Expectations<'a> {
+    bounds: &'a [Bounds],
+    /// The places along each dimension of the points that meet them all.
+    pub passing: BTreeSet<Vec<usize>>,
+}
+
+impl<'a> Expectations<'a> {
+    pub fn read(
+        source: &Source,
+        dimensions: &Dimensions,
+        options: &'a SweepOptions,
+    ) -> Result<Option<Self>> {
+        if !source.has::<ExpectationRow>() || options.expect.is_empty() {
+            return Ok(None);
+        }
+        let mut passing = BTreeSet::new();
+        dimensions.each(source.stored, |places, row: ExpectationRow| {
+            passing.extend(row.all_met.then(|| places.to_vec()));
+            Ok(())
+        })?;
+        Ok(Some(Self { bounds: &options.expect, passing }))
+    }
+
+    /// The stretches of a lone numeric dimension that pass, reaching a little past their ends.
+    pub fn zones(&self, dimensions: &Dimensions) -> Vec<(f64, f64)> {
+        let (dimension, places) =
+            (&dimensions.all[0], Vec::from_iter(self.passing.iter().map(|places| places[0])));
+        let toward = |from: usize, to: usize| {
+            0.7 * dimension.number(from) + 0.3 * dimension.number(to.min(dimension.len() - 1))
+        };
+        let zone = |run: &[usize]| {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            (toward(first, first.saturating_sub(1)), toward(last, last + 1))
+        };
+        places.chunk_by(|one, next| one + 1 == *next).map(zone).collect()
+    }
+
+    /// Such as "score_a from 45.0% to 55.0%, mean_rounds at most 20".
+    pub fn told(&self) -> String {
+        let told = self
+            .bounds
+            .iter()
+            .take(MOST_PANELS)
+            .map(|bounds| format!("{} {}", bounds.metric, range(bounds)));
+        told.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Each figure along a lone dimension.
+    pub fn panels(
+        &self,
+        source: &Source,
+        dimensions: &Dimensions,
+        most_slots: usize,
+    ) -> Result<Panels> {
+        let (dimension, shown) =
+            (&dimensions.all[0], &self.bounds[..self.bounds.len().min(MOST_PANELS)]);
+        let slots = dimension.slots(most_slots);
+        let means = means_of(
+            source,
+            dimensions,
+            &vec![slots.len(); shown.len()],
+            |k, places, row: &ExpectationRow| {
+                slots.of(places[0]).zip(row.value).filter(|_| row.metric == shown[k].metric)
+            },
+        )?;
+        let panel = |(bounds, means): (&Bounds, _)| {
+            let (values, limits) = (placed(&slots.middles, means), [bounds.min, bounds.max]);
+            let ends = values
+                .iter()
+                .flat_map(|(_, value)| [value.low, value.high])
+                .chain(limits.into_iter().flatten());
+            let axis =
+                Axis::over("", if is_share(bounds) { Unit::Percent } else { Unit::Real }, ends)
+                    .rounded();
+            let plot: Box<dyn Plot> = if dimension.is_numeric() {
+                let zones = self
+                    .zones(dimensions)
+                    .into_iter()
+                    .map(|zone| Layer::Zone(zone, palette::FAIR_ZONE));
+                let levels = limits.into_iter().flatten().map(Layer::Level);
+                let layers = zones.chain(levels).chain(banded_line(&values, NEUTRAL)).collect();
+                Box::new(Graph::new(slots.axis.clone().padded(0.02), axis, 120.0, layers))
+            } else {
+                let row = |&(slot, value): &(f64, Interval)| {
+                    let marks = vec![
+                        Mark::Whisker((value.low, value.high), NEUTRAL),
+                        Mark::Dot(value.estimate, NEUTRAL),
+                    ];
+                    let figure = if is_share(bounds) { percent } else { amount }(value.estimate);
+                    Row::new(
+                        &slots.labels[slot as usize],
+                        vec![Cell { marks, figure, ..Cell::default() }],
+                    )
+                };
+                let zone = Some((bounds.min.unwrap_or(axis.low), bounds.max.unwrap_or(axis.high)));
+                Box::new(Rows {
+                    columns: vec![Column { axis, rule: None, zone }],
+                    rows: values.iter().map(row).collect(),
+                })
+            };
+            Panel {
+                heading: bounds.metric.clone(),
+                color: INK,
+                detail: format!("expected {}", range(bounds)),
+                plot,
+            }
+        };
+        Ok(Panels { panels: shown.iter().zip(&means).map(panel).collect(), least_width: 300.0 })
+    }
+}
+
+fn is_share(bounds: &Bounds) -> bool {
+    !bounds.metric.starts_with(SummaryRow::mean_rounds.name)
+        && bounds.figure() != Some(Figure::MembersLeft)
+}
+
+fn range(bounds: &Bounds) -> String {
+    let shown =
+        |bound: f64| if is_share(bounds) { exact(100.0 * bound) + "%" } else { exact(bound) };
+    match (bounds.min.map(shown), bounds.max.map(shown)) {
+        (Some(min), Some(max)) => format!("from {min} to {max}"),
+        (Some(min), None) => format!("at least {min}"),
+        (None, max) => format!("at most {}", max.unwrap_or_default()),
+    }
+}

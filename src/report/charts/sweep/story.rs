@@ -1,0 +1,58 @@
+//! The story's rates along the first dimension of a sweep.
+
+use super::Dimensions;
+use super::pool::{means_of, placed};
+use crate::Result;
+use crate::report::canvas::palette::{INK, NEUTRAL};
+use crate::report::charts::{Source, banded_line};
+use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Panel, Panels, Plot, Row, Rows};
+use crate::stats::Interval;
+use crate::table::StoryRow;
+use crate::tally::Figure;
+
+pub fn along(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+    let dimension = &dimensions.all[0];
+    let slots = dimension.slots(if dimension.is_numeric() { 120 } else { 12 });
+    let figures: Vec<_> =
+        Figure::ALL.into_iter().filter(|&figure| figure != Figure::MembersLeft).collect();
+    let means = means_of(
+        source,
+        dimensions,
+        &vec![slots.len(); figures.len()],
+        |k, places, row: &StoryRow| {
+            slots.of(places[0]).zip(row.value).filter(|_| row.metric == figures[k])
+        },
+    )?;
+    let panel = |(figure, means): (&Figure, _)| {
+        let values = placed(&slots.middles, means);
+        // A duel is always won by its first knockout, with nobody lost.
+        if values.iter().all(|(_, value)| value.estimate == 1.0) {
+            return None;
+        }
+        let plot: Box<dyn Plot> = if dimension.is_numeric() {
+            let x = Axis { title: String::new(), ..slots.axis.clone().padded(0.02) };
+            Box::new(Graph::new(x, Axis::rate(""), 120.0, banded_line(&values, NEUTRAL)))
+        } else {
+            let row = |&(slot, value): &(f64, Interval)| {
+                Row::new(&slots.labels[slot as usize], vec![Cell::rate(value, NEUTRAL)])
+            };
+            Box::new(Rows {
+                columns: vec![Column::plain(Axis::rate(""))],
+                rows: values.iter().map(row).collect(),
+            })
+        };
+        Some(Panel { heading: figure.label().to_owned(), color: INK, detail: String::new(), plot })
+    };
+    let panels: Vec<_> = figures.iter().zip(&means).filter_map(panel).collect();
+    let subtitle = match dimensions.all.len() {
+        _ if panels.is_empty() => "None of the first battles had a winner.",
+        1 => "Among the first battles that had a winner, with 95% intervals.",
+        _ => {
+            "Among the first battles that had a winner, averaged over the other axes. The ranges hold all their 95% intervals."
+        }
+    };
+    let chart =
+        Chart::new("story", format!("How the fights go along {}", slots.axis.title), subtitle);
+    Ok(chart
+        .with(Panels { panels, least_width: if dimension.is_numeric() { 220.0 } else { 300.0 } }))
+}

@@ -1,0 +1,141 @@
+//! The scores of a sweep whose points lie along no one line, in words.
+
+use crate::stats::{FAIR_BAND, Interval, MOSTLY_DRAWS, VAGUE, is_fair};
+use crate::words::{grouped, listing, number, percent};
+
+/// How many of the best points are kept, to see which of them tie.
+const KEPT: usize = 4;
+
+/// The points that are highest by some measure, best first, each with its score and its place.
+#[derive(Default)]
+struct Podium(Vec<(f64, Interval, String)>);
+
+impl Podium {
+    fn challenge(&mut self, measure: f64, score: Interval, place: impl FnOnce() -> String) {
+        let rank = self.0.partition_point(|(better, ..)| *better >= measure);
+        if rank < KEPT {
+            self.0.insert(rank, (measure, score, place()));
+            self.0.truncate(KEPT);
+        }
+    }
+
+    /// The best with its score, and those that the intervals cannot tell from it.
+    fn told(&self) -> String {
+        let Some(((best, score, place), others)) = self.0.split_first() else {
+            return String::new();
+        };
+        let ties = others
+            .iter()
+            .filter(|(measure, other, _)| best - measure <= score.margin() + other.margin());
+        let ties: Vec<_> = ties.map(|(.., place)| place.as_str()).collect();
+        let score = percent(score.estimate);
+        match ties.len() {
+            0 => format!("{place} ({score})"),
+            _ if ties.len() + 1 == KEPT || place.contains(',') => {
+                format!("{place} ({score}, level with others)")
+            }
+            _ => format!("{place} ({score}, level with {})", listing(ties, KEPT)),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Overview {
+    points: u64,
+    /// Those whose whole interval is in the fair band, and those whose interval only reaches it.
+    fair: u64,
+    unsure: u64,
+    lowest: Podium,
+    highest: Podium,
+    fairest: Podium,
+}
+
+impl Overview {
+    pub fn add(&mut self, score: Interval, draw_rate: f64, place: impl Fn() -> String) {
+        self.points += 1;
+        self.lowest.challenge(-score.estimate, score, &place);
+        self.highest.challenge(score.estimate, score, &place);
+        if draw_rate < MOSTLY_DRAWS {
+            let may_be_fair = score.low <= *FAIR_BAND.end() && score.high >= *FAIR_BAND.start();
+            self.fair += u64::from(is_fair(score));
+            self.unsure += u64::from(may_be_fair && !is_fair(score));
+            self.fairest.challenge(-(score.estimate - 0.5).abs(), score, &place);
+        }
+    }
+
+    /// The first is the verdict. With a `sole_axis`, the places are its bare values.
+    pub fn sentences(&self, a: &str, sole_axis: Option<&str>) -> Vec<String> {
+        let (Some((_, least, place)), Some((_, most, _))) =
+            (self.lowest.0.first(), self.highest.0.first())
+        else {
+            return vec!["There are no points.".to_owned()];
+        };
+        let points = grouped(self.points);
+        let at = sole_axis.map_or(String::new(), |axis| format!("{axis} = "));
+        if self.points == 1 {
+            return vec![format!("{a} scores {} at {at}{place}.", percent(least.estimate))];
+        }
+        let fairness = self.fairness();
+        let [least, most] = [least, most].map(|score| score.among(self.points as usize));
+        if least.high >= most.low {
+            let range = format!(
+                "{a} scores from {} to {}",
+                percent(least.estimate),
+                percent(most.estimate)
+            );
+            return match least.margin().max(most.margin()) > VAGUE {
+                true => vec![
+                    format!("Too few battles to tell the {points} points apart: {range}."),
+                    fairness + ".",
+                ],
+                false => vec![
+                    fairness + ".",
+                    format!("The points differ by no more than luck: {range}."),
+                ],
+            };
+        }
+        let [lowest, highest, fairest] =
+            [&self.lowest, &self.highest, &self.fairest].map(Podium::told);
+        match sole_axis {
+            Some(axis) if !fairest.is_empty() => vec![
+                format!(
+                    "For {axis}, {a} scores best with {highest}, and the fairest is {fairest}."
+                ),
+                format!("{a} scores worst with {lowest}."),
+                fairness + ".",
+            ],
+            _ => vec![
+                match fairest.is_empty() {
+                    true => fairness + ".",
+                    false => {
+                        format!("{fairness}; the score of {a} is nearest to even at {fairest}.")
+                    }
+                },
+                format!("The score of {a} is lowest at {at}{lowest}."),
+                format!("The score of {a} is highest at {at}{highest}."),
+            ],
+        }
+    }
+
+    fn fairness(&self) -> String {
+        let [least, most] = [FAIR_BAND.start(), FAIR_BAND.end()].map(|end| number(100.0 * end));
+        let (band, points, unsure) =
+            (format!("({least}% to {most}%)"), grouped(self.points), grouped(self.unsure));
+        let sure = match (self.fair, self.unsure) {
+            _ if self.fairest.0.is_empty() => {
+                return format!(
+                    "None of the {points} points is fair: most battles are draws at every one"
+                );
+            }
+            (0, 0) => format!("None of the {points} points is fair {band}"),
+            (0, _) => {
+                return format!(
+                    "{unsure} of the {points} points may be fair {band}, but it takes more battles to tell"
+                );
+            }
+            (1, _) => format!("One of the {points} points is fair {band}"),
+            (fair, _) => format!("{} of the {points} points are fair {band}", grouped(fair)),
+        };
+        if self.unsure == 0 { sure } else { format!("{sure}, and {unsure} more may be") }
+    }
+}

@@ -1,0 +1,108 @@
+//! How the fights go, in sentences.
+
+use crate::stats::Interval;
+use crate::table::{Point, RoleRow};
+use crate::tally::{Figure, Story};
+use crate::words::{counted, fixed, grouped, listing};
+
+/// Lost turns are worth a word from this many in a battle, and from this share of its rounds.
+const NOTABLE_TURNS: f64 = 1.0;
+const NOTABLE_SHARE: f64 = 0.15;
+const NAMED: usize = 3;
+
+/// `54% (52–55%)`.
+fn share(Interval { estimate, low, high }: Interval) -> String {
+    let [low, high] = [(100.0 * low).floor(), (100.0 * high).ceil()];
+    let estimate = match estimate {
+        0.0 | 1.0 => fixed(100.0 * estimate, 0),
+        0.005..0.995 => fixed(100.0 * estimate, 0),
+        _ => fixed(100.0 * estimate, 2),
+    };
+    format!("{estimate}% ({low}–{high}%)")
+}
+
+pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
+    let Some(story) = &point.story else { return Vec::new() };
+    let mut sentences = wins(story).unwrap_or_default();
+    let roles: Vec<_> = point.roles().collect();
+    let name = |role: &RoleRow| match roles.iter().filter(|other| other.id == role.id).count() {
+        1 => role.id.clone(),
+        _ => format!("{} of {}", role.id, teams[role.team as usize]),
+    };
+    let is_clearly_first = |role: &&RoleRow| {
+        roles
+            .iter()
+            .filter(|other| other.falls_first_rate.high >= role.falls_first_rate.low)
+            .count()
+            == 1
+    };
+    if let Some(first) = roles.iter().find(is_clearly_first).filter(|_| roles.len() > 2) {
+        let rate = share(first.falls_first_rate);
+        sentences.push(format!(
+            "The first to fall is most often {}, in {rate} of battles.",
+            name(first)
+        ));
+    }
+    let notable = NOTABLE_TURNS.max(NOTABLE_SHARE * point.summary().mean_rounds.estimate);
+    let mut tell = |cause: &str, turns: fn(&RoleRow) -> Interval| {
+        let mut losers: Vec<_> = roles.iter().filter(|role| turns(role).low >= notable).collect();
+        losers.sort_by(|one, other| turns(other).estimate.total_cmp(&turns(one).estimate));
+        let told = losers
+            .iter()
+            .map(|role| format!("{} ({})", name(role), fixed(turns(role).estimate, 1)));
+        if !losers.is_empty() {
+            sentences.push(format!("Turns a battle lost to {cause}: {}.", listing(told, NAMED)));
+        }
+    };
+    tell("walking", |role| role.mean_turns_walking);
+    tell("having nothing to do", |role| role.mean_turns_idle);
+    sentences
+}
+
+/// A duel's first knockout ends it, and its winner has lost nobody: those go without saying.
+fn wins(story: &Story) -> Option<Vec<String>> {
+    let told = |figure| story.estimate(figure).map(share);
+    let (mover, comebacks, close) =
+        (told(Figure::FirstMover)?, told(Figure::Comeback)?, told(Figure::Close)?);
+    let (health, first) = (told(Figure::HealthLeft)?, counted(story.battles, "battle"));
+    let opening = match story.decided {
+        all if all == story.battles => format!("In the first {first}"),
+        some => format!("In the {} of the first {first} that had a winner", grouped(some)),
+    };
+    Some(if story.sizes == [1, 1] {
+        vec![
+            format!("{opening}, whoever acted first won {mover}."),
+            format!("Of the wins, {comebacks} were comebacks and {close} close finishes."),
+            format!("On average the winner had {health} of its health left."),
+        ]
+    } else {
+        let (knockout, flawless) = (told(Figure::FirstKnockout)?, told(Figure::Flawless)?);
+        let members = fixed(story.estimate(Figure::MembersLeft)?.estimate, 1);
+        vec![
+            format!(
+                "{opening}, the team that acted first won {mover}, and the team with the first knockout {knockout}."
+            ),
+            format!(
+                "Of the wins, {comebacks} were comebacks, {close} close finishes and {flawless} flawless."
+            ),
+            format!(
+                "On average the winner had {members} of its members and {health} of its health left."
+            ),
+        ]
+    })
+}
+
+/// What each is, its length and its number.
+pub fn examples(story: &Story) -> impl Iterator<Item = (String, u32, u64)> {
+    let kinds = [
+        (Figure::Comeback, "a comeback"),
+        (Figure::Close, "a close finish"),
+        (Figure::Flawless, "a flawless win"),
+    ];
+    let telling = kinds
+        .into_iter()
+        .filter(|(figure, _)| *figure != Figure::Flawless || story.sizes != [1, 1]);
+    telling.filter_map(|(figure, what)| {
+        story.example(figure).map(|(battle, rounds)| (what.to_owned(), rounds, battle))
+    })
+}
