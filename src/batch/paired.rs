@@ -66,21 +66,20 @@ impl Simulator {
         Ok(Standing([outcomes.wins_b, outcomes.draws, outcomes.wins_a]))
     }
 
-    /// Team a's results, with the battles dealt in turn into `blocks` groups.
-    pub(crate) fn standing_by_block(
+    /// Team a's results in the version `old` beside those in each of the `new` ones.
+    pub(crate) fn changes_from(
         &self,
-        scenario: &Scenario,
-        battles: u64,
-        blocks: usize,
-    ) -> Result<Vec<Standing>> {
-        let work = |chunk| {
-            let mut standings = vec![Standing::default(); blocks];
-            for record in self.records(scenario, chunk)? {
-                standings[(record.battle % blocks as u64) as usize].0[result(&record)] += 1;
-            }
-            Ok(standings)
+        Versions(versions): &Versions,
+        old: usize,
+        new: &[usize],
+        battles: Range<u64>,
+    ) -> Result<Vec<Joint>> {
+        let work = |chunk: Range<u64>| {
+            let play = |place: usize| self.records(&versions[place], chunk.clone());
+            let before = result_bits(&play(old)?);
+            new.par_iter().map(|&new| Ok(joint(&before, &result_bits(&play(new)?)))).collect()
         };
-        self.fold(scenario, 0..battles, work, add_each)
+        self.fold(&versions[old], battles, work, add_each)
     }
 
     /// Plays every version once, and compares each `[old, new]` pair of their places.
@@ -179,21 +178,20 @@ mod tests {
         let simulator = Simulator::new().with_seed(3).with_threads(3).unwrap();
         for seed in 0..12 {
             let [old, new] = [seed, seed + 50].map(|seed| random_scenario(seed, 3));
-            let (mut expected, mut blocks) = (Joint::default(), vec![Standing::default(); 7]);
+            let mut expected = Joint::default();
             for battle in 0..333 {
                 let [before, after] = [&old, &new]
                     .map(|one| result(&simulator.records(one, battle..battle + 1).unwrap()[0]));
                 expected.0[before][after] += 1;
-                blocks[battle as usize % 7].0[before] += 1;
             }
             assert_eq!(simulator.contrast([&old, &new], &[], 333).unwrap().change.joint, expected);
-            assert_eq!(simulator.standing_by_block(&old, 333, 7).unwrap(), blocks);
             assert_eq!(simulator.standing(&new, 0..333).unwrap(), expected.changed());
 
             let mut versions = Versions::default();
             assert_eq!([old.clone(), new, old].map(|version| versions.add(version)), [0, 1, 0]);
             let changes = simulator.changes(&versions, &[[0, 1], [1, 1]], 333).unwrap();
             assert_eq!(changes[0].joint, expected);
+            assert_eq!(simulator.changes_from(&versions, 0, &[1], 0..333).unwrap(), [expected]);
             assert_eq!(changes[1].for_team(Team::B), Interval::default());
         }
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use super::session::Session;
-use super::{Exit, summaries};
+use super::{Exit, answers, summaries};
 use crate::store::Shards;
 use crate::table::Command;
-use crate::{Error, Result};
+use crate::{Error, Result, Simulator, Tournament};
 
-/// Join the shards of one sweep
+/// Join the shards of one sweep or tournament
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,9 +27,6 @@ pub struct MergeCommand {
 impl MergeCommand {
     pub fn execute(self) -> Result<Exit> {
         let merge = Shards::check(&self.shards)?;
-        let Command::Sweep(options) = &merge.manifest.study.command else {
-            return Err(Error::input("these are not the shards of a sweep"));
-        };
         let target = self.output.folder(&merge.manifest).canonicalize().ok();
         if let Some(shard) =
             self.shards.iter().find(|shard| target.is_some() && shard.canonicalize().ok() == target)
@@ -39,11 +36,27 @@ impl MergeCommand {
                 shard.display()
             )));
         }
-        let mut session =
-            Session::open(&self.output, merge.manifest.clone(), &options.table_names(), &[])?;
-        options.merge(&merge, &mut session.folder)?;
-        session.conclude(&summaries::main_tables(options), |stored| {
-            summaries::details(stored, options)
-        })
+        let study = &merge.manifest.study;
+        let open =
+            |tables: &[String]| Session::open(&self.output, merge.manifest.clone(), tables, &[]);
+        match &study.command {
+            Command::Sweep(options) => {
+                let mut session = open(&options.table_names())?;
+                options.merge(&merge, &mut session.folder)?;
+                let tables = summaries::main_tables(options);
+                session.conclude(&tables, |stored| summaries::details(stored, options))
+            }
+            Command::Tournament(options) => {
+                let tables = study.command.table_names();
+                let mut session = open(&Vec::from_iter(tables.iter().map(|&name| name.into())))?;
+                let results = session.play(
+                    Simulator::new().with_seed(study.seed),
+                    true,
+                    |folder, simulator| Tournament::merge(options, &merge, folder, simulator),
+                )?;
+                session.conclude(&tables, |_| answers::tournament::details(&results, options))
+            }
+            _ => Err(Error::input("these are not the shards of a sweep or a tournament")),
+        }
     }
 }

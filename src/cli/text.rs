@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::words::printable;
+use crate::words::{percent_figure, printable};
 
 /// The first `labels` columns are aligned left, and the rest, which are numbers, right.
 pub struct Table {
@@ -46,7 +46,7 @@ impl fmt::Display for Table {
 }
 
 pub fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
+    percent_figure(rate, 2) + "%"
 }
 
 #[cfg(test)]

@@ -36,7 +36,6 @@ impl Condition {
 
 impl Design {
     /// The heroes for whom a formula of `a` holds, in alphabetical order.
-    #[allow(dead_code, reason = "its users land next")]
     pub(crate) fn heroes_where(&self, formula: &str) -> Result<Vec<String>> {
         let condition = Condition::parse(formula, &Span::argument(&option("where"), formula))?;
         let mut chosen = Vec::new();

@@ -81,6 +81,7 @@ impl Expectation {
         "flawless_rate", "flawless_rate_low", "flawless_rate_high",
         "winner_members_left", "winner_members_left_low", "winner_members_left_high",
         "winner_health_left", "winner_health_left_low", "winner_health_left_high",
+        "hero_score",
     ];
 }
 

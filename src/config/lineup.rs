@@ -1,5 +1,7 @@
 //! Heroes of the roster put into a battle by name.
 
+use std::collections::BTreeSet;
+
 use super::design::Design;
 use super::name::{self, Section};
 use super::path;
@@ -7,11 +9,23 @@ use crate::Result;
 use crate::model::Team;
 
 impl Design {
-    /// A hero's name as the roster spells it.
-    pub(crate) fn hero_named(&self, typed: &str) -> Result<String> {
-        let hero = name::normal(typed.trim());
-        path::require(&self.file, Section::Heroes, &hero)?;
-        Ok(hero)
+    /// The heroes that a name, or a list of names, stands for.
+    pub(crate) fn heroes_listed(&self, list: &str) -> Result<Vec<String>> {
+        let is_hero = |name: &str| self.file.defines(Section::Heroes, name);
+        let (mut heroes, mut rest) = (Vec::new(), Some(list));
+        while let Some(text) = rest.map(str::trim) {
+            let (hero, end) = name::first(text, &[','], &is_hero);
+            path::require(&self.file, Section::Heroes, &hero)?;
+            heroes.push(hero);
+            rest = text.get(end + 1..);
+        }
+        Ok(heroes)
+    }
+
+    /// The different heroes of one team, in alphabetical order.
+    pub(crate) fn heroes_of(&self, team: Team) -> Vec<String> {
+        let heroes = self.file.team(team).iter().map(|member| member.hero().to_owned());
+        Vec::from_iter(BTreeSet::from_iter(heroes))
     }
 
     /// A copy in which one team is these heroes, in default places, and the other is as written.

@@ -2,18 +2,21 @@
 
 use std::collections::VecDeque;
 
-use super::Interval;
+use super::{Confidence, Interval, Standing};
 
 /// Every entrant's score against every other.
 pub(crate) struct Crosstable {
     /// The diagonal holds one half, exactly.
     scores: Vec<Vec<Interval>>,
+    /// Whether a score is not one half, allowing for how many matchups there are.
+    is_uneven: Vec<Vec<bool>>,
+    beats: Vec<Vec<bool>>,
     /// A smaller edge than this is no win.
     tolerance: f64,
 }
 
 /// Rings of entrants in which each beats the next, and the last beats the first.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Cycles {
     /// The rings whose closest matchup is widest, first.
     pub clearest: Vec<Vec<usize>>,
@@ -21,71 +24,118 @@ pub(crate) struct Cycles {
 }
 
 impl Crosstable {
-    /// `score(i, j)` is asked for once for each `i != j`.
-    pub fn new(count: usize, tolerance: f64, score: impl Fn(usize, usize) -> Interval) -> Self {
-        let cell = |i, j| if i == j { Interval::around(0.5, 0.0) } else { score(i, j) };
-        let scores = (0..count).map(|i| (0..count).map(|j| cell(i, j)).collect()).collect();
-        Self { scores, tolerance }
+    /// `matchups` holds every two entrants once, with the first one's results.
+    pub fn new(
+        count: usize,
+        tolerance: f64,
+        matchups: impl Iterator<Item = ([usize; 2], Standing)>,
+    ) -> Self {
+        let z = Confidence::among(count * (count - 1) / 2).z;
+        let mut scores = vec![vec![Interval::around(0.5, 0.0); count]; count];
+        let mut is_uneven = vec![vec![false; count]; count];
+        let mut beats = is_uneven.clone();
+        for ([one, other], standing) in matchups {
+            // Between equals, each battle that is not drawn is the toss of a coin.
+            let [losses, _, wins] = standing.0.map(|count| count as f64);
+            let uneven = (wins - losses).abs() > z * (wins + losses).sqrt();
+            let score = standing.score();
+            for (i, j, score) in [(one, other, score), (other, one, score.mapped(-1.0, 1.0))] {
+                (scores[i][j], is_uneven[i][j]) = (score, uneven);
+                beats[i][j] = uneven && score.estimate > 0.5 + tolerance;
+            }
+        }
+        Self { scores, is_uneven, beats, tolerance }
     }
 
     pub fn score(&self, entrant: usize, opponent: usize) -> Interval {
         self.scores[entrant][opponent]
     }
 
-    pub fn beats(&self, entrant: usize, opponent: usize) -> bool {
-        let score = self.score(entrant, opponent);
-        score.low > 0.5 && score.estimate > 0.5 + self.tolerance
+    fn may_beat(&self, entrant: usize, opponent: usize) -> bool {
+        self.score(entrant, opponent).high > 0.5 + self.tolerance
+    }
+
+    /// How many matchups count as even only for want of battles.
+    pub fn undecided(&self) -> usize {
+        let is_open = |i: usize, j: usize| {
+            !self.is_uneven[i][j] && (self.may_beat(i, j) || self.may_beat(j, i))
+        };
+        (0..self.scores.len()).map(|i| (0..i).filter(|&j| is_open(i, j)).count()).sum()
     }
 
     /// Scores less one half. What can't be told from even counts as even, so that noise doesn't
     /// hand one of two equal entrants the other's share of the Nash mix.
     pub fn edges(&self) -> Vec<Vec<f64>> {
-        let edge = |score: &Interval| if score.contains(0.5) { 0.0 } else { score.estimate - 0.5 };
-        self.scores.iter().map(|row| row.iter().map(edge).collect()).collect()
+        let edge =
+            |(score, &uneven): (&Interval, _)| if uneven { score.estimate - 0.5 } else { 0.0 };
+        let rows = self.scores.iter().zip(&self.is_uneven);
+        rows.map(|(scores, uneven)| scores.iter().zip(uneven).map(edge).collect()).collect()
     }
 
-    /// Whether `better` beats `worse` and does as well against everyone else. It may fall short
-    /// by no more than both the noise and the tolerance.
+    /// Whether `better` beats `worse`, and surely falls short of it against nobody by more than
+    /// the tolerance. Two shut-outs the same way count as equal.
     pub fn dominates(&self, better: usize, worse: usize) -> bool {
-        let as_good = |(one, other): (&Interval, &Interval)| {
-            other.estimate - one.estimate <= self.tolerance.min(one.margin() + other.margin())
+        let as_good = |(own, theirs): (&Interval, &Interval)| {
+            own.estimate == 1.0
+                || theirs.estimate == 0.0
+                || theirs.less(*own).high <= self.tolerance
         };
-        self.beats(better, worse)
+        self.beats[better][worse]
             && self.scores[better].iter().zip(&self.scores[worse]).all(as_good)
+    }
+
+    /// Whether more battles could show that somebody is dominated.
+    pub fn may_hide_dominance(&self) -> bool {
+        let may_match =
+            |(own, theirs): (&Interval, &Interval)| theirs.low - own.high <= self.tolerance;
+        let may_dominate = |i: usize, j: usize| {
+            self.may_beat(i, j) && self.scores[i].iter().zip(&self.scores[j]).all(may_match)
+        };
+        let all = 0..self.scores.len();
+        all.clone().any(|i| all.clone().any(|j| may_dominate(i, j)))
+    }
+
+    /// Whether more battles could show a ring. One of its steps would lead to an earlier entrant.
+    pub fn may_hide_cycles(&self) -> bool {
+        let closes = |later: usize, earlier: usize| {
+            let roundabout = |i, j| (i, j) != (earlier, later) && self.may_beat(i, j);
+            self.may_beat(later, earlier) && self.path(earlier, later, roundabout).is_some()
+        };
+        (0..self.scores.len()).any(|later| (0..later).any(|earlier| closes(later, earlier)))
     }
 
     /// Every ring of three, and the shortest ring through each entrant that is in none of those.
     /// So if none is found there is no ring of any length.
     pub fn cycles(&self, keep: usize) -> Cycles {
-        let count = self.scores.len();
-        let mut cycles = Cycles { clearest: Vec::new(), found: 0 };
+        let (count, beats) = (self.scores.len(), |i: usize, j: usize| self.beats[i][j]);
+        let (mut clearest, mut found) = (Vec::<(f64, Vec<usize>)>::new(), 0);
         let mut in_a_ring = vec![false; count];
         let mut note = |ring: &[usize], in_a_ring: &mut [bool]| {
             ring.iter().for_each(|&entrant| in_a_ring[entrant] = true);
-            cycles.found += 1;
+            found += 1;
             let width = self.closest(ring);
-            let place = cycles.clearest.partition_point(|other| self.closest(other) >= width);
+            let place = clearest.partition_point(|(other, _)| *other >= width);
             if place < keep {
-                cycles.clearest.insert(place, ring.to_vec());
-                cycles.clearest.truncate(keep);
+                clearest.insert(place, (width, ring.to_vec()));
+                clearest.truncate(keep);
             }
         };
         for first in 0..count {
-            for second in (first + 1..count).filter(|&second| self.beats(first, second)) {
-                let closes = |&third: &usize| self.beats(second, third) && self.beats(third, first);
-                for third in (first + 1..count).filter(closes) {
+            let thirds: Vec<_> = (first + 1..count).filter(|&third| beats(third, first)).collect();
+            for second in (first + 1..count).filter(|&second| beats(first, second)) {
+                for &third in thirds.iter().filter(|&&third| beats(second, third)) {
                     note(&[first, second, third], &mut in_a_ring);
                 }
             }
         }
         for entrant in 0..count {
             if !in_a_ring[entrant]
-                && let Some(ring) = self.shortest_ring(entrant)
+                && let Some(ring) = self.path(entrant, entrant, beats)
             {
                 note(&ring, &mut in_a_ring);
             }
         }
-        cycles
+        Cycles { clearest: clearest.into_iter().map(|(_, ring)| ring).collect(), found }
     }
 
     fn closest(&self, ring: &[usize]) -> f64 {
@@ -93,21 +143,26 @@ impl Crosstable {
         matchups.map(|(&winner, &loser)| self.score(winner, loser).estimate).fold(1.0, f64::min)
     }
 
-    fn shortest_ring(&self, start: usize) -> Option<Vec<usize>> {
-        let mut beaten_by = vec![None; self.scores.len()];
+    /// The shortest way from `start` to one who leads to `end`.
+    fn path(
+        &self,
+        start: usize,
+        end: usize,
+        leads: impl Fn(usize, usize) -> bool,
+    ) -> Option<Vec<usize>> {
+        let mut reached_by = vec![None; self.scores.len()];
+        let mut unreached = Vec::from_iter((0..self.scores.len()).filter(|&one| one != start));
         let mut queue = VecDeque::from([start]);
-        while let Some(winner) = queue.pop_front() {
-            if self.beats(winner, start) {
-                let mut ring: Vec<_> =
-                    std::iter::successors(Some(winner), |&e| beaten_by[e]).collect();
-                ring.reverse();
-                return Some(ring);
+        while let Some(last) = queue.pop_front() {
+            if leads(last, end) {
+                let mut way: Vec<_> =
+                    std::iter::successors(Some(last), |&e| reached_by[e]).collect();
+                way.reverse();
+                return Some(way);
             }
-            for (loser, by) in beaten_by.iter_mut().enumerate() {
-                if by.is_none() && self.beats(winner, loser) {
-                    *by = Some(winner);
-                    queue.push_back(loser);
-                }
+            for next in unreached.extract_if(.., |next| leads(last, *next)) {
+                reached_by[next] = Some(last);
+                queue.push_back(next);
             }
         }
         None
@@ -119,11 +174,21 @@ mod tests {
     use super::*;
 
     /// Matchups that aren't listed are even.
-    fn table(count: usize, scores: &[(usize, usize, f64)]) -> Crosstable {
+    fn played(count: usize, battles: f64, scores: &[(usize, usize, f64)]) -> Crosstable {
         let listed = |i, j| scores.iter().find(|s| (s.0, s.1) == (i, j)).map(|s| s.2);
-        Crosstable::new(count, 0.01, |i, j| {
-            Interval::around(listed(i, j).or(listed(j, i).map(|s| 1.0 - s)).unwrap_or(0.5), 0.003)
-        })
+        let matchup = |[i, j]: [usize; 2]| {
+            let score = listed(i, j).or(listed(j, i).map(|s| 1.0 - s)).unwrap_or(0.5);
+            (
+                [i, j],
+                Standing([1.0 - score, 0.0, score].map(|rate| (rate * battles).round() as u64)),
+            )
+        };
+        let pairs = (0..count).flat_map(|j| (0..j).map(move |i| [i, j]));
+        Crosstable::new(count, 0.01, pairs.map(matchup))
+    }
+
+    fn table(count: usize, scores: &[(usize, usize, f64)]) -> Crosstable {
+        played(count, 1e5, scores)
     }
 
     #[test]
@@ -148,8 +213,18 @@ mod tests {
     }
 
     #[test]
-    fn noise_is_no_edge() {
-        let edges = table(3, &[(0, 1, 0.502), (0, 2, 0.75)]).edges();
-        assert_eq!((edges[0][1], edges[0][2], edges[2][0]), (0.0, 0.25, -0.25));
+    fn what_few_battles_cannot_show_is_neither_said_nor_denied() {
+        let scores = [(0, 1, 0.9), (0, 2, 0.55), (1, 2, 0.52)];
+        let [few, many] = [100.0, 1e5].map(|battles| played(3, battles, &scores));
+        assert!(!few.dominates(0, 1) && few.may_hide_dominance() && many.dominates(0, 1));
+        assert!(few.cycles(1).found == 0 && few.may_hide_cycles() && !many.may_hide_cycles());
+        assert_eq!([few.undecided(), many.undecided()], [2, 0]);
+        assert!(!table(3, &[]).may_hide_dominance() && !played(2, 10.0, &[]).may_hide_cycles());
+    }
+
+    #[test]
+    fn an_edge_must_be_clearer_among_more_entrants() {
+        let edge = |count| played(count, 400.0, &[(0, 1, 0.575)]).edges()[1][0];
+        assert!((edge(2) + 0.075).abs() < 1e-12 && edge(12) == 0.0);
     }
 }

@@ -1,5 +1,8 @@
 //! Estimates that can give an interval at any confidence, so that many can be judged at once.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::{Interval, Z};
@@ -28,11 +31,20 @@ impl Confidence {
     }
 
     fn student(self, freedom: u64) -> f64 {
+        thread_local! {
+            /// Each takes a search, and a million estimates may need the same few.
+            static KNOWN: RefCell<BTreeMap<[u64; 2], f64>> = RefCell::default();
+        }
+        let find = || {
+            let student = StudentsT::new(0.0, 1.0, freedom as f64);
+            student.map_or(f64::INFINITY, |student| -student.inverse_cdf(self.tail))
+        };
         match freedom {
             0 => f64::INFINITY,
             MANY_DEGREES.. => self.z * (1.0 + (self.z * self.z + 1.0) / 4.0 / freedom as f64),
-            _ => StudentsT::new(0.0, 1.0, freedom as f64)
-                .map_or(f64::INFINITY, |student| -student.inverse_cdf(self.tail)),
+            _ => KNOWN.with_borrow_mut(|known| {
+                *known.entry([self.tail.to_bits(), freedom]).or_insert_with(find)
+            }),
         }
     }
 }

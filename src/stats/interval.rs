@@ -38,6 +38,16 @@ impl Interval {
         Self { low, high, ..self }
     }
 
+    /// The interval of this quantity less an independent one, by Newcombe's method.
+    pub fn less(self, other: Self) -> Self {
+        let estimate = self.estimate - other.estimate;
+        Self {
+            estimate,
+            low: estimate - (self.estimate - self.low).hypot(other.high - other.estimate),
+            high: estimate + (self.high - self.estimate).hypot(other.estimate - other.low),
+        }
+    }
+
     /// The ends held to what the quantity can be.
     pub fn within(self, least: f64, most: f64) -> Self {
         Self { low: self.low.max(least), high: self.high.min(most), ..self }

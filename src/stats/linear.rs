@@ -1,4 +1,4 @@
-//! Small dense linear systems, for the Newton steps of ratings and the Nash mix.
+//! Linear systems, for the Newton steps of ratings and the Nash mix.
 
 pub(super) type Matrix = Vec<Vec<f64>>;
 
@@ -45,21 +45,51 @@ pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
     one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
+/// Solves a symmetric, positive definite system by conjugate gradients. `times` multiplies by the
+/// matrix, so a large sparse one is never written out.
+pub(super) fn solve_sparse(
+    diagonal: &[f64],
+    times: impl Fn(&[f64]) -> Vec<f64>,
+    right: &[f64],
+) -> Vec<f64> {
+    const MOST_STEPS: usize = 500;
+    let scaled = |rest: &[f64]| Vec::from_iter(rest.iter().zip(diagonal).map(|(r, d)| r / d));
+    let (mut x, mut rest, mut way) = (vec![0.0; right.len()], right.to_vec(), scaled(right));
+    let mut size = dot(&rest, &way);
+    let enough = size * 1e-12;
+    for _ in 0..MOST_STEPS {
+        if size <= enough {
+            break;
+        }
+        let effect = times(&way);
+        let step = size / dot(&way, &effect);
+        x.iter_mut().zip(&way).for_each(|(x, way)| *x += step * way);
+        rest.iter_mut().zip(&effect).for_each(|(rest, effect)| *rest -= step * effect);
+        let (next, last_size) = (scaled(&rest), size);
+        size = dot(&rest, &next);
+        way.iter_mut().zip(next).for_each(|(way, next)| *way = next + size / last_size * *way);
+    }
+    x
+}
+
 /// Newton's method: moves `x` until the `residual` stops shrinking or a step is below `enough`.
-/// `slope` is the residual's Jacobian. A step that overshoots is halved.
-pub(super) fn find_root(
+/// `slope` gives a solver for the residual's Jacobian. A step that overshoots is halved.
+pub(super) fn find_root<Solver: Fn(&[f64]) -> Vec<f64>>(
     x: &mut Vec<f64>,
     enough: f64,
     residual: impl Fn(&[f64]) -> Vec<f64>,
-    slope: impl Fn(&[f64]) -> Matrix,
+    slope: impl Fn(&[f64]) -> Solver,
 ) {
     const MOST_STEPS: usize = 200;
     for _ in 0..MOST_STEPS {
-        let (now, slope) = (residual(x), Factored::new(slope(x)));
-        let step = slope.solve(&now);
+        let solve = slope(x);
+        let step = solve(&residual(x));
+        if step.iter().all(|&part| part == 0.0) {
+            return;
+        }
         // Residuals are measured as the steps that they call for, which evens out their scales.
         let improves = |moved: &Vec<f64>| {
-            let next = slope.solve(&residual(moved));
+            let next = solve(&residual(moved));
             dot(&next, &next) < dot(&step, &step)
         };
         let moved =
@@ -83,9 +113,22 @@ mod tests {
     }
 
     #[test]
+    fn conjugate_gradients_agree_with_elimination() {
+        let matrix = vec![vec![9.0, -2.0, 1.0], vec![-2.0, 3.0, 0.0], vec![1.0, 0.0, 0.5]];
+        let times = |x: &[f64]| matrix.iter().map(|row| dot(row, x)).collect();
+        let found = solve_sparse(&[9.0, 3.0, 0.5], times, &[1.0, 2.0, 3.0]);
+        let exact = Factored::new(matrix).solve(&[1.0, 2.0, 3.0]);
+        assert!(found.iter().zip(exact).all(|(one, other)| (one - other).abs() < 1e-9));
+    }
+
+    #[test]
     fn halving_rescues_a_start_from_which_newton_diverges() {
         let mut x = vec![5.0];
-        find_root(&mut x, 1e-9, |x| vec![x[0].atan()], |x| vec![vec![1.0 / (1.0 + x[0] * x[0])]]);
+        let slope = |x: &[f64]| {
+            let run = 1.0 + x[0] * x[0];
+            move |rise: &[f64]| vec![rise[0] * run]
+        };
+        find_root(&mut x, 1e-9, |x| vec![x[0].atan()], slope);
         assert!(x[0].abs() < 1e-9);
     }
 }

@@ -3,7 +3,6 @@
 mod bounded;
 mod counters;
 mod curve;
-#[allow(dead_code, reason = "its users land next")]
 mod estimate;
 mod interval;
 mod leaders;
@@ -19,7 +18,6 @@ pub(crate) use counters::{Crosstable, Cycles};
 pub(crate) use curve::{
     Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, VAGUE, crossings, is_fair,
 };
-#[allow(unused_imports, reason = "its users land next")]
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use leaders::leaders;

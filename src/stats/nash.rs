@@ -4,15 +4,34 @@
 //! solution for each sharpness, which tends to an equilibrium as sharpness grows, and gives equal
 //! picks equal shares. Newton's method follows it from an even mix.
 
-use super::linear::{dot, find_root};
+use super::linear::{Factored, dot, find_root};
 
 /// Sharpness doubles this often. No pick then beats the mix by more than ln(picks) / 2^24.
 const DOUBLINGS: u32 = 24;
 /// Smaller shares are what finite sharpness leaves behind.
 const LEAST_SHARE: f64 = 1e-5;
+/// The work grows as the cube of the picks, so this many are taken in at a time.
+const AT_A_TIME: usize = 100;
 
-/// `edges[i][j]` is pick i's score against j less one half.
+/// `edges[i][j]` is pick i's score against j less one half. It is quickest with the best first.
 pub(crate) fn nash_mix(edges: &[Vec<f64>]) -> Vec<f64> {
+    let mut picks = Vec::from_iter(0..edges.len().min(AT_A_TIME));
+    loop {
+        let row = |&i: &usize| picks.iter().map(|&j| edges[i][j]).collect();
+        let (among_picks, mut mix) =
+            (Vec::from_iter(picks.iter().map(row)), vec![0.0; edges.len()]);
+        picks.iter().zip(mix_of_all(&among_picks)).for_each(|(&pick, share)| mix[pick] = share);
+        // Any other pick that the mix doesn't beat may belong in it.
+        let belongs = |i: &usize| !picks.contains(i) && dot(&edges[*i], &mix) > -LEAST_SHARE;
+        let more = Vec::from_iter((0..edges.len()).filter(belongs).take(picks.len()));
+        if more.is_empty() {
+            return mix;
+        }
+        picks.extend(more);
+    }
+}
+
+fn mix_of_all(edges: &[Vec<f64>]) -> Vec<f64> {
     let mut weights = vec![0.0; edges.len()];
     for sharpness in (0..=DOUBLINGS).map(|doublings| f64::from(1 << doublings)) {
         let residual = |weights: &[f64]| {
@@ -31,7 +50,8 @@ pub(crate) fn nash_mix(edges: &[Vec<f64>]) -> Vec<f64> {
                     .map(|j| f64::from(i == j) - sharpness * mix[j] * (row[j] - edge))
                     .collect()
             };
-            edges.iter().enumerate().map(slopes).collect()
+            let slopes = Factored::new(edges.iter().enumerate().map(slopes).collect());
+            move |right: &[f64]| slopes.solve(right)
         };
         find_root(&mut weights, 1e-3, residual, slope);
     }
@@ -83,6 +103,8 @@ mod tests {
         assert_mix(&game(4, |_, _| 0.01), &[1.0, 0.0, 0.0, 0.0]);
         assert_mix(&game(3, |_, j| if j == 2 { 0.5 } else { 0.0 }), &[0.5, 0.5, 0.0]);
         assert_mix(&game(4, |_, _| 0.0), &[0.25; 4]);
+        assert_mix(&game(250, |_, _| 0.0), &[0.004; 250]);
+        assert!(nash_mix(&game(250, |_, _| -0.1))[249] > 0.999, "the best comes last");
     }
 
     #[test]

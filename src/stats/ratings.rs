@@ -2,13 +2,16 @@
 
 use std::f64::consts::LN_10;
 
-use super::interval::student;
-use super::linear::{Factored, Matrix, find_root};
+use super::linear::{find_root, solve_sparse};
 use super::{Interval, Standing, Z};
 
 const ELO: f64 = 400.0 / LN_10;
 /// Each side of each pairing is given this many wins, so that a shut-out has a finite rating.
 const GIFT: f64 = 0.5;
+/// But no entrant is given more than this in all, or the gifts would pull the ratings together.
+const MOST_GIFTS: f64 = 5.0;
+/// In entrants times pairings: a round robin of about 270.
+const MOST_FOR_EXACT_PULLS: usize = 10_000_000;
 
 /// Two entrants, and the first one's results against the second.
 #[derive(Clone, Copy, Debug)]
@@ -17,45 +20,39 @@ pub(crate) struct Pairing {
     pub standing: Standing,
 }
 
-/// The ratings of a round robin, with a mean of 0.
+/// The ratings of `count` entrants, with a mean of 0. `unplayed` is the share of the possible
+/// pairings that were left out.
 ///
-/// Every pairing meets the same luck, so their errors are not independent. `blocks` splits the
-/// trials into groups that are: `blocks[g][e]` is entrant e's results in group g against everyone.
-/// The intervals come from how far each group would pull the ratings, plus the doubt in the gifts.
-pub(crate) fn ratings(pairings: &[Pairing], blocks: &[Vec<Standing>]) -> Vec<Interval> {
-    let count = blocks[0].len();
+/// The intervals come from how far each pairing's luck, and the doubt in its gifts, would pull the
+/// ratings. In a sample, how far a pairing lies from what the ratings predict counts as luck too.
+pub(crate) fn ratings(count: usize, pairings: &[Pairing], unplayed: f64) -> Vec<Interval> {
+    let gift = GIFT.min(MOST_GIFTS * count as f64 / 2.0 / pairings.len() as f64);
     let mut strengths = vec![0.0; count];
-    find_root(&mut strengths, 1e-7, |at| surplus(pairings, at), |at| information(pairings, at));
-    let information = Factored::new(information(pairings, &strengths));
-    let pulls: Matrix = (0..count)
-        .map(|entrant| {
-            let point = (0..count).map(|e| f64::from(e == entrant) - 1.0 / count as f64);
-            information.solve(&point.collect::<Vec<_>>())
-        })
-        .collect();
-
-    let totals: Vec<Standing> = (0..count).map(|e| blocks.iter().map(|b| b[e]).sum()).collect();
-    let luck = |block: &Vec<Standing>| {
-        let expected = |e: usize| points(totals[e]) / totals[e].trials() as f64;
-        let lucky = (0..count).map(|e| points(block[e]) - block[e].trials() as f64 * expected(e));
-        information.solve(&lucky.collect::<Vec<_>>())
+    let slope = |at: &[f64]| {
+        let information = Information::new(pairings, gift, at);
+        move |right: &[f64]| information.solve(right)
     };
-    let lucks: Matrix = blocks.iter().map(luck).collect();
-    let freedom = blocks.len() - 1;
-    let margin = |entrant: usize| {
-        if freedom == 0 {
-            return Z * pulls[entrant][entrant].sqrt();
-        }
-        let spread: f64 = lucks.iter().map(|luck| luck[entrant].powi(2)).sum();
-        let sampled = spread * blocks.len() as f64 / freedom as f64;
-        let gifted = pairings.iter().map(|&Pairing { entrants: [i, j], .. }| {
-            let [p, q] = chances(strengths[i] - strengths[j]);
-            GIFT * (p * p + q * q) * (pulls[entrant][i] - pulls[entrant][j]).powi(2)
-        });
-        (student(freedom as u64).powi(2) * sampled + Z * Z * gifted.sum::<f64>()).sqrt()
+    find_root(&mut strengths, 1e-4, |at| surplus(pairings, gift, at), slope);
+    let doubt = |&Pairing { entrants: [i, j], standing }: &Pairing| {
+        let ([p, q], n) = (chances(strengths[i] - strengths[j]), standing.trials() as f64);
+        let [losses, draws, wins] = standing.0.map(|count| count as f64);
+        let spread = (wins * losses + draws * (wins + losses) / 4.0) / (n - 1.0).max(1.0);
+        let luck = if n > 1.0 { spread } else { p * q };
+        let miss = q * points(standing) - p * points(standing.reversed());
+        (1.0 - unplayed) * luck + unplayed * miss * miss + gift * (p * p + q * q)
+    };
+    let doubts: Vec<_> = pairings.iter().map(doubt).collect();
+    let information = Information::new(pairings, gift, &strengths);
+    let variances = if count * pairings.len() <= MOST_FOR_EXACT_PULLS {
+        (0..count).map(|entrant| information.variance(entrant, &doubts)).collect()
+    } else {
+        information.variances_among_many(&doubts)
     };
     let mean = strengths.iter().sum::<f64>() / count as f64;
-    (0..count).map(|e| Interval::around(strengths[e] - mean, margin(e)).mapped(ELO, 0.0)).collect()
+    let rating = |(strength, variance): (&f64, f64)| {
+        Interval::around(strength - mean, Z * variance.sqrt()).mapped(ELO, 0.0)
+    };
+    strengths.iter().zip(variances).map(rating).collect()
 }
 
 /// The rating of whoever has these results against one opponent rated 0.
@@ -78,29 +75,74 @@ fn chances(lead: f64) -> [f64; 2] {
 }
 
 /// The points that `strengths` predict for each entrant, less those that it got.
-fn surplus(pairings: &[Pairing], strengths: &[f64]) -> Vec<f64> {
+fn surplus(pairings: &[Pairing], gift: f64, strengths: &[f64]) -> Vec<f64> {
     let mut surplus = vec![0.0; strengths.len()];
     for &Pairing { entrants: [i, j], standing } in pairings {
         let [p, q] = chances(strengths[i] - strengths[j]);
-        let excess = p * (points(standing.reversed()) + GIFT) - q * (points(standing) + GIFT);
+        let excess = p * (points(standing.reversed()) + gift) - q * (points(standing) + gift);
         surplus[i] += excess;
         surplus[j] -= excess;
     }
     surplus
 }
 
-/// The slope of [`surplus`]. Only leads matter, so 1 in every cell pins the mean.
-fn information(pairings: &[Pairing], strengths: &[f64]) -> Matrix {
-    let mut matrix = vec![vec![1.0; strengths.len()]; strengths.len()];
-    for &Pairing { entrants: [i, j], standing } in pairings {
-        let [p, q] = chances(strengths[i] - strengths[j]);
-        let weight = (standing.trials() as f64 + 2.0 * GIFT) * p * q;
-        for (one, other) in [(i, j), (j, i)] {
-            matrix[one][one] += weight;
-            matrix[one][other] -= weight;
-        }
+/// The slope of [`surplus`]: a weight for each pairing.
+struct Information {
+    weights: Vec<([u32; 2], f64)>,
+    diagonal: Vec<f64>,
+}
+
+impl Information {
+    /// Keeps the system solvable when a sample falls into groups that never meet.
+    const RIDGE: f64 = 1e-6;
+
+    fn new(pairings: &[Pairing], gift: f64, strengths: &[f64]) -> Self {
+        let mut diagonal = vec![Self::RIDGE; strengths.len()];
+        let weigh = |&Pairing { entrants: [i, j], standing }: &Pairing| {
+            let [p, q] = chances(strengths[i] - strengths[j]);
+            let weight = (standing.trials() as f64 + 2.0 * gift) * p * q;
+            (diagonal[i], diagonal[j]) = (diagonal[i] + weight, diagonal[j] + weight);
+            ([i as u32, j as u32], weight)
+        };
+        Self { weights: pairings.iter().map(weigh).collect(), diagonal }
     }
-    matrix
+
+    fn solve(&self, right: &[f64]) -> Vec<f64> {
+        let times = |x: &[f64]| {
+            // Only leads matter, so the mean is pinned.
+            let mean = x.iter().sum::<f64>() / x.len() as f64;
+            let mut product: Vec<_> = x.iter().map(|x| mean + Self::RIDGE * x).collect();
+            for &([i, j], weight) in &self.weights {
+                let pull = weight * (x[i as usize] - x[j as usize]);
+                product[i as usize] += pull;
+                product[j as usize] -= pull;
+            }
+            product
+        };
+        solve_sparse(&self.diagonal, times, right)
+    }
+
+    /// Of one entrant's strength, from the variance of each pairing's points.
+    fn variance(&self, entrant: usize, doubts: &[f64]) -> f64 {
+        let count = self.diagonal.len();
+        let point = (0..count).map(|e| f64::from(e == entrant) - 1.0 / count as f64);
+        let pulls = self.solve(&point.collect::<Vec<_>>());
+        let part = |(&([i, j], _), doubt): (&([u32; 2], f64), &f64)| {
+            doubt * (pulls[i as usize] - pulls[j as usize]).powi(2)
+        };
+        self.weights.iter().zip(doubts).map(part).sum()
+    }
+
+    /// With many opponents their own errors average out, and only an entrant's own pairings count.
+    fn variances_among_many(&self, doubts: &[f64]) -> Vec<f64> {
+        let mut variances = vec![0.0; self.diagonal.len()];
+        for (&(entrants, _), doubt) in self.weights.iter().zip(doubts) {
+            for entrant in entrants.map(|entrant| entrant as usize) {
+                variances[entrant] += doubt / self.diagonal[entrant].powi(2);
+            }
+        }
+        variances
+    }
 }
 
 #[cfg(test)]
@@ -110,30 +152,17 @@ mod tests {
 
     use super::*;
 
-    /// Rates a round robin in which `play(i, j, block)` gives i's results.
-    fn rate(
-        count: usize,
-        groups: usize,
-        play: impl Fn(usize, usize, usize) -> Standing,
-    ) -> Vec<Interval> {
-        let mut blocks = vec![vec![Standing::default(); count]; groups];
-        let mut pairings = Vec::new();
-        for (i, j) in (0..count).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            let mut standing = Standing::default();
-            for (group, block) in blocks.iter_mut().enumerate() {
-                let part = play(i, j, group);
-                (block[i], block[j], standing) =
-                    (block[i] + part, block[j] + part.reversed(), standing + part);
-            }
-            pairings.push(Pairing { entrants: [i, j], standing });
-        }
-        ratings(&pairings, &blocks)
+    /// Rates a round robin in which `play(i, j)` gives i's results.
+    fn rate(count: usize, mut play: impl FnMut(usize, usize) -> Standing) -> Vec<Interval> {
+        let pairs = (0..count).flat_map(|j| (0..j).map(move |i| [i, j]));
+        let pairings = pairs.map(|[i, j]| Pairing { entrants: [i, j], standing: play(i, j) });
+        ratings(count, &Vec::from_iter(pairings), 0.0)
     }
 
     #[test]
     fn odds_of_ten_to_one_are_400_points() {
         let found =
-            rate(3, 4, |i, j, _| Standing([1_000_000, 0, 1_000_000 * 10_u64.pow((j - i) as u32)]));
+            rate(3, |i, j| Standing([1_000_000, 0, 1_000_000 * 10_u64.pow((j - i) as u32)]));
         for (rating, expected) in found.iter().zip([400.0, 0.0, -400.0]) {
             assert!((rating.estimate - expected).abs() < 0.01, "{found:?}");
         }
@@ -144,8 +173,8 @@ mod tests {
 
     #[test]
     fn shut_outs_give_finite_ratings_in_order_with_open_intervals() {
-        for (count, groups, wins) in [(2, 1, 1), (2, 8, 100), (40, 8, 100_000), (9, 8, 1 << 37)] {
-            let found = rate(count, groups, |_, _, _| Standing([0, 0, wins]));
+        for (count, wins) in [(2, 1), (2, 800), (40, 800_000), (9, 1 << 40)] {
+            let found = rate(count, |_, _| Standing([0, 0, wins]));
             assert!(found.windows(2).all(|pair| pair[0].estimate > pair[1].estimate), "{found:?}");
             assert!(
                 found.iter().all(|rating| (50.0..5000.0).contains(&rating.margin())),
@@ -162,19 +191,21 @@ mod tests {
     }
 
     #[test]
-    fn intervals_cover_when_every_pairing_meets_the_same_luck() {
-        const TRUTH: [f64; 6] = [150.0, 90.0, 10.0, -30.0, -100.0, -120.0];
-        let mut covered = [0; 6];
-        for seed in 0..1000 {
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            let rolls: [[f64; 20]; 32] = [(); 32].map(|()| [(); 20].map(|()| rng.random()));
-            let found = rate(6, 32, |i, j, group| {
-                let [chance, _] = chances((TRUTH[i] - TRUTH[j]) / ELO);
-                let wins = rolls[group].iter().filter(|&&roll| roll < chance).count() as u64;
-                Standing([20 - wins, 0, wins])
-            });
-            (0..6).for_each(|e| covered[e] += i32::from(found[e].contains(TRUTH[e])));
+    fn intervals_cover_among_few_and_among_many() {
+        for (count, battles, seeds) in [(6, 300, 400), (300, 40, 4)] {
+            let truth = |e: usize| 270.0 * (e as f64 / (count - 1) as f64 - 0.5);
+            let mut covered = 0;
+            for seed in 0..seeds {
+                let mut rng = ChaCha8Rng::seed_from_u64(seed);
+                let found = rate(count, |i, j| {
+                    let [chance, _] = chances((truth(i) - truth(j)) / ELO);
+                    let wins = (0..battles).filter(|_| rng.random_bool(chance)).count() as u64;
+                    Standing([battles - wins, 0, wins])
+                });
+                covered += (0..count).filter(|&e| found[e].contains(truth(e))).count();
+            }
+            let share = covered as f64 / count as f64 / seeds as f64;
+            assert!((0.93..=0.97).contains(&share), "{share} among {count}");
         }
-        assert!(covered.iter().all(|count| (930..=970).contains(count)), "{covered:?}");
     }
 }

@@ -46,7 +46,6 @@ impl Checkpoint {
     }
 
     /// The steps of all the shards.
-    #[allow(dead_code)]
     pub fn of_shards(shards: &Shards) -> Result<Self> {
         let mut checkpoint = Self::default();
         for shard in &shards.parts {
@@ -66,10 +65,14 @@ impl Checkpoint {
         Ok(())
     }
 
+    /// Whether [`Self::remember`] would not have to play this step.
+    pub fn holds(&self, key: impl Serialize) -> bool {
+        postcard::to_stdvec(&key).is_ok_and(|key| self.done.contains_key(&key))
+    }
+
     /// What `play` gave under this key in an earlier attempt, or else gives now. The key must tell
     /// the step from every other of the study. Keys and values are stored field by field, so
     /// make them of numbers, text, tuples and lists, whose form cannot drift.
-    #[allow(dead_code)]
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
         key: impl Serialize,

@@ -26,6 +26,9 @@ pub struct Findings {
     pub battles: u64,
     pub axes: Vec<AxisNote>,
     pub zipped: bool,
+    /// Such as "a sample of 90 of the 4,950 matchups", if not all were played.
+    #[serde(default)]
+    pub sample: Option<String>,
 }
 
 impl Findings {

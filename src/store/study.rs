@@ -36,8 +36,10 @@ impl Study {
     /// The study that this shard is a share of.
     pub fn whole(&self) -> Self {
         let mut whole = self.clone();
-        if let Command::Run(options) | Command::Sweep(options) = &mut whole.command {
-            options.shard = None;
+        match &mut whole.command {
+            Command::Run(options) | Command::Sweep(options) => options.shard = None,
+            Command::Tournament(options) => options.shard = None,
+            _ => {}
         }
         whole
     }

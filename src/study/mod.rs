@@ -1,10 +1,11 @@
 //! The questions that fairfight answers. Each is a builder that ends in `play`.
 
 pub mod answers;
-#[allow(dead_code, unused_imports, reason = "its users land next")]
+#[allow(dead_code, reason = "balance, compare and weights land next")]
 pub mod field;
 pub mod replay;
 pub mod sweep;
+pub mod unchecked;
 
 use crate::error::option;
 use crate::model::limits;

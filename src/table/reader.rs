@@ -6,6 +6,9 @@ use super::{Cell, Column, Field, Frame, TableRow, Unit};
 use crate::words::printable;
 use crate::{Error, Result};
 
+/// Rows as cells take several times the room that they do in a frame.
+const AT_A_TIME: usize = 8192;
+
 /// Tables in memory or on disk.
 pub trait Tables {
     /// Visits at least the named columns of a table, or all if none is named, a batch of rows at a
@@ -26,10 +29,13 @@ pub trait Tables {
     ) -> Result<()> {
         let mut row = 0;
         self.batches(table, columns, &mut |batch| {
-            let columns = columns_of(batch);
-            (0..batch.height()).try_for_each(|in_batch| {
-                row += 1;
-                visit(Record { table, columns: &columns, in_batch, row })
+            (0..batch.height()).step_by(AT_A_TIME).try_for_each(|first| {
+                let slice = batch.slice(first as i64, AT_A_TIME);
+                let columns = columns_of(&slice);
+                (0..slice.height()).try_for_each(|in_batch| {
+                    row += 1;
+                    visit(Record { table, columns: &columns, in_batch, row })
+                })
             })
         })
     }

@@ -34,12 +34,24 @@ pub(crate) fn amount(value: f64) -> String {
     }
 }
 
+/// A rate in percent, with no sign. It is 0 or 100 only if it is exactly so: else `<0.1` or `>99.9`.
+pub(crate) fn percent_figure(rate: f64, decimals: usize) -> String {
+    let (figure, least) = (fixed(100.0 * rate, decimals), 0.1_f64.powi(decimals as i32));
+    if rate > 0.0 && figure == fixed(0.0, decimals) {
+        format!("<{}", fixed(least, decimals))
+    } else if rate < 1.0 && figure == fixed(100.0, decimals) {
+        format!(">{}", fixed(100.0 - least, decimals))
+    } else {
+        figure
+    }
+}
+
 /// The bounds of a rate, with enough decimals to tell them apart.
 pub(crate) fn percent_range(low: f64, high: f64) -> String {
     let width = (high - low) * 100.0;
     let decimals =
         (1..6).find(|decimals| width * 10_f64.powi(*decimals) >= 2.0).unwrap_or(6) as usize;
-    format!("{} to {}%", fixed(low * 100.0, decimals), fixed(high * 100.0, decimals))
+    format!("{} to {}%", percent_figure(low, decimals), percent_figure(high, decimals))
 }
 
 #[cfg(test)]
@@ -52,6 +64,14 @@ mod tests {
         assert_eq!([signed(0.3, 1), signed(0.01, 1), signed(-2.0, 0)], ["+0.3", "0.0", "−2"]);
         assert_eq!([exact(100.0), exact(0.1 + 0.2), exact(0.0)], ["100", "0.3", "0"]);
         assert_eq!([0.126, 4.25, 99.96, 6e8].map(amount), ["0.13", "4.2", "100", "600M"]);
+    }
+
+    #[test]
+    fn a_rate_is_0_or_100_only_if_it_is() {
+        let rates = [0.0, 0.0004, 0.006, 0.9949, 0.9996, 1.0];
+        assert_eq!(rates.map(|rate| percent_figure(rate, 0)), ["0", "<1", "1", "99", ">99", "100"]);
+        let finer = rates.map(|rate| percent_figure(rate, 1));
+        assert_eq!(finer, ["0.0", "<0.1", "0.6", "99.5", ">99.9", "100.0"]);
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! `compare`, `tune`, `weights`, `robustness` and `tournament`.
 
 mod compare;
+mod entry;
 mod robustness;
 mod shown;
-mod tournament;
+pub(super) mod tournament;
 mod tune;
 mod weights;
 

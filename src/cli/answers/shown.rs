@@ -2,6 +2,7 @@
 
 use crate::cli::text::Table;
 use crate::stats::Interval;
+use crate::words::grouped;
 
 /// The first `most` rows under a header, or nothing if there are none.
 pub fn table<Row, const N: usize>(
@@ -18,6 +19,24 @@ pub fn table<Row, const N: usize>(
         0 => table.to_string(),
         more => format!("{table}  (and {more} more rows in the result folder)\n"),
     }
+}
+
+/// Likewise, but of too many rows it shows both ends, with a break between them.
+pub fn ends<Row, const N: usize>(
+    labels: usize,
+    header: [&str; N],
+    rows: &[Row],
+    most: usize,
+    cells: impl Fn(&Row) -> [String; N],
+) -> String {
+    if rows.len() <= most {
+        return table(labels, header, rows, most, cells);
+    }
+    let (mut table, half) = (Table::new(labels, header), most / 2);
+    rows[..half].iter().for_each(|row| table.row(cells(row)));
+    table.row([format!("({} more)", grouped((rows.len() - 2 * half) as u64))]);
+    rows[rows.len() - half..].iter().for_each(|row| table.row(cells(row)));
+    table.to_string()
 }
 
 /// Tables with a blank line between them.

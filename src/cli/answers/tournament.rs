@@ -1,12 +1,22 @@
 use std::path::PathBuf;
 
+use super::entry::EntryArguments;
 use super::shown::{self, points};
 use crate::cli::text::{Table, percent};
 use crate::cli::{Exit, Simulation, arguments};
-use crate::table::{HeroRow, MatchupRow, RatingRow, SlotRow, Tables};
+use crate::config::parse_count;
+use crate::stats::MOSTLY_DRAWS;
+use crate::study::answers::Question;
+use crate::study::field::Entry;
+use crate::table::{
+    Command, HeroRow, MatchupRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions,
+};
+use crate::words::percent_figure;
 use crate::{Error, Result, Results, Tournament};
 
 const MOST_ROWS: usize = 30;
+/// Under the heroes.
+const MOST_SQUADS: usize = 10;
 /// A larger matrix would not fit the width of a terminal.
 const MOST_IN_MATRIX: usize = 12;
 
@@ -16,26 +26,38 @@ const MOST_IN_MATRIX: usize = 12;
 Examples:
   fairfight tournament configs/roster.toml
   fairfight tournament configs/roster.toml --size 2 --battles 20k
+  fairfight tournament configs/squad.toml --size 4 --against teams.b
   fairfight tournament configs/squad.toml --slot teams.a.sage
 
---battles is for each matchup. Duels misprice healers and buffers: use --size or --slot for them.")]
+--battles is for each matchup. It is 100k for up to 20 entrants, and for more what hero scores
+within half a point need. Duels misprice healers and buffers: use --size or --slot for them.
+The exit code is 1 if an [[expect]] on hero_score fails.")]
 pub struct TournamentCommand {
-    /// The scenario file; it needs [teams] only for --slot
+    /// The scenario file; it needs [teams] only for --against and --slot
     file: PathBuf,
     /// Enter every squad of K different heroes
     #[arg(long, value_name = "K", default_value_t = 1, allow_hyphen_values = true)]
     size: usize,
+    #[command(flatten)]
+    entry: EntryArguments,
     /// Instead, try every hero in this place of the file's battle
     #[arg(long, value_name = "teams.a.ID")]
     slot: Option<String>,
-    /// Past this many entrants, up to 500, the seed draws a sample [default: 500 heroes or 100
-    /// squads]
+    /// Past this many matchups, the seed draws a sample in which every hero plays [default: up to
+    /// 750k]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    #[arg(allow_hyphen_values = true)]
+    max_matchups: Option<u64>,
+    /// Past this many entrants, the seed draws a sample
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_entrants: Option<usize>,
     /// The smallest edge in score that counts as beating someone
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
+    /// Play only share I (from 1) of N, to be joined by `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -43,63 +65,104 @@ pub struct TournamentCommand {
 impl TournamentCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
-        let mut tournament = Tournament::new(&design).size(self.size).tolerance(self.tolerance);
-        tournament = tournament.battles(super::battles(&self.simulation));
-        if let Some(most) = self.max_entrants {
-            tournament = tournament.max_entrants(most);
+        let max_matchups = self.max_matchups.map(|most| most.try_into().unwrap_or(usize::MAX));
+        let entry =
+            Entry { max_entrants: self.max_entrants, max_matchups, ..self.entry.entry(self.size) };
+        if self.slot.is_none() {
+            refuse_idle(&self.simulation.set, entry.against.as_deref())?;
         }
-        if let Some(slot) = &self.slot {
-            return self.simulation.ask(&tournament.slot(slot), slot_details);
-        }
-        if let Some(idle) = self.simulation.set.iter().find(|set| set.trim().starts_with("teams")) {
-            return Err(Error::input(format!(
-                "--set {idle} would change nothing, as a round robin makes its own teams; set \
-                 heroes.NAME.KEY instead, or add --slot"
-            )));
-        }
-        self.simulation.ask(&tournament, details)
+        let mut tournament = Tournament::new(&design).entering(entry).tolerance(self.tolerance);
+        tournament = self.simulation.battles.into_iter().fold(tournament, Tournament::battles);
+        tournament = self.slot.as_deref().into_iter().fold(tournament, Tournament::slot);
+        tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
+        self.simulation.ask(&tournament, |results| match tournament.command() {
+            Command::Tournament(options) => details(results, &options),
+            _ => Ok(String::new()),
+        })
     }
 }
 
-fn details(results: &Results) -> Result<String> {
-    let ratings = results.rows::<RatingRow>()?;
+/// A tournament makes its own teams, apart from the one that everyone plays `against`.
+fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
+    let is_idle = |setting: &&String| {
+        let kept = against.into_iter().chain(against.map(|_| "teams.names"));
+        setting.trim().starts_with("teams")
+            && !kept.into_iter().any(|kept| setting.trim().starts_with(kept.trim()))
+    };
+    settings.iter().find(is_idle).map_or(Ok(()), |idle| {
+        Err(Error::input(format!(
+            "--set {idle} would change nothing, as a round robin makes its own teams; set \
+             heroes.NAME.KEY instead, or add --slot"
+        )))
+    })
+}
+
+pub fn details(results: &Results, options: &TournamentOptions) -> Result<String> {
+    if options.slot.is_some() {
+        return in_one_slot(results);
+    }
+    let (heroes, ratings) = (results.rows::<HeroRow>()?, results.rows::<RatingRow>()?);
+    let mut tables = Vec::new();
+    if options.size > 1 {
+        let header = ["hero", "score", "95% interval", "draws", "squads", "judgement"];
+        tables.push(shown::ends(1, header, &heroes, MOST_ROWS, |row| {
+            [
+                row.hero.clone(),
+                percent(row.mean_score),
+                shown::interval(row.score(), percent),
+                shown::number(row.draw_rate, percent),
+                row.squads.to_string(),
+                shown::text(row.judgement.map(|judgement| judgement.key())),
+            ]
+        }));
+    }
     let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
-    let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
-    let ranking = shown::table(1, header, &ratings, MOST_ROWS, |row| {
-        [
-            row.entrant.clone(),
-            percent(row.mean_score),
-            elo(row.rating.estimate),
-            shown::interval(row.rating, elo),
-            percent(row.nash_share),
-            shown::text(row.dominated_by.as_deref()),
-        ]
-    });
-    let header = ["hero", "squads", "their score", "in the Nash mix"];
-    let heroes = shown::table(1, header, &results.rows::<HeroRow>()?, MOST_ROWS, |row| {
-        [row.hero.clone(), row.squads.to_string(), percent(row.mean_score), percent(row.nash_share)]
-    });
-    let matrix = (ratings.len() <= MOST_IN_MATRIX).then(|| matrix(results, ratings.len()));
-    Ok(shown::stacked([ranking, heroes].into_iter().chain(matrix.transpose()?)))
+    let header = ["entrant", "score", "95% interval", "rating", "Nash share", "dominated by"];
+    let fits = options.size == 1 || ratings.len() <= MOST_ROWS;
+    tables.push(shown::ends(
+        1,
+        header,
+        &ratings,
+        if fits { MOST_ROWS } else { MOST_SQUADS },
+        |row| {
+            [
+                row.entrant.clone(),
+                percent(row.mean_score),
+                shown::interval(row.score(), percent),
+                elo(row.rating.estimate),
+                shown::number(row.nash_share, percent),
+                shown::text(row.dominated_by.as_deref()),
+            ]
+        },
+    ));
+    if options.is_round_robin() && (2..=MOST_IN_MATRIX).contains(&ratings.len()) {
+        tables.push(matrix(&results.rows()?, &ratings));
+    }
+    Ok(shown::stacked(tables))
 }
 
 /// Each row's score against each column, which is numbered as the rows are.
-fn matrix(results: &Results, entrants: usize) -> Result<String> {
-    let numbers = (1..=entrants).map(|number| number.to_string());
+fn matrix(matchups: &[MatchupRow], ranking: &[RatingRow]) -> String {
+    let numbers = (1..=ranking.len()).map(|number| number.to_string());
     let mut table = Table::new(1, ["score (%) against".to_owned()].into_iter().chain(numbers));
-    for (rank, matchups) in results.rows::<MatchupRow>()?.chunks(entrants - 1).enumerate() {
-        let score = |row: &MatchupRow| format!("{:.1}", 100.0 * row.score.estimate);
-        let mut cells: Vec<_> = matchups.iter().map(score).collect();
-        cells.insert(rank, "-".into());
-        cells.insert(0, format!("{:>2} {}", rank + 1, matchups[0].entrant));
-        table.row(cells);
+    for (rank, RatingRow { entrant, .. }) in (1..).zip(ranking) {
+        let cell = |other: &RatingRow| {
+            let is_it =
+                |row: &&MatchupRow| row.entrant == *entrant && row.opponent == other.entrant;
+            match matchups.iter().find(is_it) {
+                None => "-".into(),
+                Some(row) if row.draw_rate >= MOSTLY_DRAWS => "draws".into(),
+                Some(row) => percent_figure(row.score.estimate, 1),
+            }
+        };
+        table.row([format!("{rank:>2} {entrant}")].into_iter().chain(ranking.iter().map(cell)));
     }
-    Ok(table.to_string())
+    table.to_string()
 }
 
-fn slot_details(results: &Results) -> Result<String> {
+fn in_one_slot(results: &Results) -> Result<String> {
     let header = ["hero", "team's score", "draws", "change", "95% interval"];
-    Ok(shown::table(1, header, &results.rows::<SlotRow>()?, MOST_ROWS, |row| {
+    Ok(shown::ends(1, header, &results.rows::<SlotRow>()?, MOST_ROWS, |row| {
         [
             row.entrant.clone(),
             percent(row.score.estimate),

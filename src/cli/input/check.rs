@@ -7,6 +7,8 @@ use serde_json::json;
 use super::resolved::Resolved;
 use crate::cli::terminal;
 use crate::config::Grid;
+use crate::study::answers::stalemate_warning;
+use crate::study::unchecked;
 use crate::words::{counted, listing};
 use crate::{Design, Result};
 
@@ -39,6 +41,7 @@ impl CheckCommand {
         let resolved = Resolved::new(&design)?;
         let sweep = written.has_sweep().then(|| own_sweep(&written)).transpose()?;
         let mut warnings = design.warnings();
+        warnings.extend((!design.has_teams()).then(|| stalemate_warning(&design)).flatten());
         let of_sweep = sweep.iter().filter(|_| self.set.is_empty()).flat_map(Grid::warnings);
         let further: Vec<_> = of_sweep.filter(|warning| !warnings.contains(warning)).collect();
         warnings.extend(further.iter().map(|warning| format!("in the file's sweep: {warning}")));
@@ -61,6 +64,7 @@ impl CheckCommand {
         terminal::headline(&format!("{} is valid{caveat}.", design.name()))?;
         let mut sections = resolved.sections();
         sections.extend(sweep.as_ref().map(describe));
+        sections.extend(unchecked::warning(&design, |_| false).map(|note| note + ".\n"));
         if !unused.is_empty() {
             sections.push(format!("Unused: {}\n", listing(unused, MOST_UNUSED_SHOWN)));
         }

@@ -10,6 +10,7 @@ use crate::cli::{command_line, terminal};
 use crate::config::parse_count;
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
+use crate::study::unchecked;
 use crate::table::{Command, ReplayOptions};
 use crate::words::printable;
 use crate::{Design, Destination, Replay, Result, Results};
@@ -60,6 +61,7 @@ impl ReplayCommand {
         let design = Design::load(&self.file)?.with_settings(&self.set)?;
         let scenario = design.scenario()?;
         design.warnings().iter().for_each(|warning| terminal::warn(warning));
+        unchecked::warning(&design, |_| false).inspect(|note| terminal::note(note));
         let replay = Replay::new(&scenario, self.seed, self.battle);
         if let Some(path) = &self.out {
             self.draw(&design, &replay, path)?;

@@ -80,7 +80,7 @@ fn file(set: &str) -> Json {
         "Bounds on one number in the summary table. It needs `min`, `max` or both.",
         &["metric"],
         json!({
-            "metric": { "description": "A rate or mean in the summary table, or a metric of the story. Rates are fractions of 1.", "enum": Expectation::METRICS },
+            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "enum": Expectation::METRICS },
             "min": bound("The least that passes."),
             "max": bound("The most that passes."),
         }),

@@ -26,6 +26,8 @@ pub const FAIR: Color = hex(0x00805e);
 pub const FAIR_ZONE: Color = hex(0xe0f2ec);
 pub const GAIN: Color = FAIR;
 pub const LOSS: Color = hex(0x5b2a86);
+/// For a hero that is too strong, which is no gain.
+pub const ALARM: Color = hex(0xc4302b);
 
 /// Five evenly spaced colours from one extreme through neutral to the other.
 pub type Ramp = [Color; 5];

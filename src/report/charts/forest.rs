@@ -54,8 +54,8 @@ pub fn forest(
             )
         }
     };
-    let rows = differences.into_iter().map(row).collect();
-    (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut)
+    let rows = cut.marked(differences.into_iter().map(row));
+    (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut.to_string())
 }
 
 /// In percentage points.

@@ -35,7 +35,7 @@ pub fn names(command: &Command) -> &'static [&'static str] {
         Command::Tune(_) => &["tune"],
         Command::Weights(_) => &["weights", "kit"],
         Command::Robustness(_) => &["readings"],
-        Command::Tournament(_) => &["matchups", "ratings"],
+        Command::Tournament(_) => &["heroes", "pairs", "matchups", "ratings"],
         Command::Replay(_) => &["endurance", "moves"],
     }
 }
@@ -44,7 +44,7 @@ pub fn names(command: &Command) -> &'static [&'static str] {
 pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let (source, Manifest { study, findings, .. }) = (&Source::new(stored), stored.manifest());
     let mut parts = vec![printable(&findings.title)];
-    if !matches!(&study.command, Command::Tournament(options) if options.slot.is_none()) {
+    if !matches!(&study.command, Command::Tournament(options) if options.is_round_robin()) {
         parts.push(source.team_names.join(" against "));
     }
     let each = |what: &str| format!("{} a {what}", counted(findings.battles, "battle"));
@@ -57,7 +57,9 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
         }
         Command::Weights(_) => (weights::charts(source)?, each("comparison")),
         Command::Robustness(options) => (robustness::charts(source, options)?, each("comparison")),
-        Command::Tournament(options) => (tournament::charts(source, options)?, each("matchup")),
+        Command::Tournament(options) => {
+            (tournament::charts(source, options)?, tournament::extent(source))
+        }
         Command::Replay(options) => (replay::charts(source)?, format!("battle {}", options.battle)),
     };
     parts.extend([extent, format!("seed {}", study.seed)]);

@@ -7,7 +7,7 @@ use crate::table::{
     BattleRow, Cell, Command, DamageRow, Declared, HealthRow, Kind, POINT, PowerRow, Record,
     RoleRow, RoundRow, SuperRow, Tables, TrackRow, Unit,
 };
-use crate::words::{amount, exact, fixed, grouped};
+use crate::words::{amount, exact, fixed, grouped, percent_figure};
 
 const MOST_ROWS: u64 = 64;
 /// Tables that the charts show better, and that only a program would read.
@@ -80,7 +80,7 @@ fn cell(record: Record, &(name, unit, _, ends): &Column) -> String {
         (Cell::Real(0.0), _) => if unit == Unit::Rate { "0%" } else { "0" }.into(),
         (&Cell::Real(rate), Unit::Rate) => {
             let is_extreme = rate != 1.0 && !(1e-4..1.0 - 1e-4).contains(&rate);
-            fixed(rate * 100.0, if is_extreme { 4 } else { 2 }) + "%"
+            text(&percent_figure(rate, if is_extreme { 4 } else { 2 })) + "%"
         }
         (&Cell::Real(number), _) if number.abs() >= 100.0 => amount(number),
         (&Cell::Real(number), _) => fixed(number, if number.abs() < 1.0 { 4 } else { 2 }),

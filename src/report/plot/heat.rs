@@ -3,7 +3,7 @@
 use super::{Axis, Block, Layer, Plot, Span, Unit};
 use crate::report::canvas::palette::{self, Ramp};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect};
-use crate::words::fixed;
+use crate::words::percent_figure;
 
 /// The scale of one or more heat maps.
 pub struct ColorBar {
@@ -108,7 +108,7 @@ impl HeatMap {
         let (across, upward) = (Self::borders(&self.xs), Self::borders(&self.ys));
         let cell = |(column, row)| {
             let rate = self.rate(column, row)?;
-            let text = if is_numbered { fixed(rate * 100.0, 0) } else { String::new() };
+            let text = if is_numbered { percent_figure(rate, 0) } else { String::new() };
             let (x, y) = ((across[column], across[column + 1]), (upward[row], upward[row + 1]));
             Some(Block { x, y, color: bar.color(rate), text })
         };

@@ -1,9 +1,11 @@
 //! Named rows of bars or intervals, in one or more columns, each with its figures beside it.
 
+use std::fmt;
+
 use super::{Axis, Plot, Span};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Rect, palette};
 use crate::stats::Interval;
-use crate::words::{percent, percent_range};
+use crate::words::{grouped, percent, percent_range};
 
 pub enum Mark {
     Bar(Span, Color),
@@ -38,11 +40,40 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// Starts a group of rows.
     pub heading: Option<(String, Color)>,
+    /// How many rows are left out above it.
+    pub left_out: usize,
 }
 
 impl Row {
     pub fn new(label: impl Into<String>, cells: Vec<Cell>) -> Self {
-        Self { label: label.into(), cells, heading: None }
+        Self { label: label.into(), cells, heading: None, left_out: 0 }
+    }
+}
+
+/// The middle of a list, left out. It displays as a sentence, or as nothing if all are shown.
+pub struct Cut {
+    half: usize,
+    left_out: usize,
+}
+
+impl Cut {
+    /// The rows that were kept, with the break between the two ends.
+    pub fn marked(&self, rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+        let mut rows = Vec::from_iter(rows);
+        if let Some(after_break) = rows.get_mut(self.half) {
+            after_break.left_out = self.left_out;
+        }
+        rows
+    }
+}
+
+impl fmt::Display for Cut {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (half, all) = (self.half, grouped((2 * self.half + self.left_out) as u64));
+        match self.left_out {
+            0 => Ok(()),
+            _ => write!(formatter, " The first {half} and the last {half} of {all} are shown."),
+        }
     }
 }
 
@@ -67,20 +98,25 @@ pub struct Rows {
 
 const LEAST_COLUMN: f64 = 112.0;
 const HEADING: f64 = 26.0;
+const BREAK: f64 = 30.0;
 const GAP: f64 = 14.0;
 
 impl Rows {
     /// More rows than this make a chart too tall to read at a glance.
     pub const MOST: usize = 48;
 
-    /// Keeps both ends of a sorted list that is too long, and says so in a sentence.
-    pub fn keep_ends<T>(items: &mut Vec<T>) -> String {
-        let (all, half) = (items.len(), Self::MOST / 2);
-        if all <= Self::MOST {
-            return String::new();
+    /// Keeps both ends of a sorted list that is too long.
+    pub fn keep_ends<T>(items: &mut Vec<T>) -> Cut {
+        Self::keep_ends_of(Self::MOST, items)
+    }
+
+    pub fn keep_ends_of<T>(most: usize, items: &mut Vec<T>) -> Cut {
+        let half = most / 2;
+        let left_out = items.len().saturating_sub(2 * half);
+        if left_out > 0 {
+            items.drain(half..half + left_out);
         }
-        items.drain(half..all - half);
-        format!(" The first {half} and the last {half} of {all} are shown.")
+        Cut { half, left_out }
     }
 
     fn pitch(&self) -> f64 {
@@ -104,6 +140,7 @@ impl Rows {
         let font = if pitch < 24.0 { Font::SMALL } else { Font::BODY };
         let mut middles = Vec::new();
         for (place, row) in self.rows.iter().enumerate() {
+            y += if row.left_out > 0 { BREAK } else { 0.0 };
             if let Some((text, color)) = &row.heading {
                 let text = Font::STRONG.fit(text, room);
                 picture.label(Label::new(text, (span.0, y + HEADING - 11.0), Font::STRONG, *color));
@@ -126,6 +163,24 @@ impl Rows {
             y += height;
         }
         (middles, y)
+    }
+
+    /// Drawn last, so that it cuts through the columns' lines.
+    fn draw_breaks(&self, picture: &mut Picture, (left, right): Span, middles: &[f64]) {
+        for (row, pair) in self.rows.iter().skip(1).zip(middles.windows(2)) {
+            if row.left_out > 0 {
+                let y = pair[0] + self.pitch() / 2.0 + BREAK / 2.0;
+                let edges = (y - BREAK / 2.0 + 5.0, y + BREAK / 2.0 - 5.0);
+                picture.rect(Rect::new((left - 6.0, right + 6.0), edges), palette::PAPER);
+                for edge in [edges.0, edges.1] {
+                    picture.dashed_rule((left, edge), (right, edge), palette::AXIS);
+                }
+                let text = format!("{} more left out", grouped(row.left_out as u64));
+                let label =
+                    Label::new(text, ((left + right) / 2.0, y), Font::SMALL, palette::MUTED);
+                picture.label(label.aligned(Align::Center));
+            }
+        }
     }
 
     fn draw_column(
@@ -225,6 +280,7 @@ impl Plot for Rows {
             for index in block {
                 self.draw_column(picture, index, span(index), (rows_top, bottom), &middles);
             }
+            self.draw_breaks(picture, (left, right), &middles);
             top = bottom + 34.0;
         }
         top - 14.0

@@ -84,7 +84,19 @@ impl From<Findings> for store::Findings {
         let axes =
             old.axes.into_iter().map(|(path, file_value)| store::AxisNote { path, file_value });
         let (axes, zipped) = (axes.collect(), old.zipped);
-        Self { title, team_names, verdict, notes, warnings, answered, battles, axes, zipped }
+        let later = Self::default();
+        Self {
+            title,
+            team_names,
+            verdict,
+            notes,
+            warnings,
+            answered,
+            battles,
+            axes,
+            zipped,
+            ..later
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::stats::{MOSTLY_DRAWS, Standing};
 use crate::store::{
     Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
 };
-use crate::study::check_battles;
+use crate::study::{check_battles, unchecked};
 use crate::table::Command;
 use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
@@ -67,6 +67,24 @@ pub(crate) trait Question: Sync {
         checkpoint: &Checkpoint,
     ) -> Result<Answer>;
 
+    /// Whether the answer is held to an `[[expect]]` on this metric.
+    fn checks(&self, _metric: &str) -> bool {
+        false
+    }
+
+    /// The answer, with a warning of each expectation that it leaves unchecked.
+    fn answer_in_full(
+        &self,
+        plan: Self::Plan,
+        simulator: &Simulator,
+        checkpoint: &Checkpoint,
+    ) -> Result<Answer> {
+        let mut answer = simulator.install(|| self.answer(plan, simulator, checkpoint))?;
+        let unchecked = unchecked::warning(self.design(), |metric| self.checks(metric));
+        answer.findings.warnings.extend(unchecked);
+        Ok(answer)
+    }
+
     fn manifest(&self, seed: u64) -> Manifest {
         let study = Study::new(self.command(), seed, self.design().to_json());
         Manifest::new(study, &self.used())
@@ -86,7 +104,7 @@ pub(crate) trait Question: Sync {
             (checkpoint, resumption) = Checkpoint::resume(folder)?;
             announce(resumption);
         }
-        let answer = simulator.install(move || self.answer(plan, simulator, &checkpoint))?;
+        let answer = self.answer_in_full(plan, simulator, &checkpoint)?;
         simulator.check_not_stopped()?;
         let results = Results::new(folder.manifest().clone(), answer);
         folder.save(&results).map(|()| results)
@@ -95,8 +113,8 @@ pub(crate) trait Question: Sync {
 
 pub fn play(question: &impl Question, simulator: &Simulator) -> Result<Results> {
     let (seed, checkpoint) = (simulator.seed(), Checkpoint::default());
-    let answer =
-        simulator.install(|| question.answer(question.plan(seed)?, simulator, &checkpoint))?;
+    let plan = simulator.install(|| question.plan(seed))?;
+    let answer = question.answer_in_full(plan, simulator, &checkpoint)?;
     Ok(Results::new(question.manifest(seed), answer))
 }
 

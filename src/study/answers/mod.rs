@@ -12,5 +12,6 @@ pub use compare::Compare;
 pub(crate) use inquiry::Question;
 pub use robustness::Robustness;
 pub use tournament::Tournament;
+pub(crate) use tournament::stalemate_warning;
 pub use tune::Tune;
 pub use weights::Weights;

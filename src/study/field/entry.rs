@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::Design;
+use crate::error::option;
 use crate::model::{Team, limits};
 use crate::words::grouped;
 use crate::{Error, Result};
@@ -19,6 +20,7 @@ pub(crate) struct Entry {
     /// A formula of `a` that a hero must meet.
     #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
     pub filter: Option<String>,
+    /// Each is a hero's name, or several joined by commas.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub except: Vec<String>,
     /// `teams.a` or `teams.b`: everyone's one opponent.
@@ -47,11 +49,13 @@ impl Default for Entry {
 impl Entry {
     /// The heroes that may enter, in alphabetical order: enough of them for two squads.
     pub(super) fn admitted(&self, design: &Design) -> Result<Vec<String>> {
-        let mut heroes = design.hero_names();
-        let roster = heroes.len();
-        for typed in &self.except {
-            let name = design.hero_named(typed)?;
-            heroes.retain(|hero| *hero != name);
+        let all = design.hero_names();
+        let roster = all.len();
+        let mut heroes =
+            self.filter.as_ref().map_or(Ok(all), |formula| design.heroes_where(formula))?;
+        for list in &self.except {
+            let names = design.heroes_listed(list)?;
+            heroes.retain(|hero| !names.contains(hero));
         }
         let (count, size) = (heroes.len(), self.size);
         let largest = count.saturating_sub(1).min(limits::TEAM_SIZE);
@@ -63,24 +67,28 @@ impl Entry {
         } else if count < 2 {
             format!(
                 "a tournament needs at least two heroes, and only {count} of the {roster} may \
-                 enter; loosen --where or --except"
+                 enter; loosen {} or {}",
+                option("where"),
+                option("except")
             )
         } else if count > MOST_HEROES {
             format!(
-                "{} heroes would enter, and the most is {}; choose among them with --where",
+                "{} heroes would enter, and the most is {}; choose among them with {filter}",
                 grouped(count as u64),
-                grouped(MOST_HEROES as u64)
+                grouped(MOST_HEROES as u64),
+                filter = option("where")
             )
         } else if !(1..=largest).contains(&size) {
             format!(
-                "--size must be from 1 to {largest} with {count} heroes, not {size}: a squad holds \
-                 each hero once, and there must be two squads"
+                "{} must be from 1 to {largest} with {count} heroes, not {size}: a squad holds \
+                 each hero once, and there must be two squads",
+                option("size")
             )
         } else if let Some(most @ ..2) = self.max_entrants {
-            format!("--max-entrants must be from 2 up, not {most}")
+            format!("{} must be from 2 up, not {most}", option("max_entrants"))
         } else if let Some(most) = self.max_matchups.filter(|m| !(1..=MOST_MATCHUPS).contains(m)) {
             let limit = grouped(MOST_MATCHUPS as u64);
-            format!("--max-matchups must be from 1 to {limit}, not {most}")
+            format!("{} must be from 1 to {limit}, not {most}", option("max_matchups"))
         } else {
             return Ok(heroes);
         };
@@ -89,15 +97,16 @@ impl Entry {
 
     pub(super) fn fixed_team(&self, design: &Design) -> Result<Option<Team>> {
         let Some(against) = &self.against else { return Ok(None) };
+        let name = option("against");
         let named = |team: &Team| against.trim() == format!("teams.{}", team.key());
         match Team::BOTH.into_iter().find(named) {
             Some(team) if design.has_teams() => Ok(Some(team)),
             Some(_) => Err(Error::input(format!(
-                "--against {against} needs that team, and the scenario has no teams; add a [teams] \
+                "{name} {against} needs that team, and the scenario has no teams; add a [teams] \
                  table, with a = [\"HERO\"] and b = [\"BOSS\"]"
             ))),
             None => {
-                Err(Error::input(format!("--against must be teams.a or teams.b, not `{against}`")))
+                Err(Error::input(format!("{name} must be teams.a or teams.b, not `{against}`")))
             }
         }
     }

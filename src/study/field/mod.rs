@@ -25,25 +25,32 @@ mod tests;
 pub(crate) use entry::Entry;
 pub(crate) use play::{Outcome, Played};
 pub(crate) use schedule::Matchup;
+pub(crate) use scores::Overall;
+pub(crate) use squads::count as count_squads;
 
 use crate::Result;
-use crate::config::Design;
+use crate::config::{Design, name_list};
 use crate::model::Team;
 use crate::study::DEFAULT_BATTLES;
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;
 /// Up to this many entrants, each matchup gets [`DEFAULT_BATTLES`].
-const FEW_ENTRANTS: f64 = 20.0;
-/// Unless more are asked for; in squads, this over their size.
+pub(crate) const FEW_ENTRANTS: u64 = 20;
+/// Unless more are asked for; in squads, this over the square of their size.
 const USUAL_MOST_MATCHUPS: u64 = 750_000;
-/// Fewer battles would leave vector lanes empty, and save next to nothing.
-const FEWEST_BATTLES: u64 = 16;
+/// Only thousands of heroes against one opponent would need more.
+const USUAL_MOST_BATTLES: u64 = 40_000_000;
+/// Fewer battles would leave vector lanes empty and save little, and not even a shut-out would show
+/// who beats whom. A sample gets half as many.
+const FEWEST_BATTLES: u64 = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     /// In alphabetical order. Each is in some squad.
     heroes: Vec<String>,
+    /// How many more were admitted, but are in no squad of the sample.
+    left_out: usize,
     /// Each entrant's heroes, in rising order.
     squads: Vec<Vec<usize>>,
     /// What each entrant's names add to the luck of its matchups.
@@ -64,9 +71,9 @@ impl Field {
     fn of(admitted: Vec<String>, entry: &Entry, against: Option<Team>, seed: u64) -> Self {
         let (count, size) = (admitted.len(), entry.size);
         let sides = if against.is_some() { 1 } else { 2 };
-        // More matchups than half a point takes at one battle each would be wasted.
-        let usual =
-            (FOR_HALF_A_POINT * count as u64 / sides).min(USUAL_MOST_MATCHUPS) as usize / size;
+        // Enough for half a point if matchups vary half as much as tosses of a coin.
+        let enough = FOR_HALF_A_POINT / 2 * count as u64 / sides / size as u64;
+        let usual = enough.min(USUAL_MOST_MATCHUPS / (size * size) as u64) as usize;
         let most_matchups = entry.max_matchups.unwrap_or(usual);
         // Room for eight opponents each, but never so few that a hero is left out.
         let room = (most_matchups / (sides * sides) as usize).max(count);
@@ -80,6 +87,7 @@ impl Field {
                 Some(_) => schedule::against_one(squads.len()),
                 None => schedule::round_robin(squads.len(), most_matchups, seed),
             },
+            left_out: count - heroes.len(),
             heroes,
             squads,
             against,
@@ -88,6 +96,10 @@ impl Field {
 
     pub fn heroes(&self) -> &[String] {
         &self.heroes
+    }
+
+    pub fn heroes_left_out(&self) -> usize {
+        self.left_out
     }
 
     /// Each entrant's heroes, as places in [`Self::heroes`].
@@ -109,7 +121,10 @@ impl Field {
 
     /// `titan`, or `titan+vex`.
     pub fn name(&self, entrant: usize) -> String {
-        self.members(entrant).join("+")
+        match &self.squads[entrant][..] {
+            &[hero] => self.heroes[hero].clone(),
+            _ => name_list(&self.members(entrant)),
+        }
     }
 
     /// How many squads there are, sampled or not. Infinite past 64 bits.
@@ -132,15 +147,18 @@ impl Field {
     /// go, and more in a small field, where single matchups are read too.
     pub fn usual_battles(&self) -> u64 {
         let appearances = self.squads.len() * self.size() * self.opponents() / self.heroes.len();
-        let needed = FOR_HALF_A_POINT.div_ceil(appearances as u64);
-        let smallness = (FEW_ENTRANTS / self.squads.len() as f64).min(1.0);
+        let needed = FOR_HALF_A_POINT
+            .div_ceil(appearances as u64)
+            .min(USUAL_MOST_BATTLES / self.matchups.len() as u64);
+        let smallness = (FEW_ENTRANTS as f64 / self.squads.len() as f64).min(1.0);
         let ample = match self.against {
             Some(_) => smallness,
-            None => smallness * smallness * smallness,
+            None => (smallness * smallness) * (smallness * smallness),
         };
         // In a sample, more battles would not make up for the opponents that weren't met.
-        let needed = if self.is_sampled() { 0 } else { needed };
-        let battles = needed.max((DEFAULT_BATTLES as f64 * ample) as u64).max(FEWEST_BATTLES);
+        let needed =
+            if self.is_sampled() { FEWEST_BATTLES / 2 } else { needed.max(FEWEST_BATTLES) };
+        let battles = needed.max((DEFAULT_BATTLES as f64 * ample) as u64);
         battles.next_multiple_of(10_u64.pow(battles.ilog10() - 1))
     }
 

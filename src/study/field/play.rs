@@ -129,10 +129,10 @@ impl Field {
         Ok(self.play_blocks(design, matchup, battles, false, simulator)?.0)
     }
 
-    /// Fails if a hero could not be put into a battle.
-    pub fn check(&self, design: &Design) -> Result<()> {
+    /// Fails if a hero could not be put into a battle. Gives the first matchup's battle.
+    pub fn check(&self, design: &Design) -> Result<Scenario> {
         self.likenesses(design)?;
-        self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0)).map(drop)
+        self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0))
     }
 
     /// A matchup's battle, with its entrant on `side`.

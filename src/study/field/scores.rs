@@ -156,7 +156,7 @@ impl Field {
                 value: means.mean(),
                 // The spread among opponents holds the luck of the dice too.
                 luck: (1.0 - unmet) * luck / (met * met),
-                sampling: unmet * means.variance_of_mean(),
+                sampling: unmet * if means.count > 1 { means.variance_of_mean() } else { 0.25 },
                 freedom: means.count - 1,
                 step: step.max(unmet * lopsided * lopsided) / met,
                 bounds,

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 /// How many squads of `size` different heroes there are, if that fits 64 bits.
 pub fn count(heroes: usize, size: usize) -> Option<u64> {
-    (0..size.min(heroes - size)).try_fold(1, |count: u64, taken| {
+    (0..size.min(heroes.checked_sub(size)?)).try_fold(1, |count: u64, taken| {
         (u128::from(count) * (heroes - taken) as u128 / (taken + 1) as u128).try_into().ok()
     })
 }

@@ -36,7 +36,11 @@ fn exactly(field: &Field, slope: f64) -> Played {
 
 /// The shares of hero scores and of synergies whose intervals hold the truth.
 fn coverage(heroes: usize, entry: &Entry, battles: u64, slope: f64) -> [f64; 2] {
-    let whole = field(heroes, &Entry { against: entry.against.clone(), ..sized(entry.size) }, 0);
+    let whole = field(
+        heroes,
+        &Entry { max_entrants: None, max_matchups: Some(1 << 20), ..entry.clone() },
+        0,
+    );
     let truth = exactly(&whole, slope);
     let (scores, pairs) = (whole.scores(&truth), whole.synergies(&whole.entrant_scores(&truth)));
     let mut held = [Vec::new(), Vec::new()];
@@ -106,10 +110,10 @@ fn the_usual_effort_fits_the_field() {
     for (heroes, size, entrants, matchups, battles) in [
         (12, 1, 12, 66, 100_000),
         (6, 2, 15, 105, 100_000),
-        (12, 3, 220, 24_090, 75),
+        (12, 3, 220, 24_090, 32),
         (1000, 1, 1000, 499_500, 39),
         (10_000, 1, 10_000, 750_000, 16),
-        (30, 3, 4060, 190_820, 16),
+        (30, 3, 4060, 81_200, 16),
     ] {
         let field = field(heroes, &sized(size), 0);
         let found = (field.squads.len(), field.matchups.len(), field.usual_battles());

@@ -26,7 +26,8 @@ use crate::config::{Design, Grid};
 use crate::store::{
     Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };
-use crate::table::{Bounds, Command, Point, PointTable, Rows};
+use crate::study::unchecked;
+use crate::table::{Bounds, Command, HERO_SCORE, Point, PointTable, Rows};
 use crate::tally::Detail;
 use crate::{Result, Simulator};
 
@@ -46,6 +47,7 @@ impl Job {
         let mut opening = Findings::about(&grid.scenario(0)?, options.battles);
         opening.zipped = grid.is_zipped();
         opening.warnings = grid.warnings();
+        opening.warnings.extend(unchecked::warning(design, |metric| metric != HERO_SCORE));
         opening.axes.extend(grid.axes().iter().map(|axis| AxisNote {
             path: axis.path.clone(),
             file_value: axis.file_value.as_ref().map(ToString::to_string),

@@ -6,7 +6,7 @@ use crate::error::option;
 use crate::model::limits;
 use crate::store::short_hash;
 use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
-use crate::table::{AxisOption, Bounds, Cell, Kind, PointTable, Shard};
+use crate::table::{AxisOption, Bounds, Cell, HERO_SCORE, Kind, PointTable, Shard};
 use crate::{Error, Result};
 
 pub const MOST_POINTS_WITH_ALL_TABLES: u64 = 10_000;
@@ -33,7 +33,8 @@ impl Options {
         }
         let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
         let (battles, points) = (check_battles(request.battles.unwrap_or(default))?, grid.len());
-        let tables = tables(request, grid, !design.expectations().is_empty())?;
+        let expect = design.expectations().iter().filter(|one| one.metric != HERO_SCORE);
+        let tables = tables(request, grid, expect.clone().next().is_some())?;
         if tables.contains(&PointTable::Battles) && battles * points > limits::BATTLE_ROWS {
             return Err(Error::input(format!(
                 "{per_battle} could write {} rows, and the limit is 10^8; lower {battles_option} to {} or less",
@@ -43,7 +44,6 @@ impl Options {
                 battles_option = option("battles")
             )));
         }
-        let expect = design.expectations().iter();
         let expect =
             expect.map(|one| Bounds { metric: one.metric.clone(), min: one.min, max: one.max });
         let axes = grid.axes().iter().map(AxisOption::new).collect();

@@ -72,6 +72,7 @@ impl Command {
     pub fn shard(&self) -> Option<Shard> {
         match self {
             Self::Run(options) | Self::Sweep(options) => options.shard,
+            Self::Tournament(options) => options.shard,
             _ => None,
         }
     }

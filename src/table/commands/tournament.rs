@@ -1,27 +1,84 @@
 //! `tournament`.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Interval;
-use crate::table::{Declared, tables};
+use super::{Bounds, Shard};
+use crate::stats::{FAIR_BAND, Interval};
+use crate::table::{Declared, tables, words};
+
+/// The metric of an `[[expect]]` that bounds every hero.
+pub const HERO_SCORE: &str = "hero_score";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TournamentOptions {
-    pub battles: u64,
+    /// `None` is what the field needs.
+    pub battles: Option<u64>,
     pub tolerance: f64,
     pub size: usize,
-    pub max_entrants: usize,
+    pub max_entrants: Option<usize>,
     pub slot: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_matchups: Option<usize>,
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<String>,
+    /// Those that it checks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expect: Vec<Bounds>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
 }
 
 impl TournamentOptions {
     pub(super) fn tables(&self) -> Vec<Declared> {
         let matchups = if self.slot.is_some() { SlotRow::TABLE } else { MatchupRow::TABLE };
-        let mut tables = vec![matchups, RatingRow::TABLE, CycleRow::TABLE];
-        tables.extend((self.size > 1).then_some(HeroRow::TABLE));
+        let mut tables = vec![HeroRow::TABLE];
+        tables.extend((self.size > 1).then_some(PairRow::TABLE));
+        tables.extend([RatingRow::TABLE, matchups, CycleRow::TABLE]);
         tables
     }
+
+    /// Whether the entrants meet each other, and not all one opponent.
+    pub fn is_round_robin(&self) -> bool {
+        self.slot.is_none() && self.against.is_none()
+    }
+
+    /// The hero scores that count as fair: the file's own, or else those near one half. Against
+    /// one opponent, only the file can say.
+    pub fn band(&self) -> Option<RangeInclusive<f64>> {
+        let own = self.expect.iter().filter(|bounds| bounds.metric == HERO_SCORE);
+        own.map(|bounds| (bounds.min.unwrap_or(0.0), bounds.max.unwrap_or(1.0)))
+            .reduce(|(min, max), other| (min.max(other.0), max.min(other.1)))
+            .map(|(min, max)| min..=max)
+            .or(self.is_round_robin().then_some(FAIR_BAND))
+    }
 }
+
+/// Where a hero's score lies against the fair band.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fairness {
+    TooStrong,
+    TooWeak,
+    Fair,
+    Unsure,
+    Stalemate,
+}
+
+impl Fairness {
+    pub const ALL: [Self; 5] =
+        [Self::TooStrong, Self::TooWeak, Self::Fair, Self::Unsure, Self::Stalemate];
+
+    pub fn key(self) -> &'static str {
+        ["too strong", "too weak", "fair", "unsure", "stalemate"][self as usize]
+    }
+}
+
+words!(Fairness, Fairness::ALL, "a judgement of a hero");
 
 tables! {
     MatchupRow = "matchups" {
@@ -43,12 +100,50 @@ tables! {
     RatingRow = "ratings" {
         entrant: String,
         rating: Interval,
-        nash_share: f64 as Rate,
+        /// Null in a sample of matchups.
+        nash_share: Option<f64> as Rate,
         mean_score: f64 as Rate,
         dominated_by: Option<String>,
+        mean_score_low: Option<f64> as Rate,
+        mean_score_high: Option<f64> as Rate,
     }
     /// One step of a counter cycle.
     CycleRow = "cycles" { cycle: u64, entrant: String, beats: String, score: f64 as Rate }
     /// A hero's record over the squads that it is in.
-    HeroRow = "heroes" { hero: String, squads: u64, mean_score: f64 as Rate, nash_share: f64 as Rate }
+    HeroRow = "heroes" {
+        hero: String,
+        squads: u64,
+        mean_score: f64 as Rate,
+        nash_share: Option<f64> as Rate,
+        mean_score_low: Option<f64> as Rate,
+        mean_score_high: Option<f64> as Rate,
+        draw_rate: Option<f64> as Rate,
+        judgement: Option<Fairness>,
+    }
+    /// Two heroes' record over the squads that hold both.
+    PairRow = "pairs" {
+        hero: String,
+        partner: String,
+        synergy: Interval,
+        squads: u64,
+        mean_score: f64 as Rate,
+        significant: bool,
+    }
+}
+
+/// Format 1 stored no ends.
+fn with_ends(estimate: f64, low: Option<f64>, high: Option<f64>) -> Interval {
+    Interval { estimate, low: low.unwrap_or(estimate), high: high.unwrap_or(estimate) }
+}
+
+impl RatingRow {
+    pub fn score(&self) -> Interval {
+        with_ends(self.mean_score, self.mean_score_low, self.mean_score_high)
+    }
+}
+
+impl HeroRow {
+    pub fn score(&self) -> Interval {
+        with_ends(self.mean_score, self.mean_score_low, self.mean_score_high)
+    }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod coverage;
 mod known;
 mod robustness;
+mod roster;
 mod tournament;
 mod tune;
 mod weights;

@@ -137,8 +137,12 @@ fn each_question_has_its_charts() {
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
         (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
         (&tune, &["tune"], "Target: 50% ± 1"),
-        ("tournament squad.toml", &["matchups", "ratings"], "herald golem"),
-        ("tournament duel.toml --slot teams.a.titan", &["matchups", "ratings"], "Against Team B"),
+        ("tournament squad.toml", &["heroes", "matchups", "ratings"], "herald golem"),
+        (
+            "tournament duel.toml --slot teams.a.titan",
+            &["heroes", "matchups", "ratings"],
+            "Against Team B",
+        ),
     ] {
         let charts = drawn(&sandbox, &format!("{command} --battles 300"));
         assert_eq!(stems(&sandbox, ".svg"), files);

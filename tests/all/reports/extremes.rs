@@ -98,12 +98,17 @@ fn a_hundred_and_twenty_eight_a_side() {
 }
 
 #[test]
-fn forty_entrants_are_all_named_and_sixty_keep_their_ends() {
+fn forty_entrants_are_all_named_and_sixty_are_pooled_or_keep_their_ends() {
     let sandbox = Sandbox::new();
     for (count, shown) in [(40, 40), (60, 48)] {
         let names = numbered(count, "hero");
         sandbox.write("roster.toml", roster(&names, &names[..1], &names[1..2]));
         for chart in drawn(&sandbox, "tournament roster.toml --battles 4") {
+            if count == 60 && chart.contains("in groups of 4 by rank") {
+                assert_shows(&chart, &["ranks 1 to 4", "ranks 57 to 60"]);
+                continue;
+            }
+            assert_eq!(chart.contains("12 more left out"), count == 60);
             assert_eq!(names.iter().filter(|name| chart.contains(*name)).count().min(48), shown);
             assert_eq!(chart.contains("the last 24 of 60"), count == 60);
         }

@@ -158,7 +158,7 @@ pub fn bars(
     );
     let chart =
         source.with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Fill);
-    let chart = chart.with(Rows { columns: vec![column], rows: rows.collect() });
+    let chart = chart.with(Rows { columns: vec![column], rows: cut.marked(rows) });
     let panels =
         expected.map(|expected| expected.panels(source, dimensions, MOST_NAMES)).transpose()?;
     Ok(panels.into_iter().fold(chart, Chart::with))

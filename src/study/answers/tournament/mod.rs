@@ -1,74 +1,129 @@
 //! Who in the roster is too strong, too weak, or a counter?
+//!
+//! A [`Field`] says who meets whom, and `steps` plays it. `round_robin` or `one_opponent` ranks
+//! the entrants, `heroes` judges the heroes, and `wording` has what both kinds say.
 
-mod entrants;
+mod expect;
+mod heroes;
+mod one_opponent;
 mod round_robin;
 mod slot;
-mod standings;
+mod steps;
+mod wording;
 
 use self::slot::Slot;
+use self::steps::Steps;
+pub(crate) use self::wording::stalemate_warning;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::error::option;
-use crate::model::{Scenario, limits};
-use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
+use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
 use crate::study::DEFAULT_BATTLES;
-use crate::table::{Command, TournamentOptions};
+use crate::study::field::{self, Entry, Field};
+use crate::table::{Command, Frame, Shard, TournamentOptions, frame};
+use crate::words::{counted, percent};
 use crate::{Error, Result};
 
-/// Matchups grow as the square of the entrants, and the ratings' arithmetic as the cube.
-const MOST_ENTRANTS: usize = 500;
-const USUAL_MOST_SQUADS: usize = 100;
+/// The limits on heroes and on squads that format 1 wrote into a study.
+const FORMAT_1_ENTRANTS: [usize; 2] = [500, 100];
 
-/// The roster played round robin, or tried in one place of the file's battle. Gives the tables
-/// `matchups`, `ratings` and `cycles`, and for squads `heroes`.
+/// The roster played round robin, against a fixed team, or in one place of the file's battle.
+/// Gives the tables `heroes`, `ratings`, `matchups` and `cycles`, and for squads `pairs`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament {
     design: Design,
-    battles: u64,
-    tolerance: f64,
-    size: usize,
-    max_entrants: Option<usize>,
-    slot: Option<String>,
+    options: TournamentOptions,
 }
 
 impl Tournament {
-    /// One against one, unless [`size`](Self::size) or [`slot`](Self::slot) is set.
+    /// One against one, unless [`size`](Self::size), [`against`](Self::against) or
+    /// [`slot`](Self::slot) is set.
     pub fn new(design: &Design) -> Self {
-        Self {
-            design: design.clone(),
-            battles: DEFAULT_BATTLES,
+        let options = TournamentOptions {
+            battles: None,
             tolerance: DEFAULT_TOLERANCE,
             size: 1,
             max_entrants: None,
             slot: None,
-        }
+            max_matchups: None,
+            filter: None,
+            except: Vec::new(),
+            against: None,
+            expect: expect::checked(design),
+            shard: None,
+        };
+        Self { design: design.clone(), options }
     }
 
-    /// Battles of each matchup; 100,000 unless set.
+    fn with(mut self, change: impl FnOnce(&mut TournamentOptions)) -> Self {
+        change(&mut self.options);
+        self
+    }
+
+    /// Battles of each matchup. Unless set, 100,000 for up to 20 entrants, and for more what hero
+    /// scores within half a point need.
     pub fn battles(self, battles: u64) -> Self {
-        Self { battles, ..self }
+        self.with(|options| options.battles = Some(battles))
     }
 
     /// The smallest edge in score that counts as beating someone; 0.01 unless set.
     pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
+        self.with(|options| options.tolerance = tolerance)
     }
 
     /// Enters every squad of this many different heroes.
     pub fn size(self, size: usize) -> Self {
-        Self { size, ..self }
+        self.with(|options| options.size = size)
     }
 
-    /// Past this many entrants, the seed draws a sample. Unless set, 500 heroes or 100 squads.
+    /// Past this many entrants, the seed draws a sample.
     pub fn max_entrants(self, most: usize) -> Self {
-        Self { max_entrants: Some(most), ..self }
+        self.with(|options| options.max_entrants = Some(most))
+    }
+
+    /// Past this many matchups, the seed draws a sample in which every hero plays.
+    pub fn max_matchups(self, most: usize) -> Self {
+        self.with(|options| options.max_matchups = Some(most))
+    }
+
+    /// Enters only the heroes for whom a formula holds, as `--where` does: `a.speed > 50`.
+    pub fn filter(self, formula: &str) -> Self {
+        self.with(|options| options.filter = Some(formula.to_owned()))
+    }
+
+    /// Leaves these heroes out.
+    pub fn except(self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with(|options| options.except.extend(heroes.into_iter().map(Into::into)))
+    }
+
+    /// Plays every entrant against one of the file's teams, named as `teams.b`.
+    pub fn against(self, team: &str) -> Self {
+        self.with(|options| options.against = Some(team.to_owned()))
     }
 
     /// Tries every hero in one place of the file's battle, named as `teams.a.ID`.
     pub fn slot(self, slot: &str) -> Self {
-        Self { slot: Some(slot.to_owned()), ..self }
+        self.with(|options| options.slot = Some(slot.to_owned()))
+    }
+
+    pub(crate) fn entering(self, entry: Entry) -> Self {
+        let Entry { size, filter, except, against, max_entrants, max_matchups } = entry;
+        let options = TournamentOptions {
+            size,
+            filter,
+            except,
+            against,
+            max_entrants,
+            max_matchups,
+            ..self.options
+        };
+        Self { options, ..self }
+    }
+
+    pub(crate) fn shard(self, shard: Shard) -> Self {
+        self.with(|options| options.shard = Some(shard))
     }
 
     /// Fails before any battle is played if an option or the scenario is not valid.
@@ -76,123 +131,152 @@ impl Tournament {
         inquiry::play(self, simulator)
     }
 
-    /// Plays into a result folder, which is checked before any battle.
+    /// Plays into a result folder, which is checked before any battle. An interrupted tournament
+    /// goes on from where it was.
     pub fn play_into(&self, out: &Destination, simulator: &Simulator) -> Result<Stored> {
         inquiry::play_into(self, out, simulator)
     }
 
-    fn most_entrants(&self) -> usize {
-        self.max_entrants.unwrap_or(if self.size == 1 { MOST_ENTRANTS } else { USUAL_MOST_SQUADS })
+    /// Saves the answer of the whole tournament from the steps that its shards played.
+    pub(crate) fn merge(
+        options: &TournamentOptions,
+        shards: &Shards,
+        folder: &mut Folder,
+        simulator: &Simulator,
+    ) -> Result<Results> {
+        let design = Design::parse(&shards.manifest.scenario_toml)?;
+        let tournament = Self { design, options: options.clone() };
+        let (plan, steps) = (tournament.plan(simulator.seed())?, Checkpoint::of_shards(shards)?);
+        let answer = tournament.answer_in_full(plan, simulator, &steps)?;
+        let results = Results::new(folder.manifest().clone(), answer);
+        folder.save(&results).map(|()| results)
     }
 
-    fn field(&self, seed: u64) -> Result<Field> {
-        let (heroes, size, most) = (self.design.hero_names(), self.size, self.most_entrants());
-        let largest = heroes.len().saturating_sub(1).min(limits::TEAM_SIZE);
-        let problem = if heroes.len() < 2 {
-            format!(
-                "a tournament needs at least two heroes, and the roster has {}; add a \
-                 [heroes.NAME] table for each",
-                heroes.len()
-            )
-        } else if self.slot.is_some() && size != 1 {
-            format!(
-                "{slot} tries one hero at a time; drop {size_option}",
-                slot = option("slot"),
-                size_option = option("size")
-            )
-        } else if !(1..=largest).contains(&size) {
-            format!(
-                "{size_option} must be from 1 to {largest} with {} heroes, not {size}: a squad holds each \
-                 hero once, and there must be two squads",
-                heroes.len(),
-                size_option = option("size")
-            )
-        } else if !(2..=MOST_ENTRANTS).contains(&most) {
-            format!(
-                "{max_entrants} must be from 2 to {MOST_ENTRANTS}, not {most}",
-                max_entrants = option("max_entrants")
-            )
-        } else {
-            return Ok(Field { squads: entrants::squads(heroes.len(), size, most, seed), heroes });
-        };
-        Err(Error::input(problem))
+    fn entry(&self) -> Result<Entry> {
+        let TournamentOptions {
+            size, max_entrants, max_matchups, filter, except, mut against, ..
+        } = self.options.clone();
+        if let Some(slot) = &self.options.slot {
+            let clash = [("size", size != 1), ("against", against.is_some())];
+            if let Some((other, _)) = clash.into_iter().find(|(_, is_set)| *is_set) {
+                return Err(Error::input(format!(
+                    "{} tries one hero at a time in the file's battle; drop {}",
+                    option("slot"),
+                    option(other)
+                )));
+            }
+            let team = slot::team_of(slot, &self.design.scenario()?)?;
+            against = Some(format!("teams.{}", team.other().key()));
+        }
+        Ok(Entry { size, filter, except, against, max_entrants, max_matchups })
+    }
+
+    fn findings(&self, battles: u64) -> Findings {
+        Findings {
+            title: self.design.name().to_owned(),
+            team_names: ["entrant", "opponent"].map(String::from),
+            warnings: self.design.reading_warnings(),
+            answered: true,
+            battles,
+            ..Findings::default()
+        }
     }
 }
 
+pub(crate) struct Plan {
+    field: Field,
+    battles: u64,
+    slot: Option<Slot>,
+}
+
 impl Question for Tournament {
-    type Plan = (Field, Option<Slot>);
+    const RESUMES: bool = true;
+    type Plan = Plan;
 
     fn command(&self) -> Command {
-        let Self { battles, tolerance, size, .. } = *self;
-        let (max_entrants, slot) = (self.most_entrants(), self.slot.clone());
-        Command::Tournament(TournamentOptions { battles, tolerance, size, max_entrants, slot })
+        let mut options = self.options.clone();
+        // Where the defaults come to what format 1's did, they are written so, to keep the hash.
+        let entrants = field::count_squads(self.design.hero_names().len(), options.size);
+        let limit = FORMAT_1_ENTRANTS[usize::from(options.size > 1)];
+        if entrants.is_some_and(|entrants| entrants <= limit as u64) {
+            options.max_entrants.get_or_insert(limit);
+        }
+        if entrants.is_some_and(|entrants| entrants <= field::FEW_ENTRANTS) {
+            options.battles.get_or_insert(DEFAULT_BATTLES);
+        }
+        Command::Tournament(options)
     }
 
     fn design(&self) -> &Design {
         &self.design
     }
 
-    fn plan(&self, seed: u64) -> Result<Self::Plan> {
-        inquiry::check_tolerance(self.tolerance)?;
-        let field = self.field(seed)?;
-        let slot = self.slot.as_ref().map(|slot| Slot::new(self, slot, &field)).transpose()?;
-        if slot.is_none() {
-            round_robin::check(self, &field)?;
-        }
-        Ok((field, slot))
+    fn checks(&self, metric: &str) -> bool {
+        self.options.expect.iter().any(|bounds| bounds.metric == metric)
     }
 
-    fn answer(
-        &self,
-        (field, slot): Self::Plan,
-        simulator: &Simulator,
-        _: &Checkpoint,
-    ) -> Result<Answer> {
-        let mut results = match slot {
-            Some(slot) => slot.play(self, &field, simulator)?,
-            None => round_robin::play(self, &field, simulator)?,
+    fn plan(&self, seed: u64) -> Result<Plan> {
+        inquiry::check_tolerance(self.options.tolerance)?;
+        let field = Field::new(&self.design, &self.entry()?, seed)?;
+        let battles = self.options.battles.unwrap_or_else(|| field.usual_battles());
+        let slot = self.options.slot.as_ref().map(|slot| Slot::new(&self.design, slot, &field));
+        let slot = slot.transpose()?;
+        let supers = match &slot {
+            Some(slot) => slot.scenario.supers().len(),
+            None => field.check(&self.design)?.supers().len(),
         };
-        let possible = entrants::count_squads(field.heroes.len(), self.size);
-        if possible != Some(field.squads.len() as u64) {
-            let possible = possible.map_or("countless".into(), |count| count.to_string());
-            let remedy = if field.squads.len() < MOST_ENTRANTS {
-                "--max-entrants admits more, and "
-            } else {
-                ""
-            };
-            results.findings.warnings.push(format!(
-                "only {} of the {possible} possible entrants play, drawn at random; {remedy}another \
-                 --seed draws others",
-                field.squads.len()
-            ));
+        inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
+        Ok(Plan { field, battles, slot })
+    }
+
+    fn answer(&self, plan: Plan, simulator: &Simulator, checkpoint: &Checkpoint) -> Result<Answer> {
+        let Plan { field, battles, slot } = &plan;
+        let shard = self.options.shard;
+        let steps = Steps { battles: *battles, shard, simulator, checkpoint };
+        let (played, joints) = match slot {
+            Some(slot) => slot.play(&steps)?,
+            None => (steps.play_field(field, &self.design)?, Vec::new()),
+        };
+        let mut findings = self.findings(*battles);
+        if let Some(shard) = shard {
+            let share = percent(1.0 / shard.count as f64);
+            findings.verdict = format!(
+                "Shard {shard} is played: about {share} of a tournament of {}. Join all the shards \
+                 with `fairfight merge` for its answer, and to check any [[expect]].",
+                counted(field.matchups().len(), "matchup")
+            );
+            return Ok(Answer::new(Vec::new(), findings));
         }
-        Ok(results)
+
+        let scores = field.entrant_scores(&played);
+        let ranking = match slot {
+            Some(slot) => slot.rank(self, &plan, (&played, &joints), &steps, &mut findings)?,
+            None if field.against().is_some() => {
+                one_opponent::against_team(self, field, &played, &mut findings)?
+            }
+            None => round_robin::rank(field, &played, &scores, self.options.tolerance),
+        };
+        let heroes = heroes::judge(field, &played, &ranking, self.options.band());
+        if self.options.is_round_robin() {
+            findings.verdict = heroes::verdict(&heroes, field, &played);
+        }
+        findings.notes.extend(heroes::notes(&heroes, &self.options, field));
+        let pairs = heroes::pairs(field, &scores, self.options.tolerance, &mut findings.notes);
+        findings.notes.extend(ranking.notes);
+        wording::add_caveats(&self.design, field, &played, &mut findings)?;
+        expect::check(&self.options.expect, &heroes, &field.overall(&played), &mut findings);
+
+        let mut tables = vec![frame(heroes)];
+        tables.extend(pairs.into_iter().chain(ranking.tables));
+        Ok(Answer::new(tables, findings))
     }
 }
 
-/// The roster, and each entrant's heroes as places in it.
-pub(crate) struct Field {
-    heroes: Vec<String>,
-    squads: Vec<Vec<usize>>,
-}
-
-impl Field {
-    fn members(&self, entrant: usize) -> Vec<String> {
-        self.squads[entrant].iter().map(|&hero| self.heroes[hero].clone()).collect()
-    }
-
-    /// Every two entrants, once.
-    fn pairs(&self) -> Vec<[usize; 2]> {
-        let count = self.squads.len();
-        (0..count).flat_map(|i| (i + 1..count).map(move |j| [i, j])).collect()
-    }
-
-    fn matchup(&self, design: &Design, [a, b]: [usize; 2]) -> Result<Scenario> {
-        design.with_teams(&self.members(a), &self.members(b))?.scenario()
-    }
-
-    /// Each entrant as `titan`, or `titan+vex`.
-    fn names(&self) -> Vec<String> {
-        (0..self.squads.len()).map(|entrant| self.members(entrant).join("+")).collect()
-    }
+/// What is known of the entrants.
+struct Ranking {
+    /// `ratings`, `matchups` and `cycles`.
+    tables: [Frame; 3],
+    /// In the field's order. `None` in a sample of matchups.
+    nash_shares: Option<Vec<f64>>,
+    notes: Vec<String>,
 }

@@ -1,209 +1,181 @@
-//! Every entrant against every other.
+//! The entrants of a round robin, ranked.
 
-use std::sync::Mutex;
+use super::Ranking;
+use super::wording::{ranked, scored};
+use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Pairing, Standing};
+use crate::study::answers::inquiry::NAMED;
+use crate::study::field::{Field, Played};
+use crate::table::{CycleRow, Frame, MatchupRow, RatingRow, frame};
+use crate::words::{counted, grouped, listing, percent};
 
-use rayon::prelude::*;
-
-use super::standings::{self, Entry, Matchup};
-use super::{Field, Tournament};
-use crate::Result;
-use crate::batch::Simulator;
-use crate::stats::{self, Crosstable, Cycles, FAIR_BAND, Pairing, Standing};
-use crate::store::{Answer, Findings};
-use crate::study::answers::inquiry::{self, NAMED, is_stalemate};
-use crate::table::{CycleRow, HeroRow, MatchupRow, Pool, frame, tables};
-use crate::words::{counted, listing, percent};
-
-/// The battles are dealt into this many groups, whose spread gives the ratings' intervals.
-const BLOCKS: u64 = 64;
 /// The most cycles that the table holds.
 const KEPT_CYCLES: usize = 100;
 
-tables! {
-    /// What one squad, or all of a hero's together, adds to the hero's record.
-    Share = "shares" { hero: u64, squads: u64, losses: u64, draws: u64, wins: u64, nash_share: f64 }
+/// What only a whole round robin can show. Entrants are numbered by rank.
+struct Counters {
+    table: Crosstable,
+    mix: Vec<f64>,
+    dominated_by: Vec<Option<usize>>,
+    cycles: Cycles,
 }
 
-/// Builds every matchup, so that a flaw shows now and not at the end of a long run.
-pub fn check(Tournament { design, battles, size, .. }: &Tournament, field: &Field) -> Result<()> {
-    let pairs = field.pairs();
-    inquiry::check_work(*battles, pairs.len() as u64, 2 * size)?;
-    pairs.par_iter().find_map_first(|&pair| field.matchup(design, pair).err()).map_or(Ok(()), Err)
-}
-
-pub fn play(tournament: &Tournament, field: &Field, simulator: &Simulator) -> Result<Answer> {
-    let (names, count) = (field.names(), field.squads.len());
-    let (pairings, blocks) = play_pairings(tournament, field, simulator)?;
-    let mut results = vec![vec![Standing::default(); count]; count];
-    for &Pairing { entrants: [one, other], standing } in &pairings {
-        (results[one][other], results[other][one]) = (standing, standing.reversed());
-    }
-    let totals: Vec<Standing> = results.iter().map(|row| row.iter().copied().sum()).collect();
-    let order = standings::ranking(&totals);
+pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64) -> Ranking {
+    let (order, count) = (ranked(scores.iter().map(|score| score.value)), scores.len());
+    let mut rank_of = vec![0; count];
+    order.iter().enumerate().for_each(|(rank, &entrant)| rank_of[entrant] = rank);
 
     // From here on, entrants are numbered by rank.
-    let matchup = |one: usize, other: usize| Matchup {
-        entrant: &names[order[one]],
-        opponent: &names[order[other]],
-        standing: results[order[one]][order[other]],
-    };
-    let crosstable =
-        Crosstable::new(count, tournament.tolerance, |i, j| matchup(i, j).standing.score());
-    let (ratings, mix) = (stats::ratings(&pairings, &blocks), stats::nash_mix(&crosstable.edges()));
-    let entry = |(rank, &entrant): (usize, &usize)| Entry {
-        name: &names[entrant],
-        rating: ratings[entrant],
-        standing: totals[entrant],
-        nash_share: mix[rank],
-        dominated_by: (0..count)
-            .find(|&better| crosstable.dominates(better, rank))
-            .map(|better| &*names[order[better]]),
-    };
-    let entries: Vec<_> = order.iter().enumerate().map(entry).collect();
-    let both_ways =
-        (0..count).flat_map(|i| (0..count).filter(move |&j| j != i).map(move |j| (i, j)));
-    let matchups: Vec<_> = both_ways.map(|(i, j)| matchup(i, j)).collect();
-    let cycles = crosstable.cycles(KEPT_CYCLES);
-    let links = (1..).zip(&cycles.clearest).flat_map(|(cycle, ring)| {
-        let steps = ring.iter().zip(ring.iter().cycle().skip(1));
-        steps.map(move |(&winner, &loser)| {
-            let MatchupRow { entrant, opponent: beats, score, .. } = matchup(winner, loser).row();
-            CycleRow { cycle, entrant, beats, score: score.estimate }
-        })
-    });
-
-    let mut findings = Findings {
-        title: tournament.design.name().to_owned(),
-        team_names: ["entrant", "opponent"].map(String::from),
-        verdict: verdict(&entries, &cycles),
-        notes: notes(&entries, &cycles),
-        warnings: tournament.design.reading_warnings(),
-        answered: true,
-        battles: tournament.battles,
-        ..Findings::default()
-    };
-    findings
-        .notes
-        .extend(standings::stalemate_note(matchups.iter().filter(|m| m.entrant < m.opponent)));
-    let mut tables = vec![
-        frame(matchups.iter().map(Matchup::row)),
-        frame(entries.iter().map(Entry::row)),
-        frame(links),
-    ];
-    if tournament.size > 1 {
-        let heroes = heroes(field, &order, &entries)?;
-        let told = |row: &HeroRow| format!("{} ({})", row.hero, percent(row.mean_score));
-        let (best, worst) = (told(&heroes[0]), told(&heroes[heroes.len() - 1]));
-        findings
-            .notes
-            .insert(0, format!("Squads do best with {best} in them, and worst with {worst}."));
-        tables.push(frame(heroes));
-    }
-    Ok(Answer::new(tables, findings))
-}
-
-/// Each pairing's results, and each entrant's by group of battles. The rules favour neither team,
-/// so a pairing is played one way round.
-fn play_pairings(
-    Tournament { design, battles, .. }: &Tournament,
-    field: &Field,
-    simulator: &Simulator,
-) -> Result<(Vec<Pairing>, Vec<Vec<Standing>>)> {
-    let (count, pairs) = (field.squads.len(), field.pairs());
-    simulator.expect(pairs.len() as u64 * battles);
-
-    let groups = BLOCKS.min(*battles) as usize;
-    let blocks = Mutex::new(vec![vec![Standing::default(); count]; groups]);
-    let play = |&entrants: &[usize; 2]| {
-        let parts =
-            simulator.standing_by_block(&field.matchup(design, entrants)?, *battles, groups)?;
-        let mut blocks = blocks.lock().expect("adding cannot panic");
-        for (block, &part) in blocks.iter_mut().zip(&parts) {
-            block[entrants[0]] = block[entrants[0]] + part;
-            block[entrants[1]] = block[entrants[1]] + part.reversed();
+    let names: Vec<_> = order.iter().map(|&entrant| field.name(entrant)).collect();
+    let scores: Vec<_> = order.iter().map(|&entrant| scores[entrant]).collect();
+    let pairings =
+        field.matchups().iter().zip(&played.outcomes).filter_map(|(matchup, outcome)| {
+            let entrants = [matchup.entrant, matchup.opponent?].map(|entrant| rank_of[entrant]);
+            Some(Pairing { entrants, standing: outcome.standing() })
+        });
+    let pairings: Vec<_> = pairings.collect();
+    let unplayed = 1.0 - pairings.len() as f64 / (count * (count - 1) / 2) as f64;
+    let (ratings, counters) = rayon::join(
+        || stats::ratings(count, &pairings, unplayed),
+        || (unplayed == 0.0).then(|| Counters::new(count, &pairings, tolerance)),
+    );
+    let rating = |rank: usize| {
+        let Interval { estimate, low, high } = scores[rank].interval();
+        let better = counters.as_ref().and_then(|counters| counters.dominated_by[rank]);
+        RatingRow {
+            entrant: names[rank].clone(),
+            rating: ratings[rank],
+            nash_share: counters.as_ref().map(|counters| counters.mix[rank]),
+            mean_score: estimate,
+            dominated_by: better.map(|better| names[better].clone()),
+            mean_score_low: Some(low),
+            mean_score_high: Some(high),
         }
-        Ok(Pairing { entrants, standing: parts.into_iter().sum() })
     };
-    let pairings = pairs.par_iter().map(play).collect::<Result<_>>()?;
-    Ok((pairings, blocks.into_inner().expect("adding cannot panic")))
-}
+    let cycles = counters.iter().flat_map(|counters| counters.cycle_rows(&names));
+    let tables = [frame((0..count).map(rating)), matchups(&pairings, &names), frame(cycles)];
 
-/// The heroes that played, best first.
-fn heroes(field: &Field, order: &[usize], entries: &[Entry]) -> Result<Vec<HeroRow>> {
-    let mut pool = Pool::default();
-    for (&entrant, &Entry { standing, nash_share, .. }) in order.iter().zip(entries) {
-        let [losses, draws, wins] = standing.0;
-        for &hero in &field.squads[entrant] {
-            pool.add(&Share { hero: hero as u64, squads: 1, losses, draws, wins, nash_share })?;
-        }
-    }
-    let mut shares = pool.finish()?;
-    shares.sort_by_key(|share| share.hero);
-    let mut heroes = Vec::from_iter(shares.into_iter().map(|share| HeroRow {
-        hero: field.heroes[share.hero as usize].clone(),
-        squads: share.squads,
-        mean_score: Standing([share.losses, share.draws, share.wins]).score().estimate,
-        nash_share: share.nash_share.min(1.0),
-    }));
-    heroes.sort_by(|one, other| other.mean_score.total_cmp(&one.mean_score));
-    Ok(heroes)
-}
-
-fn verdict(entries: &[Entry], cycles: &Cycles) -> String {
-    let (count, best, worst) = (entries.len(), &entries[0], &entries[entries.len() - 1]);
-    let [most, least] = [best, worst].map(|entry| percent(entry.score()));
-    if entries.iter().all(|entry| is_stalemate(entry.standing)) {
-        format!(
-            "The ratings of the {count} entrants mean little: most of everyone's battles are draws."
-        )
-    } else if entries.iter().all(|entry| FAIR_BAND.contains(&entry.score())) {
-        let counters = if cycles.found > 0 { ", and some counter each other" } else { "" };
-        format!(
-            "None of the {count} entrants is too strong or too weak: they score from {least} to \
-             {most} against the field{counters}."
-        )
-    } else {
-        format!(
-            "Of {count} entrants, {} is the strongest, with a score of {most} against the field, \
-             and {} the weakest, with {least}.",
-            best.name, worst.name
-        )
-    }
-}
-
-fn notes(entries: &[Entry], cycles: &Cycles) -> Vec<String> {
-    let strong = entries.iter().filter(|entry| entry.score() > *FAIR_BAND.end());
-    let weak = entries.iter().rev().filter(|entry| entry.score() < *FAIR_BAND.start());
-    let mut mixed: Vec<_> = entries.iter().filter(|entry| entry.nash_share > 0.0).collect();
-    mixed.sort_by(|one, other| other.nash_share.total_cmp(&one.nash_share));
-    let mixed = mixed.iter().map(|entry| format!("{} ({})", entry.name, percent(entry.nash_share)));
-    let dominated = entries
-        .iter()
-        .filter_map(|entry| Some(format!("{} (by {})", entry.name, entry.dominated_by?)));
-    let mut notes = Vec::new();
-    for (opening, list) in [
-        ("Too strong, over 55% against the field", listing(strong.map(Entry::with_score), NAMED)),
-        ("Too weak, under 45%", listing(weak.map(Entry::with_score), NAMED)),
-        ("The Nash mix, the blend of picks that no entrant beats", listing(mixed, NAMED)),
-    ] {
-        notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
-    }
-    notes.push(match listing(dominated, NAMED) {
-        none if none.is_empty() => "No entrant is dominated.".into(),
-        list => format!(
-            "Dominated, as another beats them and does as well against all the rest: {list}."
+    let mut notes = Vec::from_iter((field.size() > 1).then(|| best_squad(&names, &scores)));
+    match &counters {
+        Some(counters) => notes.extend(counters.notes(&names)),
+        None => notes.push(
+            "The Nash mix, dominance and counter cycles need every matchup, so they are left out."
+                .into(),
         ),
+    }
+    let in_field_order =
+        |counters: Counters| rank_of.iter().map(|&rank| counters.mix[rank]).collect();
+    Ranking { tables, nash_shares: counters.map(in_field_order), notes }
+}
+
+/// Each matchup both ways round, by rank.
+fn matchups(pairings: &[Pairing], names: &[String]) -> Frame {
+    let both_ways = (0..).zip(pairings).flat_map(|(place, &Pairing { entrants: [i, j], .. })| {
+        [[i as u32, j as u32, place], [j as u32, i as u32, place]]
     });
-    notes.push(cycles.clearest.first().map_or("There are no counter cycles.".into(), |ring| {
-        let losers: Vec<_> =
-            ring[1..].iter().chain(&ring[..1]).map(|&rank| entries[rank].name).collect();
-        let clearest = if cycles.found > 1 { "; in the clearest, " } else { ": " };
-        let found = counted(cycles.found, "counter cycle");
+    let mut both_ways: Vec<_> = both_ways.collect();
+    both_ways.sort_unstable();
+    frame(both_ways.into_iter().map(|row| {
+        let [entrant, opponent, place] = row.map(|number| number as usize);
+        let Pairing { entrants, standing } = pairings[place];
+        let standing = if entrants[0] == entrant { standing } else { standing.reversed() };
+        matchup_row(&names[entrant], &names[opponent], standing)
+    }))
+}
+
+pub fn matchup_row(entrant: &str, opponent: &str, standing: Standing) -> MatchupRow {
+    MatchupRow {
+        entrant: entrant.to_owned(),
+        opponent: opponent.to_owned(),
+        score: standing.score(),
+        draw_rate: standing.draw_rate(),
+        battles: standing.trials(),
+    }
+}
+
+fn best_squad(names: &[String], scores: &[Estimate]) -> String {
+    let confidence = Confidence::among(scores.len());
+    let best = scores[0].at(confidence);
+    let is_level = |other: &&Estimate| best.less(other.at(confidence)).low <= 0.0;
+    let top = scored(&names[0], best.estimate);
+    match scores[1..].iter().filter(is_level).count() {
+        0 => format!("The best squad is {top}."),
+        level => format!(
+            "The highest score of a squad is that of {top}, but {} can't be told from it.",
+            counted(level, "other")
+        ),
+    }
+}
+
+impl Counters {
+    fn new(count: usize, pairings: &[Pairing], tolerance: f64) -> Self {
+        let results = pairings.iter().map(|pairing| (pairing.entrants, pairing.standing));
+        let table = Crosstable::new(count, tolerance, results);
+        let dominator = |rank| (0..count).find(|&better| table.dominates(better, rank));
+        Self {
+            mix: stats::nash_mix(&table.edges()),
+            dominated_by: (0..count).map(dominator).collect(),
+            cycles: table.cycles(KEPT_CYCLES),
+            table,
+        }
+    }
+
+    fn cycle_rows(&self, names: &[String]) -> impl Iterator<Item = CycleRow> {
+        (1..).zip(&self.cycles.clearest).flat_map(move |(cycle, ring)| {
+            ring.iter().zip(ring.iter().cycle().skip(1)).map(move |(&winner, &loser)| CycleRow {
+                cycle,
+                entrant: names[winner].clone(),
+                beats: names[loser].clone(),
+                score: self.table.score(winner, loser).estimate,
+            })
+        })
+    }
+
+    fn notes(&self, names: &[String]) -> [String; 3] {
+        [self.mix_note(names), self.dominance_note(names), self.cycles_note(names)]
+    }
+
+    fn mix_note(&self, names: &[String]) -> String {
+        let mixed =
+            ranked(self.mix.iter().copied()).into_iter().filter(|&rank| self.mix[rank] > 0.0);
+        let mixed = mixed.map(|rank| format!("{} ({})", names[rank], percent(self.mix[rank])));
+        let caveat = match self.table.undecided() {
+            0 => String::new(),
+            open => format!(" It takes {} too close to call as even.", counted(open, "matchup")),
+        };
         format!(
-            "Found {found}{clearest}{} beats {}.",
-            entries[ring[0]].name,
-            losers.join(", which beats ")
+            "The Nash mix, the blend of picks that no entrant beats: {}.{caveat}",
+            listing(mixed, NAMED)
         )
-    }));
-    notes
+    }
+
+    fn dominance_note(&self, names: &[String]) -> String {
+        let told = |(name, better): (&String, &Option<usize>)| {
+            Some(format!("{name} (by {})", names[(*better)?]))
+        };
+        match listing(names.iter().zip(&self.dominated_by).filter_map(told), NAMED / 2) {
+            list if !list.is_empty() => format!(
+                "Dominated, as another beats them and does as well against all the rest: {list}."
+            ),
+            _ if self.table.may_hide_dominance() => {
+                "More battles are needed to tell whether any entrant is dominated.".into()
+            }
+            _ => "No entrant is dominated.".into(),
+        }
+    }
+
+    fn cycles_note(&self, names: &[String]) -> String {
+        let Some(ring) = self.cycles.clearest.first() else {
+            return match self.table.may_hide_cycles() {
+                true => "More battles are needed to tell whether there are counter cycles.".into(),
+                false => "There are no counter cycles.".into(),
+            };
+        };
+        let losers: Vec<_> =
+            ring[1..].iter().chain(&ring[..1]).map(|&rank| &*names[rank]).collect();
+        let found = match self.cycles.found {
+            1 => "1 counter cycle: ".into(),
+            many => format!("{} counter cycles; in the clearest, ", grouped(many as u64)),
+        };
+        format!("Found {found}{} beats {}.", names[ring[0]], losers.join(", which beats "))
+    }
 }

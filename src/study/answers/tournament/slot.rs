@@ -1,25 +1,32 @@
-//! Every hero in one place of the file's battle.
+//! Every hero in one place of the file's battle. All meet the same dice, and are compared in pairs.
 
-use super::standings::{self, Entry, Matchup};
-use super::{Field, Tournament};
-use crate::batch::Simulator;
-use crate::batch::paired::Versions;
+use std::collections::BTreeSet;
+
+use super::one_opponent::{Contenders, at_once};
+use super::steps::{Cut, Steps};
+use super::{Plan, Ranking, Tournament};
+use crate::batch::paired::{Change, Versions};
 use crate::config::{Design, Value};
 use crate::error::option;
 use crate::model::{Scenario, Team};
-use crate::stats::{FAIR_BAND, Standing, rating_against_one};
-use crate::store::Answer;
+use crate::stats::{Joint, Standing};
+use crate::store::Findings;
 use crate::study::answers::inquiry::{self, NAMED};
-use crate::table::{CycleRow, MatchupRow, SlotRow, frame};
-use crate::words::{listing, percent};
+use crate::study::field::{Field, Outcome, Played};
+use crate::table::{SlotRow, frame};
+use crate::words::listing;
 use crate::{Error, Result};
 
-pub(crate) struct Slot {
+/// About this many battles make a step, with no more than this many versions.
+const STEP: u64 = 1 << 17;
+const MOST_IN_A_STEP: usize = 64;
+
+pub struct Slot {
     /// `teams.a.ID`.
     path: String,
     team: Team,
     incumbent: Value,
-    scenario: Scenario,
+    pub scenario: Scenario,
     /// The first is the battle as written.
     versions: Versions,
     /// Each entrant's version.
@@ -27,11 +34,7 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    pub fn new(
-        Tournament { design, battles, .. }: &Tournament,
-        path: &str,
-        field: &Field,
-    ) -> Result<Self> {
+    pub fn new(design: &Design, path: &str, field: &Field) -> Result<Self> {
         let scenario = design.scenario()?;
         let team = team_of(path, &scenario)?;
         let hero_path = design.path(&format!("{path}.hero"))?;
@@ -40,115 +43,107 @@ impl Slot {
         versions.add(scenario.clone());
         let place =
             |hero| Ok(versions.add(design.with(&hero_path, &Value::Text(hero))?.scenario()?));
-        let places = field.names().into_iter().map(place).collect::<Result<_>>()?;
-        inquiry::check_work(*battles, versions.count(), scenario.supers().len())?;
+        let places = field.heroes().iter().cloned().map(place).collect::<Result<_>>()?;
         Ok(Self { path: path.to_owned(), team, incumbent, scenario, versions, places })
     }
 
-    pub fn play(
-        &self,
-        tournament: &Tournament,
-        field: &Field,
-        simulator: &Simulator,
-    ) -> Result<Answer> {
-        let Tournament { design, battles, tolerance, .. } = tournament;
-        let (names, places, count) = (field.names(), &self.places, self.versions.count() as usize);
-        simulator.expect(count as u64 * battles);
-        // Who is best isn't known beforehand, so every pair is compared.
-        let pairs: Vec<_> =
-            (0..count).flat_map(|old| (0..count).map(move |new| [old, new])).collect();
-        let changes = simulator.changes(&self.versions, &pairs, *battles)?;
-        let gain = |old: usize, new: usize| changes[old * count + new].for_team(self.team);
-        let standing = |version: usize| match changes[version].joint.changed() {
-            standing if self.team == Team::A => standing,
-            standing => standing.reversed(),
+    /// Each hero's outcome, and each version's change from the battle as written.
+    pub fn play(&self, steps: &Steps) -> Result<(Played, Vec<Change>)> {
+        let all = Vec::from_iter(0..self.versions.count() as usize);
+        let changes = self.changes("slot", 0, &all, steps)?;
+        let outcome = |&version: &usize| Outcome {
+            results: self.standing(&changes[version]).0,
+            ..Outcome::default()
         };
-
-        let order = standings::ranking(&places.iter().copied().map(standing).collect::<Vec<_>>());
-        let behind_best = |hero: usize| gain(places[hero], places[order[0]]);
-        let leaders = order.iter().filter(|&&hero| behind_best(hero).contains(0.0)).count();
-        let entry = |&hero: &usize| {
-            let (behind, standing) = (behind_best(hero), standing(places[hero]));
-            let is_dominated = behind.low > 0.0 && behind.estimate > *tolerance;
-            Entry {
-                name: &names[hero],
-                rating: rating_against_one(standing),
-                standing,
-                nash_share: f64::from(behind.contains(0.0)) / leaders as f64,
-                dominated_by: is_dominated.then_some(&*names[order[0]]),
-            }
-        };
-        let entries: Vec<_> = order.iter().map(entry).collect();
-        let opponent = self.scenario.team_name(self.team.other());
-        let matchups = entries.iter().map(|&Entry { name, standing, .. }| Matchup {
-            entrant: name,
-            opponent,
-            standing,
-        });
-        let matchups: Vec<_> = matchups.collect();
-
-        let verdict = self.verdict(&entries, standing(0));
-        let mut findings = inquiry::findings(design, &self.scenario, *battles, verdict);
-        findings.notes = notes(&entries);
-        findings.notes.extend(standings::stalemate_note(matchups.iter()));
-        findings.warnings.extend(overrides_warning(design, &self.path));
-        let rows = matchups.iter().zip(&order).map(|(matchup, &hero)| {
-            let MatchupRow { entrant, opponent, score, draw_rate, battles } = matchup.row();
-            SlotRow { entrant, opponent, score, draw_rate, battles, change: gain(0, places[hero]) }
-        });
-        let tables =
-            vec![frame(rows), frame(entries.iter().map(Entry::row)), frame::<CycleRow>([])];
-        Ok(Answer::new(tables, findings))
+        Ok((Vec::from_iter(self.places.iter().map(outcome)).into(), changes))
     }
 
-    fn verdict(&self, entries: &[Entry], as_written: Standing) -> String {
-        let (best, worst) = (&entries[0], &entries[entries.len() - 1]);
-        let (path, team) = (&self.path, self.scenario.team_name(self.team));
-        let [most, least] = [best, worst].map(|entry| percent(entry.score()));
-        let ranking = if most == least {
-            format!("every hero gives {team} a score of {most}")
-        } else {
-            format!(
-                "{} does best for {team}, with a score of {most}, and {} worst, with {least}",
-                best.name, worst.name
-            )
-        };
-        let score = inquiry::score_with_draws(as_written);
-        format!(
-            "In the place of {path}, {ranking}. As written, with {}, it is {score}.",
-            self.incumbent
-        )
+    /// From the version `old` to each of the `new` ones.
+    fn changes(&self, name: &str, old: usize, new: &[usize], steps: &Steps) -> Result<Vec<Change>> {
+        let together = new.len().clamp(1, MOST_IN_A_STEP);
+        let cut = Cut { matchups: together, battles: STEP / together as u64 };
+        let joints: Vec<Joint> = steps.total(name, new.len(), cut, |group, battles| {
+            steps.simulator.changes_from(&self.versions, old, &new[group], battles)
+        })?;
+        Ok(joints
+            .into_iter()
+            .zip(new)
+            .map(|(joint, &new)| Change { joint, alike: new == old })
+            .collect())
+    }
+
+    /// The results of the slot's own team in the new version.
+    fn standing(&self, change: &Change) -> Standing {
+        let standing = change.joint.changed();
+        if self.team == Team::A { standing } else { standing.reversed() }
+    }
+
+    pub(super) fn rank(
+        &self,
+        Tournament { design, options }: &Tournament,
+        Plan { field, battles, .. }: &Plan,
+        (played, changes): (&Played, &[Change]),
+        steps: &Steps,
+        findings: &mut Findings,
+    ) -> Result<Ranking> {
+        let mut contenders = Contenders::new(field, played);
+        self.pair_with_best(&mut contenders, field, options.tolerance, steps)?;
+        let [team, opponent] = [self.team, self.team.other()].map(|t| self.scenario.team_name(t));
+        let verdict = format!(
+            "In the place of {}, {}. As written, with {}, it is {}.",
+            self.path,
+            contenders.headline(&format!(" for {team}")),
+            self.incumbent,
+            inquiry::score_with_draws(self.standing(&changes[0]))
+        );
+        *findings = inquiry::findings(design, &self.scenario, *battles, verdict);
+        findings.warnings.extend(overrides_warning(design, &self.path));
+        let matchups = contenders.0.iter().map(|one| SlotRow {
+            entrant: one.name.clone(),
+            opponent: opponent.to_owned(),
+            score: one.score,
+            draw_rate: one.standing.draw_rate(),
+            battles: *battles,
+            change: changes[self.places[one.entrant]].for_team(self.team),
+        });
+        Ok(contenders.ranking(frame(matchups), options.tolerance, "hero"))
+    }
+
+    /// Who is best isn't known beforehand, so those that are close are played again beside it.
+    fn pair_with_best(
+        &self,
+        Contenders(contenders): &mut Contenders,
+        field: &Field,
+        tolerance: f64,
+        steps: &Steps,
+    ) -> Result<()> {
+        let (best, lead) = (self.places[contenders[0].entrant], contenders[0].standing);
+        let close =
+            contenders.iter().filter(|one| !one.is_dominated(tolerance) && one.standing != lead);
+        let close = Vec::from_iter(BTreeSet::from_iter(close.map(|one| self.places[one.entrant])));
+        let (changes, at_once) = (self.changes("best", best, &close, steps)?, at_once(field));
+        for one in contenders {
+            if let Ok(place) = close.binary_search(&self.places[one.entrant]) {
+                one.behind = changes[place].for_team(self.team.other()).stretched(at_once);
+            }
+        }
+        Ok(())
     }
 }
 
-fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
+pub fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
     let member = |place: usize| {
         format!("teams.{}.{}", scenario.team_of(place).key(), scenario.supers()[place].id)
     };
-    match slot.split('.').collect::<Vec<_>>()[..] {
+    match slot.splitn(3, '.').collect::<Vec<_>>()[..] {
         ["teams", "a", _] => Ok(Team::A),
         ["teams", "b", _] => Ok(Team::B),
         _ => Err(Error::input(format!(
-            "{slot_option} must name a member, not `{slot}`; the members are {}",
-            listing((0..scenario.supers().len()).map(member), 2 * NAMED),
-            slot_option = option("slot")
+            "{} must name a member, not `{slot}`; the members are {}",
+            option("slot"),
+            listing((0..scenario.supers().len()).map(member), 2 * NAMED)
         ))),
     }
-}
-
-fn notes(entries: &[Entry]) -> Vec<String> {
-    let fair = entries
-        .iter()
-        .filter(|e| FAIR_BAND.contains(&e.score()) && !inquiry::is_stalemate(e.standing));
-    let mut notes = vec![match listing(fair.map(Entry::with_score), NAMED) {
-        none if none.is_empty() => "No hero makes it a fair fight (45% to 55%).".into(),
-        fair => format!("It is a fair fight (45% to 55%) with {fair}."),
-    }];
-    let level = entries[1..].iter().filter(|entry| entry.dominated_by.is_none());
-    let level = listing(level.map(Entry::with_score), NAMED);
-    notes.extend((!level.is_empty()).then(|| format!("About as good as the best: {level}.")));
-    notes.push("There are no counter cycles, as every hero meets the same opponents.".into());
-    notes
 }
 
 /// What the member overrides stays with the place, and so hides part of each hero.

@@ -1,0 +1,23 @@
+//! The options that choose who of a roster plays.
+
+use crate::study::field::Entry;
+
+#[derive(Debug, clap::Args)]
+pub struct EntryArguments {
+    /// Enter only the heroes for whom this holds, such as "a.role == 'tank'"
+    #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// Leave these heroes out, joined by commas; repeatable
+    #[arg(long, value_name = "NAME,…")]
+    pub except: Vec<String>,
+    /// Play every entrant against this team of the file, and not against each other
+    #[arg(long, value_name = "teams.b")]
+    pub against: Option<String>,
+}
+
+impl EntryArguments {
+    pub fn entry(self, size: usize) -> Entry {
+        let Self { filter, except, against } = self;
+        Entry { size, filter, except, against, ..Entry::default() }
+    }
+}

@@ -1,0 +1,89 @@
+//! A tournament's battles in steps, which a checkpoint keeps and shards share out.
+
+use std::ops::{Add, Range};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Result;
+use crate::batch::Simulator;
+use crate::config::Design;
+use crate::store::Checkpoint;
+use crate::study::field::{Field, Played};
+use crate::table::Shard;
+
+/// About this many duels make a step.
+const STEP: u64 = 1 << 19;
+/// Where there are enough matchups, so that shards get even shares.
+const FEWEST_GROUPS: usize = 64;
+/// Of one matchup's battles, so that the checkpoint stays small.
+const MOST_PARTS: u64 = 1024;
+
+pub struct Steps<'a> {
+    /// Of each matchup.
+    pub battles: u64,
+    pub shard: Option<Shard>,
+    pub simulator: &'a Simulator,
+    pub checkpoint: &'a Checkpoint,
+}
+
+/// How many matchups a step holds, and how many battles of each.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub matchups: usize,
+    pub battles: u64,
+}
+
+impl Steps<'_> {
+    /// What another shard plays is left empty.
+    pub fn play_field(&self, field: &Field, design: &Design) -> Result<Played> {
+        let (all, step) = (field.matchups(), (STEP / field.size().pow(2) as u64).max(1024));
+        let most = all.len().div_ceil(FEWEST_GROUPS);
+        let cut = Cut { matchups: ((step / self.battles) as usize).clamp(1, most), battles: step };
+        let play = |matchups: Range<usize>, battles: Range<u64>| {
+            let one =
+                |&matchup| field.play_matchup(design, matchup, battles.clone(), self.simulator);
+            all[matchups].par_iter().map(one).collect()
+        };
+        self.total("field", all.len(), cut, play).map(Played::from)
+    }
+
+    /// For each of `count` matchups, the sum of what `play` gives for the parts of its battles.
+    pub fn total<T>(
+        &self,
+        name: &str,
+        count: usize,
+        cut: Cut,
+        play: impl Fn(Range<usize>, Range<u64>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>>
+    where
+        T: Copy + Default + Add<Output = T> + Send + Serialize + DeserializeOwned,
+    {
+        let span = cut.battles.max(self.battles.div_ceil(MOST_PARTS));
+        let parts = self.battles.div_ceil(span);
+        let steps = count.div_ceil(cut.matchups) as u64 * parts;
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let own = (0..).map_while(|hand| shard.point(hand, steps)).map(|step| {
+            let (first, start) = ((step / parts) as usize * cut.matchups, step % parts * span);
+            (first..count.min(first + cut.matchups), start..self.battles.min(start + span))
+        });
+        let size = |(matchups, battles): &(Range<usize>, Range<u64>)| {
+            matchups.len() as u64 * (battles.end - battles.start)
+        };
+        let left = own.clone().filter(|step| !self.checkpoint.holds((name, count, step)));
+        self.simulator.expect(left.map(|step| size(&step)).sum());
+
+        let totals = Mutex::new(vec![T::default(); count]);
+        own.par_bridge().try_for_each(|step| -> Result<()> {
+            let (matchups, battles) = step.clone();
+            let found =
+                self.checkpoint.remember((name, count, &step), || play(matchups, battles))?;
+            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+            totals[step.0].iter_mut().zip(found).for_each(|(total, part)| *total = *total + part);
+            Ok(())
+        })?;
+        Ok(totals.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
