@@ -11,7 +11,7 @@ use super::picking::Who;
 use super::plan::{action, flag};
 use super::turn::Deed;
 use crate::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS};
-use crate::model::{Team, limits};
+use crate::model::{Side, Team, limits};
 
 /// Some of a team, with a bit for each place in its list.
 struct Places(u128);
@@ -71,10 +71,17 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for place in places {
             let (member, reached, roll) =
                 (first + place, self.reached[place], self.area_rolls[place]);
-            let blow = deed.strike(&self.rules, uses, &mut pack.fighters[member], reached, roll);
+            let (index, target, mut verdict) =
+                (self.members[member].index.like(roll), &mut pack.fighters[member], None);
+            if uses.hooks
+                && let Some(hooks) = &mut self.hooks
+            {
+                hooks.set(Side::B, index, target, uses);
+                verdict = Some(hooks.blow(reached, roll));
+            }
+            let blow = deed.strike(&self.rules, uses, target, reached, roll, verdict);
             pack.posts[member].fell(blow.felled.widen());
             pack.standing[team as usize].add_in(blow.felled, -1);
-            let index = self.members[member].index.like(roll);
             self.counter.count_blow(deed, &blow, index, true, &mut pack.dealt);
         }
         pack.end_decided_battles();

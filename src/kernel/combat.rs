@@ -5,6 +5,7 @@ use fearless_simd::Simd;
 use super::constants::LaneRules;
 use super::features::{FATAL_DAMAGE, Features};
 use super::fighter::*;
+use super::hooks::Verdict;
 use super::lanes::{Int, Mask, Word};
 use super::turn::Deed;
 
@@ -35,7 +36,7 @@ pub struct Blow<S: Simd> {
 }
 
 impl<S: Simd> Deed<S> {
-    /// `roll` is the to-hit roll, from 0.
+    /// `roll` is the to-hit roll, from 0. A `verdict` of own formulas replaces the built-in ones.
     #[inline(always)]
     pub fn strike(
         &self,
@@ -44,10 +45,18 @@ impl<S: Simd> Deed<S> {
         target: &mut Fighter<S>,
         reached: Mask<S>,
         roll: Int<S>,
+        verdict: Option<Verdict<S>>,
     ) -> Blow<S> {
         let needed = self.aim - target.current(SPEED, uses) - target.current(AGILITY, uses);
-        let connected = reached & (!self.hostile | roll.lt(needed));
-        let wound = self.wound(rules, uses, target, connected & self.hostile);
+        let (connected, wound);
+        if let Some(Verdict { hits, damage }) = verdict {
+            connected = reached & (!self.hostile | hits);
+            wound = Wound::of(rules, damage.only(hits.widen()));
+        } else {
+            connected = reached & (!self.hostile | roll.lt(needed));
+            wound = self.wound(rules, uses, target, connected & self.hostile);
+        }
+        wound.inflict(rules, uses, target);
 
         let felled_by_damage = connected & target.is_spent(uses);
         // The effect lands on the fallen too, so that it need not wait: nothing reads their scores.
@@ -88,13 +97,18 @@ impl<S: Simd> Deed<S> {
             target[CARRIED[1]].assign(hit, high);
         }
         let damage = quotient.narrow().max(rules.min_damage).only(hit);
-        let wound = Wound { damage, may_be_large, whole_damage: quotient.max(damage.widen()) };
-        wound.inflict(rules, uses, target);
-        wound
+        Wound { damage, may_be_large, whole_damage: quotient.max(damage.widen()) }
     }
 }
 
 impl<S: Simd> Wound<S> {
+    #[inline(always)]
+    fn of(rules: &LaneRules<S>, whole_damage: Word<S>) -> Self {
+        let damage = whole_damage.narrow();
+        let may_be_large = rules.always_large || (!damage.lt(rules.small_amounts)).any();
+        Self { damage, may_be_large, whole_damage }
+    }
+
     #[inline(always)]
     fn inflict(&self, rules: &LaneRules<S>, uses: Features, target: &mut Fighter<S>) {
         let (mut felt, mut small) = (self.damage, self.damage);

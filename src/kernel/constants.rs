@@ -36,7 +36,7 @@ impl<S: Simd> LaneRules<S> {
         let (all, words) =
             (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
         Self {
-            die: all(rules.initiative_die.max(1)),
+            die: all(plan.scenario.initiative_die().max(1)),
             hit_die: all(HIT_DIE as i32),
             hit_base: all(rules.hit_base),
             damage_base: all(rules.damage_base),

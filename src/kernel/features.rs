@@ -44,11 +44,18 @@ pub struct Features {
     pub carry: bool,
     /// `lethal_drain = false`.
     pub gentle_drain: bool,
+    /// Own formulas.
+    pub hooks: bool,
 }
 
 impl Features {
     /// `None` if timed effects might take a score past 16 bits.
-    pub fn of(scenario: &Compiled, ledger: &Ledger, small_amounts: i16) -> Option<Self> {
+    pub fn of(
+        scenario: &Compiled,
+        ledger: &Ledger,
+        small_amounts: i16,
+        hooks: bool,
+    ) -> Option<Self> {
         let (rules, supers) = (scenario.rules(), scenario.supers());
         let permanent_scores = scenario.powers().iter().any(|power| {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
@@ -77,13 +84,15 @@ impl Features {
         (!Attribute::ALL.into_iter().any(is_vast)).then(|| Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
-            large_amounts: most_dividend >= small_dividends(rules, small_amounts).into()
+            large_amounts: hooks
+                || most_dividend >= small_dividends(rules, small_amounts).into()
                 || is_always_large(scenario, small_amounts),
             later_words: ledger.words > 1,
             permanent_scores,
             heals: scenario.powers().iter().any(|power| is_heal(power)),
             carry: rules.damage_rounding == Rounding::Carry,
             gentle_drain: !rules.lethal_drain,
+            hooks,
         })
     }
 
@@ -108,6 +117,7 @@ impl Features {
             heals: !duel,
             carry: false,
             gentle_drain: false,
+            hooks: false,
         };
         [plain, usual][usize::from(scope)]
     }

@@ -9,6 +9,7 @@ use super::constants::{LaneRules, Member};
 use super::counting::Counter;
 use super::dice::Block;
 use super::features::Features;
+use super::hooks::Hooks;
 use super::lanes::{Int, Mask, Real, Word};
 use super::lookup::Lookup;
 use super::pack::Pack;
@@ -46,6 +47,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub reached: Vec<Mask<S>>,
     pub area_block: Block<S>,
     pub counter: Counter<'a>,
+    pub hooks: Option<Box<Hooks<'a, S>>>,
 }
 
 impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
@@ -75,6 +77,10 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             order: vec![word; supers],
             candidates: vec![(word, word.as_real()); larger_team],
             counter: Counter::new(plan, battles, detail),
+            hooks: plan
+                .formulas
+                .as_ref()
+                .map(|it| Hooks::new(simd, plan.scenario, it, seed).into()),
         }
     }
 

@@ -15,6 +15,7 @@
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
 //! | `field`, `tiers`, `start` | which battles play next |
 //! | `round`, `turn`, `targeting`, `movement`, `area`, `combat`, `effects` | the rules, step by step |
+//! | `code`, `hooks` | own formulas in place of the built-in ones |
 //! | `duel` | short cuts for one against one |
 //! | `counting` | tallies |
 //! | `dispatch` | the choice of instructions |
@@ -25,6 +26,7 @@
 
 mod area;
 mod avx2;
+mod code;
 mod columns;
 mod combat;
 mod constants;
@@ -37,6 +39,7 @@ mod features;
 mod field;
 mod fighter;
 mod histogram;
+mod hooks;
 mod lanes;
 mod ledger;
 mod lookup;

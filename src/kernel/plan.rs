@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::features::Features;
+use super::hooks::Formulas;
 use super::lanes::MOST_LANES;
 use super::ledger::{Entry, Ledger};
 use super::sorting;
@@ -65,17 +66,16 @@ pub struct Plan<'a> {
     pub ledger: Ledger,
     pub network: Vec<[u8; 2]>,
     pub uses: Features,
+    pub formulas: Option<Formulas>,
     pub has_areas: bool,
     /// The members who have an area attack.
     pub area_attackers: Vec<usize>,
 }
 
 impl<'a> Plan<'a> {
-    /// `None` for own rules, and for a scenario too extreme for 16 bits.
+    /// `None` for own rules beyond formulas, and for a scenario too extreme for 16 bits.
     pub fn new(scenario: &'a Compiled) -> Option<Self> {
-        if !scenario.is_built_in() {
-            return None;
-        }
+        let formulas = if scenario.is_built_in() { None } else { Some(Formulas::of(scenario)?) };
         let (supers, ledger) = (scenario.supers(), Ledger::new(scenario)?);
         let ring_bytes =
             ledger.ring_len * supers.len() * ledger.words * size_of::<[i16; MOST_LANES]>();
@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
         let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
         let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
-        let uses = Features::of(scenario, &ledger, small_amounts)?;
+        let uses = Features::of(scenario, &ledger, small_amounts, formulas.is_some())?;
         (ring_bytes <= MOST_RING_BYTES).then(|| Self {
             scenario,
             rules: scenario.rules().clone(),
@@ -95,6 +95,7 @@ impl<'a> Plan<'a> {
             small_amounts,
             powers: scenario.powers().iter().zip(&ledger.entries).map(power_row).collect(),
             uses,
+            formulas,
             ledger,
             network: sorting::network(supers.len()),
             has_areas: scenario.powers().iter().any(|power| power.has_area()),

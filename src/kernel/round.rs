@@ -9,6 +9,7 @@ use super::lanes::{Operand, Word};
 use super::picking::Who;
 use super::plan::action;
 use crate::dice::layout::{self, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
+use crate::model::Side;
 
 /// Taken off initiatives, which reach 10,998, so that keys fit a signed word and stay above `DOWN`.
 const KEY_OFFSET: i16 = 8000;
@@ -51,12 +52,25 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         let (supers, uses) = (self.supers(), self.uses());
         let words = &self.blocks.as_flattened()[first_word..][..2 * supers];
         self.salt = Luck::new(words[0]).low & MEMBER_MASK as i16;
+        if uses.hooks
+            && let Some(hooks) = &mut self.hooks
+        {
+            hooks.begin_round(&self.pack.round, &self.pack.keys);
+        }
         for member in 0..supers {
             let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);
 
             let (roll, rest) =
                 Luck::new(words[layout::initiative_word(member)]).split(self.rules.die);
-            let initiative = fighter.current(SPEED, uses) + roll - KEY_OFFSET;
+            let mut initiative = fighter.current(SPEED, uses) + roll;
+            if uses.hooks
+                && let Some(hooks) = &mut self.hooks
+                && hooks.has_initiative()
+            {
+                hooks.set(Side::A, constants.index.like(roll), fighter, uses);
+                initiative = hooks.initiative();
+            }
+            let initiative = initiative - KEY_OFFSET;
             let high = initiative << HIGH_TIE_BITS | rest.high >> (16 - HIGH_TIE_BITS);
             let low =
                 rest.high << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ constants.index);

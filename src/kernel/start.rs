@@ -18,6 +18,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         let mut fresh = 0;
         for (lane, battle) in LanesIn((!self.pack.playing).bits()).zip(battles) {
             self.pack.streams.set_battle(lane, battle);
+            if self.uses().hooks
+                && let Some(hooks) = &mut self.hooks
+            {
+                [self.pack.keys[0][lane], self.pack.keys[1][lane]] = hooks.keys.of(battle);
+            }
             fresh |= 1 << lane;
         }
         if fresh != 0 {

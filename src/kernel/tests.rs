@@ -14,7 +14,7 @@ use super::lanes::{Int, Word, lanes};
 use super::plan::Plan;
 use super::{Engine, dice, play};
 use crate::dice::layout;
-use crate::model::own_samples::random_own_scenario;
+use crate::model::own_samples::{random_formulas, random_own_scenario};
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 use crate::tally::{Detail, Tally};
@@ -103,6 +103,21 @@ fn engines_agree_on_what_is_proved_to_be_a_stalemate() {
             assert_engines_agree(&scenario, seed, 3..23, Detail { actions: false, records: true });
         }
     }
+}
+
+#[test]
+fn engines_agree_on_own_formulas_in_the_kernel() {
+    let scenarios =
+        std::env::var("FAIRFIGHT_SCENARIOS").map_or(500, |count| count.parse().unwrap());
+    let mut hooked = 0;
+    for seed in 0..scenarios {
+        let scenario = random_formulas(seed, 9);
+        if Plan::new(scenario.compiled()).is_some_and(|plan| plan.uses.hooks) {
+            assert_engines_agree(&scenario, seed, 9..10 + seed % 150, EVERYTHING);
+            hooked += 1;
+        }
+    }
+    assert!(hooked * 5 > scenarios, "the kernel took only {hooked} scenarios");
 }
 
 struct InColumns<'a>(Batch<'a>);

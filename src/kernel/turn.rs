@@ -7,6 +7,7 @@ use super::fighter::*;
 use super::lanes::{Int, Mask, Real, Word};
 use super::picking::Who;
 use super::plan::{action, flag, slot};
+use crate::model::Side;
 
 /// The power that each lane's actor uses, and what the actor brings to it.
 #[derive(Clone, Copy)]
@@ -45,6 +46,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             acting = due & !post.is_down().narrow();
         }
         let deed = self.deed(&actor);
+        if uses.hooks
+            && let Some(hooks) = &mut self.hooks
+        {
+            hooks.set(Side::A, who.member, &actor, uses);
+            hooks.set_power(actor[ACTION] & action::POWER);
+        }
 
         // 2 and 3. Main target, and moving into its range.
         let (main, arrived) = if DUEL {
@@ -107,8 +114,16 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             main.pick(fighters, BASE_SCORES, &mut before);
         }
 
-        let mut after = before;
-        let blow = deed.strike(&self.rules, uses, &mut after, arrived, roll);
+        let (mut after, mut verdict) = (before, None);
+        if uses.hooks
+            && let Some(hooks) = &mut self.hooks
+        {
+            let mut target = before;
+            main.pick(fighters, [STRENGTH], &mut target);
+            hooks.set(Side::B, main.member, &target, uses);
+            verdict = Some(hooks.blow(arrived, roll));
+        }
+        let blow = deed.strike(&self.rules, uses, &mut after, arrived, roll, verdict);
 
         let (change, changed) = ([&before, &after], blow.connected);
         if uses.heals {

@@ -315,6 +315,22 @@ impl Compiled {
         }
     }
 
+    /// Whether it is the built-in game, but for attributes that never change and for the formulas
+    /// of initiative and of attacks.
+    pub fn differs_only_in_formulas(&self) -> bool {
+        let (usual, laws) = (Laws::built_in(&self.rules), &self.laws);
+        let scales = laws.scales.iter().take(usual.scales.len()).copied().collect();
+        let is_plain = |Choice { action, .. }: &Choice| {
+            let Extras { lets, hit, damage, .. } = action.own.clone();
+            action.is_built_in()
+                || (action.is_attack()
+                    && damage != Rule::Absent
+                    && action.own == Extras { lets, hit, damage, ..Extras::default() })
+        };
+        Laws { scales, initiative: Rule::BuiltIn, ..laws.clone() } == usual
+            && self.supers.iter().flat_map(|member| &member.choices).all(is_plain)
+    }
+
     /// Whether it uses nothing of own rules.
     pub fn is_built_in(&self) -> bool {
         let mut choices = self.supers.iter().flat_map(|member| &member.choices);

@@ -29,6 +29,36 @@ pub fn random_own_scenario(seed: u64, most_a_side: usize) -> Scenario {
     )
 }
 
+/// One of [`random_scenario`]'s, with own formulas for initiative and attacks, and nothing else.
+pub fn random_formulas(seed: u64, most_a_side: usize) -> Scenario {
+    let (base, extreme) = (random_scenario(seed, most_a_side), seed.is_multiple_of(3));
+    let (game, rng) = (game(false, extreme), ChaCha8Rng::seed_from_u64(!seed));
+    let mut draw = Draw { rng, game: &game, extreme, names: Vec::new(), dice: true };
+    let teams = Team::BOTH.map(|team| {
+        let heroes = base.supers()[base.members(team)].iter().map(|plain| draw.hero(plain));
+        heroes.map(|hero| Super { own: OwnSuper { target: None, ..hero.own }, ..hero }).collect()
+    });
+    (draw.dice, draw.names) = (true, vec!["round".into()]);
+    draw.read_scores_of("a");
+    let initiative = draw.maybe(2, |draw| format!("clamp({} // 1, -5000, 5000)", draw.number(2)));
+    draw.read_the_target();
+    draw.names.retain(|name| name != "distance");
+    let lets = [("roll".into(), draw.amount())].into();
+    draw.read_too(&["roll", "roll", "strike"]);
+    let (hit, damage) = (draw.maybe(2, Draw::condition), draw.maybe(2, Draw::amount));
+    let mut powers = base.powers().to_vec();
+    for attack in powers.iter_mut().filter(|power| power.affects == Affects::Enemies).take(3) {
+        attack.own.overrides.damage = draw.maybe(2, Draw::amount);
+    }
+    let own = OwnRules {
+        game: game.into(),
+        initiative: initiative.map(|text| Formula::parse(&text).unwrap()),
+        attacks: Inherited { hit, damage, lets, target: None },
+        ..OwnRules::default()
+    };
+    assemble(Rules { own, ..base.rules().clone() }, powers, teams)
+}
+
 fn game(is_blank: bool, extreme: bool) -> Game {
     let limit = if extreme { 1e6 } else { 99.0 };
     let labelled = Declared {

@@ -37,6 +37,20 @@ impl Compiled {
         all
     }
 
+    /// For each attribute, whether anything is ever added to it.
+    pub fn touched(&self) -> Vec<bool> {
+        let mut is_touched = vec![false; self.laws.scales.len()];
+        let touched = self.powers().iter().flat_map(|action| {
+            let fixed = action.parts().chain(action.own.cost.iter().copied());
+            fixed
+                .map(|(attribute, _)| attribute)
+                .chain(action.own.changes.iter().map(|it| it.attribute))
+        });
+        let touched = touched.chain(self.laws.upkeep.iter().map(|change| change.attribute));
+        touched.chain([self.laws.health]).for_each(|attribute| is_touched[attribute] = true);
+        is_touched
+    }
+
     /// For each attribute, how many steps a score can fall below its start, and rise above it.
     pub fn swings(&self) -> Vec<[f64; 2]> {
         let mut swings = self.swings_without_damage();

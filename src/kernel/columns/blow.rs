@@ -1,8 +1,9 @@
 //! A blow in each row: the roll, the damage, the changes, the effect and the reaction.
 
-use super::plan::{Move, output};
+use super::plan::Move;
 use super::reading::Outputs;
 use super::{Columns, Row, Stage};
+use crate::kernel::code::output;
 use crate::model::{Change, Rule, Side};
 
 impl Columns<'_> {

@@ -1,14 +1,14 @@
 //! The general vector engine: any rules, with exactly the scalar engine's results.
 //!
-//! Up to a thousand battles are under way at once, each in a *lane*. A step takes the next turn of
+//! Hundreds of battles are under way at once, each in a *lane*. A step takes the next turn of
 //! every lane, as a list of [`Row`]s, and sorts them into groups that use the same power. Each
 //! group then goes through the rules together, so a formula is worked out an instruction at a time
 //! over a dense slice, and no branch on the power is ever mispredicted.
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `code`, `plan` | formulas as flat code, and what else is decided once for a scenario |
-//! | `vectors` | running that code, and ChaCha8: the only part compiled for each kind of CPU |
+//! | `plan` | what is decided once for a scenario |
+//! | `vectors` | running code, and ChaCha8: the only part compiled for each kind of CPU |
 //! | `reading` | fetching a formula's inputs |
 //! | `state` | scores, effects and falling |
 //! | `round`, `choice`, `aim`, `turn`, `blow` | the rules, in the order of `battle` |
@@ -17,7 +17,6 @@
 mod aim;
 mod blow;
 mod choice;
-mod code;
 mod counting;
 mod plan;
 mod reading;
@@ -41,8 +40,8 @@ use crate::model::Compiled;
 use crate::tally::{Detail, Tally};
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
-const MOST_FIGHTERS: usize = 8192;
-const LANES: Range<usize> = 128..1024;
+const MOST_FIGHTERS: usize = 4096;
+const LANES: Range<usize> = 128..512;
 
 /// One super acting on another in one lane.
 #[derive(Clone, Copy)]

@@ -1,12 +1,11 @@
 //! Running code for a group: fetching its inputs, and handing back its outputs.
 
-use super::code::{Code, Line, Read};
 use super::plan::Plan;
-use super::vectors::{Addresses, Values, WIDTH};
 use super::{Columns, Row, Stage};
 use crate::dice::layout::{self, BLOCK_WORDS, HIT_DIE, split};
 use crate::dice::{InitiativeRoll, site};
 use crate::formula::Throw;
+use crate::kernel::code::{Addresses, Code, Read, Values, WIDTH};
 use crate::model::{Input, Side};
 
 /// Room to work in.
@@ -55,13 +54,10 @@ impl Columns<'_> {
         let (mut values, stride) =
             (self.sheet.spare.pop().unwrap_or_default(), rows.len().next_multiple_of(WIDTH));
         values.resize(values.len().max(stride * code.outputs.len()), 0.0);
-        for (line, register) in code.lines.iter().zip(&mut registers) {
-            let Line::Constant(value) = *line else { break };
-            register.0 = [value; WIDTH];
-        }
+        code.constants().for_each(|(register, value)| registers[register].0 = [value; WIDTH]);
         for (chunk, rows) in rows.chunks(WIDTH).enumerate() {
-            for (line, register) in code.lines.iter().zip(&mut registers).skip(code.constants) {
-                let Line::Read(read) = *line else { break };
+            for (register, read) in code.reads() {
+                let register = &mut registers[register];
                 self.fetch(read, rows, stage, on_main_target, &mut register.0);
                 // Rows past the end must hold something that the code can take, such as a label.
                 let first = register.0[0];

@@ -1,5 +1,4 @@
-//! Formulas as flat code over registers. All that one step of the rules works out is one piece of
-//! code, which reads each input once and leaves out what the scenario's bounds settle.
+//! Code, and the putting together of it.
 
 use std::sync::Arc;
 
@@ -31,7 +30,11 @@ pub enum Line {
     Word {
         site: u32,
     },
-    /// Its count and sides are already whole and within the limits.
+    /// Sides and counts are already whole and within the limits.
+    Die {
+        site: u32,
+        sides: Register,
+    },
     Dice {
         keep: Keep,
         site: u32,
@@ -44,6 +47,7 @@ impl Line {
     fn operands(&mut self) -> &mut [Register] {
         match self {
             Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &mut [],
+            Self::Die { sides, .. } => std::slice::from_mut(sides),
             Self::Apply(_, operands) => operands,
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
         }
@@ -55,16 +59,30 @@ impl Line {
 pub struct Code {
     pub lines: Vec<Line>,
     pub outputs: Vec<Register>,
+    /// Of each output.
+    pub bounds: Vec<Bounds>,
     /// How many lines at the start are constants, and how many after them are reads.
-    pub constants: usize,
-    pub reads: usize,
+    pub(super) constants: usize,
+    pub(super) reads: usize,
     pub rolls: bool,
 }
 
 impl Code {
+    /// Each constant's register and value.
+    pub fn constants(&self) -> impl Iterator<Item = (Register, f64)> {
+        let value =
+            |line: &Line| if let Line::Constant(value) = *line { Some(value) } else { None };
+        self.lines.iter().map_while(value).enumerate()
+    }
+
+    pub fn reads(&self) -> impl Iterator<Item = (Register, Read)> {
+        let read = |line: &Line| if let Line::Read(read) = *line { Some(read) } else { None };
+        (self.constants..).zip(self.lines[self.constants..].iter().map_while(read))
+    }
+
     pub fn reads_b(&self) -> bool {
-        self.lines.iter().any(|line| {
-            let Line::Read(Read::Input(input)) = line else { return false };
+        self.reads().any(|(_, read)| {
+            let Read::Input(input) = read else { return false };
             matches!(input, Input::Current(Side::B, _) | Input::Start(Side::B, _) | Input::Distance)
         })
     }
@@ -76,16 +94,32 @@ pub struct Builder<'a> {
     /// For each attribute, whether anything changes it.
     is_touched: &'a [bool],
     lines: Vec<Line>,
+    bounds: Vec<Bounds>,
     /// The inputs that this code works out itself.
     provided: Vec<(Input, Register)>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(scenario: &'a Compiled, ranges: &'a Ranges<'a>, is_touched: &'a [bool]) -> Self {
-        Self { scenario, ranges, is_touched, lines: Vec::new(), provided: Vec::new() }
+        Self {
+            scenario,
+            ranges,
+            is_touched,
+            lines: Vec::new(),
+            bounds: Vec::new(),
+            provided: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, line: Line) -> Register {
+        let of = |register: Register| self.bounds[register];
+        self.bounds.push(match line {
+            Line::Constant(value) => Bounds::exactly(value),
+            Line::Apply(op, operands) => Bounds::of(op, operands.map(of)),
+            Line::Dice { keep, operands, .. } => Bounds::of_roll(Die::Dice(keep), operands.map(of)),
+            Line::Die { sides, .. } => Bounds::whole(1.0, of(sides).most),
+            Line::Read(_) | Line::Word { .. } | Line::Lookup(..) => Bounds::ANY,
+        });
         self.lines.push(line);
         self.lines.len() - 1
     }
@@ -104,6 +138,14 @@ impl<'a> Builder<'a> {
     }
 
     pub fn input(&mut self, input: Input) -> Register {
+        let (register, bounds) = (self.fetch(input), self.ranges.input(input));
+        if self.bounds[register] == Bounds::ANY {
+            self.bounds[register] = bounds;
+        }
+        register
+    }
+
+    fn fetch(&mut self, input: Input) -> Register {
         match input {
             Input::Current(side, attribute) if !self.is_touched[attribute] => {
                 self.input(Input::Start(side, attribute))
@@ -127,7 +169,13 @@ impl<'a> Builder<'a> {
         let operands = std::array::from_fn(|index| given[index.min(op.arity() - 1)]);
         let values = operands
             .map(|at| if let Line::Constant(it) = self.lines[at] { Some(it) } else { None });
+        let [x, y, z] = operands.map(|at| self.bounds[at]);
+        // Past this size, adding a half can round to another whole number.
+        let is_whole = x.is_whole && x.reach() < 1e15;
         match (op, values) {
+            (Op::Floor | Op::Ceil | Op::Round, _) if is_whole => operands[0],
+            (Op::Max, _) if x.least >= y.most => operands[0],
+            (Op::Clamp, _) if x.least >= y.most && x.most <= z.least => operands[0],
             (_, [Some(x), Some(y), Some(z)]) => self.constant(op.apply(x, y, z)),
             (Op::Add | Op::Subtract, [_, Some(0.0), _]) => operands[0],
             (Op::Multiply | Op::Divide, [_, Some(1.0), _]) => operands[0],
@@ -184,16 +232,29 @@ impl<'a> Builder<'a> {
         registers[registers.len() - 1]
     }
 
+    /// Whatever the bounds say: a lane with no battle may hold anything, and must not roll for ever.
+    fn held(&mut self, x: Register, limits: [f64; 2]) -> Register {
+        let whole = self.apply(Op::Floor, &[x]);
+        let [least, most] = limits.map(|limit| self.constant(limit));
+        match self.lines[whole] {
+            Line::Constant(_) => self.apply(Op::Clamp, &[whole, least, most]),
+            _ => self.push(Line::Apply(Op::Clamp, [whole, least, most])),
+        }
+    }
+
     fn roll(&mut self, die: Die, site: u32, [x, y]: [Register; 2]) -> Register {
         let [first, second] = die.limits();
-        let (first, second) = (self.whole(x, first), self.whole(y, second));
+        let (first, second) = (self.held(x, first), self.held(y, second));
         match die {
+            Die::Dice(_) if matches!(self.lines[first], Line::Constant(1.0)) => {
+                self.push(Line::Die { site, sides: second })
+            }
             Die::Dice(keep) => self.push(Line::Dice { keep, site, operands: [first, second] }),
             Die::Random => {
                 let below = self.with(Op::Subtract, first, 1);
                 let sides = self.apply(Op::Subtract, &[second, below]);
-                let operands = [self.constant(1), self.with(Op::Max, sides, 1)];
-                let face = self.push(Line::Dice { keep: Keep::All, site, operands });
+                let sides = self.with(Op::Max, sides, 1);
+                let face = self.push(Line::Die { site, sides });
                 self.apply(Op::Add, &[below, face])
             }
             Die::Chance => {
@@ -222,13 +283,14 @@ impl<'a> Builder<'a> {
             Vec::from_iter(self.lines.into_iter().enumerate().filter(|(old, _)| is_needed[*old]));
         kept.sort_by_key(|(_, line)| part(line));
         let mut renamed = vec![0; is_needed.len()];
-        let mut code = Code::default();
+        let mut code =
+            Code { bounds: outputs.iter().map(|&it| self.bounds[it]).collect(), ..Code::default() };
         for (old, mut line) in kept {
             renamed[old] = code.lines.len();
             line.operands().iter_mut().for_each(|operand| *operand = renamed[*operand]);
             code.constants += usize::from(part(&line) == 0);
             code.reads += usize::from(part(&line) == 1);
-            code.rolls |= matches!(line, Line::Word { .. } | Line::Dice { .. });
+            code.rolls |= matches!(line, Line::Word { .. } | Line::Die { .. } | Line::Dice { .. });
             code.lines.push(line);
         }
         Code { outputs: outputs.iter().map(|&output| renamed[output]).collect(), ..code }
