@@ -8,6 +8,7 @@ mod folders;
 mod games;
 mod input;
 mod library;
+mod own_turns;
 mod reports;
 #[cfg(unix)]
 mod resuming;

@@ -1,0 +1,198 @@
+//! The small print of a turn under own rules, on fights in which no die matters.
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+/// Members act from the highest `haste` down. `game` adds rules, powers and teams.
+fn scenario(game: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let common = "attributes = { hp = 10, haste = 0, mood = { default = 0, min = -5, max = 5 }, \
+                  mana = { default = 4, pool = true } }\nheroes.x = {}\npowers.wait.when = false\n\
+                  rules.health = 'hp'\nrules.initiative = 'a.haste'\n";
+    sandbox.write("game.toml", format!("{common}{game}"));
+    sandbox
+}
+
+fn fight(game: &str) -> Value {
+    scenario(game).ok("replay game.toml --battle 0 --json").json()
+}
+
+fn events<'a>(fight: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    fight["events"].as_array().unwrap().iter().filter(move |event| event["event"] == kind)
+}
+
+fn each(fight: &Value, kind: &str, key: &str) -> Value {
+    events(fight, kind).map(|event| event[key].clone()).collect()
+}
+
+/// Everyone's score at the end.
+fn last(fight: &Value, attribute: &str) -> Value {
+    let supers = events(fight, "round_ended").last().unwrap()["supers"].as_array().unwrap();
+    supers.iter().map(|member| member["scores"][attribute].clone()).collect()
+}
+
+/// The first acts first, and the second only waits.
+fn against_dummy(rounds: u32, powers: &str, names: &str) -> Value {
+    fight(&format!(
+        "rules.max_rounds = {rounds}\n{powers}\nteams.a = [{{ hero = 'x', haste = 1, powers = [{names}] }}]\n\
+         teams.b = [{{ hero = 'x', hp = 99, powers = ['wait'] }}]"
+    ))
+}
+
+#[test]
+fn cooldowns_uses_and_costs_decide_between_priorities() {
+    let powers = "powers.once = { damage = 1, priority = 3, uses = 1 }\n\
+                  powers.slow = { damage = 1, priority = 2, cooldown = 2 }\n\
+                  powers.dear = { damage = 1, priority = 1, cost = { mana = 2 } }\n\
+                  powers.gory = { damage = 1, cost = { hp = 5 } }";
+    let fight = against_dummy(8, powers, "'gory', 'dear', 'slow', 'slow', 'once', 'once'");
+    let expected = ["once", "slow", "dear", "dear", "slow", "gory", "slow"];
+    assert_eq!(each(&fight, "used", "power"), json!(expected));
+    assert_eq!(each(&fight, "used", "round"), json!([1, 2, 3, 4, 5, 6, 8]));
+    assert_eq!((last(&fight, "hp"), last(&fight, "mana")), (json!([5, 92]), json!([0, 4])));
+}
+
+#[test]
+fn a_blow_reads_scores_as_they_were_and_holds_what_it_changes() {
+    let powers = "powers.sap = { damage = '3 + b.mood', affects = 'enemies', \
+                  change = { b.mood = -2.5, a.mood = 'damage - b.mood', a.mana = 9, a.hp = 9 } }";
+    let fight = against_dummy(2, powers, "'sap'");
+    assert_eq!(each(&fight, "damaged", "damage"), json!([3, 0]));
+    assert_eq!(last(&fight, "mood"), json!([5, -5]));
+    assert_eq!((last(&fight, "mana"), last(&fight, "hp")), (json!([4, 4]), json!([10, 96])));
+}
+
+#[test]
+fn once_is_worked_out_after_the_cost_and_upkeep_reads_the_old_scores() {
+    let powers = "rules.upkeep = { mana = 1, hp = '-a.mana // 3' }\n\
+                  powers.bolt = { cost = { mana = 1 }, once.x = 'a.mana', strikes = 'x - 1', damage = 'x * strike' }";
+    let fight = against_dummy(1, powers, "'bolt'");
+    assert_eq!(each(&fight, "damaged", "damage"), json!([3, 6]));
+    assert_eq!((last(&fight, "hp"), last(&fight, "mana")), (json!([9, 88]), json!([4, 4])));
+}
+
+#[test]
+fn a_carried_fraction_adds_up() {
+    let powers = "rules.damage_rounding = 'carry'\npowers.jab = { damage = 0.7, strikes = 10 }";
+    let fight = against_dummy(1, powers, "'jab'");
+    assert_eq!(each(&fight, "damaged", "damage"), json!([0, 1, 1, 0, 1, 1, 0, 1, 1, 1]));
+}
+
+#[test]
+fn strikes_move_on_from_the_fallen_and_a_chain_never_returns() {
+    let struck = |keys: &str| {
+        let fight = fight(&format!(
+            "rules.max_rounds = 1\npowers.it = {{ damage = 6, strikes = 4, target = {{ lowest = 'b.hp' }}, {keys} }}\n\
+             teams.a = [{{ hero = 'x', haste = 9, powers = ['it'] }}]\n\
+             teams.b = [{{ hero = 'x', id = 'p', hp = 30 }}, {{ hero = 'x', id = 'q' }}, {{ hero = 'x', id = 'r', haste = 1 }}]"
+        ));
+        let mine = events(&fight, "damaged").filter(|event| event["power"] == "it");
+        mine.map(|event| &event["target"].as_str().unwrap()[2..]).collect::<String>()
+    };
+    assert_eq!(struck("spread = false"), "rrqq");
+    assert_eq!(struck("spread = true"), "rqp");
+    assert_eq!(struck("when = 'b.haste == 1'"), "rr");
+    assert_eq!(struck("type = 'multiple'"), "rpqrpqpp");
+}
+
+#[test]
+fn the_fallen_go_on_until_they_are_down() {
+    let end = |deaths: &str, powers_of_b: &str| {
+        let fight = fight(&format!(
+            "rules.deaths = '{deaths}'\nrules.damage = 10\npowers.hit = {{}}\npowers.back.reaction = true\n\
+             teams.a = [{{ hero = 'x', haste = 1, powers = ['hit'] }}]\nteams.b = [{{ hero = 'x', powers = [{powers_of_b}] }}]"
+        ));
+        fight["winner"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(["at once", "turn", "round"].map(|deaths| end(deaths, "'hit'")), ["a", "a", "draw"]);
+    assert_eq!(
+        ["at once", "turn", "round"].map(|deaths| end(deaths, "'back'")),
+        ["a", "draw", "draw"]
+    );
+}
+
+#[test]
+fn a_blow_that_fells_both_is_a_draw() {
+    let fight =
+        against_dummy(1, "powers.boom = { damage = 99, change = { a.hp = -10 } }", "'boom'");
+    assert_eq!((&fight["winner"], last(&fight, "hp")), (&json!("draw"), json!([0, 0])));
+}
+
+#[test]
+fn a_reaction_answers_each_blow_in_range_and_provokes_none() {
+    let answers = |rules: &str| {
+        let fight = fight(&format!(
+            "rules.max_rounds = 1\nrules.start_distance = 5\nrules.space = true\n{rules}\n\
+             powers.hit = {{ damage = 2, strikes = 3, hit = 'strike != 2', range = 5 }}\n\
+             powers.back = {{ reaction = true, range = 5, damage = 'struck.number + struck.damage', when = 'struck.hit or a.mood == 0' }}\n\
+             teams.a = [{{ hero = 'x', hp = 99, haste = 1, powers = ['hit', 'back'] }}]\n\
+             teams.b = [{{ hero = 'x', powers = ['back'] }}]"
+        ));
+        let back = events(&fight, "damaged").filter(|event| event["power"] == "back");
+        back.map(|event| event["damage"].as_i64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(answers(""), [3, 2, 5]);
+    assert_eq!(answers("rules.can_act = 'a.hp > 6'"), [3, 2]);
+}
+
+#[test]
+fn the_first_order_can_be_kept() {
+    let actors = |reroll: bool| {
+        let powers = format!(
+            "rules.reroll_initiative = {reroll}\npowers.gift = {{ affects = 'enemies', change = {{ b.haste = 5 }} }}"
+        );
+        let fight = against_dummy(2, &powers, "'gift'");
+        events(&fight, "round_began")
+            .map(|event| event["order"][0]["member"].clone())
+            .collect::<Value>()
+    };
+    assert_eq!([actors(true), actors(false)], [json!(["a.x", "b.x"]), json!(["a.x", "a.x"])]);
+}
+
+#[test]
+fn a_replay_fills_in_formulas_and_says_why_a_turn_was_passed() {
+    let sandbox = scenario(
+        "rules.max_rounds = 2\nrules.can_act = 'a.mood >= 0'\n\
+         powers.hex = { damage = 'd1 + a.mana / 8', cooldown = 5, change = { b.mood = -1, a.hp = 12 } }\n\
+         teams.a = [{ hero = 'x', id = 'witch', haste = 1, powers = ['hex'] }]\nteams.b = [{ hero = 'x', id = 'ogre' }]",
+    );
+    let told = sandbox.ok("replay game.toml --battle 0").stdout;
+    for line in [
+        "damage: d1 + a.mana / 8 -> [1] + 4 / 8 -> 1.5",
+        "ogre takes 1 (1.5, rounded) and has 9 hp",
+        "witch gets hp +0 (now 10)",
+        "ogre passes, as `can_act` is false\n      can_act: a.mood >= 0 -> (-1) >= 0 -> false",
+        "hex is not ready until round 7",
+    ] {
+        assert!(told.contains(line), "{line}\n{told}");
+    }
+}
+
+#[test]
+fn changing_one_formula_moves_no_die_of_another() {
+    let rolls = |hit: &str| {
+        let fight =
+            against_dummy(9, &format!("powers.jab = {{ hit = '{hit}', damage = 'd10' }}"), "'jab'");
+        each(&fight, "damaged", "damage")
+    };
+    assert_eq!(rolls("true"), rolls("d6 + 3d4 > 0"));
+    assert!(rolls("true").as_array().unwrap().windows(2).any(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn the_built_in_damage_written_out_gives_the_same_battles() {
+    let formula =
+        "max(0, 50 + a.strength + a.speed - b.agility - b.endurance) * (100 + a.endurance) / 2000";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("own.toml", format!("rules.damage = '{formula}'\n{}", sandbox.read("squad.toml")));
+    let [built_in, own] = ["squad", "own"].map(|name| {
+        sandbox.ok(&format!(
+            "sweep {name}.toml --vary rules.damage_rounding=down,nearest,up,carry --battles 500 \
+             --per-battle --no-charts --out {name}"
+        ));
+        sandbox.csv_files(name)
+    });
+    assert!(own.contains_key("battles.csv") && built_in == own);
+}
