@@ -3,7 +3,7 @@
 use super::Source;
 use super::forest::{Difference, around, forest};
 use crate::Result;
-use crate::report::canvas::palette::{FAIR_ZONE, GAIN, INK, LOSS, MUTED};
+use crate::report::canvas::palette::{DRAW, FAIR_ZONE, GAIN, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
@@ -23,7 +23,7 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
         let color = match judgement {
             Some(Judgement::Higher) => Some(GAIN),
             Some(Judgement::Lower) => Some(LOSS),
-            Some(Judgement::Same) => Some(INK),
+            Some(Judgement::Same) => Some(DRAW),
             Some(Judgement::Unsure) | None => None,
         };
         if matches!(metric, Metric::Rounds | Metric::Story(Figure::MembersLeft)) {
@@ -55,7 +55,7 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
     let chart = Chart::new("differences", source.verdict(), subtitle)
         .key(Swatch::Dot, GAIN, "Higher")
         .key(Swatch::Dot, LOSS, "Lower")
-        .key(Swatch::Dot, INK, "The same")
+        .key(Swatch::Dot, DRAW, "The same")
         .key(Swatch::Ring, MUTED, "Too near to call")
         .key(Swatch::Fill, FAIR_ZONE, "Within the tolerance");
     [rates, story, lengths]

@@ -3,7 +3,7 @@
 use super::Source;
 use super::forest::{Difference, around, forest};
 use crate::Result;
-use crate::report::canvas::palette::{FAIR_ZONE, INK, LOSS, MUTED};
+use crate::report::canvas::palette::{DRAW, FAIR_ZONE, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::leaders;
 use crate::table::{Fate, ReadingRow, RobustnessOptions};
@@ -15,7 +15,7 @@ pub fn charts(source: &Source, options: &RobustnessOptions) -> Result<Vec<Chart>
 
 fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
     let readings = Vec::from_iter(rows.iter().map(|row| {
-        let color = [Some(INK), Some(LOSS), None][row.fate() as usize];
+        let color = [Some(DRAW), Some(LOSS), None][row.fate() as usize];
         let score = format!("score {}", percent(row.score_a.estimate));
         Difference::new(label(row), row.difference.mapped(100.0, 0.0), color, score)
     }));
@@ -31,7 +31,7 @@ fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
     let zone_name = format!("Even: {}% to {}%", exact(from), exact(to));
     let axis = format!("Change in the score of {}, in percentage points", source.team_names[0]);
     Chart::new("readings", title, subtitle)
-        .key(Swatch::Dot, INK, "The verdict holds")
+        .key(Swatch::Dot, DRAW, "The verdict holds")
         .key(Swatch::Dot, LOSS, "It breaks")
         .key(Swatch::Ring, MUTED, "Needs more battles")
         .key(Swatch::Fill, FAIR_ZONE, zone_name)

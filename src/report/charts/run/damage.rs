@@ -56,7 +56,14 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
         1.0 => Interval::around(mean(attack), 0.0),
         _ => attack.hits.mean_interval(),
     });
-    let names = listing(hardest.iter().map(|it| format!("{}’s {}", owner(it), it.power)), 3);
+    let name = |attack: &&Attack| {
+        let is_twin = |other: &&Attack| other.team != attack.team && other.member == attack.member;
+        let has_twin = attack.member.is_some() && hardest.iter().any(is_twin);
+        let team = has_twin.then(|| format!(" ({})", source.team_name(attack.team)));
+        format!("{}’s {}{}", owner(attack), attack.power, team.unwrap_or_default())
+    };
+    let are_all = hardest.len() > 1 && hardest.len() == attacks.len();
+    let names = if are_all { "All attacks".into() } else { listing(hardest.iter().map(name), 3) };
     let title = match (mean(hardest[0]), hardest.len()) {
         (0.0, _) => "Attacks hit, but none deals any damage".to_owned(),
         (most, 1) => format!("{names} hits hardest, for {} damage on average", amount(most)),
