@@ -43,6 +43,9 @@ pub struct SweepCommand {
     /// Move the axes together instead of making a grid
     #[arg(long)]
     zip: bool,
+    /// The most that a loadout may cost, where an equipment axis is `*` for every legal one
+    #[arg(long, value_name = "PRICE", allow_hyphen_values = true)]
+    budget: Option<f64>,
     /// Play only share I (from 1) of N, to be joined by `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -72,7 +75,9 @@ impl RunCommand {
 
 impl SweepCommand {
     pub fn execute(self) -> Result<Exit> {
-        self.batch.play(&self.file, self.shard, |design| Grid::new(design, &self.vary, self.zip))
+        self.batch.play(&self.file, self.shard, |design| {
+            Grid::within(design, &self.vary, self.zip, self.budget)
+        })
     }
 }
 

@@ -201,6 +201,15 @@ impl Design {
         Ok(Path::parse(&self.file, text, &Span::argument("path", text))?)
     }
 
+    pub(crate) fn has_own_rules(&self) -> bool {
+        self.file.has_own_rules()
+    }
+
+    /// The setting `key` of a hero.
+    pub(crate) fn of_hero(&self, hero: &str, key: &str) -> Option<Path> {
+        Path::new(&self.file, &Owner::Definition(Section::Heroes, hero.to_owned()), key)
+    }
+
     /// The setting `key` of the rules, unless the game has no use for it.
     pub(crate) fn rule(&self, key: &str) -> Option<Path> {
         let file = &self.file;

@@ -12,7 +12,7 @@ use super::path::{Owner, Path};
 use super::problem::{Problem, Problems};
 use super::series::Series;
 use super::value::Value;
-use super::{resolve, review};
+use super::{loadouts, resolve, review};
 use crate::Result;
 use crate::error::option;
 use crate::model::{Scenario, limits};
@@ -36,17 +36,31 @@ pub(crate) struct Grid {
 impl Grid {
     /// The axes of `vary` (`PATH=VALUES` each), or else of the file's `[[sweep]]`.
     pub(crate) fn new(design: &Design, vary: &[String], zip: bool) -> Result<Self> {
+        Self::within(design, vary, zip, None)
+    }
+
+    /// Likewise, with the most that a loadout of an axis written `*` may cost.
+    pub(crate) fn within(
+        design: &Design,
+        vary: &[String],
+        zip: bool,
+        budget: Option<f64>,
+    ) -> Result<Self> {
         let mut problems = Problems::default();
         let mut requests = if vary.is_empty() { design.sweep.to_vec() } else { Vec::new() };
         requests.extend(
             vary.iter().filter_map(|text| problems.keep(Request::parse(&design.file, text))),
         );
+        if problems.is_empty() {
+            loadouts::expand(&design.file, &mut requests, budget)?;
+        }
         Self::checked(design, requests, zip, problems)
     }
 
     /// The one axis `vary`, once `adjust` has seen it.
     pub(crate) fn along(design: &Design, vary: &str, adjust: fn(&mut Request)) -> Result<Self> {
         let mut request = Request::parse(&design.file, vary)?;
+        loadouts::expand(&design.file, std::slice::from_mut(&mut request), None)?;
         adjust(&mut request);
         Self::checked(design, vec![request], false, Problems::default())
     }

@@ -40,6 +40,8 @@ pub(super) enum Kind {
     Label(Vec<String>),
     /// Those words, joined by commas.
     Labels,
+    /// Any word. Case makes no difference.
+    Tag,
     Target,
 }
 
@@ -139,6 +141,7 @@ impl Kind {
                     1.0 / f64::from(10_u32.pow(*decimals))
                 )
             }
+            Self::Tag => "a word".to_owned(),
             Self::Labels => "a list of words in the file".to_owned(),
             Self::Target => "`nearest`, `random`, or a table with `lowest` or `highest`".to_owned(),
             Self::Duration => {
@@ -236,6 +239,7 @@ impl Field {
                 Ok(Value::Text(name::first(text, &[], &|name| defined(section, name)).0))
             }
             (Kind::Names(section), _) => self.parse_names(*section, text, defined),
+            (Kind::Tag, _) => Ok(Value::Text(name::normal(text).to_lowercase())),
             (Kind::Target, _) => formulas::parse_target(text),
             _ if formulas == Formulas::None || parse_number(text).is_some() => {
                 self.parse_number(text)

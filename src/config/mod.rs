@@ -18,6 +18,7 @@ mod grid;
 mod keys;
 mod kind;
 mod lineup;
+mod loadouts;
 mod name;
 mod number;
 mod origin;

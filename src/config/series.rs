@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use super::file::File;
+use super::kind::Kind;
+use super::name::Section;
 use super::number::parse_number;
 use super::path::Path;
 use super::problem::{Problem, Span};
@@ -28,6 +30,8 @@ pub(super) enum Series {
         stepped: bool,
     },
     List(Vec<Value>),
+    /// Every legal set of equipment, which the grid lists once it knows the budget.
+    Loadouts,
 }
 
 impl Series {
@@ -37,6 +41,9 @@ impl Series {
         let series = match text.split_once("..").filter(|_| !path.changes_who_has_what()) {
             _ if text.trim().is_empty() => {
                 return Err(refuse("no values are given".into()).help(FORMS));
+            }
+            _ if text.trim() == "*" && path.field.kind == Kind::Names(Section::Equipment) => {
+                Self::Loadouts
             }
             Some(_) if path.bounds().is_none() => {
                 let title = format!("`{}` is not a number, so it has no range", path.field.key);
@@ -148,6 +155,7 @@ impl Series {
         match self {
             Self::Range { from, to, step, .. } => ((to - from) / step) as u64 + 1,
             Self::List(values) => values.len() as u64,
+            Self::Loadouts => 0,
         }
     }
 
@@ -157,6 +165,7 @@ impl Series {
                 .map(|index| Value::number((from + index * step) as f64 / scale))
                 .collect(),
             Self::List(ref values) => values.clone(),
+            Self::Loadouts => Vec::new(),
         }
     }
 

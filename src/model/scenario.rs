@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::compile::{Fault, compile};
-use super::compiled::{Action, Compiled, Program};
+use super::compiled::{Action, Compiled, Program, Rule};
 use super::game::Game;
 use super::ranges::Ranges;
 use super::{Duration, Power, PowerId, Rules, Super, Team, limits};
@@ -142,6 +142,18 @@ impl Scenario {
     /// The powers that a member draws from, repeats included. Never empty.
     pub(crate) fn choices(&self, member: usize) -> &[PowerId] {
         &self.choices[member]
+    }
+
+    /// Whether any damage may need rounding.
+    pub(crate) fn can_deal_fractions(&self) -> bool {
+        let (compiled, swings) = (&self.compiled, self.compiled.swings());
+        compiled.actions().into_iter().any(|(action, users)| match &action.own.damage {
+            Rule::BuiltIn => action.is_attack(),
+            Rule::Absent => false,
+            Rule::Own(damage) => {
+                !Ranges::new(compiled, &swings, Some(action), &users).value(damage).is_whole
+            }
+        })
     }
 
     /// What is legal in the formulas but probably a mistake, such as a divisor that can be 0.

@@ -6,7 +6,7 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{ReadingRow, Tables};
 use crate::{Result, Results, Robustness};
 
-/// Does the verdict survive another rounding, movement, drain or formation rule?
+/// Does the verdict survive another rule for rounding, movement, targets or deaths?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

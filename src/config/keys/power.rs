@@ -6,9 +6,10 @@ use super::stored::{Stored, word};
 use super::table::Table;
 use crate::config::kind::Kind::{Flag, Real, Whole};
 use crate::config::kind::{ANY_NUMBER, Field, Kind};
+use crate::config::loadouts::PRICE_DECIMALS;
 use crate::config::name::Section;
 use crate::config::value::Value;
-use crate::model::limits::{self, MAX_OWN_SCORE};
+use crate::model::limits::{self, MAX_AMOUNT, MAX_OWN_SCORE};
 use crate::model::{
     Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
 };
@@ -77,6 +78,11 @@ pub(super) fn equipment(game: &Game) -> Table<Equipment> {
         (&mut e.effect, &mut e.own_effect)
     });
     keys.declare(Field::list(Section::Powers, "The powers that it gives its wearer."));
+    keys.declare(
+        Field::own("slot", Kind::Tag, "A loadout holds at most one item of each slot.").optional(),
+    );
+    let price = Kind::Decimal(0.0..=MAX_AMOUNT, PRICE_DECIMALS);
+    keys.declare(Field::own("price", price, "What it takes from the budget of a loadout."));
     keys
 }
 

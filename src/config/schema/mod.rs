@@ -249,6 +249,7 @@ fn of_kind(kind: &Kind) -> Json {
         Kind::Labels => {
             json!({ "type": "array", "items": { "type": "string" }, "minItems": 1, "maxItems": LABELS })
         }
+        Kind::Tag => json!({ "type": "string" }),
         Kind::Target => {
             let aim = json!({
                 "type": "object", "minProperties": 1, "maxProperties": 1,

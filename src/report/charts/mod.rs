@@ -3,6 +3,7 @@
 mod compare;
 mod counts;
 mod forest;
+mod hero_weights;
 mod replay;
 mod robustness;
 mod run;
@@ -19,7 +20,7 @@ use crate::Result;
 use crate::model::{Attribute, Team};
 use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
-use crate::table::{Command, TableRow, Tables};
+use crate::table::{Command, TableRow, Tables, WeightsOptions};
 use crate::words::{counted, printable};
 
 const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
@@ -33,10 +34,11 @@ pub fn names(command: &Command) -> &'static [&'static str] {
         }
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
+        Command::Weights(WeightsOptions { size: Some(_), .. }) => &["items", "attributes"],
         Command::Weights(_) => &["weights", "kit"],
         Command::Robustness(_) => &["readings"],
         Command::Tournament(_) => &["heroes", "pairs", "matchups", "ratings"],
-        Command::Replay(_) => &["endurance", "moves"],
+        Command::Replay(_) => &["endurance", "health", "moves"],
     }
 }
 
@@ -44,7 +46,12 @@ pub fn names(command: &Command) -> &'static [&'static str] {
 pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let (source, Manifest { study, findings, .. }) = (&Source::new(stored), stored.manifest());
     let mut parts = vec![printable(&findings.title)];
-    if !matches!(&study.command, Command::Tournament(options) if options.is_round_robin()) {
+    let has_teams = match &study.command {
+        Command::Tournament(options) => !options.is_round_robin(),
+        Command::Weights(options) => options.size.is_none(),
+        _ => true,
+    };
+    if has_teams {
         parts.push(source.team_names.join(" against "));
     }
     let each = |what: &str| format!("{} a {what}", counted(findings.battles, "battle"));
@@ -54,6 +61,9 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
         Command::Tune(options) => {
             let confirming = tune::confirming(source, options)?;
             (tune::charts(source, options)?, format!("up to {}{confirming}", each("value")))
+        }
+        Command::Weights(WeightsOptions { size: Some(size), .. }) => {
+            (hero_weights::charts(source)?, format!("squads of {size} · {}", each("price")))
         }
         Command::Weights(_) => (weights::charts(source)?, each("comparison")),
         Command::Robustness(options) => (robustness::charts(source, options)?, each("comparison")),

@@ -1,10 +1,10 @@
-//! One battle: everyone's endurance over the rounds, and a map of the moves.
+//! One battle: everyone's health over the rounds, and a map of the moves.
 
 use std::collections::HashMap;
 
 use super::{Source, with_team_keys};
 use crate::Result;
-use crate::model::Team;
+use crate::model::{Attribute, Team};
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
@@ -20,7 +20,7 @@ struct Track {
     team: Team,
     id: String,
     /// By round.
-    endurance: Vec<Point>,
+    health: Vec<Point>,
     /// Never empty.
     places: Vec<[f64; 3]>,
 }
@@ -31,12 +31,12 @@ impl Track {
     }
 
     fn last(&self) -> Point {
-        self.endurance[self.endurance.len() - 1]
+        self.health[self.health.len() - 1]
     }
 
-    fn endurance_in(&self, round: f64) -> f64 {
-        let known = self.endurance.partition_point(|point| point.0 <= round);
-        self.endurance[known.saturating_sub(1)].1
+    fn health_in(&self, round: f64) -> f64 {
+        let known = self.health.partition_point(|point| point.0 <= round);
+        self.health[known.saturating_sub(1)].1
     }
 
     fn line(&self, points: Vec<Point>, is_in_crowd: bool) -> Layer {
@@ -54,44 +54,53 @@ impl Track {
 
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     let (mut tracks, mut known) = (Vec::new(), HashMap::new());
-    source.stored.each(|TrackRow { round, team, id, endurance, x, y, z }| {
+    let column = TrackRow::health_column(source.stored.manifest().study.health());
+    source.stored.each_record(TrackRow::TABLE.name, &[], |record| {
+        let (team, id) = (record.get(TrackRow::team)?, record.get(TrackRow::id)?);
         let member = *known.entry((team, id.clone())).or_insert(tracks.len());
         if member == tracks.len() {
-            tracks.push(Track { team, id, endurance: Vec::new(), places: Vec::new() });
+            tracks.push(Track { team, id, health: Vec::new(), places: Vec::new() });
         }
         let track = &mut tracks[member];
-        let point = (round as f64, endurance as f64);
+        let left = record.cell(column).number().ok_or_else(|| record.not("a number", column))?;
+        let point = (record.get(TrackRow::round)? as f64, left);
         // The middle of three level points adds nothing, and stalemates have thousands.
-        let last_two = track.endurance.last_chunk::<2>();
+        let last_two = track.health.last_chunk::<2>();
         if last_two.is_some_and(|last| last.iter().all(|earlier| earlier.1 == point.1)) {
-            track.endurance.pop();
+            track.health.pop();
         }
-        track.endurance.push(point);
-        let place = [x, y, z];
+        track.health.push(point);
+        let place = [record.get(TrackRow::x)?, record.get(TrackRow::y)?, record.get(TrackRow::z)?];
         track.places.extend((track.places.last() != Some(&place)).then_some(place));
+        Ok(())
     })?;
     if tracks.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(vec![endurance(source, &tracks), moves(source, &tracks)])
+    let map = source.stored.manifest().study.has_space().then(|| moves(source, &tracks));
+    Ok([health(source, &tracks)].into_iter().chain(map).collect())
 }
 
-fn endurance(source: &Source, tracks: &[Track]) -> Chart {
-    let points = || tracks.iter().flat_map(|track| &track.endurance);
+fn health(source: &Source, tracks: &[Track]) -> Chart {
+    let points = || tracks.iter().flat_map(|track| &track.health);
     let x = Axis::over("Round", Unit::Whole, points().map(|point| point.0));
-    let y = Axis::from_zero("Endurance", Unit::Whole, points().map(|point| point.1));
+    let y = Axis::from_zero(source.health_title(), Unit::Whole, points().map(|point| point.1));
     let graph = |layers, height| Graph::new(x.clone(), y.clone(), height, layers);
-    let subtitle = "Each super’s current endurance at the start, and at the close of each round.";
+    let subtitle = format!(
+        "Each super’s current {} at the start, and at the close of each round.",
+        source.health
+    );
+    let name = if source.health == Attribute::Endurance.name() { "endurance" } else { "health" };
     let chart = with_team_keys(
-        Chart::new("endurance", source.verdict(), subtitle),
+        Chart::new(name, source.verdict(), subtitle),
         &source.team_names,
         Swatch::Line,
     );
 
     if tracks.len() <= 2 {
-        let lines = tracks.iter().map(|track| track.line(track.endurance.clone(), false));
+        let lines = tracks.iter().map(|track| track.line(track.health.clone(), false));
         let names = tracks.iter().map(|track| Layer::Note {
-            at: track.endurance[track.endurance.len() / 3],
+            at: track.health[track.health.len() / 3],
             text: track.id.clone(),
             color: track.color(),
         });
@@ -102,9 +111,9 @@ fn endurance(source: &Source, tracks: &[Track]) -> Chart {
             let members: Vec<_> = tracks.iter().filter(|track| track.team == team).collect();
             let color = TEAMS[team as usize];
             let mut layers: Vec<_> =
-                members.iter().map(|track| track.line(track.endurance.clone(), true)).collect();
+                members.iter().map(|track| track.line(track.health.clone(), true)).collect();
             let mean = |round| {
-                members.iter().map(|track| track.endurance_in(round)).sum::<f64>()
+                members.iter().map(|track| track.health_in(round)).sum::<f64>()
                     / members.len() as f64
             };
             let rounds = (0..=200).map(|step| (x.high * f64::from(step) / 200.0).round());
@@ -124,10 +133,10 @@ fn endurance(source: &Source, tracks: &[Track]) -> Chart {
         return chart.with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 });
     }
     let panel = |track: &Track| {
-        let area = track.endurance.iter().map(|(round, left)| (*round, (0.0, *left))).collect();
+        let area = track.health.iter().map(|(round, left)| (*round, (0.0, *left))).collect();
         let layers = vec![
             Layer::Band(area, palette::faded(track.color(), 0.15)),
-            track.line(track.endurance.clone(), false),
+            track.line(track.health.clone(), false),
         ];
         let detail = match track.last() {
             (round, 0.0) => format!("down in round {round}"),

@@ -3,29 +3,34 @@
 use super::forest::{Difference, forest};
 use super::{Source, with_team_keys};
 use crate::Result;
+use crate::model::Attribute;
 use crate::report::canvas::palette::{MUTED, TEAMS};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::{Confidence, Interval, leaders};
-use crate::table::{Priced, Tables, WeightRow};
+use crate::table::{Priced, Tables, WeightRow, priced_name};
 use crate::words::{amount, listing, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+    let measure = if source.health == Attribute::Endurance.name() {
+        "attribute points"
+    } else {
+        &source.health
+    };
     let prices = source.stored.rows::<WeightRow>()?.into_iter().filter_map(|row| {
         let (change, is_attribute) = (row.change?, row.kind == Priced::Attribute);
         let lacked = if row.held { "" } else { " (if added)" };
         let points = row.attribute_points.filter(|_| !is_attribute);
         let price = Difference {
-            label: format!("{}’s {}{lacked}", row.id, row.name),
+            label: format!("{}’s {}{lacked}", row.id, priced_name(&row.name, row.per)),
             change: change.mapped(100.0, 0.0),
             group: None,
             is_unsure: !row.significant,
             color: TEAMS[row.team as usize],
-            detail: points.map_or_else(String::new, |points| {
-                format!("{} attribute points", signed(points, 1))
-            }),
+            detail: points
+                .map_or_else(String::new, |points| format!("{} {measure}", signed(points, 1))),
         };
-        Some((is_attribute, price))
+        Some((is_attribute, row.held || !is_attribute, price))
     });
     let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
@@ -45,9 +50,11 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     ];
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
         |(prices, name, noun, subtitle)| {
-            let prices: Vec<_> = prices.into_iter().map(|(_, price)| price).collect();
+            // A state that nobody starts in, such as being asleep, makes no headline.
+            let of_note = prices.iter().filter(|(_, is_of_note, _)| *is_of_note);
             let title =
-                title(prices.iter().map(|price| (&*price.label, price.change)).collect(), noun);
+                title(of_note.map(|(.., price)| (&*price.label, price.change)).collect(), noun);
+            let prices = prices.into_iter().map(|(.., price)| price).collect();
             let (rows, cut) =
                 forest("Change in the team’s score, in percentage points", prices, None);
             let chart =

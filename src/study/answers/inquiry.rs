@@ -38,10 +38,9 @@ pub(crate) trait Question: Sync {
     /// Those of the answer's warnings that are known before any battle.
     fn warnings(&self) -> Vec<String> {
         match self.command() {
-            Command::Compare(_)
-            | Command::Tune(_)
-            | Command::Weights(_)
-            | Command::Robustness(_) => self.design().warnings(),
+            Command::Compare(_) | Command::Tune(_) | Command::Robustness(_) => {
+                self.design().warnings()
+            }
             _ => self.design().reading_warnings(),
         }
     }

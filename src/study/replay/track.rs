@@ -37,7 +37,10 @@ impl Replay<'_> {
                 was_standing[member] = fighter.is_standing();
             }
         });
+        let mut track = frame(rows);
+        let health = TrackRow::health_column(self.scenario.health());
+        track.1.rename(TrackRow::endurance.name, health.into()).expect("the name is free");
         let findings = Findings { verdict: self.verdict(), ..Findings::about(self.scenario, 1) };
-        Answer::new(vec![frame(rows)], findings)
+        Answer::new(vec![track], findings)
     }
 }

@@ -28,12 +28,19 @@ pub struct Sweep {
     request: Request,
     axes: Vec<String>,
     zip: bool,
+    budget: Option<f64>,
 }
 
 impl Sweep {
     /// Without [`Self::vary`], it plays the scenario's own `[[sweep]]`.
     pub fn new(design: &Design) -> Self {
-        Self { design: design.clone(), request: Request::default(), axes: Vec::new(), zip: false }
+        Self {
+            design: design.clone(),
+            request: Request::default(),
+            axes: Vec::new(),
+            zip: false,
+            budget: None,
+        }
     }
 
     /// Adds an axis, written `PATH=VALUES` as for `--vary`.
@@ -49,8 +56,15 @@ impl Sweep {
         Self { zip, ..self }
     }
 
+    /// The most that a loadout may cost, on an axis written `heroes.NAME.equipment=*`.
+    #[must_use]
+    pub fn budget(self, budget: f64) -> Self {
+        Self { budget: Some(budget), ..self }
+    }
+
     fn job(&self, simulator: &Simulator) -> Result<Job> {
-        let grid = simulator.install(|| Grid::new(&self.design, &self.axes, self.zip))?;
+        let grid =
+            simulator.install(|| Grid::within(&self.design, &self.axes, self.zip, self.budget))?;
         Job::new(&self.design, grid, &self.request)
     }
 }

@@ -58,8 +58,7 @@ impl Job {
             Err(Error::Interrupted) => return files.close().and(Err(Error::Interrupted)),
             Err(error) => return Err(error),
         }
-        let findings =
-            files.collector.digest.findings(self.opening.clone(), self.replay_command.as_deref());
+        let findings = self.findings(&files.collector.digest)?;
         files.close()?;
         folder.commit(findings, &Vec::new())
     }

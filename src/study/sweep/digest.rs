@@ -15,7 +15,7 @@ pub struct Digest<'a> {
     points: u64,
     battles: u64,
     /// Kept for a run.
-    only_point: Option<Point>,
+    pub only_point: Option<Point>,
     /// Kept where the points lie along one numeric axis.
     curve: Vec<CurvePoint>,
     overview: Overview,

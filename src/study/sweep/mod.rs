@@ -12,6 +12,7 @@ mod restore;
 mod shape;
 mod single;
 mod story;
+mod unused;
 mod waves;
 
 pub use builders::{Run, Sweep};
@@ -84,6 +85,14 @@ impl Job {
         }
     }
 
+    fn findings(&self, digest: &Digest) -> Result<Findings> {
+        let mut findings = digest.findings(self.opening.clone(), self.replay_command.as_deref());
+        if let Some(point) = &digest.only_point {
+            findings.warnings.extend(unused::warning(&self.grid.scenario(0)?, point));
+        }
+        Ok(findings)
+    }
+
     /// Plays it all, and keeps the tables in memory.
     fn play(&self, design: &Design, simulator: &Simulator) -> Result<Results> {
         let mut collector = Collector::new(&self.options);
@@ -93,7 +102,7 @@ impl Job {
         })?;
         let frames = collector.tables.iter_mut().map(|(table, rows)| (table.name(), rows.take()));
         let tables = frames.collect();
-        let answer = Answer::new(tables, collector.digest.findings(self.opening.clone(), None));
+        let answer = Answer::new(tables, self.findings(&collector.digest)?);
         Ok(Results::new(self.manifest(design, simulator.seed()), answer))
     }
 

@@ -57,6 +57,7 @@ impl Command {
             }
             Self::Compare(_) => vec![DifferenceRow::TABLE, SettingRow::TABLE],
             Self::Tune(_) => vec![AnswerRow::TABLE, TrialRow::TABLE],
+            Self::Weights(WeightsOptions { size: Some(_), .. }) => vec![HeroWeightRow::TABLE],
             Self::Weights(_) => vec![WeightRow::TABLE],
             Self::Robustness(_) => vec![ReadingRow::TABLE],
             Self::Tournament(options) => options.tables(),

@@ -11,6 +11,8 @@ pub struct WeightsOptions {
     pub battles: u64,
     pub step: u32,
     pub all_items: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
 }
 
 tables! {
@@ -27,7 +29,31 @@ tables! {
         /// An item's modifiers, and then its powers on top of them, add up to `change`.
         modifiers_change: Option<Interval>,
         powers_change: Option<Interval>,
+        /// How much of an attribute `change` is for: 1, or less if it has decimals.
+        per: Option<f64> as Setting,
     }
+    /// What a hero's score over the whole field gains from one thing.
+    HeroWeightRow = "hero_weights" {
+        hero: String,
+        kind: Priced,
+        name: String,
+        change: Option<Interval>,
+        held: bool,
+        significant: bool,
+        per: Option<f64> as Setting,
+    }
+}
+
+impl HeroWeightRow {
+    /// A state that the hero doesn't start in, such as being asleep, has a price but makes no headline.
+    pub fn is_of_note(&self) -> bool {
+        self.held || self.kind != Priced::Attribute
+    }
+}
+
+/// A thing's name, with the amount that is priced if that is not 1: `crit (+0.01)`.
+pub fn priced_name(name: &str, per: Option<f64>) -> String {
+    per.filter(|per| *per != 1.0).map_or(name.to_owned(), |per| format!("{name} (+{per})"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

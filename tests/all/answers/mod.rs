@@ -4,6 +4,7 @@ mod commands;
 mod compare;
 mod coverage;
 mod known;
+mod own_games;
 mod robustness;
 mod roster;
 mod tournament;

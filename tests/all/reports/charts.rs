@@ -136,6 +136,7 @@ fn each_question_has_its_charts() {
         ),
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
         (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
+        ("weights squad.toml --size 2", &["attributes", "items"], "Has it in the file"),
         (&tune, &["tune"], "Target: 50% ± 1"),
         ("tournament squad.toml", &["heroes", "matchups", "ratings"], "herald golem"),
         (

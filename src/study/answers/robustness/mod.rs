@@ -1,5 +1,6 @@
 //! Does the verdict survive the rules on which a game could reasonably differ?
 
+mod rules;
 mod verdict;
 
 use self::verdict::Judge;
@@ -14,15 +15,9 @@ use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Fate, ReadingRow, RobustnessOptions, frame};
 
-const RULES: [(&str, &[&str]); 4] = [
-    ("damage_rounding", &["down", "nearest", "up", "carry"]),
-    ("movement", &["speed", "unlimited"]),
-    ("lethal_drain", &["true", "false"]),
-    ("formation", &["listed", "shuffled"]),
-];
-
 /// A scenario under each other value of `damage_rounding`, `movement`, `lethal_drain` and
-/// `formation`, one at a time. Gives the table `readings`.
+/// `formation`, one at a time. A game with its own rules is tried under those that apply to it, and
+/// under other values of `target`, `deaths` and `reroll_initiative`. Gives the table `readings`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Robustness {
@@ -41,7 +36,7 @@ pub(crate) struct Plan {
 /// One rule with another value than the file's.
 struct Rule {
     path: Path,
-    value: &'static str,
+    value: String,
     file_value: String,
     version: usize,
 }
@@ -93,18 +88,21 @@ impl Question for Robustness {
         let mut versions = Versions::default();
         versions.add(scenario.clone());
         let mut others = Vec::new();
-        for (key, values) in RULES {
-            let Some(path) = self.design.rule(key) else { continue };
-            let Some(file_value) = self.design.get(&path).as_ref().map(ToString::to_string) else {
-                continue;
-            };
-            for &value in values.iter().filter(|&&value| value != file_value) {
-                let other = self.design.with(&path, &value.into())?.scenario()?;
+        for (path, values) in rules::of(&self.design, &scenario) {
+            let file_value =
+                self.design.get(&path).map(|value| value.to_string()).unwrap_or_default();
+            for value in values.into_iter().filter(|value| *value != file_value) {
+                let other = self.design.with(&path, &value.as_str().into())?.scenario()?;
+                let version = versions.add(other);
+                // Every attack may have a target rule of its own.
+                if version == 0 && path.key() == "target" {
+                    continue;
+                }
                 others.push(Rule {
                     path: path.clone(),
                     value,
                     file_value: file_value.clone(),
-                    version: versions.add(other),
+                    version,
                 });
             }
         }
@@ -129,7 +127,7 @@ impl Question for Robustness {
         findings.notes = judge.notes();
         let rows = readings.iter().map(|reading| ReadingRow {
             path: reading.rule.path.to_string(),
-            value: reading.rule.value.to_owned(),
+            value: reading.rule.value.clone(),
             score_a: reading.standing().score(),
             draw_rate: reading.standing().draw_rate(),
             difference: reading.change.for_team(Team::A),

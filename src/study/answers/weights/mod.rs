@@ -1,5 +1,6 @@
 //! What is each attribute point, power and item worth?
 
+mod field;
 mod variants;
 mod wording;
 
@@ -7,6 +8,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use self::field::Market;
 use self::variants::{Offer, Variants};
 use super::inquiry::{self, Question};
 use crate::batch::Simulator;
@@ -24,28 +26,36 @@ use crate::{Error, Result};
 const GROUP: usize = 16;
 
 /// The price of every member's attributes, powers and items, as a change in its own team's score.
-/// Gives the table `weights`.
+/// Gives the table `weights`, or with a [`size`](Self::size) the table `hero_weights`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Weights {
     design: Design,
-    battles: u64,
+    battles: Option<u64>,
     step: u32,
     all_items: bool,
+    size: Option<usize>,
+}
+
+pub(crate) enum Plan {
+    /// The design with every member listed, its battle, and the items to try on all.
+    Battle(Box<(Design, Scenario)>, Vec<String>),
+    Field(Market),
 }
 
 impl Weights {
     pub fn new(design: &Design) -> Self {
-        Self { design: design.clone(), battles: DEFAULT_BATTLES, step: 2, all_items: false }
+        Self { design: design.clone(), battles: None, step: 2, all_items: false, size: None }
     }
 
-    /// Battles for each price; 100,000 unless set. An attribute's are split between its two
-    /// versions, as their pairing is close and attributes are most of the work.
+    /// Battles for each price; 100,000 unless set, or 25,000 with a [`size`](Self::size). Without
+    /// a size, an attribute's are split between its two versions,
+    /// as their pairing is close and attributes are most of the work.
     pub fn battles(self, battles: u64) -> Self {
-        Self { battles, ..self }
+        Self { battles: Some(battles), ..self }
     }
 
-    /// How far each attribute is moved down and up; 2 unless set.
+    /// How far each attribute is moved down and up, in its smallest steps; 2 unless set.
     pub fn step(self, step: u32) -> Self {
         Self { step, ..self }
     }
@@ -55,6 +65,20 @@ impl Weights {
         Self { all_items, ..self }
     }
 
+    /// Prices each attribute and item for each hero of the roster instead, over all squads of this
+    /// many heroes.
+    pub fn size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    fn battles_a_price(&self) -> u64 {
+        self.battles.unwrap_or(if self.size.is_some() {
+            field::USUAL_BATTLES
+        } else {
+            DEFAULT_BATTLES
+        })
+    }
+
     /// Fails before any battle is played if an option or the scenario is not valid.
     pub fn play(&self, simulator: &Simulator) -> Result<Results> {
         inquiry::play(self, simulator)
@@ -62,23 +86,30 @@ impl Weights {
 }
 
 impl Question for Weights {
-    type Plan = (Scenario, Vec<String>);
+    type Plan = Plan;
 
     fn command(&self) -> Command {
-        let Self { battles, step, all_items, .. } = *self;
-        Command::Weights(WeightsOptions { battles, step, all_items })
+        let Self { step, all_items, size, .. } = *self;
+        Command::Weights(WeightsOptions { battles: self.battles_a_price(), step, all_items, size })
     }
 
     fn design(&self) -> &Design {
         &self.design
     }
 
+    fn warnings(&self) -> Vec<String> {
+        if self.size.is_some() { self.design.reading_warnings() } else { self.design.warnings() }
+    }
+
     fn used(&self) -> Design {
+        if self.size.is_some() {
+            return self.design.clone();
+        }
         let items = if self.all_items { self.design.equipment_names() } else { Vec::new() };
         self.design.trimmed(&[], &items)
     }
 
-    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+    fn plan(&self, seed: u64) -> Result<Self::Plan> {
         if !(1..=MAX_SCORE as u32).contains(&self.step) {
             return Err(Error::input(format!(
                 "{step} must be from 1 to {MAX_SCORE}, not {}",
@@ -86,32 +117,34 @@ impl Question for Weights {
                 step = option("step")
             )));
         }
+        if let Some(size) = self.size {
+            return Market::new(self, size, seed).map(Plan::Field);
+        }
         let scenario = self.design.scenario()?;
         let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
         let most_runs = |fighter: &Super| {
             let items = fighter.equipment.len() + roster.len();
-            (1 + Attribute::ALL.len() + fighter.all_powers().count() + 2 * items) as u64
+            (1 + scenario.attributes().count() + fighter.all_powers().count() + 2 * items) as u64
         };
         let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
-        inquiry::check_work(self.battles, most_runs.iter().sum(), most_runs.len())?;
-        Ok((scenario, roster))
+        inquiry::check_work(self.battles_a_price(), most_runs.iter().sum(), most_runs.len())?;
+        Ok(Plan::Battle((self.design.listed(), scenario).into(), roster))
     }
 
-    fn answer(
-        &self,
-        (scenario, roster): Self::Plan,
-        simulator: &Simulator,
-        _: &Checkpoint,
-    ) -> Result<Answer> {
-        let count = scenario.supers().len();
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
+        let ((design, scenario), roster) = match plan {
+            Plan::Battle(battle, roster) => (*battle, roster),
+            Plan::Field(market) => return market.play(self, simulator),
+        };
+        let (count, battles) = (scenario.supers().len(), self.battles_a_price());
         let groups: Vec<_> =
             (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)).collect();
         let work = |members: &Range<usize>| -> Result<_> {
             simulator.check_not_stopped()?;
-            let belongings =
-                Variants::of_belongings(&self.design, &scenario, members.clone(), &roster);
-            let attributes = Variants::of_attributes(&scenario, members.clone(), self.step as i32);
-            Ok([(belongings, self.battles), (attributes, self.battles.div_ceil(2))])
+            let belongings = Variants::of_belongings(&design, &scenario, members.clone(), &roster);
+            let attributes =
+                Variants::of_attributes(&design, &scenario, members.clone(), self.step);
+            Ok([(belongings, battles), (attributes, battles.div_ceil(2))])
         };
         // Versions are built again to be played, as a large battle's would fill the memory.
         let cost = |(variants, battles): (Variants, u64)| variants.versions.count() * battles;
@@ -129,10 +162,10 @@ impl Question for Weights {
         let mut prices: Vec<_> = prices.into_iter().map(|(_, price)| price).collect();
         prices
             .chunk_by_mut(|one, next| (one.team, &one.id) == (next.team, &next.id))
-            .for_each(express_in_attribute_points);
+            .for_each(|prices| express_in_attribute_points(&scenario, prices));
 
         let verdict = wording::verdict(&scenario, as_written, &prices);
-        let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
+        let mut findings = inquiry::findings(&self.design, &scenario, battles, verdict);
         findings.notes = wording::notes(&scenario, as_written, &prices, self.step);
         Ok(Answer::new(vec![frame(prices)], findings))
     }
@@ -151,11 +184,11 @@ fn price(
     }
     let changes = simulator.changes(&versions, &pairs, battles)?;
     let mut measured = changes[1..].as_chunks::<3>().0.iter();
-    for Offer { member, kind, name, held, steps, amount } in offers {
+    for Offer { member, kind, name, held, steps, amount, per } in offers {
         let (team, id) = (scenario.team_of(member), scenario.supers()[member].id.clone());
         let three = steps.and_then(|_| measured.next());
         let three = three.map(|three| three.map(|change| change.for_team(team)));
-        let change = three.map(|[whole, ..]| whole.mapped(1.0 / f64::from(amount), 0.0));
+        let change = three.map(|[whole, ..]| whole.mapped(1.0 / amount, 0.0));
         let parts = three.filter(|_| kind == Priced::Equipment);
         prices.push((
             member,
@@ -170,15 +203,22 @@ fn price(
                 attribute_points: None,
                 modifiers_change: parts.map(|parts| parts[1]),
                 powers_change: parts.map(|parts| parts[2]),
+                per,
             },
         ));
     }
     Ok(changes[0].joint.old())
 }
 
-/// Divides one member's prices by the mean of its attributes', if that is clearly above zero.
-fn express_in_attribute_points(prices: &mut [WeightRow]) {
-    let attributes = prices.iter().filter(|price| price.kind == Priced::Attribute);
+/// Divides one member's prices by the mean of its four attributes', or in a blank game by its
+/// health's, if that is clearly above zero.
+fn express_in_attribute_points(scenario: &Scenario, prices: &mut [WeightRow]) {
+    let is_measure = |name: &str| match scenario.game().is_blank() {
+        true => name == scenario.health(),
+        false => Attribute::ALL.iter().any(|attribute| attribute.name() == name),
+    };
+    let attributes =
+        prices.iter().filter(|price| price.kind == Priced::Attribute && is_measure(&price.name));
     let attributes: Vec<_> = attributes.filter_map(|price| price.change).collect();
     if attributes.iter().map(|change| change.low).sum::<f64>() > 0.0 {
         let mean =

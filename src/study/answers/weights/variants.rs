@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::batch::paired::Versions;
-use crate::config::{Design, Value};
-use crate::model::limits::MAX_SCORE;
+use crate::config::{Design, Value, name_list};
 use crate::model::{Attribute, Power, Scenario, Super, Team};
 use crate::table::Priced;
 
@@ -20,7 +19,9 @@ pub struct Offer {
     /// without it again; with it. `None` if one of those is not a valid battle.
     pub steps: Option<[usize; 3]>,
     /// How many of it lie between the first and last step.
-    pub amount: i32,
+    pub amount: f64,
+    /// For an attribute, how much of it is priced.
+    pub per: Option<f64>,
 }
 
 /// Some things to price, and everything to play for them.
@@ -31,11 +32,20 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn of_attributes(scenario: &Scenario, members: Range<usize>, step: i32) -> Self {
+    pub fn of_attributes(
+        design: &Design,
+        scenario: &Scenario,
+        members: Range<usize>,
+        step: u32,
+    ) -> Self {
         let mut variants = Self::default();
         for member in members {
-            for attribute in Attribute::ALL {
-                variants.offer_attribute(scenario, member, attribute, step);
+            for Nudge { name, ends, amount, per, held } in nudges(scenario, member, step) {
+                // By way of the file, so that scores which follow from this one move with it.
+                let [less, more] = ends.map(|score| set(design, scenario, member, name, &score));
+                let offer =
+                    variants.offer(member, Priced::Attribute, name, [less.clone(), less, more]);
+                (offer.amount, offer.per, offer.held) = (amount, Some(per), held);
             }
         }
         variants
@@ -94,26 +104,6 @@ impl Variants {
         }
     }
 
-    /// A central difference, cut short where a score would leave its limits.
-    fn offer_attribute(
-        &mut self,
-        scenario: &Scenario,
-        member: usize,
-        attribute: Attribute,
-        step: i32,
-    ) {
-        let fighter = &scenario.supers()[member];
-        let own = fighter.attributes[attribute];
-        let worn: i32 = fighter.equipment.iter().map(|item| item.effect[attribute]).sum();
-        let least = if attribute == Attribute::Endurance { (1 - worn).max(0) } else { 0 };
-        let ends = [(own - step).max(least), (own + step).min(MAX_SCORE)];
-        let [less, more] = ends
-            .map(|score| edited(scenario, member, |fighter| fighter.attributes[attribute] = score));
-        let offer =
-            self.offer(member, Priced::Attribute, attribute.name(), [less.clone(), less, more]);
-        offer.amount = (ends[1] - ends[0]).max(1);
-    }
-
     fn offer(
         &mut self,
         member: usize,
@@ -133,9 +123,44 @@ impl Variants {
             name: name.to_owned(),
             held: true,
             steps,
-            amount: 1,
+            amount: 1.0,
+            per: None,
         })
     }
+}
+
+/// One attribute, moved down and up.
+pub struct Nudge<'a> {
+    pub name: &'a str,
+    pub ends: [Value; 2],
+    /// How many of the attribute's smallest steps lie between the ends, and how large one is.
+    pub amount: f64,
+    pub per: f64,
+    /// False for a declared attribute that starts at 0, such as poison.
+    pub held: bool,
+}
+
+/// A central difference for each of a member's numbers, cut short where it would leave its limits.
+pub fn nudges(scenario: &Scenario, member: usize, step: u32) -> impl Iterator<Item = Nudge<'_>> {
+    let (game, fighter) = (scenario.game(), &scenario.supers()[member]);
+    let start = game.starting_steps(fighter);
+    let numbers = game.attributes().iter().enumerate().filter(|(_, it)| it.labels.is_empty());
+    numbers.map(move |(number, declared)| {
+        let unit = declared.unit();
+        let [own, mut least, most] = [game.own_score(fighter, number), declared.min, declared.max]
+            .map(|it| (it * unit).round());
+        if number == game.health() {
+            least = least.max(own + 1.0 - f64::from(start[number]));
+        }
+        let ends = [(own - f64::from(step)).max(least), (own + f64::from(step)).min(most)];
+        Nudge {
+            name: &declared.name,
+            ends: ends.map(|steps| Value::number(steps / unit)),
+            amount: (ends[1] - ends[0]).max(1.0),
+            per: 1.0 / unit,
+            held: start[number] != 0 || (!game.is_blank() && number < Attribute::ALL.len()),
+        }
+    })
 }
 
 /// From a battle in which the member has the item: without it, with its modifiers alone, with it.
@@ -149,17 +174,38 @@ fn item_steps(with: &Scenario, member: usize, name: &str) -> [Option<Scenario>; 
     [without, powerless, Some(with.clone())]
 }
 
-/// The battle with one more item on a member, unless that leaves it no endurance or too many powers.
+/// The battle with one more item on a member, in place of any that has its slot.
 fn equipped(design: &Design, scenario: &Scenario, member: usize, item: &str) -> Option<Scenario> {
-    let fighter = &scenario.supers()[member];
-    let items: Vec<_> =
-        fighter.equipment.iter().map(|worn| worn.name.as_str()).chain([item]).collect();
-    let team = scenario.team_of(member);
-    let path = design.of_member(team, member - scenario.members(team).start, "equipment")?;
-    design.with(&path, &Value::Text(crate::config::name_list(&items))).ok()?.scenario().ok()
+    let [_, with] = outfits(design, &scenario.supers()[member], item);
+    set(design, scenario, member, "equipment", &with)
 }
 
-/// The battle with one member changed, unless that leaves it no endurance.
+/// A super's equipment with the item's slot empty, and with the item.
+pub fn outfits(design: &Design, fighter: &Super, item: &str) -> [Value; 2] {
+    let (worn, slot) =
+        (fighter.equipment.iter().map(|worn| worn.name.as_str()), design.slot_of(item));
+    let is_held = worn.clone().any(|name| name == item);
+    let stays =
+        |name: &&str| *name != item && (is_held || slot.is_none() || design.slot_of(name) != slot);
+    let without = Vec::from_iter(worn.clone().filter(stays));
+    let with = if is_held { worn.collect() } else { [&without[..], &[item]].concat() };
+    [without, with].map(|items| Value::Text(name_list(&items)))
+}
+
+/// The battle with one setting of a member changed, unless that is no valid battle.
+fn set(
+    design: &Design,
+    scenario: &Scenario,
+    member: usize,
+    key: &str,
+    value: &Value,
+) -> Option<Scenario> {
+    let team = scenario.team_of(member);
+    let path = design.of_member(team, member - scenario.members(team).start, key)?;
+    design.with(&path, value).ok()?.scenario().ok()
+}
+
+/// The battle with one member changed, unless that leaves it no health.
 fn edited(scenario: &Scenario, member: usize, edit: impl FnOnce(&mut Super)) -> Option<Scenario> {
     let mut supers = scenario.supers().to_vec();
     edit(&mut supers[member]);

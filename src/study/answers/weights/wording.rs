@@ -3,11 +3,13 @@
 use crate::model::{Scenario, Team};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Standing, leaders, wilson};
 use crate::study::answers::inquiry::{NAMED, score_with_draws};
-use crate::table::{Priced, WeightRow};
+use crate::table::{Priced, WeightRow, priced_name};
 use crate::words::{listing, percent, points};
 
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
+
+pub const NO_PRICE: &str = "No price can be told from zero; try more --battles or a larger --step.";
 
 pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) -> String {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
@@ -28,31 +30,38 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) 
             .iter()
             .filter(own)
             .filter_map(|price| Some((label(scenario, price), price.change?)));
-        most(attribute, named.collect(), prices.len())
+        most(
+            if attribute { "attributes" } else { "powers and items" },
+            attribute,
+            named.collect(),
+            prices.len(),
+        )
     };
     match [true, false].into_iter().filter_map(dearest).collect::<Vec<_>>() {
-        none if none.is_empty() => {
-            "No price can be told from zero; try more --battles or a larger --step.".into()
-        }
+        none if none.is_empty() => NO_PRICE.into(),
         sentences => sentences.join(" "),
     }
 }
 
 /// Names what matters most among some of `all` prices, if any of them is clearly not zero.
-pub fn most(are_attributes: bool, prices: Vec<(String, Interval)>, all: usize) -> Option<String> {
-    let things = if are_attributes { "attributes" } else { "powers and items" };
+pub fn most(
+    things: &str,
+    are_attributes: bool,
+    prices: Vec<(String, Interval)>,
+    all: usize,
+) -> Option<String> {
     let tied = leaders(prices, |(_, change)| change.size());
     let (label, change) = tied.first().filter(|(_, change)| is_clear(*change, all))?;
     let effect = effect(change.estimate);
     Some(match tied.len() {
         1 if are_attributes => {
-            format!("Of the {things}, {label} matters most: one point {effect} of score.")
+            format!("Of the {things}, {label} matters most: adding one {effect} of score.")
         }
         1 => format!("Of the {things}, {label} matters most: it {effect}."),
         _ => format!(
             "Of the {things}, {} matter most and are too close to rank: {}the first {effect}.",
             listing(tied.iter().map(|(label, _)| label), NAMED / 2),
-            if are_attributes { "one point of " } else { "" },
+            if are_attributes { "adding one to " } else { "" },
         ),
     })
 }
@@ -80,14 +89,19 @@ pub fn notes(
     let sign = |price: &WeightRow| price.change.map_or(0.0, |change| change.estimate);
     let harmful =
         listing(ranked(prices, |price| price.held && sign(price) < 0.0).map(sized), NAMED);
-    let wanted =
-        listing(ranked(prices, |price| !price.held && sign(price) > 0.0).map(sized), NAMED / 2);
+    let is_lacked = |price: &WeightRow| !price.held && price.kind == Priced::Equipment;
+    let wanted = listing(
+        ranked(prices, |price| is_lacked(price) && sign(price) > 0.0).map(sized),
+        NAMED / 2,
+    );
     let impossible = prices.iter().filter(|price| price.change.is_none());
     let impossible = listing(impossible.map(|price| label(scenario, price)), NAMED);
+    let no_price =
+        format!("No price, as the member would have no {} or too many powers", scenario.health());
     for (opening, list) in [
         ("These hurt their owner", harmful),
         ("Items worth adding", wanted),
-        ("No price, as the member would have no endurance or too many powers", impossible),
+        (&no_price, impossible),
     ] {
         notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
     }
@@ -118,7 +132,8 @@ fn effect(change: f64) -> String {
 }
 
 /// `titan's focus`, with the team if both have a titan.
-fn label(scenario: &Scenario, WeightRow { team, id, name, held, .. }: &WeightRow) -> String {
+fn label(scenario: &Scenario, WeightRow { team, id, name, held, per, .. }: &WeightRow) -> String {
+    let name = priced_name(name, *per);
     let shared = scenario.members(team.other()).any(|other| scenario.supers()[other].id == *id);
     let member = if shared { format!("{}.{id}", team.key()) } else { id.clone() };
     if *held { format!("{member}'s {name}") } else { format!("{name} for {member}") }

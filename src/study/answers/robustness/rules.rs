@@ -1,0 +1,37 @@
+//! The rules on which a game could reasonably differ.
+
+use crate::config::{Design, Path};
+use crate::model::{Duration, Scenario, Team};
+
+/// Each rule that bears on the game, with every value worth trying.
+pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {
+    let (compiled, health) = (scenario.compiled(), scenario.game().health());
+    let has_drain = compiled.actions().iter().any(|(action, _)| {
+        action.duration != Duration::Permanent
+            && action.parts().any(|(attribute, part)| attribute == health && part < 0)
+    });
+    let has_squad = Team::BOTH.iter().any(|&team| scenario.members(team).len() > 1);
+    let [lowest, highest] =
+        ["lowest", "highest"].map(|aim| format!("{aim}(b.{})", scenario.health()));
+    let targets = ["nearest", "random", &lowest, &highest];
+    // The built-in game always has its own four, and only those.
+    let is_own = design.has_own_rules();
+    let rules: [(_, _, &[&str]); _] = [
+        (
+            "damage_rounding",
+            !is_own || scenario.can_deal_fractions(),
+            &["down", "nearest", "up", "carry"],
+        ),
+        ("movement", true, &["speed", "unlimited"]),
+        ("lethal_drain", !is_own || has_drain, &["true", "false"]),
+        ("formation", !is_own || has_squad, &["listed", "shuffled"]),
+        ("target", is_own && has_squad, &targets[usize::from(!scenario.rules().own.has_space())..]),
+        ("deaths", is_own, &["at once", "turn", "round"]),
+        ("reroll_initiative", is_own, &["true", "false"]),
+    ];
+    let applying = rules.into_iter().filter(|(_, applies, _)| *applies);
+    let with_path = |(key, _, values): (_, _, &[&str])| {
+        Some((design.rule(key)?, values.iter().map(|&value| value.to_owned()).collect()))
+    };
+    applying.filter_map(with_path).collect()
+}

@@ -1,0 +1,200 @@
+//! Prices across the field: what each attribute and item does for a hero's score over all squads.
+
+use rayon::prelude::*;
+
+use super::variants::{Nudge, nudges, outfits};
+use super::{Weights, wording};
+use crate::Result;
+use crate::batch::Simulator;
+use crate::config::{Design, Path, Value};
+use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, leaders};
+use crate::store::{Answer, Findings};
+use crate::study::answers::inquiry::{self, NAMED};
+use crate::study::check_battles;
+use crate::study::field::{Entry, Field, Played};
+use crate::table::{HeroWeightRow, Priced, frame, priced_name};
+use crate::words::{counted, grouped, listing, percent, points};
+
+pub const USUAL_BATTLES: u64 = 25_000;
+/// Fewer would cost about as much, so a large field saves by sampling its matchups.
+const BATTLES_A_MATCHUP: u64 = 32;
+/// The results of all of them are held, battle by battle.
+const MOST_MATCHUPS: u64 = 1_000_000;
+
+/// A field, and all that is to be priced in it.
+pub(crate) struct Market {
+    field: Field,
+    /// Of each matchup.
+    battles: u64,
+    offers: Vec<Offer>,
+}
+
+struct Offer {
+    hero: usize,
+    /// Without its price.
+    row: HeroWeightRow,
+    path: Path,
+    ends: [Value; 2],
+    /// How many of it lie between the ends.
+    amount: f64,
+}
+
+impl Market {
+    pub fn new(weights: &Weights, size: usize, seed: u64) -> Result<Self> {
+        let (design, battles) = (&weights.design, check_battles(weights.battles_a_price())?);
+        // Each matchup serves the heroes of both squads.
+        let places = design.hero_names().len() as u64 * battles.div_ceil(BATTLES_A_MATCHUP);
+        let most = (places / 2 / size.max(1) as u64).clamp(1, MOST_MATCHUPS) as usize;
+        let entry = Entry { size, max_matchups: Some(most), ..Entry::default() };
+        let field = Field::new(design, &entry, seed)?;
+        field.check(design)?;
+
+        let (mut offers, items) = (Vec::new(), design.equipment_names());
+        for (hero, name) in field.heroes().iter().enumerate() {
+            let alone = std::slice::from_ref(name);
+            let scenario = design.with_teams(alone, alone)?.scenario()?;
+            let mut offer = |key: &str, kind, thing: &str, held, per, ends, amount| {
+                let path = design.of_hero(name, key).expect("every hero has the key");
+                let row = HeroWeightRow {
+                    hero: name.clone(),
+                    kind,
+                    name: thing.to_owned(),
+                    change: None,
+                    held,
+                    significant: false,
+                    per,
+                };
+                offers.push(Offer { hero, row, path, ends, amount });
+            };
+            for Nudge { name, ends, amount, per, held } in nudges(&scenario, 0, weights.step) {
+                offer(name, Priced::Attribute, name, held, Some(per), ends, amount);
+            }
+            let fighter = &scenario.supers()[0];
+            for item in &items {
+                let held = fighter.equipment.iter().any(|worn| worn.name == *item);
+                offer(
+                    "equipment",
+                    Priced::Equipment,
+                    item,
+                    held,
+                    None,
+                    outfits(design, fighter, item),
+                    1.0,
+                );
+            }
+        }
+        inquiry::check_work(battles, 2 * offers.len() as u64, 2 * size)?;
+        let appearances = (2 * size * field.matchups().len() / field.heroes().len()).max(1);
+        Ok(Self { battles: battles.div_ceil(appearances as u64), field, offers })
+    }
+
+    pub fn play(&self, weights: &Weights, simulator: &Simulator) -> Result<Answer> {
+        let (design, field) = (&weights.design, &self.field);
+        let mut appearances = vec![0; field.heroes().len()];
+        for matchup in field.matchups() {
+            let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
+            let mut heroes = Vec::from_iter(entrants.flat_map(|entrant| &field.squads()[entrant]));
+            heroes.sort_unstable();
+            heroes.dedup();
+            heroes.into_iter().for_each(|&hero| appearances[hero] += 1);
+        }
+        // A version that is the roster as written is not played again.
+        let replays = self.offers.iter().map(|offer| {
+            let changed =
+                offer.ends.iter().filter(|&end| design.get(&offer.path).as_ref() != Some(end));
+            changed.count() as u64 * appearances[offer.hero]
+        });
+        simulator.expect((field.matchups().len() as u64 + replays.sum::<u64>()) * self.battles);
+
+        let as_written = field.play_paired(design, 0..self.battles, simulator)?;
+        let price = |offer: &Offer| {
+            let change = self.change(design, offer, &as_written, simulator)?;
+            let significant = change.is_some_and(|change| !change.contains(0.0));
+            Ok(HeroWeightRow { change, significant, ..offer.row.clone() })
+        };
+        // A few at a time, as each holds two versions of every matchup's results.
+        let mut rows = Vec::new();
+        for offers in self.offers.chunks(simulator.threads()) {
+            rows.extend(offers.par_iter().map(price).collect::<Result<Vec<_>>>()?);
+        }
+        let findings = self.findings(weights, &rows, &as_written);
+        Ok(Answer::new(vec![frame(rows)], findings))
+    }
+
+    /// `None` if the hero could not fight with one of the ends.
+    fn change(
+        &self,
+        design: &Design,
+        offer: &Offer,
+        as_written: &Played,
+        simulator: &Simulator,
+    ) -> Result<Option<Interval>> {
+        let alone = &self.field.heroes()[offer.hero..=offer.hero];
+        let version = |end| {
+            let version = design.with(&offer.path, end).ok()?;
+            version.with_teams(alone, alone).ok()?.scenario().ok().and(Some(version))
+        };
+        let [Some(less), Some(more)] = offer.ends.each_ref().map(version) else { return Ok(None) };
+        let [less, more] =
+            [less, more].map(|version| self.field.replay(as_written, &version, simulator));
+        let change = self.field.changes(&less?, &more?)[offer.hero].interval();
+        Ok(Some(change.mapped(1.0 / offer.amount, 0.0)))
+    }
+
+    fn findings(&self, weights: &Weights, rows: &[HeroWeightRow], as_written: &Played) -> Findings {
+        let (design, field) = (&weights.design, &self.field);
+        let label = |row: &HeroWeightRow| match row.kind {
+            Priced::Attribute => format!("{}'s {}", row.hero, priced_name(&row.name, row.per)),
+            _ => format!("{} for {}", row.name, row.hero),
+        };
+        let most = [Priced::Attribute, Priced::Equipment].into_iter().filter_map(|kind| {
+            let prices = rows.iter().filter(|row| row.kind == kind && row.is_of_note());
+            let prices = prices.filter_map(|row| Some((label(row), row.change?)));
+            let things = if kind == Priced::Attribute { "attributes" } else { "items" };
+            wording::most(things, kind == Priced::Attribute, prices.collect(), rows.len())
+        });
+        let draws = field.overall(as_written).draw_rate.at(Confidence::among(1));
+        let verdict = match Vec::from_iter(most).join(" ") {
+            _ if draws.low >= MOSTLY_DRAWS => format!(
+                "The field is drawn too often for prices to mean much: {} of its battles are draws.",
+                percent(draws.estimate)
+            ),
+            none if none.is_empty() => wording::NO_PRICE.to_owned(),
+            sentences => sentences,
+        };
+
+        let sample = if field.is_sampled() { "a sample of " } else { "" };
+        let mut notes = vec![format!(
+            "A price is the change in the hero's score in squads of {}, over {sample}{} of {} battles \
+             each; an attribute's is for one point, measured over ±{}.",
+            field.size(),
+            counted(field.matchups().len(), "matchup"),
+            grouped(self.battles),
+            weights.step
+        )];
+        let best = rows.chunk_by(|one, next| one.hero == next.hero).filter_map(|own| {
+            let items = own.iter().filter(|row| row.kind == Priced::Equipment);
+            let items = items.filter_map(|row| Some((row, row.change?)));
+            let [(row, change)] = leaders(items, |item| item.1)[..] else { return None };
+            (change.estimate > 0.0 && wording::is_clear(change, rows.len()))
+                .then(|| format!("{} ({})", label(row), points(change.estimate)))
+        });
+        let impossible = rows.iter().filter(|row| row.change.is_none()).map(label);
+        for (opening, list) in [
+            ("Where one item is clearly a hero's best", listing(best, 2 * NAMED)),
+            ("No price, as the hero could not fight", listing(impossible, NAMED)),
+        ] {
+            notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
+        }
+        Findings {
+            title: design.name().to_owned(),
+            team_names: ["entrant", "opponent"].map(String::from),
+            verdict,
+            notes,
+            warnings: design.reading_warnings(),
+            answered: true,
+            battles: weights.battles_a_price(),
+            ..Findings::default()
+        }
+    }
+}
