@@ -35,16 +35,18 @@ impl Timing {
 pub struct Arena(TempDir);
 
 impl Arena {
-    /// Builds the baseline.
+    /// Builds the baselines.
     pub fn new() -> Self {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline/baseline.c");
-        let mut compiler = Command::new("cc");
-        compiler
-            .args(BASELINE_FLAGS)
-            .args([source, "-lm", "-o"])
-            .arg(folder.path().join("baseline"));
-        assert!(compiler.status().expect("a C compiler named cc").success());
+        for program in ["baseline", "d20_party"] {
+            let source = format!("{}/benches/baseline/{program}.c", env!("CARGO_MANIFEST_DIR"));
+            let mut compiler = Command::new("cc");
+            compiler
+                .args(BASELINE_FLAGS)
+                .args([&source, "-lm", "-o"])
+                .arg(folder.path().join(program));
+            assert!(compiler.status().expect("a C compiler named cc").success());
+        }
         Self(folder)
     }
 
@@ -60,6 +62,14 @@ impl Arena {
             battles,
             win_rate: number(&said["outcomes"][0]) / battles as f64,
         }
+    }
+
+    /// The one fight that `d20_party.c` knows, by its own clock.
+    pub fn d20_party(&self, battles: u64) -> Timing {
+        let said = json_of(Command::new(self.0.path().join("d20_party")).arg(battles.to_string()));
+        let [rate, win_rate] =
+            ["battles_per_second", "win_rate_a"].map(|key| said[key].as_f64().unwrap());
+        Timing { seconds: battles as f64 / rate, battles, win_rate }
     }
 
     /// `arguments` is a command and its options, without the file. The whole process is timed.

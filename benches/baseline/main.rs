@@ -1,7 +1,7 @@
 //! The whole `fairfight` process beside the C baseline, taking turns in one run.
 //!
 //!     cargo bench --bench baseline                       duel, squad and war
-//!     cargo bench --bench baseline -- shapes engines     or: sizes, jobs, memory, all
+//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, memory, all
 //!
 //! It needs a C compiler named `cc`.
 
@@ -11,9 +11,10 @@ mod sections;
 
 type Section = fn(&contestants::Arena);
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("headline", sections::headline),
     ("engines", sections::engines),
+    ("own", sections::own_rules),
     ("shapes", sections::shapes),
     ("sizes", sections::sizes),
     ("jobs", sections::jobs),

@@ -1,11 +1,28 @@
 //! The scenarios that are timed, and their form for `baseline.c`.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use fairfight::Design;
 use fairfight::model::{Affects, Duration, Formation, Movement, PowerType, Rounding, Team};
 
 pub const DUEL: &str = include_str!("../../tests/data/cases/duel.toml");
 pub const SQUAD: &str = include_str!("../../tests/data/cases/squad.toml");
 pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
+
+/// The name and text of each game with own rules that the tests or `init` have.
+pub fn own_games() -> Vec<(String, String)> {
+    let folders = ["tests/data/games", "src/cli/input/templates"]
+        .map(|folder| fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap());
+    let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let game = |path: PathBuf| {
+        let name = path.file_name()?.to_str()?.strip_suffix(".toml")?.to_owned();
+        (name != "heroes").then(|| (name, fs::read_to_string(&path).unwrap()))
+    };
+    let mut games = Vec::from_iter(paths.filter_map(game));
+    games.sort();
+    games
+}
 
 /// The squad's heroes, repeated to fill teams of these sizes.
 pub fn teams_of(sizes: [usize; 2]) -> String {

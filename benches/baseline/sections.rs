@@ -26,29 +26,58 @@ fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
     (trials.find(|trial| trial.seconds > 0.15).unwrap().rate() * SECONDS_A_TURN) as u64
 }
 
-fn race(arena: &Arena, entries: &[(String, String, Engine)]) {
+fn print_heading() {
     println!(
         "| scenario | engine | battles a second | baseline | ratio | a wins | in the baseline |"
     );
     println!("| --- | --- | --: | --: | --: | --: | --: |");
+}
+
+fn run(arena: &Arena, scenario: &str, engine: Engine, battles: u64) -> Timing {
+    arena.fairfight(
+        scenario,
+        &format!("run --threads 1 --no-charts --engine {engine} --battles {battles}"),
+    )
+}
+
+fn print_race(
+    name: &str,
+    engine: Engine,
+    ours: &dyn Fn(u64) -> Timing,
+    theirs: &dyn Fn(u64) -> Timing,
+) {
+    let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
+    let [ours, theirs] = by_turns([&|| ours(counts[0]), &|| theirs(counts[1])]);
+    println!(
+        "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
+        ours.rate(),
+        theirs.rate(),
+        ours.rate() / theirs.rate(),
+        ours.wins(),
+        theirs.wins()
+    );
+}
+
+fn race(arena: &Arena, entries: &[(String, String, Engine)]) {
+    print_heading();
     for (name, scenario, engine) in entries {
-        let ours = |battles| {
-            arena.fairfight(
-                scenario,
-                &format!("run --threads 1 --no-charts --engine {engine} --battles {battles}"),
-            )
+        let ours = |battles| run(arena, scenario, *engine, battles);
+        print_race(name, *engine, &ours, &|battles| arena.baseline(scenario, battles));
+    }
+}
+
+/// Each game against C where that plays it, or nearly, and else against the scalar engine.
+pub fn own_rules(arena: &Arena) {
+    let engine = available_engines().next().unwrap();
+    print_heading();
+    for (name, scenario) in own_games() {
+        let theirs = |battles| match name.as_str() {
+            "duel-in-formulas" => arena.baseline(DUEL, battles),
+            "squad-in-formulas" => arena.baseline(SQUAD, battles),
+            "d20-party" => arena.d20_party(battles),
+            _ => run(arena, &scenario, Engine::Scalar, battles),
         };
-        let theirs = |battles| arena.baseline(scenario, battles);
-        let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
-        let [ours, theirs] = by_turns([&|| ours(counts[0]), &|| theirs(counts[1])]);
-        println!(
-            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
-            ours.rate(),
-            theirs.rate(),
-            ours.rate() / theirs.rate(),
-            ours.wins(),
-            theirs.wins()
-        );
+        print_race(&name, engine, &|battles| run(arena, &scenario, engine, battles), &theirs);
     }
 }
 

@@ -147,7 +147,7 @@ pub fn announce(Resumption { kept, damaged }: Resumption) {
 impl Effort {
     fn sentence(&self) -> String {
         let engine = match self.engines.as_slice() {
-            [vector, _] => format!("{vector} engine (scalar where values are extreme)"),
+            [vector, _] => format!("{vector} engine (scalar for the smallest batches)"),
             engines => format!("{} engine", engines.first().unwrap_or(&Engine::Auto)),
         };
         format!(

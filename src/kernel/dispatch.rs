@@ -17,6 +17,9 @@ use crate::tally::{Detail, Tally, play_scalar};
 /// Compiles two copies of the kernel in place of twelve, for work on the rest of the program.
 const QUICK_BUILD: bool = option_env!("FAIRFIGHT_QUICK_BUILD").is_some();
 
+/// Fewer battles make groups so small that the scalar engine is faster.
+const FEWEST_IN_COLUMNS: u64 = 48;
+
 /// What plays the battles. Every engine gives exactly the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,15 +79,16 @@ pub fn play(
     detail: Detail,
     stop: &AtomicBool,
 ) -> Option<(Tally, Engine)> {
-    let engine = engine.resolved();
-    let tally = match engine {
-        Engine::Scalar => play_scalar(scenario, seed, battles, detail, stop),
-        _ if !detail.actions && scenario.is_stalemate() => {
-            Some(Tally::of_stalemates(scenario, battles, detail))
-        }
-        _ => on_level(engine, Batch { scenario, seed, battles, detail, stop }),
-    };
-    Some((tally?, engine))
+    if engine != Engine::Scalar && !detail.actions && scenario.is_stalemate() {
+        return Some((Tally::of_stalemates(scenario, battles, detail), engine.resolved()));
+    }
+    let plan = (engine != Engine::Scalar).then(|| Plan::new(scenario)).flatten();
+    let is_few = plan.is_none() && battles.end - battles.start < FEWEST_IN_COLUMNS;
+    if engine == Engine::Scalar || (engine == Engine::Auto && is_few) {
+        return Some((play_scalar(scenario, seed, battles, detail, stop)?, Engine::Scalar));
+    }
+    let batch = Batch { scenario, plan: plan.as_ref(), seed, battles, detail, stop };
+    Some((on_level(engine.resolved(), batch)?, engine.resolved()))
 }
 
 /// Work that is written once, for any instructions.
@@ -120,6 +124,8 @@ pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
 
 pub(super) struct Batch<'a> {
     pub scenario: &'a Compiled,
+    /// `None` leaves it to the general engine.
+    pub plan: Option<&'a Plan<'a>>,
     pub seed: u64,
     pub battles: Range<u64>,
     pub detail: Detail,
@@ -130,23 +136,22 @@ impl Vectorised for Batch<'_> {
     type Output = Option<Tally>;
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        let Some(plan) = Plan::new(self.scenario) else { return self.play_in_columns(simd) };
+        let Some(plan) = self.plan else {
+            let Self { scenario, seed, battles, detail, stop, .. } = self;
+            let mut vectors = Instructions::new(simd, seed);
+            return columns::play(&mut vectors, scenario, seed, battles, detail, stop);
+        };
         let duel = self.scenario.supers().len() == 2;
         match (duel, plan.uses.scope(duel)) {
-            (true, PLAIN) if const { !QUICK_BUILD } => self.play::<S, true, PLAIN>(simd, &plan),
-            (true, _) => self.play::<S, true, USUAL>(simd, &plan),
-            (false, PLAIN) if const { !QUICK_BUILD } => self.play::<S, false, PLAIN>(simd, &plan),
-            (false, _) => self.play::<S, false, USUAL>(simd, &plan),
+            (true, PLAIN) if const { !QUICK_BUILD } => self.play::<S, true, PLAIN>(simd, plan),
+            (true, _) => self.play::<S, true, USUAL>(simd, plan),
+            (false, PLAIN) if const { !QUICK_BUILD } => self.play::<S, false, PLAIN>(simd, plan),
+            (false, _) => self.play::<S, false, USUAL>(simd, plan),
         }
     }
 }
 
 impl Batch<'_> {
-    pub fn play_in_columns<S: Simd>(self, simd: S) -> Option<Tally> {
-        let Self { scenario, seed, battles, detail, stop } = self;
-        columns::play(&mut Instructions::new(simd, seed), scenario, seed, battles, detail, stop)
-    }
-
     fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(
         self,
         simd: S,

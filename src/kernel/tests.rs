@@ -120,29 +120,17 @@ fn engines_agree_on_own_formulas_in_the_kernel() {
     assert!(hooked * 5 > scenarios, "the kernel took only {hooked} scenarios");
 }
 
-struct InColumns<'a>(Batch<'a>);
-
-impl Vectorised for InColumns<'_> {
-    type Output = Option<Tally>;
-
-    fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        self.0.play_in_columns(simd)
-    }
-}
-
 #[test]
 fn the_general_engine_plays_the_built_in_game_too() {
     for seed in 0..300 {
         let (scenario, stop) = (random_scenario(seed, 20), &AtomicBool::new(false));
-        let batch = || Batch {
-            scenario: scenario.compiled(),
-            seed,
-            battles: 5..40,
-            detail: EVERYTHING,
-            stop,
-        };
-        let engine = Engine::Auto.resolved();
-        assert!(on_level(engine, InColumns(batch())) == on_level(engine, batch()), "seed {seed}");
+        let (scenario, engine) = (scenario.compiled(), Engine::Auto.resolved());
+        let batch = |plan| Batch { scenario, plan, seed, battles: 5..40, detail: EVERYTHING, stop };
+        let plan = Plan::new(scenario);
+        assert!(
+            on_level(engine, batch(None)) == on_level(engine, batch(plan.as_ref())),
+            "seed {seed}"
+        );
     }
 }
 

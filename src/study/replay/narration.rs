@@ -70,6 +70,7 @@ impl<'a> Narrator<'a> {
     fn details(&self, event: Event<'_>) -> Vec<String> {
         let worked = self.worked.iter().map(|(member, line)| match event {
             Event::RoundBegan { .. } => format!("    {}'s {line}", self.names[*member]),
+            Event::Changed { cause: Cause::Upkeep, .. } => format!("    {line}"),
             _ => format!("      {line}"),
         });
         let considered = |keep: &dyn Fn(&Deed, &str) -> bool| {
@@ -90,6 +91,25 @@ impl<'a> Narrator<'a> {
                 }))
             }
             Event::Targeted { .. } => lines.extend(considered(&|_, _| true)),
+            // It may come after every blow, so it gets one line for each power.
+            Event::Passed { actor, can_act: true, is_reaction: true } => {
+                let reasons = self.obstacles.iter().map(|&(power, obstacle)| {
+                    let formula = self.considered.iter().rfind(|(deed, _)| deed.power == power);
+                    let why = match (formula, obstacle) {
+                        (Some((_, line)), _) => line.clone(),
+                        (_, Obstacle::NoCandidate) => {
+                            "its target has fallen or is out of range".into()
+                        }
+                        _ => format!("it {}", self.obstacle(obstacle)),
+                    };
+                    format!(
+                        "    {} does not react with {}; {why}",
+                        self.names[actor],
+                        self.power_name(power)
+                    )
+                });
+                return reasons.collect();
+            }
             Event::Passed { .. } => {
                 for &(power, obstacle) in &self.obstacles {
                     lines.push(format!(
@@ -111,7 +131,9 @@ impl<'a> Narrator<'a> {
             Event::Worked { .. } | Event::Considered { .. } | Event::Unusable { .. } => {
                 return Vec::new();
             }
-            Event::Used { .. } => return Vec::new(),
+            Event::Used { .. } | Event::Passed { can_act: true, is_reaction: true, .. } => {
+                return Vec::new();
+            }
             Event::Changed { amount: 0, cause: Cause::Upkeep, .. } => return Vec::new(),
             Event::Began { fighters } => {
                 Team::BOTH.map(|team| self.roll_call(team, fighters)).join("\n")
@@ -262,7 +284,7 @@ impl<'a> Narrator<'a> {
                     self.score(attribute, has)
                 )
             }
-            Obstacle::NoCandidate => "has no candidate".into(),
+            Obstacle::NoCandidate => "has nobody to be used on".into(),
             Obstacle::NoWeight => "weighs less than 1".into(),
         }
     }
