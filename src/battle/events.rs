@@ -152,7 +152,6 @@ pub enum Event<'a> {
         deed: Deed,
         amount: i32,
         wound: Wound,
-        #[allow(dead_code, reason = "nothing counts overkill yet")]
         health_before: i32,
         scores: &'a [i32],
     },

@@ -71,8 +71,10 @@ impl Formula {
         }
         let last = steps.len() - 1;
         wanted.map_or(Ok(()), |wanted| binder.require(last, &wanted))?;
+        let is_fixed = binder.known[last] != Known::InBattle;
         let (constant, types) = (binder.known[last].value(), binder.types);
-        let caption = Caption { key: key.to_owned(), formula: self.clone(), types, constant };
+        let caption =
+            Caption { key: key.to_owned(), formula: self.clone(), types, constant, is_fixed };
         Ok(Program { steps, caption: Aside(caption) })
     }
 }

@@ -160,8 +160,11 @@ impl<I: Copy> Program<I> {
             let &Step::Apply(Op::Power, [_, exponent, _]) = step else { continue };
             let Bounds { least, most, is_whole } = bounds[exponent];
             if !is_whole || least < 0.0 || most > MOST_EXPONENT {
-                let found =
-                    if is_whole { format!("{least} to {most}") } else { "a fraction".into() };
+                let found = match is_whole {
+                    true if least < 0.0 => least.to_string(),
+                    true => most.to_string(),
+                    false => "a fraction".into(),
+                };
                 return Err(self.blame(exponent, Mistake::exponent(&found)));
             }
         }

@@ -1,17 +1,24 @@
 //! Every way that some dice can fall, each with its chance.
 
+use std::rc::Rc;
+
 use super::throw::{Keep, Throw};
 
 /// How many results one throw may have, and how many steps it may take to find them.
 const MOST_RESULTS: u64 = 5_000;
 const MOST_STEPS: u64 = 200_000;
 
+/// Each result of a throw, with its chance.
+type Results = Rc<[(f64, f64)]>;
+
 /// Stands in for dice. Whatever is worked out again after each [`Self::advance`] meets the next
 /// combination of results, even if its later throws depend on its earlier ones.
 #[derive(Default)]
 pub struct Odds {
-    /// For each throw so far, its results with their chances, and which of them has come up.
-    throws: Vec<(Vec<(f64, f64)>, usize)>,
+    /// For each throw so far, its results, and which of them has come up.
+    throws: Vec<(Results, usize)>,
+    /// Those that take long to work out.
+    known: Vec<(Throw, Results)>,
     next: usize,
     /// Some throw had too many results to go through, so nothing found here holds.
     pub gave_up: bool,
@@ -20,13 +27,25 @@ pub struct Odds {
 impl Odds {
     pub fn roll(&mut self, throw: Throw) -> f64 {
         if self.next == self.throws.len() {
-            let results = results(throw);
-            self.gave_up |= results.is_none();
-            self.throws.push((results.unwrap_or(vec![(throw.extremes()[0], 1.0)]), 0));
+            let results = self.results(throw);
+            self.throws.push((results, 0));
         }
         let (results, current) = &self.throws[self.next];
         self.next += 1;
         results[*current].0
+    }
+
+    fn results(&mut self, throw: Throw) -> Results {
+        if let Some((_, results)) = self.known.iter().find(|(known, _)| *known == throw) {
+            return results.clone();
+        }
+        let results = results(throw);
+        self.gave_up |= results.is_none();
+        let results = Results::from(results.unwrap_or(vec![(throw.extremes()[0], 1.0)]));
+        if matches!(throw, Throw::Dice { count: 2.., .. }) {
+            self.known.push((throw, results.clone()));
+        }
+        results
     }
 
     /// The chance of this combination.

@@ -47,6 +47,7 @@ pub(super) struct Caption {
     pub formula: Formula,
     pub types: Vec<Type>,
     pub constant: Option<f64>,
+    pub is_fixed: bool,
 }
 
 /// Where a program's inputs and luck come from.
@@ -78,6 +79,11 @@ impl<I: Copy> Program<I> {
     /// Its value, if that needs no input and no dice.
     pub fn constant(&self) -> Option<f64> {
         self.caption.0.constant
+    }
+
+    /// Whether its value is known before the battle.
+    pub fn is_fixed(&self) -> bool {
+        self.caption.0.is_fixed
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = I> {

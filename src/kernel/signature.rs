@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use sha2::{Digest, Sha256};
 
 use super::{Engine, play};
+use crate::model::own_samples::random_own_scenario;
 use crate::model::samples::random_scenario;
 use crate::tally::{Detail, Tally, Winner};
 
@@ -56,4 +57,18 @@ fn the_complete_tallies_of_400_scenarios_are_unchanged() {
         }
         assert_eq!(signature.finalize()[..8], [239, 200, 16, 197, 65, 9, 74, 177], "{engine}");
     }
+}
+
+/// The same for own rules and their dice.
+#[test]
+fn the_complete_tallies_of_200_scenarios_with_own_rules_are_unchanged() {
+    let (detail, go_on) = (Detail { actions: true, records: true }, AtomicBool::new(false));
+    let mut signature = Sha256::new();
+    for seed in 0..200 {
+        let scenario = random_own_scenario(seed, 6);
+        let (tally, _) =
+            play(Engine::Scalar, scenario.compiled(), seed, 7..17, detail, &go_on).unwrap();
+        numbers(&tally).iter().for_each(|number| signature.update(number.to_le_bytes()));
+    }
+    assert_eq!(signature.finalize()[..8], [0; 8]);
 }

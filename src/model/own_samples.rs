@@ -12,6 +12,8 @@ use super::*;
 use crate::formula::{Formula, Table};
 
 /// One of [`random_scenario`]'s, with own rules on top. Half are blank games.
+///
+/// Frozen, as that is: a signature is taken over these.
 pub fn random_own_scenario(seed: u64, most_a_side: usize) -> Scenario {
     let (base, mut rng) = (random_scenario(seed, most_a_side), ChaCha8Rng::seed_from_u64(!seed));
     let game = game(rng.random(), seed.is_multiple_of(3));

@@ -122,8 +122,11 @@ impl<'a> Binding<'a> {
         self.require(name, stage)?;
         let slot = self.slot(name)?;
         let program = &self.locals[slot].2;
-        let meaning =
-            program.constant().map_or(Meaning::Varying(Input::Local(slot)), Meaning::Constant);
+        let meaning = match program.constant() {
+            Some(value) => Meaning::Constant(value),
+            None if program.is_fixed() => Meaning::Fixed(Input::Local(slot)),
+            None => Meaning::Varying(Input::Local(slot)),
+        };
         Ok((meaning, program.gives().clone()))
     }
 

@@ -73,6 +73,14 @@ fn once_is_worked_out_after_the_cost_and_upkeep_reads_the_old_scores() {
 }
 
 #[test]
+fn an_exponent_may_follow_starting_scores_within_its_limits() {
+    let powers = "powers.jab = { let.n = 'a.start.mana', damage = '2 ^ n' }";
+    assert_eq!(each(&against_dummy(1, powers, "'jab'"), "damaged", "damage"), json!([16]));
+    let teams = "teams = { a = [{ hero = 'x', mana = 101, powers = ['jab'] }], b = ['x'] }";
+    scenario(&format!("{powers}\n{teams}")).fails("check game.toml", 2, "from 0 to 100, not 101");
+}
+
+#[test]
 fn a_carried_fraction_adds_up() {
     let powers = "rules.damage_rounding = 'carry'\npowers.jab = { damage = 0.7, strikes = 10 }";
     let fight = against_dummy(1, powers, "'jab'");
