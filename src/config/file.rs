@@ -230,8 +230,11 @@ impl File {
 
     /// Whether it declares anything, or has a key or a formula that the built-in game lacks.
     pub fn has_own_rules(&self) -> bool {
-        let is_own =
-            |(field, value): (&Arc<Field>, &Value)| !field.basic || value.formula().is_some();
+        // An item's slot and price change no battle.
+        let is_own = |(field, value): (&Arc<Field>, &Value)| {
+            !(field.basic || ["slot", "price"].contains(&field.key.as_str()))
+                || value.formula().is_some()
+        };
         !self.glossary.is_empty() || self.written().any(is_own)
     }
 

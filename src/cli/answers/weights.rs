@@ -23,7 +23,7 @@ Examples:
 
 A price is the change in the member's own team's score, in percentage points, and in that
 member's average attribute points, or points of health in a game with its own. --battles is for
-each price, and 25k by default with --size.")]
+each price, and 10k by default with --size.")]
 pub struct WeightsCommand {
     /// The scenario file; with --size it needs no [teams]
     file: PathBuf,
@@ -82,7 +82,9 @@ fn details(results: &Results, measure: &str) -> Result<String> {
             shown::estimate(row.powers_change, points),
         ]
     });
-    Ok(shown::stacked([grid, list, LEGEND.into()]))
+    let worth = format!("\n  \"{measure}\" is how many such points would do as much.");
+    let legend = LEGEND.to_owned() + if things.is_empty() { "" } else { &worth };
+    Ok(shown::stacked([grid, list, legend]))
 }
 
 fn field_details(results: &Results) -> Result<String> {

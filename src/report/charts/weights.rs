@@ -12,12 +12,10 @@ use crate::words::{amount, listing, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
-    let measure = if source.health == Attribute::Endurance.name() {
-        "attribute points"
-    } else {
-        &source.health
-    };
-    let prices = source.stored.rows::<WeightRow>()?.into_iter().filter_map(|row| {
+    let is_blank = source.health != Attribute::Endurance.name();
+    let measure = if is_blank { &source.health } else { "attribute points" };
+    let all = source.stored.rows::<WeightRow>()?;
+    let prices = all.iter().filter_map(|row| {
         let (change, is_attribute) = (row.change?, row.kind == Priced::Attribute);
         let lacked = if row.held { "" } else { " (if added)" };
         let points = row.attribute_points.filter(|_| !is_attribute);
@@ -30,7 +28,7 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
             detail: points
                 .map_or_else(String::new, |points| format!("{} {measure}", signed(points, 1))),
         };
-        Some((is_attribute, row.held || !is_attribute, price))
+        Some((is_attribute, row.is_of_note(&all, is_blank), price))
     });
     let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
@@ -50,7 +48,6 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     ];
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
         |(prices, name, noun, subtitle)| {
-            // A state that nobody starts in, such as being asleep, makes no headline.
             let of_note = prices.iter().filter(|(_, is_of_note, _)| *is_of_note);
             let title =
                 title(of_note.map(|(.., price)| (&*price.label, price.change)).collect(), noun);
@@ -74,7 +71,7 @@ pub fn title(prices: Vec<(&str, Interval)>, noun: &str) -> String {
         [(label, change), tied @ ..] if !change.stretched(confidence).contains(0.0) => {
             let verb = if change.estimate > 0.0 { "gains" } else { "costs" };
             let effect = format!("{verb} {} points", amount(change.estimate.abs()));
-            match listing(tied.iter().map(|(label, _)| *label), 2) {
+            match listing(tied.iter().map(|(label, _)| *label), 3) {
                 none if none.is_empty() => {
                     format!("The {noun} that matters most is {label}: it {effect}")
                 }
@@ -83,6 +80,6 @@ pub fn title(prices: Vec<(&str, Interval)>, noun: &str) -> String {
                 }
             }
         }
-        _ => format!("No {noun} has a worth that these battles can tell from zero"),
+        _ => format!("These battles show no {noun} that clearly matters most"),
     }
 }

@@ -44,6 +44,20 @@ tables! {
     }
 }
 
+impl WeightRow {
+    /// Whether a headline may name it: not a state that the member doesn't start in, such as being
+    /// asleep, nor its only power in a `blank` game, where bare hands may do nothing at all.
+    pub fn is_of_note(&self, all: &[Self], blank: bool) -> bool {
+        let is_own_power =
+            |row: &&Self| (row.kind, row.team, &row.id) == (Priced::Power, self.team, &self.id);
+        match self.kind {
+            Priced::Attribute => self.held,
+            Priced::Power => !blank || all.iter().filter(is_own_power).count() > 1,
+            Priced::Equipment => true,
+        }
+    }
+}
+
 impl HeroWeightRow {
     /// A state that the hero doesn't start in, such as being asleep, has a price but makes no headline.
     pub fn is_of_note(&self) -> bool {

@@ -59,6 +59,7 @@ fn weights_prices_each_number_of_the_game_with_what_follows_from_it() {
     assert_eq!([price("luck").text("per"), price("hp").text("change")], ["0.01", "0"]);
     assert_eq!([price("luck").text("held"), price("aim").text("held")], ["false", "true"]);
     assert_says(&results, "doc's level");
+    assert!(!results.verdict().contains("shoot"), "{}", results.verdict());
 }
 
 #[test]
@@ -76,7 +77,8 @@ fn weights_prices_each_copy_of_a_counted_member_alone() {
 
 #[test]
 fn across_the_field_an_item_is_priced_against_its_empty_slot() {
-    let results = Weights::new(&shootout(&[])).size(1).step(1).play(&simulator()).unwrap();
+    let results =
+        Weights::new(&shootout(&[])).size(1).step(1).battles(25_000).play(&simulator()).unwrap();
     let price = |hero, name| find(&results, "hero_weights", &[("hero", hero), ("name", name)]);
     let doc = |aim| (wins(aim, 50) + wins(aim, 70)) / 2.0;
     price("doc", "level").assert_near("change", (doc(50) - doc(30)) / 2.0, 0.002);
@@ -87,6 +89,7 @@ fn across_the_field_an_item_is_priced_against_its_empty_slot() {
         ["scope", "lens"].map(|item| price("doc", item).text("held").to_owned()),
         ["true", "false"]
     );
+    assert!(!column(&results, "hero_weights", "name").contains(&"luck".into()));
     assert_eq!(price("kid", "curse").text("change"), "");
     assert_says(&results, "Of the items, lens for doc matters most");
     assert_refused(Weights::new(&shootout(&[])).size(3).play(&simulator()), "must be from 1 to 2");
@@ -109,6 +112,15 @@ fn robustness_tries_only_the_rules_that_bear_on_the_game() {
     );
     let draining = ["powers.shoot.affects=enemies", "powers.shoot.effect.hp=-1"];
     assert_eq!(tried(&draining), "lethal_drain deaths reroll_initiative");
+}
+
+#[test]
+fn a_slot_or_a_price_does_not_make_the_built_in_game_an_own_one() {
+    let readings = |settings: &[&str]| {
+        let results = Robustness::new(&sudden_death(settings)).battles(10).play(&simulator());
+        column(&results.unwrap(), "readings", "value")
+    };
+    assert_eq!(readings(&["equipment.boots.price=3", "equipment.boots.slot=feet"]), readings(&[]));
 }
 
 #[test]

@@ -136,7 +136,6 @@ fn each_question_has_its_charts() {
         ),
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
         (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
-        ("weights squad.toml --size 2", &["attributes", "items"], "Has it in the file"),
         (&tune, &["tune"], "Target: 50% ± 1"),
         ("tournament squad.toml", &["heroes", "matchups", "ratings"], "herald golem"),
         (
@@ -195,6 +194,22 @@ fn a_long_tail_of_battles_gets_one_bar_of_its_own() {
     let chart = super::legible::charts_in(&sandbox.path("out")).remove(0);
     assert_shows(&chart, &["over 12: 10.0%", "up to 1,000 rounds"]);
     assert!(!chart.contains("to a bar"), "{chart}");
+}
+
+#[test]
+fn prices_across_the_field_are_grids_of_the_tables_figures() {
+    let sandbox = Sandbox::new();
+    let charts = drawn(&sandbox, "weights duel.toml --size 1 --battles 2000");
+    assert_eq!(stems(&sandbox, ".svg"), ["attributes", "items"]);
+    let row = sandbox
+        .rows("out/hero_weights.csv")
+        .iter()
+        .position(|row| row["held"] == "true" && row["kind"] == "equipment");
+    let price = 100.0 * number(&sandbox, "hero_weights", row.unwrap(), "change");
+    assert_shows(
+        &charts[0],
+        &[&format!("+{price:.1}"), "gauntlet", "Has it in the file", "2,000 battles a price"],
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Prices across the field: what each attribute and item does for a hero's score over all squads.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::variants::{Nudge, nudges, outfits};
@@ -15,7 +17,7 @@ use crate::study::field::{Entry, Field, Played};
 use crate::table::{HeroWeightRow, Priced, frame, priced_name};
 use crate::words::{counted, grouped, listing, percent, points};
 
-pub const USUAL_BATTLES: u64 = 25_000;
+pub const USUAL_BATTLES: u64 = 10_000;
 /// Fewer would cost about as much, so a large field saves by sampling its matchups.
 const BATTLES_A_MATCHUP: u64 = 32;
 /// The results of all of them are held, battle by battle.
@@ -37,6 +39,11 @@ struct Offer {
     ends: [Value; 2],
     /// How many of it lie between the ends.
     amount: f64,
+}
+
+/// How many times a hero is in the field's matchups, on average.
+fn appearances(field: &Field) -> u64 {
+    (2 * field.size() * field.matchups().len() / field.heroes().len()).max(1) as u64
 }
 
 impl Market {
@@ -83,9 +90,13 @@ impl Market {
                 );
             }
         }
+        // States such as poison can outnumber the rest, and no patch would give a hero one.
+        let held = offers.iter().filter(|offer| offer.row.held).map(|offer| offer.row.name.clone());
+        let held = HashSet::<_>::from_iter(held);
+        offers
+            .retain(|offer| offer.row.kind != Priced::Attribute || held.contains(&offer.row.name));
         inquiry::check_work(battles, 2 * offers.len() as u64, 2 * size)?;
-        let appearances = (2 * size * field.matchups().len() / field.heroes().len()).max(1);
-        Ok(Self { battles: battles.div_ceil(appearances as u64), field, offers })
+        Ok(Self { battles: battles.div_ceil(appearances(&field)), field, offers })
     }
 
     pub fn play(&self, weights: &Weights, simulator: &Simulator) -> Result<Answer> {
@@ -166,7 +177,7 @@ impl Market {
         let sample = if field.is_sampled() { "a sample of " } else { "" };
         let mut notes = vec![format!(
             "A price is the change in the hero's score in squads of {}, over {sample}{} of {} battles \
-             each; an attribute's is for one point, measured over ±{}.",
+             each; an attribute's is for one point, measured over ±{}. Attributes that every hero starts without are left out.",
             field.size(),
             counted(field.matchups().len(), "matchup"),
             grouped(self.battles),
@@ -193,7 +204,7 @@ impl Market {
             notes,
             warnings: design.reading_warnings(),
             answered: true,
-            battles: weights.battles_a_price(),
+            battles: self.battles * appearances(field),
             ..Findings::default()
         }
     }

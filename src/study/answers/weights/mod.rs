@@ -48,7 +48,7 @@ impl Weights {
         Self { design: design.clone(), battles: None, step: 2, all_items: false, size: None }
     }
 
-    /// Battles for each price; 100,000 unless set, or 25,000 with a [`size`](Self::size). Without
+    /// Battles for each price; 100,000 unless set, or 10,000 with a [`size`](Self::size). Without
     /// a size, an attribute's are split between its two versions,
     /// as their pairing is close and attributes are most of the work.
     pub fn battles(self, battles: u64) -> Self {

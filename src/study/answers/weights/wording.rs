@@ -9,6 +9,9 @@ use crate::words::{listing, percent, points};
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 
+/// From this many on, those that tie are counted and not named.
+const MOST_TIED: usize = 5;
+
 pub const NO_PRICE: &str = "No price can be told from zero; try more --battles or a larger --step.";
 
 pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) -> String {
@@ -25,7 +28,11 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) 
         );
     }
     let dearest = |attribute: bool| {
-        let own = |price: &&WeightRow| price.held && (price.kind == Priced::Attribute) == attribute;
+        let own = |price: &&WeightRow| {
+            price.held
+                && (price.kind == Priced::Attribute) == attribute
+                && price.is_of_note(prices, scenario.game().is_blank())
+        };
         let named = prices
             .iter()
             .filter(own)
@@ -58,9 +65,13 @@ pub fn most(
             format!("Of the {things}, {label} matters most: adding one {effect} of score.")
         }
         1 => format!("Of the {things}, {label} matters most: it {effect}."),
+        count @ MOST_TIED.. => format!(
+            "Of the {things}, {count} are too close to rank at the top; {}{label} {effect}.",
+            if are_attributes { "adding one to " } else { "" },
+        ),
         _ => format!(
             "Of the {things}, {} matter most and are too close to rank: {}the first {effect}.",
-            listing(tied.iter().map(|(label, _)| label), NAMED / 2),
+            listing(tied.iter().map(|(label, _)| label), MOST_TIED),
             if are_attributes { "adding one to " } else { "" },
         ),
     })
@@ -94,14 +105,19 @@ pub fn notes(
         ranked(prices, |price| is_lacked(price) && sign(price) > 0.0).map(sized),
         NAMED / 2,
     );
-    let impossible = prices.iter().filter(|price| price.change.is_none());
-    let impossible = listing(impossible.map(|price| label(scenario, price)), NAMED);
+    let [unarmed, impossible] = [true, false].map(|are_powers| {
+        let unpriced = prices
+            .iter()
+            .filter(|price| price.change.is_none() && (price.kind == Priced::Power) == are_powers);
+        listing(unpriced.map(|price| label(scenario, price)), NAMED)
+    });
     let no_price =
         format!("No price, as the member would have no {} or too many powers", scenario.health());
     for (opening, list) in [
         ("These hurt their owner", harmful),
         ("Items worth adding", wanted),
         (&no_price, impossible),
+        ("No price, as the rules give a member without powers no way to fight", unarmed),
     ] {
         notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
     }
