@@ -70,5 +70,5 @@ fn the_complete_tallies_of_200_scenarios_with_own_rules_are_unchanged() {
             play(Engine::Scalar, scenario.compiled(), seed, 7..17, detail, &go_on).unwrap();
         numbers(&tally).iter().for_each(|number| signature.update(number.to_le_bytes()));
     }
-    assert_eq!(signature.finalize()[..8], [0; 8]);
+    assert_eq!(signature.finalize()[..8], [217, 144, 105, 67, 204, 143, 81, 215]);
 }
