@@ -70,5 +70,6 @@ pub use polars;
 pub use report::{ChartFormat, Report};
 pub use store::{Destination, Results, Stored, TableFormat};
 pub use study::answers::{Compare, Robustness, Tournament, Tune, Weights};
+pub use study::balance::Balance;
 pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

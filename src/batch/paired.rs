@@ -60,12 +60,6 @@ pub(crate) struct Contrast {
 }
 
 impl Simulator {
-    /// Team a's results.
-    pub(crate) fn standing(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Standing> {
-        let outcomes = self.tally(scenario, battles, Detail::default())?.outcomes();
-        Ok(Standing([outcomes.wins_b, outcomes.draws, outcomes.wins_a]))
-    }
-
     /// Team a's results in the version `old` beside those in each of the `new` ones.
     pub(crate) fn changes_from(
         &self,
@@ -185,7 +179,6 @@ mod tests {
                 expected.0[before][after] += 1;
             }
             assert_eq!(simulator.contrast([&old, &new], &[], 333).unwrap().change.joint, expected);
-            assert_eq!(simulator.standing(&new, 0..333).unwrap(), expected.changed());
 
             let mut versions = Versions::default();
             assert_eq!([old.clone(), new, old].map(|version| versions.add(version)), [0, 1, 0]);

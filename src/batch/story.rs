@@ -29,6 +29,12 @@ impl Simulator {
         self.watch_first(scenario, battles).map(|watch| Story::new(scenario, watch))
     }
 
+    /// Of exactly these battles.
+    pub(crate) fn story_of(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Story> {
+        let mut watch = self.watch_first(scenario, 0)?;
+        self.watch(scenario, battles, &mut watch).map(|()| Story::new(scenario, watch))
+    }
+
     /// Each [`Figure`], and over how many battles.
     pub(crate) fn retell(
         &self,

@@ -21,7 +21,7 @@ enum Format {
 pub struct Output {
     /// The result folder [default: one under reports/, named for the study]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Replace another study's results in that folder, once the new ones are whole
     #[arg(long)]
     force: bool,

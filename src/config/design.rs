@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::axis::{Request, split_argument};
 use super::file::{Expectation, File, Member, Numbering, Teams, give_ids};
 use super::flaws::{Places, member_at};
+use super::freedom::Freedom;
 use super::name::{self, Section};
 use super::origin::Origins;
 use super::path::{self, Owner, Path};
@@ -38,6 +39,8 @@ pub struct Design {
     pub(super) named: Named,
     pub(super) places: Arc<Places>,
     pub(super) origins: Arc<Origins>,
+    /// The `[balance]` table.
+    pub(super) freedom: Arc<Freedom>,
     /// Warnings from reading.
     pub(super) notes: Arc<[String]>,
 }
@@ -285,7 +288,6 @@ impl Design {
     }
 
     /// The cell of a sheet that a setting comes from, or would if it weren't empty.
-    #[allow(dead_code, reason = "for patched copies of sheets")]
     pub(crate) fn cell_of(&self, path: &Path) -> Option<SheetCell> {
         let Owner::Definition(section, name) = &path.owner else { return None };
         self.origins.cell(*section, name, path.key())

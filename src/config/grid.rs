@@ -153,11 +153,11 @@ impl Grid {
         })
     }
 
-    pub(super) fn design(&self) -> &Design {
+    pub(crate) fn design(&self) -> &Design {
         &self.design
     }
 
-    pub(super) fn requests(&self) -> &[Request] {
+    pub(crate) fn requests(&self) -> &[Request] {
         &self.requests
     }
 

@@ -6,13 +6,16 @@
 //! by that key, so they cannot come to differ. A `design` is a file that `path`s can change and
 //! `resolve` turns into a scenario; `read`, `grid`, `warnings` and `unused` build on it.
 
+mod adjust;
 mod axis;
 mod condition;
+mod copies;
 mod design;
 mod encoding;
 mod file;
 mod flaws;
 mod formulas;
+mod freedom;
 mod glossary;
 mod grid;
 mod keys;
@@ -24,6 +27,7 @@ mod number;
 mod origin;
 mod owner;
 mod path;
+mod pattern;
 mod problem;
 mod read;
 mod record;
@@ -40,7 +44,9 @@ mod warnings;
 
 pub use design::Design;
 
+pub(crate) use adjust::{Adjustable, Adjustables, Cast};
 pub(crate) use axis::{Axis, AxisKind, Request};
+pub(crate) use copies::Copies;
 pub(crate) use grid::Grid;
 pub(crate) use keys::{Stored, Worded};
 pub(crate) use name::joined as name_list;

@@ -1,7 +1,10 @@
 //! Where each definition is written.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use encoding_rs::Encoding;
 
 use super::file::File;
 use super::kind::Field;
@@ -18,14 +21,38 @@ pub(super) struct SheetRow {
     pub columns: Vec<(Arc<Field>, usize)>,
 }
 
+/// A file that a design was read from.
+#[derive(Debug)]
+pub(super) struct Input {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Its encoding, unless it is a sheet.
+    pub toml: Option<&'static Encoding>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Origins {
+    /// Every file that was read, the scenario first.
+    pub inputs: Vec<Input>,
     /// Where each name is given.
     pub names: HashMap<(Section, String), Span>,
     pub rows: HashMap<(Section, String), SheetRow>,
 }
 
 impl Origins {
+    /// Two tabs of one workbook are one input.
+    pub fn keep(
+        &mut self,
+        path: impl Into<PathBuf>,
+        bytes: Vec<u8>,
+        toml: Option<&'static Encoding>,
+    ) {
+        let path = path.into();
+        if self.inputs.iter().all(|input| input.path != path) {
+            self.inputs.push(Input { path, bytes, toml });
+        }
+    }
+
     fn place(&self, section: Section, name: &str, key: &str) -> Option<(&QuotedRow, usize)> {
         let row = self.rows.get(&(section, name.to_owned()))?;
         Some((&row.line, row.columns.iter().find(|(field, _)| field.key == key)?.1))

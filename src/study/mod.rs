@@ -1,7 +1,8 @@
 //! The questions that fairfight answers. Each is a builder that ends in `play`.
 
 pub mod answers;
-#[allow(dead_code, reason = "balance, compare and weights land next")]
+pub mod balance;
+#[allow(dead_code, reason = "weights lands next")]
 pub mod field;
 pub mod replay;
 pub mod sweep;

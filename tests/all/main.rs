@@ -1,6 +1,7 @@
 //! Every integration test, in one binary because each binary links polars again.
 
 mod answers;
+mod balance;
 mod cases;
 mod cookbook;
 mod determinism;

@@ -15,6 +15,7 @@ const MOST_ROWS: usize = 40;
 Examples:
   fairfight compare configs/guide.toml configs/guide-balanced.toml
   fairfight compare configs/duel.toml configs/duel.toml --set-new heroes.titan.agility=57
+  fairfight compare configs/roster.toml configs/roster.toml --size 2 --set-new heroes.archer.speed=60
 
 Both versions meet the same dice, battle by battle. --set changes both.")]
 pub struct CompareCommand {
@@ -29,6 +30,9 @@ pub struct CompareCommand {
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
+    /// Compare the rosters hero by hero, in squads of this many [default: 1, with no teams]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    size: Option<usize>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -41,7 +45,9 @@ impl CompareCommand {
         let shared =
             self.simulation.set.iter().filter(|setting| !replaced.contains(&path(setting)));
         let new = Design::load(&self.new)?.with_settings(shared.chain(&self.set_new))?;
-        let compare = Compare::new(&old, &new).battles(super::battles(&self.simulation));
+        let compare =
+            self.simulation.battles.into_iter().fold(Compare::new(&old, &new), Compare::battles);
+        let compare = self.size.into_iter().fold(compare, Compare::size);
         self.simulation.ask(&compare.tolerance(self.tolerance), details)
     }
 }

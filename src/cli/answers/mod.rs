@@ -1,5 +1,6 @@
 //! `compare`, `tune`, `weights`, `robustness` and `tournament`.
 
+mod balance;
 mod compare;
 mod entry;
 mod robustness;
@@ -14,6 +15,7 @@ use crate::study::DEFAULT_BATTLES;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    Balance(balance::BalanceCommand),
     Compare(compare::CompareCommand),
     Tune(tune::TuneCommand),
     Weights(weights::WeightsCommand),
@@ -24,6 +26,7 @@ pub enum Command {
 impl Command {
     pub fn execute(self) -> Result<Exit> {
         match self {
+            Self::Balance(command) => command.execute(),
             Self::Compare(command) => command.execute(),
             Self::Tune(command) => command.execute(),
             Self::Weights(command) => command.execute(),

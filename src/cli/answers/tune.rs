@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::entry::EntryArguments;
 use super::shown;
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
@@ -15,7 +16,8 @@ const MOST_ROWS: usize = 40;
 Examples:
   fairfight tune configs/duel.toml --vary powers.drain.effect.endurance=-40..0
   fairfight tune configs/squad.toml --vary rules.start_distance=0..200
-  fairfight tune configs/duel.toml --vary heroes.titan.agility=40..80 --target 0.7
+  fairfight tune configs/duel.toml --vary heroes.titan.agility=40..80 --target 0.9,0.7,0.5
+  fairfight tune configs/squad.toml --vary rules.start_distance=0..200 --against teams.b --size 4
 
 --battles is the most that the search gives a value. Answers are confirmed on that many fresh
 battles, or on 10 times as many if the search left them in doubt. Exits 1 if there is no answer.")]
@@ -25,10 +27,10 @@ pub struct TuneCommand {
     /// The setting, and the range to search; FROM..TO:STEP tries only some values
     #[arg(long, value_name = "PATH=FROM..TO")]
     vary: String,
-    /// The score to reach for team a, with a draw as half a win
-    #[arg(long, value_name = "SCORE", default_value_t = 0.5, allow_hyphen_values = true)]
-    #[arg(value_parser = arguments::fraction)]
-    target: f64,
+    /// The score to reach for team a, with a draw as half a win; or several, joined by commas
+    #[arg(long, value_name = "SCORE", default_value = "0.5", allow_hyphen_values = true)]
+    #[arg(value_parser = arguments::fraction, value_delimiter = ',')]
+    target: Vec<f64>,
     /// How far from the target a score is still fair
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]
@@ -36,6 +38,11 @@ pub struct TuneCommand {
     /// How many evenly spread values to try before narrowing
     #[arg(long, value_name = "N", default_value_t = 101, allow_hyphen_values = true)]
     scan: usize,
+    /// With --against, the heroes in a squad [default: 1]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    size: Option<usize>,
+    #[command(flatten)]
+    entry: EntryArguments,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -43,20 +50,29 @@ pub struct TuneCommand {
 impl TuneCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
-        let tune = Tune::new(&design, &self.vary).target(self.target).tolerance(self.tolerance);
-        let tune = tune.scan(self.scan).battles(super::battles(&self.simulation));
+        let tune = Tune::new(&design, &self.vary).targets(self.target).tolerance(self.tolerance);
+        let mut tune = tune
+            .scan(self.scan)
+            .battles(super::battles(&self.simulation))
+            .except(self.entry.except);
+        tune = self.size.into_iter().fold(tune, Tune::size);
+        tune = self.entry.filter.as_deref().into_iter().fold(tune, Tune::filter);
+        tune = self.entry.against.as_deref().into_iter().fold(tune, Tune::against);
         self.simulation.ask(&tune, details)
     }
 }
 
 fn details(results: &Results) -> Result<String> {
-    let header = ["value", "score_a", "95% interval", "draws", "battles", "fair"];
+    let header =
+        ["target", "value", "score_a", "95% interval", "draws", "rounds", "battles", "fair"];
     Ok(shown::table(0, header, &results.rows::<AnswerRow>()?, MOST_ROWS, |row| {
         [
+            shown::number(row.target, |target| number(100.0 * target) + "%"),
             number(row.value),
             percent(row.score_a.estimate),
             shown::interval(row.score_a, percent),
             percent(row.draw_rate),
+            shown::estimate(row.mean_rounds, |rounds| format!("{rounds:.2}")),
             grouped(row.battles),
             shown::flag(row.fair),
         ]

@@ -3,6 +3,7 @@
 mod declarations;
 mod definitions;
 mod disk;
+mod freedom;
 mod node;
 mod outline;
 mod settings;
@@ -21,6 +22,7 @@ use super::design::Design;
 use super::encoding::{decode, tidy};
 use super::file::File;
 use super::flaws::{Places, check_rules};
+use super::freedom::Freedom;
 use super::name::Section;
 use super::origin::Origins;
 use super::path::require;
@@ -45,6 +47,7 @@ const KEYS: &[&str] = &[
     "teams",
     "sweep",
     "expect",
+    "balance",
 ];
 const DEEPEST_INCLUDE: usize = 32;
 
@@ -71,6 +74,7 @@ impl Design {
         disk::check_size("the scenario", text.len() as u64)?;
         let mut reader = Reader::default();
         reader.file.name = "scenario".to_owned();
+        reader.origins.keep("scenario.toml", text.into(), Some(encoding_rs::UTF_8));
         reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""))
     }
 }
@@ -82,6 +86,7 @@ struct Reader {
     problems: Problems,
     notes: Vec<String>,
     origins: Origins,
+    freedom: Freedom,
     /// The sheets that are yet to be read.
     sheets: Vec<sheets::Spec>,
     /// Names that were not yet defined when they were used.
@@ -127,14 +132,16 @@ impl Reader {
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }
         let (places, notes) = (self.places.into(), self.notes.into());
-        Ok(Design {
+        let design = Design {
             file: self.file,
             sweep: sweep.into(),
             named: Default::default(),
             places,
             origins: self.origins.into(),
+            freedom: self.freedom.into(),
             notes,
-        })
+        };
+        design.check_freedom().map(|()| design)
     }
 
     /// Reads all that the declarations give keys to.
@@ -151,6 +158,7 @@ impl Reader {
                 "rules" => self.read_rules(node),
                 "teams" => self.read_teams(node),
                 "expect" => self.read_expectations(node),
+                "balance" => self.freedom = self.read_freedom(node),
                 _ => self.read_definitions(key, node, folder),
             }
         }
@@ -181,6 +189,7 @@ impl Reader {
         }
         let decoded = decode(&disk::shown(path), &bytes, None)?;
         self.notes.extend(decoded.doubt);
+        self.origins.keep(path, bytes, Some(decoded.encoding));
         Ok(Span::lines(&file, 1, decoded.text))
     }
 
@@ -238,7 +247,7 @@ impl Reader {
         };
         self.open.push(identity);
         for (key, node) in self.entries(&Node::root(&source, &document), KEYS) {
-            if ["rules", "teams", "sweep", "expect"].contains(&key) {
+            if ["rules", "teams", "sweep", "expect", "balance"].contains(&key) {
                 let place = node.key_span();
                 self.notes.push(format!("{place}: `{key}` is not used, as an include brings only declarations, heroes, powers and equipment"));
             }

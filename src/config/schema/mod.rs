@@ -105,6 +105,10 @@ fn file(set: &str) -> Json {
             "heroes": named("Heroes, by name.", "Hero"),
             "teams": teams,
             "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
+            "balance": table("What `balance` may change. In a path, `*` stands for any name.", &[], json!({
+                "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),
+                "lock": list("Paths that may not change.", json!({ "type": "string" })),
+            })),
             "expect": list("What must hold at every point, or `run` and `sweep` exit with 1.", expectation),
         }),
     )

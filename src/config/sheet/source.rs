@@ -12,7 +12,6 @@ use crate::config::problem::{Span, column_letters};
 
 /// A CSV file, or one tab of a workbook.
 #[derive(Debug, Default)]
-#[allow(dead_code, reason = "for patched copies of sheets")]
 pub(crate) struct Source {
     pub path: PathBuf,
     /// For messages: the file, and for a workbook the tab.
@@ -26,7 +25,6 @@ pub(crate) struct Source {
 
 /// How a CSV file is written.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code, reason = "for patched copies of sheets")]
 pub(crate) struct Dialect {
     pub separator: u8,
     pub encoding: &'static Encoding,
@@ -34,7 +32,6 @@ pub(crate) struct Dialect {
 
 /// A cell as the file has it, whichever way the sheet runs. All counts are from 0.
 #[derive(Clone, Debug)]
-#[allow(dead_code, reason = "for patched copies of sheets")]
 pub(crate) struct SheetCell {
     pub source: Arc<Source>,
     pub row: usize,

@@ -32,6 +32,7 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
             let group = Some(match metric {
                 Metric::Survival(..) => "Survival",
                 Metric::Story(_) => "The story",
+                Metric::HeroScore(_) => "Hero scores",
                 _ => "Outcome",
             });
             let detail = [old, new].map(percent).join(" → ");
@@ -71,6 +72,7 @@ fn metric_name(source: &Source, metric: &Metric) -> String {
         Metric::DrawRate => source.outcome_names()[2].clone(),
         Metric::Rounds => "Mean length".into(),
         Metric::Story(figure) => figure.label().into(),
+        Metric::HeroScore(hero) => hero.clone(),
         Metric::Survival(team, id) => format!("{id} ({})", source.team_name(*team)),
     }
 }

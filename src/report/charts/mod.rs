@@ -1,5 +1,6 @@
 //! The charts of each command: from tables to plots, and the sentence that each one shows.
 
+mod balance;
 mod compare;
 mod counts;
 mod forest;
@@ -32,6 +33,7 @@ pub fn names(command: &Command) -> &'static [&'static str] {
         Command::Sweep(_) => {
             &["win_rate", "damage", "rounds", "members", "pairs", "story", "health", "roles"]
         }
+        Command::Balance(_) => &["goals"],
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
         Command::Weights(WeightsOptions { size: Some(_), .. }) => &["items", "attributes"],
@@ -49,7 +51,7 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let has_teams = match &study.command {
         Command::Tournament(options) => !options.is_round_robin(),
         Command::Weights(options) => options.size.is_none(),
-        _ => true,
+        _ => !source.team_names[0].is_empty(),
     };
     if has_teams {
         parts.push(source.team_names.join(" against "));
@@ -57,7 +59,13 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let each = |what: &str| format!("{} a {what}", counted(findings.battles, "battle"));
     let (charts, extent) = match &study.command {
         Command::Run(options) | Command::Sweep(options) => sweep::charts(source, options)?,
-        Command::Compare(options) => (compare::charts(source, options)?, each("comparison")),
+        Command::Balance(_) => {
+            (balance::charts(source)?, counted(findings.battles, "fresh battle"))
+        }
+        Command::Compare(options) => (
+            compare::charts(source, options)?,
+            each(options.size.map_or("comparison", |_| "matchup")),
+        ),
         Command::Tune(options) => {
             let confirming = tune::confirming(source, options)?;
             (tune::charts(source, options)?, format!("up to {}{confirming}", each("value")))

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::report::canvas::palette::{self, INK, TEAMS};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::table::{AnswerRow, Tables, TrialRow, TuneOptions};
-use crate::words::{exact, grouped, percent, printable};
+use crate::words::{exact, grouped, listing, percent, printable};
 
 pub fn charts(source: &Source, options: &TuneOptions) -> Result<Vec<Chart>> {
     let answers = source.stored.rows()?;
@@ -22,12 +22,16 @@ fn trials(
     let values = || trials.iter().map(|trial| trial.value);
     let unit = if values().all(|value| value.fract() == 0.0) { Unit::Whole } else { Unit::Real };
     let x = Axis::over(&axis.map_or("Value".into(), |axis| printable(&axis.path)), unit, values());
-    let TuneOptions { target, tolerance, .. } = *options;
+    let tolerance = options.tolerance;
+    let targets = listing(options.targets().map(|target| exact(target * 100.0) + "%"), 6);
 
-    let mut layers = vec![
-        Layer::Belt((target - tolerance, target + tolerance), palette::FAIR_ZONE),
-        Layer::Level(target),
-    ];
+    let belt = |target| {
+        [
+            Layer::Belt((target - tolerance, target + tolerance), palette::FAIR_ZONE),
+            Layer::Level(target),
+        ]
+    };
+    let mut layers: Vec<_> = options.targets().flat_map(belt).collect();
     let own =
         axis.and_then(|axis| axis.file_value.as_ref()?.parse().ok()).filter(|own| x.holds(*own));
     layers.extend(own.map(Layer::file_value));
@@ -66,7 +70,7 @@ fn trials(
         .key(
             Swatch::Fill,
             palette::FAIR_ZONE,
-            format!("Target: {}% ± {}", exact(target * 100.0), exact(tolerance * 100.0)),
+            format!("Target: {targets} ± {}", exact(tolerance * 100.0)),
         )
         .with(Graph::new(x.padded(0.015), Axis::rate(&source.score_title()), 290.0, layers))
 }

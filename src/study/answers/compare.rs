@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::compare_rosters::Rosters;
 use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
@@ -25,19 +26,40 @@ const STORY_TOLERANCE: f64 = 0.03;
 pub struct Compare {
     old: Design,
     new: Design,
-    battles: u64,
+    battles: Option<u64>,
     tolerance: f64,
+    size: Option<usize>,
+}
+
+pub(crate) enum Plan {
+    Battles(Box<[Scenario; 2]>),
+    Rosters(Box<Rosters>),
 }
 
 impl Compare {
     pub fn new(old: &Design, new: &Design) -> Self {
         let (old, new) = (old.clone(), new.clone());
-        Self { old, new, battles: DEFAULT_BATTLES, tolerance: DEFAULT_TOLERANCE }
+        Self { old, new, battles: None, tolerance: DEFAULT_TOLERANCE, size: None }
     }
 
-    /// Battles of each version; 100,000 unless set.
+    /// Battles of each version; 100,000 unless set. For rosters, those of each matchup, and unless
+    /// set, as many as a tournament would play.
     pub fn battles(self, battles: u64) -> Self {
-        Self { battles, ..self }
+        Self { battles: Some(battles), ..self }
+    }
+
+    /// Compares the rosters hero by hero, in squads of this many. Files with no teams are compared
+    /// so in any case, one against one.
+    pub fn size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    fn roster_size(&self) -> Option<usize> {
+        self.size.or((!self.old.has_teams() && !self.new.has_teams()).then_some(1))
+    }
+
+    fn count(&self) -> u64 {
+        self.battles.unwrap_or(DEFAULT_BATTLES)
     }
 
     /// The smallest change that matters: in a rate, and as a share of the old mean length.
@@ -73,7 +95,7 @@ impl Compare {
         scenarios: [&Scenario; 2],
         simulator: &Simulator,
     ) -> Result<(Vec<DifferenceRow>, String)> {
-        let (retold, battles) = simulator.retell(scenarios, self.battles)?;
+        let (retold, battles) = simulator.retell(scenarios, self.count())?;
         let tolerance = self.tolerance.max(STORY_TOLERANCE);
         let are_duels = scenarios.iter().all(|scenario| scenario.supers().len() == 2);
         let rows = Figure::ALL.into_iter().zip(retold).filter_map(|(figure, retold)| {
@@ -152,11 +174,12 @@ impl Compare {
 }
 
 impl Question for Compare {
-    type Plan = [Scenario; 2];
+    type Plan = Plan;
 
     fn command(&self) -> Command {
-        let Self { battles, tolerance, .. } = *self;
-        Command::Compare(CompareOptions { battles, tolerance, old: self.old.to_json() })
+        let (size, tolerance) = (self.roster_size(), self.tolerance);
+        let battles = if size.is_some() { self.battles } else { Some(self.count()) };
+        Command::Compare(CompareOptions { battles, tolerance, old: self.old.to_json(), size })
     }
 
     fn design(&self) -> &Design {
@@ -164,32 +187,44 @@ impl Question for Compare {
     }
 
     fn manifest(&self, seed: u64) -> Manifest {
-        let [old, new] = [&self.old, &self.new].map(|design| design.trimmed(&[], &[]));
+        let [old, new] = [&self.old, &self.new].map(|design| match self.roster_size() {
+            Some(_) => design.clone(),
+            None => design.trimmed(&[], &[]),
+        });
         let mut manifest =
             Manifest::new(Study::new(self.command(), seed, self.new.to_json()), &new);
         manifest.study.command = Self { old, new, ..*self }.command();
         manifest
     }
 
-    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
+    fn plan(&self, seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
+        if let Some(size) = self.roster_size() {
+            let rosters = Rosters::new([&self.old, &self.new], size, self.battles, seed)?;
+            return Ok(Plan::Rosters(rosters.into()));
+        }
         let scenarios = [self.old.scenario()?, self.new.scenario()?];
         let supers = scenarios[0].supers().len().max(scenarios[1].supers().len());
-        inquiry::check_work(self.battles, 2, supers)?;
-        Ok(scenarios)
+        inquiry::check_work(self.count(), 2, supers)?;
+        Ok(Plan::Battles(scenarios.into()))
     }
 
-    fn answer(
-        &self,
-        scenarios: Self::Plan,
-        simulator: &Simulator,
-        _: &Checkpoint,
-    ) -> Result<Answer> {
-        let scenarios = scenarios.each_ref();
-        simulator.expect(2 * self.battles);
+    fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
+        let designs = [&self.old, &self.new];
+        let scenarios = match &plan {
+            Plan::Battles(scenarios) => scenarios.each_ref(),
+            Plan::Rosters(rosters) => {
+                let mut settings = changed_settings(rosters.casts(designs)?.each_ref());
+                settings.retain(|setting| !setting.path.starts_with("teams."));
+                let (rows, mut findings) = rosters.compare(designs, self.tolerance, simulator)?;
+                findings.notes.insert(0, settings_note(&settings));
+                return Ok(Answer::new(vec![frame(rows), frame(settings)], findings));
+            }
+        };
+        simulator.expect(2 * self.count());
 
         let (names, places): (Vec<_>, Vec<_>) = members(scenarios).into_iter().unzip();
-        let contrast = simulator.contrast(scenarios, &places, self.battles)?;
+        let contrast = simulator.contrast(scenarios, &places, self.count())?;
         let mut metrics = self.battle_metrics(&contrast, scenarios);
         for ((survival, [old, new]), fates) in
             names.into_iter().zip(places).zip(&contrast.survivals)
@@ -207,7 +242,7 @@ impl Question for Compare {
 
         let settings = changed_settings([&self.old, &self.new]);
         let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
-        let mut findings = inquiry::findings(&self.new, scenarios[1], self.battles, verdict);
+        let mut findings = inquiry::findings(&self.new, scenarios[1], self.count(), verdict);
         if scenarios[0].name() != scenarios[1].name() {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }
@@ -266,8 +301,8 @@ fn side_by_side<T>([old, new]: [Vec<(String, T)>; 2]) -> Vec<(String, [Option<T>
     old.chain(added.into_iter().map(|(key, value)| (key, [None, Some(value)]))).collect()
 }
 
-fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast) -> Vec<String> {
-    let mut notes = vec![match settings {
+fn settings_note(settings: &[SettingRow]) -> String {
+    match settings {
         [] => "No setting differs.".into(),
         [SettingRow { path, old: Some(old), new: Some(new) }] => {
             format!("One setting differs: {path}, from {old} to {new}.")
@@ -277,7 +312,11 @@ fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast
             counted(settings.len(), "setting"),
             listing(settings.iter().map(|setting| &setting.path), NAMED / 2)
         ),
-    }];
+    }
+}
+
+fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast) -> Vec<String> {
+    let mut notes = vec![settings_note(settings)];
     // The win rates say little that the score and the draw rate don't.
     let others =
         || metrics.iter().filter(|row| !matches!(row.metric, Metric::Score | Metric::WinRate(_)));

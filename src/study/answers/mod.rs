@@ -2,7 +2,8 @@
 //! hold, and who is too strong.
 
 mod compare;
-mod inquiry;
+mod compare_rosters;
+pub(super) mod inquiry;
 mod robustness;
 mod tournament;
 mod tune;

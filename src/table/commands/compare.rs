@@ -4,16 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Team;
 use crate::stats::{Interval, Judgement};
-use crate::table::{Cell, Field, Kind, SummaryRow, tables, words};
+use crate::table::{Cell, Field, HERO_SCORE, Kind, SummaryRow, tables, words};
 use crate::tally::Figure;
 use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompareOptions {
-    pub battles: u64,
+    /// For rosters, `None` is what the field needs.
+    pub battles: Option<u64>,
     pub tolerance: f64,
     /// The scenario before the edit.
     pub old: serde_json::Value,
+    /// Present if rosters are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
 }
 
 tables! {
@@ -45,6 +49,7 @@ pub enum Metric {
     Story(Figure),
     /// Of the member with this id.
     Survival(Team, String),
+    HeroScore(String),
 }
 
 impl Metric {
@@ -56,6 +61,7 @@ impl Metric {
             Self::DrawRate => SummaryRow::draw_rate.name.into(),
             Self::Rounds => SummaryRow::mean_rounds.name.into(),
             Self::Story(figure) => figure.key().into(),
+            Self::HeroScore(hero) => format!("{HERO_SCORE}.{hero}"),
             Self::Survival(team, id) => format!("survival_rate.{}.{id}", team.key()),
         }
     }
@@ -74,7 +80,8 @@ impl Field for Metric {
         let id = name.splitn(3, '.').nth(2).unwrap_or_default();
         let of_teams =
             Team::BOTH.map(|team| [Self::WinRate(team), Self::Survival(team, id.into())]);
-        let all = [Self::Score, Self::DrawRate, Self::Rounds].into_iter();
+        let hero = Self::HeroScore(name.split_once('.').unwrap_or_default().1.into());
+        let all = [Self::Score, Self::DrawRate, Self::Rounds, hero].into_iter();
         all.chain(Figure::ALL.map(Self::Story))
             .chain(of_teams.concat())
             .find(|metric| metric.name() == name)

@@ -3,6 +3,7 @@
 //! Both are promises. An option that is added needs `#[serde(default, skip_serializing_if = ..)]`,
 //! so that earlier studies keep their hash, and a column that is added is an `Option`.
 
+mod balance;
 mod compare;
 mod expect;
 mod points;
@@ -15,6 +16,7 @@ mod tournament;
 mod tune;
 mod weights;
 
+pub use balance::*;
 pub use compare::*;
 pub use expect::*;
 pub use points::*;
@@ -41,6 +43,7 @@ pub enum Command {
     Weights(WeightsOptions),
     Robustness(RobustnessOptions),
     Tournament(TournamentOptions),
+    Balance(BalanceOptions),
     Replay(ReplayOptions),
 }
 
@@ -61,6 +64,7 @@ impl Command {
             Self::Weights(_) => vec![WeightRow::TABLE],
             Self::Robustness(_) => vec![ReadingRow::TABLE],
             Self::Tournament(options) => options.tables(),
+            Self::Balance(_) => vec![PatchRow::TABLE, GoalRow::TABLE],
             Self::Replay(_) => vec![TrackRow::TABLE],
         }
     }

@@ -85,3 +85,34 @@ fn an_override_is_set_against_what_the_member_inherited() {
     let changes = Vec::from_iter(settings.iter().map(|row| [row.text("old"), row.text("new")]));
     assert_eq!(changes, [["55", "60"], ["30", "9"]]);
 }
+
+#[test]
+fn rosters_are_compared_hero_by_hero() {
+    let hero = |name| {
+        format!("heroes.{name} = {{ strength = 50, endurance = 50, agility = 50, speed = 50 }}\n")
+    };
+    let roster = |names: &[&'static str]| {
+        let text =
+            String::from_iter(names.iter().copied().map(hero)) + "rules.damage_divisor = 400";
+        fairfight::Design::parse(&text).unwrap()
+    };
+    let old = roster(&["ann", "bob", "cyd", "dee"]);
+    let compared = |new| Compare::new(&old, &new).size(2).battles(4000).play(&simulator()).unwrap();
+    let change = |results, hero| {
+        find(results, "differences", &[("metric", &format!("hero_score.{hero}"))])
+            .ends("difference")
+    };
+
+    let edited = compared(old.with_settings(["heroes.bob.agility=60"]).unwrap());
+    assert_says(&edited, "The edit raises bob");
+    assert_eq!(column(&edited, "settings", "path"), ["heroes.bob.agility"]);
+    // Scores average one half, so three equal heroes each lose a third of what the fourth gains.
+    assert!((change(&edited, "bob")[0] + 3.0 * change(&edited, "ann")[1]).abs() < 0.02);
+
+    let same = compared(old.clone());
+    assert_eq!(change(&same, "cyd"), [0.0; 2]);
+    assert_says(
+        &compared(roster(&["ann", "bob", "cyd", "eve"])),
+        "In one version only: hero_score.dee and hero_score.eve.",
+    );
+}

@@ -142,3 +142,48 @@ fn what_cannot_be_searched_is_refused() {
         assert_refused(search.play(&simulator()), words);
     }
 }
+
+#[test]
+fn several_targets_get_the_answers_that_each_would_alone() {
+    let tune =
+        Tune::new(&sudden_death(&[]), "heroes.hare.agility=0..90").battles(4000).tolerance(0.02);
+    let curve = tune.clone().targets([0.7, 0.5]).play(&simulator()).unwrap();
+    let alone = [0.7, 0.5].map(|target| tune.clone().target(target).play(&simulator()).unwrap());
+    for name in ["value", "score_a", "target", "mean_rounds"] {
+        let joined = alone.iter().flat_map(|results| column(results, "answers", name));
+        assert_eq!(column(&curve, "answers", name), Vec::from_iter(joined));
+    }
+    assert_says(&curve, " for 70% and ");
+    assert!(
+        curve.is_success() && !tune.targets([0.5, 0.01]).play(&simulator()).unwrap().is_success()
+    );
+}
+
+#[test]
+fn against_a_team_the_score_and_length_are_the_means_of_all_squads() {
+    let design = Design::parse(
+        r#"
+        rules = { damage_divisor = 400, start_distance = 1 }
+        heroes.cub = { strength = 50, endurance = 50, agility = 40, speed = 50 }
+        heroes.fox = { strength = 50, endurance = 50, agility = 60, speed = 50 }
+        heroes.boss = { strength = 50, endurance = 50, agility = 20, speed = 50 }
+        teams = { a = ["boss"], b = ["cub"] }
+        "#,
+    )
+    .unwrap();
+    let tune = Tune::new(&design, "heroes.boss.agility=20..80").against("teams.a").except(["boss"]);
+    let results = tune.target(0.7).battles(10_000).play(&simulator()).unwrap();
+    let answer = &rows(&results, "answers")[0];
+    let each = ["cub", "fox"].map(|hero| {
+        let settings = [
+            format!("teams.b.cub.hero={hero}"),
+            format!("heroes.boss.agility={}", answer.number("value")),
+        ];
+        let run = fairfight::Run::new(&design.with_settings(settings).unwrap()).battles(20_000);
+        rows(&run.play(&simulator()).unwrap(), "summary").remove(0)
+    });
+    for (metric, slack) in [("score_a", 0.02), ("mean_rounds", 0.1)] {
+        let mean = (each[0].number(metric) + each[1].number(metric)) / 2.0;
+        assert!((answer.number(metric) - mean).abs() < slack, "{metric}: {mean}");
+    }
+}

@@ -63,7 +63,9 @@ impl Reader {
             return Ok(false);
         }
         let request = Request { path: &path, tab, encoding: spec.encoding };
-        let mut sheet = Sheet::open(request, &disk::read_bytes(&path)?, &vocabulary)?;
+        let bytes = disk::read_bytes(&path)?;
+        let mut sheet = Sheet::open(request, &bytes, &vocabulary)?;
+        self.origins.keep(&path, bytes, None);
         self.notes.append(&mut sheet.warnings);
         let mut table = Table::find(sheet, &vocabulary)?;
         let short_form = spec.table.is_none().then_some(spec.file.0.as_str());

@@ -56,6 +56,10 @@ impl Candidates {
         self.rising[place].1
     }
 
+    pub fn design(&self, place: usize) -> Result<Design> {
+        self.grid.design().with(&self.grid.requests()[0].path, &Value::number(self.value(place)))
+    }
+
     pub fn scenario(&self, place: usize) -> Result<Scenario> {
         self.grid.scenario(self.rising[place].0)
     }

@@ -1,13 +1,17 @@
 //! What value makes it fair?
 
 mod candidates;
+mod play;
 mod search;
 mod wording;
+
+use std::collections::BTreeMap;
 
 use polars::prelude::DataType;
 
 use self::candidates::Candidates;
-use self::search::{Found, Goal, Search, WHEN_IN_DOUBT};
+use self::play::Player;
+use self::search::{Goal, Search, WHEN_IN_DOUBT};
 use self::wording::Account;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
@@ -16,10 +20,13 @@ use crate::error::option;
 use crate::stats::Standing;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
+use crate::study::field::{Entry, Field};
 use crate::table::{AnswerRow, Command, Frame, TrialRow, TuneOptions, frame};
 use crate::{Error, Result};
 
 const MOST_SCANNED: usize = 10_001;
+/// Every value tried is played by each of them.
+const MOST_SQUADS: usize = 4000;
 
 /// A search for the values of one setting that bring team a's score to a target. Gives the tables
 /// `answers` and `trials`.
@@ -27,43 +34,78 @@ const MOST_SCANNED: usize = 10_001;
 #[must_use]
 pub struct Tune {
     design: Design,
-    vary: String,
-    goal: Goal,
-    battles: u64,
-    scan: usize,
+    options: TuneOptions,
 }
 
 impl Tune {
     /// `vary` is `PATH=FROM..TO`, with `:STEP` to try only some values.
     pub fn new(design: &Design, vary: &str) -> Self {
-        Self {
-            design: design.clone(),
+        let options = TuneOptions {
             vary: vary.to_owned(),
-            goal: Goal { target: 0.5, tolerance: DEFAULT_TOLERANCE },
+            target: 0.5,
+            tolerance: DEFAULT_TOLERANCE,
             battles: DEFAULT_BATTLES,
             scan: 101,
-        }
+            ..TuneOptions::default()
+        };
+        Self { design: design.clone(), options }
     }
 
     /// The score sought for team a; 0.5 unless set.
     pub fn target(self, target: f64) -> Self {
-        Self { goal: Goal { target, ..self.goal }, ..self }
+        self.targets([target])
+    }
+
+    /// Several scores, each with its own answer: a difficulty curve.
+    pub fn targets(mut self, targets: impl IntoIterator<Item = f64>) -> Self {
+        let mut targets = targets.into_iter();
+        self.options.target = targets.next().unwrap_or(self.options.target);
+        self.options.more_targets = targets.collect();
+        self
     }
 
     /// How far from the target a score is still fair; 0.01 unless set.
-    pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { goal: Goal { tolerance, ..self.goal }, ..self }
+    pub fn tolerance(mut self, tolerance: f64) -> Self {
+        self.options.tolerance = tolerance;
+        self
     }
 
     /// The most battles that the search gives a value, and the fewest that confirm an answer;
     /// 100,000 unless set.
-    pub fn battles(self, battles: u64) -> Self {
-        Self { battles, ..self }
+    pub fn battles(mut self, battles: u64) -> Self {
+        self.options.battles = battles;
+        self
     }
 
     /// How many evenly spread values to try before narrowing; 101 unless set.
-    pub fn scan(self, values: usize) -> Self {
-        Self { scan: values, ..self }
+    pub fn scan(mut self, values: usize) -> Self {
+        self.options.scan = values;
+        self
+    }
+
+    /// Keeps `teams.a` or `teams.b`, and has every squad of the roster take the other's place in
+    /// turn. They share the battles.
+    pub fn against(mut self, team: &str) -> Self {
+        self.options.against = Some(team.into());
+        self
+    }
+
+    /// With [`against`](Self::against), the heroes in a squad; 1 unless set.
+    pub fn size(mut self, size: usize) -> Self {
+        self.options.size = Some(size);
+        self
+    }
+
+    /// With [`against`](Self::against), enters only the heroes for whom this formula of `a` holds.
+    pub fn filter(mut self, formula: &str) -> Self {
+        self.options.filter = Some(formula.into());
+        self
+    }
+
+    /// With [`against`](Self::against), leaves these heroes out.
+    pub fn except(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.except.extend(heroes.into_iter().map(Into::into));
+        self
     }
 
     /// Finding no answer is not an error: the results then hold the closest value, and say so.
@@ -73,41 +115,31 @@ impl Tune {
         inquiry::play(self, simulator)
     }
 
-    fn tables(&self, found: &Found, candidates: &Candidates) -> Vec<Frame> {
-        let crossing = |place: usize| {
-            let beside =
-                found.crossings.iter().position(|&below| place == below || place == below + 1);
-            beside.map(|index| index as u64 + 1)
-        };
-        let trial = |(&place, standing): (&usize, &Standing)| TrialRow {
-            value: candidates.value(place),
-            score_a: standing.score(),
-            draw_rate: standing.draw_rate(),
-            battles: standing.trials(),
-        };
-        let answer = |(place, standing): (&usize, &Standing)| {
-            let TrialRow { value, score_a, draw_rate, battles } = trial((place, standing));
-            let (fair, crossing) = (self.goal.is_fair(*standing), crossing(*place));
-            AnswerRow { value, score_a, draw_rate, battles, fair, crossing }
-        };
-        let mut tables =
-            vec![frame(found.confirmed.iter().map(answer)), frame(found.trials.iter().map(trial))];
-        if candidates.grid().axes()[0].kind == AxisKind::Int {
-            for (_, table) in &mut tables {
-                let whole = table.try_apply(TrialRow::value.name, |all| all.cast(&DataType::Int64));
-                whole.expect("both tables have a value");
-            }
+    fn field(&self, seed: u64) -> Result<Option<Field>> {
+        let TuneOptions { size, filter, except, against, .. } = self.options.clone();
+        let entry = Entry { size: size.unwrap_or(1), filter, except, against, ..Entry::default() };
+        if entry.against.is_some() {
+            let field = Field::new(
+                &self.design,
+                &Entry { max_matchups: Some(MOST_SQUADS), ..entry },
+                seed,
+            )?;
+            return field.check(&self.design).map(|_| Some(field));
+        } else if size.is_none() && entry == Entry::default() {
+            return Ok(None);
         }
-        tables
+        let [size, filter, except, against] = ["size", "where", "except", "against"].map(option);
+        Err(Error::input(format!(
+            "{size}, {filter} and {except} choose the squads for {against}; give that too, or drop them"
+        )))
     }
 }
 
 impl Question for Tune {
-    type Plan = Candidates;
+    type Plan = (Candidates, Option<Field>);
 
     fn command(&self) -> Command {
-        let Self { goal: Goal { target, tolerance }, battles, scan, .. } = *self;
-        Command::Tune(TuneOptions { vary: self.vary.clone(), target, tolerance, battles, scan })
+        Command::Tune(self.options.clone())
     }
 
     fn design(&self) -> &Design {
@@ -115,56 +147,111 @@ impl Question for Tune {
     }
 
     fn used(&self) -> Design {
-        self.design.trimmed(&[], &[])
+        match self.options.against {
+            Some(_) => self.design.clone(),
+            None => self.design.trimmed(&[], &[]),
+        }
     }
 
-    fn plan(&self, _seed: u64) -> Result<Self::Plan> {
-        inquiry::check_fraction("target", self.goal.target, 1.0)?;
-        inquiry::check_tolerance(self.goal.tolerance)?;
-        if !(2..=MOST_SCANNED).contains(&self.scan) {
-            let message = format!(
-                "{scan} must be from 2 to {MOST_SCANNED}, not {}",
-                self.scan,
-                scan = option("scan")
-            );
-            return Err(Error::input(message));
+    fn plan(&self, seed: u64) -> Result<Self::Plan> {
+        let TuneOptions { tolerance, battles, scan, .. } = self.options;
+        self.options
+            .targets()
+            .try_for_each(|target| inquiry::check_fraction("target", target, 1.0))?;
+        inquiry::check_tolerance(tolerance)?;
+        if !(2..=MOST_SCANNED).contains(&scan) {
+            return Err(Error::input(format!(
+                "{} must be from 2 to {MOST_SCANNED}, not {scan}",
+                option("scan")
+            )));
         }
-        let candidates = Candidates::new(&self.design, &self.vary)?;
-        let runs = self.scan.min(candidates.count()) as u64 + 2 * WHEN_IN_DOUBT;
-        inquiry::check_work(self.battles, runs, candidates.scenario(0)?.supers().len())?;
-        Ok(candidates)
+        let candidates = Candidates::new(&self.design, &self.options.vary)?;
+        let runs = (scan.min(candidates.count()) as u64 + 2 * WHEN_IN_DOUBT)
+            * self.options.targets().count() as u64;
+        inquiry::check_work(battles, runs, candidates.scenario(0)?.supers().len())?;
+        Ok((candidates, self.field(seed)?))
     }
 
     fn answer(
         &self,
-        candidates: Self::Plan,
+        (candidates, field): Self::Plan,
         simulator: &Simulator,
         _: &Checkpoint,
     ) -> Result<Answer> {
-        let (scenario, scan) = (candidates.scenario(0)?, self.scan.min(candidates.count()));
-        let search = Search {
-            goal: self.goal,
-            values: candidates.count(),
-            battles: self.battles,
-            play: &|place, battles| simulator.standing(&candidates.scenario(place)?, battles),
-            expect: &|battles| simulator.expect(battles),
-        };
-        let found = search.run(scan)?;
+        let (scenario, scan) = (candidates.scenario(0)?, self.options.scan.min(candidates.count()));
+        let player = Player::new(&candidates, field.as_ref(), simulator);
+        let battles = player.evened(self.options.battles);
+        let mut findings = inquiry::findings(&self.design, &scenario, battles, String::new());
+        findings.warnings = candidates.grid().warnings();
+        field.iter().for_each(|field| wording::tell_of_squads(field, &mut findings));
 
-        let account = Account {
-            goal: self.goal,
-            found: &found,
-            candidates: &candidates,
-            scenario: &scenario,
-        };
-        let mut findings =
-            inquiry::findings(&self.design, &scenario, self.battles, account.verdict());
+        let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());
+        for target in self.options.targets() {
+            let search = Search {
+                goal: Goal { target, tolerance: self.options.tolerance },
+                values: candidates.count(),
+                battles,
+                play: &|place, battles| Ok(player.outcome(place, battles)?.standing()),
+                expect: &|battles| simulator.expect(battles),
+            };
+            accounts.push(Account {
+                goal: search.goal,
+                found: search.run(scan)?,
+                candidates: &candidates,
+                team: &team,
+            });
+        }
         let axis = &candidates.grid().axes()[0];
         let file_value = axis.file_value.as_ref().map(ToString::to_string);
         findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];
-        findings.answered = account.is_answered();
-        findings.notes = account.notes(scan);
-        findings.warnings = candidates.grid().warnings();
-        Ok(Answer::new(self.tables(&found, &candidates), findings))
+        findings.answered = accounts.iter().all(Account::is_answered);
+        wording::tell(&accounts, scan, &mut findings);
+        Ok(Answer::new(tables(&accounts, &player, battles)?, findings))
     }
+}
+
+/// Answers were confirmed on the battles from `first_fresh` on.
+fn tables(accounts: &[Account], player: &Player, first_fresh: u64) -> Result<Vec<Frame>> {
+    let candidates = accounts[0].candidates;
+    let trial = |(&place, standing): (&usize, &Standing)| TrialRow {
+        value: candidates.value(place),
+        score_a: standing.score(),
+        draw_rate: standing.draw_rate(),
+        battles: standing.trials(),
+    };
+    let (mut answers, mut trials) = (Vec::new(), BTreeMap::<usize, Standing>::new());
+    for Account { goal, found, .. } in accounts {
+        for (&place, standing) in &found.confirmed {
+            let TrialRow { value, score_a, draw_rate, battles } = trial((&place, standing));
+            let beside =
+                found.crossings.iter().position(|&below| place == below || place == below + 1);
+            let (fair, crossing) = (goal.is_fair(*standing), beside.map(|index| index as u64 + 1));
+            let (target, mean_rounds) = (
+                Some(goal.target),
+                Some(player.mean_rounds(place, first_fresh..first_fresh + battles)?),
+            );
+            answers.push(AnswerRow {
+                value,
+                score_a,
+                draw_rate,
+                battles,
+                fair,
+                crossing,
+                target,
+                mean_rounds,
+            });
+        }
+        for (&place, &standing) in &found.trials {
+            let known = trials.entry(place).or_insert(standing);
+            *known = std::cmp::max_by_key(*known, standing, |standing| standing.trials());
+        }
+    }
+    let mut tables = vec![frame(answers), frame(trials.iter().map(trial))];
+    if candidates.grid().axes()[0].kind == AxisKind::Int {
+        for (_, table) in &mut tables {
+            let whole = table.try_apply(TrialRow::value.name, |all| all.cast(&DataType::Int64));
+            whole.expect("both tables have a value");
+        }
+    }
+    Ok(tables)
 }

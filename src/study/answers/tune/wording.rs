@@ -2,16 +2,64 @@
 
 use super::candidates::Candidates;
 use super::search::{Found, Goal};
-use crate::model::{Scenario, Team};
-use crate::stats::{Judgement, Standing};
+use crate::stats::{Confidence, Judgement, Standing};
+use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
-use crate::words::{self, listing, number, percent, points};
+use crate::study::field::Field;
+use crate::words::{self, counted, listing, number, percent, points};
 
 pub struct Account<'a> {
     pub goal: Goal,
-    pub found: &'a Found,
+    pub found: Found,
     pub candidates: &'a Candidates,
-    pub scenario: &'a Scenario,
+    /// Team a.
+    pub team: &'a str,
+}
+
+/// The verdict and the notes, for one target or several.
+pub fn tell(accounts: &[Account], scanned: usize, findings: &mut Findings) {
+    let first = &accounts[0];
+    findings.verdict = first.verdict();
+    if accounts.len() > 1 {
+        let answer = |account: &Account| {
+            let best = account.best(|standing| account.goal.is_fair(standing));
+            format!(
+                "{} for {}",
+                best.map_or("no value".into(), |best| account.value(best)),
+                account.target()
+            )
+        };
+        findings.verdict = format!(
+            "For a score of {} within {} of each target, {} takes {}.",
+            first.team,
+            points(first.goal.tolerance),
+            first.candidates.grid().axes()[0].path,
+            listing(accounts.iter().map(answer), 2 * NAMED)
+        );
+        let unfair =
+            accounts.iter().filter(|it| it.best(|standing| it.goal.is_fair(standing)).is_none());
+        findings.notes.extend(unfair.map(Account::verdict));
+    }
+    for note in accounts.iter().flat_map(|account| account.notes(scanned)) {
+        findings.notes.retain(|earlier| *earlier != note);
+        findings.notes.push(note);
+    }
+}
+
+/// Names the team that squads stand in for, and says who they are.
+pub fn tell_of_squads(field: &Field, findings: &mut Findings) {
+    let (Some(fixed), squads) = (field.against(), counted(field.squads().len(), "squad")) else {
+        return;
+    };
+    findings.team_names[fixed.other() as usize] = "the squads".into();
+    let name = &findings.team_names[fixed as usize];
+    findings.notes.push(format!(
+        "Each value's battles are shared evenly among {squads} of {}, against {name}.",
+        field.size()
+    ));
+    findings.warnings.extend(field.is_sampled().then(|| {
+        format!("only {squads} play, drawn at random, and the intervals are of those alone; another seed draws others")
+    }));
 }
 
 impl Account<'_> {
@@ -25,8 +73,7 @@ impl Account<'_> {
     }
 
     pub fn verdict(&self) -> String {
-        let (path, team) =
-            (&self.candidates.grid().axes()[0].path, self.scenario.team_name(Team::A));
+        let (path, team) = (&self.candidates.grid().axes()[0].path, self.team);
         let (target, tolerance) = (self.target(), points(self.goal.tolerance));
         if let Some(best) = self.best(|standing| self.goal.is_fair(standing)) {
             let (value, score) = (self.value(best), score_with_draws(self.found.confirmed[&best]));
@@ -51,7 +98,7 @@ impl Account<'_> {
                 self.reading(below + 1),
                 self.value(closest)
             ),
-            None if self.found.crossings.is_empty() && !self.is_unsure(closest) => format!(
+            None if self.found.crossings.is_empty() && self.is_surely_off(closest) => format!(
                 "No value of {path} {range} brings the score of {team} to {target}: the closest is {reading}."
             ),
             None => format!(
@@ -62,7 +109,7 @@ impl Account<'_> {
     }
 
     pub fn notes(&self, scanned: usize) -> Vec<String> {
-        let (found, target) = (self.found, self.target());
+        let (found, target) = (&self.found, self.target());
         let mut notes = Vec::new();
         let mut tell = |opening: &str, items: Vec<String>, closing: &str| {
             if !items.is_empty() {
@@ -121,7 +168,7 @@ impl Account<'_> {
 
     /// Names two neighbours only if the fresh battles clearly put the crossing between them.
     fn locate(&self, below: usize) -> String {
-        let (found, target) = (self.found, self.goal.target);
+        let (found, target) = (&self.found, self.goal.target);
         if let Some(drawn) = [below, below + 1].into_iter().find(|&place| self.is_drawn(place)) {
             return format!("through a stalemate at {}", self.value(drawn));
         }
@@ -159,6 +206,14 @@ impl Account<'_> {
 
     fn is_unsure(&self, place: usize) -> bool {
         self.goal.judge(self.found.confirmed[&place].score()) == Judgement::Unsure
+    }
+
+    /// The closest of many values is partly the luckiest, so this allows for how many there were.
+    fn is_surely_off(&self, place: usize) -> bool {
+        let score = self.found.confirmed[&place].score();
+        let judgement =
+            self.goal.judge(score.stretched(Confidence::among(self.found.trials.len())));
+        matches!(judgement, Judgement::Higher | Judgement::Lower)
     }
 
     fn is_drawn(&self, place: usize) -> bool {

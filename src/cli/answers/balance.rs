@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use super::entry::EntryArguments;
+use super::shown;
+use crate::cli::text::percent;
+use crate::cli::{Exit, Simulation};
+use crate::table::{GoalRow, PatchRow, Tables};
+use crate::words::number;
+use crate::{Balance, Result, Results};
+
+const MOST_ROWS: usize = 40;
+
+/// What is the smallest patch that meets my goals?
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairfight balance configs/roster.toml --size 2
+  fairfight balance configs/guide.toml --adjust 'powers.*.effect.*' --lock powers.slash
+  fairfight balance configs/duel.toml --adjust heroes.titan.strength=40..90:5
+
+The goals are the file's [[expect]] entries. With none, every hero of a roster must score 45% to
+55%, or else team a must. Your files are never changed: patched copies go to the result folder.
+Exits 1 if no patch meets every goal.")]
+#[command(mut_arg("battles", |battles| battles.help(
+    "Battles that confirm the patch, over all matchups; the search plays about ten times as many \
+     [default: what the goals need]"
+)))]
+pub struct BalanceCommand {
+    /// The scenario file
+    file: PathBuf,
+    /// A number that may change; * stands for any name; repeatable [default: the heroes' scores]
+    #[arg(long, value_name = "PATH[=FROM..TO[:STEP]]")]
+    adjust: Vec<String>,
+    /// A number that may not change, or all under a path; repeatable
+    #[arg(long, value_name = "PATH")]
+    lock: Vec<String>,
+    /// Balance the roster in squads of this many [default: 1, if the file has no teams]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    size: Option<usize>,
+    #[command(flatten)]
+    entry: EntryArguments,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl BalanceCommand {
+    pub fn execute(self) -> Result<Exit> {
+        let mut balance = Balance::new(&self.simulation.load(&self.file)?);
+        balance = self.adjust.iter().map(String::as_str).fold(balance, Balance::adjust);
+        balance = self.lock.iter().map(String::as_str).fold(balance, Balance::lock);
+        balance = self.size.into_iter().fold(balance, Balance::size);
+        balance = self.entry.filter.as_deref().into_iter().fold(balance, Balance::filter);
+        balance = balance.except(self.entry.except);
+        balance = self.entry.against.as_deref().into_iter().fold(balance, Balance::against);
+        balance = self.simulation.battles.into_iter().fold(balance, Balance::battles);
+        self.simulation
+            .output
+            .out
+            .iter()
+            .try_for_each(|out| balance.check_spares_originals(out))?;
+        self.simulation.ask(&balance, details)
+    }
+}
+
+fn details(results: &Results) -> Result<String> {
+    let patch = shown::table(
+        1,
+        ["setting", "old", "new"],
+        &results.rows()?,
+        MOST_ROWS,
+        |row: &PatchRow| [row.path.clone(), number(row.old), number(row.new)],
+    );
+    let mut goals = results.rows::<GoalRow>()?;
+    goals.sort_by_key(|row| row.met);
+    let header = ["goal", "bounds", "before", "after", "95% interval", "met"];
+    let goals = shown::table(2, header, &goals, MOST_ROWS, |row| {
+        let style: shown::Style =
+            if row.is_rate() { percent } else { |rounds| format!("{rounds:.2}") };
+        let [before, after] = [row.before, row.after.estimate].map(style);
+        [
+            row.title(),
+            row.bounds(),
+            before,
+            after,
+            shown::interval(row.after, style),
+            shown::flag(row.met),
+        ]
+    });
+    Ok(shown::stacked([patch, goals]))
+}

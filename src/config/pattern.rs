@@ -1,0 +1,71 @@
+//! A path in which `*` stands for any name, and which may stop short to mean all that is under it.
+
+use super::file::File;
+use super::name;
+use super::path::Path;
+use super::problem::{Problem, Span};
+
+const ANY: &str = "*";
+
+pub(super) struct Pattern {
+    steps: Vec<String>,
+    exact: Option<Path>,
+}
+
+impl Pattern {
+    /// Reads `text`, which is written in `span`, and must match one of the `known` paths.
+    pub fn parse(file: &File, text: &str, span: &Span, known: &[Path]) -> Result<Self, Problem> {
+        if let Ok(path) = Path::parse(file, text, span) {
+            return Ok(Self { steps: steps(path.text()), exact: Some(path) });
+        }
+        let pattern = Self { steps: steps(text), exact: None };
+        let mut fitting: Vec<_> = known.iter().map(|path| steps(path.text())).collect();
+        for (depth, step) in pattern.steps.iter().enumerate() {
+            let (kept, others): (Vec<_>, Vec<_>) = fitting
+                .into_iter()
+                .partition(|path| path.get(depth).is_some_and(|it| fits(step, it)));
+            if kept.is_empty() {
+                let mut options: Vec<_> =
+                    others.iter().filter_map(|path| path.get(depth)).collect();
+                options.sort();
+                options.dedup();
+                let options = options.into_iter().map(String::as_str);
+                return Err(Problem::unknown(["name", "names here"], step, options)
+                    .at(&span.narrowed(step)));
+            }
+            fitting = kept;
+        }
+        Ok(pattern)
+    }
+
+    /// The path, if it is a whole one without `*`.
+    pub fn exact(&self) -> Option<&Path> {
+        self.exact.as_ref()
+    }
+
+    pub fn matches(&self, path: &Path) -> bool {
+        let theirs = steps(path.text());
+        self.steps.len() <= theirs.len()
+            && self.steps.iter().zip(&theirs).all(|(step, it)| fits(step, it))
+    }
+
+    /// Whether the last step of a path that it matches is spelt out.
+    pub fn names_key(&self, path: &Path) -> bool {
+        self.steps.get(steps(path.text()).len() - 1).is_some_and(|step| step != ANY)
+    }
+}
+
+fn fits(step: &str, name: &str) -> bool {
+    step == ANY || step == name
+}
+
+/// The names and keys of a path's text.
+pub(super) fn steps(text: &str) -> Vec<String> {
+    let (mut steps, mut rest) = (Vec::new(), Some(text));
+    while let Some(text) = rest {
+        let (step, end) = name::first(text, &['.'], &|_| false);
+        steps.push(step);
+        rest = text.get(end + 1..);
+    }
+    steps
+}

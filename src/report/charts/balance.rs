@@ -1,0 +1,66 @@
+//! Each goal before and after the patch, against its bounds.
+
+use super::Source;
+use crate::Result;
+use crate::report::canvas::palette::{self, FAIR, LOSS, MUTED};
+use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
+use crate::table::GoalRow;
+
+pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+    source.chart(|rows| goals(source, rows))
+}
+
+fn goals(source: &Source, goals: Vec<GoalRow>) -> Chart {
+    // Goals with the same metric and bounds share an axis.
+    let is_alike = |one: &GoalRow, other: &GoalRow| {
+        (&one.metric, one.min, one.max) == (&other.metric, other.min, other.max)
+    };
+    let (plots, cuts): (Vec<_>, String) =
+        goals.chunk_by(is_alike).map(|goals| plot(goals.to_vec())).unzip();
+    let subtitle =
+        format!("Each goal before and after the patch. Whiskers are 95% intervals.{cuts}");
+    let chart = Chart::new("goals", source.verdict(), subtitle)
+        .key(Swatch::Ring, MUTED, "Before")
+        .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")
+        .key_if(goals.iter().any(|goal| !goal.met), Swatch::Dot, LOSS, "After: missed")
+        .key(Swatch::Fill, palette::FAIR_ZONE, "Within the bounds");
+    plots.into_iter().fold(chart, Chart::with)
+}
+
+fn plot(mut goals: Vec<GoalRow>) -> (Rows, String) {
+    goals.sort_by(|one, other| other.before.total_cmp(&one.before));
+    let cut = Rows::keep_ends(&mut goals);
+    let first = &goals[0];
+    let values = goals.iter().flat_map(|goal| [goal.before, goal.after.low, goal.after.high]);
+    let (unit, most) =
+        if first.is_rate() { (Unit::Percent, 1.0) } else { (Unit::Real, f64::INFINITY) };
+    let title = format!("{}: {}", first.metric, first.bounds());
+    let mut axis = Axis::over(&title, unit, values.chain(first.min).chain(first.max)).padded(0.08);
+    (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
+    let zone = (first.min.unwrap_or(axis.low), first.max.unwrap_or(axis.high));
+    let row = |goal: &GoalRow| {
+        let (after, color) = (goal.after, if goal.met { FAIR } else { LOSS });
+        let marks = vec![
+            Mark::Whisker(
+                (goal.before.min(after.estimate), goal.before.max(after.estimate)),
+                palette::AXIS,
+            ),
+            Mark::Ring(goal.before, MUTED),
+            Mark::Whisker((after.low, after.high), color),
+            Mark::Dot(after.estimate, color),
+        ];
+        let cell = Cell {
+            marks,
+            figure: goal.show(after.estimate),
+            detail: format!("was {}", goal.show(goal.before)),
+        };
+        Row::new(goal.subject.as_deref().unwrap_or("This battle"), vec![cell])
+    };
+    (
+        Rows {
+            rows: cut.marked(goals.iter().map(row)),
+            columns: vec![Column { zone: Some(zone), ..Column::plain(axis) }],
+        },
+        cut.to_string(),
+    )
+}

@@ -1,0 +1,182 @@
+//! What did my edit change for each hero of the roster?
+
+use std::collections::BTreeSet;
+
+use super::inquiry::{self, NAMED};
+use crate::Result;
+use crate::batch::Simulator;
+use crate::config::Design;
+use crate::stats::{Confidence, Estimate, Interval, Judgement, MOSTLY_DRAWS};
+use crate::store::Findings;
+use crate::study::field::{Entry, Field};
+use crate::table::{DifferenceRow, Metric};
+use crate::words::{counted, listing, percent, points};
+
+/// The old field and the new, and the battles of each matchup.
+pub(crate) struct Rosters {
+    fields: [Field; 2],
+    battles: u64,
+}
+
+impl Rosters {
+    pub fn new(
+        designs: [&Design; 2],
+        size: usize,
+        battles: Option<u64>,
+        seed: u64,
+    ) -> Result<Self> {
+        let entry = &Entry { size, ..Entry::default() };
+        let field = |design| {
+            Field::new(design, entry, seed).and_then(|field| field.check(design).map(|_| field))
+        };
+        let fields = [field(designs[0])?, field(designs[1])?];
+        let battles = battles.unwrap_or(fields[1].usual_battles());
+        let rosters = Self { fields, battles };
+        inquiry::check_work(battles, rosters.matchups(), 2 * size).map(|()| rosters)
+    }
+
+    fn matchups(&self) -> u64 {
+        self.fields.iter().map(|field| field.matchups().len() as u64).sum()
+    }
+
+    /// Each version with all who play on one team, which makes their settings bear on it.
+    pub fn casts(&self, [old, new]: [&Design; 2]) -> Result<[Design; 2]> {
+        Ok([old.with_teams(self.heroes(0), &[])?, new.with_teams(self.heroes(1), &[])?])
+    }
+
+    fn heroes(&self, version: usize) -> &[String] {
+        self.fields[version].heroes()
+    }
+
+    pub fn compare(
+        &self,
+        [old, new]: [&Design; 2],
+        tolerance: f64,
+        simulator: &Simulator,
+    ) -> Result<(Vec<DifferenceRow>, Findings)> {
+        simulator.expect(self.matchups() * self.battles);
+        let (fields, battles) = (&self.fields, 0..self.battles);
+        // Only the same heroes meet in the same matchups, which can then be compared battle by battle.
+        let (played, paired) = if self.heroes(0) == self.heroes(1) {
+            let before = fields[0].play_paired(old, battles, simulator)?;
+            let after = fields[0].replay(&before, new, simulator)?;
+            let changes = fields[0].changes(&before, &after);
+            ([before, after], Some(changes))
+        } else {
+            (
+                [
+                    fields[0].play(old, battles.clone(), simulator)?,
+                    fields[1].play(new, battles, simulator)?,
+                ],
+                None,
+            )
+        };
+        let scores = [0, 1].map(|version| fields[version].scores(&played[version]));
+        let names = BTreeSet::from_iter(self.heroes(0).iter().chain(self.heroes(1)));
+        let all_at_once = Confidence::among(names.len());
+
+        let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
+        for name in names {
+            let places = [0, 1].map(|version| self.heroes(version).binary_search(name).ok());
+            let ends = [0, 1].map(|version| places[version].map(|place| scores[version][place]));
+            let change = |confidence| match (&paired, places[0], ends) {
+                (Some(changes), Some(place), _) => Some(changes[place].at(confidence)),
+                (_, _, [Some(old), Some(new)]) => Some(unpaired([old, new], confidence)),
+                _ => None,
+            };
+            let row =
+                row(Metric::HeroScore(name.clone()), ends, change(Confidence::USUAL), tolerance);
+            verdicts.extend(
+                change(all_at_once)
+                    .map(|change| (name, Judgement::of(change, tolerance), row.clone())),
+            );
+            rows.push(row);
+        }
+        let overall = [0, 1].map(|version| fields[version].overall(&played[version]));
+        let is_alike = paired.is_some() && played[0].outcomes == played[1].outcomes;
+        let [draws, rounds] = [overall.map(|it| it.draw_rate), overall.map(|it| it.mean_rounds)];
+        for (metric, ends, tolerance) in [
+            (Metric::DrawRate, draws, tolerance),
+            (Metric::Rounds, rounds, tolerance * rounds[0].value),
+        ] {
+            let change =
+                if is_alike { Interval::default() } else { unpaired(ends, Confidence::USUAL) };
+            rows.push(row(metric, ends.map(Some), Some(change), tolerance));
+        }
+        let mut notes = Vec::new();
+        let alone = rows.iter().filter(|row| row.difference.is_none()).map(|row| row.metric.name());
+        let alone = listing(alone, NAMED);
+        notes.extend((!alone.is_empty()).then(|| format!("In one version only: {alone}.")));
+        let drawn = self
+            .heroes(1)
+            .iter()
+            .zip(fields[1].draw_rates(&played[1]))
+            .filter(|(_, rate)| *rate >= MOSTLY_DRAWS);
+        let drawn = listing(drawn.map(|(hero, _)| hero), NAMED);
+        notes.extend((!drawn.is_empty()).then(|| {
+            format!("In the new version most battles are draws, whatever the score, for {drawn}.")
+        }));
+        let title = if old.name() == new.name() {
+            new.name().into()
+        } else {
+            format!("{} → {}", old.name(), new.name())
+        };
+        let (verdict, warnings) = (verdict(verdicts, tolerance), new.reading_warnings());
+        Ok((
+            rows,
+            Findings {
+                title,
+                verdict,
+                notes,
+                warnings,
+                answered: true,
+                battles: self.battles,
+                ..Findings::default()
+            },
+        ))
+    }
+}
+
+/// Luck that the two share only narrows their difference, so this errs on the wide side.
+fn unpaired([old, new]: [Estimate; 2], confidence: Confidence) -> Interval {
+    new.at(confidence).less(old.at(confidence))
+}
+
+fn row(
+    metric: Metric,
+    ends: [Option<Estimate>; 2],
+    difference: Option<Interval>,
+    tolerance: f64,
+) -> DifferenceRow {
+    let [old, new] = ends.map(|end| end.map(|estimate| estimate.value));
+    let judgement = difference.map(|difference| Judgement::of(difference, tolerance));
+    DifferenceRow { metric, old, new, difference, tolerance, judgement }
+}
+
+/// Each hero's judgement holds together with all the others'.
+fn verdict(mut heroes: Vec<(&String, Judgement, DifferenceRow)>, tolerance: f64) -> String {
+    let size = |row: &DifferenceRow| row.difference.map_or(0.0, |change| change.estimate.abs());
+    heroes.sort_by(|one, other| size(&other.2).total_cmp(&size(&one.2)));
+    let judged = |wanted| heroes.iter().filter(move |(_, judgement, _)| *judgement == wanted);
+    let told = |(name, _, row): &(&String, Judgement, DifferenceRow)| {
+        let [old, new] = [row.old, row.new].map(|score| percent(score.unwrap_or_default()));
+        format!("{name} ({old} to {new})")
+    };
+    let moves = [(Judgement::Higher, "raises"), (Judgement::Lower, "lowers")].into_iter();
+    let moves = moves.map(|(wanted, verb)| (verb, listing(judged(wanted).map(told), NAMED / 2)));
+    let moves: Vec<_> = moves
+        .filter(|(_, heroes)| !heroes.is_empty())
+        .map(|(verb, heroes)| format!("{verb} {heroes}"))
+        .collect();
+    let (tolerance, unsure) = (points(tolerance), judged(Judgement::Unsure).count());
+    match (&moves[..], unsure) {
+        _ if heroes.is_empty() => "The two rosters have no hero in common.".into(),
+        ([], 0) => format!("The edit leaves every hero's score within {tolerance} of what it was."),
+        ([], _) => format!(
+            "The edit clearly moves no hero's score by more than {tolerance}. It needs more battles to tell for {} of {}.",
+            unsure,
+            counted(heroes.len(), "score")
+        ),
+        _ => format!("The edit {}.", moves.join(", and ")),
+    }
+}

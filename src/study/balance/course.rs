@@ -1,0 +1,90 @@
+//! From the file as it is to a patch that fresh battles confirm.
+
+use super::meter::{Meter, Player};
+use super::search::{FULL, Point, Search, Trial};
+use super::targets::{self, Target};
+use crate::table::GoalRow;
+use crate::{Error, Result};
+
+/// A confirmation that leaves a goal in doubt is made anew on this many times the battles.
+const IN_DOUBT: f64 = 4.0;
+/// A patch that is far from its goals is measured on this share of the battles.
+const OUT_OF_REACH: f64 = 0.125;
+/// How often the search is asked for a patch with more to spare.
+const MOST_WIDENINGS: usize = 2;
+
+/// A patch, as fresh battles found it.
+pub struct Finding {
+    pub point: Point,
+    /// Goals, and then guards.
+    pub rows: Vec<(Target, GoalRow)>,
+    pub battles: u64,
+}
+
+impl Finding {
+    pub fn is_success(&self) -> bool {
+        self.rows.iter().all(|(_, row)| row.met)
+    }
+
+    /// Whether only the intervals' width stands in the way.
+    pub fn is_in_doubt(&self) -> bool {
+        let is_inside = |(target, row): &(Target, GoalRow)| {
+            target.goal.holds(row.after.estimate, row.after.estimate)
+        };
+        !self.is_success() && self.rows.iter().all(is_inside)
+    }
+}
+
+pub fn find(player: Player) -> Result<Finding> {
+    let (plan, mut meter) = (player.plan, Meter::new(player)?);
+    let unchanged = vec![0; plan.knobs.len()];
+    let before = meter.measure(&unchanged, std::slice::from_ref(&unchanged), FULL)?.remove(0);
+    let before = before.ok_or_else(|| {
+        Error::input("some of these heroes cannot be put into one battle; `tournament` says why")
+    })?;
+    meter.targets.extend(targets::guards(&plan.goals, plan.field.as_ref(), &before));
+    let targets = meter.targets.clone();
+    let goals: Vec<_> = targets.iter().map(|target| target.goal).collect();
+    let origin = Trial { point: unchanged, readings: meter.readings(&before), effort: FULL };
+
+    let mut luck = 0;
+    let mut afresh = |point: &Point, share| -> Result<_> {
+        luck += 1;
+        let (after, battles) = player.afresh(point, share, luck)?;
+        let row = |target: &Target| {
+            (
+                target.clone(),
+                target.row(before.get(&target.gauge).estimate, after.get(&target.gauge)),
+            )
+        };
+        Ok(Finding { point: point.clone(), rows: targets.iter().map(row).collect(), battles })
+    };
+    let mut confirm = |trial: &Trial| match afresh(
+        &trial.point,
+        if trial.effort == FULL { 1.0 } else { OUT_OF_REACH },
+    )? {
+        finding if finding.is_in_doubt() => afresh(&trial.point, IN_DOUBT),
+        finding => Ok(finding),
+    };
+    let seems_to_do = |trial: &Trial| {
+        goals.iter().zip(trial.readings.iter()).all(|(goal, it)| goal.holds(it.value, it.value))
+    };
+
+    let as_it_is = seems_to_do(&origin).then(|| confirm(&origin)).transpose()?;
+    if let Some(finding) = as_it_is.filter(Finding::is_success) {
+        return Ok(finding);
+    }
+    let mut search = Search::new(&plan.knobs, &goals, &mut meter, origin);
+    let mut trial = search.run()?;
+    let mut finding = confirm(&trial)?;
+    for _ in 0..MOST_WIDENINGS {
+        if finding.is_success() || !seems_to_do(&trial) {
+            break;
+        }
+        trial = search.widen(&trial)?;
+        if trial.point != finding.point && seems_to_do(&trial) {
+            finding = confirm(&trial)?;
+        }
+    }
+    Ok(finding)
+}

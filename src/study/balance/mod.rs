@@ -1,0 +1,331 @@
+//! What is the smallest patch that meets my goals?
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `targets` | expectations into goals, and the guards |
+//! | `arena`, `meter` | a patch into battles, and those into readings |
+//! | `search` | readings into a patch |
+//! | `course` | the search, and its confirmation on fresh battles |
+//! | `wording`, `notes` | the answer in sentences, and as patch notes |
+
+mod arena;
+mod course;
+mod meter;
+mod notes;
+mod search;
+mod targets;
+mod wording;
+
+use arena::Extent;
+use meter::Player;
+use search::{Knob, Point};
+use targets::Target;
+
+use crate::batch::Simulator;
+use crate::config::{Adjustables, Cast, Design, Path, Value};
+use crate::error::option;
+use crate::model::Team;
+use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
+use crate::study::answers::inquiry::{self, Question};
+use crate::study::field::{Entry, Field};
+use crate::table::{BalanceOptions, Command, HERO_SCORE, PatchRow, frame};
+use crate::tally::Figure;
+use crate::words::grouped;
+use crate::{Error, Result};
+
+const NOTES: &str = "patch.md";
+const COPIES: &str = "patched";
+/// Each is measured many times, and the linear program is dense.
+const MOST_KNOBS: usize = 1000;
+const MOST_HEROES: usize = 250;
+/// More full readings than any search takes.
+const MOST_READINGS: u64 = 100;
+
+/// The smallest patch that meets a design's expectations, confirmed on fresh battles. Gives the
+/// tables `patch` and `goals`, and when saved, `patch.md` and patched copies of the design's files.
+///
+/// ```
+/// use fairfight::{Balance, Design, Simulator};
+///
+/// let design = Design::parse(
+///     r#"
+///     heroes.knight = { strength = 70, endurance = 50, agility = 50, speed = 50 }
+///     heroes.rogue = { strength = 50, endurance = 50, agility = 50, speed = 50 }
+///     teams = { a = ["knight"], b = ["rogue"] }
+///     "#,
+/// )?;
+/// let results = Balance::new(&design).lock("heroes.knight").battles(20_000).play(&Simulator::new())?;
+/// assert!(results.is_success());
+/// println!("{:?}", results.table("patch"));
+/// # Ok::<(), fairfight::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Balance {
+    design: Design,
+    options: BalanceOptions,
+}
+
+pub(crate) struct Plan {
+    design: Design,
+    adjustables: Adjustables,
+    /// One for each free adjustable.
+    knobs: Vec<Knob>,
+    goals: Vec<Target>,
+    field: Option<Field>,
+    extent: Extent,
+    warnings: Vec<String>,
+}
+
+impl Balance {
+    /// With no `[[expect]]`, the goal is a score of 45% to 55%: for each hero of a roster, or else
+    /// for team a.
+    pub fn new(design: &Design) -> Self {
+        Self { design: design.clone(), options: BalanceOptions::default() }
+    }
+
+    /// Lets a number change, written `PATH[=FROM..TO[:STEP]]` with `*` for any name. These replace
+    /// the file's list. With none at all, the scores of those who play may change.
+    pub fn adjust(mut self, pattern: &str) -> Self {
+        self.options.adjust.push(pattern.into());
+        self
+    }
+
+    /// Keeps a number, or all under a path, from changing.
+    pub fn lock(mut self, pattern: &str) -> Self {
+        self.options.lock.push(pattern.into());
+        self
+    }
+
+    /// Balances the roster in squads of this many, even if the file has teams.
+    pub fn size(mut self, size: usize) -> Self {
+        self.options.size = Some(size);
+        self
+    }
+
+    /// Enters only the heroes for whom this formula of `a` holds.
+    pub fn filter(mut self, formula: &str) -> Self {
+        self.options.filter = Some(formula.into());
+        self
+    }
+
+    /// Leaves these heroes out of the roster.
+    pub fn except(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.except.extend(heroes.into_iter().map(Into::into));
+        self
+    }
+
+    /// Plays every squad against `teams.a` or `teams.b`.
+    pub fn against(mut self, team: &str) -> Self {
+        self.options.against = Some(team.into());
+        self
+    }
+
+    /// The battles that confirm the patch, over all matchups. The search plays about ten times as
+    /// many. Unless set, they follow from the goals and the size of the battles.
+    pub fn battles(mut self, battles: u64) -> Self {
+        self.options.battles = Some(battles);
+        self
+    }
+
+    /// Fails before any battle is played if an option or the scenario is not valid.
+    pub fn play(&self, simulator: &Simulator) -> Result<Results> {
+        inquiry::play(self, simulator)
+    }
+
+    /// As [`Self::play`], into a folder. An interrupted search goes on where it stopped.
+    pub fn play_into(&self, out: &Destination, simulator: &Simulator) -> Result<Stored> {
+        self.check_spares_originals(&out.path)?;
+        inquiry::play_into(self, out, simulator)
+    }
+
+    /// Refuses a result folder whose copies would be the design's own files.
+    pub(crate) fn check_spares_originals(&self, folder: &std::path::Path) -> Result<()> {
+        let Ok(copies) = folder.join(COPIES).canonicalize() else { return Ok(()) };
+        let is_inside = |path: &&std::path::Path| {
+            path.canonicalize().is_ok_and(|path| path.starts_with(&copies))
+        };
+        self.design.input_paths().find(is_inside).map_or(Ok(()), |path| {
+            Err(Error::input(format!(
+                "the patched copies would replace `{}`; choose another result folder",
+                path.display()
+            )))
+        })
+    }
+
+    fn entry(&self) -> Entry {
+        let BalanceOptions { size, filter, except, against, .. } = self.options.clone();
+        Entry { size: size.unwrap_or(1), filter, except, against, ..Entry::default() }
+    }
+
+    /// Enough that the margins take little of the narrowest goal, and more where battles are cheap.
+    fn extent(&self, goals: &[Target], field: Option<&Field>) -> Result<Extent> {
+        let battles = |of_field: bool, usual: u64, parts: f64, supers: usize| {
+            let rates =
+                goals.iter().filter(|it| it.goal.is_rate && it.subject.is_some() == of_field);
+            let width =
+                |Target { goal, .. }: &Target| goal.bounds[1].min(1.0) - goal.bounds[0].max(0.0);
+            let narrowest =
+                rates.filter(|it| it.goal.bounds.iter().all(|end| end.is_finite())).map(width);
+            // A standard error of a sixteenth of the width.
+            let needed =
+                parts * (8.0 / narrowest.filter(|&width| width > 0.0).fold(1.0, f64::min)).powi(2);
+            let battles = self.options.battles.unwrap_or((needed as u64).clamp(usual, 8 * usual));
+            inquiry::check_work(battles, MOST_READINGS, supers).map(|()| battles)
+        };
+        let has_story =
+            goals.iter().any(|target| Figure::ALL.iter().any(|it| it.key() == target.metric));
+        let mut extent = Extent { battle: None, has_story, field: None };
+        if goals.iter().any(|target| target.subject.is_none()) {
+            let supers = self.design.scenario()?.supers().len();
+            let usual = (8_000_000 / (supers * supers) as u64).clamp(50_000, 1_000_000);
+            extent.battle = Some(battles(false, usual, 1.0, supers)?);
+        }
+        if let Some(field) = field {
+            let parts = field.heroes().len() as u64 / field.size() as u64;
+            let usual = (parts * if field.size() == 1 { 25_000 } else { 100_000 }).max(800_000);
+            extent.field =
+                Some((self.entry(), battles(true, usual, parts as f64 / 2.0, 2 * field.size())?));
+        }
+        Ok(extent)
+    }
+}
+
+impl Question for Balance {
+    const RESUMES: bool = true;
+    type Plan = Plan;
+
+    fn command(&self) -> Command {
+        let (adjust, lock) = self.design.freedom_with(&self.options.adjust, &self.options.lock);
+        Command::Balance(BalanceOptions { adjust, lock, ..self.options.clone() })
+    }
+
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// Its own warning tells of any that is no goal.
+    fn checks(&self, _metric: &str) -> bool {
+        true
+    }
+
+    fn plan(&self, seed: u64) -> Result<Plan> {
+        let (design, entry) = (&self.design, self.entry());
+        let is_roster =
+            !design.has_teams() || self.options.size.is_some() || entry != Entry::default();
+        let has_field = is_roster || design.expectations().iter().any(|it| it.metric == HERO_SCORE);
+        let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
+        field.iter().try_for_each(|field| field.check(design).map(drop))?;
+
+        let mut warnings = Vec::new();
+        let goals = targets::goals(design, field.as_ref(), is_roster, &mut warnings);
+        let extent = self.extent(&goals, field.as_ref())?;
+        let fixed = Vec::from_iter(field.as_ref().and_then(Field::against));
+        let teams = if extent.battle.is_some() { &Team::BOTH } else { &fixed[..] };
+        let cast = Cast { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
+        let adjustables = design.adjustables(cast, &self.options.adjust, &self.options.lock)?;
+        check_counts(cast.heroes.len(), adjustables.free.len())?;
+        let knobs = adjustables
+            .free
+            .iter()
+            .map(|it| Knob::new(it.old, it.limits, it.start, it.step))
+            .collect();
+
+        warnings.extend_from_slice(&adjustables.warnings);
+        Ok(Plan { design: design.clone(), adjustables, knobs, goals, field, extent, warnings })
+    }
+
+    fn file_names(&self, _: &Plan) -> Vec<String> {
+        let copies = self.design.copy_names().into_iter().map(|name| format!("{COPIES}/{name}"));
+        copies.chain([NOTES.into()]).collect()
+    }
+
+    fn answer(&self, plan: Plan, simulator: &Simulator, checkpoint: &Checkpoint) -> Result<Answer> {
+        let finding = course::find(Player { plan: &plan, simulator, checkpoint })?;
+        let copies = self.design.copies(&plan.changes(&finding.point));
+        let findings = Findings {
+            verdict: wording::verdict(&plan, &finding),
+            notes: wording::notes(&plan, &finding, &copies),
+            answered: finding.is_success(),
+            battles: finding.battles,
+            ..plan.findings(&finding.point)?
+        };
+        let patch = plan.patch(&finding.point);
+        let shown =
+            finding.rows.into_iter().filter(|(target, row)| !target.goal.is_guard || !row.met);
+        let goals: Vec<_> = shown.map(|(_, row)| row).collect();
+
+        let mut files = vec![(
+            NOTES.to_owned(),
+            notes::markdown(&findings, &patch, &goals, &copies).into_bytes(),
+        )];
+        files.extend(
+            copies.files.into_iter().map(|(name, bytes)| (format!("{COPIES}/{name}"), bytes)),
+        );
+        Ok(Answer { tables: vec![frame(patch), frame(goals)], findings, files })
+    }
+}
+
+impl Plan {
+    /// The places of the knobs that `point` moves, and their values.
+    fn moved<'a>(&'a self, point: &'a Point) -> impl Iterator<Item = (usize, f64)> {
+        let moved = (0..point.len()).filter(|&knob| point[knob] != 0);
+        moved.map(|knob| (knob, self.knobs[knob].value(point[knob])))
+    }
+
+    fn changes(&self, point: &Point) -> Vec<(Path, Value)> {
+        let change = |(knob, value): (usize, f64)| {
+            (self.adjustables.free[knob].path.clone(), Value::number(value))
+        };
+        self.moved(point).map(change).collect()
+    }
+
+    fn patched(&self, point: &Point) -> Result<Design> {
+        self.changes(point)
+            .iter()
+            .try_fold(self.design.clone(), |design, (path, value)| design.with(path, value))
+    }
+
+    /// About the patched design, with no answer yet.
+    fn findings(&self, point: &Point) -> Result<Findings> {
+        let design = self.patched(point)?;
+        let mut findings = match self.extent.battle {
+            Some(_) => inquiry::findings(&design, &design.scenario()?, 0, String::new()),
+            None => Findings {
+                title: design.name().into(),
+                warnings: design.reading_warnings(),
+                ..Findings::default()
+            },
+        };
+        findings.warnings.extend_from_slice(&self.warnings);
+        Ok(findings)
+    }
+
+    fn patch(&self, point: &Point) -> Vec<PatchRow> {
+        let row = |(knob, new): (usize, f64)| {
+            let adjustable = &self.adjustables.free[knob];
+            PatchRow { path: adjustable.path.to_string(), old: adjustable.old, new }
+        };
+        self.moved(point).map(row).collect()
+    }
+}
+
+fn check_counts(heroes: usize, knobs: usize) -> Result<()> {
+    let (adjust, lock) = (option("adjust"), option("lock"));
+    let problem = if heroes > MOST_HEROES {
+        let (heroes, filter) = (grouped(heroes as u64), option("where"));
+        format!(
+            "{heroes} heroes would enter, and balance takes {MOST_HEROES}; choose among them with {filter}"
+        )
+    } else if knobs > MOST_KNOBS {
+        let [knobs, most] = [knobs, MOST_KNOBS].map(|count| grouped(count as u64));
+        format!(
+            "{knobs} numbers could change, and balance takes {most}; choose among them with {adjust} or {lock}"
+        )
+    } else if knobs == 0 {
+        format!("no number may change; name some with {adjust}, or loosen {lock}")
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(problem))
+}
