@@ -32,10 +32,7 @@ impl Interval {
 
     /// Stretched so that `claims` such intervals hold all at once, as a verdict among them needs.
     pub fn among(self, claims: usize) -> Self {
-        let factor = super::Confidence::among(claims).z / Z;
-        let [low, high] =
-            [self.low, self.high].map(|end| self.estimate + factor * (end - self.estimate));
-        Self { low, high, ..self }
+        self.stretched(super::Confidence::among(claims))
     }
 
     /// The interval of this quantity less an independent one, by Newcombe's method.

@@ -234,3 +234,13 @@ fn a_weak_version_that_can_block_a_strong_one_brings_a_warning() {
         assert!(!said("check game.toml").contains("weaker"));
     }
 }
+
+#[test]
+fn more_rounds_are_advised_only_for_draws_that_ran_out_of_them() {
+    let brawl = Design::load(project_file("tests/data/games/brawl.toml")).unwrap();
+    for (rounds, cause) in [(1, "raise rules.max_rounds"), (100, "go down together")] {
+        let design = brawl.with_settings([format!("rules.max_rounds={rounds}")]).unwrap();
+        let results = Run::new(&design).battles(200).play(&Simulator::new()).unwrap();
+        assert!(results.warnings().last().unwrap().contains(cause), "{:?}", results.warnings());
+    }
+}

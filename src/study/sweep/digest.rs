@@ -6,6 +6,7 @@ use super::{Options, shape, single};
 use crate::stats::{Curve, CurvePoint};
 use crate::store::Findings;
 use crate::table::{Cell, Kind, Point};
+use crate::tally::Winner;
 use crate::words::{counted, grouped, percent};
 
 const MANY_DRAWS: f64 = 0.1;
@@ -19,8 +20,8 @@ pub struct Digest<'a> {
     /// Kept where the points lie along one numeric axis.
     curve: Vec<CurvePoint>,
     overview: Overview,
-    /// The highest draw rate, and where it is.
-    most_drawn: (f64, String),
+    /// The highest draw rate, where it is, and whether most of those draws ran out of rounds.
+    most_drawn: (f64, String, bool),
     drawn: u64,
     capped: u64,
     checks: Checks,
@@ -72,7 +73,12 @@ impl<'a> Digest<'a> {
         self.drawn += u64::from(draw_rate >= MANY_DRAWS);
         self.checks.add(&options.expect, &point.judged(&options.expect), &place);
         if draw_rate > self.most_drawn.0 {
-            self.most_drawn = (draw_rate, place.phrase());
+            let at_the_limit = point
+                .tally
+                .lengths
+                .get(&point.max_rounds)
+                .map_or(0, |by| by[Winner::Draw as usize].count);
+            self.most_drawn = (draw_rate, place.phrase(), 2 * at_the_limit >= summary.draws);
         }
         self.overview.add(score, draw_rate, || match &point.values[..] {
             [only] => only.to_string(),
@@ -136,11 +142,16 @@ impl<'a> Digest<'a> {
                 format!(", and over {} at {}", percent(MANY_DRAWS), counted(more, "more point"))
             }
         };
-        findings.warnings.push(format!(
-            "{} of battles are draws{}{others}; if the teams cannot finish each other, raise rules.max_rounds or \
-             rules.min_damage, or set rules.damage_rounding = \"carry\"",
-            percent(self.most_drawn.0), self.most_drawn.1
-        ));
+        let (rate, place, ran_out) = &self.most_drawn;
+        let cause = match ran_out {
+            true => {
+                "if the teams cannot finish each other, raise rules.max_rounds or rules.min_damage, or set rules.damage_rounding = \"carry\""
+            }
+            false => "in most of them both teams go down together",
+        };
+        findings
+            .warnings
+            .push(format!("{} of battles are draws{place}{others}; {cause}", percent(*rate)));
     }
 
     fn which(&self, count: u64) -> String {

@@ -1,6 +1,6 @@
 //! How the fights go, in sentences.
 
-use crate::stats::Interval;
+use crate::stats::{Interval, leaders};
 use crate::table::{Point, RoleRow};
 use crate::tally::{Figure, Story};
 use crate::words::{counted, fixed, grouped, listing};
@@ -14,8 +14,7 @@ const NAMED: usize = 3;
 fn share(Interval { estimate, low, high }: Interval) -> String {
     let [low, high] = [(100.0 * low).floor(), (100.0 * high).ceil()];
     let estimate = match estimate {
-        0.0 | 1.0 => fixed(100.0 * estimate, 0),
-        0.005..0.995 => fixed(100.0 * estimate, 0),
+        0.0 | 1.0 | 0.005..0.995 => fixed(100.0 * estimate, 0),
         _ => fixed(100.0 * estimate, 2),
     };
     format!("{estimate}% ({low}–{high}%)")
@@ -29,14 +28,9 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
         1 => role.id.clone(),
         _ => format!("{} of {}", role.id, teams[role.team as usize]),
     };
-    let is_clearly_first = |role: &&RoleRow| {
-        roles
-            .iter()
-            .filter(|other| other.falls_first_rate.high >= role.falls_first_rate.low)
-            .count()
-            == 1
-    };
-    if let Some(first) = roles.iter().find(is_clearly_first).filter(|_| roles.len() > 2) {
+    if let [first] = leaders(&roles, |role| role.falls_first_rate)[..]
+        && roles.len() > 2
+    {
         let rate = share(first.falls_first_rate);
         sentences.push(format!(
             "The first to fall is most often {}, in {rate} of battles.",

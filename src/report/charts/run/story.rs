@@ -6,7 +6,7 @@ use crate::report::charts::Source;
 use crate::report::plot::{
     Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Row, Rows, Unit,
 };
-use crate::stats::Interval;
+use crate::stats::{Interval, leaders};
 use crate::table::{HealthRow, RoleRow, StoryRow};
 use crate::tally::Figure;
 use crate::words::{amount, counted, fixed, percent};
@@ -161,21 +161,14 @@ pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
             });
         }
     }
-    let is_clearly_first = |one: &&RoleRow| {
-        members
-            .iter()
-            .filter(|other| other.falls_first_rate.high >= one.falls_first_rate.low)
-            .count()
-            == 1
-    };
-    let title = match members.iter().find(is_clearly_first) {
-        Some(first) => format!(
+    let title = match leaders(members, |member| member.falls_first_rate)[..] {
+        [first] => format!(
             "{} of {} is most often the first to fall, in {} of battles",
             first.id,
             source.team_name(first.team),
             percent(first.falls_first_rate.estimate)
         ),
-        None => "No one member stands out as the first to fall".to_owned(),
+        _ => "No one member stands out as the first to fall".to_owned(),
     };
     Chart::new("roles", title, subtitle).with(Rows { columns, rows })
 }
