@@ -39,21 +39,22 @@ impl MergeCommand {
         let study = &merge.manifest.study;
         let open =
             |tables: &[String]| Session::open(&self.output, merge.manifest.clone(), tables, &[]);
+        let simulator = Simulator::new().with_seed(study.seed);
         match &study.command {
             Command::Sweep(options) => {
                 let mut session = open(&options.table_names())?;
-                options.merge(&merge, &mut session.folder)?;
+                session.play(simulator, false, |folder, simulator| {
+                    options.merge(&merge, folder, simulator)
+                })?;
                 let tables = summaries::main_tables(options);
                 session.conclude(&tables, |stored| summaries::details(stored, options))
             }
             Command::Tournament(options) => {
                 let tables = study.command.table_names();
                 let mut session = open(&Vec::from_iter(tables.iter().map(|&name| name.into())))?;
-                let results = session.play(
-                    Simulator::new().with_seed(study.seed),
-                    true,
-                    |folder, simulator| Tournament::merge(options, &merge, folder, simulator),
-                )?;
+                let results = session.play(simulator, false, |folder, simulator| {
+                    Tournament::merge(options, &merge, folder, simulator)
+                })?;
                 session.conclude(&tables, |_| answers::tournament::details(&results, options))
             }
             _ => Err(Error::input("these are not the shards of a sweep or a tournament")),

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use fairfight::{Compare, Design, Result, Results, Run, Simulator, Sweep};
+use fairfight::{Compare, Design, Result, Results, Run, Simulator, Sweep, Tournament};
 
 use crate::support::{Sandbox, project_file};
 
@@ -59,6 +59,15 @@ fn no_search_of_a_mirror_finds_anything() {
         };
         assert!(false_claims(&claims, sweep) <= 1, "{axes:?}");
     }
+}
+
+#[test]
+fn a_tournament_of_equals_has_no_strong_and_no_weak() {
+    let claims = ["oo strong", "oo weak", "strongest", "weakest", "Dominated", "beats"];
+    let tournament = |mirror: &Design, battles, simulator: &Simulator| {
+        Tournament::new(mirror).battles(battles).play(simulator)
+    };
+    assert!(false_claims(&claims, tournament) <= 1);
 }
 
 #[test]
@@ -134,7 +143,7 @@ fn a_long_job_tells_its_plan_after_its_warnings_and_whether_it_resumes() {
         ("compare war.toml war.toml", "start again from the beginning"),
     ] {
         let mut running = sandbox
-            .command(&format!("{command} --threads 1"))
+            .command(&format!("{command} --battles 1e7 --threads 1"))
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
@@ -143,13 +152,12 @@ fn a_long_job_tells_its_plan_after_its_warnings_and_whether_it_resumes() {
         running.kill().and_then(|()| running.wait()).unwrap();
         assert!(
             said[0].contains("can never hit")
-                && said[1].contains("00,000 battles, which will take"),
+                && said[1].contains("0,000,000 battles, which will take about"),
             "{said:?}"
         );
-        assert!(
-            (said[1].contains("days") || said[1].contains("years")) && said[1].ends_with(ending),
-            "{said:?}"
-        );
+        assert!(said[1].ends_with(ending), "{said:?}");
+        // Only `run` plays every battle of a certain stalemate out.
+        assert!(said[1].contains(" years; ") || !command.starts_with("run"), "{said:?}");
     }
 }
 

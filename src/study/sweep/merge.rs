@@ -15,7 +15,7 @@ const ROWS_A_WRITE: usize = 1 << 15;
 
 impl Options {
     /// Writes the tables of the sweep with these options from its shards.
-    pub fn merge(&self, shards: &Shards, folder: &mut Folder) -> Result<()> {
+    pub fn merge(&self, shards: &Shards, folder: &mut Folder, simulator: &Simulator) -> Result<()> {
         let mut sources = shards.parts.iter().map(Source::open).collect::<Result<Vec<_>>>()?;
         let (manifest, design) = (&shards.manifest, OnceCell::new());
         let scenario_of = &|point: &Point| {
@@ -29,7 +29,6 @@ impl Options {
             }
             design.scenario()
         };
-        let simulator = &Simulator::new().with_seed(manifest.study.seed);
         let restorer = Restorer { options: self, simulator, scenario_of };
         let opening = sources[0].opening.clone();
         folder.describe(self.table_specs(), opening.clone())?;
@@ -37,6 +36,7 @@ impl Options {
         for index in 0..self.points {
             let owner = Shard::owning(index, sources.len() as u64);
             loop {
+                simulator.check_not_stopped()?;
                 let piece = sources[owner.index as usize - 1].next_piece(index, &restorer)?;
                 let is_last = matches!(piece, Piece::Finished(_));
                 match piece {
