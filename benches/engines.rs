@@ -17,7 +17,9 @@ fn engines(criterion: &mut Criterion) {
         let engines = [Engine::Scalar, Engine::Portable, Engine::Avx2, Engine::Avx512];
         for engine in engines.into_iter().filter(|engine| engine.is_available()) {
             let simulator = Simulator::new().with_threads(1).unwrap().with_engine(engine).unwrap();
-            let run = Run::new(&design).battles(battles);
+            let run = Run::new(&design)
+                .battles(battles)
+                .tables(["summary", "supers", "powers", "damage", "rounds"]);
             group.bench_function(engine.to_string(), |bencher| {
                 bencher.iter(|| run.play(&simulator).unwrap())
             });

@@ -6,6 +6,8 @@ use crate::contestants::{Arena, Timing};
 use crate::scenarios::*;
 
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
+/// Every table that grows with the battles. The story costs the same however long a run is.
+const COUNTED: &str = "--tables summary,supers,powers,damage,rounds";
 const TURNS: usize = 5;
 /// Long enough that starting the process and writing its tables is a small part.
 const SECONDS_A_TURN: f64 = 1.5;
@@ -36,7 +38,7 @@ fn print_heading() {
 fn run(arena: &Arena, scenario: &str, engine: Engine, battles: u64) -> Timing {
     arena.fairfight(
         scenario,
-        &format!("run --threads 1 --no-charts --engine {engine} --battles {battles}"),
+        &format!("run --threads 1 --no-charts {COUNTED} --engine {engine} --battles {battles}"),
     )
 }
 

@@ -5,8 +5,10 @@ use super::text::{Table, percent};
 use crate::Result;
 use crate::store::Stored;
 use crate::study::sweep::Options;
-use crate::table::{Cell, PointTable, RoleRow, SummaryRow, SuperRow, TableRow, Tables};
-use crate::words::grouped;
+use crate::table::{
+    Cell, ExpectationRow, POINT, PointTable, RoleRow, SummaryRow, SuperRow, TableRow, Tables,
+};
+use crate::words::{grouped, listing};
 
 /// A longer table is thinned to about this many rows.
 const MOST_ROWS: u64 = 50;
@@ -39,10 +41,13 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     let (a_wins, b_wins) = (format!("{a} wins"), format!("{b} wins"));
     let mut header = [&axes, &[&a_wins, "95% interval", &b_wins, "draws", "rounds"][..]].concat();
     header.extend(options.precision.map(|_| "battles"));
+    let has_checks = stored.has(ExpectationRow::TABLE.name);
+    header.extend(has_checks.then_some("expectations"));
     let mut table = Table::new(0, header);
 
     let points = options.share().len(options.points);
     let every = points.div_ceil(MOST_ROWS).max(1);
+    let mut checks = if has_checks { checks(stored, every)? } else { Vec::new() }.into_iter();
     stored.each_record(SummaryRow::TABLE.name, &[], |record| {
         if (record.row - 1) % every == 0 {
             let row = SummaryRow::read(record)?;
@@ -52,7 +57,7 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
             cells.extend([wins, format!("{low:>7} to {high:>7}"), losses, draws]);
             cells.push(decimal(row.mean_rounds.estimate));
             cells.extend(options.precision.map(|_| grouped(row.battles)));
-            table.row(cells);
+            table.row(cells.into_iter().chain(checks.next()));
         }
         Ok(())
     })?;
@@ -66,13 +71,40 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     })
 }
 
+/// How one point in `every` stands to the expectations.
+fn checks(stored: &Stored, every: u64) -> Result<Vec<String>> {
+    let (mut points, mut last, mut shown) = (0, None, Vec::<Vec<ExpectationRow>>::new());
+    stored.each_record(ExpectationRow::TABLE.name, &[], |record| {
+        let point = record.get(POINT)?;
+        points += u64::from(last.replace(point) != Some(point));
+        if (points - 1) % every == 0 {
+            shown.resize(((points - 1) / every + 1) as usize, Vec::new());
+            let place = shown.len() - 1;
+            shown[place].push(ExpectationRow::read(record)?);
+        }
+        Ok(())
+    })?;
+    let told = |rows: Vec<ExpectationRow>| {
+        let failed: Vec<_> = rows.iter().filter(|row| !row.met).collect();
+        let (said, in_doubt) = match failed[..] {
+            [] => ("met".to_owned(), rows.iter().any(|row| row.in_doubt)),
+            _ => (
+                format!("fails {}", listing(failed.iter().map(|row| &row.metric), 2)),
+                failed.iter().all(|row| row.in_doubt),
+            ),
+        };
+        if in_doubt { said + ", in doubt" } else { said }
+    };
+    Ok(shown.into_iter().map(told).collect())
+}
+
 fn members(stored: &Stored) -> Result<String> {
     let teams = &stored.manifest().findings.team_names;
     let roles: Vec<RoleRow> =
         if stored.has(RoleRow::TABLE.name) { stored.rows()? } else { Vec::new() };
     let mut header =
         vec!["team", "member", "survives", "deals", "takes", "drains", "heals", "knockouts"];
-    header.extend(roles.first().map(|_| "deals without overkill"));
+    header.splice(4..4, roles.first().map(|_| "without overkill"));
     let (mut table, mut roles) = (Table::new(2, header), roles.into_iter());
     stored.each(|row: SuperRow| {
         let labels = [teams[row.team as usize].clone(), row.id, percent(row.survival_rate)];
@@ -84,7 +116,9 @@ fn members(stored: &Stored) -> Result<String> {
             row.mean_knockouts,
         ];
         let useful = roles.next().map(|role| decimal(role.mean_damage_without_overkill.estimate));
-        table.row(labels.into_iter().chain(means.map(decimal)).chain(useful));
+        let mut cells = Vec::from_iter(labels.into_iter().chain(means.map(decimal)));
+        cells.splice(4..4, useful);
+        table.row(cells);
     })?;
     Ok(table.to_string())
 }

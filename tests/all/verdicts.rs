@@ -63,7 +63,7 @@ fn no_search_of_a_mirror_finds_anything() {
 
 #[test]
 fn a_tournament_of_equals_has_no_strong_and_no_weak() {
-    let claims = ["oo strong", "oo weak", "strongest", "weakest", "Dominated", "beats"];
+    let claims = ["Too strong", "Too weak", "strongest", "Dominated", "which beats"];
     let tournament = |mirror: &Design, battles, simulator: &Simulator| {
         Tournament::new(mirror).battles(battles).play(simulator)
     };
@@ -106,6 +106,7 @@ fn a_sweep_opens_with_the_points_that_meet_every_expectation() {
         sandbox.rows("out/expectations.csv").iter().filter(|row| row["all_met"] == "true").count(),
         2 * met.len()
     );
+    assert_eq!(ran.stdout.lines().filter(|row| row.contains("  met")).count(), met.len());
     let chart = sandbox.read("out/win_rate.svg");
     assert!(
         chart.contains("Meets every expectation")
@@ -246,8 +247,12 @@ fn a_weak_version_that_can_block_a_strong_one_brings_a_warning() {
 #[test]
 fn more_rounds_are_advised_only_for_draws_that_ran_out_of_them() {
     let brawl = Design::load(project_file("tests/data/games/brawl.toml")).unwrap();
-    for (rounds, cause) in [(1, "raise rules.max_rounds"), (100, "go down together")] {
-        let design = brawl.with_settings([format!("rules.max_rounds={rounds}")]).unwrap();
+    for (setting, cause) in [
+        ("max_rounds=1", "raise rules.max_rounds"),
+        ("max_rounds=100", "go down together"),
+        ("hit=false", "no attack ever hit"),
+    ] {
+        let design = brawl.with_settings([format!("rules.{setting}")]).unwrap();
         let results = Run::new(&design).battles(200).play(&Simulator::new()).unwrap();
         assert!(results.warnings().last().unwrap().contains(cause), "{:?}", results.warnings());
     }

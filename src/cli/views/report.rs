@@ -28,6 +28,11 @@ impl ReportCommand {
         let manifest = stored.manifest();
         let missing = manifest.tables.iter().map(|table| table.name.as_str());
         let missing: Vec<_> = missing.filter(|table| !stored.has(table)).collect();
+        if manifest.tables.is_empty() && manifest.study.shard().is_some() {
+            return Err(Error::input(format!(
+                "{path} is a shard without tables of its own; `fairfight merge` joins the shards and draws them"
+            )));
+        }
         if missing.len() == manifest.tables.len() {
             return Err(Error::input(format!(
                 "{path} holds no tables to draw; run `{}` again",

@@ -20,8 +20,8 @@ pub struct Digest<'a> {
     /// Kept where the points lie along one numeric axis.
     curve: Vec<CurvePoint>,
     overview: Overview,
-    /// The highest draw rate, where it is, and whether most of those draws ran out of rounds.
-    most_drawn: (f64, String, bool),
+    /// The highest draw rate, where it is, and why.
+    most_drawn: (f64, String, &'static str),
     drawn: u64,
     capped: u64,
     checks: Checks,
@@ -73,12 +73,7 @@ impl<'a> Digest<'a> {
         self.drawn += u64::from(draw_rate >= MANY_DRAWS);
         self.checks.add(&options.expect, &point.judged(&options.expect), &place);
         if draw_rate > self.most_drawn.0 {
-            let at_the_limit = point
-                .tally
-                .lengths
-                .get(&point.max_rounds)
-                .map_or(0, |by| by[Winner::Draw as usize].count);
-            self.most_drawn = (draw_rate, place.phrase(), 2 * at_the_limit >= summary.draws);
+            self.most_drawn = (draw_rate, place.phrase(), cause_of_draws(&point));
         }
         self.overview.add(score, draw_rate, || match &point.values[..] {
             [only] => only.to_string(),
@@ -142,13 +137,7 @@ impl<'a> Digest<'a> {
                 format!(", and over {} at {}", percent(MANY_DRAWS), counted(more, "more point"))
             }
         };
-        let (rate, place, ran_out) = &self.most_drawn;
-        let cause = match ran_out {
-            true => {
-                "if the teams cannot finish each other, raise rules.max_rounds or rules.min_damage, or set rules.damage_rounding = \"carry\""
-            }
-            false => "in most of them both teams go down together",
-        };
+        let (rate, place, cause) = &self.most_drawn;
         findings
             .warnings
             .push(format!("{} of battles are draws{place}{others}; {cause}", percent(*rate)));
@@ -159,5 +148,23 @@ impl<'a> Digest<'a> {
             Some(_) => "the run".to_owned(),
             None => format!("{} of {} points", grouped(count), grouped(self.points)),
         }
+    }
+}
+
+fn cause_of_draws(point: &Point) -> &'static str {
+    let at_the_limit =
+        point.tally.lengths.get(&point.max_rounds).map_or(0, |by| by[Winner::Draw as usize].count);
+    let has_hits = point
+        .tally
+        .actions
+        .as_ref()
+        .map(|actions| actions.powers.iter().any(|power| power.hits() > 0));
+    if 2 * at_the_limit < point.tally.outcomes().draws {
+        "in most of them both teams go down together"
+    } else if has_hits == Some(false) {
+        "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
+    } else {
+        "if the teams cannot finish each other, raise rules.max_rounds or rules.min_damage, or set \
+         rules.damage_rounding = \"carry\""
     }
 }

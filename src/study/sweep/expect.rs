@@ -1,5 +1,7 @@
 //! `[[expect]]`: bounds that every point must keep, so that a game's CI notices drift.
 
+use std::collections::BTreeSet;
+
 use crate::stats::Interval;
 use crate::store::Findings;
 use crate::table::{Bounds, ExpectationRow};
@@ -80,6 +82,10 @@ pub struct Checks {
     doubtful: Points,
     /// The worst of these is the nearest to passing.
     failing: Points,
+    /// How many of those fail only by bounds that lie inside their intervals.
+    nearly: u64,
+    /// The metrics of the expectations that failed anywhere.
+    failed: BTreeSet<String>,
     /// For each expectation, those below its `min`, above its `max`, and without a value.
     failures: Vec<[Points; 3]>,
 }
@@ -127,6 +133,8 @@ impl Checks {
             }
         }
         if !first.all_met {
+            self.nearly += u64::from(rows.iter().all(|row| row.met || row.in_doubt));
+            self.failed.extend(rows.iter().filter(|row| !row.met).map(|row| row.metric.clone()));
             return self.failing.add(place, -shortfall, || place.phrase());
         }
         self.passing.add(place, 0.0, String::new);
@@ -153,10 +161,18 @@ impl Checks {
             all if all == self.passing.count => ", though in doubt".to_owned(),
             some => format!(", {} of them in doubt", grouped(some)),
         };
+        let caveat = match self.nearly {
+            0 => caveat,
+            some => format!(
+                "{caveat} ({} may, within {} intervals)",
+                if self.passing.count == 0 { grouped(some) } else { grouped(some) + " more" },
+                if some == 1 { "its" } else { "their" }
+            ),
+        };
         Some(match self.passing.count {
             _ if self.all.count < 2 => return None,
             0 => format!(
-                "None of the {points} points meets every expectation; the nearest is{}.",
+                "None of the {points} points meets every expectation{caveat}; the nearest is{}.",
                 self.failing.remark()
             ),
             all if all == self.all.count => {
@@ -172,14 +188,16 @@ impl Checks {
 
     /// One warning for each bound that failed, and one for all doubts.
     pub fn report(&self, findings: &mut Findings, axis: &str) {
-        let failed =
-            self.failures.iter().filter(|sides| sides.iter().any(|side| side.count > 0)).count();
         let expectations = counted(self.failures.len(), "expectation");
-        findings.answered = failed == 0;
-        match failed {
+        findings.answered = self.failed.is_empty();
+        match listing(&self.failed, NAMED) {
             _ if self.all.count == 0 => {}
-            0 => findings.notes.push(format!("Every [[expect]] holds ({expectations}).")),
-            _ => findings.notes.push(format!("[[expect]] failed: {failed} of {expectations}.")),
+            none if none.is_empty() => {
+                findings.notes.push(format!("Every [[expect]] holds ({expectations})."))
+            }
+            failed => {
+                findings.notes.push(format!("[[expect]] failed for {failed}, of {expectations}."))
+            }
         }
         let failures =
             self.failures.iter().flatten().map(|points| (points, "expectation failed", "at worst"));

@@ -78,11 +78,11 @@ impl Overview {
         let fairness = self.fairness();
         let [least, most] = [least, most].map(|score| score.among(self.points as usize));
         if least.high >= most.low {
-            let range = format!(
-                "{a} scores from {} to {}",
-                percent(least.estimate),
-                percent(most.estimate)
-            );
+            let range = if least.estimate == most.estimate {
+                format!("{a} scores {} at each", percent(least.estimate))
+            } else {
+                format!("{a} scores from {} to {}", percent(least.estimate), percent(most.estimate))
+            };
             return match least.margin().max(most.margin()) > VAGUE {
                 true => vec![
                     format!("Too few battles to tell the {points} points apart: {range}."),

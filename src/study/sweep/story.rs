@@ -3,26 +3,24 @@
 use crate::stats::{Interval, leaders};
 use crate::table::{Point, RoleRow};
 use crate::tally::{Figure, Story};
-use crate::words::{counted, fixed, grouped, listing};
+use crate::words::{counted, fixed, grouped, listing, percent, percent_range};
 
 /// Lost turns are worth a word from this many in a battle, and from this share of its rounds.
 const NOTABLE_TURNS: f64 = 1.0;
 const NOTABLE_SHARE: f64 = 0.15;
 const NAMED: usize = 3;
 
-/// `54% (52–55%)`.
+/// `54.0% (52.4 to 55.6%)`.
 fn share(Interval { estimate, low, high }: Interval) -> String {
-    let [low, high] = [(100.0 * low).floor(), (100.0 * high).ceil()];
-    let estimate = match estimate {
-        0.0 | 1.0 | 0.005..0.995 => fixed(100.0 * estimate, 0),
-        _ => fixed(100.0 * estimate, 2),
-    };
-    format!("{estimate}% ({low}–{high}%)")
+    match low < high {
+        true => format!("{} ({})", percent(estimate), percent_range(low, high)),
+        false => percent(estimate),
+    }
 }
 
 pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     let Some(story) = &point.story else { return Vec::new() };
-    let mut sentences = wins(story).unwrap_or_default();
+    let mut sentences = wins(story, point.tally.battles).unwrap_or_default();
     let roles: Vec<_> = point.roles().collect();
     let name = |role: &RoleRow| match roles.iter().filter(|other| other.id == role.id).count() {
         1 => role.id.clone(),
@@ -54,14 +52,15 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
 }
 
 /// A duel's first knockout ends it, and its winner has lost nobody: those go without saying.
-fn wins(story: &Story) -> Option<Vec<String>> {
+fn wins(story: &Story, played: u64) -> Option<Vec<String>> {
     let told = |figure| story.estimate(figure).map(share);
     let (mover, comebacks, close) =
         (told(Figure::FirstMover)?, told(Figure::Comeback)?, told(Figure::Close)?);
     let (health, first) = (told(Figure::HealthLeft)?, counted(story.battles, "battle"));
+    let first = format!("the {}{first}", if story.battles < played { "first " } else { "" });
     let opening = match story.decided {
-        all if all == story.battles => format!("In the first {first}"),
-        some => format!("In the {} of the first {first} that had a winner", grouped(some)),
+        all if all == story.battles => format!("In {first}"),
+        some => format!("In the {} of {first} that had a winner", grouped(some)),
     };
     Some(if story.sizes == [1, 1] {
         vec![
@@ -80,7 +79,7 @@ fn wins(story: &Story) -> Option<Vec<String>> {
                 "Of the wins, {comebacks} were comebacks, {close} close finishes and {flawless} flawless."
             ),
             format!(
-                "On average the winner had {members} of its members and {health} of its health left."
+                "On average the winner had {members} members standing, and {health} of its health left."
             ),
         ]
     })

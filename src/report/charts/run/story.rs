@@ -49,7 +49,7 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
     let members = members
         .map(|left| format!(" The winner keeps {} members on average.", fixed(left.estimate, 1)));
     let subtitle = format!(
-        "Over the first {}, with 95% intervals. A comeback was once 25 points of health behind, and \
+        "Over the first {}, with 95% intervals. A comeback once trailed by a quarter of full health, and \
          a close finish leaves the winner 20% of its health or less.{}",
         counted(rows[0].battles, "win"),
         members.unwrap_or_default()
