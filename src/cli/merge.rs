@@ -15,9 +15,9 @@ use crate::{Error, Result, Simulator, Tournament};
 Examples:
   fairfight sweep configs/two-axes.toml --shard 1/2 --out reports/shards/1
   fairfight sweep configs/two-axes.toml --shard 2/2 --out reports/shards/2
-  fairfight merge reports/shards/* --out reports/whole")]
+  fairfight merge reports/shards --out reports/whole")]
 pub struct MergeCommand {
-    /// The result folder of every shard, in any order
+    /// The result folder of every shard, in any order, or the folder that holds them
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,8 +28,8 @@ impl MergeCommand {
     pub fn execute(self) -> Result<Exit> {
         let merge = Shards::check(&self.shards)?;
         let target = self.output.folder(&merge.manifest).canonicalize().ok();
-        if let Some(shard) =
-            self.shards.iter().find(|shard| target.is_some() && shard.canonicalize().ok() == target)
+        let mut shards = merge.parts.iter().map(|part| &part.path);
+        if let Some(shard) = shards.find(|it| target.is_some() && it.canonicalize().ok() == target)
         {
             return Err(Error::input(format!(
                 "--out names the shard {}; choose a folder of its own",

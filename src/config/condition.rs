@@ -23,6 +23,11 @@ impl Condition {
         Ok(Self { formula, span: span.clone() })
     }
 
+    /// The attributes that it reads.
+    pub fn attributes(&self) -> impl Iterator<Item = &str> {
+        self.formula.names().filter_map(|name| Some(name.rsplit_once('.')?.1))
+    }
+
     /// Whether it holds for a hero's own scores, before equipment.
     pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {
         let value =

@@ -52,6 +52,7 @@ pub(crate) use keys::{Stored, Worded};
 pub(crate) use name::joined as name_list;
 pub(crate) use number::parse_count;
 pub(crate) use path::Path;
+pub(crate) use read::scenario_for_sheet;
 pub(crate) use schema::json_schema;
 pub(crate) use value::Value;
 pub(crate) use warnings::Opening;

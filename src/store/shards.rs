@@ -19,7 +19,7 @@ pub struct Shards {
 }
 
 pub struct ShardFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     study_hash: String,
 }
 

@@ -11,6 +11,12 @@ fn seven_shards_merge_into_what_one_machine_writes() {
     let sweep = format!("{SWEEP} --per-battle --chart-format svg");
     sandbox.ok(&format!("{sweep} --out whole"));
     (1..=7).for_each(|index| drop(sandbox.ok(&format!("{sweep} --shard {index}/7"))));
+    let first = &sandbox.list("reports")[0];
+    sandbox.fails(
+        &format!("merge reports --force --out reports/{first}"),
+        2,
+        "a folder of its own",
+    );
     sandbox.ok("merge reports --chart-format svg --out merged");
 
     assert_eq!(sandbox.list("merged"), sandbox.list("whole"));
@@ -59,4 +65,37 @@ fn merge_names_every_shard_that_is_wrong() {
         sandbox.read("2/manifest.json").replace("\"complete\": true", "\"complete\": false"),
     );
     refused("1 2 3", "shard 2/3 in 2 is unfinished");
+}
+
+/// The script, with an `sbatch` that runs each job at once.
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_gives_each_option_to_the_job_that_takes_it() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
+
+    use crate::support::{Ran, project_file};
+
+    let sandbox = Sandbox::new();
+    let sbatch = r#"#!/usr/bin/env bash
+        tasks=1; [[ $* == *--array=1-2* ]] && tasks="1 2"
+        while [[ $1 != /dev/stdin ]]; do shift; done
+        job=$(cat)
+        for task in $tasks; do SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_PER_TASK=1 bash -c "$job" "$@" >&2; done
+        echo 7"#;
+    sandbox.write("bin/sbatch", sbatch);
+    std::fs::set_permissions(sandbox.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut script = Command::new(project_file("scripts/slurm-sweep.sh"));
+    script.args(["2", "grid"]).args(SWEEP.split(' ').skip(1)).args([
+        "--no-charts",
+        "--format",
+        "csv",
+    ]);
+    script.env("PATH", path).env("FAIRFIGHT", env!("CARGO_BIN_EXE_fairfight"));
+    let ran = Ran::of(script.current_dir(sandbox.path("")));
+    assert!(ran.code == 0 && !ran.stderr.contains("error"), "{ran:#?}");
+    assert_eq!(sandbox.rows("grid/merged/summary.csv").len(), 6);
+    let files = sandbox.list("grid/merged");
+    assert!(files.iter().all(|name| !name.ends_with(".png") && !name.ends_with(".parquet")));
 }

@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::cli::{command_line, terminal};
-use crate::{Error, Result};
+use crate::config::scenario_for_sheet;
+use crate::words::printable;
+use crate::{Design, Error, Result};
 
 const DEFAULT_NAME: &str = "scenario.toml";
 
@@ -42,6 +44,7 @@ Examples:
   fairfight init
   fairfight init my-game.toml
   fairfight init my-game.toml --template d20
+  fairfight init my-game.toml --from configs/sheets/heroes.csv
 
 A file that exists is never overwritten.")]
 pub struct InitCommand {
@@ -51,6 +54,9 @@ pub struct InitCommand {
     /// The kind of game to start from
     #[arg(long, value_name = "NAME", default_value = "heroes", ignore_case = true)]
     template: Template,
+    /// Write it for this sheet of heroes: a CSV file, or a workbook as FILE.xlsx or FILE.xlsx#TAB
+    #[arg(long, value_name = "SHEET", conflicts_with = "template")]
+    from: Option<String>,
 }
 
 impl InitCommand {
@@ -58,9 +64,10 @@ impl InitCommand {
         let is_folder =
             self.file.is_dir() || self.file.to_string_lossy().ends_with(std::path::is_separator);
         let path = if is_folder { self.file.join(DEFAULT_NAME) } else { self.file };
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let drafted = self.from.as_ref().map(|sheet| scenario_for_sheet(sheet, folder));
+        let text = drafted.transpose()?.unwrap_or(self.template.text().to_owned());
         let shown = command_line::path(&path);
         let mut file = fs::File::create_new(&path).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Error::input(format!(
@@ -68,16 +75,26 @@ impl InitCommand {
             )),
             _ => Error::io("create", &path)(error),
         })?;
-        let written =
-            file.write_all(self.template.text().as_bytes()).and_then(|()| file.sync_data());
+        let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
         drop(file);
         if let Err(error) = written {
             // Half a file would block the next try. The error worth reporting is the first one.
             let _ = fs::remove_file(&path);
             return Err(Error::io("write", &path)(error));
         }
-        let [check, run, sweep] = ["check", "run", "sweep"]
+        let (task, last) = match self.from {
+            Some(_) => ("Review its guesses", "tournament"),
+            None => ("Edit it", "sweep"),
+        };
+        let design = Design::load(&path).inspect_err(|_| {
+            terminal::note(&format!(
+                "wrote {}, but the sheet needs more than that:",
+                printable(&shown)
+            ));
+        })?;
+        design.reading_warnings().iter().for_each(|warning| terminal::warn(warning));
+        let [check, run, last] = ["check", "run", last]
             .map(|command| command_line::joined(&[command.to_owned(), shown.clone()]));
-        terminal::say(&format!("Wrote {shown}. Edit it, and try:\n  {check}\n  {run}\n  {sweep}"))
+        terminal::say(&format!("Wrote {shown}. {task}, and try:\n  {check}\n  {run}\n  {last}"))
     }
 }

@@ -9,6 +9,7 @@ mod outline;
 mod settings;
 mod sheets;
 mod study;
+mod survey;
 mod syntax;
 mod teams;
 
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use node::Node;
 use settings::Entries;
+pub(crate) use survey::scenario_for_sheet;
 
 use super::design::Design;
 use super::encoding::{decode, tidy};
@@ -89,6 +91,8 @@ struct Reader {
     freedom: Freedom,
     /// The sheets that are yet to be read.
     sheets: Vec<sheets::Spec>,
+    /// Why each row that was skipped was.
+    left_out: HashMap<(Section, String), String>,
     /// Names that were not yet defined when they were used.
     references: BTreeMap<(Section, String), Vec<Span>>,
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
@@ -129,6 +133,7 @@ impl Reader {
         self.problems.finish()?;
         if self.file.names(Section::Heroes).is_empty() {
             let problem = Problem::new(format!("{} defines no heroes", quoted(&self.file.name)));
+            let problem = self.notes.iter().fold(problem, Problem::help);
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }
         let (places, notes) = (self.places.into(), self.notes.into());
@@ -261,10 +266,10 @@ impl Reader {
     fn check_references(&mut self) {
         for ((section, name), uses) in &self.references {
             if !self.incomplete && !self.problems.is_full() {
-                self.problems.keep(
-                    require(&self.file, *section, name)
-                        .map_err(|problem| uses.iter().fold(problem, Problem::at)),
-                );
+                let Err(problem) = require(&self.file, *section, name) else { continue };
+                let reason = self.left_out.get(&(*section, name.clone())).into_iter();
+                self.problems
+                    .add(reason.fold(uses.iter().fold(problem, Problem::at), Problem::help));
             }
         }
     }

@@ -47,15 +47,6 @@ fn file(set: &str) -> Json {
         merged(list(doc, member), json!({ "minItems": 1, "maxItems": TEAM_SIZE }))
     };
     let bound = |doc: &str| json!({ "description": doc, "type": "number" });
-    let sheets = table(
-        "Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.",
-        &[],
-        json!({
-            "powers": text("A sheet of powers."),
-            "equipment": text("A sheet of equipment."),
-            "heroes": text("A sheet of heroes."),
-        }),
-    );
     let teams = table(
         "Who fights. A tournament needs no teams.",
         &["a", "b"],
@@ -94,7 +85,7 @@ fn file(set: &str) -> Json {
         json!({
             "name": text("The title of summaries and charts. By default, the file's name."),
             "include": list("Other TOML files to take definitions from, relative to this one.", json!({ "type": "string" })),
-            "sheets": sheets,
+            "sheets": sheets(),
             "constants": self::named("Numbers that formulas read by name.", number),
             "attributes": attributes(Bearer::Heroes, "The game's own attributes of heroes."),
             "power_attributes": attributes(Bearer::Powers, "Numbers and labels that each power may set."),
@@ -111,6 +102,27 @@ fn file(set: &str) -> Json {
             })),
             "expect": list("What must hold at every point, or `run` and `sweep` exit with 1.", expectation),
         }),
+    )
+}
+
+fn sheets() -> Json {
+    let typed = |doc: &str, kind: &str| json!({ "description": doc, "type": kind });
+    let keys = json!({
+        "file": text("A CSV file, or a workbook as FILE.xlsx or FILE.xlsx#TAB."),
+        "columns": typed("The heading of each key. A name or a list may join several.", "object"),
+        "ignore": { "description": "Headings to pass over.", "type": ["array", "string"] },
+        "defaults": typed("Values for absent columns and empty cells.", "object"),
+        "where": text("A formula of `a` that chooses among heroes."),
+        "skip_incomplete": typed("Skips rows that lack a name or a required score.", "boolean"),
+        "number_repeats": typed("Makes the second Imp \"Imp 2\".", "boolean"),
+        "encoding": text("A CSV file's code page, such as \"windows-1250\"."),
+    });
+    let long = table("A sheet, and how to read it.", &["file"], keys);
+    let sheet = |of: &str| json!({ "anyOf": [text(&format!("A sheet of {of}.")), long] });
+    table(
+        "Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.",
+        &[],
+        json!({ "powers": sheet("powers"), "equipment": sheet("equipment"), "heroes": sheet("heroes") }),
     )
 }
 

@@ -23,10 +23,11 @@ const ERRORS: &str = "#REF! #N/A #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CA
     #NOME? #VALOR! #NÚM! #VERW! #N/B #WAARDE! #DEEL/0! #NAAM? #GETAL! #ADR! #ARG! #DZIEL/0! #NAZWA? \
     #ODKAZ! #HODNOTA! #NÁZEV? #ССЫЛКА! #Н/Д #ЗНАЧ! #ДЕЛ/0! #ИМЯ? #ЧИСЛО!";
 /// What people and programs write for a value that isn't known.
-const PLACEHOLDERS: [&str; 9] = ["?", "??", "???", "n/a", "na", "nan", "null", "tbd", "todo"];
+const PLACEHOLDERS: [&str; 11] =
+    ["varies", "unknown", "?", "??", "???", "n/a", "na", "nan", "null", "tbd", "todo"];
 
 /// Whether a cell is empty or holds only a dash.
-pub(in crate::config) fn is_blank(text: &str) -> bool {
+pub(super) fn is_blank(text: &str) -> bool {
     let mut characters = text.chars();
     let is_dash = |character| "-—".contains(character) || MINUS_SIGNS.contains(&character);
     characters.next().is_none_or(is_dash) && characters.next().is_none()
@@ -75,7 +76,15 @@ pub(in crate::config) fn parse_cell(
         _ if field.kind.bounds().is_some() => plain_number(field, text, point_is_decimal)?,
         _ => None,
     };
+    let plain = plain.or_else(|| plain_range(text).filter(|_| field.kind.bounds().is_some()));
     field.parse(plain.as_deref().unwrap_or(text))
+}
+
+/// `5 – 8` as `5-8`, which no setting takes for a subtraction.
+fn plain_range(text: &str) -> Option<String> {
+    let (low, high) = text.split_once(|sign| sign == '-' || MINUS_SIGNS.contains(&sign))?;
+    let ends = [low, high].map(str::trim);
+    ends.iter().all(|end| parse_number(end).is_some()).then(|| ends.join("-"))
 }
 
 /// The number with a decimal point and no grouping, if `text` is one.

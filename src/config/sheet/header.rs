@@ -102,6 +102,7 @@ impl<'a> Header<'a> {
                 None => self.vocabulary.mapped.iter().find(|entry| entry.0 == role)?.1.clone(),
             };
             let (title, list) = (self.vocabulary.title(role), join(&headings));
+            let title = if title.is_ascii() { title.to_owned() } else { format!("\"{title}\"") };
             Some(if headings.len() > 1 {
                 format!("{title} = [{list}]")
             } else {
@@ -129,6 +130,8 @@ impl<'a> Header<'a> {
             }));
         }
         problems.extend(self.columns.iter().filter_map(|column| self.rivalry(column)));
+        problems
+            .extend(self.vocabulary.costly.iter().filter_map(|&roles| self.cost_or_effect(roles)));
         let is_absent = |role: &Role| {
             self.places(*role).is_empty() && !self.vocabulary.defaulted.contains(role)
         };
@@ -171,6 +174,26 @@ impl<'a> Header<'a> {
                 .at(&self.line.span(one))
                 .help(format!("say which, as in {remedy}")),
         )
+    }
+
+    /// `Mana` over a power's 5 is likelier to be its cost than a gift to its target.
+    fn cost_or_effect(&self, [effect, cost]: [Role; 2]) -> Option<Problem> {
+        let (place, title) = (*self.places(effect).first()?, self.vocabulary.title(effect));
+        let parts = Parts::of(self.row.get(place));
+        let is_said = self.vocabulary.mapped.iter().any(|entry| entry.0 == effect);
+        if is_said
+            || parts.adds
+            || parts.words[0].starts_with("effect")
+            || !self.places(cost).is_empty()
+        {
+            return None;
+        }
+        let [as_cost, as_effect] =
+            [cost, effect].map(|role| self.columns_remedy(&[(role, Some(place))]));
+        let problem = Problem::new(format!("`{title}` could be a power's cost or its effect"));
+        let problem =
+            problem.at(&self.line.span(place)).help(format!("for a cost, write {as_cost}"));
+        Some(problem.help(format!("for an effect, write {as_effect}")))
     }
 
     fn missing(&self, roles: &[Role]) -> Problem {

@@ -11,7 +11,7 @@ const PLUS_SIGNS: [char; 3] = ['+', '±', '＋'];
 const SCALING_SIGNS: [char; 6] = ['%', '％', '‰', '×', '÷', '^'];
 
 /// A heading taken apart. Case, spacing, plain punctuation and a unit in brackets are dropped.
-pub(super) struct Parts {
+pub(in crate::config) struct Parts {
     pub words: Vec<String>,
     /// `STR+` is something added to strength, and not strength.
     pub adds: bool,
@@ -35,14 +35,14 @@ impl Parts {
     }
 }
 
-pub(super) fn words(text: &str) -> Vec<String> {
+pub(in crate::config) fn words(text: &str) -> Vec<String> {
     let text = name::normal(text);
     let words = text.split(|character: char| !character.is_alphanumeric());
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 /// Also parts `BaseStr` and `Type1`, which is only safe for a suggestion.
-pub(super) fn finer_words(text: &str) -> Vec<String> {
+pub(in crate::config) fn finer_words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, character) in [' '].into_iter().chain(text.chars()).zip(text.chars()) {
         if (before.is_lowercase() && character.is_uppercase())

@@ -1,12 +1,14 @@
 //! Spreadsheets, from the bytes of a CSV or .xlsx file to rows under known columns.
 //!
 //! `delimited` and `workbook` give a [`Sheet`] of text. `table` finds its header, and turns a sheet
-//! that runs across. `vocabulary` and `header` say what each column means, and `cell` reads values.
+//! that runs across. `vocabulary` and `header` say what each column means, `line` which rows count,
+//! and `cell` reads values.
 
 mod cell;
 mod delimited;
 mod header;
 mod heading;
+mod line;
 mod markup;
 mod row;
 mod source;
@@ -18,9 +20,10 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-pub(super) use cell::{fault_in, is_blank, is_number, is_placeholder, parse_cell};
+pub(super) use cell::{fault_in, is_number, is_placeholder, parse_cell};
 pub(super) use header::Header;
-pub(super) use heading::Heading;
+pub(super) use heading::{Heading, Parts, finer_words, words};
+pub(super) use line::Line;
 pub(super) use row::Row;
 pub(super) use source::QuotedRow;
 pub(crate) use source::{SheetCell, Source};

@@ -50,10 +50,18 @@ pub(super) fn scores(top: &[Row], vocabulary: &Vocabulary) -> [usize; 2] {
         .map(|rows| rows.iter().map(|row| vocabulary.score(row)).max().unwrap_or(0))
 }
 
-/// Whether a sheet that starts so has all that a header needs: in a row, and in a column.
-pub(super) fn fits(top: &[Row], vocabulary: &Vocabulary) -> [bool; 2] {
-    let down = top.iter().any(|row| vocabulary.fits(row));
-    [down, !down && runs_across(top, vocabulary)]
+/// How surely a tab that starts so is the one to read: its header fits in a row, or in a column,
+/// or it is a table at least, where the others are a cover or notes. 0 if it is none of those.
+pub(super) fn merit(top: &[Row], vocabulary: &Vocabulary) -> usize {
+    let mut below_words = top.iter().skip_while(|row| row.wordiness() < 3);
+    let has_scores = |row: &Row| row.cells.iter().filter(|cell| is_number(&cell.text)).count() > 1;
+    if top.iter().any(|row| vocabulary.fits(row)) {
+        3
+    } else if runs_across(top, vocabulary) {
+        2
+    } else {
+        usize::from(below_words.any(has_scores))
+    }
 }
 
 fn first_columns(top: &[Row]) -> Vec<Row> {
@@ -70,7 +78,10 @@ fn runs_across(top: &[Row], vocabulary: &Vocabulary) -> bool {
     let [down, across] = scores(top, vocabulary);
     let has_numbers = |row: &Row| row.cells.iter().skip(1).any(|cell| is_number(&cell.text));
     let starts_with_words = top.iter().any(|row| row.wordiness() > 1);
+    // A column of values may say `str` or `agi` too, but it is seldom the first.
+    let first = first_columns(top).first().map_or(0, |column| vocabulary.score(column));
     across > down.max(1)
+        && (first == across || across > 3)
         && starts_with_words
         && top.iter().any(has_numbers)
         && !top.iter().any(|row| vocabulary.fits(row))

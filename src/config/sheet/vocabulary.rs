@@ -52,6 +52,8 @@ pub(in crate::config) struct Vocabulary {
     pub ignored: Vec<Heading>,
     /// The roles that the scenario gives a default.
     pub defaulted: Vec<Role>,
+    /// Effects on what powers are paid with, each with the cost that its heading could also mean.
+    pub costly: Vec<[Role; 2]>,
 }
 
 impl Vocabulary {
@@ -69,7 +71,8 @@ impl Vocabulary {
         known.extend(keys().map(|(key, role)| (words(key).concat(), role)));
         known.insert(NAME.to_owned(), Role::Name);
         known.entry(format!("{}{NAME}", section.noun())).or_insert(Role::Name);
-        Self { section, fields, known, mapped: vec![], ignored: vec![], defaulted: vec![] }
+        let (mapped, ignored, defaulted, costly) = Default::default();
+        Self { section, fields, known, mapped, ignored, defaulted, costly }
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> + Clone + use<> {
@@ -111,8 +114,12 @@ impl Vocabulary {
         }
         let parts = Parts::of(heading);
         let word = parts.words.concat();
-        let role =
-            self.role_of_word(&word).or_else(|| self.role_of_word(word.strip_prefix("effect")?))?;
+        // The brackets of `Cost (mana)` hold no unit.
+        let whole = self.known.get(&words(heading).concat()).copied();
+        let role = whole
+            .filter(|&role| self.field(role).is_some_and(|field| !field.basic))
+            .or_else(|| self.role_of_word(&word))
+            .or_else(|| self.role_of_word(word.strip_prefix("effect")?))?;
         let Some(field) = self.field(role) else { return Some(role) };
         // Two attributes may differ only in case or punctuation.
         let exact = self.fields.iter().position(|field| field.key == heading).map(Role::Setting);

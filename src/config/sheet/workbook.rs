@@ -135,16 +135,15 @@ impl Tabs<'_> {
         if let [only] = &tabs[..] {
             return self.read(only);
         }
-        let (mut down, mut across) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
         for tab in tabs.iter().take(MOST_TABS) {
             let tab = self.read(tab)?;
-            match table::fits(&tab.rows[..tab.rows.len().min(HEADER_ROWS)], vocabulary) {
-                [true, _] => down.push(tab),
-                [_, true] => across.push(tab),
-                _ => {}
-            }
+            let merit = table::merit(&tab.rows[..tab.rows.len().min(HEADER_ROWS)], vocabulary);
+            found.extend((merit > 0).then_some((merit, tab)));
         }
-        let mut fitting = if down.is_empty() { across } else { down };
+        let best = found.iter().map(|(merit, _)| *merit).max();
+        let mut fitting: Vec<_> =
+            found.into_iter().filter(|it| Some(it.0) == best).map(|(_, tab)| tab).collect();
         if fitting.len() == 1 && tabs.len() <= MOST_TABS {
             return Ok(fitting.remove(0));
         }

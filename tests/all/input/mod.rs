@@ -5,6 +5,7 @@ mod commands;
 mod includes;
 mod limits;
 mod mistakes;
+mod own_columns;
 mod own_rules;
 mod saved;
 mod text;

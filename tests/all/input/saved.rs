@@ -38,6 +38,7 @@ fn a_sheet() {
         "Roster\n,titan,Zoë\nStr,70,55\nEnd,1200,50\n\nAgi,45,52\nSpd,45,52\nPowers,punch+drain,".into(),
         "Stat;titan;Zoë\nstrength;70;55\nendurance;1200;50\nagility;45;52\nspeed;45;52\npowers;punch, drain;".into(),
         CLEAN.replace("name", ""),
+        CLEAN.replace("\ntitan", "\n,kg,-,%,m/s,\ntitan"),
         CLEAN.replace("\nZoë", "\nRogues\nname,strength,endurance,agility,speed,powers\nZoë"),
         "Power, SPD ,Agi,End.,Strength (0-9999),Hero\nnone,52,52,50,55,Zoë\npunch+drain,45,45,1200,70,titan".into(),
         ",notes,Hero name,str,end,agi,spd,powers\n,\"a; \"\"b\"\",\nc\",titan,70,1200,45,45,punch+drain\n,,Zoë,55,50,52,52,-".into(),
@@ -63,9 +64,11 @@ fn whatever_a_sheet_skips_is_named_in_a_warning() {
     );
     load_heroes(&sandbox, "heroes.csv", sheet).unwrap();
     let warnings = sandbox.ok("check game.toml").stderr;
-    for expected in
-        ["row 1 is skipped", "row 5 is skipped", "columns `Notes` and I (no heading) are not used"]
-    {
+    for expected in [
+        "row 1 is skipped",
+        "summing up the others: 5 (`Total`)",
+        "columns `Notes` and I (no heading) are not used",
+    ] {
         assert!(warnings.contains(expected), "{warnings}");
     }
 }

@@ -7,23 +7,9 @@ use crate::config::origin::SheetRow;
 use crate::config::problem::Problem;
 use crate::config::read::Reader;
 use crate::config::record::Record;
-use crate::config::sheet::{
-    Column, QuotedRow, Role, Row, fault_in, is_blank, is_placeholder, parse_cell,
-};
+use crate::config::sheet::{Column, QuotedRow, Role, Row, fault_in, is_placeholder, parse_cell};
 use crate::config::value::Value;
 use crate::words::quoted;
-
-/// The names of rows that sum up the others.
-const TOTALS: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
-
-pub(super) enum Reading {
-    /// A comment, or nothing under any known heading.
-    Nothing,
-    Summary(String),
-    /// A few words between the rows, such as `Tanks` or `Last changed in May`.
-    Caption,
-    Entry(Entry),
-}
 
 pub(super) struct Entry {
     /// Empty if it has none.
@@ -37,35 +23,18 @@ pub(super) struct Entry {
     pub mistakes: Vec<(Option<Role>, usize, Problem)>,
 }
 
+impl Entry {
+    /// Whether this role's cell is empty though required, or is wrong.
+    pub fn lacks(&self, role: Role) -> bool {
+        self.missing.iter().any(|missing| missing.0 == role)
+            || self.mistakes.iter().any(|mistake| mistake.0.is_none_or(|other| other == role))
+    }
+}
+
 impl Reader {
-    pub(super) fn read_row(&self, row: &Row, layout: &Layout) -> Reading {
+    pub(super) fn read_row(&self, row: &Row, name: String, layout: &Layout) -> Entry {
         let (header, vocabulary) = (&layout.header, layout.header.vocabulary);
-        let name_places = header.places(Role::Name);
-        let (name_place, name) = (name_places[0], name_in(row, name_places));
-        let banner = row.cell(name_place).map(|cell| cell.home);
-        // A name that is merged across other columns is no value of theirs.
-        let is_value = |place: &usize| {
-            row.cell(*place).is_some_and(|it| *place == name_place || Some(it.home) != banner)
-        };
-        let mut filled = header.all_places().filter(|&place| row.cell(place).is_some());
-        if (name.starts_with('#') && fault_in(row.get(name_place)).is_none())
-            || filled.all(|place| row.continues(place))
-            || banner.is_some_and(|home| home.1 < name_place)
-            || (header.columns.len() > 1
-                && header.all_places().all(|place| row.get(place) == header.row.get(place)))
-        {
-            return Reading::Nothing;
-        }
-        if TOTALS.contains(&name.trim_end_matches(':').to_lowercase().as_str()) {
-            return Reading::Summary(name);
-        }
-        let needs_more = vocabulary.roles().skip(1).any(|role| vocabulary.requires(role));
-        let is_alone = row.cells.iter().all(|cell| Some(cell.home) == banner);
-        let is_hero = vocabulary.section == name::Section::Heroes;
-        if is_alone && fault_in(&name).is_none() && (needs_more || (is_hero && row.cells.len() > 2))
-        {
-            return Reading::Caption;
-        }
+        let name_place = header.places(Role::Name)[0];
         let line = QuotedRow::new(&header.source, row, header.all_places());
         let mut entry = Entry {
             missing: Vec::from_iter(name.is_empty().then_some((Role::Name, name_place))),
@@ -81,19 +50,16 @@ impl Reader {
             let problem = Problem::new("this row has more cells than the header")
                 .help("put quotes around a cell that holds the separator");
             entry.mistakes.push((None, cell.column, problem));
-            return Reading::Entry(entry);
+            return entry;
         }
         for (role, value) in &layout.defaults {
             let field = vocabulary.field(*role).expect("only settings have defaults");
             entry.record.set(field, value.clone());
         }
         for Column { role, places } in &header.columns {
-            let mut given: Vec<_> = places.iter().copied().filter(is_value).collect();
-            given.dedup_by_key(|place| row.cell(*place).map(|cell| cell.home));
-            given.retain(|&place| !is_blank(row.get(place)));
-            self.read_column(row, *role, &given, layout, &mut entry);
+            self.read_column(row, *role, &header.given(row, places), layout, &mut entry);
         }
-        Reading::Entry(entry)
+        entry
     }
 
     /// Reads the cells that are `given` for one role.
@@ -147,13 +113,6 @@ impl Reader {
             _ => parse_cell(field, text, point_is_decimal),
         }
     }
-}
-
-/// `Charizard` and `Mega` give `Charizard Mega`. A cell may wrap a name over lines.
-fn name_in(row: &Row, places: &[usize]) -> String {
-    let parts = places.iter().map(|&place| row.get(place));
-    let parts = parts.filter(|part| !part.is_empty() && (places.len() == 1 || !is_blank(part)));
-    parts.flat_map(str::lines).map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
 /// Lists in several columns make one list. Other values must agree.

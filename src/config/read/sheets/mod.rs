@@ -19,6 +19,9 @@ use crate::config::sheet::{Header, Request, Role, Row, Sheet, Table, Vocabulary,
 use crate::config::value::Value;
 use crate::words::{MOST_LISTED, listing, printable, quoted};
 
+/// What games usually pay for powers with.
+const RESOURCES: [&str; 8] = ["mana", "energy", "stamina", "rage", "ammo", "mp", "ap", "sp"];
+
 /// What reading a sheet's rows needs to know.
 struct Layout<'a> {
     spec: &'a Spec,
@@ -42,14 +45,18 @@ impl Reader {
     pub(super) fn read_sheets(&mut self) {
         let mut specs = std::mem::take(&mut self.sheets);
         specs.sort_by_key(|spec| spec.section);
+        let has_own_rules = self.file.has_own_rules();
         for spec in specs {
-            let outcome = self.read_sheet(&spec).map_err(|problem| problem.at(&spec.file.1));
+            let outcome = self
+                .read_sheet(&spec, has_own_rules || spec.table.is_some())
+                .map_err(|problem| problem.at(&spec.file.1));
             self.incomplete |= self.problems.keep(outcome) != Some(true);
         }
     }
 
-    /// Whether its rows could be read.
-    fn read_sheet(&mut self, spec: &Spec) -> Result<bool, Problem> {
+    /// Whether its rows could be read. A scenario of the built-in game may have a `Cooldown` column
+    /// that it never meant to be read, so it gets `all_keys` only by asking.
+    fn read_sheet(&mut self, spec: &Spec, all_keys: bool) -> Result<bool, Problem> {
         let (file, tab) = disk::file_and_tab(&spec.file.0, &spec.folder);
         let (path, identity) = disk::locate(file, &spec.folder)?;
         let mut reading = identity.into_os_string();
@@ -58,7 +65,7 @@ impl Reader {
             return Ok(true);
         }
         let known = self.problems.len();
-        let (vocabulary, defaults) = self.vocabulary(spec);
+        let (vocabulary, defaults) = self.vocabulary(spec, all_keys);
         if self.problems.len() > known || self.problems.is_full() {
             return Ok(false);
         }
@@ -82,15 +89,32 @@ impl Reader {
         Ok(true)
     }
 
-    /// A scenario from before own rules may have a `Cooldown` column that it never meant us to read.
-    fn readable_fields(&self, spec: &Spec) -> Vec<Arc<Field>> {
-        let fields = self.file.keys.of(spec.section).iter();
-        let is_asked = spec.table.is_some() || self.file.has_own_rules();
-        fields.filter(|field| field.basic || is_asked).cloned().collect()
+    /// The section's keys, and those under `let` and `once` that the table names.
+    fn readable_fields(&self, spec: &Spec, all_keys: bool) -> Vec<Arc<Field>> {
+        let keys = self.file.keys.of(spec.section);
+        let mut fields: Vec<_> = keys.iter().filter(|it| it.basic || all_keys).cloned().collect();
+        let named = spec.columns.iter().map(|it| &it.0).chain(spec.defaults.iter().map(|it| &it.0));
+        for field in named.filter_map(|(key, _)| keys.find(key)) {
+            if fields.iter().all(|other| other.key != field.key) {
+                fields.push(field);
+            }
+        }
+        fields
     }
 
-    fn vocabulary(&mut self, spec: &Spec) -> (Vocabulary, Vec<(Role, Value)>) {
-        let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec));
+    fn vocabulary(&mut self, spec: &Spec, all_keys: bool) -> (Vocabulary, Vec<(Role, Value)>) {
+        let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec, all_keys));
+        let game = &self.file.glossary.game;
+        for (number, it) in game.attributes().iter().enumerate() {
+            let is_resource = it.is_pool || RESOURCES.contains(&it.name.to_lowercase().as_str());
+            let roles =
+                ["effect", "cost"].map(|key| vocabulary.role_of_key(&format!("{key}.{}", it.name)));
+            if let ([Some(effect), Some(cost)], true) =
+                (roles, is_resource && number != game.health())
+            {
+                vocabulary.costly.push([effect, cost]);
+            }
+        }
         vocabulary.ignored = spec.ignore.iter().map(|(heading, _)| heading.clone()).collect();
         for (key, headings) in &spec.columns {
             let Some(role) = self.problems.keep(role_of(&vocabulary, key)) else { continue };

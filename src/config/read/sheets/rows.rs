@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Layout;
-use super::entry::{Entry, Reading};
+use super::entry::Entry;
 use crate::config::kind::Kind;
-use crate::config::name;
+use crate::config::name::{self, Section};
 use crate::config::problem::Problem;
 use crate::config::read::Reader;
-use crate::config::sheet::{Column, Role, Row, is_number};
+use crate::config::sheet::{Column, Line, Role, Row, is_number};
+use crate::config::value::Value;
 use crate::words::{all_of, counted, listing, quoted};
 
 /// Past this many mistakes of one kind, the first stands for all.
@@ -18,6 +19,7 @@ const MOST_NAMED: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Cell(Option<Role>),
+    Nameless,
     Incomplete,
     Repeated,
 }
@@ -67,6 +69,8 @@ fn if_it_is_something_else(role: Role, layout: &Layout) -> String {
 #[derive(Default)]
 struct Noted {
     captions: Vec<String>,
+    units: Vec<String>,
+    summaries: Vec<String>,
     incomplete: Vec<String>,
     hidden: Vec<String>,
 }
@@ -80,31 +84,49 @@ impl Reader {
     ) -> Result<BTreeSet<usize>, Problem> {
         let (source, [noun, _]) = (&layout.header.source, layout.header.source.nouns());
         let (mut filled, mut entries, mut noted) = (BTreeSet::new(), Vec::new(), Noted::default());
+        let mut has_chosen = false;
         for row in rows {
             let row = row?;
             let label = || source.row_label(row.index);
-            match self.read_row(&row, layout) {
-                Reading::Nothing => {}
-                Reading::Caption => {
-                    noted.captions.push(format!("{} ({})", label(), quoted(&row.cells[0].text)))
-                }
-                Reading::Summary(name) => self.notes.push(format!(
-                    "{}: {noun} {} is skipped, as {} looks like a summary of the others",
-                    source.name,
-                    label(),
-                    quoted(&name)
-                )),
-                Reading::Entry(entry)
-                    if layout.spec.skip_incomplete && !entry.missing.is_empty() =>
-                {
-                    noted.incomplete.push(label());
-                }
-                Reading::Entry(entry) => {
-                    noted.hidden.extend(row.hidden.then(|| quoted(&entry.name)));
-                    entries.push(entry);
-                }
-            }
             filled.extend(row.distinct().map(|cell| cell.column));
+            let (name, why) = match layout.header.line_of(&row) {
+                Line::Nothing => continue,
+                Line::Units => {
+                    noted.units.push(label());
+                    continue;
+                }
+                Line::Caption(name) => {
+                    noted.captions.push(format!("{} ({})", label(), quoted(&name)));
+                    (name, "it has nothing but a name")
+                }
+                Line::Summary(name) => {
+                    noted.summaries.push(format!("{} ({})", label(), quoted(&name)));
+                    (name, "it looks like a summary")
+                }
+                Line::Definition(name) => {
+                    let entry = self.read_row(&row, name, layout);
+                    if !self.is_chosen(&entry, layout)? {
+                        has_chosen = true;
+                        (entry.name, "`where` doesn't hold for it")
+                    } else if layout.spec.skip_incomplete && !entry.missing.is_empty() {
+                        noted.incomplete.push(label());
+                        (entry.name, "it is incomplete")
+                    } else {
+                        noted.hidden.extend(row.hidden.then(|| quoted(&entry.name)));
+                        entries.push(entry);
+                        continue;
+                    }
+                }
+            };
+            let why = format!("{noun} {} of {} is skipped, as {why}", label(), source.name);
+            self.left_out.insert((layout.spec.section, name::normal(&name)), why);
+        }
+        if let Some((_, span)) =
+            layout.spec.filter.as_ref().filter(|_| has_chosen && entries.is_empty())
+        {
+            return Err(
+                Problem::new(format!("`where` holds for no hero of {}", source.name)).at(span)
+            );
         }
         self.note_rows(noted, entries.is_empty(), layout);
         if layout.spec.number_repeats {
@@ -114,10 +136,20 @@ impl Reader {
         Ok(filled)
     }
 
+    /// A row that lacks what `where` reads is kept, so that its mistake is told.
+    fn is_chosen(&self, entry: &Entry, layout: &Layout) -> Result<bool, Problem> {
+        let Some((condition, _)) = &layout.spec.filter else { return Ok(true) };
+        let mut roles =
+            condition.attributes().filter_map(|it| layout.header.vocabulary.role_of_key(it));
+        Ok(roles.any(|role| entry.lacks(role)) || condition.holds(&self.file, &entry.record)?)
+    }
+
     fn note_rows(&mut self, noted: Noted, is_empty: bool, layout: &Layout) {
         let (sheet, [noun, _]) = (&layout.header.source.name, layout.header.source.nouns());
         for (items, what) in [
             (noted.captions, "skipped, with nothing but a name"),
+            (noted.units, "skipped, as it seems to give units"),
+            (noted.summaries, "skipped, as summing up the others"),
             (noted.incomplete, "skipped as incomplete"),
             (noted.hidden, "hidden, but read all the same"),
         ] {
@@ -153,7 +185,7 @@ impl Reader {
     fn define_entries(&mut self, mut entries: Vec<Entry>, layout: &Layout) {
         let (section, count) = (layout.spec.section, entries.len());
         for column in &layout.header.columns {
-            self.refer_to_listed(column, &entries, layout);
+            self.refer_to_column(column, &entries, layout);
         }
         let mut faults = Faults::default();
         for mut entry in entries.drain(..) {
@@ -166,7 +198,8 @@ impl Reader {
                 });
             }
             if let Some(&(_, place)) = entry.missing.first() {
-                faults.add(Fault::Incomplete, &entry, place, || incomplete(&entry, layout));
+                let fault = if entry.name.is_empty() { Fault::Nameless } else { Fault::Incomplete };
+                faults.add(fault, &entry, place, || incomplete(&entry, layout));
             }
             if !has_name {
                 self.incomplete = true;
@@ -190,22 +223,14 @@ impl Reader {
         faults.into_problems(count, layout).into_iter().for_each(|it| self.problems.add(it));
     }
 
-    /// Notes a column's formulas, or the names that it lists. If none of those is defined, the
-    /// mistake is the column's.
-    fn refer_to_listed(&mut self, column: &Column, entries: &[Entry], layout: &Layout) {
+    /// Notes a column's formulas, and the names that it lists. If none of those is defined,
+    /// the mistake is the column's.
+    fn refer_to_column(&mut self, column: &Column, entries: &[Entry], layout: &Layout) {
         let header = &layout.header;
         let Some(field) = header.vocabulary.field(column.role) else { return };
         let values =
             || entries.iter().filter_map(|entry| Some((entry, entry.record.get(&field.key)?)));
-        let Kind::Names(section) = field.kind else {
-            for (entry, value) in values().filter(|(_, value)| value.formula().is_some()) {
-                let place = entry.origin.columns.iter().find(|(other, _)| other.key == field.key);
-                place
-                    .into_iter()
-                    .for_each(|it| self.places.note(value, &entry.origin.line.span(it.1)));
-            }
-            return;
-        };
+        let section = if let Kind::Names(section) = field.kind { section } else { Section::Powers };
         let listed = values().flat_map(|(_, value)| field.kind.references(value));
         let names: BTreeSet<_> = listed.map(|(_, name)| name).collect();
         let are_numbers = !names.is_empty() && names.iter().all(|name| is_number(name));
@@ -228,7 +253,9 @@ impl Reader {
             };
             return self.problems.add(problem.help(if_it_is_something_else(column.role, layout)));
         }
-        for (entry, value) in values() {
+        let refers =
+            |value: &Value| value.formula().is_some() || matches!(field.kind, Kind::Names(_));
+        for (entry, value) in values().filter(|(_, value)| refers(value)) {
             let place = entry.origin.columns.iter().find(|(other, _)| other.key == field.key);
             if let Some(&(_, place)) = place {
                 self.refer_to_all(field, value, &entry.origin.line.span(place));

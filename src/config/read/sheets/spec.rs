@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use crate::config::condition::Condition;
 use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
 use crate::config::problem::{Problem, Span};
@@ -13,8 +14,16 @@ use crate::config::sheet::Heading;
 use crate::config::value::Value;
 use crate::words::quoted;
 
-const KEYS: &[&str] =
-    &["file", "columns", "ignore", "defaults", "skip_incomplete", "number_repeats", "encoding"];
+const KEYS: &[&str] = &[
+    "file",
+    "columns",
+    "ignore",
+    "defaults",
+    "where",
+    "skip_incomplete",
+    "number_repeats",
+    "encoding",
+];
 
 /// Something that the scenario says, and where.
 pub(super) type Said<T> = (T, Span);
@@ -28,6 +37,7 @@ pub(in crate::config::read) struct Spec {
     pub(super) columns: Vec<(Said<String>, Vec<Said<Heading>>)>,
     pub(super) ignore: Vec<Said<Heading>>,
     pub(super) defaults: Vec<(Said<String>, Said<String>)>,
+    pub(super) filter: Option<Said<Condition>>,
     pub(super) skip_incomplete: bool,
     pub(super) number_repeats: bool,
     pub(super) encoding: Option<&'static Encoding>,
@@ -45,6 +55,7 @@ impl Reader {
             columns: Vec::new(),
             ignore: Vec::new(),
             defaults: Vec::new(),
+            filter: None,
             skip_incomplete: false,
             number_repeats: false,
             encoding: None,
@@ -70,6 +81,14 @@ impl Spec {
         let flag = || Ok(node.setting(&Field::new(key, Kind::Flag))? == Value::Bool(true));
         match key {
             "file" => self.file = (node.text()?.to_owned(), node.span()),
+            "where" if self.section != Section::Heroes => {
+                let problem =
+                    Problem::new("`where` chooses only among heroes").at(&node.key_span());
+                return Err(problem.help("remove it: what no hero has takes no part in a battle"));
+            }
+            "where" => {
+                self.filter = Some((Condition::parse(node.text()?, &node.span())?, node.span()));
+            }
             "ignore" => self.ignore = headings(node)?,
             "skip_incomplete" => self.skip_incomplete = flag()?,
             "number_repeats" => self.number_repeats = flag()?,

@@ -148,7 +148,8 @@ pub fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
 
 /// What the member overrides stays with the place, and so hides part of each hero.
 fn overrides_warning(design: &Design, slot: &str) -> Option<String> {
-    let (settings, start) = (design.settings(), format!("{slot}."));
+    let hero = design.path(&format!("{slot}.hero")).ok()?;
+    let (settings, start) = (design.settings(), hero.text().strip_suffix("hero")?.to_owned());
     let keys = settings.iter().filter_map(|(path, _)| path.text().strip_prefix(&start));
     let keys =
         listing(keys.filter(|key| !["hero", "id"].contains(key) && !key.starts_with("at.")), NAMED);
