@@ -30,6 +30,7 @@ use crate::{Error, Result};
 #[derive(Debug, Parser)]
 #[command(
     name = "fairfight",
+    bin_name = "fairfight",
     version,
     max_term_width = 100,
     after_help = "\

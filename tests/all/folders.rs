@@ -127,3 +127,21 @@ fn a_folder_holds_only_the_definitions_that_its_study_used() {
     assert!(hash("merged") == hash("sweep") && hash("again") != hash("sweep"));
     assert!(sandbox.csv_files("again") == sandbox.csv_files("sweep"));
 }
+
+#[cfg(windows)]
+#[test]
+fn a_table_that_is_open_as_excel_opens_it_is_named_and_leaves_the_old_result_whole() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+
+    let (sandbox, again) = (Sandbox::new(), format!("{RUN} --seed 1 --out out --force"));
+    sandbox.ok(&format!("{RUN} --out out"));
+    let mut open = fs::File::options();
+    let held = open.read(true).share_mode(FILE_SHARE_READ).open(sandbox.path("out/rounds.csv"));
+    let (held, before) = (held.unwrap(), sandbox.read("out/summary.csv"));
+    sandbox.fails(&again, 3, "rounds.csv");
+    assert_eq!(sandbox.read("out/summary.csv"), before);
+    drop(held);
+    sandbox.ok(&again);
+    assert_ne!(sandbox.read("out/summary.csv"), before);
+}
