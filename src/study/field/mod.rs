@@ -127,11 +127,7 @@ impl Field {
         }
     }
 
-    /// How many squads there are, sampled or not. Infinite past 64 bits.
-    pub fn possible_entrants(&self) -> f64 {
-        self.possible
-    }
-
+    /// Sampled or not. Infinite past 64 bits.
     pub fn possible_matchups(&self) -> f64 {
         match self.against {
             Some(_) => self.possible,

@@ -199,6 +199,28 @@ fn stalemates_lead_the_headline_and_show_in_the_matrix_and_in_check() {
 }
 
 #[test]
+fn an_own_game_is_filtered_by_label_and_its_double_knockouts_get_their_own_remedy() {
+    let design = Design::parse(
+        "attributes = { hp = {}, role = { labels = ['tank', 'mage'] } }
+        rules = { health = 'hp', damage = 'd2', deaths = 'round' }
+        [heroes]
+        ox = { hp = 9, role = 'tank' }
+        yak = { hp = 6, role = 'tank' }
+        elk = { hp = 3, role = 'tank' }
+        imp = { hp = 1, role = 'mage' }
+        elf = { hp = 1, role = 'mage' }",
+    );
+    let tournament = Tournament::new(&design.unwrap()).battles(500);
+    let tanks = tournament.clone().filter("a.role == 'tank'").size(2).play(&simulator()).unwrap();
+    assert_eq!(column(&tanks, "heroes", "hero"), ["ox", "yak", "elk"]);
+    assert!(!tanks.notes().concat().contains("places follow"), "this game has no space");
+
+    let mages = tournament.filter("a.role == 'mage'").play(&simulator()).unwrap();
+    assert_says(&mages, "The one matchup is a stalemate: both sides go down together");
+    assert_eq!(column(&mages, "heroes", "judgement"), ["stalemate"; 2]);
+}
+
+#[test]
 fn a_near_certainty_is_never_shown_as_a_certainty() {
     let sandbox = Sandbox::new();
     let heroes = "ox = { strength = 140, endurance = 60, agility = 50, speed = 50 }

@@ -55,6 +55,10 @@ fn squads_all_play_up_to_the_limit_and_are_sampled_past_it() {
     assert_eq!(column(&results, "heroes", "squads"), ["3"; 4]);
     assert_eq!(column(&results, "heroes", "hero")[3], "peasant");
 
+    let one_short = roster(PEASANT).max_entrants(3).play(&simulator()).unwrap();
+    assert_says(&one_short, "a sample of 3 of the 4 heroes");
+    assert_says(&one_short, "leave 1 of the heroes unranked");
+
     let sampled = pairs.max_entrants(4).play(&simulator()).unwrap();
     assert_eq!(rows(&sampled, "ratings").len(), 4);
     assert_says(&sampled, "only 4 of the 6 possible entrants play");

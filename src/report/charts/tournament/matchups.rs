@@ -54,12 +54,15 @@ impl Meetings {
         self.battles = battles;
     }
 
+    /// How far from even luck alone could take the luckiest matchup.
+    fn luck(&self) -> f64 {
+        Confidence::among(self.all.len() / 2).z * 0.5 / (self.battles as f64).sqrt()
+    }
+
     fn title(&self) -> String {
         let count = |count: usize| grouped(count as u64);
         let all = count(self.all.len() / 2);
         let stalemates = self.all.iter().filter(|one| one.is_stalemate).count() / 2;
-        // As far from even as luck could take the luckiest of them.
-        let luck = Confidence::among(self.all.len() / 2).z * 0.5 / (self.battles as f64).sqrt();
         let most = self.all.iter().map(|one| one.score).fold(0.5, f64::max);
         let widest: Vec<_> = self.all.iter().filter(|one| one.score == most).collect();
         let name =
@@ -69,7 +72,7 @@ impl Meetings {
             _ if stalemates > 1 => {
                 format!("{} of {all} matchups are stalemates", count(stalemates))
             }
-            _ if most <= 0.5 + luck => "No single matchup is clearly uneven".into(),
+            _ if most <= 0.5 + self.luck() => "No single matchup is clearly uneven".into(),
             [only] => format!(
                 "The most one-sided matchup is {} against {}, with a score of {}",
                 name(only.entrants[0]),
@@ -115,7 +118,9 @@ pub fn matrix(source: &Source) -> Result<Chart> {
 
     let ends = ["the row loses", "the row wins"].map(String::from);
     let title = "Score of the row (a draw is half a win)";
-    let bar = ColorBar::new(title, &palette::GAIN_RAMP, ends, rates.iter().flatten().copied());
+    // The scale reaches well past what luck can do, so that noise stays pale.
+    let reach = rates.iter().flatten().copied().chain([0.5 + 3.0 * meetings.luck()]);
+    let bar = ColorBar::new(title, &palette::GAIN_RAMP, ends, reach);
     let middles: Vec<_> = (0..size).map(|place| place as f64).collect();
     let scored = HeatMap { xs: middles.clone(), ys: middles, rates }.cells(&bar, true);
     let ([x, y], what) = axes(&meetings.ranking, pooled);

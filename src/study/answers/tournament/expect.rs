@@ -75,7 +75,7 @@ pub fn check(expected: &[Bounds], heroes: &[HeroRow], overall: &Overall, finding
     findings.answered = failed == 0;
     match (failed, counted(made, "check")) {
         _ if made == 0 => {}
-        (0, checks) => findings.notes.push(format!("[[expect]] holds in all of {checks}.")),
+        (0, checks) => findings.notes.push(format!("[[expect]] holds ({checks}).")),
         (_, checks) => findings.notes.push(format!("[[expect]] failed in {failed} of {checks}.")),
     }
 }

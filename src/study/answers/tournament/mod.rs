@@ -22,7 +22,7 @@ use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, S
 use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{self, Entry, Field};
 use crate::table::{Command, Frame, Shard, TournamentOptions, frame};
-use crate::words::{counted, percent};
+use crate::words::counted;
 use crate::{Error, Result};
 
 /// The limits on heroes and on squads that format 1 wrote into a study.
@@ -239,9 +239,8 @@ impl Question for Tournament {
         };
         let mut findings = self.findings(*battles);
         if let Some(shard) = shard {
-            let share = percent(1.0 / shard.count as f64);
             findings.verdict = format!(
-                "Shard {shard} is played: about {share} of a tournament of {}. Join all the shards \
+                "Shard {shard} is played, of a tournament of {}. Join all the shards \
                  with `fairfight merge` for its answer, and to check any [[expect]].",
                 counted(field.matchups().len(), "matchup")
             );

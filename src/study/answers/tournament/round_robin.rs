@@ -140,7 +140,9 @@ impl Counters {
         let mixed = mixed.map(|rank| format!("{} ({})", names[rank], percent(self.mix[rank])));
         let caveat = match self.table.undecided() {
             0 => String::new(),
-            open => format!(" It takes {} too close to call as even.", counted(open, "matchup")),
+            open => {
+                format!(" Too close to call, and so taken as even: {}.", counted(open, "matchup"))
+            }
         };
         format!(
             "The Nash mix, the blend of picks that no entrant beats: {}.{caveat}",

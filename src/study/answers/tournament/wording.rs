@@ -6,10 +6,8 @@ use crate::config::Design;
 use crate::model::{Formation, Rules};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
-use crate::study::field::{Entry, Field, Played};
+use crate::study::field::{Entry, Field, Outcome, Played, count_squads};
 use crate::words::{grouped, listing, percent};
-
-const STALEMATE_REMEDY: &str = "let hits do more damage, or raise `rules.max_rounds`";
 
 /// Places from the greatest value to the least.
 pub fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
@@ -28,13 +26,28 @@ pub fn scored(name: &str, score: f64) -> String {
 pub struct Stalemates {
     places: Vec<usize>,
     matchups: usize,
+    /// Of their battles. It is 0 in a slot, which counts no rounds.
+    mean_rounds: f64,
 }
 
 impl Stalemates {
     pub fn of(played: &Played) -> Self {
         let matchups = played.outcomes.len();
         let places = (0..matchups).filter(|&place| is_stalemate(played.outcomes[place].standing()));
-        Self { places: places.collect(), matchups }
+        let places: Vec<_> = places.collect();
+        let all =
+            places.iter().fold(Outcome::default(), |all, &place| all + played.outcomes[place]);
+        let mean_rounds = all.rounds as f64 / all.standing().trials() as f64;
+        Self { places, matchups, mean_rounds }
+    }
+
+    /// Battles that end long before the round limit are drawn by both sides falling together.
+    fn remedy(&self, rules: &Rules) -> &'static str {
+        if (1.0..f64::from(rules.max_rounds) / 4.0).contains(&self.mean_rounds) {
+            "both sides go down together, so see `rules.deaths` and what hurts both at once"
+        } else {
+            "let hits do more damage, or raise `rules.max_rounds`"
+        }
     }
 
     /// Whether they make up so much of the scores that no hero should be named for its score.
@@ -70,9 +83,11 @@ pub fn add_caveats(
     played: &Played,
     findings: &mut Findings,
 ) -> Result<()> {
-    let stalemates = Stalemates::of(played);
+    let (stalemates, scenario) = (Stalemates::of(played), field.check(design)?);
+    let rules = scenario.rules();
     if let Some(counted) = stalemates.counted("matchups") {
-        let (verdict, caveat) = (&findings.verdict, format!("{counted}: {STALEMATE_REMEDY}."));
+        let (verdict, caveat) =
+            (&findings.verdict, format!("{counted}: {}.", stalemates.remedy(rules)));
         findings.verdict = match stalemates.are_rife() {
             true => format!("{caveat} {verdict}"),
             false => format!("{verdict} {caveat}"),
@@ -81,9 +96,7 @@ pub fn add_caveats(
         findings.notes.push(format!("Mostly draws, so a stalemate whatever the score: {named}."));
     }
     add_sampling(field, findings);
-    let places_matter =
-        |rules: &Rules| rules.formation == Formation::Listed && rules.own.has_space();
-    if field.size() > 1 && places_matter(field.check(design)?.rules()) {
+    if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
         findings.notes.push(
             "Under `formation = \"listed\"`, places follow the names: a squad stands in \
              alphabetical order, so renaming a hero can change its score. `--set \
@@ -97,8 +110,9 @@ pub fn add_caveats(
 fn add_sampling(field: &Field, findings: &mut Findings) {
     let count = |count: f64| if count < 1e15 { grouped(count as u64) } else { "countless".into() };
     let (entrants, left_out) = (field.squads().len() as f64, field.heroes_left_out() as f64);
-    let possible = if field.size() == 1 { entrants + left_out } else { field.possible_entrants() };
-    if entrants < possible || left_out > 0.0 {
+    let heroes = field.heroes().len() + field.heroes_left_out();
+    let possible = count_squads(heroes, field.size()).map_or(f64::INFINITY, |count| count as f64);
+    if entrants < possible {
         let unranked = match field.heroes_left_out() {
             0 => String::new(),
             _ => format!(", and leave {} of the heroes unranked and unchecked", count(left_out)),
@@ -110,14 +124,13 @@ fn add_sampling(field: &Field, findings: &mut Findings) {
             count(possible)
         ));
     }
-    findings.sample = if field.is_sampled() {
-        let played = count(field.matchups().len() as f64);
-        Some(format!("a sample of {played} of the {} matchups", count(field.possible_matchups())))
-    } else {
-        (left_out > 0.0).then(|| {
-            let heroes = field.heroes().len() as f64;
-            format!("a sample of {} of the {} heroes", count(heroes), count(heroes + left_out))
-        })
+    let sample = |played: usize, all: f64, what| {
+        format!("a sample of {} of the {} {what}", count(played as f64), count(all))
+    };
+    findings.sample = match field.heroes().len() {
+        ranked if ranked < heroes => Some(sample(ranked, heroes as f64, "heroes")),
+        _ if !field.is_sampled() => None,
+        _ => Some(sample(field.matchups().len(), field.possible_matchups(), "matchups")),
     };
     if let Some(sample) = &findings.sample {
         findings.verdict += &format!(" This is from {sample}.");
@@ -141,12 +154,13 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
         let entry = Entry { max_entrants: most, max_matchups: most, ..Entry::default() };
         Field::new(design, &entry, 0).ok()
     };
-    let limit = field_of(Some(2))?.check(design).ok()?.rules().max_rounds as usize;
-    let field = field_of(Some((ROUNDS / limit).clamp(3, 500)))?;
+    let rules = field_of(Some(2))?.check(design).ok()?.rules().clone();
+    let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;
     let stalemates = Stalemates::of(&field.play(design, 0..BATTLES, &Simulator::new()).ok()?);
     Some(format!(
-        "{} ({}); {STALEMATE_REMEDY}",
+        "{} ({}); {}",
         stalemates.counted("duels that were tried")?.replace("The one matchup", "the one duel"),
-        stalemates.named(&field)
+        stalemates.named(&field),
+        stalemates.remedy(&rules)
     ))
 }
