@@ -5,17 +5,20 @@ use std::collections::BTreeSet;
 use super::design::Design;
 use super::name::{self, Section};
 use super::path;
+use super::problem::Span;
 use crate::Result;
+use crate::error::option;
 use crate::model::Team;
 
 impl Design {
-    /// The heroes that a name, or a list of names, stands for.
+    /// The heroes that one value of the option `except` names.
     pub(crate) fn heroes_listed(&self, list: &str) -> Result<Vec<String>> {
         let is_hero = |name: &str| self.file.defines(Section::Heroes, name);
         let (mut heroes, mut rest) = (Vec::new(), Some(list));
         while let Some(text) = rest.map(str::trim) {
             let (hero, end) = name::first(text, &[','], &is_hero);
-            path::require(&self.file, Section::Heroes, &hero)?;
+            path::require(&self.file, Section::Heroes, &hero)
+                .map_err(|problem| problem.at(&Span::argument(&option("except"), list)))?;
             heroes.push(hero);
             rest = text.get(end + 1..);
         }

@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 
-use super::{Confidence, Interval, Standing};
+use super::nash::nash_mix;
+use super::{Confidence, Interval, MOSTLY_DRAWS, Standing, Z};
 
 /// Every entrant's score against every other.
 pub(crate) struct Crosstable {
     /// The diagonal holds one half, exactly.
     scores: Vec<Vec<Interval>>,
-    /// Whether a score is not one half, allowing for how many matchups there are.
-    is_uneven: Vec<Vec<bool>>,
+    /// How many standard errors each score is from one half.
+    surprises: Vec<Vec<f32>>,
+    /// How many matchups are too close to call, stalemates apart.
+    pub undecided: usize,
     beats: Vec<Vec<bool>>,
     /// A smaller edge than this is no win.
     tolerance: f64,
@@ -32,19 +35,21 @@ impl Crosstable {
     ) -> Self {
         let z = Confidence::among(count * (count - 1) / 2).z;
         let mut scores = vec![vec![Interval::around(0.5, 0.0); count]; count];
-        let mut is_uneven = vec![vec![false; count]; count];
-        let mut beats = is_uneven.clone();
+        let mut surprises = vec![vec![0.0; count]; count];
+        let (mut beats, mut undecided) = (vec![vec![false; count]; count], 0);
         for ([one, other], standing) in matchups {
             // Between equals, each battle that is not drawn is the toss of a coin.
             let [losses, _, wins] = standing.0.map(|count| count as f64);
-            let uneven = (wins - losses).abs() > z * (wins + losses).sqrt();
-            let score = standing.score();
+            let surprise = (wins - losses).abs() / (wins + losses).max(1.0).sqrt();
+            let (score, uneven) = (standing.score(), surprise > z);
+            let is_even = score.low >= 0.5 - tolerance && score.high <= 0.5 + tolerance;
+            undecided += usize::from(!uneven && !is_even && standing.draw_rate() < MOSTLY_DRAWS);
             for (i, j, score) in [(one, other, score), (other, one, score.mapped(-1.0, 1.0))] {
-                (scores[i][j], is_uneven[i][j]) = (score, uneven);
+                (scores[i][j], surprises[i][j]) = (score, surprise as f32);
                 beats[i][j] = uneven && score.estimate > 0.5 + tolerance;
             }
         }
-        Self { scores, is_uneven, beats, tolerance }
+        Self { scores, surprises, undecided, beats, tolerance }
     }
 
     pub fn score(&self, entrant: usize, opponent: usize) -> Interval {
@@ -55,21 +60,40 @@ impl Crosstable {
         self.score(entrant, opponent).high > 0.5 + self.tolerance
     }
 
-    /// How many matchups count as even only for want of battles.
-    pub fn undecided(&self) -> usize {
-        let is_open = |i: usize, j: usize| {
-            !self.is_uneven[i][j] && (self.may_beat(i, j) || self.may_beat(j, i))
-        };
-        (0..self.scores.len()).map(|i| (0..i).filter(|&j| is_open(i, j)).count()).sum()
+    /// The Nash mix. What can't be told from even counts as even, so that noise doesn't hand one
+    /// of two equal entrants the other's share. But many such edges can add up, so while somebody
+    /// clearly beats the mix, less sure ones count too.
+    pub fn nash_mix(&self) -> Vec<f64> {
+        let count = self.scores.len();
+        let mut mix = Vec::new();
+        for z in [Confidence::among(count * (count - 1) / 2).z, Z, 0.0] {
+            mix = nash_mix(&self.edges(z));
+            if !self.is_beaten(&mix) {
+                break;
+            }
+        }
+        mix
     }
 
-    /// Scores less one half. What can't be told from even counts as even, so that noise doesn't
-    /// hand one of two equal entrants the other's share of the Nash mix.
-    pub fn edges(&self) -> Vec<Vec<f64>> {
-        let edge =
-            |(score, &uneven): (&Interval, _)| if uneven { score.estimate - 0.5 } else { 0.0 };
-        let rows = self.scores.iter().zip(&self.is_uneven);
-        rows.map(|(scores, uneven)| scores.iter().zip(uneven).map(edge).collect()).collect()
+    /// Scores less one half, where they are over `z` standard errors from it.
+    fn edges(&self, z: f64) -> Vec<Vec<f64>> {
+        let edge = |(score, &surprise): (&Interval, &f32)| {
+            if f64::from(surprise) > z { score.estimate - 0.5 } else { 0.0 }
+        };
+        let rows = self.scores.iter().zip(&self.surprises);
+        rows.map(|(scores, surprises)| scores.iter().zip(surprises).map(edge).collect()).collect()
+    }
+
+    fn is_beaten(&self, mix: &[f64]) -> bool {
+        let stretch = Confidence::among(mix.len()).z / Z;
+        self.scores.iter().any(|row| {
+            let parts = row.iter().zip(mix);
+            let lead: f64 =
+                parts.clone().map(|(score, share)| share * (score.estimate - 0.5)).sum();
+            let doubt: f64 =
+                parts.map(|(score, share)| (share * (score.estimate - score.low)).powi(2)).sum();
+            lead > self.tolerance.max(stretch * doubt.sqrt())
+        })
     }
 
     /// Whether `better` beats `worse`, and surely falls short of it against nobody by more than
@@ -218,13 +242,20 @@ mod tests {
         let [few, many] = [100.0, 1e5].map(|battles| played(3, battles, &scores));
         assert!(!few.dominates(0, 1) && few.may_hide_dominance() && many.dominates(0, 1));
         assert!(few.cycles(1).found == 0 && few.may_hide_cycles() && !many.may_hide_cycles());
-        assert_eq!([few.undecided(), many.undecided()], [2, 0]);
+        assert_eq!([few.undecided, many.undecided], [2, 0]);
         assert!(!table(3, &[]).may_hide_dominance() && !played(2, 10.0, &[]).may_hide_cycles());
     }
 
     #[test]
     fn an_edge_must_be_clearer_among_more_entrants() {
-        let edge = |count| played(count, 400.0, &[(0, 1, 0.575)]).edges()[1][0];
-        assert!((edge(2) + 0.075).abs() < 1e-12 && edge(12) == 0.0);
+        let share = |count| played(count, 400.0, &[(0, 1, 0.575)]).nash_mix()[1] * count as f64;
+        assert!(share(2) == 0.0 && (share(12) - 1.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn edges_that_are_each_unsure_still_add_up_in_the_mix() {
+        let shut_outs = Vec::from_iter((1..15).map(|other| (0, other, 1.0)));
+        let table = played(15, 8.0, &shut_outs);
+        assert!(table.undecided == 105 && table.nash_mix()[0] > 0.999);
     }
 }

@@ -21,7 +21,6 @@ pub(crate) use curve::{
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use leaders::leaders;
-pub(crate) use nash::nash_mix;
 pub(crate) use paired::{Joint, Judgement, Shifts, Standing};
 pub(crate) use partial::paired_means;
 pub(crate) use quantile::nearest_rank;

@@ -14,9 +14,11 @@ use crate::table::{
 use crate::words::percent_figure;
 use crate::{Error, Result, Results, Tournament};
 
+const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 \
+    entrants, and for more what hero scores within half a point need]";
 const MOST_ROWS: usize = 30;
-/// Under the heroes.
-const MOST_SQUADS: usize = 10;
+/// Of many entrants, under the heroes.
+const MOST_ENTRANTS: usize = 10;
 /// A larger matrix would not fit the width of a terminal.
 const MOST_IN_MATRIX: usize = 12;
 
@@ -29,9 +31,9 @@ Examples:
   fairfight tournament configs/squad.toml --size 4 --against teams.b
   fairfight tournament configs/squad.toml --slot teams.a.sage
 
---battles is for each matchup. It is 100k for up to 20 entrants, and for more what hero scores
-within half a point need. Duels misprice healers and buffers: use --size or --slot for them.
+Duels misprice healers and buffers: use --size or --slot for them.
 The exit code is 1 if an [[expect]] on hero_score fails.")]
+#[command(mut_arg("battles", |battles| battles.help(BATTLES_HELP)))]
 pub struct TournamentCommand {
     /// The scenario file; it needs [teams] only for --against and --slot
     file: PathBuf,
@@ -102,39 +104,30 @@ pub fn details(results: &Results, options: &TournamentOptions) -> Result<String>
         return in_one_slot(results);
     }
     let (heroes, ratings) = (results.rows::<HeroRow>()?, results.rows::<RatingRow>()?);
-    let mut tables = Vec::new();
-    if options.size > 1 {
-        let header = ["hero", "score", "95% interval", "draws", "squads", "judgement"];
-        tables.push(shown::ends(1, header, &heroes, MOST_ROWS, |row| {
-            [
-                row.hero.clone(),
-                percent(row.mean_score),
-                shown::interval(row.score(), percent),
-                shown::number(row.draw_rate, percent),
-                row.squads.to_string(),
-                shown::text(row.judgement.map(|judgement| judgement.key())),
-            ]
-        }));
-    }
+    let judgement = |hero: &HeroRow| shown::text(hero.judgement.map(|judgement| judgement.key()));
+    let header = ["hero", "score", "95% interval", "draws", "judgement"];
+    let mut tables = vec![shown::ends(1, header, &heroes, MOST_ROWS, |row| {
+        [
+            row.hero.clone(),
+            percent(row.mean_score),
+            shown::interval(row.score(), percent),
+            shown::number(row.draw_rate, percent),
+            judgement(row),
+        ]
+    })];
     let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
-    let header = ["entrant", "score", "95% interval", "rating", "Nash share", "dominated by"];
-    let fits = options.size == 1 || ratings.len() <= MOST_ROWS;
-    tables.push(shown::ends(
-        1,
-        header,
-        &ratings,
-        if fits { MOST_ROWS } else { MOST_SQUADS },
-        |row| {
-            [
-                row.entrant.clone(),
-                percent(row.mean_score),
-                shown::interval(row.score(), percent),
-                elo(row.rating.estimate),
-                shown::number(row.nash_share, percent),
-                shown::text(row.dominated_by.as_deref()),
-            ]
-        },
-    ));
+    let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
+    let most = if ratings.len() <= MOST_ROWS { MOST_ROWS } else { MOST_ENTRANTS };
+    tables.push(shown::ends(1, header, &ratings, most, |row| {
+        [
+            row.entrant.clone(),
+            percent(row.mean_score),
+            elo(row.rating.estimate),
+            shown::interval(row.rating, elo),
+            shown::number(row.nash_share, percent),
+            shown::text(row.dominated_by.as_deref()),
+        ]
+    }));
     if options.is_round_robin() && (2..=MOST_IN_MATRIX).contains(&ratings.len()) {
         tables.push(matrix(&results.rows()?, &ratings));
     }

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 const MOST_HEROES: usize = 10_000;
 /// Each is held in memory, and is two rows of a table.
-const MOST_MATCHUPS: usize = 5_000_000;
+pub(super) const MOST_MATCHUPS: usize = 5_000_000;
 
 /// Who enters, and whom they meet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

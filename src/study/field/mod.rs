@@ -74,9 +74,13 @@ impl Field {
         // Enough for half a point if matchups vary half as much as tosses of a coin.
         let enough = FOR_HALF_A_POINT / 2 * count as u64 / sides / size as u64;
         let usual = enough.min(USUAL_MOST_MATCHUPS / (size * size) as u64) as usize;
-        let most_matchups = entry.max_matchups.unwrap_or(usual);
-        // Room for eight opponents each, but never so few that a hero is left out.
-        let room = (most_matchups / (sides * sides) as usize).max(count);
+        let all = squads::count(count, size).map_or(usize::MAX, |all| all as usize);
+        // Each entrant needs room for eight opponents.
+        let each = (sides * sides) as usize;
+        let asked = entry.max_entrants.map_or(0, |most| most.min(all).saturating_mul(each));
+        let most_matchups =
+            entry.max_matchups.unwrap_or(usual.max(asked).min(entry::MOST_MATCHUPS));
+        let room = (most_matchups / each).max(count);
         let most_entrants = entry.max_entrants.unwrap_or(room).min(room);
         let mut squads = squads::enter(count, size, most_entrants, seed);
         let heroes = squads::keep_entered(admitted, &mut squads);

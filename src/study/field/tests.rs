@@ -119,6 +119,8 @@ fn the_usual_effort_fits_the_field() {
         let found = (field.squads.len(), field.matchups.len(), field.usual_battles());
         assert_eq!((field.heroes.len(), found), (heroes, (entrants, matchups, battles)));
     }
+    let more = Entry { max_entrants: Some(20_000), ..sized(4) };
+    assert_eq!(field(30, &more, 0).squads.len(), 20_000);
     assert_eq!(field(10_000, &sized(128), 0).heroes.len(), 10_000);
 }
 

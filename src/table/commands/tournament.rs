@@ -131,19 +131,11 @@ tables! {
     }
 }
 
-/// Format 1 stored no ends.
-fn with_ends(estimate: f64, low: Option<f64>, high: Option<f64>) -> Interval {
-    Interval { estimate, low: low.unwrap_or(estimate), high: high.unwrap_or(estimate) }
-}
-
-impl RatingRow {
-    pub fn score(&self) -> Interval {
-        with_ends(self.mean_score, self.mean_score_low, self.mean_score_high)
-    }
-}
-
 impl HeroRow {
+    /// Of no width in format 1, which stored no ends.
     pub fn score(&self) -> Interval {
-        with_ends(self.mean_score, self.mean_score_low, self.mean_score_high)
+        let [low, high] =
+            [self.mean_score_low, self.mean_score_high].map(|end| end.unwrap_or(self.mean_score));
+        Interval { estimate: self.mean_score, low, high }
     }
 }

@@ -74,7 +74,7 @@ fn a_verdict_waits_for_the_battles_that_support_it() {
     let tournament = Tournament::new(&Design::parse(&five()).unwrap());
     let few = tournament.clone().battles(4).play(&simulator()).unwrap();
     assert_eq!(column(&few, "heroes", "judgement"), ["unsure"; 5]);
-    assert_says(&few, "More battles are needed to judge 5 of the 5 entrants");
+    assert_says(&few, "More battles are needed to judge the 5 entrants");
     assert_says(&few, "More battles are needed to tell whether any entrant is dominated.");
 
     let many = tournament.battles(40_000).play(&simulator()).unwrap();
@@ -193,6 +193,11 @@ fn stalemates_lead_the_headline_and_show_in_the_matrix_and_in_check() {
     let chart = sandbox.read("out/matchups.svg");
     assert!(chart.contains("3 of 6 matchups are stalemates") && chart.contains("mostly draws"));
     assert!(sandbox.ok("check walls.toml").stderr.contains("3 of the 6 duels that were tried"));
+
+    let guard = "\n[[expect]]\nmetric = 'hero_score'\nmin = 0.45\nmax = 0.55";
+    sandbox.write("guarded.toml", sandbox.read("walls.toml") + guard);
+    let guarded = "tournament guarded.toml --except fawn --battles 50 --no-charts --out guarded";
+    sandbox.fails(guarded, 1, "hero_score means little for alder, briar and corvin");
 
     sandbox.write("five.toml", five());
     assert_eq!(sandbox.ok("check five.toml").stderr, "");

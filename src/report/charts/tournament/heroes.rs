@@ -43,8 +43,13 @@ pub fn scores(source: &Source, options: &TournamentOptions, mut heroes: Vec<Hero
         size => format!("The mean score of each hero’s squads of {size}"),
     };
     let whom = if options.is_round_robin() { "against the field" } else { "in this battle" };
-    let subtitle = format!("{whose} {whom}, with its 95% interval.{cut}{}", sample(source));
-    let mut chart = Chart::new("heroes", source.verdict(), subtitle);
+    let is_unsure = |hero: &HeroRow| hero.judgement == Some(Fairness::Unsure);
+    let wider = match heroes.iter().any(is_unsure) {
+        true => " Too strong and too weak take a wider one, as luck has many heroes to pick from.",
+        false => "",
+    };
+    let subtitle = format!("{whose} {whom}, with its 95% interval.{wider}{cut}{}", sample(source));
+    let mut chart = Chart::new("heroes", source.verdict().replace('`', ""), subtitle);
     for judgement in Fairness::ALL.map(Some) {
         let (color, swatch, words) = look(judgement);
         chart = chart.key_if(heroes.iter().any(|h| h.judgement == judgement), swatch, color, words);

@@ -5,7 +5,7 @@ use crate::stats::{Estimate, Interval};
 use crate::store::Findings;
 use crate::study::answers::inquiry::NAMED;
 use crate::study::field::Overall;
-use crate::table::{Bounds, Column, Field, HERO_SCORE, HeroRow, SummaryRow};
+use crate::table::{Bounds, Column, Fairness, Field, HERO_SCORE, HeroRow, SummaryRow};
 use crate::words::{counted, listing};
 
 /// The expectations that a tournament checks. In a file with teams, all but `hero_score` are about
@@ -71,6 +71,16 @@ pub fn check(expected: &[Bounds], heroes: &[HeroRow], overall: &Overall, finding
                 )
             }));
         }
+    }
+    // Draws pull any score to one half, and so into most bounds.
+    let drawn = heroes.iter().filter(|hero| hero.judgement == Some(Fairness::Stalemate));
+    let drawn: Vec<_> = drawn.map(|hero| hero.hero.as_str()).collect();
+    if !drawn.is_empty() && expected.iter().any(|bounds| bounds.metric == HERO_SCORE) {
+        (made, failed) = (made + drawn.len(), failed + drawn.len());
+        findings.warnings.push(format!(
+            "expectation failed: {HERO_SCORE} means little for {}, whose battles are mostly draws",
+            listing(drawn, 2 * NAMED)
+        ));
     }
     findings.answered = failed == 0;
     match (failed, counted(made, "check")) {

@@ -93,10 +93,15 @@ pub fn verdict(heroes: &[HeroRow], field: &Field, played: &Played) -> String {
     } else if unsure.is_empty() {
         format!("Of {who}, {} can't be judged for draws, and the rest are fair.", listing(drawn, 1))
     } else {
+        let (which, rest) = match (grouped(unsure.len() as u64), fair.len()) {
+            _ if unsure.len() == heroes.len() => (String::new(), String::new()),
+            (open, 0) => (open + " of ", String::new()),
+            (open, 1) => (open + " of ", ", and 1 is fair".into()),
+            (open, fair) => (open + " of ", format!(", and {} are fair", grouped(fair as u64))),
+        };
         format!(
-            "More {} are needed to judge {} of the {who}: the scores run from {least} to {most}.",
-            lacking(field),
-            grouped(unsure.len() as u64)
+            "More {} are needed to judge {which}the {who}{rest}: the scores run from {least} to {most}.",
+            lacking(field)
         )
     }
 }
@@ -106,12 +111,7 @@ fn lacking(field: &Field) -> &'static str {
 }
 
 pub fn notes(heroes: &[HeroRow], options: &TournamentOptions, field: &Field) -> Vec<String> {
-    let Some(band) = options.band() else {
-        let [best, worst] = [0, heroes.len() - 1].map(|rank| &heroes[rank]);
-        let [best, worst] = [best, worst].map(|hero| scored(&hero.hero, hero.mean_score));
-        let note = format!("Squads score most with {best} in them, and least with {worst}.");
-        return Vec::from_iter((field.size() > 1).then_some(note));
-    };
+    let Some(band) = options.band() else { return Vec::new() };
     let [least, most] = [band.start(), band.end()].map(|rate| number(100.0 * rate));
     let lists = [
         (format!("Too strong, over {most}%"), Fairness::TooStrong),

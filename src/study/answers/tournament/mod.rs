@@ -152,10 +152,24 @@ impl Tournament {
         folder.save(&results).map(|()| results)
     }
 
+    fn stored_options(&self) -> TournamentOptions {
+        let mut options = self.options.clone();
+        // Where the defaults come to what format 1's did, they are written so, to keep the hash.
+        let entrants = field::count_squads(self.design.hero_names().len(), options.size);
+        let limit = FORMAT_1_ENTRANTS[usize::from(options.size > 1)];
+        if entrants.is_some_and(|entrants| entrants <= limit as u64) {
+            options.max_entrants.get_or_insert(limit);
+        }
+        if entrants.is_some_and(|entrants| entrants <= field::FEW_ENTRANTS) {
+            options.battles.get_or_insert(DEFAULT_BATTLES);
+        }
+        options
+    }
+
     fn entry(&self) -> Result<Entry> {
         let TournamentOptions {
             size, max_entrants, max_matchups, filter, except, mut against, ..
-        } = self.options.clone();
+        } = self.stored_options();
         if let Some(slot) = &self.options.slot {
             let clash = [("size", size != 1), ("against", against.is_some())];
             if let Some((other, _)) = clash.into_iter().find(|(_, is_set)| *is_set) {
@@ -194,17 +208,7 @@ impl Question for Tournament {
     type Plan = Plan;
 
     fn command(&self) -> Command {
-        let mut options = self.options.clone();
-        // Where the defaults come to what format 1's did, they are written so, to keep the hash.
-        let entrants = field::count_squads(self.design.hero_names().len(), options.size);
-        let limit = FORMAT_1_ENTRANTS[usize::from(options.size > 1)];
-        if entrants.is_some_and(|entrants| entrants <= limit as u64) {
-            options.max_entrants.get_or_insert(limit);
-        }
-        if entrants.is_some_and(|entrants| entrants <= field::FEW_ENTRANTS) {
-            options.battles.get_or_insert(DEFAULT_BATTLES);
-        }
-        Command::Tournament(options)
+        Command::Tournament(self.stored_options())
     }
 
     fn design(&self) -> &Design {

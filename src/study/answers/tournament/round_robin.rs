@@ -1,7 +1,7 @@
 //! The entrants of a round robin, ranked.
 
 use super::Ranking;
-use super::wording::{ranked, scored};
+use super::wording::{Stalemates, ranked, scored};
 use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Pairing, Standing};
 use crate::study::answers::inquiry::NAMED;
 use crate::study::field::{Field, Played};
@@ -56,6 +56,8 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
 
     let mut notes = Vec::from_iter((field.size() > 1).then(|| best_squad(&names, &scores)));
     match &counters {
+        // These would take stalemates for even matches.
+        Some(_) if Stalemates::of(played).are_rife() => {}
         Some(counters) => notes.extend(counters.notes(&names)),
         None => notes.push(
             "The Nash mix, dominance and counter cycles need every matchup, so they are left out."
@@ -112,7 +114,7 @@ impl Counters {
         let table = Crosstable::new(count, tolerance, results);
         let dominator = |rank| (0..count).find(|&better| table.dominates(better, rank));
         Self {
-            mix: stats::nash_mix(&table.edges()),
+            mix: table.nash_mix(),
             dominated_by: (0..count).map(dominator).collect(),
             cycles: table.cycles(KEPT_CYCLES),
             table,
@@ -138,11 +140,9 @@ impl Counters {
         let mixed =
             ranked(self.mix.iter().copied()).into_iter().filter(|&rank| self.mix[rank] > 0.0);
         let mixed = mixed.map(|rank| format!("{} ({})", names[rank], percent(self.mix[rank])));
-        let caveat = match self.table.undecided() {
+        let caveat = match self.table.undecided {
             0 => String::new(),
-            open => {
-                format!(" Too close to call, and so taken as even: {}.", counted(open, "matchup"))
-            }
+            open => format!(" It may shift, with {} too close to call.", counted(open, "matchup")),
         };
         format!(
             "The Nash mix, the blend of picks that no entrant beats: {}.{caveat}",

@@ -137,8 +137,8 @@ fn add_sampling(field: &Field, findings: &mut Findings) {
     }
     if field.is_sampled() {
         findings.notes.push(
-            "The intervals allow for the sample. A higher --max-matchups or --max-entrants \
-             narrows them."
+            "The intervals allow for the sample. A larger one narrows them: see --max-matchups \
+             and --max-entrants."
                 .into(),
         );
     }
