@@ -51,3 +51,19 @@ impl Design {
         Ok(chosen)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::samples::assert_refused;
+
+    #[test]
+    fn heroes_are_chosen_by_their_scores_before_equipment() {
+        let design = Design::parse(include_str!("../../tests/data/games/elements.toml")).unwrap();
+        assert_eq!(design.heroes_where("a.element == 'fire'").unwrap(), ["bat", "ember"]);
+        assert_eq!(design.heroes_where("a.hp > 12 * level and a.def == 14").unwrap(), ["tide"]);
+        assert_eq!(design.heroes_where("a.luck > 0.1").unwrap(), [""; 0]);
+        assert_refused(design.heroes_where("a.element == 'fier'"), "did you mean `fire`?");
+        assert_refused(design.heroes_where("a.hp"), "where a truth value belongs");
+    }
+}

@@ -59,6 +59,35 @@ fn no_scenario_text_panics() {
 }
 
 #[test]
+fn no_own_rules_text_or_path_panics() {
+    let games = [
+        include_str!("../../tests/data/games/elements.toml"),
+        include_str!("../../tests/data/games/chain-and-taunt.toml"),
+        include_str!("../../tests/data/games/fine-print.toml"),
+    ];
+    survive(&games, 600, |text| is_sound(&Design::parse(text)?));
+    let design = Design::parse(games[0]).unwrap();
+    let arguments = [
+        "attributes.luck.decimals=2..3",
+        "attributes.def.default=level*2",
+        "constants.level=1..9",
+        "tables.chart.fire.water=0.5",
+        "rules.target=lowest(max(b.hp,1))",
+        "rules.let.base=d6+a.atk",
+        "teams.b.tide.count=level//4",
+        "teams.b.tide.powers.flood.cost.mana=3",
+    ];
+    survive(&arguments, 1000, |text| {
+        if let Ok(changed) = design.with_settings([text]) {
+            is_sound(&changed)?;
+        }
+        let grid = grid(&design, &[text], false)?;
+        grid.scenario(grid.len() - 1).unwrap();
+        Ok(())
+    });
+}
+
+#[test]
 fn no_sheet_text_panics() {
     let folder = tempfile::tempdir().unwrap();
     let (scenario, sheet) = (folder.path().join("scenario.toml"), folder.path().join("powers.csv"));
