@@ -17,6 +17,10 @@ pub(super) fn parse(text: &str) -> Result<Formula, Problem> {
         let problem = Problem::new(format!("{} looks like a range", quoted(text)));
         return Err(problem.help(format!("for a roll, write `random({low}, {high})`")));
     }
+    if text.starts_with('=') {
+        let problem = Problem::new("a formula starts with no `=`").inside(text, 0..1);
+        return Err(problem.help("remove it, and write functions in lower case"));
+    }
     Formula::parse(text).map_err(|mistake| problem(&mistake, text))
 }
 

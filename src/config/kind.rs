@@ -281,6 +281,9 @@ impl Field {
         let wanted = match (self.formulas, &self.kind) {
             (Formulas::Any, Kind::Flag) => "`true`, `false` or a formula".to_owned(),
             (Formulas::Any, kind) => format!("a formula or {}", kind.description()),
+            (_, kind) if self.is_optional() && kind.bounds().is_some() => {
+                format!("{}, or `{}`", kind.description(), name::NONE)
+            }
             (_, kind) => kind.description(),
         };
         Problem::new(format!("{} must be {wanted}, not {found}", quoted(&self.key)))
@@ -291,6 +294,15 @@ impl Field {
         let (Some(number), Some([least, most])) = (parse_number(text), self.kind.bounds()) else {
             return Err(match closest(text, self.kind.words().into_iter()) {
                 Some(word) => refusal().help(format!("did you mean {}?", quoted(word))),
+                None if self.kind == Kind::Flag && self.takes_formulas() => {
+                    refusal().help("for a chance in 100, write \"chance(75)\"")
+                }
+                None if !self.basic
+                    && !self.takes_formulas()
+                    && self.key.starts_with("effect.") =>
+                {
+                    refusal().help("an effect is a fixed number; `change` takes formulas")
+                }
                 None => refusal(),
             });
         };

@@ -246,7 +246,7 @@ impl<'a> Steps<'a> {
 
     fn unknown_key(&self, file: &File, owner: &Owner) -> Problem {
         let (key, fields) = (self.rest.trim(), owner.fields(file));
-        let keys = fields.iter().map(|field| field.key.as_str());
+        let keys = fields.iter().filter(|it| file.has_use_for(it)).map(|field| field.key.as_str());
         let is_under = |start: &str, other: &str| {
             other.strip_prefix(start).is_some_and(|it| it.starts_with('.'))
         };

@@ -9,7 +9,9 @@ use super::glossary::Bearer;
 use super::grid::Grid;
 use super::name::Section;
 use super::path::Owner;
+use super::problem::Problems;
 use super::record::Record;
+use super::review;
 use super::series::Series;
 
 type Definition<'a> = (Section, &'a str);
@@ -54,7 +56,12 @@ impl Design {
             let definition = self.file.definition(section, name).clone();
             copy.file.definitions[section as usize].insert(name.to_owned(), definition);
         }
-        copy
+        // A formula of the rules must suit some attack, which may be one that nobody has.
+        let mut problems = Problems::default();
+        if copy.file.has_own_rules() {
+            review::formulas(&copy.file, &copy.places, &mut problems);
+        }
+        if problems.is_empty() { copy } else { self.clone() }
     }
 
     /// All that the teams, the file's sweep and `pending` lead to.

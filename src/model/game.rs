@@ -165,8 +165,17 @@ impl Game {
     /// The number of the attribute in `a.NAME`.
     pub(super) fn attribute(&self, name: &str) -> Result<usize, Mistake> {
         let names = self.attributes.iter().map(|declared| &declared.name);
-        self.number_of(name)
-            .ok_or_else(|| Mistake::unknown(["attribute", "attributes"], name, names))
+        self.number_of(name).ok_or_else(|| {
+            let mistake = Mistake::unknown(["attribute", "attributes"], name, names);
+            let rest = name.to_lowercase().replace("max", "");
+            let is_meant = |it: &&Declared| it.name.eq_ignore_ascii_case(rest.trim_matches('_'));
+            match self.attributes.iter().find(is_meant).filter(|_| rest.len() < name.len()) {
+                Some(it) => {
+                    mistake.help(format!("the score that it starts with is `b.start.{}`", it.name))
+                }
+                None => mistake,
+            }
+        })
     }
 
     /// For a name that is no constant, nor one of `others`.
@@ -180,6 +189,8 @@ impl Game {
             ))
         } else if self.power_attributes.iter().any(|declared| declared.name == last) {
             mistake.help(format!("write `p.{last}` for the power's"))
+        } else if self.labels.iter().any(|label| label == name) {
+            mistake.help(format!("a label is written in quotes: '{name}'"))
         } else if self.charts.contains_key(name) {
             mistake.help(format!("a table needs its labels: `{name}[…]`"))
         } else if is_function(name) {

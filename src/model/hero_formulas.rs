@@ -22,6 +22,13 @@ impl Game {
         HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)
     }
 
+    /// What is probably a mistake in such a formula, like a division by 0.
+    pub fn doubts(&self, formula: &Formula, hero: &Super) -> Vec<Mistake> {
+        let mut scope = HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() };
+        let program = formula.bind("", None, &mut scope);
+        program.map_or(Vec::new(), |it| it.doubts(&it.bounds(|input| match input {})))
+    }
+
     /// A hero's own score, before equipment.
     pub fn own_score(&self, hero: &Super, attribute: usize) -> f64 {
         match hero.attributes.0.get(attribute) {

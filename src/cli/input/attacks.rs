@@ -106,10 +106,10 @@ impl Attacks {
             return self.left_out += 1;
         }
         let forecast = *known.entry(key).or_insert_with(|| matchup.forecast());
-        let [least_damage, mean, greatest_damage] = forecast.damage.unwrap_or_default();
+        let [least_damage, mean, greatest_damage] = forecast.damage.unwrap_or_default().map(tidy);
         let power = scenario.powers()[power].name.clone();
         let own = OfPower { power, least_damage, greatest_damage, exact: forecast.is_exact };
-        self.add(scenario, members, [forecast.hit_chance, mean], Some(own));
+        self.add(scenario, members, [tidy(forecast.hit_chance), mean], Some(own));
     }
 
     fn add(
@@ -176,6 +176,11 @@ impl Attacks {
         }
         text
     }
+}
+
+/// Without the float error of a long sum, so that a sure hit is 1. Adding zero turns -0 into 0.
+fn tidy(figure: f64) -> f64 {
+    (figure * 1e10).round() / 1e10 + 0.0
 }
 
 fn is_never_used(scenario: &Scenario, power: usize) -> bool {

@@ -13,6 +13,8 @@ use crate::words::{listing, shortened};
 use crate::{Design, Result};
 
 const LONGEST_FORMULA: usize = 48;
+/// With more attributes than this, those that all share are said once, below the table.
+const MOST_COLUMNS: usize = 10;
 
 #[derive(Default)]
 pub struct Resolved {
@@ -118,18 +120,29 @@ impl Resolved {
         vec![team(Team::A), team(Team::B), self.power_table(), self.attacks.section()]
     }
 
-    fn member_table(&self, team: Option<&str>) -> Table {
-        let place = (team.is_some() && self.has_space).then_some("at");
+    fn member_table(&self, team: Option<&str>) -> String {
+        let first = self.members.first().map(|member| &member.scores);
+        let shared = |name: &str| {
+            let score = &first.filter(|_| self.attributes.len() > MOST_COLUMNS)?[name];
+            self.members.iter().all(|member| member.scores[name] == *score).then_some(score)
+        };
         let attributes = self.attributes.iter().map(String::as_str);
-        let mut table =
-            Table::new(3, ["id", "powers", "equipment"].into_iter().chain(attributes).chain(place));
+        let columns: Vec<_> = attributes.clone().filter(|name| shared(name).is_none()).collect();
+        let place = (team.is_some() && self.has_space).then_some("at");
+        let header = ["id", "powers", "equipment"].into_iter().chain(columns.iter().copied());
+        let mut table = Table::new(3, header.chain(place));
         for member in self.members.iter().filter(|member| member.team == team) {
             let words =
                 [member.id.clone(), member.powers.join("+"), or_none(member.equipment.join("+"))];
+            let scores = columns.iter().map(|&name| bare(&member.scores[name]));
             let place = member.at.map(|[x, y, z]| format!("({x}, {y}, {z})"));
-            table.row(words.into_iter().chain(member.scores.values().map(bare)).chain(place));
+            table.row(words.into_iter().chain(scores).chain(place));
         }
-        table
+        let shared = attributes.filter_map(|name| Some(format!("{name} {}", bare(shared(name)?))));
+        match listing(shared, usize::MAX) {
+            none if none.is_empty() => table.to_string(),
+            all => format!("{table}  All have {all}.\n"),
+        }
     }
 
     fn power_table(&self) -> String {

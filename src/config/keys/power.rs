@@ -58,7 +58,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     keys.add(own("spread", Flag, doc), |p| &mut p.own.spread);
     let doc = "With \"multiple\", the area is this far around the main target.";
     keys.add(own("radius", Real(limits::RANGE), doc).optional(), |p| &mut p.own.radius);
-    for (side, group) in [(Side::A, "change.a"), (Side::B, "change.b")] {
+    for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
         for (number, declared) in numbers(game) {
             let field = change(group, declared, "Amounts added to the base scores of `a` and `b` on a hit.");
             keys.add_with(field, move |p, value| drop(p.own.change.insert((side, number), Stored::read(value))));

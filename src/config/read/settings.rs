@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Reader;
 use super::node::Node;
 use crate::config::file::File;
-use crate::config::glossary::check_label;
+use crate::config::glossary::{Bearer, check_label};
 use crate::config::keys::Fields;
 use crate::config::kind::{Field, Kind};
 use crate::config::name::{self, Section};
@@ -45,13 +45,22 @@ impl Reader {
     /// Notes which of `required` a table lacks. A misspelt key has had its error already.
     pub(super) fn require_keys(&mut self, table: &Node, what: &str, required: &[&str]) {
         let Ok(children) = table.children() else { return };
+        // A declared `hp` is a key of its own, and no slip for `endurance`.
+        let keys = &self.file.keys.member.fields;
         let meant: Vec<_> = children
+            .filter(|node| required.contains(&node.key) || keys.find(node.key).is_none())
             .take(100)
             .filter_map(|node| closest(node.key, required.iter().copied()))
             .collect();
         let missing = any_of(required.iter().copied().filter(|key| !meant.contains(key)));
         if !missing.is_empty() {
-            let help = format!("it needs {}", all_of(required.iter().copied()));
+            let mut help = format!("it needs {}", all_of(required.iter().copied()));
+            let glossary = &self.file.glossary;
+            let extends = !glossary.game.is_blank() && !glossary.of(Bearer::Heroes).is_empty();
+            if extends && crate::model::Attribute::ALL.iter().any(|it| missing.contains(it.name()))
+            {
+                help += "; to play without the built-in four, name your health under [rules], as in health = \"hp\"";
+            }
             self.problems.add(
                 Problem::new(format!("{what} has no {missing}")).at(&table.key_span()).help(help),
             );
@@ -94,8 +103,8 @@ impl Reader {
             fields.iter().filter(|it| it.basic && it.key.starts_with(&start)).collect();
         let problem = match node.items("") {
             _ if listed.is_empty() => {
-                let first = fields.iter().rev().find_map(|it| it.key.strip_prefix(&start));
-                let help = format!("name its parts, as in {{ {} = 5 }}", first.unwrap_or_default());
+                let names = any_of(fields.iter().filter_map(|it| it.key.strip_prefix(&start)));
+                let help = format!("write {{ NAME = 5 }}, where NAME is {names}");
                 node.mismatch("a table").help(help)
             }
             Ok(items) if items.len() == listed.len() => {
@@ -220,7 +229,7 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
         _ if attribute.is_some() && keys.contains(&"effect") => {
             format!("in the effect: effect = {{ {key} = … }}")
         }
-        _ if attribute.is_some() && keys == ["a", "b"] => {
+        _ if attribute.is_some() && keys == ["b", "a"] => {
             format!("to someone: `b.{key}` is the target's, and `a.{key}` the user's")
         }
         _ if file.keys.rules.fields.steps("").contains(&key) && !has_synonym && !is_of_scores => {
@@ -230,7 +239,11 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
         "include" => "at the top of the file, before any header".to_owned(),
         "at" | "id" | "count" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),
         _ => {
-            let problem = Problem::unknown(["key", "keys here"], key, keys.iter().copied());
+            let is_gone = |key: &str| {
+                file.keys.rules.fields.find(key).is_some_and(|it| !file.has_use_for(&it))
+            };
+            let offered = keys.iter().copied().filter(|key| !is_gone(key));
+            let problem = Problem::unknown(["key", "keys here"], key, offered);
             let table = match closest(key, keys.iter().copied()) {
                 None if is_of_scores => "attributes",
                 None if keys.contains(&"cooldown") => "power_attributes",

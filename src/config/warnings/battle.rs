@@ -3,7 +3,7 @@
 use super::Warning;
 use crate::model::Attribute::{Endurance, Speed};
 use crate::model::{
-    Action, Affects, Input, Movement, Power, PowerType, Program, Rounding, Scenario, Team,
+    Action, Affects, Input, Movement, Power, PowerType, Program, Rounding, Rule, Scenario, Team,
 };
 use crate::words::{listing, quoted};
 
@@ -133,20 +133,30 @@ fn prospects(scenario: &Scenario, attacker: usize, defender: usize) -> [bool; 2]
     let is_used =
         |action: &&Action| action.own.when.as_ref().and_then(Program::constant) != Some(0.0);
     let each = actions.filter(|action| action.is_attack()).filter(is_used).map(|action| {
-        let is_steady = action.programs().flat_map(Program::inputs).all(|input| match input {
-            Input::Current(_, score) => !is_changed(scenario, score),
-            other => matches!(other, Input::Start(..) | Input::Local(_) | Input::Damage),
-        });
-        let matchup = compiled.matchup(attacker, action.id.0, defender).filter(|_| is_steady);
-        let Some(matchup) = matchup else { return [true; 2] };
-        let does_more = action.has_effect() || !action.own.changes.is_empty();
-        [matchup.may_hit(), matchup.may_hit() && (does_more || matchup.may_hurt())]
+        let Some(matchup) = compiled.matchup(attacker, action.id.0, defender) else {
+            return [true; 2];
+        };
+        let may_hit = !is_steady(scenario, action, &action.own.hit) || matchup.may_hit();
+        let may_hurt = !is_steady(scenario, action, &action.own.damage) || matchup.may_hurt();
+        [may_hit, may_hit && (may_hurt || action.has_effect() || !action.own.changes.is_empty())]
     });
     each.reduce(|one, other| [one[0] || other[0], one[1] || other[1]]).unwrap_or([true; 2])
 }
 
+/// Whether a formula reads nothing that a battle changes.
+fn is_steady(scenario: &Scenario, action: &Action, rule: &Rule) -> bool {
+    let own = || rule.program().into_iter().flat_map(Program::inputs);
+    let locals = action.locals().filter(|_| own().any(|input| matches!(input, Input::Local(_))));
+    own().chain(locals.flat_map(|local| local.value.inputs())).all(|input| match input {
+        Input::Current(_, score) => {
+            score != scenario.game().health() && !is_changed(scenario, score)
+        }
+        other => matches!(other, Input::Start(..) | Input::Local(_)),
+    })
+}
+
 /// Whether an upkeep, a `change` or an effect on a declared attribute can move a score.
-fn is_changed(scenario: &Scenario, score: usize) -> bool {
+pub(super) fn is_changed(scenario: &Scenario, score: usize) -> bool {
     let mut powers = scenario.powers().iter().map(|power| &power.own);
     scenario.rules().own.upkeep.contains_key(&score)
         || powers

@@ -43,10 +43,10 @@ impl Design {
         let mut warnings = self.notes(&self.file);
         let heroes = if self.file.has_own_rules() { self.hero_names() } else { Vec::new() };
         for crowd in heroes.chunks(CROWD).take(SAMPLE as usize) {
-            let Ok(scenario) = self.with_teams(crowd, crowd).and_then(|it| it.scenario()) else {
-                continue;
-            };
-            let doubts = own::doubts(&scenario, &self.places).map(|warning| warning.text);
+            let Ok(mirror) = self.with_teams(crowd, crowd) else { continue };
+            let Ok(scenario) = mirror.scenario() else { continue };
+            let doubts =
+                own::doubts(&mirror.file, &scenario, &self.places).into_iter().map(|it| it.text);
             warnings.extend(Vec::from_iter(doubts.filter(|text| !warnings.contains(text))));
         }
         warnings
@@ -127,8 +127,9 @@ fn of_file(file: &File, places: &Places) -> Vec<Warning> {
         }
     }
     warnings.extend(blocking::blocked_effects(&scenario));
+    warnings.extend(own::idle_powers(&scenario));
     warnings.extend(battle::stalemates(&scenario));
-    warnings.extend(own::doubts(&scenario, places));
+    warnings.extend(own::doubts(file, &scenario, places));
     warnings
 }
 

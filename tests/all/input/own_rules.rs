@@ -91,6 +91,29 @@ fn limits_and_scores_can_be_set_in_any_order() {
 }
 
 #[test]
+fn a_declared_attribute_stands_in_for_none_that_it_resembles() {
+    let hero = "heroes.imp = { hp = 5, strength = 1, agility = 1, speed = 1 }";
+    let load = || Design::parse(&format!("attributes.hp = {{}}\n{hero}"));
+    assert_says(load(), "has no `endurance`");
+    assert_says(load(), "health = \"hp\"");
+}
+
+#[test]
+fn habits_from_elsewhere_get_their_remedy() {
+    for (setting, remedy) in [
+        ("rules.hit=75", "chance(75)"),
+        ("rules.hit=b.hp < b.max_hp", "`b.start.hp`"),
+        ("rules.hit=b.element == fire", "in quotes: 'fire'"),
+        ("rules.damage==MAX(1, 2)", "starts with no `=`"),
+        ("rules.target=weakest", "did you mean `lowest`?"),
+        ("powers.thorn.effect.poison=d4", "`change` takes formulas"),
+        ("powers.thorn.dmg=4", "did you mean `damage`?"),
+    ] {
+        assert_says(elements(&[setting]), remedy);
+    }
+}
+
+#[test]
 fn a_count_stands_for_so_many_listed_copies() {
     let team = |members: &str| {
         let text = format!("constants.n = 3\n{}", game("volleys"))
@@ -134,6 +157,15 @@ fn the_stored_file_gives_the_same_battle() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_stored_file_keeps_the_power_that_its_rules_are_written_for() {
+    let sandbox = Sandbox::new();
+    let rules = "attributes.hp = 9\npower_attributes.might = {}\nrules = { health = 'hp', damage = 'p.might' }";
+    let rest = "powers = { bite.damage = 2, spare.might = 3 }\nheroes.rat.powers = ['bite']";
+    sandbox.write("game.toml", format!("{rules}\n{rest}\nteams = {{ a = ['rat'], b = ['rat'] }}"));
+    stored(&sandbox, "").scenario().unwrap();
 }
 
 #[test]
@@ -227,6 +259,13 @@ fn only_likely_mistakes_are_warned_of() {
     }
     for (name, settings, expected) in [
         ("fine-print", "", "game.toml:24: `a.mana` can be 0"),
+        ("three-hits", "--set heroes.cactus.defence=1+9/a.attack", "`a.attack` can be 0"),
+        ("d20-party", "--set rules.hit=false", "`fighter` (a) can never hit"),
+        ("d20-party", "--set powers.cure.duration=2", "a `change` is for good"),
+        ("d20-party", "--set powers.bite.spread=true", "strikes only once"),
+        ("d20-party", "--set powers.cure.cost.slots=4", "nothing raises that"),
+        ("elements", "--set heroes.ember.mana=4", "can never be paid for by `ember`"),
+        ("conquest", "--set powers.hold.when=true", "`hold` does nothing"),
         ("volleys", "", "`gun` (b) can never hit"),
         ("three-hits", "--set heroes.cactus.defence=0", "`b.defence` can be 0"),
         ("three-hits", "--set rules.damage=5", "no formula reads `boosted`"),
@@ -254,6 +293,18 @@ fn check_speaks_the_games_own_words() {
     assert_eq!([&blow["least_damage"], &blow["greatest_damage"]], [&json!(4.0), &json!(12.0)]);
     assert!((blow["damage"].as_f64().unwrap() - 4.64).abs() < 1e-9);
     insta::assert_snapshot!(sandbox.ok("check game.toml").stdout);
+}
+
+#[test]
+fn check_gives_sure_things_exactly_and_shared_scores_once() {
+    let sure =
+        sandbox("d20-party").ok("check game.toml --json --set powers.breath.once.blast=3d6").json();
+    let breath = sure["pairings"].as_array().unwrap().iter().find(|row| row["power"] == "breath");
+    assert_eq!(breath.unwrap()["hit_chance"], 1.0);
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", std::fs::read(project_file("configs/vanguard.toml")).unwrap());
+    let shown = sandbox.ok("check game.toml").stdout;
+    assert!(shown.contains("All have energy 6, ") && !shown.contains(" -0"), "{shown}");
 }
 
 #[test]
