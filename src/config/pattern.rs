@@ -1,7 +1,7 @@
 //! A path in which `*` stands for any name, and which may stop short to mean all that is under it.
 
 use super::file::File;
-use super::name;
+use super::name::{self, Section};
 use super::path::Path;
 use super::problem::{Problem, Span};
 
@@ -15,16 +15,21 @@ pub(super) struct Pattern {
 impl Pattern {
     /// Reads `text`, which is written in `span`, and must match one of the `known` paths.
     pub fn parse(file: &File, text: &str, span: &Span, known: &[Path]) -> Result<Self, Problem> {
-        if let Ok(path) = Path::parse(file, text, span) {
-            return Ok(Self { steps: steps(path.text()), exact: Some(path) });
-        }
-        let pattern = Self { steps: steps(text), exact: None };
+        let as_path = match Path::parse(file, text, span) {
+            Ok(path) => return Ok(Self { steps: steps(path.text()), exact: Some(path) }),
+            Err(problem) => problem,
+        };
+        let is_defined =
+            |name: &str| Section::ALL.iter().any(|&section| file.defines(section, name));
+        let pattern = Self { steps: steps_among(text, &is_defined), exact: None };
         let mut fitting: Vec<_> = known.iter().map(|path| steps(path.text())).collect();
         for (depth, step) in pattern.steps.iter().enumerate() {
             let (kept, others): (Vec<_>, Vec<_>) = fitting
                 .into_iter()
                 .partition(|path| path.get(depth).is_some_and(|it| fits(step, it)));
-            if kept.is_empty() {
+            if kept.is_empty() && depth == 0 {
+                return Err(as_path);
+            } else if kept.is_empty() {
                 let mut options: Vec<_> =
                     others.iter().filter_map(|path| path.get(depth)).collect();
                 options.sort();
@@ -61,9 +66,14 @@ fn fits(step: &str, name: &str) -> bool {
 
 /// The names and keys of a path's text.
 pub(super) fn steps(text: &str) -> Vec<String> {
+    steps_among(text, &|_| false)
+}
+
+/// A name that `is_known` needs no quotes.
+fn steps_among(text: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<String> {
     let (mut steps, mut rest) = (Vec::new(), Some(text));
     while let Some(text) = rest {
-        let (step, end) = name::first(text, &['.'], &|_| false);
+        let (step, end) = name::first(text, &['.'], is_known);
         steps.push(step);
         rest = text.get(end + 1..);
     }

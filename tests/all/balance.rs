@@ -114,12 +114,14 @@ fn a_power_keeps_its_aim_in_the_copy() {
 #[test]
 fn a_roster_in_a_sheet_is_patched_alike_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
-    sandbox.write("game/roster.toml", ROSTER);
+    let absolute = sandbox.path("data/heroes.csv").display().to_string().replace('\\', "/");
+    sandbox.write("game/roster.toml", ROSTER.replace("../data/heroes.csv", &absolute));
     sandbox.write("data/heroes.csv", HEROES);
     sandbox.ok("balance game/roster.toml --size 2 --battles 60k --no-charts --threads 1 --out one");
     sandbox.ok("balance game/roster.toml --size 2 --battles 60k --no-charts --threads 3 --out out");
     assert_eq!(sandbox.csv_files("one"), sandbox.csv_files("out"));
 
+    assert_eq!(sandbox.read("out/patched/game/roster.toml"), ROSTER);
     let copy = std::fs::read(sandbox.path("out/patched/data/heroes.csv")).unwrap();
     let without_digits =
         |bytes: &[u8]| Vec::from_iter(bytes.iter().copied().filter(|byte| !byte.is_ascii_digit()));
@@ -150,8 +152,9 @@ fn an_impossible_goal_names_the_limit_in_the_way() {
 
 #[test]
 fn fairness_is_not_bought_with_draws() {
-    // With one round, every battle is a draw, and the score is exactly 50%.
-    let sandbox = sandbox("");
+    // With one round, every battle is a draw, and the score is exactly 50%. A floor lifts no guard.
+    let floor = "[[expect]]\r\nmetric = \"draw_rate\"\r\nmin = 0\r\n";
+    let sandbox = sandbox(&(expect("score_a", 0.45, 0.55) + floor));
     let ran = sandbox.run(&format!("balance game.toml --adjust rules.max_rounds=1..1000 {QUICK}"));
     assert!(ran.code == 1 && ran.stdout.starts_with("No patch was found"), "{ran:#?}");
     sandbox.write(

@@ -22,7 +22,8 @@ The goals are the file's [[expect]] entries. With none, every hero of a roster m
 55%, or else team a must. Your files are never changed: patched copies go to the result folder.
 Exits 1 if no patch meets every goal.")]
 #[command(mut_arg("battles", |battles| battles.help(
-    "Battles that confirm the patch, over all matchups; the search plays about ten times as many \
+    "Battles that confirm the patch, over all matchups, or four times as many if in doubt. The \
+     search plays ten times as many or more \
      [default: what the goals need]"
 )))]
 pub struct BalanceCommand {

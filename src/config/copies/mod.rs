@@ -15,15 +15,17 @@ use super::path::{Owner, Path};
 use super::value::Value;
 use super::{pattern, record};
 use crate::model::{Affects, Team};
+use crate::words::printable;
 use toml_text::Step;
 
-#[derive(Default)]
 pub(crate) struct Copies {
-    /// By name, with `/` after a folder. The scenario is the first. A workbook that needs a change
+    /// By name, with `/` after a folder. The scenario is the first. A sheet that cannot be changed
     /// is left out, so that the copies cannot be played without it.
     pub files: Vec<(String, Vec<u8>)>,
     /// The changes that the user must make: each one's place, path and value.
     pub by_hand: Vec<(String, Path, Value)>,
+    /// Whether the design had settings of its own to write.
+    pub has_settings: bool,
 }
 
 /// A file as text, with its line ends and byte-order mark.
@@ -58,42 +60,66 @@ impl Design {
         let aims: Vec<_> =
             edits.iter().filter_map(|(path, _)| self.aim_to_keep(path, &edits)).collect();
 
-        let (mut texts, mut copies, mut left_out) =
-            (BTreeMap::new(), Copies::default(), Vec::new());
+        let (inputs, names) = (&self.origins.inputs, self.copy_names());
+        let mut texts = BTreeMap::new();
+        for (index, input) in inputs.iter().enumerate() {
+            let Some(encoding) = input.toml else { continue };
+            let mut text = Text::of(&input.bytes, encoding);
+            self.name_copies(&mut text.text, &names, index);
+            texts.insert(index, text);
+        }
+        let mut made = Vec::new();
         for (path, value) in edits.into_iter().chain(aims) {
-            let place = match self.cell_of(&path) {
-                Some(cell) => {
-                    let input =
-                        self.origins.inputs.iter().position(|input| input.path == cell.source.path);
-                    let done = input.zip(cell.source.dialect).and_then(|(input, dialect)| {
-                        let open = || Text::of(&self.origins.inputs[input].bytes, dialect.encoding);
-                        sheet::set(
-                            &mut texts.entry(input).or_insert_with(open).text,
-                            &cell,
-                            dialect.separator,
-                            &value,
-                        )
-                    });
-                    left_out.extend(input.filter(|_| done.is_none()));
-                    done.ok_or_else(|| sheet::place(&cell))
-                }
-                None => {
-                    self.set_in_toml(&mut texts, &path, &value).ok_or_else(|| match path.owner {
-                        Owner::Definition(..) => "a new column of its sheet".into(),
-                        _ => "the scenario file".into(),
-                    })
-                }
+            let (sheet, cell) = (self.sheet_of(&path), self.cell_of(&path));
+            let done = match (sheet, &cell) {
+                (Some(sheet), Some(cell)) => cell.source.dialect.and_then(|dialect| {
+                    let open = || Text::of(&inputs[sheet].bytes, dialect.encoding);
+                    let text = &mut texts.entry(sheet).or_insert_with(open).text;
+                    sheet::set(text, cell, dialect.separator, &value)
+                }),
+                (Some(_), None) => None,
+                (None, _) => self.set_in_toml(&mut texts, &path, &value),
             };
-            if let Err(place) = place {
-                copies.by_hand.push((place, path, value));
-            }
+            let place = match (sheet, cell) {
+                (_, Some(cell)) => sheet::place(&cell),
+                (Some(sheet), None) => format!("a new column of {}", printable(&names[sheet])),
+                (None, None) => "the scenario file".into(),
+            };
+            made.push((sheet, done.is_some(), (place, path, value)));
         }
-        for (index, (input, name)) in self.origins.inputs.iter().zip(self.copy_names()).enumerate()
-        {
-            let bytes = texts.get(&index).map_or_else(|| input.bytes.clone(), Text::bytes);
-            copies.files.extend((!left_out.contains(&index)).then_some((name, bytes)));
+        let left_out: Vec<_> =
+            made.iter().filter(|(_, done, _)| !done).filter_map(|it| it.0).collect();
+        made.retain(|(sheet, done, _)| !done || sheet.is_some_and(|it| left_out.contains(&it)));
+        let copy = |(index, name): (usize, String)| {
+            (name, texts.get(&index).map_or_else(|| inputs[index].bytes.clone(), Text::bytes))
+        };
+        let kept = names.into_iter().enumerate().filter(|(index, _)| !left_out.contains(index));
+        Copies {
+            files: kept.map(copy).collect(),
+            by_hand: made.into_iter().map(|(.., change)| change).collect(),
+            has_settings: !self.named.0.is_empty(),
         }
-        copies
+    }
+
+    /// The input that has a setting's definition, if that is a sheet.
+    fn sheet_of(&self, path: &Path) -> Option<usize> {
+        let Owner::Definition(section, name) = &path.owner else { return None };
+        let source = self.origins.rows.get(&(*section, name.clone()))?.line.cell(0).source;
+        self.input_paths().position(|path| path == source.path)
+    }
+
+    /// A file that input `from` names by an absolute path would still be the original, so this
+    /// names its copy instead.
+    fn name_copies(&self, text: &mut String, names: &[String], from: usize) {
+        let up = "../".repeat(names[from].matches('/').count());
+        toml_text::rewrite_strings(text, |written| {
+            let written = written.replace('\\', "/");
+            let mut inputs = self.input_paths().zip(names).filter(|(path, _)| path.has_root());
+            inputs.find_map(|(path, name)| {
+                let tab = written.strip_prefix(path.to_str()?)?;
+                (tab.is_empty() || tab.starts_with('#')).then(|| format!("{up}{name}{tab}"))
+            })
+        });
     }
 
     fn set_in_toml(
@@ -102,10 +128,6 @@ impl Design {
         path: &Path,
         value: &Value,
     ) -> Option<()> {
-        for (index, input) in self.origins.inputs.iter().enumerate() {
-            let Some(encoding) = input.toml else { continue };
-            texts.entry(index).or_insert_with(|| Text::of(&input.bytes, encoding));
-        }
         let steps = self.steps_in_toml(path);
         // Only the scenario's own rules and teams count.
         let home = match path.owner {

@@ -89,11 +89,7 @@ pub fn set(text: &mut String, steps: &[Step], literal: &str) -> Option<()> {
 
 /// What stands at each step, as far as there is anything. `None` if the text is not TOML.
 fn follow(text: &str, steps: &[Step]) -> Option<Vec<Found>> {
-    // What the reader tidies away, in as many bytes.
-    let mut plain = text.replace('\u{feff}', "   ").replace('\u{a0}', "  ");
-    if !plain.contains('\n') {
-        plain = plain.replace('\r', "\n");
-    }
+    let plain = plain(text);
     let root = DeValue::Table(DeTable::parse(&plain).ok()?.into_inner());
     let is_named = |key: &str, step: &Step| {
         name::normal(key).split_whitespace().eq(step.key.split_whitespace())
@@ -116,6 +112,31 @@ fn follow(text: &str, steps: &[Step]) -> Option<Vec<Found>> {
         });
     }
     Some(found)
+}
+
+/// Without what the reader tidies away, in as many bytes.
+fn plain(text: &str) -> String {
+    let plain = text.replace('\u{feff}', "   ").replace('\u{a0}', "  ");
+    if plain.contains('\n') { plain } else { plain.replace('\r', "\n") }
+}
+
+/// Replaces each string value for which `rewrite` has another.
+pub fn rewrite_strings(text: &mut String, rewrite: impl Fn(&str) -> Option<String>) {
+    let plain = plain(text);
+    let Ok(root) = DeTable::parse(&plain) else { return };
+    let (mut unseen, mut edits) = (Vec::from_iter(root.get_ref().values()), Vec::new());
+    while let Some(value) = unseen.pop() {
+        match value.get_ref() {
+            DeValue::Table(table) => unseen.extend(table.values()),
+            DeValue::Array(items) => unseen.extend(items.iter()),
+            DeValue::String(old) => edits.extend(rewrite(old).map(|new| (value.span(), new))),
+            _ => {}
+        }
+    }
+    edits.sort_by_key(|(span, _)| span.start);
+    for (span, new) in edits.into_iter().rev() {
+        text.replace_range(span, &toml::Value::from(new).to_string());
+    }
 }
 
 fn filled_to(table: &Spanned<DeValue>) -> Option<usize> {

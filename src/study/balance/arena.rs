@@ -20,8 +20,8 @@ const SHORT_BOUT: u64 = 16;
 /// The fewest battles of one reading, and the fewest matchups of one hero in it.
 const FEWEST_BATTLES: u64 = 256;
 const FEWEST_MATCHUPS: usize = 48;
-/// The story takes the scalar engine, so it is told of one battle in this many.
-const STORY_SHARE: u64 = 16;
+/// `run` judges a story on no more battles than this, so a patch needs margins to match.
+const STORY_BATTLES: f64 = 4000.0;
 const MOST_MATCHUPS: usize = 2_000_000;
 
 /// A number that can be measured. Heroes are places in the field's list.
@@ -80,7 +80,8 @@ pub struct Arena {
     /// The number of the first.
     first: u64,
     battle: Option<u64>,
-    has_story: bool,
+    /// The battles of its story, if that is told.
+    story: Option<u64>,
     /// With the battles of each matchup.
     field: Option<(Field, u64)>,
 }
@@ -111,7 +112,7 @@ impl Arena {
         Ok(Self {
             first: luck << 44,
             battle: extent.battle.map(scaled),
-            has_story: extent.has_story,
+            story: extent.has_story.then_some(((STORY_BATTLES * share) as u64).max(BOUT)),
             field: extent.field.as_ref().map(field).transpose()?,
         })
     }
@@ -148,8 +149,7 @@ impl Arena {
             let scenario = design.scenario()?;
             let tally =
                 simulator.tally(&scenario, self.first..self.first + battles, Detail::default())?;
-            if self.has_story {
-                let told = (battles / STORY_SHARE).max(BOUT);
+            if let Some(told) = self.story {
                 let story = simulator.story_of(&scenario, self.first..self.first + told)?;
                 // With no winner a figure has no value, and meets no goal.
                 let unknown = Interval { estimate: 0.0, low: 0.0, high: 1.0 };

@@ -8,8 +8,8 @@ use crate::{Error, Result};
 
 /// A confirmation that leaves a goal in doubt is made anew on this many times the battles.
 const IN_DOUBT: f64 = 4.0;
-/// A patch that is far from its goals is measured on this share of the battles.
-const OUT_OF_REACH: f64 = 0.125;
+/// A patch that is far from its goals is measured on no more battles than this.
+const OUT_OF_REACH: f64 = 100_000.0;
 /// How often the search is asked for a patch with more to spare.
 const MOST_WIDENINGS: usize = 2;
 
@@ -47,10 +47,12 @@ pub fn find(player: Player) -> Result<Finding> {
     let goals: Vec<_> = targets.iter().map(|target| target.goal).collect();
     let origin = Trial { point: unchanged, readings: meter.readings(&before), effort: FULL };
 
+    let fewer = (OUT_OF_REACH / meter.full_battles() as f64).min(1.0);
     let mut luck = 0;
     let mut afresh = |point: &Point, share| -> Result<_> {
         luck += 1;
         let (after, battles) = player.afresh(point, share, luck)?;
+        let before = if point.iter().all(|&position| position == 0) { &after } else { &before };
         let row = |target: &Target| {
             (
                 target.clone(),
@@ -59,13 +61,12 @@ pub fn find(player: Player) -> Result<Finding> {
         };
         Ok(Finding { point: point.clone(), rows: targets.iter().map(row).collect(), battles })
     };
-    let mut confirm = |trial: &Trial| match afresh(
-        &trial.point,
-        if trial.effort == FULL { 1.0 } else { OUT_OF_REACH },
-    )? {
-        finding if finding.is_in_doubt() => afresh(&trial.point, IN_DOUBT),
-        finding => Ok(finding),
-    };
+    let mut confirm =
+        |trial: &Trial| match afresh(&trial.point, if trial.effort == FULL { 1.0 } else { fewer })?
+        {
+            finding if finding.is_in_doubt() => afresh(&trial.point, IN_DOUBT),
+            finding => Ok(finding),
+        };
     let seems_to_do = |trial: &Trial| {
         goals.iter().zip(trial.readings.iter()).all(|(goal, it)| goal.holds(it.value, it.value))
     };

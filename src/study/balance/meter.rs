@@ -63,6 +63,10 @@ impl<'a> Meter<'a> {
         })
     }
 
+    pub fn full_battles(&self) -> u64 {
+        self.arenas[usize::from(FULL)].0.battles()
+    }
+
     /// `None` for a point that makes no valid scenario.
     pub fn measure(
         &mut self,
@@ -71,8 +75,7 @@ impl<'a> Meter<'a> {
         effort: Effort,
     ) -> Result<Vec<Option<Measured>>> {
         let Player { simulator, checkpoint, .. } = self.player;
-        let [usual, least] =
-            USUAL_READINGS.map(|count| count * self.arenas[usize::from(FULL)].0.battles());
+        let [usual, least] = USUAL_READINGS.map(|count| count * self.full_battles());
         simulator.expect_only(
             usual.saturating_sub(simulator.played() - self.played_at_start).max(least),
         );

@@ -120,7 +120,9 @@ pub fn goals(
 
 /// Ceilings on the draws and the length of whatever is played, unless `goals` have their own.
 pub fn guards(goals: &[Target], field: Option<&Field>, before: &Measured) -> Vec<Target> {
-    let is_bounded = |gauge: &Gauge| goals.iter().any(|target| target.gauge == *gauge);
+    let is_bounded = |gauge: &Gauge| {
+        goals.iter().any(|target| target.gauge == *gauge && target.goal.bounds[1].is_finite())
+    };
     let mut gauges = Vec::new();
     if goals.iter().any(|target| target.subject.is_none()) {
         gauges.extend([DRAWS, ROUNDS].map(|metric| (Gauge::Battle(metric.into()), metric)));

@@ -26,8 +26,14 @@ pub fn verdict(plan: &Plan, finding: &Finding) -> String {
         goals => format!("all {}", counted(goals.len(), "goal")),
     };
     let battles = counted(finding.battles, "fresh battle");
-    let missed = finding.rows.iter().filter(|(_, row)| !row.met).map(|(_, row)| shortfall(row));
-    let missed = listing(missed, NAMED / 2);
+    let mut missed: Vec<_> = finding.rows.iter().filter(|(_, row)| !row.met).collect();
+    let gap = |(Target { goal, .. }, row): &(Target, GoalRow)| {
+        let [min, after, max] =
+            [goal.bounds[0], row.after.estimate, goal.bounds[1]].map(|it| goal.level(it));
+        (min - after).max(after - max)
+    };
+    missed.sort_by(|one, other| gap(other).total_cmp(&gap(one)));
+    let missed = listing(missed.into_iter().map(|(_, row)| shortfall(row)), NAMED / 2);
     match (finding.is_success(), entries) {
         (true, 0) => format!("No patch is needed: the file meets {goals}, on {battles}."),
         (true, _) => format!("A patch of {patch} meets {goals}, on {battles}."),
@@ -78,14 +84,19 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
         });
         let moves = listing(moves, NAMED);
         notes.extend((!moves.is_empty()).then(|| format!("The patch takes {moves}.")));
-        notes.push(format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made."));
+        notes.push("A size is the sum of the changes, each as a share of its old value: 50 to 55 adds 0.1.".into());
+        let and_settings =
+            if copies.has_settings { ", and the settings that you gave" } else { "" };
+        notes.push(format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."));
     }
     let by_hand =
         copies.by_hand.iter().map(|(place, path, value)| format!("{value} in {place} ({path})"));
     let by_hand = listing(by_hand, NAMED);
-    notes.extend(
-        (!by_hand.is_empty()).then(|| format!("Some changes are yours to make: put {by_hand}.")),
-    );
+    notes.extend((!by_hand.is_empty()).then(|| {
+        format!(
+            "A sheet that cannot be patched is not copied. In a copy of your own, put {by_hand}."
+        )
+    }));
     notes
 }
 

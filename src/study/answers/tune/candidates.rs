@@ -8,7 +8,9 @@ use crate::{Error, Result};
 /// A range of real numbers with no step is cut into at least this many steps of a power of ten.
 const LEAST_STEPS: f64 = 200.0;
 /// Positions are 32-bit floats up to 10,000, which can't hold finer steps.
-const MOST_DECIMALS: f64 = 3.0;
+const PLACE_DECIMALS: f64 = 3.0;
+/// As fine as any range can be written.
+const MOST_DECIMALS: f64 = 9.0;
 
 pub(crate) struct Candidates {
     grid: Grid,
@@ -68,19 +70,22 @@ impl Candidates {
 /// Steps of 1 would pass over most values of a setting that takes fractions.
 fn refine(request: &mut Request) {
     if let Some(ends) = request.open_range() {
-        request.set_step(fine_step(ends).max(request.path.step().unwrap_or(0.0)));
+        let is_place =
+            request.path.bounds().is_some_and(|[_, most]| most <= (*limits::RANGE.end()).into());
+        let decimals = if is_place { PLACE_DECIMALS } else { MOST_DECIMALS };
+        request.set_step(fine_step(ends, decimals).max(request.path.step().unwrap_or(0.0)));
     }
 }
 
 /// The step for a range that gives none. It is fine enough to land on both ends.
-fn fine_step([from, to]: [f64; 2]) -> f64 {
+fn fine_step([from, to]: [f64; 2], most_decimals: f64) -> f64 {
     let span = (to - from).abs();
-    let coarsest = (LEAST_STEPS / span).log10().ceil().clamp(0.0, MOST_DECIMALS) as i32;
+    let coarsest = (LEAST_STEPS / span).log10().ceil().clamp(0.0, most_decimals) as i32;
     let lands = |&decimals: &i32| {
         let steps = span * 10_f64.powi(decimals);
         (steps - steps.round()).abs() < 1e-6 && steps < limits::POINTS as f64
     };
-    let decimals = (coarsest..=MOST_DECIMALS as i32).find(lands).unwrap_or(coarsest);
+    let decimals = (coarsest..=most_decimals as i32).find(lands).unwrap_or(coarsest);
     1.0 / 10_f64.powi(decimals)
 }
 
@@ -91,7 +96,8 @@ mod tests {
     #[test]
     fn a_range_without_a_step_gets_a_round_one_that_reaches_its_end() {
         let ends = [[0.0, 200.0], [60.0, 0.0], [0.0, 1.0], [0.0, 300.25], [-1e4, 1e4]];
-        assert_eq!(ends.map(fine_step), [1.0, 0.1, 0.001, 0.01, 1.0]);
+        assert_eq!(ends.map(|ends| fine_step(ends, PLACE_DECIMALS)), [1.0, 0.1, 0.001, 0.01, 1.0]);
+        assert_eq!(fine_step([0.0001, 0.0009], MOST_DECIMALS), 1e-6);
     }
 
     #[test]

@@ -169,7 +169,15 @@ impl Question for Tune {
         let runs = (scan.min(candidates.count()) as u64 + 2 * WHEN_IN_DOUBT)
             * self.options.targets().count() as u64;
         inquiry::check_work(battles, runs, candidates.scenario(0)?.supers().len())?;
-        Ok((candidates, self.field(seed)?))
+        let (field, path) = (self.field(seed)?, &candidates.grid().axes()[0].path);
+        let replaced = field.as_ref().and_then(Field::against).map(|team| team.other().key());
+        if replaced.is_some_and(|team| path.starts_with(&format!("teams.{team}."))) {
+            let against = option("against");
+            return Err(Error::input(format!(
+                "{path} would change nothing, as {against} puts squads in that team's place; vary a hero, or the other team"
+            )));
+        }
+        Ok((candidates, field))
     }
 
     fn answer(
@@ -182,7 +190,12 @@ impl Question for Tune {
         let player = Player::new(&candidates, field.as_ref(), simulator);
         let battles = player.evened(self.options.battles);
         let mut findings = inquiry::findings(&self.design, &scenario, battles, String::new());
-        findings.warnings = candidates.grid().warnings();
+        // The file's own teams say nothing of who plays in a field.
+        findings.warnings = if field.is_some() {
+            self.design.reading_warnings()
+        } else {
+            candidates.grid().warnings()
+        };
         field.iter().for_each(|field| wording::tell_of_squads(field, &mut findings));
 
         let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());

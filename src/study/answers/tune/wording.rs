@@ -91,7 +91,7 @@ impl Account<'_> {
                 "No value of {path} {range} is fair. The score of {team} is {reading}, and a score \
                  made of draws is a stalemate, not a fair fight."
             ),
-            Some(&below) => format!(
+            Some(&below) if self.is_surely_off(below) && self.is_surely_off(below + 1) => format!(
                 "No value of {path} brings the score of {team} within {tolerance} of {target}. It \
                  steps from {} to {}, and {} is closer.",
                 self.reading(below),
@@ -101,7 +101,7 @@ impl Account<'_> {
             None if self.found.crossings.is_empty() && self.is_surely_off(closest) => format!(
                 "No value of {path} {range} brings the score of {team} to {target}: the closest is {reading}."
             ),
-            None => format!(
+            _ => format!(
                 "No value of {path} is confirmed within {tolerance} of {target}: the closest score \
                  of {team} is {reading}."
             ),
