@@ -44,9 +44,9 @@ impl Header<'_> {
             return Line::Units;
         }
         let needs_more = self.vocabulary.roles().skip(1).any(|role| self.vocabulary.requires(role));
-        let is_banner = self.vocabulary.section == Section::Heroes && row.cells.len() > 2;
+        let has_scores = self.vocabulary.section == Section::Heroes && self.columns.len() > 1;
         let is_alone = row.cells.iter().all(|cell| Some(cell.home) == home);
-        if is_alone && is_sound && (needs_more || is_banner) {
+        if is_alone && is_sound && (needs_more || has_scores) {
             return Line::Caption(name);
         }
         Line::Definition(name)

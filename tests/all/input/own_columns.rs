@@ -45,6 +45,20 @@ fn headings_match_declared_attributes_and_where_chooses_rows() {
 }
 
 #[test]
+fn defaults_hide_no_caption_and_no_column() {
+    let text = "attributes = { hp = 30, atk = 5 }\nrules.health = 'hp'\n[sheets.heroes]\nfile = 'sheet.csv'";
+    let sheet = "Name,HP,Might\nTanks,,\nOx,90,7";
+    let sandbox = game(text, sheet);
+    assert_eq!(read(&sandbox, "game.toml")["heroes"], json!({ "Ox": { "hp": 90 } }));
+    assert!(sandbox.ok("check game.toml").stderr.contains("no column gives `atk`"));
+    game(&format!("{text}\ncolumns.atk = '$Z'"), sheet).fails(
+        "check game.toml",
+        2,
+        "nothing at `$Z`",
+    );
+}
+
+#[test]
 fn a_scenario_of_the_built_in_game_reads_other_keys_only_by_asking() {
     let duel = Sandbox::new().read("duel.toml");
     let with = |line: &str| game(&format!("{line}\n{duel}"), "name,range,Cooldown\nzap,5,2");
@@ -72,6 +86,7 @@ fn powers_take_formulas_costs_and_targets_from_cells() {
     for (sheet, expected) in [
         ("Name,Damage,Mana\nzap,4,3", "columns = { cost.mana = \"Mana\" }"),
         ("Name,Damage\nzap,5 – 8", "random(5, 8)"),
+        ("Name,Target\nzap,enemy\nzip,ally", "columns = { affects = \"Target\" }"),
         ("Name,Damage\nzap,a.might", "cell B2"),
     ] {
         powers(sheet, "").fails("check game.toml", 2, expected);

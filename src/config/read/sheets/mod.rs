@@ -17,7 +17,7 @@ use crate::config::name::Section;
 use crate::config::problem::{Problem, Span};
 use crate::config::sheet::{Header, Request, Role, Row, Sheet, Table, Vocabulary, is_number};
 use crate::config::value::Value;
-use crate::words::{MOST_LISTED, listing, printable, quoted};
+use crate::words::{MOST_LISTED, all_of, listing, printable, quoted};
 
 /// What games usually pay for powers with.
 const RESOURCES: [&str; 8] = ["mana", "energy", "stamina", "rage", "ammo", "mp", "ap", "sp"];
@@ -85,6 +85,14 @@ impl Reader {
         self.note_surroundings(&table.above, &header);
         let layout = Layout { spec, header, defaults };
         let filled = self.read_rows(table.rows, &layout)?;
+        for (heading, span) in spec.columns.iter().flat_map(|(_, headings)| headings) {
+            let is_void =
+                |place: &usize| layout.header.row.cell(*place).is_none() && !filled.contains(place);
+            if heading.find(&layout.header.row).iter().any(is_void) {
+                let title = format!("the sheet has nothing at {}", quoted(heading.text()));
+                self.problems.add(Problem::new(title).at(span));
+            }
+        }
         self.note_unused(filled, &layout);
         Ok(true)
     }
@@ -174,12 +182,25 @@ impl Reader {
         let (unasked, unknown): (Vec<_>, Vec<_>) = filled.into_iter().partition(is_unasked);
         let file = toml::Value::from(layout.spec.file.0.as_str());
         let table = format!("{} = {{ file = {file} }}", section.key());
+        let vocabulary = header.vocabulary;
+        let is_unfed = |role: &Role| {
+            let is_score = |key: &str| self.file.glossary.game.number_of(key).is_some();
+            vocabulary.field(*role).is_some_and(|field| is_score(&field.key))
+                && header.places(*role).is_empty()
+                && !vocabulary.defaulted.contains(role)
+        };
+        let unfed = match all_of(vocabulary.roles().filter(is_unfed).map(|it| vocabulary.title(it)))
+        {
+            none if none.is_empty() => none,
+            keys => format!("no {noun} gives {keys}, so if one should, name it under `columns`; "),
+        };
         for (columns, remedy) in [
             (unasked, format!("to have such keys read, write {table}")),
             (
                 unknown,
-                "mark notes with `#` before the heading, or under `ignore` in the sheet's table"
-                    .into(),
+                format!(
+                    "{unfed}mark notes with `#` before the heading, or under `ignore` in the sheet's table"
+                ),
             ),
         ] {
             let describe = |&column: &usize| match header.row.get(column) {
@@ -199,7 +220,8 @@ impl Reader {
 fn role_of(vocabulary: &Vocabulary, (key, span): &(String, Span)) -> Result<Role, Problem> {
     vocabulary.role_of_key(key).ok_or_else(|| {
         let titles = vocabulary.roles().map(|role| vocabulary.title(role));
-        Problem::unknown(["key", "keys here"], key, titles).at(span)
+        let problem = Problem::unknown(["key", "keys here"], key, titles).at(span);
+        problem.help("the key comes first, as in name = \"Unit\"")
     })
 }
 

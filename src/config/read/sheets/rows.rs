@@ -61,6 +61,12 @@ impl Faults {
 
 fn if_it_is_something_else(role: Role, layout: &Layout) -> String {
     let (header, [_, noun]) = (&layout.header, layout.header.source.nouns());
+    let affects =
+        header.vocabulary.role_of_key("affects").filter(|&it| header.places(it).is_empty());
+    if let Some(affects) = affects.filter(|_| header.vocabulary.title(role) == "target") {
+        let remedy = header.columns_remedy(&[(affects, Some(header.places(role)[0]))]);
+        return format!("if this {noun} says whom a power affects, write {remedy}");
+    }
     let remedy = header.ignore_remedy(header.places(role)[0]);
     format!("if this {noun} is something else, write {remedy}")
 }
@@ -109,7 +115,11 @@ impl Reader {
                         has_chosen = true;
                         (entry.name, "`where` doesn't hold for it")
                     } else if layout.spec.skip_incomplete && !entry.missing.is_empty() {
-                        noted.incomplete.push(label());
+                        let lacking = layout.header.vocabulary.title(entry.missing[0].0);
+                        noted.incomplete.push(match &*entry.name {
+                            "" => format!("{} (no name)", label()),
+                            name => format!("{} ({} has no {lacking})", label(), quoted(name)),
+                        });
                         (entry.name, "it is incomplete")
                     } else {
                         noted.hidden.extend(row.hidden.then(|| quoted(&entry.name)));
@@ -141,7 +151,10 @@ impl Reader {
         let Some((condition, _)) = &layout.spec.filter else { return Ok(true) };
         let mut roles =
             condition.attributes().filter_map(|it| layout.header.vocabulary.role_of_key(it));
-        Ok(roles.any(|role| entry.lacks(role)) || condition.holds(&self.file, &entry.record)?)
+        let help =
+            "`where` reads attributes: declare a column under [attributes], and write `a.NAME`";
+        let holds = || condition.holds(&self.file, &entry.record).map_err(|it| it.help(help));
+        Ok(roles.any(|role| entry.lacks(role)) || holds()?)
     }
 
     fn note_rows(&mut self, noted: Noted, is_empty: bool, layout: &Layout) {
