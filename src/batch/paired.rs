@@ -1,5 +1,6 @@
 //! Scenarios compared battle by battle, on the same dice.
 
+use std::collections::HashMap;
 use std::ops::{Add, Range};
 
 use rayon::prelude::*;
@@ -12,21 +13,27 @@ use crate::tally::{Detail, Record, Winner};
 
 /// Versions of one battle. Those that must play alike are held, and played, once.
 #[derive(Default)]
-pub(crate) struct Versions(Vec<Scenario>);
+pub(crate) struct Versions {
+    versions: Vec<Scenario>,
+    /// Their places by everyone's starting scores, so that few need comparing in full.
+    by_scores: HashMap<Vec<i32>, Vec<usize>>,
+}
 
 impl Versions {
     /// The scenario's place, for [`Simulator::changes`].
     pub fn add(&mut self, scenario: Scenario) -> usize {
-        self.0.iter().position(|known| known.compiled() == scenario.compiled()).unwrap_or_else(
-            || {
-                self.0.push(scenario);
-                self.0.len() - 1
-            },
-        )
+        let scores = scenario.compiled().supers().iter().flat_map(|member| &member.start);
+        let places = self.by_scores.entry(scores.copied().collect()).or_default();
+        let is_alike = |&place: &usize| self.versions[place].compiled() == scenario.compiled();
+        places.iter().copied().find(is_alike).unwrap_or_else(|| {
+            places.push(self.versions.len());
+            self.versions.push(scenario);
+            self.versions.len() - 1
+        })
     }
 
     pub fn count(&self) -> u64 {
-        self.0.len() as u64
+        self.versions.len() as u64
     }
 }
 
@@ -63,7 +70,7 @@ impl Simulator {
     /// Team a's results in the version `old` beside those in each of the `new` ones.
     pub(crate) fn changes_from(
         &self,
-        Versions(versions): &Versions,
+        Versions { versions, .. }: &Versions,
         old: usize,
         new: &[usize],
         battles: Range<u64>,
@@ -79,7 +86,7 @@ impl Simulator {
     /// Plays every version once, and compares each `[old, new]` pair of their places.
     pub(crate) fn changes(
         &self,
-        Versions(versions): &Versions,
+        Versions { versions, .. }: &Versions,
         pairs: &[[usize; 2]],
         battles: u64,
     ) -> Result<Vec<Change>> {
