@@ -71,6 +71,10 @@ impl Design {
             pending.extend(member.tweaks.keys().map(|power| (Section::Powers, power.as_str())));
         }
         pending.extend(self.sweep.iter().flat_map(tried_by));
+        if self.sweep.iter().any(|request| matches!(request.series, Series::Loadouts)) {
+            let items = self.file.names(Section::Equipment);
+            pending.extend(items.into_iter().map(|item| (Section::Equipment, item)));
+        }
         let mut used = HashSet::new();
         while let Some((section, name)) = pending.pop() {
             if self.file.defines(section, name) && used.insert((section, name)) {
@@ -160,5 +164,7 @@ mod tests {
         );
         let swept = format!("{SKIRMISH}[[sweep]]\npath = 'teams.a.vex.hero'\nvalues = 'vex,spare'");
         assert_eq!(Design::parse(&swept).unwrap().unused(), ["equipment.shield"]);
+        let all = format!("{SKIRMISH}[[sweep]]\npath = 'heroes.vex.equipment'\nvalues = '*'");
+        assert_eq!(Design::parse(&all).unwrap().unused(), ["heroes.spare"]);
     }
 }

@@ -82,7 +82,7 @@ impl Grid {
             }
         }
         warnings.extend(found.into_iter().map(|(warning, point, count)| {
-            if count == points.len() {
+            if count >= points.len() {
                 warning.text
             } else {
                 format!("at {}, {}", self.describe(point), warning.text)
