@@ -30,10 +30,8 @@ mod words;
 
 mod error;
 
-#[allow(unused_imports, reason = "the kernel does not play formulas yet")]
 mod formula;
 
-#[allow(unused_imports, reason = "the kernel does not play formulas yet")]
 pub mod model;
 
 mod stats;

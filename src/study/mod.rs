@@ -2,7 +2,6 @@
 
 pub mod answers;
 pub mod balance;
-#[allow(dead_code, reason = "weights lands next")]
 pub mod field;
 pub mod replay;
 pub mod sweep;
