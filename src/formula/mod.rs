@@ -20,11 +20,11 @@ mod tokens;
 #[cfg(test)]
 mod tests;
 
-pub use arithmetic::{MOST_EXPONENT, Op, down, nearest, up};
+pub use arithmetic::{Op, down, nearest, up};
 pub use bind::{Meaning, Scope, Type};
 pub use bounds::Bounds;
 pub use explain::shown;
-pub use mistake::{Mistake, Unknown};
+pub use mistake::Mistake;
 pub use odds::Odds;
 pub use program::{Aside, Program, Source, Step};
 pub use syntax::{Formula, is_function, looks_like_a_die};

@@ -21,7 +21,7 @@ mod team;
 
 pub(crate) use compile::Fault;
 pub(crate) use compiled::{
-    Action, Change, Choice, Compiled, Input, Laws, Local, Member, Program, Rule, Scale,
+    Action, Change, Choice, Compiled, Input, Local, Member, Program, Rule, Scale,
 };
 pub use effect::{Attribute, Effect, Scores};
 pub use equipment::Equipment;
@@ -29,7 +29,7 @@ pub(crate) use forecast::Forecast;
 pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::{SLACK, Walk};
-pub(crate) use own::{ByAttribute, Deaths, Inherited, OwnPower, OwnRules, Side, Target};
+pub(crate) use own::{ByAttribute, Deaths, Inherited, Side, Target};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use ranges::Ranges;
 pub(crate) use rules::Damage;

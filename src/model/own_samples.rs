@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::own::{Inherited, OwnSuper};
+use super::own::{Inherited, OwnPower, OwnRules, OwnSuper};
 use super::samples::{assemble, random_scenario};
 use super::*;
 use crate::formula::{Formula, Table};
