@@ -11,7 +11,7 @@ fn full_file() -> Json {
     });
     let member = json!({ "hero": "x", "at": {}, "tweaks": { "x": power } });
     json!({
-        "sheets": {}, "rules": { "upkeep": {} },
+        "sheets": {}, "balance": {}, "rules": { "upkeep": {} },
         "powers": { "x": power },
         "equipment": { "x": { "effect": { "speed": 1 } } },
         "heroes": { "x": hero },
@@ -92,7 +92,7 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
 fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
     let design = Design::parse(&toml::to_string(&full_file()).unwrap()).unwrap();
     let schema = json_schema(Some(&design));
-    assert_eq!(compare(&schema, &schema, ""), 33);
+    assert_eq!(compare(&schema, &schema, ""), 34);
     assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
     assert!(!json_schema(None).to_string().contains("null"));
 }
