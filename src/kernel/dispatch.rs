@@ -14,9 +14,6 @@ use super::tiers::Tiers;
 use crate::model::Compiled;
 use crate::tally::{Detail, Tally, play_scalar};
 
-/// Compiles two copies of the kernel in place of twelve, for work on the rest of the program.
-const QUICK_BUILD: bool = option_env!("FAIRFIGHT_QUICK_BUILD").is_some();
-
 /// Fewer battles make groups so small that the scalar engine is faster.
 const FEWEST_IN_COLUMNS: u64 = 48;
 
@@ -102,10 +99,6 @@ pub(super) trait Vectorised {
 #[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
 pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
     let level = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    if const { QUICK_BUILD } {
-        return work.run(level.as_avx2().expect("a quick build needs AVX2"));
-    }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     match (engine, level.as_avx512(), level.as_avx2()) {
         (Engine::Avx512, Some(simd), _) => return work.run(simd),
@@ -143,9 +136,9 @@ impl Vectorised for Batch<'_> {
         };
         let duel = self.scenario.supers().len() == 2;
         match (duel, plan.uses.scope(duel)) {
-            (true, PLAIN) if const { !QUICK_BUILD } => self.play::<S, true, PLAIN>(simd, plan),
+            (true, PLAIN) => self.play::<S, true, PLAIN>(simd, plan),
             (true, _) => self.play::<S, true, USUAL>(simd, plan),
-            (false, PLAIN) if const { !QUICK_BUILD } => self.play::<S, false, PLAIN>(simd, plan),
+            (false, PLAIN) => self.play::<S, false, PLAIN>(simd, plan),
             (false, _) => self.play::<S, false, USUAL>(simd, plan),
         }
     }
