@@ -189,7 +189,8 @@ fn stalemates_lead_the_headline_and_show_in_the_matrix_and_in_check() {
     let said = sandbox.ok("tournament walls.toml --battles 50 --chart-format svg --out out").stdout;
     let headline = said.lines().next().unwrap();
     assert!(headline.starts_with("3 of the 6 matchups are stalemates: let hits"), "{said}");
-    assert!(!headline.contains("alder") && said.matches("  draws").count() == 6, "{said}");
+    let (_, matrix) = said.split_once("score (%) against").unwrap();
+    assert!(!headline.contains("alder") && matrix.matches("  draws").count() == 6, "{said}");
     let chart = sandbox.read("out/matchups.svg");
     assert!(chart.contains("3 of 6 matchups are stalemates") && chart.contains("mostly draws"));
     assert!(sandbox.ok("check walls.toml").stderr.contains("3 of the 6 duels that were tried"));
