@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use fairfight::{Compare, Design, Result, Results, Run, Simulator, Sweep, Tournament};
+use fairfight::{Compare, Design, Result, Results, Run, Simulator, Sweep, Tournament, Tune};
 
 use crate::support::{Sandbox, project_file};
 
@@ -59,6 +59,10 @@ fn no_search_of_a_mirror_finds_anything() {
         };
         assert!(false_claims(&claims, sweep) <= 1, "{axes:?}");
     }
+    let tune = |mirror: &Design, battles, simulator: &Simulator| {
+        Tune::new(mirror, line).battles(battles).play(simulator)
+    };
+    assert!(false_claims(&["brings", "crosses", "steps"], tune) <= 1);
 }
 
 #[test]
