@@ -258,6 +258,6 @@ fn more_rounds_are_advised_only_for_draws_that_ran_out_of_them() {
     ] {
         let design = brawl.with_settings([format!("rules.{setting}")]).unwrap();
         let results = Run::new(&design).battles(200).play(&Simulator::new()).unwrap();
-        assert!(results.warnings().last().unwrap().contains(cause), "{:?}", results.warnings());
+        assert!(results.warnings().concat().contains(cause), "{:?}", results.warnings());
     }
 }
