@@ -23,7 +23,7 @@ pub use events::{
     Cause, Deed, Event, Initiative, Landing, Observer, Obstacle, Roll, Working, Wound,
 };
 pub use fighter::Fighter;
-pub use timers::{Active, Clock};
+pub use timers::Clock;
 
 use crate::dice::{Dice, SeededDice};
 use crate::model::{Compiled, Formation, Team};

@@ -19,7 +19,7 @@ pub mod site {
     pub const HIT: u32 = 3;
 }
 
-const STRIKE_BITS: u32 = 6;
+pub const STRIKE_BITS: u32 = 6;
 const ANSWER_SHIFT: u32 = STRIKE_BITS + MEMBER_BITS;
 const PAIR_SHIFT: u32 = ANSWER_SHIFT + STRIKE_BITS;
 

@@ -3,6 +3,7 @@
 use super::arithmetic::{MOST_EXPONENT, Op, down, power};
 use super::mistake::Mistake;
 use super::program::{Program, Step};
+use super::table::Chart;
 use super::throw::Die;
 
 /// No value is outside them, though the ends may never be reached.
@@ -119,6 +120,10 @@ impl Bounds {
         if self.least < 0.0 { Self { least: -size.most, ..size } } else { size }
     }
 
+    pub fn of_chart(chart: &Chart) -> Self {
+        chart.values().map(Self::exactly).reduce(Self::or).unwrap_or(Self::ANY)
+    }
+
     /// The bounds of a roll's result.
     pub fn of_roll(die: Die, [x, y]: [Self; 2]) -> Self {
         let [least, _] = die.throw(x.least, y.least).extremes();
@@ -139,9 +144,7 @@ impl<I: Copy> Program<I> {
                 Step::Roll { die, operands, .. } => {
                     Bounds::of_roll(*die, operands.map(|at| all[at]))
                 }
-                Step::Lookup(chart, _) => {
-                    chart.values().map(Bounds::exactly).reduce(Bounds::or).unwrap_or(Bounds::ANY)
-                }
+                Step::Lookup(chart, _) => Bounds::of_chart(chart),
             });
         }
         all

@@ -45,7 +45,7 @@ impl Chart {
     /// A table of one label takes any `column`.
     #[inline(always)]
     pub fn get(&self, row: usize, column: usize) -> Option<f64> {
-        self.cells[(self.offsets[0][row] + self.offsets[1][column]) as usize]
+        self.cells[(self.offsets[0].get(row)? + self.offsets[1].get(column)?) as usize]
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f64> {

@@ -30,6 +30,11 @@ impl<S: Simd> Streams<S> {
     }
 
     #[inline(always)]
+    pub fn set_battles(&mut self, halves: [Word<S>; 2]) {
+        self.halves = halves;
+    }
+
+    #[inline(always)]
     pub fn battle(&self, lane: usize) -> u64 {
         u64::from(self.halves[0].get(lane) as u32)
             | u64::from(self.halves[1].get(lane) as u32) << 32

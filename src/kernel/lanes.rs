@@ -226,6 +226,20 @@ impl<S: Simd> Int<S> {
 }
 
 impl<S: Simd> Word<S> {
+    /// From the start of `values`, in an order that only [`Self::store`] need know.
+    #[inline(always)]
+    pub fn load(simd: S, values: &[i32]) -> Self {
+        let (first, second) = values[..lanes::<S>()].split_at(lanes::<S>() / 2);
+        Self([S::i32s::from_slice(simd, first), S::i32s::from_slice(simd, second)])
+    }
+
+    #[inline(always)]
+    pub fn store(self, values: &mut [i32]) {
+        let (first, second) = values[..lanes::<S>()].split_at_mut(lanes::<S>() / 2);
+        self.0[0].store_slice(first);
+        self.0[1].store_slice(second);
+    }
+
     /// [`Self::assign`] for a word in memory. Of that the compiler makes a masked store, which
     /// takes AMD's AVX2 dozens of cycles.
     #[inline(always)]

@@ -2,7 +2,6 @@
 
 use fearless_simd::Simd;
 
-use super::code::WIDTH;
 use super::dice::Streams;
 use super::fighter::{Fighter, PLAIN_FIELDS, Post, TAKEN};
 use super::lanes::{Int, MOST_LANES, Mask, Word};
@@ -14,7 +13,7 @@ pub type Dealt = [[u64; 2]; MOST_LANES];
 pub struct Pack<S: Simd> {
     pub streams: Streams<S>,
     /// The halves of each lane's key to own dice.
-    pub keys: Box<[[u32; WIDTH]; 2]>,
+    pub keys: [Word<S>; 2],
     pub fighters: Vec<Fighter<S>>,
     pub posts: Vec<Post<S>>,
     /// For each member, its ledger's words after the first.
@@ -47,7 +46,7 @@ impl<S: Simd> Pack<S> {
         let zero = Int::splat(simd, 0);
         Self {
             streams: Streams::new(simd, seed),
-            keys: Box::default(),
+            keys: [Word::splat(simd, 0); 2],
             fighters: Vec::new(),
             posts: Vec::new(),
             later_words: Vec::new(),
@@ -84,8 +83,8 @@ impl<S: Simd> Pack<S> {
         uncommon: &[usize],
     ) {
         self.streams.set_battle(to, source.streams.battle(from));
-        for (own, other) in self.keys.iter_mut().zip(&*source.keys) {
-            own[to] = other[from];
+        for (own, other) in self.keys.iter_mut().zip(&source.keys) {
+            own.set(to, other.get(from));
         }
         self.round.set(to, source.round.get(from));
         std::mem::swap(&mut self.dealt[to], &mut source.dealt[from]);

@@ -55,7 +55,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if uses.hooks
             && let Some(hooks) = &mut self.hooks
         {
-            hooks.begin_round(&self.pack.round, &self.pack.keys);
+            hooks.begin_round(self.pack.round, self.pack.keys);
         }
         for member in 0..supers {
             let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);

@@ -21,7 +21,9 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             if self.uses().hooks
                 && let Some(hooks) = &mut self.hooks
             {
-                [self.pack.keys[0][lane], self.pack.keys[1][lane]] = hooks.keys.of(battle);
+                for (halves, half) in self.pack.keys.iter_mut().zip(hooks.keys.of(battle)) {
+                    halves.set(lane, half as i32);
+                }
             }
             fresh |= 1 << lane;
         }

@@ -1,25 +1,12 @@
-//! Code, and the putting together of it.
+//! Putting code together, as lines that know their bounds but not yet their width.
 
 use std::sync::Arc;
 
+use super::{Code, Read, Register, narrowing};
+use crate::dice::layout::HIT_DIE;
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
-use crate::model::{Compiled, Input, Local, Program, Ranges, Side};
-
-pub type Register = usize;
-
-/// What code can fetch for a row. Scores come in steps.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Read {
-    Input(Input),
-    /// The built-in dice.
-    HitRoll,
-    InitiativeRoll,
-    /// What `b` carries from hits of the built-in formula, and from those of own ones.
-    Remainder,
-    Fraction,
-    /// How many there are to choose a main target from.
-    Pending,
-}
+use crate::model::limits::TEAM_SIZE;
+use crate::model::{Compiled, Input, Local, Program, Ranges};
 
 #[derive(Clone)]
 pub enum Line {
@@ -44,10 +31,10 @@ pub enum Line {
 }
 
 impl Line {
-    fn operands(&mut self) -> &mut [Register] {
+    pub fn operands(&self) -> &[Register] {
         match self {
-            Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &mut [],
-            Self::Die { sides, .. } => std::slice::from_mut(sides),
+            Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
+            Self::Die { sides, .. } => std::slice::from_ref(sides),
             Self::Apply(_, operands) => operands,
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
         }
@@ -55,39 +42,6 @@ impl Line {
 }
 
 /// Line i leaves its result in register i.
-#[derive(Default)]
-pub struct Code {
-    pub lines: Vec<Line>,
-    pub outputs: Vec<Register>,
-    /// Of each output.
-    pub bounds: Vec<Bounds>,
-    /// How many lines at the start are constants, and how many after them are reads.
-    pub(super) constants: usize,
-    pub(super) reads: usize,
-    pub rolls: bool,
-}
-
-impl Code {
-    /// Each constant's register and value.
-    pub fn constants(&self) -> impl Iterator<Item = (Register, f64)> {
-        let value =
-            |line: &Line| if let Line::Constant(value) = *line { Some(value) } else { None };
-        self.lines.iter().map_while(value).enumerate()
-    }
-
-    pub fn reads(&self) -> impl Iterator<Item = (Register, Read)> {
-        let read = |line: &Line| if let Line::Read(read) = *line { Some(read) } else { None };
-        (self.constants..).zip(self.lines[self.constants..].iter().map_while(read))
-    }
-
-    pub fn reads_b(&self) -> bool {
-        self.reads().any(|(_, read)| {
-            let Read::Input(input) = read else { return false };
-            matches!(input, Input::Current(Side::B, _) | Input::Start(Side::B, _) | Input::Distance)
-        })
-    }
-}
-
 pub struct Builder<'a> {
     scenario: &'a Compiled,
     ranges: &'a Ranges<'a>,
@@ -113,15 +67,37 @@ impl<'a> Builder<'a> {
 
     pub fn push(&mut self, line: Line) -> Register {
         let of = |register: Register| self.bounds[register];
-        self.bounds.push(match line {
+        let bounds = match line {
             Line::Constant(value) => Bounds::exactly(value),
             Line::Apply(op, operands) => Bounds::of(op, operands.map(of)),
             Line::Dice { keep, operands, .. } => Bounds::of_roll(Die::Dice(keep), operands.map(of)),
             Line::Die { sides, .. } => Bounds::whole(1.0, of(sides).most),
-            Line::Read(_) | Line::Word { .. } | Line::Lookup(..) => Bounds::ANY,
-        });
+            Line::Read(read) => self.bounds_of_read(read),
+            Line::Word { .. } => Bounds::whole(0.0, u32::MAX.into()),
+            Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
+        };
         self.lines.push(line);
+        self.bounds.push(bounds);
         self.lines.len() - 1
+    }
+
+    fn bounds_of_read(&self, read: Read) -> Bounds {
+        match read {
+            Read::Input(input @ (Input::Current(_, at) | Input::Start(_, at))) => {
+                let Bounds { least, most, .. } = self.ranges.input(input);
+                let unit = self.scenario.laws().scales[at].unit;
+                Bounds::whole((least * unit).round(), (most * unit).round())
+            }
+            Read::Input(input) => self.ranges.input(input),
+            Read::HitRoll => Bounds::whole(1.0, HIT_DIE.into()),
+            Read::Candidates => Bounds::whole(1.0, TEAM_SIZE as f64),
+            Read::Remainder => Bounds::whole(0.0, self.scenario.rules().damage_divisor.into()),
+            Read::Fraction => Bounds { least: -1.0, most: 1.0, is_whole: false },
+        }
+    }
+
+    pub fn bounds(&self, register: Register) -> Bounds {
+        self.bounds[register]
     }
 
     pub fn constant(&mut self, value: impl Into<f64>) -> Register {
@@ -138,14 +114,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn input(&mut self, input: Input) -> Register {
-        let (register, bounds) = (self.fetch(input), self.ranges.input(input));
-        if self.bounds[register] == Bounds::ANY {
-            self.bounds[register] = bounds;
+        let Bounds { least, most, .. } = self.ranges.input(input);
+        if least == most {
+            return self.constant(least);
         }
-        register
-    }
-
-    fn fetch(&mut self, input: Input) -> Register {
         match input {
             Input::Current(side, attribute) if !self.is_touched[attribute] => {
                 self.input(Input::Start(side, attribute))
@@ -178,7 +150,9 @@ impl<'a> Builder<'a> {
             (Op::Clamp, _) if x.least >= y.most && x.most <= z.least => operands[0],
             (_, [Some(x), Some(y), Some(z)]) => self.constant(op.apply(x, y, z)),
             (Op::Add | Op::Subtract, [_, Some(0.0), _]) => operands[0],
-            (Op::Multiply | Op::Divide, [_, Some(1.0), _]) => operands[0],
+            (Op::Multiply | Op::Divide | Op::And, [_, Some(1.0), _]) => operands[0],
+            (Op::Multiply | Op::And, [Some(1.0), ..]) => operands[1],
+            (Op::Choose, _) if operands[1] == operands[2] => operands[1],
             (Op::Choose, [Some(holds), ..]) => operands[if holds == 0.0 { 2 } else { 1 }],
             _ => self.push(Line::Apply(op, operands)),
         }
@@ -232,21 +206,22 @@ impl<'a> Builder<'a> {
         registers[registers.len() - 1]
     }
 
-    /// Whatever the bounds say: a lane with no battle may hold anything, and must not roll for ever.
-    fn held(&mut self, x: Register, limits: [f64; 2]) -> Register {
+    /// Held even where the bounds say that it need not be: a row with no battle may hold anything,
+    /// and must not roll more dice than the others.
+    fn held(&mut self, x: Register, [least, most]: [f64; 2]) -> Register {
         let whole = self.apply(Op::Floor, &[x]);
-        let [least, most] = limits.map(|limit| self.constant(limit));
-        match self.lines[whole] {
-            Line::Constant(_) => self.apply(Op::Clamp, &[whole, least, most]),
-            _ => self.push(Line::Apply(Op::Clamp, [whole, least, most])),
-        }
+        let reached = [self.bounds[whole].least, self.bounds[whole].most];
+        let [least, most] = reached.map(|limit| self.constant(limit.clamp(least, most)));
+        if least == most { least } else { self.push(Line::Apply(Op::Clamp, [whole, least, most])) }
     }
 
     fn roll(&mut self, die: Die, site: u32, [x, y]: [Register; 2]) -> Register {
         let [first, second] = die.limits();
         let (first, second) = (self.held(x, first), self.held(y, second));
         match die {
-            Die::Dice(_) if matches!(self.lines[first], Line::Constant(1.0)) => {
+            Die::Dice(keep)
+                if keep.of(1) == 1 && matches!(self.lines[first], Line::Constant(1.0)) =>
+            {
                 self.push(Line::Die { site, sides: second })
             }
             Die::Dice(keep) => self.push(Line::Dice { keep, site, operands: [first, second] }),
@@ -265,34 +240,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The lines that `outputs` need: constants, then reads, then the rest.
-    pub fn finish(mut self, outputs: &[Register]) -> Code {
-        let mut is_needed = vec![false; self.lines.len()];
-        outputs.iter().for_each(|&output| is_needed[output] = true);
-        for (register, line) in self.lines.iter_mut().enumerate().rev() {
-            if is_needed[register] {
-                line.operands().iter().for_each(|&operand| is_needed[operand] = true);
-            }
-        }
-        let part = |line: &Line| match line {
-            Line::Constant(_) => 0,
-            Line::Read(_) => 1,
-            _ => 2,
-        };
-        let mut kept =
-            Vec::from_iter(self.lines.into_iter().enumerate().filter(|(old, _)| is_needed[*old]));
-        kept.sort_by_key(|(_, line)| part(line));
-        let mut renamed = vec![0; is_needed.len()];
-        let mut code =
-            Code { bounds: outputs.iter().map(|&it| self.bounds[it]).collect(), ..Code::default() };
-        for (old, mut line) in kept {
-            renamed[old] = code.lines.len();
-            line.operands().iter_mut().for_each(|operand| *operand = renamed[*operand]);
-            code.constants += usize::from(part(&line) == 0);
-            code.reads += usize::from(part(&line) == 1);
-            code.rolls |= matches!(line, Line::Word { .. } | Line::Die { .. } | Line::Dice { .. });
-            code.lines.push(line);
-        }
-        Code { outputs: outputs.iter().map(|&output| renamed[output]).collect(), ..code }
+    /// The values of `wholes` must be whole and fit 32 bits.
+    pub fn finish(self, wholes: Vec<Register>, reals: Vec<Register>) -> Code {
+        narrowing::narrow(&self.lines, &self.bounds, wholes, reals)
     }
 }

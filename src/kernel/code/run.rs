@@ -1,93 +1,146 @@
 //! Running code. Each loop has a fixed length, and the compiler makes the vectors.
+//!
+//! Rows that hold no battle are worked out too, from whatever they hold, so nothing here may fail.
 
-use super::builder::{Code, Line};
-use crate::dice::{Moment, share};
-use crate::formula::{Keep, Op, Throw};
+use fearless_simd::Simd;
+
+use super::rolling::Addresses;
+use super::{Code, Instruction, Register};
+use crate::formula::Op;
 
 /// The most rows that code runs over at one go.
 pub const WIDTH: usize = 32;
 
+/// Up to here, a quotient of 32-bit floats rounds down to the exact one.
+pub const MOST_DIVIDED: i32 = 1 << 21;
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Values(pub [f64; WIDTH]);
+pub struct Column<T>(pub [T; WIDTH]);
 
-/// Each row's key and moment.
-#[derive(Default)]
-pub struct Addresses {
-    pub keys: [[u32; WIDTH]; 2],
-    pub moments: [[u32; WIDTH]; 2],
+pub struct Registers {
+    pub wholes: Vec<Column<i32>>,
+    pub reals: Vec<Column<f64>>,
+    pub addresses: Addresses,
 }
 
-impl Code {
-    /// Works out the first `rows` rows, whose constants and reads are already in their registers.
-    /// `rows` must be known when this is compiled.
-    #[inline(always)]
-    pub fn run(&self, rows: usize, registers: &mut [Values], addresses: &Addresses) {
-        for (register, line) in self.lines.iter().enumerate().skip(self.constants + self.reads) {
-            let (earlier, rest) = registers.split_at_mut(register);
-            run_line(rows, line, earlier, addresses, &mut rest[0].0);
+impl Registers {
+    pub fn new(count: usize) -> Self {
+        Self {
+            wholes: vec![Column([0; WIDTH]); count],
+            reals: vec![Column([0.0; WIDTH]); count],
+            addresses: Addresses::default(),
         }
+    }
+
+    /// One of the outputs of the code that ran last, here and below.
+    #[inline(always)]
+    pub fn whole(&self, code: &Code, output: usize) -> &[i32; WIDTH] {
+        &self.wholes[code.wholes[output]].0
+    }
+
+    #[inline(always)]
+    pub fn real(&self, code: &Code, output: usize) -> &[f64; WIDTH] {
+        &self.reals[code.reals[output]].0
     }
 }
 
-type Column = [f64; WIDTH];
-
-/// An expression of `row`, for each row. All are worked out before any is stored, so the compiler
-/// need not fear that a store changes an operand.
+/// An expression of `row`, for each row.
 macro_rules! each {
-    ($row:ident in $rows:ident: $out:expr => $value:expr) => {{
-        let mut values = [0.0; WIDTH];
-        for $row in 0..$rows {
+    ($row:ident => $value:expr) => {{
+        let mut values = [Default::default(); ROWS];
+        for $row in 0..ROWS {
             values[$row] = $value;
         }
-        $out[..$rows].copy_from_slice(&values[..$rows]);
+        values
+    }};
+}
+pub(super) use each;
+
+/// The same into a column. All are worked out before any is stored, so the compiler need not fear
+/// that a store changes an operand.
+macro_rules! fill {
+    ($column:expr, $row:ident => $value:expr) => {{
+        let values = each!($row => $value);
+        $column.0[..ROWS].copy_from_slice(&values);
     }};
 }
 
-#[inline(always)]
-fn run_line(
-    rows: usize,
-    line: &Line,
-    registers: &[Values],
-    addresses: &Addresses,
-    out: &mut Column,
-) {
-    match *line {
-        Line::Constant(_) | Line::Read(_) => unreachable!("these come first"),
-        Line::Apply(op, [x, y, z]) => {
-            apply(rows, op, [&registers[x].0, &registers[y].0, &registers[z].0], out)
+impl Code {
+    #[inline(always)]
+    pub fn set_constants(&self, registers: &mut Registers) {
+        for &(register, value) in &self.whole_constants {
+            registers.wholes[register].0 = [value; WIDTH];
         }
-        Line::Word { site } => {
-            let [words, _] = addresses.words(rows, site, 0);
-            each!(row in rows: out => words[row].into());
+        for &(register, value) in &self.real_constants {
+            registers.reals[register].0 = [value; WIDTH];
         }
-        Line::Die { site, sides } => {
-            let ([words, _], sides) = (addresses.words(rows, site, 0), &registers[sides].0);
-            each!(row in rows: out => face(words[row], sides[row]));
+    }
+
+    /// Works out the first `rows` rows, whose constants and reads are already in their registers.
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, simd: S, rows: usize, registers: &mut Registers) {
+        if rows > WIDTH / 2 {
+            self.run_on::<S, WIDTH>(simd, registers);
+        } else {
+            self.run_on::<S, { WIDTH / 2 }>(simd, registers);
         }
-        Line::Dice { keep, site, operands: [counts, sides] } => {
-            let operands = [&registers[counts].0, &registers[sides].0];
-            match keep {
-                Keep::All | Keep::Highest(1) | Keep::Lowest(1) => {
-                    roll(rows, keep, site, operands, addresses, out)
+    }
+
+    #[inline(never)]
+    fn run_on<S: Simd, const ROWS: usize>(&self, simd: S, registers: &mut Registers) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.run_each::<ROWS>(registers),
+        );
+    }
+
+    #[inline(always)]
+    fn run_each<const ROWS: usize>(&self, registers: &mut Registers) {
+        let Registers { wholes, reals, addresses } = registers;
+        let (wholes, reals) = (&mut wholes[..], &mut reals[..]);
+        for &(out, ref instruction) in &self.instructions {
+            match *instruction {
+                Instruction::ToWhole => fill!(wholes[out], row => low_bits(reals[out].0[row])),
+                Instruction::ToReal => fill!(reals[out], row => f64::from(wholes[out].0[row])),
+                Instruction::Whole(op, operands) => on_wholes::<ROWS>(op, wholes, operands, out),
+                Instruction::Real(op, operands) => on_reals::<ROWS>(op, reals, operands, out),
+                Instruction::Word { site } => {
+                    let [words, _] = addresses.words::<ROWS>(site, 0);
+                    fill!(reals[out], row => f64::from(words[row]));
                 }
-                _ => roll_and_sort(rows, keep, site, operands, addresses, out),
+                Instruction::Die { site, sides } => {
+                    let faces = addresses.die::<ROWS>(site, &wholes[sides].0);
+                    fill!(wholes[out], row => faces[row]);
+                }
+                Instruction::Dice { keep, site, operands: [counts, sides] } => {
+                    let sums =
+                        addresses.dice::<ROWS>(keep, site, &wholes[counts].0, &wholes[sides].0);
+                    fill!(wholes[out], row => sums[row]);
+                }
+                Instruction::Lookup(ref chart, [first, second]) => {
+                    let labels = wholes[first].0.iter().zip(&wholes[second].0);
+                    for (cell, (&first, &second)) in reals[out].0[..ROWS].iter_mut().zip(labels) {
+                        *cell = chart.get(first as usize, second as usize).unwrap_or_default();
+                    }
+                }
             }
-        }
-        Line::Lookup(ref chart, [first, second]) => {
-            let label =
-                |register: usize, row: usize| usize::from(registers[register].0[row] as u16);
-            each!(row in rows: out => chart.get(label(first, row), label(second, row)).unwrap_or_default());
         }
     }
 }
 
 #[inline(always)]
-fn apply(rows: usize, op: Op, [x, y, z]: [&Column; 3], out: &mut Column) {
+fn on_reals<const ROWS: usize>(
+    op: Op,
+    all: &mut [Column<f64>],
+    [x, y, z]: [Register; 3],
+    out: Register,
+) {
+    let (x, y, z) = (&all[x].0, &all[y].0, &all[z].0);
     macro_rules! one_loop_each {
         ($($op:ident)*) => {
             match op {
-                $(Op::$op => each!(row in rows: out => Op::$op.apply(x[row], y[row], z[row])),)*
+                $(Op::$op => fill!(all[out], row => Op::$op.apply(x[row], y[row], z[row])),)*
             }
         };
     }
@@ -97,75 +150,84 @@ fn apply(rows: usize, op: Op, [x, y, z]: [&Column; 3], out: &mut Column) {
     )
 }
 
-/// [`Throw::face`] in floats, which hold the product exactly.
 #[inline(always)]
-fn face(word: u32, sides: f64) -> f64 {
-    share(word, sides).floor() + 1.0
+fn on_wholes<const ROWS: usize>(
+    op: Op,
+    all: &mut [Column<i32>],
+    [x, y, z]: [Register; 3],
+    out: Register,
+) {
+    let (xs, ys, zs) = (&all[x].0, &all[y].0, &all[z].0);
+    macro_rules! one_loop_each {
+        ($x:ident $y:ident $z:ident: $($op:ident => $value:expr,)*) => {
+            match op {
+                $(Op::$op => fill!(all[out], row => {
+                    #[allow(unused_variables)]
+                    let ($x, $y, $z) = (xs[row], ys[row], zs[row]);
+                    $value
+                }),)*
+                _ => unreachable!("that is worked out in real numbers"),
+            }
+        };
+    }
+    one_loop_each!(x y z:
+        Negate => x.wrapping_neg(),
+        Not => i32::from(x == 0),
+        Abs => x.wrapping_abs(),
+        Add => x.wrapping_add(y),
+        Subtract => x.wrapping_sub(y),
+        Multiply => x.wrapping_mul(y),
+        Quotient => if y == 0 { 0 } else { quotient(x, y) },
+        Remainder => if y == 0 { 0 } else { x.wrapping_sub(y.wrapping_mul(quotient(x, y))) },
+        Min => x.min(y),
+        Max => x.max(y),
+        Less => i32::from(x < y),
+        AtMost => i32::from(x <= y),
+        Greater => i32::from(x > y),
+        AtLeast => i32::from(x >= y),
+        Equal => i32::from(x == y),
+        Unequal => i32::from(x != y),
+        And => x & y,
+        Or => x | y,
+        Clamp => x.min(z).max(y),
+        Choose => if x == 0 { z } else { y },
+    )
+}
+
+// A cast from a float would check each row's range, one by one. Adding one and a half times the
+// float's last exact power of two leaves the nearest whole number in its low bits.
+
+#[inline(always)]
+fn low_bits(whole: f64) -> i32 {
+    (whole + (3_u64 << 51) as f64).to_bits() as i32
 }
 
 #[inline(always)]
-fn roll(
-    rows: usize,
-    keep: Keep,
-    site: u32,
-    [counts, sides]: [&Column; 2],
-    addresses: &Addresses,
-    out: &mut Column,
-) {
-    // Floats that are not negative compare as their bits do, and that needs no order.
-    let mut most = 0;
-    for count in &counts[..rows] {
-        most = most.max(count.to_bits() as i64);
-    }
-    let (mut words, mut faces) = ([[0; WIDTH]; 2], [0.0; WIDTH]);
-    out[..rows].fill(0.0);
-    for die in 0..f64::from_bits(most as u64) as u32 {
-        if die % 2 == 0 {
-            words = addresses.words(rows, site, die / 2);
-        }
-        let words = &words[die as usize % 2];
-        each!(row in rows: faces => face(words[row], sides[row]));
-        match keep {
-            Keep::Highest(_) => {
-                each!(row in rows: faces => Op::Max.apply(out[row], faces[row], 0.0))
-            }
-            Keep::Lowest(_) if die > 0 => {
-                each!(row in rows: faces => Op::Min.apply(out[row], faces[row], 0.0))
-            }
-            _ => each!(row in rows: faces => out[row] + faces[row]),
-        }
-        each!(row in rows: out => Op::Choose.apply(Op::Less.apply(die.into(), counts[row], 0.0), faces[row], out[row]));
-    }
+fn quotient(x: i32, y: i32) -> i32 {
+    const LIFT: f32 = (3 << 22) as f32;
+    let exact = x as f32 / y as f32;
+    let lifted = exact + LIFT;
+    let nearest = lifted.to_bits().wrapping_sub(LIFT.to_bits()) as i32;
+    nearest.wrapping_sub((lifted - LIFT > exact).into())
 }
 
-#[inline(never)]
-fn roll_and_sort(
-    rows: usize,
-    keep: Keep,
-    site: u32,
-    [counts, sides]: [&Column; 2],
-    addresses: &Addresses,
-    out: &mut Column,
-) {
-    each!(row in rows: out => {
-        let throw = Throw::Dice { count: counts[row] as u32, sides: sides[row] as u32, keep };
-        throw.result(|die| addresses.of(row, site, die / 2)[die as usize % 2])
-    });
-}
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
 
-impl Addresses {
-    #[inline(always)]
-    fn of(&self, row: usize, site: u32, pair: u32) -> [u32; 2] {
-        let moment = Moment([self.moments[0][row], self.moments[1][row]]);
-        moment.words([self.keys[0][row], self.keys[1][row]], site, pair)
-    }
+    use super::*;
 
-    #[inline(always)]
-    fn words(&self, rows: usize, site: u32, pair: u32) -> [[u32; WIDTH]; 2] {
-        let [mut first, mut second] = [[0; WIDTH]; 2];
-        for row in 0..rows {
-            [first[row], second[row]] = self.of(row, site, pair);
+    #[test]
+    fn whole_quotients_are_exact_on_both_sides_of_a_step() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..200_000 {
+            let [x, y] = [3, 22].map(|shifts| {
+                rng.random_range(-MOST_DIVIDED..=MOST_DIVIDED) >> rng.random_range(0..shifts)
+            });
+            for x in (-1..=1).filter_map(|nudge| Some(x.checked_div(y)? * y + nudge)) {
+                let expected = Op::Quotient.apply(x.into(), y.into(), 0.0);
+                assert_eq!(f64::from(quotient(x, y)), expected, "{x} // {y}");
+            }
         }
-        [first, second]
     }
 }

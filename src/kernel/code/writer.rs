@@ -1,21 +1,21 @@
 //! The code of each step of the rules, the built-in formulas included.
 
-use super::builder::{Builder, Code, Line, Read, Register};
+use super::builder::{Builder, Line};
+use super::{Code, Read, Register};
 use crate::dice::site;
-use crate::formula::Op;
+use crate::formula::{Bounds, Op};
 use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES};
 use crate::model::{
     Action, Change, Compiled, Input, Movement, Program, Ranges, Rounding, Rule, Rules, Side,
 };
 
-/// The outputs of a blow's code. The amounts of its changes follow.
+/// The whole outputs of a blow's code. The amounts of its changes follow. On a miss all are 0.
 pub mod output {
     pub const HIT: usize = 0;
     pub const DAMAGE: usize = 1;
-    pub const CARRIED: usize = 2;
-    pub const LANDS: usize = 3;
-    pub const CHANGES: usize = 4;
+    pub const LANDS: usize = 2;
+    pub const CHANGES: usize = 3;
 }
 
 pub struct Writer<'a> {
@@ -26,75 +26,100 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn code(&self, outputs: impl FnOnce(&mut Builder) -> Vec<Register>) -> Code {
-        let mut builder = Builder::new(self.scenario, self.ranges, self.is_touched);
-        let outputs = outputs(&mut builder);
-        builder.finish(&outputs)
+    fn builder(&self) -> Builder<'_> {
+        Builder::new(self.scenario, self.ranges, self.is_touched)
     }
 
-    pub fn plain(&self, program: &Program) -> Code {
-        self.code(|code| vec![code.program(program)])
+    fn whole(&self, output: impl FnOnce(&mut Builder) -> Register) -> Code {
+        let mut code = self.builder();
+        let output = output(&mut code);
+        code.finish(vec![output], Vec::new())
     }
 
-    pub fn initiative(&self) -> Code {
-        self.code(|code| match &self.scenario.laws().initiative {
-            Rule::Absent => vec![code.constant(0)],
-            Rule::Own(program) => vec![code.program(program)],
-            Rule::BuiltIn => {
-                let terms = [score(code, Side::A, Speed), code.read(Read::InitiativeRoll)];
-                vec![code.apply(Op::Add, &terms)]
-            }
-        })
+    fn real(&self, output: impl FnOnce(&mut Builder) -> Register) -> Code {
+        let mut code = self.builder();
+        let output = output(&mut code);
+        code.finish(Vec::new(), vec![output])
     }
 
-    pub fn negated(&self, program: &Program) -> Code {
-        self.code(|code| {
+    pub fn truth(&self, program: &Program) -> Code {
+        self.whole(|code| code.program(program))
+    }
+
+    pub fn measure(&self, program: &Program, sign: f64) -> Code {
+        self.real(|code| {
             let value = code.program(program);
-            vec![code.apply(Op::Negate, &[value])]
+            code.with(Op::Multiply, value, sign)
         })
+    }
+
+    /// Without the built-in die.
+    pub fn initiative(&self) -> Code {
+        self.real(|code| self.write_initiative(code))
+    }
+
+    /// Initiative less the least that it can be, if that is always whole and below `span`.
+    pub fn small_initiative(&self, span: i32) -> Option<Code> {
+        let mut code = self.builder();
+        let value = self.write_initiative(&mut code);
+        let Bounds { least, most, is_whole } = code.bounds(value);
+        let above = code.with(Op::Subtract, value, least);
+        (is_whole && most - least < span.into()).then(|| code.finish(vec![above], Vec::new()))
+    }
+
+    fn write_initiative(&self, code: &mut Builder) -> Register {
+        match &self.scenario.laws().initiative {
+            Rule::Absent => code.constant(0),
+            Rule::Own(program) => code.program(program),
+            Rule::BuiltIn => score(code, Side::A, Speed),
+        }
     }
 
     pub fn weight(&self, program: &Program) -> Code {
-        self.code(|code| {
+        self.whole(|code| {
             let weight = code.program(program);
-            vec![code.whole(weight, [0.0, MAX_AMOUNT])]
+            code.whole(weight, [0.0, MAX_AMOUNT])
         })
     }
 
     /// The target's place among the candidates, from 1.
     pub fn random_target(&self) -> Code {
-        self.code(|code| {
-            let sides = code.read(Read::Pending);
-            vec![code.push(Line::Die { site: site::TARGET, sides })]
+        self.whole(|code| {
+            let sides = code.read(Read::Candidates);
+            code.push(Line::Die { site: site::TARGET, sides })
         })
     }
 
-    /// The strikes, and then each `once`.
+    /// The strikes, and each `once` as a real output.
     pub fn start(&self, Action { own, .. }: &Action) -> Option<Code> {
         (own.strikes.is_some() || !own.once.is_empty()).then(|| {
-            self.code(|code| {
-                let once = code.locals(&own.once);
-                let strikes = or_one(code, own.strikes.as_ref());
-                [vec![code.whole(strikes, [0.0, MAX_STRIKES.into()])], once].concat()
-            })
+            let mut code = self.builder();
+            let once = code.locals(&own.once);
+            let strikes = or_one(&mut code, own.strikes.as_ref());
+            let strikes = code.whole(strikes, [0.0, MAX_STRIKES.into()]);
+            code.finish(vec![strikes], once)
         })
     }
 
-    /// See [`output`].
+    /// See [`output`]. If its damage carries, what `b` then carries is a real output.
     pub fn blow(&self, action: &Action) -> Code {
-        self.code(|code| blow(code, self.scenario, action))
+        let mut code = self.builder();
+        let (wholes, carried) = blow(&mut code, self.scenario, action);
+        code.finish(wholes, Vec::from_iter(carried))
     }
 
     pub fn upkeep(&self) -> Code {
-        self.code(|code| changes(code, self.scenario, &self.scenario.laws().upkeep))
+        let mut code = self.builder();
+        let amounts = changes(&mut code, self.scenario, &self.scenario.laws().upkeep);
+        code.finish(amounts, Vec::new())
     }
 
     /// `None` is no limit.
     pub fn pace(&self) -> Option<Code> {
         match (self.scenario.rules().movement, &self.scenario.laws().pace) {
             (Movement::Unlimited, _) | (_, Rule::Absent) => None,
-            (_, Rule::BuiltIn) => Some(self.code(|code| vec![score(code, Side::A, Speed)])),
-            (_, Rule::Own(program)) => Some(self.plain(program)),
+            (_, Rule::BuiltIn) => Some(self.real(|code| score(code, Side::A, Speed))),
+            (_, Rule::Own(program)) => Some(self.measure(program, 1.0)),
         }
     }
 }
@@ -120,8 +145,11 @@ fn contest(code: &mut Builder, base: i32, sides: [[Attribute; 2]; 2]) -> Registe
     code.with(Op::Add, lead, base)
 }
 
-/// In the order of [`output`].
-fn blow(code: &mut Builder, scenario: &Compiled, action: &Action) -> Vec<Register> {
+fn blow(
+    code: &mut Builder,
+    scenario: &Compiled,
+    action: &Action,
+) -> (Vec<Register>, Option<Register>) {
     let (rules, own) = (scenario.rules(), &action.own);
     code.locals(&own.lets);
     let hit = match &own.hit {
@@ -139,7 +167,15 @@ fn blow(code: &mut Builder, scenario: &Compiled, action: &Action) -> Vec<Registe
     };
     code.provide(Input::Damage, damage);
     let lands = or_one(code, own.effect_when.as_ref());
-    [vec![hit, damage, carried, lands], changes(code, scenario, &own.changes)].concat()
+    let on_a_hit = [vec![damage, lands], changes(code, scenario, &own.changes)].concat();
+    let nothing = code.constant(0);
+    let outputs = on_a_hit.into_iter().map(|it| code.apply(Op::Choose, &[hit, it, nothing]));
+    let outputs = [hit].into_iter().chain(outputs).collect();
+    let carried = Read::carried(&own.damage, rules).map(|read| {
+        let before = code.read(read);
+        code.apply(Op::Choose, &[hit, carried, before])
+    });
+    (outputs, carried)
 }
 
 /// [`Rules::damage`]. Its whole numbers are all exact as floats.
@@ -178,14 +214,16 @@ fn own_damage(code: &mut Builder, rules: &Rules, program: &Program) -> [Register
     [code.clamp(rounded, [rules.min_damage.into(), MAX_AMOUNT]), left]
 }
 
-/// Each amount in steps, as `Scale::change` gives it.
+/// Each amount in steps, as `Scale::change` gives it, but held to 32 bits: no score's limits are
+/// further apart than that.
 fn changes(code: &mut Builder, scenario: &Compiled, changes: &[Change]) -> Vec<Register> {
     let in_steps = |change: &Change| {
         let (unit, amount) =
             (scenario.laws().scales[change.attribute].unit, code.program(&change.amount));
         let held = code.clamp(amount, [-MAX_AMOUNT, MAX_AMOUNT]);
         let steps = code.with(Op::Multiply, held, unit);
-        code.apply(if unit == 1.0 { Op::Floor } else { Op::Round }, &[steps])
+        let steps = code.apply(if unit == 1.0 { Op::Floor } else { Op::Round }, &[steps]);
+        code.clamp(steps, [-i32::MAX, i32::MAX].map(f64::from))
     };
     changes.iter().map(in_steps).collect()
 }

@@ -1,151 +1,130 @@
 //! Steps 3 and 4: the main target, and moving into its range.
 
-use super::choice::all_if;
 use super::plan::{Aim, Move};
-use super::round::in_order;
-use super::{Columns, Members, Row, Stage};
-use crate::model::{Action, Affects, SLACK};
+use super::state::State;
+use super::{Columns, Row, Stage, Step, sift, sifted};
+use crate::model::SLACK;
 
-impl Columns<'_> {
-    /// Sets each row's `b` to one of its use's `pending`, which is never empty.
-    pub(super) fn aim(&mut self, aimed: &Move, rows: &mut [Row], stage: Stage) {
-        let action = aimed.action;
-        match &aimed.aim {
-            _ if action.affects == Affects::Caster => rows.iter_mut().for_each(|row| row.b = row.a),
-            // A reaction's only candidate is already there.
-            _ if stage.struck.is_some() => {}
-            Aim::Nearest => rows
-                .iter_mut()
-                .for_each(|row| row.b = self.nearest(*row, self.pending(*row, action, stage))),
-            Aim::Random(code) => {
-                let mut rolls = self.list();
-                rolls.extend(
-                    rows.iter()
-                        .map(|&row| Row { moment: row.moment.blow(stage.strike.max(1), 0), ..row }),
-                );
-                let faces = self.run(code, &rolls, stage, true);
-                for (row, &face) in rows.iter_mut().zip(faces.of(0)) {
-                    row.b = self
-                        .pending(*row, action, stage)
-                        .nth(face as u8 as usize - 1)
-                        .unwrap_or(row.b);
-                }
-                self.sheet.recycle(faces);
-                self.recycle(rolls);
+impl State<'_> {
+    /// Each row once for each standing fighter in the move's reach for which `holds`, as its `b`.
+    /// Its lane notes where they are in the list.
+    #[inline(always)]
+    pub(super) fn pairs(
+        &mut self,
+        aimed: &Move,
+        rows: &[Row],
+        holds: impl Fn(&Self, Row) -> bool,
+    ) -> Vec<Row> {
+        let (mut pairs, mut count) = (Vec::new(), 0);
+        pairs.resize(rows.len() * aimed.reach.len(), Row::default());
+        for &row in rows {
+            let (first, mut pair) = (count, row.aimed_at(aimed.reach.start));
+            for &stands in &self.stands[pair.b()..][..aimed.reach.len()] {
+                pairs[count] = pair;
+                count += usize::from(stands & holds(self, pair));
+                pair = pair.aimed_at_the_next();
             }
-            Aim::Lowest(code) => {
-                let mut pairs = self.list();
-                for (place, &row) in rows.iter().enumerate() {
-                    self.pending(row, action, stage).for_each(|b| pairs.push(row.marked(b, place)));
-                }
-                let (measures, mut best) =
-                    (self.run(code, &pairs, stage, true), vec![u128::MAX; rows.len()]);
-                for (pair, &measure) in pairs.iter().zip(measures.of(0)) {
-                    let key = u128::from(in_order(measure)) << u64::BITS
-                        | u128::from(self.by_rank(*pair, pair.b));
-                    best[pair.mark()] = best[pair.mark()].min(key);
-                }
-                rows.iter_mut().zip(best).for_each(|(row, key)| row.b = key as u8);
-                self.sheet.recycle(measures);
-                self.recycle(pairs);
-            }
+            let lane = &mut self.lanes[row.lane()];
+            (lane.first_pair, lane.candidates) = (first as u32, (count - first) as u32);
         }
+        pairs.truncate(count);
+        pairs
     }
 
+    /// Aims each row at the earliest in the round of those whose measure ties with the least.
     #[inline(always)]
-    pub(super) fn pending(&self, row: Row, action: &Action, stage: Stage) -> Members {
-        let first = self.plan.firsts[self.plan.aimed_team(row.a, action)];
-        Members { first, bits: self.uses[stage.depth()][row.lane()].pending }
-    }
-
-    /// The member in the low byte, and above it its place in the round.
-    #[inline(always)]
-    fn by_rank(&self, row: Row, member: u8) -> u32 {
-        u32::from(self.state.ranks[row.fighter(member)]) << u8::BITS | u32::from(member)
-    }
-
-    #[inline(always)]
-    fn nearest(&self, row: Row, mut among: Members) -> u8 {
-        let seat = self.plan.seat(row.a);
-        among.bits &= !(seat.bit & all_if(among.first == self.plan.firsts[seat.team & 1]));
-        // One alone, or nobody but the actor.
-        if among.bits & among.bits.wrapping_sub(1) == 0 {
-            return among.next().unwrap_or(row.a);
-        } else if self.plan.is_flat {
-            return among.fold(u32::MAX, |earliest, member| earliest.min(self.by_rank(row, member)))
-                as u8;
+    fn aim_at_the_least(
+        &mut self,
+        rows: &mut [Row],
+        pairs: &[Row],
+        measures: &[f64],
+        most_tied: impl Fn(f64) -> f64,
+    ) {
+        let lanes = &mut self.lanes[..];
+        rows.iter().for_each(|row| lanes[row.lane()].least = f64::INFINITY);
+        for (pair, &measure) in pairs.iter().zip(measures) {
+            let least = &mut lanes[pair.lane()].least;
+            *least = if *least < measure { *least } else { measure };
         }
-        let squared = |member| self.state.distance_squared(row, row.a, member);
-        let least = among
-            .map(squared)
-            .fold(f32::INFINITY, |least, next| if next < least { next } else { least });
-        let tied = least.sqrt() + SLACK;
-        let key = |member| {
-            self.by_rank(row, member) | u32::from(squared(member) > tied * tied) << u16::BITS
-        };
-        among.map(key).fold(u32::MAX, u32::min) as u8
-    }
-
-    /// Those of `among`, on the team that the action is aimed at, who are in range of `centre`.
-    #[inline(always)]
-    pub(super) fn within(
-        &self,
-        row: Row,
-        among: u128,
-        action: &Action,
-        centre: u8,
-        range: f32,
-    ) -> u128 {
-        if self.plan.is_flat {
-            return among;
+        for row in rows.iter() {
+            let lane = &mut lanes[row.lane()];
+            (lane.least, lane.best) = (most_tied(lane.least), u32::MAX);
         }
-        let (first, reach) = (self.plan.firsts[self.plan.aimed_team(row.a, action)], range + SLACK);
-        let is_near = |member| self.state.distance_squared(row, centre, member) <= reach * reach;
-        Members { first, bits: among }
-            .fold(0, |near, member| near | self.plan.seat(member).bit & all_if(is_near(member)))
-    }
-
-    /// Leaves the rows whose target is then in range.
-    pub(super) fn move_into_range(&mut self, range: f32, rows: Vec<Row>) -> Vec<Row> {
-        if self.plan.is_flat {
-            return rows;
+        for (pair, &measure) in pairs.iter().zip(measures) {
+            let (lane, rank) = (&mut lanes[pair.lane()], self.ranks[pair.b()]);
+            let key = u32::from(measure > lane.least) << u8::BITS | u32::from(rank);
+            lane.best = lane.best.min(key);
         }
-        let is_near = |this: &Self, row: Row| {
-            this.state.distance_squared(row, row.a, row.b) <= (range + SLACK) * (range + SLACK)
-        };
-        let moving = self.select(&rows, |this, _, row| !is_near(this, row));
-        if moving.is_empty() {
-            self.recycle(moving);
-            return rows;
+        for row in rows {
+            let rank = lanes[row.lane()].best as usize;
+            *row = row.aimed_at(self.order[row.fighter_of(rank)].into());
         }
-        let mut arrived = self.select(&rows, |this, _, row| is_near(this, row));
-        let paces =
-            self.plan.pace.as_ref().map(|code| self.run(code, &moving, Stage::default(), true));
-        for (place, &row) in moving.iter().enumerate() {
-            let pace =
-                paces.as_ref().map_or(f32::INFINITY, |paces| paces.of(0)[place].max(0.0) as f32);
-            let goal = self.state.places[row.fighter(row.b)];
-            let here = &mut self.state.places[row.fighter(row.a)];
-            let walk = here.walk(goal, range, pace);
-            *here = walk.to;
-            arrived.extend(walk.arrived.then_some(row));
-        }
-        paces.into_iter().for_each(|paces| self.sheet.recycle(paces));
-        [rows, moving].into_iter().for_each(|rows| self.recycle(rows));
-        arrived
     }
 }
 
-impl Row {
-    /// For a formula that rolls no dice, and so leaves the moment free to hold a place in a list.
-    #[inline(always)]
-    pub(super) fn marked(mut self, b: u8, place: usize) -> Self {
-        (self.b, self.moment.0[0]) = (b, place as u32);
-        self
+impl<'a> Columns<'a> {
+    /// Gives each row its main target. After the first strike, rows that find none are dropped.
+    pub(super) fn aim(&mut self, aimed: &'a Move, rows: &mut Vec<Row>, stage: Stage) {
+        let (state, action) = (&mut self.state, aimed.action);
+        let is_allowed = |state: &State, pair: Row| state.allowed(aimed)[pair.b()];
+        let pairs = if stage.strike > 1 {
+            let pairs = state.pairs(aimed, rows, |state, pair| {
+                is_allowed(state, pair)
+                    & (!action.own.spread | state.unstruck[pair.b()])
+                    & state.is_in_range(pair.a(), pair.b(), action.range)
+            });
+            sift(rows, |_, row| state.lanes[row.lane()].candidates > 0);
+            pairs
+        } else if aimed.is_choosy() {
+            state.pairs(aimed, rows, is_allowed)
+        } else {
+            state.pairs(aimed, rows, |_, _| true)
+        };
+        match &aimed.aim {
+            Aim::Random(code) => {
+                let faces =
+                    self.sheet.wholes(code, state, rows, Stage { step: Step::Aiming, ..stage });
+                for (row, face) in rows.iter_mut().zip(faces) {
+                    *row = pairs[state.lanes[row.lane()].first_pair as usize + face as usize - 1];
+                }
+            }
+            Aim::Lowest(code) => {
+                let measures = self.sheet.reals(code, state, &pairs, stage);
+                state.aim_at_the_least(rows, &pairs, &measures, |least| least);
+            }
+            _ => {
+                // The actor itself is the furthest of all.
+                let measures = Vec::from_iter(pairs.iter().map(|pair| {
+                    let squared = state.distance_squared(pair.a(), pair.b());
+                    f64::from(squared) + [0.0, f64::INFINITY][usize::from(pair.a() == pair.b())]
+                }));
+                state.aim_at_the_least(rows, &pairs, &measures, |least| {
+                    let tied = (least as f32).sqrt() + SLACK;
+                    (tied * tied).into()
+                });
+            }
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn mark(self) -> usize {
-        self.moment.0[0] as usize
+    /// Leaves the rows whose target is then in range.
+    pub(super) fn move_into_range(&mut self, range: f32, rows: &mut Vec<Row>) {
+        if self.plan.is_flat {
+            return;
+        }
+        let state = &mut self.state;
+        let mut moving = sifted(rows, |_, row| !state.is_in_range(row.a(), row.b(), range));
+        if moving.is_empty() {
+            return;
+        }
+        sift(rows, |_, row| state.is_in_range(row.a(), row.b(), range));
+        let paces = self.plan.pace.as_ref();
+        let paces = paces.map(|code| self.sheet.reals(code, state, &moving, Stage::default()));
+        sift(&mut moving, |place, row| {
+            let pace = paces.as_ref().map_or(f32::INFINITY, |paces| paces[place].max(0.0) as f32);
+            let walk = state.places[row.a()].walk(state.places[row.b()], range, pace);
+            state.places[row.a()] = walk.to;
+            walk.arrived
+        });
+        rows.extend(moving);
     }
 }

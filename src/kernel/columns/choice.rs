@@ -1,174 +1,154 @@
 //! Steps 1 and 2 of a turn or a reaction: who acts, and with which power.
 
-use super::plan::Move;
-use super::{Columns, Members, Row, Stage};
+use super::plan::{Aim, Move};
+use super::{Columns, Row, Stage, sift};
+use crate::dice::layout::{HIT_DIE, split};
 use crate::dice::{share, site};
-use crate::model::Affects;
+use crate::kernel::code::Code;
+use crate::model::{Deaths, Side};
 
-/// A move as one row could use it. It weighs 0 if it is not usable.
-#[derive(Clone, Copy)]
-struct Offer {
-    candidates: u128,
-    weight: f64,
-}
+/// The rows in which a move is usable, and its weight in each, unless that is always 1.
+type Offer = (Vec<Row>, Option<Vec<i32>>);
 
-impl Columns<'_> {
-    /// For each move, the rows that use it.
-    pub(super) fn choose_powers(&mut self, rows: &[Row], stage: Stage) -> Vec<Vec<Row>> {
+impl<'a> Columns<'a> {
+    /// For each move, the rows that use it. Where it has only one candidate, that is their `b`.
+    pub(super) fn choose_powers(&mut self, mut rows: Vec<Row>, stage: Stage) -> Vec<Vec<Row>> {
         let plan = self.plan;
-        let mut by_kit = Vec::from_iter(plan.kits.iter().map(|_| self.list()));
-        let mut by_move = Vec::from_iter(plan.moves.iter().map(|_| self.list()));
-        let can_act = plan.can_act.as_ref().map(|code| self.run(code, rows, stage, true));
-        for (place, &row) in rows.iter().enumerate() {
-            if can_act.as_ref().is_none_or(|can_act| can_act.of(0)[place] != 0.0) {
-                by_kit[plan.seat(row.a).kit].push(row);
-            }
+        if let Some(can_act) = &plan.can_act {
+            self.keep_where(can_act, &mut rows, stage);
         }
-        can_act.into_iter().for_each(|outputs| self.sheet.recycle(outputs));
-
-        let mut offers = Vec::new();
+        let room = rows.len().min(3 * rows.len() / plan.kits.len());
+        let mut by_kit = Vec::from_iter(plan.kits.iter().map(|_| Vec::with_capacity(room)));
+        for &row in &rows {
+            by_kit[usize::from(plan.kit_of[row.member(Side::A)])].push(row);
+        }
+        let mut by_move = vec![Vec::new(); plan.moves.len()];
         for (kit, mut rows) in plan.kits.iter().zip(by_kit) {
-            for tier in &kit.tiers[stage.depth()] {
-                if rows.is_empty() {
-                    break;
+            let tiers = &kit[stage.depth()];
+            for (place, tier) in tiers.iter().enumerate() {
+                match tier[..] {
+                    _ if rows.is_empty() => break,
+                    // Whoever it leaves out has nothing else to choose from.
+                    [only] if place + 1 == tiers.len() && plan.moves[only].weight.is_none() => {
+                        let usable = self.usable(&plan.moves[only], rows, stage);
+                        join(&mut by_move[only], usable);
+                        break;
+                    }
+                    _ => self.draw_by_weight(tier, &mut rows, stage, &mut by_move),
                 }
-                offers.clear();
-                tier.iter()
-                    .for_each(|&index| self.offer(&plan.moves[index], &rows, stage, &mut offers));
-                self.draw_by_weight(tier, &offers, &mut rows, stage, &mut by_move);
             }
-            self.recycle(rows);
         }
         by_move
     }
 
-    /// Leaves in `rows` those that have nothing usable. `offers` are by move, then row.
+    fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
+        let holds = self.sheet.wholes(condition, &self.state, rows, stage);
+        sift(rows, |place, _| holds[place] != 0);
+    }
+
+    /// Leaves in `rows` those that have nothing usable in the tier.
     fn draw_by_weight(
         &mut self,
         tier: &[usize],
-        offers: &[Offer],
         rows: &mut Vec<Row>,
         stage: Stage,
         by_move: &mut [Vec<Row>],
     ) {
-        let (count, mut left) = (rows.len(), 0);
-        for place in 0..count {
-            let (row, weight) = (rows[place], |index: usize| offers[index * count + place].weight);
-            let total: f64 = (0..tier.len()).map(weight).sum();
-            if total == 0.0 {
-                rows[left] = row;
-                left += 1;
-                continue;
+        let offers = Vec::from_iter(tier.iter().map(|&number| -> Offer {
+            let offered = &self.plan.moves[number];
+            let usable = self.usable(offered, rows.clone(), stage);
+            let weights = offered.weight.as_ref();
+            let weights = weights.map(|code| self.sheet.wholes(code, &self.state, &usable, stage));
+            (usable, weights)
+        }));
+        let weight = |weights: &Option<Vec<i32>>, place: usize| {
+            weights.as_ref().map_or(1, |weights| i64::from(weights[place]))
+        };
+        let state = &mut self.state;
+        rows.iter().for_each(|row| state.lanes[row.lane()].weight = 0);
+        for (usable, weights) in &offers {
+            for (place, row) in usable.iter().enumerate() {
+                state.lanes[row.lane()].weight += weight(weights, place);
             }
-            let mut chosen = 0;
-            if tier.len() > 1 {
-                let word = if stage.struck.is_some() {
-                    self.own_word(row, site::POWER)
-                } else {
-                    self.action_roll(row).1
-                };
-                let mut drawn = share(word, total);
-                for index in 0..tier.len() - 1 {
-                    drawn -= weight(index);
-                    chosen += usize::from(drawn >= 0.0);
-                }
-            }
-            let (candidates, using) = (
-                offers[chosen * count + place].candidates,
-                &mut self.uses[stage.depth()][row.lane()],
-            );
-            (using.candidates, using.unstruck, using.pending) =
-                (candidates, candidates, candidates);
-            by_move[tier[chosen]].push(row);
         }
-        rows.truncate(left);
+        sift(rows, |_, row| {
+            let total = state.lanes[row.lane()].weight;
+            let word = match stage.struck {
+                _ if tier.len() == 1 => 0,
+                None => split(state.action_words[row.a()], HIT_DIE).1,
+                Some(_) => state.own_word(row, stage, site::POWER),
+            };
+            state.lanes[row.lane()].weight = share(word, total as f64) as i64;
+            total == 0
+        });
+        for (&number, (mut usable, weights)) in tier.iter().zip(offers) {
+            sift(&mut usable, |place, row| {
+                let (left, weight) = (&mut state.lanes[row.lane()].weight, weight(&weights, place));
+                let is_drawn = (*left as u64) < weight as u64;
+                *left -= weight;
+                is_drawn
+            });
+            join(&mut by_move[number], usable);
+        }
     }
 
-    /// Adds an offer for each row.
-    fn offer(&mut self, offered: &Move, rows: &[Row], stage: Stage, all: &mut Vec<Offer>) {
-        let (plan, action, state, first) = (self.plan, offered.action, &self.state, all.len());
-        all.extend(rows.iter().map(|&row| {
-            let standing = state.lanes[row.lane()].standing[plan.aimed_team(row.a, action)];
-            let allowed = match (action.affects, stage.struck) {
-                (Affects::Caster, _) => plan.seat(row.a).bit,
-                (_, None) => u128::MAX,
-                (Affects::Allies, Some(_)) => 0,
-                (Affects::Enemies, Some(_)) => {
-                    self.within(row, plan.seat(row.b).bit, action, row.a, action.range)
-                }
-            };
-            Offer { candidates: standing & allowed, weight: 1.0 }
-        }));
-        let offers = &mut all[first..];
-        if action.own.cooldown > 0 || action.own.uses.is_some() {
-            for (offer, &row) in offers.iter_mut().zip(rows) {
-                let clock = state.clocks[self.clock(offered, row)];
-                let is_ready = (clock.used < action.own.uses.unwrap_or(u32::MAX))
-                    & (clock.ready_in <= state.lanes[row.lane()].round);
-                offer.keep_if(is_ready);
-            }
+    /// Those of the rows in which all but its weight allows a move.
+    fn usable(&mut self, offered: &'a Move, mut rows: Vec<Row>, stage: Stage) -> Vec<Row> {
+        let (plan, state, own) = (self.plan, &self.state, &offered.action.own);
+        match offered.aim {
+            Aim::Caster => rows.iter_mut().for_each(|row| *row = row.of(row.member(Side::A))),
+            Aim::Lone => rows.iter_mut().for_each(|row| *row = row.aimed_at(offered.reach.start)),
+            _ => {}
         }
-        for &(attribute, cost) in &action.own.cost {
-            let (scores, needs) = (
-                &state.scores[attribute],
-                cost + i32::from(attribute == plan.scenario.laws().health),
-            );
-            offers.iter_mut().zip(rows).for_each(|(offer, row)| {
-                offer.keep_if(scores[row.fighter(row.a)].current >= needs)
+        if offered.is_always_usable {
+            return rows;
+        }
+        if let Some(clocks) = &offered.clocks {
+            let most_uses = own.uses.unwrap_or(u32::MAX);
+            sift(&mut rows, |_, row| {
+                let clock = state.clocks[plan.clock(clocks, row)];
+                (clock.used < most_uses) & (clock.ready_in <= state.lanes[row.lane()].round)
             });
         }
-        self.test_when(offered, rows, stage, offers);
-        if let Some(code) = &offered.weight {
-            let weights = self.run(code, rows, stage, true);
-            offers.iter_mut().zip(weights.of(0)).for_each(|(offer, &weight)| offer.weight = weight);
-            self.sheet.recycle(weights);
+        for &(attribute, cost) in &own.cost {
+            let needs = cost + i32::from(attribute == plan.scenario.laws().health);
+            let scores = &state.scores[attribute][..];
+            sift(&mut rows, |_, row| scores[row.a()].current >= needs);
         }
-        offers
-            .iter_mut()
-            .for_each(|offer| offer.weight *= f64::from(u8::from(offer.candidates != 0)));
+        match offered.aim {
+            Aim::Caster | Aim::Lone => sift(&mut rows, |_, row| state.stands[row.b()]),
+            Aim::Attacker => sift(&mut rows, |_, row| {
+                state.stands[row.b()] & state.is_in_range(row.a(), row.b(), offered.action.range)
+            }),
+            _ if offered.is_choosy() || plan.scenario.laws().deaths == Deaths::AtOnce => {}
+            _ => sift(&mut rows, |_, row| state.lanes[row.lane()].standing[offered.team] > 0),
+        }
+        match &offered.when {
+            Some(when) if offered.is_choosy() => self.ask_each(offered, when, &mut rows, stage),
+            Some(when) => self.keep_where(when, &mut rows, stage),
+            None => {}
+        }
+        rows
     }
 
-    fn test_when(&mut self, offered: &Move, rows: &[Row], stage: Stage, offers: &mut [Offer]) {
-        let (plan, Some(when)) = (self.plan, &offered.when) else { return };
-        if !when.reads_b() {
-            let holds = self.run(when, rows, stage, true);
-            offers
-                .iter_mut()
-                .zip(holds.of(0))
-                .for_each(|(offer, &holds)| offer.keep_if(holds != 0.0));
-            return self.sheet.recycle(holds);
+    /// Notes whom `when` holds for, and leaves the rows in which it holds for anyone.
+    fn ask_each(&mut self, offered: &Move, when: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
+        let pairs = self.state.pairs(offered, rows, |_, _| true);
+        let holds = self.sheet.wholes(when, &self.state, &pairs, stage);
+        let (lanes, allowed) = (&mut self.state.lanes, &mut self.state.allowed[offered.number][..]);
+        rows.iter().for_each(|row| lanes[row.lane()].candidates = 0);
+        for (pair, holds) in pairs.iter().zip(holds) {
+            allowed[pair.b()] = holds != 0;
+            lanes[pair.lane()].candidates |= holds as u32;
         }
-        let mut pairs = self.list();
-        for (place, (offer, &row)) in offers.iter().zip(rows).enumerate() {
-            let first = plan.firsts[plan.aimed_team(row.a, offered.action)];
-            for b in (Members { first, bits: offer.candidates }) {
-                pairs.push(row.marked(b, place));
-            }
-        }
-        let holds = self.run(when, &pairs, stage, true);
-        for (pair, &holds) in pairs.iter().zip(holds.of(0)) {
-            offers[pair.mark()].candidates ^= plan.seat(pair.b).bit & all_if(holds == 0.0);
-        }
-        self.sheet.recycle(holds);
-        self.recycle(pairs);
-    }
-
-    /// For a move with a cooldown or few uses.
-    #[inline(always)]
-    pub(super) fn clock(&self, limited: &Move, row: Row) -> usize {
-        row.fighter(row.a) * self.plan.clocks
-            + limited.clocks[usize::from(row.a)].unwrap_or_default()
+        sift(rows, |_, row| lanes[row.lane()].candidates > 0);
     }
 }
 
-impl Offer {
-    #[inline(always)]
-    fn keep_if(&mut self, holds: bool) {
-        self.candidates &= all_if(holds);
+fn join(rows: &mut Vec<Row>, more: Vec<Row>) {
+    if rows.is_empty() {
+        *rows = more;
+    } else {
+        rows.extend(more);
     }
-}
-
-#[inline(always)]
-pub fn all_if(holds: bool) -> u128 {
-    u128::from(holds).wrapping_neg()
 }

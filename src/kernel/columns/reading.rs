@@ -1,185 +1,170 @@
-//! Running code for a group: fetching its inputs, and handing back its outputs.
+//! Running code for a list of rows: fetching its inputs, and handing back its outputs.
 
 use super::plan::Plan;
-use super::{Columns, Row, Stage};
-use crate::dice::layout::{self, BLOCK_WORDS, HIT_DIE, split};
-use crate::dice::{InitiativeRoll, site};
+use super::state::State;
+use super::vectors::{Requests, Vectors};
+use super::{Row, Stage, Step};
+use crate::dice::layout::HIT_DIE;
+use crate::dice::{Moment, site};
 use crate::formula::Throw;
-use crate::kernel::code::{Addresses, Code, Read, Values, WIDTH};
+use crate::kernel::code::{Code, Read, Register, Registers, WIDTH};
 use crate::model::{Input, Side};
 
 /// Room to work in.
-#[derive(Default)]
-pub struct Worksheet {
-    registers: Vec<Values>,
-    addresses: Addresses,
-    spare: Vec<Vec<f64>>,
+pub struct Worksheet<'a> {
+    pub vectors: &'a mut dyn Vectors,
+    registers: Registers,
+    /// The code whose constants the registers hold.
+    last: Option<&'a Code>,
 }
 
-impl Worksheet {
-    pub fn new(plan: &Plan) -> Self {
-        Self { registers: vec![Values([0.0; WIDTH]); plan.longest_code()], ..Self::default() }
+impl<'a> Worksheet<'a> {
+    pub fn new(plan: &Plan, vectors: &'a mut dyn Vectors) -> Self {
+        Self { vectors, registers: Registers::new(plan.most_registers()), last: None }
     }
 
-    pub fn recycle(&mut self, outputs: Outputs) {
-        self.spare.push(outputs.values);
-    }
-}
-
-/// Each output of some code, for each row.
-pub struct Outputs {
-    values: Vec<f64>,
-    /// From one output to the next.
-    stride: usize,
-    rows: usize,
-}
-
-impl Outputs {
-    #[inline(always)]
-    pub fn of(&self, output: usize) -> &[f64] {
-        &self.values[output * self.stride..][..self.rows]
-    }
-}
-
-impl Columns<'_> {
-    /// `on_main_target` matters only to the built-in roll to hit.
-    pub(super) fn run(
-        &mut self,
-        code: &Code,
-        rows: &[Row],
-        stage: Stage,
-        on_main_target: bool,
-    ) -> Outputs {
-        let mut registers = std::mem::take(&mut self.sheet.registers);
-        let (mut values, stride) =
-            (self.sheet.spare.pop().unwrap_or_default(), rows.len().next_multiple_of(WIDTH));
-        values.resize(values.len().max(stride * code.outputs.len()), 0.0);
-        code.constants().for_each(|(register, value)| registers[register].0 = [value; WIDTH]);
-        for (chunk, rows) in rows.chunks(WIDTH).enumerate() {
-            for (register, read) in code.reads() {
-                let register = &mut registers[register];
-                self.fetch(read, rows, stage, on_main_target, &mut register.0);
-                // Rows past the end must hold something that the code can take, such as a label.
-                let first = register.0[0];
-                register.0[rows.len()..].fill(first);
-            }
-            if code.rolls {
-                let Addresses { keys, moments } = &mut self.sheet.addresses;
-                for (place, row) in (0..WIDTH).zip(rows) {
-                    [keys[0][place], keys[1][place]] = self.state.lanes[row.lane()].key;
-                    [moments[0][place], moments[1][place]] = row.moment.0;
+    /// For up to [`WIDTH`] rows.
+    pub fn run(&mut self, code: &'a Code, state: &State, rows: &[Row], stage: Stage) -> &Registers {
+        if !self.last.replace(code).is_some_and(|last| std::ptr::eq(last, code)) {
+            self.vectors.set_constants(code, &mut self.registers);
+        }
+        for &(register, read) in &code.reads {
+            state.fetch(read, rows, stage, &mut self.registers, register);
+        }
+        if code.rolls {
+            let addresses = &mut self.registers.addresses;
+            for (place, &row) in (0..WIDTH).zip(rows) {
+                let (key, Moment(moment)) = (state.lanes[row.lane()].key, state.moment(row, stage));
+                for half in 0..2 {
+                    addresses.keys[half][place] = key[half] as i32;
+                    addresses.moments[half][place] = moment[half] as i32;
                 }
             }
-            self.vectors.run(code, &mut registers, &self.sheet.addresses);
-            for (output, &register) in code.outputs.iter().enumerate() {
-                values[output * stride + chunk * WIDTH..][..WIDTH]
-                    .copy_from_slice(&registers[register].0);
-            }
         }
-        self.sheet.registers = registers;
-        Outputs { values, stride, rows: rows.len() }
+        self.vectors.run(code, rows.len(), &mut self.registers);
+        &self.registers
     }
 
-    fn fetch(
-        &self,
-        read: Read,
+    /// Its only output for any number of rows, here and below.
+    pub fn wholes(
+        &mut self,
+        code: &'a Code,
+        state: &State,
         rows: &[Row],
         stage: Stage,
-        on_main_target: bool,
-        values: &mut [f64; WIDTH],
-    ) {
-        #[inline(always)]
-        fn fill(values: &mut [f64; WIDTH], rows: &[Row], value: impl Fn(Row) -> f64) {
-            values.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = value(row));
-        }
-        let (plan, state, uses) = (self.plan, &self.state, &self.uses[stage.depth()]);
-        let standing = |row: Row, team: usize| state.lanes[row.lane()].counts[team & 1].into();
+    ) -> Vec<i32> {
+        let mut all = Vec::with_capacity(rows.len().next_multiple_of(WIDTH));
+        rows.chunks(WIDTH)
+            .for_each(|it| all.extend(self.run(code, state, it, stage).whole(code, 0)));
+        all
+    }
+
+    pub fn reals(&mut self, code: &'a Code, state: &State, rows: &[Row], stage: Stage) -> Vec<f64> {
+        let mut all = Vec::with_capacity(rows.len().next_multiple_of(WIDTH));
+        rows.chunks(WIDTH)
+            .for_each(|it| all.extend(self.run(code, state, it, stage).real(code, 0)));
+        all
+    }
+}
+
+#[inline(always)]
+fn fill<T>(values: &mut [T; WIDTH], rows: &[Row], value: impl Fn(Row) -> T) {
+    values.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = value(row));
+}
+
+impl State<'_> {
+    #[inline(always)]
+    fn fetch(&self, read: Read, rows: &[Row], stage: Stage, into: &mut Registers, at: Register) {
+        let (plan, wholes, reals) = (self.plan, &mut into.wholes[at].0, &mut into.reals[at].0);
+        let lane = |row: Row| &self.lanes[row.lane()];
+        let standing = |row: Row, of_enemies: usize| {
+            lane(row).standing[plan.team_of(row.member(Side::A)) ^ of_enemies].into()
+        };
         let input = match read {
             Read::Input(input) => input,
-            Read::HitRoll => {
-                return fill(values, rows, |row| self.hit_roll(row, stage, on_main_target).into());
-            }
-            Read::InitiativeRoll => {
-                return fill(values, rows, |row| self.initiative_roll(row).roll.into());
-            }
-            Read::Remainder => {
-                return fill(values, rows, |row| state.carried[row.fighter(row.b)][0]);
-            }
-            Read::Fraction => {
-                return fill(values, rows, |row| state.carried[row.fighter(row.b)][1]);
-            }
-            Read::Pending => {
-                return fill(values, rows, |row| uses[row.lane()].pending.count_ones().into());
-            }
+            Read::HitRoll => return fill(wholes, rows, |row| self.hit_roll(row, stage) as i32),
+            Read::Remainder => return fill(reals, rows, |row| self.carried[row.b()][0]),
+            Read::Fraction => return fill(reals, rows, |row| self.carried[row.b()][1]),
+            Read::Candidates => return fill(wholes, rows, |row| lane(row).candidates as i32),
         };
         match input {
             Input::Current(side, attribute) => {
-                let scores = &state.scores[attribute][..];
+                let scores = &self.scores[attribute][..];
                 match side {
-                    Side::A => fill(values, rows, |row| scores[row.fighter(row.a)].current.into()),
-                    Side::B => fill(values, rows, |row| scores[row.fighter(row.b)].current.into()),
+                    Side::A => fill(wholes, rows, |row| scores[row.a()].current),
+                    Side::B => fill(wholes, rows, |row| scores[row.b()].current),
                 }
             }
             Input::Start(side, attribute) => {
-                let starts = &plan.starts[attribute];
+                let starts = &*plan.starts[attribute];
                 match side {
-                    Side::A => fill(values, rows, |row| starts[usize::from(row.a)]),
-                    Side::B => fill(values, rows, |row| starts[usize::from(row.b)]),
+                    Side::A => fill(wholes, rows, |row| starts[row.member(Side::A)]),
+                    Side::B => fill(wholes, rows, |row| starts[row.member(Side::B)]),
                 }
             }
             Input::Local(slot) => {
-                fill(values, rows, |row| {
-                    self.once[stage.depth()][row.lane() * plan.once_slots + slot]
-                });
+                let once = &self.once[stage.depth()][..];
+                fill(reals, rows, |row| once[row.lane() * plan.once_slots + slot]);
             }
-            Input::Round => fill(values, rows, |row| state.lanes[row.lane()].round.into()),
-            Input::Distance if plan.is_flat => values.fill(0.0),
+            Input::Round => fill(wholes, rows, |row| lane(row).round as i32),
             Input::Distance => {
-                fill(values, rows, |row| state.distance_squared(row, row.a, row.b).sqrt().into())
+                fill(reals, rows, |row| self.distance_squared(row.a(), row.b()).sqrt().into())
             }
-            Input::Allies => fill(values, rows, |row| standing(row, plan.seat(row.a).team)),
-            Input::Enemies => fill(values, rows, |row| standing(row, plan.seat(row.a).team ^ 1)),
-            Input::Strike => values.fill(stage.strike.into()),
-            Input::StruckNumber => values.fill(stage.struck.unwrap_or(0).into()),
-            Input::StruckHit => fill(values, rows, |row| uses[row.lane()].struck_hit.into()),
-            Input::StruckDamage => fill(values, rows, |row| uses[row.lane()].struck_damage.into()),
+            Input::Allies => fill(wholes, rows, |row| standing(row, 0)),
+            Input::Enemies => fill(wholes, rows, |row| standing(row, 1)),
+            Input::Strike => wholes.fill(stage.strike as i32),
+            Input::StruckNumber => wholes.fill(stage.struck.unwrap_or(0) as i32),
+            Input::StruckHit => fill(wholes, rows, |row| lane(row).struck_hit.into()),
+            Input::StruckDamage => fill(wholes, rows, |row| lane(row).struck_damage),
             Input::Damage => unreachable!("a blow's code works it out"),
         }
     }
 
-    /// One of the usual words of the row's round.
     #[inline(always)]
-    fn round_word(&self, row: Row, word: usize) -> u32 {
-        self.round_words.as_flattened()[self.state.lanes[row.lane()].first_word as usize + word]
-    }
-
-    #[inline(always)]
-    pub(super) fn initiative_roll(&self, row: Row) -> InitiativeRoll {
-        let words =
-            [self.round_word(row, 0), self.round_word(row, layout::initiative_word(row.a.into()))];
-        InitiativeRoll::new(words, row.a.into(), self.plan.scenario.initiative_die())
-    }
-
-    /// The roll against the main target, from 0, and what is left for the choice of a power.
-    #[inline(always)]
-    pub(super) fn action_roll(&self, row: Row) -> (u32, u32) {
-        split(self.round_word(row, layout::action_word(row.a.into())), HIT_DIE)
-    }
-
-    #[inline(always)]
-    pub(super) fn own_word(&self, row: Row, site: u32) -> u32 {
-        row.moment.words(self.state.lanes[row.lane()].key, site, 0)[0]
-    }
-
-    #[inline(always)]
-    fn hit_roll(&self, row: Row, stage: Stage, on_main_target: bool) -> u32 {
-        if stage.strike > 1 || stage.struck.is_some() {
-            return Throw::face(self.own_word(row, site::HIT), HIT_DIE);
-        } else if on_main_target {
-            return self.action_roll(row).0 + 1;
+    fn moment(&self, row: Row, stage: Stage) -> Moment {
+        let (lane, a) = (&self.lanes[row.lane()], row.member(Side::A));
+        let within = |moment: Moment| match stage.step {
+            Step::Outside => moment,
+            Step::Aiming => moment.blow(stage.strike.max(1), 0),
+            Step::MainBlow | Step::FurtherBlow => moment.blow(stage.strike, row.member(Side::B)),
+        };
+        match stage.struck {
+            None => within(Moment::turn(lane.round, a)),
+            Some(strike) => {
+                within(Moment::turn(lane.round, lane.attacker.into()).blow(strike, a).reaction())
+            }
         }
-        let position = usize::from(row.b - self.plan.firsts[self.plan.seat(row.b).team]);
-        let first = row.lane() * self.plan.area_blocks * BLOCK_WORDS;
-        Throw::face(self.area_words.as_flattened()[first + position], HIT_DIE)
+    }
+
+    #[inline(always)]
+    pub fn own_word(&self, row: Row, stage: Stage, site: u32) -> u32 {
+        self.moment(row, stage).words(self.lanes[row.lane()].key, site, 0)[0]
+    }
+
+    #[inline(always)]
+    fn hit_roll(&self, row: Row, stage: Stage) -> u32 {
+        match stage.step {
+            _ if stage.strike > 1 || stage.struck.is_some() => {
+                Throw::face(self.own_word(row, stage, site::HIT), HIT_DIE)
+            }
+            Step::FurtherBlow => self.area_rolls[row.b()].into(),
+            _ => Throw::face(self.action_words[row.a()], HIT_DIE),
+        }
+    }
+
+    /// For up to [`WIDTH`] rows. `place` gives a block, and the words to skip in it.
+    #[inline(always)]
+    pub fn requests(&self, rows: &[Row], place: impl Fn(Row, u32) -> [u32; 2]) -> Requests {
+        let blank = [0; WIDTH];
+        let mut requests =
+            Requests { rows: rows.len(), battles: [blank; 2], blocks: blank, skipped: blank };
+        for (at, &row) in (0..WIDTH).zip(rows) {
+            let lane = &self.lanes[row.lane()];
+            let [block, skipped] = place(row, lane.round);
+            (requests.blocks[at], requests.skipped[at]) = (block as i32, skipped as i32);
+            requests.battles[0][at] = lane.battle as i32;
+            requests.battles[1][at] = (lane.battle >> u32::BITS) as i32;
+        }
+        requests
     }
 }

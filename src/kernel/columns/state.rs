@@ -1,27 +1,34 @@
-//! The battles under way. A *fighter* is a member in a lane, and each column has a row for each.
+//! The battles under way. Most columns have a place for each fighter.
 
-use super::Row;
+use super::effects::Timer;
 use super::plan::{Move, Plan};
-use crate::battle::{Active, Clock, Landing};
-use crate::model::{Deaths, Duration, Location, Rounding, Scale};
+use super::{Row, sifted};
+use crate::battle::Clock;
+use crate::model::{Deaths, Location, Rounding, Scale, Side};
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub struct Lane {
-    /// For each team, who stands, and who is not yet down.
-    pub standing: [u128; 2],
-    pub up: [u128; 2],
-    /// How many stand.
-    pub counts: [u8; 2],
-    pub is_decided: bool,
-    /// The places of this round's order that are still to act.
-    pub next: u16,
-    pub last: u16,
-    pub round: u32,
-    /// Where its round's words start.
-    pub first_word: u32,
-    pub key: [u32; 2],
     pub battle: u64,
-    pub dealt: [u64; 2],
+    pub key: [u32; 2],
+    pub round: u32,
+    /// For each team.
+    pub standing: [u8; 2],
+    pub is_decided: bool,
+    /// By depth.
+    pub strikes: [u8; 2],
+    /// Of the blow that a reaction answers.
+    pub attacker: u8,
+    pub struck_hit: bool,
+    pub struck_damage: i32,
+    /// While a power is drawn: the weight of all, and then what is left of the draw.
+    pub weight: i64,
+    /// While a target is chosen: where the candidates start in a list, how many they are, their
+    /// least measure, and the earliest place in the round that has it.
+    pub first_pair: u32,
+    pub candidates: u32,
+    pub least: f64,
+    pub best: u32,
 }
 
 /// One attribute of one fighter, in steps.
@@ -34,10 +41,6 @@ pub struct Score {
 }
 
 impl Score {
-    fn new(start: i32) -> Self {
-        Self { current: start, start, base: start.into(), timed: 0 }
-    }
-
     /// Adds to its base, and says how far that moved.
     #[inline(always)]
     pub fn shift(&mut self, scale: Scale, by: i64) -> i64 {
@@ -47,8 +50,15 @@ impl Score {
         self.base - before
     }
 
+    /// [`Self::shift`] for damage, which no limit of the base holds back.
     #[inline(always)]
-    fn add_timed(&mut self, scale: Scale, by: i64) {
+    pub fn hurt(&mut self, scale: Scale, amount: i32) {
+        self.base -= i64::from(amount);
+        self.current = scale.current(self.base, self.timed);
+    }
+
+    #[inline(always)]
+    pub fn add_timed(&mut self, scale: Scale, by: i64) {
         self.timed += by;
         self.current = scale.current(self.base, self.timed);
     }
@@ -56,161 +66,166 @@ impl Score {
 
 /// A column that the scenario doesn't need is empty.
 pub struct State<'a> {
-    plan: &'a Plan<'a>,
-    pub supers: usize,
+    pub plan: &'a Plan<'a>,
     pub lanes: Vec<Lane>,
+    pub stands: Vec<bool>,
+    pub is_up: Vec<bool>,
+    /// Those who no longer stand and are not yet down, as `a`.
+    fallen: Vec<Row>,
     /// By attribute.
     pub scores: Vec<Vec<Score>>,
     pub places: Vec<Location>,
     /// Each lane's members, first to act first, and each fighter's place among them.
     pub order: Vec<u8>,
     pub ranks: Vec<u8>,
-    /// [`Plan::clocks`] for each fighter.
-    pub clocks: Vec<Clock>,
-    active: Vec<Vec<Active>>,
+    /// Its luck in this round, and the built-in roll of an area attack against it.
+    pub action_words: Vec<u32>,
+    pub area_rolls: Vec<u8>,
+    /// Damage taken in this battle.
+    pub taken: Vec<u64>,
     /// The remainder of the built-in formula, and the fraction of own ones.
     pub carried: Vec<[f64; 2]>,
+    /// For each move that is choosy, whom its `when` held for.
+    pub allowed: Vec<Vec<bool>>,
+    /// Whom a use that spreads has not struck yet.
+    pub unstruck: Vec<bool>,
+    /// [`Plan::timers`] for each fighter.
+    pub timers: Vec<Timer>,
+    /// [`Plan::clocks`] for each lane.
+    pub clocks: Vec<Clock>,
+    /// By depth, then lane and slot.
+    pub once: [Vec<f64>; 2],
 }
 
 impl<'a> State<'a> {
     pub fn new(plan: &'a Plan<'a>, lanes: usize) -> Self {
-        let supers = plan.scenario.supers().len();
-        let rows = |is_needed: bool| if is_needed { lanes * supers } else { 0 };
-        let is_timed =
-            |it: &Move| !it.parts.is_empty() && it.action.duration != Duration::Permanent;
+        let fighters = lanes * plan.scenario.supers().len();
+        let only_if = |is_needed: bool| if is_needed { fighters } else { 0 };
+        let carries = plan.scenario.rules().damage_rounding == Rounding::Carry;
         Self {
             plan,
-            supers,
             lanes: vec![Lane::default(); lanes],
-            scores: plan.is_touched.iter().map(|&it| vec![Score::default(); rows(it)]).collect(),
-            places: vec![Location::default(); rows(!plan.is_flat)],
-            order: vec![0; rows(true)],
-            ranks: vec![0; rows(true)],
-            clocks: vec![Clock::default(); rows(true) * plan.clocks],
-            active: vec![Vec::new(); rows(plan.moves.iter().any(is_timed))],
-            carried: vec![[0.0; 2]; rows(plan.scenario.rules().damage_rounding == Rounding::Carry)],
+            stands: vec![false; fighters],
+            is_up: vec![false; fighters],
+            fallen: Vec::new(),
+            scores: plan.is_touched.iter().map(|&it| vec![Score::default(); only_if(it)]).collect(),
+            places: vec![Location::default(); only_if(!plan.is_flat)],
+            order: vec![0; fighters],
+            ranks: vec![0; fighters],
+            action_words: vec![0; only_if(plan.needs_action_words)],
+            area_rolls: vec![0; fighters],
+            taken: vec![0; fighters],
+            carried: vec![[0.0; 2]; only_if(carries)],
+            allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
+            unstruck: vec![false; fighters],
+            timers: vec![Timer::default(); fighters * plan.timers],
+            clocks: vec![Clock::default(); lanes * plan.clocks],
+            once: [(); 2].map(|()| vec![0.0; lanes * plan.once_slots]),
         }
     }
 
-    pub fn begin(&mut self, lane: usize, battle: u64, key: [u32; 2]) {
-        let (plan, fighters) = (self.plan, lane * self.supers..(lane + 1) * self.supers);
-        let (supers, size_of_a) = (plan.scenario.supers(), plan.firsts[1]);
-        let counts = [size_of_a, (self.supers - usize::from(size_of_a)) as u8];
-        let standing = counts.map(|count| u128::MAX >> (u128::BITS - u32::from(count)));
-        self.lanes[lane] = Lane { standing, up: standing, counts, key, battle, ..Lane::default() };
-        for (attribute, scores) in self.scores.iter_mut().enumerate() {
-            let scores = scores.get_mut(fighters.clone()).into_iter().flatten();
-            scores
-                .zip(supers)
-                .for_each(|(score, member)| *score = Score::new(member.start[attribute]));
-        }
-        let places = self.places.get_mut(fighters.clone()).into_iter().flatten();
-        places.zip(supers).for_each(|(place, member)| *place = member.location);
-        self.clocks[fighters.start * plan.clocks..fighters.end * plan.clocks]
-            .fill(Clock::default());
-        self.active.get_mut(fighters.clone()).into_iter().flatten().for_each(Vec::clear);
-        self.carried
-            .get_mut(fighters)
-            .into_iter()
-            .flatten()
-            .for_each(|carried| *carried = [0.0; 2]);
-    }
-
-    #[inline(always)]
-    pub fn stands(&self, row: Row, member: u8) -> bool {
-        let seat = self.plan.seat(member);
-        self.lanes[row.lane()].standing[seat.team & 1] & seat.bit != 0
-    }
-
-    /// Whether the member is down, or the battle decided.
-    #[inline(always)]
-    pub fn must_stop(&self, lane: usize, member: u8) -> bool {
-        let (seat, lane) = (self.plan.seat(member), &self.lanes[lane]);
-        lane.is_decided | (lane.up[seat.team & 1] & seat.bit == 0)
-    }
-
-    #[inline(always)]
-    pub fn distance_squared(&self, row: Row, one: u8, other: u8) -> f32 {
-        self.places[row.fighter(one)].distance_squared(self.places[row.fighter(other)])
-    }
-
-    #[inline(always)]
-    pub fn shift(&mut self, row: Row, member: u8, attribute: usize, by: i64) -> i64 {
-        self.scores[attribute][row.fighter(member)]
-            .shift(self.plan.scenario.laws().scales[attribute], by)
-    }
-
-    /// Gives `b` a move's effect, and says what that did to its health.
-    #[inline(always)]
-    pub fn land(&mut self, row: Row, landing: &Move) -> i64 {
-        let (scenario, action, fighter) = (self.plan.scenario, landing.action, row.fighter(row.b));
-        let how = match action.duration {
-            Duration::Permanent => Landing::Permanent,
-            Duration::Rounds(rounds) => Active::note(
-                &mut self.active[fighter],
-                action,
-                self.lanes[row.lane()].round + rounds,
-            ),
-        };
-        let mut health = 0;
-        for &(attribute, part) in &landing.parts {
-            let moved = match how {
-                Landing::Restarted { .. } => break,
-                Landing::Permanent => self.shift(row, row.b, attribute, part),
-                Landing::Timed { .. } => {
-                    self.scores[attribute][fighter]
-                        .add_timed(scenario.laws().scales[attribute], part);
-                    part
-                }
-            };
-            health += if attribute == scenario.laws().health { moved } else { 0 };
-        }
-        health
-    }
-
-    /// For a member that stood. True if it has fallen.
-    #[inline(always)]
-    pub fn check_fall(&mut self, lane: usize, member: u8) -> bool {
-        let laws = self.plan.scenario.laws();
-        if self.scores[laws.health][lane * self.supers + usize::from(member)].current > 0 {
-            return false;
-        }
-        let (seat, lane) = (self.plan.seat(member), &mut self.lanes[lane]);
-        lane.standing[seat.team & 1] &= !seat.bit;
-        lane.counts[seat.team & 1] -= 1;
-        if laws.deaths == Deaths::AtOnce {
-            lane.put_down_the_fallen();
-        }
-        true
-    }
-
-    pub fn end_due_effects(&mut self, lane: usize) {
-        let (scenario, round) = (self.plan.scenario, self.lanes[lane].round);
-        let (laws, first) = (scenario.laws(), lane * self.supers);
-        for fighter in first..self.active.len().min(first + self.supers) {
-            let active = &mut self.active[fighter];
-            if active.iter().all(|one| one.until > round)
-                || self.scores[laws.health][fighter].current < 1
-            {
-                continue;
+    /// Puts everyone in these lanes in their starting state and place.
+    pub fn begin(&mut self, lanes: &[Row]) {
+        fn reset<T: Copy>(
+            column: &mut [T],
+            lanes: &[Row],
+            each: usize,
+            value: impl Fn(usize) -> T,
+        ) {
+            for place in 0..if column.is_empty() { 0 } else { each } {
+                let value = value(place);
+                lanes.iter().for_each(|row| column[row.lane() * each + place] = value);
             }
-            active.retain(|&Active { power, until, count, .. }| {
-                for (attribute, part) in scenario.powers()[power].parts().filter(|_| until <= round)
-                {
-                    let all = -i64::from(part) * i64::from(count);
-                    self.scores[attribute][fighter].add_timed(laws.scales[attribute], all);
-                }
-                until > round
+        }
+        let (plan, supers) = (self.plan, self.plan.scenario.supers());
+        reset(&mut self.stands, lanes, supers.len(), |_| true);
+        reset(&mut self.is_up, lanes, supers.len(), |_| true);
+        for (scores, starts) in self.scores.iter_mut().zip(&plan.starts) {
+            reset(scores, lanes, supers.len(), |member| {
+                let start = starts[member];
+                Score { current: start, start, base: start.into(), timed: 0 }
             });
-            self.check_fall(lane, (fighter - first) as u8);
+        }
+        reset(&mut self.places, lanes, supers.len(), |member| supers[member].location);
+        reset(&mut self.carried, lanes, supers.len(), |_| [0.0; 2]);
+        reset(&mut self.timers, lanes, supers.len() * plan.timers, |_| Timer::default());
+        reset(&mut self.clocks, lanes, plan.clocks, |_| Clock::default());
+    }
+
+    /// Whether `a` is not down, and the battle not decided.
+    #[inline(always)]
+    pub fn may_go_on(&self, row: Row) -> bool {
+        self.is_up[row.a()] & !self.lanes[row.lane()].is_decided
+    }
+
+    /// Whom a move that has been chosen may be used on, if they stand.
+    #[inline(always)]
+    pub fn allowed(&self, used: &Move) -> &[bool] {
+        let allowed = &self.allowed[used.number];
+        if allowed.is_empty() { &self.stands } else { allowed }
+    }
+
+    /// Between two fighters, here and below.
+    #[inline(always)]
+    pub fn distance_squared(&self, one: usize, other: usize) -> f32 {
+        if self.plan.is_flat { 0.0 } else { self.places[one].distance_squared(self.places[other]) }
+    }
+
+    #[inline(always)]
+    pub fn is_in_range(&self, one: usize, other: usize, range: f32) -> bool {
+        self.plan.is_flat || self.places[one].is_in_range(self.places[other], range)
+    }
+
+    /// Adds to the base score of one side of each row, if it stands, and tells how far that moved.
+    #[inline(always)]
+    pub fn shift<'r>(
+        &mut self,
+        (side, attribute): (Side, usize),
+        amounts: impl Iterator<Item = (&'r Row, &'r i32)>,
+        mut moved: impl FnMut(Row, i64),
+    ) {
+        let scale = self.plan.scenario.laws().scales[attribute];
+        let (scores, stands) = (&mut self.scores[attribute][..], &self.stands[..]);
+        for (&row, amount) in amounts {
+            let fighter = row.fighter(side);
+            let amount = amount & -i32::from(stands[fighter]);
+            moved(row, scores[fighter].shift(scale, amount.into()));
         }
     }
-}
 
-impl Lane {
+    /// Called whenever the health of one side of these rows may have reached 0. Gives those in
+    /// which it fell.
     #[inline(always)]
+    pub fn check_falls(&mut self, rows: &[Row], side: Side) -> Vec<Row> {
+        let health = &self.scores[self.plan.scenario.laws().health][..];
+        let spent = sifted(rows, |_, row| {
+            self.stands[row.fighter(side)] & (health[row.fighter(side)].current < 1)
+        });
+        spent.iter().for_each(|row| self.fell(row.of(row.member(side))));
+        spent
+    }
+
+    #[inline(always)]
+    fn fell(&mut self, row: Row) {
+        // Several effects can end on one fighter at once.
+        let stood = std::mem::take(&mut self.stands[row.a()]);
+        self.lanes[row.lane()].standing[self.plan.team_of(row.member(Side::A))] -= u8::from(stood);
+        match self.plan.scenario.laws().deaths {
+            Deaths::AtOnce => self.put_down(row),
+            Deaths::Turn | Deaths::Round => self.fallen.push(row),
+        }
+    }
+
+    #[inline(always)]
+    fn put_down(&mut self, row: Row) {
+        let lane = &mut self.lanes[row.lane()];
+        lane.is_decided = (lane.standing[0] == 0) | (lane.standing[1] == 0);
+        self.is_up[row.a()] = false;
+    }
+
     pub fn put_down_the_fallen(&mut self) {
-        self.up = self.standing;
-        self.is_decided = (self.counts[0] == 0) | (self.counts[1] == 0);
+        while let Some(row) = self.fallen.pop() {
+            self.put_down(row);
+        }
     }
 }

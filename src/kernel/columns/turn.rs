@@ -1,187 +1,158 @@
 //! A turn, in the seven steps of the rules, and a reaction, which is four of them.
 
+use std::iter::repeat;
+
 use super::plan::Move;
-use super::vectors::Request;
-use super::{Columns, Row, Stage};
-use crate::dice::layout;
+use super::{Columns, Row, Stage, Step, sift, sifted};
+use crate::dice::layout::{self, HIT_DIE};
+use crate::formula::Throw;
+use crate::kernel::code::WIDTH;
 use crate::model::{Deaths, Rule, Side};
 
-impl Columns<'_> {
+impl<'a> Columns<'a> {
     pub(super) fn take_turns(&mut self, turns: Vec<Row>) {
+        let laws = self.plan.scenario.laws();
+        let actors = (!laws.upkeep.is_empty()).then(|| turns.clone());
+
         // 1 to 6.
-        self.act(&turns, Stage::default());
+        self.act(turns, Stage::default());
 
         // 7. Upkeep.
-        let laws = self.plan.scenario.laws();
-        if !laws.upkeep.is_empty() {
-            let rows = self.select(&turns, |this, _, row| {
-                this.state.stands(row, row.a) & !this.state.lanes[row.lane()].is_decided
-            });
-            let amounts = self.run(&self.plan.upkeep, &rows, Stage::default(), true);
-            for (place, &row) in rows.iter().enumerate() {
-                self.apply_changes(&laws.upkeep, Side::A, row, |index| amounts.of(index)[place]);
-                self.state.check_fall(row.lane(), row.a);
+        if let Some(mut rows) = actors {
+            let (code, state) = (&self.plan.upkeep, &mut self.state);
+            sift(&mut rows, |_, row| state.stands[row.a()] & state.may_go_on(row));
+            for rows in rows.chunks(WIDTH) {
+                let outputs = self.sheet.run(code, state, rows, Stage::default());
+                for (index, change) in laws.upkeep.iter().enumerate() {
+                    let amounts = rows.iter().zip(outputs.whole(code, index));
+                    state.shift((Side::A, change.attribute), amounts, |_, _| {});
+                }
             }
-            self.sheet.recycle(amounts);
-            self.recycle(rows);
+            if laws.upkeep.iter().any(|change| change.attribute == laws.health) {
+                state.check_falls(&rows, Side::A);
+            }
         }
         if laws.deaths == Deaths::Turn {
-            turns.iter().for_each(|row| self.state.lanes[row.lane()].put_down_the_fallen());
+            self.state.put_down_the_fallen();
         }
-        self.recycle(turns);
     }
 
-    pub(super) fn act(&mut self, rows: &[Row], stage: Stage) {
+    pub(super) fn act(&mut self, rows: Vec<Row>, stage: Stage) {
+        if rows.is_empty() {
+            return;
+        }
         // 1 and 2. Power.
-        for (chosen, mut rows) in self.plan.moves.iter().zip(self.choose_powers(rows, stage)) {
-            if !rows.is_empty() {
-                // 3. Main target. 4. Move.
+        let groups = self.plan.moves.iter().zip(self.choose_powers(rows, stage));
+        for (chosen, mut rows) in groups.filter(|(_, rows)| !rows.is_empty()) {
+            // 3. Main target. 4. Move.
+            if !chosen.has_one_candidate() {
                 self.aim(chosen, &mut rows, stage);
-                if stage.struck.is_none() {
-                    rows = self.move_into_range(chosen.action.range, rows);
-                }
-
-                // 5. Spend. 6. Each strike.
-                self.spend(chosen, &rows, stage);
-                rows = self.strike(chosen, rows, stage);
             }
-            self.recycle(rows);
+            if stage.struck.is_none() {
+                self.move_into_range(chosen.action.range, &mut rows);
+            }
+
+            // 5. Spend. 6. Each strike.
+            self.spend(chosen, &rows, stage);
+            self.strike(chosen, rows, stage);
         }
     }
 
-    fn spend(&mut self, used: &Move, rows: &[Row], stage: Stage) {
-        let (own, depth) = (&used.action.own, stage.depth());
-        rows.iter().for_each(|row| self.counter.of(used, row.a).uses += 1);
-        if own.cooldown > 0 || own.uses.is_some() {
+    fn spend(&mut self, used: &'a Move, rows: &[Row], stage: Stage) {
+        let (plan, state, own) = (self.plan, &mut self.state, &used.action.own);
+        self.counter.count(used, rows, |sums| &mut sums.uses);
+        if let Some(clocks) = &used.clocks {
             for &row in rows {
-                let clock = self.clock(used, row);
-                self.state.clocks[clock].spend(self.state.lanes[row.lane()].round, own.cooldown);
+                let round = state.lanes[row.lane()].round;
+                state.clocks[plan.clock(clocks, row)].spend(round, own.cooldown);
             }
         }
         for &(attribute, cost) in &own.cost {
-            for &row in rows {
-                if self.state.stands(row, row.a) {
-                    self.state.shift(row, row.a, attribute, (-cost).into());
+            state.shift((Side::A, attribute), rows.iter().zip(repeat(&-cost)), |_, _| {});
+        }
+        let Some(code) = &used.start else { return };
+        for rows in rows.chunks(WIDTH) {
+            let outputs = self.sheet.run(code, state, rows, stage);
+            for (row, &strikes) in rows.iter().zip(outputs.whole(code, 0)) {
+                state.lanes[row.lane()].strikes[stage.depth()] = strikes as u8;
+            }
+            for (index, local) in own.once.iter().enumerate() {
+                for (row, &value) in rows.iter().zip(outputs.real(code, index)) {
+                    state.once[stage.depth()][row.lane() * plan.once_slots + local.slot] = value;
                 }
             }
         }
-        let Some(code) = &used.start else { return };
-        let outputs = self.run(code, rows, stage, true);
-        for (row, &strikes) in rows.iter().zip(outputs.of(0)) {
-            self.uses[depth][row.lane()].strikes = strikes as u32;
-        }
-        for (index, local) in own.once.iter().enumerate() {
-            for (row, &value) in rows.iter().zip(outputs.of(1 + index)) {
-                self.once[depth][row.lane() * self.plan.once_slots + local.slot] = value;
-            }
-        }
-        self.sheet.recycle(outputs);
     }
 
-    /// Gives back the list, with whatever is left in it.
-    fn strike(&mut self, used: &Move, mut rows: Vec<Row>, mut stage: Stage) -> Vec<Row> {
-        let (own, depth) = (&used.action.own, stage.depth());
-        loop {
+    fn strike(&mut self, used: &'a Move, mut rows: Vec<Row>, mut stage: Stage) {
+        if used.action.own.strikes.is_none() {
+            return self.strike_once(used, &rows, Stage { strike: 1, ..stage });
+        }
+        for row in rows.iter().filter(|_| used.spreads()) {
+            self.state.unstruck[row.fighter_of(used.reach.start)..][..used.reach.len()].fill(true);
+        }
+        while !rows.is_empty() {
             stage.strike += 1;
-            if own.strikes.is_some() {
-                let going_on = self.select(&rows, |this, _, row| {
-                    (this.uses[depth][row.lane()].strikes >= stage.strike)
-                        & !this.state.must_stop(row.lane(), row.a)
-                });
-                self.recycle(std::mem::replace(&mut rows, going_on));
-            }
+            sift(&mut rows, |_, row| {
+                let strikes = self.state.lanes[row.lane()].strikes[stage.depth()];
+                (u32::from(strikes) >= stage.strike) & self.state.may_go_on(row)
+            });
             if stage.strike > 1 {
                 self.aim_again(used, &mut rows, stage);
             }
-            if rows.is_empty() {
-                return rows;
-            }
             self.strike_once(used, &rows, stage);
-            if own.strikes.is_none() {
-                return rows;
-            }
         }
     }
 
     /// Drops the rows that need a new main target and find none.
-    fn aim_again(&mut self, used: &Move, rows: &mut Vec<Row>, stage: Stage) {
-        let (plan, action, mut lost) = (self.plan, used.action, self.list());
-        rows.retain(|&row| {
-            let using = &mut self.uses[stage.depth()][row.lane()];
-            using.candidates &=
-                self.state.lanes[row.lane()].standing[plan.aimed_team(row.a, action)];
-            if !action.own.spread && using.candidates & plan.seat(row.b).bit != 0 {
-                return true;
-            }
-            let among =
-                using.candidates & if action.own.spread { using.unstruck } else { u128::MAX };
-            let among = self.within(row, among, action, row.a, action.range);
-            self.uses[stage.depth()][row.lane()].pending = among;
-            lost.extend((among != 0).then_some(row));
-            false
-        });
-        self.aim(used, &mut lost, stage);
-        rows.extend(&lost);
-        self.recycle(lost);
-    }
-
-    /// A blow for each main target, then for each first further one, and so on.
-    fn strike_once(&mut self, used: &Move, rows: &[Row], stage: Stage) {
-        let (plan, action, depth, mut blows) = (self.plan, used.action, stage.depth(), self.list());
-        let blow =
-            |row: Row, b: u8| Row { b, moment: row.moment.blow(stage.strike, b.into()), ..row };
-        if action.has_area() || action.own.spread {
-            for &row in rows {
-                let (main, mut further) = (plan.seat(row.b).bit, 0);
-                if action.has_area() {
-                    let (centre, range) =
-                        action.own.radius.map_or((row.a, action.range), |radius| (row.b, radius));
-                    further = self.within(
-                        row,
-                        self.uses[depth][row.lane()].candidates & !main,
-                        action,
-                        centre,
-                        range,
-                    );
-                }
-                let using = &mut self.uses[depth][row.lane()];
-                (using.pending, using.unstruck) = (further, using.unstruck & !(main | further));
+    fn aim_again(&mut self, used: &'a Move, rows: &mut Vec<Row>, stage: Stage) {
+        let keeps = |row: Row| !used.action.own.spread & self.state.stands[row.b()];
+        let mut lost = sifted(rows, |_, row| !keeps(row));
+        if !lost.is_empty() {
+            sift(rows, |_, row| keeps(row));
+            if !used.has_one_candidate() {
+                self.aim(used, &mut lost, stage);
+                rows.extend(lost);
             }
         }
-        blows.extend(rows.iter().map(|&row| blow(row, row.b)));
-        self.blow(used, &blows, stage, true);
-        if action.has_area() {
-            let mut going_on =
-                self.select(rows, |this, _, row| this.uses[depth][row.lane()].pending != 0);
-            if action.own.hit == Rule::BuiltIn && stage.strike == 1 {
-                self.draw_for_areas(&going_on);
-            }
-            while !going_on.is_empty() {
-                blows.clear();
-                going_on.retain(|&row| {
-                    let mut further = self.pending(row, action, stage);
-                    further.bits &=
-                        self.state.lanes[row.lane()].standing[plan.aimed_team(row.a, action)];
-                    let stops = action.is_attack() && self.state.must_stop(row.lane(), row.a);
-                    let Some(b) = further.next().filter(|_| !stops) else { return false };
-                    self.uses[depth][row.lane()].pending = further.bits;
-                    blows.push(blow(row, b));
-                    further.bits != 0
-                });
-                self.blow(used, &blows, stage, false);
-            }
-            self.recycle(going_on);
-        }
-        self.recycle(blows);
     }
 
-    fn draw_for_areas(&mut self, rows: &[Row]) {
-        let blocks = self.plan.area_blocks;
-        let requests = Vec::from_iter(rows.iter().flat_map(|row| {
-            let lane = &self.state.lanes[row.lane()];
-            let first = layout::area_block(lane.round, self.state.supers, row.a.into());
-            Request::run(lane.battle, first, row.lane() * blocks, blocks)
-        }));
-        self.vectors.draw(&requests, &mut self.area_words);
+    /// A blow for each main target, and then for each member in turn where it is a further one.
+    fn strike_once(&mut self, used: &'a Move, rows: &[Row], stage: Stage) {
+        let action = used.action;
+        self.blow(used, rows, Stage { step: Step::MainBlow, ..stage });
+        if !action.has_area() || used.has_one_candidate() {
+            return;
+        }
+        if action.own.hit == Rule::BuiltIn && stage.strike == 1 {
+            rows.chunks(WIDTH).for_each(|rows| self.roll_for_areas(used, rows));
+        }
+        let (centre, range) = action.own.radius.map_or((Side::A, action.range), |it| (Side::B, it));
+        for member in used.reach.clone() {
+            let (state, allowed) = (&self.state, self.state.allowed(used));
+            let mut further = sifted(rows, |_, row| {
+                let other = row.fighter_of(member);
+                (other != row.b())
+                    & state.stands[other]
+                    & allowed[other]
+                    & state.is_in_range(row.fighter(centre), other, range)
+                    & (!action.is_attack() | state.may_go_on(row))
+            });
+            further.iter_mut().for_each(|row| *row = row.aimed_at(member));
+            self.blow(used, &further, Stage { step: Step::FurtherBlow, ..stage });
+        }
+    }
+
+    /// For up to [`WIDTH`] rows. It borrows the room for a round's words.
+    fn roll_for_areas(&mut self, used: &Move, rows: &[Row]) {
+        let (supers, words) = (self.plan.scenario.supers().len(), &mut self.lineup.words);
+        let first = |row: Row, round| [layout::area_block(round, supers, row.member(Side::A)), 0];
+        self.sheet.vectors.draw(&self.state.requests(rows, first), used.reach.len(), words);
+        for (member, words) in used.reach.clone().zip(words) {
+            for (row, &word) in rows.iter().zip(&words.0) {
+                self.state.area_rolls[row.fighter_of(member)] =
+                    Throw::face(word as u32, HIT_DIE) as u8;
+            }
+        }
     }
 }

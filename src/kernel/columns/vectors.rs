@@ -1,25 +1,61 @@
-//! All that the engine does with vector instructions.
+//! All that the engine does with vector instructions, for up to [`WIDTH`] rows at a time.
 
 use fearless_simd::Simd;
 
-use crate::dice::layout::BLOCK_WORDS;
-use crate::kernel::code::{Addresses, Code, Values, WIDTH};
+use crate::dice::InitiativeRoll;
+use crate::dice::layout::{self, BLOCK_WORDS};
+use crate::kernel::code::{Code, Column, Registers, WIDTH};
 use crate::kernel::dice::Streams;
 use crate::kernel::lanes::{Word, lanes};
+use crate::kernel::sorting;
+use crate::model::Compiled;
 
-/// A block of a battle's stream, and where to put it.
-pub struct Request {
-    pub battle: u64,
-    pub block: u32,
-    pub place: usize,
+/// For each row, a battle and a place in its stream.
+pub struct Requests {
+    pub rows: usize,
+    /// The halves of the battle's number.
+    pub battles: [[i32; WIDTH]; 2],
+    pub blocks: [i32; WIDTH],
+    /// How many words of the first block to pass over: a multiple of those that are wanted.
+    pub skipped: [i32; WIDTH],
+}
+
+/// A round's luck and order, for each row.
+pub struct Lineup {
+    pub words: Vec<Column<i32>>,
+    /// By member, and once they are sorted, by place in the order.
+    pub initiatives: Vec<Column<f64>>,
+    /// Tie-breaks, each with its member in the low byte.
+    pub ties: Vec<Column<i64>>,
+    network: Vec<[u8; 2]>,
+    die: i32,
+}
+
+impl Lineup {
+    pub fn new(scenario: &Compiled) -> Self {
+        let supers = scenario.supers().len();
+        Self {
+            words: vec![Column([0; WIDTH]); layout::words_a_round(supers).max(BLOCK_WORDS)],
+            initiatives: vec![Column([0.0; WIDTH]); supers],
+            ties: vec![Column([0; WIDTH]); supers],
+            network: sorting::network(supers),
+            die: scenario.initiative_die(),
+        }
+    }
 }
 
 /// Hides the kind of CPU, so that the rest of the engine is compiled once.
 pub trait Vectors {
-    /// The registers of constants and reads are already filled.
-    fn run(&self, code: &Code, registers: &mut [Values], addresses: &Addresses);
+    fn set_constants(&self, code: &Code, registers: &mut Registers);
 
-    fn draw(&mut self, requests: &[Request], blocks: &mut [[u32; BLOCK_WORDS]]);
+    /// The registers of constants and reads are already filled.
+    fn run(&self, code: &Code, rows: usize, registers: &mut Registers);
+
+    /// Fills the first `count` of `words`, which has room for whole blocks.
+    fn draw(&mut self, requests: &Requests, count: usize, words: &mut [Column<i32>]);
+
+    /// Adds the built-in die to the initiatives, and sorts them.
+    fn sort(&self, lineup: &mut Lineup);
 }
 
 pub struct Instructions<S: Simd> {
@@ -31,30 +67,109 @@ impl<S: Simd> Instructions<S> {
     pub fn new(simd: S, seed: u64) -> Self {
         Self { simd, streams: Streams::new(simd, seed) }
     }
-}
 
-impl<S: Simd> Vectors for Instructions<S> {
-    fn run(&self, code: &Code, registers: &mut [Values], addresses: &Addresses) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || code.run(WIDTH, registers, addresses),
-        );
-    }
-
-    fn draw(&mut self, requests: &[Request], blocks: &mut [[u32; BLOCK_WORDS]]) {
-        let mut numbers = Word::splat(self.simd, 0);
-        let mut drawn = [numbers; BLOCK_WORDS];
-        for requests in requests.chunks(lanes::<S>()) {
-            for (lane, request) in requests.iter().enumerate() {
-                self.streams.set_battle(lane, request.battle);
-                numbers.set(lane, request.block as i32);
-            }
-            self.streams.fill(&mut drawn, &numbers);
-            for (lane, request) in requests.iter().enumerate() {
-                for (word, all) in blocks[request.place].iter_mut().zip(&drawn) {
-                    *word = all.get(lane) as u32;
+    #[inline(always)]
+    fn draw_blocks(&mut self, requests: &Requests, words: &mut [Column<i32>]) {
+        let (simd, [low, high]) = (self.simd, &requests.battles);
+        let mut block = [Word::splat(simd, 0); BLOCK_WORDS];
+        for row in (0..requests.rows).step_by(lanes::<S>()) {
+            self.streams
+                .set_battles([Word::load(simd, &low[row..]), Word::load(simd, &high[row..])]);
+            for (later, columns) in words.chunks_mut(BLOCK_WORDS).enumerate() {
+                let numbers = Word::load(simd, &requests.blocks[row..]) + later as i32;
+                self.streams.fill(&mut block, &numbers);
+                for (column, word) in columns.iter_mut().zip(&block) {
+                    word.store(&mut column.0[row..]);
                 }
             }
         }
+    }
+}
+
+impl<S: Simd> Vectors for Instructions<S> {
+    fn set_constants(&self, code: &Code, registers: &mut Registers) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || code.set_constants(registers),
+        );
+    }
+
+    fn run(&self, code: &Code, rows: usize, registers: &mut Registers) {
+        code.run(self.simd, rows, registers);
+    }
+
+    fn draw(&mut self, requests: &Requests, count: usize, words: &mut [Column<i32>]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.draw_blocks(requests, &mut words[..count.next_multiple_of(BLOCK_WORDS)]);
+                for later in count..if count.is_power_of_two() { BLOCK_WORDS } else { 0 } {
+                    let (word, skipped) = (later % count, (later - later % count) as i32);
+                    for row in (0..WIDTH).step_by(lanes::<S>()) {
+                        let is_it = Word::load(self.simd, &requests.skipped[row..]).eq(skipped);
+                        let found = Word::load(self.simd, &words[later].0[row..])
+                            .when(is_it, Word::load(self.simd, &words[word].0[row..]));
+                        found.store(&mut words[word].0[row..]);
+                    }
+                }
+            },
+        );
+    }
+
+    fn sort(&self, lineup: &mut Lineup) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                lineup.roll();
+                lineup.sort();
+            },
+        );
+    }
+}
+
+impl Lineup {
+    #[inline(always)]
+    fn roll(&mut self) {
+        let first = self.words[0].0;
+        for (member, (values, ties)) in self.initiatives.iter_mut().zip(&mut self.ties).enumerate()
+        {
+            let (own, mut sums) = (self.words[layout::initiative_word(member)].0, values.0);
+            for row in 0..WIDTH {
+                let words = [first[row] as u32, own[row] as u32];
+                let InitiativeRoll { roll, tie_break } =
+                    InitiativeRoll::new(words, member, self.die);
+                sums[row] += f64::from(roll);
+                ties.0[row] = (tie_break << u8::BITS | member as u32).into();
+            }
+            values.0 = sums;
+        }
+    }
+
+    #[inline(always)]
+    fn sort(&mut self) {
+        for &[one, other] in &self.network {
+            let places = [usize::from(one), usize::from(other)];
+            let values = self.initiatives.get_disjoint_mut(places).expect("two places");
+            let ties = self.ties.get_disjoint_mut(places).expect("two places");
+            let ([first, second], [first_ties, second_ties]) = (values, ties);
+            put_in_order(&mut first.0, &mut second.0, &mut first_ties.0, &mut second_ties.0);
+        }
+    }
+}
+
+/// The greater of each row goes first.
+#[inline(always)]
+fn put_in_order(
+    first: &mut [f64; WIDTH],
+    second: &mut [f64; WIDTH],
+    first_ties: &mut [i64; WIDTH],
+    second_ties: &mut [i64; WIDTH],
+) {
+    for row in 0..WIDTH {
+        let (x, y, x_tie, y_tie) = (first[row], second[row], first_ties[row], second_ties[row]);
+        let swaps = (x < y) | ((x == y) & (x_tie < y_tie));
+        let change = (x_tie ^ y_tie) & i64::from(swaps).wrapping_neg();
+        (first[row], second[row]) = (if x > y { x } else { y }, if y < x { y } else { x });
+        (first_ties[row], second_ties[row]) = (x_tie ^ change, y_tie ^ change);
     }
 }

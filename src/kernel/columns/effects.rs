@@ -1,0 +1,123 @@
+//! Effects landing and ending. All lanes close their rounds together, so one calendar tells when
+//! each timed effect is due.
+
+use std::collections::VecDeque;
+
+use super::counting::Counter;
+use super::plan::{Move, Plan};
+use super::state::State;
+use super::{Columns, Row, sift};
+use crate::model::Side;
+
+/// The latest landing on a fighter of one family, or of one move that stacks.
+#[derive(Clone, Copy, Default)]
+pub struct Timer {
+    /// The round at whose close it ends, or 0 if a family has none on.
+    until: u32,
+    /// For a family, the move whose effect is on. Otherwise the landing's place on its day.
+    number: u32,
+}
+
+/// For each move with a timed effect, and each round from this one on, the rows whose `b` it is
+/// due to leave, and how many times over.
+pub struct Calendar(Vec<VecDeque<Vec<(Row, u32)>>>);
+
+impl Calendar {
+    pub fn new(plan: &Plan) -> Self {
+        let days = |it: &Move| it.timer.map_or(0, |(_, rounds)| rounds as usize + 1);
+        Self(plan.moves.iter().map(|it| vec![Vec::new(); days(it)].into()).collect())
+    }
+}
+
+impl State<'_> {
+    pub(super) fn land_effect(
+        &mut self,
+        used: &Move,
+        mut rows: Vec<Row>,
+        calendar: &mut Calendar,
+        counter: &mut Counter,
+    ) {
+        let laws = self.plan.scenario.laws();
+        counter.count(used, &rows, |sums| &mut sums.effects_landed);
+        if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
+            self.start_timers(used, timer, &mut rows, day);
+        }
+        for &(attribute, part) in &used.parts {
+            let (scores, scale) = (&mut self.scores[attribute][..], laws.scales[attribute]);
+            for &row in &rows {
+                let mut moved = part;
+                match used.timer {
+                    Some(_) => scores[row.b()].add_timed(scale, part),
+                    None => moved = scores[row.b()].shift(scale, part),
+                }
+                if scale.is_health {
+                    counter.count_health(used, row, moved);
+                }
+            }
+        }
+        if used.parts.iter().any(|&(attribute, _)| attribute == laws.health) {
+            self.check_knockouts(used, &rows, counter);
+        }
+    }
+
+    /// Drops the rows in which the effect only restarts.
+    fn start_timers(
+        &mut self,
+        used: &Move,
+        (timer, rounds): (usize, u32),
+        rows: &mut Vec<Row>,
+        day: &mut Vec<(Row, u32)>,
+    ) {
+        let stacks = used.action.family.is_none();
+        sift(rows, |_, row| {
+            let timer = &mut self.timers[row.b() * self.plan.timers + timer];
+            let until = self.lanes[row.lane()].round + rounds;
+            let before = std::mem::replace(&mut timer.until, until);
+            if stacks && before == until {
+                day[timer.number as usize].1 += 1;
+            } else if stacks {
+                timer.number = day.len() as u32;
+            } else {
+                timer.number = [timer.number, used.number as u32][usize::from(before == 0)];
+            }
+            day.extend((before != until).then_some((row, 1)));
+            stacks | (before == 0)
+        });
+    }
+}
+
+impl Columns<'_> {
+    /// The scores of the fallen and of finished battles change too, but nothing reads them.
+    pub(super) fn end_due_effects(&mut self) {
+        let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
+        let mut weakened = Vec::new();
+        for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
+            let (Some((timer, rounds)), Some(mut today)) = (due.timer, days.pop_front()) else {
+                continue;
+            };
+            for (row, count) in today.drain(..) {
+                let round = state.lanes[row.lane()].round;
+                let (ending, count) = if due.action.family.is_none() {
+                    // In a young battle, what is due landed in the lane's last one.
+                    (due, count * u32::from(round > rounds))
+                } else {
+                    let timer = &mut state.timers[row.b() * plan.timers + timer];
+                    let ends = timer.until == round;
+                    timer.until *= u32::from(!ends);
+                    (
+                        &plan.moves[[due.number, timer.number as usize][usize::from(ends)]],
+                        ends.into(),
+                    )
+                };
+                for &(attribute, part) in &ending.parts {
+                    let scale = laws.scales[attribute];
+                    state.scores[attribute][row.b()].add_timed(scale, -part * i64::from(count));
+                    weakened.extend((scale.is_health && part > 0).then_some(row));
+                }
+            }
+            days.push_back(today);
+        }
+        sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
+        state.check_falls(&weakened, Side::B);
+    }
+}
