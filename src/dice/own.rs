@@ -4,6 +4,8 @@
 //!
 //! Stored seeds and battle numbers depend on all of this.
 
+use std::ops::BitXor;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -57,7 +59,7 @@ impl Moment {
     /// The luck of two dice of a term: those numbered `2 * pair` and the next.
     #[inline(always)]
     pub fn words(self, key: [u32; 2], site: u32, pair: u32) -> [u32; 2] {
-        threefry([key[0], key[1] ^ site], [self.0[0], self.0[1] | pair << PAIR_SHIFT])
+        words_at(self.0, key, site, pair)
     }
 }
 
@@ -80,28 +82,60 @@ impl Keys {
     }
 }
 
-/// Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw, 2011). It is written out here so
-/// that a loop over lanes can inline it.
+/// One 32-bit word, or one for each of several battles. Arithmetic wraps.
+pub trait Bits: Copy + BitXor<Output = Self> {
+    fn same(self, value: u32) -> Self;
+
+    fn plus(self, other: Self) -> Self;
+
+    fn turned(self, bits: u32) -> Self;
+}
+
+impl Bits for u32 {
+    #[inline(always)]
+    fn same(self, value: u32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn turned(self, bits: u32) -> Self {
+        self.rotate_left(bits)
+    }
+}
+
+/// [`Moment::words`], for the halves of any number of moments.
 #[inline(always)]
-fn threefry([first, second]: [u32; 2], [x, y]: [u32; 2]) -> [u32; 2] {
-    let third = first ^ second ^ 0x1BD1_1BDA;
-    let mut state = [x.wrapping_add(first), y.wrapping_add(second)];
-    state = four_rounds(state, [13, 15, 26, 6], [second, third.wrapping_add(1)]);
-    state = four_rounds(state, [17, 29, 16, 24], [third, first.wrapping_add(2)]);
-    state = four_rounds(state, [13, 15, 26, 6], [first, second.wrapping_add(3)]);
+pub fn words_at<B: Bits>([turn, blow]: [B; 2], key: [B; 2], site: u32, pair: u32) -> [B; 2] {
+    threefry([key[0], key[1] ^ turn.same(site)], [turn, blow ^ turn.same(pair << PAIR_SHIFT)])
+}
+
+/// Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw, 2011). It is written out here so
+/// that vectors can share it.
+#[inline(always)]
+fn threefry<B: Bits>([first, second]: [B; 2], [x, y]: [B; 2]) -> [B; 2] {
+    let third = first ^ second ^ x.same(0x1BD1_1BDA);
+    let mut state = [x.plus(first), y.plus(second)];
+    state = four_rounds(state, [13, 15, 26, 6], [second, third.plus(x.same(1))]);
+    state = four_rounds(state, [17, 29, 16, 24], [third, first.plus(x.same(2))]);
+    state = four_rounds(state, [13, 15, 26, 6], [first, second.plus(x.same(3))]);
     mix(state, 17)
 }
 
 #[inline(always)]
-fn four_rounds(state: [u32; 2], turns: [u32; 4], key: [u32; 2]) -> [u32; 2] {
+fn four_rounds<B: Bits>(state: [B; 2], turns: [u32; 4], key: [B; 2]) -> [B; 2] {
     let [x, y] = mix(mix(mix(mix(state, turns[0]), turns[1]), turns[2]), turns[3]);
-    [x.wrapping_add(key[0]), y.wrapping_add(key[1])]
+    [x.plus(key[0]), y.plus(key[1])]
 }
 
 #[inline(always)]
-fn mix([x, y]: [u32; 2], turn: u32) -> [u32; 2] {
-    let sum = x.wrapping_add(y);
-    [sum, y.rotate_left(turn) ^ sum]
+fn mix<B: Bits>([x, y]: [B; 2], turn: u32) -> [B; 2] {
+    let sum = x.plus(y);
+    [sum, y.turned(turn) ^ sum]
 }
 
 #[cfg(test)]
@@ -113,8 +147,8 @@ mod tests {
     #[test]
     fn the_hash_is_threefry() {
         // Random123's known answers for threefry2x32 with 13 rounds.
-        assert_eq!(threefry([0; 2], [0; 2]), [0x9d1c_5ec6, 0x8bd5_0731]);
-        assert_eq!(threefry([!0; 2], [!0; 2]), [0xfd36_d048, 0x2d17_272c]);
+        assert_eq!(threefry([0_u32; 2], [0; 2]), [0x9d1c_5ec6, 0x8bd5_0731]);
+        assert_eq!(threefry([!0_u32; 2], [!0; 2]), [0xfd36_d048, 0x2d17_272c]);
     }
 
     #[test]

@@ -77,7 +77,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                 && let Some(hooks) = &mut self.hooks
             {
                 hooks.set(Side::B, index, target, uses);
-                verdict = Some(hooks.blow(reached, roll));
+                verdict = Some(hooks.blow(reached & deed.hostile, roll));
             }
             let blow = deed.strike(&self.rules, uses, target, reached, roll, verdict);
             pack.posts[member].fell(blow.felled.widen());

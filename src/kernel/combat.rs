@@ -51,7 +51,7 @@ impl<S: Simd> Deed<S> {
         let (connected, wound);
         if let Some(Verdict { hits, damage }) = verdict {
             connected = reached & (!self.hostile | hits);
-            wound = Wound::of(rules, damage.only(hits.widen()));
+            wound = Wound::of(rules, damage);
         } else {
             connected = reached & (!self.hostile | roll.lt(needed));
             wound = self.wound(rules, uses, target, connected & self.hostile);

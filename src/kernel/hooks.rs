@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 
-use super::code::{Code, Read, Registers, WIDTH, Writer, output};
+use super::code::{Code, Read, Register, Registers, WIDTH, Writer, output};
 use super::features::Features;
 use super::fighter::Fighter;
-use super::lanes::{Int, MOST_LANES, Mask, Word, lanes};
+use super::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
 use super::lookup::Lookup;
 use crate::dice::layout::MEMBER_BITS;
 use crate::dice::{Keys, STRIKE_BITS};
@@ -70,41 +70,48 @@ impl Formulas {
     }
 }
 
-/// What code says of a blow in each lane.
+/// What code says of a blow in each lane. Where there is no hit, there is no damage.
 #[derive(Clone, Copy)]
 pub struct Verdict<S: Simd> {
     pub hits: Mask<S>,
     pub damage: Word<S>,
 }
 
-/// A member in each lane, and its current scores.
-type Party<S> = (Int<S>, [Int<S>; FOUR]);
+/// A piece of code with registers of its own, so that its constants are set only once.
+struct Hook<'a> {
+    code: &'a Code,
+    registers: Registers,
+    /// Where it wants each of the four, of `a` and of `b`.
+    scores: [[Option<u8>; FOUR]; 2],
+    other_reads: Vec<(Register, Read)>,
+}
 
 pub struct Hooks<'a, S: Simd> {
     simd: S,
-    formulas: &'a Formulas,
+    initiative: Option<Hook<'a>>,
+    blows: Vec<Hook<'a>>,
     kinds: Lookup<S, 1>,
+    pub keys: Keys,
+    scene: Scene<S>,
+}
+
+/// All that code can read, in each lane.
+struct Scene<S: Simd> {
     /// For each attribute, the halves of each member's starting score.
     starts: Vec<Lookup<S, 2>>,
     last_member: i16,
-    /// For each blow, and last for initiative, so that constants are set only once.
-    registers: Vec<Registers>,
-    pub keys: Keys,
-    lane_keys: [Word<S>; 2],
+    keys: [Word<S>; 2],
     round: Word<S>,
-    /// `a` and `b`.
-    parties: [Party<S>; 2],
-    kind: Int<S>,
+    /// Of `a` and of `b`.
+    members: [Int<S>; 2],
+    scores: [[Int<S>; FOUR]; 2],
+    power: Int<S>,
+    /// The built-in die, from 0.
     hit_roll: Int<S>,
 }
 
 impl<'a, S: Simd> Hooks<'a, S> {
     pub fn new(simd: S, scenario: &'a Compiled, formulas: &'a Formulas, seed: u64) -> Self {
-        let registers = formulas.blows.iter().chain(&formulas.initiative).map(|code| {
-            let mut registers = Registers::new(code.registers);
-            code.set_constants(&mut registers);
-            registers
-        });
         let starts = (0..scenario.laws().scales.len()).map(|attribute| {
             let scores = scenario.supers().iter().map(|member| member.start[attribute]);
             Lookup::new(simd, &Vec::from_iter(scores.map(|it| [it as i16, (it >> 16) as i16])))
@@ -112,108 +119,148 @@ impl<'a, S: Simd> Hooks<'a, S> {
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
         Self {
             simd,
-            formulas,
+            initiative: formulas.initiative.as_ref().map(Hook::new),
+            blows: formulas.blows.iter().map(Hook::new).collect(),
             kinds: Lookup::new(simd, &formulas.kinds),
-            starts: starts.collect(),
-            last_member: scenario.supers().len() as i16 - 1,
-            registers: registers.collect(),
             keys: Keys::new(seed),
-            lane_keys: [word; 2],
-            round: word,
-            parties: [(zero, [zero; FOUR]); 2],
-            kind: zero,
-            hit_roll: zero,
+            scene: Scene {
+                starts: starts.collect(),
+                last_member: scenario.supers().len() as i16 - 1,
+                keys: [word; 2],
+                round: word,
+                members: [zero; 2],
+                scores: [[zero; FOUR]; 2],
+                power: zero,
+                hit_roll: zero,
+            },
         }
     }
 
     #[inline(always)]
     pub fn begin_round(&mut self, round: Word<S>, keys: [Word<S>; 2]) {
-        (self.round, self.lane_keys) = (round, keys);
+        (self.scene.round, self.scene.keys) = (round, keys);
     }
 
     #[inline(always)]
     pub fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
-        let party = &mut self.parties[side as usize];
-        // A lane with no turn to take may name no member.
-        party.0 = member.min(self.last_member);
-        for (attribute, score) in party.1.iter_mut().enumerate() {
+        self.scene.members[side as usize] = member;
+        for (attribute, score) in self.scene.scores[side as usize].iter_mut().enumerate() {
             *score = fighter.current(attribute, uses);
         }
     }
 
     #[inline(always)]
     pub fn set_power(&mut self, power: Int<S>) {
-        [self.kind] = self.kinds.read(power);
+        self.scene.power = power;
     }
 
     #[inline(always)]
     pub fn has_initiative(&self) -> bool {
-        self.formulas.initiative.is_some()
+        self.initiative.is_some()
     }
 
     /// That of `a`, less the least that it can be.
     #[inline(always)]
     pub fn initiative(&mut self) -> Int<S> {
-        let Some(code) = &self.formulas.initiative else { return self.kind };
-        let place = self.formulas.blows.len();
-        self.run(code, place);
-        Word::load(self.simd, self.registers[place].whole(code, 0)).narrow()
+        let Some(hook) = &mut self.initiative else { return self.scene.power };
+        hook.run(self.simd, &self.scene, Side::A);
+        hook.output(self.simd, 0).narrow()
     }
 
-    /// For `a`'s power on `b`. `roll` is the built-in die, from 0.
+    /// For `a`'s power on `b`, in the lanes where it is an attack. `roll` is the built-in die's.
     #[inline(always)]
-    pub fn blow(&mut self, reached: Mask<S>, roll: Int<S>) -> Verdict<S> {
+    pub fn blow(&mut self, attacks: Mask<S>, roll: Int<S>) -> Verdict<S> {
         let [mut hits, mut damage] = [Word::splat(self.simd, 0); 2];
-        self.hit_roll = roll + 1;
-        for (kind, code) in self.formulas.blows.iter().enumerate() {
-            let uses_it = reached & self.kind.eq(kind as i16);
+        let is_one_kind = self.blows.len() == 1;
+        self.scene.hit_roll = roll;
+        for (kind, hook) in self.blows.iter_mut().enumerate() {
+            let mut uses_it = attacks;
+            if !is_one_kind {
+                uses_it = uses_it & self.kinds.read(self.scene.power)[0].eq(kind as i16);
+            }
             if uses_it.any() {
-                self.run(code, kind);
-                let (registers, uses_it) = (&self.registers[kind], uses_it.widen());
-                hits.assign(uses_it, Word::load(self.simd, registers.whole(code, output::HIT)));
-                damage
-                    .assign(uses_it, Word::load(self.simd, registers.whole(code, output::DAMAGE)));
+                hook.run(self.simd, &self.scene, Side::B);
+                hits.add_in(uses_it.widen(), hook.output(self.simd, output::HIT));
+                damage.add_in(uses_it.widen(), hook.output(self.simd, output::DAMAGE));
             }
         }
-        Verdict { hits: hits.ne(0).narrow(), damage }
+        Verdict { hits: hits.narrow().gt(0), damage }
+    }
+}
+
+impl<'a> Hook<'a> {
+    fn new(code: &'a Code) -> Self {
+        let (mut registers, mut scores) = (Registers::new(code.registers), [[None; FOUR]; 2]);
+        code.set_constants(&mut registers);
+        let mut other_reads = code.reads.clone();
+        other_reads.retain(|&(register, read)| {
+            let Read::Input(Input::Current(side, attribute)) = read else { return true };
+            scores[side as usize][attribute] = register.try_into().ok();
+            scores[side as usize][attribute].is_none()
+        });
+        Self { code, registers, scores, other_reads }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, output: usize) -> Word<S> {
+        Word::load(simd, self.registers.whole(self.code, output))
+    }
+
+    /// Initiative reads no `last` side but `a`.
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side) {
+        let (wholes, addresses) = self.registers.fast();
+        for side in 0..=last as usize {
+            for (register, score) in self.scores[side].iter().zip(&scene.scores[side]) {
+                if let Some(register) = *register {
+                    Word::from_halves(*score, 0.like(*score))
+                        .store(&mut wholes[usize::from(register)].0);
+                }
+            }
+        }
+        if self.code.rolls {
+            // `Moment::turn` and `Moment::blow`, for all lanes.
+            let [a, b] = scene.members;
+            let blow = if last == Side::B { b << STRIKE_BITS | 1 } else { 0.like(b) };
+            (scene.round << MEMBER_BITS | a.widen()).store(&mut addresses.moments[0]);
+            blow.widen().store(&mut addresses.moments[1]);
+            scene.keys[0].store(&mut addresses.keys[0]);
+            scene.keys[1].store(&mut addresses.keys[1]);
+        }
+        if !self.other_reads.is_empty() {
+            self.fetch_others(simd, scene);
+        }
+        self.code.run(simd, lanes::<S>(), &mut self.registers);
     }
 
     #[inline(never)]
-    fn run(&mut self, code: &Code, place: usize) {
-        self.simd.vectorize(
+    fn fetch_others<S: Simd>(&mut self, simd: S, scene: &Scene<S>) {
+        simd.vectorize(
             #[inline(always)]
-            || self.fetch(code, place),
+            || {
+                for &(register, read) in &self.other_reads {
+                    scene.read(read).store(&mut self.registers.wholes[register].0);
+                }
+            },
         );
-        code.run(self.simd, lanes::<S>(), &mut self.registers[place]);
     }
+}
 
+impl<S: Simd> Scene<S> {
     #[inline(always)]
-    fn fetch(&mut self, code: &Code, place: usize) {
-        let Registers { wholes, addresses, .. } = &mut self.registers[place];
-        for &(register, read) in &code.reads {
-            let values = match read {
-                Read::Input(Input::Current(side, attribute)) => {
-                    self.parties[side as usize].1[attribute].widen()
-                }
-                Read::Input(Input::Start(side, attribute)) => {
-                    let [low, high] = self.starts[attribute].read(self.parties[side as usize].0);
-                    Word::from_halves(low, high)
-                }
-                Read::Input(Input::Round) => self.round,
-                Read::Input(Input::Strike) => Word::splat(self.simd, 1),
-                Read::HitRoll => self.hit_roll.widen(),
-                _ => unreachable!("such a scenario is left to the general engine"),
-            };
-            values.store(&mut wholes[register].0);
-        }
-        if code.rolls {
-            // `Moment::turn` and `Moment::blow`, for all lanes.
-            let [(a, _), (b, _)] = self.parties;
-            let is_blow = i16::from(place < self.formulas.blows.len());
-            (self.round << MEMBER_BITS | a.widen()).store(&mut addresses.moments[0]);
-            ((b << STRIKE_BITS | 1) * is_blow).widen().store(&mut addresses.moments[1]);
-            self.lane_keys[0].store(&mut addresses.keys[0]);
-            self.lane_keys[1].store(&mut addresses.keys[1]);
+    fn read(&self, read: Read) -> Word<S> {
+        match read {
+            Read::Input(Input::Current(side, at)) => self.scores[side as usize][at].widen(),
+            Read::Input(Input::Start(side, attribute)) => {
+                // A lane with no turn to take may name no member.
+                let member = self.members[side as usize].min(self.last_member);
+                let [low, high] = self.starts[attribute].read(member);
+                Word::from_halves(low, high)
+            }
+            Read::Input(Input::Round) => self.round,
+            Read::Input(Input::Strike) => 1.like(self.round),
+            Read::HitRoll => (self.hit_roll + 1).widen(),
+            _ => unreachable!("such a scenario is left to the general engine"),
         }
     }
 }

@@ -121,7 +121,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             let mut target = before;
             main.pick(fighters, [STRENGTH], &mut target);
             hooks.set(Side::B, main.member, &target, uses);
-            verdict = Some(hooks.blow(arrived, roll));
+            verdict = Some(hooks.blow(arrived & deed.hostile, roll));
         }
         let blow = deed.strike(&self.rules, uses, &mut after, arrived, roll, verdict);
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Code, Read, Register, narrowing};
 use crate::dice::layout::HIT_DIE;
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
-use crate::model::limits::TEAM_SIZE;
 use crate::model::{Compiled, Input, Local, Program, Ranges};
 
 #[derive(Clone)]
@@ -13,7 +12,7 @@ pub enum Line {
     Constant(f64),
     Read(Read),
     Apply(Op, [Register; 3]),
-    /// The luck of one die, from 0 to 2^32 - 1.
+    /// The luck of one die, less 2^31 so that it fits a whole number.
     Word {
         site: u32,
     },
@@ -73,7 +72,7 @@ impl<'a> Builder<'a> {
             Line::Dice { keep, operands, .. } => Bounds::of_roll(Die::Dice(keep), operands.map(of)),
             Line::Die { sides, .. } => Bounds::whole(1.0, of(sides).most),
             Line::Read(read) => self.bounds_of_read(read),
-            Line::Word { .. } => Bounds::whole(0.0, u32::MAX.into()),
+            Line::Word { .. } => Bounds::whole(i32::MIN.into(), i32::MAX.into()),
             Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
         };
         self.lines.push(line);
@@ -90,7 +89,6 @@ impl<'a> Builder<'a> {
             }
             Read::Input(input) => self.ranges.input(input),
             Read::HitRoll => Bounds::whole(1.0, HIT_DIE.into()),
-            Read::Candidates => Bounds::whole(1.0, TEAM_SIZE as f64),
             Read::Remainder => Bounds::whole(0.0, self.scenario.rules().damage_divisor.into()),
             Read::Fraction => Bounds { least: -1.0, most: 1.0, is_whole: false },
         }
@@ -234,6 +232,10 @@ impl<'a> Builder<'a> {
             }
             Die::Chance => {
                 let word = self.push(Line::Word { site });
+                if let Line::Constant(percent) = self.lines[x] {
+                    return self.with(Op::Less, word, words_below(percent) + f64::from(i32::MIN));
+                }
+                let word = self.with(Op::Subtract, word, i32::MIN);
                 let drawn = self.with(Op::Multiply, word, Die::PERCENT_A_WORD);
                 self.apply(Op::Less, &[drawn, x])
             }
@@ -244,4 +246,10 @@ impl<'a> Builder<'a> {
     pub fn finish(self, wholes: Vec<Register>, reals: Vec<Register>) -> Code {
         narrowing::narrow(&self.lines, &self.bounds, wholes, reals)
     }
+}
+
+/// How many words make a chance come true. Their percentages are exact, so only the quotient rounds.
+fn words_below(percent: f64) -> f64 {
+    let nearest = (percent.clamp(0.0, 100.0) / Die::PERCENT_A_WORD).round();
+    nearest + f64::from(nearest * Die::PERCENT_A_WORD < percent)
 }

@@ -7,16 +7,18 @@
 //! | `writer` | the code of each step of the rules |
 //! | `builder` | lines, their bounds, and folding |
 //! | `narrowing` | from lines to instructions of one width or the other |
-//! | `run`, `rolling` | running instructions over a few dozen rows |
+//! | `run`, `wholes`, `rolling` | running instructions over a few dozen rows |
 
 mod builder;
 mod narrowing;
 mod rolling;
 mod run;
+mod wholes;
 mod writer;
 
 use std::sync::Arc;
 
+pub use rolling::Addresses;
 pub use run::{Column, Registers, WIDTH};
 pub use writer::{Writer, output};
 
@@ -35,8 +37,6 @@ pub enum Read {
     /// What `b` carries from hits of the built-in formula, and from those of own ones.
     Remainder,
     Fraction,
-    /// How many there are to choose a main target from.
-    Candidates,
 }
 
 impl Read {
@@ -57,17 +57,18 @@ impl Read {
 }
 
 enum Instruction {
-    /// From the register's other place.
-    ToWhole,
-    ToReal,
-    Whole(Op, [Register; 3]),
-    Real(Op, [Register; 3]),
-    Word {
-        site: u32,
-    },
+    /// Several in a row, each with its own register to fill.
+    Wholes(Vec<wholes::Operation>),
     Die {
         site: u32,
         sides: Register,
+    },
+    /// From the register's other place.
+    ToWhole,
+    ToReal,
+    Real(Op, [Register; 3]),
+    Word {
+        site: u32,
     },
     Dice {
         keep: Keep,

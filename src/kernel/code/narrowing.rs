@@ -2,7 +2,7 @@
 //! are sure to be small whole numbers gives the same in 32 bits, several times as fast.
 
 use super::builder::Line;
-use super::run::MOST_DIVIDED;
+use super::wholes::{FAST_REGISTERS, MOST_DIVIDED, Operation};
 use super::{Code, Instruction, Register};
 use crate::formula::{Bounds, Op};
 
@@ -50,14 +50,23 @@ impl Narrowing<'_> {
                 self.homes[place].1[usize::from(read.is_real())] = true;
                 return;
             }
-            Line::Apply(op, operands) if fits(op, operands.map(|it| bounds[it]), bounds[place]) => {
-                (Instruction::Whole(op, operands.map(whole)), Width::Whole)
+            Line::Apply(op, operands)
+                if register < FAST_REGISTERS
+                    && fits(op, operands.map(|it| bounds[it]), bounds[place]) =>
+            {
+                let operands = operands.map(|operand| whole(operand) as u8);
+                let operation = Operation { op, operands, out: register as u8 };
+                self.homes[place].1[Width::Whole as usize] = true;
+                if let Some((_, Instruction::Wholes(run))) = self.code.instructions.last_mut() {
+                    return run.push(operation);
+                }
+                (Instruction::Wholes(vec![operation]), Width::Whole)
             }
             Line::Apply(op, operands) => {
                 let operands = operands.map(|operand| self.operand(operand, Width::Real));
                 (Instruction::Real(op, operands), Width::Real)
             }
-            Line::Word { site } => (Instruction::Word { site }, Width::Real),
+            Line::Word { site } => (Instruction::Word { site }, Width::Whole),
             Line::Die { site, sides } => {
                 (Instruction::Die { site, sides: whole(sides) }, Width::Whole)
             }
@@ -91,10 +100,14 @@ impl Narrowing<'_> {
 }
 
 fn fits(op: Op, operands: [Bounds; 3], result: Bounds) -> bool {
-    let most = match op {
+    let range = match op {
         Op::Floor | Op::Ceil | Op::Round | Op::Sqrt | Op::Divide | Op::Power => return false,
-        Op::Quotient | Op::Remainder => MOST_DIVIDED,
-        _ => i32::MAX,
+        Op::Quotient | Op::Remainder => -MOST_DIVIDED..=MOST_DIVIDED,
+        _ => i32::MIN..=i32::MAX,
     };
-    operands.into_iter().chain([result]).all(|it| it.is_whole && it.reach() <= most.into())
+    let (least, most) = (f64::from(*range.start()), f64::from(*range.end()));
+    operands
+        .into_iter()
+        .chain([result])
+        .all(|it| it.is_whole && it.least >= least && it.most <= most)
 }

@@ -1,8 +1,11 @@
 //! The dice of own rules, for each row.
 
-use super::run::{WIDTH, each};
-use crate::dice::Moment;
+use fearless_simd::prelude::*;
+
+use super::{Column, Register, WIDTH};
+use crate::dice::{Bits, Moment, words_at};
 use crate::formula::{Keep, Throw};
+use crate::kernel::lanes::{Operand, Word, lanes};
 
 /// The halves of each row's key, and of its moment.
 #[derive(Default)]
@@ -12,75 +15,107 @@ pub struct Addresses {
     pub moments: [[i32; WIDTH]; 2],
 }
 
+impl<S: Simd> Bits for Word<S> {
+    #[inline(always)]
+    fn same(self, value: u32) -> Self {
+        (value as i32).like(self)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn turned(self, bits: u32) -> Self {
+        self << bits | self >> (u32::BITS - bits)
+    }
+}
+
 impl Addresses {
+    /// For the rows from `row` on.
     #[inline(always)]
-    fn of(&self, row: usize, site: u32, pair: u32) -> [u32; 2] {
-        let moment = Moment([self.moments[0][row] as u32, self.moments[1][row] as u32]);
-        moment.words([self.keys[0][row] as u32, self.keys[1][row] as u32], site, pair)
+    pub(super) fn words<S: Simd>(&self, simd: S, row: usize, site: u32, pair: u32) -> [Word<S>; 2] {
+        let Self { keys: [low, high], moments: [turns, blows] } = self;
+        let key = [Word::load(simd, &low[row..]), Word::load(simd, &high[row..])];
+        words_at(
+            [Word::load(simd, &turns[row..]), Word::load(simd, &blows[row..])],
+            key,
+            site,
+            pair,
+        )
     }
 
-    #[inline(always)]
-    pub(super) fn words<const ROWS: usize>(&self, site: u32, pair: u32) -> [[u32; ROWS]; 2] {
-        let [mut first, mut second] = [[0; ROWS]; 2];
-        for row in 0..ROWS {
-            [first[row], second[row]] = self.of(row, site, pair);
-        }
-        [first, second]
-    }
-
-    #[inline(always)]
-    pub(super) fn die<const ROWS: usize>(&self, site: u32, sides: &[i32; WIDTH]) -> [i32; ROWS] {
-        let [words, _] = self.words::<ROWS>(site, 0);
-        each!(row => face(words[row], sides[row]))
-    }
-
-    #[inline(always)]
-    pub(super) fn dice<const ROWS: usize>(
-        &self,
-        keep: Keep,
-        site: u32,
-        counts: &[i32; WIDTH],
-        sides: &[i32; WIDTH],
-    ) -> [i32; ROWS] {
-        if !matches!(keep, Keep::All | Keep::Highest(1) | Keep::Lowest(1)) {
-            return self.sorted_dice(keep, site, counts, sides);
-        }
-        let (mut most, mut words, mut kept) = (0, [[0; ROWS]; 2], [0_i32; ROWS]);
-        for &count in &counts[..ROWS] {
-            most = most.max(count);
-        }
-        for die in 0..most {
-            if die % 2 == 0 {
-                words = self.words::<ROWS>(site, die as u32 / 2);
-            }
-            let words = &words[die as usize % 2];
-            let faces: [i32; ROWS] = each!(row => face(words[row], sides[row]));
-            let with_it: [i32; ROWS] = match keep {
-                Keep::Highest(_) => each!(row => kept[row].max(faces[row])),
-                Keep::Lowest(_) if die > 0 => each!(row => kept[row].min(faces[row])),
-                _ => each!(row => kept[row].wrapping_add(faces[row])),
-            };
-            kept = each!(row => if die < counts[row] { with_it[row] } else { kept[row] });
-        }
-        kept
-    }
-
+    /// Keeping several of the highest or lowest takes sorting, row by row.
     #[inline(never)]
-    fn sorted_dice<const ROWS: usize>(
-        &self,
-        keep: Keep,
-        site: u32,
-        counts: &[i32; WIDTH],
-        sides: &[i32; WIDTH],
-    ) -> [i32; ROWS] {
-        std::array::from_fn(|row| {
-            let throw = Throw::Dice { count: counts[row] as u32, sides: sides[row] as u32, keep };
-            throw.result(|die| self.of(row, site, die / 2)[die as usize % 2]) as i32
-        })
+    fn sorted_dice(&self, row: usize, site: u32, throw: Throw) -> i32 {
+        let [key, moment] =
+            [&self.keys, &self.moments].map(|it| [it[0][row] as u32, it[1][row] as u32]);
+        throw.result(|die| Moment(moment).words(key, site, die / 2)[die as usize % 2]) as i32
     }
 }
 
 #[inline(always)]
-fn face(word: u32, sides: i32) -> i32 {
-    Throw::face(word, sides as u32 & i32::MAX as u32) as i32
+pub fn die<S: Simd, const ROWS: usize>(
+    simd: S,
+    addresses: &Addresses,
+    site: u32,
+    all: &mut [Column<i32>],
+    [sides, out]: [Register; 2],
+) {
+    for row in (0..ROWS).step_by(lanes::<S>()) {
+        let [words, _] = addresses.words(simd, row, site, 0);
+        face(words, Word::load(simd, &all[sides].0[row..])).store(&mut all[out].0[row..]);
+    }
+}
+
+#[inline(always)]
+pub fn dice<S: Simd, const ROWS: usize>(
+    simd: S,
+    addresses: &Addresses,
+    (keep, site): (Keep, u32),
+    all: &mut [Column<i32>],
+    [counts, sides]: [Register; 2],
+    out: Register,
+) {
+    if !matches!(keep, Keep::All | Keep::Highest(1) | Keep::Lowest(1)) {
+        for row in 0..ROWS {
+            let (count, sides) = (all[counts].0[row] as u32, all[sides].0[row] as u32);
+            all[out].0[row] = addresses.sorted_dice(row, site, Throw::Dice { count, sides, keep });
+        }
+        return;
+    }
+    for row in (0..ROWS).step_by(lanes::<S>()) {
+        let counts = Word::load(simd, &all[counts].0[row..]);
+        let sides = Word::load(simd, &all[sides].0[row..]);
+        let (mut kept, mut die) = (Word::splat(simd, 0), 0);
+        while counts.gt(die).any() {
+            for words in addresses.words(simd, row, site, die as u32 / 2) {
+                let face = face(words, sides);
+                let with_it = match keep {
+                    Keep::Highest(_) => kept.max(face),
+                    Keep::Lowest(_) if die > 0 => kept.min(face),
+                    _ => kept + face,
+                };
+                kept.assign(counts.gt(die), with_it);
+                die += 1;
+            }
+        }
+        kept.store(&mut all[out].0[row..]);
+    }
+}
+
+/// [`Throw::face`].
+#[inline(always)]
+fn face<S: Simd>(words: Word<S>, sides: Word<S>) -> Word<S> {
+    Word([high_product::<S>(words.0[0], sides.0[0]), high_product::<S>(words.0[1], sides.0[1])]) + 1
+}
+
+/// The high half of the product, without signs.
+#[inline(always)]
+fn high_product<S: Simd>(one: S::i32s, other: S::i32s) -> S::i32s {
+    let (one, other): (S::u64s, S::u64s) = (one.bitcast(), other.bitcast());
+    let low_halves = u64::from(u32::MAX);
+    let (even, odd) = ((one & low_halves) * (other & low_halves), (one >> 32) * (other >> 32));
+    (even >> 32 | odd & !low_halves).bitcast()
 }

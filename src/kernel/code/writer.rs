@@ -82,12 +82,9 @@ impl Writer<'_> {
         })
     }
 
-    /// The target's place among the candidates, from 1.
+    /// The word that draws a target, less 2^31.
     pub fn random_target(&self) -> Code {
-        self.whole(|code| {
-            let sides = code.read(Read::Candidates);
-            code.push(Line::Die { site: site::TARGET, sides })
-        })
+        self.whole(|code| code.push(Line::Word { site: site::TARGET }))
     }
 
     /// The strikes, and each `once` as a real output.

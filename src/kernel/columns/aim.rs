@@ -3,32 +3,45 @@
 use super::plan::{Aim, Move};
 use super::state::State;
 use super::{Columns, Row, Stage, Step, sift, sifted};
+use crate::formula::Throw;
+use crate::kernel::code::WIDTH;
 use crate::model::SLACK;
 
-impl State<'_> {
-    /// Each row once for each standing fighter in the move's reach for which `holds`, as its `b`.
-    /// Its lane notes where they are in the list.
-    #[inline(always)]
-    pub(super) fn pairs(
-        &mut self,
-        aimed: &Move,
-        rows: &[Row],
-        holds: impl Fn(&Self, Row) -> bool,
-    ) -> Vec<Row> {
-        let (mut pairs, mut count) = (Vec::new(), 0);
-        pairs.resize(rows.len() * aimed.reach.len(), Row::default());
-        for &row in rows {
-            let (first, mut pair) = (count, row.aimed_at(aimed.reach.start));
-            for &stands in &self.stands[pair.b()..][..aimed.reach.len()] {
-                pairs[count] = pair;
-                count += usize::from(stands & holds(self, pair));
-                pair = pair.aimed_at_the_next();
-            }
-            let lane = &mut self.lanes[row.lane()];
-            (lane.first_pair, lane.candidates) = (first as u32, (count - first) as u32);
+/// A row aimed at each of a move's reach that `marked` has.
+pub fn pairs(aimed: &Move, rows: &[Row], marked: &[bool]) -> Vec<Row> {
+    let (mut pairs, mut count) = (Vec::new(), 0);
+    pairs.resize(rows.len() * aimed.reach.len(), Row::default());
+    for &row in rows {
+        let mut pair = row.aimed_at(aimed.reach.start);
+        for &is_marked in &marked[aimed.reach_of(row)] {
+            pairs[count] = pair;
+            count += usize::from(is_marked);
+            pair = pair.aimed_at_the_next();
         }
-        pairs.truncate(count);
-        pairs
+    }
+    pairs.truncate(count);
+    pairs
+}
+
+impl State<'_> {
+    /// Who can be the main target: at first all that are allowed, and later those just narrowed.
+    fn eligible(&self, aimed: &Move, stage: Stage) -> &[bool] {
+        if stage.strike > 1 { &self.narrowed } else { self.allowed(aimed) }
+    }
+
+    /// For a later strike. Drops the rows in which nobody is left.
+    fn narrow(&mut self, aimed: &Move, rows: &mut Vec<Row>) {
+        sift(rows, |_, row| {
+            let mut finds_any = false;
+            for other in aimed.reach_of(row) {
+                self.narrowed[other] = self.stands[other]
+                    & self.allowed(aimed)[other]
+                    & (!aimed.action.own.spread | self.unstruck[other])
+                    & self.is_in_range(row.a(), other, aimed.action.range);
+                finds_any |= self.narrowed[other];
+            }
+            finds_any
+        });
     }
 
     /// Aims each row at the earliest in the round of those whose measure ties with the least.
@@ -40,24 +53,19 @@ impl State<'_> {
         measures: &[f64],
         most_tied: impl Fn(f64) -> f64,
     ) {
-        let lanes = &mut self.lanes[..];
-        rows.iter().for_each(|row| lanes[row.lane()].least = f64::INFINITY);
+        let leaders = &mut self.leaders[..];
+        rows.iter().for_each(|row| leaders[row.lane()] = (f64::INFINITY, u32::MAX));
         for (pair, &measure) in pairs.iter().zip(measures) {
-            let least = &mut lanes[pair.lane()].least;
+            let (least, _) = &mut leaders[pair.lane()];
             *least = if *least < measure { *least } else { measure };
         }
-        for row in rows.iter() {
-            let lane = &mut lanes[row.lane()];
-            (lane.least, lane.best) = (most_tied(lane.least), u32::MAX);
-        }
+        rows.iter().for_each(|row| leaders[row.lane()].0 = most_tied(leaders[row.lane()].0));
         for (pair, &measure) in pairs.iter().zip(measures) {
-            let (lane, rank) = (&mut lanes[pair.lane()], self.ranks[pair.b()]);
-            let key = u32::from(measure > lane.least) << u8::BITS | u32::from(rank);
-            lane.best = lane.best.min(key);
+            let ((tied, earliest), rank) = (&mut leaders[pair.lane()], self.ranks[pair.b()]);
+            *earliest = (u32::from(measure > *tied) << u8::BITS | u32::from(rank)).min(*earliest);
         }
         for row in rows {
-            let rank = lanes[row.lane()].best as usize;
-            *row = row.aimed_at(self.order[row.fighter_of(rank)].into());
+            *row = row.aimed_at(self.order[row.fighter_of(leaders[row.lane()].1 as usize)].into());
         }
     }
 }
@@ -65,34 +73,35 @@ impl State<'_> {
 impl<'a> Columns<'a> {
     /// Gives each row its main target. After the first strike, rows that find none are dropped.
     pub(super) fn aim(&mut self, aimed: &'a Move, rows: &mut Vec<Row>, stage: Stage) {
-        let (state, action) = (&mut self.state, aimed.action);
-        let is_allowed = |state: &State, pair: Row| state.allowed(aimed)[pair.b()];
-        let pairs = if stage.strike > 1 {
-            let pairs = state.pairs(aimed, rows, |state, pair| {
-                is_allowed(state, pair)
-                    & (!action.own.spread | state.unstruck[pair.b()])
-                    & state.is_in_range(pair.a(), pair.b(), action.range)
-            });
-            sift(rows, |_, row| state.lanes[row.lane()].candidates > 0);
-            pairs
-        } else if aimed.is_choosy() {
-            state.pairs(aimed, rows, is_allowed)
-        } else {
-            state.pairs(aimed, rows, |_, _| true)
-        };
+        let state = &mut self.state;
+        if stage.strike > 1 {
+            state.narrow(aimed, rows);
+        }
         match &aimed.aim {
             Aim::Random(code) => {
-                let faces =
-                    self.sheet.wholes(code, state, rows, Stage { step: Step::Aiming, ..stage });
-                for (row, face) in rows.iter_mut().zip(faces) {
-                    *row = pairs[state.lanes[row.lane()].first_pair as usize + face as usize - 1];
+                let stage = Stage { step: Step::Aiming, ..stage };
+                let eligible = state.eligible(aimed, stage);
+                let is_everyone = stage.strike <= 1 && !aimed.is_choosy();
+                for rows in rows.chunks_mut(WIDTH) {
+                    let words = self.sheet.run(code, state, rows, stage).whole(code, 0);
+                    for (row, &word) in rows.iter_mut().zip(words) {
+                        let marks = &eligible[aimed.reach_of(*row)];
+                        let count = match is_everyone {
+                            true => state.lanes[row.lane()].standing[aimed.team & 1].into(),
+                            false => marks.iter().map(|&mark| u32::from(mark)).sum(),
+                        };
+                        let drawn = Throw::face((word ^ i32::MIN) as u32, count);
+                        *row = row.aimed_at(aimed.reach.start + place_of_mark(marks, drawn));
+                    }
                 }
             }
             Aim::Lowest(code) => {
+                let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
                 let measures = self.sheet.reals(code, state, &pairs, stage);
                 state.aim_at_the_least(rows, &pairs, &measures, |least| least);
             }
             _ => {
+                let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
                 // The actor itself is the furthest of all.
                 let measures = Vec::from_iter(pairs.iter().map(|pair| {
                     let squared = state.distance_squared(pair.a(), pair.b());
@@ -127,4 +136,15 @@ impl<'a> Columns<'a> {
         });
         rows.extend(moving);
     }
+}
+
+/// Where the mark of this number is, counting from 1.
+#[inline(always)]
+fn place_of_mark(marks: &[bool], number: u32) -> usize {
+    let (mut place, mut left) = (0, number as i32);
+    for &mark in marks {
+        left -= i32::from(mark);
+        place += usize::from(left > 0);
+    }
+    place
 }

@@ -47,7 +47,7 @@ impl<'a> Columns<'a> {
         // 4. A reaction, which provokes none.
         if provokes {
             let mut rows = Vec::from_iter(rows.iter().map(|row| row.reversed()));
-            sift(&mut rows, |_, row| plan.reacts[row.member(Side::A)] & state.may_go_on(row));
+            sift(&mut rows, |_, row| plan.reacts[row.member(Side::A)] & state.goes_on[row.a()]);
             self.act(rows, Stage { struck: Some(stage.strike), ..Stage::default() });
         }
     }
@@ -57,12 +57,7 @@ impl State<'_> {
     fn wound(&mut self, used: &Move, rows: &[Row], outputs: &Registers, counter: &mut Counter) {
         let (scenario, code) = (self.plan.scenario, &used.blow);
         let (health, amounts) = (scenario.laws().health, outputs.whole(code, output::DAMAGE));
-        let (scores, scale) = (&mut self.scores[health][..], scenario.laws().scales[health]);
-        let taken = &mut self.taken[..];
-        for (row, &amount) in rows.iter().zip(amounts) {
-            scores[row.b()].hurt(scale, amount);
-            taken[row.b()] += amount as u64;
-        }
+        self.scores[health].hurt(rows, amounts, &mut self.taken);
         if let Some(read) = Read::carried(&used.action.own.damage, scenario.rules()) {
             for (row, &carried) in rows.iter().zip(outputs.real(code, 0)) {
                 self.carried[row.b()][usize::from(read == Read::Fraction)] = carried;
@@ -95,15 +90,17 @@ impl State<'_> {
         }
         match side {
             _ if !touches_health => {}
-            Side::A => _ = self.check_falls(rows, side),
+            Side::A => self.check_falls(rows, side, |_| {}),
             Side::B => self.check_knockouts(used, rows, counter),
         }
     }
 
     pub(super) fn check_knockouts(&mut self, used: &Move, rows: &[Row], counter: &mut Counter) {
-        let fallen = self.check_falls(rows, Side::B);
-        if used.action.is_attack() {
-            counter.count(used, &fallen, |sums| &mut sums.knockouts);
-        }
+        let is_attack = used.action.is_attack();
+        self.check_falls(rows, Side::B, |row| {
+            if is_attack {
+                counter.count(used, &[row], |sums| &mut sums.knockouts);
+            }
+        });
     }
 }

@@ -1,5 +1,6 @@
 //! Steps 1 and 2 of a turn or a reaction: who acts, and with which power.
 
+use super::aim::pairs;
 use super::plan::{Aim, Move};
 use super::{Columns, Row, Stage, sift};
 use crate::dice::layout::{HIT_DIE, split};
@@ -28,11 +29,13 @@ impl<'a> Columns<'a> {
             for (place, tier) in tiers.iter().enumerate() {
                 match tier[..] {
                     _ if rows.is_empty() => break,
-                    // Whoever it leaves out has nothing else to choose from.
-                    [only] if place + 1 == tiers.len() && plan.moves[only].weight.is_none() => {
-                        let usable = self.usable(&plan.moves[only], rows, stage);
+                    [only] if plan.moves[only].weight.is_none() => {
+                        let is_last = place + 1 == tiers.len();
+                        let offered =
+                            if is_last { std::mem::take(&mut rows) } else { rows.clone() };
+                        let usable = self.usable(&plan.moves[only], offered, stage);
+                        leave_out(&mut rows, &usable);
                         join(&mut by_move[only], usable);
-                        break;
                     }
                     _ => self.draw_by_weight(tier, &mut rows, stage, &mut by_move),
                 }
@@ -64,26 +67,26 @@ impl<'a> Columns<'a> {
         let weight = |weights: &Option<Vec<i32>>, place: usize| {
             weights.as_ref().map_or(1, |weights| i64::from(weights[place]))
         };
-        let state = &mut self.state;
-        rows.iter().for_each(|row| state.lanes[row.lane()].weight = 0);
+        let (state, left) = (&self.state, &mut self.weights[..]);
+        rows.iter().for_each(|row| left[row.lane()] = 0);
         for (usable, weights) in &offers {
             for (place, row) in usable.iter().enumerate() {
-                state.lanes[row.lane()].weight += weight(weights, place);
+                left[row.lane()] += weight(weights, place);
             }
         }
         sift(rows, |_, row| {
-            let total = state.lanes[row.lane()].weight;
             let word = match stage.struck {
                 _ if tier.len() == 1 => 0,
                 None => split(state.action_words[row.a()], HIT_DIE).1,
                 Some(_) => state.own_word(row, stage, site::POWER),
             };
-            state.lanes[row.lane()].weight = share(word, total as f64) as i64;
+            let total = left[row.lane()];
+            left[row.lane()] = whole_share(word, total);
             total == 0
         });
         for (&number, (mut usable, weights)) in tier.iter().zip(offers) {
             sift(&mut usable, |place, row| {
-                let (left, weight) = (&mut state.lanes[row.lane()].weight, weight(&weights, place));
+                let (left, weight) = (&mut left[row.lane()], weight(&weights, place));
                 let is_drawn = (*left as u64) < weight as u64;
                 *left -= weight;
                 is_drawn
@@ -96,7 +99,7 @@ impl<'a> Columns<'a> {
     fn usable(&mut self, offered: &'a Move, mut rows: Vec<Row>, stage: Stage) -> Vec<Row> {
         let (plan, state, own) = (self.plan, &self.state, &offered.action.own);
         match offered.aim {
-            Aim::Caster => rows.iter_mut().for_each(|row| *row = row.of(row.member(Side::A))),
+            Aim::Caster => rows.iter_mut().for_each(|row| *row = row.aimed_at(row.member(Side::A))),
             Aim::Lone => rows.iter_mut().for_each(|row| *row = row.aimed_at(offered.reach.start)),
             _ => {}
         }
@@ -112,8 +115,8 @@ impl<'a> Columns<'a> {
         }
         for &(attribute, cost) in &own.cost {
             let needs = cost + i32::from(attribute == plan.scenario.laws().health);
-            let scores = &state.scores[attribute][..];
-            sift(&mut rows, |_, row| scores[row.a()].current >= needs);
+            let scores = &state.scores[attribute].current[..];
+            sift(&mut rows, |_, row| scores[row.a()] >= needs);
         }
         match offered.aim {
             Aim::Caster | Aim::Lone => sift(&mut rows, |_, row| state.stands[row.b()]),
@@ -133,16 +136,39 @@ impl<'a> Columns<'a> {
 
     /// Notes whom `when` holds for, and leaves the rows in which it holds for anyone.
     fn ask_each(&mut self, offered: &Move, when: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
-        let pairs = self.state.pairs(offered, rows, |_, _| true);
+        let pairs = pairs(offered, rows, &self.state.stands);
         let holds = self.sheet.wholes(when, &self.state, &pairs, stage);
         let (lanes, allowed) = (&mut self.state.lanes, &mut self.state.allowed[offered.number][..]);
-        rows.iter().for_each(|row| lanes[row.lane()].candidates = 0);
+        for &row in rows.iter() {
+            allowed[offered.reach_of(row)].fill(false);
+            lanes[row.lane()].has_a_candidate = false;
+        }
         for (pair, holds) in pairs.iter().zip(holds) {
             allowed[pair.b()] = holds != 0;
-            lanes[pair.lane()].candidates |= holds as u32;
+            lanes[pair.lane()].has_a_candidate |= holds != 0;
         }
-        sift(rows, |_, row| lanes[row.lane()].candidates > 0);
+        sift(rows, |_, row| lanes[row.lane()].has_a_candidate);
     }
+}
+
+/// [`share`], rounded down.
+#[inline(always)]
+fn whole_share(word: u32, total: i64) -> i64 {
+    // Below this its product is exact, and so the same as in whole numbers.
+    if total < 1 << (f64::MANTISSA_DIGITS - u32::BITS) {
+        return (i64::from(word) * total) >> u32::BITS;
+    }
+    share(word, total as f64) as i64
+}
+
+/// `some` are in the order of `rows`.
+fn leave_out(rows: &mut Vec<Row>, some: &[Row]) {
+    let (Some(last), mut next) = (some.len().checked_sub(1), 0) else { return };
+    sift(rows, |_, row| {
+        let is_among = some[next.min(last)].lane() == row.lane();
+        next += usize::from(is_among);
+        !is_among
+    });
 }
 
 fn join(rows: &mut Vec<Row>, more: Vec<Row>) {

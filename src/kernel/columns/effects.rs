@@ -43,16 +43,19 @@ impl State<'_> {
             self.start_timers(used, timer, &mut rows, day);
         }
         for &(attribute, part) in &used.parts {
-            let (scores, scale) = (&mut self.scores[attribute][..], laws.scales[attribute]);
-            for &row in &rows {
-                let mut moved = part;
-                match used.timer {
-                    Some(_) => scores[row.b()].add_timed(scale, part),
-                    None => moved = scores[row.b()].shift(scale, part),
-                }
-                if scale.is_health {
+            let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
+            let mut count = |row, moved| {
+                if is_health {
                     counter.count_health(used, row, moved);
                 }
+            };
+            if used.timer.is_none() {
+                scores.shift(Side::B, rows.iter().map(|&row| (row, part)), count);
+                continue;
+            }
+            for &row in &rows {
+                scores.add_timed(row.b(), part.into());
+                count(row, part.into());
             }
         }
         if used.parts.iter().any(|&(attribute, _)| attribute == laws.health) {
@@ -110,14 +113,13 @@ impl Columns<'_> {
                     )
                 };
                 for &(attribute, part) in &ending.parts {
-                    let scale = laws.scales[attribute];
-                    state.scores[attribute][row.b()].add_timed(scale, -part * i64::from(count));
-                    weakened.extend((scale.is_health && part > 0).then_some(row));
+                    state.scores[attribute].add_timed(row.b(), i64::from(-part) * i64::from(count));
+                    weakened.extend((attribute == laws.health && part > 0).then_some(row));
                 }
             }
             days.push_back(today);
         }
         sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
-        state.check_falls(&weakened, Side::B);
+        state.check_falls(&weakened, Side::B, |_| {});
     }
 }

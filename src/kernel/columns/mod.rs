@@ -11,7 +11,7 @@
 //! | `plan` | what is decided once for a scenario |
 //! | `vectors` | code, ChaCha8 and sorting: the only part compiled for each kind of CPU |
 //! | `reading` | fetching a formula's inputs |
-//! | `state` | scores, and falling |
+//! | `rows`, `state`, `scores` | lists of rows, and the battles under way |
 //! | `round`, `choice`, `aim`, `turn`, `blow`, `effects` | the rules, in the order of `battle` |
 //! | `counting` | tallies |
 
@@ -24,6 +24,7 @@ mod plan;
 mod reading;
 mod round;
 mod rows;
+mod scores;
 mod state;
 mod turn;
 mod vectors;
@@ -35,7 +36,7 @@ use counting::Counter;
 use effects::Calendar;
 use plan::Plan;
 use reading::Worksheet;
-use rows::{Row, Stage, Step, sift, sifted};
+use rows::{ByLane, MOST_LANES, Row, Stage, Step, by_lane, sift, sifted};
 use state::State;
 pub use vectors::Instructions;
 use vectors::{Lineup, Vectors};
@@ -46,7 +47,7 @@ use crate::tally::{Detail, Tally};
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
 const MOST_FIGHTERS: usize = 8192;
-const LANES: Range<usize> = 128..1024;
+const LANES: Range<usize> = 128..MOST_LANES;
 
 const _: () = assert!(LANES.start * limits::SUPERS <= 1 << u16::BITS);
 
@@ -56,6 +57,8 @@ struct Columns<'a> {
     state: State<'a>,
     calendar: Calendar,
     lineup: Lineup,
+    /// For each lane, the weight of its usable powers, and then what is left of its draw.
+    weights: ByLane<i64>,
     sheet: Worksheet<'a>,
     counter: Counter<'a>,
 }
@@ -78,6 +81,7 @@ pub fn play(
         state: State::new(plan, lanes),
         calendar: Calendar::new(plan),
         lineup: Lineup::new(scenario),
+        weights: by_lane(0),
         sheet: Worksheet::new(plan, vectors),
         counter: Counter::new(plan, &battles, detail),
     };

@@ -36,7 +36,7 @@ pub struct Move<'a> {
     pub clocks: Option<ByMember<u16>>,
     /// With a timed effect, its timer among those of a fighter, and the rounds that it lasts.
     pub timer: Option<(usize, u32)>,
-    pub parts: Vec<(usize, i64)>,
+    pub parts: Vec<(usize, i32)>,
     pub is_always_usable: bool,
     pub when: Option<Code>,
     pub weight: Option<Code>,
@@ -235,7 +235,7 @@ impl<'a> Move<'a> {
             slots,
             clocks: None,
             timer: None,
-            parts: action.parts().map(|(attribute, part)| (attribute, part.into())).collect(),
+            parts: action.parts().collect(),
             is_always_usable: scenario.laws().deaths == Deaths::AtOnce && !has_conditions,
             when: own.when.as_ref().map(|when| writer.truth(when)),
             weight: own.weight.as_ref().map(|weight| writer.weight(weight)),
@@ -247,6 +247,13 @@ impl<'a> Move<'a> {
 
     fn is_limited(&self) -> bool {
         self.action.own.cooldown > 0 || self.action.own.uses.is_some()
+    }
+
+    /// The fighters of the team that it is aimed at, in a row's lane.
+    #[inline(always)]
+    pub fn reach_of(&self, row: Row) -> Range<usize> {
+        let first = row.fighter_of(self.reach.start);
+        first..first + self.reach.len()
     }
 
     pub fn has_one_candidate(&self) -> bool {

@@ -7,7 +7,7 @@ use super::{Row, Stage, Step};
 use crate::dice::layout::HIT_DIE;
 use crate::dice::{Moment, site};
 use crate::formula::Throw;
-use crate::kernel::code::{Code, Read, Register, Registers, WIDTH};
+use crate::kernel::code::{Addresses, Code, Read, Register, Registers, WIDTH};
 use crate::model::{Input, Side};
 
 /// Room to work in.
@@ -32,13 +32,16 @@ impl<'a> Worksheet<'a> {
             state.fetch(read, rows, stage, &mut self.registers, register);
         }
         if code.rolls {
+            // Each arm is a loop that knows which it is.
             let addresses = &mut self.registers.addresses;
-            for (place, &row) in (0..WIDTH).zip(rows) {
-                let (key, Moment(moment)) = (state.lanes[row.lane()].key, state.moment(row, stage));
-                for half in 0..2 {
-                    addresses.keys[half][place] = key[half] as i32;
-                    addresses.moments[half][place] = moment[half] as i32;
-                }
+            match stage {
+                Stage { struck: Some(_), .. } => state.address(rows, stage, addresses),
+                Stage { step: Step::MainBlow | Step::FurtherBlow, .. } => state.address(
+                    rows,
+                    Stage { step: Step::MainBlow, struck: None, ..stage },
+                    addresses,
+                ),
+                _ => state.address(rows, Stage { struck: None, ..stage }, addresses),
             }
         }
         self.vectors.run(code, rows.len(), &mut self.registers);
@@ -85,14 +88,13 @@ impl State<'_> {
             Read::HitRoll => return fill(wholes, rows, |row| self.hit_roll(row, stage) as i32),
             Read::Remainder => return fill(reals, rows, |row| self.carried[row.b()][0]),
             Read::Fraction => return fill(reals, rows, |row| self.carried[row.b()][1]),
-            Read::Candidates => return fill(wholes, rows, |row| lane(row).candidates as i32),
         };
         match input {
             Input::Current(side, attribute) => {
-                let scores = &self.scores[attribute][..];
+                let scores = &self.scores[attribute].current[..];
                 match side {
-                    Side::A => fill(wholes, rows, |row| scores[row.a()].current),
-                    Side::B => fill(wholes, rows, |row| scores[row.b()].current),
+                    Side::A => fill(wholes, rows, |row| scores[row.a()]),
+                    Side::B => fill(wholes, rows, |row| scores[row.b()]),
                 }
             }
             Input::Start(side, attribute) => {
@@ -117,6 +119,17 @@ impl State<'_> {
             Input::StruckHit => fill(wholes, rows, |row| lane(row).struck_hit.into()),
             Input::StruckDamage => fill(wholes, rows, |row| lane(row).struck_damage),
             Input::Damage => unreachable!("a blow's code works it out"),
+        }
+    }
+
+    #[inline(always)]
+    fn address(&self, rows: &[Row], stage: Stage, addresses: &mut Addresses) {
+        for (place, &row) in rows.iter().enumerate().take(WIDTH) {
+            let (key, Moment(moment)) = (self.lanes[row.lane()].key, self.moment(row, stage));
+            for half in 0..2 {
+                addresses.keys[half][place] = key[half] as i32;
+                addresses.moments[half][place] = moment[half] as i32;
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! A round in every lane: new battles, initiative, whose turn it is, and the close.
 //!
-//! A list of lanes is one of rows, of which only the lane matters.
+//! A list of lanes is one of rows, each with its first member on both sides.
 
 use std::ops::Range;
 
@@ -71,7 +71,7 @@ impl Columns<'_> {
         for member in 0..if self.plan.needs_action_words { supers } else { 0 } {
             for (row, &word) in lanes.iter().zip(&self.lineup.words[layout::action_word(member)].0)
             {
-                self.state.action_words[row.fighter_of(member)] = word as u32;
+                self.state.action_words[row.a() + member] = word as u32;
             }
         }
     }
@@ -91,17 +91,23 @@ impl Columns<'_> {
         let (order, ranks) = (&mut state.order[..], &mut state.ranks[..]);
         for (place, ties) in self.lineup.ties.iter().enumerate() {
             for (row, &tie) in lanes.iter().zip(&ties.0) {
-                order[row.fighter_of(place)] = tie as u8;
-                ranks[row.fighter_of((tie as u8).into())] = place as u8;
+                order[row.a() + place] = tie as u8;
+                ranks[row.a() + usize::from(tie as u8)] = place as u8;
             }
         }
     }
 
     /// The turns of those who have this place in their lane's order.
     pub(super) fn turns(&self, playing: &[Row], place: usize) -> Vec<Row> {
-        let actor = |lane: &Row| lane.of(self.state.order[lane.fighter_of(place)].into());
-        let mut turns = Vec::from_iter(playing.iter().map(actor));
-        sift(&mut turns, |_, row| self.state.may_go_on(row));
+        let (order, goes_on) = (&self.state.order[place..], &self.state.goes_on[..]);
+        let mut turns = playing.to_vec();
+        let (all, mut count) = (&mut turns[..], 0);
+        for lane in playing {
+            let turn = lane.of(order[lane.a()].into());
+            all[count] = turn;
+            count += usize::from(goes_on[turn.a()]);
+        }
+        turns.truncate(count);
         turns
     }
 

@@ -3,34 +3,36 @@
 use crate::model::Side;
 
 /// One super acting on another in one lane. A *fighter* is a member in a lane.
+///
+/// From the low end, it holds the fighters `a` and `b`, their members, and the lane. Changing a
+/// member then takes one sum.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub struct Row {
-    /// By [`Side`].
-    fighters: [u16; 2],
-    members: [u8; 2],
-    lane: u16,
-}
+pub struct Row(u64);
+
+pub const MOST_LANES: usize = 1 << 10;
+const LANE_SHIFT: u32 = u64::BITS - MOST_LANES.ilog2();
+/// What the next member adds, on each side.
+const NEXT: [u64; 2] = [1 | 1 << 32, 1 << 16 | 1 << 40];
 
 impl Row {
     /// With the first member on both sides.
     pub fn of_lane(lane: usize, supers: usize) -> Self {
-        Self { fighters: [(lane * supers) as u16; 2], members: [0; 2], lane: lane as u16 }
+        Self((lane as u64) << LANE_SHIFT | (lane * supers) as u64 * (1 | 1 << 16))
     }
 
     #[inline(always)]
     pub fn lane(self) -> usize {
-        self.lane.into()
+        (self.0 >> LANE_SHIFT) as usize
     }
 
     #[inline(always)]
     pub fn fighter(self, side: Side) -> usize {
-        (if side == Side::A { self.fighters[0] } else { self.fighters[1] }).into()
+        ((self.0 >> (16 * side as u32)) as u16).into()
     }
 
     #[inline(always)]
     pub fn member(self, side: Side) -> usize {
-        (if side == Side::A { self.members[0] } else { self.members[1] }).into()
+        ((self.0 >> (32 + 8 * side as u32)) as u8).into()
     }
 
     #[inline(always)]
@@ -49,32 +51,39 @@ impl Row {
         self.a().wrapping_sub(self.member(Side::A)).wrapping_add(member)
     }
 
-    /// The member on both sides.
+    /// For a row that [`Self::of_lane`] gave: the member on both sides.
     #[inline(always)]
     pub fn of(self, member: usize) -> Self {
-        let fighter = self.fighter_of(member) as u16;
-        Self { fighters: [fighter; 2], members: [member as u8; 2], ..self }
+        self.moved(member, NEXT[0] + NEXT[1])
     }
 
     #[inline(always)]
-    pub fn aimed_at(mut self, member: usize) -> Self {
-        (self.fighters[1], self.members[1]) = (self.fighter_of(member) as u16, member as u8);
-        self
+    pub fn aimed_at(self, member: usize) -> Self {
+        self.moved(member.wrapping_sub(self.member(Side::B)), NEXT[1])
     }
 
     #[inline(always)]
-    pub fn aimed_at_the_next(mut self) -> Self {
-        self.fighters[1] = self.fighters[1].wrapping_add(1);
-        self.members[1] = self.members[1].wrapping_add(1);
-        self
+    pub fn aimed_at_the_next(self) -> Self {
+        self.moved(1, NEXT[1])
     }
 
     #[inline(always)]
-    pub fn reversed(mut self) -> Self {
-        self.fighters.reverse();
-        self.members.reverse();
-        self
+    pub fn reversed(self) -> Self {
+        let apart = self.member(Side::B).wrapping_sub(self.member(Side::A));
+        self.moved(apart, NEXT[0].wrapping_sub(NEXT[1]))
     }
+
+    #[inline(always)]
+    fn moved(self, members: usize, each: u64) -> Self {
+        Self(self.0.wrapping_add((members as isize as u64).wrapping_mul(each)))
+    }
+}
+
+/// It has a place for any row's lane, which so needs no check.
+pub type ByLane<T> = Box<[T; MOST_LANES]>;
+
+pub fn by_lane<T: Clone>(value: T) -> ByLane<T> {
+    vec![value; MOST_LANES].try_into().ok().expect("as many as there are lanes")
 }
 
 /// [`Vec::retain`] without a branch. `holds` is also given the row's place.

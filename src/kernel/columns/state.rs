@@ -2,12 +2,13 @@
 
 use super::effects::Timer;
 use super::plan::{Move, Plan};
-use super::{Row, sifted};
+use super::scores::Scores;
+use super::{ByLane, Row, by_lane};
 use crate::battle::Clock;
-use crate::model::{Deaths, Location, Rounding, Scale, Side};
+use crate::model::{Deaths, Location, Rounding, Side};
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[repr(align(32))]
 pub struct Lane {
     pub battle: u64,
     pub key: [u32; 2],
@@ -21,59 +22,20 @@ pub struct Lane {
     pub attacker: u8,
     pub struck_hit: bool,
     pub struck_damage: i32,
-    /// While a power is drawn: the weight of all, and then what is left of the draw.
-    pub weight: i64,
-    /// While a target is chosen: where the candidates start in a list, how many they are, their
-    /// least measure, and the earliest place in the round that has it.
-    pub first_pair: u32,
-    pub candidates: u32,
-    pub least: f64,
-    pub best: u32,
-}
-
-/// One attribute of one fighter, in steps.
-#[derive(Clone, Copy, Default)]
-pub struct Score {
-    pub current: i32,
-    start: i32,
-    base: i64,
-    timed: i64,
-}
-
-impl Score {
-    /// Adds to its base, and says how far that moved.
-    #[inline(always)]
-    pub fn shift(&mut self, scale: Scale, by: i64) -> i64 {
-        let before = self.base;
-        self.base = scale.shifted(before, self.start, by);
-        self.current = scale.current(self.base, self.timed);
-        self.base - before
-    }
-
-    /// [`Self::shift`] for damage, which no limit of the base holds back.
-    #[inline(always)]
-    pub fn hurt(&mut self, scale: Scale, amount: i32) {
-        self.base -= i64::from(amount);
-        self.current = scale.current(self.base, self.timed);
-    }
-
-    #[inline(always)]
-    pub fn add_timed(&mut self, scale: Scale, by: i64) {
-        self.timed += by;
-        self.current = scale.current(self.base, self.timed);
-    }
+    pub has_a_candidate: bool,
 }
 
 /// A column that the scenario doesn't need is empty.
 pub struct State<'a> {
     pub plan: &'a Plan<'a>,
-    pub lanes: Vec<Lane>,
+    pub lanes: ByLane<Lane>,
     pub stands: Vec<bool>,
-    pub is_up: Vec<bool>,
-    /// Those who no longer stand and are not yet down, as `a`.
-    fallen: Vec<Row>,
+    /// It is not down, and the battle not decided.
+    pub goes_on: Vec<bool>,
+    /// Those who no longer stand and are not yet down, and their rows.
+    fallen: Vec<(usize, Row)>,
     /// By attribute.
-    pub scores: Vec<Vec<Score>>,
+    pub scores: Vec<Scores<'a>>,
     pub places: Vec<Location>,
     /// Each lane's members, first to act first, and each fighter's place among them.
     pub order: Vec<u8>,
@@ -89,6 +51,10 @@ pub struct State<'a> {
     pub allowed: Vec<Vec<bool>>,
     /// Whom a use that spreads has not struck yet.
     pub unstruck: Vec<bool>,
+    /// Who can be the main target of a later strike.
+    pub narrowed: Vec<bool>,
+    /// For each lane, its candidates' least measure, and the earliest place in the round with it.
+    pub leaders: ByLane<(f64, u32)>,
     /// [`Plan::timers`] for each fighter.
     pub timers: Vec<Timer>,
     /// [`Plan::clocks`] for each lane.
@@ -104,11 +70,11 @@ impl<'a> State<'a> {
         let carries = plan.scenario.rules().damage_rounding == Rounding::Carry;
         Self {
             plan,
-            lanes: vec![Lane::default(); lanes],
+            lanes: by_lane(Lane::default()),
             stands: vec![false; fighters],
-            is_up: vec![false; fighters],
+            goes_on: vec![false; fighters],
             fallen: Vec::new(),
-            scores: plan.is_touched.iter().map(|&it| vec![Score::default(); only_if(it)]).collect(),
+            scores: (0..plan.starts.len()).map(|it| Scores::new(plan, it, fighters)).collect(),
             places: vec![Location::default(); only_if(!plan.is_flat)],
             order: vec![0; fighters],
             ranks: vec![0; fighters],
@@ -118,6 +84,8 @@ impl<'a> State<'a> {
             carried: vec![[0.0; 2]; only_if(carries)],
             allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
             unstruck: vec![false; fighters],
+            narrowed: vec![false; fighters],
+            leaders: by_lane((0.0, 0)),
             timers: vec![Timer::default(); fighters * plan.timers],
             clocks: vec![Clock::default(); lanes * plan.clocks],
             once: [(); 2].map(|()| vec![0.0; lanes * plan.once_slots]),
@@ -139,23 +107,15 @@ impl<'a> State<'a> {
         }
         let (plan, supers) = (self.plan, self.plan.scenario.supers());
         reset(&mut self.stands, lanes, supers.len(), |_| true);
-        reset(&mut self.is_up, lanes, supers.len(), |_| true);
-        for (scores, starts) in self.scores.iter_mut().zip(&plan.starts) {
-            reset(scores, lanes, supers.len(), |member| {
-                let start = starts[member];
-                Score { current: start, start, base: start.into(), timed: 0 }
-            });
+        reset(&mut self.goes_on, lanes, supers.len(), |_| true);
+        for Scores { current, layers, starts, .. } in &mut self.scores {
+            reset(current, lanes, supers.len(), |member| starts[member]);
+            reset(layers, lanes, supers.len(), |member| [starts[member].into(), 0]);
         }
         reset(&mut self.places, lanes, supers.len(), |member| supers[member].location);
         reset(&mut self.carried, lanes, supers.len(), |_| [0.0; 2]);
         reset(&mut self.timers, lanes, supers.len() * plan.timers, |_| Timer::default());
         reset(&mut self.clocks, lanes, plan.clocks, |_| Clock::default());
-    }
-
-    /// Whether `a` is not down, and the battle not decided.
-    #[inline(always)]
-    pub fn may_go_on(&self, row: Row) -> bool {
-        self.is_up[row.a()] & !self.lanes[row.lane()].is_decided
     }
 
     /// Whom a move that has been chosen may be used on, if they stand.
@@ -182,50 +142,51 @@ impl<'a> State<'a> {
         &mut self,
         (side, attribute): (Side, usize),
         amounts: impl Iterator<Item = (&'r Row, &'r i32)>,
-        mut moved: impl FnMut(Row, i64),
+        moved: impl FnMut(Row, i64),
     ) {
-        let scale = self.plan.scenario.laws().scales[attribute];
-        let (scores, stands) = (&mut self.scores[attribute][..], &self.stands[..]);
-        for (&row, amount) in amounts {
-            let fighter = row.fighter(side);
-            let amount = amount & -i32::from(stands[fighter]);
-            moved(row, scores[fighter].shift(scale, amount.into()));
+        let stands = &self.stands[..];
+        let amounts = amounts.map(|(&row, by)| (row, by & -i32::from(stands[row.fighter(side)])));
+        self.scores[attribute].shift(side, amounts, moved);
+    }
+
+    /// Called whenever the health of one side of these rows may have reached 0.
+    #[inline(always)]
+    pub fn check_falls(&mut self, rows: &[Row], side: Side, mut fell: impl FnMut(Row)) {
+        let health = self.plan.scenario.laws().health;
+        let current = std::mem::take(&mut self.scores[health].current);
+        for &row in rows {
+            // Falls are few enough for a branch.
+            if current[row.fighter(side)] < 1 && self.stands[row.fighter(side)] {
+                self.fell(row, side);
+                fell(row);
+            }
         }
-    }
-
-    /// Called whenever the health of one side of these rows may have reached 0. Gives those in
-    /// which it fell.
-    #[inline(always)]
-    pub fn check_falls(&mut self, rows: &[Row], side: Side) -> Vec<Row> {
-        let health = &self.scores[self.plan.scenario.laws().health][..];
-        let spent = sifted(rows, |_, row| {
-            self.stands[row.fighter(side)] & (health[row.fighter(side)].current < 1)
-        });
-        spent.iter().for_each(|row| self.fell(row.of(row.member(side))));
-        spent
+        self.scores[health].current = current;
     }
 
     #[inline(always)]
-    fn fell(&mut self, row: Row) {
-        // Several effects can end on one fighter at once.
-        let stood = std::mem::take(&mut self.stands[row.a()]);
-        self.lanes[row.lane()].standing[self.plan.team_of(row.member(Side::A))] -= u8::from(stood);
+    fn fell(&mut self, row: Row, side: Side) {
+        self.stands[row.fighter(side)] = false;
+        self.lanes[row.lane()].standing[self.plan.team_of(row.member(side))] -= 1;
         match self.plan.scenario.laws().deaths {
-            Deaths::AtOnce => self.put_down(row),
-            Deaths::Turn | Deaths::Round => self.fallen.push(row),
+            Deaths::AtOnce => self.put_down(row.fighter(side), row),
+            Deaths::Turn | Deaths::Round => self.fallen.push((row.fighter(side), row)),
         }
     }
 
     #[inline(always)]
-    fn put_down(&mut self, row: Row) {
+    fn put_down(&mut self, fighter: usize, row: Row) {
         let lane = &mut self.lanes[row.lane()];
-        lane.is_decided = (lane.standing[0] == 0) | (lane.standing[1] == 0);
-        self.is_up[row.a()] = false;
+        self.goes_on[fighter] = false;
+        if lane.standing[0].min(lane.standing[1]) == 0 {
+            lane.is_decided = true;
+            self.goes_on[row.fighter_of(0)..][..self.plan.scenario.supers().len()].fill(false);
+        }
     }
 
     pub fn put_down_the_fallen(&mut self) {
-        while let Some(row) = self.fallen.pop() {
-            self.put_down(row);
+        while let Some((fighter, row)) = self.fallen.pop() {
+            self.put_down(fighter, row);
         }
     }
 }

@@ -20,7 +20,7 @@ impl<'a> Columns<'a> {
         // 7. Upkeep.
         if let Some(mut rows) = actors {
             let (code, state) = (&self.plan.upkeep, &mut self.state);
-            sift(&mut rows, |_, row| state.stands[row.a()] & state.may_go_on(row));
+            sift(&mut rows, |_, row| state.stands[row.a()] & state.goes_on[row.a()]);
             for rows in rows.chunks(WIDTH) {
                 let outputs = self.sheet.run(code, state, rows, Stage::default());
                 for (index, change) in laws.upkeep.iter().enumerate() {
@@ -29,7 +29,7 @@ impl<'a> Columns<'a> {
                 }
             }
             if laws.upkeep.iter().any(|change| change.attribute == laws.health) {
-                state.check_falls(&rows, Side::A);
+                state.check_falls(&rows, Side::A, |_| {});
             }
         }
         if laws.deaths == Deaths::Turn {
@@ -89,13 +89,13 @@ impl<'a> Columns<'a> {
             return self.strike_once(used, &rows, Stage { strike: 1, ..stage });
         }
         for row in rows.iter().filter(|_| used.spreads()) {
-            self.state.unstruck[row.fighter_of(used.reach.start)..][..used.reach.len()].fill(true);
+            self.state.unstruck[used.reach_of(*row)].fill(true);
         }
         while !rows.is_empty() {
             stage.strike += 1;
             sift(&mut rows, |_, row| {
                 let strikes = self.state.lanes[row.lane()].strikes[stage.depth()];
-                (u32::from(strikes) >= stage.strike) & self.state.may_go_on(row)
+                (u32::from(strikes) >= stage.strike) & self.state.goes_on[row.a()]
             });
             if stage.strike > 1 {
                 self.aim_again(used, &mut rows, stage);
@@ -136,7 +136,7 @@ impl<'a> Columns<'a> {
                     & state.stands[other]
                     & allowed[other]
                     & state.is_in_range(row.fighter(centre), other, range)
-                    & (!action.is_attack() | state.may_go_on(row))
+                    & (!action.is_attack() | state.goes_on[row.a()])
             });
             further.iter_mut().for_each(|row| *row = row.aimed_at(member));
             self.blow(used, &further, Stage { step: Step::FurtherBlow, ..stage });
