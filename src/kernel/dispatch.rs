@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use fearless_simd::{Level, Simd};
 
 use super::columns::{self, Instructions};
-use super::features::scope::{PLAIN, USUAL};
+use super::features::scope::{HOOKED, PLAIN, USUAL};
 use super::field::Field;
 use super::plan::Plan;
 use super::tiers::Tiers;
@@ -137,6 +137,7 @@ impl Vectorised for Batch<'_> {
         let duel = self.scenario.supers().len() == 2;
         match (duel, plan.uses.scope(duel)) {
             (true, PLAIN) => self.play::<S, true, PLAIN>(simd, plan),
+            (true, HOOKED) => self.play::<S, true, HOOKED>(simd, plan),
             (true, _) => self.play::<S, true, USUAL>(simd, plan),
             (false, PLAIN) => self.play::<S, false, PLAIN>(simd, plan),
             (false, _) => self.play::<S, false, USUAL>(simd, plan),

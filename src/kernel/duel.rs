@@ -17,7 +17,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     pub fn take_both_turns(&mut self) {
         let key = self.order[0];
         let first = Int::splat(self.simd, 1).only(self.order[1].gt(key).narrow());
-        if SCOPE == scope::PLAIN {
+        if SCOPE != scope::USUAL {
             // Worth a second copy of the turn only here, where a turn is shortest.
             self.take_turn(Who { key, member: first }, self.pack.playing);
             self.take_turn(Who { key, member: first ^ 1 }, self.pack.playing);

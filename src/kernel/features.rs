@@ -24,8 +24,10 @@ const _: () = {
 /// The kernel is compiled once for each of these, from the fewest features to all of them.
 pub mod scope {
     pub const PLAIN: u8 = 0;
+    /// The same with own formulas. Only a duel's turn is short enough to gain much by it.
+    pub const HOOKED: u8 = 1;
     /// Any rules and powers whose effects fit 16 bits.
-    pub const USUAL: u8 = 1;
+    pub const USUAL: u8 = 2;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +101,8 @@ impl Features {
     /// The narrowest [`scope`] that has all of these.
     pub fn scope(self, duel: bool) -> u8 {
         let with_heals = Self { heals: self.heals || !duel, ..self };
-        if with_heals == self.within(scope::PLAIN, duel) { scope::PLAIN } else { scope::USUAL }
+        let narrow = if duel && self.hooks { scope::HOOKED } else { scope::PLAIN };
+        if with_heals == self.within(narrow, duel) { narrow } else { scope::USUAL }
     }
 
     /// These, with constants for whatever `scope` settles.
@@ -119,7 +122,8 @@ impl Features {
             gentle_drain: false,
             hooks: false,
         };
-        [plain, usual][usize::from(scope)]
+        let hooked = Self { hooks: true, large_amounts: true, ..plain };
+        [plain, hooked, usual][usize::from(scope)]
     }
 }
 
