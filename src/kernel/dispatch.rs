@@ -15,7 +15,7 @@ use crate::model::Compiled;
 use crate::tally::{Detail, Tally, play_scalar};
 
 /// Fewer battles make groups so small that the scalar engine is faster.
-const FEWEST_IN_COLUMNS: u64 = 48;
+const FEWEST_IN_COLUMNS: u64 = 32;
 
 /// What plays the battles. Every engine gives exactly the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

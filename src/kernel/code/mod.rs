@@ -94,6 +94,10 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn gives_a_whole(&self) -> bool {
+        !self.wholes.is_empty()
+    }
+
     pub fn reads_b(&self) -> bool {
         self.reads.iter().any(|&(_, read)| {
             let Read::Input(input) = read else { return false };

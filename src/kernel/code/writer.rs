@@ -46,11 +46,17 @@ impl Writer<'_> {
         self.whole(|code| code.program(program))
     }
 
+    /// Its output is whole if it can be.
     pub fn measure(&self, program: &Program, sign: f64) -> Code {
-        self.real(|code| {
-            let value = code.program(program);
-            code.with(Op::Multiply, value, sign)
-        })
+        let mut code = self.builder();
+        let value = code.program(program);
+        let signed = code.with(Op::Multiply, value, sign);
+        match code.bounds(signed) {
+            bounds if bounds.is_whole && bounds.reach() <= i32::MAX.into() => {
+                code.finish(vec![signed], Vec::new())
+            }
+            _ => code.finish(Vec::new(), vec![signed]),
+        }
     }
 
     /// Without the built-in die.
@@ -116,7 +122,7 @@ impl Writer<'_> {
         match (self.scenario.rules().movement, &self.scenario.laws().pace) {
             (Movement::Unlimited, _) | (_, Rule::Absent) => None,
             (_, Rule::BuiltIn) => Some(self.real(|code| score(code, Side::A, Speed))),
-            (_, Rule::Own(program)) => Some(self.measure(program, 1.0)),
+            (_, Rule::Own(program)) => Some(self.real(|code| code.program(program))),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::plan::{Aim, Move};
 use super::state::State;
-use super::{Columns, Row, Stage, Step, sift, sifted};
+use super::{ByLane, Columns, Row, Stage, Step, sift};
 use crate::formula::Throw;
 use crate::kernel::code::WIDTH;
-use crate::model::SLACK;
+use crate::model::{SLACK, Side, limits};
 
 /// A row aimed at each of a move's reach that `marked` has.
 pub fn pairs(aimed: &Move, rows: &[Row], marked: &[bool]) -> Vec<Row> {
@@ -44,30 +44,61 @@ impl State<'_> {
         });
     }
 
-    /// Aims each row at the earliest in the round of those whose measure ties with the least.
+    /// A key that is least for the earliest in the round, with the member in its low byte.
     #[inline(always)]
-    fn aim_at_the_least(
-        &mut self,
-        rows: &mut [Row],
-        pairs: &[Row],
-        measures: &[f64],
-        most_tied: impl Fn(f64) -> f64,
-    ) {
-        let leaders = &mut self.leaders[..];
-        rows.iter().for_each(|row| leaders[row.lane()] = (f64::INFINITY, u32::MAX));
-        for (pair, &measure) in pairs.iter().zip(measures) {
-            let (least, _) = &mut leaders[pair.lane()];
-            *least = if *least < measure { *least } else { measure };
-        }
-        rows.iter().for_each(|row| leaders[row.lane()].0 = most_tied(leaders[row.lane()].0));
-        for (pair, &measure) in pairs.iter().zip(measures) {
-            let ((tied, earliest), rank) = (&mut leaders[pair.lane()], self.ranks[pair.b()]);
-            *earliest = (u32::from(measure > *tied) << u8::BITS | u32::from(rank)).min(*earliest);
-        }
+    fn by_rank(&self, pair: Row) -> u16 {
+        u16::from_le_bytes([pair.member(Side::B) as u8, self.ranks[pair.b()]])
+    }
+
+    fn aim_at_the_nearest(&self, aimed: &Move, rows: &mut [Row], eligible: &[bool]) {
+        // Squares are never negative, so their bits compare as they do.
+        let (actor, nobody) = (f32::MAX.to_bits(), i32::MAX as u32);
+        let squares = &mut [0; limits::TEAM_SIZE][..aimed.reach.len()];
         for row in rows {
-            *row = row.aimed_at(self.order[row.fighter_of(leaders[row.lane()].1 as usize)].into());
+            let reach = aimed.reach_of(*row);
+            if self.plan.is_flat {
+                squares.fill(0);
+            } else {
+                let here = self.places[row.a()];
+                for (squared, there) in squares.iter_mut().zip(&self.places[reach.clone()]) {
+                    *squared = here.distance_squared(*there).to_bits();
+                }
+            }
+            if let Some(own) = squares.get_mut(row.a().wrapping_sub(reach.start)) {
+                *own = actor;
+            }
+            let mut least = nobody;
+            for (squared, &is_eligible) in squares.iter_mut().zip(&eligible[reach.clone()]) {
+                *squared |= nobody * u32::from(!is_eligible);
+                least = least.min(*squared);
+            }
+            let tied = f32::from_bits(least).sqrt() + SLACK;
+            let tied = (tied * tied).to_bits().max(least);
+            let ranks = squares.iter().zip(&self.ranks[reach]);
+            let earliest = ranks.map(|(&squared, &rank)| rank | u8::MAX * u8::from(squared > tied));
+            let earliest = earliest.fold(u8::MAX, u8::min);
+            *row = row.aimed_at(self.order[row.fighter_of(earliest.into())].into());
         }
     }
+}
+
+/// Aims each row at the one of its `pairs` whose key is least. Keys end in the member.
+#[inline(always)]
+fn aim_at_the_least<K: Copy + Ord + Into<u128>>(
+    rows: &mut [Row],
+    pairs: impl Iterator<Item = (Row, K)>,
+    (least, most): (&mut ByLane<K>, K),
+) {
+    rows.iter().for_each(|row| least[row.lane()] = most);
+    pairs.for_each(|(pair, key)| least[pair.lane()] = least[pair.lane()].min(key));
+    rows.iter_mut().for_each(|row| *row = row.aimed_at((least[row.lane()].into() as u8).into()));
+}
+
+/// Bits that compare as the numbers do. Adding zero turns -0 into 0.
+#[inline(always)]
+fn in_order(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }
 
 impl<'a> Columns<'a> {
@@ -95,23 +126,28 @@ impl<'a> Columns<'a> {
                     }
                 }
             }
+            Aim::Lowest(code) if code.gives_a_whole() => {
+                let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
+                let measures = self.sheet.wholes(code, state, &pairs, stage);
+                let keys = pairs.iter().zip(measures).map(|(&pair, measure)| {
+                    let measure = u64::from((measure ^ i32::MIN) as u32);
+                    (pair, measure << u16::BITS | u64::from(state.by_rank(pair)))
+                });
+                aim_at_the_least(rows, keys, (&mut self.least_keys.0, u64::MAX));
+            }
             Aim::Lowest(code) => {
                 let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
                 let measures = self.sheet.reals(code, state, &pairs, stage);
-                state.aim_at_the_least(rows, &pairs, &measures, |least| least);
-            }
-            _ => {
-                let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
-                // The actor itself is the furthest of all.
-                let measures = Vec::from_iter(pairs.iter().map(|pair| {
-                    let squared = state.distance_squared(pair.a(), pair.b());
-                    f64::from(squared) + [0.0, f64::INFINITY][usize::from(pair.a() == pair.b())]
-                }));
-                state.aim_at_the_least(rows, &pairs, &measures, |least| {
-                    let tied = (least as f32).sqrt() + SLACK;
-                    (tied * tied).into()
+                let keys = pairs.iter().zip(measures).map(|(&pair, measure)| {
+                    (
+                        pair,
+                        u128::from(in_order(measure)) << u64::BITS
+                            | u128::from(state.by_rank(pair)),
+                    )
                 });
+                aim_at_the_least(rows, keys, (&mut self.least_keys.1, u128::MAX));
             }
+            _ => state.aim_at_the_nearest(aimed, rows, state.eligible(aimed, stage)),
         }
     }
 
@@ -121,11 +157,13 @@ impl<'a> Columns<'a> {
             return;
         }
         let state = &mut self.state;
-        let mut moving = sifted(rows, |_, row| !state.is_in_range(row.a(), row.b(), range));
-        if moving.is_empty() {
-            return;
-        }
-        sift(rows, |_, row| state.is_in_range(row.a(), row.b(), range));
+        let (places, mut moving) = (&state.places[..], Vec::new());
+        sift(rows, |_, row| {
+            let is_near = places[row.a()].is_in_range(places[row.b()], range);
+            // Most turns are taken standing still.
+            moving.extend((!is_near).then_some(row));
+            is_near
+        });
         let paces = self.plan.pace.as_ref();
         let paces = paces.map(|code| self.sheet.reals(code, state, &moving, Stage::default()));
         sift(&mut moving, |place, row| {

@@ -18,29 +18,30 @@ impl<'a> Columns<'a> {
         if let Some(can_act) = &plan.can_act {
             self.keep_where(can_act, &mut rows, stage);
         }
-        let room = rows.len().min(3 * rows.len() / plan.kits.len());
-        let mut by_kit = Vec::from_iter(plan.kits.iter().map(|_| Vec::with_capacity(room)));
+        let mut by_kit = std::mem::take(&mut self.by_kit);
+        let kit_of = &*plan.kit_of;
         for &row in &rows {
-            by_kit[usize::from(plan.kit_of[row.member(Side::A)])].push(row);
+            by_kit[usize::from(kit_of[row.member(Side::A)])].push(row);
         }
         let mut by_move = vec![Vec::new(); plan.moves.len()];
-        for (kit, mut rows) in plan.kits.iter().zip(by_kit) {
+        for (kit, rows) in plan.kits.iter().zip(&mut by_kit) {
             let tiers = &kit[stage.depth()];
             for (place, tier) in tiers.iter().enumerate() {
                 match tier[..] {
                     _ if rows.is_empty() => break,
                     [only] if plan.moves[only].weight.is_none() => {
-                        let is_last = place + 1 == tiers.len();
-                        let offered =
-                            if is_last { std::mem::take(&mut rows) } else { rows.clone() };
-                        let usable = self.usable(&plan.moves[only], offered, stage);
-                        leave_out(&mut rows, &usable);
+                        let usable = self.usable(&plan.moves[only], rows.clone(), stage);
+                        if place + 1 < tiers.len() {
+                            leave_out(rows, &usable);
+                        }
                         join(&mut by_move[only], usable);
                     }
-                    _ => self.draw_by_weight(tier, &mut rows, stage, &mut by_move),
+                    _ => self.draw_by_weight(tier, rows, stage, &mut by_move),
                 }
             }
+            rows.clear();
         }
+        self.by_kit = by_kit;
         by_move
     }
 

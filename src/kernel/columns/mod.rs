@@ -57,8 +57,12 @@ struct Columns<'a> {
     state: State<'a>,
     calendar: Calendar,
     lineup: Lineup,
+    /// Room to sort rows in.
+    by_kit: Vec<Vec<Row>>,
     /// For each lane, the weight of its usable powers, and then what is left of its draw.
     weights: ByLane<i64>,
+    /// For each lane, the best candidate so far by a whole measure, and by a real one.
+    least_keys: (ByLane<u64>, ByLane<u128>),
     sheet: Worksheet<'a>,
     counter: Counter<'a>,
 }
@@ -81,7 +85,9 @@ pub fn play(
         state: State::new(plan, lanes),
         calendar: Calendar::new(plan),
         lineup: Lineup::new(scenario),
+        by_kit: vec![Vec::new(); plan.kits.len()],
         weights: by_lane(0),
+        least_keys: (by_lane(0), by_lane(0)),
         sheet: Worksheet::new(plan, vectors),
         counter: Counter::new(plan, &battles, detail),
     };

@@ -53,8 +53,6 @@ pub struct State<'a> {
     pub unstruck: Vec<bool>,
     /// Who can be the main target of a later strike.
     pub narrowed: Vec<bool>,
-    /// For each lane, its candidates' least measure, and the earliest place in the round with it.
-    pub leaders: ByLane<(f64, u32)>,
     /// [`Plan::timers`] for each fighter.
     pub timers: Vec<Timer>,
     /// [`Plan::clocks`] for each lane.
@@ -85,7 +83,6 @@ impl<'a> State<'a> {
             allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
             unstruck: vec![false; fighters],
             narrowed: vec![false; fighters],
-            leaders: by_lane((0.0, 0)),
             timers: vec![Timer::default(); fighters * plan.timers],
             clocks: vec![Clock::default(); lanes * plan.clocks],
             once: [(); 2].map(|()| vec![0.0; lanes * plan.once_slots]),

@@ -20,7 +20,8 @@ impl<'a> Columns<'a> {
         // 7. Upkeep.
         if let Some(mut rows) = actors {
             let (code, state) = (&self.plan.upkeep, &mut self.state);
-            sift(&mut rows, |_, row| state.stands[row.a()] & state.goes_on[row.a()]);
+            let (stands, goes_on) = (&state.stands[..], &state.goes_on[..state.stands.len()]);
+            sift(&mut rows, |_, row| stands[row.a()] & goes_on[row.a()]);
             for rows in rows.chunks(WIDTH) {
                 let outputs = self.sheet.run(code, state, rows, Stage::default());
                 for (index, change) in laws.upkeep.iter().enumerate() {
@@ -128,16 +129,23 @@ impl<'a> Columns<'a> {
             rows.chunks(WIDTH).for_each(|rows| self.roll_for_areas(used, rows));
         }
         let (centre, range) = action.own.radius.map_or((Side::A, action.range), |it| (Side::B, it));
+        let mut further = Vec::new();
         for member in used.reach.clone() {
             let (state, allowed) = (&self.state, self.state.allowed(used));
-            let mut further = sifted(rows, |_, row| {
+            rows.clone_into(&mut further);
+            sift(&mut further, |_, row| {
                 let other = row.fighter_of(member);
-                (other != row.b())
-                    & state.stands[other]
-                    & allowed[other]
-                    & state.is_in_range(row.fighter(centre), other, range)
-                    & (!action.is_attack() | state.goes_on[row.a()])
+                (other != row.b()) & state.stands[other] & allowed[other]
             });
+            if !self.plan.is_flat {
+                let places = &state.places[..];
+                sift(&mut further, |_, row| {
+                    places[row.fighter(centre)].is_in_range(places[row.fighter_of(member)], range)
+                });
+            }
+            if action.is_attack() {
+                sift(&mut further, |_, row| state.goes_on[row.a()]);
+            }
             further.iter_mut().for_each(|row| *row = row.aimed_at(member));
             self.blow(used, &further, Stage { step: Step::FurtherBlow, ..stage });
         }
