@@ -4,7 +4,7 @@
 use std::iter::Sum;
 use std::ops::Add;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::interval::student;
 use super::{Interval, bounded_mean, score_interval};
@@ -56,7 +56,7 @@ impl Sum for Standing {
 }
 
 /// How often each result of the old version met each result of the new: `[old][new]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Joint(pub [[u64; 3]; 3]);
 
 impl Joint {

@@ -8,10 +8,9 @@ use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::journal::JournalWriter;
-use super::{Folder, JournalReader, Shards};
+use super::{Folder, JournalReader, Shards, StepValue};
 use crate::words::counted;
 use crate::{Error, Result};
 
@@ -71,9 +70,9 @@ impl Checkpoint {
     }
 
     /// What `play` gave under this key in an earlier attempt, or else gives now. The key must tell
-    /// the step from every other of the study. Keys and values are stored field by field, so
-    /// make them of numbers, text, tuples and lists, whose form cannot drift.
-    pub fn remember<T: Serialize + DeserializeOwned>(
+    /// the step from every other of the study. It is stored field by field, so make it
+    /// of numbers, text, tuples and lists, whose form cannot drift.
+    pub fn remember<T: StepValue>(
         &self,
         key: impl Serialize,
         play: impl FnOnce() -> Result<T>,
@@ -81,7 +80,7 @@ impl Checkpoint {
         let failure = |why| Error::io("use", "the checkpoint".as_ref())(io::Error::other(why));
         let key = postcard::to_stdvec(&key).map_err(failure)?;
         if let Some(value) = self.done.get(&key) {
-            return postcard::from_bytes(value).map_err(failure);
+            return postcard::from_bytes(value).map(T::from_v2).map_err(failure);
         }
         let value = play()?;
         if let Some(journal) = &self.journal {
@@ -101,6 +100,14 @@ mod tests {
     use crate::store::{Answer, Destination, Findings, Results};
     use crate::study::sweep::{Job, Request};
     use crate::table::Shard;
+
+    impl StepValue for (u64, usize) {
+        type V2 = Self;
+
+        fn from_v2(stored: Self) -> Self {
+            stored
+        }
+    }
 
     fn claim(path: &Path, shard: Option<Shard>) -> Folder {
         let design = Design::load("configs/duel.toml").unwrap();

@@ -22,7 +22,7 @@ pub use destination::Destination;
 pub use files::write_atomically;
 pub use findings::{AxisNote, Findings};
 pub use folder::Folder;
-pub use format::Wave;
+pub use format::{StepValue, Wave, v2};
 pub use hash::short_hash;
 pub use journal::JournalReader;
 pub use manifest::Manifest;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::model::{Compiled, PowerId};
 
@@ -35,7 +35,7 @@ impl Slots {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct PowerTally {
     pub uses: u64,
     pub attempts: u64,
@@ -98,7 +98,7 @@ fn bin(damage: u32) -> u32 {
     (damage + unit / 2) / unit * unit
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Actions {
     /// For each of the scenario's [`Slots`].
     pub powers: Vec<PowerTally>,

@@ -11,11 +11,11 @@ mod tale;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use actions::{Actions, PowerTally, Slots};
 pub use scalar::play_scalar;
-pub use story::{Figure, Story};
+pub use story::{Band, Figure, Story};
 pub use tale::{Sums, Tale, Watch};
 
 use crate::model::{Compiled, Team, limits};
@@ -28,7 +28,7 @@ pub struct Detail {
 }
 
 /// How a battle ended. The order is that of [`Tally::lengths`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Winner {
     A,
     B,
@@ -50,7 +50,7 @@ impl From<Option<Team>> for Winner {
 }
 
 /// The battles that ended one way in one round.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Endings {
     pub count: u64,
     /// The lowest of their numbers, to replay. Meaningless while `count` is 0.
@@ -68,7 +68,7 @@ impl Endings {
 }
 
 /// One battle on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Record {
     pub battle: u64,
     pub winner: Winner,
@@ -79,8 +79,8 @@ pub struct Record {
 }
 
 /// A bit for each member.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Survivors([u64; limits::SUPERS / 64]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Survivors(pub [u64; limits::SUPERS / 64]);
 
 impl Survivors {
     #[inline]
@@ -107,7 +107,7 @@ pub struct Outcomes {
     pub draws: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub battles: u64,
     /// For each length that occurred, the battles by [`Winner`].

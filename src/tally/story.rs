@@ -1,6 +1,6 @@
 //! How the fights go: the totals of a run of watched battles.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::tale::is_charted;
 use super::{Sums, Tale, Watch};
@@ -90,14 +90,14 @@ impl Figure {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Story {
     /// The battles `0..battles` were watched.
     pub battles: u64,
     /// Those with a winner.
     pub decided: u64,
     /// By [`Figure`], with the first battle that counts towards it and that battle's rounds.
-    figures: [(Sums, Option<(u64, u32)>); 7],
+    pub figures: [(Sums, Option<(u64, u32)>); 7],
     pub sizes: [usize; 2],
     /// The health of all members at the start.
     pub full_health: u64,
@@ -109,7 +109,7 @@ pub struct Story {
 }
 
 /// The teams' health at the close of a round. A battle that is over counts as it ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Band {
     pub round: u32,
     /// The battles that go on after it.

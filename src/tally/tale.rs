@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::battle::{Battle, Event, Fighter, Observer};
 use crate::dice::SeededDice;
@@ -42,10 +42,10 @@ pub(super) fn is_charted(round: u32) -> bool {
 }
 
 /// Of a whole number over battles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Sums {
     pub values: u128,
-    squares: u128,
+    pub squares: u128,
 }
 
 impl Sums {

@@ -1,13 +1,14 @@
 //! What checkpoints hold, and how each version of it is read.
 //!
-//! postcard stores a value field by field, without names. So each released version has types of its
-//! own that never change, and that turn into today's. The newest is the working types themselves,
-//! until it is released: then copy them beside `v1`.
+//! postcard stores a value field by field, without names. So each version has types of its own that
+//! never change, and that turn into today's. Everything is read through them, the newest version
+//! too. It is written from the working types, so a change to those takes a new version.
 
 mod v1;
+pub mod v2;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Findings;
 use super::checkpoint::Step;
@@ -18,32 +19,62 @@ use crate::tally::Tally;
 pub const FORMAT_VERSION: u32 = 2;
 
 /// Something that a checkpoint holds.
-pub trait Frame: Serialize + DeserializeOwned {
-    /// Its form in format 1.
+pub trait Frame: Serialize + Sized {
     type V1: DeserializeOwned + Into<Self>;
+    type V2: DeserializeOwned + Into<Self>;
 
     fn read(version: u32, bytes: &[u8]) -> postcard::Result<Self> {
         match version {
             1 => postcard::from_bytes::<Self::V1>(bytes).map(Into::into),
-            _ => postcard::from_bytes(bytes),
+            _ => postcard::from_bytes::<Self::V2>(bytes).map(Into::into),
         }
     }
 }
 
 impl Frame for Findings {
     type V1 = v1::Findings;
+    type V2 = v2::Findings;
 }
 
 impl Frame for Wave {
     type V1 = v1::Wave;
+    type V2 = v2::Wave;
 }
 
 impl Frame for Step {
     type V1 = Self;
+    type V2 = Self;
+}
+
+/// What a [`Step`] gives. Format 1 has no steps.
+pub trait StepValue: Serialize {
+    type V2: DeserializeOwned;
+
+    fn from_v2(stored: Self::V2) -> Self;
+}
+
+impl<T: StepValue> StepValue for Vec<T> {
+    type V2 = Vec<T::V2>;
+
+    fn from_v2(stored: Self::V2) -> Self {
+        stored.into_iter().map(T::from_v2).collect()
+    }
+}
+
+impl<T: StepValue> StepValue for Option<T> {
+    type V2 = Option<T::V2>;
+
+    fn from_v2(stored: Self::V2) -> Self {
+        stored.map(T::from_v2)
+    }
+}
+
+fn each<Old: Into<New>, New>(items: Vec<Old>) -> Vec<New> {
+    items.into_iter().map(Into::into).collect()
 }
 
 /// What one wave of a sweep added.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Wave {
     /// In order.
     pub finished: Vec<Point>,
@@ -61,7 +92,7 @@ mod tests {
     use crate::model::samples::random_scenario;
     use crate::store::AxisNote;
     use crate::table::Cell;
-    use crate::tally::{Detail, play_scalar};
+    use crate::tally::{Detail, Story, Watch, play_scalar};
 
     fn assert_read_back<T: Frame + PartialEq + std::fmt::Debug>(frame: &T) {
         let bytes = postcard::to_stdvec(frame).unwrap();
@@ -75,11 +106,14 @@ mod tests {
             let scenario = random_scenario(seed, 3);
             let tally = play_scalar(scenario.compiled(), seed, 0..5, detail, &go_on).unwrap();
             let values = vec![Cell::Null, Cell::Int(-1), 0.5.into(), true.into(), "x".into()];
-            let point = Point::new(seed, values, &scenario, tally.clone());
+            let mut point = Point::new(seed, values, &scenario, tally.clone());
+            let watch = Watch::of(&scenario, seed, 0..5, &go_on).unwrap();
+            point.tell(&scenario, Story::new(&scenario, watch));
             let (finished, open) = (vec![point.clone()], vec![tally]);
             assert_read_back(&Wave { finished, early_records: Some(point), open });
             let axes = vec![AxisNote { path: "a".into(), file_value: Some("1".into()) }];
-            assert_read_back(&Findings { axes, ..Findings::about(&scenario, seed) });
+            let sample = Some("a sample".into());
+            assert_read_back(&Findings { axes, sample, ..Findings::about(&scenario, seed) });
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::each;
 use crate::{store, table, tally};
 
 #[derive(Deserialize)]
@@ -35,7 +36,7 @@ struct Point {
 }
 
 #[derive(Deserialize)]
-enum Cell {
+pub enum Cell {
     Null,
     Int(i64),
     Real(f64),
@@ -56,7 +57,7 @@ struct Tally {
 }
 
 #[derive(Deserialize)]
-enum Winner {
+pub enum Winner {
     A,
     B,
     Draw,
@@ -74,8 +75,9 @@ struct PowerTally {
     healing: u128,
 }
 
-fn each<Old: Into<New>, New>(items: Vec<Old>) -> Vec<New> {
-    items.into_iter().map(Into::into).collect()
+pub fn by_length(lengths: Vec<(u32, [(u64, u64); 3])>) -> BTreeMap<u32, [tally::Endings; 3]> {
+    let endings = |(count, first)| tally::Endings { count, first };
+    lengths.into_iter().map(|(rounds, by)| (rounds, by.map(endings))).collect()
 }
 
 impl From<Findings> for store::Findings {
@@ -134,14 +136,19 @@ impl From<Cell> for table::Cell<'_> {
     }
 }
 
+impl From<Winner> for tally::Winner {
+    fn from(old: Winner) -> Self {
+        [Self::A, Self::B, Self::Draw][old as usize]
+    }
+}
+
 impl From<Tally> for tally::Tally {
     fn from(Tally { battles, lengths, survivals, actions, records }: Tally) -> Self {
-        let endings = |(count, first)| tally::Endings { count, first };
-        let lengths = lengths.into_iter().map(|(rounds, by)| (rounds, by.map(endings))).collect();
+        let lengths = by_length(lengths);
         let actions = actions
             .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
         let record = |(battle, winner, rounds, damage): (_, Winner, _, _)| {
-            let winner = tally::Winner::ALL[winner as usize];
+            let winner = winner.into();
             tally::Record { battle, winner, rounds, damage, survivors: Default::default() }
         };
         Self {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::Result;
 use crate::batch::Simulator;
 use crate::config::Design;
 use crate::model::Team;
 use crate::stats::{Estimate, Interval, wilson};
+use crate::store::{StepValue, v2};
 use crate::study::field::{Entry, Field, Played};
 use crate::table::Point;
 use crate::tally::{Detail, Figure};
@@ -41,13 +42,21 @@ pub enum Gauge {
 type Stored = [f64; 3];
 
 /// Everything that one round of battles showed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Measured {
     battle: BTreeMap<String, Stored>,
     /// Each one's score and draw rate.
     heroes: Vec<[Stored; 2]>,
     /// The field's score, draw rate and length.
     overall: [Stored; 3],
+}
+
+impl StepValue for Measured {
+    type V2 = v2::Measured;
+
+    fn from_v2((battle, heroes, overall): Self::V2) -> Self {
+        Self { battle, heroes, overall }
+    }
 }
 
 impl Measured {

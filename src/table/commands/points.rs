@@ -160,7 +160,7 @@ impl PointTable {
 }
 
 /// All that the tables need to know of one point, so that they can be written from a checkpoint.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Point {
     pub index: u64,
     /// One for each axis.

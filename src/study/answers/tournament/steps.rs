@@ -4,14 +4,13 @@ use std::ops::{Add, Range};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::Result;
 use crate::batch::Simulator;
 use crate::config::Design;
-use crate::store::Checkpoint;
-use crate::study::field::{Field, Played};
+use crate::stats::Joint;
+use crate::store::{Checkpoint, StepValue, v2};
+use crate::study::field::{Field, Outcome, Played};
 use crate::table::Shard;
 
 /// About this many duels make a step.
@@ -59,7 +58,7 @@ impl Steps<'_> {
         play: impl Fn(Range<usize>, Range<u64>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>>
     where
-        T: Copy + Default + Add<Output = T> + Send + Serialize + DeserializeOwned,
+        T: Copy + Default + Add<Output = T> + Send + StepValue,
     {
         let span = cut.battles.max(self.battles.div_ceil(MOST_PARTS));
         let parts = self.battles.div_ceil(span);
@@ -85,5 +84,21 @@ impl Steps<'_> {
             Ok(())
         })?;
         Ok(totals.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl StepValue for Outcome {
+    type V2 = v2::Outcome;
+
+    fn from_v2((results, rounds, squared_rounds): Self::V2) -> Self {
+        Self { results, rounds, squared_rounds }
+    }
+}
+
+impl StepValue for Joint {
+    type V2 = v2::Joint;
+
+    fn from_v2(counts: Self::V2) -> Self {
+        Self(counts)
     }
 }

@@ -1,0 +1,109 @@
+//! Checkpoints of format 2. Never change these types: change only what they turn into.
+//!
+//! postcard stores a struct as it does a tuple, so the names stand only where they are unpacked.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{each, v1};
+use crate::{store, table, tally};
+
+/// The step of a tournament, for each matchup: its results, and the sums of its rounds and of
+/// their squares.
+pub type Outcome = ([u64; 3], u128, u128);
+
+/// The step of a tournament in one slot, for each hero.
+pub type Joint = [[u64; 3]; 3];
+
+/// The step of `balance`: the intervals of the battle, of each hero and of the field.
+pub type Measured = (BTreeMap<String, [f64; 3]>, Vec<[[f64; 3]; 2]>, [[f64; 3]; 3]);
+
+#[derive(Deserialize)]
+pub struct Findings(v1::Findings, Option<String>);
+
+#[derive(Deserialize)]
+pub struct Wave(Vec<Point>, Option<Point>, Vec<Tally>);
+
+#[derive(Deserialize)]
+struct Point(u64, Vec<v1::Cell>, u32, usize, Vec<String>, Slots, Tally, Option<Story>);
+type Slots = Vec<(usize, String)>;
+
+#[derive(Deserialize)]
+struct Tally(u64, Lengths, Vec<u64>, Option<(Vec<PowerTally>, Vec<u128>)>, Vec<Record>);
+type Lengths = Vec<(u32, [(u64, u64); 3])>;
+
+#[derive(Deserialize)]
+struct Record(u64, v1::Winner, u32, [u64; 2], [u64; 4]);
+
+#[derive(Deserialize)]
+struct PowerTally(u64, u64, BTreeMap<u32, u64>, u128, Option<[u32; 2]>, u64, u64, u128, u128);
+
+#[derive(Deserialize)]
+struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 3]>, Vec<u64>, Vec<Band>);
+type Figure = (Sums, Option<(u64, u32)>);
+type Sums = (u128, u128);
+type Band = (u32, u64, [[u16; 5]; 2]);
+
+impl From<Findings> for store::Findings {
+    fn from(Findings(earlier, sample): Findings) -> Self {
+        Self { sample, ..earlier.into() }
+    }
+}
+
+impl From<Wave> for store::Wave {
+    fn from(Wave(finished, early_records, open): Wave) -> Self {
+        let early_records = early_records.map(Into::into);
+        Self { finished: each(finished), early_records, open: each(open) }
+    }
+}
+
+impl From<Point> for table::Point {
+    fn from(Point(index, values, max_rounds, size_of_a, ids, slots, tally, story): Point) -> Self {
+        let (values, tally, story) = (each(values), tally.into(), story.map(Into::into));
+        Self { index, values, max_rounds, size_of_a, ids, slots, tally, story }
+    }
+}
+
+impl From<Tally> for tally::Tally {
+    fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {
+        let actions = actions
+            .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
+        Self { battles, lengths: v1::by_length(lengths), survivals, actions, records: each(records) }
+    }
+}
+
+impl From<Record> for tally::Record {
+    fn from(Record(battle, winner, rounds, damage, survivors): Record) -> Self {
+        let (winner, survivors) = (winner.into(), tally::Survivors(survivors));
+        Self { battle, winner, rounds, damage, survivors }
+    }
+}
+
+impl From<PowerTally> for tally::PowerTally {
+    fn from(old: PowerTally) -> Self {
+        Self {
+            uses: old.0,
+            attempts: old.1,
+            damage: old.2,
+            damage_sum: old.3,
+            extremes: old.4,
+            effects_landed: old.5,
+            knockouts: old.6,
+            drain: old.7,
+            healing: old.8,
+        }
+    }
+}
+
+impl From<Story> for tally::Story {
+    fn from(old: Story) -> Self {
+        let Story(battles, decided, figures, sizes, full_health, members, first_down, health) = old;
+        let sums = |(values, squares)| tally::Sums { values, squares };
+        let band = |(round, undecided, percentiles)| tally::Band { round, undecided, percentiles };
+        let figures = figures.map(|(total, example)| (sums(total), example));
+        let members = members.into_iter().map(|member| member.map(sums)).collect();
+        let health = health.into_iter().map(band).collect();
+        Self { battles, decided, figures, sizes, full_health, members, first_down, health }
+    }
+}
