@@ -210,13 +210,6 @@ impl Scenario {
     }
 }
 
-#[doc(hidden)]
-impl AsRef<Compiled> for Scenario {
-    fn as_ref(&self) -> &Compiled {
-        &self.compiled
-    }
-}
-
 fn check_team(game: &Game, team: Team, members: &[Super]) -> Result<(), Flaw> {
     if !(1..=limits::TEAM_SIZE).contains(&members.len()) {
         return Err(Flaw::TeamSize { team, size: members.len() });

@@ -13,8 +13,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn of(scenario: &impl AsRef<Compiled>) -> Self {
-        let scenario = scenario.as_ref();
+    pub fn of(scenario: &Compiled) -> Self {
         let (mut pairs, mut first_of_member) = (Vec::new(), Vec::new());
         for member in 0..scenario.supers().len() {
             let first = pairs.len();

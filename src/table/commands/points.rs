@@ -182,7 +182,7 @@ impl Point {
             ids.extend(scenario.supers().iter().map(|member| member.id.clone()));
             let named =
                 |(member, power): (usize, usize)| (member, scenario.powers()[power].name.clone());
-            slots.extend(Slots::of(scenario).pairs.into_iter().map(named));
+            slots.extend(Slots::of(scenario.compiled()).pairs.into_iter().map(named));
         }
         let (max_rounds, size_of_a) =
             (scenario.rules().max_rounds as u32, scenario.members(Team::A).len());
