@@ -17,6 +17,8 @@ mod turn;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use choice::Usable;
 use crowd::Crowd;
 pub use events::{
@@ -38,15 +40,9 @@ pub struct Outcome {
 
 /// Plays battle number `index` of a seed.
 pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut impl Observer) -> Outcome {
-    let mut dice = SeededDice::new(seed, scenario.supers().len());
-    dice.turn_to(index);
-    let mut battle = Battle::new(scenario, dice, observer);
-    battle.begin();
-    loop {
-        if let Some(outcome) = battle.play_round() {
-            return outcome;
-        }
-    }
+    let dice = SeededDice::new(seed, scenario.supers().len());
+    let outcome = Battle::new(scenario, dice, observer).play(index, &AtomicBool::new(false));
+    outcome.expect("nobody can raise the flag")
 }
 
 /// A battlefield that can be used for one battle after another.
@@ -67,6 +63,20 @@ pub struct Battle<'a, D, O> {
     values: Vec<f64>,
     amounts: Vec<i64>,
     moves: Vec<(usize, i32)>,
+}
+
+impl<O: Observer> Battle<'_, SeededDice, O> {
+    /// Plays battle number `index` to its end. `None` if `stop` was raised.
+    pub fn play(&mut self, index: u64, stop: &AtomicBool) -> Option<Outcome> {
+        self.dice.turn_to(index);
+        self.begin();
+        while !stop.load(Ordering::Relaxed) {
+            if let Some(outcome) = self.play_round() {
+                return Some(outcome);
+            }
+        }
+        None
+    }
 }
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {

@@ -1,7 +1,7 @@
 //! Tallies the scalar engine's battles from their events.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
 use crate::battle::{Battle, Cause, Deed, Event, Observer};
@@ -23,16 +23,7 @@ pub fn play_scalar(
     let mut field = Battle::new(scenario, dice, &mut counter);
 
     for battle in battles {
-        field.dice.turn_to(battle);
-        field.begin();
-        let outcome = loop {
-            if stop.load(Ordering::Relaxed) {
-                return None;
-            }
-            if let Some(outcome) = field.play_round() {
-                break outcome;
-            }
-        };
+        let outcome = field.play(battle, stop)?;
         let (winner, rounds) = (outcome.winner.into(), outcome.rounds);
         tally.add_endings(rounds, winner, Endings { count: 1, first: battle });
         let mut survivors = Survivors::default();

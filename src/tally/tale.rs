@@ -1,7 +1,7 @@
 //! How single battles go, from the scalar engine's events.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use serde::Serialize;
 
@@ -89,16 +89,7 @@ impl Watch {
         let mut field =
             Battle::new(scenario.compiled(), SeededDice::new(seed, supers), &mut teller);
         for battle in battles {
-            field.dice.turn_to(battle);
-            field.begin();
-            let outcome = loop {
-                if stop.load(Ordering::Relaxed) {
-                    return None;
-                }
-                if let Some(outcome) = field.play_round() {
-                    break outcome;
-                }
-            };
+            let outcome = field.play(battle, stop)?;
             let mut tale = std::mem::take(&mut field.observer.tale);
             (tale.winner, tale.rounds) = (outcome.winner, outcome.rounds);
             if !is_charted(tale.rounds) {
