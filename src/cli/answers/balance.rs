@@ -50,9 +50,7 @@ impl BalanceCommand {
         balance = self.adjust.iter().map(String::as_str).fold(balance, Balance::adjust);
         balance = self.lock.iter().map(String::as_str).fold(balance, Balance::lock);
         balance = self.size.into_iter().fold(balance, Balance::size);
-        balance = self.entry.filter.as_deref().into_iter().fold(balance, Balance::filter);
-        balance = balance.except(self.entry.except);
-        balance = self.entry.against.as_deref().into_iter().fold(balance, Balance::against);
+        balance = balance.admitting(self.entry.into());
         balance = self.simulation.battles.into_iter().fold(balance, Balance::battles);
         self.simulation
             .output

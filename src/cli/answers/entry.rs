@@ -6,18 +6,17 @@ use crate::study::field::Entry;
 pub struct EntryArguments {
     /// Enter only the heroes for whom this holds, such as "a.role == 'tank'"
     #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
-    pub filter: Option<String>,
+    filter: Option<String>,
     /// Leave these heroes out, joined by commas; repeatable
     #[arg(long, value_name = "NAME,…")]
-    pub except: Vec<String>,
+    except: Vec<String>,
     /// Play every entrant against this team of the file, and not against each other
     #[arg(long, value_name = "teams.b")]
     pub against: Option<String>,
 }
 
-impl EntryArguments {
-    pub fn entry(self, size: usize) -> Entry {
-        let Self { filter, except, against } = self;
-        Entry { size, filter, except, against, ..Entry::default() }
+impl From<EntryArguments> for Entry {
+    fn from(EntryArguments { filter, except, against }: EntryArguments) -> Self {
+        Self { filter, except, against, ..Self::default() }
     }
 }

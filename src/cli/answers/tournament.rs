@@ -7,7 +7,6 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::config::parse_count;
 use crate::stats::MOSTLY_DRAWS;
 use crate::study::answers::Question;
-use crate::study::field::Entry;
 use crate::table::{
     Command, HeroRow, MatchupRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions,
 };
@@ -68,12 +67,13 @@ impl TournamentCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
         let max_matchups = self.max_matchups.map(|most| most.try_into().unwrap_or(usize::MAX));
-        let entry =
-            Entry { max_entrants: self.max_entrants, max_matchups, ..self.entry.entry(self.size) };
         if self.slot.is_none() {
-            refuse_idle(&self.simulation.set, entry.against.as_deref())?;
+            refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
         }
-        let mut tournament = Tournament::new(&design).entering(entry).tolerance(self.tolerance);
+        let mut tournament = Tournament::new(&design).admitting(self.entry.into());
+        tournament = tournament.size(self.size).tolerance(self.tolerance);
+        tournament = self.max_entrants.into_iter().fold(tournament, Tournament::max_entrants);
+        tournament = max_matchups.into_iter().fold(tournament, Tournament::max_matchups);
         tournament = self.simulation.battles.into_iter().fold(tournament, Tournament::battles);
         tournament = self.slot.as_deref().into_iter().fold(tournament, Tournament::slot);
         tournament = self.shard.into_iter().fold(tournament, Tournament::shard);

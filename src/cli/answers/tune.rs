@@ -51,13 +51,8 @@ impl TuneCommand {
     pub fn execute(self) -> Result<Exit> {
         let design = self.simulation.load(&self.file)?;
         let tune = Tune::new(&design, &self.vary).targets(self.target).tolerance(self.tolerance);
-        let mut tune = tune
-            .scan(self.scan)
-            .battles(super::battles(&self.simulation))
-            .except(self.entry.except);
-        tune = self.size.into_iter().fold(tune, Tune::size);
-        tune = self.entry.filter.as_deref().into_iter().fold(tune, Tune::filter);
-        tune = self.entry.against.as_deref().into_iter().fold(tune, Tune::against);
+        let tune = tune.scan(self.scan).battles(super::battles(&self.simulation));
+        let tune = self.size.into_iter().fold(tune.admitting(self.entry.into()), Tune::size);
         self.simulation.ask(&tune, details)
     }
 }

@@ -27,7 +27,7 @@ use crate::error::option;
 use crate::model::Team;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
-use crate::study::field::{Entry, Field};
+use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, HERO_SCORE, PatchRow, frame};
 use crate::tally::Figure;
 use crate::words::grouped;
@@ -103,23 +103,7 @@ impl Balance {
         self
     }
 
-    /// Enters only the heroes for whom this formula of `a` holds.
-    pub fn filter(mut self, formula: &str) -> Self {
-        self.options.filter = Some(formula.into());
-        self
-    }
-
-    /// Leaves these heroes out of the roster.
-    pub fn except(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.options.except.extend(heroes.into_iter().map(Into::into));
-        self
-    }
-
-    /// Plays every squad against `teams.a` or `teams.b`.
-    pub fn against(mut self, team: &str) -> Self {
-        self.options.against = Some(team.into());
-        self
-    }
+    entry_setters!();
 
     /// The battles that confirm the patch, over all matchups. The search plays about ten times as
     /// many. Unless set, they follow from the goals and the size of the battles.

@@ -1,7 +1,5 @@
 //! The options that choose a field.
 
-use serde::{Deserialize, Serialize};
-
 use crate::config::Design;
 use crate::error::option;
 use crate::model::{Team, limits};
@@ -13,23 +11,18 @@ const MOST_HEROES: usize = 10_000;
 pub(super) const MOST_MATCHUPS: usize = 5_000_000;
 
 /// Who enters, and whom they meet.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     /// The heroes in a squad.
     pub size: usize,
     /// A formula of `a` that a hero must meet.
-    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
     pub filter: Option<String>,
     /// Each is a hero's name, or several joined by commas.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub except: Vec<String>,
     /// `teams.a` or `teams.b`: everyone's one opponent.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_entrants: Option<usize>,
     /// A sample may be larger than this, as every hero needs two opponents.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_matchups: Option<usize>,
 }
 
@@ -45,6 +38,37 @@ impl Default for Entry {
         }
     }
 }
+
+/// The setters of a builder whose `options` choose who of a roster plays.
+macro_rules! entry_setters {
+    () => {
+        /// Enters only the heroes for whom a formula holds, as `--where` does: `a.speed > 50`.
+        pub fn filter(mut self, formula: &str) -> Self {
+            self.options.filter = Some(formula.into());
+            self
+        }
+
+        /// Leaves these heroes out.
+        pub fn except(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+            self.options.except.extend(heroes.into_iter().map(Into::into));
+            self
+        }
+
+        /// Keeps the file's `teams.a` or `teams.b`, and has every squad of the roster take the
+        /// other's place in turn.
+        pub fn against(mut self, team: &str) -> Self {
+            self.options.against = Some(team.into());
+            self
+        }
+
+        pub(crate) fn admitting(mut self, entry: $crate::study::field::Entry) -> Self {
+            (self.options.filter, self.options.except) = (entry.filter, entry.except);
+            self.options.against = entry.against;
+            self
+        }
+    };
+}
+pub(crate) use entry_setters;
 
 impl Entry {
     /// The heroes that may enter, in alphabetical order: enough of them for two squads.

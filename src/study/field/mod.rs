@@ -22,7 +22,7 @@ mod synergy;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use entry::Entry;
+pub(crate) use entry::{Entry, entry_setters};
 pub(crate) use play::{Outcome, Played};
 pub(crate) use schedule::Matchup;
 pub(crate) use scores::Overall;

@@ -20,7 +20,7 @@ use crate::config::Design;
 use crate::error::option;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
 use crate::study::DEFAULT_BATTLES;
-use crate::study::field::{self, Entry, Field};
+use crate::study::field::{self, Entry, Field, entry_setters};
 use crate::table::{Command, Frame, Shard, TournamentOptions, frame};
 use crate::words::counted;
 use crate::{Error, Result};
@@ -88,38 +88,11 @@ impl Tournament {
         self.with(|options| options.max_matchups = Some(most))
     }
 
-    /// Enters only the heroes for whom a formula holds, as `--where` does: `a.speed > 50`.
-    pub fn filter(self, formula: &str) -> Self {
-        self.with(|options| options.filter = Some(formula.to_owned()))
-    }
-
-    /// Leaves these heroes out.
-    pub fn except(self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.with(|options| options.except.extend(heroes.into_iter().map(Into::into)))
-    }
-
-    /// Plays every entrant against one of the file's teams, named as `teams.b`.
-    pub fn against(self, team: &str) -> Self {
-        self.with(|options| options.against = Some(team.to_owned()))
-    }
+    entry_setters!();
 
     /// Tries every hero in one place of the file's battle, named as `teams.a.ID`.
     pub fn slot(self, slot: &str) -> Self {
         self.with(|options| options.slot = Some(slot.to_owned()))
-    }
-
-    pub(crate) fn entering(self, entry: Entry) -> Self {
-        let Entry { size, filter, except, against, max_entrants, max_matchups } = entry;
-        let options = TournamentOptions {
-            size,
-            filter,
-            except,
-            against,
-            max_entrants,
-            max_matchups,
-            ..self.options
-        };
-        Self { options, ..self }
     }
 
     pub(crate) fn shard(self, shard: Shard) -> Self {

@@ -20,7 +20,7 @@ use crate::error::option;
 use crate::stats::Standing;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
-use crate::study::field::{Entry, Field};
+use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{AnswerRow, Command, Frame, TrialRow, TuneOptions, frame};
 use crate::{Error, Result};
 
@@ -30,6 +30,9 @@ const MOST_SQUADS: usize = 4000;
 
 /// A search for the values of one setting that bring team a's score to a target. Gives the tables
 /// `answers` and `trials`.
+///
+/// With [`against`](Self::against), squads share each value's battles. [`size`](Self::size),
+/// [`filter`](Self::filter) and [`except`](Self::except) choose them, and are errors without it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tune {
@@ -83,28 +86,11 @@ impl Tune {
         self
     }
 
-    /// Keeps `teams.a` or `teams.b`, and has every squad of the roster take the other's place in
-    /// turn. They share the battles.
-    pub fn against(mut self, team: &str) -> Self {
-        self.options.against = Some(team.into());
-        self
-    }
+    entry_setters!();
 
     /// With [`against`](Self::against), the heroes in a squad; 1 unless set.
     pub fn size(mut self, size: usize) -> Self {
         self.options.size = Some(size);
-        self
-    }
-
-    /// With [`against`](Self::against), enters only the heroes for whom this formula of `a` holds.
-    pub fn filter(mut self, formula: &str) -> Self {
-        self.options.filter = Some(formula.into());
-        self
-    }
-
-    /// With [`against`](Self::against), leaves these heroes out.
-    pub fn except(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.options.except.extend(heroes.into_iter().map(Into::into));
         self
     }
 
