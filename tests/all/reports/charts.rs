@@ -213,6 +213,19 @@ fn prices_across_the_field_are_grids_of_the_tables_figures() {
 }
 
 #[test]
+fn attacks_that_tie_above_the_rest_are_called_the_hardest() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "game.toml",
+        "powers = { axe.damage = 9, maul.damage = 9, jab.damage = 1 }\n\
+         attributes.hp = 30\nrules.health = 'hp'\n\
+         heroes = { x.powers = ['axe', 'maul'], y.powers = ['jab'] }\n\
+         teams = { a = ['x'], b = ['y'] }",
+    );
+    assert_shows(&drawn(&sandbox, "run game.toml --battles 50")[0], &["maul hit hardest, for"]);
+}
+
+#[test]
 fn no_title_picks_one_of_two_that_tie() {
     let sandbox = Sandbox::new();
     let names = ["x", "y"].map(String::from);

@@ -68,7 +68,8 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
         (0.0, _) => "Attacks hit, but none deals any damage".to_owned(),
         (most, 1) => format!("{names} hits hardest, for {} damage on average", amount(most)),
         (most, _) => {
-            format!("{names} hit about equally hard, for up to {} damage on average", amount(most))
+            let how = if are_all { "about equally hard" } else { "hardest" };
+            format!("{names} hit {how}, for up to {} damage on average", amount(most))
         }
     };
 
