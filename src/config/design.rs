@@ -90,6 +90,12 @@ impl Design {
         problems.finish().map(|()| design)
     }
 
+    /// The path that a `PATH=VALUE` names, if it names one.
+    pub(crate) fn path_set_by(&self, setting: &str) -> Option<Path> {
+        let setting = Span::argument(&option("set"), setting);
+        split_argument(&self.file, &setting, "PATH=VALUE").ok().map(|(path, _)| path)
+    }
+
     fn apply(&mut self, setting: &Span) -> Result<(), Problem> {
         let (path, text) =
             split_argument(&self.file, setting, "PATH=VALUE, as in `rules.max_rounds=50`")?;

@@ -40,11 +40,12 @@ pub struct CompareCommand {
 impl CompareCommand {
     pub fn execute(self) -> Result<Exit> {
         let old = self.simulation.load(&self.old)?;
-        let path = |setting: &String| setting.split('=').next().map(|path| path.trim().to_owned());
-        let replaced: Vec<_> = self.set_new.iter().map(path).collect();
-        let shared =
-            self.simulation.set.iter().filter(|setting| !replaced.contains(&path(setting)));
-        let new = Design::load(&self.new)?.with_settings(shared.chain(&self.set_new))?;
+        let new = Design::load(&self.new)?;
+        let replaced = Vec::from_iter(self.set_new.iter().filter_map(|it| new.path_set_by(it)));
+        let is_kept =
+            |setting: &&String| new.path_set_by(setting).is_none_or(|it| !replaced.contains(&it));
+        let shared = self.simulation.set.iter().filter(is_kept);
+        let new = new.with_settings(shared.chain(&self.set_new))?;
         let compare =
             self.simulation.battles.into_iter().fold(Compare::new(&old, &new), Compare::battles);
         let compare = self.size.into_iter().fold(compare, Compare::size);

@@ -73,6 +73,22 @@ fn tune_exits_1_without_an_answer_and_still_writes_the_closest() {
 }
 
 #[test]
+fn set_new_replaces_only_its_own_path_wherever_equals_signs_stand() {
+    let sandbox = Sandbox::new();
+    sandbox.write("odd.toml", sandbox.read("duel.toml").replace("heroes.vex", "heroes.\"v=x\""));
+    sandbox.write("odd.toml", sandbox.read("odd.toml").replace("\"vex\"", "\"v=x\""));
+    let command = "compare odd.toml odd.toml --battles 9 --no-charts --json \
+        --set heroes.\"v=x\".speed=60 --set-new heroes.\"v=x\".agility=9 \
+        --set heroes.titan.speed=1 --set-new heroes.\"titan\".speed=2 \
+        --set rules.hit=a.speed>=b.speed --set-new rules.hit=a.speed<=b.speed";
+    let json = sandbox.ok(command).json();
+    let paths = json["settings"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap());
+    let mut paths = Vec::from_iter(paths);
+    paths.sort_unstable();
+    assert_eq!(paths, ["heroes.\"v=x\".agility", "heroes.titan.speed", "rules.hit"]);
+}
+
+#[test]
 fn set_changes_both_versions_and_set_new_only_the_second() {
     let settings = "--set rules.max_rounds=5 --set rules.hit_base=60 --set-new rules.hit_base=70";
     let command = format!("compare duel.toml duel.toml {settings} --battles 9 --no-charts --json");
