@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use super::entry::EntryArguments;
-use super::shown;
+use super::shown::{self, Most};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation};
 use crate::table::{GoalRow, PatchRow, Tables};
 use crate::words::number;
 use crate::{Balance, Result, Results};
 
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: Most = Most::First(40);
 
 /// What is the smallest patch that meets my goals?
 #[derive(Debug, clap::Args)]

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Style, points, signed};
+use super::shown::{self, Most, Style, points, signed};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
 use crate::tally::Figure;
 use crate::{Compare, Design, Result, Results};
 
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: Most = Most::First(40);
 
 /// What did my edit change?
 #[derive(Debug, clap::Args)]

@@ -33,7 +33,7 @@ impl RobustnessCommand {
 
 fn details(results: &Results) -> Result<String> {
     let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
-    Ok(shown::table(3, header, &results.rows::<ReadingRow>()?, usize::MAX, |row| {
+    Ok(shown::table(3, header, &results.rows::<ReadingRow>()?, shown::Most::First(usize::MAX), |row| {
         [
             row.path.clone(),
             row.file_value.clone(),

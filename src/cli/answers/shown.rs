@@ -4,38 +4,38 @@ use crate::cli::text::Table;
 use crate::stats::Interval;
 use crate::words::grouped;
 
-/// The first `most` rows under a header, or nothing if there are none.
+/// Which rows are shown where there are more than this many.
+#[derive(Clone, Copy)]
+pub enum Most {
+    First(usize),
+    /// Both ends, with a break between them.
+    Ends(usize),
+}
+
+/// The rows under a header, or nothing if there are none.
 pub fn table<Row, const N: usize>(
     labels: usize,
     header: [&str; N],
     rows: &[Row],
-    most: usize,
+    most: Most,
     cells: impl Fn(&Row) -> [String; N],
 ) -> String {
     let mut table = Table::new(labels, header);
-    rows.iter().take(most).for_each(|row| table.row(cells(row)));
-    match rows.len().saturating_sub(most) {
-        _ if rows.is_empty() => String::new(),
-        0 => table.to_string(),
-        more => format!("{table}  (and {more} more rows in the result folder)\n"),
+    let add = |table: &mut Table, rows: &[Row]| rows.iter().for_each(|row| table.row(cells(row)));
+    match most {
+        _ if rows.is_empty() => return String::new(),
+        Most::First(most) if rows.len() > most => {
+            add(&mut table, &rows[..most]);
+            return format!("{table}  (and {} more rows in the result folder)\n", rows.len() - most);
+        }
+        Most::Ends(most) if rows.len() > most => {
+            let half = most / 2;
+            add(&mut table, &rows[..half]);
+            table.row([format!("({} more)", grouped((rows.len() - 2 * half) as u64))]);
+            add(&mut table, &rows[rows.len() - half..]);
+        }
+        _ => add(&mut table, rows),
     }
-}
-
-/// Likewise, but of too many rows it shows both ends, with a break between them.
-pub fn ends<Row, const N: usize>(
-    labels: usize,
-    header: [&str; N],
-    rows: &[Row],
-    most: usize,
-    cells: impl Fn(&Row) -> [String; N],
-) -> String {
-    if rows.len() <= most {
-        return table(labels, header, rows, most, cells);
-    }
-    let (mut table, half) = (Table::new(labels, header), most / 2);
-    rows[..half].iter().for_each(|row| table.row(cells(row)));
-    table.row([format!("({} more)", grouped((rows.len() - 2 * half) as u64))]);
-    rows[rows.len() - half..].iter().for_each(|row| table.row(cells(row)));
     table.to_string()
 }
 

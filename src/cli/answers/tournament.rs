@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::entry::EntryArguments;
-use super::shown::{self, points};
+use super::shown::{self, Most, points};
 use crate::cli::text::{Table, percent};
 use crate::cli::{Exit, Simulation, arguments};
 use crate::config::parse_count;
@@ -106,7 +106,7 @@ pub fn details(results: &Results, options: &TournamentOptions) -> Result<String>
     let (heroes, ratings) = (results.rows::<HeroRow>()?, results.rows::<RatingRow>()?);
     let judgement = |hero: &HeroRow| shown::text(hero.judgement.map(|judgement| judgement.key()));
     let header = ["hero", "score", "95% interval", "draws", "judgement"];
-    let mut tables = vec![shown::ends(1, header, &heroes, MOST_ROWS, |row| {
+    let mut tables = vec![shown::table(1, header, &heroes, Most::Ends(MOST_ROWS), |row| {
         [
             row.hero.clone(),
             percent(row.mean_score),
@@ -118,7 +118,7 @@ pub fn details(results: &Results, options: &TournamentOptions) -> Result<String>
     let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
     let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
     let most = if ratings.len() <= MOST_ROWS { MOST_ROWS } else { MOST_ENTRANTS };
-    tables.push(shown::ends(1, header, &ratings, most, |row| {
+    tables.push(shown::table(1, header, &ratings, Most::Ends(most), |row| {
         [
             row.entrant.clone(),
             percent(row.mean_score),
@@ -155,7 +155,7 @@ fn matrix(matchups: &[MatchupRow], ranking: &[RatingRow]) -> String {
 
 fn in_one_slot(results: &Results) -> Result<String> {
     let header = ["hero", "team's score", "draws", "change", "95% interval"];
-    Ok(shown::ends(1, header, &results.rows::<SlotRow>()?, MOST_ROWS, |row| {
+    Ok(shown::table(1, header, &results.rows::<SlotRow>()?, Most::Ends(MOST_ROWS), |row| {
         [
             row.entrant.clone(),
             percent(row.score.estimate),

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use super::entry::EntryArguments;
-use super::shown;
+use super::shown::{self, Most};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{AnswerRow, Tables};
 use crate::words::{grouped, number};
 use crate::{Result, Results, Tune};
 
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: Most = Most::First(40);
 
 /// What value makes it fair?
 #[derive(Debug, clap::Args)]

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::shown::{self, points, signed};
+use super::shown::{self, Most, points, signed};
 use crate::cli::text::Table;
 use crate::cli::{Exit, Simulation};
 use crate::stats::Interval;
@@ -71,7 +71,7 @@ fn details(results: &Results, measure: &str) -> Result<String> {
     let cell = |row: &WeightRow| [member(row), priced_name(&row.name, row.per), marked(row.change)];
     let grid = grid("one point of", attributes.iter().map(cell).collect());
     let header = ["member", "having", "points ", "95% interval", measure, "modifiers", "powers"];
-    let list = shown::table(2, header, &things, MOST_ROWS, |row| {
+    let list = shown::table(2, header, &things, Most::First(MOST_ROWS), |row| {
         [
             member(row),
             format!("{} ({})", row.name, if row.held { row.kind.key() } else { "if added" }),
