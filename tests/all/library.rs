@@ -1,6 +1,7 @@
 //! The library gives, saves, resumes and draws what the command line does.
 
 use std::fs::{self, File};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -10,6 +11,14 @@ use fairfight::{
 };
 
 use crate::support::{Sandbox, case};
+
+/// A private field can take these away unnoticed, and programs rely on them.
+const _: () = {
+    const fn is_plain_data<T: Clone + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
+    is_plain_data::<(Design, fairfight::model::Scenario, fairfight::InputError)>();
+    is_plain_data::<(Run, Sweep, Robustness, fairfight::Compare, fairfight::Weights)>();
+    is_plain_data::<(fairfight::Tune, fairfight::Tournament, fairfight::Balance)>();
+};
 
 #[test]
 fn a_sweep_gives_the_frames_that_the_command_stores() {

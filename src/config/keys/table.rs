@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Deref;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::stored::Stored;
@@ -51,7 +52,8 @@ impl Fields {
     }
 }
 
-type Store<T> = Box<dyn Fn(&mut T, &Field, &Value) + Send + Sync>;
+/// A `Design` holds these, and is as safe to share and to unwind past as they are.
+type Store<T> = Box<dyn Fn(&mut T, &Field, &Value) + Send + Sync + RefUnwindSafe>;
 
 /// The keys of a table that describes a `T`.
 pub(in crate::config) struct Table<T> {
@@ -70,7 +72,7 @@ impl<T: Clone> Table<T> {
     pub(super) fn add<V: Stored>(
         &mut self,
         field: Field,
-        place: impl Fn(&mut T) -> &mut V + Send + Sync + 'static,
+        place: impl Fn(&mut T) -> &mut V + Send + Sync + RefUnwindSafe + 'static,
     ) {
         let default = field.default.clone().or(place(&mut self.plain).to_value());
         self.add_with(Field { default, ..field }, move |target, value| {
@@ -82,7 +84,7 @@ impl<T: Clone> Table<T> {
     pub(super) fn add_with(
         &mut self,
         field: Field,
-        store: impl Fn(&mut T, &Value) + Send + Sync + 'static,
+        store: impl Fn(&mut T, &Value) + Send + Sync + RefUnwindSafe + 'static,
     ) {
         self.fields.listed.push(Arc::new(Field { rank: self.stores.len(), ..field }));
         self.stores.push(Box::new(move |target, _, value| store(target, value)));
@@ -92,7 +94,7 @@ impl<T: Clone> Table<T> {
     pub(super) fn add_open(
         &mut self,
         field: Field,
-        store: impl Fn(&mut T, String, &Value) + Send + Sync + 'static,
+        store: impl Fn(&mut T, String, &Value) + Send + Sync + RefUnwindSafe + 'static,
     ) {
         let start = field.key.len() + 1;
         self.fields.open.push(Field { rank: self.stores.len(), ..field });
