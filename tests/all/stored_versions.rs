@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use fairfight::Stored;
 use serde_json::Value;
 
-use crate::support::{Sandbox, project_file};
+use crate::support::{Ran, Sandbox, project_file};
 
 /// The study of the folders `finished`, `interrupted`, `shard-1` and `shard-2`.
 const SWEEP: &str =
@@ -28,15 +29,23 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn version_1() -> Sandbox {
+fn version(number: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(&project_file("tests/data/formats/1"), &sandbox.path(""));
+    copy(&project_file(&format!("tests/data/formats/{number}")), &sandbox.path(""));
     sandbox
+}
+
+/// A list of `count` lines, each with a name and a command.
+fn listed(sandbox: &Sandbox, list: &str, count: usize) -> Vec<(String, String)> {
+    let text = sandbox.read(list);
+    assert_eq!(text.lines().count(), count);
+    let lines = text.lines().map(|line| line.split_once(": ").unwrap());
+    lines.map(|(name, command)| (name.into(), command.into())).collect()
 }
 
 #[test]
 fn version_1_is_reported_resumed_merged_and_reproduced() {
-    let sandbox = version_1();
+    let sandbox = version(1);
     sandbox.ok("report finished --chart-format svg");
     assert!(sandbox.path("finished/win_rate.svg").exists());
 
@@ -51,7 +60,7 @@ fn version_1_is_reported_resumed_merged_and_reproduced() {
 
 #[test]
 fn version_1_shards_with_records_and_every_type_of_axis_are_merged() {
-    let sandbox = version_1();
+    let sandbox = version(1);
     sandbox.ok("merge mixed-1 mixed-2 --no-charts --out merged");
     sandbox.ok(&format!("{MIXED_SWEEP} --out afresh"));
     assert!(sandbox.csv_files("merged") == sandbox.csv_files("afresh"));
@@ -84,16 +93,14 @@ fn columns(manifest: &Value) -> BTreeSet<String> {
     manifest["tables"].as_array().unwrap().iter().flat_map(of_table).collect()
 }
 
-/// `commands.txt` has a name and a command on each line. `NAME.json` is what the command printed,
-/// and `NAME` the folder that it wrote, if any.
-#[test]
-fn every_command_of_version_1_keeps_its_folder_hash_columns_and_json_keys() {
-    let sandbox = version_1();
-    let commands = sandbox.read("commands.txt");
-    assert_eq!(commands.lines().count(), 10);
-    for (name, command) in commands.lines().map(|line| line.split_once(": ").unwrap()) {
+/// For each command in `commands.txt`, `NAME.json` is what it printed, and `NAME` the folder that
+/// it wrote, if any.
+fn assert_commands_keep_their_promises(sandbox: &Sandbox, count: usize) {
+    for (name, command) in &listed(sandbox, "commands.txt", count) {
         let stored = sandbox.path(name).exists().then(|| sandbox.manifest(name));
-        if stored.is_some() {
+        if let Some(stored) = &stored {
+            let results = Stored::open(sandbox.path(name)).unwrap().results().unwrap();
+            assert_eq!(results.tables().count(), stored["tables"].as_array().unwrap().len());
             sandbox.ok(&format!("report {name} --chart-format svg"));
             assert!(sandbox.list(name).iter().any(|file| file.ends_with(".svg")), "{name}");
         }
@@ -105,13 +112,69 @@ fn every_command_of_version_1_keeps_its_folder_hash_columns_and_json_keys() {
             let fresh = sandbox.manifest(name);
             assert_eq!(fresh["study_hash"], stored["study_hash"], "{name}");
             assert!(columns(&fresh).is_superset(&columns(&stored)), "{name}");
+            let [stored, fresh] = [stored, fresh].map(|manifest| shape(&manifest["study"], ""));
+            assert_eq!(Vec::from_iter(stored.difference(&fresh)), [""; 0], "{name}");
         }
     }
 }
 
 #[test]
+fn every_command_of_version_1_keeps_its_folder_hash_columns_and_json_keys() {
+    assert_commands_keep_their_promises(&version(1), 10);
+}
+
+#[test]
+fn every_command_of_version_2_keeps_its_folder_hash_columns_json_keys_and_battles() {
+    let (sandbox, untouched) = (version(2), version(2));
+    assert_commands_keep_their_promises(&sandbox, 14);
+    for table in
+        ["run/battles", "run/powers", "run/story_health", "squads/matchups", "replay/track"]
+    {
+        let [stored, fresh] = [&untouched, &sandbox].map(|it| it.rows(&format!("{table}.csv")));
+        assert!(!stored.is_empty() && stored.len() == fresh.len(), "{table}");
+        for (stored, fresh) in stored.iter().zip(fresh) {
+            assert!(
+                stored.iter().all(|(column, cell)| fresh[column] == *cell),
+                "{table}: {fresh:?}"
+            );
+        }
+    }
+}
+
+fn battles_played(ran: &Ran) -> u64 {
+    let count = ran.stdout.split_once("Played ").and_then(|(_, rest)| rest.split(' ').next());
+    count.map_or(0, |count| count.replace(',', "").parse().unwrap())
+}
+
+/// Each command in `interrupted.txt` was stopped while it wrote the folder of its name.
+#[test]
+fn version_2_is_resumed_without_playing_again_what_it_holds() {
+    let sandbox = version(2);
+    sandbox.ok("report stopped-sweep --chart-format svg");
+    for (name, command) in &listed(&sandbox, "interrupted.txt", 3) {
+        let resumed = sandbox.ok(&format!("{command} --out {name}"));
+        let afresh = sandbox.ok(&format!("{command} --out afresh --force"));
+        assert!(battles_played(&resumed) < battles_played(&afresh), "{resumed:#?}");
+        assert!(!resumed.stderr.contains("damaged"), "{resumed:#?}");
+        assert_eq!(sandbox.csv_files(name), sandbox.csv_files("afresh"), "{name}");
+    }
+}
+
+/// For each command in `shards.txt`, the folder of its name holds two shards.
+#[test]
+fn version_2_is_merged_without_playing_again_what_it_holds() {
+    let sandbox = version(2);
+    for (name, command) in &listed(&sandbox, "shards.txt", 3) {
+        let merged = sandbox.ok(&format!("merge {name} --no-charts --out merged --force"));
+        let afresh = sandbox.ok(&format!("{command} --out afresh --force"));
+        assert!(battles_played(&merged) < battles_played(&afresh), "{merged:#?}");
+        assert_eq!(sandbox.csv_files("merged"), sandbox.csv_files("afresh"), "{name}");
+    }
+}
+
+#[test]
 fn a_newer_version_is_refused_by_every_command() {
-    let sandbox = version_1();
+    let sandbox = version(1);
     let newer = sandbox
         .read("shard-1/manifest.json")
         .replace("\"format_version\": 1", "\"format_version\": 99");
