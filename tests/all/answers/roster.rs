@@ -315,3 +315,23 @@ fn a_killed_tournament_goes_on_from_where_it_was() {
     sandbox.ok(&format!("{command} calm"));
     assert!(sandbox.csv_files("out") == sandbox.csv_files("calm"));
 }
+
+/// Alone, the hero plays the same battle under either name. Beside a friend, it does not.
+#[test]
+fn renaming_a_power_that_does_not_stack_changes_the_squads_that_shared_it() {
+    let sandbox = Sandbox::new();
+    let power = "{ damage = 1, effect.armour = -2, duration = 9, stacks = false }";
+    sandbox.write(
+        "game.toml",
+        format!(
+            "attributes = {{ hp = 30, armour = 4 }}\nrules.health = 'hp'\n\
+             powers = {{ hex = {power}, jinx = {power}, axe.damage = '6 - b.armour' }}\n\
+             heroes = {{ x.powers = ['hex'], y.powers = ['hex', 'axe'], z.powers = ['axe'] }}"
+        ),
+    );
+    let edit = "--size 2 --set-new heroes.x.powers=jinx --battles 200";
+    let json = sandbox.ok(&format!("compare game.toml game.toml {edit} --no-charts --json")).json();
+    let rows = json["differences"].as_array().unwrap();
+    let rival = rows.iter().find(|row| row["metric"] == "hero_score.z").unwrap();
+    assert_eq!(rival["judgement"], "lower");
+}
