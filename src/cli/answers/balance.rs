@@ -16,7 +16,7 @@ const MOST_ROWS: Most = Most::First(40);
 Examples:
   fairfight balance configs/roster.toml --size 2
   fairfight balance configs/guide.toml --adjust 'powers.*.effect.*' --lock powers.slash
-  fairfight balance configs/duel.toml --adjust heroes.titan.strength=40..90:5
+  fairfight balance configs/guide.toml --adjust powers.war-cry.effect.strength=0..100:5
 
 The goals are the file's [[expect]] entries. With none, every hero of a roster must score 45% to
 55%, or else team a must. Your files are never changed: patched copies go to the result folder.
