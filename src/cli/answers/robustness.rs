@@ -33,16 +33,22 @@ impl RobustnessCommand {
 
 fn details(results: &Results) -> Result<String> {
     let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
-    Ok(shown::table(3, header, &results.rows::<ReadingRow>()?, shown::Most::First(usize::MAX), |row| {
-        [
-            row.path.clone(),
-            row.file_value.clone(),
-            row.value.clone(),
-            percent(row.score_a.estimate),
-            percent(row.draw_rate),
-            points(row.difference.estimate),
-            shown::interval(row.difference, points),
-            ["yes", "no", "unsure"][row.fate() as usize].into(),
-        ]
-    }))
+    Ok(shown::table(
+        3,
+        header,
+        &results.rows::<ReadingRow>()?,
+        shown::Most::First(usize::MAX),
+        |row| {
+            [
+                row.path.clone(),
+                row.file_value.clone(),
+                row.value.clone(),
+                percent(row.score_a.estimate),
+                percent(row.draw_rate),
+                points(row.difference.estimate),
+                shown::interval(row.difference, points),
+                ["yes", "no", "unsure"][row.fate() as usize].into(),
+            ]
+        },
+    ))
 }

@@ -26,7 +26,10 @@ pub fn table<Row, const N: usize>(
         _ if rows.is_empty() => return String::new(),
         Most::First(most) if rows.len() > most => {
             add(&mut table, &rows[..most]);
-            return format!("{table}  (and {} more rows in the result folder)\n", rows.len() - most);
+            return format!(
+                "{table}  (and {} more rows in the result folder)\n",
+                rows.len() - most
+            );
         }
         Most::Ends(most) if rows.len() > most => {
             let half = most / 2;

@@ -69,7 +69,13 @@ impl From<Tally> for tally::Tally {
     fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {
         let actions = actions
             .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
-        Self { battles, lengths: v1::by_length(lengths), survivals, actions, records: each(records) }
+        Self {
+            battles,
+            lengths: v1::by_length(lengths),
+            survivals,
+            actions,
+            records: each(records),
+        }
     }
 }
 
