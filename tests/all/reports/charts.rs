@@ -222,7 +222,8 @@ fn attacks_that_tie_above_the_rest_are_called_the_hardest() {
          heroes = { x.powers = ['axe', 'maul'], y.powers = ['jab'] }\n\
          teams = { a = ['x'], b = ['y'] }",
     );
-    assert_shows(&drawn(&sandbox, "run game.toml --battles 50")[0], &["maul hit hardest, for"]);
+    let charts = drawn(&sandbox, "run game.toml --battles 50").join(" ");
+    assert_shows(&charts, &["x’s axe and x’s maul hit hardest, for"]);
 }
 
 #[test]

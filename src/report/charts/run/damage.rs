@@ -5,7 +5,7 @@ use crate::report::canvas::palette::TEAMS;
 use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
-use crate::stats::{Interval, leaders};
+use crate::stats::{Confidence, Interval, leaders};
 use crate::table::DamageRow;
 use crate::words::{amount, grouped, listing, percent};
 
@@ -51,10 +51,11 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
     let owner = |attack: &Attack| {
         attack.member.clone().unwrap_or_else(|| source.team_name(attack.team).into())
     };
+    let confidence = Confidence::among(attacks.len());
     // One hit shows no spread, and would tie with everything.
     let hardest = leaders(&attacks, |attack| match attack.hits.total() {
         1.0 => Interval::around(mean(attack), 0.0),
-        _ => attack.hits.mean_interval(),
+        _ => attack.hits.mean_interval().stretched(confidence),
     });
     let name = |attack: &&Attack| {
         let is_twin = |other: &&Attack| other.team != attack.team && other.member == attack.member;
