@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::model::{Compiled, PowerId};
 
@@ -13,8 +13,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn of(scenario: &impl AsRef<Compiled>) -> Self {
-        let scenario = scenario.as_ref();
+    pub fn of(scenario: &Compiled) -> Self {
         let (mut pairs, mut first_of_member) = (Vec::new(), Vec::new());
         for member in 0..scenario.supers().len() {
             let first = pairs.len();
@@ -35,7 +34,7 @@ impl Slots {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct PowerTally {
     pub uses: u64,
     pub attempts: u64,
@@ -98,7 +97,7 @@ fn bin(damage: u32) -> u32 {
     (damage + unit / 2) / unit * unit
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Actions {
     /// For each of the scenario's [`Slots`].
     pub powers: Vec<PowerTally>,

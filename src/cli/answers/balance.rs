@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use super::entry::EntryArguments;
-use super::shown;
+use super::shown::{self, Most};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation};
 use crate::table::{GoalRow, PatchRow, Tables};
 use crate::words::number;
 use crate::{Balance, Result, Results};
 
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: Most = Most::First(40);
 
 /// What is the smallest patch that meets my goals?
 #[derive(Debug, clap::Args)]
@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 40;
 Examples:
   fairfight balance configs/roster.toml --size 2
   fairfight balance configs/guide.toml --adjust 'powers.*.effect.*' --lock powers.slash
-  fairfight balance configs/duel.toml --adjust heroes.titan.strength=40..90:5
+  fairfight balance configs/guide.toml --adjust powers.war-cry.effect.strength=0..100:5
 
 The goals are the file's [[expect]] entries. With none, every hero of a roster must score 45% to
 55%, or else team a must. Your files are never changed: patched copies go to the result folder.
@@ -50,9 +50,7 @@ impl BalanceCommand {
         balance = self.adjust.iter().map(String::as_str).fold(balance, Balance::adjust);
         balance = self.lock.iter().map(String::as_str).fold(balance, Balance::lock);
         balance = self.size.into_iter().fold(balance, Balance::size);
-        balance = self.entry.filter.as_deref().into_iter().fold(balance, Balance::filter);
-        balance = balance.except(self.entry.except);
-        balance = self.entry.against.as_deref().into_iter().fold(balance, Balance::against);
+        balance = balance.admitting(self.entry.into());
         balance = self.simulation.battles.into_iter().fold(balance, Balance::battles);
         self.simulation
             .output

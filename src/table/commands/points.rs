@@ -160,7 +160,7 @@ impl PointTable {
 }
 
 /// All that the tables need to know of one point, so that they can be written from a checkpoint.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Point {
     pub index: u64,
     /// One for each axis.
@@ -182,7 +182,7 @@ impl Point {
             ids.extend(scenario.supers().iter().map(|member| member.id.clone()));
             let named =
                 |(member, power): (usize, usize)| (member, scenario.powers()[power].name.clone());
-            slots.extend(Slots::of(scenario).pairs.into_iter().map(named));
+            slots.extend(Slots::of(scenario.compiled()).pairs.into_iter().map(named));
         }
         let (max_rounds, size_of_a) =
             (scenario.rules().max_rounds as u32, scenario.members(Team::A).len());
