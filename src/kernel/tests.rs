@@ -14,6 +14,7 @@ use super::lanes::{Int, Word, lanes};
 use super::plan::Plan;
 use super::{Engine, dice, play};
 use crate::dice::layout;
+use crate::formula::Formula;
 use crate::model::own_samples::{random_formulas, random_own_scenario};
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
@@ -77,7 +78,8 @@ fn engines_agree_on_random_own_rules() {
         let detail = Detail { actions: seed % 5 != 0, records: seed % 7 > 1 };
         let (most, battles) = match seed % 100 {
             1 => (128, 3),
-            2 => (3, 1100),
+            // More than there are lanes, so that each plays several in turn.
+            place if place % 10 == 2 => (3, 1500),
             _ => (9, 1 + seed % 71),
         };
         let tally = assert_engines_agree(
@@ -118,6 +120,36 @@ fn engines_agree_on_own_formulas_in_the_kernel() {
         }
     }
     assert!(hooked * 5 > scenarios, "the kernel took only {hooked} scenarios");
+}
+
+#[test]
+fn engines_agree_on_both_sides_of_what_fits_32_bits() {
+    let chain = Vec::from_iter((0..150).map(|term| format!("d{}", term + 2))).join(" - ");
+    let damages = [
+        "(2097149 + d3) // (d5 - 3) % 97",
+        "(2097150 + d3) // (d5 - 3) % 97",
+        "(-2097150 - d3) % (d9 - 5) + 9",
+        "(2147483644 + d3) % 89",
+        "(2147483645 + d3) % 89",
+        "abs(-2147483645 - d3) % 89",
+        "(46338 + d3) * (46338 + d2) % 83",
+        "min(d6 - 2147483650, d4) + 2147483650",
+        "chance(100 / 3) ? d4 : chance(0) ? 99 : chance(100) ? 0 : 99",
+        // It has more registers than a byte can name.
+        &format!("abs({chain} + b.agility) % 50"),
+    ];
+    for (seed, damage) in (0..).zip(damages) {
+        for is_hooked in [true, false] {
+            let mut rules = Rules { max_rounds: 9, ..Rules::default() };
+            rules.own.attacks.damage = Some(Formula::parse(damage).unwrap());
+            rules.own.reroll_initiative = is_hooked;
+            let team = vec![hero([50, 200, 50, 50], 0.0, &[]), hero([50, 200, 40, 60], 0.0, &[])];
+            let scenario = assemble(rules, Vec::new(), [team.clone(), team]);
+            assert_eq!(Plan::new(scenario.compiled()).is_some(), is_hooked);
+            let tally = assert_engines_agree(&scenario, seed, 0..40, EVERYTHING);
+            assert!(tally.actions.unwrap().powers[0].damage.len() > 1, "{damage}");
+        }
+    }
 }
 
 #[test]

@@ -253,3 +253,20 @@ fn words_below(percent: f64) -> f64 {
     let nearest = (percent.clamp(0.0, 100.0) / Die::PERCENT_A_WORD).round();
     nearest + f64::from(nearest * Die::PERCENT_A_WORD < percent)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Throw;
+
+    #[test]
+    fn a_fixed_chance_comes_true_up_to_the_same_word() {
+        for percent in (-3..=3003).map(|thirtieths| f64::from(thirtieths) / 30.0) {
+            let count = words_below(percent) as i64;
+            for word in [count - 1, count].into_iter().filter_map(|it| u32::try_from(it).ok()) {
+                let comes_true = Throw::Chance { percent }.result(|_| word) == 1.0;
+                assert_eq!(comes_true, i64::from(word) < count, "{percent}");
+            }
+        }
+    }
+}

@@ -75,7 +75,8 @@ impl State<'_> {
             let tied = f32::from_bits(least).sqrt() + SLACK;
             let tied = (tied * tied).to_bits().max(least);
             let ranks = squares.iter().zip(&self.ranks[reach]);
-            let earliest = ranks.map(|(&squared, &rank)| rank | u8::MAX * u8::from(squared > tied));
+            let earliest =
+                ranks.map(|(&squared, &rank)| rank | (u8::MAX * u8::from(squared > tied)));
             let earliest = earliest.fold(u8::MAX, u8::min);
             *row = row.aimed_at(self.order[row.fighter_of(earliest.into())].into());
         }

@@ -17,7 +17,8 @@ const NEXT: [u64; 2] = [1 | 1 << 32, 1 << 16 | 1 << 40];
 impl Row {
     /// With the first member on both sides.
     pub fn of_lane(lane: usize, supers: usize) -> Self {
-        Self((lane as u64) << LANE_SHIFT | (lane * supers) as u64 * (1 | 1 << 16))
+        let first = (lane * supers) as u64;
+        Self((lane as u64) << LANE_SHIFT | first << 16 | first)
     }
 
     #[inline(always)]
