@@ -81,6 +81,11 @@ impl<S: Simd> Deed<S> {
         hit: Mask<S>,
     ) -> Wound<S> {
         let raw = self.might - target.current(AGILITY, uses) - target.current(ENDURANCE, uses);
+        if let Some((bias, multiplier, shift)) = rules.short_division {
+            let quotient = (raw.max(0) * self.factor + bias).high_product(multiplier) >> shift;
+            let damage = quotient.max(rules.min_damage).only(hit);
+            return Wound { damage, may_be_large: false, whole_damage: damage.widen() };
+        }
         let mut dividend = raw.max(0).only(hit).times(self.factor) + rules.bias;
         if uses.carry {
             dividend = dividend + Word::from_halves(target[CARRIED[0]], target[CARRIED[1]]);

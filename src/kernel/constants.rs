@@ -2,7 +2,8 @@
 
 use fearless_simd::Simd;
 
-use super::features::{is_always_large, small_dividends};
+use super::division::ShortDivision;
+use super::features::{is_always_large, most_dividend, small_dividends};
 use super::lanes::{Int, Real, Same, Word};
 use super::lookup::Lookup;
 use super::plan::Plan;
@@ -20,6 +21,8 @@ pub struct LaneRules<S: Simd> {
     pub reciprocal: Real<S>,
     /// What rounding adds before dividing.
     pub bias: Word<S>,
+    /// Where every dividend fits 16 bits: the bias, and a [`ShortDivision`]'s multiplier and shift.
+    pub short_division: Option<(Int<S>, Int<S>, u32)>,
     pub min_damage: Int<S>,
     pub max_rounds: Word<S>,
     /// Damage and healing below this are tallied the fast way.
@@ -35,6 +38,9 @@ impl<S: Simd> LaneRules<S> {
         let rules = &plan.rules;
         let (all, words) =
             (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
+        let most_dividend = most_dividend(plan.scenario, &plan.ledger, plan.uses.permanent_scores);
+        let short_division = ShortDivision::new(rules.damage_divisor, most_dividend)
+            .filter(|_| !plan.uses.carry && !plan.uses.large_amounts);
         Self {
             die: all(plan.scenario.initiative_die().max(1)),
             hit_die: all(HIT_DIE as i32),
@@ -44,6 +50,8 @@ impl<S: Simd> LaneRules<S> {
             damage_divisor: words(rules.damage_divisor),
             reciprocal: Real::splat(simd, 1.0 / rules.damage_divisor as f32),
             bias: words(rules.rounding_bias()),
+            short_division: short_division
+                .map(|it| (all(rules.rounding_bias()), all(it.multiplier.into()), it.shift)),
             min_damage: all(rules.min_damage),
             max_rounds: words(rules.max_rounds),
             small_amounts: all(plan.small_amounts.into()),

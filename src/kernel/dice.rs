@@ -2,7 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Int, Word};
+use super::avx2;
+use super::lanes::{Int, Mask, Word, can_shuffle, lanes};
 use crate::dice::layout::{self, BLOCK_WORDS};
 
 pub type Block<S> = [Word<S>; BLOCK_WORDS];
@@ -14,13 +15,19 @@ pub struct Streams<S: Simd> {
     shared: [i32; 12],
     /// The low and high halves of each lane's stream.
     halves: [Word<S>; 2],
+    /// The shuffles that turn a word by one byte and by two. If it knows them, the compiler
+    /// shuffles both sides of an XOR instead of its result.
+    byte_turns: [S::u8s; 2],
 }
 
 impl<S: Simd> Streams<S> {
     pub fn new(simd: S, seed: u64) -> Self {
-        let bytes = [b"expand 32-byte k".as_slice(), &layout::key(seed)].concat();
+        let mut bytes = [0; 48];
+        bytes[..16].copy_from_slice(b"expand 32-byte k");
+        bytes[16..].copy_from_slice(&layout::key(seed));
         let shared = std::array::from_fn(|word| i32::from_le_bytes(bytes.as_chunks().0[word]));
-        Self { simd, shared, halves: [Word::splat(simd, 0); 2] }
+        let turn = |by| S::u8s::from_fn(simd, |byte| (byte & 12 | (byte + 4 - by) & 3) as u8);
+        Self { simd, shared, halves: [Word::splat(simd, 0); 2], byte_turns: [turn(1), turn(2)] }
     }
 
     #[inline(always)]
@@ -35,22 +42,46 @@ impl<S: Simd> Streams<S> {
             | u64::from(self.halves[1].get(lane) as u32) << 32
     }
 
-    /// Each lane's block number `numbers`. Kept out of line: it needs every register.
-    #[inline(never)]
+    /// Each lane's block number `numbers`.
+    #[inline(always)]
     pub fn fill(&self, block: &mut Block<S>, numbers: &Word<S>) {
+        self.draw(block, [numbers, &self.halves[0], &self.halves[1]], 2);
+    }
+
+    /// [`Self::fill`] for the first `words` of the `wanted` lanes, which costs half as much if they
+    /// fit one vector.
+    #[inline(always)]
+    pub fn fill_some(&self, block: &mut Block<S>, numbers: &Word<S>, wanted: Mask<S>, words: usize) {
+        if !can_shuffle::<S>() || 2 * wanted.bits().count_ones() as usize > lanes::<S>() {
+            return self.fill(block, numbers);
+        }
+        let [staying, lodging] = wanted.widen().0;
+        let mut address = [*numbers, self.halves[0], self.halves[1]];
+        for Word([first, second]) in &mut address {
+            *first = staying.select(*first, second.compress(lodging).expand(!staying));
+        }
+        self.draw(block, address.each_ref(), 1);
+        for Word([first, second]) in &mut block[..words] {
+            *second = first.compress(!staying).expand(lodging);
+        }
+    }
+
+    /// Kept out of line: it needs every register.
+    #[inline(never)]
+    fn draw(&self, block: &mut Block<S>, [number, low, high]: [&Word<S>; 3], vectors: usize) {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for vector in 0..2 {
+                for vector in 0..vectors.min(2) {
                     let mut start = [S::i32s::splat(self.simd, 0); BLOCK_WORDS];
                     for (word, &value) in start.iter_mut().zip(&self.shared) {
                         *word = S::i32s::splat(self.simd, value);
                     }
-                    start[12] = numbers.0[vector];
-                    [start[14], start[15]] = [self.halves[0].0[vector], self.halves[1].0[vector]];
+                    start[12] = number.0[vector];
+                    [start[14], start[15]] = [low.0[vector], high.0[vector]];
                     let mut state = start;
                     for _ in 0..4 {
-                        double_round::<S>(&mut state);
+                        self.double_round(&mut state);
                     }
                     for word in 0..BLOCK_WORDS {
                         block[word].0[vector] = state[word] + start[word];
@@ -59,33 +90,37 @@ impl<S: Simd> Streams<S> {
             },
         );
     }
-}
 
-#[inline(always)]
-fn double_round<S: Simd>(state: &mut State<S>) {
-    quarter_round::<S>(state, [0, 4, 8, 12]);
-    quarter_round::<S>(state, [1, 5, 9, 13]);
-    quarter_round::<S>(state, [2, 6, 10, 14]);
-    quarter_round::<S>(state, [3, 7, 11, 15]);
-    quarter_round::<S>(state, [0, 5, 10, 15]);
-    quarter_round::<S>(state, [1, 6, 11, 12]);
-    quarter_round::<S>(state, [2, 7, 8, 13]);
-    quarter_round::<S>(state, [3, 4, 9, 14]);
-}
+    #[inline(always)]
+    fn double_round(&self, state: &mut State<S>) {
+        self.quarter_round(state, [0, 4, 8, 12]);
+        self.quarter_round(state, [1, 5, 9, 13]);
+        self.quarter_round(state, [2, 6, 10, 14]);
+        self.quarter_round(state, [3, 7, 11, 15]);
+        self.quarter_round(state, [0, 5, 10, 15]);
+        self.quarter_round(state, [1, 6, 11, 12]);
+        self.quarter_round(state, [2, 7, 8, 13]);
+        self.quarter_round(state, [3, 4, 9, 14]);
+    }
 
-#[inline(always)]
-fn quarter_round<S: Simd>(state: &mut State<S>, [a, b, c, d]: [usize; 4]) {
-    mix::<S>(state, [a, b, d], 16);
-    mix::<S>(state, [c, d, b], 12);
-    mix::<S>(state, [a, b, d], 8);
-    mix::<S>(state, [c, d, b], 7);
-}
+    #[inline(always)]
+    fn quarter_round(&self, state: &mut State<S>, [a, b, c, d]: [usize; 4]) {
+        self.mix(state, [a, b, d], 16);
+        self.mix(state, [c, d, b], 12);
+        self.mix(state, [a, b, d], 8);
+        self.mix(state, [c, d, b], 7);
+    }
 
-#[inline(always)]
-fn mix<S: Simd>(state: &mut State<S>, [sum, addend, turned]: [usize; 3], bits: u32) {
-    state[sum] += state[addend];
-    let mixed = (state[turned] ^ state[sum]).cast_unsigned();
-    state[turned] = (mixed << bits | mixed >> (32 - bits)).cast_signed();
+    #[inline(always)]
+    fn mix(&self, state: &mut State<S>, [sum, addend, turned]: [usize; 3], bits: u32) {
+        state[sum] += state[addend];
+        let mixed = (state[turned] ^ state[sum]).cast_unsigned();
+        state[turned] = if avx2::is_used::<S>() && bits.is_multiple_of(8) {
+            mixed.swizzle_dyn_within_blocks(self.byte_turns[bits as usize / 8 - 1]).cast_signed()
+        } else {
+            (mixed << bits | mixed >> (32 - bits)).cast_signed()
+        };
+    }
 }
 
 /// A word of the stream in each lane, or what earlier rolls left of it.

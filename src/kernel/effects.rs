@@ -19,11 +19,11 @@ impl<S: Simd> Deed<S> {
         target: &mut Fighter<S>,
         lands: Mask<S>,
     ) -> (Mask<S>, Int<S>) {
-        let ledger = target[LEDGER];
-        let restarted = lands & ledger.has(self.timer);
-        let fresh = lands & !restarted;
-        target[LEDGER].add_in(fresh, self.mark);
-        target[LEDGER].assign(restarted, ledger ^ ((ledger ^ self.mark) & self.timer));
+        let running = target[LEDGER] & self.timer;
+        let (fresh, restarted) = (lands & running.eq(0), lands & !running.eq(0));
+        // A restart leaves the tag alone.
+        let mark = self.mark.only(fresh) | self.mark & self.timer;
+        target[LEDGER].add_in(lands, mark - running);
 
         let mut effect = self.effect;
         for part in &mut effect {
@@ -83,6 +83,8 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             (ledger.ring_len - 1, self.pack.tick, self.pack.round.narrow());
         for member in 0..supers {
             let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);
+            // A copy can stay in registers.
+            let mut scores = *fighter.0.first_chunk::<4>().expect("four scores");
             for word in 0..words {
                 let later_word = (word > 0).then(|| member * (words - 1) + word - 1);
                 let (expiries, mut bits) = match later_word {
@@ -96,14 +98,14 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                     let then = ring[tick.wrapping_sub(count.ticks) & ring_mask];
                     // In a young battle, the ring that far back is an earlier battle's.
                     let ending = (then >> count.shift & count.bits).only(round.gt(count.rounds));
-                    for (attribute, &part) in count.undoing.iter().enumerate() {
-                        fighter[attribute] = fighter[attribute] + ending * part;
+                    for (score, &part) in scores.iter_mut().zip(&count.undoing) {
+                        *score = *score + ending * part;
                     }
                 }
                 for timer in &expiries.timers {
                     let ends = (bits & timer.field).eq(timer.last);
-                    for (attribute, part) in timer.undoing.iter().enumerate() {
-                        fighter[attribute].add_in(ends, *part);
+                    for (score, &part) in scores.iter_mut().zip(&timer.undoing) {
+                        score.add_in(ends, part);
                     }
                     bits = bits
                         - (bits & timer.bits).min(timer.step).max(timer.last.like(bits).only(ends));
@@ -112,6 +114,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                     .map_or(&mut fighter[LEDGER], |place| &mut self.pack.later_words[place]) =
                     bits & expiries.lasting;
             }
+            fighter.0[..4].copy_from_slice(&scores);
 
             if constants.can_lose_endurance {
                 let post = &mut self.pack.posts[member];

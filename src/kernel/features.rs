@@ -61,12 +61,7 @@ impl Features {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
             power.duration == Duration::Permanent && changes != [0; 3]
         });
-        let highest = |attribute: Attribute| {
-            let start = supers.iter().map(|member| member.starting_scores()[attribute]).max();
-            let can_grow = permanent_scores && attribute != Endurance;
-            i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE))
-                + ledger.most_gain[attribute as usize]
-        };
+        let highest = |attribute| highest(scenario, ledger, permanent_scores, attribute);
         let is_vast = |attribute: Attribute| {
             let (gain, loss) =
                 (ledger.most_gain[attribute as usize], ledger.most_loss[attribute as usize]);
@@ -77,10 +72,7 @@ impl Features {
                 _ => highest(attribute).max(loss) > i16::MAX.into(),
             }
         };
-        let held = |attribute| highest(attribute).min(MAX_SCORE.into());
-        let most_raw = i64::from(rules.damage_base) + held(Strength) + held(Speed);
-        let most_dividend = most_raw * (i64::from(rules.damage_offset) + held(Endurance))
-            + i64::from(rules.damage_divisor);
+        let most_dividend = most_dividend(scenario, ledger, permanent_scores);
         (!Attribute::ALL.into_iter().any(is_vast)).then(|| Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
@@ -121,6 +113,21 @@ impl Features {
         };
         [plain, usual][usize::from(scope)]
     }
+}
+
+/// What a score can reach before it is held to 9999.
+fn highest(scenario: &Compiled, ledger: &Ledger, permanent_scores: bool, attribute: Attribute) -> i64 {
+    let start = scenario.supers().iter().map(|member| member.starting_scores()[attribute]).max();
+    let can_grow = permanent_scores && attribute != Endurance;
+    i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE)) + ledger.most_gain[attribute as usize]
+}
+
+/// No hit divides more than this by `damage_divisor`.
+pub fn most_dividend(scenario: &Compiled, ledger: &Ledger, permanent_scores: bool) -> i64 {
+    let rules = scenario.rules();
+    let held = |score| highest(scenario, ledger, permanent_scores, score).min(MAX_SCORE.into());
+    let most_raw = (i64::from(rules.damage_base) + held(Strength) + held(Speed)).max(0);
+    most_raw * (i64::from(rules.damage_offset) + held(Endurance)) + i64::from(rules.damage_divisor)
 }
 
 pub fn is_heal(power: &Action) -> bool {

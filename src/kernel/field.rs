@@ -43,8 +43,8 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub order: Vec<Word<S>>,
     /// Scratch for finding the nearest: the keys and squared distances of the team aimed at.
     pub candidates: Vec<(Word<S>, Real<S>)>,
-    /// Scratch for area powers: the lanes in which each of a team is a further target.
-    pub reached: Vec<Mask<S>>,
+    /// Scratch for area powers: places in a team, and the lanes in which each is a further target.
+    pub reached: Vec<(usize, Mask<S>)>,
     pub area_block: Block<S>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
@@ -70,7 +70,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             area_block: [word; BLOCK_WORDS],
             area_rolls: vec![zero; larger_team],
-            reached: vec![zero.ne(0); larger_team],
+            reached: vec![(0, zero.ne(0)); larger_team],
             area_key: word,
             salt: zero,
             duel_gap_squared: word.as_real(),

@@ -14,6 +14,11 @@ pub const fn lanes<S: Simd>() -> usize {
     S::i16s::LEN
 }
 
+/// SSE2 has no byte shuffle.
+pub const fn can_shuffle<S: Simd>() -> bool {
+    lanes::<S>() > 8 || cfg!(target_arch = "aarch64")
+}
+
 /// 16 bits. Arithmetic wraps.
 #[derive(Clone, Copy)]
 pub struct Int<S: Simd>(pub [S::i16s; 1]);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Int, lanes};
+use super::lanes::{Int, can_shuffle, lanes};
 
 /// A byte shuffle reaches across 16 bytes.
 const ROWS_A_PAGE: usize = 8;
@@ -20,11 +20,11 @@ impl<S: Simd, const COLUMNS: usize> Lookup<S, COLUMNS> {
     /// `rows` must not be empty.
     pub fn new(simd: S, rows: &[[i16; COLUMNS]]) -> Self {
         let mut pages = rows.chunks(ROWS_A_PAGE).map(|rows| {
-            let cell =
-                |lane, column| rows.get(lane % ROWS_A_PAGE).map_or(0, |row: &[_; _]| row[column]);
-            std::array::from_fn(|column: usize| {
-                Int([S::i16s::from_fn(simd, |lane| cell(lane, column))])
-            })
+            let mut page = [[0; ROWS_A_PAGE]; COLUMNS];
+            for (place, row) in rows.iter().enumerate() {
+                page.iter_mut().zip(row).for_each(|(column, &cell)| column[place] = cell);
+            }
+            page.map(|column| Int([S::i16s::from_fn(simd, |lane| column[lane % ROWS_A_PAGE])]))
         });
         let first_page = pages.next().expect("a row");
         Self { first_page, later_pages: pages.collect(), rows: rows.to_vec() }
@@ -34,9 +34,7 @@ impl<S: Simd, const COLUMNS: usize> Lookup<S, COLUMNS> {
     #[inline(always)]
     pub fn read(&self, index: Int<S>) -> [Int<S>; COLUMNS] {
         let mut found = self.first_page;
-        // SSE2 has no byte shuffle.
-        let can_shuffle = lanes::<S>() > ROWS_A_PAGE || cfg!(target_arch = "aarch64");
-        if can_shuffle && self.later_pages.len() < MOST_PAGES {
+        if can_shuffle::<S>() && self.later_pages.len() < MOST_PAGES {
             let bytes = (index & (ROWS_A_PAGE as i16 - 1)) * 0x0202 + 0x0100;
             for column in &mut found {
                 *column = shuffle(*column, bytes);

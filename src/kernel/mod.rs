@@ -9,7 +9,7 @@
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `lanes`, `widths`, `avx2` | vector arithmetic in 16 and 32 bits |
+//! | `lanes`, `widths`, `avx2`, `division` | vector arithmetic in 16 and 32 bits |
 //! | `lookup`, `dice`, `sorting`, `histogram` | tables, ChaCha8, a sorting network, counting |
 //! | `plan`, `features`, `ledger`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
@@ -33,6 +33,7 @@ mod constants;
 mod counting;
 mod dice;
 mod dispatch;
+mod division;
 mod duel;
 mod effects;
 mod features;
