@@ -27,7 +27,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if !area.any() {
             return;
         }
-        for team in Team::BOTH {
+        for &team in &Team::BOTH {
             let aimed = area & if team == Team::B { deed.at_team_b } else { !deed.at_team_b };
             if !aimed.any() {
                 continue;
@@ -55,7 +55,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for &(place, reached) in &self.reached[..targets] {
             let (member, roll) = (first + place, self.area_rolls[place]);
             let (index, target, mut verdict) =
-                (self.members[member].index.like(roll), &mut pack.fighters[member], None);
+                ((member as i16).like(roll), &mut pack.fighters[member], None);
             if uses.hooks
                 && let Some(hooks) = &mut self.hooks
             {
@@ -73,10 +73,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// The short way, where nobody can be hurt, healed or felled.
     #[inline(always)]
     fn give_to_reached(&mut self, deed: &Deed<S>, team: Team, targets: usize) {
-        let (first, uses) = (self.members(team).start, Features { heals: false, ..self.uses() });
+        let (members, uses) = (self.members(team), Features { heals: false, ..self.uses() });
+        let fighters = &mut self.pack.fighters[members];
         let mut given = Int::splat(self.simd, 0);
         for &(place, reached) in &self.reached[..targets] {
-            deed.land_effect(uses, &mut self.pack.fighters[first + place], reached);
+            deed.land_effect(uses, &mut fighters[place], reached);
             given.add_in(reached, 1);
         }
         self.counter.count_gifts(deed, given);

@@ -9,7 +9,8 @@ pub const fn is_used<S: Simd>() -> bool {
 /// Where a lane's 32 bits are, counted through both vectors.
 #[inline(always)]
 pub fn place_of<S: Simd>(lane: usize) -> usize {
-    if is_used::<S>() { lane & 3 | (lane & 4) << 1 | (lane & 8) >> 1 } else { lane }
+    const BY_LANE: u64 = 0xfedc_7654_ba98_3210;
+    if is_used::<S>() { (BY_LANE >> (4 * lane) & 15) as usize } else { lane }
 }
 
 macro_rules! shuffle {
@@ -45,8 +46,7 @@ macro_rules! shuffle {
 shuffle!(interleave, |a, b| [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]);
 shuffle!(narrow, |a, b| [_mm256_packs_epi32(a, b); 2]);
 shuffle!(deinterleave, |a, b| {
-    let lows_first = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
-    let lows_first = _mm256_broadcastsi128_si256(lows_first);
-    let (a, b) = (_mm256_shuffle_epi8(a, lows_first), _mm256_shuffle_epi8(b, lows_first));
-    [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+    let low = |words| _mm256_and_si256(words, _mm256_set1_epi32(0xffff));
+    let high = |words| _mm256_srli_epi32::<16>(words);
+    [_mm256_packus_epi32(low(a), low(b)), _mm256_packus_epi32(high(a), high(b))]
 });

@@ -5,10 +5,12 @@ use fearless_simd::Simd;
 use super::division::ShortDivision;
 use super::features::{is_always_large, most_dividend, small_dividends};
 use super::lanes::{Int, Real, Same, Word};
+use super::ledger::{Count, Ledger, Timer};
 use super::lookup::Lookup;
 use super::plan::Plan;
 use crate::dice::layout::HIT_DIE;
 use crate::model::Attribute::Endurance;
+use crate::model::Effect;
 
 pub struct LaneRules<S: Simd> {
     /// No die is a die of one side: it adds the same to everyone.
@@ -68,29 +70,43 @@ pub struct Member<S: Simd> {
     /// How many actions it draws from.
     pub choices: Same,
     pub actions: Lookup<S, 2>,
-    pub first_word: Expiries,
-    pub later_words: Vec<Expiries>,
-    /// Whether an effect's ending can put it down.
-    pub can_lose_endurance: bool,
 }
 
-/// What can end in one word of a member's ledger.
+impl<S: Simd> Member<S> {
+    pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
+        let (listed, actions) = (&plan.scenario.supers()[member], plan.actions(member));
+        Self {
+            index: Same::new(member as i32),
+            starting_scores: listed.starting_scores().0.map(Same::new),
+            place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
+            choices: Same::new(actions.len() as i32),
+            actions: Lookup::new(simd, &actions),
+        }
+    }
+}
+
+/// Every timed effect that can end, on every member.
 pub struct Expiries {
     pub counts: Vec<LaneCount>,
     pub timers: Vec<LaneTimer>,
-    /// The bits that outlast a round: all but the counts.
-    pub lasting: Same,
+    /// The members whom an effect's ending can put down.
+    pub fragile: Vec<usize>,
 }
 
 pub struct LaneCount {
+    pub member: usize,
+    pub word: usize,
     pub undoing: [Same; 4],
     pub shift: u32,
-    pub bits: Same,
+    /// Where it is in the word.
+    pub field: Same,
     pub rounds: Same,
     pub ticks: usize,
 }
 
 pub struct LaneTimer {
+    pub member: usize,
+    pub word: usize,
     pub undoing: [Same; 4],
     pub bits: Same,
     pub field: Same,
@@ -100,52 +116,42 @@ pub struct LaneTimer {
     pub step: Same,
 }
 
-impl<S: Simd> Member<S> {
-    pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let listed = &plan.scenario.supers()[member];
-        let (counts, timers) = (&plan.ledger.counts[member], &plan.ledger.timers[member]);
-        let expiries = |word: usize| {
-            let counts = counts.iter().filter(|count| count.word == word);
-            let counted: i32 = counts.clone().map(|count| count.bits << count.shift).sum();
-            let counts = counts.map(|count| LaneCount {
-                undoing: count.effect.0.map(|part| Same::new(-part)),
-                shift: count.shift,
-                bits: Same::new(count.bits),
-                rounds: Same::new(count.rounds),
-                ticks: count.rounds as usize,
+impl Expiries {
+    pub fn new(plan: &Plan<'_>) -> Self {
+        let Ledger { counts, timers, .. } = &plan.ledger;
+        let undoing = |effect: Effect| effect.0.map(|part| Same::new(-part));
+        let lane_count = |&(member, count): &(usize, Count)| LaneCount {
+            member,
+            word: count.word,
+            undoing: undoing(count.effect),
+            shift: count.shift,
+            field: Same::new(count.bits << count.shift),
+            rounds: Same::new(count.rounds),
+            ticks: count.rounds as usize,
+        };
+        let lane_timer = |(place, &(member, timer)): (usize, &(usize, Timer))| {
+            let is_shared_with_next = timers.get(place + 1).is_some_and(|(owner, next)| {
+                (*owner, next.word, next.one) == (member, timer.word, timer.one)
             });
-            let timers = timers.iter().enumerate().filter(|(_, timer)| timer.word == word).map(
-                |(place, timer)| {
-                    let is_shared_with_next = timers
-                        .get(place + 1)
-                        .is_some_and(|next| (next.word, next.one) == (word, timer.one));
-                    LaneTimer {
-                        undoing: timer.effect.0.map(|part| Same::new(-part)),
-                        bits: Same::new(timer.bits),
-                        field: Same::new(timer.field),
-                        last: Same::new(timer.tag | timer.one),
-                        step: Same::new(if is_shared_with_next { 0 } else { timer.one }),
-                    }
-                },
-            );
-            Expiries {
-                counts: counts.collect(),
-                timers: timers.collect(),
-                lasting: Same::new(!counted),
+            LaneTimer {
+                member,
+                word: timer.word,
+                undoing: undoing(timer.effect),
+                bits: Same::new(timer.bits),
+                field: Same::new(timer.field),
+                last: Same::new(timer.tag | timer.one),
+                step: Same::new(if is_shared_with_next { 0 } else { timer.one }),
             }
         };
-        let actions = plan.actions(member);
-        let mut effects =
-            counts.iter().map(|count| count.effect).chain(timers.iter().map(|timer| timer.effect));
+        let effects = (counts.iter().map(|(member, count)| (*member, count.effect)))
+            .chain(timers.iter().map(|(member, timer)| (*member, timer.effect)));
+        let mut fragile = Vec::from_iter(effects.filter(|it| it.1[Endurance] > 0).map(|it| it.0));
+        fragile.sort();
+        fragile.dedup();
         Self {
-            index: Same::new(member as i32),
-            starting_scores: listed.starting_scores().0.map(Same::new),
-            place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
-            choices: Same::new(actions.len() as i32),
-            actions: Lookup::new(simd, &actions),
-            first_word: expiries(0),
-            later_words: (1..plan.ledger.words).map(expiries).collect(),
-            can_lose_endurance: effects.any(|effect| effect[Endurance] > 0),
+            counts: counts.iter().map(lane_count).collect(),
+            timers: timers.iter().enumerate().map(lane_timer).collect(),
+            fragile,
         }
     }
 }

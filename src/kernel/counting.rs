@@ -183,9 +183,9 @@ impl<'a> Counter<'a> {
 
     /// Called each round, in which a sum grows by less than half of what it can hold.
     #[inline(always)]
-    pub fn keep_up<S: Simd>(&mut self, pack: &mut Pack<S>) {
-        let mut all = pack.fighters[0][TAKEN];
-        for fighter in &pack.fighters[1..] {
+    pub fn keep_up<S: Simd>(&mut self, supers: usize, pack: &mut Pack<S>) {
+        let mut all = 0.like(pack.standing[0]);
+        for fighter in &pack.fighters[..supers] {
             all = all | fighter[TAKEN];
         }
         if all.lt(0).any() {
@@ -230,7 +230,9 @@ impl<'a> Counter<'a> {
 
     #[inline(never)]
     pub fn finish<S: Simd>(mut self, packs: &mut [Pack<S>]) -> Tally {
-        packs.iter_mut().for_each(|pack| self.bank_all(pack));
+        if self.detail.actions {
+            packs.iter_mut().for_each(|pack| self.bank_all(pack));
+        }
         for (cell, count) in self.blows.take() {
             let (slot, outcome) =
                 (cell % (1 << self.plan.kind_shift), cell >> self.plan.kind_shift);

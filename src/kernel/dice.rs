@@ -6,13 +6,14 @@ use super::avx2;
 use super::lanes::{Int, Mask, Word, can_shuffle, lanes};
 use crate::dice::layout::{self, BLOCK_WORDS};
 
+const CONSTANT: [u8; 16] = *b"expand 32-byte k";
+
 pub type Block<S> = [Word<S>; BLOCK_WORDS];
 type State<S> = [<S as Simd>::i32s; BLOCK_WORDS];
 
 pub struct Streams<S: Simd> {
     simd: S,
-    /// The constant and the key.
-    shared: [i32; 12],
+    seed: u64,
     /// The low and high halves of each lane's stream.
     halves: [Word<S>; 2],
     /// The shuffles that turn a word by one byte and by two. If it knows them, the compiler
@@ -22,12 +23,8 @@ pub struct Streams<S: Simd> {
 
 impl<S: Simd> Streams<S> {
     pub fn new(simd: S, seed: u64) -> Self {
-        let mut bytes = [0; 48];
-        bytes[..16].copy_from_slice(b"expand 32-byte k");
-        bytes[16..].copy_from_slice(&layout::key(seed));
-        let shared = std::array::from_fn(|word| i32::from_le_bytes(bytes.as_chunks().0[word]));
         let turn = |by| S::u8s::from_fn(simd, |byte| (byte & 12 | (byte + 4 - by) & 3) as u8);
-        Self { simd, shared, halves: [Word::splat(simd, 0); 2], byte_turns: [turn(1), turn(2)] }
+        Self { simd, seed, halves: [Word::splat(simd, 0); 2], byte_turns: [turn(1), turn(2)] }
     }
 
     #[inline(always)]
@@ -51,7 +48,13 @@ impl<S: Simd> Streams<S> {
     /// [`Self::fill`] for the first `words` of the `wanted` lanes, which costs half as much if they
     /// fit one vector.
     #[inline(always)]
-    pub fn fill_some(&self, block: &mut Block<S>, numbers: &Word<S>, wanted: Mask<S>, words: usize) {
+    pub fn fill_some(
+        &self,
+        block: &mut Block<S>,
+        numbers: &Word<S>,
+        wanted: Mask<S>,
+        words: usize,
+    ) {
         if !can_shuffle::<S>() || 2 * wanted.bits().count_ones() as usize > lanes::<S>() {
             return self.fill(block, numbers);
         }
@@ -72,10 +75,15 @@ impl<S: Simd> Streams<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
+                // Worked out here, so that the compiler sees the key's zeros.
+                let key = layout::key(self.seed);
                 for vector in 0..vectors.min(2) {
                     let mut start = [S::i32s::splat(self.simd, 0); BLOCK_WORDS];
-                    for (word, &value) in start.iter_mut().zip(&self.shared) {
-                        *word = S::i32s::splat(self.simd, value);
+                    for (word, start) in start[..12].iter_mut().enumerate() {
+                        let bytes =
+                            if word < 4 { &CONSTANT[4 * word..] } else { &key[4 * word - 16..] };
+                        *start =
+                            S::i32s::splat(self.simd, i32::from_le_bytes(bytes.as_chunks().0[0]));
                     }
                     start[12] = number.0[vector];
                     [start[14], start[15]] = [low.0[vector], high.0[vector]];

@@ -25,7 +25,9 @@ mod tests {
 
     #[test]
     fn it_is_exact_wherever_it_is_offered() {
-        for (divisor, most) in (1..70_000).flat_map(|it| [32_767, 50_000, 65_535].map(|most| (it, most))) {
+        for (divisor, most) in
+            (1..70_000).flat_map(|it| [32_767, 50_000, 65_535].map(|most| (it, most)))
+        {
             let Some(division) = ShortDivision::new(divisor, most.into()) else {
                 assert!(divisor == 1 || divisor > 65_535 || most > 32_767, "{divisor}");
                 continue;

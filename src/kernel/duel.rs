@@ -8,15 +8,20 @@ use fearless_simd::Simd;
 use super::features::scope;
 use super::field::Field;
 use super::fighter::{Fighter, axes};
-use super::lanes::{Int, Mask};
+use super::lanes::{Mask, Operand, Word};
 use super::picking::Who;
 use super::turn::Deed;
+use crate::dice::layout::TIE_BITS;
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
-    pub fn take_both_turns(&mut self) {
-        let key = self.order[0];
-        let first = Int::splat(self.simd, 1).only(self.order[1].gt(key).narrow());
+    pub fn take_both_turns(&mut self, first_word: usize) {
+        let ((of_a, luck_of_a), (mut of_b, luck_of_b)) =
+            (self.roll(first_word, 0), self.roll(first_word, 1));
+        // The salted indices differ only in their lowest bit, which settles the last tie.
+        let b_leads_by = (luck_of_b >> (16 - TIE_BITS)) - (luck_of_a >> (16 - TIE_BITS));
+        of_b.add_in(b_leads_by.gt((self.salt & 1) - 1), 1);
+        let (key, first) = (Word::splat(self.simd, 0), 1.like(of_a).only(of_b.gt(of_a)));
         if SCOPE == scope::PLAIN {
             // Worth a second copy of the turn only here, where a turn is shortest.
             self.take_turn(Who { key, member: first }, self.pack.playing);
@@ -37,11 +42,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         deed: &Deed<S>,
         acting: Mask<S>,
     ) -> Mask<S> {
-        let moving = (acting & deed.hostile).widen() & !deed.reaches(self.duel_gap_squared);
+        let moving = acting & deed.hostile & !deed.reaches(self.duel_gap_squared).narrow();
         if !moving.any() {
             return acting;
         }
         let (fraction, arrives) = self.step(actor, deed, self.duel_gap_squared);
+        let (arrived, moving) = (acting & (!moving | arrives.narrow()), moving.widen());
         let (is_first, heights) = (who.member.eq(0).widen(), self.uses().heights);
         let [first, second] = self.pack.posts.first_chunk_mut().expect("two supers");
         for axis in axes(heights) {
@@ -52,13 +58,13 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             second.place[axis] = (second.place[axis].as_real() - back.as_real()).bits();
         }
         self.measure_duel_gap();
-        acting & (!moving | arrives).narrow()
+        arrived
     }
 
     #[inline(always)]
     pub fn measure_duel_gap(&mut self) {
-        self.duel_gap_squared =
-            self.pack.posts[0].distance_squared(&self.pack.posts[1], self.uses().heights);
+        let [first, second] = self.pack.posts.first_chunk().expect("two supers");
+        self.duel_gap_squared = first.distance_squared(second, self.uses().heights);
     }
 
     #[inline(always)]

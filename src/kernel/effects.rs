@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Mask, Operand};
+use super::lanes::{Int, Mask};
+use super::pack::Pack;
 use super::plan::flag;
 use super::turn::Deed;
 use crate::model::limits::MAX_SCORE;
@@ -78,51 +79,58 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn end_due_effects(&mut self) {
         let (ledger, supers, uses) = (&self.plan.ledger, self.supers(), self.uses());
-        let words = if uses.later_words { ledger.words } else { 1 };
-        let (ring_mask, tick, round) =
-            (ledger.ring_len - 1, self.pack.tick, self.pack.round.narrow());
-        for member in 0..supers {
-            let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);
-            // A copy can stay in registers.
-            let mut scores = *fighter.0.first_chunk::<4>().expect("four scores");
-            for word in 0..words {
-                let later_word = (word > 0).then(|| member * (words - 1) + word - 1);
-                let (expiries, mut bits) = match later_word {
-                    None => (&constants.first_word, fighter[LEDGER]),
-                    Some(place) => (&constants.later_words[word - 1], self.pack.later_words[place]),
-                };
-                let ring =
-                    &mut self.pack.ring[(member * words + word) * (ring_mask + 1)..][..=ring_mask];
-                ring[tick & ring_mask] = bits;
-                for count in &expiries.counts {
-                    let then = ring[tick.wrapping_sub(count.ticks) & ring_mask];
-                    // In a young battle, the ring that far back is an earlier battle's.
-                    let ending = (then >> count.shift & count.bits).only(round.gt(count.rounds));
-                    for (score, &part) in scores.iter_mut().zip(&count.undoing) {
-                        *score = *score + ending * part;
-                    }
-                }
-                for timer in &expiries.timers {
-                    let ends = (bits & timer.field).eq(timer.last);
-                    for (score, &part) in scores.iter_mut().zip(&timer.undoing) {
-                        score.add_in(ends, part);
-                    }
-                    bits = bits
-                        - (bits & timer.bits).min(timer.step).max(timer.last.like(bits).only(ends));
-                }
-                *later_word
-                    .map_or(&mut fighter[LEDGER], |place| &mut self.pack.later_words[place]) =
-                    bits & expiries.lasting;
-            }
-            fighter.0[..4].copy_from_slice(&scores);
+        let Pack { fighters, posts, later_words, ring, tick, round, standing, playing, .. } =
+            &mut self.pack;
+        let (fighters, ring, round) =
+            (&mut fighters[..supers], ring.as_mut_slice(), round.narrow());
+        let later = if uses.later_words { ledger.words - 1 } else { 0 };
+        let later_word = |member, word| (later > 0 && word > 0).then(|| member * later + word - 1);
 
-            if constants.can_lose_endurance {
-                let post = &mut self.pack.posts[member];
-                let fallen = self.pack.playing & !post.is_down().narrow() & fighter.is_spent(uses);
-                post.fell(fallen.widen());
-                let team = self.plan.scenario.team_of(member);
-                self.pack.standing[team as usize].add_in(fallen, -1);
+        // A tick's place in the ring has everyone's first word, and then all the later ones.
+        let (tick, ring_mask) = (*tick, ledger.ring_len - 1);
+        let start = |back: usize| (tick.wrapping_sub(back) & ring_mask) * supers * (1 + later);
+        let (firsts, laters) = ring[start(0)..].split_at_mut(supers);
+        for (kept, fighter) in firsts.iter_mut().zip(&*fighters) {
+            *kept = fighter[LEDGER];
+        }
+        if later > 0 {
+            laters[..later_words.len()].copy_from_slice(later_words);
+        }
+
+        for count in &self.expiries.counts {
+            let (fighter, later) =
+                (&mut fighters[count.member], later_word(count.member, count.word));
+            let then =
+                ring[start(count.ticks) + later.map_or(count.member, |place| supers + place)];
+            // In a young battle, the ring that far back is an earlier battle's.
+            let ending = ((then & count.field) >> count.shift).only(round.gt(count.rounds));
+            for (attribute, &part) in count.undoing.iter().enumerate() {
+                fighter[attribute] = fighter[attribute] + ending * part;
             }
+            let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
+            *bits = *bits - (*bits & count.field);
+        }
+        for timer in &self.expiries.timers {
+            let (fighter, later) =
+                (&mut fighters[timer.member], later_word(timer.member, timer.word));
+            let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
+            let ends = (*bits & timer.field).eq(timer.last);
+            *bits =
+                *bits - (*bits & timer.bits).min(timer.step).max((*bits & timer.field).only(ends));
+            for (attribute, &part) in timer.undoing.iter().enumerate() {
+                fighter[attribute].add_in(ends, part);
+            }
+        }
+
+        if self.expiries.fragile.is_empty() {
+            return;
+        }
+        for &member in &self.expiries.fragile {
+            let (post, is_spent) = (&mut posts[member], fighters[member].is_spent(uses));
+            let fallen = *playing & !post.is_down().narrow() & is_spent;
+            post.fell(fallen.widen());
+            let team = self.plan.scenario.team_of(member);
+            standing[team as usize].add_in(fallen, -1);
         }
         self.pack.end_decided_battles();
     }

@@ -116,10 +116,16 @@ impl Features {
 }
 
 /// What a score can reach before it is held to 9999.
-fn highest(scenario: &Compiled, ledger: &Ledger, permanent_scores: bool, attribute: Attribute) -> i64 {
+fn highest(
+    scenario: &Compiled,
+    ledger: &Ledger,
+    permanent_scores: bool,
+    attribute: Attribute,
+) -> i64 {
     let start = scenario.supers().iter().map(|member| member.starting_scores()[attribute]).max();
     let can_grow = permanent_scores && attribute != Endurance;
-    i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE)) + ledger.most_gain[attribute as usize]
+    i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE))
+        + ledger.most_gain[attribute as usize]
 }
 
 /// No hit divides more than this by `damage_divisor`.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
 
-use super::constants::{LaneRules, Member};
+use super::constants::{Expiries, LaneRules, Member};
 use super::counting::Counter;
 use super::dice::Block;
 use super::features::Features;
@@ -27,6 +27,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub powers: Lookup<S, POWER_COLUMNS>,
     pub rules: LaneRules<S>,
     pub members: Vec<Member<S>>,
+    pub expiries: Expiries,
 
     /// The pack that is playing, on loan from the tiers.
     pub pack: Pack<S>,
@@ -58,7 +59,9 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         battles: &Range<u64>,
         detail: Detail,
     ) -> Self {
-        let (supers, larger_team) = (plan.scenario.supers().len(), plan.larger_team);
+        let supers = plan.scenario.supers().len();
+        // A duel needs no scratch, and in a short batch each allocation shows.
+        let larger_team = if DUEL { 0 } else { plan.larger_team };
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
         Self {
             simd,
@@ -66,6 +69,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             powers: Lookup::new(simd, &plan.powers),
             rules: LaneRules::new(simd, plan),
             members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
+            expiries: Expiries::new(plan),
             pack: Pack::without_supers(simd, seed),
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             area_block: [word; BLOCK_WORDS],
@@ -74,7 +78,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             area_key: word,
             salt: zero,
             duel_gap_squared: word.as_real(),
-            order: vec![word; supers],
+            order: vec![word; if DUEL { 0 } else { supers }],
             candidates: vec![(word, word.as_real()); larger_team],
             counter: Counter::new(plan, battles, detail),
             hooks: plan

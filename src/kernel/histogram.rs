@@ -48,15 +48,22 @@ impl Histogram {
     #[inline(never)]
     fn drain_queue(&mut self) {
         let queue = &self.queue[..std::mem::take(&mut self.queued)];
-        let all_bits = queue.iter().fold(0, |bits, &number| bits | number as u32) as usize;
+        let (sixteens, rest) = queue.as_chunks::<16>();
+        let mut by_place = [0; 16];
+        for numbers in sixteens {
+            by_place.iter_mut().zip(numbers).for_each(|(bits, number)| *bits |= number);
+        }
+        let all_bits =
+            by_place.iter().chain(rest).fold(0, |bits, &number| bits | number as u32) as usize;
         if all_bits >= self.counts.len() {
             self.counts.resize((all_bits + 1).next_power_of_two(), 0);
         }
         // The mask changes nothing, but it spares each number a check of the bounds.
         let last = self.counts.len() - 1;
         let counts = &mut self.counts[..=last];
+        let one = std::hint::black_box(1);
         for &number in queue {
-            counts[number as usize & last] += 1;
+            counts[number as usize & last] += one;
         }
     }
 

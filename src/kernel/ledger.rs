@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Action, Affects, Compiled, Duration, Effect, PowerId, Team};
+use crate::model::{Action, Affects, Compiled, Duration, Effect, PowerId, Team, limits};
 
 /// The sign bit stays clear, so that fields compare as numbers.
 const WORD_BITS: u32 = 15;
@@ -50,9 +50,9 @@ pub struct Timer {
 pub struct Ledger {
     /// For each power.
     pub entries: Vec<Entry>,
-    /// For each member, the powers that can land on it.
-    pub counts: Vec<Vec<Count>>,
-    pub timers: Vec<Vec<Timer>>,
+    /// Each power, with each member that it can land on. The timers are in order of members.
+    pub counts: Vec<(usize, Count)>,
+    pub timers: Vec<(usize, Timer)>,
     pub words: usize,
     /// For each attribute, the most by which timed effects can raise it at once, and lower it.
     pub most_gain: [i64; 4],
@@ -68,17 +68,13 @@ impl Ledger {
     /// rounds, in more than 64 versions.
     pub fn new(scenario: &Compiled) -> Option<Self> {
         let (powers, supers) = (scenario.powers(), scenario.supers().len());
-        let mut casters = vec![Vec::new(); powers.len()];
+        let mut casters = vec![Members::default(); powers.len()];
         for member in 0..supers {
-            for power in scenario.choices(member) {
-                if casters[power].last() != Some(&member) {
-                    casters[power].push(member);
-                }
-            }
+            scenario.choices(member).for_each(|power| casters[power].add(member));
         }
         let rounds = |power: PowerId| match powers[power].duration {
             Duration::Rounds(rounds)
-                if !powers[power].effect.is_none() && !casters[power].is_empty() =>
+                if !powers[power].effect.is_none() && casters[power].count() > 0 =>
             {
                 Some(scenario.rules().max_rounds.min(rounds as i32))
             }
@@ -89,31 +85,30 @@ impl Ledger {
 
         let mut ledger = Self {
             entries: vec![Entry::default(); powers.len()],
-            counts: vec![Vec::new(); supers],
-            timers: vec![Vec::new(); supers],
+            counts: Vec::new(),
+            timers: Vec::new(),
             words: 1,
             most_gain: [0; 4],
             most_loss: [0; 4],
             ring_len: 1,
             bits_used: vec![0; supers],
         };
-        let receivers =
-            |power: PowerId| receivers(scenario, powers[power].affects, &casters[power]);
+        let receivers = |power: PowerId| receivers(scenario, powers[power].affects, casters[power]);
         for &(power, rounds) in &timed {
             let Action { effect, affects, family, .. } = *powers[power];
             let mut most_at_once = 1;
             if family.is_none() {
                 let most_a_round =
-                    if affects == Affects::Caster { 1 } else { casters[power].len() as i32 };
-                ledger.add_count(power, effect, most_a_round, rounds, &receivers(power))?;
+                    if affects == Affects::Caster { 1 } else { casters[power].count() as i32 };
+                ledger.add_count(power, effect, most_a_round, rounds, receivers(power))?;
                 most_at_once = most_a_round * (rounds + 1);
             } else if ledger.entries[power].timer == 0 {
                 let is_kin = |other: PowerId| powers[other].family == family;
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
-                let all: Vec<_> = family.iter().flat_map(|&(kin, _)| receivers(kin)).collect();
-                for (kin, timer) in ledger.add_timer(powers, &family, &all)? {
-                    receivers(kin).into_iter().for_each(|member| ledger.timers[member].push(timer));
+                let all = family.iter().flat_map(|&(kin, _)| receivers(kin)).collect();
+                for (kin, timer) in ledger.add_timer(powers, &family, all)? {
+                    ledger.timers.extend(receivers(kin).map(|member| (member, timer)));
                 }
             }
             for (attribute, part) in effect.0.into_iter().enumerate() {
@@ -121,17 +116,18 @@ impl Ledger {
                 most[attribute] += i64::from(part.abs()) * i64::from(most_at_once);
             }
         }
+        ledger.timers.sort_by_key(|&(member, _)| member);
         Some(ledger)
     }
 
     /// The word and the lowest bit of a new field. Powers that never land on the same super may
     /// have the same bits.
-    fn reserve(&mut self, bits: u32, receivers: &[usize]) -> Option<(usize, u32)> {
-        let mut first = receivers.iter().map(|&member| self.bits_used[member]).max().unwrap_or(0);
+    fn reserve(&mut self, bits: u32, receivers: Members) -> Option<(usize, u32)> {
+        let mut first = receivers.map(|member| self.bits_used[member]).max().unwrap_or(0);
         if first % WORD_BITS + bits > WORD_BITS {
             first = first.next_multiple_of(WORD_BITS);
         }
-        receivers.iter().for_each(|&member| self.bits_used[member] = first + bits);
+        receivers.for_each(|member| self.bits_used[member] = first + bits);
         let word = (first / WORD_BITS) as usize;
         self.words = self.words.max(word + 1);
         (bits <= WORD_BITS).then_some((word, first % WORD_BITS))
@@ -143,14 +139,14 @@ impl Ledger {
         effect: Effect,
         most: i32,
         rounds: i32,
-        receivers: &[usize],
+        receivers: Members,
     ) -> Option<()> {
         let width = bits_for(most);
         let (word, shift) = self.reserve(width, receivers)?;
         self.entries[power] = Entry { word, mark: 1 << shift, timer: 0 };
         self.ring_len = self.ring_len.max((rounds as usize + 1).next_power_of_two());
         let count = Count { word, effect, shift, bits: ones(width), rounds };
-        receivers.iter().for_each(|&member| self.counts[member].push(count));
+        self.counts.extend(receivers.map(|member| (member, count)));
         Some(())
     }
 
@@ -158,7 +154,7 @@ impl Ledger {
         &mut self,
         powers: &[Arc<Action>],
         family: &[(PowerId, i32)],
-        receivers: &[usize],
+        receivers: Members,
     ) -> Option<Vec<(PowerId, Timer)>> {
         let timer_width = family.iter().map(|(_, rounds)| bits_for(rounds + 1)).max().unwrap_or(0);
         let width = timer_width + bits_for(family.len() as i32 - 1);
@@ -183,16 +179,44 @@ impl Ledger {
     }
 }
 
-fn receivers(scenario: &Compiled, affects: Affects, casters: &[usize]) -> Vec<usize> {
+fn receivers(scenario: &Compiled, affects: Affects, casters: Members) -> Members {
     if affects == Affects::Caster {
-        return casters.to_vec();
+        return casters;
     }
     let is_reached = |team: &Team| {
-        casters
-            .iter()
-            .any(|&caster| (scenario.team_of(caster) == *team) == (affects == Affects::Allies))
+        { casters }
+            .any(|caster| (scenario.team_of(caster) == *team) == (affects == Affects::Allies))
     };
     Team::BOTH.into_iter().filter(is_reached).flat_map(|team| scenario.members(team)).collect()
+}
+
+/// A bit for each member. A list would have to be allocated, for every power of every batch.
+#[derive(Clone, Copy, Default)]
+struct Members([u64; limits::SUPERS / 64]);
+
+impl Members {
+    fn add(&mut self, member: usize) {
+        self.0[member / 64] |= 1 << (member % 64);
+    }
+}
+
+impl Iterator for Members {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        let (word, bits) = self.0.iter_mut().enumerate().find(|(_, bits)| **bits != 0)?;
+        let member = 64 * word + bits.trailing_zeros() as usize;
+        *bits &= *bits - 1;
+        Some(member)
+    }
+}
+
+impl FromIterator<usize> for Members {
+    fn from_iter<I: IntoIterator<Item = usize>>(members: I) -> Self {
+        let mut all = Self::default();
+        members.into_iter().for_each(|member| all.add(member));
+        all
+    }
 }
 
 fn bits_for(most: i32) -> u32 {

@@ -13,6 +13,7 @@ pub struct Lookup<S: Simd, const COLUMNS: usize> {
     /// The table by column, with a page's rows repeated along each vector.
     first_page: [Int<S>; COLUMNS],
     later_pages: Vec<[Int<S>; COLUMNS]>,
+    /// Empty unless it is read lane by lane.
     rows: Vec<[i16; COLUMNS]>,
 }
 
@@ -27,27 +28,52 @@ impl<S: Simd, const COLUMNS: usize> Lookup<S, COLUMNS> {
             page.map(|column| Int([S::i16s::from_fn(simd, |lane| column[lane % ROWS_A_PAGE])]))
         });
         let first_page = pages.next().expect("a row");
-        Self { first_page, later_pages: pages.collect(), rows: rows.to_vec() }
+        let is_read_by_lanes = !can_shuffle::<S>() || rows.len() > MOST_PAGES * ROWS_A_PAGE;
+        let rows = if is_read_by_lanes { rows.to_vec() } else { Vec::new() };
+        Self { first_page, later_pages: pages.collect(), rows }
     }
 
     /// Every lane's `index` must be that of a row.
     #[inline(always)]
     pub fn read(&self, index: Int<S>) -> [Int<S>; COLUMNS] {
+        if !can_shuffle::<S>() {
+            return self.read_by_lanes(&index);
+        }
+        let bytes = (index & (ROWS_A_PAGE as i16 - 1)) * 0x0202 + 0x0100;
         let mut found = self.first_page;
-        if can_shuffle::<S>() && self.later_pages.len() < MOST_PAGES {
-            let bytes = (index & (ROWS_A_PAGE as i16 - 1)) * 0x0202 + 0x0100;
-            for column in &mut found {
-                *column = shuffle(*column, bytes);
-            }
-            for (before, page) in self.later_pages.iter().enumerate() {
-                let reached = index.gt(((before + 1) * ROWS_A_PAGE) as i16 - 1);
-                for column in 0..COLUMNS {
-                    found[column].assign(reached, shuffle(page[column], bytes));
-                }
+        for column in &mut found {
+            *column = shuffle(*column, bytes);
+        }
+        if self.later_pages.is_empty() {
+            return found;
+        }
+        std::hint::cold_path();
+        if !self.rows.is_empty() {
+            // A plain copy would keep `found` in memory on the usual way too.
+            let gathered = self.read_long_table(&{ index });
+            for column in 0..COLUMNS {
+                found[column] = gathered[column] | 0;
             }
             return found;
         }
-        let mut gathered = found;
+        for (before, page) in self.later_pages.iter().enumerate() {
+            let reached = index.gt(((before + 1) * ROWS_A_PAGE) as i16 - 1);
+            for column in 0..COLUMNS {
+                found[column].assign(reached, shuffle(page[column], bytes));
+            }
+        }
+        found
+    }
+
+    /// Kept out of line, where it takes no registers from the usual way.
+    #[inline(never)]
+    fn read_long_table(&self, index: &Int<S>) -> [Int<S>; COLUMNS] {
+        self.read_by_lanes(index)
+    }
+
+    #[inline(always)]
+    fn read_by_lanes(&self, index: &Int<S>) -> [Int<S>; COLUMNS] {
+        let mut gathered = self.first_page;
         for lane in 0..lanes::<S>() {
             for (column, &value) in gathered.iter_mut().zip(&self.rows[index.get(lane) as usize]) {
                 column.set(lane, value);

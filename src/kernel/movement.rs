@@ -24,8 +24,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         acting: Mask<S>,
     ) -> Mask<S> {
         let heights = self.uses().heights;
-        let doubtful =
-            ((acting & main.member.ne(who.member)).widen() & !deed.reaches(within)).narrow();
+        let doubtful = acting & main.member.ne(who.member) & !deed.reaches(within).narrow();
         if !doubtful.any() {
             return acting;
         }
@@ -33,12 +32,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         let squared = post.distance_squared(&target, heights);
         let moving = doubtful.widen() & !deed.reaches(squared);
         let (fraction, arrives) = self.step(actor, deed, squared);
-        for axis in 0..3 {
+        for axis in axes(heights) {
             let moved = post.place[axis].as_real() + target.apart(post, axis) * fraction;
             post.place[axis].assign(moving, moved.bits());
         }
         who.relocate(&mut self.pack.posts, post, moving, heights);
-        acting & (!moving | arrives).narrow()
+        acting & !(moving & !arrives).narrow()
     }
 
     /// What part of the way to its target the actor goes, and whether that brings it in range.

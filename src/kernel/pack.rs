@@ -19,7 +19,7 @@ pub struct Pack<S: Simd> {
     pub posts: Vec<Post<S>>,
     /// For each member, its ledger's words after the first.
     pub later_words: Vec<Int<S>>,
-    /// Past ledgers, by member, word and `tick`.
+    /// Past ledgers, by `tick`.
     pub ring: Vec<Int<S>>,
     /// Rounds played by the pack as a whole, so the same in every lane.
     pub tick: usize,
@@ -112,13 +112,12 @@ impl<S: Simd> Pack<S> {
             own.set(to, other.get(from));
         }
         // The two rings stand at different ticks.
+        let ledgers = self.fighters.len() + self.later_words.len();
         for back in 1..ring_len {
-            let [own, other] =
-                [self.tick, source.tick].map(|tick| tick.wrapping_sub(back) & (ring_len - 1));
-            for (own_ring, other_ring) in
-                self.ring.chunks_exact_mut(ring_len).zip(source.ring.chunks_exact(ring_len))
-            {
-                own_ring[own].set(to, other_ring[other].get(from));
+            let [own, other] = [self.tick, source.tick]
+                .map(|tick| (tick.wrapping_sub(back) & (ring_len - 1)) * ledgers);
+            for (own, other) in self.ring[own..][..ledgers].iter_mut().zip(&source.ring[other..]) {
+                own.set(to, other.get(from));
             }
         }
     }
