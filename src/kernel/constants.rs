@@ -5,12 +5,9 @@ use fearless_simd::Simd;
 use super::division::ShortDivision;
 use super::features::{is_always_large, most_dividend, small_dividends};
 use super::lanes::{Int, Real, Same, Word};
-use super::ledger::{Count, Ledger, Timer};
 use super::lookup::Lookup;
 use super::plan::Plan;
 use crate::dice::layout::HIT_DIE;
-use crate::model::Attribute::Endurance;
-use crate::model::Effect;
 
 pub struct LaneRules<S: Simd> {
     /// No die is a die of one side: it adds the same to everyone.
@@ -81,77 +78,6 @@ impl<S: Simd> Member<S> {
             place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
             choices: Same::new(actions.len() as i32),
             actions: Lookup::new(simd, &actions),
-        }
-    }
-}
-
-/// Every timed effect that can end, on every member.
-pub struct Expiries {
-    pub counts: Vec<LaneCount>,
-    pub timers: Vec<LaneTimer>,
-    /// The members whom an effect's ending can put down.
-    pub fragile: Vec<usize>,
-}
-
-pub struct LaneCount {
-    pub member: usize,
-    pub word: usize,
-    pub undoing: [Same; 4],
-    pub shift: u32,
-    /// Where it is in the word.
-    pub field: Same,
-    pub rounds: Same,
-    pub ticks: usize,
-}
-
-pub struct LaneTimer {
-    pub member: usize,
-    pub word: usize,
-    pub undoing: [Same; 4],
-    pub bits: Same,
-    pub field: Same,
-    /// What the field holds in the effect's last round.
-    pub last: Same,
-    /// Taken off a running timer. Of powers that share one, only the last in the list takes any.
-    pub step: Same,
-}
-
-impl Expiries {
-    pub fn new(plan: &Plan<'_>) -> Self {
-        let Ledger { counts, timers, .. } = &plan.ledger;
-        let undoing = |effect: Effect| effect.0.map(|part| Same::new(-part));
-        let lane_count = |&(member, count): &(usize, Count)| LaneCount {
-            member,
-            word: count.word,
-            undoing: undoing(count.effect),
-            shift: count.shift,
-            field: Same::new(count.bits << count.shift),
-            rounds: Same::new(count.rounds),
-            ticks: count.rounds as usize,
-        };
-        let lane_timer = |(place, &(member, timer)): (usize, &(usize, Timer))| {
-            let is_shared_with_next = timers.get(place + 1).is_some_and(|(owner, next)| {
-                (*owner, next.word, next.one) == (member, timer.word, timer.one)
-            });
-            LaneTimer {
-                member,
-                word: timer.word,
-                undoing: undoing(timer.effect),
-                bits: Same::new(timer.bits),
-                field: Same::new(timer.field),
-                last: Same::new(timer.tag | timer.one),
-                step: Same::new(if is_shared_with_next { 0 } else { timer.one }),
-            }
-        };
-        let effects = (counts.iter().map(|(member, count)| (*member, count.effect)))
-            .chain(timers.iter().map(|(member, timer)| (*member, timer.effect)));
-        let mut fragile = Vec::from_iter(effects.filter(|it| it.1[Endurance] > 0).map(|it| it.0));
-        fragile.sort();
-        fragile.dedup();
-        Self {
-            counts: counts.iter().map(lane_count).collect(),
-            timers: timers.iter().enumerate().map(lane_timer).collect(),
-            fragile,
         }
     }
 }

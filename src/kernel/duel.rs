@@ -16,8 +16,12 @@ use crate::dice::layout::TIE_BITS;
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn take_both_turns(&mut self, first_word: usize) {
-        let ((of_a, luck_of_a), (mut of_b, luck_of_b)) =
-            (self.roll(first_word, 0), self.roll(first_word, 1));
+        let (words, uses) = (&self.blocks.as_flattened()[first_word..][..4], self.uses());
+        let (fighters, members) = (&mut self.pack.fighters[..2], &self.members[..2]);
+        let (rules, hooks) = (&self.rules, &mut self.hooks);
+        let (of_a, luck_of_a) = members[0].roll(rules, uses, hooks, (words, 0), &mut fighters[0]);
+        let (mut of_b, luck_of_b) =
+            members[1].roll(rules, uses, hooks, (words, 1), &mut fighters[1]);
         // The salted indices differ only in their lowest bit, which settles the last tie.
         let b_leads_by = (luck_of_b >> (16 - TIE_BITS)) - (luck_of_a >> (16 - TIE_BITS));
         of_b.add_in(b_leads_by.gt((self.salt & 1) - 1), 1);

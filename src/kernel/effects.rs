@@ -1,11 +1,13 @@
 //! Effects landing and ending. `ledger` explains how timed ones are remembered.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
-use super::lanes::{Int, Mask};
+use super::lanes::{Int, Mask, Operand};
 use super::pack::Pack;
 use super::plan::flag;
 use super::turn::Deed;
@@ -97,35 +99,39 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             laters[..later_words.len()].copy_from_slice(later_words);
         }
 
-        for count in &self.expiries.counts {
-            let (fighter, later) =
-                (&mut fighters[count.member], later_word(count.member, count.word));
-            let then =
-                ring[start(count.ticks) + later.map_or(count.member, |place| supers + place)];
+        let run = |of: &Range<usize>| of.start..if DUEL { of.start + 1 } else { of.end };
+        for (members, count) in &ledger.counts {
             // In a young battle, the ring that far back is an earlier battle's.
-            let ending = ((then & count.field) >> count.shift).only(round.gt(count.rounds));
-            for (attribute, &part) in count.undoing.iter().enumerate() {
-                fighter[attribute] = fighter[attribute] + ending * part;
+            let field = count.field.like(round).only(round.gt(count.rounds));
+            let (past, count) = (&ring[start(count.ticks)..], *count);
+            for (fighter, member) in fighters[run(members)].iter_mut().zip(members.start..) {
+                let later = later_word(member, count.word);
+                let ending =
+                    (past[later.map_or(member, |place| supers + place)] & field) >> count.shift;
+                for (attribute, &part) in count.undoing.iter().enumerate() {
+                    fighter[attribute] = fighter[attribute] + ending * part;
+                }
+                let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
+                *bits = *bits - (*bits & count.field);
             }
-            let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
-            *bits = *bits - (*bits & count.field);
         }
-        for timer in &self.expiries.timers {
-            let (fighter, later) =
-                (&mut fighters[timer.member], later_word(timer.member, timer.word));
-            let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
-            let ends = (*bits & timer.field).eq(timer.last);
-            *bits =
-                *bits - (*bits & timer.bits).min(timer.step).max((*bits & timer.field).only(ends));
-            for (attribute, &part) in timer.undoing.iter().enumerate() {
-                fighter[attribute].add_in(ends, part);
+        for &(ref members, timer) in &ledger.timers {
+            for (fighter, member) in fighters[run(members)].iter_mut().zip(members.start..) {
+                let later = later_word(member, timer.word);
+                let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
+                let held = *bits & timer.field;
+                let ends = held.eq(timer.last);
+                *bits = *bits - (*bits & timer.bits).min(timer.step).max(held.only(ends));
+                for (attribute, &part) in timer.undoing.iter().enumerate() {
+                    fighter[attribute].add_in(ends, part);
+                }
             }
         }
 
-        if self.expiries.fragile.is_empty() {
+        if ledger.fragile.is_empty() {
             return;
         }
-        for &member in &self.expiries.fragile {
+        for &member in &ledger.fragile {
             let (post, is_spent) = (&mut posts[member], fighters[member].is_spent(uses));
             let fallen = *playing & !post.is_down().narrow() & is_spent;
             post.fell(fallen.widen());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
 
-use super::constants::{Expiries, LaneRules, Member};
+use super::constants::{LaneRules, Member};
 use super::counting::Counter;
 use super::dice::Block;
 use super::features::Features;
@@ -27,7 +27,6 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub powers: Lookup<S, POWER_COLUMNS>,
     pub rules: LaneRules<S>,
     pub members: Vec<Member<S>>,
-    pub expiries: Expiries,
 
     /// The pack that is playing, on loan from the tiers.
     pub pack: Pack<S>,
@@ -69,7 +68,6 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             powers: Lookup::new(simd, &plan.powers),
             rules: LaneRules::new(simd, plan),
             members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
-            expiries: Expiries::new(plan),
             pack: Pack::without_supers(simd, seed),
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             area_block: [word; BLOCK_WORDS],

@@ -6,8 +6,11 @@
 //! - A power that doesn't stack has a timer. Powers of one name share it, and a tag beside it says
 //!   whose effect is on.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::lanes::Same;
+use crate::model::Attribute::Endurance;
 use crate::model::{Action, Affects, Compiled, Duration, Effect, PowerId, Team, limits};
 
 /// The sign bit stays clear, so that fields compare as numbers.
@@ -24,35 +27,39 @@ pub struct Entry {
 }
 
 /// Where a stacking power's landings are counted.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Count {
     pub word: usize,
-    pub effect: Effect,
+    pub undoing: [Same; 4],
     pub shift: u32,
-    pub bits: i32,
-    pub rounds: i32,
+    pub field: Same,
+    pub rounds: Same,
+    pub ticks: usize,
 }
 
 /// Where the rounds left of a power that doesn't stack are kept.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Timer {
     pub word: usize,
-    pub effect: Effect,
-    /// The timer's bits, and the lowest of them.
-    pub bits: i32,
-    pub one: i32,
+    pub undoing: [Same; 4],
+    /// The timer's bits.
+    pub bits: Same,
     /// The timer's bits and the tag's.
-    pub field: i32,
-    pub tag: i32,
+    pub field: Same,
+    /// What the field holds in the effect's last round.
+    pub last: Same,
+    /// Taken off a running timer. Of powers that share one, only the last in the list takes any.
+    pub step: Same,
 }
 
-#[derive(Debug, Default)]
 pub struct Ledger {
     /// For each power.
     pub entries: Vec<Entry>,
-    /// Each power, with each member that it can land on. The timers are in order of members.
-    pub counts: Vec<(usize, Count)>,
-    pub timers: Vec<(usize, Timer)>,
+    /// Each power, with each run of team-mates that it can land on.
+    pub counts: Vec<(Range<usize>, Count)>,
+    pub timers: Vec<(Range<usize>, Timer)>,
+    /// The members whom an effect's ending can put down.
+    pub fragile: Vec<usize>,
     pub words: usize,
     /// For each attribute, the most by which timed effects can raise it at once, and lower it.
     pub most_gain: [i64; 4],
@@ -61,6 +68,7 @@ pub struct Ledger {
     pub ring_len: usize,
     /// For each member, counting through all words.
     bits_used: Vec<u32>,
+    size_of_a: usize,
 }
 
 impl Ledger {
@@ -87,11 +95,13 @@ impl Ledger {
             entries: vec![Entry::default(); powers.len()],
             counts: Vec::new(),
             timers: Vec::new(),
+            fragile: Vec::new(),
             words: 1,
             most_gain: [0; 4],
             most_loss: [0; 4],
             ring_len: 1,
             bits_used: vec![0; supers],
+            size_of_a: scenario.members(Team::A).len(),
         };
         let receivers = |power: PowerId| receivers(scenario, powers[power].affects, casters[power]);
         for &(power, rounds) in &timed {
@@ -106,17 +116,15 @@ impl Ledger {
                 let is_kin = |other: PowerId| powers[other].family == family;
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
-                let all = family.iter().flat_map(|&(kin, _)| receivers(kin)).collect();
-                for (kin, timer) in ledger.add_timer(powers, &family, all)? {
-                    ledger.timers.extend(receivers(kin).map(|member| (member, timer)));
-                }
+                ledger.add_timer(powers, &family, receivers)?;
             }
             for (attribute, part) in effect.0.into_iter().enumerate() {
                 let most = if part > 0 { &mut ledger.most_gain } else { &mut ledger.most_loss };
                 most[attribute] += i64::from(part.abs()) * i64::from(most_at_once);
             }
         }
-        ledger.timers.sort_by_key(|&(member, _)| member);
+        let boosts = timed.iter().filter(|&&(power, _)| powers[power].effect[Endurance] > 0);
+        ledger.fragile.extend(Members::from_iter(boosts.flat_map(|&(power, _)| receivers(power))));
         Some(ledger)
     }
 
@@ -145,8 +153,16 @@ impl Ledger {
         let (word, shift) = self.reserve(width, receivers)?;
         self.entries[power] = Entry { word, mark: 1 << shift, timer: 0 };
         self.ring_len = self.ring_len.max((rounds as usize + 1).next_power_of_two());
-        let count = Count { word, effect, shift, bits: ones(width), rounds };
-        self.counts.extend(receivers.map(|member| (member, count)));
+        let (field, ticks) = (Same::new(ones(width) << shift), rounds as usize);
+        let count = Count {
+            word,
+            undoing: undoing(effect),
+            shift,
+            field,
+            rounds: Same::new(rounds),
+            ticks,
+        };
+        self.counts.extend(receivers.runs(self.size_of_a).map(|run| (run, count)));
         Some(())
     }
 
@@ -154,28 +170,30 @@ impl Ledger {
         &mut self,
         powers: &[Arc<Action>],
         family: &[(PowerId, i32)],
-        receivers: Members,
-    ) -> Option<Vec<(PowerId, Timer)>> {
+        receivers: impl Fn(PowerId) -> Members,
+    ) -> Option<()> {
         let timer_width = family.iter().map(|(_, rounds)| bits_for(rounds + 1)).max().unwrap_or(0);
         let width = timer_width + bits_for(family.len() as i32 - 1);
-        let (word, shift) = self.reserve(width, receivers)?;
-        let (timer, field) = (ones(timer_width) << shift, ones(width) << shift);
-        let timers = family.iter().zip(0..).map(|(&(power, rounds), number)| {
-            let tag = number << timer_width << shift;
+        let (word, shift) =
+            self.reserve(width, family.iter().flat_map(|&(kin, _)| receivers(kin)).collect())?;
+        let (timer, one) = (ones(timer_width) << shift, 1 << shift);
+        let (first, mut stepped) = (self.timers.len(), Members::default());
+        for (number, &(power, rounds)) in family.iter().enumerate().rev() {
+            let tag = (number as i32) << timer_width << shift;
             self.entries[power] = Entry { word, mark: tag | (rounds + 1) << shift, timer };
-            (
-                power,
-                Timer {
-                    word,
-                    effect: powers[power].effect,
-                    bits: timer,
-                    one: 1 << shift,
-                    field,
-                    tag,
-                },
-            )
-        });
-        Some(timers.collect())
+            let [bits, field, last] = [timer, ones(width) << shift, tag | one].map(Same::new);
+            let undoing = undoing(powers[power].effect);
+            for step in [0, one] {
+                let members = receivers(power).filter(|&member| stepped.has(member) == (step == 0));
+                let timer = Timer { word, undoing, bits, field, last, step: Same::new(step) };
+                self.timers.extend(
+                    Members::from_iter(members).runs(self.size_of_a).map(|run| (run, timer)),
+                );
+            }
+            receivers(power).for_each(|member| stepped.add(member));
+        }
+        self.timers[first..].reverse();
+        Some(())
     }
 }
 
@@ -198,6 +216,22 @@ impl Members {
     fn add(&mut self, member: usize) {
         self.0[member / 64] |= 1 << (member % 64);
     }
+
+    fn has(self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+
+    /// None holds members of both teams.
+    fn runs(self, size_of_a: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut members = self.peekable();
+        std::iter::from_fn(move || {
+            let mut run = members.next().map(|first| first..first + 1)?;
+            while run.end != size_of_a && members.next_if_eq(&run.end).is_some() {
+                run.end += 1;
+            }
+            Some(run)
+        })
+    }
 }
 
 impl Iterator for Members {
@@ -217,6 +251,10 @@ impl FromIterator<usize> for Members {
         members.into_iter().for_each(|member| all.add(member));
         all
     }
+}
+
+fn undoing(effect: Effect) -> [Same; 4] {
+    effect.0.map(|part| Same::new(-part))
 }
 
 fn bits_for(most: i32) -> u32 {

@@ -128,11 +128,10 @@ impl<S: Simd> Who<S> {
     /// [`Self::find`] for a few lanes. The others may get any place.
     #[inline(always)]
     pub fn find_in(self, wanted: Mask<S>, posts: &[Post<S>], heights: bool) -> Post<S> {
-        let wanted = wanted.bits();
-        if masks_posts::<S>(posts.len()) && 2 * wanted.count_ones() as usize > posts.len() {
+        if masks_for_some(posts.len()) && masks_posts::<S>(posts.len()) {
             return self.find(posts, heights);
         }
-        self.find_by_lanes(LanesIn(wanted), posts, heights)
+        self.find_by_lanes(LanesIn(wanted.bits()), posts, heights)
     }
 
     #[inline(always)]

@@ -2,9 +2,12 @@
 
 use fearless_simd::Simd;
 
+use super::constants::{LaneRules, Member};
 use super::dice::Luck;
+use super::features::Features;
 use super::field::Field;
-use super::fighter::{ACTION, DOWN, SLOT, SPEED};
+use super::fighter::{ACTION, DOWN, Fighter, SLOT, SPEED};
+use super::hooks::Hooks;
 use super::lanes::{Int, Operand, Word};
 use super::picking::Who;
 use super::plan::action;
@@ -20,7 +23,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn play_round(&mut self, first_word: usize) {
         self.pack.round.add_in(self.pack.playing.widen(), 1);
-        self.salt = Luck::new(self.word(first_word)).low & MEMBER_MASK as i16;
+        self.salt = Luck::new(self.blocks.as_flattened()[first_word]).low & MEMBER_MASK as i16;
         if self.uses().hooks
             && let Some(hooks) = &mut self.hooks
         {
@@ -52,47 +55,23 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
     }
 
-    #[inline(always)]
-    fn word(&self, place: usize) -> Word<S> {
-        self.blocks.as_flattened()[place]
-    }
-
     /// Gives every super its key and its action.
     #[inline(always)]
     fn roll_for_all(&mut self, first_word: usize) {
-        for member in 0..self.supers() {
-            let (initiative, luck) = self.roll(first_word, member);
-            let index = self.members[member].index;
+        let (supers, uses) = (self.supers(), self.uses());
+        let words = &self.blocks.as_flattened()[first_word..][..2 * supers];
+        let (fighters, members) = (&mut self.pack.fighters[..supers], &self.members[..supers]);
+        let (posts, order) = (&mut self.pack.posts[..supers], &mut self.order[..supers]);
+        for member in 0..supers {
+            let (fighter, constants) = (&mut fighters[member], &members[member]);
+            let (initiative, luck) =
+                constants.roll(&self.rules, uses, &mut self.hooks, (words, member), fighter);
             let high = (initiative - KEY_OFFSET) << HIGH_TIE_BITS | luck >> (16 - HIGH_TIE_BITS);
-            let low = luck << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ index);
-            let (mut key, post) = (Word::from_halves(low, high), &mut self.pack.posts[member]);
-            key.assign(post.is_down(), DOWN);
-            (post.key, self.order[member]) = (key, key);
+            let low = luck << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ constants.index);
+            let mut key = Word::from_halves(low, high);
+            key.assign(posts[member].is_down(), DOWN);
+            (posts[member].key, order[member]) = (key, key);
         }
-    }
-
-    /// Draws a super's action. Gives its initiative, and luck whose highest bits break ties.
-    #[inline(always)]
-    pub fn roll(&mut self, first_word: usize, member: usize) -> (Int<S>, Int<S>) {
-        let uses = self.uses();
-        let for_action = self.word(first_word + layout::action_word(member));
-        let for_initiative = self.word(first_word + layout::initiative_word(member));
-        let (fighter, constants) = (&mut self.pack.fighters[member], &self.members[member]);
-
-        let (to_hit, rest) = Luck::new(for_action).split(self.rules.hit_die);
-        let [action, slot] = constants.actions.read(rest.split(constants.choices.like(to_hit)).0);
-        (fighter[ACTION], fighter[SLOT]) = (action | to_hit << action::ROLL_SHIFT, slot);
-
-        let (roll, rest) = Luck::new(for_initiative).split(self.rules.die);
-        let mut initiative = fighter.current(SPEED, uses) + roll;
-        if uses.hooks
-            && let Some(hooks) = &mut self.hooks
-            && hooks.has_initiative()
-        {
-            hooks.set(Side::A, constants.index.like(roll), fighter, uses);
-            initiative = hooks.initiative();
-        }
-        (initiative, rest.high)
     }
 
     #[inline(always)]
@@ -102,5 +81,34 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             let (one, other) = (self.order[first], self.order[second]);
             (self.order[first], self.order[second]) = (one.max(other), one.min(other));
         }
+    }
+}
+
+impl<S: Simd> Member<S> {
+    /// Draws its action from the round's words. Gives its initiative, and luck whose highest bits
+    /// break ties.
+    #[inline(always)]
+    pub fn roll(
+        &self,
+        rules: &LaneRules<S>,
+        uses: Features,
+        hooks: &mut Option<Box<Hooks<'_, S>>>,
+        (words, member): (&[Word<S>], usize),
+        fighter: &mut Fighter<S>,
+    ) -> (Int<S>, Int<S>) {
+        let (to_hit, rest) = Luck::new(words[layout::action_word(member)]).split(rules.hit_die);
+        let [action, slot] = self.actions.read(rest.split(self.choices.like(to_hit)).0);
+        (fighter[ACTION], fighter[SLOT]) = (action | to_hit << action::ROLL_SHIFT, slot);
+
+        let (roll, rest) = Luck::new(words[layout::initiative_word(member)]).split(rules.die);
+        let mut initiative = fighter.current(SPEED, uses) + roll;
+        if uses.hooks
+            && let Some(hooks) = hooks
+            && hooks.has_initiative()
+        {
+            hooks.set(Side::A, self.index.like(roll), fighter, uses);
+            initiative = hooks.initiative();
+        }
+        (initiative, rest.high)
     }
 }

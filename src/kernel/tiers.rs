@@ -53,6 +53,9 @@ impl<S: Simd> Tiers<S> {
             let [upper, lower] = self.packs.get_disjoint_mut([tier - 1, tier]).expect("two packs");
             let most = (upper.fighters.len() - tier * self.step) as i16;
             let leaving = upper.playing & !(upper.standing[0] + upper.standing[1]).gt(most);
+            if !leaving.any() {
+                continue;
+            }
             let (mut left, mut entered) = (0, 0);
             for (from, to) in LanesIn(leaving.bits()).zip(LanesIn((!lower.playing).bits())) {
                 lower.adopt(to, upper, from, plan.ledger.ring_len, &self.uncommon_fields);
