@@ -12,6 +12,7 @@ use super::features::Features;
 use super::hooks::Hooks;
 use super::lanes::{Int, Mask, Real, Word};
 use super::lookup::Lookup;
+use super::memo::Memo;
 use super::pack::Pack;
 use super::plan::{POWER_COLUMNS, Plan};
 use super::tiers::Tiers;
@@ -46,6 +47,8 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     /// Scratch for area powers: places in a team, and the lanes in which each is a further target.
     pub reached: Vec<(usize, Mask<S>)>,
     pub area_block: Block<S>,
+    /// Only in a duel, where dice are the largest share of the work.
+    memo: Option<Memo>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
 }
@@ -78,6 +81,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             duel_gap_squared: word.as_real(),
             order: vec![word; if DUEL { 0 } else { supers }],
             candidates: vec![(word, word.as_real()); larger_team],
+            memo: if DUEL { Memo::take(seed, battles) } else { None },
             counter: Counter::new(plan, battles, detail),
             hooks: plan
                 .formulas
@@ -130,6 +134,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
                 tiers.settle(self.plan);
             }
         }
+        self.memo.into_iter().for_each(Memo::give_back);
         Some(self.counter.finish(&mut tiers.packs))
     }
 
@@ -141,7 +146,14 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             (layout::words_a_round(self.supers()), self.pack.playing);
         let first_block = (self.pack.round * words_a_round as i32) >> BLOCK_WORDS.ilog2();
         for (later, block) in self.blocks.iter_mut().enumerate() {
-            self.pack.streams.fill(block, &(first_block + later as i32));
+            let (numbers, streams) = (first_block + later as i32, &self.pack.streams);
+            if DUEL
+                && let Some(memo) = &mut self.memo
+                && memo.fill(self.simd, streams, block, &numbers, &self.pack.playing)
+            {
+                continue;
+            }
+            streams.fill(block, &numbers);
         }
         for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
             self.play_round(first_word);

@@ -48,6 +48,7 @@ impl Histogram {
     #[inline(never)]
     fn drain_queue(&mut self) {
         let queue = &self.queue[..std::mem::take(&mut self.queued)];
+        // Sixteen at a time: a plain fold is hardly unrolled.
         let (sixteens, rest) = queue.as_chunks::<16>();
         let mut by_place = [0; 16];
         for numbers in sixteens {
@@ -61,6 +62,7 @@ impl Histogram {
         // The mask changes nothing, but it spares each number a check of the bounds.
         let last = self.counts.len() - 1;
         let counts = &mut self.counts[..=last];
+        // Intel adds a register to memory in fewer steps than it increments.
         let one = std::hint::black_box(1);
         for &number in queue {
             counts[number as usize & last] += one;

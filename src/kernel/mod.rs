@@ -11,6 +11,7 @@
 //! | --- | --- |
 //! | `lanes`, `widths`, `avx2`, `division` | vector arithmetic in 16 and 32 bits |
 //! | `lookup`, `dice`, `sorting`, `histogram` | tables, ChaCha8, a sorting network, counting |
+//! | `memo` | dice kept from one batch for the next |
 //! | `plan`, `features`, `ledger`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
 //! | `field`, `tiers`, `start` | which battles play next |
@@ -44,6 +45,7 @@ mod hooks;
 mod lanes;
 mod ledger;
 mod lookup;
+mod memo;
 mod movement;
 mod pack;
 mod picking;
