@@ -2,12 +2,12 @@
 
 use fearless_simd::Simd;
 
-use super::features::{is_always_large, small_dividends};
+use super::division::ShortDivision;
+use super::features::{is_always_large, most_dividend, small_dividends};
 use super::lanes::{Int, Real, Same, Word};
 use super::lookup::Lookup;
 use super::plan::Plan;
 use crate::dice::layout::HIT_DIE;
-use crate::model::Attribute::Endurance;
 
 pub struct LaneRules<S: Simd> {
     /// No die is a die of one side: it adds the same to everyone.
@@ -20,6 +20,8 @@ pub struct LaneRules<S: Simd> {
     pub reciprocal: Real<S>,
     /// What rounding adds before dividing.
     pub bias: Word<S>,
+    /// Where every dividend fits 16 bits: the bias, and a [`ShortDivision`]'s multiplier and shift.
+    pub short_division: Option<(Int<S>, Int<S>, u32)>,
     pub min_damage: Int<S>,
     pub max_rounds: Word<S>,
     /// Damage and healing below this are tallied the fast way.
@@ -35,6 +37,9 @@ impl<S: Simd> LaneRules<S> {
         let rules = &plan.rules;
         let (all, words) =
             (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
+        let most_dividend = most_dividend(plan.scenario, &plan.ledger, plan.uses.permanent_scores);
+        let short_division = ShortDivision::new(rules.damage_divisor, most_dividend)
+            .filter(|_| !plan.uses.carry && !plan.uses.large_amounts);
         Self {
             die: all(plan.scenario.initiative_die().max(1)),
             hit_die: all(HIT_DIE as i32),
@@ -44,6 +49,8 @@ impl<S: Simd> LaneRules<S> {
             damage_divisor: words(rules.damage_divisor),
             reciprocal: Real::splat(simd, 1.0 / rules.damage_divisor as f32),
             bias: words(rules.rounding_bias()),
+            short_division: short_division
+                .map(|it| (all(rules.rounding_bias()), all(it.multiplier.into()), it.shift)),
             min_damage: all(rules.min_damage),
             max_rounds: words(rules.max_rounds),
             small_amounts: all(plan.small_amounts.into()),
@@ -60,84 +67,17 @@ pub struct Member<S: Simd> {
     /// How many actions it draws from.
     pub choices: Same,
     pub actions: Lookup<S, 2>,
-    pub first_word: Expiries,
-    pub later_words: Vec<Expiries>,
-    /// Whether an effect's ending can put it down.
-    pub can_lose_endurance: bool,
-}
-
-/// What can end in one word of a member's ledger.
-pub struct Expiries {
-    pub counts: Vec<LaneCount>,
-    pub timers: Vec<LaneTimer>,
-    /// The bits that outlast a round: all but the counts.
-    pub lasting: Same,
-}
-
-pub struct LaneCount {
-    pub undoing: [Same; 4],
-    pub shift: u32,
-    pub bits: Same,
-    pub rounds: Same,
-    pub ticks: usize,
-}
-
-pub struct LaneTimer {
-    pub undoing: [Same; 4],
-    pub bits: Same,
-    pub field: Same,
-    /// What the field holds in the effect's last round.
-    pub last: Same,
-    /// Taken off a running timer. Of powers that share one, only the last in the list takes any.
-    pub step: Same,
 }
 
 impl<S: Simd> Member<S> {
     pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let listed = &plan.scenario.supers()[member];
-        let (counts, timers) = (&plan.ledger.counts[member], &plan.ledger.timers[member]);
-        let expiries = |word: usize| {
-            let counts = counts.iter().filter(|count| count.word == word);
-            let counted: i32 = counts.clone().map(|count| count.bits << count.shift).sum();
-            let counts = counts.map(|count| LaneCount {
-                undoing: count.effect.0.map(|part| Same::new(-part)),
-                shift: count.shift,
-                bits: Same::new(count.bits),
-                rounds: Same::new(count.rounds),
-                ticks: count.rounds as usize,
-            });
-            let timers = timers.iter().enumerate().filter(|(_, timer)| timer.word == word).map(
-                |(place, timer)| {
-                    let is_shared_with_next = timers
-                        .get(place + 1)
-                        .is_some_and(|next| (next.word, next.one) == (word, timer.one));
-                    LaneTimer {
-                        undoing: timer.effect.0.map(|part| Same::new(-part)),
-                        bits: Same::new(timer.bits),
-                        field: Same::new(timer.field),
-                        last: Same::new(timer.tag | timer.one),
-                        step: Same::new(if is_shared_with_next { 0 } else { timer.one }),
-                    }
-                },
-            );
-            Expiries {
-                counts: counts.collect(),
-                timers: timers.collect(),
-                lasting: Same::new(!counted),
-            }
-        };
-        let actions = plan.actions(member);
-        let mut effects =
-            counts.iter().map(|count| count.effect).chain(timers.iter().map(|timer| timer.effect));
+        let (listed, actions) = (&plan.scenario.supers()[member], plan.actions(member));
         Self {
             index: Same::new(member as i32),
             starting_scores: listed.starting_scores().0.map(Same::new),
             place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
             choices: Same::new(actions.len() as i32),
             actions: Lookup::new(simd, &actions),
-            first_word: expiries(0),
-            later_words: (1..plan.ledger.words).map(expiries).collect(),
-            can_lose_endurance: effects.any(|effect| effect[Endurance] > 0),
         }
     }
 }

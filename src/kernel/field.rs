@@ -12,6 +12,7 @@ use super::features::Features;
 use super::hooks::Hooks;
 use super::lanes::{Int, Mask, Real, Word};
 use super::lookup::Lookup;
+use super::memo::Memo;
 use super::pack::Pack;
 use super::plan::{POWER_COLUMNS, Plan};
 use super::tiers::Tiers;
@@ -43,9 +44,11 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub order: Vec<Word<S>>,
     /// Scratch for finding the nearest: the keys and squared distances of the team aimed at.
     pub candidates: Vec<(Word<S>, Real<S>)>,
-    /// Scratch for area powers: the lanes in which each of a team is a further target.
-    pub reached: Vec<Mask<S>>,
+    /// Scratch for area powers: places in a team, and the lanes in which each is a further target.
+    pub reached: Vec<(usize, Mask<S>)>,
     pub area_block: Block<S>,
+    /// Only in a duel, where dice are the largest share of the work.
+    memo: Option<Memo>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
 }
@@ -58,7 +61,9 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         battles: &Range<u64>,
         detail: Detail,
     ) -> Self {
-        let (supers, larger_team) = (plan.scenario.supers().len(), plan.larger_team);
+        let supers = plan.scenario.supers().len();
+        // A duel needs no scratch, and in a short batch each allocation shows.
+        let larger_team = if DUEL { 0 } else { plan.larger_team };
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
         Self {
             simd,
@@ -70,12 +75,13 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
             area_block: [word; BLOCK_WORDS],
             area_rolls: vec![zero; larger_team],
-            reached: vec![zero.ne(0); larger_team],
+            reached: vec![(0, zero.ne(0)); larger_team],
             area_key: word,
             salt: zero,
             duel_gap_squared: word.as_real(),
-            order: vec![word; supers],
+            order: vec![word; if DUEL { 0 } else { supers }],
             candidates: vec![(word, word.as_real()); larger_team],
+            memo: if DUEL { Memo::take(seed, battles) } else { None },
             counter: Counter::new(plan, battles, detail),
             hooks: plan
                 .formulas
@@ -128,6 +134,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
                 tiers.settle(self.plan);
             }
         }
+        self.memo.into_iter().for_each(Memo::give_back);
         Some(self.counter.finish(&mut tiers.packs))
     }
 
@@ -139,7 +146,14 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             (layout::words_a_round(self.supers()), self.pack.playing);
         let first_block = (self.pack.round * words_a_round as i32) >> BLOCK_WORDS.ilog2();
         for (later, block) in self.blocks.iter_mut().enumerate() {
-            self.pack.streams.fill(block, &(first_block + later as i32));
+            let (numbers, streams) = (first_block + later as i32, &self.pack.streams);
+            if DUEL
+                && let Some(memo) = &mut self.memo
+                && memo.fill(self.simd, streams, block, &numbers, &self.pack.playing)
+            {
+                continue;
+            }
+            streams.fill(block, &numbers);
         }
         for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
             self.play_round(first_word);

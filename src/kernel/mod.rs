@@ -9,8 +9,9 @@
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `lanes`, `widths`, `avx2` | vector arithmetic in 16 and 32 bits |
+//! | `lanes`, `widths`, `avx2`, `division` | vector arithmetic in 16 and 32 bits |
 //! | `lookup`, `dice`, `sorting`, `histogram` | tables, ChaCha8, a sorting network, counting |
+//! | `memo` | dice kept from one batch for the next |
 //! | `plan`, `features`, `ledger`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
 //! | `field`, `tiers`, `start` | which battles play next |
@@ -33,6 +34,7 @@ mod constants;
 mod counting;
 mod dice;
 mod dispatch;
+mod division;
 mod duel;
 mod effects;
 mod features;
@@ -43,6 +45,7 @@ mod hooks;
 mod lanes;
 mod ledger;
 mod lookup;
+mod memo;
 mod movement;
 mod pack;
 mod picking;
