@@ -76,9 +76,9 @@ impl Simulator {
         battles: Range<u64>,
     ) -> Result<Vec<Joint>> {
         let work = |chunk: Range<u64>| {
-            let play = |place: usize| self.records(&versions[place], chunk.clone());
-            let before = result_bits(&play(old)?);
-            new.par_iter().map(|&new| Ok(joint(&before, &result_bits(&play(new)?)))).collect()
+            let play = |place: usize| self.trace(&versions[place], chunk.clone());
+            let before = play(old)?;
+            new.par_iter().map(|&new| Ok(before.joint(&play(new)?))).collect()
         };
         self.fold(&versions[old], battles, work, add_each)
     }
@@ -91,9 +91,9 @@ impl Simulator {
         battles: u64,
     ) -> Result<Vec<Change>> {
         let work = |chunk: Range<u64>| {
-            let play = |version| Ok(result_bits(&self.records(version, chunk.clone())?));
-            let bits = versions.par_iter().map(play).collect::<Result<Vec<_>>>()?;
-            Ok(pairs.iter().map(|&[old, new]| joint(&bits[old], &bits[new])).collect())
+            let play = |version| self.trace(version, chunk.clone());
+            let traces = versions.par_iter().map(play).collect::<Result<Vec<_>>>()?;
+            Ok(pairs.iter().map(|&[old, new]| traces[old].joint(&traces[new])).collect())
         };
         let joints: Vec<Joint> = self.fold(&versions[0], 0..battles, work, add_each)?;
         let change =
@@ -122,7 +122,8 @@ impl Simulator {
                     fates.0[survived(one, places[0])][survived(other, places[1])] += 1;
                 }
             }
-            Ok((joint(&result_bits(&before), &result_bits(&after)), rounds, survivals))
+            let joint = Trace::of(&before, Team::A).joint(&Trace::of(&after, Team::A));
+            Ok((joint, rounds, survivals))
         };
         let (joint, rounds, survivals) = self.fold(old, 0..battles, work, |one, other| {
             (one.0 + other.0, one.1 + other.1, add_each(one.2, other.2))
@@ -134,35 +135,51 @@ impl Simulator {
         })
     }
 
+    fn trace(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Trace> {
+        Ok(Trace::of(&self.records(scenario, battles)?, Team::A))
+    }
+
     fn records(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Vec<Record>> {
         Ok(self.play(scenario, battles, Detail { actions: false, records: true })?.records)
     }
 }
 
-fn result(record: &Record) -> usize {
-    match record.winner {
-        Winner::A => Standing::WIN,
-        Winner::B => Standing::LOSS,
-        Winner::Draw => Standing::DRAW,
+/// One team's result in each of some battles. Pairs can far outnumber versions, and this makes
+/// counting a pair nearly free.
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    /// For up to 64 battles, a bit for each that was lost, and for each that was won.
+    words: Vec<[u64; 2]>,
+    battles: u64,
+}
+
+impl Trace {
+    pub fn of(records: &[Record], team: Team) -> Self {
+        let won_by = |records: &[Record], team| {
+            let won = records.iter().map(|record| record.winner == Winner::from(Some(team)));
+            won.enumerate().fold(0, |word, (bit, won)| word | u64::from(won) << bit)
+        };
+        let words = records.chunks(64).map(|some| [team.other(), team].map(|it| won_by(some, it)));
+        Self { words: words.collect(), battles: records.len() as u64 }
     }
-}
 
-/// For every 64 battles, a word for each result with a bit for each battle that had it. Pairs
-/// can far outnumber versions, and this makes counting a pair nearly free.
-fn result_bits(records: &[Record]) -> Vec<[u64; 3]> {
-    let words = |records: &[Record]| {
-        let mut words = [0; 3];
-        records.iter().enumerate().for_each(|(bit, record)| words[result(record)] |= 1 << bit);
-        words
-    };
-    records.chunks(64).map(words).collect()
-}
+    pub fn then(mut self, later: Self) -> Self {
+        self.words.extend(later.words);
+        Self { battles: self.battles + later.battles, ..self }
+    }
 
-fn joint(old: &[[u64; 3]], new: &[[u64; 3]]) -> Joint {
-    let count = |(old, new): (&[u64; 3], &[u64; 3])| {
-        Joint(old.map(|one| new.map(|other| (one & other).count_ones().into())))
-    };
-    old.iter().zip(new).map(count).fold(Joint::default(), Add::add)
+    /// `new` is of the same battles, joined from the same parts.
+    pub fn joint(&self, new: &Self) -> Joint {
+        let spread = |&[lost, won]: &[u64; 2]| [lost, !(lost | won), won];
+        let count = |(old, new): ([u64; 3], [u64; 3])| {
+            Joint(old.map(|one| new.map(|other| (one & other).count_ones().into())))
+        };
+        let words = self.words.iter().map(spread).zip(new.words.iter().map(spread));
+        let mut joint = words.map(count).fold(Joint::default(), Add::add);
+        // Bits that stand for no battle read as draws.
+        joint.0[Standing::DRAW][Standing::DRAW] -= 64 * self.words.len() as u64 - self.battles;
+        joint
+    }
 }
 
 fn add_each<T: Add<Output = T>>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
@@ -173,6 +190,10 @@ fn add_each<T: Add<Output = T>>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
 mod tests {
     use super::*;
     use crate::model::samples::random_scenario;
+
+    fn result(record: &Record) -> usize {
+        [Standing::WIN, Standing::LOSS, Standing::DRAW][record.winner as usize]
+    }
 
     #[test]
     fn pairs_count_what_single_battles_show() {

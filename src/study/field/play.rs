@@ -13,10 +13,11 @@ use sha2::{Digest, Sha256};
 use super::{Field, Matchup};
 use crate::Result;
 use crate::batch::Simulator;
+use crate::batch::paired::Trace;
 use crate::config::Design;
 use crate::model::{Scenario, Team};
 use crate::stats::{Joint, Standing};
-use crate::tally::{Detail, Record, Winner};
+use crate::tally::Detail;
 
 /// The entrants change sides after this many battles.
 const BLOCK: u64 = 4096;
@@ -48,9 +49,6 @@ impl Add for Outcome {
     }
 }
 
-/// For every 64 battles of a matchup, a bit for each that the entrant lost, and each that it won.
-type Trace = Arc<[[u64; 2]]>;
-
 /// One version of a roster, played.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Played {
@@ -60,7 +58,7 @@ pub(crate) struct Played {
     /// For each hero, a battle that differs whenever the hero's matchups could.
     likenesses: Arc<[Scenario]>,
     /// Empty unless played for pairing.
-    traces: Vec<Trace>,
+    traces: Vec<Arc<Trace>>,
 }
 
 /// Outcomes that were played one by one, or stored. Replaying them plays nothing.
@@ -75,19 +73,7 @@ impl Played {
     /// not have to be replayed.
     pub(super) fn joint(&self, new: &Self, matchup: usize) -> Option<Joint> {
         let (before, after) = (&self.traces[matchup], &new.traces[matchup]);
-        if Arc::ptr_eq(before, after) {
-            return None;
-        }
-        let spread = |&[lost, won]: &[u64; 2]| [lost, !(lost | won), won];
-        let count = |(old, new): ([u64; 3], [u64; 3])| {
-            Joint(old.map(|one| new.map(|other| (one & other).count_ones().into())))
-        };
-        let words = before.iter().map(spread).zip(after.iter().map(spread));
-        let mut joint = words.map(count).fold(Joint::default(), Add::add);
-        // Bits that stand for no battle read as draws.
-        joint.0[Standing::DRAW][Standing::DRAW] -=
-            64 * before.len() as u64 - self.outcomes[matchup].standing().trials();
-        Some(joint)
+        (!Arc::ptr_eq(before, after)).then(|| before.joint(after))
     }
 }
 
@@ -172,11 +158,11 @@ impl Field {
             if let Some(old) = old.filter(|_| !heroes.any(|&hero| differs[hero])) {
                 return Ok((old.outcomes[place], old.traces.get(place).cloned()));
             }
-            let (outcome, words) =
+            let (outcome, trace) =
                 self.play_blocks(design, matchup, battles.clone(), traced, simulator)?;
-            Ok((outcome, traced.then(|| words.into())))
+            Ok((outcome, traced.then(|| trace.into())))
         };
-        let (outcomes, traces): (_, Vec<Option<Trace>>) = simulator
+        let (outcomes, traces): (_, Vec<Option<Arc<Trace>>>) = simulator
             .install(|| self.matchups.par_iter().enumerate().map(play).collect::<Result<_>>())?;
         Ok(Played { outcomes, battles, likenesses, traces: traces.into_iter().flatten().collect() })
     }
@@ -188,7 +174,7 @@ impl Field {
         battles: Range<u64>,
         traced: bool,
         simulator: &Simulator,
-    ) -> Result<(Outcome, Vec<[u64; 2]>)> {
+    ) -> Result<(Outcome, Trace)> {
         let first = self.luck(matchup) >> 1;
         let play = |block: u64| {
             let side = self.side(matchup, block);
@@ -201,17 +187,14 @@ impl Field {
                 Team::A => [ends.wins_b, ends.draws, ends.wins_a],
                 Team::B => [ends.wins_a, ends.draws, ends.wins_b],
             };
-            let words = tally.records.chunks(64).map(|records| trace(records, side)).collect();
-            Ok((Outcome { results, rounds, squared_rounds }, words))
+            Ok((Outcome { results, rounds, squared_rounds }, Trace::of(&tally.records, side)))
         };
         let blocks = battles.start / BLOCK..battles.end.div_ceil(BLOCK);
         if blocks.end == blocks.start + 1 {
             return play(blocks.start);
         }
-        let join = |(one, mut words): (Outcome, Vec<_>), (other, more)| {
-            words.extend(more);
-            Ok((one + other, words))
-        };
+        let join =
+            |(one, trace): (Outcome, Trace), (other, later)| Ok((one + other, trace.then(later)));
         simulator.install(|| blocks.into_par_iter().map(play).try_reduce(Default::default, join))
     }
 
@@ -231,11 +214,4 @@ impl Field {
 pub fn key<'a>(heroes: impl Iterator<Item = &'a String>) -> u64 {
     let hash = heroes.fold(Sha256::new(), |hash, hero| hash.chain_update(hero).chain_update([0]));
     u64::from_le_bytes(hash.finalize().as_slice().as_chunks().0[0])
-}
-
-fn trace(records: &[Record], side: Team) -> [u64; 2] {
-    [side.other(), side].map(|team| {
-        let won = records.iter().map(|record| u64::from(record.winner == Winner::from(Some(team))));
-        won.enumerate().fold(0, |word, (bit, won)| word | won << bit)
-    })
 }
