@@ -1,16 +1,18 @@
 //! What each input of a formula can be in one scenario.
 
+use std::ops::Range;
+
 use super::compiled::{Action, Compiled, Input, Program};
 use super::limits::{COORDINATE, MAX_AMOUNT, MAX_STRIKES};
 use super::own::{Deaths, Side};
-use super::power::Duration;
+use super::power::{Affects, Duration};
 use crate::formula::Bounds;
 
 /// The inputs of the formulas of one action, or of those that belong to none.
 pub struct Ranges<'a> {
     compiled: &'a Compiled,
-    /// For each attribute, how many steps a score can fall below its start, and rise above it.
-    swings: &'a [[f64; 2]],
+    /// The [`Compiled::swings`] of `a`, and of `b`.
+    swings: [&'a [[f64; 2]]; 2],
     /// Who can be `a`, and who `b`.
     sides: [Vec<usize>; 2],
     a_stands: bool,
@@ -53,12 +55,17 @@ impl Compiled {
 
     /// For each attribute, how many steps a score can fall below its start, and rise above it.
     pub fn swings(&self) -> Vec<[f64; 2]> {
-        let mut swings = self.swings_without_damage();
+        let mut swings = self.swings_without_damage(0..self.supers.len());
         swings[self.laws.health][0] = f64::INFINITY;
         swings
     }
 
-    pub(super) fn swings_without_damage(&self) -> Vec<[f64; 2]> {
+    /// Of these `members` only.
+    pub(super) fn swings_without_damage(&self, members: Range<usize>) -> Vec<[f64; 2]> {
+        let how_many_reach = |users: &[usize], affects| {
+            let reaches = users.iter().map(|&user| self.reach(user, affects));
+            reaches.filter(|reach| reach.start < members.end && members.start < reach.end).count()
+        };
         let scales = &self.laws.scales;
         let unknown = vec![[f64::INFINITY; 2]; scales.len()];
         let mut swings = vec![[0.0; 2]; scales.len()];
@@ -73,27 +80,36 @@ impl Compiled {
         let actions = self.actions();
         let of_powers =
             actions.iter().map(|(action, users)| (Some(*action), users, &action.own.changes));
-        for (action, users, changes) in of_powers.chain([(None, &everyone, &self.laws.upkeep)]) {
+        let all = of_powers.chain([(None, &everyone, &self.laws.upkeep)]);
+        for (action, users, changes) in all.filter(|(.., changes)| !changes.is_empty()) {
             let ranges = Ranges::new(self, &unknown, action, users);
             for change in changes {
-                let Bounds { least, most, .. } = ranges.value(&change.amount);
-                shift_base(change.attribute, least, most);
+                let aimed = action.filter(|_| change.side == Side::B);
+                if how_many_reach(users, aimed.map_or(Affects::Caster, |it| it.affects)) > 0 {
+                    let Bounds { least, most, .. } = ranges.value(&change.amount);
+                    shift_base(change.attribute, least, most);
+                }
             }
         }
-        for (action, _) in &actions {
-            let lasting = action.parts().filter(|_| action.duration == Duration::Permanent);
+        for (action, users) in &actions {
+            let lasts =
+                action.duration == Duration::Permanent && how_many_reach(users, action.affects) > 0;
+            let pays = how_many_reach(users, Affects::Caster) > 0;
             let costs = action.own.cost.iter().map(|&(attribute, cost)| (attribute, -cost));
-            lasting
-                .chain(costs)
+            (action.parts().filter(|_| lasts).chain(costs.filter(|_| pays)))
                 .for_each(|(attribute, by)| shift_base(attribute, by.into(), by.into()));
         }
         for (action, users) in &actions {
-            let Duration::Rounds(rounds) = action.duration else { continue };
+            let (Duration::Rounds(rounds), casters @ 1..) =
+                (action.duration, how_many_reach(users, action.affects))
+            else {
+                continue;
+            };
             let strikes = if action.own.strikes.is_some() { MAX_STRIKES } else { 1 };
             let most_at_once = match action.family {
                 Some(_) => 1.0,
                 None if action.own.is_reaction => f64::INFINITY,
-                None => users.len() as f64 * f64::from(strikes * (rounds + 1)),
+                None => casters as f64 * f64::from(strikes * (rounds + 1)),
             };
             for (attribute, part) in action.parts() {
                 swings[attribute][usize::from(part > 0)] += most_at_once * f64::from(part.abs());
@@ -117,11 +133,20 @@ impl<'a> Ranges<'a> {
             })
         };
         let targets = (0..compiled.supers.len()).filter(is_reached).collect();
+        Self::between(compiled, [swings; 2], action, [users.into(), targets])
+    }
+
+    /// With the swings and the members of each side apart.
+    pub(super) fn between(
+        compiled: &'a Compiled,
+        swings: [&'a [[f64; 2]]; 2],
+        action: Option<&Action>,
+        sides: [Vec<usize>; 2],
+    ) -> Self {
         // A friendly strike goes on even if it has put its user down.
         let goes_on = action.is_some_and(|action| !action.is_attack() && action.has_area());
         let a_stands = compiled.laws.deaths == Deaths::AtOnce && !goes_on;
-        let mut ranges =
-            Self { compiled, swings, sides: [users.into(), targets], a_stands, locals: Vec::new() };
+        let mut ranges = Self { compiled, swings, sides, a_stands, locals: Vec::new() };
         ranges.locals = vec![Bounds::ANY; action.map_or(0, |action| action.locals().count())];
         for local in action.into_iter().flat_map(Action::locals) {
             ranges.locals[local.slot] = ranges.value(&local.value);
@@ -142,7 +167,9 @@ impl<'a> Ranges<'a> {
         let (compiled, fewest) = (self.compiled, f64::from(self.a_stands));
         let larger_team = compiled.size_of_a.max(compiled.supers.len() - compiled.size_of_a);
         match input {
-            Input::Current(side, attribute) => self.score(side, attribute, self.swings[attribute]),
+            Input::Current(side, attribute) => {
+                self.score(side, attribute, self.swings[side as usize][attribute])
+            }
             Input::Start(side, attribute) => self.score(side, attribute, [0.0; 2]),
             Input::Local(slot) => self.locals[slot],
             Input::Round => Bounds::whole(1.0, compiled.rules.max_rounds.into()),
