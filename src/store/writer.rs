@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
 
-use super::Folder;
-use super::csv_text::{defuse, looks_like_formula};
+use super::{Folder, csv_text, parquet_pages};
 use crate::table::{Rows, TableSpec};
 use crate::{Error, Result};
 
@@ -66,7 +65,7 @@ impl TableWriter {
         if rows.height() == 0 {
             return Ok(());
         }
-        self.csv.as_mut().map_or(Ok(()), |csv| csv.append(rows, false))?;
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.append(rows))?;
         self.parquet.as_mut().map_or(Ok(()), |parquet| parquet.append(rows))
     }
 
@@ -89,30 +88,16 @@ impl CsvFile {
     fn create(path: PathBuf, empty: &DataFrame, excel: bool) -> Result<Self> {
         let mut file = File::create(&path).map_err(Error::io("write", &path))?;
         let mark = if excel { "\u{feff}" } else { "" };
-        file.write_all(mark.as_bytes()).map_err(Error::io("write", &path))?;
-        let mut csv = Self { path, file };
-        csv.append(empty, true)?;
-        Ok(csv)
+        let header = [mark.as_bytes(), &csv_text::header(empty)].concat();
+        file.write_all(&header).map_err(Error::io("write", &path))?;
+        Ok(Self { path, file })
     }
 
-    fn append(&mut self, rows: &DataFrame, header: bool) -> Result<()> {
-        let mut text = Vec::new();
-        let mut writer = CsvWriter::new(&mut text).include_header(header).n_threads(1);
-        let written = defused(rows).and_then(|mut rows| writer.finish(&mut rows));
-        written.map_err(failure("write", &self.path))?;
+    fn append(&mut self, rows: &DataFrame) -> Result<()> {
+        let text = csv_text::lines(rows).map_err(failure("write", &self.path))?;
         // One write of whole rows, so that a killed process leaves no torn one.
         self.file.write_all(&text).map_err(Error::io("write", &self.path))
     }
-}
-
-fn defused(rows: &DataFrame) -> PolarsResult<DataFrame> {
-    let columns = rows.columns().iter().map(|column| match column.try_str() {
-        Some(texts) if texts.iter().flatten().any(looks_like_formula) => {
-            texts.apply_values(defuse).into_column()
-        }
-        _ => column.clone(),
-    });
-    DataFrame::new(rows.height(), columns.collect())
 }
 
 struct ParquetFile {
@@ -137,7 +122,6 @@ impl ParquetFile {
         let file = File::create(&draft).map_err(Error::io("write", &draft))?;
         let writer = ParquetWriter::new(BufWriter::new(file))
             .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)))
-            .set_parallel(false)
             .batched(empty.schema())
             .map_err(failure("write", &draft))?;
         Ok(Self { draft, path, writer, waiting: empty })
@@ -150,8 +134,13 @@ impl ParquetFile {
 
     fn write_group(&mut self) -> Result<()> {
         let empty = self.waiting.clear();
-        let mut group = std::mem::replace(&mut self.waiting, empty);
-        self.writer.write_batch(group.rechunk_mut()).map_err(failure("write", &self.draft))
+        let group = std::mem::replace(&mut self.waiting, empty);
+        let columns = group.materialized_column_iter().zip(self.writer.parquet_schema().fields());
+        let pages: PolarsResult<Vec<_>> =
+            columns.map(|(column, field)| parquet_pages::compressed(column, field)).collect();
+        pages
+            .and_then(|pages| self.writer.write_row_group(group.height() as u64, &pages))
+            .map_err(failure("write", &self.draft))
     }
 
     fn close(mut self) -> Result<()> {
