@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::battle::Battle;
 use crate::dice::SeededDice;
 use crate::kernel::Engine;
-use crate::model::Scenario;
+use crate::model::Compiled;
 
 /// A battle is timed by itself if it could take this many steps: a chunk of such battles may be
 /// too long in coming to wait for.
@@ -16,7 +16,7 @@ const LONGEST_TRIAL: Duration = Duration::from_millis(100);
 const KERNEL_GAIN: f64 = 5.0;
 
 /// The work of a battle that runs to the round limit.
-pub(super) fn most_steps(scenario: &Scenario) -> u64 {
+pub(super) fn most_steps(scenario: &Compiled) -> u64 {
     let supers = scenario.supers().len() as u64;
     scenario.rules().max_rounds as u64 * supers * (4 + supers / 2)
 }
@@ -35,7 +35,7 @@ struct Trial {
 
 impl Pace {
     /// Before a chunk is played. Times the first battle of each new size.
-    pub fn meet(&self, scenario: &Scenario, seed: u64, engine: Engine, played: u64) {
+    pub fn meet(&self, scenario: &Compiled, seed: u64, engine: Engine, played: u64) {
         let most_steps = most_steps(scenario);
         if most_steps >= HEAVY {
             let mut trial = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -61,10 +61,9 @@ impl Pace {
 }
 
 /// One that is not over soon is taken to last to the round limit.
-fn time_a_battle(scenario: &Scenario, seed: u64) -> f64 {
+fn time_a_battle(scenario: &Compiled, seed: u64) -> f64 {
     let (start, nobody) = (Instant::now(), &mut ());
-    let mut battle =
-        Battle::new(scenario.compiled(), SeededDice::new(seed, scenario.supers().len()), nobody);
+    let mut battle = Battle::new(scenario, SeededDice::new(seed, scenario.supers().len()), nobody);
     battle.dice.turn_to(0);
     battle.begin();
     let mut rounds = 1;

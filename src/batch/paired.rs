@@ -140,7 +140,9 @@ impl Simulator {
     }
 
     fn records(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Vec<Record>> {
-        Ok(self.play(scenario, battles, Detail { actions: false, records: true })?.records)
+        Ok(self
+            .play(scenario.compiled(), battles, Detail { actions: false, records: true })?
+            .records)
     }
 }
 

@@ -10,7 +10,7 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::pace::{Pace, most_steps};
 use crate::kernel::{self, Engine};
-use crate::model::Scenario;
+use crate::model::{Compiled, Scenario};
 use crate::tally::{Detail, Tally};
 use crate::{Error, Result};
 
@@ -179,7 +179,7 @@ impl Simulator {
     /// Plays `battles` on this thread.
     pub(crate) fn play(
         &self,
-        scenario: &Scenario,
+        scenario: &Compiled,
         battles: Range<u64>,
         detail: Detail,
     ) -> Result<Tally> {
@@ -187,7 +187,7 @@ impl Simulator {
             .iter()
             .for_each(|pace| pace.meet(scenario, self.seed, self.engine, self.played()));
         let (tally, engine) =
-            kernel::play(self.engine, scenario.compiled(), self.seed, battles, detail, &self.stop)
+            kernel::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
                 .ok_or(Error::Interrupted)?;
         self.engines_used.fetch_or(1 << engine as u8, Relaxed);
         let played = self.played.fetch_add(tally.battles, Relaxed) + tally.battles;
@@ -208,7 +208,7 @@ impl Simulator {
             earlier.merge(later);
             earlier
         };
-        self.fold(scenario, battles, |chunk| self.play(scenario, chunk, detail), merge)
+        self.fold(scenario, battles, |chunk| self.play(scenario.compiled(), chunk, detail), merge)
     }
 
     /// Does `work` on chunks of `battles` across the threads, and merges the results in order.
@@ -229,7 +229,7 @@ impl Simulator {
     pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
         const NANOSECONDS: u64 = 500_000_000;
         let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
-        let longest_battle = most_steps(scenario) * slowness;
+        let longest_battle = most_steps(scenario.compiled()) * slowness;
         let timely = (NANOSECONDS / longest_battle).clamp(fewest, 1 << 15);
         let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(4 * fewest));
         timely.min(fair_share)
@@ -277,7 +277,10 @@ mod tests {
         });
         let shared_out = simulator.tally(&scenario, 5..9000, EVERYTHING).unwrap();
         assert_eq!(latest.load(Relaxed), 8995);
-        assert_eq!(shared_out, Simulator::new().play(&scenario, 5..9000, EVERYTHING).unwrap());
+        assert_eq!(
+            shared_out,
+            Simulator::new().play(scenario.compiled(), 5..9000, EVERYTHING).unwrap()
+        );
     }
 
     #[test]

@@ -75,7 +75,7 @@ impl Formula {
         let (constant, types) = (binder.known[last].value(), binder.types);
         let caption =
             Caption { key: key.to_owned(), formula: self.clone(), types, constant, is_fixed };
-        Ok(Program { steps, caption: Aside(caption) })
+        Ok(Program { steps: steps.into(), caption: Aside(caption.into()) })
     }
 }
 

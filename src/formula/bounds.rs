@@ -131,7 +131,7 @@ impl<I: Copy> Program<I> {
     /// The bounds of each step. The last are those of the value.
     pub fn bounds(&self, input: impl Fn(I) -> Bounds) -> Vec<Bounds> {
         let mut all: Vec<Bounds> = Vec::with_capacity(self.steps.len());
-        for step in &self.steps {
+        for step in self.steps.iter() {
             all.push(match step {
                 Step::Constant(value) => Bounds::exactly(*value),
                 Step::Input(read) => input(*read),
@@ -156,7 +156,7 @@ impl<I: Copy> Program<I> {
 
     /// Given [`Self::bounds`], refuses an exponent that may be out of its limits.
     pub fn check_exponents(&self, bounds: &[Bounds]) -> Result<(), Mistake> {
-        for step in &self.steps {
+        for step in self.steps.iter() {
             let &Step::Apply(Op::Power, [_, exponent, _]) = step else { continue };
             let Bounds { least, most, is_whole } = bounds[exponent];
             if !is_whole || least < 0.0 || most > MOST_EXPONENT {

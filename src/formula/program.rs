@@ -34,11 +34,11 @@ pub enum Step<I> {
     Lookup(Arc<Chart>, [usize; 2]),
 }
 
-/// One step for each node of its formula. The last gives the value.
+/// One step for each node of its formula. The last gives the value. It is cheap to copy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program<I> {
-    pub(super) steps: Vec<Step<I>>,
-    pub(super) caption: Aside<Caption>,
+    pub(super) steps: Arc<[Step<I>]>,
+    pub(super) caption: Aside<Arc<Caption>>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,7 +98,7 @@ impl<I: Copy> Program<I> {
     #[inline]
     pub fn evaluate(&self, source: &mut impl Source<I>, values: &mut Vec<f64>) -> f64 {
         values.clear();
-        for step in &self.steps {
+        for step in self.steps() {
             let value = match *step {
                 Step::Constant(value) => value,
                 Step::Input(input) => source.read(input),

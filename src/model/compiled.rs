@@ -331,6 +331,13 @@ impl Compiled {
             && self.supers.iter().flat_map(|member| &member.choices).all(is_plain)
     }
 
+    /// Whether a formula has an exponent that depends on who is in the battle.
+    pub(super) fn has_open_exponent(&self) -> bool {
+        let choices = self.supers.iter().flat_map(|member| &member.choices);
+        let programs = choices.flat_map(|choice| choice.action.programs());
+        programs.chain(self.laws.programs()).any(Program::has_open_exponent)
+    }
+
     /// Whether it uses nothing of own rules.
     pub fn is_built_in(&self) -> bool {
         let mut choices = self.supers.iter().flat_map(|member| &member.choices);

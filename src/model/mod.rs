@@ -8,6 +8,7 @@ mod forecast;
 mod game;
 mod hero_formulas;
 pub(crate) mod limits;
+mod lineup;
 mod location;
 mod own;
 mod power;

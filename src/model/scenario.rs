@@ -58,7 +58,8 @@ impl Scenario {
             return Err(Flaw::PermanentWithoutStacking { power: power.name.clone() });
         }
         let size_of_a = teams[0].len();
-        let supers: Vec<Super> = teams.into_iter().flatten().collect();
+        let [mut supers, of_b] = teams;
+        supers.extend(of_b);
         let mut choices: Vec<Vec<_>> = supers.iter().map(|s| s.all_powers().collect()).collect();
         if choices.iter().any(Vec::is_empty) {
             let unarmed = powers.len();
@@ -174,11 +175,7 @@ impl Scenario {
     }
 
     fn check_exponents(&self) -> Result<(), Flaw> {
-        let actions = self.compiled.supers().iter().flat_map(|it| &it.choices);
-        let mut programs = actions.flat_map(|choice| choice.action.programs());
-        if !programs.any(Program::has_open_exponent)
-            && !self.compiled.laws().programs().any(Program::has_open_exponent)
-        {
+        if !self.compiled.has_open_exponent() {
             return Ok(());
         }
         let faults =

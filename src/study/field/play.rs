@@ -15,7 +15,7 @@ use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
 use crate::config::Design;
-use crate::model::{Scenario, Team};
+use crate::model::{Compiled, Scenario, Team};
 use crate::stats::{Joint, Standing};
 use crate::tally::Detail;
 
@@ -49,13 +49,20 @@ impl Add for Outcome {
     }
 }
 
+/// One version of a roster, ready to play.
+pub(crate) struct Cast<'a> {
+    design: &'a Design,
+    /// For each hero, a battle that differs whenever the hero's matchups could.
+    likenesses: Arc<[Scenario]>,
+}
+
 /// One version of a roster, played.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Played {
     /// In the order of [`Field::matchups`].
     pub outcomes: Vec<Outcome>,
     battles: Range<u64>,
-    /// For each hero, a battle that differs whenever the hero's matchups could.
+    /// Those of its [`Cast`].
     likenesses: Arc<[Scenario]>,
     /// Empty unless played for pairing.
     traces: Vec<Arc<Trace>>,
@@ -107,17 +114,17 @@ impl Field {
     /// Plays these battles of one matchup.
     pub fn play_matchup(
         &self,
-        design: &Design,
+        cast: &Cast,
         matchup: Matchup,
         battles: Range<u64>,
         simulator: &Simulator,
     ) -> Result<Outcome> {
-        Ok(self.play_blocks(design, matchup, battles, false, simulator)?.0)
+        Ok(self.play_blocks(cast, matchup, battles, false, simulator)?.0)
     }
 
     /// Fails if a hero could not be put into a battle. Gives the first matchup's battle.
     pub fn check(&self, design: &Design) -> Result<Scenario> {
-        self.likenesses(design)?;
+        self.cast(design)?;
         self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0))
     }
 
@@ -132,12 +139,24 @@ impl Field {
         .scenario()
     }
 
-    fn likenesses(&self, design: &Design) -> Result<Arc<[Scenario]>> {
+    /// The same from the heroes' likenesses, which spares reading them and binding their formulas.
+    fn compiled(&self, cast: &Cast, matchup: Matchup, side: Team) -> Result<Compiled> {
+        let lined_up = matchup.opponent.and_then(|opponent| {
+            let [own, other] = [matchup.entrant, opponent].map(|entrant| {
+                Vec::from_iter(self.squads[entrant].iter().map(|&hero| &cast.likenesses[hero]))
+            });
+            Compiled::line_up(if side == Team::A { [&own, &other] } else { [&other, &own] })
+        });
+        lined_up
+            .map_or_else(|| Ok(self.scenario(cast.design, matchup, side)?.compiled().clone()), Ok)
+    }
+
+    pub fn cast<'a>(&self, design: &'a Design) -> Result<Cast<'a>> {
         let likeness = |hero: &[String]| match self.against {
             Some(team) => design.with_squad(team.other(), hero)?.scenario(),
             None => design.with_teams(hero, hero)?.scenario(),
         };
-        self.heroes.chunks(1).map(likeness).collect()
+        Ok(Cast { design, likenesses: self.heroes.chunks(1).map(likeness).collect::<Result<_>>()? })
     }
 
     fn play_all(
@@ -148,9 +167,10 @@ impl Field {
         traced: bool,
         simulator: &Simulator,
     ) -> Result<Played> {
-        let likenesses = self.likenesses(design)?;
-        let differs =
-            |hero: usize| old.and_then(|old| old.likenesses.get(hero)) != Some(&likenesses[hero]);
+        let cast = self.cast(design)?;
+        let differs = |hero: usize| {
+            old.and_then(|old| old.likenesses.get(hero)) != Some(&cast.likenesses[hero])
+        };
         let differs: Vec<_> = (0..self.heroes.len()).map(differs).collect();
         let play = |(place, &matchup): (usize, &Matchup)| {
             let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
@@ -159,17 +179,18 @@ impl Field {
                 return Ok((old.outcomes[place], old.traces.get(place).cloned()));
             }
             let (outcome, trace) =
-                self.play_blocks(design, matchup, battles.clone(), traced, simulator)?;
+                self.play_blocks(&cast, matchup, battles.clone(), traced, simulator)?;
             Ok((outcome, traced.then(|| trace.into())))
         };
         let (outcomes, traces): (_, Vec<Option<Arc<Trace>>>) = simulator
             .install(|| self.matchups.par_iter().enumerate().map(play).collect::<Result<_>>())?;
-        Ok(Played { outcomes, battles, likenesses, traces: traces.into_iter().flatten().collect() })
+        let traces = traces.into_iter().flatten().collect();
+        Ok(Played { outcomes, battles, likenesses: cast.likenesses, traces })
     }
 
     fn play_blocks(
         &self,
-        design: &Design,
+        cast: &Cast,
         matchup: Matchup,
         battles: Range<u64>,
         traced: bool,
@@ -181,7 +202,7 @@ impl Field {
             let [from, to] = [block, block + 1]
                 .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
             let detail = Detail { records: traced, ..Detail::default() };
-            let tally = simulator.play(&self.scenario(design, matchup, side)?, from..to, detail)?;
+            let tally = simulator.play(&self.compiled(cast, matchup, side)?, from..to, detail)?;
             let (ends, (rounds, squared_rounds)) = (tally.outcomes(), tally.length_sums());
             let results = match side {
                 Team::A => [ends.wins_b, ends.draws, ends.wins_a],

@@ -145,7 +145,9 @@ impl<'a> Waves<'a> {
         let worker = || {
             let mut next = dealer().deal();
             while let Some(Chunk { place, scenario, battles }) = next {
-                let Ok(tally) = simulator.play(&scenario, battles.clone(), detail) else { return };
+                let Ok(tally) = simulator.play(scenario.compiled(), battles.clone(), detail) else {
+                    return;
+                };
                 let mut dealer = dealer();
                 dealer.take_back(place, battles.start, tally);
                 next = dealer.deal();
@@ -239,7 +241,11 @@ impl Dealer<'_> {
 
     fn take_back(&mut self, place: usize, first_battle: u64, tally: Tally) {
         let point = &mut self.points[place];
-        point.early.insert(first_battle, tally);
+        if first_battle == point.tally.battles {
+            point.tally.merge(tally);
+        } else {
+            point.early.insert(first_battle, tally);
+        }
         while let Some(next) = point.early.remove(&point.tally.battles) {
             point.tally.merge(next);
         }

@@ -42,9 +42,10 @@ impl Steps<'_> {
         let (all, step) = (field.matchups(), (STEP / field.size().pow(2) as u64).max(1024));
         let most = all.len().div_ceil(FEWEST_GROUPS);
         let cut = Cut { matchups: ((step / self.battles) as usize).clamp(1, most), battles: step };
+        let cast = field.cast(design)?;
         let play = |matchups: Range<usize>, battles: Range<u64>| {
             let one =
-                |&matchup| field.play_matchup(design, matchup, battles.clone(), self.simulator);
+                |&matchup| field.play_matchup(&cast, matchup, battles.clone(), self.simulator);
             all[matchups].par_iter().map(one).collect()
         };
         self.total("field", all.len(), cut, play).map(Played::from)
