@@ -75,11 +75,14 @@ pub(super) fn checked(name: &str) -> Result<String, Problem> {
 pub(super) fn split(list: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(list).filter(|list| *list != NONE);
     std::iter::from_fn(move || {
-        let (text, end) =
-            rest?.strip_prefix('"').map_or((rest?, "+"), |text| (text, END_OF_QUOTED));
-        let last = if end == "+" { text } else { text.strip_suffix('"').unwrap_or(text) };
         let name;
-        (name, rest) = text.split_once(end).map_or((last, None), |(name, rest)| (name, Some(rest)));
+        (name, rest) = match rest?.strip_prefix('"') {
+            Some(text) => match text.split_once(END_OF_QUOTED) {
+                Some((name, rest)) => (name, Some(rest)),
+                None => (text.strip_suffix('"').unwrap_or(text), None),
+            },
+            None => rest?.split_once('+').map_or((rest?, None), |(name, rest)| (name, Some(rest))),
+        };
         Some(name)
     })
 }

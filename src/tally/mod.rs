@@ -190,9 +190,8 @@ impl Tally {
     }
 
     pub fn outcomes(&self) -> Outcomes {
-        let total =
-            |winner: Winner| self.lengths.values().map(|by| by[winner as usize].count).sum();
-        let [wins_a, wins_b, draws] = Winner::ALL.map(total);
+        let add = |sums: [u64; 3], by: &[Endings; 3]| [0, 1, 2].map(|at| sums[at] + by[at].count);
+        let [wins_a, wins_b, draws] = self.lengths.values().fold([0; 3], add);
         Outcomes { wins_a, wins_b, draws }
     }
 

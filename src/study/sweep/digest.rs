@@ -3,10 +3,10 @@
 use super::expect::{Checks, Place};
 use super::overview::Overview;
 use super::{Options, shape, single};
-use crate::stats::{Curve, CurvePoint};
+use crate::stats::{Curve, CurvePoint, Standing};
 use crate::store::Findings;
 use crate::table::{Cell, Kind, Point};
-use crate::tally::Winner;
+use crate::tally::{Outcomes, Winner};
 use crate::words::{counted, grouped, percent};
 
 const MANY_DRAWS: f64 = 0.1;
@@ -54,8 +54,9 @@ impl<'a> Digest<'a> {
     }
 
     pub fn add(&mut self, point: Point) {
-        let (options, summary) = (self.options, point.summary());
-        let (score, draw_rate) = (summary.score_a, summary.draw_rate.estimate);
+        let (options, Outcomes { wins_a, wins_b, draws }) = (self.options, point.tally.outcomes());
+        let standing = Standing([wins_b, draws, wins_a]);
+        let (score, draw_rate) = (standing.score(), standing.draw_rate());
         let settings = &|| {
             let pairs = options.axes.iter().zip(&point.values);
             Vec::from_iter(pairs.map(|(axis, value)| format!("{} = {value}", axis.path))).join(", ")
