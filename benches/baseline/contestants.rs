@@ -1,5 +1,6 @@
 //! Runs and times the two programs.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -15,8 +16,10 @@ const BASELINE_FLAGS: [&str; 4] = ["-O3", "-march=native", "-fno-math-errno", "-
 #[derive(Clone, Copy)]
 pub struct Timing {
     pub seconds: f64,
+    /// On all cores together, where the system has `/proc`.
+    pub cpu_seconds: f64,
     pub battles: u64,
-    /// Of the first point, where the program reports one.
+    /// Team a's, over all points. A tournament has none.
     pub win_rate: f64,
 }
 
@@ -27,6 +30,9 @@ impl Timing {
 
     /// A run's win rate, and how far chance may have moved it (95%).
     pub fn wins(self) -> String {
+        if self.win_rate.is_nan() {
+            return String::new();
+        }
         let margin = 1.96 * (self.win_rate * (1.0 - self.win_rate) / self.battles as f64).sqrt();
         format!("{:.1}% ± {:.1}", 100.0 * self.win_rate, 100.0 * margin)
     }
@@ -59,6 +65,7 @@ impl Arena {
         let number = |value: &Value| value.as_f64().unwrap();
         Timing {
             seconds: number(&said["seconds"]),
+            cpu_seconds: f64::NAN,
             battles,
             win_rate: number(&said["outcomes"][0]) / battles as f64,
         }
@@ -69,7 +76,7 @@ impl Arena {
         let said = json_of(Command::new(self.0.path().join("d20_party")).arg(battles.to_string()));
         let [rate, win_rate] =
             ["battles_per_second", "win_rate_a"].map(|key| said[key].as_f64().unwrap());
-        Timing { seconds: battles as f64 / rate, battles, win_rate }
+        Timing { seconds: battles as f64 / rate, cpu_seconds: f64::NAN, battles, win_rate }
     }
 
     /// `arguments` is a command and its options, without the file. The whole process is timed.
@@ -86,22 +93,27 @@ impl Arena {
     fn time(&self, scenario: &str, arguments: &str, folders: &[&str]) -> Timing {
         let commands =
             Vec::from_iter(folders.iter().map(|out| self.command(scenario, arguments, out)));
-        let start = Instant::now();
+        let (start, cpu_before) = (Instant::now(), cpu_seconds_of_children());
         for mut child in Vec::from_iter(commands.into_iter().map(|mut one| one.spawn().unwrap())) {
             assert!(child.wait().unwrap().success(), "{arguments}");
         }
         let seconds = start.elapsed().as_secs_f64();
+        let cpu_seconds =
+            cpu_seconds_of_children().zip(cpu_before).map_or(f64::NAN, |(a, b)| a - b);
 
-        let (mut battles, mut win_rate) = (0, None);
-        let summaries = folders.iter().map(|out| self.0.path().join(out).join("summary.csv"));
-        for mut summary in summaries.flat_map(csv::Reader::from_path) {
-            for row in summary.deserialize::<std::collections::HashMap<String, String>>() {
-                let row = row.unwrap();
-                battles += row["battles"].parse::<u64>().unwrap();
-                win_rate = win_rate.or(row["win_rate_a"].parse().ok());
-            }
-        }
-        Timing { seconds, battles, win_rate: win_rate.unwrap_or(f64::NAN) }
+        let total = |table: &str, column: &str| {
+            let files = folders.iter().map(|out| self.0.path().join(out).join(table));
+            let rows =
+                files.flat_map(csv::Reader::from_path).flat_map(csv::Reader::into_deserialize);
+            let cell = |row: csv::Result<HashMap<String, String>>| {
+                row.unwrap()[column].parse::<u64>().unwrap()
+            };
+            rows.map(cell).sum::<u64>()
+        };
+        let (of_points, wins) = (total("summary.csv", "battles"), total("summary.csv", "wins_a"));
+        // A matchup has a row each way round.
+        let battles = of_points + total("matchups.csv", "battles") / 2;
+        Timing { seconds, cpu_seconds, battles, win_rate: wins as f64 / of_points as f64 }
     }
 
     /// The peak resident megabytes, where the system has `/proc`, and the seconds.
@@ -129,6 +141,14 @@ impl Arena {
         command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(Stdio::null());
         command
     }
+}
+
+/// Of those that have ended.
+fn cpu_seconds_of_children() -> Option<f64> {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = fs::read_to_string("/proc/self/stat").ok()?;
+    let user_and_system = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
+    user_and_system.map(|ticks| Some(ticks.parse::<f64>().ok()? / TICKS_A_SECOND)).sum()
 }
 
 fn json_of(command: &mut Command) -> Value {

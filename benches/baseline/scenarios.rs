@@ -4,7 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fairfight::Design;
-use fairfight::model::{Affects, Duration, Formation, Movement, PowerType, Rounding, Team};
+use fairfight::model::{
+    Affects, Attribute, Duration, Formation, Movement, PowerType, Rounding, Team,
+};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 pub const DUEL: &str = include_str!("../../tests/data/cases/duel.toml");
 pub const SQUAD: &str = include_str!("../../tests/data/cases/squad.toml");
@@ -73,6 +77,37 @@ pub fn squad_of_large_numbers() -> String {
         &file.to_string(),
         "damage_base = 9000\ndamage_offset = 5000\ndamage_divisor = 100000",
     )
+}
+
+/// The duel's powers, and `count` heroes who are its two by turns, with scores up to 5 apart.
+pub fn roster(count: usize) -> String {
+    let mut file: toml::Table = DUEL.parse().unwrap();
+    let models = Vec::from_iter(file["heroes"].as_table().unwrap().values().cloned());
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let heroes = models.into_iter().cycle().zip(0..count).map(|(mut hero, number)| {
+        for key in Attribute::ALL.map(Attribute::name) {
+            hero[key] = (hero[key].as_integer().unwrap() + rng.random_range(-5..=5)).into();
+        }
+        (format!("hero-{number}"), hero)
+    });
+    file["heroes"] = toml::Table::from_iter(heroes).into();
+    file.remove("teams");
+    file.to_string()
+}
+
+/// The same heroes with 160 more endurance and a heal: they buff and drain, but cannot hurt.
+pub fn roster_of_tanks(count: usize) -> String {
+    let mut file: toml::Table = roster(count).parse().unwrap();
+    let mend = toml::toml! {
+        effect = { endurance = 5 }
+        duration = "permanent"
+    };
+    file["powers"].as_table_mut().unwrap().insert("mend".into(), mend.into());
+    for (_, hero) in file["heroes"].as_table_mut().unwrap() {
+        hero["endurance"] = (hero["endurance"].as_integer().unwrap() + 160).into();
+        hero["powers"].as_array_mut().unwrap().push("mend".into());
+    }
+    file.to_string()
 }
 
 /// The list of numbers that the baseline reads.

@@ -13,10 +13,10 @@ const TURNS: usize = 5;
 const SECONDS_A_TURN: f64 = 1.5;
 
 /// Noise only ever slows a program down, so each is judged by its fastest turn.
-fn by_turns<const N: usize>(programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
+fn by_turns<const N: usize>(turns: usize, programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
     let faster = |one: Timing, other: Timing| if other.seconds < one.seconds { other } else { one };
     let mut best = programs.map(|program| program());
-    for _ in 1..TURNS {
+    for _ in 1..turns {
         best = std::array::from_fn(|i| faster(best[i], programs[i]()));
     }
     best
@@ -49,7 +49,7 @@ fn print_race(
     theirs: &dyn Fn(u64) -> Timing,
 ) {
     let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
-    let [ours, theirs] = by_turns([&|| ours(counts[0]), &|| theirs(counts[1])]);
+    let [ours, theirs] = by_turns(TURNS, [&|| ours(counts[0]), &|| theirs(counts[1])]);
     println!(
         "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
         ours.rate(),
@@ -138,33 +138,83 @@ pub fn sizes(arena: &Arena) {
 }
 
 pub fn jobs(arena: &Arena) {
+    on_one_thread(arena);
+    stalemates(arena);
+    on_all_cores(arena);
+}
+
+fn on_one_thread(arena: &Arena) {
+    let roster = roster(283);
+    let play = |scenario, command: &str| {
+        arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts"))
+    };
+    let long_run = format!("run --battles 4M {COUNTED}");
+    let small_points =
+        "sweep --battles 100 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..4000";
+    let of_the_readme =
+        format!("sweep --battles 200k {COUNTED} --vary powers.drain.effect.endurance=-40..0:2");
+    let jobs = [
+        ("one long run", DUEL, long_run.as_str()),
+        ("the same with `--per-battle`", DUEL, &format!("{long_run} --per-battle")),
+        ("the README's sweep", DUEL, &of_the_readme),
+        ("40,000 points of 100 duels, summary only", DUEL, small_points),
+        ("a tournament of 283 heroes at 100 battles", &roster, "tournament --battles 100"),
+    ];
+    let programs = jobs.map(|(_, scenario, command)| move || play(scenario, command));
+    let timings = by_turns(3, programs.each_ref().map(|program| program as &dyn Fn() -> Timing));
+    println!("| job, on one thread | seconds | battles a second | of a long run's rate | a wins |");
+    println!("| --- | --: | --: | --: | --: |");
+    for ((name, ..), timing) in jobs.into_iter().zip(timings) {
+        println!(
+            "| {name} | {:.2} | {:.0} | {:.0}% | {} |",
+            timing.seconds,
+            timing.rate(),
+            100.0 * timing.rate() / timings[0].rate(),
+            timing.wins()
+        );
+    }
+}
+
+/// Against a run that counts blows, and so must play every round.
+fn stalemates(arena: &Arena) {
+    let tanks = roster_of_tanks(60);
+    let pair = format!("{tanks}\n[teams]\na = ['hero-0']\nb = ['hero-1']");
+    let [counted, played] = by_turns(
+        3,
+        [&|| arena.fairfight(&tanks, "tournament --battles 1000 --threads 1 --no-charts"), &|| {
+            run(arena, &pair, Engine::Auto, 20_000)
+        }],
+    );
+    println!(
+        "\n60 heroes who cannot hurt each other: {:.2} s, {:.0}x the rate of playing every round",
+        counted.seconds,
+        counted.rate() / played.rate()
+    );
+}
+
+fn on_all_cores(arena: &Arena) {
     let on = |scenario: &'static str, arguments: &'static str| {
         move || arena.fairfight(scenario, arguments)
     };
-    let [one, two, apart, sweep, tiny] = by_turns([
-        &on(DUEL, "run --no-charts --battles 4M --threads 1"),
-        &on(DUEL, "run --no-charts --battles 4M --threads 2"),
-        &|| arena.two_at_once(DUEL, "run --no-charts --battles 2M --threads 1"),
-        &on(
-            DUEL,
-            "sweep --no-charts --battles 2000 --tables summary --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..200",
-        ),
-        &on(
-            DUEL,
-            "sweep --no-charts --battles 100 --threads 2 --vary heroes.vex.speed=47..56 --vary powers.drain.range=1..10000",
-        ),
-    ]);
+    let [one, two, apart, crowded] = by_turns(
+        3,
+        [
+            &on(DUEL, "run --no-charts --battles 4M --threads 1"),
+            &on(DUEL, "run --no-charts --battles 4M --threads 2"),
+            &|| arena.two_at_once(DUEL, "run --no-charts --battles 2M --threads 1"),
+            &on(DUEL, "run --no-charts --battles 1000 --threads 1024"),
+        ],
+    );
     println!(
         "two threads: {:.2}x one; two processes, which share only the machine: {:.2}x",
         two.rate() / one.rate(),
         apart.rate() / one.rate()
     );
-    for (what, timing) in [("2,000 points of 2,000", sweep), ("100,000 points of 100", tiny)] {
-        println!(
-            "{what} duels: {:.0}% of the rate of one long run",
-            100.0 * timing.rate() / two.rate()
-        );
-    }
+    println!(
+        "`--threads 1024` on 1,000 duels: {:.2} s of CPU; a wins {}",
+        crowded.cpu_seconds,
+        crowded.wins()
+    );
     for (scenario, command, battles) in [
         (DUEL, "run", 400_000),
         (DUEL, "tune --vary powers.drain.effect.endurance=-40..0", 1_000_000),
@@ -172,7 +222,7 @@ pub fn jobs(arena: &Arena) {
     ] {
         // The baseline's time is in proportion to its battles.
         let [ours, theirs] =
-            by_turns([&on(scenario, command), &|| arena.baseline(scenario, battles / 10)]);
+            by_turns(1, [&on(scenario, command), &|| arena.baseline(scenario, battles / 10)]);
         println!(
             "`{command}`, charts included: {:.2} s; the baseline needs {:.2} s for {battles} battles",
             ours.seconds,
@@ -183,16 +233,20 @@ pub fn jobs(arena: &Arena) {
 
 pub fn memory(arena: &Arena) {
     let sweep = "sweep --battles 1000 --tables all --vary heroes.vex.speed=3..102 --vary powers.drain.range";
+    let print_peak = |name: &str, scenario: &str, command: &str| {
+        let (peak, seconds) = arena.peak_memory(scenario, command);
+        let peak = peak.map_or("unknown".into(), |peak| format!("{peak:.0}"));
+        println!("{name}, `{command}`: {peak} MB, {seconds:.1} s");
+    };
     for command in [
         "run --battles 1e6",
         "run --battles 1e8",
         &format!("{sweep}=1..100"),
         &format!("{sweep}=1..1000"),
     ] {
-        let (peak, seconds) = arena.peak_memory(DUEL, command);
-        println!(
-            "`{command}`: {} MB, {seconds:.1} s",
-            peak.map_or("unknown".into(), |peak| format!("{peak:.0}"))
-        );
+        print_peak("duel", DUEL, command);
+    }
+    for (name, scenario) in own_games() {
+        print_peak(&name, &scenario, "run --battles 200k");
     }
 }
