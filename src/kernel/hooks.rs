@@ -143,10 +143,7 @@ impl<'a, S: Simd> Hooks<'a, S> {
 
     #[inline(always)]
     pub fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
-        self.scene.members[side as usize] = member;
-        for (attribute, score) in self.scene.scores[side as usize].iter_mut().enumerate() {
-            *score = fighter.current(attribute, uses);
-        }
+        self.scene.set(side, member, fighter, uses);
     }
 
     #[inline(always)]
@@ -154,17 +151,18 @@ impl<'a, S: Simd> Hooks<'a, S> {
         self.scene.power = power;
     }
 
+    /// A member's, less the least that it can be. `None` if initiative is the built-in one.
     #[inline(always)]
-    pub fn has_initiative(&self) -> bool {
-        self.initiative.is_some()
-    }
-
-    /// That of `a`, less the least that it can be.
-    #[inline(always)]
-    pub fn initiative(&mut self) -> Int<S> {
-        let Some(hook) = &mut self.initiative else { return self.scene.power };
+    pub fn initiative(
+        &mut self,
+        member: Int<S>,
+        fighter: &Fighter<S>,
+        uses: Features,
+    ) -> Option<Int<S>> {
+        let hook = self.initiative.as_mut()?;
+        self.scene.set(Side::A, member, fighter, uses);
         hook.run(self.simd, &self.scene, Side::A);
-        hook.output(self.simd, 0).narrow()
+        Some(hook.output(self.simd, 0).narrow())
     }
 
     /// For `a`'s power on `b`, in the lanes where it is an attack. `roll` is the built-in die's.
@@ -206,7 +204,7 @@ impl<'a> Hook<'a> {
         Word::load(simd, self.registers.whole(self.code, output))
     }
 
-    /// Initiative reads no `last` side but `a`.
+    /// `last` is `a` for initiative, and `b` for a blow.
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side) {
         let (wholes, addresses) = self.registers.fast();
@@ -247,6 +245,14 @@ impl<'a> Hook<'a> {
 }
 
 impl<S: Simd> Scene<S> {
+    #[inline(always)]
+    fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
+        self.members[side as usize] = member;
+        for (attribute, score) in self.scores[side as usize].iter_mut().enumerate() {
+            *score = fighter.current(attribute, uses);
+        }
+    }
+
     #[inline(always)]
     fn read(&self, read: Read) -> Word<S> {
         match read {

@@ -12,7 +12,6 @@ use super::lanes::{Int, Operand, Word};
 use super::picking::Who;
 use super::plan::action;
 use crate::dice::layout::{self, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
-use crate::model::Side;
 
 /// Taken off initiatives, which reach 10,998, so that keys fit a signed word and stay above `DOWN`.
 const KEY_OFFSET: i16 = 8000;
@@ -104,10 +103,9 @@ impl<S: Simd> Member<S> {
         let mut initiative = fighter.current(SPEED, uses) + roll;
         if uses.hooks
             && let Some(hooks) = hooks
-            && hooks.has_initiative()
+            && let Some(own) = hooks.initiative(self.index.like(roll), fighter, uses)
         {
-            hooks.set(Side::A, self.index.like(roll), fighter, uses);
-            initiative = hooks.initiative();
+            initiative = own;
         }
         (initiative, rest.high)
     }

@@ -1,11 +1,12 @@
 //! Putting code together, as lines that know their bounds but not yet their width.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Code, Read, Register, narrowing};
+use super::{Code, Read, Register, Writer, narrowing};
 use crate::dice::layout::HIT_DIE;
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
-use crate::model::{Compiled, Input, Local, Program, Ranges};
+use crate::model::{Input, Local, Program};
 
 #[derive(Clone)]
 pub enum Line {
@@ -42,24 +43,24 @@ impl Line {
 
 /// Line i leaves its result in register i.
 pub struct Builder<'a> {
-    scenario: &'a Compiled,
-    ranges: &'a Ranges<'a>,
-    /// For each attribute, whether anything changes it.
-    is_touched: &'a [bool],
+    writer: &'a Writer<'a>,
     lines: Vec<Line>,
     bounds: Vec<Bounds>,
+    /// By their bits.
+    constants: BTreeMap<u64, Register>,
+    reads: Vec<(Read, Register)>,
     /// The inputs that this code works out itself.
     provided: Vec<(Input, Register)>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(scenario: &'a Compiled, ranges: &'a Ranges<'a>, is_touched: &'a [bool]) -> Self {
+    pub fn new(writer: &'a Writer<'a>) -> Self {
         Self {
-            scenario,
-            ranges,
-            is_touched,
+            writer,
             lines: Vec::new(),
             bounds: Vec::new(),
+            constants: BTreeMap::new(),
+            reads: Vec::new(),
             provided: Vec::new(),
         }
     }
@@ -83,13 +84,15 @@ impl<'a> Builder<'a> {
     fn bounds_of_read(&self, read: Read) -> Bounds {
         match read {
             Read::Input(input @ (Input::Current(_, at) | Input::Start(_, at))) => {
-                let Bounds { least, most, .. } = self.ranges.input(input);
-                let unit = self.scenario.laws().scales[at].unit;
+                let Bounds { least, most, .. } = self.writer.ranges.input(input);
+                let unit = self.writer.scenario.laws().scales[at].unit;
                 Bounds::whole((least * unit).round(), (most * unit).round())
             }
-            Read::Input(input) => self.ranges.input(input),
+            Read::Input(input) => self.writer.ranges.input(input),
             Read::HitRoll => Bounds::whole(1.0, HIT_DIE.into()),
-            Read::Remainder => Bounds::whole(0.0, self.scenario.rules().damage_divisor.into()),
+            Read::Remainder => {
+                Bounds::whole(0.0, self.writer.scenario.rules().damage_divisor.into())
+            }
             Read::Fraction => Bounds { least: -1.0, most: 1.0, is_whole: false },
         }
     }
@@ -100,29 +103,33 @@ impl<'a> Builder<'a> {
 
     pub fn constant(&mut self, value: impl Into<f64>) -> Register {
         let value = value.into();
-        let known =
-            self.lines.iter().position(|line| matches!(line, Line::Constant(it) if *it == value));
-        known.unwrap_or_else(|| self.push(Line::Constant(value)))
+        let known = self.constants.get(&value.to_bits()).copied();
+        known.unwrap_or_else(|| {
+            self.constants.insert(value.to_bits(), self.lines.len());
+            self.push(Line::Constant(value))
+        })
     }
 
     pub fn read(&mut self, read: Read) -> Register {
-        let known =
-            self.lines.iter().position(|line| matches!(line, Line::Read(it) if *it == read));
-        known.unwrap_or_else(|| self.push(Line::Read(read)))
+        let known = self.reads.iter().find(|(known, _)| *known == read).map(|known| known.1);
+        known.unwrap_or_else(|| {
+            self.reads.push((read, self.lines.len()));
+            self.push(Line::Read(read))
+        })
     }
 
     pub fn input(&mut self, input: Input) -> Register {
-        let Bounds { least, most, .. } = self.ranges.input(input);
+        let Bounds { least, most, .. } = self.writer.ranges.input(input);
         if least == most {
             return self.constant(least);
         }
         match input {
-            Input::Current(side, attribute) if !self.is_touched[attribute] => {
+            Input::Current(side, attribute) if !self.writer.is_touched[attribute] => {
                 self.input(Input::Start(side, attribute))
             }
             Input::Current(_, attribute) | Input::Start(_, attribute) => {
                 let steps = self.read(Read::Input(input));
-                self.with(Op::Divide, steps, self.scenario.laws().scales[attribute].unit)
+                self.with(Op::Divide, steps, self.writer.scenario.laws().scales[attribute].unit)
             }
             _ => match self.provided.iter().find(|(known, _)| *known == input) {
                 Some(&(_, register)) => register,
@@ -185,7 +192,7 @@ impl<'a> Builder<'a> {
     pub fn program(&mut self, program: &Program) -> Register {
         let mut registers: Vec<Register> = Vec::new();
         for (step, Bounds { least, most, .. }) in
-            program.steps().iter().zip(self.ranges.steps(program))
+            program.steps().iter().zip(self.writer.ranges.steps(program))
         {
             let register = match step {
                 _ if least == most => self.constant(least),

@@ -26,18 +26,14 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn builder(&self) -> Builder<'_> {
-        Builder::new(self.scenario, self.ranges, self.is_touched)
-    }
-
     fn whole(&self, output: impl FnOnce(&mut Builder) -> Register) -> Code {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let output = output(&mut code);
         code.finish(vec![output], Vec::new())
     }
 
     fn real(&self, output: impl FnOnce(&mut Builder) -> Register) -> Code {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let output = output(&mut code);
         code.finish(Vec::new(), vec![output])
     }
@@ -48,7 +44,7 @@ impl Writer<'_> {
 
     /// Its output is whole if it can be.
     pub fn measure(&self, program: &Program, sign: f64) -> Code {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let value = code.program(program);
         let signed = code.with(Op::Multiply, value, sign);
         match code.bounds(signed) {
@@ -66,7 +62,7 @@ impl Writer<'_> {
 
     /// Initiative less the least that it can be, if that is always whole and below `span`.
     pub fn small_initiative(&self, span: i32) -> Option<Code> {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let value = self.write_initiative(&mut code);
         let Bounds { least, most, is_whole } = code.bounds(value);
         let above = code.with(Op::Subtract, value, least);
@@ -96,7 +92,7 @@ impl Writer<'_> {
     /// The strikes, and each `once` as a real output.
     pub fn start(&self, Action { own, .. }: &Action) -> Option<Code> {
         (own.strikes.is_some() || !own.once.is_empty()).then(|| {
-            let mut code = self.builder();
+            let mut code = Builder::new(self);
             let once = code.locals(&own.once);
             let strikes = or_one(&mut code, own.strikes.as_ref());
             let strikes = code.whole(strikes, [0.0, MAX_STRIKES.into()]);
@@ -106,13 +102,13 @@ impl Writer<'_> {
 
     /// See [`output`]. If its damage carries, what `b` then carries is a real output.
     pub fn blow(&self, action: &Action) -> Code {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let (wholes, carried) = blow(&mut code, self.scenario, action);
         code.finish(wholes, Vec::from_iter(carried))
     }
 
     pub fn upkeep(&self) -> Code {
-        let mut code = self.builder();
+        let mut code = Builder::new(self);
         let amounts = changes(&mut code, self.scenario, &self.scenario.laws().upkeep);
         code.finish(amounts, Vec::new())
     }

@@ -24,8 +24,17 @@ pub struct Calendar(Vec<VecDeque<Vec<(Row, u32)>>>);
 
 impl Calendar {
     pub fn new(plan: &Plan) -> Self {
-        let days = |it: &Move| it.timer.map_or(0, |(_, rounds)| rounds as usize + 1);
-        Self(plan.moves.iter().map(|it| vec![Vec::new(); days(it)].into()).collect())
+        Self(plan.moves.iter().map(|it| vec![Vec::new(); Self::days(it)].into()).collect())
+    }
+
+    /// For each lane.
+    pub fn most_bytes(plan: &Plan) -> usize {
+        let landings = plan.moves.iter().map(|it| Self::days(it) * it.reach.len());
+        landings.sum::<usize>().saturating_mul(size_of::<(Row, u32)>())
+    }
+
+    fn days(of: &Move) -> usize {
+        of.timer.map_or(0, |(_, rounds)| rounds as usize + 1)
     }
 }
 

@@ -3,7 +3,7 @@
 //! Hundreds of battles are under way at once, each in a *lane*, and all go through a round
 //! together. A step takes the next turn of every lane, as a list of [`Row`]s, and sorts them into
 //! groups that use the same power. Each group then goes through the rules together, so a formula is
-//! worked out an instruction at a time over a dense slice. No loop over rows has a branch that
+//! worked out an instruction at a time over a dense slice. Few loops over rows have a branch that
 //! chance decides: where rows part ways, the list is [`sift`]ed.
 //!
 //! | files | job |
@@ -33,13 +33,13 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use counting::Counter;
-use effects::Calendar;
+use effects::{Calendar, Timer};
 use plan::Plan;
 use reading::Worksheet;
 use rows::{ByLane, MOST_LANES, Row, Stage, Step, by_lane, sift, sifted};
 use state::State;
 pub use vectors::Instructions;
-use vectors::{Lineup, Vectors};
+use vectors::{Order, Vectors};
 
 use crate::dice::Keys;
 use crate::model::{Compiled, limits};
@@ -47,16 +47,18 @@ use crate::tally::{Detail, Tally};
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
 const MOST_FIGHTERS: usize = 8192;
-const LANES: Range<usize> = 128..MOST_LANES;
+const FEWEST_LANES: usize = 128;
+/// There are fewer still if what their powers must remember could pass this.
+const MOST_BYTES: usize = 64 << 20;
 
-const _: () = assert!(LANES.start * limits::SUPERS <= 1 << u16::BITS);
+const _: () = assert!(FEWEST_LANES * limits::SUPERS <= 1 << u16::BITS);
 
 struct Columns<'a> {
     plan: &'a Plan<'a>,
     keys: Keys,
     state: State<'a>,
     calendar: Calendar,
-    lineup: Lineup,
+    order: Order,
     /// Room to sort rows in.
     by_kit: Vec<Vec<Row>>,
     /// For each lane, the weight of its usable powers, and then what is left of its draw.
@@ -77,14 +79,13 @@ pub fn play(
     stop: &AtomicBool,
 ) -> Option<Tally> {
     let (plan, supers) = (&Plan::new(scenario), scenario.supers().len());
-    let lanes = (MOST_FIGHTERS / supers).clamp(LANES.start, LANES.end);
-    let lanes = (battles.end - battles.start).min(lanes as u64) as usize;
+    let lanes = lanes_for(plan).min((battles.end - battles.start).try_into().unwrap_or(usize::MAX));
     let mut columns = Columns {
         plan,
         keys: Keys::new(seed),
         state: State::new(plan, lanes),
         calendar: Calendar::new(plan),
-        lineup: Lineup::new(scenario),
+        order: Order::new(scenario),
         by_kit: vec![Vec::new(); plan.kits.len()],
         weights: by_lane(0),
         least_keys: (by_lane(0), by_lane(0)),
@@ -106,4 +107,12 @@ pub fn play(
         }
         free = columns.close_round(&mut playing);
     }
+}
+
+fn lanes_for(plan: &Plan) -> usize {
+    let supers = plan.scenario.supers().len();
+    let choosy = plan.moves.iter().filter(|it| it.is_choosy()).count();
+    let bytes = supers * (plan.timers * size_of::<Timer>() + choosy) + Calendar::most_bytes(plan);
+    let affordable = (MOST_BYTES / bytes.max(1)).max(1);
+    (MOST_FIGHTERS / supers).clamp(FEWEST_LANES, MOST_LANES).min(affordable)
 }

@@ -185,8 +185,8 @@ fn give_timers(moves: &mut [Move], scenario: &Compiled) -> usize {
 }
 
 fn kit(scenario: &Compiled, moves: &[Move], member: usize) -> Kit {
-    let find =
-        |power| moves.iter().find(|it| it.action.id.0 == power && it.users.contains(&member));
+    let own = Vec::from_iter(moves.iter().filter(|it| it.users.binary_search(&member).is_ok()));
+    let find = |power| own.iter().find(|it| it.action.id.0 == power);
     let mut listed = Vec::from_iter(scenario.choices(member).filter_map(find));
     // A reaction's candidate is never an ally.
     listed.retain(|it| !(it.action.own.is_reaction && it.action.affects == Affects::Allies));

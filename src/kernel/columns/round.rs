@@ -46,7 +46,7 @@ impl Columns<'_> {
 
     /// For up to [`WIDTH`] lanes, here and in the next two.
     fn shuffle_places(&mut self, lanes: &[Row]) {
-        let (scenario, words) = (self.plan.scenario, &mut self.lineup.words);
+        let (scenario, words) = (self.plan.scenario, &mut self.order.words);
         let requests = self.state.requests(lanes, |_, _| [layout::FORMATION_BLOCK, 0]);
         self.sheet.vectors.draw(&requests, scenario.supers().len(), words);
         for members in Team::BOTH.map(|team| scenario.members(team)) {
@@ -67,10 +67,9 @@ impl Columns<'_> {
             let earlier = (round as usize - 1) * count;
             [(earlier / BLOCK_WORDS) as u32, (earlier % BLOCK_WORDS) as u32]
         });
-        self.sheet.vectors.draw(&requests, count, &mut self.lineup.words);
+        self.sheet.vectors.draw(&requests, count, &mut self.order.words);
         for member in 0..if self.plan.needs_action_words { supers } else { 0 } {
-            for (row, &word) in lanes.iter().zip(&self.lineup.words[layout::action_word(member)].0)
-            {
+            for (row, &word) in lanes.iter().zip(&self.order.words[layout::action_word(member)].0) {
                 self.state.action_words[row.a() + member] = word as u32;
             }
         }
@@ -80,16 +79,16 @@ impl Columns<'_> {
     fn roll_initiative(&mut self, lanes: &[Row]) {
         let (code, state) = (&self.plan.initiative, &mut self.state);
         let rows = &mut [Row::default(); WIDTH][..lanes.len()];
-        for (member, initiatives) in self.lineup.initiatives.iter_mut().enumerate() {
+        for (member, initiatives) in self.order.initiatives.iter_mut().enumerate() {
             rows.iter_mut().zip(lanes).for_each(|(row, lane)| *row = lane.of(member));
             let values = self.sheet.run(code, state, rows, Stage::default()).real(code, 0);
             for ((initiative, value), row) in initiatives.0.iter_mut().zip(values).zip(&*rows) {
                 *initiative = value + [f64::NEG_INFINITY, 0.0][usize::from(state.stands[row.a()])];
             }
         }
-        self.sheet.vectors.sort(&mut self.lineup);
+        self.sheet.vectors.sort(&mut self.order);
         let (order, ranks) = (&mut state.order[..], &mut state.ranks[..]);
-        for (place, ties) in self.lineup.ties.iter().enumerate() {
+        for (place, ties) in self.order.ties.iter().enumerate() {
             for (row, &tie) in lanes.iter().zip(&ties.0) {
                 order[row.a() + place] = tie as u8;
                 ranks[row.a() + usize::from(tie as u8)] = place as u8;

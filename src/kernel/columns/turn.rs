@@ -153,7 +153,7 @@ impl<'a> Columns<'a> {
 
     /// For up to [`WIDTH`] rows. It borrows the room for a round's words.
     fn roll_for_areas(&mut self, used: &Move, rows: &[Row]) {
-        let (supers, words) = (self.plan.scenario.supers().len(), &mut self.lineup.words);
+        let (supers, words) = (self.plan.scenario.supers().len(), &mut self.order.words);
         let first = |row: Row, round| [layout::area_block(round, supers, row.member(Side::A)), 0];
         self.sheet.vectors.draw(&self.state.requests(rows, first), used.reach.len(), words);
         for (member, words) in used.reach.clone().zip(words) {

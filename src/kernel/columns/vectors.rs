@@ -21,7 +21,7 @@ pub struct Requests {
 }
 
 /// A round's luck and order, for each row.
-pub struct Lineup {
+pub struct Order {
     pub words: Vec<Column<i32>>,
     /// By member, and once they are sorted, by place in the order.
     pub initiatives: Vec<Column<f64>>,
@@ -31,7 +31,7 @@ pub struct Lineup {
     die: i32,
 }
 
-impl Lineup {
+impl Order {
     pub fn new(scenario: &Compiled) -> Self {
         let supers = scenario.supers().len();
         Self {
@@ -55,7 +55,7 @@ pub trait Vectors {
     fn draw(&mut self, requests: &Requests, count: usize, words: &mut [Column<i32>]);
 
     /// Adds the built-in die to the initiatives, and sorts them.
-    fn sort(&self, lineup: &mut Lineup);
+    fn sort(&self, order: &mut Order);
 }
 
 pub struct Instructions<S: Simd> {
@@ -116,18 +116,18 @@ impl<S: Simd> Vectors for Instructions<S> {
         );
     }
 
-    fn sort(&self, lineup: &mut Lineup) {
+    fn sort(&self, order: &mut Order) {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                lineup.roll();
-                lineup.sort();
+                order.roll();
+                order.sort();
             },
         );
     }
 }
 
-impl Lineup {
+impl Order {
     #[inline(always)]
     fn roll(&mut self) {
         let first = self.words[0].0;
