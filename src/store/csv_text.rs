@@ -7,6 +7,8 @@ use std::borrow::Cow;
 
 use polars::prelude::*;
 
+const USUAL_CELL_BYTES: usize = 4;
+
 /// Adds a column's next cell to a line.
 type Cells<'a> = Box<dyn FnMut(&mut Vec<u8>) + 'a>;
 
@@ -18,9 +20,7 @@ pub fn header(table: &DataFrame) -> Vec<u8> {
 pub fn lines(table: &DataFrame) -> PolarsResult<Vec<u8>> {
     let columns = table.columns().iter().map(|column| {
         Ok(match column.dtype() {
-            DataType::Int64 => cells(column.i64()?.iter(), |number, line| {
-                line.extend(itoa::Buffer::new().format(number).as_bytes())
-            }),
+            DataType::Int64 => cells(column.i64()?.iter(), put_integer),
             DataType::Float64 => cells(column.f64()?.iter(), |number, line| {
                 line.extend(zmij::Buffer::new().format(number).as_bytes())
             }),
@@ -41,7 +41,7 @@ fn cells<'a, T>(
 }
 
 fn joined(mut columns: Vec<Cells>, rows: usize) -> Vec<u8> {
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(USUAL_CELL_BYTES * columns.len() * rows);
     for _ in 0..rows {
         for put_next in &mut columns {
             put_next(&mut text);
@@ -51,6 +51,14 @@ fn joined(mut columns: Vec<Cells>, rows: usize) -> Vec<u8> {
         text.push(b'\n');
     }
     text
+}
+
+fn put_integer(number: i64, line: &mut Vec<u8>) {
+    match number {
+        // Many counts are this small, and copying a slice takes a call.
+        0..10 => line.push(b'0' + number as u8),
+        _ => line.extend(itoa::Buffer::new().format(number).as_bytes()),
+    }
 }
 
 /// Empty text is quoted too, as an empty cell is null.
