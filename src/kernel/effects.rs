@@ -103,16 +103,19 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for (members, count) in &ledger.counts {
             // In a young battle, the ring that far back is an earlier battle's.
             let field = count.field.like(round).only(round.gt(count.rounds));
-            let (past, count) = (&ring[start(count.ticks)..], *count);
+            let (past, shift) = (&ring[start(count.ticks)..], count.shift);
+            let (counted, mut undoing) = (count.field.like(round), [round; 4]);
+            for (all, part) in undoing.iter_mut().zip(&count.undoing) {
+                *all = part.like(round);
+            }
             for (fighter, member) in fighters[run(members)].iter_mut().zip(members.start..) {
                 let later = later_word(member, count.word);
-                let ending =
-                    (past[later.map_or(member, |place| supers + place)] & field) >> count.shift;
-                for (attribute, &part) in count.undoing.iter().enumerate() {
+                let ending = (past[later.map_or(member, |place| supers + place)] & field) >> shift;
+                for (attribute, &part) in undoing.iter().enumerate() {
                     fighter[attribute] = fighter[attribute] + ending * part;
                 }
                 let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
-                *bits = *bits - (*bits & count.field);
+                *bits = *bits - (*bits & counted);
             }
         }
         for &(ref members, timer) in &ledger.timers {
