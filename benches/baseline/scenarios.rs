@@ -14,7 +14,7 @@ pub const DUEL: &str = include_str!("../../tests/data/cases/duel.toml");
 pub const SQUAD: &str = include_str!("../../tests/data/cases/squad.toml");
 pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
 
-/// The name and text of each game with own rules that the tests or `init` have.
+/// The name and text of each game with own rules that the project has, and two with larger teams.
 pub fn own_games() -> Vec<(String, String)> {
     let folders = ["tests/data/games", "src/cli/input/templates"]
         .map(|folder| fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap());
@@ -25,12 +25,17 @@ pub fn own_games() -> Vec<(String, String)> {
     };
     let mut games = Vec::from_iter(paths.filter_map(game));
     games.sort();
+    games.push(("vanguard".into(), include_str!("../../configs/vanguard.toml").into()));
+    for name in ["d20-party", "heroes-with-tactics"] {
+        let (_, text) = games.iter().find(|(known, _)| known == name).unwrap();
+        games.push((format!("{name}, 16 v 16"), teams_of(text, [16; 2])));
+    }
     games
 }
 
-/// The squad's heroes, repeated to fill teams of these sizes.
-pub fn teams_of(sizes: [usize; 2]) -> String {
-    let mut file: toml::Table = SQUAD.parse().unwrap();
+/// A scenario's members, repeated to fill teams of these sizes.
+pub fn teams_of(scenario: &str, sizes: [usize; 2]) -> String {
+    let mut file: toml::Table = scenario.parse().unwrap();
     for (team, size) in Team::BOTH.into_iter().zip(sizes) {
         let members = file["teams"][team.key()].as_array_mut().unwrap();
         *members = members.iter().cycle().take(size).cloned().collect();

@@ -95,7 +95,7 @@ fn on_the_fastest(arena: &Arena, scenarios: impl IntoIterator<Item = (String, St
 }
 
 fn of_sizes([a, b]: [usize; 2]) -> (String, String) {
-    (format!("{a} v {b}"), teams_of([a, b]))
+    (format!("{a} v {b}"), teams_of(SQUAD, [a, b]))
 }
 
 pub fn headline(arena: &Arena) {
@@ -247,6 +247,9 @@ pub fn memory(arena: &Arena) {
         print_peak("duel", DUEL, command);
     }
     for (name, scenario) in own_games() {
-        print_peak(&name, &scenario, "run --battles 200k");
+        print_peak(&name, &scenario, "run --battles 30k");
+        if name == "d20-party" {
+            print_peak(&name, &scenario, "run --battles 3M");
+        }
     }
 }

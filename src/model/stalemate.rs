@@ -20,7 +20,10 @@ impl Compiled {
     pub fn is_stalemate(&self) -> bool {
         // Most scenarios show their teeth at once, and should pay for nothing more.
         let [a, b] = Team::BOTH.map(|team| {
-            let first = self.members(team).start;
+            let attacks = |&member: &usize| {
+                self.supers[member].choices.iter().any(|choice| choice.action.is_attack())
+            };
+            let first = self.members(team).find(attacks).unwrap_or(self.members(team).start);
             Group { members: first..first + 1, swings: vec![[0.0; 2]; self.laws.scales.len()] }
         });
         if !(self.cannot_hurt(&a, &b) && self.cannot_hurt(&b, &a)) {
