@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use crate::scenarios::for_baseline;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_fairfight");
 const BASELINE_FLAGS: [&str; 4] = ["-O3", "-march=native", "-fno-math-errno", "-ffp-contract=off"];
 
 /// One run of one program.
@@ -81,18 +82,24 @@ impl Arena {
 
     /// `arguments` is a command and its options, without the file. The whole process is timed.
     pub fn fairfight(&self, scenario: &str, arguments: &str) -> Timing {
-        self.time(scenario, arguments, &["out"])
+        self.time(PROGRAM, scenario, arguments, &["out"])
+    }
+
+    /// The same with another build.
+    pub fn other_build(&self, program: &str, scenario: &str, arguments: &str) -> Timing {
+        self.time(program, scenario, arguments, &["out"])
     }
 
     /// Two processes of the same command, until both have ended.
     pub fn two_at_once(&self, scenario: &str, arguments: &str) -> Timing {
-        self.time(scenario, arguments, &["out", "other"])
+        self.time(PROGRAM, scenario, arguments, &["out", "other"])
     }
 
     /// Runs a process for each of `folders`, all at once.
-    fn time(&self, scenario: &str, arguments: &str, folders: &[&str]) -> Timing {
-        let commands =
-            Vec::from_iter(folders.iter().map(|out| self.command(scenario, arguments, out)));
+    fn time(&self, program: &str, scenario: &str, arguments: &str, folders: &[&str]) -> Timing {
+        let commands = Vec::from_iter(
+            folders.iter().map(|out| self.command(program, scenario, arguments, out)),
+        );
         let (start, cpu_before) = (Instant::now(), cpu_seconds_of_children());
         for mut child in Vec::from_iter(commands.into_iter().map(|mut one| one.spawn().unwrap())) {
             assert!(child.wait().unwrap().success(), "{arguments}");
@@ -118,7 +125,8 @@ impl Arena {
 
     /// The peak resident megabytes, where the system has `/proc`, and the seconds.
     pub fn peak_memory(&self, scenario: &str, arguments: &str) -> (Option<f64>, f64) {
-        let (mut command, start) = (self.command(scenario, arguments, "out"), Instant::now());
+        let (mut command, start) =
+            (self.command(PROGRAM, scenario, arguments, "out"), Instant::now());
         let (mut child, mut peak) = (command.spawn().unwrap(), None);
         while child.try_wait().unwrap().is_none() {
             let status =
@@ -133,10 +141,10 @@ impl Arena {
         (peak, start.elapsed().as_secs_f64())
     }
 
-    fn command(&self, scenario: &str, arguments: &str, out: &str) -> Command {
+    fn command(&self, program: &str, scenario: &str, arguments: &str, out: &str) -> Command {
         fs::write(self.0.path().join("scenario.toml"), scenario).unwrap();
         let _ = fs::remove_dir_all(self.0.path().join(out));
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fairfight"));
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).args(["scenario.toml", "--out", out]);
         command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(Stdio::null());
         command

@@ -1,7 +1,7 @@
 //! The whole `fairfight` process beside the C baseline, taking turns in one run.
 //!
 //!     cargo bench --bench baseline                       duel, squad and war
-//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, memory, all
+//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, earlier, memory, all
 //!
 //! It needs a C compiler named `cc`.
 
@@ -11,13 +11,14 @@ mod sections;
 
 type Section = fn(&contestants::Arena);
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("headline", sections::headline),
     ("engines", sections::engines),
     ("own", sections::own_rules),
     ("shapes", sections::shapes),
     ("sizes", sections::sizes),
     ("jobs", sections::jobs),
+    ("earlier", sections::earlier_build),
     ("memory", sections::memory),
 ];
 

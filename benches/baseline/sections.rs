@@ -83,6 +83,29 @@ pub fn own_rules(arena: &Arena) {
     }
 }
 
+/// Against the program whose full path is in `FAIRFIGHT_EARLIER`. The gaps are small here, so the
+/// figure is the median of many short pairs of turns.
+pub fn earlier_build(arena: &Arena) {
+    const PAIRS: usize = 15;
+    let Ok(earlier) = std::env::var("FAIRFIGHT_EARLIER") else {
+        return println!("set FAIRFIGHT_EARLIER to the full path of another build");
+    };
+    println!("| scenario | times as fast | middle half | a wins | in the earlier build |");
+    println!("| --- | --: | --: | --: | --: |");
+    for (name, scenario) in CASES {
+        let battles = a_turns_worth(|battles| run(arena, scenario, Engine::Auto, battles)) / 2;
+        let command = format!("run --threads 1 --no-charts {COUNTED} --battles {battles}");
+        let gain = |[now, then]: &[Timing; 2]| then.seconds / now.seconds;
+        let mut pairs = [(); PAIRS].map(|()| {
+            [arena.fairfight(scenario, &command), arena.other_build(&earlier, scenario, &command)]
+        });
+        pairs.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
+        let [low, median, high] = [1, 2, 3].map(|quarter| gain(&pairs[quarter * PAIRS / 4]));
+        let [now, then] = pairs[0].map(Timing::wins);
+        println!("| {name} | {median:.2} | {low:.2} to {high:.2} | {now} | {then} |");
+    }
+}
+
 fn available_engines() -> impl Iterator<Item = Engine> {
     [Engine::Avx512, Engine::Avx2, Engine::Portable, Engine::Scalar]
         .into_iter()
