@@ -5,19 +5,29 @@ use fairfight::Engine;
 use crate::contestants::{Arena, Timing};
 use crate::scenarios::*;
 
+/// A name and a scenario.
+type Entry = (String, String);
+
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
 /// Every table that grows with the battles. The story costs the same however long a run is.
 const COUNTED: &str = "--tables summary,supers,powers,damage,rounds";
 const TURNS: usize = 5;
 /// Long enough that starting the process and writing its tables is a small part.
-const SECONDS_A_TURN: f64 = 1.5;
+const SECONDS_A_TURN: f64 = 1.0;
 
 /// Noise only ever slows a program down, so each is judged by its fastest turn.
 fn by_turns<const N: usize>(turns: usize, programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
-    let faster = |one: Timing, other: Timing| if other.seconds < one.seconds { other } else { one };
-    let mut best = programs.map(|program| program());
-    for _ in 1..turns {
-        best = std::array::from_fn(|i| faster(best[i], programs[i]()));
+    let best = best_of(turns, N, |program| programs[program]());
+    std::array::from_fn(|program| best[program])
+}
+
+fn best_of(turns: usize, programs: usize, time: impl Fn(usize) -> Timing) -> Vec<Timing> {
+    let mut best = Vec::from_iter((0..programs).map(&time));
+    for program in (1..turns).flat_map(|_| 0..programs) {
+        let again = time(program);
+        if again.seconds < best[program].seconds {
+            best[program] = again;
+        }
     }
     best
 }
@@ -35,51 +45,55 @@ fn print_heading() {
     println!("| --- | --- | --: | --: | --: | --: | --: |");
 }
 
+fn run_command(engine: Engine, battles: u64) -> String {
+    format!("run --threads 1 --no-charts {COUNTED} --engine {engine} --battles {battles}")
+}
+
 fn run(arena: &Arena, scenario: &str, engine: Engine, battles: u64) -> Timing {
-    arena.fairfight(
-        scenario,
-        &format!("run --threads 1 --no-charts {COUNTED} --engine {engine} --battles {battles}"),
-    )
+    arena.fairfight(scenario, &run_command(engine, battles))
 }
 
-fn print_race(
-    name: &str,
-    engine: Engine,
-    ours: &dyn Fn(u64) -> Timing,
-    theirs: &dyn Fn(u64) -> Timing,
-) {
-    let counts = [a_turns_worth(ours), a_turns_worth(theirs)];
-    let [ours, theirs] = by_turns(TURNS, [&|| ours(counts[0]), &|| theirs(counts[1])]);
-    println!(
-        "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
-        ours.rate(),
-        theirs.rate(),
-        ours.rate() / theirs.rate(),
-        ours.wins(),
-        theirs.wins()
-    );
+/// A row for each engine, all against the same turns of `theirs`.
+fn print_race(arena: &Arena, entry: &Entry, engines: &[Engine], theirs: &dyn Fn(u64) -> Timing) {
+    let (name, scenario) = entry;
+    let time = |program: usize, battles| match engines.get(program) {
+        Some(&engine) => run(arena, scenario, engine, battles),
+        None => theirs(battles),
+    };
+    let counts = (0..=engines.len()).map(|program| a_turns_worth(|it| time(program, it)));
+    let counts = Vec::from_iter(counts);
+    let best = best_of(TURNS, counts.len(), |program| time(program, counts[program]));
+    let theirs = best[engines.len()];
+    for (engine, ours) in engines.iter().zip(best) {
+        println!(
+            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
+            ours.rate(),
+            theirs.rate(),
+            ours.rate() / theirs.rate(),
+            ours.wins(),
+            theirs.wins()
+        );
+    }
 }
 
-fn race(arena: &Arena, entries: &[(String, String, Engine)]) {
+fn race(arena: &Arena, engines: &[Engine], entries: impl IntoIterator<Item = Entry>) {
     print_heading();
-    for (name, scenario, engine) in entries {
-        let ours = |battles| run(arena, scenario, *engine, battles);
-        print_race(name, *engine, &ours, &|battles| arena.baseline(scenario, battles));
+    for entry in entries {
+        print_race(arena, &entry, engines, &|battles| arena.baseline(&entry.1, battles));
     }
 }
 
 /// Each game against C where that plays it, or nearly, and else against the scalar engine.
 pub fn own_rules(arena: &Arena) {
-    let engine = available_engines().next().unwrap();
     print_heading();
-    for (name, scenario) in own_games() {
-        let theirs = |battles| match name.as_str() {
+    for entry in own_games() {
+        let theirs = |battles| match entry.0.as_str() {
             "duel-in-formulas" => arena.baseline(DUEL, battles),
             "squad-in-formulas" => arena.baseline(SQUAD, battles),
             "d20-party" => arena.d20_party(battles),
-            _ => run(arena, &scenario, Engine::Scalar, battles),
+            _ => run(arena, &entry.1, Engine::Scalar, battles),
         };
-        print_race(&name, engine, &|battles| run(arena, &scenario, engine, battles), &theirs);
+        print_race(arena, &entry, &wide_engines(), &theirs);
     }
 }
 
@@ -90,49 +104,52 @@ pub fn earlier_build(arena: &Arena) {
     let Ok(earlier) = std::env::var("FAIRFIGHT_EARLIER") else {
         return println!("set FAIRFIGHT_EARLIER to the full path of another build");
     };
-    println!("| scenario | times as fast | middle half | a wins | in the earlier build |");
-    println!("| --- | --: | --: | --: | --: |");
-    for (name, scenario) in CASES {
-        let battles = a_turns_worth(|battles| run(arena, scenario, Engine::Auto, battles)) / 2;
-        let command = format!("run --threads 1 --no-charts {COUNTED} --battles {battles}");
-        let gain = |[now, then]: &[Timing; 2]| then.seconds / now.seconds;
-        let mut pairs = [(); PAIRS].map(|()| {
-            [arena.fairfight(scenario, &command), arena.other_build(&earlier, scenario, &command)]
-        });
-        pairs.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
-        let [low, median, high] = [1, 2, 3].map(|quarter| gain(&pairs[quarter * PAIRS / 4]));
-        let [now, then] = pairs[0].map(Timing::wins);
-        println!("| {name} | {median:.2} | {low:.2} to {high:.2} | {now} | {then} |");
+    println!("| scenario | engine | times as fast | middle half | a wins | in the earlier build |");
+    println!("| --- | --- | --: | --: | --: | --: |");
+    for engine in wide_engines() {
+        for (name, scenario) in CASES {
+            let battles = a_turns_worth(|battles| run(arena, scenario, engine, battles));
+            let command = run_command(engine, battles);
+            let gain = |[now, then]: &[Timing; 2]| then.seconds / now.seconds;
+            let mut pairs = [(); PAIRS].map(|()| {
+                let now = arena.fairfight(scenario, &command);
+                [now, arena.other_build(&earlier, scenario, &command)]
+            });
+            pairs.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
+            let [low, median, high] = [1, 2, 3].map(|quarter| gain(&pairs[quarter * PAIRS / 4]));
+            let [now, then] = pairs[0].map(Timing::wins);
+            println!(
+                "| {name} | {engine} | {median:.2} | {low:.2} to {high:.2} | {now} | {then} |"
+            );
+        }
     }
 }
 
-fn available_engines() -> impl Iterator<Item = Engine> {
-    [Engine::Avx512, Engine::Avx2, Engine::Portable, Engine::Scalar]
-        .into_iter()
-        .filter(|engine| engine.is_available())
+/// AVX-512 and AVX2 as far as the CPU has them, and else the portable engine.
+fn wide_engines() -> Vec<Engine> {
+    let mut engines = vec![Engine::Avx512, Engine::Avx2];
+    engines.retain(|engine| engine.is_available());
+    if engines.is_empty() { vec![Engine::Portable] } else { engines }
 }
 
-fn on_the_fastest(arena: &Arena, scenarios: impl IntoIterator<Item = (String, String)>) {
-    let fastest = available_engines().next().unwrap();
-    race(arena, &Vec::from_iter(scenarios.into_iter().map(|(name, text)| (name, text, fastest))));
+fn on_the_fastest(arena: &Arena, entries: impl IntoIterator<Item = Entry>) {
+    race(arena, &wide_engines()[..1], entries);
 }
 
-fn of_sizes([a, b]: [usize; 2]) -> (String, String) {
+fn of_sizes([a, b]: [usize; 2]) -> Entry {
     (format!("{a} v {b}"), teams_of(SQUAD, [a, b]))
 }
 
+fn cases() -> [Entry; 3] {
+    CASES.map(|(name, text)| (name.into(), text.into()))
+}
+
 pub fn headline(arena: &Arena) {
-    on_the_fastest(arena, CASES.map(|(name, text)| (name.into(), text.into())));
+    race(arena, &wide_engines(), cases());
 }
 
 pub fn engines(arena: &Arena) {
-    let slower = available_engines().skip(1);
-    race(
-        arena,
-        &Vec::from_iter(
-            slower.flat_map(|engine| CASES.map(|(name, text)| (name.into(), text.into(), engine))),
-        ),
-    );
+    race(arena, &[Engine::Portable, Engine::Scalar], cases());
 }
 
 pub fn shapes(arena: &Arena) {
@@ -161,15 +178,15 @@ pub fn sizes(arena: &Arena) {
 }
 
 pub fn jobs(arena: &Arena) {
-    on_one_thread(arena);
+    wide_engines().into_iter().for_each(|engine| on_one_thread(arena, engine));
     stalemates(arena);
     on_all_cores(arena);
 }
 
-fn on_one_thread(arena: &Arena) {
+fn on_one_thread(arena: &Arena, engine: Engine) {
     let roster = roster(283);
     let play = |scenario, command: &str| {
-        arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts"))
+        arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts --engine {engine}"))
     };
     let long_run = format!("run --battles 4M {COUNTED}");
     let small_points =
@@ -183,19 +200,22 @@ fn on_one_thread(arena: &Arena) {
         ("40,000 points of 100 duels, summary only", DUEL, small_points),
         ("a tournament of 283 heroes at 100 battles", &roster, "tournament --battles 100"),
     ];
-    let programs = jobs.map(|(_, scenario, command)| move || play(scenario, command));
-    let timings = by_turns(3, programs.each_ref().map(|program| program as &dyn Fn() -> Timing));
-    println!("| job, on one thread | seconds | battles a second | of a long run's rate | a wins |");
-    println!("| --- | --: | --: | --: | --: |");
-    for ((name, ..), timing) in jobs.into_iter().zip(timings) {
+    let timings = best_of(TURNS, jobs.len(), |job| play(jobs[job].1, jobs[job].2));
+    println!(
+        "| job, with {engine} | seconds | of CPU | battles a second | of a long run's rate | a wins |"
+    );
+    println!("| --- | --: | --: | --: | --: | --: |");
+    for ((name, ..), timing) in jobs.into_iter().zip(&timings) {
         println!(
-            "| {name} | {:.2} | {:.0} | {:.0}% | {} |",
+            "| {name} | {:.2} | {:.2} | {:.0} | {:.0}% | {} |",
             timing.seconds,
+            timing.cpu_seconds,
             timing.rate(),
             100.0 * timing.rate() / timings[0].rate(),
             timing.wins()
         );
     }
+    println!();
 }
 
 /// Against a run that counts blows, and so must play every round.
@@ -209,7 +229,7 @@ fn stalemates(arena: &Arena) {
         }],
     );
     println!(
-        "\n60 heroes who cannot hurt each other: {:.2} s, {:.0}x the rate of playing every round",
+        "60 heroes who cannot hurt each other: {:.2} s, {:.0}x the rate of playing every round",
         counted.seconds,
         counted.rate() / played.rate()
     );
