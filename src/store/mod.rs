@@ -11,7 +11,6 @@ mod hash;
 mod journal;
 mod lock;
 mod manifest;
-mod parquet_pages;
 mod results;
 mod shards;
 mod stored;

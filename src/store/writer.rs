@@ -9,8 +9,13 @@ use std::path::{Path, PathBuf};
 
 use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
+use polars_parquet::write::{
+    CompressedPage, CompressionOptions, Encoding, ParquetType, Version, WriteOptions,
+    array_to_columns, compress,
+};
 
-use super::{Folder, csv_text, parquet_pages};
+use super::Folder;
+use super::csv_text::{defuse, looks_like_formula};
 use crate::table::{Rows, TableSpec};
 use crate::{Error, Result};
 
@@ -65,7 +70,7 @@ impl TableWriter {
         if rows.height() == 0 {
             return Ok(());
         }
-        self.csv.as_mut().map_or(Ok(()), |csv| csv.append(rows))?;
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.append(rows, false))?;
         self.parquet.as_mut().map_or(Ok(()), |parquet| parquet.append(rows))
     }
 
@@ -82,22 +87,39 @@ pub(super) fn failure(action: &'static str, path: &Path) -> impl FnOnce(PolarsEr
 struct CsvFile {
     path: PathBuf,
     file: File,
+    /// Kept for its room.
+    text: Vec<u8>,
 }
 
 impl CsvFile {
     fn create(path: PathBuf, empty: &DataFrame, excel: bool) -> Result<Self> {
         let mut file = File::create(&path).map_err(Error::io("write", &path))?;
         let mark = if excel { "\u{feff}" } else { "" };
-        let header = [mark.as_bytes(), &csv_text::header(empty)].concat();
-        file.write_all(&header).map_err(Error::io("write", &path))?;
-        Ok(Self { path, file })
+        file.write_all(mark.as_bytes()).map_err(Error::io("write", &path))?;
+        let mut csv = Self { path, file, text: Vec::new() };
+        csv.append(empty, true)?;
+        Ok(csv)
     }
 
-    fn append(&mut self, rows: &DataFrame) -> Result<()> {
-        let text = csv_text::lines(rows).map_err(failure("write", &self.path))?;
+    fn append(&mut self, rows: &DataFrame, header: bool) -> Result<()> {
+        let text = &mut self.text;
+        text.clear();
+        let mut writer = CsvWriter::new(&mut *text).include_header(header).n_threads(1);
+        let written = defused(rows).and_then(|mut rows| writer.finish(&mut rows));
+        written.map_err(failure("write", &self.path))?;
         // One write of whole rows, so that a killed process leaves no torn one.
-        self.file.write_all(&text).map_err(Error::io("write", &self.path))
+        self.file.write_all(text).map_err(Error::io("write", &self.path))
     }
+}
+
+fn defused(rows: &DataFrame) -> PolarsResult<DataFrame> {
+    let columns = rows.columns().iter().map(|column| match column.try_str() {
+        Some(texts) if texts.iter().flatten().any(looks_like_formula) => {
+            texts.apply_values(defuse).into_column()
+        }
+        _ => column.clone(),
+    });
+    DataFrame::new(rows.height(), columns.collect())
 }
 
 struct ParquetFile {
@@ -136,8 +158,7 @@ impl ParquetFile {
         let empty = self.waiting.clear();
         let group = std::mem::replace(&mut self.waiting, empty);
         let columns = group.materialized_column_iter().zip(self.writer.parquet_schema().fields());
-        let pages: PolarsResult<Vec<_>> =
-            columns.map(|(column, field)| parquet_pages::compressed(column, field)).collect();
+        let pages: PolarsResult<Vec<_>> = columns.map(|(it, field)| pages(it, field)).collect();
         pages
             .and_then(|pages| self.writer.write_row_group(group.height() as u64, &pages))
             .map_err(failure("write", &self.draft))
@@ -152,4 +173,16 @@ impl ParquetFile {
         drop(self.writer);
         fs::rename(&self.draft, &self.path).map_err(Error::io("write", &self.path))
     }
+}
+
+/// Text goes without a dictionary, which for each row would cost as much to find as a duel to play.
+fn pages(column: &Series, field: &ParquetType) -> PolarsResult<Vec<CompressedPage>> {
+    let is_number = column.dtype().is_primitive_numeric();
+    let encoding = if is_number { Encoding::RleDictionary } else { Encoding::Plain };
+    let (statistics, compression) = (StatisticsOptions::default(), CompressionOptions::Zstd(None));
+    let options =
+        WriteOptions { statistics, compression, version: Version::V1, data_page_size: None };
+    let array = column.rechunk().to_arrow(0, CompatLevel::newest());
+    let pages = array_to_columns(array, field.clone(), options, &[encoding])?.into_iter().flatten();
+    pages.map(|page| Ok(compress(page?, Vec::new(), compression)?)).collect()
 }

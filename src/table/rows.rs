@@ -125,20 +125,27 @@ enum Builder {
 }
 
 impl Builder {
-    fn new(column: &ColumnSpec) -> Self {
+    fn new(column: &ColumnSpec, room: usize) -> Self {
         let name = PlSmallStr::from_str(&column.name);
         match column.kind {
-            Kind::Int => Self::Int(PrimitiveChunkedBuilder::new(name, 0)),
-            Kind::Real => Self::Real(PrimitiveChunkedBuilder::new(name, 0)),
-            Kind::Bool => Self::Bool(BooleanChunkedBuilder::new(name, 0)),
-            Kind::Text => Self::Text(StringChunkedBuilder::new(name, 0)),
+            Kind::Int => Self::Int(PrimitiveChunkedBuilder::new(name, room)),
+            Kind::Real => Self::Real(PrimitiveChunkedBuilder::new(name, room)),
+            Kind::Bool => Self::Bool(BooleanChunkedBuilder::new(name, room)),
+            Kind::Text => Self::Text(StringChunkedBuilder::new(name, room)),
         }
     }
 
-    #[inline]
+    /// Most cells are counts, which so need no call.
+    #[inline(always)]
     fn push(&mut self, cell: &Cell<'_>) {
         match (self, cell) {
             (Self::Int(column), Cell::Int(value)) => column.append_value(*value),
+            (column, cell) => column.push_other(cell),
+        }
+    }
+
+    fn push_other(&mut self, cell: &Cell<'_>) {
+        match (self, cell) {
             (Self::Real(column), Cell::Real(value)) => column.append_value(*value),
             (Self::Real(column), Cell::Int(value)) => column.append_value(*value as f64),
             (Self::Bool(column), Cell::Bool(value)) => column.append_value(*value),
@@ -182,7 +189,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn with_specs(specs: Vec<ColumnSpec>) -> Self {
-        Self { columns: specs.iter().map(Builder::new).collect(), specs, len: 0 }
+        Self { columns: specs.iter().map(|it| Builder::new(it, 0)).collect(), specs, len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -210,7 +217,7 @@ impl Rows {
 
     /// The rows so far, leaving none.
     pub fn take(&mut self) -> DataFrame {
-        let fresh = self.specs.iter().map(Builder::new).collect();
+        let fresh = self.specs.iter().map(|it| Builder::new(it, self.len)).collect();
         let columns = std::mem::replace(&mut self.columns, fresh).into_iter().map(Builder::finish);
         DataFrame::new(std::mem::take(&mut self.len), columns.collect())
             .expect("columns of one length, with different names")
