@@ -32,6 +32,9 @@ const GIFTS: i16 = 5;
 const IDLE: i16 = 6;
 const FURTHER: i16 = 8;
 
+/// In a short batch, growing a list round by round would show.
+const USUAL_ROUNDS: usize = 64;
+
 pub struct Counter<'a> {
     plan: &'a Plan<'a>,
     detail: Detail,
@@ -49,7 +52,7 @@ impl<'a> Counter<'a> {
             detail,
             tally: Tally::with_blank_records(plan.scenario, battles, detail),
             first_battle: battles.start,
-            endings: Vec::new(),
+            endings: Vec::with_capacity(USUAL_ROUNDS),
             blows: Histogram::new(),
         }
     }
@@ -241,7 +244,7 @@ impl<'a> Counter<'a> {
             let healing = if self.power(slot).affects == Affects::Enemies { 0 } else { amount };
             self.unpack(slot, kind, [amount, healing], count);
         }
-        self.tally.add_endings_by_length(&self.endings);
+        self.tally.set_endings(&self.endings);
         self.tally
     }
 }

@@ -1,5 +1,5 @@
 //! Blocks of dice that a thread keeps while it plays the same few battles again and again, as for
-//! the points of a sweep and the matchups of a tournament. Reading a block is faster than ChaCha.
+//! the small points of a sweep. Reading a block is faster than ChaCha.
 
 use std::cell::Cell;
 use std::ops::Range;

@@ -155,15 +155,13 @@ impl Tally {
         tally
     }
 
-    /// `endings` are by length, from 0, and by [`Winner`].
-    pub fn add_endings_by_length(&mut self, endings: &[[Endings; 3]]) {
-        for (rounds, by_winner) in (0..).zip(endings) {
-            for (winner, endings) in Winner::ALL.into_iter().zip(by_winner) {
-                if endings.count > 0 {
-                    self.add_endings(rounds, winner, *endings);
-                }
-            }
-        }
+    /// Those of all its battles, by length from 0 and by [`Winner`].
+    pub fn set_endings(&mut self, endings: &[[Endings; 3]]) {
+        let count = |by_winner: &[Endings; 3]| by_winner.iter().map(|it| it.count).sum::<u64>();
+        let mut lengths = Vec::from_iter((0..).zip(endings.iter().copied()));
+        lengths.retain(|(_, by_winner)| count(by_winner) > 0);
+        self.battles = endings.iter().map(count).sum();
+        self.lengths = lengths.into_iter().collect();
     }
 
     pub fn add_endings(&mut self, rounds: u32, winner: Winner, endings: Endings) {

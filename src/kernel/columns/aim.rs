@@ -91,7 +91,12 @@ fn aim_at_the_least<K: Copy + Ord + Into<u128>>(
     (least, most): (&mut ByLane<K>, K),
 ) {
     rows.iter().for_each(|row| least[row.lane()] = most);
-    pairs.for_each(|(pair, key)| least[pair.lane()] = least[pair.lane()].min(key));
+    // A lane's pairs stand together, so its least need not be read back.
+    pairs.fold((usize::MAX, most), |(lane, so_far), (pair, key)| {
+        let so_far = std::hint::select_unpredictable(pair.lane() == lane, so_far, most).min(key);
+        least[pair.lane()] = so_far;
+        (pair.lane(), so_far)
+    });
     rows.iter_mut().for_each(|row| *row = row.aimed_at((least[row.lane()].into() as u8).into()));
 }
 

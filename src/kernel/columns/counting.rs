@@ -116,7 +116,7 @@ impl<'a> Counter<'a> {
     }
 
     pub fn finish(mut self) -> Tally {
-        self.tally.add_endings_by_length(&self.endings);
+        self.tally.set_endings(&self.endings);
         let powers = self.tally.actions.iter_mut().flat_map(|it| &mut it.powers);
         for (power, sums) in powers.zip(self.sums) {
             (power.uses, power.knockouts) = (sums.uses, sums.knockouts);

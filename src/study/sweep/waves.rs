@@ -71,7 +71,7 @@ impl<'a> Waves<'a> {
 
     /// Gives `receive` every wave, the last and an interrupted one included.
     pub fn play(mut self, mut receive: impl FnMut(Wave) -> Result<()>) -> Result<()> {
-        let mut unsent = None;
+        let (mut unsent, mut spent) = (None, Vec::new());
         loop {
             // The first point shows how large they all are.
             self.open_more(1_usize.saturating_sub(self.open.len()))?;
@@ -85,9 +85,12 @@ impl<'a> Waves<'a> {
                 };
             }
             self.forecast();
-            self.play_wave(|| unsent.take().map_or(Ok(()), &mut receive))?;
+            self.play_wave(|| {
+                spent.clear();
+                unsent.take().map_or(Ok(()), &mut receive)
+            })?;
             self.tell_stories();
-            unsent = Some(self.harvest());
+            unsent = Some(self.harvest(&mut spent));
             self.wave_time = LONGEST_WAVE.min(2 * self.wave_time);
         }
     }
@@ -169,7 +172,8 @@ impl<'a> Waves<'a> {
         }
     }
 
-    fn harvest(&mut self) -> Wave {
+    /// Every thread waits for this, so the finished points' scenarios are left in `spent` to free.
+    fn harvest(&mut self, spent: &mut Vec<Arc<Scenario>>) -> Wave {
         let Job { grid, options, .. } = self.job;
         let label = |point: &OpenPoint, tally| {
             Point::new(
@@ -188,6 +192,7 @@ impl<'a> Waves<'a> {
             let mut finished = label(&point, tally);
             point.story.into_iter().for_each(|story| finished.tell(&point.scenario, story));
             wave.finished.push(finished);
+            spent.push(point.scenario);
         }
         if let Some(point) = self.open.front_mut().filter(|point| !point.tally.records.is_empty()) {
             let records = std::mem::take(&mut point.tally.records);
