@@ -8,6 +8,7 @@
 mod contestants;
 mod scenarios;
 mod sections;
+mod turns;
 
 type Section = fn(&contestants::Arena);
 

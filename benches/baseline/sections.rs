@@ -4,6 +4,7 @@ use fairfight::Engine;
 
 use crate::contestants::{Arena, Timing};
 use crate::scenarios::*;
+use crate::turns::{Rounds, a_turns_worth};
 
 /// A name and a scenario.
 type Entry = (String, String);
@@ -11,36 +12,13 @@ type Entry = (String, String);
 const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)];
 /// Every table that grows with the battles. The story costs the same however long a run is.
 const COUNTED: &str = "--tables summary,supers,powers,damage,rounds";
-const TURNS: usize = 5;
-/// Long enough that starting the process and writing its tables is a small part.
-const SECONDS_A_TURN: f64 = 1.0;
-
-/// Noise only ever slows a program down, so each is judged by its fastest turn.
-fn by_turns<const N: usize>(turns: usize, programs: [&dyn Fn() -> Timing; N]) -> [Timing; N] {
-    let best = best_of(turns, N, |program| programs[program]());
-    std::array::from_fn(|program| best[program])
-}
-
-fn best_of(turns: usize, programs: usize, time: impl Fn(usize) -> Timing) -> Vec<Timing> {
-    let mut best = Vec::from_iter((0..programs).map(&time));
-    for program in (1..turns).flat_map(|_| 0..programs) {
-        let again = time(program);
-        if again.seconds < best[program].seconds {
-            best[program] = again;
-        }
-    }
-    best
-}
-
-/// How many battles keep a program busy for a turn.
-fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
-    let mut trials = (3..).map(|power| program(1 << (2 * power)));
-    (trials.find(|trial| trial.seconds > 0.15).unwrap().rate() * SECONDS_A_TURN) as u64
-}
+const ROUNDS: usize = 7;
+/// For gaps of a tenth or so.
+const MANY_ROUNDS: usize = 15;
 
 fn print_heading() {
     println!(
-        "| scenario | engine | battles a second | baseline | ratio | a wins | in the baseline |"
+        "| scenario | engine | battles a second | the other | ratio | a wins | in the other |"
     );
     println!("| --- | --- | --: | --: | --: | --: | --: |");
 }
@@ -62,18 +40,21 @@ fn print_race(arena: &Arena, entry: &Entry, engines: &[Engine], theirs: &dyn Fn(
     };
     let counts = (0..=engines.len()).map(|program| a_turns_worth(|it| time(program, it)));
     let counts = Vec::from_iter(counts);
-    let best = best_of(TURNS, counts.len(), |program| time(program, counts[program]));
-    let theirs = best[engines.len()];
-    for (engine, ours) in engines.iter().zip(best) {
-        println!(
-            "| {name} | {engine} | {:.0} | {:.0} | {:.2}x | {} | {} |",
-            ours.rate(),
-            theirs.rate(),
-            ours.rate() / theirs.rate(),
-            ours.wins(),
-            theirs.wins()
-        );
+    let rounds = Rounds::new(ROUNDS, counts.len(), |program| time(program, counts[program]));
+    for (ours, &engine) in engines.iter().enumerate() {
+        print_row(name, engine, &rounds, [ours, engines.len()]);
     }
+}
+
+fn print_row(name: &str, engine: Engine, rounds: &Rounds, [ours, theirs]: [usize; 2]) {
+    println!(
+        "| {name} | {engine} | {:.0} | {:.0} | {} | {} | {} |",
+        rounds.median(ours, Timing::rate),
+        rounds.median(theirs, Timing::rate),
+        rounds.ratio(ours, theirs),
+        rounds.wins(ours),
+        rounds.wins(theirs)
+    );
 }
 
 fn race(arena: &Arena, engines: &[Engine], entries: impl IntoIterator<Item = Entry>) {
@@ -97,30 +78,21 @@ pub fn own_rules(arena: &Arena) {
     }
 }
 
-/// Against the program whose full path is in `FAIRFIGHT_EARLIER`. The gaps are small here, so the
-/// figure is the median of many short pairs of turns.
+/// Against the program whose full path is in `FAIRFIGHT_EARLIER`.
 pub fn earlier_build(arena: &Arena) {
-    const PAIRS: usize = 15;
     let Ok(earlier) = std::env::var("FAIRFIGHT_EARLIER") else {
         return println!("set FAIRFIGHT_EARLIER to the full path of another build");
     };
-    println!("| scenario | engine | times as fast | middle half | a wins | in the earlier build |");
-    println!("| --- | --- | --: | --: | --: | --: |");
+    print_heading();
     for engine in wide_engines() {
         for (name, scenario) in CASES {
             let battles = a_turns_worth(|battles| run(arena, scenario, engine, battles));
             let command = run_command(engine, battles);
-            let gain = |[now, then]: &[Timing; 2]| then.seconds / now.seconds;
-            let mut pairs = [(); PAIRS].map(|()| {
-                let now = arena.fairfight(scenario, &command);
-                [now, arena.other_build(&earlier, scenario, &command)]
+            let rounds = Rounds::new(MANY_ROUNDS, 2, |program| match program {
+                0 => arena.fairfight(scenario, &command),
+                _ => arena.other_build(&earlier, scenario, &command),
             });
-            pairs.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
-            let [low, median, high] = [1, 2, 3].map(|quarter| gain(&pairs[quarter * PAIRS / 4]));
-            let [now, then] = pairs[0].map(Timing::wins);
-            println!(
-                "| {name} | {engine} | {median:.2} | {low:.2} to {high:.2} | {now} | {then} |"
-            );
+            print_row(name, engine, &rounds, [0, 1]);
         }
     }
 }
@@ -200,19 +172,16 @@ fn on_one_thread(arena: &Arena, engine: Engine) {
         ("40,000 points of 100 duels, summary only", DUEL, small_points),
         ("a tournament of 283 heroes at 100 battles", &roster, "tournament --battles 100"),
     ];
-    let timings = best_of(TURNS, jobs.len(), |job| play(jobs[job].1, jobs[job].2));
-    println!(
-        "| job, with {engine} | seconds | of CPU | battles a second | of a long run's rate | a wins |"
-    );
-    println!("| --- | --: | --: | --: | --: | --: |");
-    for ((name, ..), timing) in jobs.into_iter().zip(&timings) {
+    let rounds = Rounds::new(ROUNDS, jobs.len(), |job| play(jobs[job].1, jobs[job].2));
+    println!("| job, with {engine} | seconds | of CPU | of a long run's rate | a wins |");
+    println!("| --- | --: | --: | --: | --: |");
+    for (job, (name, ..)) in jobs.into_iter().enumerate() {
         println!(
-            "| {name} | {:.2} | {:.2} | {:.0} | {:.0}% | {} |",
-            timing.seconds,
-            timing.cpu_seconds,
-            timing.rate(),
-            100.0 * timing.rate() / timings[0].rate(),
-            timing.wins()
+            "| {name} | {:.2} | {:.2} | {} | {} |",
+            rounds.median(job, |timing| timing.seconds),
+            rounds.median(job, |timing| timing.cpu_seconds),
+            rounds.ratio(job, 0),
+            rounds.wins(job)
         );
     }
     println!();
@@ -222,41 +191,30 @@ fn on_one_thread(arena: &Arena, engine: Engine) {
 fn stalemates(arena: &Arena) {
     let tanks = roster_of_tanks(60);
     let pair = format!("{tanks}\n[teams]\na = ['hero-0']\nb = ['hero-1']");
-    let [counted, played] = by_turns(
-        3,
-        [&|| arena.fairfight(&tanks, "tournament --battles 1000 --threads 1 --no-charts"), &|| {
-            run(arena, &pair, Engine::Auto, 20_000)
-        }],
-    );
-    println!(
-        "60 heroes who cannot hurt each other: {:.2} s, {:.0}x the rate of playing every round",
-        counted.seconds,
-        counted.rate() / played.rate()
-    );
+    let rounds = Rounds::new(ROUNDS, 2, |program| match program {
+        0 => arena.fairfight(&tanks, "tournament --battles 1000 --threads 1 --no-charts"),
+        _ => run(arena, &pair, Engine::Auto, 20_000),
+    });
+    let gain = rounds.ratio(0, 1);
+    println!("60 heroes who cannot hurt each other: {gain} the rate of playing every round");
 }
 
 fn on_all_cores(arena: &Arena) {
-    let on = |scenario: &'static str, arguments: &'static str| {
-        move || arena.fairfight(scenario, arguments)
-    };
-    let [one, two, apart, crowded] = by_turns(
-        3,
-        [
-            &on(DUEL, "run --no-charts --battles 4M --threads 1"),
-            &on(DUEL, "run --no-charts --battles 4M --threads 2"),
-            &|| arena.two_at_once(DUEL, "run --no-charts --battles 2M --threads 1"),
-            &on(DUEL, "run --no-charts --battles 1000 --threads 1024"),
-        ],
-    );
+    let rounds = Rounds::new(ROUNDS, 4, |program| match program {
+        0 => arena.fairfight(DUEL, "run --no-charts --battles 4M --threads 1"),
+        1 => arena.fairfight(DUEL, "run --no-charts --battles 4M --threads 2"),
+        2 => arena.two_at_once(DUEL, "run --no-charts --battles 2M --threads 1"),
+        _ => arena.fairfight(DUEL, "run --no-charts --battles 1000 --threads 1024"),
+    });
     println!(
-        "two threads: {:.2}x one; two processes, which share only the machine: {:.2}x",
-        two.rate() / one.rate(),
-        apart.rate() / one.rate()
+        "two threads: {} one; two processes, which share only the machine: {}",
+        rounds.ratio(1, 0),
+        rounds.ratio(2, 0)
     );
     println!(
         "`--threads 1024` on 1,000 duels: {:.2} s of CPU; a wins {}",
-        crowded.cpu_seconds,
-        crowded.wins()
+        rounds.median(3, |timing| timing.cpu_seconds),
+        rounds.wins(3)
     );
     for (scenario, command, battles) in [
         (DUEL, "run", 400_000),
@@ -264,8 +222,8 @@ fn on_all_cores(arena: &Arena) {
         (SQUAD, "weights", 2_000_000),
     ] {
         // The baseline's time is in proportion to its battles.
-        let [ours, theirs] =
-            by_turns(1, [&on(scenario, command), &|| arena.baseline(scenario, battles / 10)]);
+        let (ours, theirs) =
+            (arena.fairfight(scenario, command), arena.baseline(scenario, battles / 10));
         println!(
             "`{command}`, charts included: {:.2} s; the baseline needs {:.2} s for {battles} battles",
             ours.seconds,

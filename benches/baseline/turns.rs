@@ -1,0 +1,43 @@
+//! Programs take turns, so that a spell of load on the host slows neighbours alike.
+
+use crate::contestants::Timing;
+
+/// Long enough that starting the process and writing its tables is a small part.
+const SECONDS_A_TURN: f64 = 1.0;
+
+/// How many battles keep a program busy for a turn.
+pub fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
+    let mut trials = (3..).map(|power| program(1 << (2 * power)));
+    (trials.find(|trial| trial.seconds > 0.15).unwrap().rate() * SECONDS_A_TURN) as u64
+}
+
+/// For each round, each program's timing.
+pub struct Rounds(Vec<Vec<Timing>>);
+
+impl Rounds {
+    pub fn new(rounds: usize, programs: usize, time: impl Fn(usize) -> Timing) -> Self {
+        Self((0..rounds).map(|_| (0..programs).map(&time).collect()).collect())
+    }
+
+    /// The lower quartile, the median and the upper quartile of a figure of each round.
+    fn quartiles(&self, figure: impl Fn(&[Timing]) -> f64) -> [f64; 3] {
+        let mut figures = Vec::from_iter(self.0.iter().map(|round| figure(round)));
+        figures.sort_by(f64::total_cmp);
+        [1, 2, 3].map(|quarter| figures[quarter * figures.len() / 4])
+    }
+
+    pub fn median(&self, program: usize, figure: fn(Timing) -> f64) -> f64 {
+        self.quartiles(|round| figure(round[program]))[1]
+    }
+
+    /// How many times the rate of `other` a program has, with the middle half of the rounds.
+    pub fn ratio(&self, program: usize, other: usize) -> String {
+        let [low, median, high] =
+            self.quartiles(|round| round[program].rate() / round[other].rate());
+        format!("{median:.2}x ({low:.2} to {high:.2})")
+    }
+
+    pub fn wins(&self, program: usize) -> String {
+        self.0[0][program].wins()
+    }
+}
