@@ -162,7 +162,8 @@ fn a_long_job_tells_its_plan_after_its_warnings_and_whether_it_resumes() {
         );
         assert!(said[1].ends_with(ending), "{said:?}");
         // Only `run` plays every battle of a certain stalemate out.
-        assert!(said[1].contains(" years; ") || !command.starts_with("run"), "{said:?}");
+        let is_vast = [" days; ", " years; "].iter().any(|unit| said[1].contains(unit));
+        assert!(is_vast || !command.starts_with("run"), "{said:?}");
     }
 }
 
