@@ -28,7 +28,7 @@ pub struct Simulation {
     /// Changes the speed, never the results [default: all cores]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threads: Option<usize>,
-    /// Changes the speed, never the results
+    /// Changes the speed, never the results: scalar plays one battle at a time, the others many
     #[arg(long, default_value = "auto", value_parser = engine_parser())]
     engine: Engine,
     /// Write only these tables, joined by commas [default: all]

@@ -84,7 +84,7 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
         });
         let moves = listing(moves, NAMED);
         notes.extend((!moves.is_empty()).then(|| format!("The patch takes {moves}.")));
-        notes.push("A size is the sum of the changes, each as a share of its old value: 50 to 55 adds 0.1.".into());
+        notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
         let and_settings =
             if copies.has_settings { ", and the settings that you gave" } else { "" };
         notes.push(format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."));
