@@ -5,10 +5,18 @@ use crate::contestants::Timing;
 /// Long enough that starting the process and writing its tables is a small part.
 const SECONDS_A_TURN: f64 = 1.0;
 
-/// How many battles keep a program busy for a turn.
+/// How many battles keep a program busy for a turn. A short trial says too few, as starting takes
+/// much of it, and so does one that the host holds up: the count is tried until two fill a turn.
 pub fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
-    let mut trials = (3..).map(|power| program(1 << (2 * power)));
-    (trials.find(|trial| trial.seconds > 0.15).unwrap().rate() * SECONDS_A_TURN) as u64
+    let mut battles = 64;
+    loop {
+        let trial = program(battles);
+        let fills_a_turn = |trial: Timing| trial.seconds > 0.8 * SECONDS_A_TURN;
+        if fills_a_turn(trial) && fills_a_turn(program(battles)) {
+            return battles;
+        }
+        battles = battles.max((trial.rate() * SECONDS_A_TURN) as u64).min(64 * battles);
+    }
 }
 
 /// For each round, each program's timing.
