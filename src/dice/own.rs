@@ -64,21 +64,25 @@ impl Moment {
 }
 
 /// Each battle's key: two words of a stream whose ChaCha key is the seed and then a 1.
-pub struct Keys(ChaCha8Rng);
+pub struct Keys {
+    stream: ChaCha8Rng,
+    next_battle: u128,
+}
 
 impl Keys {
     pub fn new(seed: u64) -> Self {
         let mut key = layout::key(seed);
         key[size_of::<u64>()] = 1;
-        Self(ChaCha8Rng::from_seed(key))
+        Self { stream: ChaCha8Rng::from_seed(key), next_battle: 0 }
     }
 
     pub fn of(&mut self, battle: u64) -> [u32; 2] {
         // Seeking costs whole blocks, and battles mostly come in order.
-        if self.0.get_word_pos() != 2 * u128::from(battle) {
-            self.0.set_word_pos(2 * u128::from(battle));
+        let battle = u128::from(battle);
+        if std::mem::replace(&mut self.next_battle, battle + 1) != battle {
+            self.stream.set_word_pos(2 * battle);
         }
-        [self.0.next_u32(), self.0.next_u32()]
+        [self.stream.next_u32(), self.stream.next_u32()]
     }
 }
 

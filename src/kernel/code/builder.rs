@@ -35,7 +35,7 @@ impl Line {
         match self {
             Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
             Self::Die { sides, .. } => std::slice::from_ref(sides),
-            Self::Apply(_, operands) => operands,
+            Self::Apply(op, operands) => &operands[..op.arity()],
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
         }
     }
@@ -158,6 +158,7 @@ impl<'a> Builder<'a> {
             (Op::Multiply | Op::Divide | Op::And, [_, Some(1.0), _]) => operands[0],
             (Op::Multiply | Op::And, [Some(1.0), ..]) => operands[1],
             (Op::Choose, _) if operands[1] == operands[2] => operands[1],
+            (Op::Choose, [_, Some(1.0), Some(0.0)]) => operands[0],
             (Op::Choose, [Some(holds), ..]) => operands[if holds == 0.0 { 2 } else { 1 }],
             _ => self.push(Line::Apply(op, operands)),
         }

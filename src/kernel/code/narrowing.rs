@@ -2,9 +2,9 @@
 //! are sure to be small whole numbers gives the same in 32 bits, several times as fast.
 
 use super::builder::Line;
-use super::wholes::{FAST_REGISTERS, MOST_DIVIDED, Operation};
+use super::wholes::{FAST_REGISTERS, Kind, Operation, ZERO};
 use super::{Code, Instruction, Register};
-use crate::formula::{Bounds, Op};
+use crate::formula::Bounds;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Width {
@@ -17,20 +17,27 @@ struct Narrowing<'a> {
     code: Code,
     /// For each line, its register, and which of that one's places are filled.
     homes: Vec<(Register, [bool; 2])>,
+    /// For each register, how many operands and outputs it is.
+    readers: Vec<usize>,
 }
 
 /// Only the lines that the outputs need are kept.
 pub fn narrow(lines: &[Line], bounds: &[Bounds], wholes: Vec<usize>, reals: Vec<usize>) -> Code {
-    let mut is_needed = vec![false; lines.len()];
-    wholes.iter().chain(&reals).for_each(|&output| is_needed[output] = true);
+    let mut readers = vec![0; lines.len()];
+    wholes.iter().chain(&reals).for_each(|&output| readers[output] += 1);
     for (place, line) in lines.iter().enumerate().rev() {
-        if is_needed[place] {
-            line.operands().iter().for_each(|&operand| is_needed[operand] = true);
+        if readers[place] > 0 {
+            line.operands().iter().for_each(|&operand| readers[operand] += 1);
         }
     }
     let homes = vec![(0, [false; 2]); lines.len()];
-    let mut narrowing = Narrowing { lines, code: Code::default(), homes };
-    (0..lines.len()).filter(|&place| is_needed[place]).for_each(|it| narrowing.add(it, bounds));
+    // The first register is `ZERO`.
+    let code = Code { registers: 1, ..Code::default() };
+    let mut narrowing = Narrowing { lines, code, homes, readers: vec![0] };
+    for (place, readers) in readers.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+        narrowing.readers.push(readers);
+        narrowing.add(place, bounds);
+    }
     let wholes = wholes.into_iter().map(|it| narrowing.operand(it, Width::Whole)).collect();
     let reals = reals.into_iter().map(|it| narrowing.operand(it, Width::Real)).collect();
     Code { wholes, reals, ..narrowing.code }
@@ -52,15 +59,14 @@ impl Narrowing<'_> {
             }
             Line::Apply(op, operands)
                 if register < FAST_REGISTERS
-                    && fits(op, operands.map(|it| bounds[it]), bounds[place]) =>
+                    && let Some((kind, places)) =
+                        Kind::of(op, operands.map(|it| bounds[it]), bounds[place]) =>
             {
-                let operands = operands.map(|operand| whole(operand) as u8);
-                let operation = Operation { op, operands, out: register as u8 };
+                let operands = std::array::from_fn(|index| {
+                    places.get(index).map_or(ZERO, |&at| whole(operands[at]) as u8)
+                });
                 self.homes[place].1[Width::Whole as usize] = true;
-                if let Some((_, Instruction::Wholes(run))) = self.code.instructions.last_mut() {
-                    return run.push(operation);
-                }
-                (Instruction::Wholes(vec![operation]), Width::Whole)
+                return self.add_operation(Operation { kind, operands, out: register as u8 });
             }
             Line::Apply(op, operands) => {
                 let operands = operands.map(|operand| self.operand(operand, Width::Real));
@@ -81,6 +87,23 @@ impl Narrowing<'_> {
         self.homes[place].1[width as usize] = true;
     }
 
+    fn add_operation(&mut self, mut operation: Operation) {
+        let Code { instructions, whole_constants, .. } = &mut self.code;
+        let Some((_, Instruction::Wholes(run))) = instructions.last_mut() else {
+            return instructions.push((operation.out.into(), Instruction::Wholes(vec![operation])));
+        };
+        while let Some(last) = run.last().filter(|last| self.readers[usize::from(last.out)] == 1)
+            && let Some(sum) = operation.joined_with(last)
+        {
+            run.pop();
+            operation = sum;
+        }
+        if operation.kind == Kind::Sum && !whole_constants.contains(&(ZERO.into(), 0)) {
+            whole_constants.push((ZERO.into(), 0));
+        }
+        run.push(operation);
+    }
+
     /// A line's register, with its value in the place of that width.
     fn operand(&mut self, place: usize, width: Width) -> Register {
         let (register, is_filled) = &mut self.homes[place];
@@ -97,17 +120,4 @@ impl Narrowing<'_> {
         }
         *register
     }
-}
-
-fn fits(op: Op, operands: [Bounds; 3], result: Bounds) -> bool {
-    let range = match op {
-        Op::Floor | Op::Ceil | Op::Round | Op::Sqrt | Op::Divide | Op::Power => return false,
-        Op::Quotient | Op::Remainder => -MOST_DIVIDED..=MOST_DIVIDED,
-        _ => i32::MIN..=i32::MAX,
-    };
-    let (least, most) = (f64::from(*range.start()), f64::from(*range.end()));
-    operands
-        .into_iter()
-        .chain([result])
-        .all(|it| it.is_whole && it.least >= least && it.most <= most)
 }
