@@ -3,7 +3,9 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use fairfight::{Compare, Design, Result, Results, Run, Simulator, Sweep, Tournament, Tune};
+use fairfight::{
+    Balance, Compare, Design, Result, Results, Run, Simulator, Sweep, Tournament, Tune,
+};
 
 use crate::support::{Sandbox, project_file};
 
@@ -72,6 +74,15 @@ fn a_tournament_of_equals_has_no_strong_and_no_weak() {
         Tournament::new(mirror).battles(battles).play(simulator)
     };
     assert!(false_claims(&claims, tournament) <= 1);
+}
+
+/// A rule bears on both sides alike, so every patch leaves the score at 50%.
+#[test]
+fn balance_blames_too_few_battles_for_a_mirror_that_it_cannot_confirm() {
+    let balance = |mirror: &Design, battles, simulator: &Simulator| {
+        Balance::new(mirror).adjust("rules.hit_base").battles(battles).play(simulator)
+    };
+    assert!(false_claims(&["(not 45%", "does too little"], balance) < 5);
 }
 
 #[test]

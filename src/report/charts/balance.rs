@@ -22,7 +22,7 @@ fn goals(source: &Source, goals: Vec<GoalRow>) -> Chart {
     let chart = Chart::new("goals", source.verdict(), subtitle)
         .key(Swatch::Ring, MUTED, "Before")
         .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")
-        .key_if(goals.iter().any(|goal| !goal.met), Swatch::Dot, LOSS, "After: missed")
+        .key_if(goals.iter().any(|goal| !goal.met), Swatch::Dot, LOSS, "After: not met")
         .key(Swatch::Fill, palette::FAIR_ZONE, "Within the bounds");
     plots.into_iter().fold(chart, Chart::with)
 }

@@ -38,7 +38,7 @@ pub fn verdict(plan: &Plan, finding: &Finding) -> String {
         (true, 0) => format!("No patch is needed: the file meets {goals}, on {battles}."),
         (true, _) => format!("A patch of {patch} meets {goals}, on {battles}."),
         (false, 0) => format!(
-            "No patch was found that meets {goals}. Nothing does better than the file as it is, with {missed}."
+            "No patch was found that meets {goals}. Nothing that was tried beat the file as it is, with {missed}."
         ),
         (false, _) => {
             format!("No patch was found that meets {goals}. The best, {patch}, leaves {missed}.")
@@ -46,10 +46,14 @@ pub fn verdict(plan: &Plan, finding: &Finding) -> String {
     }
 }
 
+/// Whether the whole interval lies outside the bounds.
+fn is_refuted(row: &GoalRow) -> bool {
+    row.min.is_some_and(|min| row.after.high < min)
+        || row.max.is_some_and(|max| max < row.after.low)
+}
+
 fn shortfall(row: &GoalRow) -> String {
-    let is_inside = row.min.is_none_or(|min| min <= row.after.estimate)
-        && row.max.is_none_or(|max| row.after.estimate <= max);
-    let caveat = if is_inside { "not surely" } else { "not" };
+    let caveat = if is_refuted(row) { "not" } else { "not surely" };
     format!("{} at {} ({caveat} {})", row.title(), row.show(row.after.estimate), row.bounds())
 }
 
@@ -73,7 +77,10 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
     }
     if plan.moved(&finding.point).next().is_some() {
         let whole = guards().filter(|(target, _)| !target.is_of_one_hero()).map(|(_, row)| row);
-        let whole = whole.filter(|row| row.show(row.before) != row.show(row.after.estimate));
+        let whole = whole.filter(|row| {
+            !(row.after.low..=row.after.high).contains(&row.before)
+                && row.show(row.before) != row.show(row.after.estimate)
+        });
         let moves = whole.map(|row| {
             format!(
                 "{} from {} to {}",
@@ -112,13 +119,13 @@ fn obstacles(plan: &Plan, finding: &Finding) -> Vec<String> {
             row.title()
         )];
     }
-    if finding.is_in_doubt() {
+    let at_limit = |knob: &usize| plan.knobs[*knob].ends().contains(&finding.point[*knob]);
+    let mut limited: Vec<_> = (0..plan.knobs.len()).filter(at_limit).collect();
+    if finding.is_in_doubt() || (limited.is_empty() && !missed().any(|(_, row)| is_refuted(row))) {
         return vec![
             "The intervals are too wide to be sure; play more battles, or widen the bounds.".into(),
         ];
     }
-    let at_limit = |knob: &usize| plan.knobs[*knob].ends().contains(&finding.point[*knob]);
-    let mut limited: Vec<_> = (0..plan.knobs.len()).filter(at_limit).collect();
     limited.sort_by_key(|&knob| finding.point[knob] == 0);
     let limit = |knob: usize| {
         let (position, it) = (finding.point[knob], &plan.knobs[knob]);
