@@ -175,7 +175,7 @@ impl<I: Copy> Program<I> {
     }
 
     /// Given [`Self::bounds`], what is legal but probably a mistake. Branches of a condition are
-    /// left alone, since the condition is most likely the guard.
+    /// left alone where the condition may be a guard.
     pub fn doubts(&self, bounds: &[Bounds]) -> Vec<Mistake> {
         let mut is_guarded = vec![false; self.steps.len()];
         for (place, step) in self.steps.iter().enumerate() {
@@ -203,7 +203,21 @@ impl<I: Copy> Program<I> {
             _ => None,
         };
         let open = self.steps.iter().zip(is_guarded).filter(|(_, is_guarded)| !is_guarded);
-        open.filter_map(|(step, _)| doubt(step)).collect()
+        let chances = self.steps.iter().filter_map(|step| self.share_for_percent(step, bounds));
+        open.filter_map(|(step, _)| doubt(step)).chain(chances).collect()
+    }
+
+    /// As in `chance(0.25)`, or where a sheet's `25%` was read as 0.25.
+    fn share_for_percent(&self, step: &Step<I>, bounds: &[Bounds]) -> Option<Mistake> {
+        let &Step::Roll { die: Die::Chance, operands: [percent, _], .. } = step else {
+            return None;
+        };
+        let (Bounds { most, is_whole, .. }, text) = (bounds[percent], self.text_of(percent));
+        (!is_whole && 0.0 < most && most <= 1.0).then(|| {
+            let title = format!("`chance` takes a percentage, and `{text}` is never above 1%");
+            let help = "if that is a share of 1, multiply it by 100";
+            self.blame(percent, Mistake::new(title).help(help))
+        })
     }
 
     fn text_of(&self, step: usize) -> &str {

@@ -157,13 +157,15 @@ fn an_explanation_fills_in_names_and_dice() {
 }
 
 #[test]
-fn only_an_unguarded_divisor_that_can_be_zero_is_doubted() {
+fn likely_mistakes_are_doubted_and_their_neighbours_are_not() {
     let inputs = [Bounds::whole(0.0, 5.0), Bounds::whole(1.0, 200.0), Bounds::ANY];
     for (text, expected) in [
         ("1 / x + 1 // y + 1 % (y - 1)", &["x", "y - 1"][..]),
         ("1 / (level - 3) + 1 / max(1, x) + 1 / d6", &["level - 3"]),
         ("(1 / z > 1 ? 1 / x : 2 / x) > 0 and 3 / x > 0", &["z"]),
         ("dice(y, 6) + dice(y + 100, 6)", &["y + 100"]),
+        ("chance(0.75) or (x > 1 and chance(x / 5))", &["0.75", "x / 5"]),
+        ("chance(1) or chance(0) or chance(1.5) or chance(x / 4) or chance(z)", &[]),
     ] {
         let program = bound(text).unwrap();
         let doubts = program.doubts(&program.bounds(|input| inputs[input]));
