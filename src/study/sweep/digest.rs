@@ -165,7 +165,6 @@ fn cause_of_draws(point: &Point) -> &'static str {
     } else if has_hits == Some(false) {
         "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
     } else {
-        "if the teams cannot finish each other, raise rules.max_rounds or rules.min_damage, or set \
-         rules.damage_rounding = \"carry\""
+        "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
     }
 }
