@@ -168,8 +168,10 @@ fn put_in_order(
     for row in 0..WIDTH {
         let (x, y, x_tie, y_tie) = (first[row], second[row], first_ties[row], second_ties[row]);
         let swaps = (x < y) | ((x == y) & (x_tie < y_tie));
-        let change = (x_tie ^ y_tie) & i64::from(swaps).wrapping_neg();
-        (first[row], second[row]) = (if x > y { x } else { y }, if y < x { y } else { x });
-        (first_ties[row], second_ties[row]) = (x_tie ^ change, y_tie ^ change);
+        // Of a plain choice the compiler makes masked stores, which are slow on AMD's AVX2.
+        let (mask, x, y) = (u64::from(swaps).wrapping_neg(), x.to_bits(), y.to_bits());
+        let (change, tie_change) = ((x ^ y) & mask, (x_tie ^ y_tie) & mask as i64);
+        (first[row], second[row]) = (f64::from_bits(x ^ change), f64::from_bits(y ^ change));
+        (first_ties[row], second_ties[row]) = (x_tie ^ tie_change, y_tie ^ tie_change);
     }
 }
