@@ -78,8 +78,7 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
     if plan.moved(&finding.point).next().is_some() {
         let whole = guards().filter(|(target, _)| !target.is_of_one_hero()).map(|(_, row)| row);
         let whole = whole.filter(|row| {
-            !(row.after.low..=row.after.high).contains(&row.before)
-                && row.show(row.before) != row.show(row.after.estimate)
+            !row.after.contains(row.before) && row.show(row.before) != row.show(row.after.estimate)
         });
         let moves = whole.map(|row| {
             format!(
