@@ -30,6 +30,8 @@ mod words;
 
 mod error;
 
+mod diagnostic;
+
 mod formula;
 
 pub mod model;
@@ -44,7 +46,17 @@ mod tally;
 
 mod kernel;
 
-mod config;
+mod value;
+
+mod sheet;
+
+mod scenario;
+
+mod setting;
+
+mod patch;
+
+mod starter;
 
 mod batch;
 
@@ -60,12 +72,12 @@ mod report;
 pub mod cli;
 
 pub use batch::{Progress, Simulator};
-pub use config::Design;
 pub use error::{Error, InputError, Result};
 pub use kernel::Engine;
 /// The version of polars that the tables are frames of.
 pub use polars;
 pub use report::{ChartFormat, Report};
+pub use setting::Design;
 pub use store::{Destination, Results, Stored, TableFormat};
 pub use study::answers::{Compare, Robustness, Tournament, Tune, Weights};
 pub use study::balance::Balance;

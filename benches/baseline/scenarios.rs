@@ -16,7 +16,7 @@ pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
 
 /// The name and text of each game with own rules that the project has, and two with larger teams.
 pub fn own_games() -> Vec<(String, String)> {
-    let folders = ["tests/data/games", "src/cli/input/templates"]
+    let folders = ["tests/data/games", "src/starter/templates"]
         .map(|folder| fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap());
     let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let game = |path: PathBuf| {

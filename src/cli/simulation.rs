@@ -7,10 +7,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::Output;
 use super::session::{Session, announce};
 use super::{Exit, command_line};
-use crate::config::parse_count;
 use crate::store::Manifest;
 use crate::study::answers::Question;
 use crate::study::choose_tables;
+use crate::value::parse_count;
 use crate::{Design, Engine, Result, Results, Simulator};
 
 #[derive(Debug, clap::Args)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::session::announce;
 use super::{Exit, Simulation, arguments, command_line, summaries};
-use crate::config::Grid;
+use crate::setting::Grid;
 use crate::study::sweep::{Job, Request};
 use crate::table::Shard;
 use crate::{Design, Result};

@@ -96,7 +96,7 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::config::{Design, Grid};
+    use crate::setting::{Design, Grid};
     use crate::store::{Answer, Destination, Findings, Results};
     use crate::study::sweep::{Job, Request};
     use crate::table::Shard;

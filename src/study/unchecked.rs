@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::config::Design;
+use crate::setting::Design;
 use crate::table::HERO_SCORE;
 use crate::words::listing;
 

@@ -4,12 +4,12 @@ use super::entry::EntryArguments;
 use super::shown::{self, Most, points};
 use crate::cli::text::{Table, percent};
 use crate::cli::{Exit, Simulation, arguments};
-use crate::config::parse_count;
 use crate::stats::MOSTLY_DRAWS;
 use crate::study::answers::Question;
 use crate::table::{
     Command, HeroRow, MatchupRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions,
 };
+use crate::value::parse_count;
 use crate::words::percent_figure;
 use crate::{Error, Result, Results, Tournament};
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::cli::text::Table;
-use crate::config::Opening;
 use crate::model::{Forecast, Input, Program, Scenario};
+use crate::scenario::Opening;
 use crate::words::{counted, listing, percent};
 
 /// A forecast takes up to some milliseconds.

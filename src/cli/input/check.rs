@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::resolved::Resolved;
 use crate::cli::terminal;
-use crate::config::Grid;
+use crate::setting::Grid;
 use crate::study::answers::stalemate_warning;
 use crate::study::unchecked;
 use crate::words::{counted, listing};

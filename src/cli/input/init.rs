@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::{command_line, terminal};
-use crate::config::scenario_for_sheet;
+use crate::starter::scenario_for_sheet;
 use crate::words::printable;
 use crate::{Design, Error, Result};
 
@@ -28,11 +28,11 @@ enum Template {
 impl Template {
     fn text(self) -> &'static str {
         match self {
-            Self::Heroes => include_str!("templates/heroes.toml"),
-            Self::D20 => include_str!("templates/d20.toml"),
-            Self::Rpg => include_str!("templates/rpg.toml"),
-            Self::Tactics => include_str!("templates/tactics.toml"),
-            Self::AutoBattler => include_str!("templates/auto-battler.toml"),
+            Self::Heroes => include_str!("../../starter/templates/heroes.toml"),
+            Self::D20 => include_str!("../../starter/templates/d20.toml"),
+            Self::Rpg => include_str!("../../starter/templates/rpg.toml"),
+            Self::Tactics => include_str!("../../starter/templates/tactics.toml"),
+            Self::AutoBattler => include_str!("../../starter/templates/auto-battler.toml"),
         }
     }
 }

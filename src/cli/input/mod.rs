@@ -11,7 +11,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Exit, terminal};
-use crate::config::json_schema;
+use crate::scenario::json_schema;
 use crate::{Design, Result};
 
 #[derive(Debug, clap::Subcommand)]

@@ -7,8 +7,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::attacks::Attacks;
 use crate::cli::text::Table;
-use crate::config::{Stored, Value, Worded};
 use crate::model::{Attribute, Power, Scenario, Team};
+use crate::scenario::keys::{Stored, Worded};
+use crate::value::Value;
 use crate::words::{listing, shortened};
 use crate::{Design, Result};
 

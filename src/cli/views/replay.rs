@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::Drawing;
 use crate::cli::{command_line, terminal};
-use crate::config::parse_count;
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
 use crate::study::unchecked;
 use crate::table::{Command, ReplayOptions};
+use crate::value::parse_count;
 use crate::words::printable;
 use crate::{Design, Destination, Replay, Result, Results};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::inquiry::{self, NAMED};
 use crate::Result;
 use crate::batch::Simulator;
-use crate::config::Design;
+use crate::setting::Design;
 use crate::stats::{Confidence, Estimate, Interval, Judgement, MOSTLY_DRAWS};
 use crate::store::Findings;
 use crate::study::field::{Entry, Field};

@@ -1,9 +1,9 @@
 //! What every question shares: the checks on its options, and the shape of its findings.
 
 use crate::batch::Simulator;
-use crate::config::Design;
 use crate::error::option;
 use crate::model::Scenario;
+use crate::setting::Design;
 use crate::stats::{MOSTLY_DRAWS, Standing};
 use crate::store::{
     Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::config::Design;
 use crate::model::Team;
+use crate::setting::Design;
 use crate::stats::{Estimate, Interval, wilson};
 use crate::store::{StepValue, v2};
 use crate::study::field::{Entry, Field, Played};

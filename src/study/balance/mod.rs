@@ -22,14 +22,15 @@ use search::{Knob, Point};
 use targets::Target;
 
 use crate::batch::Simulator;
-use crate::config::{Adjustables, Cast, Design, Path, Value};
 use crate::error::option;
 use crate::model::Team;
+use crate::setting::{Adjustables, Cast, Design, Path};
 use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, HERO_SCORE, PatchRow, frame};
 use crate::tally::Figure;
+use crate::value::Value;
 use crate::words::grouped;
 use crate::{Error, Result};
 

@@ -1,6 +1,6 @@
 //! `patch.md`: patch notes that can be pasted.
 
-use crate::config::Copies;
+use crate::patch::Copies;
 use crate::store::Findings;
 use crate::table::{GoalRow, PatchRow};
 use crate::words::{number, printable};

@@ -2,7 +2,7 @@
 
 use super::arena::{Gauge, Measured};
 use super::search::Goal;
-use crate::config::Design;
+use crate::setting::Design;
 use crate::stats::{FAIR_BAND, Interval, MOSTLY_DRAWS};
 use crate::study::field::Field;
 use crate::table::{GoalRow, HERO_SCORE, SummaryRow};

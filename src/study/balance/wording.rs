@@ -4,7 +4,7 @@ use super::course::Finding;
 use super::search;
 use super::targets::Target;
 use super::{COPIES, NOTES, Plan};
-use crate::config::Copies;
+use crate::patch::Copies;
 use crate::study::answers::inquiry::NAMED;
 use crate::table::GoalRow;
 use crate::words::{counted, listing, number};
@@ -138,7 +138,7 @@ fn obstacles(plan: &Plan, finding: &Finding) -> Vec<String> {
     let locked = listing(plan.adjustables.locked.iter().map(ToString::to_string), NAMED / 2);
     let mut obstacles = vec![match listing(limited.into_iter().map(limit), NAMED) {
         limits if limits.is_empty() => {
-            let range = |it: &crate::config::Adjustable| {
+            let range = |it: &crate::setting::Adjustable| {
                 format!("{} from {} to {}", it.path, number(it.limits[0]), number(it.limits[1]))
             };
             format!(

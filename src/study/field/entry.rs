@@ -1,8 +1,8 @@
 //! The options that choose a field.
 
-use crate::config::Design;
 use crate::error::option;
 use crate::model::{Team, limits};
+use crate::setting::Design;
 use crate::words::grouped;
 use crate::{Error, Result};
 

@@ -29,9 +29,10 @@ pub(crate) use scores::Overall;
 pub(crate) use squads::count as count_squads;
 
 use crate::Result;
-use crate::config::{Design, name_list};
 use crate::model::Team;
+use crate::setting::Design;
 use crate::study::DEFAULT_BATTLES;
+use crate::value::name_list;
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;

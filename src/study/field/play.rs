@@ -14,8 +14,8 @@ use super::{Field, Matchup};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
-use crate::config::Design;
 use crate::model::{Compiled, Scenario, Team};
+use crate::setting::Design;
 use crate::stats::{Joint, Standing};
 use crate::tally::Detail;
 

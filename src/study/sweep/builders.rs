@@ -1,7 +1,7 @@
 //! `run` and `sweep` for library users.
 
 use super::{Job, Request};
-use crate::config::{Design, Grid};
+use crate::setting::{Design, Grid};
 use crate::{Destination, Result, Results, Simulator, Stored};
 
 /// Who wins, how often, how fast, and who does the damage?

@@ -6,9 +6,10 @@ use std::collections::VecDeque;
 use super::Options;
 use super::checkpointed::TableFiles;
 use super::restore::Restorer;
-use crate::config::{Design, Value};
+use crate::setting::Design;
 use crate::store::{Findings, Folder, JournalReader, ShardFolder, Shards, Wave};
 use crate::table::{Point, Shard};
+use crate::value::Value;
 use crate::{Result, Simulator};
 
 const ROWS_A_WRITE: usize = 1 << 15;

@@ -23,7 +23,7 @@ pub use crate::table::SweepOptions as Options;
 use digest::Digest;
 use waves::Waves;
 
-use crate::config::{Design, Grid};
+use crate::setting::{Design, Grid};
 use crate::store::{
     Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };

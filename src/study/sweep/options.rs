@@ -1,12 +1,13 @@
 //! The options of a run or sweep: as asked for, and as checked.
 
 use super::Options;
-use crate::config::{Axis, AxisKind, Design, Grid, Value};
 use crate::error::option;
 use crate::model::limits;
+use crate::setting::{Axis, AxisKind, Design, Grid};
 use crate::store::short_hash;
 use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
 use crate::table::{AxisOption, Bounds, Cell, HERO_SCORE, Kind, PointTable, Shard};
+use crate::value::Value;
 use crate::{Error, Result};
 
 pub const MOST_POINTS_WITH_ALL_TABLES: u64 = 10_000;

@@ -1,7 +1,7 @@
 //! The rules on which a game could reasonably differ.
 
-use crate::config::{Design, Path};
 use crate::model::{Duration, Scenario, Team};
+use crate::setting::{Design, Path};
 
 /// Each rule that bears on the game, with every value worth trying.
 pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {

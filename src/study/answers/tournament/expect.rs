@@ -1,6 +1,6 @@
 //! `[[expect]]` for a roster, so that a game's CI can guard it.
 
-use crate::config::Design;
+use crate::setting::Design;
 use crate::stats::{Estimate, Interval};
 use crate::store::Findings;
 use crate::study::answers::inquiry::NAMED;

@@ -6,14 +6,15 @@ use super::one_opponent::{Contenders, at_once};
 use super::steps::{Cut, Steps};
 use super::{Plan, Ranking, Tournament};
 use crate::batch::paired::{Change, Versions};
-use crate::config::{Design, Value};
 use crate::error::option;
 use crate::model::{Scenario, Team};
+use crate::setting::Design;
 use crate::stats::{Joint, Standing};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{self, NAMED};
 use crate::study::field::{Field, Outcome, Played};
 use crate::table::{SlotRow, frame};
+use crate::value::Value;
 use crate::words::listing;
 use crate::{Error, Result};
 

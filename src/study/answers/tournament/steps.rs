@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::config::Design;
+use crate::setting::Design;
 use crate::stats::Joint;
 use crate::store::{Checkpoint, StepValue, v2};
 use crate::study::field::{Field, Outcome, Played};

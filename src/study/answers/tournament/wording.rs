@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::config::Design;
 use crate::model::{Formation, Rules};
+use crate::setting::Design;
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
 use crate::study::field::{Entry, Field, Outcome, Played, count_squads};

@@ -1,8 +1,9 @@
 //! The values that a search may try, in rising order.
 
-use crate::config::{Design, Grid, Request, Value};
 use crate::error::option;
 use crate::model::{Scenario, limits};
+use crate::setting::{Design, Grid, Request};
+use crate::value::Value;
 use crate::{Error, Result};
 
 /// A range of real numbers with no step is cut into at least this many steps of a power of ten.

@@ -8,13 +8,14 @@ use super::variants::{Nudge, nudges, outfits};
 use super::{Weights, wording};
 use crate::Result;
 use crate::batch::Simulator;
-use crate::config::{Design, Path, Value};
+use crate::setting::{Design, Path};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, leaders};
 use crate::store::{Answer, Findings};
 use crate::study::answers::inquiry::{self, NAMED};
 use crate::study::check_battles;
 use crate::study::field::{Entry, Field, Played};
 use crate::table::{HeroWeightRow, Priced, frame, priced_name};
+use crate::value::Value;
 use crate::words::{counted, grouped, listing, percent, points};
 
 pub const USUAL_BATTLES: u64 = 10_000;

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::batch::paired::Versions;
-use crate::config::{Design, Value, name_list};
 use crate::model::{Attribute, Power, Scenario, Super, Team};
+use crate::setting::Design;
 use crate::table::Priced;
+use crate::value::{Value, name_list};
 
 /// One thing to price, and the versions of the battle that tell its price.
 pub struct Offer {

@@ -1,0 +1,290 @@
+//! What a scenario file says, and its canonical form.
+
+pub(crate) mod adjustable;
+pub(crate) mod glossary;
+pub(crate) mod origin;
+mod roster;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use glossary::Glossary;
+use roster::Roster;
+
+use super::keys::Keys;
+use super::keys::record::Record;
+use crate::model::Team;
+use crate::value::Value;
+use crate::value::kind::Field;
+use crate::value::name::Section;
+
+/// A scenario file, with its includes and sheets merged in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct File {
+    pub name: String,
+    pub glossary: Arc<Glossary>,
+    pub keys: Arc<Keys>,
+    pub rules: Record,
+    /// By [`Section`].
+    pub definitions: [Roster<Record>; 3],
+    pub teams: Option<Teams>,
+    pub sweep: Vec<Sweep>,
+    pub expect: Vec<Expectation>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Teams {
+    pub members: [Vec<Member>; 2],
+    pub names: [String; 2],
+}
+
+/// A hero's place on a team.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Member {
+    /// What paths call it. With a `count`, the id of its first copy.
+    pub id: String,
+    /// What its id is numbered from: the `id` that is written, or else its hero's name.
+    pub stem: String,
+    /// Its hero, and what it overrides.
+    pub own: Record,
+    /// Changes to powers, by name, for this member only.
+    pub tweaks: BTreeMap<String, Record>,
+}
+
+/// One axis of a sweep, as `--vary` would write it.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Sweep {
+    pub path: String,
+    pub values: String,
+}
+
+/// Bounds on one number in the summary table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Expectation {
+    pub metric: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<f64>,
+}
+
+impl Expectation {
+    #[rustfmt::skip]
+    pub(crate) const METRICS: &[&str] = &[
+        "win_rate_a", "win_rate_a_low", "win_rate_a_high",
+        "win_rate_b", "win_rate_b_low", "win_rate_b_high",
+        "draw_rate", "draw_rate_low", "draw_rate_high",
+        "score_a", "score_a_low", "score_a_high",
+        "mean_rounds", "mean_rounds_low", "mean_rounds_high",
+        "first_mover_wins", "first_mover_wins_low", "first_mover_wins_high",
+        "first_knockout_wins", "first_knockout_wins_low", "first_knockout_wins_high",
+        "comeback_rate", "comeback_rate_low", "comeback_rate_high",
+        "close_rate", "close_rate_low", "close_rate_high",
+        "flawless_rate", "flawless_rate_low", "flawless_rate_high",
+        "winner_members_left", "winner_members_left_low", "winner_members_left_high",
+        "winner_health_left", "winner_health_left_low", "winner_health_left_high",
+        "hero_score",
+    ];
+}
+
+impl Default for Teams {
+    fn default() -> Self {
+        Self { members: Default::default(), names: ["Team A".into(), "Team B".into()] }
+    }
+}
+
+impl Member {
+    pub fn of(hero: &str, keys: &Keys) -> Self {
+        let mut member = Self::default();
+        member.own.set(keys.member.field("hero"), hero.into());
+        member
+    }
+
+    /// Empty only in a file that has mistakes.
+    pub fn hero(&self) -> &str {
+        self.own.get("hero").and_then(|hero| hero.as_text()).unwrap_or_default()
+    }
+
+    pub fn has_count(&self) -> bool {
+        self.own.get("count").is_some()
+    }
+
+    fn to_json(&self, is_numbered: bool) -> Json {
+        let mut json = self.own.to_json([]);
+        json.shift_insert(1, "id".into(), json!(if is_numbered { &self.stem } else { &self.id }));
+        for (power, tweak) in &self.tweaks {
+            json.entry("tweaks").or_insert(Json::Null)[power] = tweak.to_json([]).into();
+        }
+        json.into()
+    }
+}
+
+/// Hands out ids: `titan`, `titan-2`, `titan-3`.
+#[derive(Default)]
+pub(crate) struct Numbering(HashMap<String, usize>);
+
+impl Numbering {
+    pub fn next(&mut self, stem: &str) -> String {
+        match *self.0.entry(stem.to_owned()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => stem.to_owned(),
+            copy => format!("{stem}-{copy}"),
+        }
+    }
+}
+
+/// Gives each member without an id its hero's name, with `-2`, `-3` for later copies. In a team
+/// that has a `count`, written ids are numbered too, and each member passes over its copies' ids.
+pub(crate) fn give_ids(members: &mut [Member], counts: &[usize]) {
+    let (mut numbering, all) = (Numbering::default(), members.iter().any(Member::has_count));
+    for (position, member) in members.iter_mut().enumerate() {
+        member.stem = if member.id.is_empty() { member.hero() } else { &member.id }.to_owned();
+        if all || member.id.is_empty() {
+            member.id = numbering.next(&member.stem);
+            (1..counts.get(position).map_or(1, |&count| count))
+                .for_each(|_| drop(numbering.next(&member.stem)));
+        }
+    }
+}
+
+impl File {
+    /// A team's members: none if the file has no teams.
+    pub fn team(&self, team: Team) -> &[Member] {
+        self.teams.as_ref().map_or(&[], |teams| &teams.members[team as usize])
+    }
+
+    pub fn team_mut(&mut self, team: Team) -> &mut [Member] {
+        self.teams.as_mut().map_or(&mut [], |teams| &mut teams.members[team as usize])
+    }
+
+    /// Every member, with its team and its position there.
+    pub fn members(&self) -> impl Iterator<Item = (Team, usize, &Member)> {
+        Team::BOTH.into_iter().flat_map(|team| {
+            (0..).zip(self.team(team)).map(move |(position, member)| (team, position, member))
+        })
+    }
+
+    /// In alphabetical order.
+    pub fn names(&self, section: Section) -> Vec<&str> {
+        self.definitions[section as usize].names().collect()
+    }
+
+    pub fn defines(&self, section: Section, name: &str) -> bool {
+        self.definitions[section as usize].get(name).is_some()
+    }
+
+    /// Every name is checked when it is read, so this cannot fail.
+    pub fn definition(&self, section: Section, name: &str) -> &Record {
+        self.definitions[section as usize].get(name).expect("the name is defined")
+    }
+
+    /// A member's own powers or its equipment.
+    pub fn list<'a>(&'a self, member: &'a Member, of: Section) -> impl Iterator<Item = &'a str> {
+        let of_hero = || self.definition(Section::Heroes, member.hero()).names(of.key());
+        member.own.names(of.key()).or_else(of_hero).into_iter().flatten()
+    }
+
+    /// The powers that a piece of equipment gives.
+    pub fn given_by<'a>(&'a self, item: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.definition(Section::Equipment, item).names("powers").into_iter().flatten()
+    }
+
+    /// The definitions of one section that a member is made from.
+    pub fn used_by<'a>(&'a self, member: &'a Member, section: Section) -> Vec<&'a str> {
+        let carried = self.list(member, Section::Equipment).flat_map(|item| self.given_by(item));
+        match section {
+            Section::Heroes => vec![member.hero()],
+            Section::Equipment => self.list(member, section).collect(),
+            Section::Powers => self.list(member, section).chain(carried).collect(),
+        }
+    }
+
+    /// A power as one member has it.
+    pub fn power_of(&self, member: &Member, name: &str) -> Cow<'_, Record> {
+        let mut power = Cow::Borrowed(self.definition(Section::Powers, name));
+        member.tweaks.get(name).into_iter().for_each(|tweak| power.to_mut().overlay(tweak));
+        power
+    }
+
+    /// The `health` that the rules name.
+    pub fn health(&self) -> Option<&str> {
+        self.rules.get("health")?.as_text()
+    }
+
+    pub fn has_space(&self) -> bool {
+        let written = self.rules.get("space");
+        written.map_or(!self.glossary.game.is_blank(), |space| *space == Value::Bool(true))
+    }
+
+    /// False for a setting that feeds a built-in formula which is gone.
+    pub fn has_use_for(&self, rule: &Field) -> bool {
+        rule.feeds.is_empty()
+            || (!self.glossary.game.is_blank() && self.rules.get(rule.feeds).is_none())
+    }
+
+    /// Every setting that is written, declarations aside.
+    pub fn written(&self) -> impl Iterator<Item = (&Arc<Field>, &Value)> {
+        let defined = Section::ALL.into_iter().flat_map(move |section| {
+            self.names(section).into_iter().map(move |name| self.definition(section, name))
+        });
+        let members = self.members().flat_map(|(.., it)| it.tweaks.values().chain([&it.own]));
+        [&self.rules].into_iter().chain(defined).chain(members).flat_map(Record::iter)
+    }
+
+    /// Whether it declares anything, or has a key or a formula that the built-in game lacks.
+    pub fn has_own_rules(&self) -> bool {
+        // An item's slot and price change no battle.
+        let is_own = |(field, value): (&Arc<Field>, &Value)| {
+            !(field.basic || ["slot", "price"].contains(&field.key.as_str()))
+                || value.formula().is_some()
+        };
+        !self.glossary.is_empty() || self.written().any(is_own)
+    }
+
+    /// The tweaks of powers that their members don't have.
+    pub fn idle_tweaks(&self) -> Vec<(Team, usize, String)> {
+        let tweaking = self.members().filter(|(.., member)| !member.tweaks.is_empty());
+        let idle = tweaking.flat_map(|(team, position, member)| {
+            let held = self.used_by(member, Section::Powers);
+            let lacks = move |power: &&String| !held.contains(&power.as_str());
+            member.tweaks.keys().filter(lacks).map(move |power| (team, position, power.clone()))
+        });
+        idle.collect()
+    }
+
+    /// Self-contained. Unless the game is blank, the defaults of the built-in keys are written out.
+    pub fn to_json(&self) -> Json {
+        let mut json = json!({});
+        if !self.name.is_empty() {
+            json["name"] = json!(self.name);
+        }
+        self.glossary.write(&mut json);
+        let is_shown =
+            |field: &&Arc<Field>| !self.glossary.game.is_blank() && self.has_use_for(field);
+        json["rules"] = self.rules.to_json(self.keys.rules.fields.iter().filter(is_shown)).into();
+        for section in Section::ALL {
+            for name in self.names(section) {
+                let table = self
+                    .definition(section, name)
+                    .to_json(self.keys.of(section).iter().filter(is_shown));
+                json[section.key()][name] = table.into();
+            }
+        }
+        if let Some(Teams { members, names }) = &self.teams {
+            let [a, b] = members.each_ref().map(|team| {
+                let is_numbered = team.iter().any(Member::has_count);
+                Json::from_iter(team.iter().map(|member| member.to_json(is_numbered)))
+            });
+            json["teams"] = json!({ "a": a, "b": b, "names": { "a": names[0], "b": names[1] } });
+        }
+        for (key, tables) in [("sweep", json!(self.sweep)), ("expect", json!(self.expect))] {
+            if tables != json!([]) {
+                json[key] = tables;
+            }
+        }
+        json
+    }
+}

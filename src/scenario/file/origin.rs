@@ -1,0 +1,81 @@
+//! Where each definition is written.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::File;
+use crate::diagnostic::{Problem, Span};
+use crate::model::Team;
+use crate::sheet::{QuotedRow, SheetCell};
+use crate::value::Value;
+use crate::value::kind::Field;
+use crate::value::name::Section;
+
+/// A definition's row of a sheet, and the column of each key that the sheet has.
+#[derive(Clone, Debug)]
+pub(crate) struct SheetRow {
+    pub line: QuotedRow,
+    pub columns: Vec<(Arc<Field>, usize)>,
+}
+
+/// A file that a design was read from.
+#[derive(Debug)]
+pub(crate) struct Input {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Its encoding, unless it is a sheet.
+    pub toml: Option<&'static Encoding>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Origins {
+    /// Every file that was read, the scenario first.
+    pub inputs: Vec<Input>,
+    /// Where each name is given.
+    pub names: HashMap<(Section, String), Span>,
+    pub rows: HashMap<(Section, String), SheetRow>,
+}
+
+impl Origins {
+    /// Two tabs of one workbook are one input.
+    pub fn keep(
+        &mut self,
+        path: impl Into<PathBuf>,
+        bytes: Vec<u8>,
+        toml: Option<&'static Encoding>,
+    ) {
+        let path = path.into();
+        if self.inputs.iter().all(|input| input.path != path) {
+            self.inputs.push(Input { path, bytes, toml });
+        }
+    }
+
+    fn place(&self, section: Section, name: &str, key: &str) -> Option<(&QuotedRow, usize)> {
+        let row = self.rows.get(&(section, name.to_owned()))?;
+        Some((&row.line, row.columns.iter().find(|(field, _)| field.key == key)?.1))
+    }
+
+    /// The cell for one key of a definition, even if it is empty.
+    pub fn cell(&self, section: Section, name: &str, key: &str) -> Option<SheetCell> {
+        self.place(section, name, key).map(|(line, column)| line.cell(column))
+    }
+
+    /// Adds to a member's `problem` the place where its hero gets no health, if it does.
+    pub fn trace(
+        &self,
+        problem: Problem,
+        file: &File,
+        healthless: Option<(Team, usize)>,
+    ) -> Problem {
+        let Some((team, position)) = healthless else { return problem };
+        let (section, hero) = (Section::Heroes, file.team(team)[position].hero());
+        let key = file.health().unwrap_or("endurance");
+        let cell = self.place(section, hero, key).map(|(line, column)| line.span(column));
+        let span = cell.or_else(|| self.names.get(&(section, hero.to_owned())).cloned());
+        let is_cause = file.definition(section, hero).get(key) == Some(&Value::Int(0));
+        span.iter().filter(|_| is_cause).fold(problem, Problem::at)
+    }
+}

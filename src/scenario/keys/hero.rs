@@ -1,0 +1,72 @@
+//! The keys of heroes and members.
+
+use super::attribute::{as_number, is_built_in, score};
+use super::table::Table;
+use crate::model::limits::{COORDINATE, TEAM_SIZE};
+use crate::model::{Game, Location, Scores, Super};
+use crate::value::Value;
+use crate::value::kind::Kind::{Name, Real, Whole};
+use crate::value::kind::{Field, Formulas, Kind};
+use crate::value::name::Section;
+
+const THE_FOUR: [&str; 4] = [
+    "Adds to damage.",
+    "Health. It also adds to damage, and softens hits taken.",
+    "Helps to hit and to dodge, and softens hits taken.",
+    "Helps to go first, move, hit and dodge, and adds to damage.",
+];
+
+fn nobody() -> Table<Super> {
+    Table::new(Super::new("", Scores::default(), Location::default()))
+}
+
+pub(super) fn hero(game: &Game, defaulted: &[&str]) -> Table<Super> {
+    with_hero_keys(nobody(), game, |attribute| !defaulted.contains(&attribute))
+}
+
+pub(super) fn member(game: &Game) -> Table<Super> {
+    let mut keys = nobody();
+    let hero = Field::basic("hero", Name(Section::Heroes), "Who fills this place.");
+    keys.declare(Field { required: true, ..hero });
+    let doc =
+        "How many copies of it there are: a number, or a formula of constants and its scores.";
+    let count = Field::own("count", Whole(0..=TEAM_SIZE as i32), doc).or(Value::Int(1));
+    keys.declare(Field { formulas: Formulas::OfNames, ..count });
+    for (axis, key) in ["at.x", "at.y", "at.z"].into_iter().enumerate() {
+        let doc = "Where it starts. A coordinate that is left out keeps its default.";
+        keys.add(Field::basic(key, Real(COORDINATE), doc), move |s| &mut s.location.0[axis]);
+    }
+    with_hero_keys(keys, game, |_| false)
+}
+
+/// A member may override any of these.
+fn with_hero_keys(
+    mut keys: Table<Super>,
+    game: &Game,
+    is_required: impl Fn(&str) -> bool,
+) -> Table<Super> {
+    for (number, declared) in game.attributes().iter().enumerate() {
+        let (basic, as_number) = (is_built_in(game, number), as_number(declared));
+        let mut field = Field { required: is_required(&declared.name), basic, ..score(declared) };
+        if field.formulas == Formulas::OfNames && !game.has_constants() {
+            field.formulas = Formulas::OfScores;
+        }
+        if basic {
+            (field.doc, field.advice) = (THE_FOUR[number], "");
+        }
+        keys.add_with(field, move |hero, value| {
+            hero.own.formulas.remove(&number);
+            match value {
+                Value::Formula(formula) => drop(hero.own.formulas.insert(number, formula.clone())),
+                _ if basic => hero.attributes.0[number] = as_number(value) as i32,
+                _ => drop(hero.own.scores.insert(number, as_number(value))),
+            }
+        });
+    }
+    let doc = "Each turn uses one at random. One listed twice is chosen twice as often.";
+    keys.declare(Field::list(Section::Powers, doc));
+    keys.declare(Field::list(Section::Equipment, "What the hero wears and wields."));
+    let doc = "Whom its attacks aim at, unless the power says.";
+    keys.add(Field::own("target", Kind::Target, doc), |s| &mut s.own.target);
+    keys
+}

@@ -1,0 +1,55 @@
+//! Every key of a file's tables, each declared once: its name, kind, meaning and place in the
+//! model. The reader, sheets, paths, the schema and the canonical form all follow from these
+//! lists, in their order. Some keys depend on the attributes that the game has.
+
+mod attribute;
+mod hero;
+mod power;
+pub(crate) mod record;
+mod rules;
+mod stored;
+mod table;
+
+pub(crate) use attribute::declaration;
+pub(crate) use stored::{Stored, Worded};
+pub(crate) use table::{Fields, Table};
+
+use crate::model::{Declared, Equipment, Game, Power, Rules, Super};
+use crate::value::name::Section;
+
+/// The keys of one file's tables.
+#[derive(Debug)]
+pub(crate) struct Keys {
+    pub rules: Table<Rules>,
+    pub power: Table<Power>,
+    pub equipment: Table<Equipment>,
+    pub hero: Table<Super>,
+    pub member: Table<Super>,
+}
+
+impl Default for Keys {
+    fn default() -> Self {
+        Self::new(&Game::built_in(), &[], &[])
+    }
+}
+
+impl Keys {
+    /// `defaulted` names the attributes that a hero may leave out.
+    pub fn new(game: &Game, power_attributes: &[Declared], defaulted: &[&str]) -> Self {
+        Self {
+            rules: rules::rules(game),
+            power: power::power(game, power_attributes),
+            equipment: power::equipment(game),
+            hero: hero::hero(game, defaulted),
+            member: hero::member(game),
+        }
+    }
+
+    pub fn of(&self, section: Section) -> &Fields {
+        match section {
+            Section::Powers => &self.power.fields,
+            Section::Equipment => &self.equipment.fields,
+            Section::Heroes => &self.hero.fields,
+        }
+    }
+}

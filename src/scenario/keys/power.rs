@@ -1,0 +1,107 @@
+//! The keys of powers and equipment.
+
+use super::attribute::{amount, as_number, change, is_built_in, numbers, of_power};
+use super::rules::add_inherited;
+use super::stored::{Stored, word};
+use super::table::Table;
+use crate::model::limits::{self, MAX_AMOUNT, MAX_OWN_SCORE};
+use crate::model::{
+    Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
+};
+use crate::setting::loadouts::PRICE_DECIMALS;
+use crate::value::Value;
+use crate::value::kind::Kind::{Flag, Real, Whole};
+use crate::value::kind::{ANY_NUMBER, Field, Kind};
+use crate::value::name::Section;
+
+const MOST: f64 = MAX_OWN_SCORE as f64;
+
+#[rustfmt::skip]
+pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
+    let (mut keys, basic, own, formula) = (Table::new(Power::plain("")), Field::basic, Field::own, Field::formula);
+    add_effect(&mut keys, game, "What it does to a target's scores.", |p| (&mut p.effect, &mut p.own.effect));
+    let doc = "Whole rounds that the effect lasts after this one, or \"permanent\".";
+    keys.add(basic("duration", Kind::Duration, doc), |p| &mut p.duration);
+    let doc = "\"single\" reaches one target, and \"multiple\" everyone in range.";
+    keys.add(basic("type", word::<PowerType>(), doc), |p| &mut p.kind);
+    keys.add(basic("range", Real(limits::RANGE), "How far it reaches."), |p| &mut p.range);
+    let doc = "Unless written, a pure gain affects \"self\" (\"allies\" when multiple).";
+    keys.add(basic("affects", word::<Affects>(), doc), |p| &mut p.affects);
+    let doc = "When false, landing it again only restarts the duration.";
+    keys.add(basic("stacks", Flag, doc), |p| &mut p.stacks);
+
+    for (place, declared) in attributes.iter().enumerate() {
+        let number = as_number(declared);
+        keys.add_with(of_power(declared), move |p, value| _ = p.own.attributes.insert(place, number(value)));
+    }
+    add_inherited(&mut keys, |p| &mut p.own.overrides);
+    let doc = "A formula: whom it may be used on.";
+    keys.add(formula("when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.when);
+    let doc = "Only the usable powers of the highest priority are drawn from.";
+    keys.add(own("priority", Whole(-MAX_OWN_SCORE..=MAX_OWN_SCORE), doc), |p| &mut p.own.priority);
+    let doc = "A formula of `a`: how often it is drawn. Below 1, never.";
+    keys.add(formula("weight", Whole(0..=limits::MAX_AMOUNT as i32), doc).or(Value::Int(1)), |p| &mut p.own.weight);
+    let doc = "How many whole rounds pass before it is ready again.";
+    keys.add(own("cooldown", Whole(0..=*limits::MAX_ROUNDS.end()), doc), |p| &mut p.own.cooldown);
+    let doc = "How often a member can use it in a battle.";
+    keys.add(own("uses", Whole(0..=MAX_OWN_SCORE), doc).optional(), |p| &mut p.own.uses);
+    for (number, declared) in numbers(game) {
+        let doc = "What a use takes from the user's scores, which must cover it.";
+        let cost = own(&format!("cost.{}", declared.name), amount(declared, [0.0, MOST]), doc);
+        keys.add_with(cost.or(Value::Int(0)), move |p, value| _ = p.own.cost.insert(number, f64::read(value)));
+    }
+    let doc = "Names for formulas that are worked out once for each use.";
+    keys.add_open(formula("once", ANY_NUMBER, doc), |p, name, value| drop(p.own.once.insert(name, Stored::read(value))));
+    let doc = "A formula: how many times it strikes in a use.";
+    keys.add(formula("strikes", Whole(0..=limits::MAX_STRIKES as i32), doc).or(Value::Int(1)), |p| &mut p.own.strikes);
+    let doc = "Each strike goes to a candidate that this use hasn't struck yet.";
+    keys.add(own("spread", Flag, doc), |p| &mut p.own.spread);
+    let doc = "With \"multiple\", the area is this far around the main target.";
+    keys.add(own("radius", Real(limits::RANGE), doc).optional(), |p| &mut p.own.radius);
+    for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
+        for (number, declared) in numbers(game) {
+            let field = change(group, declared, "Amounts added to the base scores of `a` and `b` on a hit.");
+            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, number), Stored::read(value))));
+        }
+    }
+    let doc = "A formula: whether the effect lands on a hit.";
+    keys.add(formula("effect_when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.effect_when);
+    let doc = "It answers an enemy's blow, and is never chosen on the super's own turn.";
+    keys.add(own("reaction", Flag, doc), |p| &mut p.own.is_reaction);
+    keys
+}
+
+pub(super) fn equipment(game: &Game) -> Table<Equipment> {
+    let (name, powers, own_effect) = Default::default();
+    let mut keys = Table::new(Equipment { name, effect: Effect::NONE, powers, own_effect });
+    add_effect(&mut keys, game, "Always on, for the wearer.", |e| {
+        (&mut e.effect, &mut e.own_effect)
+    });
+    keys.declare(Field::list(Section::Powers, "The powers that it gives its wearer."));
+    keys.declare(
+        Field::own("slot", Kind::Tag, "A loadout holds at most one item of each slot.").optional(),
+    );
+    let price = Kind::Decimal(0.0..=MAX_AMOUNT, PRICE_DECIMALS);
+    keys.declare(Field::own("price", price, "What it takes from the budget of a loadout."));
+    keys
+}
+
+fn add_effect<T: Clone + 'static>(
+    keys: &mut Table<T>,
+    game: &Game,
+    doc: &'static str,
+    parts: fn(&mut T) -> (&mut Effect, &mut ByAttribute<f64>),
+) {
+    for (number, declared) in numbers(game) {
+        let key = format!("effect.{}", declared.name);
+        if is_built_in(game, number) {
+            let field = Field::basic(&key, Whole(limits::EFFECT_PART), doc);
+            keys.add(field, move |it| &mut parts(it).0.0[number]);
+        } else {
+            let field = Field::own(&key, amount(declared, [-MOST, MOST]), doc).or(Value::Int(0));
+            keys.add_with(field, move |it, value| {
+                parts(it).1.insert(number, f64::read(value));
+            });
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The keys of `[rules]`.
+
+use super::attribute::{change, numbers};
+use super::stored::{Stored, word};
+use super::table::Table;
+use crate::model::{
+    Attribute, Deaths, Formation, Game, Inherited, Movement, Rounding, Rules, limits,
+};
+use crate::value::Value;
+use crate::value::kind::Kind::{Flag, Label, Real, Whole};
+use crate::value::kind::{ANY_NUMBER, Field, Kind};
+
+#[rustfmt::skip]
+pub(super) fn rules(game: &Game) -> Table<Rules> {
+    let (mut keys, basic, own, formula) = (Table::new(Rules::default()), Field::basic, Field::own, Field::formula);
+    let doc = "Initiative is speed plus a roll of 1 to this. 0 means no roll.";
+    keys.add(basic("initiative_die", Whole(limits::INITIATIVE_DIE), doc).feeding("initiative"), |r| &mut r.initiative_die);
+    let doc = "Whether a move is limited by speed.";
+    keys.add(basic("movement", word::<Movement>(), doc).feeding("pace"), |r| &mut r.movement);
+    let doc = "The chance in 100 that a super hits its equal.";
+    keys.add(basic("hit_base", Whole(limits::FORMULA_BASE), doc).feeding("hit"), |r| &mut r.hit_base);
+    let doc = "The constant in raw damage.";
+    keys.add(basic("damage_base", Whole(limits::FORMULA_BASE), doc).feeding("damage"), |r| &mut r.damage_base);
+    let doc = "Added to the attacker's endurance, which then multiplies raw damage.";
+    keys.add(basic("damage_offset", Whole(limits::DAMAGE_OFFSET), doc).feeding("damage"), |r| &mut r.damage_offset);
+    let doc = "What damage is divided by.";
+    keys.add(basic("damage_divisor", Whole(limits::DAMAGE_DIVISOR), doc).feeding("damage"), |r| &mut r.damage_divisor);
+    let doc = "What becomes of a hit's fraction. \"carry\" adds it to the next hit on the same defender.";
+    keys.add(basic("damage_rounding", word::<Rounding>(), doc), |r| &mut r.damage_rounding);
+    let doc = "The least that a hit deals.";
+    keys.add(basic("min_damage", Whole(limits::MIN_DAMAGE), doc), |r| &mut r.min_damage);
+    let doc = "Whether timed effects alone can put a super down.";
+    keys.add(basic("lethal_drain", Flag, doc), |r| &mut r.lethal_drain);
+    let doc = "\"shuffled\" deals each team's places to its members anew for each battle.";
+    keys.add(basic("formation", word::<Formation>(), doc), |r| &mut r.formation);
+    let doc = "A battle that outlasts this round is a draw.";
+    keys.add(basic("max_rounds", Whole(limits::MAX_ROUNDS), doc), |r| &mut r.max_rounds);
+    let doc = "How far apart the teams start, for members without `at`.";
+    keys.add(basic("start_distance", Real(limits::COORDINATE), doc), |r| &mut r.start_distance);
+
+    keys.declare(health(game));
+    let doc = "A formula of `a`. The highest goes first.";
+    keys.add(formula("initiative", ANY_NUMBER, doc), |r| &mut r.own.initiative);
+    let doc = "False keeps the first round's order for the whole battle.";
+    keys.add(own("reroll_initiative", Flag, doc), |r| &mut r.own.reroll_initiative);
+    let doc = "A formula of `a`. False loses the turn, or the reaction.";
+    keys.add(formula("can_act", Flag, doc).or(Value::Bool(true)), |r| &mut r.own.can_act);
+    for (number, declared) in numbers(game) {
+        let field = change("upkeep", declared, "Changes to `a` at the end of its turn.");
+        keys.add_with(field, move |r, value| drop(r.own.upkeep.insert(number, Stored::read(value))));
+    }
+    let doc = "When a super without health is down: at once, or at the end of the turn or round.";
+    keys.add(own("deaths", word::<Deaths>(), doc), |r| &mut r.own.deaths);
+    let doc = "False puts everyone in range, and nobody moves. A game with its own `health` starts so.";
+    keys.add(own("space", Flag, doc).or(Value::Bool(!game.is_blank())), |r| &mut r.own.space);
+    let doc = "A formula of `a`: how far it can move in a turn.";
+    keys.add(formula("pace", ANY_NUMBER, doc), |r| &mut r.own.pace);
+    add_inherited(&mut keys, |r| &mut r.own.attacks);
+    keys
+}
+
+/// No setting can turn a game that extends the built-in one into a blank one, or back.
+fn health(game: &Game) -> Field {
+    let endurance = Attribute::Endurance.name();
+    let fit = numbers(game).map(|(_, declared)| declared.name.clone());
+    let fit = fit.filter(|name| game.is_blank() || name == endurance).collect();
+    let doc = "The attribute that damage takes from. Naming a declared one starts a blank game.";
+    Field::own("health", Label(fit), doc).or(endurance.into())
+}
+
+/// The keys that an attack takes from the rules unless it has its own.
+pub(super) fn add_inherited<T: Clone + 'static>(
+    keys: &mut Table<T>,
+    place: fn(&mut T) -> &mut Inherited,
+) {
+    let doc = "A formula: whether a blow lands.";
+    keys.add(Field::formula("hit", Flag, doc), move |it| &mut place(it).hit);
+    let damage = Field::formula("damage", ANY_NUMBER, "A formula: what a hit takes from health.");
+    keys.add(Field { step: Some(1.0), ..damage }, move |it| &mut place(it).damage);
+    let doc = "How the main target is chosen among the candidates.";
+    keys.add(Field::own("target", Kind::Target, doc), move |it| &mut place(it).target);
+    let doc = "Names for formulas that are worked out once for each blow.";
+    keys.add_open(Field::formula("let", ANY_NUMBER, doc), move |it, name, value| {
+        place(it).lets.insert(name, Stored::read(value));
+    });
+}

@@ -1,0 +1,238 @@
+//! The `[sheets]` table: one definition from each row.
+
+mod entry;
+mod rows;
+mod spec;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(super) use spec::Spec;
+
+use super::node::Node;
+use super::{Reader, disk};
+use crate::diagnostic::{Problem, Span};
+use crate::sheet::{Header, Request, Role, Row, Sheet, Table, Vocabulary, is_number};
+use crate::value::Value;
+use crate::value::kind::{Field, Kind};
+use crate::value::name::Section;
+use crate::words::{MOST_LISTED, all_of, listing, printable, quoted};
+
+/// What games usually pay for powers with.
+const RESOURCES: [&str; 8] = ["mana", "energy", "stamina", "rage", "ammo", "mp", "ap", "sp"];
+
+/// What reading a sheet's rows needs to know.
+struct Layout<'a> {
+    spec: &'a Spec,
+    header: Header<'a>,
+    defaults: Vec<(Role, Value)>,
+}
+
+impl Reader {
+    /// Only notes the sheets: what their columns and lists mean depends on all else that is defined.
+    pub(super) fn note_sheets(&mut self, table: &Node, folder: &Path) {
+        let known = self.problems.len();
+        for (key, node) in self.entries(table, &Section::ALL.map(Section::key)) {
+            let section = Section::ALL.into_iter().find(|section| section.key() == key);
+            let spec = section.and_then(|section| self.spec(section, &node, folder));
+            self.sheets.extend(spec);
+        }
+        self.incomplete |= self.problems.len() > known;
+    }
+
+    /// Powers come first, then the equipment and heroes that list them.
+    pub(super) fn read_sheets(&mut self) {
+        let mut specs = std::mem::take(&mut self.sheets);
+        specs.sort_by_key(|spec| spec.section);
+        let has_own_rules = self.file.has_own_rules();
+        for spec in specs {
+            let outcome = self
+                .read_sheet(&spec, has_own_rules || spec.table.is_some())
+                .map_err(|problem| problem.at(&spec.file.1));
+            self.incomplete |= self.problems.keep(outcome) != Some(true);
+        }
+    }
+
+    /// Whether its rows could be read. A scenario of the built-in game may have a `Cooldown` column
+    /// that it never meant to be read, so it gets `all_keys` only by asking.
+    fn read_sheet(&mut self, spec: &Spec, all_keys: bool) -> Result<bool, Problem> {
+        let (file, tab) = disk::file_and_tab(&spec.file.0, &spec.folder);
+        let (path, identity) = disk::locate(file, &spec.folder)?;
+        let mut reading = identity.into_os_string();
+        reading.push(format!("#{tab:?}{:?}", spec.table));
+        if !self.done.insert((reading.into(), Some(spec.section))) {
+            return Ok(true);
+        }
+        let known = self.problems.len();
+        let (vocabulary, defaults) = self.vocabulary(spec, all_keys);
+        if self.problems.len() > known || self.problems.is_full() {
+            return Ok(false);
+        }
+        let request = Request { path: &path, tab, encoding: spec.encoding };
+        let bytes = disk::read_bytes(&path)?;
+        let mut sheet = Sheet::open(request, &bytes, &vocabulary)?;
+        self.origins.keep(&path, bytes, None);
+        self.notes.append(&mut sheet.warnings);
+        let mut table = Table::find(sheet, &vocabulary)?;
+        let short_form = spec.table.is_none().then_some(spec.file.0.as_str());
+        let header = Header::new(&mut table, &vocabulary, short_form);
+        let problems = header_problems(spec, &header);
+        if !problems.is_empty() {
+            problems.into_iter().for_each(|problem| self.problems.add(problem));
+            return Ok(false);
+        }
+        self.note_surroundings(&table.above, &header);
+        let layout = Layout { spec, header, defaults };
+        let filled = self.read_rows(table.rows, &layout)?;
+        for (heading, span) in spec.columns.iter().flat_map(|(_, headings)| headings) {
+            let is_void =
+                |place: &usize| layout.header.row.cell(*place).is_none() && !filled.contains(place);
+            if heading.find(&layout.header.row).iter().any(is_void) {
+                let title = format!("the sheet has nothing at {}", quoted(heading.text()));
+                self.problems.add(Problem::new(title).at(span));
+            }
+        }
+        self.note_unused(filled, &layout);
+        Ok(true)
+    }
+
+    /// The section's keys, and those under `let` and `once` that the table names.
+    fn readable_fields(&self, spec: &Spec, all_keys: bool) -> Vec<Arc<Field>> {
+        let keys = self.file.keys.of(spec.section);
+        let mut fields: Vec<_> = keys.iter().filter(|it| it.basic || all_keys).cloned().collect();
+        let named = spec.columns.iter().map(|it| &it.0).chain(spec.defaults.iter().map(|it| &it.0));
+        for field in named.filter_map(|(key, _)| keys.find(key)) {
+            if fields.iter().all(|other| other.key != field.key) {
+                fields.push(field);
+            }
+        }
+        fields
+    }
+
+    fn vocabulary(&mut self, spec: &Spec, all_keys: bool) -> (Vocabulary, Vec<(Role, Value)>) {
+        let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec, all_keys));
+        let game = &self.file.glossary.game;
+        for (number, it) in game.attributes().iter().enumerate() {
+            let is_resource = it.is_pool || RESOURCES.contains(&it.name.to_lowercase().as_str());
+            let roles =
+                ["effect", "cost"].map(|key| vocabulary.role_of_key(&format!("{key}.{}", it.name)));
+            if let ([Some(effect), Some(cost)], true) =
+                (roles, is_resource && number != game.health())
+            {
+                vocabulary.costly.push([effect, cost]);
+            }
+        }
+        vocabulary.ignored = spec.ignore.iter().map(|(heading, _)| heading.clone()).collect();
+        for (key, headings) in &spec.columns {
+            let Some(role) = self.problems.keep(role_of(&vocabulary, key)) else { continue };
+            let is_joined =
+                vocabulary.field(role).is_none_or(|it| matches!(it.kind, Kind::Names(_)));
+            if headings.is_empty() || (headings.len() > 1 && !is_joined) {
+                let problem = Problem::new(format!("{} needs one heading", quoted(&key.0)));
+                self.problems
+                    .add(problem.at(&key.1).help("only a name or a list can join several"));
+            }
+            vocabulary.mapped.push((role, headings.iter().map(|said| said.0.clone()).collect()));
+        }
+        let mut defaults = Vec::new();
+        for (key, (text, span)) in &spec.defaults {
+            let Some(role) = self.problems.keep(role_of(&vocabulary, key)) else { continue };
+            let Some(field) = vocabulary.field(role).cloned() else {
+                self.problems.add(Problem::new("a name has no default").at(&key.1));
+                continue;
+            };
+            let value = self.cell_value(&field, text, true).map_err(|problem| problem.at(span));
+            if let Some(value) = self.problems.keep(value) {
+                self.refer_to_all(&field, &value, span);
+                vocabulary.defaulted.push(role);
+                defaults.push((role, value));
+            }
+        }
+        (vocabulary, defaults)
+    }
+
+    fn note_surroundings(&mut self, above: &[Row], header: &Header) {
+        let (source, [row, column]) = (&header.source, header.source.nouns());
+        let name = &source.name;
+        let has_numbers = |row: &&Row| header.all_places().any(|place| is_number(row.get(place)));
+        let mut full = above.iter().filter(|row| row.distinct().count() > 2);
+        if let Some(skipped) = full.find(has_numbers).map(|it| source.row_label(it.index)) {
+            self.notes
+                .push(format!("{name}: {row} {skipped} is skipped, as it is before the header"));
+        }
+        if let Some(place) = header.presumed_names.filter(|_| row == "row") {
+            let label = source.column_label(place);
+            self.notes
+                .push(format!("{name}: {column} {label} has no heading, and is read as the names"));
+        }
+    }
+
+    /// Warns of the columns among `filled` that nothing reads.
+    fn note_unused(&mut self, mut filled: BTreeSet<usize>, layout: &Layout) {
+        let (header, section) = (&layout.header, layout.spec.section);
+        let (name, [_, noun]) = (&header.source.name, header.source.nouns());
+        filled.extend(header.row.cells.iter().map(|cell| cell.column));
+        filled.retain(|&column| header.is_unknown(column));
+        let all = Vocabulary::new(section, self.file.keys.of(section).to_vec());
+        let is_unasked = |column: &usize| {
+            let field = all.role(header.row.get(*column)).and_then(|role| all.field(role));
+            field.is_some_and(|field| header.vocabulary.role_of_key(&field.key).is_none())
+        };
+        let (unasked, unknown): (Vec<_>, Vec<_>) = filled.into_iter().partition(is_unasked);
+        let file = toml::Value::from(layout.spec.file.0.as_str());
+        let table = format!("{} = {{ file = {file} }}", section.key());
+        let vocabulary = header.vocabulary;
+        let is_unfed = |role: &Role| {
+            let is_score = |key: &str| self.file.glossary.game.number_of(key).is_some();
+            vocabulary.field(*role).is_some_and(|field| is_score(&field.key))
+                && header.places(*role).is_empty()
+                && !vocabulary.defaulted.contains(role)
+        };
+        let unfed = match all_of(vocabulary.roles().filter(is_unfed).map(|it| vocabulary.title(it)))
+        {
+            none if none.is_empty() => none,
+            keys => format!("no {noun} gives {keys}, so if one should, name it under `columns`; "),
+        };
+        for (columns, remedy) in [
+            (unasked, format!("to have such keys read, write {table}")),
+            (
+                unknown,
+                format!(
+                    "{unfed}mark notes with `#` before the heading, or under `ignore` in the sheet's table"
+                ),
+            ),
+        ] {
+            let describe = |&column: &usize| match header.row.get(column) {
+                "" => format!("{} (no heading)", header.source.column_label(column)),
+                heading => quoted(heading),
+            };
+            let mut described: Vec<_> = columns.iter().map(describe).collect();
+            described.dedup();
+            let (plural, verb) = if described.len() == 1 { ("", "is") } else { ("s", "are") };
+            let list = listing(described, MOST_LISTED);
+            let note = format!("{name}: {noun}{plural} {list} {verb} not used; {remedy}");
+            self.notes.extend((!columns.is_empty()).then(|| printable(&note)));
+        }
+    }
+}
+
+fn role_of(vocabulary: &Vocabulary, (key, span): &(String, Span)) -> Result<Role, Problem> {
+    vocabulary.role_of_key(key).ok_or_else(|| {
+        let titles = vocabulary.roles().map(|role| vocabulary.title(role));
+        let problem = Problem::unknown(["key", "keys here"], key, titles).at(span);
+        problem.help("the key comes first, as in name = \"Unit\"")
+    })
+}
+
+/// A heading that the scenario names wrongly would only bring more errors.
+fn header_problems(spec: &Spec, header: &Header) -> Vec<Problem> {
+    let mapped = spec.columns.iter().flat_map(|(_, headings)| headings).map(|said| (said, false));
+    let named = mapped.chain(spec.ignore.iter().map(|said| (said, true)));
+    let problems: Vec<_> = named
+        .filter_map(|((heading, span), repeats)| {
+            Some(header.problem_with(heading, repeats)?.at(span))
+        })
+        .collect();
+    if problems.is_empty() { header.problems() } else { problems }
+}

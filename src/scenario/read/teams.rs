@@ -1,0 +1,123 @@
+//! The `[teams]` table.
+
+use super::Reader;
+use super::node::Node;
+use crate::diagnostic::Problem;
+use crate::model::{Team, limits::TEAM_SIZE};
+use crate::scenario::file::{Member, Teams, give_ids};
+use crate::scenario::resolve;
+use crate::scenario::resolve::scenario_errors::team_size_problem;
+use crate::value::name::{self, Section};
+use crate::words::quoted;
+
+impl Reader {
+    pub(super) fn read_teams(&mut self, table: &Node) {
+        let mut teams = Teams::default();
+        for (key, node) in self.entries(table, &["a", "b", "names"]) {
+            match key {
+                "a" => teams.members[0] = self.team(Team::A, &node),
+                "b" => teams.members[1] = self.team(Team::B, &node),
+                _ => teams.names = self.team_names(&node),
+            }
+        }
+        self.require_keys(table, "`teams`", &["a", "b"]);
+        self.file.teams = Some(teams);
+    }
+
+    fn team_names(&mut self, table: &Node) -> [String; 2] {
+        let mut names = Teams::default().names;
+        for (key, node) in self.entries(table, &["a", "b"]) {
+            names[usize::from(key == "b")] = self.free_text(&node).unwrap_or_default();
+        }
+        if names[0] == names[1] {
+            self.notes.push(format!(
+                "{}: both teams are called {}; give each its own name",
+                table.key_span(),
+                quoted(&names[0])
+            ));
+        }
+        names
+    }
+
+    fn team(&mut self, team: Team, node: &Node) -> Vec<Member> {
+        let Some(items) = self.problems.keep(node.items("[\"HERO\", \"HERO\"]")) else {
+            return Vec::new();
+        };
+        if !(1..=TEAM_SIZE).contains(&items.len()) {
+            self.problems.add(team_size_problem(team, items.len()).at(&node.span()));
+            return Vec::new();
+        }
+        let (members, places): (Vec<_>, Vec<_>) =
+            items.map(|item| (self.member(&item), item.span())).unzip();
+        self.places.members[team as usize] = places;
+        members
+    }
+
+    /// It comes last, as a `count` may read a hero's scores.
+    pub(super) fn name_members(&mut self, team: Team) {
+        let is_sound = self.problems.is_empty() && !self.incomplete;
+        let counts = if is_sound { resolve::counts(&self.file, team) } else { Vec::new() };
+        give_ids(self.file.team_mut(team), &counts);
+        let (members, places) = (self.file.team(team), &self.places.members[team as usize]);
+        for (position, member) in
+            members.iter().enumerate().filter(|(_, member)| !member.hero().is_empty())
+        {
+            if let Some(first) = members[..position].iter().position(|other| other.id == member.id)
+            {
+                let title = format!(
+                    "two members of team {} have the id {}",
+                    team.key(),
+                    quoted(&member.id)
+                );
+                let problem = Problem::new(title)
+                    .at(&places[position])
+                    .marking(&places[first], "the other one");
+                self.problems.add(problem.help("give one of them another `id`"));
+            }
+        }
+    }
+
+    fn member(&mut self, node: &Node) -> Member {
+        let (mut member, keys) = (Member::default(), self.file.keys.clone());
+        if let Ok(hero) = node.text().map(name::normal) {
+            self.refer(Section::Heroes, &hero, &node.span());
+            return Member::of(&hero, &keys);
+        }
+        if !node.value().is_table() {
+            let problem = Problem::new("a member must be a hero's name in quotes, or a table")
+                .at(&node.span());
+            self.problems
+                .add(problem.help("write \"HERO\", or { hero = \"HERO\", at = [0, 5, 0] }"));
+            return member;
+        }
+        let fields = &keys.member.fields;
+        for (key, node) in self.entries(node, &[fields.steps(""), vec!["id", "tweaks"]].concat()) {
+            match key {
+                "id" => {
+                    let id = node.text().and_then(|id| {
+                        name::checked(id).map_err(|problem| problem.at(&node.span()))
+                    });
+                    member.id = self.problems.keep(id).unwrap_or_default();
+                }
+                "tweaks" => self.read_tweaks(&mut member, &node),
+                _ => self.read_key(&mut member.own, fields, key, &node),
+            }
+        }
+        self.require_keys(node, "this member", &["hero"]);
+        member
+    }
+
+    fn read_tweaks(&mut self, member: &mut Member, table: &Node) {
+        for node in self.problems.keep(table.children()).into_iter().flatten() {
+            let power = name::normal(node.key);
+            self.refer(Section::Powers, &power, &node.key_span());
+            let tweak = self.record(&node, &self.file.keys.clone().power.fields);
+            if member.tweaks.insert(power, tweak).is_some() {
+                self.problems.add(
+                    Problem::new(format!("{} is tweaked twice", quoted(node.key)))
+                        .at(&node.key_span()),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The mistakes that show only once a whole file is known, even in what nobody uses.
+
+use super::scenario_errors::Places;
+use crate::diagnostic::{Problem, Problems};
+use crate::formula::Type;
+use crate::model::{Fault, Target};
+use crate::scenario::file::File;
+use crate::scenario::file::glossary::{Bearer, check_cell};
+use crate::scenario::keys::Fields;
+use crate::scenario::keys::record::Record;
+use crate::scenario::resolve;
+use crate::value::Value;
+use crate::value::name::Section;
+
+/// Binds every formula, and works out every hero's scores.
+pub(crate) fn formulas(file: &File, places: &Places, problems: &mut Problems) {
+    let game = &file.glossary.game;
+    let written = file.names(Section::Powers).into_iter();
+    let written =
+        written.map(|name| resolve::power(file, name, file.definition(Section::Powers, name)));
+    let tweaked = file.members().flat_map(|(.., member)| {
+        member.tweaks.keys().map(|name| resolve::power(file, name, &file.power_of(member, name)))
+    });
+    let powers: Vec<_> = written.chain(tweaked).collect();
+
+    let (mut targets, mut faults) = (Vec::<Target>::new(), Vec::<Fault>::new());
+    let mut note = |mistake, name: &str| {
+        let fault = Fault { mistake, power: None, member: Some(name.to_owned()) };
+        // A mistake in a default is met with every hero, and told once.
+        let is_new = !faults.iter().any(|known| known.mistake.is_in_the_place_of(&fault.mistake));
+        faults.extend((is_new && faults.len() < 100).then_some(fault));
+    };
+    let heroes = file.names(Section::Heroes).into_iter();
+    let heroes =
+        heroes.map(|name| (name, resolve::hero(file, file.definition(Section::Heroes, name))));
+    let members = file.members().map(|(.., one)| (one.id.as_str(), resolve::member(file, one)));
+    let mut example = None;
+    for (name, mut hero) in heroes.chain(members) {
+        targets.extend(hero.own.target.take());
+        match game.work_out_scores(&mut hero) {
+            Ok(()) => example = Some((name, hero)),
+            Err(mistake) => note(mistake, name),
+        }
+    }
+    // A default that every hero overrides has not been bound yet.
+    for formula in file.glossary.defaults.iter().filter_map(|(_, value)| value.formula()) {
+        let Some((name, hero)) = &example else { break };
+        game.work_out(formula, Type::Number, hero).err().into_iter().for_each(|it| note(it, name));
+    }
+    for (.., member) in file.members() {
+        resolve::count(file, member).err().into_iter().for_each(|it| note(it, &member.id));
+    }
+    faults.extend(resolve::rules(file).own.faults(&powers, &Vec::from_iter(&targets)));
+    for fault in &faults {
+        if !problems.is_full() {
+            problems.add(places.explain_formula(fault));
+        }
+    }
+}
+
+/// After a setting has changed a declaration: whether all that was read under the old one still fits.
+pub(crate) fn declarations(file: &File) -> Result<(), Problem> {
+    let (glossary, health) = (&file.glossary, file.health());
+    for bearer in Bearer::BOTH {
+        for attribute in glossary.of(bearer) {
+            let name = attribute.declared.name.as_str();
+            attribute
+                .problem(bearer == Bearer::Heroes && health == Some(name))
+                .map_or(Ok(()), Err)?;
+            refit(&format!("{}.{name}", bearer.key()), &attribute.record, &attribute.keys.fields)?;
+        }
+    }
+    for table in glossary.tables.values() {
+        let mut keys = table.cells.keys();
+        let count = keys.next().map_or(0, Vec::len);
+        keys.filter(|key| key.len() != count)
+            .try_for_each(|key| check_cell(&glossary.game, key, count))?;
+    }
+    for section in Section::ALL {
+        for name in file.names(section) {
+            let place = format!("{}.{name}", section.key());
+            refit(&place, file.definition(section, name), file.keys.of(section))?;
+        }
+    }
+    for (team, _, member) in file.members() {
+        let place = format!("teams.{}.{}", team.key(), member.id);
+        refit(&place, &member.own, &file.keys.member.fields)?;
+        for (power, tweak) in &member.tweaks {
+            refit(&format!("{place}.powers.{power}"), tweak, &file.keys.power.fields)?;
+        }
+    }
+    Ok(())
+}
+
+fn refit(place: &str, record: &Record, fields: &Fields) -> Result<(), Problem> {
+    let numbers =
+        record.iter().filter(|(_, value)| matches!(value, Value::Int(_) | Value::Real(_)));
+    for (field, value) in numbers {
+        if let Some(Err(mut problem)) =
+            fields.find(&field.key).map(|it| it.parse(&value.to_string()))
+        {
+            problem.title = format!("in `{place}`, {}", problem.title);
+            return Err(problem);
+        }
+    }
+    Ok(())
+}

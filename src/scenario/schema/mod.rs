@@ -1,0 +1,285 @@
+//! The JSON Schema of a scenario file, for editors.
+
+use serde_json::{Value as Json, json};
+
+use super::file::Expectation;
+use super::file::glossary::{Attribute, Bearer};
+use super::keys::record::{Record, written};
+use super::keys::{Fields, Keys};
+use crate::model::limits::{LABELS, TEAM_SIZE};
+use crate::setting::Design;
+use crate::value::Value;
+use crate::value::formulas::{AIMS, PLAIN_TARGETS};
+use crate::value::kind::{ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
+use crate::value::name::{NONE, Section};
+
+/// Draft 7, which is what TOML editors read. A design gives the keys of its own game. Without one,
+/// a file that may declare attributes can have any keys where they would go.
+pub(crate) fn json_schema(design: Option<&Design>) -> Json {
+    let keys = design.map(|design| design.file.keys.clone()).unwrap_or_default();
+    let (mut strict, head) = (
+        definitions(&keys, false),
+        json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "title": "fairfight scenario",
+        }),
+    );
+    if design.is_some() {
+        return merged(merged(head, file("")), json!({ "definitions": strict }));
+    }
+    strict = merged(strict, definitions(&keys, true));
+    let declares =
+        ["attributes", "power_attributes", "include"].map(|key| json!({ "required": [key] }));
+    let more = json!({ "if": { "anyOf": declares }, "else": file(""), "definitions": strict });
+    merged(merged(head, file(OPEN)), more)
+}
+
+/// Starts the names of the definitions that take any attributes.
+const OPEN: &str = "Any";
+
+/// `set` starts the names of the definitions that it refers to.
+fn file(set: &str) -> Json {
+    let named = |doc: &str, definition: &str| named(doc, reference(&format!("{set}{definition}")));
+    let list =
+        |doc: &str, items: Json| json!({ "description": doc, "type": "array", "items": items });
+    let team = |doc: &str| {
+        let member = json!({ "anyOf": [{ "type": "string" }, reference(&format!("{set}Member"))] });
+        merged(list(doc, member), json!({ "minItems": 1, "maxItems": TEAM_SIZE }))
+    };
+    let bound = |doc: &str| json!({ "description": doc, "type": "number" });
+    let teams = table(
+        "Who fights. A tournament needs no teams.",
+        &["a", "b"],
+        json!({
+            "a": team("The first team: heroes' names, or tables that say more."),
+            "b": team("The second team."),
+            "names": table("What summaries and charts call the teams.", &[], json!({
+                "a": text("By default \"Team A\"."),
+                "b": text("By default \"Team B\"."),
+            })),
+        }),
+    );
+    let axis = table(
+        "One axis of a sweep.",
+        &["path", "values"],
+        json!({
+            "path": text("The setting to vary, such as \"heroes.titan.strength\"."),
+            "values": { "description": "\"FROM..TO\", \"FROM..TO:STEP\", \"a,b,c\" or an array.", "type": ["string", "array"] },
+        }),
+    );
+    let expectation = table(
+        "Bounds on one number in the summary table. It needs `min`, `max` or both.",
+        &["metric"],
+        json!({
+            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "enum": Expectation::METRICS },
+            "min": bound("The least that passes."),
+            "max": bound("The most that passes."),
+        }),
+    );
+    let number = of_kind(&ANY_NUMBER);
+    let row =
+        json!({ "anyOf": [number, self::named("Numbers under a second label.", number.clone())] });
+    table(
+        "A fairfight scenario: two teams of heroes, and the rules that they fight by.",
+        &[],
+        json!({
+            "name": text("The title of summaries and charts. By default, the file's name."),
+            "include": list("Other TOML files to take definitions from, relative to this one.", json!({ "type": "string" })),
+            "sheets": sheets(),
+            "constants": self::named("Numbers that formulas read by name.", number),
+            "attributes": attributes(Bearer::Heroes, "The game's own attributes of heroes."),
+            "power_attributes": attributes(Bearer::Powers, "Numbers and labels that each power may set."),
+            "tables": self::named("Tables, by name.", self::named("Numbers under one label or two, and a `default`.", row)),
+            "rules": reference(&format!("{set}Rules")),
+            "powers": named("Powers, by name.", "Power"),
+            "equipment": named("Equipment and weapons, by name.", "Equipment"),
+            "heroes": named("Heroes, by name.", "Hero"),
+            "teams": teams,
+            "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
+            "balance": table("What `balance` may change. In a path, `*` stands for any name.", &[], json!({
+                "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),
+                "lock": list("Paths that may not change.", json!({ "type": "string" })),
+            })),
+            "expect": list("What must hold at every point, or `run` and `sweep` exit with 1.", expectation),
+        }),
+    )
+}
+
+fn sheets() -> Json {
+    let typed = |doc: &str, kind: &str| json!({ "description": doc, "type": kind });
+    let keys = json!({
+        "file": text("A CSV file, or a workbook as FILE.xlsx or FILE.xlsx#TAB."),
+        "columns": typed("The heading of each key. A name or a list may join several.", "object"),
+        "ignore": { "description": "Headings to pass over.", "type": ["array", "string"] },
+        "defaults": typed("Values for absent columns and empty cells.", "object"),
+        "where": text("A formula of `a` that chooses among heroes."),
+        "skip_incomplete": typed("Skips rows that lack a name or a required score.", "boolean"),
+        "number_repeats": typed("Makes the second Imp \"Imp 2\".", "boolean"),
+        "encoding": text("A CSV file's code page, such as \"windows-1250\"."),
+    });
+    let long = table("A sheet, and how to read it.", &["file"], keys);
+    let sheet = |of: &str| json!({ "anyOf": [text(&format!("A sheet of {of}.")), long] });
+    table(
+        "Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.",
+        &[],
+        json!({ "powers": sheet("powers"), "equipment": sheet("equipment"), "heroes": sheet("heroes") }),
+    )
+}
+
+fn attributes(bearer: Bearer, doc: &str) -> Json {
+    let keys = Attribute::new("", bearer, Record::default()).keys;
+    let default = json!({ "type": ["number", "string"] });
+    let mut long = record("An attribute's default, limits or labels.", &keys.fields, true);
+    let about = long["properties"]["default"]["description"].take();
+    long["properties"]["default"] = merged(json!({ "description": about }), default.clone());
+    named(doc, json!({ "anyOf": [default, long] }))
+}
+
+fn definitions(keys: &Keys, is_open: bool) -> Json {
+    let set = if is_open { OPEN } else { "" };
+    let doc = "A hero's place on a team. Any of the hero's keys may be overridden here.";
+    let mut member = record(doc, &keys.member.fields, false);
+    member["properties"]["id"] =
+        text("Its name in paths and results. By default the hero's, with -2, -3 for later copies.");
+    member["properties"]["tweaks"] = named(
+        "Changes to powers, by name, for this member only.",
+        reference(&format!("{set}Power")),
+    );
+    let item = "Something worn or wielded. It needs an effect, a power, or both.";
+    let all = [
+        ("Rules", record("The settings of a battle.", &keys.rules.fields, true)),
+        ("Power", record("An attack, a boost or a heal.", keys.of(Section::Powers), true)),
+        ("Equipment", record(item, keys.of(Section::Equipment), true)),
+        ("Hero", record("Someone who can be put on a team.", keys.of(Section::Heroes), true)),
+        ("Member", member),
+    ];
+    let entry = |(name, mut schema): (&str, Json)| {
+        if is_open {
+            open(&mut schema, name == "Power");
+        }
+        (format!("{set}{name}"), schema)
+    };
+    all.into_iter().map(entry).collect()
+}
+
+/// Lets every table that has a key for each attribute take any keys. In a blank game even the four
+/// are the user's to declare.
+fn open(schema: &mut Json, has_attributes: bool) {
+    let Some(Json::Object(properties)) = schema.get_mut("properties") else { return };
+    properties.values_mut().for_each(|property| open(property, false));
+    if let Some(health) = properties.get_mut("health").and_then(Json::as_object_mut) {
+        health.shift_remove("enum");
+    }
+    let any = json!({ "type": ["number", "string"] });
+    let mut has_scores = false;
+    for name in crate::model::Attribute::ALL.map(crate::model::Attribute::name) {
+        if let Some(score) = properties.get_mut(name) {
+            (*score, has_scores) =
+                (merged(json!({ "description": score["description"] }), any.clone()), true);
+        }
+    }
+    if has_scores || has_attributes {
+        let required = schema["required"].as_array_mut().expect("every table has the list");
+        required.retain(|key| key == "hero");
+        schema["additionalProperties"] = any;
+    }
+}
+
+fn merged(mut schema: Json, more: Json) -> Json {
+    more.as_object().into_iter().flatten().for_each(|(key, value)| schema[key] = value.clone());
+    schema
+}
+
+fn reference(definition: &str) -> Json {
+    json!({ "$ref": format!("#/definitions/{definition}") })
+}
+
+fn text(doc: &str) -> Json {
+    json!({ "description": doc, "type": "string" })
+}
+
+/// A table whose keys the user names.
+fn named(doc: &str, each: Json) -> Json {
+    json!({ "description": doc, "type": "object", "additionalProperties": each })
+}
+
+fn table(doc: &str, required: &[&str], properties: Json) -> Json {
+    json!({
+        "description": doc, "type": "object", "properties": properties,
+        "required": required, "additionalProperties": false,
+    })
+}
+
+/// A table of declared keys. One that inherits has no `defaults` to show.
+fn record(doc: &str, fields: &Fields, defaults: bool) -> Json {
+    let required = fields.iter().filter(|field| field.required).map(|field| field.key.as_str());
+    let mut schema = table(doc, &required.collect::<Vec<_>>(), json!({}));
+    for field in fields.all() {
+        let mut property = merged(json!({ "description": field.doc }), of_field(field));
+        if fields.open(&field.key).is_some() {
+            property = named(field.doc, json!({ "type": ["number", "string", "boolean"] }));
+        } else if let Some(default) = field.default.as_ref().filter(|_| defaults) {
+            property["default"] = written(field, default);
+        }
+        let (mut steps, mut group) = (field.key.split('.'), &mut schema);
+        let last = steps.next_back().unwrap_or_default();
+        for step in steps {
+            group = &mut group["properties"][step];
+            if group.is_null() {
+                *group = table(field.doc, &[], json!({}));
+            }
+            // The parts that the built-in game has can be a list of them all.
+            if field.basic {
+                let count = group["minItems"].as_u64().unwrap_or(0) + 1;
+                let list = json!({ "type": ["object", "array"], "items": of_field(field), "minItems": count, "maxItems": count });
+                *group = merged(group.take(), list);
+            }
+        }
+        group["properties"][last] = property;
+    }
+    schema
+}
+
+fn of_field(field: &Field) -> Json {
+    let mut schema = of_kind(&field.kind);
+    if field.formulas != Formulas::None {
+        schema["type"] = json!([schema["type"], "string"]);
+    } else if field.is_optional() && field.kind.bounds().is_some() {
+        schema["anyOf"] = json!([{ "type": schema["type"] }, { "const": NONE }]);
+        schema["type"] = json!([schema["type"], "string"]);
+    }
+    schema
+}
+
+fn of_kind(kind: &Kind) -> Json {
+    let mut schema = match kind {
+        Kind::Whole(_) => json!({ "type": "integer" }),
+        Kind::Real(_) | Kind::Decimal(..) => json!({ "type": "number" }),
+        Kind::Flag => json!({ "type": "boolean" }),
+        Kind::Word(_) | Kind::Label(_) => json!({ "type": "string", "enum": kind.words() }),
+        Kind::Duration => json!({ "anyOf": [{ "type": "integer" }, { "const": PERMANENT }] }),
+        Kind::Name(_) => json!({ "type": "string" }),
+        Kind::Names(section) => {
+            json!({ "type": "array", "items": { "type": "string" }, "maxItems": longest_list(*section) })
+        }
+        Kind::Labels => {
+            json!({ "type": "array", "items": { "type": "string" }, "minItems": 1, "maxItems": LABELS })
+        }
+        Kind::Tag => json!({ "type": "string" }),
+        Kind::Target => {
+            let aim = json!({
+                "type": "object", "minProperties": 1, "maxProperties": 1,
+                "propertyNames": { "enum": AIMS }, "additionalProperties": { "type": ["string", "number"] },
+            });
+            let spelt = json!({ "type": "string", "pattern": format!("^({})", AIMS.join("|")) });
+            json!({ "anyOf": [{ "enum": PLAIN_TARGETS }, aim, spelt] })
+        }
+    };
+    if let Some([least, most]) = kind.bounds().map(|bounds| bounds.map(Value::number)) {
+        (schema["minimum"], schema["maximum"]) = (json!(least), json!(most));
+    }
+    schema
+}
+
+#[cfg(test)]
+mod tests;

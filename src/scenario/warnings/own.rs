@@ -1,0 +1,123 @@
+//! Likely mistakes that only a game with its own rules can have.
+
+use std::sync::Arc;
+
+use super::Warning;
+use super::battle::is_changed;
+use crate::model::{Action, Duration, Program, Rule, Scenario};
+use crate::scenario::file::File;
+use crate::scenario::resolve;
+use crate::scenario::resolve::scenario_errors::Places;
+use crate::setting::unused::Reading;
+use crate::value::Value;
+use crate::words::{all_of, printable, quoted};
+
+/// The keys that mean nothing without space.
+const SPATIAL: [&str; 6] = ["range", "radius", "at", "pace", "start_distance", "formation"];
+
+/// Such as a divisor that can be 0.
+pub(super) fn doubts(file: &File, scenario: &Scenario, places: &Places) -> Vec<Warning> {
+    let mut doubts = Vec::from_iter(scenario.doubts().into_iter().map(|fault| fault.mistake));
+    for (.., member) in file.members() {
+        let hero = resolve::member(file, member);
+        let count = member.own.get("count").and_then(Value::formula);
+        for doubt in
+            hero.own.formulas.values().chain(count).flat_map(|it| scenario.game().doubts(it, &hero))
+        {
+            let is_new = !doubts.iter().any(|known| known.is_in_the_place_of(&doubt));
+            doubts.extend(is_new.then_some(doubt));
+        }
+    }
+    let warnings = doubts.into_iter().map(|mistake| {
+        let place = mistake.formula.as_ref().map(|formula| match places.of(formula) {
+            Some(span) => format!("{span}: "),
+            None => format!("in {}, ", quoted(formula.text())),
+        });
+        let help = mistake.help.map(|help| format!("; {help}"));
+        let text = [place, Some(mistake.title), help].into_iter().flatten().collect::<String>();
+        Warning { text: printable(&text), key: text }
+    });
+    warnings.collect()
+}
+
+/// Powers that do less than they say, or that a member can never pay for.
+pub(super) fn idle_powers(scenario: &Scenario) -> Vec<Warning> {
+    let (compiled, mut warnings) = (scenario.compiled(), Vec::<Warning>::new());
+    for (member, fighter) in
+        compiled.supers().iter().enumerate().filter(|_| !compiled.is_built_in())
+    {
+        for action in fighter.choices.iter().map(|choice| &*choice.action) {
+            let name = quoted(&scenario.powers()[action.id.0].name);
+            let faults = idleness(action).map(str::to_owned).into_iter();
+            for fault in faults.chain(shortfall(scenario, member, action)) {
+                let key = format!("{name} {}", fault.split(" by ").next().unwrap_or_default());
+                if warnings.iter().all(|warning| warning.key != key) {
+                    warnings.push(Warning { key, text: format!("power {name} {fault}") });
+                }
+            }
+        }
+    }
+    warnings
+}
+
+/// Completes "power NAME …".
+fn idleness(action: &Action) -> Option<&'static str> {
+    let own = &action.own;
+    let is_timed = matches!(action.duration, Duration::Rounds(1..)) || action.family.is_some();
+    let is_harmless = own.damage == Rule::Absent && !action.has_effect() && own.changes.is_empty();
+    if own.when.as_ref().and_then(Program::constant) == Some(0.0) {
+        None
+    } else if is_timed && !action.has_effect() && !own.changes.is_empty() {
+        Some(
+            "has a `duration` or `stacks = false`, but no `effect`, and a `change` is for good; for one that ends, write it under `effect`",
+        )
+    } else if own.spread && own.strikes.is_none() {
+        Some("has `spread`, but strikes only once; give it `strikes`")
+    } else if action.is_attack() && is_harmless {
+        Some("does nothing; give it or the rules a `damage`, or give it an `effect` or a `change`")
+    } else {
+        None
+    }
+}
+
+fn shortfall(scenario: &Scenario, member: usize, action: &Action) -> Option<String> {
+    let (game, compiled) = (scenario.game(), scenario.compiled());
+    action.own.cost.iter().find_map(|&(score, cost)| {
+        let (declared, start) = (&game.attributes()[score], compiled.supers()[member].start[score]);
+        let raises = |it: &Arc<Action>| it.parts().any(|(other, part)| other == score && part > 0);
+        let can_rise = compiled.powers().iter().any(raises) || (!declared.is_pool && is_changed(scenario, score));
+        let (id, start_in_words) = (quoted(&scenario.supers()[member].id), game.score_in_words(score, start.into()));
+        let cause = match declared.is_pool {
+            true => "a pool never rises above its start; lower the cost, or give the attribute a `max` in place of `pool`",
+            false => "nothing raises that; lower the cost, or add an `upkeep`",
+        };
+        (start < cost && !can_rise).then(|| {
+            format!("can never be paid for by {id}, who starts with {start_in_words} {}, and {cause}", declared.name)
+        })
+    })
+}
+
+/// What is written, and that no battle will read.
+pub(super) fn idle_keys(file: &File, places: &Places) -> Vec<String> {
+    let (mut warnings, reading) = (Vec::new(), Reading::of(file));
+    for (field, value) in file.rules.iter() {
+        if let Some(name) = field.key.strip_prefix("let.").filter(|name| !reading.has(name)) {
+            let place =
+                value.formula().and_then(|it| places.of(it)).map(|span| format!("{span}: "));
+            let place = place.unwrap_or_default();
+            warnings.push(format!(
+                "{place}no formula reads `{name}`; check its spelling, or remove it"
+            ));
+        }
+    }
+    // Whoever wrote `space = false` knows what it does.
+    if !file.has_space() && file.rules.get("space").is_none() {
+        let is_written =
+            |key: &&str| file.written().any(|(it, _)| it.key.split('.').next() == Some(key));
+        let keys = all_of(SPATIAL.into_iter().filter(is_written));
+        warnings.extend((!keys.is_empty()).then(|| {
+            format!("a game with its own `health` has no space, so nothing reads {keys}; set `rules.space` to true, or to false if you mean that")
+        }));
+    }
+    warnings
+}

@@ -1,0 +1,296 @@
+//! What `balance` may change: `--adjust`, `--lock`, and the file's `[balance]` table.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::design::Design;
+use super::path::{Owner, Path};
+use super::pattern::Pattern;
+use super::series::Series;
+use crate::Result;
+use crate::diagnostic::{Problem, Problems, Span};
+use crate::model::Team;
+use crate::scenario::file::adjustable::Freedom;
+use crate::value::name::{self, Section};
+use crate::words::quoted;
+
+/// Who plays.
+#[derive(Clone, Copy)]
+pub(crate) struct Cast<'a> {
+    pub heroes: &'a [String],
+    pub teams: &'a [Team],
+}
+
+/// A number that may change: to `start` plus any whole number of steps, within `limits`.
+#[derive(Clone, Debug)]
+pub(crate) struct Adjustable {
+    pub path: Path,
+    pub old: f64,
+    pub limits: [f64; 2],
+    pub start: f64,
+    pub step: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Adjustables {
+    /// In the order of their paths.
+    pub free: Vec<Adjustable>,
+    /// Those that would be free but for a lock.
+    pub locked: Vec<Path>,
+    pub warnings: Vec<String>,
+}
+
+impl Design {
+    /// The patterns to adjust and to lock, when these are given besides the file's.
+    pub(crate) fn freedom_with(
+        &self,
+        adjust: &[String],
+        lock: &[String],
+    ) -> (Vec<String>, Vec<String>) {
+        let Freedom { adjust, lock } = self.freedom.with(adjust, lock);
+        [adjust, lock].map(|list| list.into_iter().map(|(text, _)| text).collect()).into()
+    }
+
+    pub(crate) fn adjustables(
+        &self,
+        cast: Cast,
+        adjust: &[String],
+        lock: &[String],
+    ) -> Result<Adjustables> {
+        let mut found = self.resolve_freedom(&self.freedom.with(adjust, lock), cast)?;
+        if !adjust.is_empty() && !self.freedom.adjust.is_empty() {
+            found.warnings.push("the file's `adjust` list is not used, as others are given".into());
+        }
+        Ok(found)
+    }
+
+    /// Finds the mistakes in the file's own `[balance]`.
+    pub(crate) fn check_freedom(&self) -> Result<()> {
+        if self.freedom.adjust.is_empty() && self.freedom.lock.is_empty() {
+            return Ok(());
+        }
+        let cast = Cast { heroes: &self.hero_names(), teams: &Team::BOTH };
+        self.resolve_freedom(&self.freedom, cast).map(drop)
+    }
+
+    fn resolve_freedom(&self, freedom: &Freedom, cast: Cast) -> Result<Adjustables> {
+        let (playing, everything) = (self.paths_of(cast)?, self.every_path()?);
+        let (mut problems, mut found) = (Problems::default(), Adjustables::default());
+        let of_heroes =
+            everything.iter().filter(|path| self.is_score(path) && self.is_written(path));
+        let given: HashSet<_> = of_heroes.map(Path::key).collect();
+        let mut free = BTreeMap::new();
+        if freedom.adjust.is_empty() {
+            let scores =
+                playing.iter().filter(|path| self.is_score(path) && self.is_in_use(path, &given));
+            free.extend(
+                scores.filter_map(|path| self.unbounded(path)).map(|it| (it.path.to_string(), it)),
+            );
+        }
+        for (text, span) in &freedom.adjust {
+            let chosen = problems.keep(self.choose(text, span, [&playing, &everything], &given));
+            if chosen.as_ref().is_some_and(Vec::is_empty) {
+                found.warnings.push(format!(
+                    "{} reaches no number that those who play have, so it adjusts nothing",
+                    quoted(text)
+                ));
+            }
+            // A later pattern refines an earlier one.
+            free.extend(chosen.into_iter().flatten().map(|it| (it.path.to_string(), it)));
+        }
+        for (text, span) in &freedom.lock {
+            let Some(pattern) = problems.keep(Pattern::parse(&self.file, text, span, &everything))
+            else {
+                continue;
+            };
+            let locked = free.extract_if(.., |_, it: &mut Adjustable| pattern.matches(&it.path));
+            found.locked.extend(locked.map(|(_, it)| it.path));
+        }
+        found.free = free.into_values().collect();
+        problems.finish().map(|()| found)
+    }
+
+    /// What one `PATH[=FROM..TO[:STEP]]` sets free.
+    fn choose(
+        &self,
+        text: &str,
+        span: &Span,
+        [playing, everything]: [&[Path]; 2],
+        given: &HashSet<&str>,
+    ) -> Result<Vec<Adjustable>, Problem> {
+        let (pattern, range) = name::marks_in(text, &['='])
+            .next()
+            .map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])));
+        let pattern = Pattern::parse(&self.file, pattern, span, everything)?;
+        let exact =
+            pattern.exact().into_iter().filter(|path| matches!(path.owner, Owner::Tweak(..)));
+        let paths = playing.iter().filter(|path| pattern.matches(path)).chain(exact);
+        let mut chosen: Vec<_> = paths.clone().filter_map(|path| self.unbounded(path)).collect();
+        if let Some(path) = paths.clone().next().filter(|_| chosen.is_empty()) {
+            let value = self.get(path).map_or("not set".into(), |value| quoted(&value.to_string()));
+            let problem =
+                Problem::new(format!("{} is {value}, and not a number", quoted(path.text())));
+            return Err(problem.at(span).help(
+                "only numbers can be adjusted; for one inside a formula, make it a constant",
+            ));
+        }
+        chosen.retain(|it| pattern.names_key(&it.path) || self.is_in_use(&it.path, given));
+        let Some(range) = range else { return Ok(chosen) };
+        chosen.into_iter().map(|it| self.bounded(it, range, span)).collect()
+    }
+
+    /// With the limits of its key. Except for a score, it keeps its sign: a drain stays a drain.
+    fn unbounded(&self, path: &Path) -> Option<Adjustable> {
+        let (old, [low, high]) = (self.get(path)?.as_f64()?, path.bounds()?);
+        let limits = match old {
+            _ if self.is_score(path) || path.key().starts_with("at.") => [low, high],
+            0.0 => [low, high],
+            ..0.0 => [low, high.min(0.0)],
+            _ => [low.max(0.0), high],
+        };
+        let step = path.step().unwrap_or_else(|| round_step(old));
+        Some(Adjustable { path: path.clone(), old, limits, start: 0.0, step })
+    }
+
+    fn bounded(&self, it: Adjustable, range: &str, span: &Span) -> Result<Adjustable, Problem> {
+        let Series::Range { from, to, step, scale, stepped } =
+            Series::parse(&self.file, &it.path, range, span)?
+        else {
+            let problem = Problem::new(format!("{} is not a range", quoted(range)));
+            return Err(problem.at(&span.narrowed(range)).help("write FROM..TO, or FROM..TO:STEP"));
+        };
+        let [from, to, step] = [from, to, step.abs()].map(|units| units as f64 / scale);
+        let limits = [from.min(to), from.max(to)];
+        Ok(match (stepped, it.path.step()) {
+            (true, _) => Adjustable { limits, start: from, step, ..it },
+            (false, Some(_)) => Adjustable { limits, ..it },
+            (false, None) => {
+                Adjustable { limits, step: it.step.min(round_step(limits[1] - limits[0])), ..it }
+            }
+        })
+    }
+
+    /// Whether the designer has used a key, so that it may change without being named. That keeps a
+    /// power from gaining an effect, and a hero from starting out poisoned. `given` are the scores
+    /// that some hero gives.
+    fn is_in_use(&self, path: &Path, given: &HashSet<&str>) -> bool {
+        if self.is_score(path) {
+            return given.contains(path.key());
+        }
+        self.is_written(path) && self.get(path).and_then(|value| value.as_f64()) != Some(0.0)
+    }
+
+    fn is_written(&self, path: &Path) -> bool {
+        path.owner.written(&self.file, path.key()).is_some()
+    }
+
+    /// A hero's score, or one that a member has of its own.
+    fn is_score(&self, path: &Path) -> bool {
+        let is_heroes =
+            || self.file.keys.of(Section::Heroes).iter().any(|field| field.key == path.key());
+        match path.owner {
+            Owner::Definition(Section::Heroes, _) => true,
+            Owner::Member(..) => self.is_written(path) && is_heroes(),
+            _ => false,
+        }
+    }
+
+    /// The paths that bear on the battles of a cast.
+    fn paths_of(&self, Cast { heroes, teams }: Cast) -> Result<Vec<Path>> {
+        let team_of = |path: &Path| match path.owner {
+            Owner::Member(team, _) | Owner::Tweak(team, ..) => Some(team),
+            _ => None,
+        };
+        let fixed = match *teams {
+            [team] => self.with_squad(team.other(), &[])?.settings(),
+            [] => Vec::new(),
+            _ => self.settings(),
+        };
+        let entering = self.with_teams(heroes, &[])?.settings().into_iter();
+        let entering = entering.filter(|(path, _)| team_of(path).is_none());
+        let mut seen = HashSet::new();
+        let owners = entering.chain(fixed).map(|(path, _)| path.owner);
+        let owners = owners.filter(|owner| seen.insert(owner.text(&self.file)));
+        Ok(owners.flat_map(|owner| Vec::from_iter(Path::all(&self.file, &owner))).collect())
+    }
+
+    fn every_path(&self) -> Result<Vec<Path>> {
+        let mut paths = self.paths_of(Cast { heroes: &self.hero_names(), teams: &Team::BOTH })?;
+        for section in [Section::Powers, Section::Equipment] {
+            for name in self.file.names(section) {
+                paths.extend(Path::all(&self.file, &Owner::Definition(section, name.into())));
+            }
+        }
+        Ok(paths)
+    }
+}
+
+/// For a key that takes any number: the last place of `number` when written with two digits at
+/// least, and 1 at most.
+fn round_step(number: f64) -> f64 {
+    let fits = |&scale: &f64| {
+        let scaled = number.abs() * scale;
+        scaled >= 10.0 && (scaled - scaled.round()).abs() < 1e-6
+    };
+    let mut scales = (0..=6).map(|places| 10_f64.powi(places));
+    if number == 0.0 { 0.1 } else { 1.0 / scales.find(fits).unwrap_or(1e6) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setting::samples::{assert_refused, skirmish};
+
+    fn found(adjust: &[&str], lock: &[&str]) -> Result<Adjustables> {
+        let [adjust, lock] =
+            [adjust, lock].map(|list| Vec::from_iter(list.iter().map(|&it| it.into())));
+        skirmish(&[]).adjustables(Cast { heroes: &[], teams: &Team::BOTH }, &adjust, &lock)
+    }
+
+    fn free(adjust: &[&str], lock: &[&str]) -> Vec<String> {
+        let told =
+            |it: &Adjustable| format!("{}={}..{}:{}", it.path, it.limits[0], it.limits[1], it.step);
+        found(adjust, lock).unwrap().free.iter().map(told).collect()
+    }
+
+    #[test]
+    fn by_default_the_scores_of_those_who_play_are_free() {
+        let expected = ["heroes.vex.strength=0..9999:1", "teams.b.boss.strength=0..9999:1"];
+        assert_eq!(
+            free(&[], &["heroes.titan", "*.*.speed", "heroes.*.agility", "heroes.vex.endurance"]),
+            expected
+        );
+    }
+
+    #[test]
+    fn a_later_pattern_refines_an_earlier_one() {
+        let expected = ["heroes.titan.speed=40..60:5", "heroes.vex.speed=1..9:1"];
+        assert_eq!(free(&["heroes.*.speed=60..40:5", "heroes.vex.speed=1..9"], &[]), expected);
+    }
+
+    #[test]
+    fn a_modifier_keeps_its_sign_and_a_wildcard_adds_none() {
+        let parts = free(&["powers.drain.effect.*"], &[]);
+        assert!(
+            !parts.is_empty()
+                && parts.len() < 4
+                && parts.iter().all(|part| part.ends_with("=-9999..0:1"))
+        );
+        assert_eq!(
+            free(&["powers.drain.effect.speed"], &[]),
+            ["powers.drain.effect.speed=-9999..9999:1"]
+        );
+        assert_eq!([30.0, 2.0, 1.25, 0.5, 2000.0].map(round_step), [1.0, 0.1, 0.01, 0.01, 1.0]);
+    }
+
+    #[test]
+    fn nothing_that_is_written_goes_unheeded() {
+        assert!(
+            found(&["heroes.spare.speed"], &[]).unwrap().warnings[0].contains("adjusts nothing")
+        );
+        assert_refused(found(&["heroes.*.sped"], &[]), "did you mean `speed`?");
+        assert_refused(found(&[], &["heroes.titn"]), "did you mean `titan`?");
+        assert_refused(found(&["powers.drain.type"], &[]), "not a number");
+        assert_refused(found(&["heroes.vex.speed=1,2"], &[]), "not a range");
+        assert_refused(found(&["heroes.vex.speed=1..2:0.5"], &[]), "whole number");
+    }
+}

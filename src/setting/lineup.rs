@@ -1,0 +1,44 @@
+//! Heroes of the roster put into a battle by name.
+
+use std::collections::BTreeSet;
+
+use super::design::Design;
+use super::path;
+use crate::Result;
+use crate::diagnostic::Span;
+use crate::error::option;
+use crate::model::Team;
+use crate::value::name::{self, Section};
+
+impl Design {
+    /// The heroes that one value of the option `except` names.
+    pub(crate) fn heroes_listed(&self, list: &str) -> Result<Vec<String>> {
+        let is_hero = |name: &str| self.file.defines(Section::Heroes, name);
+        let (mut heroes, mut rest) = (Vec::new(), Some(list));
+        while let Some(text) = rest.map(str::trim) {
+            let (hero, end) = name::first(text, &[','], &is_hero);
+            path::require(&self.file, Section::Heroes, &hero)
+                .map_err(|problem| problem.at(&Span::argument(&option("except"), list)))?;
+            heroes.push(hero);
+            rest = text.get(end + 1..);
+        }
+        Ok(heroes)
+    }
+
+    /// The different heroes of one team, in alphabetical order.
+    pub(crate) fn heroes_of(&self, team: Team) -> Vec<String> {
+        let heroes = self.file.team(team).iter().map(|member| member.hero().to_owned());
+        Vec::from_iter(BTreeSet::from_iter(heroes))
+    }
+
+    /// A copy in which one team is these heroes, in default places, and the other is as written.
+    pub(crate) fn with_squad(&self, team: Team, heroes: &[String]) -> Result<Self> {
+        let mut design = self.with_teams(heroes, heroes)?;
+        if let (Some(made), Some(written)) = (&mut design.file.teams, &self.file.teams) {
+            made.names = written.names.clone();
+            let other = team.other() as usize;
+            made.members[other].clone_from(&written.members[other]);
+        }
+        Ok(design)
+    }
+}

@@ -1,0 +1,30 @@
+//! Naming and changing a scenario's values.
+//!
+//! A `path` names one setting, and a `pattern` many. A `design` is a scenario file that paths can
+//! change. An `axis` gives a path a `series` of values, and a `grid` crosses axes into the points of
+//! a sweep. `adjust` says what a search may change.
+
+mod adjust;
+pub(crate) mod axis;
+pub(crate) mod design;
+mod grid;
+mod lineup;
+pub(crate) mod loadouts;
+mod owner;
+pub(crate) mod path;
+pub(crate) mod pattern;
+pub(crate) mod reach;
+pub(crate) mod series;
+pub(crate) mod unused;
+
+pub use design::Design;
+
+pub(crate) use adjust::{Adjustable, Adjustables, Cast};
+pub(crate) use axis::{Axis, AxisKind, Request};
+pub(crate) use grid::Grid;
+pub(crate) use path::Path;
+
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+pub(crate) mod samples;

@@ -1,0 +1,88 @@
+//! Whom a change reaches: nobody, or both teams, is seldom what was meant.
+
+use crate::model::Team;
+use crate::scenario::file::glossary::Bearer;
+use crate::scenario::file::{File, Member};
+use crate::setting::Design;
+use crate::setting::axis::Request;
+use crate::setting::path::{Owner, Path};
+use crate::setting::unused::Reading;
+use crate::value::name::Section;
+use crate::words::quoted;
+
+/// For the `--set` flags. `files` are the design at some of a sweep's points.
+pub(crate) fn of_settings(design: &Design, files: &[File]) -> Vec<String> {
+    design.named.0.iter().filter_map(|(path, _)| reaches_nobody(path, files)).collect()
+}
+
+pub(crate) fn of_axis(request: &Request, files: &[File], zipped: bool) -> Vec<String> {
+    let name = quoted(request.path.text());
+    let mut warnings: Vec<_> = reaches_nobody(&request.path, files).into_iter().collect();
+    warnings.extend(files.iter().find_map(|file| reaches_both_teams(&request.path, file)));
+    if let Some(end) = request.series.missed_end() {
+        warnings.push(format!("the steps of {name} pass over {end}, so it is not a point; take a step that divides the range"));
+    }
+    if let Some(value) = request.series.repeated().filter(|_| !zipped) {
+        warnings.push(format!(
+            "{name} has the value {} twice, which plays the same battles again; remove one",
+            quoted(&value)
+        ));
+    }
+    warnings
+}
+
+fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
+    let key = path.key();
+    match &path.owner {
+        Owner::Definition(section, name) => {
+            let overridden = match section {
+                Section::Heroes => member.own.get(key),
+                Section::Powers => member.tweaks.get(name).and_then(|tweak| tweak.get(key)),
+                Section::Equipment => None,
+            };
+            overridden.is_none() && file.used_by(member, *section).contains(&name.as_str())
+        }
+        Owner::Attribute(Bearer::Heroes, place) if key == "default" => {
+            let name = &file.glossary.of(Bearer::Heroes)[*place].declared.name;
+            let hero = file.definition(Section::Heroes, member.hero());
+            member.own.get(name).or(hero.get(name)).is_none()
+        }
+        Owner::Rules if key == "start_distance" => {
+            team == Team::B && member.own.get("at.x").is_none()
+        }
+        _ => true,
+    }
+}
+
+fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
+    let is_read = |file: &File| {
+        file.glossary.is_empty() || Reading::of(file).reaches(file, &path.owner, path.key())
+    };
+    if !files.iter().any(is_read) {
+        return Some(format!(
+            "{} changes nothing, as no formula reads it; check the name",
+            quoted(path.text())
+        ));
+    }
+    let reaches_someone = |file: &File| {
+        file.teams.is_none()
+            || file.members().any(|(team, _, member)| reaches(path, file, team, member))
+    };
+    let text = "changes nothing: no member uses it, or each has a value of its own; check the name, or use a `teams.` path";
+    (!files.iter().any(reaches_someone)).then(|| format!("{} {text}", quoted(path.text())))
+}
+
+fn reaches_both_teams(path: &Path, file: &File) -> Option<String> {
+    let Owner::Definition(section, name) = &path.owner else { return None };
+    let first = |team| file.team(team).iter().position(|member| reaches(path, file, team, member));
+    let position = first(Team::B).and(first(Team::A))?;
+    let (member, key) = (Owner::Member(Team::A, position).text(file), path.key());
+    let remedy = match section {
+        Section::Heroes => format!("vary `{member}.{key}`"),
+        Section::Powers => format!("vary `{member}.powers.{name}.{key}`"),
+        Section::Equipment => format!(
+            "define a copy of the item, vary that, and hand it out with `{member}.equipment`"
+        ),
+    };
+    Some(format!("{} changes both teams; for one member, {remedy}", quoted(path.text())))
+}

@@ -1,0 +1,170 @@
+//! Definitions that nothing leads to.
+
+use std::collections::HashSet;
+
+use super::axis::Request;
+use super::design::Design;
+use super::grid::Grid;
+use super::path::Owner;
+use super::series::Series;
+use crate::diagnostic::Problems;
+use crate::scenario::file::File;
+use crate::scenario::file::glossary::Bearer;
+use crate::scenario::keys::record::Record;
+use crate::scenario::resolve::review;
+use crate::value::name::Section;
+
+type Definition<'a> = (Section, &'a str);
+
+impl Design {
+    /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
+    /// teams, every hero counts as used.
+    pub(crate) fn unused(&self) -> Vec<String> {
+        let file = &self.file;
+        let all = |section| file.names(section).into_iter().map(move |name| (section, name));
+        let heroes = all(Section::Heroes).filter(|_| self.file.teams.is_none());
+        let used = self.used(heroes.collect());
+        let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
+        let unused =
+            unused.map(|(section, name)| Owner::Definition(section, name.into()).text(file));
+        let reading = Reading::of(file);
+        let constants = file.glossary.constants.keys().filter(|name| !reading.has(name));
+        let others = Owner::declarations(file).filter(|it| !reading.reaches(file, it, ""));
+        let others = others.filter(|owner| *owner != Owner::Constants).map(|it| it.text(file));
+        constants.map(|name| format!("constants.{name}")).chain(others).chain(unused).collect()
+    }
+
+    /// A copy with only what its battle needs, and these heroes and items.
+    pub(crate) fn trimmed(&self, heroes: &[String], equipment: &[String]) -> Self {
+        let heroes = heroes.iter().map(|name| (Section::Heroes, name.as_str()));
+        let equipment = equipment.iter().map(|name| (Section::Equipment, name.as_str()));
+        self.keeping(&[], heroes.chain(equipment).collect())
+    }
+
+    /// What a setting or an axis names stays too, so that the same command runs on the copy.
+    fn keeping<'a>(&'a self, axes: &'a [Request], mut kept: Vec<Definition<'a>>) -> Self {
+        kept.extend(axes.iter().flat_map(tried_by));
+        let varied = self.sweep.iter().chain(axes).map(|request| &request.path);
+        for path in varied.chain(self.named.0.iter().map(|(path, _)| path)) {
+            if let Owner::Definition(section, name) = &path.owner {
+                kept.push((*section, name));
+            }
+        }
+        let mut copy = self.clone();
+        copy.file.definitions = Default::default();
+        for (section, name) in self.used(kept) {
+            let definition = self.file.definition(section, name).clone();
+            copy.file.definitions[section as usize].insert(name.to_owned(), definition);
+        }
+        // A formula of the rules must suit some attack, which may be one that nobody has.
+        let mut problems = Problems::default();
+        if copy.file.has_own_rules() {
+            review::formulas(&copy.file, &copy.places, &mut problems);
+        }
+        if problems.is_empty() { copy } else { self.clone() }
+    }
+
+    /// All that the teams, the file's sweep and `pending` lead to.
+    fn used<'a>(&'a self, mut pending: Vec<Definition<'a>>) -> HashSet<Definition<'a>> {
+        for (.., member) in self.file.members() {
+            pending.extend(named_by(&member.own));
+            pending.extend(member.tweaks.keys().map(|power| (Section::Powers, power.as_str())));
+        }
+        pending.extend(self.sweep.iter().flat_map(tried_by));
+        if self.sweep.iter().any(|request| matches!(request.series, Series::Loadouts)) {
+            let items = self.file.names(Section::Equipment);
+            pending.extend(items.into_iter().map(|item| (Section::Equipment, item)));
+        }
+        let mut used = HashSet::new();
+        while let Some((section, name)) = pending.pop() {
+            if self.file.defines(section, name) && used.insert((section, name)) {
+                pending.extend(named_by(self.file.definition(section, name)));
+            }
+        }
+        used
+    }
+}
+
+/// The names that a file's formulas read. Anyone's score counts as `a.NAME`, as does a cost in it.
+pub(crate) struct Reading(HashSet<String>);
+
+impl Reading {
+    pub fn of(file: &File) -> Self {
+        let mut names = HashSet::new();
+        for (field, value) in file.written().chain(file.glossary.defaults.iter()) {
+            names.extend(field.key.strip_prefix("cost.").map(|name| format!("a.{name}")));
+            for name in value.formula().into_iter().flat_map(|formula| formula.names()) {
+                names.insert(match name.rsplit_once('.') {
+                    Some(("a" | "b" | "a.start" | "b.start", score)) => format!("a.{score}"),
+                    _ => name.to_owned(),
+                });
+            }
+        }
+        Self(names)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    /// False if a setting belongs to something declared that nothing reads.
+    pub fn reaches(&self, file: &File, owner: &Owner, key: &str) -> bool {
+        let is_read = |bearer: Bearer, name: &str| {
+            file.glossary.place(bearer, name).is_none()
+                || self.has(&format!("{}.{name}", ["a", "p"][bearer as usize]))
+                || (bearer == Bearer::Heroes && file.health() == Some(name))
+        };
+        match (owner, key.rsplit_once('.')) {
+            (Owner::Constants, _) => self.has(key),
+            (Owner::Table(name), _) => self.has(name),
+            (Owner::Attribute(bearer, at), _) => {
+                is_read(*bearer, &file.glossary.of(*bearer)[*at].declared.name)
+            }
+            (_, Some(("effect" | "upkeep" | "change.a" | "change.b", score))) => {
+                is_read(Bearer::Heroes, score)
+            }
+            (Owner::Definition(Section::Heroes, _) | Owner::Member(..), _) => {
+                is_read(Bearer::Heroes, key)
+            }
+            (Owner::Definition(Section::Powers, _) | Owner::Tweak(..), _) => {
+                is_read(Bearer::Powers, key)
+            }
+            _ => true,
+        }
+    }
+}
+
+impl Grid {
+    /// The design with only what some point needs.
+    pub(crate) fn trimmed(&self) -> Design {
+        self.design().keeping(self.requests(), Vec::new())
+    }
+}
+
+fn tried_by(request: &Request) -> impl Iterator<Item = Definition<'_>> {
+    let values = if let Series::List(values) = &request.series { &values[..] } else { &[] };
+    values.iter().flat_map(|value| request.path.field.kind.references(value))
+}
+
+fn named_by(record: &Record) -> impl Iterator<Item = (Section, &str)> {
+    record.iter().flat_map(|(field, value)| field.kind.references(value))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::setting::Design;
+    use crate::setting::samples::{SKIRMISH, skirmish};
+
+    #[test]
+    fn use_is_followed_through_equipment_and_sweeps() {
+        assert_eq!(skirmish(&[]).unused(), ["equipment.shield", "heroes.spare"]);
+        assert_eq!(
+            skirmish(&["heroes.titan.equipment=shield"]).unused(),
+            ["powers.slash", "equipment.sword", "heroes.spare"]
+        );
+        let swept = format!("{SKIRMISH}[[sweep]]\npath = 'teams.a.vex.hero'\nvalues = 'vex,spare'");
+        assert_eq!(Design::parse(&swept).unwrap().unused(), ["equipment.shield"]);
+        let all = format!("{SKIRMISH}[[sweep]]\npath = 'heroes.vex.equipment'\nvalues = '*'");
+        assert_eq!(Design::parse(&all).unwrap().unused(), ["heroes.spare"]);
+    }
+}

@@ -1,0 +1,219 @@
+//! The columns that a sheet may have, and the headings that stand for them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Row;
+use super::heading::{Heading, Parts, finer_words, words};
+use crate::diagnostic::closest;
+use crate::value::kind::Field;
+use crate::value::name::Section;
+use crate::words::all_of;
+
+const NAME: &str = "name";
+const SHORT_FORMS: [(&str, &str); 5] = [
+    ("str", "strength"),
+    ("end", "endurance"),
+    ("agi", "agility"),
+    ("spd", "speed"),
+    ("power", "powers"),
+];
+/// Words that only ever make a suggestion.
+const HINTS: [(&str, &[&str]); 5] = [
+    (NAME, &["id", "unit", "character", "species", "monster", "creature"]),
+    ("strength", &["atk", "attack", "might"]),
+    ("endurance", &["hp", "health", "con", "vit"]),
+    ("agility", &["dex", "skl", "skill", "evasion"]),
+    ("speed", &["spe"]),
+];
+const LONGEST_HEADING: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Name,
+    /// The index of a field.
+    Setting(usize),
+}
+
+/// What is read for one key: one column of the sheet, or several.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub role: Role,
+    pub places: Vec<usize>,
+}
+
+/// One section's keys, and what a scenario says of one sheet's columns.
+pub(crate) struct Vocabulary {
+    pub section: Section,
+    pub fields: Vec<Arc<Field>>,
+    /// Each role under its heading, without case or punctuation.
+    known: HashMap<String, Role>,
+    pub mapped: Vec<(Role, Vec<Heading>)>,
+    pub ignored: Vec<Heading>,
+    /// The roles that the scenario gives a default.
+    pub defaulted: Vec<Role>,
+    /// Effects on what powers are paid with, each with the cost that its heading could also mean.
+    pub costly: Vec<[Role; 2]>,
+}
+
+impl Vocabulary {
+    pub fn new(section: Section, fields: Vec<Arc<Field>>) -> Self {
+        // Of two claims to one heading, the later holds.
+        let mut known = HashMap::new();
+        let keys = || fields.iter().enumerate().map(|(index, it)| (&it.key, Role::Setting(index)));
+        for (key, role) in keys() {
+            if let Some(part) = key.strip_prefix("effect.") {
+                known.insert(words(part).concat(), role);
+            } else if let Some((group, part)) = key.split_once('.') {
+                known.insert(words(part).concat() + group, role);
+            }
+        }
+        known.extend(keys().map(|(key, role)| (words(key).concat(), role)));
+        known.insert(NAME.to_owned(), Role::Name);
+        known.entry(format!("{}{NAME}", section.noun())).or_insert(Role::Name);
+        let (mapped, ignored, defaulted, costly) = Default::default();
+        Self { section, fields, known, mapped, ignored, defaulted, costly }
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> + Clone + use<> {
+        [Role::Name].into_iter().chain((0..self.fields.len()).map(Role::Setting))
+    }
+
+    pub fn field(&self, role: Role) -> Option<&Arc<Field>> {
+        if let Role::Setting(index) = role { self.fields.get(index) } else { None }
+    }
+
+    /// What a column is called. An effect's parts go under the attributes' names, if those are free.
+    pub fn title(&self, role: Role) -> &str {
+        let Some(field) = self.field(role) else { return NAME };
+        let part = field.key.strip_prefix("effect.");
+        part.filter(|part| self.known.get(&words(part).concat()) == Some(&role))
+            .unwrap_or(&field.key)
+    }
+
+    /// The role that a scenario means by `key`.
+    pub fn role_of_key(&self, key: &str) -> Option<Role> {
+        let is_key = |role| self.field(role).is_some_and(|field| field.key == key);
+        self.roles().find(|&role| self.title(role) == key || is_key(role))
+    }
+
+    /// Whether every row needs a value in this column.
+    pub fn requires(&self, role: Role) -> bool {
+        self.field(role).is_none_or(|field| field.required) && !self.defaulted.contains(&role)
+    }
+
+    fn role_of_word(&self, word: &str) -> Option<Role> {
+        let long = SHORT_FORMS.iter().find(|(short, _)| *short == word).map(|(_, long)| *long);
+        self.known.get(word).or_else(|| self.known.get(long?)).copied()
+    }
+
+    /// The role that a heading has by itself.
+    pub fn role(&self, heading: &str) -> Option<Role> {
+        if heading.starts_with('#') || heading.len() > LONGEST_HEADING {
+            return None;
+        }
+        let parts = Parts::of(heading);
+        let word = parts.words.concat();
+        // The brackets of `Cost (mana)` hold no unit.
+        let whole = self.known.get(&words(heading).concat()).copied();
+        let role = whole
+            .filter(|&role| self.field(role).is_some_and(|field| !field.basic))
+            .or_else(|| self.role_of_word(&word))
+            .or_else(|| self.role_of_word(word.strip_prefix("effect")?))?;
+        let Some(field) = self.field(role) else { return Some(role) };
+        // Two attributes may differ only in case or punctuation.
+        let exact = self.fields.iter().position(|field| field.key == heading).map(Role::Setting);
+        let is_added = field.key.starts_with("effect.") || field.kind.bounds().is_none();
+        exact.or((!parts.scales && (!parts.adds || is_added)).then_some(role))
+    }
+
+    /// Whether `heading` is a shortening of this role's title, which could stand for more than that.
+    pub(super) fn is_short_form(&self, heading: &str, role: Role) -> bool {
+        let word = Parts::of(heading).words.concat();
+        SHORT_FORMS.contains(&(word.as_str(), self.title(role))) && word.len() == 3
+    }
+
+    /// The columns that the scenario tells us to pass over.
+    pub(super) fn ignored_in(&self, header: &Row) -> Vec<usize> {
+        self.ignored.iter().flat_map(|heading| heading.find(header)).collect()
+    }
+
+    /// The columns of a row, if it were the header. A role may come twice.
+    pub(super) fn columns(&self, row: &Row) -> Vec<Column> {
+        let mut columns = Vec::new();
+        for (role, headings) in &self.mapped {
+            let places: Vec<_> = headings.iter().flat_map(|heading| heading.find(row)).collect();
+            columns.extend((!places.is_empty()).then_some(Column { role: *role, places }));
+        }
+        let mut taken = self.ignored_in(row);
+        taken.extend(columns.iter().flat_map(|column| &column.places));
+        let free = row.distinct().filter(|cell| !taken.contains(&cell.column));
+        let is_mapped = |role| self.mapped.iter().any(|(other, _)| *other == role);
+        for cell in free.clone() {
+            let role = self.role(&cell.text).filter(|&role| !is_mapped(role));
+            columns.extend(role.map(|role| Column { role, places: vec![cell.column] }));
+        }
+        // Without a `name`, a column headed `hero` in a sheet of heroes can only be that.
+        if !is_mapped(Role::Name) && !columns.iter().any(|column| column.role == Role::Name) {
+            let noun =
+                free.clone().find(|cell| cell.text.eq_ignore_ascii_case(self.section.noun()));
+            columns.extend(noun.map(|cell| Column { role: Role::Name, places: vec![cell.column] }));
+        }
+        columns
+    }
+
+    /// How much a row looks like the header: the number of different columns that it names.
+    pub(super) fn score(&self, row: &Row) -> usize {
+        let by_place = |role| {
+            let mut mapped = self.mapped.iter();
+            mapped.any(|(other, headings)| *other == role && headings.iter().all(Heading::is_place))
+        };
+        let mut roles: Vec<_> = self.columns(row).iter().map(|column| column.role).collect();
+        roles.sort_unstable();
+        roles.dedup();
+        roles.into_iter().filter(|&role| !by_place(role)).count()
+    }
+
+    /// Whether a row names every column that is required.
+    pub(super) fn suffices(&self, row: &Row) -> bool {
+        let columns = self.columns(row);
+        let has = |role| columns.iter().any(|column| column.role == role);
+        self.roles().all(|role| has(role) || !self.requires(role))
+    }
+
+    /// Whether a row has all that a header needs, and more than names.
+    pub(super) fn fits(&self, row: &Row) -> bool {
+        self.score(row) > 1 && self.suffices(row)
+    }
+
+    /// The absent column that an unknown heading was probably meant to be.
+    pub(super) fn meant(&self, heading: &str, absent: &[Role]) -> Option<Role> {
+        let words = words(heading);
+        if words.iter().any(|word| word.starts_with("note")) {
+            return None;
+        }
+        let near = closest(&words.concat(), absent.iter().map(|&role| self.title(role)));
+        let first = words.first().filter(|word| *word != "power");
+        let role = near.map_or_else(|| self.role_of_word(first?), |title| self.role_of_key(title));
+        role.filter(|role| absent.contains(role))
+    }
+
+    /// How likely an unknown heading is to hold a role that is missing, from 0 for not at all.
+    pub(super) fn likelihood(&self, heading: &str, role: Role) -> usize {
+        let (words, parts) = (finer_words(heading), Parts::of(heading));
+        let hints = HINTS.iter().find(|(title, _)| *title == self.title(role));
+        if parts.adds || parts.scales {
+            0
+        } else if words.iter().any(|word| self.role_of_word(word) == Some(role)) {
+            2 + usize::from(words.iter().any(|word| word == "base"))
+        } else {
+            let is_hint = |word: &String| hints.is_some_and(|hints| hints.1.contains(&&**word));
+            usize::from(words.iter().any(is_hint) || self.meant(heading, &[role]).is_some())
+        }
+    }
+
+    pub fn help(&self) -> String {
+        let titles = all_of(self.roles().map(|role| self.title(role)));
+        format!("a sheet of {} has the columns {titles}", self.section.key())
+    }
+}
