@@ -182,6 +182,7 @@ mod tests {
     impl Frame for String {
         type V1 = Self;
         type V2 = Self;
+        type V3 = Self;
     }
 
     fn read_all(path: &Path, study_hash: &str) -> (Vec<String>, JournalReader) {

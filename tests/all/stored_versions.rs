@@ -1,5 +1,6 @@
 //! What earlier releases stored must open for good. `tests/data/formats` has a folder for each
-//! format version, written by that release's program; never change one.
+//! format version, written by that release's program with `scripts/store-format.sh`. Never
+//! change one.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -33,6 +34,12 @@ fn version(number: u32) -> Sandbox {
     let sandbox = Sandbox::new();
     copy(&project_file(&format!("tests/data/formats/{number}")), &sandbox.path(""));
     sandbox
+}
+
+/// Each version from 2 on, as they all have the same lists of commands.
+fn later_versions() -> impl Iterator<Item = u32> {
+    let newest = fs::read_dir(project_file("tests/data/formats")).unwrap().count();
+    2..=newest as u32
 }
 
 /// A list of `count` lines, each with a name and a command.
@@ -124,8 +131,12 @@ fn every_command_of_version_1_keeps_its_folder_hash_columns_and_json_keys() {
 }
 
 #[test]
-fn every_command_of_version_2_keeps_its_folder_hash_columns_json_keys_and_battles() {
-    let (sandbox, untouched) = (version(2), version(2));
+fn every_command_of_later_versions_keeps_its_folder_hash_columns_json_keys_and_battles() {
+    later_versions().for_each(assert_kept);
+}
+
+fn assert_kept(number: u32) {
+    let (sandbox, untouched) = (version(number), version(number));
     assert_commands_keep_their_promises(&sandbox, 14);
     for table in
         ["run/battles", "run/powers", "run/story_health", "squads/matchups", "replay/track"]
@@ -148,8 +159,12 @@ fn battles_played(ran: &Ran) -> u64 {
 
 /// Each command in `interrupted.txt` was stopped while it wrote the folder of its name.
 #[test]
-fn version_2_is_resumed_without_playing_again_what_it_holds() {
-    let sandbox = version(2);
+fn later_versions_are_resumed_without_playing_again_what_they_hold() {
+    later_versions().for_each(assert_resumed);
+}
+
+fn assert_resumed(number: u32) {
+    let sandbox = version(number);
     sandbox.ok("report stopped-sweep --chart-format svg");
     for (name, command) in &listed(&sandbox, "interrupted.txt", 3) {
         let resumed = sandbox.ok(&format!("{command} --out {name}"));
@@ -162,8 +177,12 @@ fn version_2_is_resumed_without_playing_again_what_it_holds() {
 
 /// For each command in `shards.txt`, the folder of its name holds two shards.
 #[test]
-fn version_2_is_merged_without_playing_again_what_it_holds() {
-    let sandbox = version(2);
+fn later_versions_are_merged_without_playing_again_what_they_hold() {
+    later_versions().for_each(assert_merged);
+}
+
+fn assert_merged(number: u32) {
+    let sandbox = version(number);
     for (name, command) in &listed(&sandbox, "shards.txt", 3) {
         let merged = sandbox.ok(&format!("merge {name} --no-charts --out merged --force"));
         let afresh = sandbox.ok(&format!("{command} --out afresh --force"));

@@ -99,7 +99,7 @@ fn parquet_files_have_typed_axes_and_say_where_they_come_from() {
         |key: &str| pairs.iter().find(|pair| pair.key == key).unwrap().value.clone().unwrap();
     assert_eq!(
         ["fairfight.seed", "fairfight.format_version", "fairfight.rules_version"].map(said),
-        ["77", "2", "1"]
+        ["77", "3", "1"]
     );
     assert_eq!(said("fairfight.study_hash"), sandbox.manifest("sweep")["study_hash"]);
 

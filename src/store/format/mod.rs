@@ -6,6 +6,7 @@
 
 mod v1;
 pub mod v2;
+mod v3;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,17 +17,19 @@ use crate::table::Point;
 use crate::tally::Tally;
 
 /// The version of result folders and of the checkpoints in them.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 /// Something that a checkpoint holds.
 pub trait Frame: Serialize + Sized {
     type V1: DeserializeOwned + Into<Self>;
     type V2: DeserializeOwned + Into<Self>;
+    type V3: DeserializeOwned + Into<Self>;
 
     fn read(version: u32, bytes: &[u8]) -> postcard::Result<Self> {
         match version {
             1 => postcard::from_bytes::<Self::V1>(bytes).map(Into::into),
-            _ => postcard::from_bytes::<Self::V2>(bytes).map(Into::into),
+            2 => postcard::from_bytes::<Self::V2>(bytes).map(Into::into),
+            _ => postcard::from_bytes::<Self::V3>(bytes).map(Into::into),
         }
     }
 }
@@ -34,19 +37,22 @@ pub trait Frame: Serialize + Sized {
 impl Frame for Findings {
     type V1 = v1::Findings;
     type V2 = v2::Findings;
+    type V3 = v3::Findings;
 }
 
 impl Frame for Wave {
     type V1 = v1::Wave;
     type V2 = v2::Wave;
+    type V3 = v3::Wave;
 }
 
 impl Frame for Step {
     type V1 = Self;
     type V2 = Self;
+    type V3 = Self;
 }
 
-/// What a [`Step`] gives. Format 1 has no steps.
+/// What a [`Step`] gives. Format 1 has no steps, and format 3 stores them as format 2 does.
 pub trait StepValue: Serialize {
     type V2: DeserializeOwned;
 

@@ -22,25 +22,28 @@ pub type Measured = (BTreeMap<String, [f64; 3]>, Vec<[[f64; 3]; 2]>, [[f64; 3]; 
 #[derive(Deserialize)]
 pub struct Findings(v1::Findings, Option<String>);
 
+pub type Wave = WaveOf<Tally, Story>;
+
+/// Format 3 has the same wave, with other tallies `T` and stories `S` in it.
 #[derive(Deserialize)]
-pub struct Wave(Vec<Point>, Option<Point>, Vec<Tally>);
+pub struct WaveOf<T, S>(Vec<Point<T, S>>, Option<Point<T, S>>, Vec<T>);
 
 #[derive(Deserialize)]
-struct Point(u64, Vec<v1::Cell>, u32, usize, Vec<String>, Slots, Tally, Option<Story>);
+struct Point<T, S>(u64, Vec<v1::Cell>, u32, usize, Vec<String>, Slots, T, Option<S>);
 type Slots = Vec<(usize, String)>;
 
 #[derive(Deserialize)]
-struct Tally(u64, Lengths, Vec<u64>, Option<(Vec<PowerTally>, Vec<u128>)>, Vec<Record>);
-type Lengths = Vec<(u32, [(u64, u64); 3])>;
+pub struct Tally(u64, Lengths, Vec<u64>, Option<(Vec<PowerTally>, Vec<u128>)>, Vec<Record>);
+pub type Lengths = Vec<(u32, [(u64, u64); 3])>;
 
 #[derive(Deserialize)]
-struct Record(u64, v1::Winner, u32, [u64; 2], [u64; 4]);
+pub struct Record(u64, v1::Winner, u32, [u64; 2], [u64; 4]);
 
 #[derive(Deserialize)]
-struct PowerTally(u64, u64, BTreeMap<u32, u64>, u128, Option<[u32; 2]>, u64, u64, u128, u128);
+pub struct PowerTally(u64, u64, BTreeMap<u32, u64>, u128, Option<[u32; 2]>, u64, u64, u128, u128);
 
 #[derive(Deserialize)]
-struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 3]>, Vec<u64>, Vec<Band>);
+pub struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 3]>, Vec<u64>, Vec<Band>);
 type Figure = (Sums, Option<(u64, u32)>);
 type Sums = (u128, u128);
 type Band = (u32, u64, [[u16; 5]; 2]);
@@ -51,15 +54,16 @@ impl From<Findings> for store::Findings {
     }
 }
 
-impl From<Wave> for store::Wave {
-    fn from(Wave(finished, early_records, open): Wave) -> Self {
+impl<T: Into<tally::Tally>, S: Into<tally::Story>> From<WaveOf<T, S>> for store::Wave {
+    fn from(WaveOf(finished, early_records, open): WaveOf<T, S>) -> Self {
         let early_records = early_records.map(Into::into);
         Self { finished: each(finished), early_records, open: each(open) }
     }
 }
 
-impl From<Point> for table::Point {
-    fn from(Point(index, values, max_rounds, size_of_a, ids, slots, tally, story): Point) -> Self {
+impl<T: Into<tally::Tally>, S: Into<tally::Story>> From<Point<T, S>> for table::Point {
+    fn from(old: Point<T, S>) -> Self {
+        let Point(index, values, max_rounds, size_of_a, ids, slots, tally, story) = old;
         let (values, tally, story) = (each(values), tally.into(), story.map(Into::into));
         Self { index, values, max_rounds, size_of_a, ids, slots, tally, story }
     }
