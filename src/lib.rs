@@ -38,13 +38,7 @@ pub mod model;
 
 mod stats;
 
-mod dice;
-
-mod battle;
-
-mod tally;
-
-mod kernel;
+mod engine;
 
 mod value;
 
@@ -72,8 +66,8 @@ mod report;
 pub mod cli;
 
 pub use batch::{Progress, Simulator};
+pub use engine::Engine;
 pub use error::{Error, InputError, Result};
-pub use kernel::Engine;
 /// The version of polars that the tables are frames of.
 pub use polars;
 pub use report::{ChartFormat, Report};

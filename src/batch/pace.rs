@@ -3,9 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::battle::Battle;
-use crate::dice::SeededDice;
-use crate::kernel::Engine;
+use crate::engine::Engine;
+use crate::engine::dice::SeededDice;
+use crate::engine::reference::Battle;
 use crate::model::Compiled;
 
 /// A battle is timed by itself if it could take this many steps: a chunk of such battles may be

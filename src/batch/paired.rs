@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::Simulator;
 use crate::Result;
+use crate::engine::tally::{Detail, Record, Winner};
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Joint, Shifts, Standing};
-use crate::tally::{Detail, Record, Winner};
 
 /// Versions of one battle. Those that must play alike are held, and played, once.
 #[derive(Default)]

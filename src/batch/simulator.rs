@@ -9,9 +9,9 @@ use std::time::Duration;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::pace::{Pace, most_steps};
-use crate::kernel::{self, Engine};
+use crate::engine::tally::{Detail, Tally};
+use crate::engine::{self, Engine};
 use crate::model::{Compiled, Scenario};
-use crate::tally::{Detail, Tally};
 use crate::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
@@ -187,7 +187,7 @@ impl Simulator {
             .iter()
             .for_each(|pace| pace.meet(scenario, self.seed, self.engine, self.played()));
         let (tally, engine) =
-            kernel::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
+            engine::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
                 .ok_or(Error::Interrupted)?;
         self.engines_used.fetch_or(1 << engine as u8, Relaxed);
         let played = self.played.fetch_add(tally.battles, Relaxed) + tally.battles;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Simulator;
+use crate::engine::tally::{Figure, Story, Watch};
 use crate::model::Scenario;
 use crate::stats::{Interval, paired_means};
-use crate::tally::{Figure, Story, Watch};
 use crate::{Error, Result};
 
 /// Enough to know a rate to 1.5 points.

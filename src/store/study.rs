@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::hash;
-use crate::dice::RULES_VERSION;
+use crate::engine::dice::RULES_VERSION;
 use crate::model::Attribute;
 use crate::table::{Command, Shard};
 

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use super::{Cell, ColumnSpec, Kind, Record, TableSpec};
 use crate::Result;
+use crate::engine::tally::Winner;
 use crate::model::Team;
 use crate::stats::Interval;
-use crate::tally::Winner;
 use crate::words::printable;
 
 /// What a column's numbers mean.

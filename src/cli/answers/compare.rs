@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use super::shown::{self, Most, Style, points, signed};
 use crate::cli::text::percent;
 use crate::cli::{Exit, Simulation, arguments};
+use crate::engine::tally::Figure;
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
-use crate::tally::Figure;
 use crate::{Compare, Design, Result, Results};
 
 const MOST_ROWS: Most = Most::First(40);

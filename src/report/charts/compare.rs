@@ -3,11 +3,11 @@
 use super::Source;
 use super::forest::{Difference, around, forest};
 use crate::Result;
+use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{DRAW, FAIR_ZONE, GAIN, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
-use crate::tally::Figure;
 use crate::words::{amount, percent};
 
 pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {

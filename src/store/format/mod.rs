@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 
 use super::Findings;
 use super::checkpoint::Step;
+use crate::engine::tally::Tally;
 use crate::table::Point;
-use crate::tally::Tally;
 
 /// The version of result folders and of the checkpoints in them.
 pub const FORMAT_VERSION: u32 = 3;
@@ -95,10 +95,10 @@ mod tests {
     use std::sync::atomic::AtomicBool;
 
     use super::*;
+    use crate::engine::tally::{Detail, Story, Watch, play_scalar};
     use crate::model::samples::random_scenario;
     use crate::store::AxisNote;
     use crate::table::Cell;
-    use crate::tally::{Detail, Story, Watch, play_scalar};
 
     fn assert_read_back<T: Frame + PartialEq + std::fmt::Debug>(frame: &T) {
         let bytes = postcard::to_stdvec(frame).unwrap();

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::each;
-use crate::{store, table, tally};
+use crate::engine::tally;
+use crate::{store, table};
 
 #[derive(Deserialize)]
 pub struct Findings {

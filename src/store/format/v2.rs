@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{each, v1};
-use crate::{store, table, tally};
+use crate::engine::tally;
+use crate::{store, table};
 
 /// The step of a tournament, for each matchup: its results, and the sums of its rounds and of
 /// their squares.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::v2::{Lengths, PowerTally, Record, Story};
 use super::{each, v1, v2};
-use crate::tally;
+use crate::engine::tally;
 
 pub type Findings = v2::Findings;
 

@@ -7,13 +7,13 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Contrast;
+use crate::engine::tally::Figure;
 use crate::model::{Scenario, Team, limits};
 use crate::setting::Design;
 use crate::stats::{Interval, Joint, Judgement, Standing};
 use crate::store::{Answer, Checkpoint, Manifest, Results, Study};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
-use crate::tally::Figure;
 use crate::words::{counted, listing, percent, points};
 
 /// The story is of too few battles for a finer one.

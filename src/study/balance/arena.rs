@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::batch::Simulator;
+use crate::engine::tally::{Detail, Figure};
 use crate::model::Team;
 use crate::setting::Design;
 use crate::stats::{Estimate, Interval, wilson};
 use crate::store::{StepValue, v2};
 use crate::study::field::{Entry, Field, Played};
 use crate::table::Point;
-use crate::tally::{Detail, Figure};
 
 /// A matchup of fewer battles would leave vector lanes empty, and cost nearly as much.
 const BOUT: u64 = 32;

@@ -22,6 +22,7 @@ use search::{Knob, Point};
 use targets::Target;
 
 use crate::batch::Simulator;
+use crate::engine::tally::Figure;
 use crate::error::option;
 use crate::model::Team;
 use crate::setting::{Adjustables, Cast, Design, Path};
@@ -29,7 +30,6 @@ use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, HERO_SCORE, PatchRow, frame};
-use crate::tally::Figure;
 use crate::value::Value;
 use crate::words::grouped;
 use crate::{Error, Result};

@@ -14,10 +14,10 @@ use super::{Field, Matchup};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
+use crate::engine::tally::Detail;
 use crate::model::{Compiled, Scenario, Team};
 use crate::setting::Design;
 use crate::stats::{Joint, Standing};
-use crate::tally::Detail;
 
 /// The entrants change sides after this many battles.
 const BLOCK: u64 = 4096;

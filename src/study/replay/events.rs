@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::battle::{Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Working, Wound};
+use crate::engine::reference::{
+    Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Working, Wound,
+};
 use crate::formula::Type;
 use crate::model::{Location, Rule, Scenario};
 

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 
 use serde_json::Value;
 
-use crate::battle::{self, Event, Observer};
+use crate::engine::reference::{self, Event, Observer};
 use crate::model::{Scenario, Team};
 use crate::words::{counted, printable};
 
@@ -53,7 +53,7 @@ impl<'a> Replay<'a> {
                 *dealt = dealt.saturating_add(amount as u64);
             }
         };
-        let outcome = battle::play(scenario.compiled(), seed, battle, &mut Watcher(add_damage));
+        let outcome = reference::play(scenario.compiled(), seed, battle, &mut Watcher(add_damage));
         Self {
             scenario,
             seed,
@@ -113,7 +113,7 @@ impl<'a> Replay<'a> {
 
     /// A battle may have millions of events, so it is played again rather than kept.
     fn watch(&self, see: impl FnMut(Event<'_>)) {
-        battle::play(self.scenario.compiled(), self.seed, self.battle, &mut Watcher(see));
+        reference::play(self.scenario.compiled(), self.seed, self.battle, &mut Watcher(see));
     }
 
     /// Looks away after the first error.

@@ -1,7 +1,9 @@
 //! Events in words.
 
 use super::sums;
-use crate::battle::{Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Roll, Wound};
+use crate::engine::reference::{
+    Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Roll, Wound,
+};
 use crate::formula::shown;
 use crate::model::{Location, PowerId, Rule, Scenario, Super, Team};
 use crate::words::printable;

@@ -1,6 +1,6 @@
 //! The arithmetic of a replay, written out so that a reader can check it against the rules.
 
-use crate::battle::Working;
+use crate::engine::reference::Working;
 use crate::formula::shown;
 use crate::model::Attribute::{Agility, Endurance, Speed, Strength};
 use crate::model::{Damage, Game, Rounding, Rules, Scores};

@@ -1,7 +1,7 @@
 //! The `track` table: where each super stands, and its endurance, as the rounds close.
 
 use super::{Replay, events};
-use crate::battle::Event;
+use crate::engine::reference::Event;
 use crate::store::{Answer, Findings};
 use crate::table::{TrackRow, frame};
 

@@ -3,10 +3,10 @@
 use super::expect::{Checks, Place};
 use super::overview::Overview;
 use super::{Options, shape, single};
+use crate::engine::tally::{Outcomes, Winner};
 use crate::stats::{Curve, CurvePoint, Standing};
 use crate::store::Findings;
 use crate::table::{Cell, Kind, Point};
-use crate::tally::{Outcomes, Winner};
 use crate::words::{counted, grouped, percent};
 
 const MANY_DRAWS: f64 = 0.1;

@@ -23,13 +23,13 @@ pub use crate::table::SweepOptions as Options;
 use digest::Digest;
 use waves::Waves;
 
+use crate::engine::tally::Detail;
 use crate::setting::{Design, Grid};
 use crate::store::{
     Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };
 use crate::study::unchecked;
 use crate::table::{Bounds, Command, HERO_SCORE, Point, PointTable, Rows};
-use crate::tally::Detail;
 use crate::{Result, Simulator};
 
 /// A checked run or sweep, ready to play.

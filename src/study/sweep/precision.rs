@@ -4,8 +4,8 @@
 //! doesn't depend on threads, timing or resuming.
 
 use super::Options;
+use crate::engine::tally::Tally;
 use crate::stats::{Z, wilson};
-use crate::tally::Tally;
 
 const FIRST_LOOK: u64 = 1000;
 

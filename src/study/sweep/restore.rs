@@ -1,10 +1,10 @@
 //! Adds to a stored point what its checkpoint lacks, by playing those battles again.
 
 use super::Options;
+use crate::engine::tally::{Detail, Tally};
 use crate::model::Scenario;
 use crate::store::Wave;
 use crate::table::Point;
-use crate::tally::{Detail, Tally};
 use crate::{Result, Simulator};
 
 /// The first format whose records hold their survivors.

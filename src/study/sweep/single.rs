@@ -1,9 +1,9 @@
 //! What a single run shows, in sentences.
 
 use super::story;
+use crate::engine::tally::{Endings, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::Point;
-use crate::tally::{Endings, Tally, Winner};
 use crate::words::{counted, percent};
 
 /// The verdict, the story, then the battles worth replaying.

@@ -1,8 +1,8 @@
 //! How the fights go, in sentences.
 
+use crate::engine::tally::{Figure, Story};
 use crate::stats::{Interval, leaders};
 use crate::table::{Point, RoleRow};
-use crate::tally::{Figure, Story};
 use crate::words::{counted, fixed, grouped, listing, percent, percent_range};
 
 /// Lost turns are worth a word from this many in a battle, and from this share of its rounds.

@@ -14,10 +14,10 @@ use rayon::prelude::*;
 
 use super::restore::{find_survivors, lacks_survivors};
 use super::{Job, Options};
+use crate::engine::tally::{Story, Tally};
 use crate::model::Scenario;
 use crate::store::Wave;
 use crate::table::Point;
-use crate::tally::{Story, Tally};
 use crate::{Result, Simulator};
 
 /// Waves start short, so that even a process that is soon killed leaves some progress.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::tally::Figure;
 use crate::stats::Interval;
 use crate::table::{SummaryRow, tables};
-use crate::tally::Figure;
 use crate::words::{exact, fixed, percent};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

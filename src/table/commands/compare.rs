@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::tally::Figure;
 use crate::model::Team;
 use crate::stats::{Interval, Judgement};
 use crate::table::{Cell, Field, HERO_SCORE, Kind, SummaryRow, tables, words};
-use crate::tally::Figure;
 use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

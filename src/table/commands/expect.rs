@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::tally::Figure;
 use crate::stats::Interval;
 use crate::table::{Field, Point, tables};
-use crate::tally::Figure;
 
 /// One `[[expect]]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::tally::{Outcomes, PowerTally, Slots, Story, Tally, Winner};
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, mean_interval, nearest_rank, score_interval, wilson};
 use crate::table::{
     Bounds, Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit,
     tables,
 };
-use crate::tally::{Outcomes, PowerTally, Slots, Story, Tally, Winner};
 
 /// The column that opens each of these tables. The axes follow it.
 pub const POINT: Column<u64> = Column::new("point", Unit::Plain);

@@ -1,9 +1,9 @@
 //! The tables that tell how a point's first battles went.
 
+use crate::engine::tally::Figure;
 use crate::model::Team;
 use crate::stats::{Interval, wilson};
 use crate::table::{Point, tables, words};
-use crate::tally::Figure;
 
 tables! {
     /// A figure has no value if no battle had a winner.

@@ -1,5 +1,6 @@
 //! How the fights go: the kinds of win, health over the rounds, and each member's part.
 
+use crate::engine::tally::Figure;
 use crate::model::Team;
 use crate::report::canvas::palette::{self, NEUTRAL, TEAMS};
 use crate::report::charts::Source;
@@ -8,7 +9,6 @@ use crate::report::plot::{
 };
 use crate::stats::{Interval, leaders};
 use crate::table::{HealthRow, RoleRow, StoryRow};
-use crate::tally::Figure;
 use crate::words::{amount, counted, fixed, percent};
 
 const MOST_A_TEAM: usize = 16;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Dimensions;
 use super::pool::{means_of, placed};
 use crate::Result;
+use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{self, INK, NEUTRAL};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{
@@ -12,7 +13,6 @@ use crate::report::plot::{
 };
 use crate::stats::Interval;
 use crate::table::{Bounds, ExpectationRow, SummaryRow, SweepOptions};
-use crate::tally::Figure;
 use crate::words::{amount, exact, percent};
 
 pub const KEY: &str = "Meets every expectation";

@@ -3,12 +3,12 @@
 use super::Dimensions;
 use super::pool::{means_of, placed};
 use crate::Result;
+use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{INK, NEUTRAL};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Panel, Panels, Plot, Row, Rows};
 use crate::stats::Interval;
 use crate::table::StoryRow;
-use crate::tally::Figure;
 
 pub fn along(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     let dimension = &dimensions.all[0];

@@ -8,10 +8,10 @@ use std::sync::{Mutex, PoisonError};
 use super::candidates::Candidates;
 use crate::Result;
 use crate::batch::Simulator;
+use crate::engine::tally::Detail;
 use crate::model::Team;
 use crate::stats::{Interval, mean_interval};
 use crate::study::field::{Field, Outcome};
-use crate::tally::Detail;
 
 pub struct Player<'a> {
     candidates: &'a Candidates,

@@ -1,0 +1,272 @@
+//! Own formulas in the kernel: code stands in for the built-in initiative, or hit and damage.
+
+use fearless_simd::Simd;
+
+use super::features::Features;
+use super::fighter::Fighter;
+use super::lookup::Lookup;
+use crate::engine::code::{Code, Read, Register, Registers, WIDTH, Writer, output};
+use crate::engine::dice::layout::MEMBER_BITS;
+use crate::engine::dice::{Keys, STRIKE_BITS};
+use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
+use crate::model::limits::{INITIATIVE_DIE, MAX_SCORE};
+use crate::model::{Action, Attribute, Compiled, Input, Ranges, Rounding, Rule, Side};
+
+/// Each different blow is worked out for all lanes, so with more the general engine is as fast.
+const MOST_BLOWS: usize = 6;
+const FOUR: usize = Attribute::ALL.len();
+
+const _: () = assert!(MOST_LANES <= WIDTH);
+
+/// The code of a scenario that differs from the built-in game only in formulas.
+pub struct Formulas {
+    /// Its values span no more than the built-in ones.
+    initiative: Option<Code>,
+    blows: Vec<Code>,
+    /// For each power, its place in `blows`, or -1 if it is friendly.
+    kinds: Vec<[i16; 1]>,
+}
+
+impl Formulas {
+    /// `None` if the kernel cannot play the scenario.
+    pub fn of(scenario: &Compiled) -> Option<Self> {
+        if scenario.rules().damage_rounding == Rounding::Carry
+            || !scenario.differs_only_in_formulas()
+        {
+            return None;
+        }
+        // The four are at hand in every lane, whether they change or not.
+        let (swings, is_touched) = (
+            scenario.swings(),
+            Vec::from_iter((0..scenario.laws().scales.len()).map(|it| it < FOUR)),
+        );
+        let everyone = Vec::from_iter(0..scenario.supers().len());
+        let write = |action: Option<&Action>, code: &dyn Fn(Writer) -> Option<Code>| {
+            let ranges = Ranges::new(scenario, &swings, action, &everyone);
+            let code = code(Writer { scenario, ranges: &ranges, is_touched: &is_touched })?;
+            let is_at_hand = code.reads.iter().all(|(_, read)| {
+                !matches!(read, Read::Input(Input::Distance | Input::Allies | Input::Enemies))
+            });
+            is_at_hand.then_some(code)
+        };
+        let span = MAX_SCORE + INITIATIVE_DIE.end();
+        let initiative = match scenario.laws().initiative {
+            Rule::BuiltIn => None,
+            _ => Some(write(None, &|writer| writer.small_initiative(span))?),
+        };
+        let (mut attacks, mut kinds) = (Vec::<&Action>::new(), Vec::new());
+        for action in scenario.powers() {
+            let kind =
+                attacks.iter().position(|known| known.own == action.own).unwrap_or(attacks.len());
+            attacks.extend((action.is_attack() && kind == attacks.len()).then_some(&**action));
+            kinds.push([if action.is_attack() { kind as i16 } else { -1 }]);
+        }
+        if attacks.len() > MOST_BLOWS {
+            return None;
+        }
+        let blows =
+            attacks.into_iter().map(|attack| write(Some(attack), &|it| Some(it.blow(attack))));
+        Some(Self { initiative, blows: blows.collect::<Option<_>>()?, kinds })
+    }
+}
+
+/// What code says of a blow in each lane. Where there is no hit, there is no damage.
+#[derive(Clone, Copy)]
+pub struct Verdict<S: Simd> {
+    pub hits: Mask<S>,
+    pub damage: Word<S>,
+}
+
+/// A piece of code with registers of its own, so that its constants are set only once.
+struct Hook<'a> {
+    code: &'a Code,
+    registers: Registers,
+    /// Where it wants each of the four, of `a` and of `b`.
+    scores: [[Option<u8>; FOUR]; 2],
+    other_reads: Vec<(Register, Read)>,
+}
+
+pub struct Hooks<'a, S: Simd> {
+    simd: S,
+    initiative: Option<Hook<'a>>,
+    blows: Vec<Hook<'a>>,
+    kinds: Lookup<S, 1>,
+    pub keys: Keys,
+    scene: Scene<S>,
+}
+
+/// All that code can read, in each lane.
+struct Scene<S: Simd> {
+    /// For each attribute, the halves of each member's starting score.
+    starts: Vec<Lookup<S, 2>>,
+    last_member: i16,
+    keys: [Word<S>; 2],
+    round: Word<S>,
+    /// Of `a` and of `b`.
+    members: [Int<S>; 2],
+    scores: [[Int<S>; FOUR]; 2],
+    power: Int<S>,
+    /// The built-in die, from 0.
+    hit_roll: Int<S>,
+}
+
+impl<'a, S: Simd> Hooks<'a, S> {
+    pub fn new(simd: S, scenario: &'a Compiled, formulas: &'a Formulas, seed: u64) -> Self {
+        let starts = (0..scenario.laws().scales.len()).map(|attribute| {
+            let scores = scenario.supers().iter().map(|member| member.start[attribute]);
+            Lookup::new(simd, &Vec::from_iter(scores.map(|it| [it as i16, (it >> 16) as i16])))
+        });
+        let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
+        Self {
+            simd,
+            initiative: formulas.initiative.as_ref().map(Hook::new),
+            blows: formulas.blows.iter().map(Hook::new).collect(),
+            kinds: Lookup::new(simd, &formulas.kinds),
+            keys: Keys::new(seed),
+            scene: Scene {
+                starts: starts.collect(),
+                last_member: scenario.supers().len() as i16 - 1,
+                keys: [word; 2],
+                round: word,
+                members: [zero; 2],
+                scores: [[zero; FOUR]; 2],
+                power: zero,
+                hit_roll: zero,
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn begin_round(&mut self, round: Word<S>, keys: [Word<S>; 2]) {
+        (self.scene.round, self.scene.keys) = (round, keys);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
+        self.scene.set(side, member, fighter, uses);
+    }
+
+    #[inline(always)]
+    pub fn set_power(&mut self, power: Int<S>) {
+        self.scene.power = power;
+    }
+
+    /// A member's, less the least that it can be. `None` if initiative is the built-in one.
+    #[inline(always)]
+    pub fn initiative(
+        &mut self,
+        member: Int<S>,
+        fighter: &Fighter<S>,
+        uses: Features,
+    ) -> Option<Int<S>> {
+        let hook = self.initiative.as_mut()?;
+        self.scene.set(Side::A, member, fighter, uses);
+        hook.run(self.simd, &self.scene, Side::A);
+        Some(hook.output(self.simd, 0).narrow())
+    }
+
+    /// For `a`'s power on `b`, in the lanes where it is an attack. `roll` is the built-in die's.
+    #[inline(always)]
+    pub fn blow(&mut self, attacks: Mask<S>, roll: Int<S>) -> Verdict<S> {
+        let [mut hits, mut damage] = [Word::splat(self.simd, 0); 2];
+        let is_one_kind = self.blows.len() == 1;
+        self.scene.hit_roll = roll;
+        for (kind, hook) in self.blows.iter_mut().enumerate() {
+            let mut uses_it = attacks;
+            if !is_one_kind {
+                uses_it = uses_it & self.kinds.read(self.scene.power)[0].eq(kind as i16);
+            }
+            if uses_it.any() {
+                hook.run(self.simd, &self.scene, Side::B);
+                hits.add_in(uses_it.widen(), hook.output(self.simd, output::HIT));
+                damage.add_in(uses_it.widen(), hook.output(self.simd, output::DAMAGE));
+            }
+        }
+        Verdict { hits: hits.narrow().gt(0), damage }
+    }
+}
+
+impl<'a> Hook<'a> {
+    fn new(code: &'a Code) -> Self {
+        let (mut registers, mut scores) = (Registers::new(code.registers), [[None; FOUR]; 2]);
+        code.set_constants(&mut registers);
+        let mut other_reads = code.reads.clone();
+        other_reads.retain(|&(register, read)| {
+            let Read::Input(Input::Current(side, attribute)) = read else { return true };
+            scores[side as usize][attribute] = register.try_into().ok();
+            scores[side as usize][attribute].is_none()
+        });
+        Self { code, registers, scores, other_reads }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, output: usize) -> Word<S> {
+        Word::load(simd, self.registers.whole(self.code, output))
+    }
+
+    /// `last` is `a` for initiative, and `b` for a blow.
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side) {
+        let (wholes, addresses) = self.registers.fast();
+        for side in 0..=last as usize {
+            for (register, score) in self.scores[side].iter().zip(&scene.scores[side]) {
+                if let Some(register) = *register {
+                    Word::from_halves(*score, 0.like(*score))
+                        .store(&mut wholes[usize::from(register)].0);
+                }
+            }
+        }
+        if self.code.rolls {
+            // `Moment::turn` and `Moment::blow`, for all lanes.
+            let [a, b] = scene.members;
+            let blow = if last == Side::B { b << STRIKE_BITS | 1 } else { 0.like(b) };
+            (scene.round << MEMBER_BITS | a.widen()).store(&mut addresses.moments[0]);
+            blow.widen().store(&mut addresses.moments[1]);
+            scene.keys[0].store(&mut addresses.keys[0]);
+            scene.keys[1].store(&mut addresses.keys[1]);
+        }
+        if !self.other_reads.is_empty() {
+            self.fetch_others(simd, scene);
+        }
+        self.code.run(simd, lanes::<S>(), &mut self.registers);
+    }
+
+    #[inline(never)]
+    fn fetch_others<S: Simd>(&mut self, simd: S, scene: &Scene<S>) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for &(register, read) in &self.other_reads {
+                    scene.read(read).store(&mut self.registers.wholes[register].0);
+                }
+            },
+        );
+    }
+}
+
+impl<S: Simd> Scene<S> {
+    #[inline(always)]
+    fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
+        self.members[side as usize] = member;
+        for (attribute, score) in self.scores[side as usize].iter_mut().enumerate() {
+            *score = fighter.current(attribute, uses);
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, read: Read) -> Word<S> {
+        match read {
+            Read::Input(Input::Current(side, at)) => self.scores[side as usize][at].widen(),
+            Read::Input(Input::Start(side, attribute)) => {
+                // A lane with no turn to take may name no member.
+                let member = self.members[side as usize].min(self.last_member);
+                let [low, high] = self.starts[attribute].read(member);
+                Word::from_halves(low, high)
+            }
+            Read::Input(Input::Round) => self.round,
+            Read::Input(Input::Strike) => 1.like(self.round),
+            Read::HitRoll => (self.hit_roll + 1).widen(),
+            _ => unreachable!("such a scenario is left to the general engine"),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What is decided once for a scenario: its powers as rows of numbers, and which features it uses.
+
+use std::sync::Arc;
+
+use super::effect_timers::{Entry, Ledger};
+use super::features::Features;
+use super::hooks::Formulas;
+use crate::engine::simd::lanes::MOST_LANES;
+use crate::engine::simd::sorting;
+use crate::engine::tally::Slots;
+use crate::model::{Action, Affects, Compiled, Duration, Rules, Team, limits};
+
+/// A scenario whose ring of ledgers would be larger than this, on each thread, is left to the
+/// general engine. That takes huge teams with several effects that stack for hundreds of rounds.
+const MOST_RING_BYTES: usize = 32 << 20;
+
+pub const KIND_BITS: u32 = 4;
+const MOST_COUNTERS: usize = 1 << 20;
+
+const _: () = {
+    assert!(limits::SUPERS * limits::POWERS_A_SUPER <= slot::NUMBER as usize + 1);
+    // `unarmed` comes on top of the limit, so the limit itself can be a power's index.
+    assert!(limits::POWERS_A_BATTLE <= action::POWER as usize);
+};
+
+/// An *action* is what a super will do in this round, in 16 bits.
+pub mod action {
+    pub const POWER: i16 = 511;
+    /// The highest bits hold its to-hit roll, from 0.
+    pub const ROLL_SHIFT: u32 = 9;
+}
+
+/// Where an action is tallied, and whom it is aimed at.
+pub mod slot {
+    pub const NUMBER: i16 = (1 << 14) - 1;
+    pub const AT_TEAM_B: i16 = 1 << 14;
+}
+
+/// The bits of a power's first column.
+pub mod flag {
+    pub const HOSTILE: i16 = 1;
+    pub const ON_CASTER: i16 = 2;
+    pub const AREA: i16 = 4;
+    pub const AREA_ATTACK: i16 = 8;
+    pub const PERMANENT: i16 = 16;
+    /// The power's word of the ledger stands above the flags.
+    pub const WORD_SHIFT: u32 = 5;
+}
+
+/// Flags, the halves of the range, the ledger's mark and timer, and the effect.
+pub const POWER_COLUMNS: usize = 9;
+pub type PowerRow = [i16; POWER_COLUMNS];
+
+pub struct Plan<'a> {
+    pub scenario: &'a Compiled,
+    pub rules: Rules,
+    pub size_of_a: usize,
+    pub larger_team: usize,
+    pub slots: Slots,
+    /// A blow's counter is its slot, then from this bit its kind, then its amount.
+    pub kind_shift: u32,
+    /// The first amount that has no counter. With its kind, a smaller one fits 16 bits, and a
+    /// round's worth of them on one super fits 15.
+    pub small_amounts: i16,
+    pub powers: Vec<PowerRow>,
+    pub ledger: Ledger,
+    pub network: Vec<[u8; 2]>,
+    pub uses: Features,
+    pub formulas: Option<Formulas>,
+    pub has_areas: bool,
+    /// The members who have an area attack.
+    pub area_attackers: Vec<usize>,
+}
+
+impl<'a> Plan<'a> {
+    /// `None` for own rules beyond formulas, and for a scenario too extreme for 16 bits.
+    pub fn new(scenario: &'a Compiled) -> Option<Self> {
+        let formulas = if scenario.is_built_in() { None } else { Some(Formulas::of(scenario)?) };
+        let (supers, ledger) = (scenario.supers(), Ledger::new(scenario)?);
+        let ring_bytes =
+            ledger.ring_len * supers.len() * ledger.words * size_of::<[i16; MOST_LANES]>();
+        let (slots, size_of_a) = (Slots::of(scenario), scenario.members(Team::A).len());
+        let larger_team = size_of_a.max(supers.len() - size_of_a);
+        let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
+        let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
+        let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
+        let uses = Features::of(scenario, &ledger, small_amounts, formulas.is_some())?;
+        (ring_bytes <= MOST_RING_BYTES).then(|| Self {
+            scenario,
+            rules: scenario.rules().clone(),
+            size_of_a,
+            larger_team,
+            slots,
+            kind_shift,
+            small_amounts,
+            powers: scenario.powers().iter().zip(&ledger.entries).map(power_row).collect(),
+            uses,
+            formulas,
+            ledger,
+            network: sorting::network(supers.len()),
+            has_areas: scenario.powers().iter().any(|power| power.has_area()),
+            area_attackers: (0..supers.len())
+                .filter(|&member| {
+                    scenario.choices(member).any(|power| is_area_attack(&scenario.powers()[power]))
+                })
+                .collect(),
+        })
+    }
+
+    /// The actions that a member draws from, without their rolls, and their slots.
+    pub fn actions(&self, member: usize) -> Vec<[i16; 2]> {
+        let rows = self.scenario.choices(member).map(|power| {
+            let hostile = self.scenario.powers()[power].affects == Affects::Enemies;
+            let at_team_b = hostile == (member < self.size_of_a);
+            let aim = i16::from(at_team_b) * slot::AT_TEAM_B;
+            [power as i16, aim | self.slots.find(member, power) as i16]
+        });
+        rows.collect()
+    }
+}
+
+fn power_row((power, entry): (&Arc<Action>, &Entry)) -> PowerRow {
+    let flags = [
+        (flag::HOSTILE, power.affects == Affects::Enemies),
+        (flag::ON_CASTER, power.affects == Affects::Caster),
+        (flag::AREA, power.has_area()),
+        (flag::AREA_ATTACK, is_area_attack(power)),
+        (flag::PERMANENT, power.duration == Duration::Permanent),
+    ];
+    let flags: i16 = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).sum();
+    let (range, [strength, endurance, agility, speed]) = (power.range.to_bits(), power.effect.0);
+    let numbers = [
+        i32::from(flags) | (entry.word as i32) << flag::WORD_SHIFT,
+        range as i32,
+        (range >> 16) as i32,
+        entry.mark,
+        entry.timer,
+        strength,
+        endurance,
+        agility,
+        speed,
+    ];
+    numbers.map(|number| number as i16)
+}
+
+fn is_area_attack(power: &Action) -> bool {
+    power.has_area() && power.affects == Affects::Enemies
+}

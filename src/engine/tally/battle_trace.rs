@@ -1,0 +1,192 @@
+//! How single battles go, from the scalar engine's events.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use serde::Serialize;
+
+use crate::engine::dice::SeededDice;
+use crate::engine::reference::{Battle, Event, Fighter, Observer};
+use crate::model::{Scenario, Team};
+use crate::stats::{Interval, mean_interval};
+
+/// A team is far behind once its share of health is lower than the other's by one in this many.
+const FAR_BEHIND: u128 = 4;
+
+/// One battle.
+#[derive(Clone, Debug, Default)]
+pub struct Tale {
+    pub winner: Option<Team>,
+    pub rounds: u32,
+    pub(super) first_mover: Option<Team>,
+    pub(super) first_down: Option<(Team, usize)>,
+    /// Whether each team was far behind at the close of some round.
+    pub(super) trailed: [bool; 2],
+    pub(super) at_start: [Strength; 2],
+    pub(super) at_end: [Strength; 2],
+    /// Each team's health in thousandths, at the close of each [`is_charted`] round and of the last.
+    pub(super) health: Vec<[u16; 2]>,
+}
+
+/// What a team has standing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Strength {
+    pub members: u64,
+    /// Nobody counts for more than it started with.
+    pub health: u64,
+}
+
+/// The start, the first 64 rounds, and 32 in each doubling after that.
+pub(super) fn is_charted(round: u32) -> bool {
+    round.is_multiple_of((round.next_power_of_two() / 64).max(1))
+}
+
+/// Of a whole number over battles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Sums {
+    pub values: u128,
+    pub squares: u128,
+}
+
+impl Sums {
+    pub(super) fn add(&mut self, value: u64) {
+        self.merge(Self { values: value.into(), squares: u128::from(value).pow(2) });
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.values += other.values;
+        self.squares += other.squares;
+    }
+
+    pub fn mean(self, battles: u64, most: f64) -> Interval {
+        let mean = mean_interval(battles, self.values, self.squares);
+        mean.within(0.0, most.max(mean.estimate))
+    }
+}
+
+/// A run of battles.
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    pub tales: Vec<Tale>,
+    /// For each member: turns spent walking, turns with nothing to do, and damage without overkill.
+    pub(super) members: Vec<[Sums; 3]>,
+    /// The turns that were taken, each weighed by how many supers there were to look at.
+    pub work: u64,
+}
+
+impl Watch {
+    /// `None` if `stop` was raised.
+    pub fn of(
+        scenario: &Scenario,
+        seed: u64,
+        battles: Range<u64>,
+        stop: &AtomicBool,
+    ) -> Option<Self> {
+        let supers = scenario.supers().len();
+        let mut watch = Self { members: vec![Default::default(); supers], ..Self::default() };
+        let (tale, full, work) = Default::default();
+        let mut teller = Teller { scenario, tale, full, done: vec![[0; 3]; supers], work };
+        let mut field =
+            Battle::new(scenario.compiled(), SeededDice::new(seed, supers), &mut teller);
+        for battle in battles {
+            let outcome = field.play(battle, stop)?;
+            let mut tale = std::mem::take(&mut field.observer.tale);
+            (tale.winner, tale.rounds) = (outcome.winner, outcome.rounds);
+            if !is_charted(tale.rounds) {
+                tale.chart_health();
+            }
+            watch.tales.push(tale);
+            for (sums, done) in watch.members.iter_mut().zip(&mut field.observer.done) {
+                sums.iter_mut().zip(std::mem::take(done)).for_each(|(sums, value)| sums.add(value));
+            }
+        }
+        Some(Self { work: teller.work, ..watch })
+    }
+
+    /// Adds the next battles.
+    pub fn merge(&mut self, later: Self) {
+        self.tales.extend(later.tales);
+        let more = later.members.into_iter().flatten();
+        self.members.iter_mut().flatten().zip(more).for_each(|(sums, more)| sums.merge(more));
+        self.work += later.work;
+    }
+}
+
+impl Tale {
+    fn chart_health(&mut self) {
+        self.health.push([0, 1].map(|team| {
+            let (left, full) = (self.at_end[team].health, self.at_start[team].health);
+            ((1000 * left + full / 2) / full) as u16
+        }));
+    }
+}
+
+struct Teller<'a> {
+    scenario: &'a Scenario,
+    tale: Tale,
+    /// Each member's starting health.
+    full: Vec<u64>,
+    /// In this battle, as in [`Watch::members`].
+    done: Vec<[u64; 3]>,
+    work: u64,
+}
+
+fn health_of(fighter: &Fighter) -> u64 {
+    if fighter.is_standing() { fighter.health() as u64 } else { 0 }
+}
+
+impl Teller<'_> {
+    fn strengths(&self, fighters: &[Fighter]) -> [Strength; 2] {
+        Team::BOTH.map(|team| {
+            let healths = self
+                .scenario
+                .members(team)
+                .map(|one| health_of(&fighters[one]).min(self.full[one]));
+            healths.fold(Strength::default(), |sum, health| Strength {
+                members: sum.members + u64::from(health > 0),
+                health: sum.health + health,
+            })
+        })
+    }
+
+    fn close_round(&mut self, round: u32, fighters: &[Fighter]) {
+        self.tale.at_end = self.strengths(fighters);
+        let [left, full] = [self.tale.at_end, self.tale.at_start]
+            .map(|teams| teams.map(|team| u128::from(team.health)));
+        for [own, other] in [[0, 1], [1, 0]] {
+            let gap = (left[other] * full[own]).saturating_sub(left[own] * full[other]);
+            self.tale.trailed[own] |= FAR_BEHIND * gap >= full[own] * full[other];
+        }
+        if is_charted(round) {
+            self.tale.chart_health();
+        }
+    }
+}
+
+impl Observer for Teller<'_> {
+    #[inline(always)]
+    fn see(&mut self, event: Event<'_>) {
+        let team_of = |member| self.scenario.team_of(member);
+        match event {
+            Event::Began { fighters } => {
+                self.full = fighters.iter().map(health_of).collect();
+                self.tale.at_start = self.strengths(fighters);
+                self.close_round(0, fighters);
+            }
+            Event::RoundBegan { order, .. } => {
+                self.tale.first_mover.get_or_insert(team_of(order[0].member));
+                self.work += (order.len() * (16 + order.len()) / 16) as u64;
+            }
+            Event::Moved { actor, arrived: false, .. } => self.done[actor][0] += 1,
+            Event::Passed { actor, is_reaction: false, .. } => self.done[actor][1] += 1,
+            Event::Damaged { deed, amount, health_before, .. } => {
+                self.done[deed.actor][2] += amount.min(health_before).max(0) as u64;
+            }
+            Event::Fell { member } | Event::Down { member, .. } => {
+                self.tale.first_down.get_or_insert((team_of(member), member));
+            }
+            Event::RoundEnded { round, fighters } => self.close_round(round, fighters),
+            _ => {}
+        }
+    }
+}

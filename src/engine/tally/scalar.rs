@@ -1,0 +1,85 @@
+//! Tallies the scalar engine's battles from their events.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
+use crate::engine::dice::SeededDice;
+use crate::engine::reference::{Battle, Cause, Deed, Event, Observer};
+use crate::model::Compiled;
+
+/// Plays `battles` one by one. `None` if `stop` was raised.
+pub fn play_scalar(
+    scenario: &Compiled,
+    seed: u64,
+    battles: Range<u64>,
+    detail: Detail,
+    stop: &AtomicBool,
+) -> Option<Tally> {
+    let mut tally = Tally::empty(scenario, detail);
+    let actions = tally.actions.take();
+    let mut counter = Counter { scenario, slots: Slots::of(scenario), actions, damage: [0; 2] };
+    let dice = SeededDice::new(seed, scenario.supers().len());
+    let mut field = Battle::new(scenario, dice, &mut counter);
+
+    for battle in battles {
+        let outcome = field.play(battle, stop)?;
+        let (winner, rounds) = (outcome.winner.into(), outcome.rounds);
+        tally.add_endings(rounds, winner, Endings { count: 1, first: battle });
+        let mut survivors = Survivors::default();
+        for (member, fighter) in field.fighters().iter().enumerate() {
+            tally.survivals[member] += u64::from(fighter.is_standing());
+            survivors.set(member, fighter.is_standing());
+        }
+        let damage = std::mem::take(&mut field.observer.damage);
+        if detail.records {
+            tally.records.push(Record { battle, winner, rounds, damage, survivors });
+        }
+    }
+    Some(Tally { actions: counter.actions, ..tally })
+}
+
+struct Counter<'a> {
+    scenario: &'a Compiled,
+    slots: Slots,
+    actions: Option<Actions>,
+    damage: [u64; 2],
+}
+
+impl Observer for Counter<'_> {
+    #[inline(always)]
+    fn see(&mut self, event: Event<'_>) {
+        let team_of = |member| self.scenario.team_of(member);
+        if let Event::Damaged { deed, amount, .. } = event {
+            let dealt = &mut self.damage[team_of(deed.actor) as usize];
+            *dealt = dealt.saturating_add(amount as u64);
+        }
+        let Some(Actions { powers, damage_taken }) = &mut self.actions else { return };
+        let slot = |deed: Deed| self.slots.find(deed.actor, deed.power);
+        let is_hostile = |deed: Deed, member| team_of(member) != team_of(deed.actor);
+        match event {
+            Event::Used { actor, power } => powers[self.slots.find(actor, power)].uses += 1,
+            Event::Rolled { deed, .. } if is_hostile(deed, deed.target) => {
+                powers[slot(deed)].attempts += 1
+            }
+            Event::Damaged { deed, amount, .. } => {
+                powers[slot(deed)].add_hits(amount as u32, 1);
+                damage_taken[deed.target] += amount as u128;
+            }
+            Event::Changed { cause: Cause::Blow(deed), attribute, amount, .. }
+                if attribute == self.scenario.laws().health =>
+            {
+                powers[slot(deed)].add_endurance_change(amount as i32, 1);
+            }
+            Event::EffectLanded { deed, health, .. } => {
+                let power = &mut powers[slot(deed)];
+                power.effects_landed += 1;
+                power.add_endurance_change(health, 1);
+            }
+            Event::Down { member, by: Some(deed) } if is_hostile(deed, member) => {
+                powers[slot(deed)].knockouts += 1;
+            }
+            _ => {}
+        }
+    }
+}
