@@ -9,7 +9,7 @@ use super::Simulator;
 use crate::Result;
 use crate::engine::tally::{Detail, Record, Winner};
 use crate::model::{Scenario, Team};
-use crate::stats::{Interval, Joint, Shifts, Standing};
+use crate::stats::{Confidence, Interval, Joint, Outcome, Shifts};
 
 /// Versions of one battle. Those that must play alike are held, and played, once.
 #[derive(Default)]
@@ -48,8 +48,12 @@ pub(crate) struct Change {
 impl Change {
     /// What a team's score gains from the old version to the new.
     pub fn for_team(&self, team: Team) -> Interval {
+        self.for_team_at(team, Confidence::USUAL)
+    }
+
+    pub fn for_team_at(&self, team: Team, confidence: Confidence) -> Interval {
         let sign = if team == Team::A { 1.0 } else { -1.0 };
-        self.settled(self.joint.score_change()).mapped(sign, 0.0)
+        self.settled(self.joint.score_change(confidence)).mapped(sign, 0.0)
     }
 
     /// A measured difference, or exactly zero if there can be none.
@@ -109,8 +113,8 @@ impl Simulator {
         battles: u64,
     ) -> Result<Contrast> {
         let survived = |record: &Record, place: Option<usize>| match place {
-            Some(place) if record.survivors.contains(place) => Standing::WIN,
-            _ => Standing::LOSS,
+            Some(place) if record.survivors.contains(place) => Outcome::Win as usize,
+            _ => Outcome::Loss as usize,
         };
         let work = |chunk: Range<u64>| {
             let (before, after) = (self.records(old, chunk.clone())?, self.records(new, chunk)?);
@@ -179,7 +183,8 @@ impl Trace {
         let words = self.words.iter().map(spread).zip(new.words.iter().map(spread));
         let mut joint = words.map(count).fold(Joint::default(), Add::add);
         // Bits that stand for no battle read as draws.
-        joint.0[Standing::DRAW][Standing::DRAW] -= 64 * self.words.len() as u64 - self.battles;
+        joint.0[Outcome::Draw as usize][Outcome::Draw as usize] -=
+            64 * self.words.len() as u64 - self.battles;
         joint
     }
 }
@@ -194,7 +199,7 @@ mod tests {
     use crate::model::samples::random_scenario;
 
     fn result(record: &Record) -> usize {
-        [Standing::WIN, Standing::LOSS, Standing::DRAW][record.winner as usize]
+        [Outcome::Win, Outcome::Loss, Outcome::Draw][record.winner as usize] as usize
     }
 
     #[test]

@@ -51,7 +51,7 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     stored.each_record(SummaryRow::TABLE.name, &[], |record| {
         if (record.row - 1) % every == 0 {
             let row = SummaryRow::read(record)?;
-            let [wins, losses, draws] = row.outcomes().map(|rate| percent(rate.estimate));
+            let [wins, losses, draws] = row.rates().map(|rate| percent(rate.estimate));
             let [low, high] = [row.win_rate_a.low, row.win_rate_a.high].map(percent);
             let mut cells: Vec<_> = axes.iter().map(|axis| text(record.cell(axis))).collect();
             cells.extend([wins, format!("{low:>7} to {high:>7}"), losses, draws]);

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use super::nash::nash_mix;
-use super::{Confidence, Interval, MOSTLY_DRAWS, Standing, Z};
+use super::{Confidence, Interval, MOSTLY_DRAWS, Outcomes, Z};
 
 /// Every entrant's score against every other.
 pub(crate) struct Crosstable {
     /// The diagonal holds one half, exactly.
     scores: Vec<Vec<Interval>>,
+    outcomes: Vec<Vec<Outcomes>>,
     /// How many standard errors each score is from one half.
     surprises: Vec<Vec<f32>>,
     /// How many matchups are too close to call, stalemates apart.
@@ -31,25 +32,27 @@ impl Crosstable {
     pub fn new(
         count: usize,
         tolerance: f64,
-        matchups: impl Iterator<Item = ([usize; 2], Standing)>,
+        matchups: impl Iterator<Item = ([usize; 2], Outcomes)>,
     ) -> Self {
         let z = Confidence::among(count * (count - 1) / 2).z;
         let mut scores = vec![vec![Interval::around(0.5, 0.0); count]; count];
+        let mut all_outcomes = vec![vec![Outcomes::default(); count]; count];
         let mut surprises = vec![vec![0.0; count]; count];
         let (mut beats, mut undecided) = (vec![vec![false; count]; count], 0);
-        for ([one, other], standing) in matchups {
+        for ([one, other], outcomes) in matchups {
             // Between equals, each battle that is not drawn is the toss of a coin.
-            let [losses, _, wins] = standing.0.map(|count| count as f64);
+            let [losses, _, wins] = outcomes.counts().map(|count| count as f64);
             let surprise = (wins - losses).abs() / (wins + losses).max(1.0).sqrt();
-            let (score, uneven) = (standing.score(), surprise > z);
+            let (score, uneven) = (outcomes.score(), surprise > z);
             let is_even = score.low >= 0.5 - tolerance && score.high <= 0.5 + tolerance;
-            undecided += usize::from(!uneven && !is_even && standing.draw_rate() < MOSTLY_DRAWS);
+            undecided += usize::from(!uneven && !is_even && outcomes.draw_rate() < MOSTLY_DRAWS);
+            (all_outcomes[one][other], all_outcomes[other][one]) = (outcomes, outcomes.reversed());
             for (i, j, score) in [(one, other, score), (other, one, score.mapped(-1.0, 1.0))] {
                 (scores[i][j], surprises[i][j]) = (score, surprise as f32);
                 beats[i][j] = uneven && score.estimate > 0.5 + tolerance;
             }
         }
-        Self { scores, surprises, undecided, beats, tolerance }
+        Self { scores, outcomes: all_outcomes, surprises, undecided, beats, tolerance }
     }
 
     pub fn score(&self, entrant: usize, opponent: usize) -> Interval {
@@ -85,14 +88,16 @@ impl Crosstable {
     }
 
     fn is_beaten(&self, mix: &[f64]) -> bool {
-        let stretch = Confidence::among(mix.len()).z / Z;
-        self.scores.iter().any(|row| {
-            let parts = row.iter().zip(mix);
-            let lead: f64 =
-                parts.clone().map(|(score, share)| share * (score.estimate - 0.5)).sum();
-            let doubt: f64 =
-                parts.map(|(score, share)| (share * (score.estimate - score.low)).powi(2)).sum();
-            lead > self.tolerance.max(stretch * doubt.sqrt())
+        let confidence = Confidence::among(mix.len());
+        self.scores.iter().zip(&self.outcomes).any(|(scores, outcomes)| {
+            let parts = scores.iter().zip(mix);
+            let lead: f64 = parts.map(|(score, share)| share * (score.estimate - 0.5)).sum();
+            let doubt = |(outcomes, share): (&Outcomes, &f64)| {
+                let score = outcomes.score_at(confidence);
+                (share * (score.estimate - score.low)).powi(2)
+            };
+            let picked = outcomes.iter().zip(mix).filter(|(_, share)| **share > 0.0);
+            lead > self.tolerance && lead > picked.map(doubt).sum::<f64>().sqrt()
         })
     }
 
@@ -204,7 +209,9 @@ mod tests {
             let score = listed(i, j).or(listed(j, i).map(|s| 1.0 - s)).unwrap_or(0.5);
             (
                 [i, j],
-                Standing([1.0 - score, 0.0, score].map(|rate| (rate * battles).round() as u64)),
+                Outcomes::from_counts(
+                    [1.0 - score, 0.0, score].map(|rate| (rate * battles).round() as u64),
+                ),
             )
         };
         let pairs = (0..count).flat_map(|j| (0..j).map(move |i| [i, j]));

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::Interval;
+use super::{Confidence, Interval, Outcomes};
 
 /// The scores that a curve's description calls fair.
 pub(crate) const FAIR_BAND: RangeInclusive<f64> = 0.45..=0.55;
@@ -30,6 +30,10 @@ pub(crate) struct CurvePoint {
 }
 
 impl CurvePoint {
+    pub fn new(x: f64, outcomes: Outcomes, confidence: Confidence) -> Self {
+        Self { x, score: outcomes.score_at(confidence), draw_rate: outcomes.draw_rate() }
+    }
+
     pub fn is_drawn(&self) -> bool {
         self.draw_rate >= MOSTLY_DRAWS
     }
@@ -71,11 +75,15 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
-    /// The points may come in any order.
-    pub fn describe(points: &[CurvePoint]) -> Self {
-        let mut points = points.to_vec();
-        points.sort_by(|one, other| one.x.total_cmp(&other.x));
-        points.dedup_by_key(|point| point.x);
+    /// From the outcomes at each place on the axis, in any order.
+    pub fn describe(played: &[(f64, Outcomes)]) -> Self {
+        let mut played = played.to_vec();
+        played.sort_by(|one, other| one.0.total_cmp(&other.0));
+        played.dedup_by_key(|(x, _)| *x);
+        let at = |confidence| {
+            Vec::from_iter(played.iter().map(|&(x, it)| CurvePoint::new(x, it, confidence)))
+        };
+        let points = at(Confidence::USUAL);
         let bands = |drawn: bool| {
             let is_outside =
                 |point: &CurvePoint| !is_fair(point.score) || point.is_drawn() != drawn;
@@ -83,11 +91,7 @@ impl Curve {
         };
         let (fair_bands, stalemates) = (bands(false), bands(true));
         // The rest looks at all points for a feature, so their intervals must hold all at once.
-        let points = Vec::from_iter(
-            points
-                .iter()
-                .map(|point| CurvePoint { score: point.score.among(points.len()), ..*point }),
-        );
+        let points = at(Confidence::among(played.len()));
         // An even score that was fought for comes before one that draws made.
         let gap = |point: &CurvePoint| {
             let is_fought = point.score.contains(0.5) && !point.is_drawn();

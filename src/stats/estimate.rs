@@ -13,7 +13,7 @@ const RISK_OF_A_KIND: f64 = 0.01;
 const MANY_DEGREES: u64 = 1000;
 
 /// How sure an interval is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Confidence {
     /// The chance left beyond each end.
     tail: f64,
@@ -28,6 +28,15 @@ impl Confidence {
     pub fn among(claims: usize) -> Self {
         let tail = RISK_OF_A_KIND / 2.0 / claims.max(1) as f64;
         Self { tail, z: -Normal::standard().inverse_cdf(tail) }
+    }
+
+    /// The 95% interval of a mean of `count` values, at this confidence. Student's keeps one
+    /// standard error at any, so only its quantile changes.
+    pub fn of_mean(self, mean: Interval, count: u64) -> Interval {
+        if self == Self::USUAL || count < 2 {
+            return mean;
+        }
+        mean.widened(self.student(count - 1) / Self::USUAL.student(count - 1))
     }
 
     fn student(self, freedom: u64) -> f64 {
@@ -132,6 +141,8 @@ mod tests {
             assert!((found - tabled).abs() < 1e-4, "{students:?}");
         }
         assert!((Confidence::among(10).student(10) - 4.5869).abs() < 1e-4);
+        let mean = Confidence::among(10).of_mean(Interval::around(0.0, 2.2281), 11);
+        assert!((mean.high - 4.5869).abs() < 1e-3);
     }
 
     #[test]

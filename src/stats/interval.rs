@@ -30,11 +30,6 @@ impl Interval {
         Self::around(self.estimate, factor * self.margin())
     }
 
-    /// Stretched so that `claims` such intervals hold all at once, as a verdict among them needs.
-    pub fn among(self, claims: usize) -> Self {
-        self.stretched(super::Confidence::among(claims))
-    }
-
     /// The interval of this quantity less an independent one, by Newcombe's method.
     pub fn less(self, other: Self) -> Self {
         let estimate = self.estimate - other.estimate;

@@ -1,6 +1,6 @@
 //! Who is the most, when intervals decide it.
 
-use super::{Confidence, Interval, Z};
+use super::Interval;
 
 /// The items that no other is clearly above, the greatest estimate first.
 pub(crate) fn leaders<T>(
@@ -15,13 +15,6 @@ pub(crate) fn leaders<T>(
 }
 
 impl Interval {
-    /// Stretched from 95% to a confidence that suits a verdict on many at once.
-    pub fn stretched(self, confidence: Confidence) -> Self {
-        let [low, high] = [self.low, self.high]
-            .map(|end| self.estimate + (end - self.estimate) * confidence.z / Z);
-        Self { low, high, ..self }
-    }
-
     /// The interval of the quantity with the sign that makes its estimate positive.
     pub fn size(self) -> Self {
         self.mapped(self.estimate.signum(), 0.0)

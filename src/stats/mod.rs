@@ -8,12 +8,13 @@ mod interval;
 mod leaders;
 mod linear;
 mod nash;
+mod outcomes;
 mod paired;
 mod partial;
 mod quantile;
 mod ratings;
 
-pub(crate) use bounded::{bounded_mean, score_interval, wilson};
+pub(crate) use bounded::{bounded_mean, wilson, wilson_at};
 pub(crate) use counters::{Crosstable, Cycles};
 pub(crate) use curve::{
     Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, VAGUE, crossings, is_fair,
@@ -21,7 +22,8 @@ pub(crate) use curve::{
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval};
 pub(crate) use leaders::leaders;
-pub(crate) use paired::{Joint, Judgement, Shifts, Standing};
+pub(crate) use outcomes::{Outcome, Outcomes};
+pub(crate) use paired::{Joint, Judgement, Shifts};
 pub(crate) use partial::paired_means;
 pub(crate) use quantile::nearest_rank;
 pub(crate) use ratings::{Pairing, rating_against_one, ratings};

@@ -1,88 +1,43 @@
 //! Differences between two versions of the same trials, with the interval taken on the
 //! differences: what the two have in common adds no noise.
 
-use std::iter::Sum;
 use std::ops::Add;
 
 use serde::Serialize;
 
 use super::interval::student;
-use super::{Interval, bounded_mean, score_interval};
+use super::{Confidence, Interval, Outcome, Outcomes, bounded_mean};
 
-/// One side's losses, draws and wins: counts by half-points scored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Standing(pub [u64; 3]);
-
-impl Standing {
-    pub const LOSS: usize = 0;
-    pub const DRAW: usize = 1;
-    pub const WIN: usize = 2;
-
-    pub fn trials(self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    pub fn score(self) -> Interval {
-        score_interval(self.0[Self::WIN], self.0[Self::DRAW], self.0[Self::LOSS])
-    }
-
-    pub fn rate(self, result: usize) -> f64 {
-        self.0[result] as f64 / self.trials() as f64
-    }
-
-    pub fn draw_rate(self) -> f64 {
-        self.rate(Self::DRAW)
-    }
-
-    /// As the other side sees it.
-    pub fn reversed(self) -> Self {
-        let [losses, draws, wins] = self.0;
-        Self([wins, draws, losses])
-    }
-}
-
-impl Add for Standing {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|result| self.0[result] + other.0[result]))
-    }
-}
-
-impl Sum for Standing {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), Add::add)
-    }
-}
-
-/// How often each result of the old version met each result of the new: `[old][new]`.
+/// How often each [`Outcome`] of the old version met each of the new: `[old][new]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Joint(pub [[u64; 3]; 3]);
 
 impl Joint {
-    pub fn old(&self) -> Standing {
-        Standing(self.0.map(|row| row.iter().sum()))
+    pub fn old(&self) -> Outcomes {
+        Outcomes::from_counts(self.0.map(|row| row.iter().sum()))
     }
 
-    pub fn changed(&self) -> Standing {
-        self.0.into_iter().map(Standing).sum()
+    pub fn changed(&self) -> Outcomes {
+        self.0.into_iter().map(Outcomes::from_counts).sum()
     }
 
     /// The new score less the old.
-    pub fn score_change(&self) -> Interval {
+    pub fn score_change(&self, confidence: Confidence) -> Interval {
         let mut steps = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|step| (step, 0));
         for (old, row) in self.0.iter().enumerate() {
             for (new, count) in row.iter().enumerate() {
                 steps[2 + new - old].1 += count;
             }
         }
-        bounded_mean(&steps)
+        bounded_mean(&steps, confidence)
     }
 
-    /// The new rate of one result less the old.
-    pub fn rate_change(&self, result: usize) -> Interval {
-        let (old, both) = (self.old(), self.0[result][result]);
-        flips_interval(old.0[result] - both, self.changed().0[result] - both, old.trials())
+    /// The new rate of one outcome less the old, from the trials that lost it and those that gained it.
+    pub fn rate_change(&self, outcome: Outcome, confidence: Confidence) -> Interval {
+        let both = self.0[outcome as usize][outcome as usize];
+        let [lost, gained] = [self.old(), self.changed()].map(|side| side.count(outcome) - both);
+        let same = self.old().battles() - lost - gained;
+        bounded_mean(&[(-1.0, lost), (0.0, same), (1.0, gained)], confidence)
     }
 }
 
@@ -90,13 +45,10 @@ impl Add for Joint {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|old| (Standing(self.0[old]) + Standing(other.0[old])).0))
+        Self(std::array::from_fn(|old| {
+            std::array::from_fn(|new| self.0[old][new] + other.0[old][new])
+        }))
     }
-}
-
-/// The change in a rate, from the trials that lost the event and those that gained it.
-fn flips_interval(lost: u64, gained: u64, trials: u64) -> Interval {
-    bounded_mean(&[(-1.0, lost), (0.0, trials - lost - gained), (1.0, gained)])
 }
 
 /// The totals of a whole number in the old and new versions of each trial.
@@ -167,25 +119,51 @@ impl Judgement {
 
 #[cfg(test)]
 mod tests {
+    use statrs::distribution::{Discrete, Poisson};
+
     use super::*;
 
     #[test]
     fn changes_are_the_new_margins_less_the_old() {
         let joint = Joint([[30, 4, 6], [1, 10, 2], [3, 0, 44]]);
-        assert_eq!((joint.old().0, joint.changed().0), ([40, 13, 47], [34, 14, 52]));
-        assert_eq!(joint.score_change().estimate, 0.055);
-        let rates = [0, 1, 2].map(|result| joint.rate_change(result).estimate);
+        assert_eq!((joint.old().counts(), joint.changed().counts()), ([40, 13, 47], [34, 14, 52]));
+        assert_eq!(joint.score_change(Confidence::USUAL).estimate, 0.055);
+        let rates = [Outcome::Loss, Outcome::Draw, Outcome::Win]
+            .map(|outcome| joint.rate_change(outcome, Confidence::USUAL).estimate);
         assert_eq!(rates, [-0.06, 0.01, 0.05]);
     }
 
     #[test]
     fn agreement_narrows_the_interval_but_never_closes_it() {
         let margin = |same, flipped| {
-            Joint([[same, 0, flipped], [0; 3], [flipped, 0, same]]).score_change().margin()
+            Joint([[same, 0, flipped], [0; 3], [flipped, 0, same]])
+                .score_change(Confidence::USUAL)
+                .margin()
         };
         assert!((margin(2500, 2500) - 1.96 * (0.5_f64 / 10_000.0).sqrt()).abs() < 1e-5);
         assert!((margin(4950, 50) / margin(2500, 2500) - 0.02_f64.sqrt()).abs() < 0.005);
         assert!((margin(5000, 0) - 3.84 / 10_000.0).abs() < 1e-6);
+    }
+
+    /// Summed over every count of flips, and not sampled. A 95% interval that is stretched to the
+    /// larger quantile makes a false claim 17 times in 100 at five flips each way.
+    #[test]
+    fn a_hundred_null_changes_with_few_flips_give_a_false_claim_once_in_a_hundred_at_most() {
+        let confidence = Confidence::among(100);
+        let is_claimed = |lost: u64, gained: u64| {
+            let joint = Joint([[50_000, 0, gained], [0; 3], [lost, 0, 50_000]]);
+            !joint.score_change(confidence).contains(0.0)
+        };
+        let pairs = (0..64).flat_map(|lost| (0..64).map(move |gained| (lost, gained)));
+        let claims = Vec::from_iter(pairs.filter(|&(lost, gained)| is_claimed(lost, gained)));
+        assert!(claims.contains(&(0, 16)) && !claims.contains(&(0, 15)));
+        for flips in [0.5, 2.0, 5.0, 10.0, 25.0] {
+            let poisson = Poisson::new(flips).unwrap();
+            let one: f64 =
+                claims.iter().map(|&(lost, gained)| poisson.pmf(lost) * poisson.pmf(gained)).sum();
+            let any = 1.0 - (1.0 - one).powi(100);
+            assert!(any <= 0.01, "{any} at {flips} flips each way");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::f64::consts::LN_10;
 
 use super::linear::{find_root, solve_sparse};
-use super::{Interval, Standing, Z};
+use super::{Interval, Outcomes, Z};
 
 const ELO: f64 = 400.0 / LN_10;
 /// Each side of each pairing is given this many wins, so that a shut-out has a finite rating.
@@ -17,7 +17,7 @@ const MOST_FOR_EXACT_PULLS: usize = 10_000_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pairing {
     pub entrants: [usize; 2],
-    pub standing: Standing,
+    pub outcomes: Outcomes,
 }
 
 /// The ratings of `count` entrants, with a mean of 0. `unplayed` is the share of the possible
@@ -33,12 +33,12 @@ pub(crate) fn ratings(count: usize, pairings: &[Pairing], unplayed: f64) -> Vec<
         move |right: &[f64]| information.solve(right)
     };
     find_root(&mut strengths, 1e-4, |at| surplus(pairings, gift, at), slope);
-    let doubt = |&Pairing { entrants: [i, j], standing }: &Pairing| {
-        let ([p, q], n) = (chances(strengths[i] - strengths[j]), standing.trials() as f64);
-        let [losses, draws, wins] = standing.0.map(|count| count as f64);
+    let doubt = |&Pairing { entrants: [i, j], outcomes }: &Pairing| {
+        let ([p, q], n) = (chances(strengths[i] - strengths[j]), outcomes.battles() as f64);
+        let [losses, draws, wins] = outcomes.counts().map(|count| count as f64);
         let spread = (wins * losses + draws * (wins + losses) / 4.0) / (n - 1.0).max(1.0);
         let luck = if n > 1.0 { spread } else { p * q };
-        let miss = q * points(standing) - p * points(standing.reversed());
+        let miss = q * points(outcomes) - p * points(outcomes.reversed());
         (1.0 - unplayed) * luck + unplayed * miss * miss + gift * (p * p + q * q)
     };
     let doubts: Vec<_> = pairings.iter().map(doubt).collect();
@@ -56,8 +56,8 @@ pub(crate) fn ratings(count: usize, pairings: &[Pairing], unplayed: f64) -> Vec<
 }
 
 /// The rating of whoever has these results against one opponent rated 0.
-pub(crate) fn rating_against_one(standing: Standing) -> Interval {
-    let (score, n) = (standing.score(), standing.trials() as f64);
+pub(crate) fn rating_against_one(outcomes: Outcomes) -> Interval {
+    let (score, n) = (outcomes.score(), outcomes.battles() as f64);
     let rate = |score: f64, gift: f64| ELO * ((n * score + gift) / (n * (1.0 - score) + gift)).ln();
     let estimate = rate(score.estimate, GIFT);
     // A smaller gift at the ends keeps a shut-out's interval open on its outer side.
@@ -65,8 +65,8 @@ pub(crate) fn rating_against_one(standing: Standing) -> Interval {
     Interval { estimate, low: low.min(estimate), high: high.max(estimate) }
 }
 
-fn points(standing: Standing) -> f64 {
-    standing.0[Standing::WIN] as f64 + standing.0[Standing::DRAW] as f64 / 2.0
+fn points(outcomes: Outcomes) -> f64 {
+    outcomes.wins as f64 + outcomes.draws as f64 / 2.0
 }
 
 /// Both sides' chances, each precise even when the other is nearly 1.
@@ -77,9 +77,9 @@ fn chances(lead: f64) -> [f64; 2] {
 /// The points that `strengths` predict for each entrant, less those that it got.
 fn surplus(pairings: &[Pairing], gift: f64, strengths: &[f64]) -> Vec<f64> {
     let mut surplus = vec![0.0; strengths.len()];
-    for &Pairing { entrants: [i, j], standing } in pairings {
+    for &Pairing { entrants: [i, j], outcomes } in pairings {
         let [p, q] = chances(strengths[i] - strengths[j]);
-        let excess = p * (points(standing.reversed()) + gift) - q * (points(standing) + gift);
+        let excess = p * (points(outcomes.reversed()) + gift) - q * (points(outcomes) + gift);
         surplus[i] += excess;
         surplus[j] -= excess;
     }
@@ -98,9 +98,9 @@ impl Information {
 
     fn new(pairings: &[Pairing], gift: f64, strengths: &[f64]) -> Self {
         let mut diagonal = vec![Self::RIDGE; strengths.len()];
-        let weigh = |&Pairing { entrants: [i, j], standing }: &Pairing| {
+        let weigh = |&Pairing { entrants: [i, j], outcomes }: &Pairing| {
             let [p, q] = chances(strengths[i] - strengths[j]);
-            let weight = (standing.trials() as f64 + 2.0 * gift) * p * q;
+            let weight = (outcomes.battles() as f64 + 2.0 * gift) * p * q;
             (diagonal[i], diagonal[j]) = (diagonal[i] + weight, diagonal[j] + weight);
             ([i as u32, j as u32], weight)
         };
@@ -153,28 +153,31 @@ mod tests {
     use super::*;
 
     /// Rates a round robin in which `play(i, j)` gives i's results.
-    fn rate(count: usize, mut play: impl FnMut(usize, usize) -> Standing) -> Vec<Interval> {
+    fn rate(count: usize, mut play: impl FnMut(usize, usize) -> Outcomes) -> Vec<Interval> {
         let pairs = (0..count).flat_map(|j| (0..j).map(move |i| [i, j]));
-        let pairings = pairs.map(|[i, j]| Pairing { entrants: [i, j], standing: play(i, j) });
+        let pairings = pairs.map(|[i, j]| Pairing { entrants: [i, j], outcomes: play(i, j) });
         ratings(count, &Vec::from_iter(pairings), 0.0)
     }
 
     #[test]
     fn odds_of_ten_to_one_are_400_points() {
-        let found =
-            rate(3, |i, j| Standing([1_000_000, 0, 1_000_000 * 10_u64.pow((j - i) as u32)]));
+        let found = rate(3, |i, j| {
+            Outcomes::from_counts([1_000_000, 0, 1_000_000 * 10_u64.pow((j - i) as u32)])
+        });
         for (rating, expected) in found.iter().zip([400.0, 0.0, -400.0]) {
             assert!((rating.estimate - expected).abs() < 0.01, "{found:?}");
         }
         assert!(
-            (rating_against_one(Standing([90_000, 20_000, 990_000])).estimate - 400.0).abs() < 0.01
+            (rating_against_one(Outcomes::from_counts([90_000, 20_000, 990_000])).estimate - 400.0)
+                .abs()
+                < 0.01
         );
     }
 
     #[test]
     fn shut_outs_give_finite_ratings_in_order_with_open_intervals() {
         for (count, wins) in [(2, 1), (2, 800), (40, 800_000), (9, 1 << 40)] {
-            let found = rate(count, |_, _| Standing([0, 0, wins]));
+            let found = rate(count, |_, _| Outcomes::from_counts([0, 0, wins]));
             assert!(found.windows(2).all(|pair| pair[0].estimate > pair[1].estimate), "{found:?}");
             assert!(
                 found.iter().all(|rating| (50.0..5000.0).contains(&rating.margin())),
@@ -182,7 +185,7 @@ mod tests {
             );
             assert!((found[0].estimate + found[count - 1].estimate).abs() < 0.1, "{found:?}");
         }
-        let perfect = rating_against_one(Standing([0, 0, 1000]));
+        let perfect = rating_against_one(Outcomes::from_counts([0, 0, 1000]));
         assert!(
             perfect.low < perfect.estimate
                 && perfect.estimate < perfect.high
@@ -200,7 +203,7 @@ mod tests {
                 let found = rate(count, |i, j| {
                     let [chance, _] = chances((truth(i) - truth(j)) / ELO);
                     let wins = (0..battles).filter(|_| rng.random_bool(chance)).count() as u64;
-                    Standing([battles - wins, 0, wins])
+                    Outcomes::from_counts([battles - wins, 0, wins])
                 });
                 covered += (0..count).filter(|&e| found[e].contains(truth(e))).count();
             }

@@ -19,6 +19,7 @@ pub use scalar::play_scalar;
 pub use story::{Band, Figure, Story};
 
 use crate::model::{Compiled, Team, limits};
+use crate::stats::Outcomes;
 
 /// What to count besides outcomes, lengths and survival. Each costs time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,13 +99,6 @@ impl Survivors {
     pub fn contains(&self, member: usize) -> bool {
         self.0[member / 64] >> (member % 64) & 1 == 1
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Outcomes {
-    pub wins_a: u64,
-    pub wins_b: u64,
-    pub draws: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -187,10 +181,11 @@ impl Tally {
         self.records.extend(later.records);
     }
 
+    /// For team a.
     pub fn outcomes(&self) -> Outcomes {
         let add = |sums: [u64; 3], by: &[Endings; 3]| [0, 1, 2].map(|at| sums[at] + by[at].count);
-        let [wins_a, wins_b, draws] = self.lengths.values().fold([0; 3], add);
-        Outcomes { wins_a, wins_b, draws }
+        let [wins, losses, draws] = self.lengths.values().fold([0; 3], add);
+        Outcomes { losses, draws, wins }
     }
 
     /// The sum of the battles' lengths, and of their squares.

@@ -29,10 +29,15 @@ fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> C
     let heroes = Vec::from_iter(rows.chunk_by(|one, next| one.hero == next.hero));
     let name_of = |row: &HeroWeightRow| priced_name(&row.name, row.per);
     let prices = rows.iter().filter(|row| row.is_of_note()).filter_map(|row| {
-        Some((format!("{} for {}", name_of(row), row.hero), row.change?.mapped(100.0, 0.0)))
+        Some((
+            format!("{} for {}", name_of(row), row.hero),
+            row.change?.mapped(100.0, 0.0),
+            row.is_clear(rows.len()),
+        ))
     });
     let prices = Vec::from_iter(prices);
-    let reach = prices.iter().map(|(_, change)| change.estimate.abs()).fold(f64::EPSILON, f64::max);
+    let reach =
+        prices.iter().map(|(_, change, _)| change.estimate.abs()).fold(f64::EPSILON, f64::max);
 
     let mut subtitle = format!("{what} across the field, in percentage points.");
     let (shown, columns) = (&heroes[..heroes.len().min(MOST_HEROES)], heroes[0].len());
@@ -43,7 +48,10 @@ fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> C
             subtitle += &format!(" The first {most} of {} {nouns} are shown.", grouped(all as u64));
         }
     }
-    let title = title(prices.iter().map(|(label, change)| (&**label, *change)).collect(), noun);
+    let title = title(
+        prices.iter().map(|(label, change, clear)| (&**label, *change, *clear)).collect(),
+        noun,
+    );
     let is_worn = |row: &HeroWeightRow| row.held && row.kind == Priced::Equipment;
     let chart = Chart::new(name, title, subtitle)
         .key(Swatch::Fill, GAIN, "Gains")

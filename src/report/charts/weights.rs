@@ -6,7 +6,7 @@ use crate::Result;
 use crate::model::Attribute;
 use crate::report::canvas::palette::{MUTED, TEAMS};
 use crate::report::plot::{Chart, Swatch};
-use crate::stats::{Confidence, Interval, leaders};
+use crate::stats::{Interval, leaders};
 use crate::table::{Priced, Tables, WeightRow, priced_name};
 use crate::words::{amount, listing, signed};
 
@@ -28,7 +28,7 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
             detail: points
                 .map_or_else(String::new, |points| format!("{} {measure}", signed(points, 1))),
         };
-        Some((is_attribute, row.is_of_note(&all, is_blank), price))
+        Some((is_attribute, row.is_of_note(&all, is_blank), row.is_clear(all.len()), price))
     });
     let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
@@ -48,9 +48,13 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     ];
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
         |(prices, name, noun, subtitle)| {
-            let of_note = prices.iter().filter(|(_, is_of_note, _)| *is_of_note);
-            let title =
-                title(of_note.map(|(.., price)| (&*price.label, price.change)).collect(), noun);
+            let of_note = prices.iter().filter(|(_, is_of_note, ..)| *is_of_note);
+            let title = title(
+                of_note
+                    .map(|(.., is_clear, price)| (&*price.label, price.change, *is_clear))
+                    .collect(),
+                noun,
+            );
             let prices = prices.into_iter().map(|(.., price)| price).collect();
             let (rows, cut) =
                 forest("Change in the team’s score, in percentage points", prices, None);
@@ -64,14 +68,13 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     Ok(charts.collect())
 }
 
-/// From each price's name, and its change in percentage points.
-pub fn title(prices: Vec<(&str, Interval)>, noun: &str) -> String {
-    let confidence = Confidence::among(prices.len());
-    match &leaders(prices, |(_, change)| change.size())[..] {
-        [(label, change), tied @ ..] if !change.stretched(confidence).contains(0.0) => {
+/// From each price's name, its change in percentage points, and whether that is clearly not zero.
+pub fn title(prices: Vec<(&str, Interval, bool)>, noun: &str) -> String {
+    match &leaders(prices, |(_, change, _)| change.size())[..] {
+        [(label, change, true), tied @ ..] => {
             let verb = if change.estimate > 0.0 { "gains" } else { "costs" };
             let effect = format!("{verb} {} points", amount(change.estimate.abs()));
-            match listing(tied.iter().map(|(label, _)| *label), 3) {
+            match listing(tied.iter().map(|(label, ..)| *label), 3) {
                 none if none.is_empty() => {
                     format!("The {noun} that matters most is {label}: it {effect}")
                 }

@@ -10,7 +10,7 @@ use crate::batch::paired::Contrast;
 use crate::engine::tally::Figure;
 use crate::model::{Scenario, Team, limits};
 use crate::setting::Design;
-use crate::stats::{Interval, Joint, Judgement, Standing};
+use crate::stats::{Confidence, Interval, Joint, Judgement, Outcome};
 use crate::store::{Answer, Checkpoint, Manifest, Results, Study};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
@@ -81,9 +81,9 @@ impl Compare {
         let rounds = contrast.rounds.means();
         vec![
             difference(Metric::Score, scores, change.for_team(Team::A), self.tolerance),
-            self.rate(Metric::WinRate(Team::A), contrast, joint, Standing::WIN),
-            self.rate(Metric::WinRate(Team::B), contrast, joint, Standing::LOSS),
-            self.rate(Metric::DrawRate, contrast, joint, Standing::DRAW),
+            self.rate(Metric::WinRate(Team::A), contrast, joint, Outcome::Win),
+            self.rate(Metric::WinRate(Team::B), contrast, joint, Outcome::Loss),
+            self.rate(Metric::DrawRate, contrast, joint, Outcome::Draw),
             difference(Metric::Rounds, rounds, change.settled(lengths), self.tolerance * rounds[0]),
         ]
     }
@@ -133,13 +133,13 @@ impl Compare {
         metric: Metric,
         contrast: &Contrast,
         joint: &Joint,
-        result: usize,
+        outcome: Outcome,
     ) -> DifferenceRow {
-        let rates = [joint.old(), joint.changed()].map(|side| side.rate(result));
+        let rates = [joint.old(), joint.changed()].map(|side| side.rate(outcome));
         difference(
             metric,
             rates,
-            contrast.change.settled(joint.rate_change(result)),
+            contrast.change.settled(joint.rate_change(outcome, Confidence::USUAL)),
             self.tolerance,
         )
     }
@@ -229,7 +229,7 @@ impl Question for Compare {
         for ((survival, [old, new]), fates) in
             names.into_iter().zip(places).zip(&contrast.survivals)
         {
-            let mut row = self.rate(survival, &contrast, fates, Standing::WIN);
+            let mut row = self.rate(survival, &contrast, fates, Outcome::Win);
             (row.old, row.new) = (old.and(row.old), new.and(row.new));
             if old.and(new).is_none() {
                 (row.difference, row.judgement) = (None, None);

@@ -93,7 +93,7 @@ impl Rosters {
             rows.push(row);
         }
         let overall = [0, 1].map(|version| fields[version].overall(&played[version]));
-        let is_alike = paired.is_some() && played[0].outcomes == played[1].outcomes;
+        let is_alike = paired.is_some() && played[0].totals == played[1].totals;
         let [draws, rounds] = [overall.map(|it| it.draw_rate), overall.map(|it| it.mean_rounds)];
         for (metric, ends, tolerance) in [
             (Metric::DrawRate, draws, tolerance),

@@ -4,7 +4,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::model::Scenario;
 use crate::setting::Design;
-use crate::stats::{MOSTLY_DRAWS, Standing};
+use crate::stats::{MOSTLY_DRAWS, Outcomes};
 use crate::store::{
     Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
 };
@@ -172,14 +172,14 @@ pub fn findings(design: &Design, scenario: &Scenario, battles: u64, verdict: Str
     Findings { verdict, warnings: design.warnings(), ..Findings::about(scenario, battles) }
 }
 
-pub fn is_stalemate(standing: Standing) -> bool {
-    standing.draw_rate() >= MOSTLY_DRAWS
+pub fn is_stalemate(outcomes: Outcomes) -> bool {
+    outcomes.draw_rate() >= MOSTLY_DRAWS
 }
 
 /// A score, with the draw rate beside it once draws are a notable part of it.
-pub fn score_with_draws(standing: Standing) -> String {
-    let score = percent(standing.score().estimate);
-    match standing.draw_rate() {
+pub fn score_with_draws(outcomes: Outcomes) -> String {
+    let score = percent(outcomes.score().estimate);
+    match outcomes.draw_rate() {
         ..0.1 => score,
         draws => format!("{score} with {} draws", percent(draws)),
     }

@@ -14,35 +14,38 @@ use super::{Field, Matchup};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
-use crate::engine::tally::Detail;
+use crate::engine::tally::{Detail, Tally};
 use crate::model::{Compiled, Scenario, Team};
 use crate::setting::Design;
-use crate::stats::{Joint, Standing};
+use crate::stats::{Joint, Outcomes};
 
 /// The entrants change sides after this many battles.
 const BLOCK: u64 = 4096;
 
 /// The totals of a matchup's battles. Checkpoints store it field by field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Outcome {
-    /// The entrant's losses, draws and wins.
-    pub results: [u64; 3],
+pub(crate) struct Totals {
+    /// For the entrant.
+    pub outcomes: Outcomes,
     pub rounds: u128,
     pub squared_rounds: u128,
 }
 
-impl Outcome {
-    pub fn standing(&self) -> Standing {
-        Standing(self.results)
+impl Totals {
+    /// For the entrant that played as `team`.
+    pub fn of(tally: &Tally, team: Team) -> Self {
+        let (of_a, (rounds, squared_rounds)) = (tally.outcomes(), tally.length_sums());
+        let outcomes = if team == Team::A { of_a } else { of_a.reversed() };
+        Self { outcomes, rounds, squared_rounds }
     }
 }
 
-impl Add for Outcome {
+impl Add for Totals {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
         Self {
-            results: (self.standing() + other.standing()).0,
+            outcomes: self.outcomes + other.outcomes,
             rounds: self.rounds + other.rounds,
             squared_rounds: self.squared_rounds + other.squared_rounds,
         }
@@ -60,7 +63,7 @@ pub(crate) struct Cast<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Played {
     /// In the order of [`Field::matchups`].
-    pub outcomes: Vec<Outcome>,
+    pub totals: Vec<Totals>,
     battles: Range<u64>,
     /// Those of its [`Cast`].
     likenesses: Arc<[Scenario]>,
@@ -68,10 +71,10 @@ pub(crate) struct Played {
     traces: Vec<Arc<Trace>>,
 }
 
-/// Outcomes that were played one by one, or stored. Replaying them plays nothing.
-impl From<Vec<Outcome>> for Played {
-    fn from(outcomes: Vec<Outcome>) -> Self {
-        Self { outcomes, ..Self::default() }
+/// Matchups that were played one by one, or stored. Replaying them plays nothing.
+impl From<Vec<Totals>> for Played {
+    fn from(totals: Vec<Totals>) -> Self {
+        Self { totals, ..Self::default() }
     }
 }
 
@@ -118,7 +121,7 @@ impl Field {
         matchup: Matchup,
         battles: Range<u64>,
         simulator: &Simulator,
-    ) -> Result<Outcome> {
+    ) -> Result<Totals> {
         Ok(self.play_blocks(cast, matchup, battles, false, simulator)?.0)
     }
 
@@ -176,16 +179,16 @@ impl Field {
             let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
             let mut heroes = entrants.flat_map(|entrant| &self.squads[entrant]);
             if let Some(old) = old.filter(|_| !heroes.any(|&hero| differs[hero])) {
-                return Ok((old.outcomes[place], old.traces.get(place).cloned()));
+                return Ok((old.totals[place], old.traces.get(place).cloned()));
             }
             let (outcome, trace) =
                 self.play_blocks(&cast, matchup, battles.clone(), traced, simulator)?;
             Ok((outcome, traced.then(|| trace.into())))
         };
-        let (outcomes, traces): (_, Vec<Option<Arc<Trace>>>) = simulator
+        let (totals, traces): (_, Vec<Option<Arc<Trace>>>) = simulator
             .install(|| self.matchups.par_iter().enumerate().map(play).collect::<Result<_>>())?;
         let traces = traces.into_iter().flatten().collect();
-        Ok(Played { outcomes, battles, likenesses: cast.likenesses, traces })
+        Ok(Played { totals, battles, likenesses: cast.likenesses, traces })
     }
 
     fn play_blocks(
@@ -195,7 +198,7 @@ impl Field {
         battles: Range<u64>,
         traced: bool,
         simulator: &Simulator,
-    ) -> Result<(Outcome, Trace)> {
+    ) -> Result<(Totals, Trace)> {
         let first = self.luck(matchup) >> 1;
         let play = |block: u64| {
             let side = self.side(matchup, block);
@@ -203,19 +206,14 @@ impl Field {
                 .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
             let detail = Detail { records: traced, ..Detail::default() };
             let tally = simulator.play(&self.compiled(cast, matchup, side)?, from..to, detail)?;
-            let (ends, (rounds, squared_rounds)) = (tally.outcomes(), tally.length_sums());
-            let results = match side {
-                Team::A => [ends.wins_b, ends.draws, ends.wins_a],
-                Team::B => [ends.wins_a, ends.draws, ends.wins_b],
-            };
-            Ok((Outcome { results, rounds, squared_rounds }, Trace::of(&tally.records, side)))
+            Ok((Totals::of(&tally, side), Trace::of(&tally.records, side)))
         };
         let blocks = battles.start / BLOCK..battles.end.div_ceil(BLOCK);
         if blocks.end == blocks.start + 1 {
             return play(blocks.start);
         }
         let join =
-            |(one, trace): (Outcome, Trace), (other, later)| Ok((one + other, trace.then(later)));
+            |(one, trace): (Totals, Trace), (other, later)| Ok((one + other, trace.then(later)));
         simulator.install(|| blocks.into_par_iter().map(play).try_reduce(Default::default, join))
     }
 

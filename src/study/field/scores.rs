@@ -1,8 +1,8 @@
 //! Outcomes into estimates: matchups are averaged into entrants, and entrants into heroes.
 //! docs/statistics.md gives the method.
 
-use super::{Field, Outcome, Played};
-use crate::stats::{Estimate, Joint, Moments, Standing};
+use super::{Field, Played, Totals};
+use crate::stats::{Estimate, Joint, Moments, Outcomes};
 
 /// What one matchup showed of a quantity, for its entrant.
 #[derive(Clone, Copy, Default)]
@@ -34,17 +34,17 @@ impl Reading {
         Self { mean: sum / battles, variance: spread / battles, step: 1.0 / battles }
     }
 
-    fn score(outcome: &Outcome) -> Self {
-        Self::of([0.0, 0.5, 1.0].into_iter().zip(outcome.results), 1.0)
+    fn score(totals: &Totals) -> Self {
+        Self::of([0.0, 0.5, 1.0].into_iter().zip(totals.outcomes.counts()), 1.0)
     }
 
-    fn draw_rate(outcome: &Outcome) -> Self {
-        Self::of([0.0, 1.0, 0.0].into_iter().zip(outcome.results), 1.0)
+    fn draw_rate(totals: &Totals) -> Self {
+        Self::of([0.0, 1.0, 0.0].into_iter().zip(totals.outcomes.counts()), 1.0)
     }
 
-    fn rounds(outcome: &Outcome) -> Self {
-        let (battles, sum) = (outcome.standing().trials() as f64, outcome.rounds as f64);
-        Self::from_sums(battles, sum, outcome.squared_rounds as f64, sum)
+    fn rounds(totals: &Totals) -> Self {
+        let (battles, sum) = (totals.outcomes.battles() as f64, totals.rounds as f64);
+        Self::from_sums(battles, sum, totals.squared_rounds as f64, sum)
     }
 
     fn change(joint: Joint) -> Self {
@@ -78,12 +78,12 @@ pub(crate) struct Overall {
 impl Field {
     /// Each hero's score, in the order of [`Self::heroes`].
     pub fn scores(&self, played: &Played) -> Vec<Estimate> {
-        self.of_heroes(Contested::Score, &|matchup| Reading::score(&played.outcomes[matchup]))
+        self.of_heroes(Contested::Score, &|matchup| Reading::score(&played.totals[matchup]))
     }
 
     /// Each entrant's score, in the order of [`Self::squads`].
     pub fn entrant_scores(&self, played: &Played) -> Vec<Estimate> {
-        self.of_entrants(Contested::Score, &|matchup| Reading::score(&played.outcomes[matchup]))
+        self.of_entrants(Contested::Score, &|matchup| Reading::score(&played.totals[matchup]))
     }
 
     /// What each hero's score gains from `old` to `new`, which both stem from one
@@ -95,28 +95,29 @@ impl Field {
     }
 
     /// Each entrant's results against all its opponents together.
-    pub fn standings(&self, played: &Played) -> Vec<Standing> {
-        let mut standings = vec![Standing::default(); self.squads.len()];
-        for (matchup, outcome) in self.matchups.iter().zip(&played.outcomes) {
-            standings[matchup.entrant] = standings[matchup.entrant] + outcome.standing();
+    pub fn entrant_outcomes(&self, played: &Played) -> Vec<Outcomes> {
+        let mut entrant_outcomes = vec![Outcomes::default(); self.squads.len()];
+        for (matchup, totals) in self.matchups.iter().zip(&played.totals) {
+            entrant_outcomes[matchup.entrant] = entrant_outcomes[matchup.entrant] + totals.outcomes;
             if let Some(opponent) = matchup.opponent {
-                standings[opponent] = standings[opponent] + outcome.standing().reversed();
+                entrant_outcomes[opponent] =
+                    entrant_outcomes[opponent] + totals.outcomes.reversed();
             }
         }
-        standings
+        entrant_outcomes
     }
 
     /// The share of each hero's battles that were drawn.
     pub fn draw_rates(&self, played: &Played) -> Vec<f64> {
-        let mut heroes = vec![Standing::default(); self.heroes.len()];
-        for (squad, standing) in self.squads.iter().zip(self.standings(played)) {
-            squad.iter().for_each(|&hero| heroes[hero] = heroes[hero] + standing);
+        let mut heroes = vec![Outcomes::default(); self.heroes.len()];
+        for (squad, outcomes) in self.squads.iter().zip(self.entrant_outcomes(played)) {
+            squad.iter().for_each(|&hero| heroes[hero] = heroes[hero] + outcomes);
         }
-        heroes.into_iter().map(Standing::draw_rate).collect()
+        heroes.into_iter().map(Outcomes::draw_rate).collect()
     }
 
     pub fn overall(&self, played: &Played) -> Overall {
-        let mean = |read: fn(&Outcome) -> Reading, bounds| self.of_all(played, read, bounds);
+        let mean = |read: fn(&Totals) -> Reading, bounds| self.of_all(played, read, bounds);
         let even = Estimate { value: 0.5, bounds: [0.0, 1.0], ..Estimate::default() };
         Overall {
             score: if self.against.is_some() { mean(Reading::score, [0.0, 1.0]) } else { even },
@@ -215,8 +216,8 @@ impl Field {
         }
     }
 
-    fn of_all(&self, played: &Played, read: fn(&Outcome) -> Reading, bounds: [f64; 2]) -> Estimate {
-        let readings = || played.outcomes.iter().map(read);
+    fn of_all(&self, played: &Played, read: fn(&Totals) -> Reading, bounds: [f64; 2]) -> Estimate {
+        let readings = || played.totals.iter().map(read);
         let means: Moments = readings().map(|reading| reading.mean).collect();
         let count = means.count as f64;
         let unplayed = 1.0 - count / self.possible_matchups();
@@ -234,7 +235,7 @@ impl Field {
                 / count.powi(2),
             sampling: (unplayed * means.variance_of_mean()).max(self.absent() * shared),
             freedom: self.squads.len() as u64 - 1,
-            step: read(&played.outcomes[0]).step / count,
+            step: read(&played.totals[0]).step / count,
             bounds,
         }
     }

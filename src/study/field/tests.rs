@@ -3,6 +3,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::batch::Simulator;
+use crate::stats::Outcomes;
 use crate::stats::{Estimate, Joint};
 
 fn field(heroes: usize, entry: &Entry, seed: u64) -> Field {
@@ -26,7 +27,10 @@ fn chance(field: &Field, matchup: &Matchup, slope: f64) -> f64 {
 }
 
 fn with_wins(field: &Field, battles: u64, wins: impl FnMut(&Matchup) -> u64) -> Played {
-    let outcome = |wins| Outcome { results: [battles - wins, 0, wins], ..Outcome::default() };
+    let outcome = |wins| Totals {
+        outcomes: Outcomes { losses: battles - wins, draws: 0, wins },
+        ..Totals::default()
+    };
     Vec::from_iter(field.matchups.iter().map(wins).map(outcome)).into()
 }
 
@@ -137,12 +141,12 @@ fn roster() -> Design {
 fn a_matchup_keeps_its_own_luck_whoever_else_enters_and_however_it_is_split() {
     let (design, simulator) = (roster(), Simulator::new());
     let all = Field::new(&design, &sized(1), 0).unwrap();
-    let outcomes = all.play(&design, 0..9000, &simulator).unwrap().outcomes;
+    let outcomes = all.play(&design, 0..9000, &simulator).unwrap().totals;
     assert_ne!(outcomes[0], outcomes[1], "ash meets two equals");
 
     let rest = Field::new(&design, &Entry { except: vec!["ash".into()], ..sized(1) }, 0).unwrap();
     let [early, late] = [0..5000, 5000..9000].map(|part| rest.play(&design, part, &simulator));
-    let parts = early.unwrap().outcomes.into_iter().zip(late.unwrap().outcomes);
+    let parts = early.unwrap().totals.into_iter().zip(late.unwrap().totals);
     assert_eq!(Vec::from_iter(parts.map(|(early, late)| early + late)), outcomes[4..]);
     assert!(all.scores(&outcomes.into())[3].interval().low > 0.55, "elm wins from either side");
 }
@@ -158,11 +162,11 @@ fn a_replay_plays_only_what_changed_and_pairs_it() {
         let new = field.replay(&old, &edited, &simulator).unwrap();
         let with_birch = if field.against.is_some() { 4 } else { 45 - 15 };
         assert_eq!(simulator.played() - before, with_birch * 300);
-        assert_eq!(new.outcomes, field.play(&edited, 10..310, &simulator).unwrap().outcomes);
+        assert_eq!(new.totals, field.play(&edited, 10..310, &simulator).unwrap().totals);
 
         let joint: Joint = old.joint(&new, 0).unwrap();
-        assert_eq!(joint.old(), old.outcomes[0].standing());
-        assert_eq!(joint.changed(), new.outcomes[0].standing());
+        assert_eq!(joint.old(), old.totals[0].outcomes);
+        assert_eq!(joint.changed(), new.totals[0].outcomes);
         let [before, after] = [&old, &new].map(|played| field.scores(played)[1]);
         let change = field.changes(&old, &new)[1];
         assert!((change.value - (after.value - before.value)).abs() < 1e-12);
@@ -177,9 +181,9 @@ fn overall_means_are_those_of_all_battles() {
     let entry = Entry { against: Some("teams.a".into()), ..sized(2) };
     let field = Field::new(&design, &entry, 0).unwrap();
     let played = field.play(&design, 0..500, &simulator).unwrap();
-    let total = played.outcomes.iter().fold(Outcome::default(), |sum, &one| sum + one);
+    let total = played.totals.iter().fold(Totals::default(), |sum, &one| sum + one);
     let overall = field.overall(&played);
-    assert!((overall.draw_rate.value - total.standing().draw_rate()).abs() < 1e-12);
+    assert!((overall.draw_rate.value - total.outcomes.draw_rate()).abs() < 1e-12);
     assert!((overall.mean_rounds.value - total.rounds as f64 / 5000.0).abs() < 1e-12);
     assert!(overall.score.interval().low > 0.7, "two beat one: {overall:?}");
 }

@@ -3,8 +3,8 @@
 use super::expect::{Checks, Place};
 use super::overview::Overview;
 use super::{Options, shape, single};
-use crate::engine::tally::{Outcomes, Winner};
-use crate::stats::{Curve, CurvePoint, Standing};
+use crate::engine::tally::Winner;
+use crate::stats::{Curve, Outcomes};
 use crate::store::Findings;
 use crate::table::{Cell, Kind, Point};
 use crate::words::{counted, grouped, percent};
@@ -18,7 +18,7 @@ pub struct Digest<'a> {
     /// Kept for a run.
     pub only_point: Option<Point>,
     /// Kept where the points lie along one numeric axis.
-    curve: Vec<CurvePoint>,
+    curve: Vec<(f64, Outcomes)>,
     overview: Overview,
     /// The highest draw rate, where it is, and why.
     most_drawn: (f64, String, &'static str),
@@ -54,9 +54,8 @@ impl<'a> Digest<'a> {
     }
 
     pub fn add(&mut self, point: Point) {
-        let (options, Outcomes { wins_a, wins_b, draws }) = (self.options, point.tally.outcomes());
-        let standing = Standing([wins_b, draws, wins_a]);
-        let (score, draw_rate) = (standing.score(), standing.draw_rate());
+        let (options, outcomes) = (self.options, point.tally.outcomes());
+        let draw_rate = outcomes.draw_rate();
         let settings = &|| {
             let pairs = options.axes.iter().zip(&point.values);
             Vec::from_iter(pairs.map(|(axis, value)| format!("{} = {value}", axis.path))).join(", ")
@@ -76,11 +75,11 @@ impl<'a> Digest<'a> {
         if draw_rate > self.most_drawn.0 {
             self.most_drawn = (draw_rate, place.phrase(), cause_of_draws(&point));
         }
-        self.overview.add(score, draw_rate, || match &point.values[..] {
+        self.overview.add(outcomes, || match &point.values[..] {
             [only] => only.to_string(),
             _ => settings(),
         });
-        self.curve.extend(x.map(|x| CurvePoint { x, score, draw_rate }));
+        self.curve.extend(x.map(|x| (x, outcomes)));
         if options.axes.is_empty() {
             self.only_point = Some(point);
         }

@@ -1,32 +1,33 @@
 //! The scores of a sweep whose points lie along no one line, in words.
 
-use crate::stats::{FAIR_BAND, Interval, MOSTLY_DRAWS, VAGUE, is_fair};
+use crate::stats::{Confidence, FAIR_BAND, MOSTLY_DRAWS, Outcomes, VAGUE, is_fair};
 use crate::words::{grouped, listing, number, percent};
 
 /// How many of the best points are kept, to see which of them tie.
 const KEPT: usize = 4;
 
-/// The points that are highest by some measure, best first, each with its score and its place.
+/// The points that are highest by some measure, best first, each with its outcomes and its place.
 #[derive(Default)]
-struct Podium(Vec<(f64, Interval, String)>);
+struct Podium(Vec<(f64, Outcomes, String)>);
 
 impl Podium {
-    fn challenge(&mut self, measure: f64, score: Interval, place: impl FnOnce() -> String) {
+    fn challenge(&mut self, measure: f64, outcomes: Outcomes, place: impl FnOnce() -> String) {
         let rank = self.0.partition_point(|(better, ..)| *better >= measure);
         if rank < KEPT {
-            self.0.insert(rank, (measure, score, place()));
+            self.0.insert(rank, (measure, outcomes, place()));
             self.0.truncate(KEPT);
         }
     }
 
     /// The best with its score, and those that the intervals cannot tell from it.
     fn told(&self) -> String {
-        let Some(((best, score, place), others)) = self.0.split_first() else {
+        let Some(((best, outcomes, place), others)) = self.0.split_first() else {
             return String::new();
         };
-        let ties = others
-            .iter()
-            .filter(|(measure, other, _)| best - measure <= score.margin() + other.margin());
+        let score = outcomes.score();
+        let ties = others.iter().filter(|(measure, other, _)| {
+            best - measure <= score.margin() + other.score().margin()
+        });
         let ties: Vec<_> = ties.map(|(.., place)| place.as_str()).collect();
         let score = percent(score.estimate);
         match ties.len() {
@@ -51,15 +52,16 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn add(&mut self, score: Interval, draw_rate: f64, place: impl Fn() -> String) {
+    pub fn add(&mut self, outcomes: Outcomes, place: impl Fn() -> String) {
+        let score = outcomes.score();
         self.points += 1;
-        self.lowest.challenge(-score.estimate, score, &place);
-        self.highest.challenge(score.estimate, score, &place);
-        if draw_rate < MOSTLY_DRAWS {
+        self.lowest.challenge(-score.estimate, outcomes, &place);
+        self.highest.challenge(score.estimate, outcomes, &place);
+        if outcomes.draw_rate() < MOSTLY_DRAWS {
             let may_be_fair = score.low <= *FAIR_BAND.end() && score.high >= *FAIR_BAND.start();
             self.fair += u64::from(is_fair(score));
             self.unsure += u64::from(may_be_fair && !is_fair(score));
-            self.fairest.challenge(-(score.estimate - 0.5).abs(), score, &place);
+            self.fairest.challenge(-(score.estimate - 0.5).abs(), outcomes, &place);
         }
     }
 
@@ -73,10 +75,11 @@ impl Overview {
         let points = grouped(self.points);
         let at = sole_axis.map_or(String::new(), |axis| format!("{axis} = "));
         if self.points == 1 {
-            return vec![format!("{a} scores {} at {at}{place}.", percent(least.estimate))];
+            return vec![format!("{a} scores {} at {at}{place}.", percent(least.score().estimate))];
         }
         let fairness = self.fairness();
-        let [least, most] = [least, most].map(|score| score.among(self.points as usize));
+        let [least, most] =
+            [least, most].map(|it| it.score_at(Confidence::among(self.points as usize)));
         if least.high >= most.low {
             let range = if least.estimate == most.estimate {
                 format!("{a} scores {} at each", percent(least.estimate))

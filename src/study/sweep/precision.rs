@@ -27,7 +27,7 @@ impl Options {
 
     pub(super) fn is_precise(&self, tally: &Tally) -> bool {
         self.precision.is_none_or(|precision| {
-            wilson(tally.outcomes().wins_a, tally.battles).margin() <= precision
+            wilson(tally.outcomes().wins, tally.battles).margin() <= precision
         })
     }
 

@@ -106,18 +106,24 @@ fn place(stretch: &Span) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Interval;
+    use crate::stats::Outcomes;
 
-    fn points(percents: &[f64]) -> Vec<CurvePoint> {
-        let point = |(x, percent): (usize, &f64)| CurvePoint {
-            x: x as f64,
-            score: Interval::around(percent / 100.0, 0.003),
-            draw_rate: 0.0,
+    /// Each score is known to about 0.3 points.
+    fn points(percents: &[f64]) -> Vec<(f64, Outcomes)> {
+        let point = |(x, percent): (usize, &f64)| {
+            let wins = (1000.0 * percent).round() as u64;
+            (x as f64, Outcomes { losses: 100_000 - wins, draws: 0, wins })
         };
         percents.iter().enumerate().map(point).collect()
     }
 
-    fn told(points: &[CurvePoint]) -> Vec<String> {
+    /// Makes it an even score with this many draws in 100.
+    fn draw((_, outcomes): &mut (f64, Outcomes), percent: u64) {
+        let wins = 500 * (100 - percent);
+        *outcomes = Outcomes { losses: wins, draws: 1000 * percent, wins };
+    }
+
+    fn told(points: &[(f64, Outcomes)]) -> Vec<String> {
         sentences(&Curve::describe(points), "x", &["Red".into(), "Blue".into()])
     }
 
@@ -161,7 +167,7 @@ mod tests {
     #[test]
     fn an_idle_axis_is_named_and_so_are_draws() {
         let mut idle = points(&[50.0; 4]);
-        idle.iter_mut().for_each(|point| point.draw_rate = 1.0);
+        idle.iter_mut().for_each(|point| draw(point, 100));
         let expected = [
             "The score of Red stays at 50.0% for x from 0 to 3. But most battles there are draws.",
             "Draws, not balance, make the score even from 0 to 3 (draws reach 100%).",
@@ -173,7 +179,7 @@ mod tests {
     #[test]
     fn a_fair_band_ends_where_draws_take_over() {
         let mut stalling = points(&[30.0, 47.0, 49.0, 50.0, 50.0]);
-        stalling[3..].iter_mut().for_each(|point| point.draw_rate = 0.9);
+        stalling[3..].iter_mut().for_each(|point| draw(point, 90));
         let expected = [
             "The score is fair (45% to 55%) from 1 to 2.",
             "Draws, not balance, make the score even from 3 to 4 (draws reach 90.0%).",
@@ -185,7 +191,7 @@ mod tests {
     fn the_verdict_says_when_draws_make_its_even_score() {
         let verdict = |percents: &[f64], drawn: usize| {
             let mut points = points(percents);
-            points[drawn].draw_rate = 1.0;
+            draw(&mut points[drawn], 100);
             told(&points).remove(0)
         };
         assert!(verdict(&[30.0, 40.0, 50.0], 2).ends_with("there are draws."));

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::tally::{Outcomes, PowerTally, Slots, Story, Tally, Winner};
+use crate::engine::tally::{PowerTally, Slots, Story, Tally, Winner};
 use crate::model::{Scenario, Team};
-use crate::stats::{Interval, mean_interval, nearest_rank, score_interval, wilson};
+use crate::stats::{Interval, Outcomes, mean_interval, nearest_rank, wilson};
 use crate::table::{
     Bounds, Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit,
     tables,
@@ -81,8 +81,13 @@ impl SummaryRow {
         ]
     }
 
+    /// For team a.
+    pub fn outcomes(&self) -> Outcomes {
+        Outcomes { losses: self.wins_b, draws: self.draws, wins: self.wins_a }
+    }
+
     /// Won by a, won by b, and drawn.
-    pub fn outcomes(&self) -> [Interval; 3] {
+    pub fn rates(&self) -> [Interval; 3] {
         [self.win_rate_a, self.win_rate_b, self.draw_rate]
     }
 }
@@ -195,8 +200,8 @@ impl Point {
     }
 
     pub fn summary(&self) -> SummaryRow {
-        let (Outcomes { wins_a, wins_b, draws }, battles) =
-            (self.tally.outcomes(), self.tally.battles);
+        let (outcomes, battles) = (self.tally.outcomes(), self.tally.battles);
+        let Outcomes { wins: wins_a, losses: wins_b, draws } = outcomes;
         let (sum, sum_of_squares) = self.tally.length_sums();
         SummaryRow {
             battles,
@@ -206,7 +211,7 @@ impl Point {
             win_rate_a: wilson(wins_a, battles),
             win_rate_b: wilson(wins_b, battles),
             draw_rate: wilson(draws, battles),
-            score_a: score_interval(wins_a, draws, wins_b),
+            score_a: outcomes.score(),
             mean_rounds: mean_interval(battles, sum, sum_of_squares)
                 .within(1.0, self.max_rounds.into()),
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::Team;
-use crate::stats::Interval;
+use crate::stats::{Confidence, Interval, Z};
 use crate::table::{tables, words};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ tables! {
         powers_change: Option<Interval>,
         /// How much of an attribute `change` is for: 1, or less if it has decimals.
         per: Option<f64> as Setting,
+        /// Whether it differs from zero after allowing for how many prices there are.
+        clear: Option<bool>,
     }
     /// What a hero's score over the whole field gains from one thing.
     HeroWeightRow = "hero_weights" {
@@ -41,10 +43,24 @@ tables! {
         held: bool,
         significant: bool,
         per: Option<f64> as Setting,
+        /// Whether it differs from zero after allowing for how many prices there are.
+        clear: Option<bool>,
     }
 }
 
+/// Without the column `clear` the counts behind a price are unknown. Its longer side, taken both
+/// ways, then errs towards saying no.
+fn is_clear(clear: Option<bool>, change: Option<Interval>, prices: usize) -> bool {
+    let is_far = |change: Interval| !change.widened(Confidence::among(prices).z / Z).contains(0.0);
+    clear.unwrap_or_else(|| change.is_some_and(is_far))
+}
+
 impl WeightRow {
+    /// Whether it surely differs from zero, as one of so many `prices`.
+    pub fn is_clear(&self, prices: usize) -> bool {
+        is_clear(self.clear, self.change, prices)
+    }
+
     /// Whether a headline may name it: not a state that the member doesn't start in, such as being
     /// asleep, nor its only power in a `blank` game, where bare hands may do nothing at all.
     pub fn is_of_note(&self, all: &[Self], blank: bool) -> bool {
@@ -59,6 +75,11 @@ impl WeightRow {
 }
 
 impl HeroWeightRow {
+    /// Whether it surely differs from zero, as one of so many `prices`.
+    pub fn is_clear(&self, prices: usize) -> bool {
+        is_clear(self.clear, self.change, prices)
+    }
+
     /// A state that the hero doesn't start in, such as being asleep, has a price but makes no headline.
     pub fn is_of_note(&self) -> bool {
         self.held || self.kind != Priced::Attribute

@@ -55,7 +55,7 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
     // One hit shows no spread, and would tie with everything.
     let hardest = leaders(&attacks, |attack| match attack.hits.total() {
         1.0 => Interval::around(mean(attack), 0.0),
-        _ => attack.hits.mean_interval().stretched(confidence),
+        _ => confidence.of_mean(attack.hits.mean_interval(), attack.hits.total() as u64),
     });
     let name = |attack: &&Attack| {
         let is_twin = |other: &&Attack| other.team != attack.team && other.member == attack.member;

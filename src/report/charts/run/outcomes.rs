@@ -16,7 +16,7 @@ const FAR: u64 = 8;
 const MOST_BARS: u64 = 80;
 
 pub fn win_rates(source: &Source, summary: &[SummaryRow]) -> Chart {
-    let rates = summary.iter().flat_map(SummaryRow::outcomes);
+    let rates = summary.iter().flat_map(SummaryRow::rates);
     let mut rows = Vec::new();
     for ((rate, name), color) in rates.zip(source.outcome_names()).zip(OUTCOMES) {
         rows.push(Row::new(name, vec![Cell::rate(rate, color)]));

@@ -20,7 +20,7 @@ const MOST_CROSSINGS: usize = 8;
 /// The three outcomes' rates in each slot.
 fn outcomes(source: &Source, dimensions: &Dimensions, slots: &Slots) -> Result<Vec<Means>> {
     means_of(source, dimensions, &[slots.len(); 3], |outcome, places, row: &SummaryRow| {
-        Some((slots.of(places[0])?, row.outcomes()[outcome]))
+        Some((slots.of(places[0])?, row.rates()[outcome]))
     })
 }
 
@@ -31,10 +31,11 @@ pub fn curve(
 ) -> Result<Chart> {
     let dimension = &dimensions.all[0];
     let slots = dimension.slots(MOST_SLOTS);
-    let mut scores = Vec::with_capacity(dimension.len());
+    let (mut scores, mut played) = (Vec::new(), Vec::new());
     dimensions.each(source.stored, |places, row: SummaryRow| {
         let (score, draw_rate) = (row.score_a, row.draw_rate.estimate);
         scores.push(CurvePoint { x: dimension.number(places[0]), score, draw_rate });
+        played.push((dimension.number(places[0]), row.outcomes()));
         Ok(())
     })?;
     scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
@@ -68,7 +69,7 @@ pub fn curve(
             .into_iter()
             .flatten(),
     );
-    for crossing in Curve::describe(&scores).crossings.iter().take(MOST_CROSSINGS) {
+    for crossing in Curve::describe(&played).crossings.iter().take(MOST_CROSSINGS) {
         // At an even score the teams' lines meet, below 50% by half of the draws.
         let (before, after) = (crossing.before, crossing.after);
         let share = (crossing.x - before.x) / (after.x - before.x);

@@ -10,7 +10,7 @@ use crate::batch::Simulator;
 use crate::batch::paired::{Change, Versions};
 use crate::model::{Scenario, Team};
 use crate::setting::{Design, Path};
-use crate::stats::Standing;
+use crate::stats::Outcomes;
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Fate, ReadingRow, RobustnessOptions, frame};
@@ -128,8 +128,8 @@ impl Question for Robustness {
         let rows = readings.iter().map(|reading| ReadingRow {
             path: reading.rule.path.to_string(),
             value: reading.rule.value.clone(),
-            score_a: reading.standing().score(),
-            draw_rate: reading.standing().draw_rate(),
+            score_a: reading.outcomes().score(),
+            draw_rate: reading.outcomes().draw_rate(),
             difference: reading.change.for_team(Team::A),
             file_value: reading.rule.file_value.clone(),
             file_score_a: reading.change.joint.old().score().estimate,
@@ -141,7 +141,7 @@ impl Question for Robustness {
 }
 
 impl Reading {
-    fn standing(&self) -> Standing {
+    fn outcomes(&self) -> Outcomes {
         self.change.joint.changed()
     }
 

@@ -2,7 +2,7 @@
 
 use super::Reading;
 use crate::model::{Scenario, Team};
-use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Standing, wilson};
+use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes};
 use crate::study::answers::inquiry::{DEFAULT_TOLERANCE, NAMED, score_with_draws};
 use crate::table::Fate;
 use crate::words::{listing, percent, points};
@@ -17,7 +17,7 @@ enum State {
 pub struct Judge<'a> {
     scenario: &'a Scenario,
     readings: &'a [Reading],
-    as_written: Standing,
+    as_written: Outcomes,
     tolerance: f64,
     confidence: Confidence,
 }
@@ -30,10 +30,9 @@ impl<'a> Judge<'a> {
     }
 
     /// Each state that the results leave possible.
-    fn states(&self, standing: Standing) -> Vec<State> {
-        let draws =
-            wilson(standing.0[Standing::DRAW], standing.trials()).stretched(self.confidence);
-        let lead = standing.score().stretched(self.confidence).mapped(1.0, -0.5);
+    fn states(&self, outcomes: Outcomes) -> Vec<State> {
+        let draws = outcomes.rate_at(Outcome::Draw, self.confidence);
+        let lead = outcomes.score_at(self.confidence).mapped(1.0, -0.5);
         let (is_fought, edge) = (draws.low < MOSTLY_DRAWS, self.tolerance);
         let states = [
             (State::Even, is_fought && lead.low <= edge && lead.high >= -edge),
@@ -46,9 +45,11 @@ impl<'a> Judge<'a> {
 
     /// A slight move doesn't break a verdict just because the file sits at the edge of it.
     pub fn fate(&self, reading: &Reading) -> Fate {
-        let (old, new) = (self.states(self.as_written), self.states(reading.standing()));
-        let draws = reading.change.settled(reading.change.joint.rate_change(Standing::DRAW));
-        let moves = [self.shift(reading), draws.stretched(self.confidence).size()];
+        let (old, new) = (self.states(self.as_written), self.states(reading.outcomes()));
+        let draws = reading
+            .change
+            .settled(reading.change.joint.rate_change(Outcome::Draw, self.confidence));
+        let moves = [self.shift(reading), draws.size()];
         let slight = DEFAULT_TOLERANCE.min(self.tolerance);
         if moves.iter().all(|moved| moved.high.max(-moved.low) <= slight) {
             Fate::Holds
@@ -63,7 +64,7 @@ impl<'a> Judge<'a> {
 
     /// How far the score moves, either way.
     fn shift(&self, reading: &Reading) -> Interval {
-        reading.change.for_team(Team::A).stretched(self.confidence).size()
+        reading.change.for_team_at(Team::A, self.confidence).size()
     }
 
     fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &Reading> {
@@ -86,8 +87,8 @@ impl<'a> Judge<'a> {
                  for {team}. That becomes {broken}."
             );
         }
-        let scores = self.readings.iter().map(Reading::standing).chain([self.as_written]);
-        let scores = scores.map(|standing| standing.score().estimate);
+        let scores = self.readings.iter().map(Reading::outcomes).chain([self.as_written]);
+        let scores = scores.map(|outcomes| outcomes.score().estimate);
         let range =
             match [scores.clone().fold(1.0, f64::min), scores.fold(0.0, f64::max)].map(percent) {
                 [least, most] if least == most => format!("at {least}"),
@@ -138,7 +139,7 @@ impl<'a> Judge<'a> {
         readings
             .sort_by(|one, other| self.shift(other).estimate.total_cmp(&self.shift(one).estimate));
         let told = |reading: &Reading| {
-            format!("{} under {}", score_with_draws(reading.standing()), reading.setting())
+            format!("{} under {}", score_with_draws(reading.outcomes()), reading.setting())
         };
         listing(readings.into_iter().map(told), NAMED)
     }

@@ -32,7 +32,7 @@ pub(super) fn judge(
     let row = |hero: usize| {
         // One matchup has an interval of its own, which the other tables show too.
         let Interval { estimate, low, high } = match (field.against(), field.size()) {
-            (Some(_), 1) => played.outcomes[hero].standing().score(),
+            (Some(_), 1) => played.totals[hero].outcomes.score(),
             _ => scores[hero].interval(),
         };
         let judged = |band: &RangeInclusive<f64>| match scores[hero].at(confidence) {

@@ -5,7 +5,7 @@ use super::wording::{ranked, scored};
 use super::{Ranking, Tournament};
 use crate::Result;
 use crate::model::Team;
-use crate::stats::{Confidence, FAIR_BAND, Interval, Standing, rating_against_one};
+use crate::stats::{Confidence, FAIR_BAND, Interval, Outcomes, rating_against_one};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
 use crate::study::field::{Field, Played};
@@ -16,7 +16,7 @@ pub struct Contender {
     /// Its place in the field.
     pub entrant: usize,
     pub name: String,
-    pub standing: Standing,
+    pub outcomes: Outcomes,
     pub score: Interval,
     /// The best score less its own, with an interval that holds for all contenders at once.
     pub behind: Interval,
@@ -27,14 +27,16 @@ pub struct Contenders(pub Vec<Contender>);
 
 impl Contenders {
     pub fn new(field: &Field, played: &Played) -> Self {
-        let scores: Vec<_> = played.outcomes.iter().map(|one| one.standing().score()).collect();
+        let scores: Vec<_> = played.totals.iter().map(|one| one.outcomes.score()).collect();
         let (order, at_once) = (ranked(scores.iter().map(|one| one.estimate)), at_once(field));
+        let surely = |entrant: usize| played.totals[entrant].outcomes.score_at(at_once);
+        let best = surely(order[0]);
         let contender = |&entrant: &usize| Contender {
             entrant,
             name: field.name(entrant),
-            standing: played.outcomes[entrant].standing(),
+            outcomes: played.totals[entrant].outcomes,
             score: scores[entrant],
-            behind: scores[order[0]].less(scores[entrant]).stretched(at_once),
+            behind: best.less(surely(entrant)),
         };
         Self(order.iter().map(contender).collect())
     }
@@ -47,9 +49,9 @@ impl Contenders {
     /// Who does best for `whom`, as far as the battles show.
     pub fn headline(&self, whom: &str) -> String {
         let (best, worst) = (&self.0[0], &self.0[self.0.len() - 1]);
-        let [most, least] = [best, worst].map(|one| score_with_draws(one.standing));
+        let [most, least] = [best, worst].map(|one| score_with_draws(one.outcomes));
         match self.leaders().count() {
-            _ if best.standing == worst.standing => {
+            _ if best.outcomes == worst.outcomes => {
                 format!("every one gets{whom} a score of {most}")
             }
             1 => format!(
@@ -76,7 +78,7 @@ impl Contenders {
         self.leaders().for_each(|leader| shares[leader.entrant] = 1.0 / leaders);
         let row = |one: &Contender| RatingRow {
             entrant: one.name.clone(),
-            rating: rating_against_one(one.standing),
+            rating: rating_against_one(one.outcomes),
             nash_share: Some(shares[one.entrant]),
             mean_score: one.score.estimate,
             dominated_by: one.is_dominated(tolerance).then(|| best.name.clone()),
@@ -91,12 +93,12 @@ impl Contenders {
         };
         let is_fair = |one: &Contender| {
             [one.score.low, one.score.high].iter().all(|end| FAIR_BAND.contains(end))
-                && !is_stalemate(one.standing)
+                && !is_stalemate(one.outcomes)
         };
         let may_be_fair = |one: &Contender| {
             one.score.low <= *FAIR_BAND.end()
                 && one.score.high >= *FAIR_BAND.start()
-                && !is_stalemate(one.standing)
+                && !is_stalemate(one.outcomes)
         };
         let mut notes = vec![match [named(&is_fair), named(&may_be_fair)] {
             [fair, _] if !fair.is_empty() => {
@@ -143,7 +145,7 @@ pub fn against_team(
         percent(field.overall(played).score.value),
         contenders.headline("")
     );
-    let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.standing));
+    let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.outcomes));
     let mut ranking = contenders.ranking(frame(matchups), options.tolerance, noun);
 
     let mut on_both_sides = design.heroes_of(team);

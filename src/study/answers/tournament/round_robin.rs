@@ -2,7 +2,7 @@
 
 use super::Ranking;
 use super::wording::{Stalemates, ranked, scored};
-use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Pairing, Standing};
+use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
 use crate::study::answers::inquiry::NAMED;
 use crate::study::field::{Field, Played};
 use crate::table::{CycleRow, Frame, MatchupRow, RatingRow, frame};
@@ -27,11 +27,10 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
     // From here on, entrants are numbered by rank.
     let names: Vec<_> = order.iter().map(|&entrant| field.name(entrant)).collect();
     let scores: Vec<_> = order.iter().map(|&entrant| scores[entrant]).collect();
-    let pairings =
-        field.matchups().iter().zip(&played.outcomes).filter_map(|(matchup, outcome)| {
-            let entrants = [matchup.entrant, matchup.opponent?].map(|entrant| rank_of[entrant]);
-            Some(Pairing { entrants, standing: outcome.standing() })
-        });
+    let pairings = field.matchups().iter().zip(&played.totals).filter_map(|(matchup, totals)| {
+        let entrants = [matchup.entrant, matchup.opponent?].map(|entrant| rank_of[entrant]);
+        Some(Pairing { entrants, outcomes: totals.outcomes })
+    });
     let pairings: Vec<_> = pairings.collect();
     let unplayed = 1.0 - pairings.len() as f64 / (count * (count - 1) / 2) as f64;
     let (ratings, counters) = rayon::join(
@@ -78,19 +77,19 @@ fn matchups(pairings: &[Pairing], names: &[String]) -> Frame {
     both_ways.sort_unstable();
     frame(both_ways.into_iter().map(|row| {
         let [entrant, opponent, place] = row.map(|number| number as usize);
-        let Pairing { entrants, standing } = pairings[place];
-        let standing = if entrants[0] == entrant { standing } else { standing.reversed() };
-        matchup_row(&names[entrant], &names[opponent], standing)
+        let Pairing { entrants, outcomes } = pairings[place];
+        let outcomes = if entrants[0] == entrant { outcomes } else { outcomes.reversed() };
+        matchup_row(&names[entrant], &names[opponent], outcomes)
     }))
 }
 
-pub fn matchup_row(entrant: &str, opponent: &str, standing: Standing) -> MatchupRow {
+pub fn matchup_row(entrant: &str, opponent: &str, outcomes: Outcomes) -> MatchupRow {
     MatchupRow {
         entrant: entrant.to_owned(),
         opponent: opponent.to_owned(),
-        score: standing.score(),
-        draw_rate: standing.draw_rate(),
-        battles: standing.trials(),
+        score: outcomes.score(),
+        draw_rate: outcomes.draw_rate(),
+        battles: outcomes.battles(),
     }
 }
 
@@ -110,7 +109,7 @@ fn best_squad(names: &[String], scores: &[Estimate]) -> String {
 
 impl Counters {
     fn new(count: usize, pairings: &[Pairing], tolerance: f64) -> Self {
-        let results = pairings.iter().map(|pairing| (pairing.entrants, pairing.standing));
+        let results = pairings.iter().map(|pairing| (pairing.entrants, pairing.outcomes));
         let table = Crosstable::new(count, tolerance, results);
         let dominator = |rank| (0..count).find(|&better| table.dominates(better, rank));
         Self {

@@ -9,10 +9,10 @@ use crate::batch::paired::{Change, Versions};
 use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
-use crate::stats::{Joint, Standing};
+use crate::stats::{Joint, Outcomes};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{self, NAMED};
-use crate::study::field::{Field, Outcome, Played};
+use crate::study::field::{Field, Played, Totals};
 use crate::table::{SlotRow, frame};
 use crate::value::Value;
 use crate::words::listing;
@@ -48,15 +48,15 @@ impl Slot {
         Ok(Self { path: path.to_owned(), team, incumbent, scenario, versions, places })
     }
 
-    /// Each hero's outcome, and each version's change from the battle as written.
+    /// Each hero's totals, and each version's change from the battle as written.
     pub fn play(&self, steps: &Steps) -> Result<(Played, Vec<Change>)> {
         let all = Vec::from_iter(0..self.versions.count() as usize);
         let changes = self.changes("slot", 0, &all, steps)?;
-        let outcome = |&version: &usize| Outcome {
-            results: self.standing(&changes[version]).0,
-            ..Outcome::default()
+        let totals = |&version: &usize| Totals {
+            outcomes: self.outcomes(&changes[version]),
+            ..Totals::default()
         };
-        Ok((Vec::from_iter(self.places.iter().map(outcome)).into(), changes))
+        Ok((Vec::from_iter(self.places.iter().map(totals)).into(), changes))
     }
 
     /// From the version `old` to each of the `new` ones.
@@ -74,9 +74,9 @@ impl Slot {
     }
 
     /// The results of the slot's own team in the new version.
-    fn standing(&self, change: &Change) -> Standing {
-        let standing = change.joint.changed();
-        if self.team == Team::A { standing } else { standing.reversed() }
+    fn outcomes(&self, change: &Change) -> Outcomes {
+        let outcomes = change.joint.changed();
+        if self.team == Team::A { outcomes } else { outcomes.reversed() }
     }
 
     pub(super) fn rank(
@@ -95,7 +95,7 @@ impl Slot {
             self.path,
             contenders.headline(&format!(" for {team}")),
             self.incumbent,
-            inquiry::score_with_draws(self.standing(&changes[0]))
+            inquiry::score_with_draws(self.outcomes(&changes[0]))
         );
         *findings = inquiry::findings(design, &self.scenario, *battles, verdict);
         findings.warnings.extend(overrides_warning(design, &self.path));
@@ -103,7 +103,7 @@ impl Slot {
             entrant: one.name.clone(),
             opponent: opponent.to_owned(),
             score: one.score,
-            draw_rate: one.standing.draw_rate(),
+            draw_rate: one.outcomes.draw_rate(),
             battles: *battles,
             change: changes[self.places[one.entrant]].for_team(self.team),
         });
@@ -118,14 +118,14 @@ impl Slot {
         tolerance: f64,
         steps: &Steps,
     ) -> Result<()> {
-        let (best, lead) = (self.places[contenders[0].entrant], contenders[0].standing);
+        let (best, lead) = (self.places[contenders[0].entrant], contenders[0].outcomes);
         let close =
-            contenders.iter().filter(|one| !one.is_dominated(tolerance) && one.standing != lead);
+            contenders.iter().filter(|one| !one.is_dominated(tolerance) && one.outcomes != lead);
         let close = Vec::from_iter(BTreeSet::from_iter(close.map(|one| self.places[one.entrant])));
         let (changes, at_once) = (self.changes("best", best, &close, steps)?, at_once(field));
         for one in contenders {
             if let Ok(place) = close.binary_search(&self.places[one.entrant]) {
-                one.behind = changes[place].for_team(self.team.other()).stretched(at_once);
+                one.behind = changes[place].for_team_at(self.team.other(), at_once);
             }
         }
         Ok(())

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::batch::Simulator;
 use crate::setting::Design;
-use crate::stats::Joint;
+use crate::stats::{Joint, Outcomes};
 use crate::store::{Checkpoint, StepValue, v2};
-use crate::study::field::{Field, Outcome, Played};
+use crate::study::field::{Field, Played, Totals};
 use crate::table::Shard;
 
 /// About this many duels make a step.
@@ -88,11 +88,11 @@ impl Steps<'_> {
     }
 }
 
-impl StepValue for Outcome {
+impl StepValue for Totals {
     type V2 = v2::Outcome;
 
     fn from_v2((results, rounds, squared_rounds): Self::V2) -> Self {
-        Self { results, rounds, squared_rounds }
+        Self { outcomes: Outcomes::from_counts(results), rounds, squared_rounds }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::model::{Formation, Rules};
 use crate::setting::Design;
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
-use crate::study::field::{Entry, Field, Outcome, Played, count_squads};
+use crate::study::field::{Entry, Field, Played, Totals, count_squads};
 use crate::words::{grouped, listing, percent};
 
 /// Places from the greatest value to the least.
@@ -32,12 +32,11 @@ pub struct Stalemates {
 
 impl Stalemates {
     pub fn of(played: &Played) -> Self {
-        let matchups = played.outcomes.len();
-        let places = (0..matchups).filter(|&place| is_stalemate(played.outcomes[place].standing()));
+        let matchups = played.totals.len();
+        let places = (0..matchups).filter(|&place| is_stalemate(played.totals[place].outcomes));
         let places: Vec<_> = places.collect();
-        let all =
-            places.iter().fold(Outcome::default(), |all, &place| all + played.outcomes[place]);
-        let mean_rounds = all.rounds as f64 / all.standing().trials() as f64;
+        let all = places.iter().fold(Totals::default(), |all, &place| all + played.totals[place]);
+        let mean_rounds = all.rounds as f64 / all.outcomes.battles() as f64;
         Self { places, matchups, mean_rounds }
     }
 

@@ -17,7 +17,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
 use crate::setting::{AxisKind, Design};
-use crate::stats::Standing;
+use crate::stats::Outcomes;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{Entry, Field, entry_setters};
@@ -190,7 +190,7 @@ impl Question for Tune {
                 goal: Goal { target, tolerance: self.options.tolerance },
                 values: candidates.count(),
                 battles,
-                play: &|place, battles| Ok(player.outcome(place, battles)?.standing()),
+                play: &|place, battles| Ok(player.totals(place, battles)?.outcomes),
                 expect: &|battles| simulator.expect(battles),
             };
             accounts.push(Account {
@@ -212,19 +212,19 @@ impl Question for Tune {
 /// Answers were confirmed on the battles from `first_fresh` on.
 fn tables(accounts: &[Account], player: &Player, first_fresh: u64) -> Result<Vec<Frame>> {
     let candidates = accounts[0].candidates;
-    let trial = |(&place, standing): (&usize, &Standing)| TrialRow {
+    let trial = |(&place, outcomes): (&usize, &Outcomes)| TrialRow {
         value: candidates.value(place),
-        score_a: standing.score(),
-        draw_rate: standing.draw_rate(),
-        battles: standing.trials(),
+        score_a: outcomes.score(),
+        draw_rate: outcomes.draw_rate(),
+        battles: outcomes.battles(),
     };
-    let (mut answers, mut trials) = (Vec::new(), BTreeMap::<usize, Standing>::new());
+    let (mut answers, mut trials) = (Vec::new(), BTreeMap::<usize, Outcomes>::new());
     for Account { goal, found, .. } in accounts {
-        for (&place, standing) in &found.confirmed {
-            let TrialRow { value, score_a, draw_rate, battles } = trial((&place, standing));
+        for (&place, outcomes) in &found.confirmed {
+            let TrialRow { value, score_a, draw_rate, battles } = trial((&place, outcomes));
             let beside =
                 found.crossings.iter().position(|&below| place == below || place == below + 1);
-            let (fair, crossing) = (goal.is_fair(*standing), beside.map(|index| index as u64 + 1));
+            let (fair, crossing) = (goal.is_fair(*outcomes), beside.map(|index| index as u64 + 1));
             let (target, mean_rounds) = (
                 Some(goal.target),
                 Some(player.mean_rounds(place, first_fresh..first_fresh + battles)?),
@@ -240,9 +240,9 @@ fn tables(accounts: &[Account], player: &Player, first_fresh: u64) -> Result<Vec
                 mean_rounds,
             });
         }
-        for (&place, &standing) in &found.trials {
-            let known = trials.entry(place).or_insert(standing);
-            *known = std::cmp::max_by_key(*known, standing, |standing| standing.trials());
+        for (&place, &outcomes) in &found.trials {
+            let known = trials.entry(place).or_insert(outcomes);
+            *known = std::cmp::max_by_key(*known, outcomes, |outcomes| outcomes.battles());
         }
     }
     let mut tables = vec![frame(answers), frame(trials.iter().map(trial))];

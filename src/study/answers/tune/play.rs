@@ -11,13 +11,13 @@ use crate::batch::Simulator;
 use crate::engine::tally::Detail;
 use crate::model::Team;
 use crate::stats::{Interval, mean_interval};
-use crate::study::field::{Field, Outcome};
+use crate::study::field::{Field, Totals};
 
 pub struct Player<'a> {
     candidates: &'a Candidates,
     field: Option<&'a Field>,
     simulator: &'a Simulator,
-    known: Mutex<HashMap<(usize, Range<u64>), Outcome>>,
+    known: Mutex<HashMap<(usize, Range<u64>), Totals>>,
 }
 
 impl<'a> Player<'a> {
@@ -39,43 +39,37 @@ impl<'a> Player<'a> {
     }
 
     /// Team a's results at a value.
-    pub fn outcome(&self, place: usize, battles: Range<u64>) -> Result<Outcome> {
+    pub fn totals(&self, place: usize, battles: Range<u64>) -> Result<Totals> {
         let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&outcome) = known().get(&(place, battles.clone())) {
-            return Ok(outcome);
+        if let Some(&totals) = known().get(&(place, battles.clone())) {
+            return Ok(totals);
         }
-        let outcome = self.play(place, battles.clone())?;
-        known().insert((place, battles), outcome);
-        Ok(outcome)
+        let totals = self.play(place, battles.clone())?;
+        known().insert((place, battles), totals);
+        Ok(totals)
     }
 
     pub fn mean_rounds(&self, place: usize, battles: Range<u64>) -> Result<Interval> {
-        let outcome = self.outcome(place, battles)?;
-        let mean =
-            mean_interval(outcome.standing().trials(), outcome.rounds, outcome.squared_rounds);
+        let totals = self.totals(place, battles)?;
+        let mean = mean_interval(totals.outcomes.battles(), totals.rounds, totals.squared_rounds);
         Ok(mean.within(1.0, self.candidates.scenario(place)?.rules().max_rounds.into()))
     }
 
-    fn play(&self, place: usize, battles: Range<u64>) -> Result<Outcome> {
+    fn play(&self, place: usize, battles: Range<u64>) -> Result<Totals> {
         let Some(field) = self.field else {
             let tally = self.simulator.tally(
                 &self.candidates.scenario(place)?,
                 battles,
                 Detail::default(),
             )?;
-            let (ends, (rounds, squared_rounds)) = (tally.outcomes(), tally.length_sums());
-            return Ok(Outcome {
-                results: [ends.wins_b, ends.draws, ends.wins_a],
-                rounds,
-                squared_rounds,
-            });
+            return Ok(Totals::of(&tally, Team::A));
         };
         let each = battles.start.div_ceil(self.squads())..battles.end.div_ceil(self.squads());
         let played = field.play(&self.candidates.design(place)?, each, self.simulator)?;
-        let mut outcome = played.outcomes.into_iter().fold(Outcome::default(), Add::add);
+        let mut totals = played.totals.into_iter().fold(Totals::default(), Add::add);
         if field.against() == Some(Team::A) {
-            outcome.results.reverse();
+            totals.outcomes = totals.outcomes.reversed();
         }
-        Ok(outcome)
+        Ok(totals)
     }
 }

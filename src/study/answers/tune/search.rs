@@ -8,7 +8,7 @@ use std::ops::{Range, RangeInclusive};
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::stats::{CurvePoint, Interval, Judgement, MOSTLY_DRAWS, Standing, crossings};
+use crate::stats::{CurvePoint, Interval, Judgement, MOSTLY_DRAWS, Outcomes, crossings};
 
 /// A trial starts with this share of the battles, or this many, and doubles while in doubt.
 const FIRST_SHARE: u64 = 16;
@@ -30,38 +30,38 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub fn miss(self, standing: Standing) -> f64 {
-        (standing.score().estimate - self.target).abs()
+    pub fn miss(self, outcomes: Outcomes) -> f64 {
+        (outcomes.score().estimate - self.target).abs()
     }
 
-    pub fn is_near(self, standing: Standing) -> bool {
+    pub fn is_near(self, outcomes: Outcomes) -> bool {
         // The slack lets 0.51 lie within 0.01 of 0.5, which in floating point it doesn't.
-        self.miss(standing) <= self.tolerance + 1e-12
+        self.miss(outcomes) <= self.tolerance + 1e-12
     }
 
-    pub fn is_fair(self, standing: Standing) -> bool {
-        self.is_near(standing) && standing.draw_rate() < MOSTLY_DRAWS
+    pub fn is_fair(self, outcomes: Outcomes) -> bool {
+        self.is_near(outcomes) && outcomes.draw_rate() < MOSTLY_DRAWS
     }
 
     pub fn judge(self, score: Interval) -> Judgement {
         Judgement::of(score.mapped(1.0, -self.target), self.tolerance)
     }
 
-    fn could_be_fair(self, standing: Standing) -> bool {
-        matches!(self.judge(standing.score()), Judgement::Same | Judgement::Unsure)
-            && standing.draw_rate() < MOSTLY_DRAWS
+    fn could_be_fair(self, outcomes: Outcomes) -> bool {
+        matches!(self.judge(outcomes.score()), Judgement::Same | Judgement::Unsure)
+            && outcomes.draw_rate() < MOSTLY_DRAWS
     }
 }
 
 /// What a search found. Values are places in the axis's rising order.
 pub struct Found {
-    pub trials: BTreeMap<usize, Standing>,
+    pub trials: BTreeMap<usize, Outcomes>,
     /// The lower of the two neighbours at each crossing.
     pub crossings: Vec<usize>,
     /// Where the trials were fair.
     pub stretches: Vec<RangeInclusive<usize>>,
     /// Results on battles that no trial used.
-    pub confirmed: BTreeMap<usize, Standing>,
+    pub confirmed: BTreeMap<usize, Outcomes>,
 }
 
 pub struct Search<'a> {
@@ -69,7 +69,7 @@ pub struct Search<'a> {
     pub values: usize,
     pub battles: u64,
     /// Team a's results at a value.
-    pub play: &'a (dyn Fn(usize, Range<u64>) -> Result<Standing> + Sync),
+    pub play: &'a (dyn Fn(usize, Range<u64>) -> Result<Outcomes> + Sync),
     /// Told of battles that are about to be played.
     pub expect: &'a (dyn Fn(u64) + Sync),
 }
@@ -101,21 +101,21 @@ impl Search<'_> {
     }
 
     /// Doubles each value's battles while it can't be told from the target or the tolerance.
-    fn try_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Standing>> {
+    fn try_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Outcomes>> {
         let first = (self.battles / FIRST_SHARE).max(FIRST_BATTLES).min(self.battles);
         (self.expect)(values.len() as u64 * first);
-        let in_doubt = |standing: Standing| {
-            let cautious = standing.score().widened(CAUTION);
+        let in_doubt = |outcomes: Outcomes| {
+            let cautious = outcomes.score().widened(CAUTION);
             cautious.contains(self.goal.target) || self.goal.judge(cautious) == Judgement::Unsure
         };
         let settle = |&value: &usize| {
-            let mut standing = (self.play)(value, 0..first)?;
-            while standing.trials() < self.battles && in_doubt(standing) {
-                let more = standing.trials()..self.battles.min(2 * standing.trials());
+            let mut outcomes = (self.play)(value, 0..first)?;
+            while outcomes.battles() < self.battles && in_doubt(outcomes) {
+                let more = outcomes.battles()..self.battles.min(2 * outcomes.battles());
                 (self.expect)(more.end - more.start);
-                standing = standing + (self.play)(value, more)?;
+                outcomes = outcomes + (self.play)(value, more)?;
             }
-            Ok((value, standing))
+            Ok((value, outcomes))
         };
         values.par_iter().map(settle).collect()
     }
@@ -125,8 +125,8 @@ impl Search<'_> {
     fn confirm_all(
         &self,
         values: &BTreeSet<usize>,
-        trials: &BTreeMap<usize, Standing>,
-    ) -> Result<BTreeMap<usize, Standing>> {
+        trials: &BTreeMap<usize, Outcomes>,
+    ) -> Result<BTreeMap<usize, Outcomes>> {
         let judged = |value: &usize| self.goal.judge(trials[value].score().widened(CAUTION));
         let values: Vec<_> = values.iter().copied().collect();
         let mut orders = Vec::new();
@@ -145,22 +145,22 @@ impl Search<'_> {
         orders.into_par_iter().map(confirm).collect()
     }
 
-    fn survey(&self, trials: BTreeMap<usize, Standing>) -> Found {
-        let point = |(&value, standing): (&usize, &Standing)| CurvePoint {
+    fn survey(&self, trials: BTreeMap<usize, Outcomes>) -> Found {
+        let point = |(&value, outcomes): (&usize, &Outcomes)| CurvePoint {
             x: value as f64,
-            score: standing.score(),
-            draw_rate: standing.draw_rate(),
+            score: outcomes.score(),
+            draw_rate: outcomes.draw_rate(),
         };
         let crossings = crossings(&trials.iter().map(point).collect::<Vec<_>>(), self.goal.target);
 
         // Only a value that is clearly unfair ends a stretch, so noise doesn't split one.
-        let tried: Vec<_> = trials.iter().map(|(&value, &standing)| (value, standing)).collect();
+        let tried: Vec<_> = trials.iter().map(|(&value, &outcomes)| (value, outcomes)).collect();
         let mut stretches: Vec<_> = tried
-            .split(|&(_, standing)| !self.goal.could_be_fair(standing))
+            .split(|&(_, outcomes)| !self.goal.could_be_fair(outcomes))
             .filter_map(|run| {
-                let fair = || run.iter().filter(|&&(_, standing)| self.goal.is_fair(standing));
+                let fair = || run.iter().filter(|&&(_, outcomes)| self.goal.is_fair(outcomes));
                 let best =
-                    fair().map(|&(_, standing)| self.goal.miss(standing)).reduce(f64::min)?;
+                    fair().map(|&(_, outcomes)| self.goal.miss(outcomes)).reduce(f64::min)?;
                 Some((best, fair().next()?.0..=fair().next_back()?.0))
             })
             .collect();
@@ -175,9 +175,9 @@ impl Search<'_> {
     /// Both neighbours of each crossing, and the fair values; failing those, the closest value.
     fn shortlist(&self, found: &Found) -> BTreeSet<usize> {
         let best_in = |values: RangeInclusive<usize>| {
-            let key = |standing: Standing| (!self.goal.is_fair(standing), self.goal.miss(standing));
+            let key = |outcomes: Outcomes| (!self.goal.is_fair(outcomes), self.goal.miss(outcomes));
             let trials =
-                found.trials.range(values).map(|(&value, &standing)| (key(standing), value));
+                found.trials.range(values).map(|(&value, &outcomes)| (key(outcomes), value));
             trials
                 .reduce(|best, next| if next.0 < best.0 { next } else { best })
                 .map(|(_, value)| value)
@@ -252,7 +252,7 @@ mod tests {
             let count = battles.end - battles.start;
             let wins = (curve(value as f64).clamp(0.0, 1.0) * count as f64).round() as u64;
             played.lock().unwrap().push((value, battles));
-            Ok(Standing([count - wins, 0, wins]))
+            Ok(Outcomes::from_counts([count - wins, 0, wins]))
         };
         let (goal, expect) =
             (Goal { target: 0.5, tolerance: 0.01 }, |more| *expected.lock().unwrap() += more);
@@ -288,7 +288,7 @@ mod tests {
         let spent = |beside: f64| {
             let (found, _) = search(5, |x| [0.7, 0.6, 0.5101, beside, 0.3][x as usize]);
             let shares =
-                found.confirmed.iter().map(|(&value, fresh)| (value, fresh.trials() / BATTLES));
+                found.confirmed.iter().map(|(&value, fresh)| (value, fresh.battles() / BATTLES));
             shares.collect::<Vec<_>>()
         };
         assert_eq!(spent(0.48), [(2, 10), (3, 1)]);
@@ -301,7 +301,7 @@ mod tests {
             let doubtful = if battles.start == 0 { 251 } else { 249 };
             let wins = [100, 150, doubtful, 350, 400][value];
             let scale = (battles.end - battles.start) / 500;
-            Ok(Standing([scale * (500 - wins), 0, scale * wins]))
+            Ok(Outcomes::from_counts([scale * (500 - wins), 0, scale * wins]))
         };
         let goal = Goal { target: 0.5, tolerance: 0.1 };
         let found =

@@ -2,7 +2,7 @@
 
 use super::candidates::Candidates;
 use super::search::{Found, Goal};
-use crate::stats::{Confidence, Judgement, Standing};
+use crate::stats::{Confidence, Judgement, Outcomes};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
 use crate::study::field::Field;
@@ -22,7 +22,7 @@ pub fn tell(accounts: &[Account], scanned: usize, findings: &mut Findings) {
     findings.verdict = first.verdict();
     if accounts.len() > 1 {
         let answer = |account: &Account| {
-            let best = account.best(|standing| account.goal.is_fair(standing));
+            let best = account.best(|outcomes| account.goal.is_fair(outcomes));
             format!(
                 "{} for {}",
                 best.map_or("no value".into(), |best| account.value(best)),
@@ -37,7 +37,7 @@ pub fn tell(accounts: &[Account], scanned: usize, findings: &mut Findings) {
             listing(accounts.iter().map(answer), 2 * NAMED)
         );
         let unfair =
-            accounts.iter().filter(|it| it.best(|standing| it.goal.is_fair(standing)).is_none());
+            accounts.iter().filter(|it| it.best(|outcomes| it.goal.is_fair(outcomes)).is_none());
         findings.notes.extend(unfair.map(Account::verdict));
     }
     for note in accounts.iter().flat_map(|account| account.notes(scanned)) {
@@ -65,7 +65,7 @@ pub fn tell_of_squads(field: &Field, findings: &mut Findings) {
 impl Account<'_> {
     /// A fair value is an answer, and so is a crossing that no stalemate lies on.
     pub fn is_answered(&self) -> bool {
-        self.best(|standing| self.goal.is_fair(standing)).is_some() || self.crosses_decisively()
+        self.best(|outcomes| self.goal.is_fair(outcomes)).is_some() || self.crosses_decisively()
     }
 
     fn crosses_decisively(&self) -> bool {
@@ -75,7 +75,7 @@ impl Account<'_> {
     pub fn verdict(&self) -> String {
         let (path, team) = (&self.candidates.grid().axes()[0].path, self.team);
         let (target, tolerance) = (self.target(), points(self.goal.tolerance));
-        if let Some(best) = self.best(|standing| self.goal.is_fair(standing)) {
+        if let Some(best) = self.best(|outcomes| self.goal.is_fair(outcomes)) {
             let (value, score) = (self.value(best), score_with_draws(self.found.confirmed[&best]));
             return format!(
                 "Set {path} to {value}: the score of {team} is then {score}, within {tolerance} of {target}."
@@ -145,7 +145,7 @@ impl Account<'_> {
             "; that is not counted as fair.",
         );
 
-        let mut scores = found.trials.values().map(|standing| standing.score().estimate);
+        let mut scores = found.trials.values().map(|outcomes| outcomes.score().estimate);
         let first = scores.next();
         if scores.all(|score| Some(score) == first) {
             let remedy = "widen the range, or tune another setting";
@@ -185,11 +185,11 @@ impl Account<'_> {
     }
 
     /// The confirmed value nearest the target among those that `qualify`, stalemates last.
-    fn best(&self, qualify: impl Fn(Standing) -> bool) -> Option<usize> {
-        let qualified = self.found.confirmed.iter().filter(|&(_, &standing)| qualify(standing));
+    fn best(&self, qualify: impl Fn(Outcomes) -> bool) -> Option<usize> {
+        let qualified = self.found.confirmed.iter().filter(|&(_, &outcomes)| qualify(outcomes));
         let decisive = self.crosses_decisively();
-        let miss = |standing: Standing| {
-            self.goal.miss(standing) + f64::from(decisive && is_stalemate(standing))
+        let miss = |outcomes: Outcomes| {
+            self.goal.miss(outcomes) + f64::from(decisive && is_stalemate(outcomes))
         };
         qualified
             .min_by(|one, other| miss(*one.1).total_cmp(&miss(*other.1)))
@@ -200,7 +200,7 @@ impl Account<'_> {
     fn stalemates(&self) -> Vec<String> {
         let trials: Vec<_> = self.found.trials.iter().collect();
         let runs = trials
-            .split(|&(_, &standing)| !(self.goal.is_near(standing) && is_stalemate(standing)));
+            .split(|&(_, &outcomes)| !(self.goal.is_near(outcomes) && is_stalemate(outcomes)));
         runs.filter_map(|run| Some(self.span(*run.first()?.0, *run.last()?.0))).collect()
     }
 
@@ -210,9 +210,8 @@ impl Account<'_> {
 
     /// The closest of many values is partly the luckiest, so this allows for how many there were.
     fn is_surely_off(&self, place: usize) -> bool {
-        let score = self.found.confirmed[&place].score();
-        let judgement =
-            self.goal.judge(score.stretched(Confidence::among(self.found.trials.len())));
+        let confidence = Confidence::among(self.found.trials.len());
+        let judgement = self.goal.judge(self.found.confirmed[&place].score_at(confidence));
         matches!(judgement, Judgement::Higher | Judgement::Lower)
     }
 

@@ -9,7 +9,7 @@ use super::{Weights, wording};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::setting::{Design, Path};
-use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, leaders};
+use crate::stats::{Confidence, Estimate, MOSTLY_DRAWS, leaders};
 use crate::store::{Answer, Findings};
 use crate::study::answers::inquiry::{self, NAMED};
 use crate::study::check_battles;
@@ -70,6 +70,7 @@ impl Market {
                     change: None,
                     held,
                     significant: false,
+                    clear: None,
                     per,
                 };
                 offers.push(Offer { hero, row, path, ends, amount });
@@ -121,8 +122,11 @@ impl Market {
         let as_written = field.play_paired(design, 0..self.battles, simulator)?;
         let price = |offer: &Offer| {
             let change = self.change(design, offer, &as_written, simulator)?;
-            let significant = change.is_some_and(|change| !change.contains(0.0));
-            Ok(HeroWeightRow { change, significant, ..offer.row.clone() })
+            let differs = |confidence| change.is_some_and(|it| !it.at(confidence).contains(0.0));
+            let significant = differs(Confidence::USUAL);
+            let clear = Some(differs(Confidence::among(self.offers.len())));
+            let change = change.map(|change| change.interval().mapped(1.0 / offer.amount, 0.0));
+            Ok(HeroWeightRow { change, significant, clear, ..offer.row.clone() })
         };
         // A few at a time, as each holds two versions of every matchup's results.
         let mut rows = Vec::new();
@@ -140,7 +144,7 @@ impl Market {
         offer: &Offer,
         as_written: &Played,
         simulator: &Simulator,
-    ) -> Result<Option<Interval>> {
+    ) -> Result<Option<Estimate>> {
         let alone = &self.field.heroes()[offer.hero..=offer.hero];
         let version = |end| {
             let version = design.with(&offer.path, end).ok()?;
@@ -149,8 +153,7 @@ impl Market {
         let [Some(less), Some(more)] = offer.ends.each_ref().map(version) else { return Ok(None) };
         let [less, more] =
             [less, more].map(|version| self.field.replay(as_written, &version, simulator));
-        let change = self.field.changes(&less?, &more?)[offer.hero].interval();
-        Ok(Some(change.mapped(1.0 / offer.amount, 0.0)))
+        Ok(Some(self.field.changes(&less?, &more?)[offer.hero]))
     }
 
     fn findings(&self, weights: &Weights, rows: &[HeroWeightRow], as_written: &Played) -> Findings {
@@ -161,9 +164,10 @@ impl Market {
         };
         let most = [Priced::Attribute, Priced::Equipment].into_iter().filter_map(|kind| {
             let prices = rows.iter().filter(|row| row.kind == kind && row.is_of_note());
-            let prices = prices.filter_map(|row| Some((label(row), row.change?)));
+            let prices =
+                prices.filter_map(|row| Some((label(row), row.change?, row.is_clear(rows.len()))));
             let things = if kind == Priced::Attribute { "attributes" } else { "items" };
-            wording::most(things, kind == Priced::Attribute, prices.collect(), rows.len())
+            wording::most(things, kind == Priced::Attribute, prices.collect())
         });
         let draws = field.overall(as_written).draw_rate.at(Confidence::among(1));
         let verdict = match Vec::from_iter(most).join(" ") {
@@ -188,7 +192,7 @@ impl Market {
             let items = own.iter().filter(|row| row.kind == Priced::Equipment);
             let items = items.filter_map(|row| Some((row, row.change?)));
             let [(row, change)] = leaders(items, |item| item.1)[..] else { return None };
-            (change.estimate > 0.0 && wording::is_clear(change, rows.len()))
+            (change.estimate > 0.0 && row.is_clear(rows.len()))
                 .then(|| format!("{} ({})", label(row), points(change.estimate)))
         });
         let impossible = rows.iter().filter(|row| row.change.is_none()).map(label);

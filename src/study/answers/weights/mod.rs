@@ -12,11 +12,12 @@ use self::field::Market;
 use self::variants::{Offer, Variants};
 use super::inquiry::{self, Question};
 use crate::batch::Simulator;
+use crate::batch::paired::Change;
 use crate::error::option;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Scenario, Super};
 use crate::setting::Design;
-use crate::stats::Standing;
+use crate::stats::{Confidence, Outcomes};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Priced, WeightRow, WeightsOptions, frame};
@@ -152,14 +153,19 @@ impl Question for Weights {
             groups.par_iter().map(|members| Ok(work(members)?.map(cost).iter().sum::<u64>()));
         simulator.expect(costs.sum::<Result<u64>>()?);
 
-        let (mut prices, mut as_written) = (Vec::new(), Standing::default());
+        let (mut prices, mut as_written) = (Vec::new(), Outcomes::default());
         for members in &groups {
             let [belongings, attributes] = work(members)?;
             price(simulator, &scenario, attributes, &mut prices)?;
             as_written = price(simulator, &scenario, belongings, &mut prices)?;
         }
-        prices.sort_by_key(|(member, _)| *member);
-        let mut prices: Vec<_> = prices.into_iter().map(|(_, price)| price).collect();
+        prices.sort_by_key(|(member, ..)| *member);
+        let confidence = Confidence::among(prices.len());
+        let judged = |(_, price, change): (_, WeightRow, Option<Change>)| {
+            let change = change.map(|change| change.for_team_at(price.team, confidence));
+            WeightRow { clear: Some(change.is_some_and(|change| !change.contains(0.0))), ..price }
+        };
+        let mut prices: Vec<_> = prices.into_iter().map(judged).collect();
         prices
             .chunk_by_mut(|one, next| (one.team, &one.id) == (next.team, &next.id))
             .for_each(|prices| express_in_attribute_points(&scenario, prices));
@@ -171,13 +177,13 @@ impl Question for Weights {
     }
 }
 
-/// Adds the offers' members and prices to `prices`, and returns team a's results in the first version.
+/// Adds the offers' members, prices and changes to `prices`, and returns team a's results in the first version.
 fn price(
     simulator: &Simulator,
     scenario: &Scenario,
     (Variants { versions, offers }, battles): (Variants, u64),
-    prices: &mut Vec<(usize, WeightRow)>,
-) -> Result<Standing> {
+    prices: &mut Vec<(usize, WeightRow, Option<Change>)>,
+) -> Result<Outcomes> {
     let mut pairs = vec![[0, 0]];
     for [without, between, with] in offers.iter().filter_map(|offer| offer.steps) {
         pairs.extend([[without, with], [without, between], [between, with]]);
@@ -187,6 +193,7 @@ fn price(
     for Offer { member, kind, name, held, steps, amount, per } in offers {
         let (team, id) = (scenario.team_of(member), scenario.supers()[member].id.clone());
         let three = steps.and_then(|_| measured.next());
+        let whole = three.map(|&[whole, ..]| whole);
         let three = three.map(|three| three.map(|change| change.for_team(team)));
         let change = three.map(|[whole, ..]| whole.mapped(1.0 / amount, 0.0));
         let parts = three.filter(|_| kind == Priced::Equipment);
@@ -204,7 +211,9 @@ fn price(
                 modifiers_change: parts.map(|parts| parts[1]),
                 powers_change: parts.map(|parts| parts[2]),
                 per,
+                clear: None,
             },
+            whole,
         ));
     }
     Ok(changes[0].joint.old())

@@ -1,7 +1,7 @@
 //! Prices in sentences.
 
 use crate::model::{Scenario, Team};
-use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Standing, leaders, wilson};
+use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes, leaders};
 use crate::study::answers::inquiry::{NAMED, score_with_draws};
 use crate::table::{Priced, WeightRow, priced_name};
 use crate::words::{listing, percent, points};
@@ -14,12 +14,11 @@ const MOST_TIED: usize = 5;
 
 pub const NO_PRICE: &str = "No price can be told from zero; try more --battles or a larger --step.";
 
-pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) -> String {
+pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> String {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
-    let sure = |interval: Interval| interval.stretched(Confidence::among(2));
-    let is_drawn =
-        sure(wilson(as_written.0[Standing::DRAW], as_written.trials())).low >= MOSTLY_DRAWS;
-    let Interval { low, high, .. } = sure(as_written.score());
+    let confidence = Confidence::among(2);
+    let is_drawn = as_written.rate_at(Outcome::Draw, confidence).low >= MOSTLY_DRAWS;
+    let Interval { low, high, .. } = as_written.score_at(confidence);
     if is_drawn || high < *CONTESTED.start() || low > *CONTESTED.end() {
         let flaw = if is_drawn { "drawn too often" } else { "too one-sided" };
         return format!(
@@ -33,16 +32,10 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) 
                 && (price.kind == Priced::Attribute) == attribute
                 && price.is_of_note(prices, scenario.game().is_blank())
         };
-        let named = prices
-            .iter()
-            .filter(own)
-            .filter_map(|price| Some((label(scenario, price), price.change?)));
-        most(
-            if attribute { "attributes" } else { "powers and items" },
-            attribute,
-            named.collect(),
-            prices.len(),
-        )
+        let named = prices.iter().filter(own).filter_map(|price| {
+            Some((label(scenario, price), price.change?, price.is_clear(prices.len())))
+        });
+        most(if attribute { "attributes" } else { "powers and items" }, attribute, named.collect())
     };
     match [true, false].into_iter().filter_map(dearest).collect::<Vec<_>>() {
         none if none.is_empty() => NO_PRICE.into(),
@@ -50,15 +43,14 @@ pub fn verdict(scenario: &Scenario, as_written: Standing, prices: &[WeightRow]) 
     }
 }
 
-/// Names what matters most among some of `all` prices, if any of them is clearly not zero.
+/// Names what matters most among some prices, each with whether it is clearly not zero.
 pub fn most(
     things: &str,
     are_attributes: bool,
-    prices: Vec<(String, Interval)>,
-    all: usize,
+    prices: Vec<(String, Interval, bool)>,
 ) -> Option<String> {
-    let tied = leaders(prices, |(_, change)| change.size());
-    let (label, change) = tied.first().filter(|(_, change)| is_clear(*change, all))?;
+    let tied = leaders(prices, |(_, change, _)| change.size());
+    let (label, change, _) = tied.first().filter(|(.., is_clear)| *is_clear)?;
     let effect = effect(change.estimate);
     Some(match tied.len() {
         1 if are_attributes => {
@@ -71,20 +63,15 @@ pub fn most(
         ),
         _ => format!(
             "Of the {things}, {} matter most and are too close to rank: {}the first {effect}.",
-            listing(tied.iter().map(|(label, _)| label), MOST_TIED),
+            listing(tied.iter().map(|(label, ..)| label), MOST_TIED),
             if are_attributes { "adding one to " } else { "" },
         ),
     })
 }
 
-/// Whether a price is not zero, allowing for how many there are.
-pub fn is_clear(change: Interval, all: usize) -> bool {
-    !change.stretched(Confidence::among(all)).contains(0.0)
-}
-
 pub fn notes(
     scenario: &Scenario,
-    as_written: Standing,
+    as_written: Outcomes,
     prices: &[WeightRow],
     step: u32,
 ) -> Vec<String> {
@@ -135,8 +122,7 @@ fn ranked(
     prices: &[WeightRow],
     qualify: impl Fn(&WeightRow) -> bool,
 ) -> impl Iterator<Item = (&WeightRow, f64)> {
-    let is_clear = |price: &WeightRow| price.change.is_some_and(|it| is_clear(it, prices.len()));
-    let clear = prices.iter().filter(|price| is_clear(price) && qualify(price));
+    let clear = prices.iter().filter(|price| price.is_clear(prices.len()) && qualify(price));
     let mut ranked: Vec<_> =
         clear.filter_map(|price| Some((price, price.change?.estimate))).collect();
     ranked.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
