@@ -100,26 +100,28 @@ fn checks(stored: &Stored, every: u64) -> Result<Vec<String>> {
 
 fn members(stored: &Stored) -> Result<String> {
     let teams = &stored.manifest().findings.team_names;
-    let roles: Vec<RoleRow> =
-        if stored.has(RoleRow::TABLE.name) { stored.rows()? } else { Vec::new() };
-    let mut header =
-        vec!["team", "member", "survives", "deals", "takes", "drains", "heals", "knockouts"];
-    header.splice(4..4, roles.first().map(|_| "without overkill"));
-    let (mut table, mut roles) = (Table::new(2, header), roles.into_iter());
-    stored.each(|row: SuperRow| {
-        let labels = [teams[row.team as usize].clone(), row.id, percent(row.survival_rate)];
-        let means = [
-            row.mean_damage_dealt,
-            row.mean_damage_taken,
-            row.mean_drain,
-            row.mean_healing,
-            row.mean_knockouts,
-        ];
-        let useful = roles.next().map(|role| decimal(role.mean_damage_without_overkill.estimate));
-        let mut cells = Vec::from_iter(labels.into_iter().chain(means.map(decimal)));
-        cells.splice(4..4, useful);
-        table.row(cells);
-    })?;
+    let (members, roles): (Vec<SuperRow>, Vec<RoleRow>) = (stored.rows()?, stored.rows()?);
+    let always = |mean: fn(&SuperRow) -> f64| Vec::from_iter(members.iter().map(mean));
+    let if_any = |mean| Some(always(mean)).filter(|all| all.iter().any(|&it| it > 0.0));
+    let useful = roles.iter().map(|role| role.mean_damage_without_overkill.estimate);
+    let mut columns = vec![
+        ("deals", always(|row| row.mean_damage_dealt)),
+        ("without overkill", useful.collect()),
+        ("takes", always(|row| row.mean_damage_taken)),
+        ("of that from upkeep", if_any(|row| row.uncredited()[0]).unwrap_or_default()),
+        ("regains in upkeep", if_any(|row| row.uncredited()[1]).unwrap_or_default()),
+        ("pays in health", if_any(|row| row.uncredited()[2]).unwrap_or_default()),
+        ("drains", always(|row| row.mean_drain)),
+        ("heals", always(|row| row.mean_healing)),
+        ("knockouts", always(|row| row.mean_knockouts)),
+    ];
+    columns.retain(|(_, means)| means.len() == members.len());
+    let header = ["team", "member", "survives"].into_iter().chain(columns.iter().map(|it| it.0));
+    let mut table = Table::new(2, header);
+    for (place, row) in members.iter().enumerate() {
+        let labels = [teams[row.team as usize].clone(), row.id.clone(), percent(row.survival_rate)];
+        table.row(labels.into_iter().chain(columns.iter().map(|it| decimal(it.1[place]))));
+    }
     Ok(table.to_string())
 }
 

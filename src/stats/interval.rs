@@ -59,12 +59,17 @@ pub(crate) fn mean_interval(count: u64, sum: u128, sum_of_squares: u128) -> Inte
     if count < 2 {
         return Interval::around(sum as f64, f64::INFINITY);
     }
-    // In whole numbers where they fit, since the two terms nearly cancel.
-    let spread = match (sum_of_squares.checked_mul(count.into()), sum.checked_mul(sum)) {
-        (Some(squares), Some(square)) => squares.saturating_sub(square) as f64,
-        _ => (sum_of_squares as f64 * n - sum as f64 * sum as f64).max(0.0),
-    };
+    let spread = spread(count, sum, sum_of_squares);
     Interval::around(sum as f64 / n, student(count - 1) * (spread / (n - 1.0)).sqrt() / n)
+}
+
+/// The variance of some whole numbers, times the square of their count.
+pub(crate) fn spread(count: u64, sum: u128, sum_of_squares: u128) -> f64 {
+    // In whole numbers where they fit, since the two terms nearly cancel.
+    match (sum_of_squares.checked_mul(count.into()), sum.checked_mul(sum)) {
+        (Some(squares), Some(square)) => squares.saturating_sub(square) as f64,
+        _ => (sum_of_squares as f64 * count as f64 - sum as f64 * sum as f64).max(0.0),
+    }
 }
 
 /// The 97.5% quantile of Student's t: tabled at first, then by its series in 1 / `freedom`.

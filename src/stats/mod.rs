@@ -20,7 +20,7 @@ pub(crate) use curve::{
     Crossing, Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Span, VAGUE, crossings, is_fair,
 };
 pub(crate) use estimate::{Confidence, Estimate, Moments};
-pub(crate) use interval::{Interval, Z, mean_interval};
+pub(crate) use interval::{Interval, Z, mean_interval, spread};
 pub(crate) use leaders::leaders;
 pub(crate) use outcomes::{Outcome, Outcomes};
 pub(crate) use paired::{Joint, Judgement, Shifts};

@@ -19,4 +19,5 @@ mod stored_versions;
 mod story;
 mod support;
 mod tables;
+mod upkeep;
 mod verdicts;

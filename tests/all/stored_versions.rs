@@ -2,6 +2,7 @@
 //! format version, written by that release's program with `scripts/store-format.sh`. Never
 //! change one.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -58,10 +59,17 @@ fn version_1_is_reported_resumed_merged_and_reproduced() {
 
     let said = sandbox.ok(&format!("{SWEEP} --out interrupted")).stderr;
     assert!(said.contains("resuming after") && !said.contains("damaged"), "{said}");
-    sandbox.ok("merge shard-1 shard-2 --no-charts --out merged");
+    assert_eq!(battles_played(&sandbox.ok("merge shard-1 shard-2 --no-charts --out merged")), 0);
     sandbox.ok(&format!("{SWEEP} --out afresh"));
-    for folder in ["interrupted", "merged", "afresh"] {
-        assert!(sandbox.csv_files(folder) == sandbox.csv_files("finished"), "{folder}");
+    for folder in ["interrupted", "merged"] {
+        assert!(sandbox.csv_files(folder) == sandbox.csv_files("afresh"), "{folder}");
+    }
+    // By name, since tables may gain columns.
+    for file in sandbox.csv_files("finished").keys() {
+        let [stored, mut fresh] =
+            ["finished", "afresh"].map(|it| sandbox.rows(&format!("{it}/{file}")));
+        fresh.iter_mut().for_each(|row| row.retain(|column, _| stored[0].contains_key(column)));
+        assert!(stored == fresh, "{file}");
     }
 }
 
@@ -157,6 +165,13 @@ fn battles_played(ran: &Ran) -> u64 {
     count.map_or(0, |count| count.replace(',', "").parse().unwrap())
 }
 
+/// Format 2 did not count what upkeep takes, and its stored sweeps are of a game with poison.
+fn assert_work_is_kept(number: u32, command: &str, taken_up: &Ran, afresh: &Ran) {
+    let is_counted_again = number == 2 && command.starts_with("sweep");
+    let expected = if is_counted_again { Ordering::Equal } else { Ordering::Less };
+    assert_eq!(battles_played(taken_up).cmp(&battles_played(afresh)), expected, "{taken_up:#?}");
+}
+
 /// Each command in `interrupted.txt` was stopped while it wrote the folder of its name.
 #[test]
 fn later_versions_are_resumed_without_playing_again_what_they_hold() {
@@ -169,7 +184,7 @@ fn assert_resumed(number: u32) {
     for (name, command) in &listed(&sandbox, "interrupted.txt", 3) {
         let resumed = sandbox.ok(&format!("{command} --out {name}"));
         let afresh = sandbox.ok(&format!("{command} --out afresh --force"));
-        assert!(battles_played(&resumed) < battles_played(&afresh), "{resumed:#?}");
+        assert_work_is_kept(number, command, &resumed, &afresh);
         assert!(!resumed.stderr.contains("damaged"), "{resumed:#?}");
         assert_eq!(sandbox.csv_files(name), sandbox.csv_files("afresh"), "{name}");
     }
@@ -186,7 +201,7 @@ fn assert_merged(number: u32) {
     for (name, command) in &listed(&sandbox, "shards.txt", 3) {
         let merged = sandbox.ok(&format!("merge {name} --no-charts --out merged --force"));
         let afresh = sandbox.ok(&format!("{command} --out afresh --force"));
-        assert!(battles_played(&merged) < battles_played(&afresh), "{merged:#?}");
+        assert_work_is_kept(number, command, &merged, &afresh);
         assert_eq!(sandbox.csv_files("merged"), sandbox.csv_files("afresh"), "{name}");
     }
 }

@@ -76,6 +76,33 @@ fn a_giant_deals_no_more_than_its_foes_have() {
     assert!(number(&sandbox.rows("out/supers.csv")[0], "mean_damage_dealt") > 300.0);
 }
 
+/// Each member's damage with and without overkill, from more battles than the story watches.
+fn damage_of_a_long_run(sandbox: &Sandbox, options: &str) -> Vec<[f64; 2]> {
+    sandbox.ok(&format!("run game.toml --battles 9000 {options} --no-charts --out out --force"));
+    let members =
+        sandbox.rows("out/supers.csv").into_iter().zip(sandbox.rows("out/story_supers.csv"));
+    let both = |(all, first): (_, _)| {
+        assert!(number(&first, "battles") < 9000.0);
+        [number(&all, "mean_damage_dealt"), number(&first, "mean_damage_without_overkill")]
+    };
+    members.map(both).collect()
+}
+
+#[test]
+fn damage_without_overkill_is_of_the_same_battles_as_all_damage() {
+    let sandbox = Sandbox::with_fault("no-overkill");
+    for seed in 0..3 {
+        let [ram, hut] = damage_of_a_long_run(&sandbox, &format!("--seed {seed}"))[..] else {
+            panic!()
+        };
+        assert!(hut[0] == hut[1] && ram[0] > ram[1], "{ram:?} {hut:?}");
+    }
+    // The ram always fells the hut, so all the luck is in its overkill.
+    let ram =
+        damage_of_a_long_run(&sandbox, "--set rules.max_rounds=99 --set heroes.ram.hp=9000")[0];
+    assert!(ram[0] > 270.0 && ram[1] == 250.0, "{ram:?}");
+}
+
 #[derive(Default)]
 struct Retold {
     /// In the order of the story's rows; none for a draw.

@@ -34,7 +34,10 @@ fn a_battle_worked_by_hand_gives_these_rows() {
     };
     assert_eq!(
         rows("supers"),
-        ["0,a,'-hunter,1.0,93.0,0.0,1.0,30.0,0.0", "0,b,prey,0.0,0.0,93.0,0.0,0.0,5.0"]
+        [
+            "0,a,'-hunter,1.0,93.0,0.0,1.0,30.0,0.0,0.0,0.0,0.0",
+            "0,b,prey,0.0,0.0,93.0,0.0,0.0,5.0,0.0,0.0,0.0"
+        ]
     );
     assert_eq!(
         rows("powers"),

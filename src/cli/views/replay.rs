@@ -96,7 +96,7 @@ impl ReplayCommand {
     }
 
     fn write_json(&self, design: &Design, replay: &Replay, out: &mut dyn Write) -> io::Result<()> {
-        let fields = json!({
+        let mut fields = json!({
             "scenario": design.name(),
             "seed": self.seed,
             "battle": self.battle,
@@ -105,6 +105,12 @@ impl ReplayCommand {
             "damage_a": replay.damage(Team::A),
             "damage_b": replay.damage(Team::B),
         });
+        for team in Team::BOTH {
+            let keys = ["upkeep_damage", "upkeep_healing", "health_paid"];
+            for (key, total) in keys.into_iter().zip(replay.uncredited(team)) {
+                fields[format!("{key}_{}", team.key())] = json!(total);
+            }
+        }
         // Events are streamed, since a long battle has millions.
         write!(out, "{},\"events\":[", fields.to_string().trim_end_matches('}'))?;
         let mut separator = "";

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Row;
 use super::plan::{Move, Plan};
 use super::state::State;
+use crate::engine::reference::Cause;
 use crate::engine::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
 use crate::model::Side;
 
@@ -59,6 +60,18 @@ impl<'a> Counter<'a> {
         if let Some(sums) = self.sums.get_mut(slot(used, row)) {
             sums.drain += u128::from(change.min(0).unsigned_abs());
             sums.healing += u128::from(change.max(0).unsigned_abs());
+        }
+    }
+
+    /// Counts how far an attribute of a row's actor moved, if that is its health.
+    #[inline(always)]
+    pub fn uncredited(&mut self, attribute: usize, cause: Cause) -> impl FnMut(Row, i64) {
+        let is_health = attribute == self.plan.scenario.laws().health;
+        let mut actions = self.tally.actions.as_mut().filter(|_| is_health);
+        move |row, moved| {
+            if let Some(actions) = &mut actions {
+                actions.uncredited[row.member(Side::A)].add(cause, moved);
+            }
         }
     }
 

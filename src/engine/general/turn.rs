@@ -6,6 +6,7 @@ use super::plan::Move;
 use super::{Columns, Row, Stage, Step, sift, sifted};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, HIT_DIE};
+use crate::engine::reference::Cause;
 use crate::formula::Throw;
 use crate::model::{Deaths, Rule, Side};
 
@@ -26,7 +27,8 @@ impl<'a> Columns<'a> {
                 let outputs = self.sheet.run(code, state, rows, Stage::default());
                 for (index, change) in laws.upkeep.iter().enumerate() {
                     let amounts = rows.iter().zip(outputs.whole(code, index));
-                    state.shift((Side::A, change.attribute), amounts, |_, _| {});
+                    let count = self.counter.uncredited(change.attribute, Cause::Upkeep);
+                    state.shift((Side::A, change.attribute), amounts, count);
                 }
             }
             if laws.upkeep.iter().any(|change| change.attribute == laws.health) {
@@ -69,7 +71,8 @@ impl<'a> Columns<'a> {
             }
         }
         for &(attribute, cost) in &own.cost {
-            state.shift((Side::A, attribute), rows.iter().zip(repeat(&-cost)), |_, _| {});
+            let count = self.counter.uncredited(attribute, Cause::Cost);
+            state.shift((Side::A, attribute), rows.iter().zip(repeat(&-cost)), count);
         }
         let Some(code) = &used.start else { return };
         for rows in rows.chunks(WIDTH) {

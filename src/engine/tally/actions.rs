@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::engine::reference::Cause;
 use crate::model::{Compiled, PowerId};
 
 /// Every pair of a member and one of its different powers, in the order of the `powers` table.
@@ -97,25 +98,59 @@ fn bin(damage: u32) -> u32 {
     (damage + unit / 2) / unit * unit
 }
 
+/// What moved one member's health without being anybody's blow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Uncredited {
+    pub upkeep_damage: u128,
+    pub upkeep_healing: u128,
+    /// As the cost of its powers.
+    pub paid: u128,
+}
+
+impl Uncredited {
+    #[inline(always)]
+    pub fn add(&mut self, cause: Cause, change: i64) {
+        let sum = match cause {
+            Cause::Blow(_) => return,
+            Cause::Cost => &mut self.paid,
+            Cause::Upkeep if change < 0 => &mut self.upkeep_damage,
+            Cause::Upkeep => &mut self.upkeep_healing,
+        };
+        *sum += u128::from(change.unsigned_abs());
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.upkeep_damage += other.upkeep_damage;
+        self.upkeep_healing += other.upkeep_healing;
+        self.paid += other.paid;
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Actions {
     /// For each of the scenario's [`Slots`].
     pub powers: Vec<PowerTally>,
-    /// For each member.
+    /// For each member, from hits.
     pub damage_taken: Vec<u128>,
+    /// For each member.
+    pub uncredited: Vec<Uncredited>,
 }
 
 impl Actions {
     pub(super) fn empty(scenario: &Compiled) -> Self {
-        Self {
-            powers: vec![PowerTally::default(); Slots::of(scenario).pairs.len()],
-            damage_taken: vec![0; scenario.supers().len()],
-        }
+        let powers = vec![PowerTally::default(); Slots::of(scenario).pairs.len()];
+        Self::of_blows(powers, vec![0; scenario.supers().len()])
+    }
+
+    /// With nothing uncredited.
+    pub fn of_blows(powers: Vec<PowerTally>, damage_taken: Vec<u128>) -> Self {
+        Self { powers, uncredited: vec![Uncredited::default(); damage_taken.len()], damage_taken }
     }
 
     pub(super) fn merge(&mut self, other: Self) {
         self.powers.iter_mut().zip(other.powers).for_each(|(sum, more)| sum.merge(more));
         self.damage_taken.iter_mut().zip(other.damage_taken).for_each(|(sum, more)| *sum += more);
+        self.uncredited.iter_mut().zip(other.uncredited).for_each(|(sum, more)| sum.merge(more));
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::engine::dice::SeededDice;
 use crate::engine::reference::{Battle, Event, Fighter, Observer};
 use crate::model::{Scenario, Team};
-use crate::stats::{Interval, mean_interval};
+use crate::stats::{Interval, mean_interval, spread};
 
 /// A team is far behind once its share of health is lower than the other's by one in this many.
 const FAR_BEHIND: u128 = 4;
@@ -58,6 +58,11 @@ impl Sums {
         self.squares += other.squares;
     }
 
+    /// The variance, times the square of the battles.
+    pub fn spread(self, battles: u64) -> f64 {
+        spread(battles, self.values, self.squares)
+    }
+
     pub fn mean(self, battles: u64, most: f64) -> Interval {
         let mean = mean_interval(battles, self.values, self.squares);
         mean.within(0.0, most.max(mean.estimate))
@@ -68,8 +73,8 @@ impl Sums {
 #[derive(Clone, Debug, Default)]
 pub struct Watch {
     pub tales: Vec<Tale>,
-    /// For each member: turns spent walking, turns with nothing to do, and damage without overkill.
-    pub(super) members: Vec<[Sums; 3]>,
+    /// As in [`Story::members`](super::Story::members).
+    pub(super) members: Vec<[Sums; 5]>,
     /// The turns that were taken, each weighed by how many supers there were to look at.
     pub work: u64,
 }
@@ -85,7 +90,7 @@ impl Watch {
         let supers = scenario.supers().len();
         let mut watch = Self { members: vec![Default::default(); supers], ..Self::default() };
         let (tale, full, work) = Default::default();
-        let mut teller = Teller { scenario, tale, full, done: vec![[0; 3]; supers], work };
+        let mut teller = Teller { scenario, tale, full, done: vec![[0; 5]; supers], work };
         let mut field =
             Battle::new(scenario.compiled(), SeededDice::new(seed, supers), &mut teller);
         for battle in battles {
@@ -127,7 +132,7 @@ struct Teller<'a> {
     /// Each member's starting health.
     full: Vec<u64>,
     /// In this battle, as in [`Watch::members`].
-    done: Vec<[u64; 3]>,
+    done: Vec<[u64; 5]>,
     work: u64,
 }
 
@@ -180,7 +185,11 @@ impl Observer for Teller<'_> {
             Event::Moved { actor, arrived: false, .. } => self.done[actor][0] += 1,
             Event::Passed { actor, is_reaction: false, .. } => self.done[actor][1] += 1,
             Event::Damaged { deed, amount, health_before, .. } => {
-                self.done[deed.actor][2] += amount.min(health_before).max(0) as u64;
+                let [.., useful, overkill, dealt] = &mut self.done[deed.actor];
+                let beyond = (amount - health_before.max(0)).max(0);
+                *useful += (amount - beyond) as u64;
+                *overkill += beyond as u64;
+                *dealt += amount as u64;
             }
             Event::Fell { member } | Event::Down { member, .. } => {
                 self.tale.first_down.get_or_insert((team_of(member), member));

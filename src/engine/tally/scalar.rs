@@ -54,7 +54,7 @@ impl Observer for Counter<'_> {
             let dealt = &mut self.damage[team_of(deed.actor) as usize];
             *dealt = dealt.saturating_add(amount as u64);
         }
-        let Some(Actions { powers, damage_taken }) = &mut self.actions else { return };
+        let Some(Actions { powers, damage_taken, uncredited }) = &mut self.actions else { return };
         let slot = |deed: Deed| self.slots.find(deed.actor, deed.power);
         let is_hostile = |deed: Deed, member| team_of(member) != team_of(deed.actor);
         match event {
@@ -66,10 +66,13 @@ impl Observer for Counter<'_> {
                 powers[slot(deed)].add_hits(amount as u32, 1);
                 damage_taken[deed.target] += amount as u128;
             }
-            Event::Changed { cause: Cause::Blow(deed), attribute, amount, .. }
+            Event::Changed { member, cause, attribute, amount, .. }
                 if attribute == self.scenario.laws().health =>
             {
-                powers[slot(deed)].add_endurance_change(amount as i32, 1);
+                match cause {
+                    Cause::Blow(deed) => powers[slot(deed)].add_endurance_change(amount as i32, 1),
+                    Cause::Cost | Cause::Upkeep => uncredited[member].add(cause, amount),
+                }
             }
             Event::EffectLanded { deed, health, .. } => {
                 let power = &mut powers[slot(deed)];

@@ -101,8 +101,9 @@ pub struct Story {
     pub sizes: [usize; 2],
     /// The health of all members at the start.
     pub full_health: u64,
-    /// For each member: turns spent walking, turns with nothing to do, and damage without overkill.
-    pub members: Vec<[Sums; 3]>,
+    /// For each member: turns spent walking, turns with nothing to do, damage without overkill,
+    /// overkill, and all damage.
+    pub members: Vec<[Sums; 5]>,
     /// For each member, the battles in which it was the first to fall.
     pub first_down: Vec<u64>,
     pub health: Vec<Band>,
@@ -161,6 +162,24 @@ impl Story {
             }
             _ => wilson(sums.values as u64, self.decided),
         })
+    }
+
+    /// A member's mean damage without overkill, in a longer run of battles in which it `dealt` this
+    /// much on average. It is the regression estimate: the luck that the story's battles had with
+    /// all damage is taken out as far as the two go together. So it is `dealt` where there is no
+    /// overkill, and stays put where the member always takes all that its foes have.
+    pub fn without_overkill(&self, member: usize, dealt: Option<f64>, most: f64) -> Interval {
+        let [.., useful, overkill, all] = self.members[member];
+        let (seen, all_seen) = (useful.mean(self.battles, most), all.mean(self.battles, most));
+        let Some(dealt) = dealt.filter(|&dealt| dealt != all_seen.estimate) else { return seen };
+        let slope = match [useful, overkill, all].map(|sums| sums.spread(self.battles)) {
+            [.., 0.0] => 1.0,
+            [useful, overkill, all] => ((useful - overkill + all) / (2.0 * all)).clamp(0.0, 1.0),
+        };
+        let moved = |mean: f64| slope * dealt + (mean - slope * all_seen.estimate);
+        let [low, high] = [seen.low, seen.high].map(moved);
+        let estimate = moved(seen.estimate).clamp(0.0, dealt);
+        Interval { estimate, low: low.clamp(0.0, estimate), high: high.max(estimate) }
     }
 
     /// The first battle that counts towards a rate, and its rounds.

@@ -147,7 +147,7 @@ impl From<Tally> for tally::Tally {
     fn from(Tally { battles, lengths, survivals, actions, records }: Tally) -> Self {
         let lengths = by_length(lengths);
         let actions = actions
-            .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
+            .map(|(powers, damage_taken)| tally::Actions::of_blows(each(powers), damage_taken));
         let record = |(battle, winner, rounds, damage): (_, Winner, _, _)| {
             let winner = winner.into();
             tally::Record { battle, winner, rounds, damage, survivors: Default::default() }

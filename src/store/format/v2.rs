@@ -44,10 +44,11 @@ pub struct Record(u64, v1::Winner, u32, [u64; 2], [u64; 4]);
 pub struct PowerTally(u64, u64, BTreeMap<u32, u64>, u128, Option<[u32; 2]>, u64, u64, u128, u128);
 
 #[derive(Deserialize)]
+#[expect(dead_code, reason = "it is read only to be passed over")]
 pub struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 3]>, Vec<u64>, Vec<Band>);
-type Figure = (Sums, Option<(u64, u32)>);
-type Sums = (u128, u128);
-type Band = (u32, u64, [[u16; 5]; 2]);
+pub type Figure = (Sums, Option<(u64, u32)>);
+pub type Sums = (u128, u128);
+pub type Band = (u32, u64, [[u16; 5]; 2]);
 
 impl From<Findings> for store::Findings {
     fn from(Findings(earlier, sample): Findings) -> Self {
@@ -55,17 +56,17 @@ impl From<Findings> for store::Findings {
     }
 }
 
-impl<T: Into<tally::Tally>, S: Into<tally::Story>> From<WaveOf<T, S>> for store::Wave {
+impl<T: Into<tally::Tally>, S: StoredStory> From<WaveOf<T, S>> for store::Wave {
     fn from(WaveOf(finished, early_records, open): WaveOf<T, S>) -> Self {
         let early_records = early_records.map(Into::into);
         Self { finished: each(finished), early_records, open: each(open) }
     }
 }
 
-impl<T: Into<tally::Tally>, S: Into<tally::Story>> From<Point<T, S>> for table::Point {
+impl<T: Into<tally::Tally>, S: StoredStory> From<Point<T, S>> for table::Point {
     fn from(old: Point<T, S>) -> Self {
         let Point(index, values, max_rounds, size_of_a, ids, slots, tally, story) = old;
-        let (values, tally, story) = (each(values), tally.into(), story.map(Into::into));
+        let (values, tally, story) = (each(values), tally.into(), story.and_then(S::told));
         Self { index, values, max_rounds, size_of_a, ids, slots, tally, story }
     }
 }
@@ -73,7 +74,7 @@ impl<T: Into<tally::Tally>, S: Into<tally::Story>> From<Point<T, S>> for table::
 impl From<Tally> for tally::Tally {
     fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {
         let actions = actions
-            .map(|(powers, damage_taken)| tally::Actions { powers: each(powers), damage_taken });
+            .map(|(powers, damage_taken)| tally::Actions::of_blows(each(powers), damage_taken));
         Self {
             battles,
             lengths: v1::by_length(lengths),
@@ -107,14 +108,14 @@ impl From<PowerTally> for tally::PowerTally {
     }
 }
 
-impl From<Story> for tally::Story {
-    fn from(old: Story) -> Self {
-        let Story(battles, decided, figures, sizes, full_health, members, first_down, health) = old;
-        let sums = |(values, squares)| tally::Sums { values, squares };
-        let band = |(round, undecided, percentiles)| tally::Band { round, undecided, percentiles };
-        let figures = figures.map(|(total, example)| (sums(total), example));
-        let members = members.into_iter().map(|member| member.map(sums)).collect();
-        let health = health.into_iter().map(band).collect();
-        Self { battles, decided, figures, sizes, full_health, members, first_down, health }
+pub trait StoredStory {
+    /// `None` if it has to be told again.
+    fn told(self) -> Option<tally::Story>;
+}
+
+/// It lacks the members' overkill.
+impl StoredStory for Story {
+    fn told(self) -> Option<tally::Story> {
+        None
     }
 }

@@ -5,7 +5,7 @@
 
 use serde::Deserialize;
 
-use super::v2::{Lengths, PowerTally, Record, Story};
+use super::v2::{Band, Figure, Lengths, PowerTally, Record, Sums};
 use super::{each, v1, v2};
 use crate::engine::tally;
 
@@ -20,7 +20,11 @@ pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>);
 struct Actions {
     powers: Vec<PowerTally>,
     damage_taken: Vec<u128>,
+    uncredited: Vec<[u128; 3]>,
 }
+
+#[derive(Deserialize)]
+pub struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 5]>, Vec<u64>, Vec<Band>);
 
 impl From<Tally> for tally::Tally {
     fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {
@@ -30,7 +34,38 @@ impl From<Tally> for tally::Tally {
 }
 
 impl From<Actions> for tally::Actions {
-    fn from(Actions { powers, damage_taken }: Actions) -> Self {
-        Self { powers: each(powers), damage_taken }
+    fn from(Actions { powers, damage_taken, uncredited }: Actions) -> Self {
+        let named = |[upkeep_damage, upkeep_healing, paid]: [u128; 3]| tally::Uncredited {
+            upkeep_damage,
+            upkeep_healing,
+            paid,
+        };
+        Self {
+            powers: each(powers),
+            damage_taken,
+            uncredited: uncredited.into_iter().map(named).collect(),
+        }
+    }
+}
+
+impl v2::StoredStory for Story {
+    fn told(self) -> Option<tally::Story> {
+        let Story(battles, decided, figures, sizes, full_health, members, first_down, health) =
+            self;
+        let sums = |(values, squares)| tally::Sums { values, squares };
+        let band = |(round, undecided, percentiles)| tally::Band { round, undecided, percentiles };
+        let figures = figures.map(|(total, example)| (sums(total), example));
+        let members = members.into_iter().map(|member| member.map(sums)).collect();
+        let health = health.into_iter().map(band).collect();
+        Some(tally::Story {
+            battles,
+            decided,
+            figures,
+            sizes,
+            full_health,
+            members,
+            first_down,
+            health,
+        })
     }
 }

@@ -10,6 +10,7 @@ use std::convert::Infallible;
 use serde_json::Value;
 
 use crate::engine::reference::{self, Event, Observer};
+use crate::engine::tally::Uncredited;
 use crate::model::{Scenario, Team};
 use crate::words::{counted, printable};
 
@@ -32,6 +33,7 @@ pub struct Replay<'a> {
     winner: Option<Team>,
     rounds: u32,
     damage: [u64; 2],
+    uncredited: [Uncredited; 2],
 }
 
 /// Lets a closure watch a battle.
@@ -46,12 +48,17 @@ impl<F: FnMut(Event<'_>)> Observer for Watcher<F> {
 impl<'a> Replay<'a> {
     /// Plays battle number `battle`, counted from 0.
     pub fn new(scenario: &'a Scenario, seed: u64, battle: u64) -> Self {
-        let mut dealt = [0_u64; 2];
-        let add_damage = |event: Event<'_>| {
-            if let Event::Damaged { deed, amount, .. } = event {
+        let (mut dealt, mut uncredited) = ([0_u64; 2], [Uncredited::default(); 2]);
+        let health = scenario.compiled().laws().health;
+        let add_damage = |event: Event<'_>| match event {
+            Event::Damaged { deed, amount, .. } => {
                 let dealt = &mut dealt[scenario.team_of(deed.actor) as usize];
                 *dealt = dealt.saturating_add(amount as u64);
             }
+            Event::Changed { member, cause, attribute, amount, .. } if attribute == health => {
+                uncredited[scenario.team_of(member) as usize].add(cause, amount);
+            }
+            _ => {}
         };
         let outcome = reference::play(scenario.compiled(), seed, battle, &mut Watcher(add_damage));
         Self {
@@ -61,6 +68,7 @@ impl<'a> Replay<'a> {
             winner: outcome.winner,
             rounds: outcome.rounds,
             damage: dealt,
+            uncredited,
         }
     }
 
@@ -77,6 +85,12 @@ impl<'a> Replay<'a> {
     /// All the damage that a team dealt, overkill included.
     pub fn damage(&self, team: Team) -> u64 {
         self.damage[team as usize]
+    }
+
+    /// What upkeep took from a team's health and gave to it, and what its costs took.
+    pub(crate) fn uncredited(&self, team: Team) -> [u128; 3] {
+        let Uncredited { upkeep_damage, upkeep_healing, paid } = self.uncredited[team as usize];
+        [upkeep_damage, upkeep_healing, paid]
     }
 
     /// Tells the battle roll by roll, a line at a time. The wording may change between releases.
@@ -99,7 +113,20 @@ impl<'a> Replay<'a> {
             Team::BOTH.map(|team| format!("{} by {}", self.damage(team), self.team_name(team)));
         ["", &self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
             .into_iter()
-            .try_for_each(say)
+            .try_for_each(&mut say)?;
+        let kinds = [
+            ("Damage from upkeep", "to"),
+            ("Healing from upkeep", "to"),
+            ("Health paid as costs", "by"),
+        ];
+        for (kind, (what, to)) in kinds.into_iter().enumerate() {
+            let [a, b] = Team::BOTH.map(|team| self.uncredited(team)[kind]);
+            let [team_a, team_b] = Team::BOTH.map(|team| self.team_name(team));
+            if a + b > 0 {
+                say(&format!("{what}: {a} {to} {team_a}, {b} {to} {team_b}."))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives each event as a JSON object.

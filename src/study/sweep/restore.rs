@@ -9,6 +9,8 @@ use crate::{Result, Simulator};
 
 /// The first format whose records hold their survivors.
 const WITH_SURVIVORS: u32 = 2;
+/// The first that counts the health which upkeep and costs move.
+const WITH_UPKEEP: u32 = 3;
 
 pub struct Restorer<'a> {
     pub options: &'a Options,
@@ -20,9 +22,11 @@ impl Restorer<'_> {
     /// For a wave that was stored in this format `version`. Its open tallies are left as they are.
     pub fn restore(&self, wave: &mut Wave, version: u32) -> Result<()> {
         for point in wave.finished.iter_mut().chain(&mut wave.early_records) {
-            if lacks_survivors(&point.tally, version) {
+            if version < WITH_UPKEEP
+                && (point.tally.actions.is_some() || !point.tally.records.is_empty())
+            {
                 let scenario = (self.scenario_of)(point)?;
-                find_survivors(&mut point.tally, &scenario, self.simulator)?;
+                complete(&mut point.tally, version, &scenario, self.simulator)?;
             }
         }
         let untold = wave.finished.iter_mut().filter(|point| point.story.is_none());
@@ -34,14 +38,29 @@ impl Restorer<'_> {
     }
 }
 
-pub fn lacks_survivors(tally: &Tally, version: u32) -> bool {
-    version < WITH_SURVIVORS && !tally.records.is_empty()
+/// Adds to a tally what its format `version` didn't count.
+pub fn complete(
+    tally: &mut Tally,
+    version: u32,
+    scenario: &Scenario,
+    simulator: &Simulator,
+) -> Result<()> {
+    if version < WITH_SURVIVORS
+        && let Some(first) = tally.records.first()
+    {
+        let battles = first.battle..first.battle + tally.records.len() as u64;
+        let detail = Detail { records: true, ..Detail::default() };
+        tally.records = simulator.tally(scenario, battles, detail)?.records;
+    }
+    if version < WITH_UPKEEP && tally.actions.is_some() && has_uncredited_health(scenario) {
+        let detail = Detail { actions: true, ..Detail::default() };
+        tally.actions = simulator.tally(scenario, 0..tally.battles, detail)?.actions;
+    }
+    Ok(())
 }
 
-pub fn find_survivors(tally: &mut Tally, scenario: &Scenario, simulator: &Simulator) -> Result<()> {
-    let first = tally.records[0].battle;
-    let (battles, detail) =
-        (first..first + tally.records.len() as u64, Detail { records: true, ..Detail::default() });
-    tally.records = simulator.tally(scenario, battles, detail)?.records;
-    Ok(())
+fn has_uncredited_health(scenario: &Scenario) -> bool {
+    let (laws, powers) = (scenario.compiled().laws(), scenario.compiled().powers());
+    let costs = powers.iter().flat_map(|power| &power.own.cost).map(|cost| cost.0);
+    laws.upkeep.iter().map(|change| change.attribute).chain(costs).any(|it| it == laws.health)
 }

@@ -4,11 +4,12 @@ use super::story;
 use crate::engine::tally::{Endings, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::Point;
-use crate::words::{counted, percent};
+use crate::words::{amount, counted, percent};
 
 /// The verdict, the story, then the battles worth replaying.
 pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str>) -> Vec<String> {
     let mut sentences = vec![verdict(point, teams)];
+    sentences.extend(upkeep(point));
     sentences.extend(story::sentences(point, teams));
     let examples = point.story.iter().flat_map(story::examples);
     for (what, rounds, battle) in notable_battles(&point.tally, teams).into_iter().chain(examples) {
@@ -43,6 +44,21 @@ fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
         percent(summary.win_rate_b.estimate),
         counted(point.tally.battles, "battle"),
     )
+}
+
+/// No member is credited with this damage, so it is told as a source of its own.
+fn upkeep(point: &Point) -> Option<String> {
+    let [lost, taken] = point.supers().fold([0.0; 2], |[lost, taken], member| {
+        [lost + member.uncredited()[0], taken + member.mean_damage_taken]
+    });
+    (lost > 0.0).then(|| {
+        format!(
+            "Upkeep does {} damage a battle, {} of all that is taken. No member is credited with \
+             that, or with its knockouts.",
+            amount(lost),
+            percent(lost / taken)
+        )
+    })
 }
 
 /// What each is, its length and its number. "Typical" is the median length for that ending.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::restore::{find_survivors, lacks_survivors};
+use super::restore::complete;
 use super::{Job, Options};
 use crate::engine::tally::{Story, Tally};
 use crate::model::Scenario;
@@ -60,9 +60,7 @@ impl<'a> Waves<'a> {
         self.opened = finished;
         self.open_more(open.len())?;
         for (point, mut tally) in self.open.iter_mut().zip(open) {
-            if lacks_survivors(&tally, version) {
-                find_survivors(&mut tally, &point.scenario, self.simulator)?;
-            }
+            complete(&mut tally, version, &point.scenario, self.simulator)?;
             (point.dealt, point.goal) = (tally.battles, self.job.options.goal(&tally));
             point.tally = tally;
         }

@@ -30,10 +30,14 @@ tables! {
         id: String,
         survival_rate: f64 as Rate,
         mean_damage_dealt: f64,
+        /// From hits and from upkeep.
         mean_damage_taken: f64,
         mean_knockouts: f64,
         mean_drain: f64,
         mean_healing: f64,
+        mean_upkeep_damage: Option<f64>,
+        mean_upkeep_healing: Option<f64>,
+        mean_health_paid: Option<f64>,
     }
     PowerRow = "powers" {
         team: Team,
@@ -92,6 +96,14 @@ impl SummaryRow {
     }
 }
 
+impl SuperRow {
+    /// What upkeep took and gave, and what costs took. They are 0 where nobody counted them.
+    pub fn uncredited(&self) -> [f64; 3] {
+        [self.mean_upkeep_damage, self.mean_upkeep_healing, self.mean_health_paid]
+            .map(Option::unwrap_or_default)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PointTable {
@@ -141,7 +153,7 @@ impl PointTable {
     }
 
     pub fn needs_actions(self) -> bool {
-        matches!(self, Self::Supers | Self::Powers | Self::Damage)
+        matches!(self, Self::Supers | Self::Powers | Self::Damage | Self::StorySupers)
     }
 
     /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
@@ -231,21 +243,25 @@ impl Point {
         self.slots.iter().zip(tallies).map(|((member, power), tally)| (*member, power, tally))
     }
 
-    fn supers(&self) -> impl Iterator<Item = SuperRow> {
-        let taken = self.tally.actions.iter().flat_map(|actions| &actions.damage_taken);
+    pub fn supers(&self) -> impl Iterator<Item = SuperRow> {
+        let actions = self.tally.actions.iter();
+        let taken = actions.flat_map(|it| it.damage_taken.iter().zip(&it.uncredited));
         let mut tallies = vec![Vec::new(); self.ids.len()];
         self.tallies().for_each(|(member, _, tally)| tallies[member].push(tally));
-        tallies.into_iter().zip(taken).enumerate().map(|(member, (tallies, &taken))| {
+        tallies.into_iter().zip(taken).enumerate().map(|(member, (tallies, (hits, other)))| {
             let mean = |of: fn(&&PowerTally) -> u128| self.a_battle(tallies.iter().map(of).sum());
             SuperRow {
                 team: self.team(member),
                 id: self.ids[member].clone(),
                 survival_rate: self.a_battle(self.tally.survivals[member].into()),
                 mean_damage_dealt: mean(|tally| tally.damage_sum),
-                mean_damage_taken: self.a_battle(taken),
+                mean_damage_taken: self.a_battle(hits + other.upkeep_damage),
                 mean_knockouts: mean(|tally| tally.knockouts.into()),
                 mean_drain: mean(|tally| tally.drain),
                 mean_healing: mean(|tally| tally.healing),
+                mean_upkeep_damage: Some(self.a_battle(other.upkeep_damage)),
+                mean_upkeep_healing: Some(self.a_battle(other.upkeep_healing)),
+                mean_health_paid: Some(self.a_battle(other.paid)),
             }
         })
     }

@@ -53,15 +53,19 @@ impl Point {
     pub fn roles(&self) -> impl Iterator<Item = RoleRow> {
         self.story.iter().flat_map(move |story| {
             let (battles, turns) = (story.battles, f64::from(self.max_rounds));
-            story.members.iter().enumerate().map(move |(member, [walking, idle, damage])| RoleRow {
+            let mut dealt = self.supers().map(|row| row.mean_damage_dealt);
+            story.members.iter().enumerate().map(move |(member, [walking, idle, ..])| RoleRow {
                 team: self.team(member),
                 id: self.ids[member].clone(),
                 battles,
                 falls_first_rate: wilson(story.first_down[member], battles),
                 mean_turns_walking: walking.mean(battles, turns),
                 mean_turns_idle: idle.mean(battles, turns),
-                mean_damage_without_overkill: damage
-                    .mean(battles, turns * story.full_health as f64),
+                mean_damage_without_overkill: story.without_overkill(
+                    member,
+                    dealt.next(),
+                    turns * story.full_health as f64,
+                ),
             })
         })
     }

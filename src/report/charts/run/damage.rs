@@ -6,7 +6,7 @@ use crate::report::charts::counts::{Bins, Counts};
 use crate::report::charts::{Source, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
 use crate::stats::{Confidence, Interval, leaders};
-use crate::table::DamageRow;
+use crate::table::{DamageRow, SuperRow};
 use crate::words::{amount, grouped, listing, percent};
 
 const MOST_PANELS: usize = 20;
@@ -21,7 +21,7 @@ struct Attack {
     hits: Counts,
 }
 
-pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
+pub fn by_power(source: &Source, rows: &[DamageRow], members: &[SuperRow]) -> Chart {
     let mut attacks = attacks(rows);
     let mut subtitle = "Damage of one hit, by member and power.".to_owned();
     if attacks.len() > MOST_PANELS {
@@ -43,6 +43,11 @@ pub fn by_power(source: &Source, rows: &[DamageRow]) -> Chart {
         attacks.sort_by_key(|attack| attack.team);
     }
     subtitle += &format!(" {} that an effect drains is not damage.", source.health_title());
+    let by_upkeep: f64 = members.iter().map(|member| member.uncredited()[0]).sum();
+    if by_upkeep > 0.0 {
+        let share = by_upkeep / members.iter().map(|member| member.mean_damage_taken).sum::<f64>();
+        subtitle += &format!(" Upkeep is no hit, and does {} of all damage.", percent(share));
+    }
 
     let mean = |attack: &Attack| attack.hits.mean().unwrap_or(0.0);
     if attacks.is_empty() {

@@ -10,15 +10,24 @@ use crate::words::{amount, listing, percent};
 
 const MOST_A_TEAM: usize = 16;
 /// The first three are what a member does.
-const TITLES: [&str; 4] = ["Damage dealt", "Drain dealt", "Healing given", "Damage taken"];
+const TITLES: [&str; 7] = [
+    "Damage dealt",
+    "Drain dealt",
+    "Healing given",
+    "Damage taken",
+    "Of that, upkeep",
+    "Upkeep healing",
+    "Paid as costs",
+];
 
 /// In the order of [`TITLES`].
-fn amounts(member: &SuperRow) -> [f64; 4] {
-    [member.mean_damage_dealt, member.mean_drain, member.mean_healing, member.mean_damage_taken]
+fn amounts(member: &SuperRow) -> [f64; 7] {
+    let (taken, [lost, regained, paid]) = (member.mean_damage_taken, member.uncredited());
+    [member.mean_damage_dealt, member.mean_drain, member.mean_healing, taken, lost, regained, paid]
 }
 
 pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
-    // Drain and healing get a column only if somebody has some.
+    // All but damage get a column only if somebody has some.
     let is_shown =
         |k: &usize| [0, 3].contains(k) || members.iter().any(|member| amounts(member)[*k] != 0.0);
     let shown: Vec<_> = (0..TITLES.len()).filter(is_shown).collect();
@@ -48,8 +57,9 @@ pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
             figure,
             ..Cell::default()
         };
-        let colors =
-            [color, palette::LOSS, palette::GAIN, palette::blend(color, palette::PAPER, 0.5)];
+        let [pale, pale_loss, pale_gain] =
+            [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
+        let colors = [color, palette::LOSS, palette::GAIN, pale, pale_loss, pale_gain, pale_loss];
         for (place, member) in listed.into_iter().enumerate() {
             let mut cells = vec![bar(member.survival_rate, percent(member.survival_rate), color)];
             cells.extend(
@@ -85,10 +95,14 @@ fn title(source: &Source, members: &[SuperRow]) -> String {
             _ => format!("{names} {verb} about as much {what} as each other, up to {most}"),
         })
     };
-    match (leading(0, "deal"), leading(1, "drain")) {
+    let by_members = match (leading(0, "deal"), leading(1, "drain")) {
         (Some(dealt), Some(drained)) => format!("{dealt} a battle, and {drained}"),
         (Some(dealt), None) => format!("{dealt} a battle"),
         (None, Some(drained)) => format!("Nobody deals damage, but {drained} a battle"),
         (None, None) => "Nobody deals any damage".into(),
+    };
+    match members.iter().map(|member| member.uncredited()[0]).sum() {
+        0.0 => by_members,
+        lost => format!("{by_members}; upkeep takes {} {} in all", amount(lost), source.health),
     }
 }

@@ -8,11 +8,13 @@ mod story;
 use super::Source;
 use crate::Result;
 use crate::report::plot::Chart;
+use crate::table::Tables;
 
 pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+    let members = source.stored.rows()?;
     let charts = [
         source.chart(|rows| outcomes::win_rates(source, &rows))?,
-        source.chart(|rows| damage::by_power(source, &rows))?,
+        source.chart(|rows| damage::by_power(source, &rows, &members))?,
         source.chart(|rows| outcomes::lengths(source, &rows))?,
         source.chart(|rows| members::by_member(source, &rows))?,
         source.chart(|rows| story::wins(&rows))?,
