@@ -26,6 +26,7 @@
 
 // Each module uses only those above it.
 
+mod verdicts;
 mod words;
 
 mod error;

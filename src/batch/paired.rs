@@ -32,6 +32,10 @@ impl Versions {
         })
     }
 
+    pub fn get(&self, place: usize) -> &Scenario {
+        &self.versions[place]
+    }
+
     pub fn count(&self) -> u64 {
         self.versions.len() as u64
     }

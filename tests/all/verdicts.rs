@@ -273,3 +273,28 @@ fn more_rounds_are_advised_only_for_draws_that_ran_out_of_them() {
         assert!(results.warnings().concat().contains(cause), "{:?}", results.warnings());
     }
 }
+
+#[test]
+fn a_tournament_calls_draws_double_knockouts_however_late_they_come() {
+    // The two fell each other in round 81 or 82.
+    let design = Design::parse(
+        "attributes = { hp = 820 }
+        rules = { health = 'hp', damage = '10 + (round == 1 and chance(30) ? 10 : 0)', deaths = 'round' }
+        heroes = { x = {}, y = {}, z = { hp = 3000 } }
+        teams = { a = ['x'], b = ['y'] }",
+    );
+    for (max_rounds, cause) in
+        [(60, "raise `rules.max_rounds`"), (90, "double knockout"), (1000, "double knockout")]
+    {
+        let design = design
+            .as_ref()
+            .unwrap()
+            .with_settings([format!("rules.max_rounds={max_rounds}")])
+            .unwrap();
+        let all = fairfight::Tournament::new(&design).battles(400);
+        for tournament in [all.clone().against("teams.b"), all.clone().slot("teams.a.x"), all] {
+            let results = tournament.play(&Simulator::new()).unwrap();
+            assert!(results.verdict().contains(cause), "{max_rounds}: {}", results.verdict());
+        }
+    }
+}

@@ -63,8 +63,7 @@ fn details(results: &Results) -> Result<String> {
             [row.path.clone(), shown::text(row.old.as_deref()), shown::text(row.new.as_deref())]
         },
     );
-    let header = ["metric", "old", "new", "change", "95% interval", "judgement"];
-    let metrics = shown::table(1, header, &results.rows::<DifferenceRow>()?, MOST_ROWS, |row| {
+    let cells = |row: &DifferenceRow| {
         let (level, change): (Style, Style) = match row.metric {
             Metric::Rounds | Metric::Story(Figure::MembersLeft) => {
                 (|rounds| format!("{rounds:.2}"), signed)
@@ -79,6 +78,13 @@ fn details(results: &Results) -> Result<String> {
             shown::interval(row.difference, change),
             shown::text(row.judgement.map(|judgement| judgement.key())),
         ]
-    });
-    Ok(shown::stacked([settings, metrics]))
+    };
+    let is_story = |row: &DifferenceRow| matches!(row.metric, Metric::Story(_));
+    let (story, rest): (Vec<_>, Vec<_>) = results.rows()?.into_iter().partition(is_story);
+    let [rest, story] =
+        [("metric", rest), ("in the first battles", story)].map(|(corner, rows)| {
+            let header = [corner, "old", "new", "change", "95% interval", "judgement"];
+            shown::table(1, header, &rows, MOST_ROWS, cells)
+        });
+    Ok(shown::stacked([settings, rest, story]))
 }

@@ -74,7 +74,12 @@ fn details(results: &Results, measure: &str) -> Result<String> {
     let list = shown::table(2, header, &things, Most::First(MOST_ROWS), |row| {
         [
             member(row),
-            format!("{} ({})", row.name, if row.held { row.kind.key() } else { "if added" }),
+            format!(
+                "{}{} ({})",
+                row.name,
+                row.instead(),
+                if row.held { row.kind.key() } else { "if added" }
+            ),
             marked(row.change),
             shown::interval(row.change, points),
             shown::number(row.attribute_points, signed),

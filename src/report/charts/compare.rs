@@ -52,7 +52,13 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
         lengths,
         None,
     );
-    let subtitle = format!("New minus old, on the same dice. Whiskers are 95% intervals.{cut}");
+    let first = if story_zone.is_some() {
+        " The story and the winner’s members are of the first battles only."
+    } else {
+        ""
+    };
+    let subtitle =
+        format!("New minus old, on the same dice. Whiskers are 95% intervals.{first}{cut}");
     let chart = Chart::new("differences", source.verdict(), subtitle)
         .key(Swatch::Dot, GAIN, "Higher")
         .key(Swatch::Dot, LOSS, "Lower")

@@ -20,7 +20,12 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
         let lacked = if row.held { "" } else { " (if added)" };
         let points = row.attribute_points.filter(|_| !is_attribute);
         let price = Difference {
-            label: format!("{}’s {}{lacked}", row.id, priced_name(&row.name, row.per)),
+            label: format!(
+                "{}’s {}{}{lacked}",
+                row.id,
+                priced_name(&row.name, row.per),
+                row.instead()
+            ),
             change: change.mapped(100.0, 0.0),
             group: None,
             is_unsure: !row.significant,

@@ -3,10 +3,10 @@
 use super::expect::{Checks, Place};
 use super::overview::Overview;
 use super::{Options, shape, single};
-use crate::engine::tally::Winner;
 use crate::stats::{Curve, Outcomes};
 use crate::store::Findings;
 use crate::table::{Cell, Kind, Point};
+use crate::verdicts::draws::DrawCause;
 use crate::words::{counted, grouped, percent};
 
 const MANY_DRAWS: f64 = 0.1;
@@ -21,7 +21,7 @@ pub struct Digest<'a> {
     curve: Vec<(f64, Outcomes)>,
     overview: Overview,
     /// The highest draw rate, where it is, and why.
-    most_drawn: (f64, String, &'static str),
+    most_drawn: (f64, String, DrawCause),
     drawn: u64,
     capped: u64,
     checks: Checks,
@@ -73,7 +73,8 @@ impl<'a> Digest<'a> {
         self.drawn += u64::from(draw_rate >= MANY_DRAWS);
         self.checks.add(&options.expect, &point.judged(&options.expect), &place);
         if draw_rate > self.most_drawn.0 {
-            self.most_drawn = (draw_rate, place.phrase(), cause_of_draws(&point));
+            self.most_drawn =
+                (draw_rate, place.phrase(), DrawCause::of([(&point.tally, point.max_rounds)]));
         }
         self.overview.add(outcomes, || match &point.values[..] {
             [only] => only.to_string(),
@@ -138,9 +139,11 @@ impl<'a> Digest<'a> {
             }
         };
         let (rate, place, cause) = &self.most_drawn;
-        findings
-            .warnings
-            .push(format!("{} of battles are draws{place}{others}; {cause}", percent(*rate)));
+        findings.warnings.push(format!(
+            "{} of battles are draws{place}{others}; {}",
+            percent(*rate),
+            cause.told()
+        ));
     }
 
     fn which(&self, count: u64) -> String {
@@ -148,22 +151,5 @@ impl<'a> Digest<'a> {
             Some(_) => "the run".to_owned(),
             None => format!("{} of {} points", grouped(count), grouped(self.points)),
         }
-    }
-}
-
-fn cause_of_draws(point: &Point) -> &'static str {
-    let at_the_limit =
-        point.tally.lengths.get(&point.max_rounds).map_or(0, |by| by[Winner::Draw as usize].count);
-    let has_hits = point
-        .tally
-        .actions
-        .as_ref()
-        .map(|actions| actions.powers.iter().any(|power| power.hits() > 0));
-    if 2 * at_the_limit < point.tally.outcomes().draws {
-        "in most of them both teams go down together"
-    } else if has_hits == Some(false) {
-        "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
-    } else {
-        "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
     }
 }

@@ -33,6 +33,8 @@ tables! {
         per: Option<f64> as Setting,
         /// Whether it differs from zero after allowing for how many prices there are.
         clear: Option<bool>,
+        /// Whether the member has no power without it, and so fights `unarmed`.
+        against_unarmed: Option<bool>,
     }
     /// What a hero's score over the whole field gains from one thing.
     HeroWeightRow = "hero_weights" {
@@ -56,6 +58,11 @@ fn is_clear(clear: Option<bool>, change: Option<Interval>, prices: usize) -> boo
 }
 
 impl WeightRow {
+    /// What follows its name if it takes the place of `unarmed`.
+    pub fn instead(&self) -> &'static str {
+        if self.against_unarmed == Some(true) { " in place of unarmed" } else { "" }
+    }
+
     /// Whether it surely differs from zero, as one of so many `prices`.
     pub fn is_clear(&self, prices: usize) -> bool {
         is_clear(self.clear, self.change, prices)

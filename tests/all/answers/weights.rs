@@ -106,3 +106,21 @@ fn a_mirror_is_never_one_sided_and_neither_twin_matters_more() {
     }
     assert_says(&mirror.battles(10_000).play(&simulator()).unwrap(), "too close to rank");
 }
+
+#[test]
+fn an_only_power_is_said_to_be_compared_with_unarmed() {
+    let design = fairfight::Design::parse(
+        "attributes = { hp = 50 }
+        rules = { health = 'hp', damage = 'd12' }
+        powers = { staff = { damage = 'd4' }, bite = {}, nip = { damage = 1 } }
+        heroes = { mage = { powers = ['staff'] }, rat = { hp = 30, powers = ['bite', 'nip'] } }
+        teams = { a = ['mage'], b = ['rat'] }",
+    );
+    let results = Weights::new(&design.unwrap()).battles(2000).play(&simulator()).unwrap();
+    let flags = [("mage", "staff"), ("mage", "hp"), ("rat", "nip")];
+    let flags = flags.map(|(id, name)| price(&results, id, name).text("against_unarmed") == "true");
+    assert_eq!(flags, [true, false, false]);
+    assert_says(&results, "deals the rules' d12, so these are compared with that: mage's staff.");
+    assert_says(&results, "These do worse than `unarmed`: mage's staff (-");
+    assert_says(&results, "These hurt their owner: rat's nip (-");
+}

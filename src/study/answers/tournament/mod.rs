@@ -239,7 +239,13 @@ impl Question for Tournament {
         findings.notes.extend(heroes::notes(&heroes, &self.options, field));
         let pairs = heroes::pairs(field, &scores, self.options.tolerance, &mut findings.notes);
         findings.notes.extend(ranking.notes);
-        wording::add_caveats(&self.design, field, &played, &mut findings)?;
+        wording::add_caveats(
+            &self.design,
+            (field, slot.as_ref()),
+            &played,
+            simulator,
+            &mut findings,
+        )?;
         expect::check(&self.options.expect, &heroes, &field.overall(&played), &mut findings);
 
         let mut tables = vec![frame(heroes)];

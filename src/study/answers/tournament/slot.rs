@@ -48,6 +48,10 @@ impl Slot {
         Ok(Self { path: path.to_owned(), team, incumbent, scenario, versions, places })
     }
 
+    pub fn battle_of(&self, entrant: usize) -> &Scenario {
+        self.versions.get(self.places[entrant])
+    }
+
     /// Each hero's totals, and each version's change from the battle as written.
     pub fn play(&self, steps: &Steps) -> Result<(Played, Vec<Change>)> {
         let all = Vec::from_iter(0..self.versions.count() as usize);

@@ -1,13 +1,20 @@
 //! What every kind of tournament says: its caveats, and entrants with their scores.
 
+use super::slot::Slot;
 use crate::Result;
 use crate::batch::Simulator;
-use crate::model::{Formation, Rules};
+use crate::engine::tally::Detail;
+use crate::model::{Formation, Scenario, Team};
 use crate::setting::Design;
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
-use crate::study::field::{Entry, Field, Played, Totals, count_squads};
+use crate::study::field::{Entry, Field, Played, count_squads};
+use crate::verdicts::draws::DrawCause;
 use crate::words::{grouped, listing, percent};
+
+/// Enough to see whether a matchup is a stalemate, and why.
+const FEW_BATTLES: u64 = 16;
+const FEW_MATCHUPS: usize = 16;
 
 /// Places from the greatest value to the least.
 pub fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
@@ -26,27 +33,29 @@ pub fn scored(name: &str, score: f64) -> String {
 pub struct Stalemates {
     places: Vec<usize>,
     matchups: usize,
-    /// Of their battles. It is 0 in a slot, which counts no rounds.
-    mean_rounds: f64,
 }
 
 impl Stalemates {
     pub fn of(played: &Played) -> Self {
         let matchups = played.totals.len();
         let places = (0..matchups).filter(|&place| is_stalemate(played.totals[place].outcomes));
-        let places: Vec<_> = places.collect();
-        let all = places.iter().fold(Totals::default(), |all, &place| all + played.totals[place]);
-        let mean_rounds = all.rounds as f64 / all.outcomes.battles() as f64;
-        Self { places, matchups, mean_rounds }
+        Self { places: places.collect(), matchups }
     }
 
-    /// Battles that end long before the round limit are drawn by both sides falling together.
-    fn remedy(&self, rules: &Rules) -> &'static str {
-        if (1.0..f64::from(rules.max_rounds) / 4.0).contains(&self.mean_rounds) {
-            "both sides go down together, so see `rules.deaths` and what hurts both at once"
-        } else {
-            "let hits do more damage, or raise `rules.max_rounds`"
-        }
+    /// A matchup's totals don't say how its draws ended, so a few battles of some are played to see.
+    fn cause(
+        &self,
+        battle_of: impl Fn(usize) -> Result<Scenario>,
+        simulator: &Simulator,
+    ) -> Result<DrawCause> {
+        let play = |&place: &usize| {
+            let scenario = battle_of(place)?;
+            let tally = simulator.play(scenario.compiled(), 0..FEW_BATTLES, Detail::default())?;
+            Ok((tally, scenario.rules().max_rounds as u32))
+        };
+        let some = self.places.iter().step_by(self.places.len().div_ceil(FEW_MATCHUPS));
+        let tallies = some.map(play).collect::<Result<Vec<_>>>()?;
+        Ok(DrawCause::of(tallies.iter().map(|(tally, max_rounds)| (tally, *max_rounds))))
     }
 
     /// Whether they make up so much of the scores that no hero should be named for its score.
@@ -78,15 +87,20 @@ impl Stalemates {
 /// Adds what a reader must know before trusting the scores.
 pub fn add_caveats(
     design: &Design,
-    field: &Field,
+    (field, slot): (&Field, Option<&Slot>),
     played: &Played,
+    simulator: &Simulator,
     findings: &mut Findings,
 ) -> Result<()> {
     let (stalemates, scenario) = (Stalemates::of(played), field.check(design)?);
     let rules = scenario.rules();
     if let Some(counted) = stalemates.counted("matchups") {
-        let (verdict, caveat) =
-            (&findings.verdict, format!("{counted}: {}.", stalemates.remedy(rules)));
+        let battle_of = |place| match slot {
+            Some(slot) => Ok(slot.battle_of(place).clone()),
+            None => battle_of(design, field, place),
+        };
+        let advice = stalemates.cause(battle_of, simulator)?.advice();
+        let (verdict, caveat) = (&findings.verdict, format!("{counted}: {advice}."));
         findings.verdict = match stalemates.are_rife() {
             true => format!("{caveat} {verdict}"),
             false => format!("{verdict} {caveat}"),
@@ -104,6 +118,10 @@ pub fn add_caveats(
         );
     }
     Ok(())
+}
+
+fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
+    field.scenario(design, field.matchups()[matchup], field.against().map_or(Team::A, Team::other))
 }
 
 fn add_sampling(field: &Field, findings: &mut Findings) {
@@ -146,7 +164,6 @@ fn add_sampling(field: &Field, findings: &mut Findings) {
 /// For a file with no teams: a warning if some of its duels are stalemates. It plays a few
 /// battles, and so holds under any rules.
 pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
-    const BATTLES: u64 = 16;
     /// Duels times the round limit: a fraction of a second even if all run to that limit.
     const ROUNDS: usize = 200_000;
     let field_of = |most| {
@@ -155,11 +172,12 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
     };
     let rules = field_of(Some(2))?.check(design).ok()?.rules().clone();
     let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;
-    let stalemates = Stalemates::of(&field.play(design, 0..BATTLES, &Simulator::new()).ok()?);
+    let simulator = Simulator::new();
+    let stalemates = Stalemates::of(&field.play(design, 0..FEW_BATTLES, &simulator).ok()?);
     Some(format!(
         "{} ({}); {}",
         stalemates.counted("duels that were tried")?.replace("The one matchup", "the one duel"),
         stalemates.named(&field),
-        stalemates.remedy(&rules)
+        stalemates.cause(|place| battle_of(design, &field, place), &simulator).ok()?.advice()
     ))
 }

@@ -195,6 +195,9 @@ fn price(
         let three = steps.and_then(|_| measured.next());
         let whole = three.map(|&[whole, ..]| whole);
         let three = three.map(|three| three.map(|change| change.for_team(team)));
+        let is_unarmed = |version| versions.get(version).supers()[member].all_powers().count() == 0;
+        let against_unarmed =
+            Some(steps.is_some_and(|[without, _, with]| is_unarmed(without) && !is_unarmed(with)));
         let change = three.map(|[whole, ..]| whole.mapped(1.0 / amount, 0.0));
         let parts = three.filter(|_| kind == Priced::Equipment);
         prices.push((
@@ -212,6 +215,7 @@ fn price(
                 powers_change: parts.map(|parts| parts[2]),
                 per,
                 clear: None,
+                against_unarmed,
             },
             whole,
         ));

@@ -33,7 +33,11 @@ pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) 
                 && price.is_of_note(prices, scenario.game().is_blank())
         };
         let named = prices.iter().filter(own).filter_map(|price| {
-            Some((label(scenario, price), price.change?, price.is_clear(prices.len())))
+            Some((
+                label(scenario, price) + price.instead(),
+                price.change?,
+                price.is_clear(prices.len()),
+            ))
         });
         most(if attribute { "attributes" } else { "powers and items" }, attribute, named.collect())
     };
@@ -85,8 +89,20 @@ pub fn notes(
         format!("{} ({})", label(scenario, price), points(change))
     };
     let sign = |price: &WeightRow| price.change.map_or(0.0, |change| change.estimate);
-    let harmful =
-        listing(ranked(prices, |price| price.held && sign(price) < 0.0).map(sized), NAMED);
+    let is_only = |price: &WeightRow| price.against_unarmed == Some(true);
+    let [harmful, feeble] = [false, true].map(|only| {
+        let is_listed =
+            |price: &WeightRow| price.held && sign(price) < 0.0 && is_only(price) == only;
+        listing(ranked(prices, is_listed).map(sized), NAMED)
+    });
+    let only = prices.iter().filter(|price| is_only(price)).map(|price| label(scenario, price));
+    let against_unarmed = format!(
+        "A member without powers fights `unarmed`, which deals {}, so these are compared with that",
+        match &scenario.rules().own.attacks.damage {
+            Some(formula) => format!("the rules' {}", formula.text()),
+            None => "the built-in damage".to_owned(),
+        }
+    );
     let is_lacked = |price: &WeightRow| !price.held && price.kind == Priced::Equipment;
     let wanted = listing(
         ranked(prices, |price| is_lacked(price) && sign(price) > 0.0).map(sized),
@@ -102,6 +118,8 @@ pub fn notes(
         format!("No price, as the member would have no {} or too many powers", scenario.health());
     for (opening, list) in [
         ("These hurt their owner", harmful),
+        (&against_unarmed, listing(only, NAMED)),
+        ("These do worse than `unarmed`", feeble),
         ("Items worth adding", wanted),
         (&no_price, impossible),
         ("No price, as the rules give a member without powers no way to fight", unarmed),

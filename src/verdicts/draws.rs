@@ -1,0 +1,57 @@
+//! Why battles are drawn, and what would end that.
+
+use crate::engine::tally::{Tally, Winner};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DrawCause {
+    DoubleKnockout,
+    NoHits,
+    #[default]
+    RoundLimit,
+}
+
+impl DrawCause {
+    /// That of most of the draws in some tallies, each with its round limit.
+    pub fn of<'a>(tallies: impl IntoIterator<Item = (&'a Tally, u32)>) -> Self {
+        let (mut draws, mut at_the_limit, mut may_have_hit) = (0, 0, false);
+        for (tally, max_rounds) in tallies {
+            draws += tally.outcomes().draws;
+            at_the_limit +=
+                tally.lengths.get(&max_rounds).map_or(0, |by| by[Winner::Draw as usize].count);
+            may_have_hit |= tally
+                .actions
+                .as_ref()
+                .is_none_or(|it| it.powers.iter().any(|power| power.hits() > 0));
+        }
+        match may_have_hit {
+            _ if 2 * at_the_limit < draws => Self::DoubleKnockout,
+            true => Self::RoundLimit,
+            false => Self::NoHits,
+        }
+    }
+
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::DoubleKnockout => {
+                "both sides go down together in a double knockout, so see `rules.deaths` and what hurts both at once"
+            }
+            Self::NoHits => {
+                "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
+            }
+            Self::RoundLimit => "let hits do more damage, or raise `rules.max_rounds`",
+        }
+    }
+
+    /// To follow "N% of battles are draws;".
+    pub fn told(self) -> &'static str {
+        match self {
+            Self::DoubleKnockout => {
+                "most of them are double knockouts, in which both teams go down together"
+            }
+            Self::NoHits => self.advice(),
+            Self::RoundLimit => {
+                "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Where verdicts are worded.
+
+pub mod draws;
