@@ -31,16 +31,16 @@ while read -ra line; do
   done
 done <shards.txt
 
-# Each is killed as soon as its checkpoint holds more than an opening.
+# Each is stopped as soon as its checkpoint has enough bytes to hold some battles.
 while read -ra line; do
   name=${line[0]%:}
   rm -rf "$name"
+  least=$([[ ${line[1]} == tournament ]] && echo 100 || echo 2000)
   "$program" "${line[@]:1}" --engine scalar --threads 1 --out "$name" >/dev/null &
-  until [[ $(find "$name" -name 'checkpoint-*' -size +600c 2>/dev/null) ]]; do
+  until [[ $(find "$name" -name 'checkpoint-*' -size +"$least"c 2>/dev/null) ]]; do
     kill -0 $! || { echo "$name ended too soon; give it more battles" >&2; exit 1; }
     sleep 0.01
   done
-  kill -KILL $!
+  kill -TERM $!
   wait $! 2>/dev/null || true
-  find "$name" \( -name .fairfight.lock -o -name '*tmp' \) -delete
 done <interrupted.txt
