@@ -1,4 +1,5 @@
 /// A sweep of small points spends a seventh of its time in the system's allocator.
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -27,15 +27,6 @@ pub struct MergeCommand {
 impl MergeCommand {
     pub fn execute(self) -> Result<Exit> {
         let merge = Shards::check(&self.shards)?;
-        let target = self.output.folder(&merge.manifest).canonicalize().ok();
-        let mut shards = merge.parts.iter().map(|part| &part.path);
-        if let Some(shard) = shards.find(|it| target.is_some() && it.canonicalize().ok() == target)
-        {
-            return Err(Error::input(format!(
-                "--out names the shard {}; choose a folder of its own",
-                shard.display()
-            )));
-        }
         let study = &merge.manifest.study;
         let open =
             |tables: &[String]| Session::open(&self.output, merge.manifest.clone(), tables, &[]);

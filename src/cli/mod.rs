@@ -7,7 +7,6 @@ mod input;
 mod json;
 mod merge;
 mod output;
-mod plan;
 mod progress;
 mod session;
 mod signals;
@@ -16,6 +15,7 @@ mod summaries;
 mod sweep;
 mod terminal;
 mod text;
+mod time_estimate;
 mod views;
 
 use std::process::ExitCode;
@@ -40,7 +40,7 @@ Examples:
   fairfight sweep configs/duel.toml --vary powers.drain.effect.endurance=-40..0:2 --battles 1M
 
 Exit codes: 0 done, 1 an expectation failed or no answer was found, 2 bad input or usage,
-3 an I/O failure, 130 interrupted."
+3 an I/O failure, 130 stopped by Ctrl-C."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -81,6 +81,7 @@ pub fn main() -> ExitCode {
             Error::Interrupted => Exit::Interrupted,
         }
     });
+    signals::die_if_signalled();
     ExitCode::from(exit as u8)
 }
 

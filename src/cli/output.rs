@@ -28,7 +28,7 @@ pub struct Output {
     /// Write tables in one format only [default: both]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Mark CSV files as UTF-8, so that Excel shows accented names rightly
+    /// Mark every CSV file as UTF-8 [default: those with text beyond ASCII]
     #[arg(long)]
     excel: bool,
     /// Write tables only: no charts and no report.html

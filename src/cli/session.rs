@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::output::Output;
-use super::{Exit, json, plan, progress, signals, terminal};
+use super::{Exit, json, progress, signals, terminal, time_estimate};
 use crate::store::{Folder, Manifest, Resumption, Stored};
 use crate::words::counted;
 use crate::{Engine, Error, Result, Simulator, report};
@@ -37,7 +37,9 @@ impl<'a> Session<'a> {
             if output.no_charts { Vec::new() } else { report::file_names(&manifest.study.command) };
         let out = output.destination(&manifest);
         let folder = Folder::claim(&out, manifest, tables, &[files, &charts].concat())?;
-        Ok(Self { output, folder, warned: Vec::new(), effort: None })
+        let warned = folder.warnings().to_vec();
+        warned.iter().for_each(|warning| terminal::warn(warning));
+        Ok(Self { output, folder, warned, effort: None })
     }
 
     /// Shows those that haven't been shown yet.
@@ -64,7 +66,9 @@ impl<'a> Session<'a> {
             .with_progress(progress::follower(&bar));
         let start = Instant::now();
         let result = signals::deferred(|| {
-            plan::watching(&simulator, &bar, resumes, || work(&mut self.folder, &simulator))
+            time_estimate::watching(&simulator, &bar, resumes, || {
+                work(&mut self.folder, &simulator)
+            })
         });
         bar.finish_and_clear();
         self.effort = Some(Effort {
@@ -85,7 +89,7 @@ impl<'a> Session<'a> {
         }
         let result = result.and_then(|done| simulator.check_not_stopped().map(|()| done));
         if let Err(Error::Interrupted) = result {
-            terminal::note(&format!("interrupted; {}", plan::after_a_stop(resumes)));
+            terminal::note(&format!("interrupted; {}", time_estimate::after_a_stop(resumes)));
         }
         result
     }
@@ -123,6 +127,7 @@ impl<'a> Session<'a> {
             }
         }
         self.warn(&findings.warnings);
+        self.warn(&stored.warnings);
         if !self.output.no_charts {
             let report = report::add_to(&mut self.folder, self.output.drawing.format())?;
             self.warn(&report.warnings);

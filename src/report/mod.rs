@@ -41,7 +41,7 @@ impl ChartFormat {
 pub struct Report {
     /// Each file's name and content. The page is last.
     pub files: Vec<(String, Vec<u8>)>,
-    /// What the charts cannot show.
+    /// What the charts cannot show, and which earlier files were moved out of their way.
     pub warnings: Vec<String>,
 }
 
@@ -62,8 +62,10 @@ impl Stored {
 
 /// Draws from a folder that is in hand.
 pub fn add_to(folder: &mut Folder, format: ChartFormat) -> Result<Report> {
-    let report = draw(&folder.stored(), format)?;
-    folder.add(&report.files).map(|()| report)
+    let mut report = draw(&folder.stored(), format)?;
+    folder.add(&report.files)?;
+    report.warnings.extend_from_slice(folder.warnings());
+    Ok(report)
 }
 
 /// Every file that [`draw`] might give for a command.

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::TableFormat;
 
-/// A result folder to be written. It is made if need be, and files in it that fairfight didn't
-/// write are never touched.
+/// A result folder to be written. It is made if need be. No file in it is replaced or deleted that
+/// fairfight didn't write, that has changed since, or that the results are made from.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Destination {
-    pub(crate) path: PathBuf,
+    pub(super) path: PathBuf,
     pub(super) formats: Vec<TableFormat>,
     pub(super) excel: bool,
     pub(super) force: bool,
@@ -26,7 +26,7 @@ impl Destination {
         Self { formats: vec![format], ..self }
     }
 
-    /// Starts CSV files with a byte-order mark, without which Excel garbles accented names.
+    /// Starts every CSV file with a byte-order mark, and not only those with text beyond ASCII.
     pub fn excel(self, excel: bool) -> Self {
         Self { excel, ..self }
     }

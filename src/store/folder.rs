@@ -1,38 +1,59 @@
 //! A result folder, from claiming it to putting a finished study in place.
 //!
-//! While a study runs, its manifest and checkpoint live in [`WORK_FOLDER`] and its tables have
+//! While a study runs, its manifest and checkpoint live in a [`WorkFolder`] and its tables have
 //! partial names, so an earlier result stays whole until the new one is.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{checksum_of, held_open, rename_all};
+use super::files::{RenameFailure, checksum_of, rename_all, sync, vacant};
 use super::lock::Lock;
-use super::manifest::{self, Found};
+use super::manifest::{self, ManifestFile};
+use super::ownership::{Obstacle, Occupants, refuse_inputs};
+use super::work_folder::WorkFolder;
 use super::{
     Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat,
     TableWriter, write_atomically,
 };
 use crate::error::option;
 use crate::table::TableSpec;
+use crate::words::{MOST_LISTED, listing};
 use crate::{Error, Result};
 
-const WORK_FOLDER: &str = ".unfinished";
 /// A finished shard keeps its checkpoint under this name, for `merge`.
 pub(super) const SHARD_FILE: &str = "shard.bin";
 
 pub struct Folder {
     path: PathBuf,
+    pub(super) work: WorkFolder,
     formats: Vec<TableFormat>,
     pub(super) excel: bool,
     /// Those that it was claimed for.
     tables: Vec<String>,
+    /// Until the study is committed, it lists the files of earlier studies here too.
     manifest: Manifest,
-    /// Files of earlier studies here, to remove when this one is whole.
-    outdated: Vec<String>,
     /// Whether the visible manifest is an earlier, finished study's.
     shelters_old_result: bool,
+    /// Of files that were moved out of the way.
+    warnings: Vec<String>,
     _lock: Lock,
+}
+
+/// A whole file that is yet to get its name.
+struct Draft {
+    path: PathBuf,
+    name: String,
+    checksum: u32,
+}
+
+impl Draft {
+    fn new(path: PathBuf, name: &str) -> Result<Self> {
+        let file = File::options().write(true).open(&path);
+        file.and_then(|file| sync(&file)).map_err(Error::io("write", &path))?;
+        Ok(Self { checksum: checksum_of(&path)?, path, name: name.to_owned() })
+    }
 }
 
 impl Folder {
@@ -46,8 +67,24 @@ impl Folder {
     ) -> Result<Self> {
         let Destination { ref path, ref formats, excel, force } = *out;
         fs::create_dir_all(path).map_err(Error::io("create the folder", path))?;
-        let lock = Lock::take(path)?;
+        let (lock, work) = (Lock::take(path)?, WorkFolder::of(path));
         let (visible, pending) = earlier_studies(path, force)?;
+        let names = |name: fn(TableFormat, &str) -> String| -> Vec<String> {
+            let of_table = |table: &String| {
+                formats.iter().map(|&format| name(format, table)).collect::<Vec<_>>()
+            };
+            tables.iter().flat_map(of_table).collect()
+        };
+        let partials = names(TableFormat::partial_name);
+        let listed = [&visible, &pending].into_iter().flatten().flat_map(|it| &it.files);
+        // With no manifest to ask, a work folder shows that the partial tables are ours.
+        let was_at_work = work.path().is_dir();
+        manifest.files = union(listed.chain(partials.iter().filter(|_| was_at_work)));
+        let earlier = visible.as_ref().or(pending.as_ref());
+        manifest.checksums = earlier.map(|it| it.checksums.clone()).unwrap_or_default();
+        manifest.complete = false;
+
+        refuse_inputs(path, &manifest.files, &manifest.inputs)?;
         if let Some(latest) = pending.as_ref().or(visible.as_ref())
             && latest.study_hash != manifest.study_hash
             && !force
@@ -62,40 +99,28 @@ impl Folder {
             )));
         }
 
-        let names = |name: fn(TableFormat, &str) -> String| -> Vec<String> {
-            let of_table = |table: &String| {
-                formats.iter().map(|&format| name(format, table)).collect::<Vec<_>>()
-            };
-            tables.iter().flat_map(of_table).collect()
-        };
-        let partials = names(TableFormat::partial_name);
-        let earlier = [&visible, &pending].into_iter().flatten();
-        let outdated = union(earlier.flat_map(|manifest| &manifest.files));
-        // With no manifest to ask, a work folder shows that the partial tables are ours.
-        let ours = if path.join(WORK_FOLDER).is_dir() {
-            union(outdated.iter().chain(&partials))
-        } else {
-            outdated
-        };
         let mut wanted = [&names(TableFormat::file_name), &partials, other_files].concat();
         wanted.extend(manifest.study.shard().map(|_| SHARD_FILE.to_owned()));
-        refuse_foreign(path, wanted.iter().chain(&ours), &ours)?;
+        let occupants = Occupants::of(path, &manifest, wanted.iter().chain(&manifest.files))?;
+        let mut occupants =
+            occupants.or_refuse(&format!(", or choose another {}", option("out")))?;
 
-        manifest.files = union(ours.iter().chain(&partials));
-        (manifest.complete, manifest.checksums) = Default::default();
-        let shelters_old_result = visible.is_some_and(|manifest| manifest.complete);
-        let outdated = manifest.files.clone();
-        let folder = Self {
+        manifest.files = union(manifest.files.iter().chain(&partials));
+        fs::create_dir_all(work.path()).map_err(Error::io("write in", path))?;
+        let mut folder = Self {
             path: path.to_owned(),
+            work,
             formats: formats.clone(),
             excel,
             tables: tables.to_vec(),
             manifest,
-            outdated,
-            shelters_old_result,
+            shelters_old_result: visible.is_some_and(|manifest| manifest.complete),
+            warnings: Vec::new(),
             _lock: lock,
         };
-        fs::create_dir_all(path.join(WORK_FOLDER)).map_err(Error::io("write in", path))?;
+        // The others stay until the new result is whole.
+        occupants.doubtful.retain(|name| partials.contains(name));
+        folder.rename(&occupants.doubtful, Vec::new())?;
         folder.save_unfinished()?;
         Ok(folder)
     }
@@ -104,18 +129,21 @@ impl Folder {
     pub fn reopen(path: &Path) -> Result<Self> {
         Manifest::load(path)?;
         let lock = Lock::take(path)?;
-        let manifest = Manifest::load(path)?;
-        let (formats, tables, outdated) = Default::default();
         Ok(Self {
             path: path.to_owned(),
-            formats,
+            work: WorkFolder::of(path),
+            formats: Vec::new(),
             excel: false,
-            tables,
-            manifest,
-            outdated,
+            tables: Vec::new(),
+            manifest: Manifest::load(path)?,
             shelters_old_result: false,
+            warnings: Vec::new(),
             _lock: lock,
         })
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     pub fn path(&self) -> &Path {
@@ -130,13 +158,8 @@ impl Folder {
         &self.formats
     }
 
-    pub(super) fn work_path(&self, name: &str) -> PathBuf {
-        self.path.join(WORK_FOLDER).join(name)
-    }
-
-    /// Named for the study, so that `--force` leaves another's alone until it has finished.
     pub fn checkpoint_path(&self) -> PathBuf {
-        self.work_path(&format!("checkpoint-{}.bin", self.manifest.study_hash))
+        self.work.checkpoint(&self.manifest.study_hash)
     }
 
     /// The checkpoint, from its start.
@@ -164,7 +187,7 @@ impl Folder {
     }
 
     fn save_unfinished(&self) -> Result<()> {
-        self.manifest.save(&self.path.join(WORK_FOLDER))?;
+        self.manifest.save(self.work.path())?;
         if self.shelters_old_result { Ok(()) } else { self.manifest.save(&self.path) }
     }
 
@@ -185,109 +208,157 @@ impl Folder {
     /// Gives the closed partial tables their final names, puts `files` beside them, and removes
     /// what they replace.
     pub fn commit(&mut self, findings: Findings, files: &Files) -> Result<()> {
-        refuse_foreign(&self.path, files.iter().map(|(name, _)| name), &self.outdated)?;
-        let mut moves = Vec::new();
-        for table in &self.manifest.tables {
-            for format in &self.formats {
-                moves.push((
-                    self.path.join(format.partial_name(&table.name)),
-                    format.file_name(&table.name),
-                ));
-            }
+        let drafts = self.drafts(files)?;
+        let is_draft = |name: &&String| drafts.iter().any(|it| it.path == self.path.join(name));
+        let earlier = self.manifest.files.iter().filter(|name| !is_draft(name));
+        let names = drafts.iter().map(|draft| &draft.name);
+        let old = Occupants::of(&self.path, &self.manifest, earlier.chain(names.clone()))?;
+        self.manifest.findings = findings;
+        let whole = Manifest {
+            complete: true,
+            files: names.clone().cloned().collect(),
+            checksums: BTreeMap::from_iter(drafts.iter().map(|it| (it.name.clone(), it.checksum))),
+            ..self.manifest.clone()
+        };
+        if let Some(obstacle) = old.obstacle {
+            return self.commit_elsewhere(&drafts, &whole, &obstacle);
         }
-        let tables: Vec<_> = moves.iter().map(|(_, name)| name.clone()).collect();
-        for (number, (name, bytes)) in files.iter().enumerate() {
-            let draft = self.work_path(&format!("file-{number}.tmp"));
-            fs::write(&draft, bytes).map_err(Error::io("write", &draft))?;
-            moves.push((draft, name.clone()));
-        }
-        if self.manifest.study.shard().is_some() && self.checkpoint_path().exists() {
-            moves.push((self.checkpoint_path(), SHARD_FILE.to_owned()));
-        }
-        for (from, name) in &moves {
-            if tables.contains(name) {
-                self.manifest.checksums.insert(name.clone(), checksum_of(from)?);
-            }
-            let file = File::options().write(true).open(from);
-            file.and_then(|file| file.sync_data()).map_err(Error::io("write", from))?;
-        }
-
-        let files: Vec<_> = moves.iter().map(|(_, name)| name.clone()).collect();
-        let is_moved = |path: &PathBuf| moves.iter().any(|(from, _)| from == path);
-        let old = self.outdated.iter().map(|name| self.path.join(name));
-        let old: Vec<_> = old
-            .filter(|path| !path.is_dir() && path.symlink_metadata().is_ok() && !is_moved(path))
-            .collect();
-        let aside = old
-            .iter()
-            .zip(0..)
-            .map(|(path, number)| (path.clone(), self.work_path(&format!("old-{number}.tmp"))));
-        let in_place = moves.into_iter().map(|(from, name)| (from, self.path.join(name)));
-        let renames: Vec<_> = aside.chain(in_place).collect();
 
         // While old and new files stand side by side, the manifest says "incomplete" and owns both.
+        drafts.iter().try_for_each(|draft| self.work.announce(&draft.name, draft.checksum))?;
         let manifest_path = self.path.join(manifest::FILE_NAME);
         let before = fs::read(&manifest_path).ok();
-        self.manifest.files = union(self.outdated.iter().chain(&files));
-        self.manifest.findings = findings;
+        self.manifest.files = union(self.manifest.files.iter().chain(names));
         self.manifest.save(&self.path)?;
-        if let Err(failure) = rename_all(&renames) {
+        let discarded = old.unchanged.iter().zip(0..).map(|(name, number)| {
+            (self.path.join(name), self.work.draft(&format!("old-{number}")))
+        });
+        let discarded = Vec::from_iter(discarded);
+        // A commit that was killed leaves some of these.
+        discarded.iter().for_each(|(_, draft)| drop(fs::remove_file(draft)));
+        let renames = [discarded, moves(&drafts, &self.path)].concat();
+        if let Err(failure) = self.rename(&old.doubtful, renames) {
             if let Some(before) = before.filter(|_| failure.is_undone) {
                 write_atomically(&manifest_path, &before)?;
             }
-            let (from, to) = &renames[failure.index];
-            let held = if from.starts_with(self.path.join(WORK_FOLDER)) || to.is_dir() {
-                to
-            } else {
-                from
-            };
-            return Err(held_open(held, &failure.error));
+            return Err(failure.into());
         }
-        self.outdated.clear();
-        for subfolder in
-            old.iter().flat_map(|file| file.ancestors().skip(1).take_while(|&up| up != self.path))
-        {
-            // Only an empty one goes.
-            let _ = fs::remove_dir(subfolder);
+        for name in old.unchanged.iter().chain(&old.doubtful) {
+            for (end, _) in name.rmatch_indices('/') {
+                // Only an empty subfolder goes.
+                let _ = fs::remove_dir(self.path.join(&name[..end]));
+            }
         }
-        (self.manifest.files, self.manifest.complete) = (files, true);
+        self.manifest = whole;
         self.manifest.save(&self.path)
+    }
+
+    /// Every file of the finished study, safely on disk.
+    fn drafts(&self, files: &Files) -> Result<Vec<Draft>> {
+        let mut drafts = Vec::new();
+        for table in &self.manifest.tables {
+            for format in &self.formats {
+                let partial = format.partial_name(&table.name);
+                let draft = Draft::new(self.path.join(&partial), &format.file_name(&table.name))?;
+                if self.work.announced(&partial).first() != Some(&draft.checksum) {
+                    let why = "another program changed it meanwhile; run the same command again";
+                    return Err(Error::io("finish", &draft.path)(io::Error::other(why)));
+                }
+                drafts.push(draft);
+            }
+        }
+        for (number, (name, bytes)) in files.iter().enumerate() {
+            let path = self.work.draft(&format!("file-{number}"));
+            fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+            drafts.push(Draft::new(path, name)?);
+        }
+        if self.manifest.study.shard().is_some() && self.checkpoint_path().exists() {
+            drafts.push(Draft::new(self.checkpoint_path(), SHARD_FILE)?);
+        }
+        Ok(drafts)
+    }
+
+    /// For an `obstacle` that came while the battles were played: keeps both it and their results.
+    fn commit_elsewhere(
+        &self,
+        drafts: &[Draft],
+        whole: &Manifest,
+        obstacle: &Obstacle,
+    ) -> Result<()> {
+        let elsewhere = vacant(&self.path, "new");
+        rename_all(&moves(drafts, &elsewhere))?;
+        whole.save(&elsewhere)?;
+        self.work.remove()?;
+        let why = format!("{obstacle}; the new results are in {} instead", elsewhere.display());
+        Err(Error::io("write in", &self.path)(io::Error::other(why)))
+    }
+
+    /// Moves the `doubtful` files to a subfolder of their own and makes the other `renames`, or
+    /// else does neither.
+    fn rename(
+        &mut self,
+        doubtful: &[String],
+        renames: Vec<(PathBuf, PathBuf)>,
+    ) -> Result<(), RenameFailure> {
+        let shelter = vacant(&self.path, "earlier");
+        let aside = doubtful.iter().map(|name| (self.path.join(name), shelter.join(name)));
+        rename_all(&Vec::from_iter(aside.chain(renames)))?;
+        self.warnings.extend((!doubtful.is_empty()).then(|| {
+            format!(
+                "fairfight cannot tell whether you have edited {}, so nothing is deleted: what \
+                 was there is now in {}",
+                listing(doubtful, MOST_LISTED),
+                shelter.display()
+            )
+        }));
+        Ok(())
     }
 
     /// Adds or replaces files of fairfight's own, such as charts.
     pub fn add(&mut self, files: &Files) -> Result<()> {
         let names = files.iter().map(|(name, _)| name);
-        refuse_foreign(&self.path, names.clone(), &self.manifest.files)?;
+        let old = Occupants::of(&self.path, &self.manifest, names.clone())?.or_refuse("")?;
+        self.rename(&old.doubtful, Vec::new())?;
+        // If the process is killed meanwhile, they have no checksums rather than wrong ones.
+        self.manifest.checksums.retain(|name, _| names.clone().all(|new| new != name));
         self.manifest.files = union(self.manifest.files.iter().chain(names));
         self.manifest.save(&self.path)?;
-        files.iter().try_for_each(|(name, bytes)| write_atomically(&self.path.join(name), bytes))
+        for (name, bytes) in files {
+            write_atomically(&self.path.join(name), bytes)?;
+            self.manifest.checksums.insert(name.clone(), crc32fast::hash(bytes));
+        }
+        self.manifest.save(&self.path)
     }
 
     /// Drops the checkpoint of a committed study: running it again will start afresh.
     pub fn finish(self) -> Result<Stored> {
-        let work = self.path.join(WORK_FOLDER);
-        fs::remove_dir_all(&work).map_err(Error::io("remove", &work))?;
-        Ok(self.stored())
+        self.work.remove().map(|()| self.stored())
     }
 
     /// What it holds now.
     pub fn stored(&self) -> Stored {
-        Stored::in_folder(&self.path, self.manifest.clone())
+        let mut stored = Stored::in_folder(&self.path, self.manifest.clone());
+        stored.warnings.clone_from(&self.warnings);
+        stored
     }
+}
+
+fn moves(drafts: &[Draft], folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    drafts.iter().map(|draft| (draft.path.clone(), folder.join(&draft.name))).collect()
 }
 
 /// The manifest that users see, and that of a study in progress.
 fn earlier_studies(path: &Path, force: bool) -> Result<(Option<Manifest>, Option<Manifest>)> {
-    let work = path.join(WORK_FOLDER);
-    let pending = match Manifest::look_in(&work)? {
-        Found::Manifest(manifest) => Some(*manifest),
-        Found::Nothing | Found::Unreadable(_) => None,
+    let work = WorkFolder::of(path);
+    let pending = match Manifest::look_in(work.path())? {
+        ManifestFile::Read(manifest) => Some(*manifest),
+        ManifestFile::Missing | ManifestFile::Unreadable(_) => None,
     };
     let visible = match Manifest::look_in(path)? {
-        Found::Manifest(manifest) => Some(*manifest),
-        Found::Nothing => None,
-        Found::Unreadable(_) if pending.is_some() || (force && work.is_dir()) => None,
-        Found::Unreadable(why) => {
+        ManifestFile::Read(manifest) => Some(*manifest),
+        ManifestFile::Missing => None,
+        ManifestFile::Unreadable(_) if pending.is_some() || (force && work.path().is_dir()) => None,
+        ManifestFile::Unreadable(why) => {
             return Err(Error::input(format!(
                 "{} cannot be read as a result ({why}), so it is left alone; move it, or choose another {out}",
                 path.join(manifest::FILE_NAME).display(),
@@ -296,29 +367,6 @@ fn earlier_studies(path: &Path, force: bool) -> Result<(Option<Manifest>, Option
         }
     };
     Ok((visible, pending))
-}
-
-/// Fails if one of `names` is taken by a file that is not `ours`, or leads through anything but a
-/// plain folder.
-fn refuse_foreign<'a>(
-    path: &Path,
-    names: impl Iterator<Item = &'a String>,
-    ours: &[String],
-) -> Result<()> {
-    let kind = |name: &str| path.join(name).symlink_metadata().ok();
-    for name in names {
-        let mut subfolders = name.match_indices('/').map(|(end, _)| &name[..end]);
-        let foreign = subfolders.find(|name| kind(name).is_some_and(|kind| !kind.is_dir()));
-        let taken = (!ours.contains(name) && kind(name).is_some()).then_some(name.as_str());
-        if let Some(name) = foreign.or(taken) {
-            return Err(Error::input(format!(
-                "{} is in the way, and fairfight did not write it; move it, or choose another {out}",
-                path.join(name).display(),
-                out = option("out")
-            )));
-        }
-    }
-    Ok(())
 }
 
 fn union<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {

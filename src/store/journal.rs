@@ -10,7 +10,8 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{FORMAT_VERSION, Frame};
+use super::files::sync;
+use super::format::{FORMAT_VERSION, JournalFrame};
 use super::manifest::refuse_newer;
 use crate::{Error, Result};
 
@@ -70,7 +71,7 @@ impl JournalReader {
     }
 
     /// The next frame, or `None` at the end or at the first damage.
-    pub fn next_frame<T: Frame>(&mut self) -> Result<Option<T>> {
+    pub fn next_frame<T: JournalFrame>(&mut self) -> Result<Option<T>> {
         let frame = self.read_frame()?;
         if frame.is_none() {
             self.file = None;
@@ -78,7 +79,7 @@ impl JournalReader {
         Ok(frame)
     }
 
-    fn read_frame<T: Frame>(&mut self) -> Result<Option<T>> {
+    fn read_frame<T: JournalFrame>(&mut self) -> Result<Option<T>> {
         let Some(head) = self.read_bytes(FRAME_HEADER_BYTES)? else { return Ok(None) };
         let [len, sum] = [0, 4].map(|at| u32::from_le_bytes(std::array::from_fn(|i| head[at + i])));
         let Some(payload) = self.read_bytes(len.into())? else { return Ok(None) };
@@ -151,7 +152,7 @@ pub struct JournalWriter {
 }
 
 impl JournalWriter {
-    pub fn append(&mut self, frame: &impl Frame) -> Result<()> {
+    pub fn append(&mut self, frame: &impl JournalFrame) -> Result<()> {
         let payload = postcard::to_stdvec(frame).map_err(io::Error::other);
         payload.and_then(|payload| self.write(&payload)).map_err(Error::io("write", &self.path))
     }
@@ -164,7 +165,7 @@ impl JournalWriter {
         self.file.write_all(&[&len.to_le_bytes(), &sum.to_le_bytes(), payload].concat())?;
         self.len += FRAME_HEADER_BYTES + u64::from(len);
         if self.synced.elapsed() >= SYNC_EVERY {
-            self.file.sync_data()?;
+            sync(&self.file)?;
             self.synced = Instant::now();
         }
         Ok(())
@@ -179,7 +180,7 @@ mod tests {
 
     const FRAMES: [&str; 3] = ["one", "two", "three"];
 
-    impl Frame for String {
+    impl JournalFrame for String {
         type V1 = Self;
         type V2 = Self;
         type V3 = Self;

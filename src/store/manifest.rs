@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -45,18 +45,21 @@ pub struct Manifest {
     /// The scenario as one self-contained file, with `--set` applied.
     pub scenario_toml: String,
     pub tables: Vec<TableSpec>,
-    /// The files of this folder that fairfight wrote, and so may replace.
+    /// The files of this folder that fairfight wrote.
     pub files: Vec<String>,
-    /// The CRC-32 of each table's file. Format 1 has none for CSV.
+    /// The CRC-32 of each of them. Format 2 has those of its tables, and format 1 of Parquet files.
     pub checksums: BTreeMap<String, u32>,
+    /// The files that the results are made from, which they must not replace.
+    #[serde(skip)]
+    pub inputs: Vec<PathBuf>,
 }
 
 /// What stands where a manifest would.
-pub enum Found {
-    Nothing,
+pub enum ManifestFile {
+    Missing,
     /// Damaged, or another program's; with the reason.
     Unreadable(String),
-    Manifest(Box<Manifest>),
+    Read(Box<Manifest>),
 }
 
 impl Manifest {
@@ -77,6 +80,7 @@ impl Manifest {
             tables: Vec::new(),
             files: Vec::new(),
             checksums: BTreeMap::new(),
+            inputs: design.input_paths().map(Path::to_owned).collect(),
         }
     }
 
@@ -97,10 +101,12 @@ impl Manifest {
     /// The manifest of a folder that must have one.
     pub fn load(folder: &Path) -> Result<Self> {
         let problem = match Self::look_in(folder)? {
-            Found::Manifest(manifest) => return Ok(*manifest),
-            Found::Nothing if folder.is_dir() => format!("has no {FILE_NAME}"),
-            Found::Nothing => "is not a folder".to_owned(),
-            Found::Unreadable(why) => format!("has a {FILE_NAME} that cannot be read ({why})"),
+            ManifestFile::Read(manifest) => return Ok(*manifest),
+            ManifestFile::Missing if folder.is_dir() => format!("has no {FILE_NAME}"),
+            ManifestFile::Missing => "is not a folder".to_owned(),
+            ManifestFile::Unreadable(why) => {
+                format!("has a {FILE_NAME} that cannot be read ({why})")
+            }
         };
         Err(Error::input(format!(
             "{} {problem}; name a folder that fairfight wrote, or run the study again",
@@ -108,32 +114,32 @@ impl Manifest {
         )))
     }
 
-    pub(super) fn look_in(folder: &Path) -> Result<Found> {
+    pub(super) fn look_in(folder: &Path) -> Result<ManifestFile> {
         let path = folder.join(FILE_NAME);
         let bytes = match fs::read(&path) {
             Ok(bytes) => bytes,
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
-                return Ok(Found::Nothing);
+                return Ok(ManifestFile::Missing);
             }
             Err(error) => return Err(Error::io("read", &path)(error)),
         };
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let value: Value = match serde_json::from_slice(json) {
             Ok(value) => value,
-            Err(error) => return Ok(Found::Unreadable(error.to_string())),
+            Err(error) => return Ok(ManifestFile::Unreadable(error.to_string())),
         };
         if value["program"] != PROGRAM {
-            return Ok(Found::Unreadable("it is not fairfight's".to_owned()));
+            return Ok(ManifestFile::Unreadable("it is not fairfight's".to_owned()));
         }
         refuse_newer(folder, value["format_version"].as_u64().unwrap_or(0))?;
         Ok(match serde_json::from_value::<Self>(value) {
             Ok(manifest) if manifest.names_only_plain_files() => {
-                Found::Manifest(Box::new(manifest))
+                ManifestFile::Read(Box::new(manifest))
             }
-            Ok(_) => Found::Unreadable("it names a file outside its folder".to_owned()),
-            Err(error) => Found::Unreadable(error.to_string()),
+            Ok(_) => ManifestFile::Unreadable("it names a file outside its folder".to_owned()),
+            Err(error) => ManifestFile::Unreadable(error.to_string()),
         })
     }
 

@@ -79,7 +79,8 @@ impl Shards {
             }
         }
         match first {
-            Some((_, manifest, _)) if problems.is_empty() => {
+            Some((_, mut manifest, _)) if problems.is_empty() => {
+                manifest.inputs = folders.iter().map(|folder| folder.join(SHARD_FILE)).collect();
                 Ok(Self { manifest, parts: parts.into_values().collect() })
             }
             _ => Err(Error::input(format!(
@@ -112,7 +113,7 @@ impl ShardFolder {
 
     pub fn damaged(&self) -> Error {
         Error::input(format!(
-            "{} is missing or damaged; copy the shard's folder again, or run the shard again",
+            "{} is missing or damaged; copy the shard's folder again, or delete it and run the shard again",
             self.path.join(SHARD_FILE).display()
         ))
     }

@@ -7,7 +7,7 @@ use polars::prelude::*;
 
 use super::csv_text::restore;
 use super::files::checksum_of;
-use super::{Manifest, Results, TableFormat};
+use super::{Manifest, Results, TableFormat, manifest};
 use crate::table::{Cell, ColumnSpec, Command, Kind, Rows, Shard, SummaryRow, TableSpec, Tables};
 use crate::{Error, Result};
 
@@ -20,6 +20,8 @@ pub struct Stored {
     manifest: Manifest,
     /// The manifest's tables, where results in memory stand in for a folder.
     frames: Option<Vec<DataFrame>>,
+    /// What writing it did to the files that were there.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Stored {
@@ -29,12 +31,12 @@ impl Stored {
     }
 
     pub(super) fn in_folder(folder: &Path, manifest: Manifest) -> Self {
-        Self { folder: folder.to_owned(), manifest, frames: None }
+        Self { folder: folder.to_owned(), manifest, frames: None, warnings: Vec::new() }
     }
 
     pub(crate) fn in_memory(results: &Results) -> Self {
         let (manifest, frames) = (results.manifest.clone(), Some(results.frames.clone()));
-        Self { folder: "memory".into(), manifest, frames }
+        Self { folder: "memory".into(), manifest, frames, warnings: Vec::new() }
     }
 
     /// As [`Results::verdict`], without reading any table.
@@ -60,7 +62,9 @@ impl Stored {
             Ok(whole)
         };
         let frames = self.manifest.tables.iter().map(read).collect::<Result<_>>()?;
-        Ok(Results { manifest: self.manifest.clone(), frames, files: Vec::new() })
+        let inputs = vec![self.folder.join(manifest::FILE_NAME)];
+        let manifest = Manifest { inputs, ..self.manifest.clone() };
+        Ok(Results { manifest, frames, files: Vec::new() })
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {
@@ -123,11 +127,13 @@ impl Stored {
 
     /// The files of tables that are there, but not as they were written.
     pub(crate) fn changed_files(&self) -> Vec<PathBuf> {
-        let sums = self.manifest.checksums.iter().map(|(name, &sum)| (self.folder.join(name), sum));
-        let changed = sums
-            .filter(|_| self.manifest.complete)
-            .filter(|(path, sum)| checksum_of(path).is_ok_and(|found| found != *sum));
-        changed.map(|(path, _)| path).collect()
+        let tables = self.manifest.tables.iter().filter(|_| self.manifest.complete);
+        let names = tables.flat_map(|table| TableFormat::ALL.map(|it| it.file_name(&table.name)));
+        let changed = names.filter_map(|name| {
+            let (path, recorded) = (self.folder.join(&name), self.manifest.checksums.get(&name)?);
+            (checksum_of(&path).ok()? != *recorded).then_some(path)
+        });
+        changed.collect()
     }
 
     /// Without a checksum, a cut shows in the points that are missing.
@@ -240,7 +246,7 @@ impl Stored {
 
     pub(crate) fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
         Error::input(format!(
-            "the {table} table in {} cannot be read ({why}); restore it, or run the study again",
+            "the {table} table in {} cannot be read ({why}); restore it, or delete it and run the study again",
             self.folder.display()
         ))
     }

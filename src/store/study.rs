@@ -28,12 +28,6 @@ impl Study {
         self.scenario["rules"]["health"].as_str().unwrap_or(Attribute::Endurance.name())
     }
 
-    /// Whether supers have places. A game with its own health has none unless it says so.
-    pub fn has_space(&self) -> bool {
-        let space = self.scenario["rules"]["space"].as_bool();
-        space.unwrap_or(self.health() == Attribute::Endurance.name())
-    }
-
     /// The share of the study that this is, if it is only one.
     pub fn shard(&self) -> Option<Shard> {
         self.command.shard()

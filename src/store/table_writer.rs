@@ -4,7 +4,7 @@
 //! stops. A Parquet file is unreadable until closed, so it grows out of sight.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use polars::io::parquet::write::BatchedWriter;
@@ -16,11 +16,16 @@ use polars_parquet::write::{
 
 use super::Folder;
 use super::csv_text::{defuse, looks_like_formula};
+use super::files::{checksum_of, held_open};
+use super::work_folder::WorkFolder;
 use crate::table::{Rows, TableSpec};
 use crate::{Error, Result};
 
 /// Fewer would make a long sweep's Parquet footer, which stays in memory, grow quickly.
 const ROWS_A_GROUP: usize = 1 << 15;
+
+/// Without it, Excel reads a CSV file in the local code page, and garbles text beyond ASCII.
+const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A kind of file for tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +52,32 @@ impl TableFormat {
     }
 }
 
+pub(super) fn is_partial(name: &str) -> bool {
+    TableFormat::ALL.iter().any(|format| name.ends_with(&format.partial_name("")))
+}
+
+/// A table's file under its partial name.
+struct PartialFile {
+    work: WorkFolder,
+    name: String,
+    path: PathBuf,
+    /// Where it is written while it must not be seen.
+    draft: PathBuf,
+}
+
+impl PartialFile {
+    fn new(folder: &Folder, name: String) -> Self {
+        let (path, draft) = (folder.path().join(&name), folder.work.draft(&name));
+        Self { work: folder.work.clone(), name, path, draft }
+    }
+
+    /// Puts the draft in place. A link that stood there goes, and what it led to stays.
+    fn publish(&self) -> Result<()> {
+        self.work.announce(&self.name, checksum_of(&self.draft)?)?;
+        fs::rename(&self.draft, &self.path).map_err(|error| held_open(&self.path, &error))
+    }
+}
+
 pub struct TableWriter {
     csv: Option<CsvFile>,
     parquet: Option<ParquetFile>,
@@ -56,13 +87,12 @@ impl TableWriter {
     pub fn create(folder: &Folder, table: &TableSpec) -> Result<Self> {
         let empty = Rows::with_specs(table.columns.clone()).take();
         let wanted = |format| folder.formats().contains(&format).then_some(format);
-        let partial = |format: TableFormat| folder.path().join(format.partial_name(&table.name));
+        let partial =
+            |format: TableFormat| PartialFile::new(folder, format.partial_name(&table.name));
         let csv = wanted(TableFormat::Csv)
             .map(|format| CsvFile::create(partial(format), &empty, folder.excel));
-        let parquet = wanted(TableFormat::Parquet).map(|format| {
-            let draft = folder.work_path(&format!("{}.tmp", format.file_name(&table.name)));
-            ParquetFile::create(draft, partial(format), empty, folder.metadata())
-        });
+        let parquet = wanted(TableFormat::Parquet)
+            .map(|format| ParquetFile::create(partial(format), empty, folder.metadata()));
         Ok(Self { csv: csv.transpose()?, parquet: parquet.transpose()? })
     }
 
@@ -85,30 +115,54 @@ pub(super) fn failure(action: &'static str, path: &Path) -> impl FnOnce(PolarsEr
 }
 
 struct CsvFile {
-    path: PathBuf,
-    file: File,
+    partial: PartialFile,
+    /// Of all that it holds.
+    checksum: crc32fast::Hasher,
+    has_mark: bool,
     /// Kept for its room.
     text: Vec<u8>,
 }
 
 impl CsvFile {
-    fn create(path: PathBuf, empty: &DataFrame, excel: bool) -> Result<Self> {
-        let mut file = File::create(&path).map_err(Error::io("write", &path))?;
-        let mark = if excel { "\u{feff}" } else { "" };
-        file.write_all(mark.as_bytes()).map_err(Error::io("write", &path))?;
-        let mut csv = Self { path, file, text: Vec::new() };
+    fn create(partial: PartialFile, empty: &DataFrame, always_mark: bool) -> Result<Self> {
+        fs::write(&partial.draft, "").map_err(Error::io("write", &partial.draft))?;
+        partial.publish()?;
+        let (checksum, text) = Default::default();
+        let mut csv = Self { partial, checksum, has_mark: false, text };
+        if always_mark {
+            csv.mark()?;
+        }
         csv.append(empty, true)?;
         Ok(csv)
     }
 
     fn append(&mut self, rows: &DataFrame, header: bool) -> Result<()> {
-        let text = &mut self.text;
-        text.clear();
-        let mut writer = CsvWriter::new(&mut *text).include_header(header).n_threads(1);
+        self.text.clear();
+        let mut writer = CsvWriter::new(&mut self.text).include_header(header).n_threads(1);
         let written = defused(rows).and_then(|mut rows| writer.finish(&mut rows));
-        written.map_err(failure("write", &self.path))?;
+        written.map_err(failure("write", &self.partial.path))?;
+        if !self.has_mark && !self.text.is_ascii() {
+            self.mark()?;
+        }
+        let PartialFile { work, name, path, .. } = &self.partial;
+        self.checksum.update(&self.text);
+        work.announce(name, self.checksum.clone().finalize())?;
         // One write of whole rows, so that a killed process leaves no torn one.
-        self.file.write_all(text).map_err(Error::io("write", &self.path))
+        let file = File::options().append(true).open(path);
+        file.and_then(|mut file| file.write_all(&self.text)).map_err(Error::io("write", path))
+    }
+
+    /// Puts a byte-order mark before all that is written, so that it makes no difference when the
+    /// first row that needs one comes.
+    fn mark(&mut self) -> Result<()> {
+        let PartialFile { path, draft, .. } = &self.partial;
+        let copy = || io::copy(&mut MARK.chain(File::open(path)?), &mut File::create(draft)?);
+        copy().map_err(Error::io("write", draft))?;
+        let rows = std::mem::take(&mut self.checksum);
+        self.checksum.update(MARK);
+        self.checksum.combine(&rows);
+        self.has_mark = true;
+        self.partial.publish()
     }
 }
 
@@ -123,16 +177,14 @@ fn defused(rows: &DataFrame) -> PolarsResult<DataFrame> {
 }
 
 struct ParquetFile {
-    draft: PathBuf,
-    path: PathBuf,
+    partial: PartialFile,
     writer: BatchedWriter<BufWriter<File>>,
     waiting: DataFrame,
 }
 
 impl ParquetFile {
     fn create(
-        draft: PathBuf,
-        path: PathBuf,
+        partial: PartialFile,
         empty: DataFrame,
         mut metadata: Vec<(String, String)>,
     ) -> Result<Self> {
@@ -141,16 +193,16 @@ impl ParquetFile {
             &empty.schema().to_arrow(CompatLevel::oldest()),
         );
         metadata.extend(schema.value.map(|value| (schema.key, value)));
-        let file = File::create(&draft).map_err(Error::io("write", &draft))?;
+        let file = File::create(&partial.draft).map_err(Error::io("write", &partial.draft))?;
         let writer = ParquetWriter::new(BufWriter::new(file))
             .with_key_value_metadata(Some(KeyValueMetadata::from_static(metadata)))
             .batched(empty.schema())
-            .map_err(failure("write", &draft))?;
-        Ok(Self { draft, path, writer, waiting: empty })
+            .map_err(failure("write", &partial.draft))?;
+        Ok(Self { partial, writer, waiting: empty })
     }
 
     fn append(&mut self, rows: &DataFrame) -> Result<()> {
-        self.waiting.vstack_mut(rows).map_err(failure("write", &self.draft))?;
+        self.waiting.vstack_mut(rows).map_err(failure("write", &self.partial.draft))?;
         if self.waiting.height() >= ROWS_A_GROUP { self.write_group() } else { Ok(()) }
     }
 
@@ -161,7 +213,7 @@ impl ParquetFile {
         let pages: PolarsResult<Vec<_>> = columns.map(|(it, field)| pages(it, field)).collect();
         pages
             .and_then(|pages| self.writer.write_row_group(group.height() as u64, &pages))
-            .map_err(failure("write", &self.draft))
+            .map_err(failure("write", &self.partial.draft))
     }
 
     fn close(mut self) -> Result<()> {
@@ -169,9 +221,9 @@ impl ParquetFile {
             self.write_group()?;
         }
         // This flushes too.
-        self.writer.finish().map_err(failure("write", &self.draft))?;
+        self.writer.finish().map_err(failure("write", &self.partial.draft))?;
         drop(self.writer);
-        fs::rename(&self.draft, &self.path).map_err(Error::io("write", &self.path))
+        self.partial.publish()
     }
 }
 

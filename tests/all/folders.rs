@@ -77,29 +77,6 @@ fn a_changed_parquet_file_is_never_read() {
     sandbox.fails("report out", 2, "missing or changed");
 }
 
-/// A folder in a table's place cannot be replaced, as on Windows a table that is open cannot.
-#[test]
-fn a_table_that_cannot_be_replaced_is_named_and_leaves_the_old_result_whole() {
-    let (sandbox, again) = (Sandbox::new(), format!("{RUN} --seed 1 --out out --force"));
-    sandbox.ok(&format!("{RUN} --out out"));
-    let names = sandbox.list("out");
-    let read =
-        || Vec::from_iter(names.iter().map(|name| fs::read(sandbox.path("out").join(name)).ok()));
-    fs::remove_file(sandbox.path("out/rounds.csv")).unwrap();
-    sandbox.write("out/rounds.csv/mine.txt", "mine");
-    let before = read();
-
-    let said = sandbox.fails(&again, 3, "rounds.csv").stderr;
-    assert!(said.contains("close it and try again") && read() == before, "{said}");
-    assert_eq!(sandbox.read("out/rounds.csv/mine.txt"), "mine");
-    fs::remove_dir_all(sandbox.path("out/rounds.csv")).unwrap();
-    assert!(sandbox.ok(&again).stderr.contains("resuming after 100 battles"));
-    assert_eq!(
-        (sandbox.list("out"), &sandbox.manifest("out")["study"]["seed"]),
-        (names, &1.into())
-    );
-}
-
 #[test]
 fn a_folder_holds_only_the_definitions_that_its_study_used() {
     let sandbox = Sandbox::new();

@@ -10,6 +10,7 @@ mod games;
 mod input;
 mod library;
 mod own_turns;
+mod ownership;
 mod reports;
 #[cfg(unix)]
 mod resuming;

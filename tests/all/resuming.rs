@@ -1,6 +1,7 @@
 //! Stopping a sweep in every way, and going on with it.
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -35,10 +36,11 @@ impl Running {
         running
     }
 
+    /// Sends one, and gives the number of the one that the process died of.
     fn signal(mut self, name: &str) -> Option<i32> {
         let kill = format!("kill -{name} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.0.wait().unwrap().code()
+        self.0.wait().unwrap().signal()
     }
 }
 
@@ -83,12 +85,12 @@ fn a_sweep_killed_again_and_again_ends_as_an_undisturbed_one() {
 
 #[test]
 fn a_signal_leaves_the_finished_points_readable_and_marked_incomplete() {
-    for (signal, code) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
+    for (signal, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let sandbox = endless_sandbox();
-        assert_eq!(Running::until_a_point(&sandbox, ENDLESS).signal(signal), code);
+        assert_eq!(Running::until_a_point(&sandbox, ENDLESS).signal(signal), Some(number));
         assert_eq!(sandbox.manifest("out")["complete"], false);
         assert_eq!(sandbox.rows("out/summary.partial.csv")[0]["draws"], "200000");
-        assert_eq!(sandbox.path("out/summary.partial.parquet").exists(), code.is_some());
+        assert_eq!(sandbox.path("out/summary.partial.parquet").exists(), signal != "KILL");
         assert!(!sandbox.path("out/summary.csv").exists());
     }
 }
@@ -102,7 +104,7 @@ fn a_resumed_sweep_plays_only_what_is_left_and_redoes_what_is_damaged() {
         assert_eq!(
             Running::until_a_point(&sandbox, &format!("{command} --engine scalar --threads 1"))
                 .signal("INT"),
-            Some(130)
+            Some(2)
         );
         if damage {
             let mut bytes = fs::read(checkpoint(&sandbox)).unwrap();

@@ -15,7 +15,7 @@ fn seven_shards_merge_into_what_one_machine_writes() {
     sandbox.fails(
         &format!("merge reports --force --out reports/{first}"),
         2,
-        "a folder of its own",
+        "which they are made from",
     );
     sandbox.ok("merge reports --chart-format svg --out merged");
 
@@ -56,7 +56,7 @@ fn merge_names_every_shard_that_is_wrong() {
     refused("1 2 3 all", "all is not a shard");
     refused("1 2 nowhere", "nowhere is not a folder");
     assert!(!sandbox.path("merged").exists());
-    sandbox.fails("merge 1 2 3 --out 3 --force", 2, "a folder of its own");
+    sandbox.fails("merge 1 2 3 --out 3 --force", 2, "which they are made from");
 
     sandbox.write("3/shard.bin", "");
     refused("1 2 3", "shard.bin is missing or damaged");

@@ -162,3 +162,24 @@ fn many_draws_bring_a_warning() {
     );
     assert_eq!(sandbox.ok("run duel.toml --battles 99 --no-charts").stderr, "");
 }
+
+#[test]
+fn a_csv_file_is_marked_if_any_row_needs_it_however_it_was_played() {
+    let sandbox = Sandbox::new();
+    let hero = "[heroes.'Zoë']\nstrength = 9\nendurance = 9\nagility = 9\nspeed = 9\n";
+    sandbox.write("game.toml", sandbox.read("duel.toml") + hero);
+    // The name first comes long after the first rows are on disk.
+    let sweep = "sweep game.toml --vary teams.b.vex.hero=vex,Zoë --battles 40k --per-battle \
+                 --set rules.max_rounds=1 --tables summary --format csv --no-charts";
+    sandbox.ok(&format!("{sweep} --threads 1 --out whole"));
+    (1..=2).for_each(|shard| drop(sandbox.ok(&format!("{sweep} --shard {shard}/2 --out {shard}"))));
+    sandbox.ok("merge 1 2 --format csv --chart-format svg --out merged");
+    assert!(sandbox.csv_files("merged") == sandbox.csv_files("whole"));
+    let mut kinds = std::collections::BTreeSet::new();
+    for text in ["whole", "1", "2"].iter().flat_map(|it| sandbox.csv_files(it).into_values()) {
+        let marks = usize::from(text.contains('ë'));
+        assert!(text.matches('\u{feff}').count() == marks && text.find("point") == Some(3 * marks));
+        kinds.insert(marks);
+    }
+    assert_eq!(kinds.len(), 2);
+}

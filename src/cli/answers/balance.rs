@@ -52,11 +52,6 @@ impl BalanceCommand {
         balance = self.size.into_iter().fold(balance, Balance::size);
         balance = balance.admitting(self.entry.into());
         balance = self.simulation.battles.into_iter().fold(balance, Balance::battles);
-        self.simulation
-            .output
-            .out
-            .iter()
-            .try_for_each(|out| balance.check_spares_originals(out))?;
         self.simulation.ask(&balance, details)
     }
 }

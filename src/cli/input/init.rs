@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::{command_line, terminal};
 use crate::starter::scenario_for_sheet;
+use crate::store::sync;
 use crate::words::printable;
 use crate::{Design, Error, Result};
 
@@ -75,7 +76,7 @@ impl InitCommand {
             )),
             _ => Error::io("create", &path)(error),
         })?;
-        let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
+        let written = file.write_all(text.as_bytes()).and_then(|()| sync(&file));
         drop(file);
         if let Err(error) = written {
             // Half a file would block the next try. The error worth reporting is the first one.

@@ -36,7 +36,9 @@ Examples:
   fairfight completions bash > ~/.local/share/bash-completion/completions/fairfight
   fairfight completions zsh > ~/.zfunc/_fairfight
   fairfight completions fish > ~/.config/fish/completions/fairfight.fish
-  fairfight completions powershell >> $PROFILE")]
+
+For PowerShell, add this line to the file that $PROFILE names:
+  fairfight completions powershell | Out-String | Invoke-Expression")]
     Completions {
         /// The shell to write it for
         #[arg(ignore_case = true)]

@@ -83,9 +83,9 @@ impl ReplayCommand {
             ..Manifest::new(study, &design.trimmed(&[], &[]))
         };
         let out = Destination::new(path).force(self.force);
-        let report =
-            Results::new(manifest, replay.answer()).save(&out)?.draw(self.drawing.format())?;
-        report.warnings.iter().for_each(|warning| terminal::warn(warning));
+        let stored = Results::new(manifest, replay.answer()).save(&out)?;
+        let report = stored.draw(self.drawing.format())?;
+        stored.warnings.iter().chain(&report.warnings).for_each(|warning| terminal::warn(warning));
         Ok(())
     }
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::{Source, with_team_keys};
-use crate::Result;
 use crate::model::{Attribute, Team};
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
@@ -11,6 +10,7 @@ use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit
 use crate::stats::{Interval, leaders};
 use crate::table::{Tables, TrackRow};
 use crate::words::{amount, listing};
+use crate::{Design, Result};
 
 /// With more members than this, their lines are thin and have no names.
 const MOST_NAMED: usize = 16;
@@ -77,7 +77,8 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     if tracks.is_empty() {
         return Ok(Vec::new());
     }
-    let map = source.stored.manifest().study.has_space().then(|| moves(source, &tracks));
+    let scenario = Design::parse(&source.stored.manifest().scenario_toml)?.scenario()?;
+    let map = scenario.rules().own.has_space().then(|| moves(source, &tracks));
     Ok([health(source, &tracks)].into_iter().chain(map).collect())
 }
 

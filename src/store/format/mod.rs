@@ -20,7 +20,7 @@ use crate::table::Point;
 pub const FORMAT_VERSION: u32 = 3;
 
 /// Something that a checkpoint holds.
-pub trait Frame: Serialize + Sized {
+pub trait JournalFrame: Serialize + Sized {
     type V1: DeserializeOwned + Into<Self>;
     type V2: DeserializeOwned + Into<Self>;
     type V3: DeserializeOwned + Into<Self>;
@@ -34,19 +34,19 @@ pub trait Frame: Serialize + Sized {
     }
 }
 
-impl Frame for Findings {
+impl JournalFrame for Findings {
     type V1 = v1::Findings;
     type V2 = v2::Findings;
     type V3 = v3::Findings;
 }
 
-impl Frame for Wave {
+impl JournalFrame for Wave {
     type V1 = v1::Wave;
     type V2 = v2::Wave;
     type V3 = v3::Wave;
 }
 
-impl Frame for Step {
+impl JournalFrame for Step {
     type V1 = Self;
     type V2 = Self;
     type V3 = Self;
@@ -100,7 +100,7 @@ mod tests {
     use crate::store::AxisNote;
     use crate::table::Cell;
 
-    fn assert_read_back<T: Frame + PartialEq + std::fmt::Debug>(frame: &T) {
+    fn assert_read_back<T: JournalFrame + PartialEq + std::fmt::Debug>(frame: &T) {
         let bytes = postcard::to_stdvec(frame).unwrap();
         assert_eq!(&T::read(FORMAT_VERSION, &bytes).unwrap(), frame);
     }

@@ -193,6 +193,7 @@ impl Question for Compare {
         });
         let mut manifest =
             Manifest::new(Study::new(self.command(), seed, self.new.to_json()), &new);
+        manifest.inputs.extend(old.input_paths().map(Into::into));
         manifest.study.command = Self { old, new, ..*self }.command();
         manifest
     }

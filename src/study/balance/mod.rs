@@ -120,22 +120,7 @@ impl Balance {
 
     /// As [`Self::play`], into a folder. An interrupted search goes on where it stopped.
     pub fn play_into(&self, out: &Destination, simulator: &Simulator) -> Result<Stored> {
-        self.check_spares_originals(&out.path)?;
         inquiry::play_into(self, out, simulator)
-    }
-
-    /// Refuses a result folder whose copies would be the design's own files.
-    pub(crate) fn check_spares_originals(&self, folder: &std::path::Path) -> Result<()> {
-        let Ok(copies) = folder.join(COPIES).canonicalize() else { return Ok(()) };
-        let is_inside = |path: &&std::path::Path| {
-            path.canonicalize().is_ok_and(|path| path.starts_with(&copies))
-        };
-        self.design.input_paths().find(is_inside).map_or(Ok(()), |path| {
-            Err(Error::input(format!(
-                "the patched copies would replace `{}`; choose another result folder",
-                path.display()
-            )))
-        })
     }
 
     fn entry(&self) -> Entry {

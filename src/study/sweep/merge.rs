@@ -17,7 +17,7 @@ const ROWS_A_WRITE: usize = 1 << 15;
 impl Options {
     /// Writes the tables of the sweep with these options from its shards.
     pub fn merge(&self, shards: &Shards, folder: &mut Folder, simulator: &Simulator) -> Result<()> {
-        let mut sources = shards.parts.iter().map(Source::open).collect::<Result<Vec<_>>>()?;
+        let mut sources = shards.parts.iter().map(ShardReader::open).collect::<Result<Vec<_>>>()?;
         let (manifest, design) = (&shards.manifest, OnceCell::new());
         let scenario_of = &|point: &Point| {
             let mut design: Design = match design.get() {
@@ -63,14 +63,14 @@ enum Piece {
     Finished(Point),
 }
 
-struct Source<'a> {
+struct ShardReader<'a> {
     folder: &'a ShardFolder,
     reader: JournalReader,
     opening: Findings,
     pieces: VecDeque<Piece>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ShardReader<'a> {
     fn open(folder: &'a ShardFolder) -> Result<Self> {
         let mut reader = folder.journal()?;
         let opening = reader.next_frame()?.ok_or_else(|| folder.damaged())?;

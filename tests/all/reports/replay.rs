@@ -160,3 +160,13 @@ fn the_battle_must_be_one_that_a_batch_can_have() {
         &["Battle 999999999999 is won"],
     );
 }
+
+#[test]
+fn a_game_without_space_has_no_map_whatever_its_health_is_called() {
+    let sandbox = Sandbox::new();
+    let game = "attributes.endurance = 9\nrules = { health = 'endurance', damage = 'd6' }\n\
+                heroes.imp = {}\nteams = { a = ['imp'], b = ['imp'] }";
+    sandbox.write("game.toml", game);
+    drawn(&sandbox, "replay game.toml --battle 0");
+    assert_eq!(stems(&sandbox, ".svg"), ["endurance"]);
+}
