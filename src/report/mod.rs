@@ -1,7 +1,7 @@
 //! Charts and the HTML page, drawn from stored tables alone.
 //!
 //! `charts` turns tables into the plain data of `plot`, which lays them out on a `canvas`.
-//! The same tables always give the same bytes.
+//! The same tables always give the same bytes, but for a PNG that needs an installed font.
 
 mod canvas;
 mod charts;
@@ -10,7 +10,6 @@ mod plot;
 
 use std::collections::BTreeSet;
 
-use canvas::unsupported_characters;
 use plot::Chart;
 
 use crate::Result;
@@ -78,7 +77,7 @@ pub fn file_names(command: &Command) -> Vec<String> {
 /// Draws each chart whose table is stored, and the page.
 fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
     let (charts, source) = charts::of(stored)?;
-    let (mut files, mut figures, mut unsupported) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut files, mut figures, mut illegible) = (Vec::new(), Vec::new(), BTreeSet::new());
     // One at a time, since a PNG's canvas is the largest thing that a run holds.
     for chart in &charts {
         let [wide, narrow] =
@@ -87,8 +86,9 @@ fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
         debug_assert!(file_names(&stored.manifest().study.command).contains(&name));
         let bytes = match format {
             ChartFormat::Png => {
-                unsupported.append(&mut unsupported_characters(wide.texts()));
-                wide.to_png()
+                let png = wide.to_png();
+                illegible.extend(png.illegible);
+                png.bytes
             }
             ChartFormat::Svg => svg.clone().into_bytes(),
         };
@@ -96,11 +96,11 @@ fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
         files.push((name, bytes));
     }
     files.push((PAGE.to_owned(), page::write(stored, &source, &figures)?.into_bytes()));
-    let warning = (!unsupported.is_empty()).then(|| {
+    let warning = (!illegible.is_empty()).then(|| {
         format!(
-            "the font of PNG charts cannot show {}; {PAGE} and --chart-format svg \
-             use your own fonts",
-            listing(unsupported.iter().map(|character| format!("`{character}`")), 6)
+            "PNG charts cannot show {}, as no installed font has them or their script runs \
+             from right to left or joins its letters; see {PAGE}, or use --chart-format svg",
+            listing(illegible.iter().map(|character| format!("`{character}`")), 6)
         )
     });
     Ok(Report { files, warnings: warning.into_iter().collect() })

@@ -1,6 +1,5 @@
 //! The embedded font: measuring text, and making it fit.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, GlyphId};
@@ -12,7 +11,7 @@ static FACES: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
         .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded font is valid"))
 });
 const UNITS_AN_EM: f64 = 2048.0;
-const MISSING: GlyphId = GlyphId(0);
+pub(super) const MISSING: GlyphId = GlyphId(0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Font {
@@ -42,7 +41,8 @@ impl Font {
         text.chars().map(move |character| {
             let glyph = face.glyph_id(character);
             let start = pen + f64::from(face.kern_unscaled(previous, glyph)) * scale;
-            // A browser finds a missing glyph elsewhere, most often in a square CJK font.
+            // Another font gives a missing glyph, most often a square CJK one. Leaving it a square
+            // keeps the layout the same whatever is installed.
             let advance = match glyph {
                 MISSING => self.size,
                 _ => f64::from(face.h_advance_unscaled(glyph)) * scale,
@@ -114,17 +114,6 @@ impl Font {
     }
 }
 
-/// The characters that a PNG shows wrongly: those the font lacks, and those of scripts that run
-/// from right to left.
-pub fn unsupported_characters<'a>(texts: impl IntoIterator<Item = &'a str>) -> BTreeSet<char> {
-    let characters: BTreeSet<char> = texts.into_iter().flat_map(str::chars).collect();
-    let is_unsupported = |character: &char| {
-        ('\u{590}'..='\u{8ff}').contains(character)
-            || FACES.iter().any(|face| face.glyph_id(*character) == MISSING)
-    };
-    characters.into_iter().filter(is_unsupported).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -149,11 +138,5 @@ mod tests {
         assert_eq!(wrap("жжжжж", "жжж"), ["жжж", "жж"]);
         assert_eq!(Font::BODY.wrap(LONG, 90.0, 2).len(), 2);
         assert_eq!(Font::BODY.wrap(LONG, 0.0, 99), ["…"]);
-    }
-
-    #[test]
-    fn latin_greek_and_cyrillic_are_supported() {
-        let found = unsupported_characters(["Éloïse Ωμέγα Богатырь Nguyễn −…", "龍 א"]);
-        assert_eq!(found, BTreeSet::from(['א', '龍']));
     }
 }

@@ -9,7 +9,8 @@ pub mod palette;
 mod picture;
 mod png;
 mod svg;
+mod system_fonts;
 
-pub use font::{Font, unsupported_characters};
+pub use font::Font;
 pub use palette::Color;
 pub use picture::{Align, Label, Picture, Point, Rect};

@@ -184,8 +184,4 @@ impl Picture {
         let bounds = bounds.grown(4.0, 1.0);
         self.labels.iter().all(|(_, other)| !bounds.overlaps(*other))
     }
-
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.labels.iter().map(|(label, _)| label.text.as_str())
-    }
 }

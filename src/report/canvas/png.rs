@@ -1,18 +1,26 @@
 //! A picture as a PNG with two pixels to the unit, so that it stays sharp on dense screens.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use ab_glyph::{Font as _, GlyphId, point};
+use ab_glyph::{Font as _, GlyphId, OutlinedGlyph, point};
 use plotters::prelude::{BitMapBackend, Color as _, DrawingBackend, IntoDrawingArea};
 
+use super::font::MISSING;
 use super::paint::{FINENESS, Strokes};
+use super::system_fonts::SystemGlyph;
 use super::{Font, Picture, palette};
 
 const PIXELS_A_UNIT: f64 = FINENESS / 2.0;
 const IN_MEMORY: &str = "painting into memory cannot fail";
 
+pub struct Png {
+    pub bytes: Vec<u8>,
+    /// The characters that it shows wrongly, or as boxes.
+    pub illegible: BTreeSet<char>,
+}
+
 impl Picture {
-    pub fn to_png(&self) -> Vec<u8> {
+    pub fn to_png(&self) -> Png {
         // plotters does not smooth edges, so shapes are painted at twice the size and averaged.
         let (width, height) = self.fine_size();
         let mut pixels = vec![0; width as usize * height as usize * 3];
@@ -21,45 +29,80 @@ impl Picture {
         drop(area);
         halve(&mut pixels, width as usize * 3);
         let size = (width / 2, height / 2);
-        self.paint_labels(BitMapBackend::with_buffer(&mut pixels, size));
-        encode(&pixels, size).expect(IN_MEMORY)
+        let illegible = self.paint_labels(BitMapBackend::with_buffer(&mut pixels, size));
+        Png { bytes: encode(&pixels, size).expect(IN_MEMORY), illegible }
     }
 
     /// plotters' own text drops each glyph's side bearing, which spaces letters unevenly.
-    fn paint_labels(&self, mut backend: BitMapBackend) {
-        let mut stamps = HashMap::new();
+    fn paint_labels(&self, mut backend: BitMapBackend) -> BTreeSet<char> {
+        let borrowed = [false, true].map(|bold| SystemGlyph::find(self.to_borrow(bold), bold));
+        let (mut stamps, mut illegible) = (HashMap::new(), BTreeSet::new());
         for (label, bounds) in &self.labels {
-            let baseline = (label.baseline() * PIXELS_A_UNIT).round() as i32;
-            for (glyph, offset, _) in label.font.glyphs(&label.text) {
+            let (font, baseline) = (label.font, (label.baseline() * PIXELS_A_UNIT).round() as i32);
+            let glyphs = label.text.chars().zip(font.glyphs(&label.text));
+            for (character, (glyph, offset, _)) in glyphs.filter(|(it, _)| !it.is_whitespace()) {
+                let substitute = borrowed[usize::from(font.bold)].get(&character);
+                if is_right_to_left(character) || (glyph == MISSING && substitute.is_none()) {
+                    illegible.insert(character);
+                }
                 let half_pixels = ((bounds.left + offset) * PIXELS_A_UNIT * 2.0).round() as i32;
                 let (left, is_shifted) = (half_pixels >> 1, half_pixels & 1 == 1);
-                let key = (glyph, label.font.size.to_bits(), label.font.bold, is_shifted);
-                let ink = stamps.entry(key).or_insert_with(|| stamp(label.font, glyph, is_shifted));
+                let key = (character, font.size.to_bits(), font.bold, is_shifted);
+                let ink = stamps.entry(key).or_insert_with(|| {
+                    outline(font, glyph, substitute, is_shifted).map_or(Vec::new(), stamp)
+                });
                 for &(x, y, coverage) in ink.iter() {
                     let color = palette::faded(label.color, coverage).to_backend_color();
                     backend.draw_pixel((left + x, baseline + y), color).expect(IN_MEMORY);
                 }
             }
         }
+        illegible
+    }
+
+    /// The characters that the embedded font of this weight lacks, and that another could show.
+    fn to_borrow(&self, bold: bool) -> BTreeSet<char> {
+        let labels = self.labels.iter().map(|(label, _)| label).filter(|it| it.font.bold == bold);
+        let lacking = labels.flat_map(|label| {
+            label.text.chars().filter(|&it| label.font.face().glyph_id(it) == MISSING)
+        });
+        lacking.filter(|&it| !it.is_whitespace() && !is_right_to_left(it) && !joins(it)).collect()
+    }
+}
+
+fn is_right_to_left(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8ff}')
+}
+
+/// The letters of South and South-East Asia join and stack, so they are wrong drawn one by one.
+fn joins(character: char) -> bool {
+    matches!(character, '\u{900}'..='\u{109f}' | '\u{1780}'..='\u{18af}')
+}
+
+fn outline(
+    font: Font,
+    glyph: GlyphId,
+    substitute: Option<&SystemGlyph>,
+    is_shifted: bool,
+) -> Option<OutlinedGlyph> {
+    let (face, em) = (font.face(), (font.size * PIXELS_A_UNIT) as f32);
+    let left = if is_shifted { 0.5 } else { 0.0 };
+    let height = em * face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
+    match substitute {
+        Some(substitute) => Some(substitute.placed(left, em)),
+        None => face.outline_glyph(glyph.with_scale_and_position(height, point(left, 0.0))),
     }
 }
 
 /// The pixels that a glyph inks, from its origin, and how much of each.
-fn stamp(font: Font, glyph: GlyphId, is_shifted: bool) -> Vec<(i32, i32, f64)> {
-    let face = font.face();
-    let em = (font.size * PIXELS_A_UNIT) as f32;
-    let height = em * face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
-    let origin = point(if is_shifted { 0.5 } else { 0.0 }, 0.0);
-    let mut ink = Vec::new();
-    if let Some(outline) = face.outline_glyph(glyph.with_scale_and_position(height, origin)) {
-        let corner = outline.px_bounds().min;
-        outline.draw(|x, y, coverage| {
-            if coverage > 0.004 {
-                let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
-                ink.push((x, y, f64::from(coverage.min(1.0))));
-            }
-        });
-    }
+fn stamp(outline: OutlinedGlyph) -> Vec<(i32, i32, f64)> {
+    let (mut ink, corner) = (Vec::new(), outline.px_bounds().min);
+    outline.draw(|x, y, coverage| {
+        if coverage > 0.004 {
+            let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+            ink.push((x, y, f64::from(coverage.min(1.0))));
+        }
+    });
     ink
 }
 

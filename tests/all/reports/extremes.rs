@@ -147,7 +147,7 @@ fn names_of_sixty_characters() {
 }
 
 #[test]
-fn accents_and_cyrillic_are_drawn_and_other_scripts_bring_a_warning() {
+fn accents_and_cyrillic_are_drawn_and_right_to_left_scripts_bring_a_warning() {
     let sandbox = Sandbox::new();
     let with_names = |names: [&str; 2]| {
         let names = names.map(String::from);
@@ -160,9 +160,36 @@ fn accents_and_cyrillic_are_drawn_and_other_scripts_bring_a_warning() {
         &super::legible::charts_in(&sandbox.path("out"))[0],
         &["Éloïse Ångström", "Илья Муромец"],
     );
-    assert_shows(
-        &with_names(["Éloïse", "悟空"]),
-        &["cannot show `悟` and `空`", "--chart-format svg"],
-    );
+    assert_shows(&with_names(["Éloïse", "דן"]), &["cannot show `ד` and `ן`", "--chart-format svg"]);
     assert_eq!(sandbox.ok("report out --chart-format svg").stderr, "");
+}
+
+/// Only on Linux can a test say which fonts are installed.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_glyph_that_the_embedded_font_lacks_comes_from_an_installed_one() {
+    let sandbox = Sandbox::new();
+    let folder = sandbox.path("fonts");
+    sandbox
+        .write("fonts.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", folder.display()));
+    let draw = |name: &str| {
+        let names = [name, "plain"].map(String::from);
+        sandbox.write("names.toml", roster(&names, &names[..1], &names[1..]));
+        let mut run =
+            sandbox.command("run names.toml --battles 10 --tables supers --out o --force");
+        let ran = crate::support::Ran::of(run.env("FONTCONFIG_FILE", sandbox.path("fonts.conf")));
+        (ran.stderr, std::fs::read(sandbox.path("o/members.png")).unwrap())
+    };
+    // Of the DejaVu fonts, only the monospaced ones have these signs.
+    let (plain, boxes) = (draw("imp"), draw("imp ⍋⍒"));
+    assert_shows(&boxes.0, &["cannot show `⍋` and `⍒`"]);
+    assert!(boxes.1 == draw("imp ⍒⍋").1);
+
+    sandbox.write("fonts/broken.ttf", "no font");
+    sandbox.write("fonts/mono.ttf", dejavu::sans_mono::regular());
+    let signs = draw("imp ⍋⍒");
+    assert!(!signs.0.contains("cannot show"), "{}", signs.0);
+    assert!(signs.1 != boxes.1 && signs.1 != draw("imp ⍒⍋").1);
+    assert!(plain.1 == draw("imp").1);
+    assert_shows(&draw("imp ⍋悟").0, &["cannot show `悟`,"]);
 }
