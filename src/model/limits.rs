@@ -25,8 +25,10 @@ pub const ATTRIBUTES: usize = 32;
 pub const POWER_ATTRIBUTES: usize = 32;
 pub const LABELS: usize = 256;
 pub const DECIMALS: u32 = 3;
-/// Of a declared attribute's limits, and of an effect or a cost in it.
-pub const MAX_OWN_SCORE: i32 = 1_000_000;
+/// Of a declared attribute's limits, and of an effect or a cost in it, counted in its last decimal.
+pub const MAX_STEPS: i32 = 1_000_000_000;
+/// Of a power's `priority` and `uses`.
+pub const MAX_COUNT: i32 = 1_000_000;
 pub const MAX_STRIKES: u32 = 32;
 /// What one blow's damage or change is held to, and a weight.
 pub const MAX_AMOUNT: f64 = 1e9;
@@ -38,6 +40,11 @@ pub const POINTS: u64 = 1_000_000;
 pub const BATTLES: u64 = 1_000_000_000_000;
 pub const BATTLE_ROWS: u64 = 100_000_000;
 
+/// [`MAX_STEPS`] as a score with so many decimals.
+pub fn most_score(decimals: u32) -> f64 {
+    (MAX_STEPS / 10_i32.pow(decimals)).into()
+}
+
 const MAX_HIT: i64 = 3 * MAX_SCORE as i64 * 2 * MAX_SCORE as i64 + *DAMAGE_DIVISOR.end() as i64;
 /// Every super lands its strongest, longest effect on one victim in every round.
 const MAX_TIMED: i64 = SUPERS as i64 * (MAX_DURATION as i64 + 1) * MAX_SCORE as i64;
@@ -45,7 +52,7 @@ const MAX_HITS_A_BATTLE: i128 = (SUPERS * TEAM_SIZE) as i128 * *MAX_ROUNDS.end()
 
 const _: () = {
     // With own rules, a current score and a part of it are 32 bits wide, and their sums 64.
-    let most_steps = MAX_OWN_SCORE as i128 * 10_i128.pow(DECIMALS);
+    let most_steps = MAX_STEPS as i128;
     let strikes = MAX_STRIKES as i128;
     let landings_a_round =
         SUPERS as i128 * strikes * (1 + strikes) + TEAM_SIZE as i128 * strikes * strikes;

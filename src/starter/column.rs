@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Problem;
-use crate::model::limits::{DECIMALS, LABELS, MAX_OWN_SCORE};
+use crate::model::limits::{DECIMALS, LABELS, MAX_COUNT};
 use crate::scenario::file::glossary::check_label;
 use crate::sheet::{
     Header, Heading, QuotedRow, Row, fault_in, is_number, is_placeholder, parse_cell,
@@ -94,8 +94,8 @@ fn numbers(texts: &[Option<&str>], point_is_decimal: bool) -> Result<Numbers, (u
         let field = Field::new(
             "",
             match decimals {
-                0 => Kind::Whole(-MAX_OWN_SCORE..=MAX_OWN_SCORE),
-                _ => Kind::Decimal(f64::from(-MAX_OWN_SCORE)..=MAX_OWN_SCORE.into(), decimals),
+                0 => Kind::Whole(-MAX_COUNT..=MAX_COUNT),
+                _ => Kind::Decimal(f64::from(-MAX_COUNT)..=MAX_COUNT.into(), decimals),
             },
         );
         let value = |(index, text): (usize, &Option<&str>)| {

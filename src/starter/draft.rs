@@ -7,7 +7,7 @@ use super::column::{Column, Content, Numbers};
 use super::parts::{COUNTERS, Cast, Own};
 use crate::diagnostic::Problem;
 use crate::model::Attribute;
-use crate::model::limits::{ATTRIBUTES, MAX_OWN_SCORE, MAX_SCORE};
+use crate::model::limits::{ATTRIBUTES, MAX_COUNT, MAX_SCORE};
 use crate::scenario::file::glossary::check_name;
 use crate::scenario::keys::Keys;
 use crate::sheet::words;
@@ -267,10 +267,10 @@ fn declaration(column: &Column, may_default: bool) -> Vec<String> {
     match &column.content {
         Content::Numbers(numbers) => {
             let [least, most] = numbers.bounds();
-            let limit = |size: f64| if size > MAX_SCORE.into() { MAX_OWN_SCORE } else { MAX_SCORE };
+            let limit = |size: f64| if size > MAX_SCORE.into() { MAX_COUNT } else { MAX_SCORE };
             keys.extend(has_default.then(|| "default = 0".to_owned()));
             keys.extend((least < 0.0).then(|| format!("min = -{}", limit(-least))));
-            keys.extend((most > MAX_SCORE.into()).then(|| format!("max = {MAX_OWN_SCORE}")));
+            keys.extend((most > MAX_SCORE.into()).then(|| format!("max = {MAX_COUNT}")));
             keys.extend((numbers.decimals > 0).then(|| format!("decimals = {}", numbers.decimals)));
         }
         Content::Labels(words) => {

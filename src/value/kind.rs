@@ -79,6 +79,14 @@ pub(crate) struct Field {
 }
 
 impl Kind {
+    /// Numbers within bounds, with at most so many decimals.
+    pub fn in_steps([least, most]: [f64; 2], decimals: u32) -> Self {
+        match decimals {
+            0 => Self::Whole(least as i32..=most as i32),
+            _ => Self::Decimal(least..=most, decimals),
+        }
+    }
+
     /// The least and greatest number, if numbers are allowed.
     pub fn bounds(&self) -> Option<[f64; 2]> {
         match self {

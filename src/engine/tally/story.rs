@@ -85,7 +85,10 @@ impl Figure {
             Self::Close => (CLOSE * end.health <= start.health).into(),
             Self::Flawless => (end.members == start.members).into(),
             Self::MembersLeft => end.members,
-            Self::HealthLeft => (WHOLE * end.health + start.health / 2) / start.health,
+            Self::HealthLeft => {
+                let [left, full] = [end.health, start.health].map(u128::from);
+                ((u128::from(WHOLE) * left + full / 2) / full) as u64
+            }
         })
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::diagnostic::Problem;
 use crate::formula;
+use crate::model::limits::most_score;
 use crate::model::{Declarations, Declared, Game};
 use crate::scenario::keys::record::Record;
 use crate::scenario::keys::{self, Keys, Table};
@@ -68,6 +69,11 @@ impl Attribute {
             (
                 "has a limit with more decimals than itself".into(),
                 "raise its `decimals`, or round the limit",
+            )
+        } else if max.max(-min) > most_score(*decimals) {
+            (
+                format!("has a limit past {}, the most with its decimals", most_score(*decimals)),
+                "lower the limit, or its `decimals`",
             )
         } else if is_health && (*min != 0.0 || *decimals > 0 || !labels.is_empty()) {
             (

@@ -2,7 +2,7 @@
 
 use super::stored::Stored;
 use super::table::Table;
-use crate::model::limits::{DECIMALS, MAX_OWN_SCORE};
+use crate::model::limits::{DECIMALS, MAX_STEPS};
 use crate::model::{Attribute, Declared, Game};
 use crate::value::Value;
 use crate::value::kind::Kind::{Flag, Labels, Real, Whole};
@@ -20,7 +20,7 @@ pub(crate) fn declaration(declared: &Declared, of_powers: bool) -> Table<Declare
     } else {
         let doc = "What a hero has unless it says. Without one, every hero must.";
         keys.declare(Field { key: "default".into(), doc, ..score(declared) });
-        let limit = || Real(-MAX_OWN_SCORE as f32..=MAX_OWN_SCORE as f32);
+        let limit = || Real(-MAX_STEPS as f32..=MAX_STEPS as f32);
         keys.add(Field::own("min", limit(), "The least that a score can be."), |it| &mut it.min);
         keys.add(Field::own("max", limit(), "The most that a score can be."), |it| &mut it.max);
         let doc = "With 1, 2 or 3, it counts in tenths, hundredths or thousandths.";
@@ -44,14 +44,6 @@ pub(super) fn is_built_in(game: &Game, number: usize) -> bool {
     !game.is_blank() && number < Attribute::ALL.len()
 }
 
-/// Numbers within `bounds`, in an attribute's steps.
-pub(super) fn amount(declared: &Declared, [least, most]: [f64; 2]) -> Kind {
-    match declared.decimals {
-        0 => Whole(least as i32..=most as i32),
-        decimals => Kind::Decimal(least..=most, decimals),
-    }
-}
-
 /// A formula that is added to a score, under `group`.
 pub(super) fn change(group: &str, declared: &Declared, doc: &'static str) -> Field {
     let field = Field::formula(&format!("{group}.{}", declared.name), ANY_NUMBER, doc);
@@ -63,7 +55,7 @@ pub(super) fn score(declared: &Declared) -> Field {
     if !declared.labels.is_empty() {
         return label(declared);
     }
-    let kind = amount(declared, [declared.min, declared.max]);
+    let kind = Kind::in_steps([declared.min, declared.max], declared.decimals);
     let doc = "A score: a number, or a formula of constants and the hero's other scores.";
     let advice = "an attribute's `min`, `max` and `decimals` can be set under [attributes]";
     Field { formulas: Formulas::OfNames, advice, ..Field::own(&declared.name, kind, doc) }

@@ -1,10 +1,10 @@
 //! The keys of powers and equipment.
 
-use super::attribute::{amount, as_number, change, is_built_in, numbers, of_power};
+use super::attribute::{as_number, change, is_built_in, numbers, of_power};
 use super::rules::add_inherited;
 use super::stored::{Stored, word};
 use super::table::Table;
-use crate::model::limits::{self, MAX_AMOUNT, MAX_OWN_SCORE};
+use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, most_score};
 use crate::model::{
     Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
 };
@@ -13,8 +13,6 @@ use crate::value::Value;
 use crate::value::kind::Kind::{Flag, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
 use crate::value::name::Section;
-
-const MOST: f64 = MAX_OWN_SCORE as f64;
 
 #[rustfmt::skip]
 pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
@@ -38,16 +36,17 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     let doc = "A formula: whom it may be used on.";
     keys.add(formula("when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.when);
     let doc = "Only the usable powers of the highest priority are drawn from.";
-    keys.add(own("priority", Whole(-MAX_OWN_SCORE..=MAX_OWN_SCORE), doc), |p| &mut p.own.priority);
+    keys.add(own("priority", Whole(-MAX_COUNT..=MAX_COUNT), doc), |p| &mut p.own.priority);
     let doc = "A formula of `a`: how often it is drawn. Below 1, never.";
     keys.add(formula("weight", Whole(0..=limits::MAX_AMOUNT as i32), doc).or(Value::Int(1)), |p| &mut p.own.weight);
     let doc = "How many whole rounds pass before it is ready again.";
     keys.add(own("cooldown", Whole(0..=*limits::MAX_ROUNDS.end()), doc), |p| &mut p.own.cooldown);
     let doc = "How often a member can use it in a battle.";
-    keys.add(own("uses", Whole(0..=MAX_OWN_SCORE), doc).optional(), |p| &mut p.own.uses);
+    keys.add(own("uses", Whole(0..=MAX_COUNT), doc).optional(), |p| &mut p.own.uses);
     for (number, declared) in numbers(game) {
         let doc = "What a use takes from the user's scores, which must cover it.";
-        let cost = own(&format!("cost.{}", declared.name), amount(declared, [0.0, MOST]), doc);
+        let kind = Kind::in_steps([0.0, most_score(declared.decimals)], declared.decimals);
+        let cost = own(&format!("cost.{}", declared.name), kind, doc);
         keys.add_with(cost.or(Value::Int(0)), move |p, value| _ = p.own.cost.insert(number, f64::read(value)));
     }
     let doc = "Names for formulas that are worked out once for each use.";
@@ -98,7 +97,9 @@ fn add_effect<T: Clone + 'static>(
             let field = Field::basic(&key, Whole(limits::EFFECT_PART), doc);
             keys.add(field, move |it| &mut parts(it).0.0[number]);
         } else {
-            let field = Field::own(&key, amount(declared, [-MOST, MOST]), doc).or(Value::Int(0));
+            let most = most_score(declared.decimals);
+            let kind = Kind::in_steps([-most, most], declared.decimals);
+            let field = Field::own(&key, kind, doc).or(Value::Int(0));
             keys.add_with(field, move |it, value| {
                 parts(it).1.insert(number, f64::read(value));
             });

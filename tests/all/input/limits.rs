@@ -99,3 +99,26 @@ fn a_file_full_of_mistakes_gets_a_bounded_report() {
     assert_eq!(report.matches("unknown key").count(), 30);
     assert!(report.ends_with("stopped after 30 errors"));
 }
+
+#[test]
+fn the_largest_healths_play_alike_on_every_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "giants.toml",
+        "attributes.hp = { max = 1000000000 }
+        rules = { health = 'hp', damage_rounding = 'carry', upkeep = { hp = 1000000000 } }
+        powers.smash = { damage = 'a.hp * random(1, 3) + 0.5', change = { a.hp = 'damage' } }
+        powers.swell = { effect = { hp = 1000000000 }, duration = 3, affects = 'self' }
+        heroes.giant = { hp = 1000000000, powers = ['smash', 'swell'] }
+        heroes.mite = { hp = 20000001 }
+        teams = { a = [{ hero = 'giant', count = 40 }], b = ['mite', 'mite', 'mite'] }",
+    );
+    let [scalar, usual] = ["scalar", "auto"].map(|engine| {
+        let options = format!("--tables all,story --engine {engine} --out {engine}");
+        sandbox.ok(&format!("run giants.toml --battles 600 --format csv --no-charts {options}"));
+        sandbox.csv_files(engine)
+    });
+    assert_eq!(scalar, usual);
+    let said = sandbox.ok("run giants.toml --battles 10 --no-charts").stdout;
+    assert!(said.contains("100% of its health left"), "{said}");
+}

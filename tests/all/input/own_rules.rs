@@ -229,9 +229,9 @@ fn declarations_work_at_their_limits_and_not_past_them() {
         assert_says(with(table, most + 1, entry), refusal);
     }
     for (path, last, past) in [
-        ("attributes.def.max", "1000000", "1000001"),
+        ("attributes.def.max", "1000000000", "1000000001"),
         ("attributes.luck.decimals", "3", "4"),
-        ("powers.focus.effect.luck", "-1000000", "-1000000.01"),
+        ("powers.focus.effect.luck", "-10000000", "-10000000.01"),
         ("powers.focus.effect.luck", "0.01", "0.001"),
         ("powers.flame.cost.mana", "0", "-1"),
         ("powers.flame.strikes", "32", "33"),
@@ -239,6 +239,8 @@ fn declarations_work_at_their_limits_and_not_past_them() {
         elements(&[&format!("{path}={last}")]).unwrap();
         assert_says(elements(&[&format!("{path}={past}")]), &format!("not `{past}`"));
     }
+    elements(&["attributes.luck.max=10000000"]).unwrap();
+    assert_says(elements(&["attributes.luck.max=10000001"]), "has a limit past 10000000");
 }
 
 #[test]
