@@ -1,6 +1,7 @@
 //! Definitions that nothing leads to.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::axis::Request;
 use super::design::Design;
@@ -12,6 +13,7 @@ use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
 use crate::scenario::keys::record::Record;
 use crate::scenario::resolve::review;
+use crate::value::kind::Field;
 use crate::value::name::Section;
 
 type Definition<'a> = (Section, &'a str);
@@ -32,6 +34,20 @@ impl Design {
         let others = Owner::declarations(file).filter(|it| !reading.reaches(file, it, ""));
         let others = others.filter(|owner| *owner != Owner::Constants).map(|it| it.text(file));
         constants.map(|name| format!("constants.{name}")).chain(others).chain(unused).collect()
+    }
+
+    /// If the rules read nothing in which these heroes differ, the keys in which they do.
+    pub(crate) fn unread_differences(&self, heroes: &[String]) -> Option<Vec<&str>> {
+        let (file, reading) = (&self.file, Reading::of(&self.file));
+        let differs = |field: &&Arc<Field>| {
+            let usual = file.glossary.defaults.get(&field.key).or(field.default.as_ref());
+            let value =
+                |hero: &String| file.definition(Section::Heroes, hero).get(&field.key).or(usual);
+            heroes.iter().any(|hero| value(hero) != value(&heroes[0]))
+        };
+        let keys = file.keys.of(Section::Heroes).iter().filter(differs).map(|it| it.key.as_str());
+        let owner = Owner::Definition(Section::Heroes, String::new());
+        keys.map(|key| (!reading.reaches(file, &owner, key)).then_some(key)).collect()
     }
 
     /// A copy with only what its battle needs, and these heroes and items.

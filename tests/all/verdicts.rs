@@ -71,7 +71,9 @@ fn no_search_of_a_mirror_finds_anything() {
 fn a_tournament_of_equals_has_no_strong_and_no_weak() {
     let claims = ["Too strong", "Too weak", "strongest", "Dominated", "which beats"];
     let tournament = |mirror: &Design, battles, simulator: &Simulator| {
-        Tournament::new(mirror).battles(battles).play(simulator)
+        // A difference that changes no odds, as heroes with none at all aren't judged.
+        let equals = mirror.with_settings(["heroes.z.powers=hit+hit"])?;
+        Tournament::new(&equals).battles(battles).play(simulator)
     };
     assert!(false_claims(&claims, tournament) <= 1);
 }

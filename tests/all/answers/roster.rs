@@ -52,8 +52,9 @@ fn equal_heroes_get_no_false_verdicts_and_their_intervals_cover() {
         vec![[(); 3].map(|()| numbers.next().unwrap())]
     });
     for [heroes, size, battles] in asked.unwrap_or(vec![[12, 1, 100], [6, 3, 32]]) {
-        let tournament =
-            Tournament::new(&numbered(heroes, |_| 50)).size(size).battles(battles as u64);
+        // One hit fells anyone, so this changes no battle. Heroes with no difference aren't judged.
+        let equals = numbered(heroes, |_| 50).with_settings(["heroes.h000.strength=100"]).unwrap();
+        let tournament = Tournament::new(&equals).size(size).battles(battles as u64);
         let (mut false_verdicts, mut covered) = (0, 0);
         for seed in 0..200 {
             let results = tournament.play(&Simulator::new().with_seed(seed)).unwrap();
@@ -67,6 +68,32 @@ fn equal_heroes_get_no_false_verdicts_and_their_intervals_cover() {
         );
         assert!(false_verdicts <= 10 && (0.93..=0.97).contains(&coverage));
     }
+}
+
+#[test]
+fn heroes_whom_the_rules_cannot_tell_apart_are_not_called_fair() {
+    let game = "attributes = { hp = 20, might = {}, gold = 0 }
+        rules = { health = 'hp', damage = 'd6' }
+        heroes = { ant.might = 1, bear = { might = 90, hp = 20 }, cat = { might = 9, gold = 3 } }
+        teams = { a = ['ant'], b = ['bear'] }";
+    let tournament = |settings: &[&str]| {
+        let design = Design::parse(game).unwrap().with_settings(settings).unwrap();
+        Tournament::new(&design).battles(2000)
+    };
+    let alike = tournament(&[]).play(&simulator()).unwrap();
+    let headline =
+        "The rules read nothing in which the 3 heroes differ: no formula reads `might` and `gold`.";
+    assert_eq!(alike.verdict(), headline);
+    assert_eq!(column(&alike, "heroes", "judgement"), [""; 3]);
+    assert_says(&tournament(&[]).against("teams.b").play(&simulator()).unwrap(), headline);
+
+    for difference in ["rules.damage=d6 + a.might", "rules.hit=b.start.gold < 3", "heroes.cat.hp=9"]
+    {
+        let told = tournament(&[difference]).play(&simulator()).unwrap();
+        assert!(told.verdict().starts_with("Of 3 entrants"), "{}", told.verdict());
+    }
+    let rest = tournament(&["heroes.cat.hp=9"]).except(["cat"]).play(&simulator()).unwrap();
+    assert_says(&rest, "the 2 heroes differ: no formula reads `might`.");
 }
 
 #[test]

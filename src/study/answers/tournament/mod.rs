@@ -21,7 +21,7 @@ use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{self, Entry, Field, entry_setters};
-use crate::table::{Command, Frame, Shard, TournamentOptions, frame};
+use crate::table::{Command, Fairness, Frame, Shard, TournamentOptions, frame};
 use crate::words::counted;
 use crate::{Error, Result};
 
@@ -232,8 +232,13 @@ impl Question for Tournament {
             }
             None => round_robin::rank(field, &played, &scores, self.options.tolerance),
         };
-        let heroes = heroes::judge(field, &played, &ranking, self.options.band());
-        if self.options.is_round_robin() {
+        let mut heroes = heroes::judge(field, &played, &ranking, self.options.band());
+        if let Some(alike) = wording::all_alike(&self.design, field) {
+            for hero in &mut heroes {
+                hero.judgement.take_if(|it| *it != Fairness::Stalemate);
+            }
+            findings.verdict = format!("{alike} {}", findings.verdict).trim_end().to_owned();
+        } else if self.options.is_round_robin() {
             findings.verdict = heroes::verdict(&heroes, field, &played);
         }
         findings.notes.extend(heroes::notes(&heroes, &self.options, field));

@@ -10,7 +10,7 @@ use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate};
 use crate::study::field::{Entry, Field, Played, count_squads};
 use crate::verdicts::draws::DrawCause;
-use crate::words::{grouped, listing, percent};
+use crate::words::{grouped, listing, percent, quoted};
 
 /// Enough to see whether a matchup is a stalemate, and why.
 const FEW_BATTLES: u64 = 16;
@@ -82,6 +82,17 @@ impl Stalemates {
         };
         listing(self.places.iter().map(name), NAMED / 2)
     }
+}
+
+/// The headline, if no battle could tell the heroes apart.
+pub fn all_alike(design: &Design, field: &Field) -> Option<String> {
+    let unread = design.unread_differences(field.heroes())?;
+    let why = match listing(unread.into_iter().map(quoted), NAMED) {
+        none if none.is_empty() => "they have the same scores, powers and equipment".into(),
+        keys => format!("no formula reads {keys}"),
+    };
+    let count = grouped(field.heroes().len() as u64);
+    Some(format!("The rules read nothing in which the {count} heroes differ: {why}."))
 }
 
 /// Adds what a reader must know before trusting the scores.
