@@ -8,6 +8,7 @@ use crate::Result;
 use crate::diagnostic::Span;
 use crate::error::option;
 use crate::model::Team;
+use crate::scenario::file::Member;
 use crate::value::name::{self, Section};
 
 impl Design {
@@ -29,6 +30,18 @@ impl Design {
     pub(crate) fn heroes_of(&self, team: Team) -> Vec<String> {
         let heroes = self.file.team(team).iter().map(|member| member.hero().to_owned());
         Vec::from_iter(BTreeSet::from_iter(heroes))
+    }
+
+    /// Whether the teams are just two rows of a longer sheet, as those of a first scenario are.
+    pub(crate) fn teams_only_sample_a_sheet(&self) -> bool {
+        let rows = self.origins.rows.keys().filter(|(section, _)| *section == Section::Heroes);
+        let rows: BTreeSet<_> = rows.map(|(_, name)| name.as_str()).collect();
+        let is_row = |member: &Member| {
+            let is_plain = member.own.iter().all(|(field, _)| field.key == "hero");
+            is_plain && member.tweaks.is_empty() && rows.contains(member.hero())
+        };
+        let is_one_row = |team| matches!(self.file.team(team), [member] if is_row(member));
+        rows.len() > 2 && Team::BOTH.into_iter().all(is_one_row)
     }
 
     /// A copy in which one team is these heroes, in default places, and the other is as written.

@@ -231,3 +231,21 @@ fn a_workbook_is_not_copied_but_its_cells_are_listed() {
     assert!(notes.contains("of tab heroes in tavern.xlsx | heroes.zoë.agility | 70 |"), "{notes}");
     assert_eq!(sandbox.list("out/patched"), ["game.toml"]);
 }
+
+#[test]
+fn a_first_scenario_is_balanced_as_a_roster_unless_it_has_a_goal() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("wh.csv", "Name,HP,Attack\nTank,900,50\nRogue,300,56\nMage,250,60\nSquire,500,52");
+    sandbox.ok("init game.toml --from wh.csv");
+    sandbox.ok(&format!("balance game.toml {QUICK}"));
+    sandbox.ok("tournament out/patched/game.toml --battles 5k --no-charts --out after");
+    let scores = sandbox.rows("after/heroes.csv");
+    assert_eq!(scores.len(), 4);
+    assert!(scores.iter().all(|it| (0.44..0.56).contains(&number(it, "mean_score"))), "{scores:?}");
+
+    sandbox.write("duel.toml", sandbox.read("game.toml") + &expect("score_a", 0.4, 0.6));
+    sandbox.ok("balance duel.toml --battles 5k --no-charts --out duel");
+    let goals = sandbox.rows("duel/goals.csv");
+    assert_eq!(Vec::from_iter(goals.iter().map(|goal| &goal["metric"])), ["score_a"]);
+}

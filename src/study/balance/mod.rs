@@ -80,7 +80,7 @@ pub(crate) struct Plan {
 
 impl Balance {
     /// With no `[[expect]]`, the goal is a score of 45% to 55%: for each hero of a roster, or else
-    /// for team a.
+    /// for team a. A sheet is a roster even if two of its rows are named as the teams.
     pub fn new(design: &Design) -> Self {
         Self { design: design.clone(), options: BalanceOptions::default() }
     }
@@ -128,6 +128,12 @@ impl Balance {
         Entry { size: size.unwrap_or(1), filter, except, against, ..Entry::default() }
     }
 
+    /// The size of the squads, if it is given or the file's teams say nothing of what is wanted.
+    fn squad_size(&self) -> Option<usize> {
+        let is_unsaid = self.entry() == Entry::default() && self.design.expectations().is_empty();
+        self.options.size.or((is_unsaid && self.design.teams_only_sample_a_sheet()).then_some(1))
+    }
+
     /// Enough that the margins take little of the narrowest goal, and more where battles are cheap.
     fn extent(&self, goals: &[Target], field: Option<&Field>) -> Result<Extent> {
         let battles = |of_field: bool, usual: u64, parts: f64, supers: usize| {
@@ -167,7 +173,12 @@ impl Question for Balance {
 
     fn command(&self) -> Command {
         let (adjust, lock) = self.design.freedom_with(&self.options.adjust, &self.options.lock);
-        Command::Balance(BalanceOptions { adjust, lock, ..self.options.clone() })
+        Command::Balance(BalanceOptions {
+            adjust,
+            lock,
+            size: self.squad_size(),
+            ..self.options.clone()
+        })
     }
 
     fn design(&self) -> &Design {
@@ -182,7 +193,7 @@ impl Question for Balance {
     fn plan(&self, seed: u64) -> Result<Plan> {
         let (design, entry) = (&self.design, self.entry());
         let is_roster =
-            !design.has_teams() || self.options.size.is_some() || entry != Entry::default();
+            !design.has_teams() || self.squad_size().is_some() || entry != Entry::default();
         let has_field = is_roster || design.expectations().iter().any(|it| it.metric == HERO_SCORE);
         let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
         field.iter().try_for_each(|field| field.check(design).map(drop))?;
