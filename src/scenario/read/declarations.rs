@@ -139,9 +139,8 @@ impl Reader {
     }
 
     /// Checks the declarations together, and gives the file its keys if they are sound.
-    pub(super) fn settle_declarations(&mut self, rules: Option<&Node>) {
+    pub(super) fn settle_declarations(&mut self, health: Option<Node>) {
         let known = self.problems.len();
-        let health = rules.and_then(|it| it.children().ok()?.find(|node| node.key == "health"));
         let health = health.and_then(|node| {
             let health = self.health(&node);
             self.problems.keep(health)

@@ -4,6 +4,7 @@ mod adjustable;
 mod declarations;
 mod definitions;
 pub(crate) mod disk;
+mod includes;
 mod node;
 mod outline;
 mod settings;
@@ -15,19 +16,19 @@ mod teams;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use includes::{Included, Layer};
 use node::Node;
-use settings::Entries;
 
 use super::file::File;
 use super::file::adjustable::Freedom;
 use super::file::origin::Origins;
 use super::resolve::review;
-use super::resolve::scenario_errors::{Places, check_rules};
+use super::resolve::scenario_errors::Places;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
-use crate::setting::Design;
 use crate::setting::path::require;
+use crate::setting::{Design, Request};
 use crate::sheet::encoding::{decode, tidy};
 use crate::value::name::Section;
 use crate::words::{printable, quoted};
@@ -49,7 +50,6 @@ const KEYS: &[&str] = &[
     "expect",
     "balance",
 ];
-const DEEPEST_INCLUDE: usize = 32;
 
 impl Design {
     /// Reads a scenario file, and the files and sheets that it names.
@@ -100,8 +100,8 @@ struct Reader {
     declared: HashMap<(&'static str, String), Span>,
     /// The keys of tables, each with how many labels it should have, until all labels are known.
     cells: Vec<(Vec<String>, usize, Span)>,
-    /// The included files and their folders, until all declarations are known.
-    included: Vec<(Span, PathBuf)>,
+    /// The included files, until all declarations are known.
+    included: Vec<Included>,
     /// The chain of includes that leads to the file being read.
     open: Vec<PathBuf>,
     /// Two files may include the same third, or name the same sheet. It is read once.
@@ -110,24 +110,7 @@ struct Reader {
 
 impl Reader {
     fn read_scenario(mut self, source: &Span, folder: &Path) -> Result<Design> {
-        let mut sweep = Vec::new();
-        if let Some(document) = syntax::parse(source, &mut self.problems) {
-            let root = Node::root(source, &document);
-            let entries = self.entries(&root, KEYS);
-            let find =
-                |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, node)| node);
-            let known = self.problems.len();
-            entries.iter().for_each(|(key, node)| self.gather(key, node, folder));
-            if self.problems.len() == known && !self.incomplete {
-                self.settle_declarations(find("rules"));
-            }
-            // Without its declarations, every use of one would be a mistake too.
-            if self.problems.len() == known && !self.incomplete {
-                self.read_tables(&entries, folder);
-                // A path can be followed only through a file that is sound.
-                sweep = find("sweep").map(|node| self.read_sweep(node)).unwrap_or_default();
-            }
-        }
+        let sweep = self.read_files(source, folder).unwrap_or_default();
         self.problems.finish()?;
         if self.file.names(Section::Heroes).is_empty() {
             let problem = Problem::new(format!("{} defines no heroes", quoted(&self.file.name)));
@@ -147,37 +130,56 @@ impl Reader {
         design.check_freedom().map(|()| design)
     }
 
+    /// Gives the axes of the sweep, unless mistakes stop it early.
+    fn read_files(&mut self, source: &Span, folder: &Path) -> Option<Vec<Request>> {
+        let document = syntax::parse(source, &mut self.problems)?;
+        let entries = self.entries(&Node::root(source, &document), KEYS);
+        let known = self.problems.len();
+        let includes = self.gather(&entries, folder);
+        let is_sound = |reader: &Self| reader.problems.len() == known && !reader.incomplete;
+        is_sound(self).then_some(())?;
+
+        let included = std::mem::take(&mut self.included);
+        let documents = included.iter().map(|file| syntax::parse(&file.source, &mut self.problems));
+        let documents: Vec<_> = documents.collect::<Option<_>>()?;
+        let layers = included.iter().zip(&documents).map(|(file, document)| {
+            let nodes = Node::root(&file.source, document).children().into_iter().flatten();
+            let entries = nodes.map(|node| (node.key, node)).collect();
+            Layer { entries, folder: &file.folder, includes: &file.includes }
+        });
+        let layers = Vec::from_iter(layers.chain([Layer { entries, folder, includes: &includes }]));
+        self.settle_declarations(includes::health(&layers));
+        // Without its declarations, every use of one would be a mistake too.
+        is_sound(self).then_some(())?;
+        self.read_tables(&layers);
+        // A path can be followed only through a file that is sound.
+        Some(self.read_sweep(layers.last()?.get("sweep")?))
+    }
+
     /// Reads all that the declarations give keys to.
-    fn read_tables(&mut self, entries: &Entries, folder: &Path) {
-        for (source, folder) in std::mem::take(&mut self.included) {
-            let Some(document) = syntax::parse(&source, &mut self.problems) else { continue };
-            for node in Node::root(&source, &document).children().into_iter().flatten() {
-                self.read_definitions(node.key, &node, &folder);
+    fn read_tables(&mut self, layers: &[Layer]) {
+        let Some((scenario, included)) = layers.split_last() else { return };
+        self.read_rules(layers);
+        for layer in included {
+            self.note_left_out(layer);
+            for (key, node) in &layer.entries {
+                self.read_definitions(key, node, layer.folder);
             }
         }
-        for (key, node) in entries {
+        for (key, node) in &scenario.entries {
             match *key {
                 "name" => self.read_name(node),
-                "rules" => self.read_rules(node),
                 "teams" => self.read_teams(node),
-                "expect" => self.read_expectations(node),
                 "balance" => self.freedom = self.read_freedom(node),
-                _ => self.read_definitions(key, node, folder),
+                _ => self.read_definitions(key, node, scenario.folder),
             }
         }
+        self.read_goals(layers);
         self.read_sheets();
         self.check_references();
         Team::BOTH.into_iter().for_each(|team| self.name_members(team));
         if self.problems.is_empty() && self.file.has_own_rules() {
             review::formulas(&self.file, &self.places, &mut self.problems);
-        }
-    }
-
-    fn read_rules(&mut self, table: &Node) {
-        self.file.rules = self.record(table, &self.file.keys.clone().rules.fields);
-        if let Err((key, problem)) = check_rules(&self.file) {
-            let node = table.children().into_iter().flatten().find(|node| node.key == key);
-            self.problems.add(problem.at(&node.as_ref().unwrap_or(table).key_span()));
         }
     }
 
@@ -209,56 +211,6 @@ impl Reader {
         } else if key == "sheets" {
             self.note_sheets(node, folder);
         }
-    }
-
-    /// Reads a top-level key if it declares, or includes files that may.
-    fn gather(&mut self, key: &str, node: &Node, folder: &Path) {
-        self.read_declarations(key, node);
-        if key == "include" {
-            let files = self.problems.keep(node.items("[\"roster.toml\"]"));
-            self.incomplete |= files.is_none();
-            for file in files.into_iter().flatten() {
-                let outcome = self.include(&file, folder);
-                self.incomplete |= self.problems.keep(outcome).is_none();
-            }
-        }
-    }
-
-    fn include(&mut self, node: &Node, folder: &Path) -> Result<(), Problem> {
-        let (path, identity) =
-            disk::locate(node.text()?, folder).map_err(|problem| problem.at(&node.span()))?;
-        if self.open.contains(&identity) {
-            let problem = Problem::new(format!("{} ends up including itself", disk::shown(&path)));
-            return Err(problem
-                .marking(&node.span(), "this closes the cycle")
-                .help("remove one include of the cycle"));
-        }
-        if self.open.len() > DEEPEST_INCLUDE {
-            let problem =
-                Problem::new(format!("includes are nested more than {DEEPEST_INCLUDE} deep"));
-            return Err(problem
-                .at(&node.span())
-                .help("list the files side by side in one `include`"));
-        }
-        if self.problems.is_full() || !self.done.insert((identity.clone(), None)) {
-            return Ok(());
-        }
-        let source = self.source(&path).map_err(|problem| problem.at(&node.span()))?;
-        let Some(document) = syntax::parse(&source, &mut self.problems) else {
-            self.incomplete = true;
-            return Ok(());
-        };
-        self.open.push(identity);
-        for (key, node) in self.entries(&Node::root(&source, &document), KEYS) {
-            if ["rules", "teams", "sweep", "expect", "balance"].contains(&key) {
-                let place = node.key_span();
-                self.notes.push(format!("{place}: `{key}` is not used, as an include brings only declarations, heroes, powers and equipment"));
-            }
-            self.gather(key, &node, path.parent().unwrap_or(folder));
-        }
-        self.open.pop();
-        self.included.push((source.clone(), path.parent().unwrap_or(folder).to_owned()));
-        Ok(())
     }
 
     fn check_references(&mut self) {

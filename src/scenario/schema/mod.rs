@@ -84,7 +84,7 @@ fn file(set: &str) -> Json {
         &[],
         json!({
             "name": text("The title of summaries and charts. By default, the file's name."),
-            "include": list("Other TOML files to take definitions from, relative to this one.", json!({ "type": "string" })),
+            "include": list("Other TOML files to take definitions, rules and goals from, relative to this one.", json!({ "type": "string" })),
             "sheets": sheets(),
             "constants": self::named("Numbers that formulas read by name.", number),
             "attributes": attributes(Bearer::Heroes, "The game's own attributes of heroes."),
