@@ -1,17 +1,8 @@
 //! Values as spreadsheets write them, in any locale.
 
 use crate::diagnostic::Problem;
-use crate::value::Value;
-use crate::value::kind::{Field, Kind};
 use crate::value::number::{MINUS_SIGNS, parse_number};
 use crate::words::quoted;
-
-/// Spreadsheets save TRUE and FALSE in their own language.
-const YES: [&str; 10] =
-    ["yes", "y", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "истина"];
-const NO: [&str; 8] = ["no", "n", "0", "falsch", "faux", "falso", "onwaar", "ложь"];
-
-const PERCENT_SIGNS: [char; 2] = ['%', '％'];
 
 /// What stands for a cell of a workbook that has no usable value.
 pub(super) const DATE: &str = "<a date or time>";
@@ -27,7 +18,7 @@ const PLACEHOLDERS: [&str; 11] =
     ["varies", "unknown", "?", "??", "???", "n/a", "na", "nan", "null", "tbd", "todo"];
 
 /// Whether a cell is empty or holds only a dash.
-pub(super) fn is_blank(text: &str) -> bool {
+pub(crate) fn is_blank(text: &str) -> bool {
     let mut characters = text.chars();
     let is_dash = |character| "-—".contains(character) || MINUS_SIGNS.contains(&character);
     characters.next().is_none_or(is_dash) && characters.next().is_none()
@@ -64,56 +55,13 @@ pub(crate) fn fault_in(text: &str) -> Option<Problem> {
     Some(Problem::new(title).help(help))
 }
 
-/// The value of a cell that isn't blank.
-pub(crate) fn parse_cell(
-    field: &Field,
-    text: &str,
-    point_is_decimal: bool,
-) -> Result<Value, Problem> {
-    let plain = match field.kind {
-        Kind::Flag if YES.contains(&text.to_lowercase().as_str()) => Some("true".to_owned()),
-        Kind::Flag if NO.contains(&text.to_lowercase().as_str()) => Some("false".to_owned()),
-        _ if field.kind.bounds().is_some() => plain_number(field, text, point_is_decimal)?,
-        _ => None,
-    };
-    let plain = plain.or_else(|| plain_range(text).filter(|_| field.kind.bounds().is_some()));
-    field.parse(plain.as_deref().unwrap_or(text))
-}
-
-/// `5 – 8` as `5-8`, which no setting takes for a subtraction.
-fn plain_range(text: &str) -> Option<String> {
-    let (low, high) = text.split_once(|sign| sign == '-' || MINUS_SIGNS.contains(&sign))?;
-    let ends = [low, high].map(str::trim);
-    ends.iter().all(|end| parse_number(end).is_some()).then(|| ends.join("-"))
-}
-
-/// The number with a decimal point and no grouping, if `text` is one.
-fn plain_number(
-    field: &Field,
-    text: &str,
-    point_is_decimal: bool,
-) -> Result<Option<String>, Problem> {
-    let is_percent = text.ends_with(PERCENT_SIGNS);
-    let [with_point, with_comma] = readings(text, point_is_decimal);
-    if is_percent && field.kind.is_whole() && with_point.or(with_comma).is_some() {
-        let help =
-            "a percentage is a fraction, which only fits where decimals do; write the amount";
-        return Err(field.refusal(&quoted(text)).help(help));
-    }
-    let (one, other) = match (with_point, with_comma) {
-        (Some(one), Some(other)) if one != other => (one, other),
-        (one, other) => return Ok(one.or(other).map(|number| Value::number(number).to_string())),
-    };
-    let (small, large) = if one.abs() < other.abs() { (one, other) } else { (other, one) };
-    if field.kind.is_whole() && small.fract() != 0.0 {
-        return Ok(Some(large.to_string()));
-    }
-    Err(Problem::new(format!("{} could be {small} or {large}", quoted(text)))
-        .help("write the one that you mean, with no thousands separator"))
+/// A spreadsheet shows 15 digits: to its user, 1.1 * 50 is 55.
+pub(super) fn shown(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 
 /// The number that `text` is with a decimal point, and with a decimal comma.
-pub(super) fn readings(text: &str, point_is_decimal: bool) -> [Option<f64>; 2] {
+pub(crate) fn readings(text: &str, point_is_decimal: bool) -> [Option<f64>; 2] {
     if text.len() > 100 {
         return [None; 2];
     }
@@ -155,63 +103,4 @@ fn reading(text: &str, decimal: char, groups: [char; 2]) -> Option<f64> {
     let whole = whole.replace(groups, "");
     parse_number(&fraction.map_or(whole.clone(), |fraction| format!("{whole}.{fraction}")))
         .filter(|number| number.abs() < 1e15)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(kind: Kind, text: &str, point_is_decimal: bool) -> String {
-        match parse_cell(&Field::new("key", kind), text, point_is_decimal) {
-            Ok(value) => value.to_string(),
-            Err(problem) if problem.title.contains("could be") => "ambiguous".into(),
-            Err(_) => "refused".into(),
-        }
-    }
-
-    #[test]
-    fn numbers_are_read_in_any_locale_but_never_guessed() {
-        for (text, as_whole, as_real) in [
-            ("50.0", "50", "50"),
-            ("50,00", "50", "50"),
-            ("+4", "4", "4"),
-            ("'+4", "4", "4"),
-            ("−20", "-20", "-20"),
-            ("(20)", "-20", "-20"),
-            ("(-20)", "refused", "refused"),
-            ("５０", "50", "50"),
-            ("5,00E+01", "50", "50"),
-            ("2,5", "refused", "2.5"),
-            ("0,125", "refused", "0.125"),
-            ("1\u{202f}500", "1500", "1500"),
-            ("1.234,5", "refused", "1234.5"),
-            ("1,234.5", "refused", "1234.5"),
-            ("1,500", "1500", "ambiguous"),
-            ("-1.500", "-1500", "ambiguous"),
-            ("1,000", "ambiguous", "ambiguous"),
-            ("1 5", "refused", "refused"),
-            ("1,2,3", "refused", "refused"),
-            ("7%", "refused", "0.07"),
-            ("-12,5 %", "refused", "-0.125"),
-            ("-100%", "refused", "-1"),
-            ("NaN", "refused", "refused"),
-        ] {
-            assert_eq!(read(Kind::Whole(-9999..=9999), text, false), as_whole, "{text}");
-            assert_eq!(read(Kind::Real(-1e4..=1e4), text, false), as_real, "{text}");
-        }
-    }
-
-    #[test]
-    fn beside_comma_separators_a_point_is_decimal() {
-        assert_eq!(read(Kind::Real(0.0..=1e4), "1.500", true), "1.5");
-        assert_eq!(read(Kind::Whole(0..=9999), "1.500", true), "refused");
-        assert_eq!(read(Kind::Real(0.0..=1e4), "1,500", true), "ambiguous");
-    }
-
-    #[test]
-    fn flags_come_in_several_languages() {
-        let flags = ["TRUE", "Yes", "WAHR", "False", "0", "FAUX", "maybe"];
-        let expected = ["true", "true", "true", "false", "false", "false", "refused"];
-        assert_eq!(flags.map(|text| read(Kind::Flag, text, true)), expected);
-    }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::row::Cell;
+use encoding_rs::Encoding;
+
 use super::source::Dialect;
-use super::{HEADER_ROWS, MOST_COLUMNS, Request, Row, Sheet, Source, Vocabulary, table, too_wide};
+use super::{HEADER_ROWS, MOST_COLUMNS, Request, Row, Sheet, Source, Wanted, table, too_wide};
 use crate::diagnostic::{Problem, column_letters};
-use crate::sheet::encoding::decode;
 
 /// How much of a file is tried with each separator.
 const SAMPLE_BYTES: usize = 1 << 18;
@@ -16,31 +16,30 @@ const SAMPLE_BYTES: usize = 1 << 18;
 pub(super) fn open(
     file: &str,
     request: Request,
-    bytes: &[u8],
-    vocabulary: &Vocabulary,
-) -> Result<Sheet, Problem> {
-    let decoded = decode(&format!("`{file}`"), bytes, request.encoding)?;
-    let sample = &decoded.text[..decoded.text.floor_char_boundary(SAMPLE_BYTES)];
+    text: String,
+    encoding: &'static Encoding,
+    wanted: &dyn Wanted,
+) -> Sheet {
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     // Counting separators would be misled by decimal commas and notes. The header is not.
     let merit = |separator: &u8| {
         let top: Vec<_> =
             rows(file, sample.into(), *separator).take(HEADER_ROWS).flatten().collect();
-        (table::scores(&top, vocabulary).into_iter().max(), regularity(&top))
+        (table::best_score(&top, wanted), regularity(&top))
     };
     let separator = b"|\t;,".iter().copied().max_by_key(merit).unwrap_or(b',');
-    let dialect = Some(Dialect { separator, encoding: decoded.encoding });
-    let advice = ", or name its code page in the sheet's table: encoding = \"windows-1250\"";
-    Ok(Sheet {
+    let dialect = Some(Dialect { separator, encoding });
+    Sheet {
         source: Source {
             path: request.path.into(),
             name: file.into(),
             dialect,
             ..Source::default()
         },
-        rows: Box::new(rows(file, decoded.text.into(), separator)),
+        rows: Box::new(rows(file, text.into(), separator)),
         hidden_columns: Vec::new(),
-        warnings: decoded.doubt.into_iter().map(|doubt| doubt + advice).collect(),
-    })
+        warnings: Vec::new(),
+    }
 }
 
 /// The most rows that are split into the same number of cells, and that number.
@@ -98,11 +97,7 @@ fn row(file: &str, index: usize, record: usize, texts: &csv::StringRecord) -> Re
     if texts.len() > MOST_COLUMNS {
         return Err(too_wide(file, index + 1));
     }
-    let filled = texts.iter().map(str::trim).enumerate().filter(|(_, text)| !text.is_empty());
-    let cell =
-        |(column, text): (_, &str)| Cell { column, text: text.into(), home: (index, column) };
-    let cells = filled.map(cell).collect();
-    Ok(Row { index, record, cells, width: Some(texts.len()), hidden: false })
+    Ok(Row { record, width: Some(texts.len()), ..Row::of(index, texts.iter().enumerate()) })
 }
 
 #[cfg(test)]

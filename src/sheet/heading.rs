@@ -66,11 +66,7 @@ impl Heading {
     pub fn new(text: &str) -> Self {
         let place = text.strip_prefix('$').and_then(|place| match place.parse::<usize>() {
             Ok(number) => number.checked_sub(1),
-            Err(_) if place.len() <= 3 && place.bytes().all(|byte| byte.is_ascii_uppercase()) => {
-                let number = place.bytes().fold(0, |sum, byte| sum * 26 + usize::from(byte - b'@'));
-                number.checked_sub(1)
-            }
-            Err(_) => None,
+            Err(_) => column_of_letters(place),
         });
         Self { text: plain(text), place }
     }
@@ -104,6 +100,14 @@ impl Heading {
         found
     }
 
+    /// As [`Self::find`], with the columns of all that is nested under it.
+    pub fn find_with_parts(&self, header: &Row) -> Vec<usize> {
+        let start = format!("{}.", self.text.to_lowercase());
+        let parts = header.cells.iter().filter(|_| header.has_paths);
+        let parts = parts.filter(|cell| plain(&cell.text).to_lowercase().starts_with(&start));
+        self.find(header).into_iter().chain(parts.map(|cell| cell.column)).collect()
+    }
+
     pub fn is_place(&self) -> bool {
         self.place.is_some()
     }
@@ -114,6 +118,13 @@ impl fmt::Display for Heading {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         toml::Value::from(self.text.as_str()).fmt(out)
     }
+}
+
+/// From 0: A to Z, then AA.
+pub(super) fn column_of_letters(letters: &str) -> Option<usize> {
+    let is_sound = letters.len() <= 3 && letters.bytes().all(|byte| byte.is_ascii_uppercase());
+    let number = || letters.bytes().fold(0, |sum, byte| sum * 26 + usize::from(byte - b'@'));
+    is_sound.then(number)?.checked_sub(1)
 }
 
 /// A heading may be wrapped inside its cell.

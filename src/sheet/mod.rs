@@ -1,38 +1,34 @@
-//! Spreadsheets, from the bytes of a CSV or .xlsx file to rows under known columns.
+//! Sheets, from the bytes of a file to a header and rows of cells.
 //!
-//! `delimited` and `workbook` give a [`Sheet`] of text. `table` finds its header, and turns a sheet
-//! that runs across. `vocabulary` and `header` say what each column means, `line` which rows count,
-//! and `cell` reads values.
+//! `delimited`, `json` and `workbook` give rows of text. `table` finds their header, and turns a
+//! sheet that runs across. `left_out` knows the rows that only describe the others, `heading` how
+//! people write headings, and `cell` how they write numbers.
 
 mod cell;
 mod delimited;
 pub(crate) mod encoding;
-mod header;
 mod heading;
-mod line;
-mod markup;
+mod json;
+mod left_out;
 mod row;
 mod source;
 mod table;
-mod vocabulary;
 mod workbook;
 
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
-pub(crate) use cell::{fault_in, is_number, is_placeholder, parse_cell};
-pub(crate) use header::Header;
+pub(crate) use cell::{fault_in, is_blank, is_number, is_placeholder, readings};
 pub(crate) use heading::{Heading, Parts, finer_words, words};
-pub(crate) use line::Line;
-pub(crate) use row::Row;
-pub(crate) use source::QuotedRow;
-pub(crate) use source::{SheetCell, Source};
+pub(crate) use left_out::Reason;
+pub(crate) use row::{Cell, Row};
+pub(crate) use source::{QuotedRow, SheetCell, Source};
 pub(crate) use table::Table;
-pub(crate) use vocabulary::{Column, Role, Vocabulary};
 
 use crate::diagnostic::Problem;
-use crate::words::printable;
+use crate::value::name;
+use crate::words::{all_of, printable};
 
 /// As in Excel.
 const MOST_COLUMNS: usize = 16_384;
@@ -50,32 +46,92 @@ pub(crate) struct Request<'a> {
     pub encoding: Option<&'static Encoding>,
 }
 
-pub(crate) struct Sheet {
+/// What the caller looks for. It picks the tab, the separator, the header and the way round.
+pub(crate) trait Wanted {
+    /// What the rows are, and so the likeliest name of their tab.
+    fn subject(&self) -> &str;
+
+    /// How many different columns a row would name, if it were the header.
+    fn score(&self, row: &Row) -> usize;
+
+    /// Whether a row names every column that is required.
+    fn suffices(&self, row: &Row) -> bool;
+
+    /// What the header should hold.
+    fn help(&self) -> String;
+
+    /// Whether a row has all that a header needs, and more than one column.
+    fn fits(&self, row: &Row) -> bool {
+        self.score(row) > 1 && self.suffices(row)
+    }
+}
+
+/// A file's rows as they stand.
+struct Sheet {
     source: Source,
     /// Those that have a filled cell.
     rows: Rows,
     /// The columns that a spreadsheet doesn't show, in ranges.
     hidden_columns: Vec<std::ops::Range<usize>>,
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Sheet {
     /// Goes by the contents, as files are often misnamed.
-    pub fn open(request: Request, bytes: &[u8], vocabulary: &Vocabulary) -> Result<Self, Problem> {
+    fn open(request: Request, bytes: &[u8], wanted: &dyn Wanted) -> Result<Self, Problem> {
         let file = &printable(&request.path.to_string_lossy());
-        match (bytes, request.tab) {
-            ([b'P', b'K', 3, 4, ..], _) => workbook::open(file, request, bytes, vocabulary),
-            ([0xd0, 0xcf, 0x11, 0xe0, ..], _) => {
-                Err(Problem::new(format!("`{file}` is an .xls file, or has a password"))
-                    .help("save it as .xlsx without a password, or as CSV"))
-            }
-            (_, Some(_)) => {
-                Err(Problem::new(format!("`{file}` is not a workbook, so it has no tabs"))
-                    .help("drop the `#` and what follows"))
-            }
-            (_, None) => delimited::open(file, request, bytes, vocabulary),
+        if workbook::is_workbook(bytes) {
+            return workbook::open(file, request, bytes, wanted);
         }
+        let offer = "name its code page in the sheet's table, as in encoding = \"windows-1250\"";
+        let decoded = encoding::decode(&format!("`{file}`"), bytes, request.encoding)
+            .map_err(|problem| problem.help(format!("or {offer}")))?;
+        let mut sheet = match json::open(file, request, &decoded.text, wanted)? {
+            Some(sheet) => sheet,
+            None if request.tab.is_some() => {
+                let problem =
+                    Problem::new(format!("`{file}` is not a workbook, so it has no tabs"));
+                return Err(problem.help("drop the `#` and what follows"));
+            }
+            None => delimited::open(file, request, decoded.text, decoded.encoding, wanted),
+        };
+        sheet.warnings.extend(decoded.doubt.map(|doubt| format!("{doubt}, or {offer}")));
+        Ok(sheet)
     }
+}
+
+/// Whether a file's name ends as a sheet's does.
+pub(crate) fn is_named_as_sheet(path: &Path) -> bool {
+    has_extension(path, &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"])
+        || has_extension(path, &json::EXTENSIONS)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The place of the tab that was asked for, or else of one that is named for the subject.
+fn named_tab(
+    tabs: &[&str],
+    request: Request,
+    wanted: &dyn Wanted,
+) -> Result<Option<usize>, Problem> {
+    let plain = |tab: &str| name::normal(tab).to_lowercase();
+    let target = plain(request.tab.unwrap_or(wanted.subject()));
+    match (tabs.iter().position(|tab| plain(tab) == target), request.tab) {
+        (None, Some(tab)) => Err(Problem::unknown(["tab", "tabs"], tab, tabs.iter().copied())),
+        (place, _) => Ok(place),
+    }
+}
+
+fn which_tab(request: Request, tabs: &[&str], example: &str, wanted: &dyn Wanted) -> Problem {
+    let (file, subject) = (request.path.display(), wanted.subject());
+    let extension = request.path.extension().unwrap_or_default().display();
+    Problem::new(format!("cannot tell which tab of `{file}` holds the {subject}"))
+        .help(format!("tabs: {}", all_of(tabs.iter().copied())))
+        .help(format!(
+            "call the tab `{subject}`, or name it after the file: \"FILE.{extension}#{example}\""
+        ))
 }
 
 fn too_wide(sheet: &str, row: usize) -> Problem {

@@ -1,6 +1,7 @@
 //! Rows of text. In a sheet that runs across, a row here is a column there.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::cell::is_number;
 
@@ -10,12 +11,17 @@ pub(crate) struct Row {
     /// From 0.
     pub index: usize,
     /// In a text file, how many records come before it. An empty line is a row, but no record.
+    /// In JSON, how many lines come before it.
     pub record: usize,
     /// In order.
     pub cells: Vec<Cell>,
     /// How many cells a line of text has, empty ones included. A workbook's rows have no end.
     pub width: Option<usize>,
     pub hidden: bool,
+    /// The columns in which a workbook marks it as the totals of a table.
+    pub totals: Vec<Range<usize>>,
+    /// Whether it is a header in which `params.0` is a part of `params`.
+    pub has_paths: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +41,18 @@ impl Cell {
 }
 
 impl Row {
+    /// A row of texts, each with its column, in order.
+    pub(super) fn of(
+        index: usize,
+        texts: impl IntoIterator<Item = (usize, impl AsRef<str>)>,
+    ) -> Self {
+        let cells = texts.into_iter().filter_map(|(column, text)| {
+            let text = text.as_ref().trim();
+            (!text.is_empty()).then(|| Cell { column, text: text.into(), home: (index, column) })
+        });
+        Self { index, cells: cells.collect(), ..Self::default() }
+    }
+
     pub fn cell(&self, column: usize) -> Option<&Cell> {
         let index = self.cells.binary_search_by_key(&column, |cell| cell.column).ok()?;
         Some(&self.cells[index])

@@ -9,18 +9,21 @@ use encoding_rs::Encoding;
 
 use super::Row;
 use crate::diagnostic::{Span, column_letters};
+use crate::words::quoted;
 
-/// A CSV file, or one tab of a workbook.
+/// A CSV or JSON file, or one tab of a workbook.
 #[derive(Debug, Default)]
 pub(crate) struct Source {
     pub path: PathBuf,
     /// For messages: the file, and for a workbook the tab.
     pub name: String,
     pub tab: Option<String>,
-    /// `None` for a workbook.
+    /// Present for a CSV file.
     pub dialect: Option<Dialect>,
     /// Present if each definition is a column. It gives the record of each row of the file.
     pub(super) across: Option<BTreeMap<usize, usize>>,
+    /// Present for a JSON file, whose cells have no other address.
+    pub(super) keys: Option<Row>,
 }
 
 /// How a CSV file is written.
@@ -41,13 +44,24 @@ pub(crate) struct SheetCell {
 }
 
 impl SheetCell {
-    /// Such as `C7`.
+    /// Such as `C7`, or in JSON `hp of object 3`.
     pub fn address(&self) -> String {
-        format!("{}{}", column_letters(self.column), self.row + 1)
+        match &self.source.keys {
+            Some(keys) => format!("{} of object {}", quoted(keys.get(self.column)), self.row),
+            None => format!("{}{}", column_letters(self.column), self.row + 1),
+        }
     }
 }
 
 impl Source {
+    pub fn runs_across(&self) -> bool {
+        self.across.is_some()
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.keys.is_some()
+    }
+
     /// Whether `1.500` can only be one and a half.
     pub(crate) fn point_is_decimal(&self) -> bool {
         self.dialect.is_none_or(|dialect| dialect.separator == b',')
@@ -55,12 +69,20 @@ impl Source {
 
     /// What the user calls the line of one definition, and the line of one key.
     pub(crate) fn nouns(&self) -> [&'static str; 2] {
-        if self.across.is_some() { ["column", "row"] } else { ["row", "column"] }
+        match self.across {
+            _ if self.is_json() => ["object", "key"],
+            Some(_) => ["column", "row"],
+            None => ["row", "column"],
+        }
     }
 
     /// A row's number, or its letter if the sheet runs across.
     pub(crate) fn row_label(&self, index: usize) -> String {
-        if self.across.is_some() { column_letters(index) } else { (index + 1).to_string() }
+        match self.across {
+            _ if self.is_json() => index.to_string(),
+            Some(_) => column_letters(index),
+            None => (index + 1).to_string(),
+        }
     }
 
     /// A column's letter, or its number if the sheet runs across.
@@ -88,6 +110,9 @@ impl QuotedRow {
         let (mut line, mut places) = (String::new(), Vec::new());
         for column in columns {
             line.push_str(if places.is_empty() { "" } else { " | " });
+            if let Some(keys) = source.keys.as_ref().filter(|_| !row.has_paths) {
+                line.extend([keys.get(column), ": "]);
+            }
             let (start, text) = (line.len(), row.get(column));
             // Messages show no more of a cell than this, and the line is kept.
             line.push_str(&text[..text.floor_char_boundary(400)].replace('\n', "↵"));
@@ -107,17 +132,20 @@ impl QuotedRow {
         }
     }
 
+    fn line_of(&self, cell: &SheetCell) -> Span {
+        let before = if self.source.is_json() { self.record } else { cell.row };
+        Span::lines(&self.source.name, before + 1, self.line.clone())
+    }
+
     pub fn whole(&self) -> Span {
-        let first = self.cell(self.places.first().map_or(0, |place| place.0));
-        Span::lines(&self.source.name, first.row + 1, self.line.clone())
+        self.line_of(&self.cell(self.places.first().map_or(0, |place| place.0)))
     }
 
     pub fn span(&self, column: usize) -> Span {
         let cell = self.cell(column);
-        let line = Span::lines(&self.source.name, cell.row + 1, self.line.clone());
+        let line = self.line_of(&cell);
         let found = self.places.binary_search_by_key(&column, |place| place.0);
-        found
-            .map_or(line.clone(), |index| line.part(self.places[index].1.clone()))
-            .in_column(cell.column)
+        let span = found.map_or(line.clone(), |index| line.part(self.places[index].1.clone()));
+        if self.source.is_json() { span } else { span.in_column(cell.column) }
     }
 }

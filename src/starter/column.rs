@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use crate::diagnostic::Problem;
 use crate::model::limits::{DECIMALS, LABELS, MAX_COUNT};
 use crate::scenario::file::glossary::check_label;
-use crate::sheet::{
-    Header, Heading, QuotedRow, Row, fault_in, is_number, is_placeholder, parse_cell,
-};
+use crate::scenario::read::sheets::{Header, parse_cell};
+use crate::sheet::{Heading, QuotedRow, Row, fault_in, is_number, is_placeholder};
 use crate::value::kind::{Field, Kind};
 use crate::value::name;
 use crate::words::quoted;

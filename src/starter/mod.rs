@@ -13,9 +13,8 @@ use column::Column;
 use crate::Result;
 use crate::diagnostic::Problem;
 use crate::scenario::read::disk;
-use crate::sheet::{
-    Header, Heading, Line, Request, Role, Row, Sheet, Table, Vocabulary, is_number,
-};
+use crate::scenario::read::sheets::{Header, Line, Role, Vocabulary};
+use crate::sheet::{Heading, Request, Row, Table, is_number};
 use crate::value::kind::{Field, Kind};
 use crate::value::name::{self, Section};
 
@@ -43,10 +42,7 @@ pub(crate) fn scenario_for_sheet(sheet: &str, folder: &Path) -> Result<String> {
     let words = parts::all_words().map(|word| Arc::new(Field::new(word, Kind::Flag)));
     let usual = Vocabulary::new(Section::Heroes, words.collect());
     let request = Request { path: &path, tab, encoding: None };
-    let sheet = Sheet::open(request, &disk::read_bytes(&path)?, &usual)?;
-    let mut table = Table::find(sheet, &usual).map_err(|problem| {
-        Problem::new(problem.title).help("a sheet needs a row of headings, with heroes under it")
-    })?;
+    let mut table = Table::read(request, &disk::read_bytes(&path)?, &usual)?;
     let headed = Header::new(&mut table, &usual, None).places(Role::Name).first().copied();
     let rows = table.rows.by_ref().collect::<Result<Vec<_>, _>>()?;
     let place = headed.unwrap_or_else(|| likeliest_names(&rows));

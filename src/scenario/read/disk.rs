@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Problem, closest};
 use crate::model::limits::FILE_BYTES;
+use crate::sheet::is_named_as_sheet;
 use crate::words::{quoted, shortened};
 
 pub(crate) const ESCAPES: &str = r"in double quotes, TOML reads `\` as the start of an escape, such as `\n` for a new line; write `/`, or use single quotes: 'data\new.csv'";
@@ -38,9 +39,9 @@ pub(crate) fn file_and_tab<'a>(text: &'a str, folder: &Path) -> (&'a str, Option
         return (text, None);
     }
     let splits = text.rmatch_indices('#').take(64).map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let is_workbook = |name: &str| name.to_lowercase().ends_with(".xlsx");
     let found = splits.clone().find(|(file, _)| exists(file));
-    let found = found.or_else(|| splits.clone().find(|(file, _)| is_workbook(file)));
+    let found =
+        found.or_else(|| splits.clone().find(|(file, _)| is_named_as_sheet(Path::new(file))));
     found.map_or((text, None), |(file, tab)| (file, Some(tab)))
 }
 

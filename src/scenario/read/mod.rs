@@ -8,7 +8,7 @@ mod includes;
 mod node;
 mod outline;
 mod settings;
-mod sheets;
+pub(crate) mod sheets;
 mod study;
 mod syntax;
 mod teams;
@@ -186,8 +186,7 @@ impl Reader {
     /// The text of a TOML file.
     fn source(&mut self, path: &Path) -> Result<Span, Problem> {
         let (file, bytes) = (path.to_string_lossy(), disk::read_bytes(path)?);
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["csv", "tsv", "xlsx"].iter().any(|sheet| extension == *sheet) {
+        if crate::sheet::is_named_as_sheet(path) {
             let problem =
                 Problem::new(format!("{} is a sheet, not a scenario file", disk::shown(path)));
             return Err(problem.help("name it in a scenario's [sheets] table: heroes = \"FILE\""));

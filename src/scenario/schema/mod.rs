@@ -108,7 +108,7 @@ fn file(set: &str) -> Json {
 fn sheets() -> Json {
     let typed = |doc: &str, kind: &str| json!({ "description": doc, "type": kind });
     let keys = json!({
-        "file": text("A CSV file, or a workbook as FILE.xlsx or FILE.xlsx#TAB."),
+        "file": text("A CSV or JSON file, or a workbook. FILE#TAB names a tab."),
         "columns": typed("The heading of each key. A name or a list may join several.", "object"),
         "ignore": { "description": "Headings to pass over.", "type": ["array", "string"] },
         "defaults": typed("Values for absent columns and empty cells.", "object"),
@@ -118,9 +118,13 @@ fn sheets() -> Json {
         "encoding": text("A CSV file's code page, such as \"windows-1250\"."),
     });
     let long = table("A sheet, and how to read it.", &["file"], keys);
-    let sheet = |of: &str| json!({ "anyOf": [text(&format!("A sheet of {of}.")), long] });
+    let sheet = |of: &str| {
+        let short = text(&format!("A sheet of {of}."));
+        let several = json!({ "type": "array", "items": { "anyOf": [short, long] } });
+        json!({ "anyOf": [short, long, several] })
+    };
     table(
-        "Spreadsheets (CSV or .xlsx) with one definition a row, named relative to this file.",
+        "Sheets (CSV, JSON or workbooks) with one definition a row, named relative to this file.",
         &[],
         json!({ "powers": sheet("powers"), "equipment": sheet("equipment"), "heroes": sheet("heroes") }),
     )

@@ -93,6 +93,7 @@ fn a_code_page_that_cannot_be_told_is_shown_and_can_be_named() {
     let sheet = encoding_rs::WINDOWS_1250.encode(text).0;
     let warnings = checked(&with_table(&sheet, "")).1;
     assert!(warnings.contains("read as windows-1252, which gives `Rytíø`"), "{warnings}");
+    assert!(warnings.contains("encoding = "), "{warnings}");
     let (heroes, warnings) = checked(&with_table(&sheet, "encoding = 'windows-1250'"));
     assert_eq!((names(&heroes), warnings.as_str()), (vec!["Rytíř"], "[]"));
 }

@@ -3,11 +3,13 @@
 mod columns;
 mod commands;
 mod includes;
+mod json;
 mod limits;
 mod mistakes;
 mod own_columns;
 mod own_rules;
 mod saved;
+mod studio_tables;
 mod text;
 mod workbooks;
 mod xlsx_writer;

@@ -59,15 +59,39 @@ fn defaults_hide_no_caption_and_no_column() {
 }
 
 #[test]
-fn a_scenario_of_the_built_in_game_reads_other_keys_only_by_asking() {
+fn a_sheet_means_the_same_however_the_scenario_names_it() {
     let duel = Sandbox::new().read("duel.toml");
-    let with = |line: &str| game(&format!("{line}\n{duel}"), "name,range,Cooldown\nzap,5,2");
-    let unasked = with("sheets.powers = 'sheet.csv'");
-    assert_eq!(read(&unasked, "game.toml")["powers"]["zap"].get("cooldown"), None);
-    let line = "powers = { file = \"sheet.csv\" }";
-    assert!(unasked.ok("check game.toml").stderr.contains(line));
-    for asking in [&format!("sheets.{line}"), "sheets.powers = 'sheet.csv'\nconstants.level = 1"] {
-        assert_eq!(read(&with(asking), "game.toml")["powers"]["zap"]["cooldown"], 2);
+    for sheet in ["'sheet.csv'", "{ file = 'sheet.csv' }", "['sheet.csv']"] {
+        let sandbox =
+            game(&format!("sheets.powers = {sheet}\n{duel}"), "name,range,Cooldown\nzap,5,2");
+        assert_eq!(read(&sandbox, "game.toml")["powers"]["zap"]["cooldown"], 2);
+    }
+}
+
+#[test]
+fn several_sheets_make_one_roster() {
+    let with = |sheets: &str| {
+        let sandbox = game(&format!("{OWN}{sheets}"), "Name,HP,Role\nOx,90,tank");
+        sandbox.write("monsters.json", r#"[{ "name": "Imp", "life": 7 }]"#);
+        sandbox.write("old.csv", "Name,HP,Role\nOx,5,tank");
+        sandbox
+    };
+    let monsters = "file = 'monsters.json', columns.hp = 'life', defaults.role = 'Mage'";
+    let tables = format!("[[sheets.heroes]]\nfile = 'sheet.csv'\n[[sheets.heroes]]\n{monsters}");
+    for sheets in
+        [format!("sheets.heroes = ['sheet.csv', {{ {monsters} }}]"), tables.replace(", ", "\n")]
+    {
+        assert_eq!(
+            read(&with(&sheets), "game.toml")["heroes"],
+            json!({ "Imp": { "hp": 7, "role": "Mage" }, "Ox": { "hp": 90, "role": "Tank" } })
+        );
+    }
+    for (sheets, expected) in [
+        ("['sheet.csv', 'old.csv']", "hero `Ox` is defined twice"),
+        ("['sheet.csv', 'monsters.json']", ": { file = \"monsters.json\", defaults"),
+        ("['sheet.csv', 5]", "a file's name in quotes"),
+    ] {
+        with(&format!("sheets.heroes = {sheets}")).fails("check game.toml", 2, expected);
     }
 }
 
@@ -86,6 +110,8 @@ fn powers_take_formulas_costs_and_targets_from_cells() {
     for (sheet, expected) in [
         ("Name,Damage,Mana\nzap,4,3", "columns = { cost.mana = \"Mana\" }"),
         ("Name,Damage\nzap,5 – 8", "random(5, 8)"),
+        ("Name,Damage\nzap,2026-01-06", "looks like a date"),
+        ("Name,Damage\nzap,1/6/2026", "cell B2"),
         ("Name,Target\nzap,enemy\nzip,ally", "columns = { affects = \"Target\" }"),
         ("Name,Damage\nzap,a.might", "cell B2"),
     ] {

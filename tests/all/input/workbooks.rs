@@ -1,8 +1,8 @@
-//! Sheets in .xlsx files.
+//! Sheets in workbooks.
 
 use fairfight::Design;
 
-use super::xlsx_writer::{workbook, workbook_with, worksheet};
+use super::xlsx_writer::{open_document, with_parts, workbook, workbook_with, worksheet};
 use super::{assert_says, load_heroes, power_from};
 use crate::support::{Sandbox, project_file};
 
@@ -20,16 +20,58 @@ fn edited(old: &str, new: &str) -> [(&'static str, String); 1] {
 fn one_saved_by_libreoffice_equals_its_csv_files() {
     let sandbox = Sandbox::new();
     let example = project_file("configs/sheets/tavern.toml");
-    let mut text = std::fs::read_to_string(&example).unwrap();
-    for section in ["heroes", "powers", "equipment"] {
-        text = text.replace(&format!("{section}.csv"), "tavern.xlsx");
+    let from_csv = Design::load(&example).unwrap().scenario().unwrap();
+    for file in ["tavern.xlsx", "tavern.xls", "tavern.ods"] {
+        let mut text = std::fs::read_to_string(&example).unwrap();
+        for section in ["heroes", "powers", "equipment"] {
+            text = text.replace(&format!("{section}.csv"), file);
+        }
+        sandbox.write("tavern.toml", text);
+        sandbox
+            .write(file, std::fs::read(project_file(&format!("tests/data/input/{file}"))).unwrap());
+        let from_workbook = Design::load(sandbox.path("tavern.toml")).unwrap().scenario().unwrap();
+        assert_eq!(from_workbook, from_csv, "{file}");
     }
-    sandbox.write("tavern.toml", text);
-    sandbox
-        .write("tavern.xlsx", std::fs::read(project_file("tests/data/input/tavern.xlsx")).unwrap());
-    let [from_csv, from_xlsx] = [example, sandbox.path("tavern.toml")]
-        .map(|file| Design::load(file).unwrap().scenario().unwrap());
-    assert_eq!(from_xlsx, from_csv);
+}
+
+#[test]
+fn an_open_document_has_merged_cells_percentages_and_formulas_too() {
+    let load_edited = |old, new| {
+        let rows = format!("@table:number-rows-repeated='2'\n{}", HEROES.replace(old, new));
+        load_heroes(&Sandbox::new(), "a.ods", open_document(&rows))?.scenario()
+    };
+    let clean = load("a.xlsx", &edited("", "")).unwrap();
+    assert_eq!(load_edited("45,45", "45@table:number-columns-repeated='2'").unwrap(), clean);
+    let merged = load_edited("punch", "punch@table:number-rows-spanned='2'").unwrap();
+    assert_eq!(merged.supers()[1].powers, [0]);
+    for (old, new, expected) in [
+        ("55", "@office:value-type='percentage' office:value='1'", "not `100%`"),
+        ("55", "@office:value-type='date' office:date-value='2026-01-06'", "cell B5"),
+        ("punch", "@table:formula='of:=Z9'", "saved without its result"),
+        (
+            "\nZoë",
+            "\n@table:number-rows-repeated='1000000'\nx@table:number-columns-repeated='99'\nZoë",
+            "too large",
+        ),
+    ] {
+        assert_says(load_edited(old, new), expected);
+    }
+}
+
+#[test]
+fn the_totals_of_a_table_are_no_hero_whatever_they_are_called() {
+    let link = "<Relationship Id='r1' Type='a/table' Target='../tables/1.xml'/>";
+    for (table, heroes) in [
+        ("<table ref='A1:F4' totalsRowCount='1'/>", 2),
+        ("<table ref='A1:F4' totalsRowCount='0'/>", 3),
+        ("<table ref='H1:J4' totalsRowCount='1'/>", 3),
+    ] {
+        let (sandbox, tabs) = (Sandbox::new(), edited("52,52,", "52,52,\nYhteensä,125,110,97,97"));
+        let parts = [("xl/worksheets/_rels/0.xml.rels", link), ("xl/tables/1.xml", table)];
+        load_heroes(&sandbox, "a.xlsx", with_parts(workbook(&tabs), &parts)).unwrap();
+        let check = sandbox.ok("check game.toml --json").json();
+        assert_eq!(check["scenario"]["heroes"].as_object().unwrap().len(), heroes, "{table}");
+    }
 }
 
 #[test]
@@ -92,8 +134,16 @@ fn formulas_that_were_never_worked_out_are_not_zero() {
     let marked = "<calcPr fullCalcOnLoad='1'/>";
     assert_says(saved("0", marked), "marked for recalculation");
     assert_eq!(saved("0", "<calcPr/>").unwrap().scenario().unwrap().supers()[1].attributes.0[0], 0);
-    saved("55", marked).unwrap();
-    assert!(sandbox.ok("check game.toml").stderr.contains("may be out of date"));
+    for (settings, is_stale) in [
+        (marked, true),
+        ("<calcPr calcMode='manual' calcOnSave='0'/>", true),
+        ("<calcPr calcCompleted='false'/>", true),
+        ("<calcPr calcMode='manual'/>", false),
+    ] {
+        saved("55", settings).unwrap();
+        let warnings = sandbox.ok("check game.toml").stderr;
+        assert_eq!(warnings.contains("such as B3 may be out of date"), is_stale, "{settings}");
+    }
 }
 
 #[test]
@@ -185,10 +235,10 @@ fn a_zip_bomb_is_refused_whatever_size_it_declares() {
 #[test]
 fn other_files_are_told_apart() {
     let sandbox = Sandbox::new();
-    assert_says(load_heroes(&sandbox, "a.xlsx", b"\xd0\xcf\x11\xe0"), "is an .xls file");
+    assert_says(load_heroes(&sandbox, "a.xlsx", b"\xd0\xcf\x11\xe0"), "without a password");
     assert_says(
         load_heroes(&sandbox, "a.xlsx", &workbook(&edited("", ""))[..200]),
-        "cannot be read as an .xlsx",
+        "cannot be read as a workbook",
     );
     assert_says(Design::load(sandbox.path("a.xlsx")), "is a sheet, not a scenario");
     load_heroes(&sandbox, "a.xlsx", HEROES).unwrap();

@@ -1,4 +1,4 @@
-//! Writes small .xlsx files.
+//! Writes small .xlsx and .ods files.
 
 use std::io::{Cursor, Write};
 
@@ -58,4 +58,46 @@ pub fn workbook_with(tabs: &[(&str, String)], settings: &str) -> Vec<u8> {
         "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='9'/></cellXfs></styleSheet>",
     );
     archive.finish().unwrap().into_inner()
+}
+
+/// The archive with more parts.
+pub fn with_parts(archive: Vec<u8>, parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new_append(Cursor::new(archive)).unwrap();
+    for (name, text) in parts {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// An .ods file from lines of cells joined by commas. After `@` come a cell's attributes.
+pub fn open_document(rows: &str) -> Vec<u8> {
+    let cell = |cell: &str| {
+        let (text, more) = cell.split_once('@').unwrap_or((cell, ""));
+        let value = match text {
+            "" => String::new(),
+            _ if text.parse::<f64>().is_ok() => {
+                format!("office:value-type='float' office:value='{text}'")
+            }
+            _ => format!("office:value-type='string' office:string-value='{text}'"),
+        };
+        format!("<table:table-cell {value} {more}/>")
+    };
+    let row = |row: &str| match row.strip_prefix('@') {
+        Some(more) => format!("<table:table-row {more}/>"),
+        None => format!(
+            "<table:table-row>{}</table:table-row>",
+            String::from_iter(row.split(',').map(cell))
+        ),
+    };
+    let content = format!(
+        "<table:table table:name='Tab'>{}</table:table>",
+        String::from_iter(rows.lines().map(row))
+    );
+    let parts = [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", ""),
+        ("content.xml", &content),
+    ];
+    with_parts(zip::ZipWriter::new(Cursor::new(Vec::new())).finish().unwrap().into_inner(), &parts)
 }

@@ -1,11 +1,11 @@
 //! One row, read as a definition.
 
-use super::Layout;
+use super::{Column, Layout, Role, parse_cell};
 use crate::diagnostic::Problem;
 use crate::scenario::file::origin::SheetRow;
 use crate::scenario::keys::record::Record;
 use crate::scenario::read::Reader;
-use crate::sheet::{Column, QuotedRow, Role, Row, fault_in, is_placeholder, parse_cell};
+use crate::sheet::{QuotedRow, Row, fault_in, is_placeholder};
 use crate::value::kind::{Field, Kind};
 use crate::value::{Value, name};
 use crate::words::quoted;

@@ -1,21 +1,34 @@
 //! The `[sheets]` table: one definition from each row.
+//!
+//! `spec` is what the scenario says of a sheet. `vocabulary` and `header` say what each column
+//! means, and `line` which rows count. `rows` defines them, by way of `entry` and `cell`.
 
+mod cell;
 mod entry;
+mod header;
+mod line;
 mod rows;
 mod spec;
+mod vocabulary;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use cell::parse_cell;
+pub(crate) use header::Header;
+use header::ShortForm;
+pub(crate) use line::Line;
 pub(super) use spec::Spec;
+use vocabulary::Column;
+pub(crate) use vocabulary::{Role, Vocabulary};
 
 use super::node::Node;
 use super::{Reader, disk};
 use crate::diagnostic::{Problem, Span};
-use crate::sheet::{Header, Request, Role, Row, Sheet, Table, Vocabulary, is_number};
+use crate::sheet::{Reason, Request, Row, Table, is_number};
 use crate::value::Value;
-use crate::value::kind::{Field, Kind};
+use crate::value::kind::Field;
 use crate::value::name::Section;
 use crate::words::{MOST_LISTED, all_of, listing, printable, quoted};
 
@@ -35,8 +48,8 @@ impl Reader {
         let known = self.problems.len();
         for (key, node) in self.entries(table, &Section::ALL.map(Section::key)) {
             let section = Section::ALL.into_iter().find(|section| section.key() == key);
-            let spec = section.and_then(|section| self.spec(section, &node, folder));
-            self.sheets.extend(spec);
+            let specs = section.map(|section| self.specs(section, &node, folder));
+            self.sheets.extend(specs.into_iter().flatten());
         }
         self.incomplete |= self.problems.len() > known;
     }
@@ -45,18 +58,14 @@ impl Reader {
     pub(super) fn read_sheets(&mut self) {
         let mut specs = std::mem::take(&mut self.sheets);
         specs.sort_by_key(|spec| spec.section);
-        let has_own_rules = self.file.has_own_rules();
         for spec in specs {
-            let outcome = self
-                .read_sheet(&spec, has_own_rules || spec.table.is_some())
-                .map_err(|problem| problem.at(&spec.file.1));
+            let outcome = self.read_sheet(&spec).map_err(|problem| problem.at(&spec.file.1));
             self.incomplete |= self.problems.keep(outcome) != Some(true);
         }
     }
 
-    /// Whether its rows could be read. A scenario of the built-in game may have a `Cooldown` column
-    /// that it never meant to be read, so it gets `all_keys` only by asking.
-    fn read_sheet(&mut self, spec: &Spec, all_keys: bool) -> Result<bool, Problem> {
+    /// Whether its rows could be read.
+    fn read_sheet(&mut self, spec: &Spec) -> Result<bool, Problem> {
         let (file, tab) = disk::file_and_tab(&spec.file.0, &spec.folder);
         let (path, identity) = disk::locate(file, &spec.folder)?;
         let mut reading = identity.into_os_string();
@@ -65,26 +74,26 @@ impl Reader {
             return Ok(true);
         }
         let known = self.problems.len();
-        let (vocabulary, defaults) = self.vocabulary(spec, all_keys);
+        let (vocabulary, defaults) = self.vocabulary(spec);
         if self.problems.len() > known || self.problems.is_full() {
             return Ok(false);
         }
         let request = Request { path: &path, tab, encoding: spec.encoding };
         let bytes = disk::read_bytes(&path)?;
-        let mut sheet = Sheet::open(request, &bytes, &vocabulary)?;
+        let mut table = Table::read(request, &bytes, &vocabulary)?;
         self.origins.keep(&path, bytes, None);
-        self.notes.append(&mut sheet.warnings);
-        let mut table = Table::find(sheet, &vocabulary)?;
-        let short_form = spec.table.is_none().then_some(spec.file.0.as_str());
+        self.notes.append(&mut table.warnings);
+        let short_form = ShortForm { file: &spec.file.0, is_listed: spec.is_listed };
+        let short_form = spec.table.is_none().then_some(short_form);
         let header = Header::new(&mut table, &vocabulary, short_form);
         let problems = header_problems(spec, &header);
         if !problems.is_empty() {
             problems.into_iter().for_each(|problem| self.problems.add(problem));
             return Ok(false);
         }
-        self.note_surroundings(&table.above, &header);
+        self.note_surroundings(&table.left_out, &header);
         let layout = Layout { spec, header, defaults };
-        let filled = self.read_rows(table.rows, &layout)?;
+        let filled = self.read_rows(table, &layout)?;
         for (heading, span) in spec.columns.iter().flat_map(|(_, headings)| headings) {
             let is_void =
                 |place: &usize| layout.header.row.cell(*place).is_none() && !filled.contains(place);
@@ -98,9 +107,9 @@ impl Reader {
     }
 
     /// The section's keys, and those under `let` and `once` that the table names.
-    fn readable_fields(&self, spec: &Spec, all_keys: bool) -> Vec<Arc<Field>> {
+    fn readable_fields(&self, spec: &Spec) -> Vec<Arc<Field>> {
         let keys = self.file.keys.of(spec.section);
-        let mut fields: Vec<_> = keys.iter().filter(|it| it.basic || all_keys).cloned().collect();
+        let mut fields = keys.to_vec();
         let named = spec.columns.iter().map(|it| &it.0).chain(spec.defaults.iter().map(|it| &it.0));
         for field in named.filter_map(|(key, _)| keys.find(key)) {
             if fields.iter().all(|other| other.key != field.key) {
@@ -110,8 +119,8 @@ impl Reader {
         fields
     }
 
-    fn vocabulary(&mut self, spec: &Spec, all_keys: bool) -> (Vocabulary, Vec<(Role, Value)>) {
-        let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec, all_keys));
+    fn vocabulary(&mut self, spec: &Spec) -> (Vocabulary, Vec<(Role, Value)>) {
+        let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec));
         let game = &self.file.glossary.game;
         for (number, it) in game.attributes().iter().enumerate() {
             let is_resource = it.is_pool || RESOURCES.contains(&it.name.to_lowercase().as_str());
@@ -126,8 +135,7 @@ impl Reader {
         vocabulary.ignored = spec.ignore.iter().map(|(heading, _)| heading.clone()).collect();
         for (key, headings) in &spec.columns {
             let Some(role) = self.problems.keep(role_of(&vocabulary, key)) else { continue };
-            let is_joined =
-                vocabulary.field(role).is_none_or(|it| matches!(it.kind, Kind::Names(_)));
+            let is_joined = role == Role::Name || vocabulary.is_list(role);
             if headings.is_empty() || (headings.len() > 1 && !is_joined) {
                 let problem = Problem::new(format!("{} needs one heading", quoted(&key.0)));
                 self.problems
@@ -152,11 +160,12 @@ impl Reader {
         (vocabulary, defaults)
     }
 
-    fn note_surroundings(&mut self, above: &[Row], header: &Header) {
+    fn note_surroundings(&mut self, left_out: &[(Row, Reason)], header: &Header) {
         let (source, [row, column]) = (&header.source, header.source.nouns());
         let name = &source.name;
         let has_numbers = |row: &&Row| header.all_places().any(|place| is_number(row.get(place)));
-        let mut full = above.iter().filter(|row| row.distinct().count() > 2);
+        let above = left_out.iter().filter(|it| it.1 == Reason::BeforeHeader).map(|it| &it.0);
+        let mut full = above.filter(|row| row.distinct().count() > 2);
         if let Some(skipped) = full.find(has_numbers).map(|it| source.row_label(it.index)) {
             self.notes
                 .push(format!("{name}: {row} {skipped} is skipped, as it is before the header"));
@@ -170,18 +179,13 @@ impl Reader {
 
     /// Warns of the columns among `filled` that nothing reads.
     fn note_unused(&mut self, mut filled: BTreeSet<usize>, layout: &Layout) {
-        let (header, section) = (&layout.header, layout.spec.section);
+        let header = &layout.header;
         let (name, [_, noun]) = (&header.source.name, header.source.nouns());
         filled.extend(header.row.cells.iter().map(|cell| cell.column));
         filled.retain(|&column| header.is_unknown(column));
-        let all = Vocabulary::new(section, self.file.keys.of(section).to_vec());
-        let is_unasked = |column: &usize| {
-            let field = all.role(header.row.get(*column)).and_then(|role| all.field(role));
-            field.is_some_and(|field| header.vocabulary.role_of_key(&field.key).is_none())
-        };
-        let (unasked, unknown): (Vec<_>, Vec<_>) = filled.into_iter().partition(is_unasked);
-        let file = toml::Value::from(layout.spec.file.0.as_str());
-        let table = format!("{} = {{ file = {file} }}", section.key());
+        if filled.is_empty() {
+            return;
+        }
         let vocabulary = header.vocabulary;
         let is_unfed = |role: &Role| {
             let is_score = |key: &str| self.file.glossary.game.number_of(key).is_some();
@@ -194,26 +198,17 @@ impl Reader {
             none if none.is_empty() => none,
             keys => format!("no {noun} gives {keys}, so if one should, name it under `columns`; "),
         };
-        for (columns, remedy) in [
-            (unasked, format!("to have such keys read, write {table}")),
-            (
-                unknown,
-                format!(
-                    "{unfed}mark notes with `#` before the heading, or under `ignore` in the sheet's table"
-                ),
-            ),
-        ] {
-            let describe = |&column: &usize| match header.row.get(column) {
-                "" => format!("{} (no heading)", header.source.column_label(column)),
-                heading => quoted(heading),
-            };
-            let mut described: Vec<_> = columns.iter().map(describe).collect();
-            described.dedup();
-            let (plural, verb) = if described.len() == 1 { ("", "is") } else { ("s", "are") };
-            let list = listing(described, MOST_LISTED);
-            let note = format!("{name}: {noun}{plural} {list} {verb} not used; {remedy}");
-            self.notes.extend((!columns.is_empty()).then(|| printable(&note)));
-        }
+        let describe = |&column: &usize| match header.row.get(column) {
+            "" => format!("{} (no heading)", header.source.column_label(column)),
+            heading => quoted(heading),
+        };
+        let mut described: Vec<_> = filled.iter().map(describe).collect();
+        described.dedup();
+        let (plural, verb) = if described.len() == 1 { ("", "is") } else { ("s", "are") };
+        let list = listing(described, MOST_LISTED);
+        self.notes.push(printable(&format!(
+            "{name}: {noun}{plural} {list} {verb} not used; {unfed}mark notes with `#` before the heading, or under `ignore` in the sheet's table"
+        )));
     }
 }
 
@@ -227,12 +222,12 @@ fn role_of(vocabulary: &Vocabulary, (key, span): &(String, Span)) -> Result<Role
 
 /// A heading that the scenario names wrongly would only bring more errors.
 fn header_problems(spec: &Spec, header: &Header) -> Vec<Problem> {
-    let mapped = spec.columns.iter().flat_map(|(_, headings)| headings).map(|said| (said, false));
-    let named = mapped.chain(spec.ignore.iter().map(|said| (said, true)));
+    let mapped = spec.columns.iter().flat_map(|((key, _), headings)| {
+        headings.iter().map(|said| (said, header.vocabulary.role_of_key(key)))
+    });
+    let named = mapped.chain(spec.ignore.iter().map(|said| (said, None)));
     let problems: Vec<_> = named
-        .filter_map(|((heading, span), repeats)| {
-            Some(header.problem_with(heading, repeats)?.at(span))
-        })
+        .filter_map(|((heading, span), role)| Some(header.problem_with(heading, role)?.at(span)))
         .collect();
     if problems.is_empty() { header.problems() } else { problems }
 }

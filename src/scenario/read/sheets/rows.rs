@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::Layout;
 use super::entry::Entry;
+use super::{Column, Layout, Line, Role};
 use crate::diagnostic::Problem;
 use crate::scenario::read::Reader;
-use crate::sheet::{Column, Line, Role, Row, is_number};
+use crate::sheet::{Reason, Table, is_number};
 use crate::value::Value;
 use crate::value::kind::Kind;
 use crate::value::name::{self, Section};
@@ -74,8 +74,8 @@ fn if_it_is_something_else(role: Role, layout: &Layout) -> String {
 /// The rows that a warning names, by their labels.
 #[derive(Default)]
 struct Noted {
+    descriptions: Vec<String>,
     captions: Vec<String>,
-    units: Vec<String>,
     summaries: Vec<String>,
     incomplete: Vec<String>,
     hidden: Vec<String>,
@@ -85,42 +85,45 @@ impl Reader {
     /// Defines what the rows hold, and gives the columns that have anything in them.
     pub(super) fn read_rows(
         &mut self,
-        rows: impl Iterator<Item = Result<Row, Problem>>,
+        table: Table,
         layout: &Layout,
     ) -> Result<BTreeSet<usize>, Problem> {
         let (source, [noun, _]) = (&layout.header.source, layout.header.source.nouns());
         let (mut filled, mut entries, mut noted) = (BTreeSet::new(), Vec::new(), Noted::default());
         let mut has_chosen = false;
-        for row in rows {
+        let described = table.left_out.iter().filter(|it| it.1 == Reason::Description);
+        noted.descriptions.extend(described.map(|(row, _)| source.row_label(row.index)));
+        for row in table.rows {
             let row = row?;
             let label = || source.row_label(row.index);
-            filled.extend(row.distinct().map(|cell| cell.column));
-            let (name, why) = match layout.header.line_of(&row) {
+            let line = layout.header.line_of(&row);
+            if !matches!(line, Line::LeftOut(_, Reason::Comment)) {
+                filled.extend(row.distinct().map(|cell| cell.column));
+            }
+            let (name, why) = match line {
                 Line::Nothing => continue,
-                Line::Units => {
-                    noted.units.push(label());
-                    continue;
-                }
-                Line::Caption(name) => {
-                    noted.captions.push(format!("{} ({})", label(), quoted(&name)));
-                    (name, "it has nothing but a name")
-                }
-                Line::Summary(name) => {
-                    noted.summaries.push(format!("{} ({})", label(), quoted(&name)));
-                    (name, "it looks like a summary")
+                Line::LeftOut(name, reason) => {
+                    let named = format!("{} ({})", label(), quoted(&name));
+                    match reason {
+                        Reason::Description => noted.descriptions.push(label()),
+                        Reason::Caption => noted.captions.push(named),
+                        Reason::Summary => noted.summaries.push(named),
+                        Reason::BeforeHeader | Reason::Comment | Reason::Types => {}
+                    }
+                    (name, reason.to_string())
                 }
                 Line::Definition(name) => {
                     let entry = self.read_row(&row, name, layout);
                     if !self.is_chosen(&entry, layout)? {
                         has_chosen = true;
-                        (entry.name, "`where` doesn't hold for it")
+                        (entry.name, "`where` doesn't hold for it".into())
                     } else if layout.spec.skip_incomplete && !entry.missing.is_empty() {
                         let lacking = layout.header.vocabulary.title(entry.missing[0].0);
                         noted.incomplete.push(match &*entry.name {
                             "" => format!("{} (no name)", label()),
                             name => format!("{} ({} has no {lacking})", label(), quoted(name)),
                         });
-                        (entry.name, "it is incomplete")
+                        (entry.name, "it is incomplete".into())
                     } else {
                         noted.hidden.extend(row.hidden.then(|| quoted(&entry.name)));
                         entries.push(entry);
@@ -161,7 +164,7 @@ impl Reader {
         let (sheet, [noun, _]) = (&layout.header.source.name, layout.header.source.nouns());
         for (items, what) in [
             (noted.captions, "skipped, with nothing but a name"),
-            (noted.units, "skipped, as it seems to give units"),
+            (noted.descriptions, "skipped, as explaining the headings"),
             (noted.summaries, "skipped, as summing up the others"),
             (noted.incomplete, "skipped as incomplete"),
             (noted.hidden, "hidden, but read all the same"),
@@ -201,11 +204,19 @@ impl Reader {
             self.refer_to_column(column, &entries, layout);
         }
         let mut faults = Faults::default();
-        for mut entry in entries.drain(..) {
+        for (index, mut entry) in entries.drain(..).enumerate() {
             let sound = entry.mistakes.is_empty() && entry.missing.is_empty();
             let has_name = !entry.name.is_empty()
                 && !entry.mistakes.iter().any(|mistake| mistake.0 == Some(Role::Name));
-            for (role, place, problem) in std::mem::take(&mut entry.mistakes) {
+            // Several wrong cells right under the header may be a second row of headings.
+            let may_explain = index == 0 && entry.mistakes.len() > 1;
+            for (role, place, mut problem) in std::mem::take(&mut entry.mistakes) {
+                if may_explain {
+                    let [noun, _] = layout.header.source.nouns();
+                    problem = problem.help(format!(
+                        "if this {noun} explains the headings, start its name with `#`"
+                    ));
+                }
                 faults.add(Fault::Cell(role), &entry, place, || {
                     problem.at(&entry.origin.line.span(place))
                 });

@@ -32,6 +32,8 @@ pub(in crate::scenario::read) struct Spec {
     pub section: Section,
     pub(super) file: Said<String>,
     pub(super) folder: PathBuf,
+    /// Whether it is one of a list of sheets.
+    pub(super) is_listed: bool,
     /// All that the table says, to tell it from another for the same file. `None` without a table.
     pub(super) table: Option<String>,
     pub(super) columns: Vec<(Said<String>, Vec<Said<Heading>>)>,
@@ -44,13 +46,20 @@ pub(in crate::scenario::read) struct Spec {
 }
 
 impl Reader {
-    /// `None` if it has a mistake, which is noted.
-    pub(super) fn spec(&mut self, section: Section, node: &Node, folder: &Path) -> Option<Spec> {
+    /// One sheet, or a list of them. Those with a mistake are left out, and it is noted.
+    pub(super) fn specs(&mut self, section: Section, node: &Node, folder: &Path) -> Vec<Spec> {
+        let is_listed = node.value().is_array();
+        let specs = one_or_many(node).into_iter().filter_map(|it| self.spec(section, &it, folder));
+        specs.map(|spec| Spec { is_listed, ..spec }).collect()
+    }
+
+    fn spec(&mut self, section: Section, node: &Node, folder: &Path) -> Option<Spec> {
         let known = self.problems.len();
         let mut spec = Spec {
             section,
             file: (node.value().as_str().unwrap_or_default().to_owned(), node.span()),
             folder: folder.to_owned(),
+            is_listed: false,
             table: None,
             columns: Vec::new(),
             ignore: Vec::new(),
@@ -122,14 +131,17 @@ fn leaves<'a>(table: &Node<'a>) -> Result<Vec<(String, Node<'a>)>, Problem> {
     Ok(found)
 }
 
+fn one_or_many<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
+    node.items("").map_or_else(|_| vec![node.clone()], Iterator::collect)
+}
+
 /// One heading, or a list of them.
 fn headings(node: &Node) -> Result<Vec<Said<Heading>>, Problem> {
-    let items = node.items("").map_or_else(|_| vec![node.clone()], Iterator::collect);
     let heading = |item: &Node| {
         let text = item.text().map_err(|_| item.mismatch("a heading in quotes, or a list of them"));
         Ok((Heading::new(text?), item.span()))
     };
-    items.iter().map(heading).collect()
+    one_or_many(node).iter().map(heading).collect()
 }
 
 /// A value as a cell would have it.

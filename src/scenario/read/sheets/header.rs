@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::cell::{fault_in, is_number};
-use super::heading::{Heading, Parts};
-use super::row::Cell;
-use super::{Column, QuotedRow, Role, Row, Source, Table, Vocabulary};
+use super::vocabulary::{Column, Role, Vocabulary};
 use crate::diagnostic::Problem;
+use crate::sheet::{
+    Cell, Heading, Parts, QuotedRow, Row, Source, Table, Wanted, fault_in, is_number,
+};
 use crate::value::name::Section;
 use crate::words::{all_of, quoted};
 
@@ -19,12 +19,23 @@ pub(crate) struct Header<'a> {
     /// The column that was taken for the names without a heading to say so.
     pub presumed_names: Option<usize>,
     ignored: Vec<usize>,
-    /// The file as the scenario names it, if that is all it says: it has no table to add to.
-    short_form: Option<&'a str>,
+    short_form: Option<ShortForm<'a>>,
+}
+
+/// The file as the scenario names it, if that is all it says: it has no table to add to.
+#[derive(Clone, Copy)]
+pub(crate) struct ShortForm<'a> {
+    pub file: &'a str,
+    /// Whether it is one of a list of sheets.
+    pub is_listed: bool,
 }
 
 impl<'a> Header<'a> {
-    pub fn new(table: &mut Table, vocabulary: &'a Vocabulary, short_form: Option<&'a str>) -> Self {
+    pub fn new(
+        table: &mut Table,
+        vocabulary: &'a Vocabulary,
+        short_form: Option<ShortForm<'a>>,
+    ) -> Self {
         let (row, source) = (table.header.clone(), table.source.clone());
         let (mut columns, mut ignored) = (vocabulary.columns(&row), vocabulary.ignored_in(&row));
         let spread = |places: &[usize]| -> Vec<_> {
@@ -58,7 +69,7 @@ impl<'a> Header<'a> {
     /// The corner of a table is often empty, and says `Stat` or the like in one that runs across.
     fn unheaded_names(&self, first: &Row) -> Option<usize> {
         let place = first.distinct().find(|cell| !is_number(&cell.text))?.column;
-        let is_corner = self.row.get(place).is_empty() || self.source.across.is_some();
+        let is_corner = self.row.get(place).is_empty() || self.source.runs_across();
         (is_corner && self.all_places().all(|other| place < other)).then_some(place)
     }
 
@@ -84,13 +95,9 @@ impl<'a> Header<'a> {
 
     /// What to write in the scenario so that the sheet's table has this `entry`.
     pub fn remedy(&self, entry: &str) -> String {
-        match self.short_form {
-            Some(file) => {
-                let (section, file) = (self.vocabulary.section.key(), toml::Value::from(file));
-                format!("{section} = {{ file = {file}, {entry} }}")
-            }
-            None => entry.to_owned(),
-        }
+        let Some(ShortForm { file, is_listed }) = self.short_form else { return entry.to_owned() };
+        let table = format!("{{ file = {}, {entry} }}", toml::Value::from(file));
+        if is_listed { table } else { format!("{} = {table}", self.vocabulary.section.key()) }
     }
 
     /// A whole `columns` table: the scenario's own, with these entries added or replaced.
@@ -252,10 +259,12 @@ impl<'a> Header<'a> {
         )
     }
 
-    /// What is wrong with a heading that the scenario names.
-    pub fn problem_with(&self, heading: &Heading, may_repeat: bool) -> Option<Problem> {
+    /// What is wrong with a heading that the scenario names for a role, or else to be ignored.
+    pub fn problem_with(&self, heading: &Heading, role: Option<Role>) -> Option<Problem> {
         let [_, noun] = self.source.nouns();
+        let may_nest = role.is_none_or(|role| self.vocabulary.is_list(role));
         match heading.find(&self.row)[..] {
+            [] if may_nest && !heading.find_with_parts(&self.row).is_empty() => None,
             [] => {
                 let headings = self.row.distinct().map(|cell| cell.text.as_str());
                 Some(Problem::unknown(
@@ -264,7 +273,7 @@ impl<'a> Header<'a> {
                     headings,
                 ))
             }
-            [first, second, ..] if !may_repeat => {
+            [first, second, ..] if role.is_some() => {
                 let [first, second] = [first, second].map(|place| self.source.column_label(place));
                 let title = format!("two {noun}s are headed {}", quoted(heading.text()));
                 Some(

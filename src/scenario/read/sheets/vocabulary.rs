@@ -1,12 +1,11 @@
 //! The columns that a sheet may have, and the headings that stand for them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Row;
-use super::heading::{Heading, Parts, finer_words, words};
 use crate::diagnostic::closest;
-use crate::value::kind::Field;
+use crate::sheet::{Heading, Parts, Row, Wanted, finer_words, words};
+use crate::value::kind::{Field, Kind};
 use crate::value::name::Section;
 use crate::words::all_of;
 
@@ -102,6 +101,16 @@ impl Vocabulary {
         self.field(role).is_none_or(|field| field.required) && !self.defaulted.contains(&role)
     }
 
+    pub fn is_list(&self, role: Role) -> bool {
+        self.field(role).is_some_and(|field| matches!(field.kind, Kind::Names(_)))
+    }
+
+    /// The list that `powers` or `powers.0` belongs to.
+    fn list_of(&self, path: &str) -> Option<Role> {
+        let item = path.rsplit_once('.').filter(|(_, index)| index.parse::<usize>().is_ok());
+        self.role(item.map_or(path, |(list, _)| list)).filter(|&role| self.is_list(role))
+    }
+
     fn role_of_word(&self, word: &str) -> Option<Role> {
         let long = SHORT_FORMS.iter().find(|(short, _)| *short == word).map(|(_, long)| *long);
         self.known.get(word).or_else(|| self.known.get(long?)).copied()
@@ -135,14 +144,15 @@ impl Vocabulary {
 
     /// The columns that the scenario tells us to pass over.
     pub(super) fn ignored_in(&self, header: &Row) -> Vec<usize> {
-        self.ignored.iter().flat_map(|heading| heading.find(header)).collect()
+        self.ignored.iter().flat_map(|heading| heading.find_with_parts(header)).collect()
     }
 
     /// The columns of a row, if it were the header. A role may come twice.
     pub(super) fn columns(&self, row: &Row) -> Vec<Column> {
         let mut columns = Vec::new();
         for (role, headings) in &self.mapped {
-            let places: Vec<_> = headings.iter().flat_map(|heading| heading.find(row)).collect();
+            let find = if self.is_list(*role) { Heading::find_with_parts } else { Heading::find };
+            let places: Vec<_> = headings.iter().flat_map(|heading| find(heading, row)).collect();
             columns.extend((!places.is_empty()).then_some(Column { role: *role, places }));
         }
         let mut taken = self.ignored_in(row);
@@ -150,8 +160,12 @@ impl Vocabulary {
         let free = row.distinct().filter(|cell| !taken.contains(&cell.column));
         let is_mapped = |role| self.mapped.iter().any(|(other, _)| *other == role);
         for cell in free.clone() {
-            let role = self.role(&cell.text).filter(|&role| !is_mapped(role));
-            columns.extend(role.map(|role| Column { role, places: vec![cell.column] }));
+            let list = self.list_of(&cell.text).filter(|_| row.has_paths);
+            let role = list.or_else(|| self.role(&cell.text)).filter(|&role| !is_mapped(role));
+            match columns.iter_mut().find(|column| Some(column.role) == list.and(role)) {
+                Some(column) => column.places.push(cell.column),
+                None => columns.extend(role.map(|role| Column { role, places: vec![cell.column] })),
+            }
         }
         // Without a `name`, a column headed `hero` in a sheet of heroes can only be that.
         if !is_mapped(Role::Name) && !columns.iter().any(|column| column.role == Role::Name) {
@@ -160,30 +174,6 @@ impl Vocabulary {
             columns.extend(noun.map(|cell| Column { role: Role::Name, places: vec![cell.column] }));
         }
         columns
-    }
-
-    /// How much a row looks like the header: the number of different columns that it names.
-    pub(super) fn score(&self, row: &Row) -> usize {
-        let by_place = |role| {
-            let mut mapped = self.mapped.iter();
-            mapped.any(|(other, headings)| *other == role && headings.iter().all(Heading::is_place))
-        };
-        let mut roles: Vec<_> = self.columns(row).iter().map(|column| column.role).collect();
-        roles.sort_unstable();
-        roles.dedup();
-        roles.into_iter().filter(|&role| !by_place(role)).count()
-    }
-
-    /// Whether a row names every column that is required.
-    pub(super) fn suffices(&self, row: &Row) -> bool {
-        let columns = self.columns(row);
-        let has = |role| columns.iter().any(|column| column.role == role);
-        self.roles().all(|role| has(role) || !self.requires(role))
-    }
-
-    /// Whether a row has all that a header needs, and more than names.
-    pub(super) fn fits(&self, row: &Row) -> bool {
-        self.score(row) > 1 && self.suffices(row)
     }
 
     /// The absent column that an unknown heading was probably meant to be.
@@ -211,8 +201,31 @@ impl Vocabulary {
             usize::from(words.iter().any(is_hint) || self.meant(heading, &[role]).is_some())
         }
     }
+}
 
-    pub fn help(&self) -> String {
+impl Wanted for Vocabulary {
+    fn subject(&self) -> &str {
+        self.section.key()
+    }
+
+    /// Every heading that the scenario spells counts, so the row that `init` wrote them from wins.
+    fn score(&self, row: &Row) -> usize {
+        let by_place = |role| {
+            let mut mapped = self.mapped.iter();
+            mapped.any(|(other, headings)| *other == role && headings.iter().all(Heading::is_place))
+        };
+        let roles = BTreeSet::from_iter(self.columns(row).iter().map(|column| column.role));
+        let ignored = self.ignored.iter().filter(|it| !it.is_place() && !it.find(row).is_empty());
+        roles.into_iter().filter(|&role| !by_place(role)).count() + ignored.count()
+    }
+
+    fn suffices(&self, row: &Row) -> bool {
+        let columns = self.columns(row);
+        let has = |role| columns.iter().any(|column| column.role == role);
+        self.roles().all(|role| has(role) || !self.requires(role))
+    }
+
+    fn help(&self) -> String {
         let titles = all_of(self.roles().map(|role| self.title(role)));
         format!("a sheet of {} has the columns {titles}", self.section.key())
     }
