@@ -41,6 +41,8 @@ mod stats;
 
 mod engine;
 
+mod goal;
+
 mod value;
 
 mod sheet;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Simulator;
 use crate::engine::tally::{Figure, Story, Watch};
+use crate::goal::{Goal, LONGEST_STORY, story_suffices};
 use crate::model::Scenario;
 use crate::stats::{Interval, paired_means};
 use crate::{Error, Result};
@@ -24,9 +25,18 @@ pub(crate) struct Retold {
 }
 
 impl Simulator {
-    /// Of the first of a run of `battles`. How many depends only on the scenario and the seed.
-    pub(crate) fn story(&self, scenario: &Scenario, battles: u64) -> Result<Story> {
-        self.watch_first(scenario, battles).map(|watch| Story::new(scenario, watch))
+    /// Of the first of a run of `battles`: what a moment affords, and then twice as many until that
+    /// settles the `goals` on it. How many depends only on those, the scenario and the seed.
+    pub(crate) fn story(&self, scenario: &Scenario, battles: u64, goals: &[Goal]) -> Result<Story> {
+        let mut watch = self.watch_first(scenario, battles)?;
+        loop {
+            let story = Story::new(scenario, watch.clone());
+            if story_suffices(&story, goals, battles) {
+                return Ok(story);
+            }
+            let more = story.battles..(2 * story.battles).min(battles).min(LONGEST_STORY);
+            self.watch(scenario, more, &mut watch)?;
+        }
     }
 
     /// Of exactly these battles.

@@ -11,7 +11,7 @@ use crate::error::option;
 use crate::model::{Game, Scenario, Team};
 use crate::scenario::file::adjustable::Freedom;
 use crate::scenario::file::origin::Origins;
-use crate::scenario::file::{Expectation, File, Member, Numbering, Teams, give_ids};
+use crate::scenario::file::{File, Member, Numbering, Teams, give_ids};
 use crate::scenario::resolve::scenario_errors::{Places, member_at};
 use crate::scenario::resolve::{self, review};
 use crate::sheet::SheetCell;
@@ -156,10 +156,6 @@ impl Design {
         toml::to_string(&self.to_json()).expect("a file has only what TOML can hold")
     }
 
-    pub(crate) fn expectations(&self) -> &[Expectation] {
-        &self.file.expect
-    }
-
     /// Whether the file has a `[teams]` table.
     pub(crate) fn has_teams(&self) -> bool {
         self.file.teams.is_some()
@@ -168,6 +164,11 @@ impl Design {
     /// Whether the file has a `[[sweep]]`.
     pub(crate) fn has_sweep(&self) -> bool {
         !self.sweep.is_empty()
+    }
+
+    /// Those of the file's `[[sweep]]`.
+    pub(crate) fn swept_paths(&self) -> impl Iterator<Item = &Path> {
+        self.sweep.iter().map(|request| &request.path)
     }
 
     /// In alphabetical order.
@@ -284,7 +285,11 @@ impl Design {
             .0
             .retain(|(path, _)| !matches!(path.owner, Owner::Member(..) | Owner::Tweak(..)));
         self.file.sweep.clear();
-        let places = Places { members: Default::default(), formulas: self.places.formulas.clone() };
+        let places = Places {
+            members: Default::default(),
+            formulas: self.places.formulas.clone(),
+            goals: self.places.goals.clone(),
+        };
         Self { sweep: Arc::default(), places: places.into(), ..self }
     }
 

@@ -7,6 +7,7 @@
 mod adjust;
 pub(crate) mod axis;
 pub(crate) mod design;
+mod goals;
 mod grid;
 mod lineup;
 pub(crate) mod loadouts;

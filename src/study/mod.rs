@@ -3,9 +3,9 @@
 pub mod answers;
 pub mod balance;
 pub mod field;
+pub mod goals;
 pub mod replay;
 pub mod sweep;
-pub mod unchecked;
 
 use crate::error::option;
 use crate::model::limits;

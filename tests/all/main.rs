@@ -7,6 +7,7 @@ mod cookbook;
 mod determinism;
 mod folders;
 mod games;
+mod goals;
 mod input;
 mod library;
 mod own_turns;

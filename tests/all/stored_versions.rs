@@ -119,7 +119,10 @@ fn assert_commands_keep_their_promises(sandbox: &Sandbox, count: usize) {
             sandbox.ok(&format!("report {name} --chart-format svg"));
             assert!(sandbox.list(name).iter().any(|file| file.ends_with(".svg")), "{name}");
         }
-        let printed = shape(&sandbox.ok(command).json(), "");
+        let mut printed = sandbox.ok(command).json();
+        // A warning may go once its cause has, but its list must stay.
+        printed["warnings"].as_array_mut().into_iter().for_each(|list| list.push("".into()));
+        let printed = shape(&printed, "");
         let promised = serde_json::from_str(&sandbox.read(&format!("{name}.json"))).unwrap();
         let promised = shape(&promised, "");
         assert_eq!(Vec::from_iter(promised.difference(&printed)), [""; 0], "{name}");

@@ -11,11 +11,14 @@ use crate::{Result, Results, Robustness};
 #[command(after_help = "\
 Examples:
   fairfight robustness configs/squad.toml
-  fairfight robustness configs/duel.toml --tolerance 0.02 --battles 1M")]
+  fairfight robustness configs/duel.toml --tolerance 0.02 --battles 1M
+
+The verdict is whether the battle meets the file's [[expect]] entries, or else whether it is even.
+Exits 1 only if the file as written misses one.")]
 pub struct RobustnessCommand {
     /// The scenario file
     file: PathBuf,
-    /// How far from 0.5 a score still counts as even
+    /// How far from 0.5 a score still counts as even, if no [[expect]] says who should win
     #[arg(long, value_name = "T", default_value_t = 0.05, allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]
     tolerance: f64,

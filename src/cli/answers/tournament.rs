@@ -31,7 +31,7 @@ Examples:
   fairfight tournament configs/squad.toml --slot teams.a.sage
 
 Duels misprice healers and buffers: use --size or --slot for them.
-The exit code is 1 if an [[expect]] on hero_score fails.")]
+The exit code is 1 if an [[expect]] fails.")]
 #[command(mut_arg("battles", |battles| battles.help(BATTLES_HELP)))]
 pub struct TournamentCommand {
     /// The scenario file; it needs [teams] only for --against and --slot

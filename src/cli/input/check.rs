@@ -8,7 +8,7 @@ use super::resolved::Resolved;
 use crate::cli::terminal;
 use crate::setting::Grid;
 use crate::study::answers::stalemate_warning;
-use crate::study::unchecked;
+use crate::study::goals;
 use crate::words::{counted, listing};
 use crate::{Design, Result};
 
@@ -38,6 +38,7 @@ impl CheckCommand {
     pub fn execute(self) -> Result<()> {
         let written = Design::load(&self.file)?;
         let design = written.with_settings(&self.set)?;
+        design.check_goals()?;
         let resolved = Resolved::new(&design)?;
         let sweep = written.has_sweep().then(|| own_sweep(&written)).transpose()?;
         let mut warnings = design.warnings();
@@ -64,7 +65,7 @@ impl CheckCommand {
         terminal::headline(&format!("{} is valid{caveat}.", design.name()))?;
         let mut sections = resolved.sections();
         sections.extend(sweep.as_ref().map(describe));
-        sections.extend(unchecked::warning(&design, |_| false).map(|note| note + ".\n"));
+        sections.extend(goals::unchecked(&design, |_| false).map(|note| note + ".\n"));
         if !unused.is_empty() {
             sections.push(format!("Unused: {}\n", listing(unused, MOST_UNUSED_SHOWN)));
         }

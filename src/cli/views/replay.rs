@@ -9,7 +9,7 @@ use super::Drawing;
 use crate::cli::{command_line, terminal};
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
-use crate::study::unchecked;
+use crate::study::goals;
 use crate::table::{Command, ReplayOptions};
 use crate::value::parse_count;
 use crate::words::printable;
@@ -61,7 +61,7 @@ impl ReplayCommand {
         let design = Design::load(&self.file)?.with_settings(&self.set)?;
         let scenario = design.scenario()?;
         design.warnings().iter().for_each(|warning| terminal::warn(warning));
-        unchecked::warning(&design, |_| false).inspect(|note| terminal::note(note));
+        goals::unchecked(&design, |_| false).inspect(|note| terminal::note(note));
         let replay = Replay::new(&scenario, self.seed, self.battle);
         if let Some(path) = &self.out {
             self.draw(&design, &replay, path)?;

@@ -34,7 +34,7 @@ fn plot(mut goals: Vec<GoalRow>) -> (Rows, String) {
     let values = goals.iter().flat_map(|goal| [goal.before, goal.after.low, goal.after.high]);
     let (unit, most) =
         if first.is_rate() { (Unit::Percent, 1.0) } else { (Unit::Real, f64::INFINITY) };
-    let title = format!("{}: {}", first.metric, first.bounds());
+    let title = format!("{}: {}", first.metric.key(), first.bounds());
     let mut axis = Axis::over(&title, unit, values.chain(first.min).chain(first.max)).padded(0.08);
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
     let zone = (first.min.unwrap_or(axis.low), first.max.unwrap_or(axis.high));

@@ -1,19 +1,20 @@
 //! What another rule would change.
 
 use super::Source;
-use super::forest::{Difference, around, forest};
+use super::forest::{Difference, forest};
 use crate::Result;
+use crate::goal::{Goal, Quantity};
 use crate::report::canvas::palette::{DRAW, FAIR_ZONE, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::leaders;
 use crate::table::{Fate, ReadingRow, RobustnessOptions};
-use crate::words::{exact, listing, percent, signed};
+use crate::words::{listing, percent, signed};
 
 pub fn charts(source: &Source, options: &RobustnessOptions) -> Result<Vec<Chart>> {
-    source.chart(|rows| readings(source, &rows, options.tolerance))
+    source.chart(|rows| readings(source, &rows, options))
 }
 
-fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
+fn readings(source: &Source, rows: &[ReadingRow], options: &RobustnessOptions) -> Chart {
     let readings = Vec::from_iter(rows.iter().map(|row| {
         let color = [Some(DRAW), Some(LOSS), None][row.fate() as usize];
         let score = format!("score {}", percent(row.score_a.estimate));
@@ -26,16 +27,21 @@ fn readings(source: &Source, rows: &[ReadingRow], tolerance: f64) -> Chart {
          95% intervals.",
         percent(as_written)
     );
-    // The tolerance is measured from 50%, and the axis from the file's score.
-    let (zone, (from, to)) = (around(0.5 - as_written, tolerance), around(0.5, tolerance));
-    let zone_name = format!("Even: {}% to {}%", exact(from), exact(to));
+    let (name, band) = match options.expect.iter().any(|goal| goal.quantity().tells_who_wins()) {
+        true => ("The file’s goal", Goal::on(Quantity::ScoreA, &options.expect)),
+        false => ("Even", Some(Goal::even(options.tolerance))),
+    };
+    // The band is of scores, and the axis of changes from the file's.
+    let zone =
+        band.map(|band| band.bounds().map(|end| 100.0 * (end.clamp(0.0, 1.0) - as_written)).into());
+    let zone_name = band.map_or(String::new(), |band| format!("{name}: {}", band.range()));
     let axis = format!("Change in the score of {}, in percentage points", source.team_names[0]);
     Chart::new("readings", title, subtitle)
         .key(Swatch::Dot, DRAW, "The verdict holds")
         .key(Swatch::Dot, LOSS, "It breaks")
         .key(Swatch::Ring, MUTED, "Needs more battles")
-        .key(Swatch::Fill, FAIR_ZONE, zone_name)
-        .with(forest(&axis, readings, Some(zone)).0)
+        .key_if(zone.is_some(), Swatch::Fill, FAIR_ZONE, &zone_name)
+        .with(forest(&axis, readings, zone).0)
 }
 
 fn label(row: &ReadingRow) -> String {

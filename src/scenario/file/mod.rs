@@ -17,6 +17,7 @@ use roster::Roster;
 
 use super::keys::Keys;
 use super::keys::record::Record;
+use crate::goal::Goal;
 use crate::model::Team;
 use crate::value::Value;
 use crate::value::kind::Field;
@@ -33,7 +34,7 @@ pub(crate) struct File {
     pub definitions: [Roster<Record>; 3],
     pub teams: Option<Teams>,
     pub sweep: Vec<Sweep>,
-    pub expect: Vec<Expectation>,
+    pub expect: Vec<Goal>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,35 +61,6 @@ pub(crate) struct Member {
 pub(crate) struct Sweep {
     pub path: String,
     pub values: String,
-}
-
-/// Bounds on one number in the summary table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Expectation {
-    pub metric: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub min: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max: Option<f64>,
-}
-
-impl Expectation {
-    #[rustfmt::skip]
-    pub(crate) const METRICS: &[&str] = &[
-        "win_rate_a", "win_rate_a_low", "win_rate_a_high",
-        "win_rate_b", "win_rate_b_low", "win_rate_b_high",
-        "draw_rate", "draw_rate_low", "draw_rate_high",
-        "score_a", "score_a_low", "score_a_high",
-        "mean_rounds", "mean_rounds_low", "mean_rounds_high",
-        "first_mover_wins", "first_mover_wins_low", "first_mover_wins_high",
-        "first_knockout_wins", "first_knockout_wins_low", "first_knockout_wins_high",
-        "comeback_rate", "comeback_rate_low", "comeback_rate_high",
-        "close_rate", "close_rate_low", "close_rate_high",
-        "flawless_rate", "flawless_rate_low", "flawless_rate_high",
-        "winner_members_left", "winner_members_left_low", "winner_members_left_high",
-        "winner_health_left", "winner_health_left_low", "winner_health_left_high",
-        "hero_score",
-    ];
 }
 
 impl Default for Teams {
@@ -121,6 +93,13 @@ impl Member {
         }
         json.into()
     }
+}
+
+/// TOML has no null, so a bound that is not given is left out.
+fn goal_to_json(goal: &Goal) -> Json {
+    let mut json = json!(goal);
+    json.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+    json
 }
 
 /// Hands out ids: `titan`, `titan-2`, `titan-3`.
@@ -280,7 +259,10 @@ impl File {
             });
             json["teams"] = json!({ "a": a, "b": b, "names": { "a": names[0], "b": names[1] } });
         }
-        for (key, tables) in [("sweep", json!(self.sweep)), ("expect", json!(self.expect))] {
+        for (key, tables) in [
+            ("sweep", json!(self.sweep)),
+            ("expect", self.expect.iter().map(goal_to_json).collect()),
+        ] {
             if tables != json!([]) {
                 json[key] = tables;
             }

@@ -1,10 +1,13 @@
 //! The `[[sweep]]` and `[[expect]]` tables.
 
+use std::sync::Arc;
+
 use super::Reader;
 use super::node::Node;
 use crate::diagnostic::Problem;
+use crate::goal::{Goal, Metric};
 use crate::model::limits;
-use crate::scenario::file::{Expectation, Sweep};
+use crate::scenario::file::Sweep;
 use crate::setting::axis::Request;
 use crate::setting::design::Named;
 use crate::setting::path::Path;
@@ -85,7 +88,7 @@ impl Reader {
     }
 
     pub(super) fn read_expectations(&mut self, node: &Node) {
-        let field = Field::new("metric", Kind::Word(Expectation::METRICS));
+        let field = Field::new("metric", Kind::Word(Metric::keys()));
         for table in self.tables(node) {
             let known = self.problems.len();
             let entries = self.entries(&table, &["metric", "min", "max"]);
@@ -97,9 +100,9 @@ impl Reader {
             else {
                 continue;
             };
-            let metric = metric.to_string();
+            let metric = Metric::named(&metric.to_string()).expect("the field takes only these");
             let [min, max] =
-                ["min", "max"].map(|key| self.problems.keep(bound(&metric, key, find(key)?)));
+                ["min", "max"].map(|key| self.problems.keep(bound(metric, key, find(key)?)));
             let fault = match (min, max) {
                 (None, None) if self.problems.len() == known => {
                     "this expectation needs a `min`, a `max`, or both"
@@ -108,7 +111,9 @@ impl Reader {
                     "this expectation can never hold: its `min` is above its `max`"
                 }
                 _ => {
-                    self.file.expect.push(Expectation { metric, min, max });
+                    let goal = Goal { metric, min, max };
+                    Arc::make_mut(&mut self.places.goals).push((goal, table.span()));
+                    self.file.expect.push(goal);
                     continue;
                 }
             };
@@ -117,9 +122,8 @@ impl Reader {
     }
 }
 
-fn bound(metric: &str, key: &'static str, node: &Node) -> Result<f64, Problem> {
-    let is_rate =
-        !["mean_rounds", "winner_members_left"].iter().any(|mean| metric.starts_with(mean));
+fn bound(metric: Metric, key: &'static str, node: &Node) -> Result<f64, Problem> {
+    let is_rate = metric.quantity.is_share();
     let most = if is_rate { 1.0 } else { *limits::MAX_ROUNDS.end() as f32 };
     let value = node.setting(&Field::new(key, Kind::Real(0.0..=most)));
     let advise = |problem: Problem| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Problem, Span};
 use crate::formula::{Formula, Mistake};
+use crate::goal::Goal;
 use crate::model::{self, Flaw, Team, limits};
 use crate::scenario::file::File;
 use crate::scenario::keys::record::Record;
@@ -112,6 +113,7 @@ pub(crate) struct Places {
     pub members: [Vec<Span>; 2],
     /// Shared, as a tournament copies this for each matchup.
     pub formulas: Arc<Vec<(Formula, Span)>>,
+    pub goals: Arc<Vec<(Goal, Span)>>,
 }
 
 impl Places {

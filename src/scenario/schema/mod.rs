@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::file::Expectation;
 use super::file::glossary::{Attribute, Bearer};
 use super::keys::record::{Record, written};
 use super::keys::{Fields, Keys};
+use crate::goal::Metric;
 use crate::model::limits::{LABELS, TEAM_SIZE};
 use crate::setting::Design;
 use crate::value::Value;
@@ -71,7 +71,7 @@ fn file(set: &str) -> Json {
         "Bounds on one number in the summary table. It needs `min`, `max` or both.",
         &["metric"],
         json!({
-            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "enum": Expectation::METRICS },
+            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "enum": Metric::keys() },
             "min": bound("The least that passes."),
             "max": bound("The most that passes."),
         }),

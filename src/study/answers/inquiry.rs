@@ -2,13 +2,14 @@
 
 use crate::batch::Simulator;
 use crate::error::option;
+use crate::goal::Goal;
 use crate::model::Scenario;
 use crate::setting::Design;
 use crate::stats::{MOSTLY_DRAWS, Outcomes};
 use crate::store::{
     Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
 };
-use crate::study::{check_battles, unchecked};
+use crate::study::{check_battles, goals};
 use crate::table::Command;
 use crate::words::{grouped, number, percent};
 use crate::{Error, Result};
@@ -66,8 +67,8 @@ pub(crate) trait Question: Sync {
         checkpoint: &Checkpoint,
     ) -> Result<Answer>;
 
-    /// Whether the answer is held to an `[[expect]]` on this metric.
-    fn checks(&self, _metric: &str) -> bool {
+    /// Whether the answer is held to this `[[expect]]`.
+    fn checks(&self, _: &Goal) -> bool {
         false
     }
 
@@ -79,7 +80,7 @@ pub(crate) trait Question: Sync {
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
         let mut answer = simulator.install(|| self.answer(plan, simulator, checkpoint))?;
-        let unchecked = unchecked::warning(self.design(), |metric| self.checks(metric));
+        let unchecked = goals::unchecked(self.design(), |goal| self.checks(goal));
         answer.findings.warnings.extend(unchecked);
         Ok(answer)
     }

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::engine::tally::{Detail, Figure};
-use crate::model::Team;
+use crate::engine::tally::Detail;
+use crate::goal::Quantity;
 use crate::setting::Design;
-use crate::stats::{Estimate, Interval, wilson};
+use crate::stats::{Confidence, Interval, wilson};
 use crate::store::{StepValue, v2};
 use crate::study::field::{Entry, Field, Played};
 use crate::table::Point;
@@ -21,21 +21,19 @@ const SHORT_BOUT: u64 = 16;
 /// The fewest battles of one reading, and the fewest matchups of one hero in it.
 const FEWEST_BATTLES: u64 = 256;
 const FEWEST_MATCHUPS: usize = 48;
-/// `run` judges a story on no more battles than this, so a patch needs margins to match.
-const STORY_BATTLES: f64 = 4000.0;
 const MOST_MATCHUPS: usize = 2_000_000;
 
-/// A number that can be measured. Heroes are places in the field's list.
-#[derive(Clone, Debug, PartialEq)]
+/// What [`Measured`] holds of each hero, and of the whole field.
+const OF_A_HERO: [Quantity; 2] = [Quantity::HeroScore, Quantity::DrawRate];
+const OF_THE_FIELD: [Quantity; 3] = [Quantity::ScoreA, Quantity::DrawRate, Quantity::MeanRounds];
+
+/// A number that can be measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gauge {
-    /// A metric of the file's battle.
-    Battle(String),
-    HeroScore(usize),
-    HeroDraws(usize),
-    /// Team a's score, where one team is fixed.
-    FieldScore,
-    FieldDraws,
-    FieldRounds,
+    Battle(Quantity),
+    Field(Quantity),
+    /// By its place in the field's list.
+    Hero(usize, Quantity),
 }
 
 /// An estimate and its interval's ends, in a form that checkpoints can keep.
@@ -45,9 +43,7 @@ type Stored = [f64; 3];
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Measured {
     battle: BTreeMap<String, Stored>,
-    /// Each one's score and draw rate.
     heroes: Vec<[Stored; 2]>,
-    /// The field's score, draw rate and length.
     overall: [Stored; 3],
 }
 
@@ -60,14 +56,14 @@ impl StepValue for Measured {
 }
 
 impl Measured {
-    pub fn get(&self, gauge: &Gauge) -> Interval {
-        let [estimate, low, high] = match *gauge {
-            Gauge::Battle(ref metric) => self.battle[metric],
-            Gauge::HeroScore(hero) => self.heroes[hero][0],
-            Gauge::HeroDraws(hero) => self.heroes[hero][1],
-            Gauge::FieldScore => self.overall[0],
-            Gauge::FieldDraws => self.overall[1],
-            Gauge::FieldRounds => self.overall[2],
+    pub fn get(&self, gauge: Gauge) -> Interval {
+        let place = |held: &[Quantity], quantity| {
+            held.iter().position(|it| *it == quantity).expect("its scope has that quantity")
+        };
+        let [estimate, low, high] = match gauge {
+            Gauge::Battle(quantity) => self.battle[quantity.key()],
+            Gauge::Field(quantity) => self.overall[place(&OF_THE_FIELD, quantity)],
+            Gauge::Hero(hero, quantity) => self.heroes[hero][place(&OF_A_HERO, quantity)],
         };
         Interval { estimate, low, high }
     }
@@ -78,8 +74,8 @@ impl Measured {
 pub struct Extent {
     /// Of the file's battle, if that is played.
     pub battle: Option<u64>,
-    /// Whether a goal is about how its fights go.
-    pub has_story: bool,
+    /// Of its story, if a goal is about how its fights go.
+    pub story: Option<u64>,
     /// Of all the field's matchups together.
     pub field: Option<(Entry, u64)>,
 }
@@ -121,7 +117,7 @@ impl Arena {
         Ok(Self {
             first: luck << 44,
             battle: extent.battle.map(scaled),
-            story: extent.has_story.then_some(((STORY_BATTLES * share) as u64).max(BOUT)),
+            story: extent.story.map(|battles| ((battles as f64 * share) as u64).max(BOUT)),
             field: extent.field.as_ref().map(field).transpose()?,
         })
     }
@@ -158,19 +154,20 @@ impl Arena {
             let scenario = design.scenario()?;
             let tally =
                 simulator.tally(&scenario, self.first..self.first + battles, Detail::default())?;
+            let mut point = Point::new(0, Vec::new(), &scenario, tally);
             if let Some(told) = self.story {
-                let story = simulator.story_of(&scenario, self.first..self.first + told)?;
-                // With no winner a figure has no value, and meets no goal.
-                let unknown = Interval { estimate: 0.0, low: 0.0, high: 1.0 };
-                let figure = |figure: Figure| {
-                    (figure.key().into(), stored(story.estimate(figure).unwrap_or(unknown)))
-                };
-                measured.battle.extend(Figure::ALL.map(figure));
+                point
+                    .tell(&scenario, simulator.story_of(&scenario, self.first..self.first + told)?);
             }
-            let estimates = Point::new(0, Vec::new(), &scenario, tally).summary().estimates();
-            measured
-                .battle
-                .extend(estimates.map(|(column, interval)| (column.name.into(), stored(interval))));
+            // With no winner a figure has no value, and meets no goal.
+            let unknown = Interval { estimate: 0.0, low: 0.0, high: 1.0 };
+            let read = |quantity: Quantity| {
+                let value = point.evidence().read(quantity, Confidence::USUAL);
+                (quantity.key().into(), stored(value.unwrap_or(unknown)))
+            };
+            let told =
+                Quantity::of_a_battle().filter(|it| self.story.is_some() || !it.is_of_story());
+            measured.battle.extend(told.map(read));
         }
         if let (Some((field, _)), Some(played)) =
             (&self.field, self.play_field(design, like, simulator)?)
@@ -187,11 +184,7 @@ impl Arena {
                 .heroes
                 .extend(heroes.map(|(score, rate)| [score.interval(), draws(rate)].map(stored)));
             let overall = field.overall(&played);
-            let [score, draws, rounds] =
-                [&overall.score, &overall.draw_rate, &overall.mean_rounds].map(Estimate::interval);
-            let score =
-                if field.against() == Some(Team::A) { score.mapped(-1.0, 1.0) } else { score };
-            measured.overall = [score, draws, rounds].map(stored);
+            measured.overall = OF_THE_FIELD.map(|it| stored(overall.read(it).unwrap_or_default()));
         }
         Ok(measured)
     }

@@ -3,7 +3,7 @@
 use super::meter::{Meter, Player};
 use super::search::{FULL, Point, Search, Trial};
 use super::targets::{self, Target};
-use crate::table::GoalRow;
+use crate::goal::Check;
 use crate::{Error, Result};
 
 /// A confirmation that leaves a goal in doubt is made anew on this many times the battles.
@@ -17,21 +17,30 @@ const MOST_WIDENINGS: usize = 2;
 pub struct Finding {
     pub point: Point,
     /// Goals, and then guards.
-    pub rows: Vec<(Target, GoalRow)>,
+    pub effects: Vec<Effect>,
     pub battles: u64,
 }
 
+/// What a patch does to one target.
+pub struct Effect {
+    pub target: Target,
+    pub before: f64,
+    pub after: Check,
+}
+
 impl Finding {
+    /// Those whose whole interval is not within their bounds.
+    pub fn missed(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(|it| !it.after.is_surely_met())
+    }
+
     pub fn is_success(&self) -> bool {
-        self.rows.iter().all(|(_, row)| row.met)
+        self.missed().next().is_none()
     }
 
     /// Whether only the intervals' width stands in the way.
     pub fn is_in_doubt(&self) -> bool {
-        let is_inside = |(target, row): &(Target, GoalRow)| {
-            target.goal.holds(row.after.estimate, row.after.estimate)
-        };
-        !self.is_success() && self.rows.iter().all(is_inside)
+        !self.is_success() && self.missed().all(|it| it.after.is_met())
     }
 }
 
@@ -44,7 +53,7 @@ pub fn find(player: Player) -> Result<Finding> {
     })?;
     meter.targets.extend(targets::guards(&plan.goals, plan.field.as_ref(), &before));
     let targets = meter.targets.clone();
-    let goals: Vec<_> = targets.iter().map(|target| target.goal).collect();
+    let goals: Vec<_> = targets.iter().map(Target::constraint).collect();
     let origin = Trial { point: unchanged, readings: meter.readings(&before), effort: FULL };
 
     let fewer = (OUT_OF_REACH / meter.full_battles() as f64).min(1.0);
@@ -53,13 +62,12 @@ pub fn find(player: Player) -> Result<Finding> {
         luck += 1;
         let (after, battles) = player.afresh(point, share, luck)?;
         let before = if point.iter().all(|&position| position == 0) { &after } else { &before };
-        let row = |target: &Target| {
-            (
-                target.clone(),
-                target.row(before.get(&target.gauge).estimate, after.get(&target.gauge)),
-            )
+        let effect = |target: &Target| Effect {
+            before: before.get(target.gauge).estimate,
+            after: target.check(&after),
+            target: target.clone(),
         };
-        Ok(Finding { point: point.clone(), rows: targets.iter().map(row).collect(), battles })
+        Ok(Finding { point: point.clone(), effects: targets.iter().map(effect).collect(), battles })
     };
     let mut confirm =
         |trial: &Trial| match afresh(&trial.point, if trial.effort == FULL { 1.0 } else { fewer })?

@@ -95,7 +95,7 @@ impl<'a> Meter<'a> {
 
     pub fn readings(&self, measured: &Measured) -> std::sync::Arc<[Reading]> {
         let reading = |target: &Target| {
-            let interval = measured.get(&target.gauge);
+            let interval = measured.get(target.gauge);
             Reading { value: interval.estimate, error: (interval.high - interval.low) / (2.0 * Z) }
         };
         self.targets.iter().map(reading).collect()

@@ -22,14 +22,14 @@ use search::{Knob, Point};
 use targets::Target;
 
 use crate::batch::Simulator;
-use crate::engine::tally::Figure;
 use crate::error::option;
+use crate::goal::{Goal, LONGEST_STORY, Quantity};
 use crate::model::Team;
 use crate::setting::{Adjustables, Cast, Design, Path};
 use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
-use crate::table::{BalanceOptions, Command, HERO_SCORE, PatchRow, frame};
+use crate::table::{BalanceOptions, Command, GoalRow, PatchRow, frame};
 use crate::value::Value;
 use crate::words::grouped;
 use crate::{Error, Result};
@@ -41,6 +41,9 @@ const MOST_KNOBS: usize = 1000;
 const MOST_HEROES: usize = 250;
 /// More full readings than any search takes.
 const MOST_READINGS: u64 = 100;
+/// The fewest and the most battles of a story, which is slow to play. A goal in doubt gets four
+/// times as many.
+const STORY_BATTLES: [u64; 2] = [4000, LONGEST_STORY / 4];
 
 /// The smallest patch that meets a design's expectations, confirmed on fresh battles. Gives the
 /// tables `patch` and `goals`, and when saved, `patch.md` and patched copies of the design's files.
@@ -75,7 +78,6 @@ pub(crate) struct Plan {
     goals: Vec<Target>,
     field: Option<Field>,
     extent: Extent,
-    warnings: Vec<String>,
 }
 
 impl Balance {
@@ -136,23 +138,24 @@ impl Balance {
 
     /// Enough that the margins take little of the narrowest goal, and more where battles are cheap.
     fn extent(&self, goals: &[Target], field: Option<&Field>) -> Result<Extent> {
+        let narrowest = |chosen: &dyn Fn(&Target) -> bool| {
+            let rates = goals.iter().filter(|it| it.goal.quantity().is_share() && chosen(it));
+            let widths = rates.filter_map(|it| Some(it.goal.max? - it.goal.min?));
+            widths.filter(|&width| width > 0.0).fold(1.0, f64::min)
+        };
         let battles = |of_field: bool, usual: u64, parts: f64, supers: usize| {
-            let rates =
-                goals.iter().filter(|it| it.goal.is_rate && it.subject.is_some() == of_field);
-            let width =
-                |Target { goal, .. }: &Target| goal.bounds[1].min(1.0) - goal.bounds[0].max(0.0);
-            let narrowest =
-                rates.filter(|it| it.goal.bounds.iter().all(|end| end.is_finite())).map(width);
             // A standard error of a sixteenth of the width.
-            let needed =
-                parts * (8.0 / narrowest.filter(|&width| width > 0.0).fold(1.0, f64::min)).powi(2);
+            let needed = parts * (8.0 / narrowest(&|it| it.is_of_battle() != of_field)).powi(2);
             let battles = self.options.battles.unwrap_or((needed as u64).clamp(usual, 8 * usual));
             inquiry::check_work(battles, MOST_READINGS, supers).map(|()| battles)
         };
-        let has_story =
-            goals.iter().any(|target| Figure::ALL.iter().any(|it| it.key() == target.metric));
-        let mut extent = Extent { battle: None, has_story, field: None };
-        if goals.iter().any(|target| target.subject.is_none()) {
+        let is_of_story = |target: &Target| target.goal.quantity().is_of_story();
+        // A standard error of a twelfth of the width.
+        let story = ((6.0 / narrowest(&is_of_story)).powi(2) as u64)
+            .clamp(STORY_BATTLES[0], STORY_BATTLES[1]);
+        let story = goals.iter().any(is_of_story).then_some(story);
+        let mut extent = Extent { battle: None, story, field: None };
+        if goals.iter().any(Target::is_of_battle) {
             let supers = self.design.scenario()?.supers().len();
             let usual = (8_000_000 / (supers * supers) as u64).clamp(50_000, 1_000_000);
             extent.battle = Some(battles(false, usual, 1.0, supers)?);
@@ -185,21 +188,21 @@ impl Question for Balance {
         &self.design
     }
 
-    /// Its own warning tells of any that is no goal.
-    fn checks(&self, _metric: &str) -> bool {
+    fn checks(&self, _: &Goal) -> bool {
         true
     }
 
     fn plan(&self, seed: u64) -> Result<Plan> {
         let (design, entry) = (&self.design, self.entry());
+        design.check_goals()?;
         let is_roster =
             !design.has_teams() || self.squad_size().is_some() || entry != Entry::default();
-        let has_field = is_roster || design.expectations().iter().any(|it| it.metric == HERO_SCORE);
+        let has_field = is_roster || Goal::on(Quantity::HeroScore, design.goals()).is_some();
         let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
         field.iter().try_for_each(|field| field.check(design).map(drop))?;
 
-        let mut warnings = Vec::new();
-        let goals = targets::goals(design, field.as_ref(), is_roster, &mut warnings);
+        let teams = design.teams(entry.against.is_some());
+        let goals = targets::goals(design, teams, field.as_ref(), is_roster);
         let extent = self.extent(&goals, field.as_ref())?;
         let fixed = Vec::from_iter(field.as_ref().and_then(Field::against));
         let teams = if extent.battle.is_some() { &Team::BOTH } else { &fixed[..] };
@@ -212,8 +215,7 @@ impl Question for Balance {
             .map(|it| Knob::new(it.old, it.limits, it.start, it.step))
             .collect();
 
-        warnings.extend_from_slice(&adjustables.warnings);
-        Ok(Plan { design: design.clone(), adjustables, knobs, goals, field, extent, warnings })
+        Ok(Plan { design: design.clone(), adjustables, knobs, goals, field, extent })
     }
 
     fn file_names(&self, _: &Plan) -> Vec<String> {
@@ -225,7 +227,7 @@ impl Question for Balance {
         let finding = course::find(Player { plan: &plan, simulator, checkpoint })?;
         let copies = self.design.copies(&plan.changes(&finding.point));
         let findings = Findings {
-            verdict: wording::verdict(&plan, &finding),
+            verdict: wording::verdict(&plan, &finding, &plan.patched(&finding.point)?),
             notes: wording::notes(&plan, &finding, &copies),
             answered: finding.is_success(),
             battles: finding.battles,
@@ -233,8 +235,8 @@ impl Question for Balance {
         };
         let patch = plan.patch(&finding.point);
         let shown =
-            finding.rows.into_iter().filter(|(target, row)| !target.goal.is_guard || !row.met);
-        let goals: Vec<_> = shown.map(|(_, row)| row).collect();
+            finding.effects.iter().filter(|it| !it.target.is_guard || !it.after.is_surely_met());
+        let goals: Vec<_> = shown.map(|it| GoalRow::new(it.before, &it.after)).collect();
 
         let mut files = vec![(
             NOTES.to_owned(),
@@ -278,7 +280,7 @@ impl Plan {
                 ..Findings::default()
             },
         };
-        findings.warnings.extend_from_slice(&self.warnings);
+        findings.warnings.extend_from_slice(&self.adjustables.warnings);
         Ok(findings)
     }
 

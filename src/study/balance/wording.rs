@@ -1,18 +1,20 @@
 //! The answer in sentences: what the patch does, or why there is none.
 
-use super::course::Finding;
+use super::course::{Effect, Finding};
 use super::search;
-use super::targets::Target;
 use super::{COPIES, NOTES, Plan};
+use crate::goal::{Check, Subject};
 use crate::patch::Copies;
+use crate::setting::Design;
 use crate::study::answers::inquiry::NAMED;
-use crate::table::GoalRow;
+use crate::study::goals;
 use crate::words::{counted, listing, number};
 
 /// A guard this near its ceiling has held the search back.
 const NEAR_CEILING: f64 = 0.8;
 
-pub fn verdict(plan: &Plan, finding: &Finding) -> String {
+/// `patched` is the design with the patch.
+pub fn verdict(plan: &Plan, finding: &Finding, patched: &Design) -> String {
     let entries = plan.moved(&finding.point).count();
     let size = search::size(&plan.knobs, &finding.point);
     let patch = format!(
@@ -26,14 +28,20 @@ pub fn verdict(plan: &Plan, finding: &Finding) -> String {
         goals => format!("all {}", counted(goals.len(), "goal")),
     };
     let battles = counted(finding.battles, "fresh battle");
-    let mut missed: Vec<_> = finding.rows.iter().filter(|(_, row)| !row.met).collect();
-    let gap = |(Target { goal, .. }, row): &(Target, GoalRow)| {
-        let [min, after, max] =
-            [goal.bounds[0], row.after.estimate, goal.bounds[1]].map(|it| goal.level(it));
+    let goals = match goals::place_in_sweep(patched) {
+        Some(place) if finding.is_success() => format!("{goals} at {place} alone"),
+        Some(place) => format!("{goals} at {place}"),
+        None => goals,
+    };
+    let gap = |Effect { target, after, .. }: &Effect| {
+        let (constraint, after) = (target.constraint(), after.value.unwrap_or_default());
+        let ([min, max], after) =
+            (constraint.bounds.map(|it| constraint.level(it)), constraint.level(after.estimate));
         (min - after).max(after - max)
     };
+    let mut missed: Vec<_> = finding.missed().collect();
     missed.sort_by(|one, other| gap(other).total_cmp(&gap(one)));
-    let missed = listing(missed.into_iter().map(|(_, row)| shortfall(row)), NAMED / 2);
+    let missed = listing(missed.into_iter().map(|it| it.after.shortfall()), NAMED / 2);
     match (finding.is_success(), entries) {
         (true, 0) => format!("No patch is needed: the file meets {goals}, on {battles}."),
         (true, _) => format!("A patch of {patch} meets {goals}, on {battles}."),
@@ -46,29 +54,22 @@ pub fn verdict(plan: &Plan, finding: &Finding) -> String {
     }
 }
 
-/// Whether the whole interval lies outside the bounds.
-fn is_refuted(row: &GoalRow) -> bool {
-    row.min.is_some_and(|min| row.after.high < min)
-        || row.max.is_some_and(|max| max < row.after.low)
-}
-
-fn shortfall(row: &GoalRow) -> String {
-    let caveat = if is_refuted(row) { "not" } else { "not surely" };
-    format!("{} at {} ({caveat} {})", row.title(), row.show(row.after.estimate), row.bounds())
-}
-
 pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
     let mut notes = Vec::new();
-    let guards = || finding.rows.iter().filter(|(target, _)| target.goal.is_guard);
+    let guards = || finding.effects.iter().filter(|it| it.target.is_guard);
     if !finding.is_success() {
         notes.extend(obstacles(plan, finding));
     }
+    notes.extend(plan.design.has_sweep().then(|| {
+        format!(
+            "The other points of the file's [[sweep]] were not played, and may miss the goals. `sweep` on \
+             the copy in {COPIES}/ checks them all, and --set balances at another."
+        )
+    }));
     let is_tight =
-        |(target, row): &&(Target, GoalRow)| row.after.high > NEAR_CEILING * target.goal.bounds[1];
-    let tight = listing(
-        guards().filter(is_tight).map(|(_, row)| format!("{} {}", row.title(), row.bounds())),
-        NAMED,
-    );
+        |it: &&Check| it.value.is_some_and(|value| value.high > NEAR_CEILING * it.goal.bounds()[1]);
+    let tight = guards().map(|it| &it.after).filter(is_tight);
+    let tight = listing(tight.map(|it| format!("{} {}", it.title(), it.goal.range())), NAMED);
     if !tight.is_empty() {
         notes.push(format!(
             "So that no goal is bought with draws or endless fights, the search must keep {tight}. An \
@@ -76,19 +77,13 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
         ));
     }
     if plan.moved(&finding.point).next().is_some() {
-        let whole = guards().filter(|(target, _)| !target.is_of_one_hero()).map(|(_, row)| row);
-        let whole = whole.filter(|row| {
-            !row.after.contains(row.before) && row.show(row.before) != row.show(row.after.estimate)
-        });
-        let moves = whole.map(|row| {
-            format!(
-                "{} from {} to {}",
-                row.title(),
-                row.show(row.before),
-                row.show(row.after.estimate)
-            )
-        });
-        let moves = listing(moves, NAMED);
+        let moved = |Effect { before, after, .. }: &Effect| {
+            let value = after.value.filter(|value| !value.contains(*before))?;
+            let [from, to] = [*before, value.estimate].map(|it| after.goal.quantity().show(it));
+            (from != to).then(|| format!("{} from {from} to {to}", after.title()))
+        };
+        let whole = guards().filter(|it| !matches!(it.after.subject, Subject::Hero(_)));
+        let moves = listing(whole.filter_map(moved), NAMED);
         notes.extend((!moves.is_empty()).then(|| format!("The patch takes {moves}.")));
         notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
         let and_settings =
@@ -107,20 +102,20 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
 }
 
 fn obstacles(plan: &Plan, finding: &Finding) -> Vec<String> {
-    let missed = || finding.rows.iter().filter(|(_, row)| !row.met);
-    let has_no_room = |(Target { goal, .. }, _): &&(Target, GoalRow)| {
-        goal.bounds[0].max(0.0)
-            >= if goal.is_rate { goal.bounds[1].min(1.0) } else { goal.bounds[1] }
+    let missed = || finding.missed().map(|it| &it.after);
+    let has_no_room = |Check { goal, .. }: &&Check| {
+        let [min, max] = goal.bounds();
+        min.max(0.0) >= if goal.quantity().is_share() { max.min(1.0) } else { max }
     };
-    if let Some((_, row)) = missed().find(has_no_room) {
+    if let Some(check) = missed().find(has_no_room) {
         return vec![format!(
             "No interval can fit the bounds of {}, which leave no room; widen them.",
-            row.title()
+            check.title()
         )];
     }
     let at_limit = |knob: &usize| plan.knobs[*knob].ends().contains(&finding.point[*knob]);
     let mut limited: Vec<_> = (0..plan.knobs.len()).filter(at_limit).collect();
-    if finding.is_in_doubt() || (limited.is_empty() && !missed().any(|(_, row)| is_refuted(row))) {
+    if finding.is_in_doubt() || (limited.is_empty() && !missed().any(Check::is_surely_missed)) {
         return vec![
             "The intervals are too wide to be sure; play more battles, or widen the bounds.".into(),
         ];

@@ -2,7 +2,9 @@
 //! docs/statistics.md gives the method.
 
 use super::{Field, Played, Totals};
-use crate::stats::{Estimate, Joint, Moments, Outcomes};
+use crate::goal::Quantity;
+use crate::model::Team;
+use crate::stats::{Estimate, Interval, Joint, Moments, Outcomes};
 
 /// What one matchup showed of a quantity, for its entrant.
 #[derive(Clone, Copy, Default)]
@@ -73,6 +75,20 @@ pub(crate) struct Overall {
     pub score: Estimate,
     pub draw_rate: Estimate,
     pub mean_rounds: Estimate,
+    squads_are_a: bool,
+}
+
+impl Overall {
+    /// `None` for a quantity that a field doesn't have.
+    pub fn read(&self, quantity: Quantity) -> Option<Interval> {
+        match quantity {
+            Quantity::ScoreA if self.squads_are_a => Some(self.score.interval()),
+            Quantity::ScoreA => Some(self.score.interval().mapped(-1.0, 1.0)),
+            Quantity::DrawRate => Some(self.draw_rate.interval()),
+            Quantity::MeanRounds => Some(self.mean_rounds.interval()),
+            _ => None,
+        }
+    }
 }
 
 impl Field {
@@ -123,6 +139,7 @@ impl Field {
             score: if self.against.is_some() { mean(Reading::score, [0.0, 1.0]) } else { even },
             draw_rate: mean(Reading::draw_rate, [0.0, 1.0]),
             mean_rounds: mean(Reading::rounds, [1.0, f64::INFINITY]),
+            squads_are_a: self.against != Some(Team::A),
         }
     }
 

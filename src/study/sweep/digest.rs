@@ -1,10 +1,11 @@
 //! Boils a job's points down to sentences, keeping little of each.
 
-use super::expect::{Checks, Place};
 use super::overview::Overview;
 use super::{Options, shape, single};
+use crate::goal::{Place, Scorecard};
 use crate::stats::{Curve, Outcomes};
 use crate::store::Findings;
+use crate::study::goals;
 use crate::table::{Cell, Kind, Point};
 use crate::verdicts::draws::DrawCause;
 use crate::words::{counted, grouped, percent};
@@ -24,12 +25,12 @@ pub struct Digest<'a> {
     most_drawn: (f64, String, DrawCause),
     drawn: u64,
     capped: u64,
-    checks: Checks,
+    scorecard: Scorecard,
 }
 
 impl<'a> Digest<'a> {
     pub fn new(options: &'a Options) -> Self {
-        let (only_point, curve, overview, most_drawn, checks) = Default::default();
+        let (only_point, curve, overview, most_drawn, scorecard) = Default::default();
         let [points, battles, drawn, capped] = [0; 4];
         Self {
             options,
@@ -41,7 +42,7 @@ impl<'a> Digest<'a> {
             most_drawn,
             drawn,
             capped,
-            checks,
+            scorecard,
         }
     }
 
@@ -65,16 +66,16 @@ impl<'a> Digest<'a> {
         let x = first
             .filter(|_| matches!(options.axes[0].kind, Kind::Int | Kind::Real))
             .and_then(Cell::number);
-        let place = Place { index: point.index, x, settings };
+        let place = || Place { index: point.index, settings: settings() };
 
         self.points += 1;
         self.battles += point.tally.battles;
         self.capped += u64::from(!options.is_precise(&point.tally));
         self.drawn += u64::from(draw_rate >= MANY_DRAWS);
-        self.checks.add(&options.expect, &point.judged(&options.expect), &place);
+        self.scorecard.add(&point.evidence().checks(&options.expect), x, &place);
         if draw_rate > self.most_drawn.0 {
             self.most_drawn =
-                (draw_rate, place.phrase(), DrawCause::of([(&point.tally, point.max_rounds)]));
+                (draw_rate, place().phrase(), DrawCause::of([(&point.tally, point.max_rounds)]));
         }
         self.overview.add(outcomes, || match &point.values[..] {
             [only] => only.to_string(),
@@ -103,12 +104,13 @@ impl<'a> Digest<'a> {
             let sole_axis = (self.options.axes.len() == 1).then_some(axis);
             self.overview.sentences(&findings.team_names[0], sole_axis)
         };
-        sentences.splice(0..0, self.checks.verdict(axis).filter(|_| self.options.shard.is_none()));
+        sentences
+            .splice(0..0, self.scorecard.verdict(axis).filter(|_| self.options.shard.is_none()));
         findings.verdict = sentences.remove(0);
         findings.notes.splice(0..0, sentences);
         self.report_precision(&mut findings);
         self.report_draws(&mut findings);
-        self.checks.report(&mut findings, axis);
+        goals::report(&self.scorecard, axis, &mut findings);
         findings
     }
 

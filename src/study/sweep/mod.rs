@@ -3,7 +3,6 @@
 mod builders;
 mod checkpointed;
 mod digest;
-mod expect;
 mod merge;
 mod options;
 mod overview;
@@ -24,12 +23,13 @@ use digest::Digest;
 use waves::Waves;
 
 use crate::engine::tally::Detail;
+use crate::goal::Goal;
 use crate::setting::{Design, Grid};
 use crate::store::{
     Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
 };
-use crate::study::unchecked;
-use crate::table::{Bounds, Command, HERO_SCORE, Point, PointTable, Rows};
+use crate::study::goals;
+use crate::table::{Command, Point, PointTable, Rows};
 use crate::{Result, Simulator};
 
 /// A checked run or sweep, ready to play.
@@ -48,7 +48,13 @@ impl Job {
         let mut opening = Findings::about(&grid.scenario(0)?, options.battles);
         opening.zipped = grid.is_zipped();
         opening.warnings = grid.warnings();
-        opening.warnings.extend(unchecked::warning(design, |metric| metric != HERO_SCORE));
+        opening.warnings.extend(goals::unchecked(design, |goal| options.expect.contains(goal)));
+        let is_one_point = grid.axes().is_empty() && !options.expect.is_empty();
+        opening.notes.extend(goals::place_in_sweep(design).filter(|_| is_one_point).map(|place| {
+            format!(
+                "[[expect]] is checked at {place} alone; `sweep` checks the file's whole [[sweep]]."
+            )
+        }));
         opening.axes.extend(grid.axes().iter().map(|axis| AxisNote {
             path: axis.path.clone(),
             file_value: axis.file_value.as_ref().map(ToString::to_string),
@@ -117,7 +123,7 @@ impl Job {
 /// Turns points, as they finish in order, into rows and a digest.
 struct Collector<'a> {
     tables: Vec<(PointTable, Rows)>,
-    expect: &'a [Bounds],
+    expect: &'a [Goal],
     digest: Digest<'a>,
 }
 

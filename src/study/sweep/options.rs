@@ -5,8 +5,8 @@ use crate::error::option;
 use crate::model::limits;
 use crate::setting::{Axis, AxisKind, Design, Grid};
 use crate::store::short_hash;
-use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables};
-use crate::table::{AxisOption, Bounds, Cell, HERO_SCORE, Kind, PointTable, Shard};
+use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables, goals};
+use crate::table::{AxisOption, Cell, Kind, PointTable, Shard};
 use crate::value::Value;
 use crate::{Error, Result};
 
@@ -34,8 +34,8 @@ impl Options {
         }
         let default = if precision.is_some() { DEFAULT_CAP } else { DEFAULT_BATTLES };
         let (battles, points) = (check_battles(request.battles.unwrap_or(default))?, grid.len());
-        let expect = design.expectations().iter().filter(|one| one.metric != HERO_SCORE);
-        let tables = tables(request, grid, expect.clone().next().is_some())?;
+        let expect = goals::of_battle(design);
+        let tables = tables(request, grid, !expect.is_empty())?;
         if tables.contains(&PointTable::Battles) && battles * points > limits::BATTLE_ROWS {
             return Err(Error::input(format!(
                 "{per_battle} could write {} rows, and the limit is 10^8; lower {battles_option} to {} or less",
@@ -45,19 +45,8 @@ impl Options {
                 battles_option = option("battles")
             )));
         }
-        let expect =
-            expect.map(|one| Bounds { metric: one.metric.clone(), min: one.min, max: one.max });
         let axes = grid.axes().iter().map(AxisOption::new).collect();
-        Ok(Self {
-            battles,
-            precision,
-            points,
-            axes,
-            zip: grid.is_zipped(),
-            tables,
-            expect: expect.collect(),
-            shard,
-        })
+        Ok(Self { battles, precision, points, axes, zip: grid.is_zipped(), tables, expect, shard })
     }
 
     pub fn table_names(&self) -> Vec<String> {
@@ -66,7 +55,7 @@ impl Options {
 
     pub(super) fn needs_story(&self) -> bool {
         self.tables.iter().any(|table| PointTable::STORY.contains(table))
-            || self.expect.iter().any(|bounds| bounds.figure().is_some())
+            || self.expect.iter().any(|goal| goal.quantity().is_of_story())
     }
 
     /// The points that this job plays: all, or its shard's.

@@ -2,6 +2,7 @@
 
 use super::Options;
 use crate::engine::tally::{Detail, Tally};
+use crate::goal::story_suffices;
 use crate::model::Scenario;
 use crate::store::Wave;
 use crate::table::Point;
@@ -29,10 +30,13 @@ impl Restorer<'_> {
                 complete(&mut point.tally, version, &scenario, self.simulator)?;
             }
         }
-        let untold = wave.finished.iter_mut().filter(|point| point.story.is_none());
+        let goals = &self.options.expect;
+        let untold = wave.finished.iter_mut().filter(|point| {
+            point.story.as_ref().is_none_or(|it| !story_suffices(it, goals, point.tally.battles))
+        });
         for point in untold.filter(|_| self.options.needs_story()) {
             let scenario = (self.scenario_of)(point)?;
-            point.tell(&scenario, self.simulator.story(&scenario, point.tally.battles)?);
+            point.tell(&scenario, self.simulator.story(&scenario, point.tally.battles, goals)?);
         }
         Ok(())
     }

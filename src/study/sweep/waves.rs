@@ -160,11 +160,11 @@ impl<'a> Waves<'a> {
     /// Those of the points that are next to finish. An interruption leaves some untold.
     fn tell_stories(&mut self) {
         if self.job.options.needs_story() {
-            let simulator = self.simulator;
+            let (simulator, goals) = (self.simulator, &self.job.options.expect);
             let played = self.open.iter_mut().take_while(|point| point.tally.battles == point.goal);
             let played: Vec<_> = played.collect();
             let tell = |point: &mut OpenPoint| {
-                point.story = simulator.story(&point.scenario, point.goal).ok()
+                point.story = simulator.story(&point.scenario, point.goal, goals).ok()
             };
             simulator.install(|| played.into_par_iter().for_each(tell));
         }

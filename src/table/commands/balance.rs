@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::tally::Figure;
+use crate::goal::{Check, Goal, Metric};
 use crate::stats::Interval;
-use crate::table::{SummaryRow, tables};
-use crate::words::{exact, fixed, percent};
+use crate::table::tables;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BalanceOptions {
@@ -23,7 +22,7 @@ tables! {
     PatchRow = "patch" { path: String, old: f64 as Setting, new: f64 as Setting }
     /// `subject` is a hero, or all squads, or null for the file's own battle.
     GoalRow = "goals" {
-        metric: String,
+        metric: Metric,
         subject: Option<String>,
         before: f64,
         after: Interval,
@@ -34,35 +33,29 @@ tables! {
 }
 
 impl GoalRow {
-    /// Whether a metric runs from 0 to 1.
-    pub fn is_share(metric: &str) -> bool {
-        ![SummaryRow::mean_rounds.name, Figure::MembersLeft.key()].contains(&metric)
+    /// A goal is met only if its whole interval lies within the bounds.
+    pub fn new(before: f64, after: &Check) -> Self {
+        let Goal { metric, min, max } = after.goal;
+        let (subject, met) = (after.subject.name().map(String::from), after.is_surely_met());
+        Self { metric, subject, before, after: after.value.unwrap_or_default(), min, max, met }
     }
 
     pub fn is_rate(&self) -> bool {
-        Self::is_share(&self.metric)
+        self.metric.quantity.is_share()
     }
 
     /// `score_a`, or `hero_score of titan`.
     pub fn title(&self) -> String {
-        self.subject
-            .iter()
-            .fold(self.metric.clone(), |metric, subject| format!("{metric} of {subject}"))
+        self.metric.title(self.subject.as_deref())
     }
 
     /// A value of this metric.
     pub fn show(&self, value: f64) -> String {
-        if self.is_rate() { percent(value) } else { fixed(value, 2) }
+        self.metric.quantity.show(value)
     }
 
     /// `45% to 55%`, or `at most 12`.
     pub fn bounds(&self) -> String {
-        let show =
-            |bound: f64| if self.is_rate() { exact(100.0 * bound) + "%" } else { exact(bound) };
-        match [self.min, self.max].map(|bound| bound.map(show)) {
-            [Some(min), Some(max)] => format!("{min} to {max}"),
-            [Some(min), None] => format!("at least {min}"),
-            [None, max] => format!("at most {}", max.unwrap_or_default()),
-        }
+        Goal { metric: self.metric, min: self.min, max: self.max }.range()
     }
 }

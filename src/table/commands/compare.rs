@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::tally::Figure;
+use crate::goal::Quantity;
 use crate::model::Team;
 use crate::stats::{Interval, Judgement};
-use crate::table::{Cell, Field, HERO_SCORE, Kind, SummaryRow, tables, words};
+use crate::table::{Cell, Field, Kind, SummaryRow, tables, words};
 use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +62,7 @@ impl Metric {
             Self::DrawRate => SummaryRow::draw_rate.name.into(),
             Self::Rounds => SummaryRow::mean_rounds.name.into(),
             Self::Story(figure) => figure.key().into(),
-            Self::HeroScore(hero) => format!("{HERO_SCORE}.{hero}"),
+            Self::HeroScore(hero) => format!("{}.{hero}", Quantity::HeroScore.key()),
             Self::Survival(team, id) => format!("survival_rate.{}.{id}", team.key()),
         }
     }

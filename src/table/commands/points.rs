@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::tally::{PowerTally, Slots, Story, Tally, Winner};
+use crate::goal::Goal;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Outcomes, mean_interval, nearest_rank, wilson};
 use crate::table::{
-    Bounds, Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit,
-    tables,
+    Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit, tables,
 };
 
 /// The column that opens each of these tables. The axes follow it.
@@ -74,17 +74,6 @@ tables! {
 }
 
 impl SummaryRow {
-    /// What `[[expect]]` can bound.
-    pub fn estimates(&self) -> [(Column<Interval>, Interval); 5] {
-        [
-            (Self::win_rate_a, self.win_rate_a),
-            (Self::win_rate_b, self.win_rate_b),
-            (Self::draw_rate, self.draw_rate),
-            (Self::score_a, self.score_a),
-            (Self::mean_rounds, self.mean_rounds),
-        ]
-    }
-
     /// For team a.
     pub fn outcomes(&self) -> Outcomes {
         Outcomes { losses: self.wins_b, draws: self.draws, wins: self.wins_a }
@@ -157,7 +146,7 @@ impl PointTable {
     }
 
     /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
-    pub fn add(self, point: &Point, expect: &[Bounds], rows: &mut Rows) {
+    pub fn add(self, point: &Point, goals: &[Goal], rows: &mut Rows) {
         let leading = &[&[Cell::Int(point.index as i64)], &point.values[..]].concat();
         match self {
             Self::Summary => rows.push_row(leading, &point.summary()),
@@ -170,7 +159,7 @@ impl PointTable {
             Self::StorySupers => point.roles().for_each(|row| rows.push_row(leading, &row)),
             Self::StoryHealth => point.health().for_each(|row| rows.push_row(leading, &row)),
             Self::Expectations => {
-                point.judged(expect).iter().for_each(|row| rows.push_row(leading, row))
+                point.expectations(goals).iter().for_each(|row| rows.push_row(leading, row))
             }
         }
     }
@@ -214,7 +203,6 @@ impl Point {
     pub fn summary(&self) -> SummaryRow {
         let (outcomes, battles) = (self.tally.outcomes(), self.tally.battles);
         let Outcomes { wins: wins_a, losses: wins_b, draws } = outcomes;
-        let (sum, sum_of_squares) = self.tally.length_sums();
         SummaryRow {
             battles,
             wins_a,
@@ -224,9 +212,13 @@ impl Point {
             win_rate_b: wilson(wins_b, battles),
             draw_rate: wilson(draws, battles),
             score_a: outcomes.score(),
-            mean_rounds: mean_interval(battles, sum, sum_of_squares)
-                .within(1.0, self.max_rounds.into()),
+            mean_rounds: self.mean_rounds(),
         }
+    }
+
+    pub(super) fn mean_rounds(&self) -> Interval {
+        let (sum, sum_of_squares) = self.tally.length_sums();
+        mean_interval(self.tally.battles, sum, sum_of_squares).within(1.0, self.max_rounds.into())
     }
 
     pub(super) fn team(&self, member: usize) -> Team {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::goal::Goal;
 use crate::stats::Interval;
 use crate::table::{tables, words};
 
@@ -9,6 +10,9 @@ use crate::table::{tables, words};
 pub struct RobustnessOptions {
     pub battles: u64,
     pub tolerance: f64,
+    /// Those on the file's battle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expect: Vec<Goal>,
 }
 
 tables! {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Bounds, ColumnSpec, Kind, POINT, PointTable, Shard, TableSpec};
+use crate::goal::Goal;
+use crate::table::{ColumnSpec, Kind, POINT, PointTable, Shard, TableSpec};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepOptions {
@@ -12,7 +13,7 @@ pub struct SweepOptions {
     pub axes: Vec<AxisOption>,
     pub zip: bool,
     pub tables: Vec<PointTable>,
-    pub expect: Vec<Bounds>,
+    pub expect: Vec<Goal>,
     pub shard: Option<Shard>,
 }
 

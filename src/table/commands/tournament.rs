@@ -4,12 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Shard};
+use super::Shard;
+use crate::goal::{Goal, Quantity};
 use crate::stats::{FAIR_BAND, Interval};
 use crate::table::{Declared, tables, words};
-
-/// The metric of an `[[expect]]` that bounds every hero.
-pub const HERO_SCORE: &str = "hero_score";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TournamentOptions {
@@ -27,9 +25,9 @@ pub struct TournamentOptions {
     pub except: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<String>,
-    /// Those that it checks.
+    /// Those on heroes, and in a file with no teams those on all matchups.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub expect: Vec<Bounds>,
+    pub expect: Vec<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
 }
@@ -51,10 +49,8 @@ impl TournamentOptions {
     /// The hero scores that count as fair: the file's own, or else those near one half. Against
     /// one opponent, only the file can say.
     pub fn band(&self) -> Option<RangeInclusive<f64>> {
-        let own = self.expect.iter().filter(|bounds| bounds.metric == HERO_SCORE);
-        own.map(|bounds| (bounds.min.unwrap_or(0.0), bounds.max.unwrap_or(1.0)))
-            .reduce(|(min, max), other| (min.max(other.0), max.min(other.1)))
-            .map(|(min, max)| min..=max)
+        Goal::on(Quantity::HeroScore, &self.expect)
+            .map(|goal| goal.min.unwrap_or(0.0)..=goal.max.unwrap_or(1.0))
             .or(self.is_round_robin().then_some(FAIR_BAND))
     }
 }

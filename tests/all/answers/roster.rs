@@ -275,15 +275,17 @@ fn hero_score_guards_a_roster_and_what_is_not_checked_is_said() {
     let options = "--battles 2k --no-charts --force --out out";
     let failed = format!("tournament roster.toml {options}");
     let said = sandbox.fails(&failed, 1, "hero_score is above max = 0.6 for elm (0.").stdout;
-    assert!(said.contains("failed in 1 of 11 checks") && said.contains("over 60%: elm"), "{said}");
+    assert!(
+        said.contains("failed for hero_score, of 2") && said.contains("over 60%: elm"),
+        "{said}"
+    );
     assert_eq!(sandbox.ok(&format!("{failed} --except elm")).stderr, "");
 
     let teams = "teams = { a = ['ash'], b = ['birch'] }\n";
     sandbox.write("both.toml", five() + teams + &heroes + &expect("score_a", "max = 0.9"));
     for (command, unchecked) in [
-        (format!("tournament both.toml --except elm {options}"), "for score_a;"),
         (format!("run both.toml {options}"), "for hero_score;"),
-        (format!("robustness both.toml {options}"), "for hero_score and score_a;"),
+        (format!("robustness both.toml {options}"), "for hero_score;"),
         ("replay both.toml --battle 1".into(), "for hero_score and score_a;"),
         ("check both.toml".into(), "for hero_score and score_a;"),
     ] {

@@ -5,21 +5,21 @@ use std::collections::BTreeSet;
 use super::Dimensions;
 use super::pool::{means_of, placed};
 use crate::Result;
-use crate::engine::tally::Figure;
+use crate::goal::Goal;
 use crate::report::canvas::palette::{self, INK, NEUTRAL};
 use crate::report::charts::{Source, banded_line};
 use crate::report::plot::{
     Axis, Cell, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Unit,
 };
 use crate::stats::Interval;
-use crate::table::{Bounds, ExpectationRow, SummaryRow, SweepOptions};
-use crate::words::{amount, exact, percent};
+use crate::table::{ExpectationRow, SweepOptions};
+use crate::words::{amount, percent};
 
 pub const KEY: &str = "Meets every expectation";
 const MOST_PANELS: usize = 6;
 
 pub struct Expectations<'a> {
-    bounds: &'a [Bounds],
+    goals: &'a [Goal],
     /// The places along each dimension of the points that meet them all.
     pub passing: BTreeSet<Vec<usize>>,
 }
@@ -38,7 +38,7 @@ impl<'a> Expectations<'a> {
             passing.extend(row.all_met.then(|| places.to_vec()));
             Ok(())
         })?;
-        Ok(Some(Self { bounds: &options.expect, passing }))
+        Ok(Some(Self { goals: &options.expect, passing }))
     }
 
     /// The stretches of a lone numeric dimension that pass, reaching a little past their ends.
@@ -55,14 +55,9 @@ impl<'a> Expectations<'a> {
         places.chunk_by(|one, next| one + 1 == *next).map(zone).collect()
     }
 
-    /// Such as "score_a from 45.0% to 55.0%, mean_rounds at most 20".
+    /// Such as "score_a 45% to 55%, mean_rounds at most 20".
     pub fn told(&self) -> String {
-        let told = self
-            .bounds
-            .iter()
-            .take(MOST_PANELS)
-            .map(|bounds| format!("{} {}", bounds.metric, range(bounds)));
-        told.collect::<Vec<_>>().join(", ")
+        Vec::from_iter(self.goals.iter().take(MOST_PANELS).map(Goal::phrase)).join(", ")
     }
 
     /// Each figure along a lone dimension.
@@ -73,7 +68,7 @@ impl<'a> Expectations<'a> {
         most_slots: usize,
     ) -> Result<Panels> {
         let (dimension, shown) =
-            (&dimensions.all[0], &self.bounds[..self.bounds.len().min(MOST_PANELS)]);
+            (&dimensions.all[0], &self.goals[..self.goals.len().min(MOST_PANELS)]);
         let slots = dimension.slots(most_slots);
         let means = means_of(
             source,
@@ -83,15 +78,18 @@ impl<'a> Expectations<'a> {
                 slots.of(places[0]).zip(row.value).filter(|_| row.metric == shown[k].metric)
             },
         )?;
-        let panel = |(bounds, means): (&Bounds, _)| {
-            let (values, limits) = (placed(&slots.middles, means), [bounds.min, bounds.max]);
+        let panel = |(goal, means): (&Goal, _)| {
+            let (values, limits) = (placed(&slots.middles, means), [goal.min, goal.max]);
             let ends = values
                 .iter()
                 .flat_map(|(_, value)| [value.low, value.high])
                 .chain(limits.into_iter().flatten());
-            let axis =
-                Axis::over("", if is_share(bounds) { Unit::Percent } else { Unit::Real }, ends)
-                    .rounded();
+            let axis = Axis::over(
+                "",
+                if goal.quantity().is_share() { Unit::Percent } else { Unit::Real },
+                ends,
+            )
+            .rounded();
             let plot: Box<dyn Plot> = if dimension.is_numeric() {
                 let zones = self
                     .zones(dimensions)
@@ -106,40 +104,26 @@ impl<'a> Expectations<'a> {
                         Mark::Whisker((value.low, value.high), NEUTRAL),
                         Mark::Dot(value.estimate, NEUTRAL),
                     ];
-                    let figure = if is_share(bounds) { percent } else { amount }(value.estimate);
+                    let figure =
+                        if goal.quantity().is_share() { percent } else { amount }(value.estimate);
                     Row::new(
                         &slots.labels[slot as usize],
                         vec![Cell { marks, figure, ..Cell::default() }],
                     )
                 };
-                let zone = Some((bounds.min.unwrap_or(axis.low), bounds.max.unwrap_or(axis.high)));
+                let zone = Some((goal.min.unwrap_or(axis.low), goal.max.unwrap_or(axis.high)));
                 Box::new(Rows {
                     columns: vec![Column { axis, rule: None, zone }],
                     rows: values.iter().map(row).collect(),
                 })
             };
             Panel {
-                heading: bounds.metric.clone(),
+                heading: goal.metric.key().into(),
                 color: INK,
-                detail: format!("expected {}", range(bounds)),
+                detail: format!("expected {}", goal.range()),
                 plot,
             }
         };
         Ok(Panels { panels: shown.iter().zip(&means).map(panel).collect(), least_width: 300.0 })
-    }
-}
-
-fn is_share(bounds: &Bounds) -> bool {
-    !bounds.metric.starts_with(SummaryRow::mean_rounds.name)
-        && bounds.figure() != Some(Figure::MembersLeft)
-}
-
-fn range(bounds: &Bounds) -> String {
-    let shown =
-        |bound: f64| if is_share(bounds) { exact(100.0 * bound) + "%" } else { exact(bound) };
-    match (bounds.min.map(shown), bounds.max.map(shown)) {
-        (Some(min), Some(max)) => format!("from {min} to {max}"),
-        (Some(min), None) => format!("at least {min}"),
-        (None, max) => format!("at most {}", max.unwrap_or_default()),
     }
 }

@@ -1,9 +1,9 @@
 //! Who in the roster is too strong, too weak, or a counter?
 //!
 //! A [`Field`] says who meets whom, and `steps` plays it. `round_robin` or `one_opponent` ranks
-//! the entrants, `heroes` judges the heroes, and `wording` has what both kinds say.
+//! the entrants, `heroes` judges the heroes, `checks` measures the goals, and `wording` has what both kinds say.
 
-mod expect;
+mod checks;
 mod heroes;
 mod one_opponent;
 mod round_robin;
@@ -17,10 +17,11 @@ pub(crate) use self::wording::stalemate_warning;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
+use crate::goal::{Goal, Scope, Scorecard, Teams};
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
-use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{self, Entry, Field, entry_setters};
+use crate::study::{DEFAULT_BATTLES, goals};
 use crate::table::{Command, Fairness, Frame, Shard, TournamentOptions, frame};
 use crate::words::counted;
 use crate::{Error, Result};
@@ -41,6 +42,8 @@ impl Tournament {
     /// One against one, unless [`size`](Self::size), [`against`](Self::against) or
     /// [`slot`](Self::slot) is set.
     pub fn new(design: &Design) -> Self {
+        let is_of_roster =
+            |goal: &Goal| goal.scope(design.teams(false)).is_some_and(|it| it != Scope::Battle);
         let options = TournamentOptions {
             battles: None,
             tolerance: DEFAULT_TOLERANCE,
@@ -51,7 +54,7 @@ impl Tournament {
             filter: None,
             except: Vec::new(),
             against: None,
-            expect: expect::checked(design),
+            expect: design.goals().iter().copied().filter(is_of_roster).collect(),
             shard: None,
         };
         Self { design: design.clone(), options }
@@ -119,7 +122,8 @@ impl Tournament {
     ) -> Result<Results> {
         let design = Design::parse(&shards.manifest.scenario_toml)?;
         let tournament = Self { design, options: options.clone() };
-        let (plan, steps) = (tournament.plan(simulator.seed())?, Checkpoint::of_shards(shards)?);
+        let (plan, steps) =
+            (tournament.schedule(simulator.seed())?, Checkpoint::of_shards(shards)?);
         let answer = tournament.answer_in_full(plan, simulator, &steps)?;
         let results = Results::new(folder.manifest().clone(), answer);
         folder.save(&results).map(|()| results)
@@ -158,6 +162,25 @@ impl Tournament {
         Ok(Entry { size, filter, except, against, max_entrants, max_matchups })
     }
 
+    fn teams(&self) -> Teams {
+        self.design.teams(self.options.against.is_some())
+    }
+
+    /// Stored shards are merged whatever their goals, so this leaves those unexamined.
+    fn schedule(&self, seed: u64) -> Result<Plan> {
+        inquiry::check_tolerance(self.options.tolerance)?;
+        let field = Field::new(&self.design, &self.entry()?, seed)?;
+        let battles = self.options.battles.unwrap_or_else(|| field.usual_battles());
+        let slot = self.options.slot.as_ref().map(|slot| Slot::new(&self.design, slot, &field));
+        let slot = slot.transpose()?;
+        let supers = match &slot {
+            Some(slot) => slot.scenario.supers().len(),
+            None => field.check(&self.design)?.supers().len(),
+        };
+        inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
+        Ok(Plan { field, battles, slot })
+    }
+
     fn findings(&self, battles: u64) -> Findings {
         Findings {
             title: self.design.name().to_owned(),
@@ -188,22 +211,16 @@ impl Question for Tournament {
         &self.design
     }
 
-    fn checks(&self, metric: &str) -> bool {
-        self.options.expect.iter().any(|bounds| bounds.metric == metric)
+    fn checks(&self, goal: &Goal) -> bool {
+        goal.scope(self.teams()).is_some()
     }
 
     fn plan(&self, seed: u64) -> Result<Plan> {
-        inquiry::check_tolerance(self.options.tolerance)?;
-        let field = Field::new(&self.design, &self.entry()?, seed)?;
-        let battles = self.options.battles.unwrap_or_else(|| field.usual_battles());
-        let slot = self.options.slot.as_ref().map(|slot| Slot::new(&self.design, slot, &field));
-        let slot = slot.transpose()?;
-        let supers = match &slot {
-            Some(slot) => slot.scenario.supers().len(),
-            None => field.check(&self.design)?.supers().len(),
-        };
-        inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
-        Ok(Plan { field, battles, slot })
+        self.design.check_goals()?;
+        if !goals::within(&self.design, self.teams(), Scope::Battle).is_empty() {
+            self.design.scenario()?;
+        }
+        self.schedule(seed)
     }
 
     fn answer(&self, plan: Plan, simulator: &Simulator, checkpoint: &Checkpoint) -> Result<Answer> {
@@ -251,7 +268,11 @@ impl Question for Tournament {
             simulator,
             &mut findings,
         )?;
-        expect::check(&self.options.expect, &heroes, &field.overall(&played), &mut findings);
+        let checks = [
+            checks::of_field(&self.design, self.teams(), &heroes, &field.overall(&played)),
+            checks::of_battle(&self.design, self.teams(), *battles, simulator)?,
+        ];
+        goals::report(&Scorecard::of(&checks.concat()), "", &mut findings);
 
         let mut tables = vec![frame(heroes)];
         tables.extend(pairs.into_iter().chain(ranking.tables));

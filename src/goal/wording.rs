@@ -1,0 +1,256 @@
+//! Goals, checks and scorecards in words.
+
+use std::collections::BTreeSet;
+
+use super::scorecard::{NAMED, Points};
+use super::{
+    Check, Goal, LONGEST_STORY, Metric, Miss, Place, Quantity, Scope, Scorecard, Subject, Teams,
+};
+use crate::stats::Interval;
+use crate::words::{counted, exact, fixed, grouped, listing, percent, span};
+
+/// How many heroes a sentence names.
+const NAMED_HEROES: usize = 12;
+
+/// What to do about a goal that nothing could measure.
+pub(crate) const NEEDS_TEAMS: &str =
+    "add a [teams] table, or bound hero_score, draw_rate or mean_rounds, which a roster has";
+
+impl Quantity {
+    /// `48.3%`, or `12.50`.
+    pub fn show(self, value: f64) -> String {
+        if self.is_share() { percent(value) } else { fixed(value, 2) }
+    }
+}
+
+impl Metric {
+    /// `score_a`, or `hero_score of titan`.
+    pub fn title(self, subject: Option<&str>) -> String {
+        subject.map_or(self.key().into(), |name| format!("{} of {name}", self.key()))
+    }
+}
+
+impl Goal {
+    /// `45% to 55%`, or `at most 12`.
+    pub fn range(&self) -> String {
+        let is_share = self.quantity().is_share();
+        let show = |bound: f64| if is_share { exact(100.0 * bound) + "%" } else { exact(bound) };
+        match [self.min, self.max].map(|bound| bound.map(show)) {
+            [Some(min), Some(max)] => format!("{min} to {max}"),
+            [Some(min), None] => format!("at least {min}"),
+            [None, max] => format!("at most {}", max.unwrap_or_default()),
+        }
+    }
+
+    /// `score_a 45% to 55%`.
+    pub fn phrase(&self) -> String {
+        format!("{} {}", self.metric.key(), self.range())
+    }
+}
+
+impl Subject {
+    /// `None` for the file's battle, which goes without saying.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Battle => None,
+            Self::Field => Some("all squads"),
+            Self::Hero(hero) => Some(hero),
+        }
+    }
+}
+
+impl Place {
+    /// Empty for the file as it is, and like ` at point 3 (…)` in a sweep.
+    pub fn phrase(&self) -> String {
+        match &*self.settings {
+            "" => String::new(),
+            settings => format!(" at point {} ({settings})", self.index),
+        }
+    }
+}
+
+impl Check {
+    pub fn title(&self) -> String {
+        self.goal.metric.title(self.subject.name())
+    }
+
+    /// `score_a at 61.0% (not 45% to 55%)`, where the whole interval had to meet the goal.
+    pub fn shortfall(&self) -> String {
+        let caveat = if self.is_surely_missed() { "not" } else { "not surely" };
+        format!("{} ({caveat} {})", self.reading(), self.goal.range())
+    }
+
+    /// `score_a at 61.0%`.
+    pub fn reading(&self) -> String {
+        match self.value {
+            Some(value) => {
+                format!("{} at {}", self.title(), self.goal.quantity().show(value.estimate))
+            }
+            None => format!("no {}", self.title()),
+        }
+    }
+
+    /// As a bound is written.
+    fn figure(&self) -> String {
+        format!("{:.4}", self.value.unwrap_or_default().estimate)
+    }
+
+    fn doubt(&self) -> String {
+        let Interval { low, high, .. } = self.value.unwrap_or_default();
+        let limit = match self.goal.quantity() {
+            Quantity::Story(_) => format!(" (a story takes {} at most)", grouped(LONGEST_STORY)),
+            _ => String::new(),
+        };
+        format!(
+            "lies inside the 95% interval {low:.4} to {high:.4}, so more battles are needed to be sure{limit}"
+        )
+    }
+}
+
+/// Of checks that miss one goal in one way, the worst first.
+fn missed(miss: Miss, checks: &[Check]) -> String {
+    let (worst, metric) = (&checks[0], checks[0].goal.metric.key());
+    let [min, max] = worst.goal.bounds();
+    let side = match miss {
+        Miss::Below => format!("below min = {min}"),
+        Miss::Above => format!("above max = {max}"),
+        Miss::NoWinner => return format!("{metric} has no value, as no battle had a winner"),
+        Miss::Stalemate => {
+            let names = listing(checks.iter().filter_map(|it| it.subject.name()), NAMED_HEROES);
+            return format!("{metric} means little for {names}, whose battles are mostly draws");
+        }
+    };
+    if let Subject::Hero(_) = worst.subject {
+        let told = |check: &Check| {
+            let doubt = if check.is_in_doubt() { ", in doubt" } else { "" };
+            Some(format!("{} ({}{doubt})", check.subject.name()?, check.figure()))
+        };
+        return format!(
+            "{metric} is {side} for {}",
+            listing(checks.iter().filter_map(told), NAMED_HEROES)
+        );
+    }
+    let doubt = worst.is_in_doubt().then(|| format!("; the bound {}", worst.doubt()));
+    format!("{} is {}, {side}{}", worst.title(), worst.figure(), doubt.unwrap_or_default())
+}
+
+/// Of checks that are met in doubt.
+fn doubted(checks: &[Check]) -> String {
+    let first = &checks[0];
+    let others = match listing(checks[1..].iter().map(Check::title), NAMED) {
+        none if none.is_empty() => none,
+        others => format!("; the same goes for {others}"),
+    };
+    format!("{} is {}, but a bound {}{others}", first.title(), first.figure(), first.doubt())
+}
+
+impl Scorecard {
+    /// The headline of a sweep along `axis`, if anything is expected of it.
+    pub fn verdict(&self, axis: &str) -> Option<String> {
+        let (points, places) = (grouped(self.all.count), self.places(&self.passing, axis));
+        let caveat = match self.doubtful.count {
+            0 => String::new(),
+            all if all == self.passing.count => ", though in doubt".to_owned(),
+            some => format!(", {} of them in doubt", grouped(some)),
+        };
+        let caveat = match self.nearly {
+            0 => caveat,
+            some => format!(
+                "{caveat} ({} may, within {} intervals)",
+                if self.passing.count == 0 { grouped(some) } else { grouped(some) + " more" },
+                if some == 1 { "its" } else { "their" }
+            ),
+        };
+        Some(match self.passing.count {
+            _ if self.all.count < 2 => return None,
+            0 => format!(
+                "None of the {points} points meets every expectation{caveat}; the nearest is{}.",
+                self.failing.example.0.phrase()
+            ),
+            all if all == self.all.count => {
+                format!("All {points} points meet every expectation{caveat}.")
+            }
+            1 => format!("One of the {points} points meets every expectation{caveat}: {places}."),
+            some => format!(
+                "{} of the {points} points meet every expectation{caveat}: {places}.",
+                grouped(some)
+            ),
+        })
+    }
+
+    /// Whether the goals hold, if any were checked.
+    pub fn note(&self) -> Option<String> {
+        let failed = metrics(self.misses.keys().map(|&(goal, _)| &self.goals[goal]));
+        match self.goals.len() {
+            0 => None,
+            _ if self.is_met() => Some(format!("[[expect]] holds for {}.", metrics(&self.goals))),
+            all => {
+                Some(format!("[[expect]] failed for {failed}, of {}.", counted(all, "expectation")))
+            }
+        }
+    }
+
+    /// One for each bound that failed, and one for all doubts.
+    pub fn warnings(&self, axis: &str) -> Vec<String> {
+        let told = |points: &Points, what: &str, which: &str, remark: String| {
+            let place = points.example.0.phrase();
+            if points.count == 1 {
+                return format!("{what}{place}: {remark}");
+            }
+            let places =
+                (!points.xs.is_empty()).then(|| format!(" ({})", self.places(points, axis)));
+            let (count, all) = (grouped(points.count), grouped(self.all.count));
+            format!(
+                "{what} at {count} of {all} points{}, {which}{place}: {remark}",
+                places.unwrap_or_default()
+            )
+        };
+        let failures = self.misses.iter().map(|(&(_, miss), points)| {
+            told(points, "expectation failed", "at worst", missed(miss, &points.example.1))
+        });
+        let doubts = (self.doubtful.count > 0).then(|| {
+            told(
+                &self.doubtful,
+                "expectations met in doubt",
+                "first",
+                doubted(&self.doubtful.example.1),
+            )
+        });
+        failures.chain(doubts).collect()
+    }
+
+    /// As stretches of `axis` where the points have no other between them, or else by name.
+    fn places(&self, points: &Points, axis: &str) -> String {
+        if points.xs.is_empty() {
+            let more = points.count - points.first.len() as u64;
+            let more = (more > 0).then(|| format!("and {} more", grouped(more)));
+            let named = points.first.iter().map(|place| place.settings.clone());
+            return Vec::from_iter(named.chain(more)).join("; ");
+        }
+        let [own, all] = [&points.xs, &self.all.xs].map(|xs| {
+            let mut xs = xs.clone();
+            xs.sort_by(f64::total_cmp);
+            xs.dedup();
+            xs
+        });
+        let rank = |x: &f64| all.partition_point(|other| other < x);
+        let stretches = own.chunk_by(|one, next| rank(one) + 1 == rank(next));
+        format!("{axis} {}", listing(stretches.map(|xs| span(xs[0], xs[xs.len() - 1])), NAMED))
+    }
+}
+
+fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {
+    listing(BTreeSet::from_iter(goals.into_iter().map(|goal| goal.metric.key())), 6)
+}
+
+/// Names the goals that a study leaves unchecked, so that they don't pass for goals that hold.
+pub(crate) fn unchecked_warning(goals: &[Goal], teams: Teams) -> Option<String> {
+    let is_of_battle = |goal: &Goal| goal.scope(teams) == Some(Scope::Battle);
+    let remedy = match goals {
+        [] => return None,
+        _ if goals.iter().any(|goal| goal.scope(teams).is_none()) => NEEDS_TEAMS,
+        _ if goals.iter().all(is_of_battle) => "`run` and `sweep` check that",
+        _ => "`tournament` checks that",
+    };
+    Some(format!("[[expect]] is not checked here for {}; {remedy}", metrics(goals)))
+}

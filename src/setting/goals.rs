@@ -1,0 +1,37 @@
+//! A design's `[[expect]]` tables.
+
+use super::Design;
+use crate::Result;
+use crate::diagnostic::{Problem, Problems};
+use crate::goal::{Goal, NEEDS_TEAMS, Teams};
+
+impl Design {
+    pub(crate) fn goals(&self) -> &[Goal] {
+        &self.file.expect
+    }
+
+    /// What a study has to measure goals on, if its squads play against a fixed team or not.
+    pub(crate) fn teams(&self, is_against: bool) -> Teams {
+        match (self.has_teams(), is_against) {
+            (false, _) => Teams::Absent,
+            (true, false) => Teams::AsWritten,
+            (true, true) => Teams::OneFixed,
+        }
+    }
+
+    /// Fails if no study could check some goal. Reading a file doesn't ask this, so that one which
+    /// was stored with such a goal still opens.
+    pub(crate) fn check_goals(&self) -> Result<()> {
+        let mut problems = Problems::default();
+        let is_hopeless =
+            |goal: &Goal| self.goals().contains(goal) && goal.scope(self.teams(false)).is_none();
+        for (goal, span) in self.places.goals.iter().filter(|(goal, _)| is_hopeless(goal)) {
+            let title = format!(
+                "no command could check `{}`, as it is about two teams and the scenario has none",
+                goal.metric.key()
+            );
+            problems.add(Problem::new(title).at(span).help(NEEDS_TEAMS));
+        }
+        problems.finish()
+    }
+}
