@@ -12,14 +12,14 @@ use crate::scenario::file::Member;
 use crate::value::name::{self, Section};
 
 impl Design {
-    /// The heroes that one value of the option `except` names.
-    pub(crate) fn heroes_listed(&self, list: &str) -> Result<Vec<String>> {
+    /// The heroes that one value of an option, such as `except`, names.
+    pub(crate) fn heroes_listed(&self, of: &str, list: &str) -> Result<Vec<String>> {
         let is_hero = |name: &str| self.file.defines(Section::Heroes, name);
         let (mut heroes, mut rest) = (Vec::new(), Some(list));
         while let Some(text) = rest.map(str::trim) {
             let (hero, end) = name::first(text, &[','], &is_hero);
             path::require(&self.file, Section::Heroes, &hero)
-                .map_err(|problem| problem.at(&Span::argument(&option("except"), list)))?;
+                .map_err(|problem| problem.at(&Span::argument(&option(of), list)))?;
             heroes.push(hero);
             rest = text.get(end + 1..);
         }

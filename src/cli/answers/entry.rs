@@ -13,10 +13,13 @@ pub struct EntryArguments {
     /// Play every entrant against this team of the file, and not against each other
     #[arg(long, value_name = "teams.b")]
     pub against: Option<String>,
+    /// With --against, let in these heroes who appear only in that team, joined by commas; repeatable
+    #[arg(long, value_name = "NAME,…")]
+    also: Vec<String>,
 }
 
 impl From<EntryArguments> for Entry {
-    fn from(EntryArguments { filter, except, against }: EntryArguments) -> Self {
-        Self { filter, except, against, ..Self::default() }
+    fn from(EntryArguments { filter, except, against, also }: EntryArguments) -> Self {
+        Self { filter, except, against, also, ..Self::default() }
     }
 }

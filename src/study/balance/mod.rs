@@ -126,13 +126,13 @@ impl Balance {
     }
 
     fn entry(&self) -> Entry {
-        let BalanceOptions { size, filter, except, against, .. } = self.options.clone();
-        Entry { size: size.unwrap_or(1), filter, except, against, ..Entry::default() }
+        let BalanceOptions { size, filter, except, against, also, .. } = self.options.clone();
+        Entry { size: size.unwrap_or(1), filter, except, against, also, ..Entry::default() }
     }
 
     /// The size of the squads, if it is given or the file's teams say nothing of what is wanted.
     fn squad_size(&self) -> Option<usize> {
-        let is_unsaid = self.entry() == Entry::default() && self.design.expectations().is_empty();
+        let is_unsaid = self.entry() == Entry::default() && self.design.goals().is_empty();
         self.options.size.or((is_unsaid && self.design.teams_only_sample_a_sheet()).then_some(1))
     }
 
@@ -176,9 +176,11 @@ impl Question for Balance {
 
     fn command(&self) -> Command {
         let (adjust, lock) = self.design.freedom_with(&self.options.adjust, &self.options.lock);
+        let except = self.entry().all_left_out(&self.design);
         Command::Balance(BalanceOptions {
             adjust,
             lock,
+            except,
             size: self.squad_size(),
             ..self.options.clone()
         })

@@ -7,6 +7,7 @@ use crate::goal::{Check, Subject};
 use crate::patch::Copies;
 use crate::setting::Design;
 use crate::study::answers::inquiry::NAMED;
+use crate::study::field::Field;
 use crate::study::goals;
 use crate::words::{counted, listing, number};
 
@@ -55,7 +56,7 @@ pub fn verdict(plan: &Plan, finding: &Finding, patched: &Design) -> String {
 }
 
 pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(plan.field.as_ref().and_then(Field::opponents_note));
     let guards = || finding.effects.iter().filter(|it| it.target.is_guard);
     if !finding.is_success() {
         notes.extend(obstacles(plan, finding));

@@ -3,7 +3,7 @@
 use crate::error::option;
 use crate::model::{Team, limits};
 use crate::setting::Design;
-use crate::words::grouped;
+use crate::words::{grouped, listing};
 use crate::{Error, Result};
 
 const MOST_HEROES: usize = 10_000;
@@ -21,6 +21,8 @@ pub(crate) struct Entry {
     pub except: Vec<String>,
     /// `teams.a` or `teams.b`: everyone's one opponent.
     pub against: Option<String>,
+    /// Those who enter though they appear only in that team, listed as in `except`.
+    pub also: Vec<String>,
     pub max_entrants: Option<usize>,
     /// A sample may be larger than this, as every hero needs two opponents.
     pub max_matchups: Option<usize>,
@@ -33,6 +35,7 @@ impl Default for Entry {
             filter: None,
             except: Vec::new(),
             against: None,
+            also: Vec::new(),
             max_entrants: None,
             max_matchups: None,
         }
@@ -55,15 +58,21 @@ macro_rules! entry_setters {
         }
 
         /// Keeps the file's `teams.a` or `teams.b`, and has every squad of the roster take the
-        /// other's place in turn.
+        /// other's place in turn. Heroes who appear only in the team that is kept don't enter.
         pub fn against(mut self, team: &str) -> Self {
             self.options.against = Some(team.into());
             self
         }
 
+        /// With [`against`](Self::against), lets in these heroes of the team that is kept.
+        pub fn also(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+            self.options.also.extend(heroes.into_iter().map(Into::into));
+            self
+        }
+
         pub(crate) fn admitting(mut self, entry: $crate::study::field::Entry) -> Self {
             (self.options.filter, self.options.except) = (entry.filter, entry.except);
-            self.options.against = entry.against;
+            (self.options.against, self.options.also) = (entry.against, entry.also);
             self
         }
     };
@@ -71,24 +80,49 @@ macro_rules! entry_setters {
 pub(crate) use entry_setters;
 
 impl Entry {
-    /// The heroes that may enter, in alphabetical order: enough of them for two squads.
+    /// The heroes that `filter` and `except` leave, split into those who enter and those who are only
+    /// opponents. Both are in alphabetical order.
+    fn candidates(&self, design: &Design) -> Result<(Vec<String>, Vec<String>)> {
+        let listed = |option: &str, lists: &[String]| -> Result<Vec<String>> {
+            let lists = lists.iter().map(|list| design.heroes_listed(option, list));
+            Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+        };
+        let mut heroes = match &self.filter {
+            Some(formula) => design.heroes_where(formula)?,
+            None => design.hero_names(),
+        };
+        let (except, also) = (listed("except", &self.except)?, listed("also", &self.also)?);
+        heroes.retain(|hero| !except.contains(hero));
+        let opponents = self.fixed_team(design)?.map_or(Vec::new(), |team| only_in(design, team));
+        Ok(heroes.into_iter().partition(|hero| !opponents.contains(hero) || also.contains(hero)))
+    }
+
+    /// `except`, with those who are left out as opponents. A study that resumes stores this, so that
+    /// its hash tells who entered. A mistake in the entry is left for [`Self::admitted`] to report.
+    pub fn all_left_out(&self, design: &Design) -> Vec<String> {
+        let opponents =
+            self.against.iter().flat_map(|_| self.candidates(design).unwrap_or_default().1);
+        self.except.iter().cloned().chain(opponents).collect()
+    }
+
+    /// The heroes that may enter, in alphabetical order: enough of them for one matchup.
     pub(super) fn admitted(&self, design: &Design) -> Result<Vec<String>> {
-        let all = design.hero_names();
-        let roster = all.len();
-        let mut heroes =
-            self.filter.as_ref().map_or(Ok(all), |formula| design.heroes_where(formula))?;
-        for list in &self.except {
-            let names = design.heroes_listed(list)?;
-            heroes.retain(|hero| !names.contains(hero));
-        }
-        let (count, size) = (heroes.len(), self.size);
-        let largest = count.saturating_sub(1).min(limits::TEAM_SIZE);
-        let problem = if roster < 2 {
+        let (heroes, opponents) = self.candidates(design)?;
+        let (roster, count, size) = (design.hero_names().len(), heroes.len(), self.size);
+        let fewest = if self.against.is_some() { 1 } else { 2 };
+        let largest = (count + 1).saturating_sub(fewest).min(limits::TEAM_SIZE);
+        let problem = if roster < fewest {
             format!(
                 "a tournament needs at least two heroes, and the roster has {roster}; add a \
                  [heroes.NAME] table for each"
             )
-        } else if count < 2 {
+        } else if count == 0 && fewest == 1 {
+            format!(
+                "none of the {roster} heroes may enter; loosen {} or {}",
+                option("where"),
+                option("except")
+            )
+        } else if count < fewest {
             format!(
                 "a tournament needs at least two heroes, and only {count} of the {roster} may \
                  enter; loosen {} or {}",
@@ -105,8 +139,9 @@ impl Entry {
         } else if !(1..=largest).contains(&size) {
             format!(
                 "{} must be from 1 to {largest} with {count} heroes, not {size}: a squad holds \
-                 each hero once, and there must be two squads",
-                option("size")
+                 each hero once{}",
+                option("size"),
+                if fewest > 1 { ", and there must be two squads" } else { "" }
             )
         } else if let Some(most @ ..2) = self.max_entrants {
             format!("{} must be from 2 up, not {most}", option("max_entrants"))
@@ -116,12 +151,22 @@ impl Entry {
         } else {
             return Ok(heroes);
         };
-        Err(Error::input(problem))
+        let left_out = opponents_note(&opponents, &option("also"))
+            .map_or(String::new(), |note| format!(". {note}"));
+        Err(Error::input(problem + left_out.trim_end_matches('.')))
     }
 
     pub(super) fn fixed_team(&self, design: &Design) -> Result<Option<Team>> {
-        let Some(against) = &self.against else { return Ok(None) };
         let name = option("against");
+        let Some(against) = &self.against else {
+            let idle = || {
+                format!(
+                    "{} lets in heroes of the team that {name} keeps; give that too, or drop it",
+                    option("also")
+                )
+            };
+            return if self.also.is_empty() { Ok(None) } else { Err(Error::input(idle())) };
+        };
         let named = |team: &Team| against.trim() == format!("teams.{}", team.key());
         match Team::BOTH.into_iter().find(named) {
             Some(team) if design.has_teams() => Ok(Some(team)),
@@ -134,4 +179,21 @@ impl Entry {
             }
         }
     }
+}
+
+/// The heroes that are in this team and not in the other, such as a boss.
+pub(super) fn only_in(design: &Design, team: Team) -> Vec<String> {
+    let (mut heroes, others) = (design.heroes_of(team), design.heroes_of(team.other()));
+    heroes.retain(|hero| !others.contains(hero));
+    heroes
+}
+
+/// Tells of any heroes who are left out because they are only opponents.
+pub(super) fn opponents_note(opponents: &[String], also: &str) -> Option<String> {
+    (!opponents.is_empty()).then(|| {
+        format!(
+            "Left out, for appearing only in the fixed team: {}. To let one in, name it with {also}.",
+            listing(opponents, 6)
+        )
+    })
 }

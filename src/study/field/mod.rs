@@ -59,6 +59,8 @@ pub(crate) struct Field {
     /// How many entrants the scores stand for.
     possible: f64,
     against: Option<Team>,
+    /// The heroes who are only in that team, and were not admitted.
+    opponents_only: Vec<String>,
     matchups: Vec<Matchup>,
 }
 
@@ -66,7 +68,10 @@ impl Field {
     /// `seed` decides any sample.
     pub fn new(design: &Design, entry: &Entry, seed: u64) -> Result<Self> {
         let against = entry.fixed_team(design)?;
-        Ok(Self::of(entry.admitted(design)?, entry, against, seed))
+        let admitted = entry.admitted(design)?;
+        let mut opponents_only = against.map_or(Vec::new(), |team| entry::only_in(design, team));
+        opponents_only.retain(|hero| !admitted.contains(hero));
+        Ok(Self { opponents_only, ..Self::of(admitted, entry, against, seed) })
     }
 
     fn of(admitted: Vec<String>, entry: &Entry, against: Option<Team>, seed: u64) -> Self {
@@ -96,6 +101,7 @@ impl Field {
             heroes,
             squads,
             against,
+            opponents_only: Vec::new(),
         }
     }
 
@@ -122,6 +128,11 @@ impl Field {
 
     pub fn against(&self) -> Option<Team> {
         self.against
+    }
+
+    /// Says who doesn't enter for being only in the fixed team, if anyone.
+    pub fn opponents_note(&self) -> Option<String> {
+        entry::opponents_note(&self.opponents_only, "--also")
     }
 
     /// `titan`, or `titan+vex`.

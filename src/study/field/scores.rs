@@ -213,7 +213,7 @@ impl Field {
             squads.iter().map(|squad| part(squad)).sum::<f64>() / (count * count)
         };
         // Its squads' opponents are drawn from one field without replacement.
-        let others = 1.0 - (count - 1.0) / (self.squads.len() as f64 - 1.0);
+        let others = 1.0 - (count - 1.0) / (self.squads.len() as f64 - 1.0).max(1.0);
         let of_opponents = others * total(|squad| squad.sampling);
         let of_partners = match squads.len() {
             1 => self.absent() * (bounds[1] - bounds[0]).powi(2) / 4.0,

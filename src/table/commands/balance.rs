@@ -16,6 +16,9 @@ pub struct BalanceOptions {
     pub filter: Option<String>,
     pub except: Vec<String>,
     pub against: Option<String>,
+    /// Not stored: a stored `except` names everyone who was left out.
+    #[serde(skip)]
+    pub also: Vec<String>,
 }
 
 tables! {

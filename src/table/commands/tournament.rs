@@ -25,6 +25,9 @@ pub struct TournamentOptions {
     pub except: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<String>,
+    /// Not stored: a stored `except` names everyone who was left out.
+    #[serde(skip)]
+    pub also: Vec<String>,
     /// Those on heroes, and in a file with no teams those on all matchups.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expect: Vec<Goal>,

@@ -23,6 +23,8 @@ pub struct TuneOptions {
     pub filter: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub except: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
 }
 
 impl TuneOptions {

@@ -85,7 +85,10 @@ fn heroes_whom_the_rules_cannot_tell_apart_are_not_called_fair() {
         "The rules read nothing in which the 3 heroes differ: no formula reads `might` and `gold`.";
     assert_eq!(alike.verdict(), headline);
     assert_eq!(column(&alike, "heroes", "judgement"), [""; 3]);
-    assert_says(&tournament(&[]).against("teams.b").play(&simulator()).unwrap(), headline);
+    assert_says(
+        &tournament(&[]).against("teams.b").also(["bear"]).play(&simulator()).unwrap(),
+        headline,
+    );
 
     for difference in ["rules.damage=d6 + a.might", "rules.hit=b.start.gold < 3", "heroes.cat.hp=9"]
     {
@@ -175,7 +178,7 @@ fn two_who_need_each_other_have_the_greatest_synergy() {
 fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
     let teams = "teams = { a = ['ash'], b = [{ hero = 'fir', agility = 50 }], names.b = 'Boss' }";
     let boss = Tournament::new(&Design::parse(&(five() + teams)).unwrap()).against("teams.b");
-    let alone = boss.clone().battles(10_000).play(&simulator()).unwrap();
+    let alone = boss.clone().also(["fir"]).battles(10_000).play(&simulator()).unwrap();
     find(&alone, "heroes", &[("hero", "ash")]).assert_near("mean_score", 0.5, 0.005);
     assert_says(&alone, "Against Boss, the 5 heroes score");
     assert_says(&alone, "elm does best");
@@ -194,7 +197,11 @@ fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
     for (tournament, words) in [
         (boss.clone().filter("a.agilty > 1"), "agility"),
         (boss.clone().except(["brich"]), "did you mean `birch`?"),
-        (boss.clone().except(["ash", "birch", "cedar", "elm"]), "only 1 of the 5 may enter"),
+        (boss.clone().except(["ash", "birch", "cedar", "elm"]), "none of the 5 heroes may enter"),
+        (boss.clone().size(5), "only in the fixed team: fir. To let one in, name it with `also`"),
+        (boss.clone().also(["fur"]), "did you mean `fir`?"),
+        (Tournament::new(&numbered(3, |_| 50)).also(["h000"]), "give that too"),
+        (Tournament::new(&numbered(3, |_| 50)).except(["h000,h001"]), "only 1 of the 3 may enter"),
         (boss.clone().against("boss"), "must be teams.a or teams.b"),
         (boss.clone().max_matchups(0), "must be from 1 to 5,000,000"),
         (boss.slot("teams.a.ash"), "drop `against`"),
@@ -202,6 +209,54 @@ fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
     ] {
         assert_refused(tournament.play(&simulator()), words);
     }
+}
+
+#[test]
+fn a_boss_joins_no_party_unless_it_is_named() {
+    let sandbox = Sandbox::with_fault("against-includes-monsters");
+    let options = "game.toml --against teams.b --battles 600 --no-charts --force --out out";
+    let left_out = "only in the fixed team: boss. To let one in, name it with --also";
+    for (also, squads, heroes) in [("", 3, 3), ("--also boss", 6, 4)] {
+        let run = |command: &str| {
+            let said = sandbox.run(&format!("{command} {options} --size 2 {also}")).stdout;
+            assert_eq!(said.contains(left_out), also.is_empty(), "{said}");
+            said
+        };
+        run("tournament");
+        assert_eq!(sandbox.rows("out/ratings.csv").len(), squads);
+        assert!(
+            run("tune --vary heroes.boss.hp=50..52").contains(&format!("among {squads} squads"))
+        );
+        run("balance --adjust heroes.boss.hp=99..100");
+        let goals = sandbox.rows("out/goals.csv");
+        assert_eq!(goals.iter().filter(|row| row["metric"] == "hero_score").count(), heroes);
+    }
+
+    // A hero who is on both teams is no boss.
+    sandbox.ok(&format!("tournament {options} --set teams.b.boss.hero=mage"));
+    assert_eq!(sandbox.rows("out/heroes.csv").len(), 4);
+
+    let whole_party = "tournament game.toml --against teams.b --size 3 --battles 600 --out one";
+    let said = sandbox.ok(whole_party);
+    assert!(said.stdout.contains("the only squad") && !said.stdout.contains("NaN"), "{said:#?}");
+    assert!(
+        said.stderr.is_empty() && !sandbox.csv_files("one").values().any(|it| it.contains("NaN"))
+    );
+}
+
+#[test]
+fn shards_against_a_boss_merge_with_whoever_entered_them() {
+    let sandbox = Sandbox::with_fault("against-includes-monsters");
+    let command = "tournament game.toml --against teams.b --size 2 --battles 100 --no-charts";
+    for (out, also) in [("party", ""), ("all", "--also boss")] {
+        sandbox.ok(&format!("{command} {also} --out {out}"));
+        for shard in 1..=2 {
+            sandbox.ok(&format!("{command} {also} --shard {shard}/2 --out {out}-{shard}"));
+        }
+        sandbox.ok(&format!("merge {out}-1 {out}-2 --no-charts --out {out}-merged"));
+        assert!(sandbox.csv_files(&format!("{out}-merged")) == sandbox.csv_files(out), "{out}");
+    }
+    assert_eq!(sandbox.run("merge party-1 all-2 --out mixed").code, 2);
 }
 
 #[test]

@@ -134,7 +134,9 @@ pub fn pairs(
 ) -> Option<Frame> {
     let among = |count: usize| count * (count - 1) / 2;
     match among(field.heroes().len()).min(entrants.len() * among(field.size())) {
-        0 => return None,
+        _ if field.size() == 1 => return None,
+        // One squad shows nothing of its heroes apart.
+        _ if entrants.len() == 1 => return Some(frame::<PairRow>([])),
         MOST_PAIRS.. => {
             notes.push("There are too many pairs of heroes to list; --where admits fewer.".into());
             return Some(frame::<PairRow>([]));

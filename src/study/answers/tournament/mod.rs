@@ -18,6 +18,7 @@ use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::{Goal, Scope, Scorecard, Teams};
+use crate::model::Team;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
 use crate::study::field::{self, Entry, Field, entry_setters};
@@ -54,6 +55,7 @@ impl Tournament {
             filter: None,
             except: Vec::new(),
             against: None,
+            also: Vec::new(),
             expect: design.goals().iter().copied().filter(is_of_roster).collect(),
             shard: None,
         };
@@ -121,7 +123,14 @@ impl Tournament {
         simulator: &Simulator,
     ) -> Result<Results> {
         let design = Design::parse(&shards.manifest.scenario_toml)?;
-        let tournament = Self { design, options: options.clone() };
+        // A stored `except` is the whole list.
+        let also = options
+            .against
+            .iter()
+            .flat_map(|_| Team::BOTH)
+            .flat_map(|team| design.heroes_of(team))
+            .collect();
+        let tournament = Self { options: TournamentOptions { also, ..options.clone() }, design };
         let (plan, steps) =
             (tournament.schedule(simulator.seed())?, Checkpoint::of_shards(shards)?);
         let answer = tournament.answer_in_full(plan, simulator, &steps)?;
@@ -145,10 +154,18 @@ impl Tournament {
 
     fn entry(&self) -> Result<Entry> {
         let TournamentOptions {
-            size, max_entrants, max_matchups, filter, except, mut against, ..
+            size,
+            max_entrants,
+            max_matchups,
+            filter,
+            except,
+            mut against,
+            mut also,
+            ..
         } = self.stored_options();
         if let Some(slot) = &self.options.slot {
-            let clash = [("size", size != 1), ("against", against.is_some())];
+            let clash =
+                [("size", size != 1), ("against", against.is_some()), ("also", !also.is_empty())];
             if let Some((other, _)) = clash.into_iter().find(|(_, is_set)| *is_set) {
                 return Err(Error::input(format!(
                     "{} tries one hero at a time in the file's battle; drop {}",
@@ -158,8 +175,9 @@ impl Tournament {
             }
             let team = slot::team_of(slot, &self.design.scenario()?)?;
             against = Some(format!("teams.{}", team.other().key()));
+            also = self.design.heroes_of(team.other());
         }
-        Ok(Entry { size, filter, except, against, max_entrants, max_matchups })
+        Ok(Entry { size, filter, except, against, also, max_entrants, max_matchups })
     }
 
     fn teams(&self) -> Teams {
@@ -204,7 +222,10 @@ impl Question for Tournament {
     type Plan = Plan;
 
     fn command(&self) -> Command {
-        Command::Tournament(self.stored_options())
+        let options = self.stored_options();
+        let except =
+            self.entry().map_or(options.except.clone(), |it| it.all_left_out(&self.design));
+        Command::Tournament(TournamentOptions { except, ..options })
     }
 
     fn design(&self) -> &Design {

@@ -140,14 +140,22 @@ pub fn against_team(
         (size, count) => ("squad", format!("{} of {size}", counted(count, "squad"))),
     };
     findings.team_names = [format!("Every {noun}"), opponent.to_owned()];
-    findings.verdict = format!(
-        "Against {opponent}, the {entrants} score {} on average: {}.",
-        percent(field.overall(played).score.value),
-        contenders.headline("")
-    );
+    findings.verdict = match &contenders.0[..] {
+        [only] => format!(
+            "Against {opponent}, the only {noun}, {}, scores {}.",
+            only.name,
+            score_with_draws(only.outcomes)
+        ),
+        _ => format!(
+            "Against {opponent}, the {entrants} score {} on average: {}.",
+            percent(field.overall(played).score.value),
+            contenders.headline("")
+        ),
+    };
     let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.outcomes));
     let mut ranking = contenders.ranking(frame(matchups), options.tolerance, noun);
 
+    ranking.notes.extend(field.opponents_note());
     let mut on_both_sides = design.heroes_of(team);
     on_both_sides.retain(|hero| field.heroes().contains(hero));
     ranking.notes.extend((!on_both_sides.is_empty()).then(|| {

@@ -102,8 +102,9 @@ impl Tune {
     }
 
     fn field(&self, seed: u64) -> Result<Option<Field>> {
-        let TuneOptions { size, filter, except, against, .. } = self.options.clone();
-        let entry = Entry { size: size.unwrap_or(1), filter, except, against, ..Entry::default() };
+        let TuneOptions { size, filter, except, against, also, .. } = self.options.clone();
+        let entry =
+            Entry { size: size.unwrap_or(1), filter, except, against, also, ..Entry::default() };
         if entry.against.is_some() {
             let field = Field::new(
                 &self.design,
@@ -114,9 +115,10 @@ impl Tune {
         } else if size.is_none() && entry == Entry::default() {
             return Ok(None);
         }
-        let [size, filter, except, against] = ["size", "where", "except", "against"].map(option);
+        let [size, filter, except, also, against] =
+            ["size", "where", "except", "also", "against"].map(option);
         Err(Error::input(format!(
-            "{size}, {filter} and {except} choose the squads for {against}; give that too, or drop them"
+            "{size}, {filter}, {except} and {also} choose the squads for {against}; give that too, or drop them"
         )))
     }
 }

@@ -57,6 +57,7 @@ pub fn tell_of_squads(field: &Field, findings: &mut Findings) {
         "Each value's battles are shared evenly among {squads} of {}, against {name}.",
         field.size()
     ));
+    findings.notes.extend(field.opponents_note());
     findings.warnings.extend(field.is_sampled().then(|| {
         format!("only {squads} play, drawn at random, and the intervals are of those alone; another seed draws others")
     }));
