@@ -155,3 +155,28 @@ fn a_goal_met_at_one_point_of_the_files_sweep_is_said_to_be() {
             .contains("checked at constants.level = 7 alone")
     );
 }
+
+#[test]
+fn tune_aims_at_the_files_goal_unless_it_is_given_a_target() {
+    let sandbox = Sandbox::with_fault("balance-ignores-sweep");
+    for (option, target) in [("", "0.8"), ("--target 0.5", "0.5")] {
+        sandbox.run(&format!(
+            "tune game.toml --vary heroes.boss.base=20..45 --battles 2k {option} {OUT}"
+        ));
+        assert_eq!(sandbox.rows("out/answers.csv")[0]["target"], target);
+    }
+}
+
+#[test]
+fn a_patch_in_fine_steps_passes_a_plain_run_on_other_seeds() {
+    let game = "attributes = { hp = 1, aim = { default = 70, decimals = 2 } }
+        rules = { health = 'hp', hit = 'chance(a.aim)', damage = 1 }
+        heroes = { fox = { aim = 90 }, hen = { aim = 40 } }
+        teams = { a = ['fox'], b = ['hen'] }\n";
+    let sandbox = with_game(&[game, &expect("score_a", "min = 0.45\nmax = 0.55")]);
+    sandbox.ok(&format!("balance game.toml --adjust heroes.fox.aim=1..90:0.01 {OUT}"));
+    for seed in 1..=20 {
+        sandbox
+            .ok(&format!("run out/patched/game.toml --seed {seed} --tables summary --no-charts"));
+    }
+}

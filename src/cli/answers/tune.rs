@@ -28,7 +28,8 @@ pub struct TuneCommand {
     #[arg(long, value_name = "PATH=FROM..TO")]
     vary: String,
     /// The score to reach for team a, with a draw as half a win; or several, joined by commas
-    #[arg(long, value_name = "SCORE", default_value = "0.5", allow_hyphen_values = true)]
+    /// [default: 0.5, or the middle of an [[expect]] that rules that out]
+    #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction, value_delimiter = ',')]
     target: Vec<f64>,
     /// How far from the target a score is still fair

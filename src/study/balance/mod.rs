@@ -27,6 +27,7 @@ use crate::goal::{Goal, LONGEST_STORY, Quantity};
 use crate::model::Team;
 use crate::setting::{Adjustables, Cast, Design, Path};
 use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
+use crate::study::DEFAULT_BATTLES;
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, GoalRow, PatchRow, frame};
@@ -136,17 +137,17 @@ impl Balance {
         self.options.size.or((is_unsaid && self.design.teams_only_sample_a_sheet()).then_some(1))
     }
 
-    /// Enough that the margins take little of the narrowest goal, and more where battles are cheap.
+    /// Enough that the margins take little of the narrowest goal.
     fn extent(&self, goals: &[Target], field: Option<&Field>) -> Result<Extent> {
         let narrowest = |chosen: &dyn Fn(&Target) -> bool| {
             let rates = goals.iter().filter(|it| it.goal.quantity().is_share() && chosen(it));
             let widths = rates.filter_map(|it| Some(it.goal.max? - it.goal.min?));
             widths.filter(|&width| width > 0.0).fold(1.0, f64::min)
         };
-        let battles = |of_field: bool, usual: u64, parts: f64, supers: usize| {
+        let battles = |of_field: bool, [usual, most]: [u64; 2], parts: f64, supers: usize| {
             // A standard error of a sixteenth of the width.
             let needed = parts * (8.0 / narrowest(&|it| it.is_of_battle() != of_field)).powi(2);
-            let battles = self.options.battles.unwrap_or((needed as u64).clamp(usual, 8 * usual));
+            let battles = self.options.battles.unwrap_or((needed as u64).clamp(usual, most));
             inquiry::check_work(battles, MOST_READINGS, supers).map(|()| battles)
         };
         let is_of_story = |target: &Target| target.goal.quantity().is_of_story();
@@ -157,14 +158,18 @@ impl Balance {
         let mut extent = Extent { battle: None, story, field: None };
         if goals.iter().any(Target::is_of_battle) {
             let supers = self.design.scenario()?.supers().len();
-            let usual = (8_000_000 / (supers * supers) as u64).clamp(50_000, 1_000_000);
-            extent.battle = Some(battles(false, usual, 1.0, supers)?);
+            let affordable = (8_000_000 / (supers * supers) as u64).clamp(50_000, 1_000_000);
+            // More would allow margins so thin that `run` could fail the patch by luck.
+            let usual = affordable.min(DEFAULT_BATTLES);
+            extent.battle = Some(battles(false, [usual, 8 * affordable], 1.0, supers)?);
         }
         if let Some(field) = field {
             let parts = field.heroes().len() as u64 / field.size() as u64;
             let usual = (parts * if field.size() == 1 { 25_000 } else { 100_000 }).max(800_000);
-            extent.field =
-                Some((self.entry(), battles(true, usual, parts as f64 / 2.0, 2 * field.size())?));
+            extent.field = Some((
+                self.entry(),
+                battles(true, [usual, 8 * usual], parts as f64 / 2.0, 2 * field.size())?,
+            ));
         }
         Ok(extent)
     }

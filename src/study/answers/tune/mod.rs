@@ -16,6 +16,7 @@ use self::wording::Account;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
+use crate::goal::{self, Quantity};
 use crate::setting::{AxisKind, Design};
 use crate::stats::Outcomes;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
@@ -45,7 +46,7 @@ impl Tune {
     pub fn new(design: &Design, vary: &str) -> Self {
         let options = TuneOptions {
             vary: vary.to_owned(),
-            target: 0.5,
+            target: usual_target(design),
             tolerance: DEFAULT_TOLERANCE,
             battles: DEFAULT_BATTLES,
             scan: 101,
@@ -54,7 +55,8 @@ impl Tune {
         Self { design: design.clone(), options }
     }
 
-    /// The score sought for team a; 0.5 unless set.
+    /// The score sought for team a. Unless set it is 0.5 or, if the design's expectations rule that out,
+    /// the middle of their bounds.
     pub fn target(self, target: f64) -> Self {
         self.targets([target])
     }
@@ -208,6 +210,15 @@ impl Question for Tune {
         findings.answered = accounts.iter().all(Account::is_answered);
         wording::tell(&accounts, scan, &mut findings);
         Ok(Answer::new(tables(&accounts, &player, battles)?, findings))
+    }
+}
+
+/// An even score would be no answer for a file that expects another.
+fn usual_target(design: &Design) -> f64 {
+    let goal = goal::Goal::on(Quantity::ScoreA, design.goals());
+    match goal.map(|goal| [goal.min.unwrap_or(0.0), goal.max.unwrap_or(1.0)]) {
+        Some([min, max]) if !(min..=max).contains(&0.5) => (5e8 * (min + max)).round() / 1e9,
+        _ => 0.5,
     }
 }
 
