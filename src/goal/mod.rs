@@ -44,7 +44,7 @@ pub(crate) enum Scope {
 
 /// What a study has to measure goals on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Teams {
+pub(crate) enum TeamUse {
     /// The file has only a roster.
     Absent,
     AsWritten,
@@ -95,12 +95,12 @@ impl Goal {
     }
 
     /// `None` if nothing could measure it.
-    pub fn scope(&self, teams: Teams) -> Option<Scope> {
+    pub fn scope(&self, teams: TeamUse) -> Option<Scope> {
         match (self.quantity(), teams) {
             (Quantity::HeroScore, _) => Some(Scope::EachHero),
-            (Quantity::DrawRate | Quantity::MeanRounds, Teams::Absent | Teams::OneFixed)
-            | (Quantity::ScoreA, Teams::OneFixed) => Some(Scope::Field),
-            (_, Teams::Absent) => None,
+            (Quantity::DrawRate | Quantity::MeanRounds, TeamUse::Absent | TeamUse::OneFixed)
+            | (Quantity::ScoreA, TeamUse::OneFixed) => Some(Scope::Field),
+            (_, TeamUse::Absent) => None,
             _ => Some(Scope::Battle),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::scorecard::{NAMED, Points};
 use super::{
-    Check, Goal, LONGEST_STORY, Metric, Miss, Place, Quantity, Scope, Scorecard, Subject, Teams,
+    Check, Goal, LONGEST_STORY, Metric, Miss, Place, Quantity, Scope, Scorecard, Subject, TeamUse,
 };
 use crate::stats::Interval;
 use crate::words::{counted, exact, fixed, grouped, listing, percent, span};
@@ -244,7 +244,7 @@ fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {
 }
 
 /// Names the goals that a study leaves unchecked, so that they don't pass for goals that hold.
-pub(crate) fn unchecked_warning(goals: &[Goal], teams: Teams) -> Option<String> {
+pub(crate) fn unchecked_warning(goals: &[Goal], teams: TeamUse) -> Option<String> {
     let is_of_battle = |goal: &Goal| goal.scope(teams) == Some(Scope::Battle);
     let remedy = match goals {
         [] => return None,

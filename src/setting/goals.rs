@@ -3,7 +3,7 @@
 use super::Design;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems};
-use crate::goal::{Goal, NEEDS_TEAMS, Teams};
+use crate::goal::{Goal, NEEDS_TEAMS, TeamUse};
 
 impl Design {
     pub(crate) fn goals(&self) -> &[Goal] {
@@ -11,11 +11,11 @@ impl Design {
     }
 
     /// What a study has to measure goals on, if its squads play against a fixed team or not.
-    pub(crate) fn teams(&self, is_against: bool) -> Teams {
+    pub(crate) fn team_use(&self, is_against: bool) -> TeamUse {
         match (self.has_teams(), is_against) {
-            (false, _) => Teams::Absent,
-            (true, false) => Teams::AsWritten,
-            (true, true) => Teams::OneFixed,
+            (false, _) => TeamUse::Absent,
+            (true, false) => TeamUse::AsWritten,
+            (true, true) => TeamUse::OneFixed,
         }
     }
 
@@ -24,7 +24,7 @@ impl Design {
     pub(crate) fn check_goals(&self) -> Result<()> {
         let mut problems = Problems::default();
         let is_hopeless =
-            |goal: &Goal| self.goals().contains(goal) && goal.scope(self.teams(false)).is_none();
+            |goal: &Goal| self.goals().contains(goal) && goal.scope(self.team_use(false)).is_none();
         for (goal, span) in self.places.goals.iter().filter(|(goal, _)| is_hopeless(goal)) {
             let title = format!(
                 "no command could check `{}`, as it is about two teams and the scenario has none",

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::Detail;
-use crate::goal::{self, Check, Goal, Scope, Scorecard, Teams};
+use crate::goal::{self, Check, Goal, Scope, Scorecard, TeamUse};
 use crate::model::Scenario;
 use crate::setting::Design;
 use crate::store::Findings;
@@ -11,19 +11,19 @@ use crate::table::Point;
 use crate::words::listing;
 
 /// Those that are measured on `scope`.
-pub fn within(design: &Design, teams: Teams, scope: Scope) -> Vec<Goal> {
+pub fn within(design: &Design, teams: TeamUse, scope: Scope) -> Vec<Goal> {
     design.goals().iter().copied().filter(|goal| goal.scope(teams) == Some(scope)).collect()
 }
 
 /// Those that `run` checks.
 pub fn of_battle(design: &Design) -> Vec<Goal> {
-    within(design, design.teams(false), Scope::Battle)
+    within(design, design.team_use(false), Scope::Battle)
 }
 
 /// A warning that names the goals which a study leaves unchecked, and who checks them.
 pub fn unchecked(design: &Design, is_checked: impl Fn(&Goal) -> bool) -> Option<String> {
     let left = Vec::from_iter(design.goals().iter().copied().filter(|goal| !is_checked(goal)));
-    goal::unchecked_warning(&left, design.teams(false))
+    goal::unchecked_warning(&left, design.team_use(false))
 }
 
 /// Plays the battles that `run` would, and holds them to `goals`.

@@ -31,7 +31,7 @@ pub struct Compare {
     size: Option<usize>,
 }
 
-pub(crate) enum Plan {
+pub(crate) enum ComparePlan {
     Battles(Box<[Scenario; 2]>),
     Rosters(Box<Rosters>),
 }
@@ -174,7 +174,7 @@ impl Compare {
 }
 
 impl Question for Compare {
-    type Plan = Plan;
+    type Plan = ComparePlan;
 
     fn command(&self) -> Command {
         let (size, tolerance) = (self.roster_size(), self.tolerance);
@@ -202,19 +202,19 @@ impl Question for Compare {
         inquiry::check_tolerance(self.tolerance)?;
         if let Some(size) = self.roster_size() {
             let rosters = Rosters::new([&self.old, &self.new], size, self.battles, seed)?;
-            return Ok(Plan::Rosters(rosters.into()));
+            return Ok(ComparePlan::Rosters(rosters.into()));
         }
         let scenarios = [self.old.scenario()?, self.new.scenario()?];
         let supers = scenarios[0].supers().len().max(scenarios[1].supers().len());
         inquiry::check_work(self.count(), 2, supers)?;
-        Ok(Plan::Battles(scenarios.into()))
+        Ok(ComparePlan::Battles(scenarios.into()))
     }
 
     fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
         let designs = [&self.old, &self.new];
         let scenarios = match &plan {
-            Plan::Battles(scenarios) => scenarios.each_ref(),
-            Plan::Rosters(rosters) => {
+            ComparePlan::Battles(scenarios) => scenarios.each_ref(),
+            ComparePlan::Rosters(rosters) => {
                 let mut settings = changed_settings(rosters.casts(designs)?.each_ref());
                 settings.retain(|setting| !setting.path.starts_with("teams."));
                 let (rows, mut findings) = rosters.compare(designs, self.tolerance, simulator)?;

@@ -2,24 +2,24 @@
 //!
 //! | file | job |
 //! | --- | --- |
-//! | `targets` | expectations into goals, and the guards |
-//! | `arena`, `meter` | a patch into battles, and those into readings |
+//! | `objectives` | expectations into goals, and the guards |
+//! | `measurement`, `evaluation` | a patch into battles, and those into readings |
 //! | `search` | readings into a patch |
-//! | `course` | the search, and its confirmation on fresh battles |
-//! | `wording`, `notes` | the answer in sentences, and as patch notes |
+//! | `confirmation` | the search, and its confirmation on fresh battles |
+//! | `wording`, `patch_notes` | the answer in sentences, and as patch notes |
 
-mod arena;
-mod course;
-mod meter;
-mod notes;
+mod confirmation;
+mod evaluation;
+mod measurement;
+mod objectives;
+mod patch_notes;
 mod search;
-mod targets;
 mod wording;
 
-use arena::Extent;
-use meter::Player;
-use search::{Knob, Point};
-use targets::Target;
+use evaluation::PatchPlayer;
+use measurement::BattleCounts;
+use objectives::Objective;
+use search::{Parameter, Point};
 
 use crate::batch::Simulator;
 use crate::error::option;
@@ -38,7 +38,7 @@ use crate::{Error, Result};
 const NOTES: &str = "patch.md";
 const COPIES: &str = "patched";
 /// Each is measured many times, and the linear program is dense.
-const MOST_KNOBS: usize = 1000;
+const MOST_PARAMETERS: usize = 1000;
 const MOST_HEROES: usize = 250;
 /// More full readings than any search takes.
 const MOST_READINGS: u64 = 100;
@@ -71,14 +71,14 @@ pub struct Balance {
     options: BalanceOptions,
 }
 
-pub(crate) struct Plan {
+pub(crate) struct BalancePlan {
     design: Design,
     adjustables: Adjustables,
     /// One for each free adjustable.
-    knobs: Vec<Knob>,
-    goals: Vec<Target>,
+    parameters: Vec<Parameter>,
+    goals: Vec<Objective>,
     field: Option<Field>,
-    extent: Extent,
+    counts: BattleCounts,
 }
 
 impl Balance {
@@ -138,8 +138,8 @@ impl Balance {
     }
 
     /// Enough that the margins take little of the narrowest goal.
-    fn extent(&self, goals: &[Target], field: Option<&Field>) -> Result<Extent> {
-        let narrowest = |chosen: &dyn Fn(&Target) -> bool| {
+    fn counts(&self, goals: &[Objective], field: Option<&Field>) -> Result<BattleCounts> {
+        let narrowest = |chosen: &dyn Fn(&Objective) -> bool| {
             let rates = goals.iter().filter(|it| it.goal.quantity().is_share() && chosen(it));
             let widths = rates.filter_map(|it| Some(it.goal.max? - it.goal.min?));
             widths.filter(|&width| width > 0.0).fold(1.0, f64::min)
@@ -150,34 +150,34 @@ impl Balance {
             let battles = self.options.battles.unwrap_or((needed as u64).clamp(usual, most));
             inquiry::check_work(battles, MOST_READINGS, supers).map(|()| battles)
         };
-        let is_of_story = |target: &Target| target.goal.quantity().is_of_story();
+        let is_of_story = |objective: &Objective| objective.goal.quantity().is_of_story();
         // A standard error of a twelfth of the width.
         let story = ((6.0 / narrowest(&is_of_story)).powi(2) as u64)
             .clamp(STORY_BATTLES[0], STORY_BATTLES[1]);
         let story = goals.iter().any(is_of_story).then_some(story);
-        let mut extent = Extent { battle: None, story, field: None };
-        if goals.iter().any(Target::is_of_battle) {
+        let mut counts = BattleCounts { battle: None, story, field: None };
+        if goals.iter().any(Objective::is_of_battle) {
             let supers = self.design.scenario()?.supers().len();
             let affordable = (8_000_000 / (supers * supers) as u64).clamp(50_000, 1_000_000);
             // More would allow margins so thin that `run` could fail the patch by luck.
             let usual = affordable.min(DEFAULT_BATTLES);
-            extent.battle = Some(battles(false, [usual, 8 * affordable], 1.0, supers)?);
+            counts.battle = Some(battles(false, [usual, 8 * affordable], 1.0, supers)?);
         }
         if let Some(field) = field {
             let parts = field.heroes().len() as u64 / field.size() as u64;
             let usual = (parts * if field.size() == 1 { 25_000 } else { 100_000 }).max(800_000);
-            extent.field = Some((
+            counts.field = Some((
                 self.entry(),
                 battles(true, [usual, 8 * usual], parts as f64 / 2.0, 2 * field.size())?,
             ));
         }
-        Ok(extent)
+        Ok(counts)
     }
 }
 
 impl Question for Balance {
     const RESUMES: bool = true;
-    type Plan = Plan;
+    type Plan = BalancePlan;
 
     fn command(&self) -> Command {
         let (adjust, lock) = self.design.freedom_with(&self.options.adjust, &self.options.lock);
@@ -199,7 +199,7 @@ impl Question for Balance {
         true
     }
 
-    fn plan(&self, seed: u64) -> Result<Plan> {
+    fn plan(&self, seed: u64) -> Result<BalancePlan> {
         let (design, entry) = (&self.design, self.entry());
         design.check_goals()?;
         let is_roster =
@@ -208,46 +208,53 @@ impl Question for Balance {
         let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
         field.iter().try_for_each(|field| field.check(design).map(drop))?;
 
-        let teams = design.teams(entry.against.is_some());
-        let goals = targets::goals(design, teams, field.as_ref(), is_roster);
-        let extent = self.extent(&goals, field.as_ref())?;
+        let teams = design.team_use(entry.against.is_some());
+        let goals = objectives::goals(design, teams, field.as_ref(), is_roster);
+        let counts = self.counts(&goals, field.as_ref())?;
         let fixed = Vec::from_iter(field.as_ref().and_then(Field::against));
-        let teams = if extent.battle.is_some() { &Team::BOTH } else { &fixed[..] };
+        let teams = if counts.battle.is_some() { &Team::BOTH } else { &fixed[..] };
         let cast = Cast { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
         let adjustables = design.adjustables(cast, &self.options.adjust, &self.options.lock)?;
         check_counts(cast.heroes.len(), adjustables.free.len())?;
-        let knobs = adjustables
+        let parameters = adjustables
             .free
             .iter()
-            .map(|it| Knob::new(it.old, it.limits, it.start, it.step))
+            .map(|it| Parameter::new(it.old, it.limits, it.start, it.step))
             .collect();
 
-        Ok(Plan { design: design.clone(), adjustables, knobs, goals, field, extent })
+        Ok(BalancePlan { design: design.clone(), adjustables, parameters, goals, field, counts })
     }
 
-    fn file_names(&self, _: &Plan) -> Vec<String> {
+    fn file_names(&self, _: &BalancePlan) -> Vec<String> {
         let copies = self.design.copy_names().into_iter().map(|name| format!("{COPIES}/{name}"));
         copies.chain([NOTES.into()]).collect()
     }
 
-    fn answer(&self, plan: Plan, simulator: &Simulator, checkpoint: &Checkpoint) -> Result<Answer> {
-        let finding = course::find(Player { plan: &plan, simulator, checkpoint })?;
-        let copies = self.design.copies(&plan.changes(&finding.point));
+    fn answer(
+        &self,
+        plan: BalancePlan,
+        simulator: &Simulator,
+        checkpoint: &Checkpoint,
+    ) -> Result<Answer> {
+        let confirmed = confirmation::find(PatchPlayer { plan: &plan, simulator, checkpoint })?;
+        let copies = self.design.copies(&plan.changes(&confirmed.point));
         let findings = Findings {
-            verdict: wording::verdict(&plan, &finding, &plan.patched(&finding.point)?),
-            notes: wording::notes(&plan, &finding, &copies),
-            answered: finding.is_success(),
-            battles: finding.battles,
-            ..plan.findings(&finding.point)?
+            verdict: wording::verdict(&plan, &confirmed, &plan.patched(&confirmed.point)?),
+            notes: wording::notes(&plan, &confirmed, &copies),
+            answered: confirmed.is_success(),
+            battles: confirmed.battles,
+            ..plan.findings(&confirmed.point)?
         };
-        let patch = plan.patch(&finding.point);
-        let shown =
-            finding.effects.iter().filter(|it| !it.target.is_guard || !it.after.is_surely_met());
+        let patch = plan.patch(&confirmed.point);
+        let shown = confirmed
+            .goal_changes
+            .iter()
+            .filter(|it| !it.objective.is_guard || !it.after.is_surely_met());
         let goals: Vec<_> = shown.map(|it| GoalRow::new(it.before, &it.after)).collect();
 
         let mut files = vec![(
             NOTES.to_owned(),
-            notes::markdown(&findings, &patch, &goals, &copies).into_bytes(),
+            patch_notes::markdown(&findings, &patch, &goals, &copies).into_bytes(),
         )];
         files.extend(
             copies.files.into_iter().map(|(name, bytes)| (format!("{COPIES}/{name}"), bytes)),
@@ -256,16 +263,16 @@ impl Question for Balance {
     }
 }
 
-impl Plan {
-    /// The places of the knobs that `point` moves, and their values.
+impl BalancePlan {
+    /// The places of the parameters that `point` moves, and their values.
     fn moved<'a>(&'a self, point: &'a Point) -> impl Iterator<Item = (usize, f64)> {
-        let moved = (0..point.len()).filter(|&knob| point[knob] != 0);
-        moved.map(|knob| (knob, self.knobs[knob].value(point[knob])))
+        let moved = (0..point.len()).filter(|&parameter| point[parameter] != 0);
+        moved.map(|parameter| (parameter, self.parameters[parameter].value(point[parameter])))
     }
 
     fn changes(&self, point: &Point) -> Vec<(Path, Value)> {
-        let change = |(knob, value): (usize, f64)| {
-            (self.adjustables.free[knob].path.clone(), Value::number(value))
+        let change = |(parameter, value): (usize, f64)| {
+            (self.adjustables.free[parameter].path.clone(), Value::number(value))
         };
         self.moved(point).map(change).collect()
     }
@@ -279,7 +286,7 @@ impl Plan {
     /// About the patched design, with no answer yet.
     fn findings(&self, point: &Point) -> Result<Findings> {
         let design = self.patched(point)?;
-        let mut findings = match self.extent.battle {
+        let mut findings = match self.counts.battle {
             Some(_) => inquiry::findings(&design, &design.scenario()?, 0, String::new()),
             None => Findings {
                 title: design.name().into(),
@@ -292,27 +299,27 @@ impl Plan {
     }
 
     fn patch(&self, point: &Point) -> Vec<PatchRow> {
-        let row = |(knob, new): (usize, f64)| {
-            let adjustable = &self.adjustables.free[knob];
+        let row = |(parameter, new): (usize, f64)| {
+            let adjustable = &self.adjustables.free[parameter];
             PatchRow { path: adjustable.path.to_string(), old: adjustable.old, new }
         };
         self.moved(point).map(row).collect()
     }
 }
 
-fn check_counts(heroes: usize, knobs: usize) -> Result<()> {
+fn check_counts(heroes: usize, parameters: usize) -> Result<()> {
     let (adjust, lock) = (option("adjust"), option("lock"));
     let problem = if heroes > MOST_HEROES {
         let (heroes, filter) = (grouped(heroes as u64), option("where"));
         format!(
             "{heroes} heroes would enter, and balance takes {MOST_HEROES}; choose among them with {filter}"
         )
-    } else if knobs > MOST_KNOBS {
-        let [knobs, most] = [knobs, MOST_KNOBS].map(|count| grouped(count as u64));
+    } else if parameters > MOST_PARAMETERS {
+        let [parameters, most] = [parameters, MOST_PARAMETERS].map(|count| grouped(count as u64));
         format!(
-            "{knobs} numbers could change, and balance takes {most}; choose among them with {adjust} or {lock}"
+            "{parameters} numbers could change, and balance takes {most}; choose among them with {adjust} or {lock}"
         )
-    } else if knobs == 0 {
+    } else if parameters == 0 {
         format!("no number may change; name some with {adjust}, or loosen {lock}")
     } else {
         return Ok(());

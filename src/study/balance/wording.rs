@@ -1,8 +1,8 @@
 //! The answer in sentences: what the patch does, or why there is none.
 
-use super::course::{Effect, Finding};
+use super::confirmation::{Confirmation, GoalChange};
 use super::search;
-use super::{COPIES, NOTES, Plan};
+use super::{BalancePlan, COPIES, NOTES};
 use crate::goal::{Check, Subject};
 use crate::patch::Copies;
 use crate::setting::Design;
@@ -15,9 +15,9 @@ use crate::words::{counted, listing, number};
 const NEAR_CEILING: f64 = 0.8;
 
 /// `patched` is the design with the patch.
-pub fn verdict(plan: &Plan, finding: &Finding, patched: &Design) -> String {
-    let entries = plan.moved(&finding.point).count();
-    let size = search::size(&plan.knobs, &finding.point);
+pub fn verdict(plan: &BalancePlan, confirmed: &Confirmation, patched: &Design) -> String {
+    let entries = plan.moved(&confirmed.point).count();
+    let size = search::size(&plan.parameters, &confirmed.point);
     let patch = format!(
         "{} with a size of {size:.decimals$}",
         counted(entries, "change"),
@@ -28,22 +28,22 @@ pub fn verdict(plan: &Plan, finding: &Finding, patched: &Design) -> String {
         [_, _] => "both goals".to_owned(),
         goals => format!("all {}", counted(goals.len(), "goal")),
     };
-    let battles = counted(finding.battles, "fresh battle");
+    let battles = counted(confirmed.battles, "fresh battle");
     let goals = match goals::place_in_sweep(patched) {
-        Some(place) if finding.is_success() => format!("{goals} at {place} alone"),
+        Some(place) if confirmed.is_success() => format!("{goals} at {place} alone"),
         Some(place) => format!("{goals} at {place}"),
         None => goals,
     };
-    let gap = |Effect { target, after, .. }: &Effect| {
-        let (constraint, after) = (target.constraint(), after.value.unwrap_or_default());
+    let gap = |GoalChange { objective, after, .. }: &GoalChange| {
+        let (constraint, after) = (objective.constraint(), after.value.unwrap_or_default());
         let ([min, max], after) =
             (constraint.bounds.map(|it| constraint.level(it)), constraint.level(after.estimate));
         (min - after).max(after - max)
     };
-    let mut missed: Vec<_> = finding.missed().collect();
+    let mut missed: Vec<_> = confirmed.missed().collect();
     missed.sort_by(|one, other| gap(other).total_cmp(&gap(one)));
     let missed = listing(missed.into_iter().map(|it| it.after.shortfall()), NAMED / 2);
-    match (finding.is_success(), entries) {
+    match (confirmed.is_success(), entries) {
         (true, 0) => format!("No patch is needed: the file meets {goals}, on {battles}."),
         (true, _) => format!("A patch of {patch} meets {goals}, on {battles}."),
         (false, 0) => format!(
@@ -55,11 +55,11 @@ pub fn verdict(plan: &Plan, finding: &Finding, patched: &Design) -> String {
     }
 }
 
-pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
+pub fn notes(plan: &BalancePlan, confirmed: &Confirmation, copies: &Copies) -> Vec<String> {
     let mut notes = Vec::from_iter(plan.field.as_ref().and_then(Field::opponents_note));
-    let guards = || finding.effects.iter().filter(|it| it.target.is_guard);
-    if !finding.is_success() {
-        notes.extend(obstacles(plan, finding));
+    let guards = || confirmed.goal_changes.iter().filter(|it| it.objective.is_guard);
+    if !confirmed.is_success() {
+        notes.extend(obstacles(plan, confirmed));
     }
     notes.extend(plan.design.has_sweep().then(|| {
         format!(
@@ -77,8 +77,8 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
              [[expect]] on that metric sets another limit."
         ));
     }
-    if plan.moved(&finding.point).next().is_some() {
-        let moved = |Effect { before, after, .. }: &Effect| {
+    if plan.moved(&confirmed.point).next().is_some() {
+        let moved = |GoalChange { before, after, .. }: &GoalChange| {
             let value = after.value.filter(|value| !value.contains(*before))?;
             let [from, to] = [*before, value.estimate].map(|it| after.goal.quantity().show(it));
             (from != to).then(|| format!("{} from {from} to {to}", after.title()))
@@ -102,8 +102,8 @@ pub fn notes(plan: &Plan, finding: &Finding, copies: &Copies) -> Vec<String> {
     notes
 }
 
-fn obstacles(plan: &Plan, finding: &Finding) -> Vec<String> {
-    let missed = || finding.missed().map(|it| &it.after);
+fn obstacles(plan: &BalancePlan, confirmed: &Confirmation) -> Vec<String> {
+    let missed = || confirmed.missed().map(|it| &it.after);
     let has_no_room = |Check { goal, .. }: &&Check| {
         let [min, max] = goal.bounds();
         min.max(0.0) >= if goal.quantity().is_share() { max.min(1.0) } else { max }
@@ -114,20 +114,22 @@ fn obstacles(plan: &Plan, finding: &Finding) -> Vec<String> {
             check.title()
         )];
     }
-    let at_limit = |knob: &usize| plan.knobs[*knob].ends().contains(&finding.point[*knob]);
-    let mut limited: Vec<_> = (0..plan.knobs.len()).filter(at_limit).collect();
-    if finding.is_in_doubt() || (limited.is_empty() && !missed().any(Check::is_surely_missed)) {
+    let at_limit = |parameter: &usize| {
+        plan.parameters[*parameter].ends().contains(&confirmed.point[*parameter])
+    };
+    let mut limited: Vec<_> = (0..plan.parameters.len()).filter(at_limit).collect();
+    if confirmed.is_in_doubt() || (limited.is_empty() && !missed().any(Check::is_surely_missed)) {
         return vec![
             "The intervals are too wide to be sure; play more battles, or widen the bounds.".into(),
         ];
     }
-    limited.sort_by_key(|&knob| finding.point[knob] == 0);
-    let limit = |knob: usize| {
-        let (position, it) = (finding.point[knob], &plan.knobs[knob]);
+    limited.sort_by_key(|&parameter| confirmed.point[parameter] == 0);
+    let limit = |parameter: usize| {
+        let (position, it) = (confirmed.point[parameter], &plan.parameters[parameter]);
         let way = if position == it.ends()[0] { "below" } else { "above" };
         format!(
             "{} may not go {way} {}",
-            plan.adjustables.free[knob].path,
+            plan.adjustables.free[parameter].path,
             number(it.value(position))
         )
     };

@@ -8,7 +8,7 @@ use crate::stats::{Estimate, Interval, Joint, Moments, Outcomes};
 
 /// What one matchup showed of a quantity, for its entrant.
 #[derive(Clone, Copy, Default)]
-struct Reading {
+struct MatchupMean {
     mean: f64,
     /// Of the mean.
     variance: f64,
@@ -16,7 +16,7 @@ struct Reading {
     step: f64,
 }
 
-impl Reading {
+impl MatchupMean {
     /// From how often each value came. The values span `width`.
     fn of(counts: impl Iterator<Item = (f64, u64)>, width: f64) -> Self {
         let [battles, sum, squares] = counts.fold([0.0; 3], |[n, sum, squares], (value, count)| {
@@ -94,18 +94,18 @@ impl Overall {
 impl Field {
     /// Each hero's score, in the order of [`Self::heroes`].
     pub fn scores(&self, played: &Played) -> Vec<Estimate> {
-        self.of_heroes(Contested::Score, &|matchup| Reading::score(&played.totals[matchup]))
+        self.of_heroes(Contested::Score, &|matchup| MatchupMean::score(&played.totals[matchup]))
     }
 
     /// Each entrant's score, in the order of [`Self::squads`].
     pub fn entrant_scores(&self, played: &Played) -> Vec<Estimate> {
-        self.of_entrants(Contested::Score, &|matchup| Reading::score(&played.totals[matchup]))
+        self.of_entrants(Contested::Score, &|matchup| MatchupMean::score(&played.totals[matchup]))
     }
 
     /// What each hero's score gains from `old` to `new`, which both stem from one
     /// [`Self::play_paired`]. Where nothing was replayed it is exactly zero.
     pub fn changes(&self, old: &Played, new: &Played) -> Vec<Estimate> {
-        let read = |matchup| old.joint(new, matchup).map(Reading::change).unwrap_or_default();
+        let read = |matchup| old.joint(new, matchup).map(MatchupMean::change).unwrap_or_default();
         let readings: Vec<_> = (0..self.matchups.len()).map(read).collect();
         self.of_heroes(Contested::Change, &|matchup| readings[matchup])
     }
@@ -133,12 +133,12 @@ impl Field {
     }
 
     pub fn overall(&self, played: &Played) -> Overall {
-        let mean = |read: fn(&Totals) -> Reading, bounds| self.of_all(played, read, bounds);
+        let mean = |read: fn(&Totals) -> MatchupMean, bounds| self.of_all(played, read, bounds);
         let even = Estimate { value: 0.5, bounds: [0.0, 1.0], ..Estimate::default() };
         Overall {
-            score: if self.against.is_some() { mean(Reading::score, [0.0, 1.0]) } else { even },
-            draw_rate: mean(Reading::draw_rate, [0.0, 1.0]),
-            mean_rounds: mean(Reading::rounds, [1.0, f64::INFINITY]),
+            score: if self.against.is_some() { mean(MatchupMean::score, [0.0, 1.0]) } else { even },
+            draw_rate: mean(MatchupMean::draw_rate, [0.0, 1.0]),
+            mean_rounds: mean(MatchupMean::rounds, [1.0, f64::INFINITY]),
             squads_are_a: self.against != Some(Team::A),
         }
     }
@@ -154,11 +154,15 @@ impl Field {
         1.0 - self.squads.len() as f64 / self.possible
     }
 
-    fn of_entrants(&self, quantity: Contested, read: &dyn Fn(usize) -> Reading) -> Vec<Estimate> {
+    fn of_entrants(
+        &self,
+        quantity: Contested,
+        read: &dyn Fn(usize) -> MatchupMean,
+    ) -> Vec<Estimate> {
         let bounds = quantity.bounds();
         let mut sums = vec![(Moments::default(), 0.0, 0.0_f64); self.squads.len()];
         for (place, matchup) in self.matchups.iter().enumerate() {
-            let Reading { mean, variance, step } = read(place);
+            let MatchupMean { mean, variance, step } = read(place);
             let theirs = matchup.opponent.map(|opponent| (opponent, bounds[0] + bounds[1] - mean));
             for (entrant, mean) in theirs.into_iter().chain([(matchup.entrant, mean)]) {
                 let (means, luck, widest) = &mut sums[entrant];
@@ -183,7 +187,7 @@ impl Field {
         sums.into_iter().map(estimate).collect()
     }
 
-    fn of_heroes(&self, quantity: Contested, read: &dyn Fn(usize) -> Reading) -> Vec<Estimate> {
+    fn of_heroes(&self, quantity: Contested, read: &dyn Fn(usize) -> MatchupMean) -> Vec<Estimate> {
         let entrants = self.of_entrants(quantity, read);
         if self.size() == 1 {
             return entrants;
@@ -233,7 +237,12 @@ impl Field {
         }
     }
 
-    fn of_all(&self, played: &Played, read: fn(&Totals) -> Reading, bounds: [f64; 2]) -> Estimate {
+    fn of_all(
+        &self,
+        played: &Played,
+        read: fn(&Totals) -> MatchupMean,
+        bounds: [f64; 2],
+    ) -> Estimate {
         let readings = || played.totals.iter().map(read);
         let means: Moments = readings().map(|reading| reading.mean).collect();
         let count = means.count as f64;

@@ -32,15 +32,15 @@ pub struct Robustness {
     tolerance: f64,
 }
 
-pub(crate) struct Plan {
+pub(crate) struct RobustnessPlan {
     scenario: Scenario,
     /// The first is the battle as written.
     versions: Versions,
-    others: Vec<Rule>,
+    others: Vec<OtherRule>,
 }
 
 /// One rule with another value than the file's.
-struct Rule {
+struct OtherRule {
     path: Path,
     value: String,
     file_value: String,
@@ -50,7 +50,7 @@ struct Rule {
 
 /// The battle under another rule.
 struct Variant {
-    rule: Rule,
+    rule: OtherRule,
     change: Change,
     /// One for each of the judge's goals.
     checks: Vec<Check>,
@@ -103,7 +103,7 @@ impl Robustness {
 }
 
 impl Question for Robustness {
-    type Plan = Plan;
+    type Plan = RobustnessPlan;
 
     fn command(&self) -> Command {
         let (battles, tolerance) = (self.battles, self.tolerance);
@@ -139,7 +139,7 @@ impl Question for Robustness {
                 if version == 0 && path.key() == "target" {
                     continue;
                 }
-                others.push(Rule {
+                others.push(OtherRule {
                     path: path.clone(),
                     value,
                     file_value: file_value.clone(),
@@ -149,11 +149,11 @@ impl Question for Robustness {
             }
         }
         inquiry::check_work(self.battles, versions.count(), scenario.supers().len())?;
-        Ok(Plan { scenario, versions, others })
+        Ok(RobustnessPlan { scenario, versions, others })
     }
 
     fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
-        let Plan { scenario, versions, others } = plan;
+        let RobustnessPlan { scenario, versions, others } = plan;
         simulator.expect(versions.count() * self.battles);
         let pairs: Vec<_> = others.iter().map(|rule| [0, rule.version]).collect();
         let changes = simulator.changes(&versions, &pairs, self.battles)?;
@@ -166,7 +166,7 @@ impl Question for Robustness {
         let asked = Vec::from_iter(as_in_run.chain(for_verdict.clone()));
         let mut as_in_run = self.check(&scenario, judge.outcomes, &asked, simulator)?;
         judge.as_written = as_in_run.split_off(own.len());
-        let variant = |(rule, change): (Rule, Change)| {
+        let variant = |(rule, change): (OtherRule, Change)| {
             let checks = match change.alike {
                 true => judge.as_written.clone(),
                 false => {

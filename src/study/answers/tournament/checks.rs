@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::goal::{Check, Goal, Scope, Subject, Teams};
+use crate::goal::{Check, Goal, Scope, Subject, TeamUse};
 use crate::setting::Design;
 use crate::study::field::Overall;
 use crate::study::{DEFAULT_BATTLES, goals};
@@ -10,7 +10,7 @@ use crate::table::{Fairness, HeroRow};
 
 pub fn of_field(
     design: &Design,
-    teams: Teams,
+    teams: TeamUse,
     heroes: &[HeroRow],
     overall: &Overall,
 ) -> Vec<Check> {
@@ -29,7 +29,7 @@ pub fn of_field(
 /// A matchup may have only a few `battles`, so the file's own gets what `run` gives it, at least.
 pub fn of_battle(
     design: &Design,
-    teams: Teams,
+    teams: TeamUse,
     battles: u64,
     simulator: &Simulator,
 ) -> Result<Vec<Check>> {

@@ -17,7 +17,7 @@ pub(crate) use self::wording::stalemate_warning;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
-use crate::goal::{Goal, Scope, Scorecard, Teams};
+use crate::goal::{Goal, Scope, Scorecard, TeamUse};
 use crate::model::Team;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
@@ -44,7 +44,7 @@ impl Tournament {
     /// [`slot`](Self::slot) is set.
     pub fn new(design: &Design) -> Self {
         let is_of_roster =
-            |goal: &Goal| goal.scope(design.teams(false)).is_some_and(|it| it != Scope::Battle);
+            |goal: &Goal| goal.scope(design.team_use(false)).is_some_and(|it| it != Scope::Battle);
         let options = TournamentOptions {
             battles: None,
             tolerance: DEFAULT_TOLERANCE,
@@ -180,12 +180,12 @@ impl Tournament {
         Ok(Entry { size, filter, except, against, also, max_entrants, max_matchups })
     }
 
-    fn teams(&self) -> Teams {
-        self.design.teams(self.options.against.is_some())
+    fn team_use(&self) -> TeamUse {
+        self.design.team_use(self.options.against.is_some())
     }
 
     /// Stored shards are merged whatever their goals, so this leaves those unexamined.
-    fn schedule(&self, seed: u64) -> Result<Plan> {
+    fn schedule(&self, seed: u64) -> Result<TournamentPlan> {
         inquiry::check_tolerance(self.options.tolerance)?;
         let field = Field::new(&self.design, &self.entry()?, seed)?;
         let battles = self.options.battles.unwrap_or_else(|| field.usual_battles());
@@ -196,7 +196,7 @@ impl Tournament {
             None => field.check(&self.design)?.supers().len(),
         };
         inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
-        Ok(Plan { field, battles, slot })
+        Ok(TournamentPlan { field, battles, slot })
     }
 
     fn findings(&self, battles: u64) -> Findings {
@@ -211,7 +211,7 @@ impl Tournament {
     }
 }
 
-pub(crate) struct Plan {
+pub(crate) struct TournamentPlan {
     field: Field,
     battles: u64,
     slot: Option<Slot>,
@@ -219,7 +219,7 @@ pub(crate) struct Plan {
 
 impl Question for Tournament {
     const RESUMES: bool = true;
-    type Plan = Plan;
+    type Plan = TournamentPlan;
 
     fn command(&self) -> Command {
         let options = self.stored_options();
@@ -233,19 +233,24 @@ impl Question for Tournament {
     }
 
     fn checks(&self, goal: &Goal) -> bool {
-        goal.scope(self.teams()).is_some()
+        goal.scope(self.team_use()).is_some()
     }
 
-    fn plan(&self, seed: u64) -> Result<Plan> {
+    fn plan(&self, seed: u64) -> Result<TournamentPlan> {
         self.design.check_goals()?;
-        if !goals::within(&self.design, self.teams(), Scope::Battle).is_empty() {
+        if !goals::within(&self.design, self.team_use(), Scope::Battle).is_empty() {
             self.design.scenario()?;
         }
         self.schedule(seed)
     }
 
-    fn answer(&self, plan: Plan, simulator: &Simulator, checkpoint: &Checkpoint) -> Result<Answer> {
-        let Plan { field, battles, slot } = &plan;
+    fn answer(
+        &self,
+        plan: TournamentPlan,
+        simulator: &Simulator,
+        checkpoint: &Checkpoint,
+    ) -> Result<Answer> {
+        let TournamentPlan { field, battles, slot } = &plan;
         let shard = self.options.shard;
         let steps = Steps { battles: *battles, shard, simulator, checkpoint };
         let (played, joints) = match slot {
@@ -290,8 +295,8 @@ impl Question for Tournament {
             &mut findings,
         )?;
         let checks = [
-            checks::of_field(&self.design, self.teams(), &heroes, &field.overall(&played)),
-            checks::of_battle(&self.design, self.teams(), *battles, simulator)?,
+            checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played)),
+            checks::of_battle(&self.design, self.team_use(), *battles, simulator)?,
         ];
         goals::report(&Scorecard::of(&checks.concat()), "", &mut findings);
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::one_opponent::{Contenders, at_once};
 use super::steps::{Cut, Steps};
-use super::{Plan, Ranking, Tournament};
+use super::{Ranking, Tournament, TournamentPlan};
 use crate::batch::paired::{Change, Versions};
 use crate::error::option;
 use crate::model::{Scenario, Team};
@@ -86,7 +86,7 @@ impl Slot {
     pub(super) fn rank(
         &self,
         Tournament { design, options }: &Tournament,
-        Plan { field, battles, .. }: &Plan,
+        TournamentPlan { field, battles, .. }: &TournamentPlan,
         (played, changes): (&Played, &[Change]),
         steps: &Steps,
         findings: &mut Findings,

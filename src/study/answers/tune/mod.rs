@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 use polars::prelude::DataType;
 
 use self::candidates::Candidates;
-use self::play::Player;
-use self::search::{Goal, Search, WHEN_IN_DOUBT};
+use self::play::ValuePlayer;
+use self::search::{ScoreTarget, Search, WHEN_IN_DOUBT};
 use self::wording::Account;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
-use crate::goal::{self, Quantity};
+use crate::goal::{Goal, Quantity};
 use crate::setting::{AxisKind, Design};
 use crate::stats::Outcomes;
 use crate::store::{Answer, AxisNote, Checkpoint, Results};
@@ -177,7 +177,7 @@ impl Question for Tune {
         _: &Checkpoint,
     ) -> Result<Answer> {
         let (scenario, scan) = (candidates.scenario(0)?, self.options.scan.min(candidates.count()));
-        let player = Player::new(&candidates, field.as_ref(), simulator);
+        let player = ValuePlayer::new(&candidates, field.as_ref(), simulator);
         let battles = player.evened(self.options.battles);
         let mut findings = inquiry::findings(&self.design, &scenario, battles, String::new());
         // The file's own teams say nothing of who plays in a field.
@@ -191,7 +191,7 @@ impl Question for Tune {
         let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());
         for target in self.options.targets() {
             let search = Search {
-                goal: Goal { target, tolerance: self.options.tolerance },
+                goal: ScoreTarget { target, tolerance: self.options.tolerance },
                 values: candidates.count(),
                 battles,
                 play: &|place, battles| Ok(player.totals(place, battles)?.outcomes),
@@ -215,7 +215,7 @@ impl Question for Tune {
 
 /// An even score would be no answer for a file that expects another.
 fn usual_target(design: &Design) -> f64 {
-    let goal = goal::Goal::on(Quantity::ScoreA, design.goals());
+    let goal = Goal::on(Quantity::ScoreA, design.goals());
     match goal.map(|goal| [goal.min.unwrap_or(0.0), goal.max.unwrap_or(1.0)]) {
         Some([min, max]) if !(min..=max).contains(&0.5) => (5e8 * (min + max)).round() / 1e9,
         _ => 0.5,
@@ -223,7 +223,7 @@ fn usual_target(design: &Design) -> f64 {
 }
 
 /// Answers were confirmed on the battles from `first_fresh` on.
-fn tables(accounts: &[Account], player: &Player, first_fresh: u64) -> Result<Vec<Frame>> {
+fn tables(accounts: &[Account], player: &ValuePlayer, first_fresh: u64) -> Result<Vec<Frame>> {
     let candidates = accounts[0].candidates;
     let trial = |(&place, outcomes): (&usize, &Outcomes)| TrialRow {
         value: candidates.value(place),

@@ -13,14 +13,14 @@ use crate::model::Team;
 use crate::stats::{Interval, mean_interval};
 use crate::study::field::{Field, Totals};
 
-pub struct Player<'a> {
+pub struct ValuePlayer<'a> {
     candidates: &'a Candidates,
     field: Option<&'a Field>,
     simulator: &'a Simulator,
     known: Mutex<HashMap<(usize, Range<u64>), Totals>>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> ValuePlayer<'a> {
     pub fn new(
         candidates: &'a Candidates,
         field: Option<&'a Field>,

@@ -24,12 +24,12 @@ const MOST_STRETCHES: usize = 12;
 
 /// The score sought, and how near is near enough.
 #[derive(Clone, Copy, Debug)]
-pub struct Goal {
+pub struct ScoreTarget {
     pub target: f64,
     pub tolerance: f64,
 }
 
-impl Goal {
+impl ScoreTarget {
     pub fn miss(self, outcomes: Outcomes) -> f64 {
         (outcomes.score().estimate - self.target).abs()
     }
@@ -65,7 +65,7 @@ pub struct Found {
 }
 
 pub struct Search<'a> {
-    pub goal: Goal,
+    pub goal: ScoreTarget,
     pub values: usize,
     pub battles: u64,
     /// Team a's results at a value.
@@ -254,8 +254,9 @@ mod tests {
             played.lock().unwrap().push((value, battles));
             Ok(Outcomes::from_counts([count - wins, 0, wins]))
         };
-        let (goal, expect) =
-            (Goal { target: 0.5, tolerance: 0.01 }, |more| *expected.lock().unwrap() += more);
+        let (goal, expect) = (ScoreTarget { target: 0.5, tolerance: 0.01 }, |more| {
+            *expected.lock().unwrap() += more
+        });
         let found = Search { goal, values, battles: BATTLES, play: &play, expect: &expect }
             .run(41)
             .unwrap();
@@ -303,7 +304,7 @@ mod tests {
             let scale = (battles.end - battles.start) / 500;
             Ok(Outcomes::from_counts([scale * (500 - wins), 0, scale * wins]))
         };
-        let goal = Goal { target: 0.5, tolerance: 0.1 };
+        let goal = ScoreTarget { target: 0.5, tolerance: 0.1 };
         let found =
             Search { goal, values: 5, battles: 500, play: &play, expect: &|_| () }.run(5).unwrap();
         assert_eq!(found.crossings, [2]);

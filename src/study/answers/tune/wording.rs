@@ -1,7 +1,7 @@
 //! What a search found, in sentences.
 
 use super::candidates::Candidates;
-use super::search::{Found, Goal};
+use super::search::{Found, ScoreTarget};
 use crate::stats::{Confidence, Judgement, Outcomes};
 use crate::store::Findings;
 use crate::study::answers::inquiry::{NAMED, is_stalemate, score_with_draws};
@@ -9,7 +9,7 @@ use crate::study::field::Field;
 use crate::words::{self, counted, listing, number, percent, points};
 
 pub struct Account<'a> {
-    pub goal: Goal,
+    pub goal: ScoreTarget,
     pub found: Found,
     pub candidates: &'a Candidates,
     /// Team a.

@@ -38,7 +38,7 @@ pub struct Weights {
     size: Option<usize>,
 }
 
-pub(crate) enum Plan {
+pub(crate) enum WeightsPlan {
     /// The design with every member listed, its battle, and the items to try on all.
     Battle(Box<(Design, Scenario)>, Vec<String>),
     Field(Market),
@@ -87,7 +87,7 @@ impl Weights {
 }
 
 impl Question for Weights {
-    type Plan = Plan;
+    type Plan = WeightsPlan;
 
     fn command(&self) -> Command {
         let Self { step, all_items, size, .. } = *self;
@@ -119,7 +119,7 @@ impl Question for Weights {
             )));
         }
         if let Some(size) = self.size {
-            return Market::new(self, size, seed).map(Plan::Field);
+            return Market::new(self, size, seed).map(WeightsPlan::Field);
         }
         let scenario = self.design.scenario()?;
         let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
@@ -129,13 +129,13 @@ impl Question for Weights {
         };
         let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
         inquiry::check_work(self.battles_a_price(), most_runs.iter().sum(), most_runs.len())?;
-        Ok(Plan::Battle((self.design.listed(), scenario).into(), roster))
+        Ok(WeightsPlan::Battle((self.design.listed(), scenario).into(), roster))
     }
 
     fn answer(&self, plan: Self::Plan, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
         let ((design, scenario), roster) = match plan {
-            Plan::Battle(battle, roster) => (*battle, roster),
-            Plan::Field(market) => return market.play(self, simulator),
+            WeightsPlan::Battle(battle, roster) => (*battle, roster),
+            WeightsPlan::Field(market) => return market.play(self, simulator),
         };
         let (count, battles) = (scenario.supers().len(), self.battles_a_price());
         let groups: Vec<_> =

@@ -1,8 +1,8 @@
 //! From one point to the best near it, by steps within a trust region.
 
-use super::goal::{self, Aim};
-use super::knob::Point;
-use super::model::Model;
+use super::constraint::{self, Aim};
+use super::model::LinearModel;
+use super::parameter::Point;
 use super::rounding::round;
 use super::step::Forecast;
 use super::trial::{Effort, FULL, Trial, Trials};
@@ -10,9 +10,9 @@ use crate::Result;
 
 /// One stage of a descent.
 pub struct Stage {
-    /// Of the knobs' measurements. Steps are judged at the next one up.
+    /// Of the parameters' measurements. Steps are judged at the next one up.
     effort: Effort,
-    /// How far a knob may move at first, in size.
+    /// How far a parameter may move at first, in size.
     radius: f64,
     most_steps: usize,
     /// It ends when a step promises less than this share.
@@ -29,7 +29,7 @@ pub const FINE: Stage =
 pub const LAST: Stage =
     Stage { effort: FULL - 1, radius: 0.03, most_steps: 4, least_gain: 0.01, stiffness: 30.0 };
 
-/// A step on fresh slopes may trade one knob for another. A correction should only mend a miss.
+/// A step on fresh slopes may trade one parameter for another. A correction should only mend a miss.
 const INERTIA: [f64; 2] = [0.05, 0.3];
 /// How often a step is made again from where it really led, with the same model.
 const CORRECTIONS: usize = 1;
@@ -39,7 +39,7 @@ const FINAL_STIFFNESS: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Descent {
-    pub model: Model,
+    pub model: LinearModel,
     /// What a level of miss cost in the last step, in size.
     pub price: f64,
 }
@@ -62,7 +62,7 @@ impl Descent {
             };
             let price = stage.stiffness * self.price;
             let merit = |trials: &Trials, trial: &Trial| {
-                trials.burden(&trial.point) + price * goal::miss(aims, trials.levels(trial))
+                trials.burden(&trial.point) + price * constraint::miss(aims, trials.levels(trial))
             };
             let (now, mut best) = (merit(trials, &here), here.clone());
             for _ in 0..=CORRECTIONS {
@@ -78,15 +78,16 @@ impl Descent {
             }
             let gained = (now - merit(trials, &best)) / (now - hoped);
             let is_held_back = self.model.stretches.iter().any(|stretch| {
-                let [from, to] = [&here, &best].map(|trial| trial.point[stretch.knob]);
+                let [from, to] = [&here, &best].map(|trial| trial.point[stretch.parameter]);
                 to == stretch.ends[1]
                     && to != from
-                    && !trials.knobs[stretch.knob].ends().contains(&to)
+                    && !trials.parameters[stretch.parameter].ends().contains(&to)
             });
             here = best;
             let promised = (now - hoped) / now;
-            let is_finest = trials.knobs.iter().all(|knob| knob.steps_for(radius) == 1);
-            if gained > 0.6 && is_held_back && goal::miss(aims, trials.levels(&here)) > 0.0 {
+            let is_finest =
+                trials.parameters.iter().all(|parameter| parameter.steps_for(radius) == 1);
+            if gained > 0.6 && is_held_back && constraint::miss(aims, trials.levels(&here)) > 0.0 {
                 radius *= 2.0;
             } else if promised <= stage.least_gain {
                 break;
@@ -142,9 +143,9 @@ impl Descent {
         stiffness: f64,
         inertia: f64,
     ) -> Option<(Point, f64)> {
-        let (knobs, stretches) = (trials.knobs, &self.model.stretches);
+        let (parameters, stretches) = (trials.parameters, &self.model.stretches);
         let forecast = Forecast {
-            knobs,
+            parameters,
             stretches,
             aims,
             point: &from.point,

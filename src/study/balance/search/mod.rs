@@ -1,36 +1,36 @@
-//! The search for a small patch. It knows knobs, goals and a [`Meter`], and nothing of battles.
+//! The search for a small patch. It knows parameters, goals and a [`Evaluator`], and nothing of battles.
 //!
-//! 1. *Descend.* Measure what each knob does across a trust region (`model`), let a linear program
+//! 1. *Descend.* Measure what each parameter does across a trust region (`model`), let a linear program
 //!    choose the step (`step`), round it (`rounding`), and keep it if it helps (`descent`). Do so
 //!    roughly, then finely, and then correct the result at full effort.
 //! 2. *Look afar* (`region`), and descend again from any point that is better. Far from the goals,
-//!    stack long moves (`leap`). Near them, or with a patch of few entries, race points (`survey`).
+//!    stack long moves (`long_moves`). Near them, or with a patch of few entries, race points (`race`).
 //! 3. *Prune* the entries that the goals can do without.
 //!
 //! Every choice follows from the readings, so the same readings give the same patch.
 
+mod constraint;
 mod descent;
-mod goal;
-mod knob;
-mod leap;
+mod long_moves;
 mod model;
+mod parameter;
+mod race;
 mod region;
 mod rounding;
 mod step;
-mod survey;
 mod trial;
 
 #[cfg(test)]
 mod tests;
 
+pub use constraint::{Constraint, Reading};
 use descent::{Descent, FINE, LAST, ROUGH};
-pub use goal::{Goal, Reading};
-pub use knob::{Knob, Point, size};
-use leap::leap;
+use long_moves::stack_long_moves;
+pub use parameter::{Parameter, Point, size};
+use race::{Race, run_race};
 use region::Region;
-use survey::{Race, survey};
 use trial::Trials;
-pub use trial::{Effort, FULL, Meter, Readings, Trial};
+pub use trial::{Effort, Evaluator, FULL, Readings, Trial};
 
 use crate::Result;
 
@@ -40,7 +40,7 @@ const MARGINS: [f64; 2] = [3.0, 4.5];
 /// A miss of this much, beyond the margin, is not worth refining: about eight points of score.
 const HOPELESS: f64 = 0.33;
 const MOST_LOOKS: usize = 6;
-/// A survey has no chance of meeting a better patch with more entries than this.
+/// A race has no chance of meeting a better patch with more entries than this.
 const FEW_ENTRIES: usize = 4;
 /// While goals are missed, a change must take this share off the miss to be worth making.
 const PROGRESS: f64 = 0.03;
@@ -57,12 +57,12 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        knobs: &'a [Knob],
-        goals: &'a [Goal],
-        meter: &'a mut dyn Meter,
+        parameters: &'a [Parameter],
+        goals: &'a [Constraint],
+        evaluator: &'a mut dyn Evaluator,
         origin: Trial,
     ) -> Self {
-        let trials = Trials::new(knobs, goals, meter);
+        let trials = Trials::new(parameters, goals, evaluator);
         Self { trials, descent: Descent::default(), margins: MARGINS, origin }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
         let mut start = self.origin.clone();
         let mut readings = self.trials.goals.iter().zip(start.readings.iter());
         if readings.any(|(goal, reading)| goal.is_out_on_a_plateau(reading.value)) {
-            start = leap(&mut self.trials, &start)?.unwrap_or(start);
+            start = stack_long_moves(&mut self.trials, &start)?.unwrap_or(start);
         }
         let mut best = self.descend(&start)?;
         for _ in 0..MOST_LOOKS {
@@ -140,17 +140,17 @@ impl<'a> Search<'a> {
         let (miss, burden) = (self.miss(best), self.trials.burden(&best.point));
         let margin = self.margins[0];
         let (region, race) = if best.effort < FULL || self.is_hopeless(best) {
-            return leap(&mut self.trials, best);
+            return stack_long_moves(&mut self.trials, best);
         } else if miss > 0.0 {
             let anywhere = Region { centre: &best.point, size: f64::INFINITY };
             (anywhere, Race { price: DEAR, bar: burden + DEAR * (1.0 - PROGRESS) * miss, margin })
-        } else if knob::entries(&best.point) <= FEW_ENTRIES {
+        } else if parameter::entries(&best.point) <= FEW_ENTRIES {
             let smaller = Region { centre: &self.origin.point, size: 0.99 * burden };
             (smaller, Race { price: 8.0 * self.descent.price, bar: 0.99 * burden, margin })
         } else {
             return Ok(None);
         };
-        let leaders = survey(&mut self.trials, &region, &race)?;
+        let leaders = run_race(&mut self.trials, &region, &race)?;
         let met = leaders.iter().find(|trial| self.miss(trial) == 0.0);
         Ok(met.or(leaders.first()).cloned())
     }
@@ -159,13 +159,13 @@ impl<'a> Search<'a> {
     fn prune(&mut self, mut best: Trial) -> Result<Trial> {
         let allowed = (1.0 + PROGRESS) * self.miss(&best);
         'anew: loop {
-            let knobs = self.trials.knobs;
+            let parameters = self.trials.parameters;
             let mut entries: Vec<_> =
-                (0..knobs.len()).filter(|&knob| best.point[knob] != 0).collect();
-            let cost = |knob: usize| knobs[knob].cost(best.point[knob]);
+                (0..parameters.len()).filter(|&parameter| best.point[parameter] != 0).collect();
+            let cost = |parameter: usize| parameters[parameter].cost(best.point[parameter]);
             entries.sort_by(|&one, &other| cost(other).total_cmp(&cost(one)));
-            for knob in entries {
-                let without = knob::moved(&best.point, knob, 0);
+            for parameter in entries {
+                let without = parameter::moved(&best.point, parameter, 0);
                 if self.may_do(&best, &without, allowed)?
                     && let Some(trial) = self.trials.one(&without, best.effort)?
                     && self.miss(&trial) <= allowed

@@ -2,21 +2,21 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use super::goal::{self, Aim};
-use super::knob::{Knob, Point};
+use super::constraint::{self, Aim};
 use super::model::Stretch;
+use super::parameter::{Parameter, Point};
 
 /// What missing a goal by one level may cost, in size: from the first to the second.
 const PRICES: [f64; 2] = [1.0 / 64.0, 16384.0];
 /// When the goals are out of reach, a step gives up this share of the progress that it could
-/// make. The last of it takes every knob that seems to help at all.
+/// make. The last of it takes every parameter that seems to help at all.
 const FORGONE: f64 = 0.15;
 /// Less than this is the solver's rounding, or too little to give it.
 const NEGLIGIBLE: f64 = 1e-6;
 
 /// The model, laid through the levels that were measured at one point.
 pub struct Forecast<'a> {
-    pub knobs: &'a [Knob],
+    pub parameters: &'a [Parameter],
     pub stretches: &'a [Stretch],
     pub aims: &'a [Aim],
     pub point: &'a Point,
@@ -40,7 +40,7 @@ impl Forecast<'_> {
     /// `None` if the solver fails, which the search takes as a step that leads nowhere.
     pub fn mix(&self) -> Option<Mix> {
         let utmost = self.solve(PRICES[1])?;
-        let now = goal::miss(self.aims, self.levels.iter().copied());
+        let now = constraint::miss(self.aims, self.levels.iter().copied());
         let forgone =
             if utmost.miss > NEGLIGIBLE { FORGONE * (now - utmost.miss).max(0.0) } else { 0.0 };
         let tolerated = utmost.miss + forgone + NEGLIGIBLE;
@@ -59,7 +59,7 @@ impl Forecast<'_> {
     pub fn floor(&self) -> Vec<f64> {
         let mut levels = self.levels.clone();
         for stretch in self.stretches {
-            let share = stretch.share(self.point[stretch.knob]);
+            let share = stretch.share(self.point[stretch.parameter]);
             levels.iter_mut().zip(&stretch.gains).for_each(|(level, gain)| *level -= share * gain);
         }
         levels
@@ -69,7 +69,8 @@ impl Forecast<'_> {
         let mut program = Problem::new(OptimizationDirection::Minimize);
         // A stretch's share has two parts: as far as the point, and beyond it.
         let parts = |stretch: &Stretch| {
-            let (cost, share) = (stretch.cost(self.knobs), stretch.share(self.point[stretch.knob]));
+            let (cost, share) =
+                (stretch.cost(self.parameters), stretch.share(self.point[stretch.parameter]));
             [(-self.inertia, share), (self.inertia, 1.0 - share)]
                 .map(|(toll, length)| program.add_var(cost * (1.0 + toll), (0.0, length)))
         };

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::goal::{self, Aim, Goal, Reading};
-use super::knob::{self, Knob, Point};
+use super::constraint::{self, Aim, Constraint, Reading};
+use super::parameter::{self, Parameter, Point};
 use crate::Result;
 
 /// Each effort plays about four times the battles of the one below.
@@ -16,7 +16,7 @@ pub type Readings = Option<Arc<[Reading]>>;
 
 /// Plays battles. All points meet the same luck, so their differences are far more exact than
 /// their errors say.
-pub trait Meter {
+pub trait Evaluator {
     /// `points` are mostly like `near`, whose battles may be used again.
     fn read(&mut self, near: &Point, points: &[Point], effort: Effort) -> Result<Vec<Readings>>;
 
@@ -33,15 +33,19 @@ pub struct Trial {
 
 /// A problem, and all that has been read of it.
 pub struct Trials<'a> {
-    pub knobs: &'a [Knob],
-    pub goals: &'a [Goal],
-    pub meter: &'a mut dyn Meter,
+    pub parameters: &'a [Parameter],
+    pub goals: &'a [Constraint],
+    pub evaluator: &'a mut dyn Evaluator,
     known: BTreeMap<(Effort, Point), Readings>,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(knobs: &'a [Knob], goals: &'a [Goal], meter: &'a mut dyn Meter) -> Self {
-        Self { knobs, goals, meter, known: BTreeMap::new() }
+    pub fn new(
+        parameters: &'a [Parameter],
+        goals: &'a [Constraint],
+        evaluator: &'a mut dyn Evaluator,
+    ) -> Self {
+        Self { parameters, goals, evaluator, known: BTreeMap::new() }
     }
 
     pub fn many(
@@ -54,7 +58,7 @@ impl<'a> Trials<'a> {
             points.iter().filter(|&point| !self.known.contains_key(&(effort, point.clone())));
         let unknown: Vec<_> = unknown.collect::<BTreeSet<_>>().into_iter().cloned().collect();
         if !unknown.is_empty() {
-            let readings = self.meter.read(near, &unknown, effort)?;
+            let readings = self.evaluator.read(near, &unknown, effort)?;
             self.known.extend(unknown.into_iter().map(|point| (effort, point)).zip(readings));
         }
         let trial = |point: &Point| {
@@ -86,10 +90,10 @@ impl<'a> Trials<'a> {
 
     /// Zero if every goal is met with `margin` standard errors to spare.
     pub fn miss(&self, trial: &Trial, margin: f64) -> f64 {
-        goal::miss(&self.aims(trial, margin), self.levels(trial))
+        constraint::miss(&self.aims(trial, margin), self.levels(trial))
     }
 
     pub fn burden(&self, point: &[i32]) -> f64 {
-        knob::burden(knob::size(self.knobs, point), knob::entries(point))
+        parameter::burden(parameter::size(self.parameters, point), parameter::entries(point))
     }
 }

@@ -1,8 +1,8 @@
 //! A way off a plateau, where no slope leads anywhere: long moves are tried one by one, and those
 //! that bring the goals nearer are stacked, the best value first.
 
-use super::goal;
-use super::knob::{self, Point};
+use super::constraint;
+use super::parameter::{self, Point};
 use super::region::Region;
 use super::trial::{Effort, Trial, Trials};
 use crate::Result;
@@ -17,8 +17,8 @@ const FEE: f64 = 0.25;
 const MOST_CHECKS: usize = 24;
 
 /// A point nearer to the goals than `from`, if any was found.
-pub fn leap(trials: &mut Trials, from: &Trial) -> Result<Option<Trial>> {
-    let (knobs, aims) = (trials.knobs, trials.aims(from, 0.0));
+pub fn stack_long_moves(trials: &mut Trials, from: &Trial) -> Result<Option<Trial>> {
+    let (parameters, aims) = (trials.parameters, trials.aims(from, 0.0));
     let points = Region { centre: &from.point, size: f64::INFINITY }.points(trials);
     let base = trials.again(from, 0)?;
     let base = trials.levels(&base);
@@ -32,12 +32,14 @@ pub fn leap(trials: &mut Trials, from: &Trial) -> Result<Option<Trial>> {
     let mut here = trials.again(from, CHECKING)?;
     for _ in 0..MOST_CHECKS + 2 * aims.len() {
         let levels = trials.levels(&here);
-        let miss = goal::miss(&aims, levels.iter().copied());
+        let miss = constraint::miss(&aims, levels.iter().copied());
         let value = |(place, (point, gains)): (usize, &(Point, Vec<f64>))| {
             let after = levels.iter().zip(gains).map(|(level, gain)| level + gain);
-            let gain = miss - goal::miss(&aims, after);
+            let gain = miss - constraint::miss(&aims, after);
             let point = stacked(&from.point, &here.point, point).filter(|_| gain > LEAST_GAIN)?;
-            let cost = (knob::size(knobs, &point) - knob::size(knobs, &here.point)).max(0.0);
+            let cost = (parameter::size(parameters, &point)
+                - parameter::size(parameters, &here.point))
+            .max(0.0);
             Some((gain / (cost + FEE), place, point))
         };
         let values = moves.iter().enumerate().filter_map(value);
@@ -46,7 +48,7 @@ pub fn leap(trials: &mut Trials, from: &Trial) -> Result<Option<Trial>> {
         };
         moves.swap_remove(place);
         if let Some(trial) = trials.one(&point, CHECKING)?
-            && goal::miss(&aims, trials.levels(&trial)) < miss - LEAST_GAIN
+            && constraint::miss(&aims, trials.levels(&trial)) < miss - LEAST_GAIN
         {
             here = trial;
         }
@@ -54,7 +56,7 @@ pub fn leap(trials: &mut Trials, from: &Trial) -> Result<Option<Trial>> {
     Ok((here.point != from.point).then_some(here))
 }
 
-/// Two moves from `start` together, unless they share a knob.
+/// Two moves from `start` together, unless they share a parameter.
 fn stacked(start: &Point, one: &Point, other: &Point) -> Option<Point> {
     let position = |(start, (&one, &other)): (&i32, (&i32, &i32))| match *start {
         start if one == start => Some(other),

@@ -1,6 +1,6 @@
 //! The values that a search may give a setting, and what a change costs.
 
-/// A value for each knob, counted in allowed values above or below its old one.
+/// A value for each parameter, counted in allowed values above or below its old one.
 pub type Point = Vec<i32>;
 
 /// A change is a share of the old value, or of this many steps if that is more.
@@ -13,7 +13,7 @@ const MOST_STEPS: f64 = 1e9;
 /// A number that may keep its old value, or take any of an evenly spaced run of them. The old
 /// one need not be among those.
 #[derive(Clone, Debug)]
-pub struct Knob {
+pub struct Parameter {
     old: f64,
     step: f64,
     /// The allowed values nearest to the old one, below and above it.
@@ -22,7 +22,7 @@ pub struct Knob {
     ends: [i32; 2],
 }
 
-impl Knob {
+impl Parameter {
     /// Allows `start` and whatever is a whole number of steps from it, within `low..=high`.
     pub fn new(old: f64, [low, high]: [f64; 2], start: f64, step: f64) -> Self {
         let steps = |value: f64| (value - start) / step;
@@ -66,8 +66,8 @@ impl Knob {
     }
 }
 
-pub fn size(knobs: &[Knob], point: &[i32]) -> f64 {
-    knobs.iter().zip(point).map(|(knob, &position)| knob.cost(position)).sum()
+pub fn size(parameters: &[Parameter], point: &[i32]) -> f64 {
+    parameters.iter().zip(point).map(|(parameter, &position)| parameter.cost(position)).sum()
 }
 
 pub fn entries(point: &[i32]) -> usize {
@@ -79,10 +79,10 @@ pub fn burden(size: f64, entries: usize) -> f64 {
     size * (entries as f64).powf(0.06)
 }
 
-/// `point` with one knob elsewhere.
-pub fn moved(point: &[i32], knob: usize, position: i32) -> Point {
+/// `point` with one parameter elsewhere.
+pub fn moved(point: &[i32], parameter: usize, position: i32) -> Point {
     let mut point = point.to_vec();
-    point[knob] = position;
+    point[parameter] = position;
     point
 }
 
@@ -90,23 +90,24 @@ pub fn moved(point: &[i32], knob: usize, position: i32) -> Point {
 mod tests {
     use super::*;
 
-    fn values(knob: &Knob) -> Vec<f64> {
-        (knob.ends[0]..=knob.ends[1]).map(|position| knob.value(position)).collect()
+    fn values(parameter: &Parameter) -> Vec<f64> {
+        (parameter.ends[0]..=parameter.ends[1]).map(|position| parameter.value(position)).collect()
     }
 
     #[test]
     fn the_old_value_stays_allowed_wherever_it_lies() {
-        let stepped = |old| values(&Knob::new(old, [10.0, 22.0], 10.0, 5.0));
+        let stepped = |old| values(&Parameter::new(old, [10.0, 22.0], 10.0, 5.0));
         assert_eq!(stepped(15.0), [10.0, 15.0, 20.0]);
         assert_eq!(stepped(12.0), [10.0, 12.0, 15.0, 20.0]);
         assert_eq!(stepped(-3.0), [-3.0, 10.0, 15.0, 20.0]);
         assert_eq!(stepped(99.0), [10.0, 15.0, 20.0, 99.0]);
-        assert_eq!(values(&Knob::new(0.3, [0.0, 0.4], 0.3, 0.1)), [0.0, 0.1, 0.2, 0.3, 0.4]);
+        assert_eq!(values(&Parameter::new(0.3, [0.0, 0.4], 0.3, 0.1)), [0.0, 0.1, 0.2, 0.3, 0.4]);
     }
 
     #[test]
     fn a_change_is_a_share_of_the_old_value_or_of_ten_steps() {
-        let cost = |old, step, position| Knob::new(old, [-99.0, 99.0], old, step).cost(position);
+        let cost =
+            |old, step, position| Parameter::new(old, [-99.0, 99.0], old, step).cost(position);
         assert_eq!([cost(50.0, 1.0, 5), cost(-50.0, 1.0, -5)], [0.1, 0.1]);
         assert_eq!([cost(0.0, 1.0, 2), cost(4.0, 1.0, -2), cost(20.0, 5.0, 2)], [0.2; 3]);
     }

@@ -29,7 +29,7 @@ const OF_THE_FIELD: [Quantity; 3] = [Quantity::ScoreA, Quantity::DrawRate, Quant
 
 /// A number that can be measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gauge {
+pub enum Statistic {
     Battle(Quantity),
     Field(Quantity),
     /// By its place in the field's list.
@@ -37,14 +37,14 @@ pub enum Gauge {
 }
 
 /// An estimate and its interval's ends, in a form that checkpoints can keep.
-type Stored = [f64; 3];
+type StoredInterval = [f64; 3];
 
 /// Everything that one round of battles showed.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Measured {
-    battle: BTreeMap<String, Stored>,
-    heroes: Vec<[Stored; 2]>,
-    overall: [Stored; 3],
+    battle: BTreeMap<String, StoredInterval>,
+    heroes: Vec<[StoredInterval; 2]>,
+    overall: [StoredInterval; 3],
 }
 
 impl StepValue for Measured {
@@ -56,14 +56,14 @@ impl StepValue for Measured {
 }
 
 impl Measured {
-    pub fn get(&self, gauge: Gauge) -> Interval {
+    pub fn get(&self, statistic: Statistic) -> Interval {
         let place = |held: &[Quantity], quantity| {
             held.iter().position(|it| *it == quantity).expect("its scope has that quantity")
         };
-        let [estimate, low, high] = match gauge {
-            Gauge::Battle(quantity) => self.battle[quantity.key()],
-            Gauge::Field(quantity) => self.overall[place(&OF_THE_FIELD, quantity)],
-            Gauge::Hero(hero, quantity) => self.heroes[hero][place(&OF_A_HERO, quantity)],
+        let [estimate, low, high] = match statistic {
+            Statistic::Battle(quantity) => self.battle[quantity.key()],
+            Statistic::Field(quantity) => self.overall[place(&OF_THE_FIELD, quantity)],
+            Statistic::Hero(hero, quantity) => self.heroes[hero][place(&OF_A_HERO, quantity)],
         };
         Interval { estimate, low, high }
     }
@@ -71,7 +71,7 @@ impl Measured {
 
 /// How many battles a full reading has.
 #[derive(Clone, Debug)]
-pub struct Extent {
+pub struct BattleCounts {
     /// Of the file's battle, if that is played.
     pub battle: Option<u64>,
     /// Of its story, if a goal is about how its fights go.
@@ -81,7 +81,7 @@ pub struct Extent {
 }
 
 /// One set of battles, on which any version can be played.
-pub struct Arena {
+pub struct BattleSet {
     /// The number of the first.
     first: u64,
     battle: Option<u64>,
@@ -91,9 +91,15 @@ pub struct Arena {
     field: Option<(Field, u64)>,
 }
 
-impl Arena {
+impl BattleSet {
     /// About `share` of a full reading. Each `luck` has battles, and a sample of matchups, of its own.
-    pub fn new(design: &Design, extent: &Extent, share: f64, luck: u64, seed: u64) -> Result<Self> {
+    pub fn new(
+        design: &Design,
+        counts: &BattleCounts,
+        share: f64,
+        luck: u64,
+        seed: u64,
+    ) -> Result<Self> {
         let scaled =
             |battles: u64| ((battles as f64 * share) as u64).max(FEWEST_BATTLES.min(battles));
         let field = |(entry, battles): &(Entry, u64)| -> Result<_> {
@@ -116,9 +122,9 @@ impl Arena {
         };
         Ok(Self {
             first: luck << 44,
-            battle: extent.battle.map(scaled),
-            story: extent.story.map(|battles| ((battles as f64 * share) as u64).max(BOUT)),
-            field: extent.field.as_ref().map(field).transpose()?,
+            battle: counts.battle.map(scaled),
+            story: counts.story.map(|battles| ((battles as f64 * share) as u64).max(BOUT)),
+            field: counts.field.as_ref().map(field).transpose()?,
         })
     }
 

@@ -17,7 +17,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal {
+pub struct Constraint {
     /// Infinite where there is no bound.
     pub bounds: [f64; 2],
     /// A share of battles, and not a length.
@@ -26,8 +26,8 @@ pub struct Goal {
     pub is_guard: bool,
 }
 
-impl Goal {
-    /// On the scale where knobs add up best: log odds, or a logarithm.
+impl Constraint {
+    /// On the scale where parameters add up best: log odds, or a logarithm.
     pub fn level(&self, value: f64) -> f64 {
         if !value.is_finite() {
             value

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Plan;
-use super::arena::{Arena, Measured};
+use super::BalancePlan;
+use super::measurement::{BattleSet, Measured};
+use super::objectives::Objective;
 use super::search::{self, Effort, FULL, Point, Reading, Readings};
-use super::targets::Target;
 use crate::batch::Simulator;
 use crate::stats::Z;
 use crate::store::Checkpoint;
@@ -18,53 +18,55 @@ const USUAL_READINGS: [u64; 2] = [12, 2];
 
 /// Plays versions of a plan's design.
 #[derive(Clone, Copy)]
-pub struct Player<'a> {
-    pub plan: &'a Plan,
+pub struct PatchPlayer<'a> {
+    pub plan: &'a BalancePlan,
     pub simulator: &'a Simulator,
     pub checkpoint: &'a Checkpoint,
 }
 
-impl Player<'_> {
+impl PatchPlayer<'_> {
     /// One point on battles that no other reading has, and how many they were. `luck` counts from 1.
     pub fn afresh(&self, point: &Point, share: f64, luck: u64) -> Result<(Measured, u64)> {
-        let arena = self.arena(share, luck)?;
-        self.simulator.expect_only(arena.battles());
-        let play = || arena.measure(&self.plan.patched(point)?, None, self.simulator);
+        let battle_set = self.battle_set(share, luck)?;
+        self.simulator.expect_only(battle_set.battles());
+        let play = || battle_set.measure(&self.plan.patched(point)?, None, self.simulator);
         Ok((
-            self.checkpoint.remember(("afresh", luck, arena.battles(), entries(point)), play)?,
-            arena.battles(),
+            self.checkpoint
+                .remember(("afresh", luck, battle_set.battles(), entries(point)), play)?,
+            battle_set.battles(),
         ))
     }
 
-    fn arena(&self, share: f64, luck: u64) -> Result<Arena> {
-        Arena::new(&self.plan.design, &self.plan.extent, share, luck, self.simulator.seed())
+    fn battle_set(&self, share: f64, luck: u64) -> Result<BattleSet> {
+        BattleSet::new(&self.plan.design, &self.plan.counts, share, luck, self.simulator.seed())
     }
 }
 
-pub struct Meter<'a> {
-    player: Player<'a>,
+pub struct BattleEvaluator<'a> {
+    player: PatchPlayer<'a>,
     /// What each reading is of.
-    pub targets: Vec<Target>,
+    pub objectives: Vec<Objective>,
     /// For each effort, with the field as it was last played there.
-    arenas: Vec<(Arena, Option<Played>)>,
+    battle_sets: Vec<(BattleSet, Option<Played>)>,
     played_at_start: u64,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(player: Player<'a>) -> Result<Self> {
-        let arena =
-            |effort: Effort| Ok((player.arena(0.25_f64.powi((FULL - effort).into()), 0)?, None));
-        let arenas = (0..=FULL).map(arena).collect::<Result<_>>()?;
+impl<'a> BattleEvaluator<'a> {
+    pub fn new(player: PatchPlayer<'a>) -> Result<Self> {
+        let battle_set = |effort: Effort| {
+            Ok((player.battle_set(0.25_f64.powi((FULL - effort).into()), 0)?, None))
+        };
+        let battle_sets = (0..=FULL).map(battle_set).collect::<Result<_>>()?;
         Ok(Self {
             player,
-            targets: player.plan.goals.clone(),
-            arenas,
+            objectives: player.plan.goals.clone(),
+            battle_sets,
             played_at_start: player.simulator.played(),
         })
     }
 
     pub fn full_battles(&self) -> u64 {
-        self.arenas[usize::from(FULL)].0.battles()
+        self.battle_sets[usize::from(FULL)].0.battles()
     }
 
     /// `None` for a point that makes no valid scenario.
@@ -74,42 +76,43 @@ impl<'a> Meter<'a> {
         points: &[Point],
         effort: Effort,
     ) -> Result<Vec<Option<Measured>>> {
-        let Player { simulator, checkpoint, .. } = self.player;
+        let PatchPlayer { simulator, checkpoint, .. } = self.player;
         let [usual, least] = USUAL_READINGS.map(|count| count * self.full_battles());
         simulator.expect_only(
             usual.saturating_sub(simulator.played() - self.played_at_start).max(least),
         );
 
-        let (player, (arena, last)) = (self.player, &mut self.arenas[usize::from(effort)]);
+        let (player, (battle_set, last)) =
+            (self.player, &mut self.battle_sets[usize::from(effort)]);
         checkpoint.remember(("search", effort, Vec::from_iter(points.iter().map(entries))), || {
             let played = player
                 .plan
                 .patched(near)
-                .and_then(|near| arena.play_field(&near, last.as_ref(), simulator));
+                .and_then(|near| battle_set.play_field(&near, last.as_ref(), simulator));
             *last = unless_invalid(played)?.flatten().or(last.take());
             let measure =
-                |point| arena.measure(&player.plan.patched(point)?, last.as_ref(), simulator);
+                |point| battle_set.measure(&player.plan.patched(point)?, last.as_ref(), simulator);
             points.par_iter().map(|point| unless_invalid(measure(point))).collect()
         })
     }
 
     pub fn readings(&self, measured: &Measured) -> std::sync::Arc<[Reading]> {
-        let reading = |target: &Target| {
-            let interval = measured.get(target.gauge);
+        let reading = |objective: &Objective| {
+            let interval = measured.get(objective.statistic);
             Reading { value: interval.estimate, error: (interval.high - interval.low) / (2.0 * Z) }
         };
-        self.targets.iter().map(reading).collect()
+        self.objectives.iter().map(reading).collect()
     }
 }
 
-impl search::Meter for Meter<'_> {
+impl search::Evaluator for BattleEvaluator<'_> {
     fn read(&mut self, near: &Point, points: &[Point], effort: Effort) -> Result<Vec<Readings>> {
         let measured = self.measure(near, points, effort)?;
         Ok(measured.iter().map(|measured| measured.as_ref().map(|it| self.readings(it))).collect())
     }
 
     fn share(&self, effort: Effort) -> f64 {
-        let battles = |effort| self.arenas[usize::from(effort)].0.battles() as f64;
+        let battles = |effort| self.battle_sets[usize::from(effort)].0.battles() as f64;
         battles(effort) / battles(FULL)
     }
 }
@@ -121,7 +124,7 @@ fn unless_invalid<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// The knobs that a point moves, and where to.
+/// The parameters that a point moves, and where to.
 fn entries(point: &Point) -> Vec<(usize, i32)> {
     point.iter().copied().enumerate().filter(|&(_, position)| position != 0).collect()
 }

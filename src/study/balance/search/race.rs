@@ -20,7 +20,7 @@ pub struct Race {
 }
 
 /// The best few that beat the bar at full effort, best first.
-pub fn survey(trials: &mut Trials, region: &Region, race: &Race) -> Result<Vec<Trial>> {
+pub fn run_race(trials: &mut Trials, region: &Region, race: &Race) -> Result<Vec<Trial>> {
     let Race { price, bar, margin } = *race;
     let mut points = region.points(trials);
     let mut leaders = Vec::new();
@@ -34,7 +34,7 @@ pub fn survey(trials: &mut Trials, region: &Region, race: &Race) -> Result<Vec<T
         let hopeful = found.into_iter().flatten().filter(|trial| merit(trial, doubt) < bar);
         let mut ranked: Vec<_> = hopeful.map(|trial| (merit(&trial, ranking), trial)).collect();
         ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
-        ranked.truncate(((HEAT / trials.meter.share(FULL.min(effort + 1))) as usize).max(2));
+        ranked.truncate(((HEAT / trials.evaluator.share(FULL.min(effort + 1))) as usize).max(2));
         leaders = ranked.into_iter().map(|(_, trial)| trial).collect();
         points = leaders.iter().map(|trial| trial.point.clone()).collect();
     }
