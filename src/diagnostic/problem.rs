@@ -1,130 +1,18 @@
 //! Mistakes in input, and how they are shown: the source, underlined, with a remedy.
 
-use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer};
 
-use super::advice;
+use super::span::{CONTEXT, Span};
+use super::suggest::advice;
 use crate::Error;
-use crate::words::{printable, quoted, shortened};
+use crate::words::{printable, quoted};
 
 /// How many problems are shown at once.
 const MOST_PROBLEMS: usize = 30;
-/// How many characters of a long line are quoted on each side of a mistake.
-const CONTEXT: usize = 70;
 
-struct Source {
-    /// `None` for a command-line argument.
-    file: Option<String>,
-    text: String,
-    first_line: usize,
-}
-
-/// A stretch of something that the user wrote.
-#[derive(Clone)]
-pub(crate) struct Span {
-    source: Arc<Source>,
-    range: Range<usize>,
-    /// In a sheet, the column that it is in.
-    column: Option<usize>,
-}
-
-impl Span {
-    /// All of `text`, which starts at `first_line` of a file.
-    pub fn lines(file: &str, first_line: usize, text: String) -> Self {
-        let (range, file) = (0..text.len(), Some(printable(file)));
-        Self { source: Arc::new(Source { file, text, first_line }), range, column: None }
-    }
-
-    /// The argument of a command-line flag.
-    pub fn argument(flag: &str, argument: &str) -> Self {
-        let text = format!("{flag} {argument}");
-        let range = flag.len() + 1..text.len();
-        Self { source: Arc::new(Source { file: None, text, first_line: 1 }), range, column: None }
-    }
-
-    /// A formula by itself, for when its place in a file is not known or spells it otherwise.
-    pub fn formula(text: &str) -> Self {
-        Self::lines("the formula", 1, text.to_owned())
-    }
-
-    pub fn in_column(self, column: usize) -> Self {
-        Self { column: Some(column), ..self }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.source.text[self.range.clone()]
-    }
-
-    /// The part at `range`, counted in bytes from this span's start.
-    pub fn part(&self, range: Range<usize>) -> Self {
-        let snap = |offset: usize| self.range.start + self.text().floor_char_boundary(offset);
-        let range = snap(range.start)..snap(range.end.max(range.start));
-        Self { range, ..self.clone() }
-    }
-
-    /// The part that reads `piece`, or else the whole.
-    pub fn narrowed(&self, piece: &str) -> Self {
-        let text = self.text();
-        let within = piece.as_ptr().addr().checked_sub(text.as_ptr().addr());
-        let start = within.filter(|&start| start <= text.len()).or_else(|| text.find(piece));
-        start.map_or_else(|| self.clone(), |start| self.part(start..start + piece.len()))
-    }
-
-    fn line(&self) -> usize {
-        self.source.first_line + self.source.text[..self.range.start].matches('\n').count()
-    }
-
-    /// The span's first line, made printable and cut to a readable length.
-    fn snippet(&self, kind: AnnotationKind, label: &str) -> Snippet<'_, Annotation<'_>> {
-        let (before, rest) = self.source.text.split_at(self.range.start);
-        let before = before.rsplit('\n').next().unwrap_or_default();
-        let rest = rest.lines().next().unwrap_or_default();
-        let (marked, after) = rest.split_at(self.range.len().min(rest.len()));
-        let show = |text: &str, most| shortened(&text.replace('\t', "    "), most);
-        let before = match before.char_indices().nth_back(2 * CONTEXT) {
-            Some((start, _)) => format!("…{}", show(&before[start..], usize::MAX)),
-            None => show(before, usize::MAX),
-        };
-        let marked = show(marked, CONTEXT);
-        let mark = kind.span(before.len()..before.len() + marked.len());
-        let cell =
-            self.column.map(|column| format!("cell {}{}", column_letters(column), self.line()));
-        let label: Vec<_> =
-            cell.into_iter().chain((!label.is_empty()).then(|| printable(label))).collect();
-        Snippet::source(before + &marked + &show(after, CONTEXT))
-            .path(self.source.file.as_deref().unwrap_or("command line"))
-            .line_numbering(self.source.file.is_some())
-            .line_start(self.line())
-            .annotation(mark.label((!label.is_empty()).then(|| label.join(", "))))
-    }
-}
-
-/// A spreadsheet's name for a column, from 0: A to Z, then AA.
-pub(crate) fn column_letters(column: usize) -> String {
-    let before = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
-    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
-}
-
-/// `file:line`, or the flag and its argument.
-impl fmt::Display for Span {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.source.file {
-            Some(file) => write!(out, "{file}:{}", self.line()),
-            None => out.write_str(&shortened(&self.source.text, CONTEXT)),
-        }
-    }
-}
-
-impl fmt::Debug for Span {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-/// One mistake.
+/// One mistake: what is wrong, where, and what to do about it.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub title: String,
@@ -141,15 +29,20 @@ impl Problem {
     }
 
     /// A word that is none of `options`. `nouns` are what to call one of them and several.
-    pub fn unknown<'a>(
+    pub fn unknown(
         [one, several]: [&str; 2],
         typed: &str,
-        options: impl Iterator<Item = &'a str> + Clone,
+        options: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        let title = format!("unknown {one} {}", quoted(typed));
-        Self { helps: advice(typed, several, options), ..Self::new(title) }
+        let (title, options) =
+            (format!("unknown {one} {}", quoted(typed)), Vec::from_iter(options));
+        Self {
+            helps: advice(typed, several, options.iter().map(AsRef::as_ref)),
+            ..Self::new(title)
+        }
     }
 
+    /// Narrows the next mark to `range` of a formula that it holds.
     pub fn inside(self, formula: &str, range: Range<usize>) -> Self {
         Self { inside: Some(Box::new((formula.to_owned(), range))), ..self }
     }
@@ -179,6 +72,45 @@ impl Problem {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.helps.push(help.into());
         self
+    }
+
+    /// A help that goes before the others, as it is the likeliest remedy.
+    pub fn hint(mut self, help: impl Into<String>) -> Self {
+        self.helps.insert(0, help.into());
+        self
+    }
+
+    /// Adds to what is written under the first mark.
+    pub fn labelled(mut self, more: &str) -> Self {
+        if let Some((_, label)) = self.marks.first_mut() {
+            *label += &format!("{}{more}", if label.is_empty() { "" } else { ", " });
+        }
+        self
+    }
+
+    pub fn is_placed(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    pub fn is_in_the_place_of(&self, other: &Self) -> bool {
+        self.is_placed() && self.marks.iter().map(|it| &it.0).eq(other.marks.iter().map(|it| &it.0))
+    }
+
+    /// On one line, for what is legal but probably a mistake.
+    pub fn as_warning(&self) -> String {
+        let place = self.marks.first().map(|(span, _)| span.prefix()).unwrap_or_default();
+        let helps = String::from_iter(self.helps.iter().map(|help| format!("; {help}")));
+        printable(&format!("{place}{}{helps}", self.title))
+    }
+
+    /// The text that it underlines, if it has a place and a remedy.
+    #[cfg(test)]
+    pub fn underlined(&self) -> Option<&str> {
+        let text = match self.inside.as_deref() {
+            Some((formula, range)) => formula.get(range.clone()),
+            None => self.marks.last().map(|(span, _)| span.text()),
+        };
+        text.filter(|_| !self.helps.is_empty())
     }
 
     fn group(&self) -> Group<'_> {
@@ -239,8 +171,7 @@ impl Problems {
     fn into_error(mut self) -> Error {
         // Checks run by kind, but people mend a file from the top.
         self.found.sort_by_cached_key(|problem| {
-            let span = problem.marks.first().map(|(span, _)| span);
-            span.map(|span| (span.source.file.clone(), span.line()))
+            problem.marks.first().map(|(span, _)| span.file_and_line())
         });
         if self.more {
             self.found.push(Problem::new(format!("stopped after {MOST_PROBLEMS} errors")));
@@ -257,14 +188,6 @@ impl Problems {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn columns_are_lettered_as_in_a_spreadsheet() {
-        assert_eq!(
-            [0, 25, 26, 701, 702, 16_383].map(column_letters),
-            ["A", "Z", "AA", "ZZ", "AAA", "XFD"]
-        );
-    }
 
     #[test]
     fn a_quoted_line_is_cut_short_and_disarmed() {

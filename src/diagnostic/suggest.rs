@@ -55,7 +55,7 @@ fn distance(typed: &str, option: &str) -> Option<usize> {
 
 /// The help for an unknown word: the near miss if there is one, and the choices, which `plural`
 /// names.
-pub(crate) fn advice<'a>(
+pub(super) fn advice<'a>(
     typed: &str,
     plural: &str,
     options: impl Iterator<Item = &'a str> + Clone,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::arithmetic::{MOST_EXPONENT, Op};
-use super::mistake::Mistake;
 use super::program::{Aside, Caption, Program, Step};
 use super::syntax::{Formula, Node, Term};
 use super::table::Chart;
 use super::throw::Die;
+use crate::diagnostic::Problem;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -29,14 +29,14 @@ pub enum Meaning<I> {
 pub trait Scope {
     type Input: Copy;
 
-    fn name(&mut self, name: &str) -> Result<(Meaning<Self::Input>, Type), Mistake>;
+    fn name(&mut self, name: &str) -> Result<(Meaning<Self::Input>, Type), Problem>;
 
-    fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake>;
+    fn table(&self, name: &str) -> Result<Arc<Chart>, Problem>;
 
     /// Every label, in order. A label's number is its place here.
     fn labels(&self) -> &[String];
 
-    fn allow_dice(&self) -> Result<(), Mistake>;
+    fn allow_dice(&self) -> Result<(), Problem>;
 }
 
 impl Type {
@@ -57,14 +57,14 @@ impl Formula {
         key: &str,
         wanted: Option<Type>,
         scope: &mut S,
-    ) -> Result<Program<S::Input>, Mistake> {
+    ) -> Result<Program<S::Input>, Problem> {
         let mut binder =
             Binder { formula: self, key, scope, types: Vec::new(), known: Vec::new(), dice: 0 };
         let mut steps = Vec::with_capacity(self.nodes().len());
         for node in self.nodes() {
             let bound = binder.step(node);
             let (step, kind, known) =
-                bound.map_err(|fault| fault.within(self, node.range.clone()))?;
+                bound.map_err(|problem| self.blame_part(problem, node.range.clone()))?;
             steps.push(step);
             binder.types.push(kind);
             binder.known.push(known);
@@ -102,7 +102,7 @@ struct Binder<'a, S> {
     dice: u32,
 }
 
-type Bound<I> = Result<(Step<I>, Type, Known), Mistake>;
+type Bound<I> = Result<(Step<I>, Type, Known), Problem>;
 
 impl<S: Scope> Binder<'_, S> {
     fn step(&mut self, node: &Node) -> Bound<S::Input> {
@@ -112,7 +112,7 @@ impl<S: Scope> Binder<'_, S> {
             Term::Truth(truth) => constant((*truth).into(), Type::Truth),
             Term::Label(word) => match self.scope.labels().binary_search(word) {
                 Ok(label) => constant(label as f64, Type::Label([label].into())),
-                Err(_) => Err(Mistake::unknown(["label", "labels"], word, self.scope.labels())),
+                Err(_) => Err(Problem::unknown(["label", "labels"], word, self.scope.labels())),
             },
             Term::Name(name) => match self.scope.name(name)? {
                 (Meaning::Constant(value), kind) => constant(value, kind),
@@ -146,7 +146,7 @@ impl<S: Scope> Binder<'_, S> {
     }
 
     /// The type of the result.
-    fn check(&self, op: Op, [x, y, z]: [usize; 3]) -> Result<Type, Mistake> {
+    fn check(&self, op: Op, [x, y, z]: [usize; 3]) -> Result<Type, Problem> {
         let all = |wanted: Type| {
             [x, y, z][..op.arity()].iter().try_for_each(|&operand| self.require(operand, &wanted))
         };
@@ -172,7 +172,7 @@ impl<S: Scope> Binder<'_, S> {
         }
     }
 
-    fn check_comparable(&self, x: usize, y: usize) -> Result<(), Mistake> {
+    fn check_comparable(&self, x: usize, y: usize) -> Result<(), Problem> {
         self.require(y, &self.types[x])?;
         let (Type::Label(one), Type::Label(other)) = (&self.types[x], &self.types[y]) else {
             return Ok(());
@@ -184,17 +184,17 @@ impl<S: Scope> Binder<'_, S> {
             if one.len() >= other.len() { (x, y, one) } else { (y, x, other) };
         let words = labels.iter().map(|&label| &self.scope.labels()[label]);
         let typed = self.text(narrow).trim_matches(['\'', '"']);
-        let title = format!("`{}` can never be `{}`", self.text(wide), self.text(narrow));
-        Err(self
-            .blame(narrow, Mistake { title, ..Mistake::unknown(["", "its labels"], typed, words) }))
+        let mut problem = Problem::unknown(["", "its labels"], typed, words);
+        problem.title = format!("`{}` can never be `{}`", self.text(wide), self.text(narrow));
+        Err(self.blame(narrow, problem))
     }
 
-    fn check_exponent(&self, exponent: usize) -> Result<(), Mistake> {
+    fn check_exponent(&self, exponent: usize) -> Result<(), Problem> {
         let mistake = match self.known[exponent] {
-            Known::InBattle => Mistake::new("an exponent must be known before the battle")
+            Known::InBattle => Problem::new("an exponent must be known before the battle")
                 .help("use a number, a constant, a power's attribute or a starting score"),
             Known::Now(n) if n.fract() != 0.0 || !(0.0..=MOST_EXPONENT).contains(&n) => {
-                Mistake::exponent(&n.to_string())
+                bad_exponent(&n.to_string())
             }
             _ => return Ok(()),
         };
@@ -219,7 +219,7 @@ impl<S: Scope> Binder<'_, S> {
         if given != wanted {
             let (count, form) =
                 [("one label", "a.kind"), ("two labels", "a.kind, b.kind")][wanted - 1];
-            let mistake = Mistake::new(format!("the table `{table}` takes {count}"));
+            let mistake = Problem::new(format!("the table `{table}` takes {count}"));
             return Err(mistake.help(format!("write it like `{table}[{form}]`")));
         }
         let operands = [x, if wanted == 2 { y } else { x }];
@@ -237,14 +237,14 @@ impl<S: Scope> Binder<'_, S> {
         if let Some(gap) = pairs.find(|&[row, column]| chart.get(row, column).is_none()) {
             let words = gap.map(|label| self.scope.labels()[label].as_str());
             let title = format!("the table `{table}` has no `{}`", words[..wanted].join("."));
-            return Err(Mistake::new(title).help("add it, or give the table a `default`"));
+            return Err(Problem::new(title).help("add it, or give the table a `default`"));
         }
         let cell = |[row, column, _]: [f64; 3]| chart.get(row as usize, column as usize);
         let known = self.known(&operands, |labels| cell(labels).unwrap_or_default());
         Ok((Step::Lookup(chart, operands), Type::Number, known))
     }
 
-    fn require(&self, node: usize, wanted: &Type) -> Result<(), Mistake> {
+    fn require(&self, node: usize, wanted: &Type) -> Result<(), Problem> {
         let help = match (wanted, &self.types[node]) {
             (Type::Number, Type::Truth) => "to count it, write `if(condition, 1, 0)`",
             (Type::Truth, Type::Number) => "compare it, as in `x > 0`, or write `chance(percent)`",
@@ -258,25 +258,32 @@ impl<S: Scope> Binder<'_, S> {
         Err(self.mismatch(node, wanted.noun(), help))
     }
 
-    fn mismatch(&self, node: usize, wanted: &str, help: &str) -> Mistake {
+    fn mismatch(&self, node: usize, wanted: &str, help: &str) -> Problem {
         let title = format!("this is {}, where {wanted} belongs", self.types[node].noun());
-        self.blame(node, Mistake::new(title).help(help))
+        self.blame(node, Problem::new(title).help(help))
     }
 
     fn text(&self, node: usize) -> &str {
         &self.formula.text()[self.formula.nodes()[node].range.clone()]
     }
 
-    fn blame(&self, node: usize, mistake: Mistake) -> Mistake {
-        mistake.within(self.formula, self.formula.nodes()[node].range.clone())
+    fn blame(&self, node: usize, mistake: Problem) -> Problem {
+        self.formula.blame_part(mistake, self.formula.nodes()[node].range.clone())
     }
 }
 
-impl Mistake {
-    pub(super) fn exponent(found: &str) -> Self {
-        Self::new(format!(
-            "an exponent must be a whole number from 0 to {MOST_EXPONENT}, not {found}"
-        ))
-        .help("for a root use `sqrt`, and for a negative power divide")
-    }
+pub(super) fn bad_exponent(found: &str) -> Problem {
+    let title =
+        format!("an exponent must be a whole number from 0 to {MOST_EXPONENT}, not {found}");
+    Problem::new(title).help("for a root use `sqrt`, and for a negative power divide")
+}
+
+/// Each of `names` reads the next, and the last reads the first.
+pub fn cycle<'a>(names: impl Iterator<Item = &'a str>) -> Problem {
+    let names = Vec::from_iter(names.map(|name| format!("`{name}`")));
+    let title = match &names[..] {
+        [only] => format!("{only} reads itself"),
+        _ => format!("{} read each other in a cycle", names.join(", ")),
+    };
+    Problem::new(title).help("break the cycle: a formula cannot depend on its own result")
 }

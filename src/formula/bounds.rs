@@ -1,10 +1,11 @@
 //! The least and the most that each step of a program can give, and what follows from that.
 
 use super::arithmetic::{MOST_EXPONENT, Op, down, power};
-use super::mistake::Mistake;
+use super::bind::bad_exponent;
 use super::program::{Program, Step};
 use super::table::Chart;
 use super::throw::Die;
+use crate::diagnostic::Problem;
 
 /// No value is outside them, though the ends may never be reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,7 +159,7 @@ impl<I: Copy> Program<I> {
     }
 
     /// Given [`Self::bounds`], refuses an exponent that may be out of its limits.
-    pub fn check_exponents(&self, bounds: &[Bounds]) -> Result<(), Mistake> {
+    pub fn check_exponents(&self, bounds: &[Bounds]) -> Result<(), Problem> {
         for step in self.steps.iter() {
             let &Step::Apply(Op::Power, [_, exponent, _]) = step else { continue };
             let Bounds { least, most, is_whole } = bounds[exponent];
@@ -168,7 +169,7 @@ impl<I: Copy> Program<I> {
                     true => most.to_string(),
                     false => "a fraction".into(),
                 };
-                return Err(self.blame(exponent, Mistake::exponent(&found)));
+                return Err(self.blame(exponent, bad_exponent(&found)));
             }
         }
         Ok(())
@@ -176,7 +177,7 @@ impl<I: Copy> Program<I> {
 
     /// Given [`Self::bounds`], what is legal but probably a mistake. Branches of a condition are
     /// left alone where the condition may be a guard.
-    pub fn doubts(&self, bounds: &[Bounds]) -> Vec<Mistake> {
+    pub fn doubts(&self, bounds: &[Bounds]) -> Vec<Problem> {
         let mut is_guarded = vec![false; self.steps.len()];
         for (place, step) in self.steps.iter().enumerate() {
             if let Step::Apply(Op::Choose | Op::And | Op::Or, [condition, ..]) = *step {
@@ -187,7 +188,7 @@ impl<I: Copy> Program<I> {
             Step::Apply(Op::Divide | Op::Quotient | Op::Remainder, [_, divisor, _]) => {
                 let text = self.text_of(divisor);
                 let mistake =
-                    Mistake::new(format!("`{text}` can be 0, and dividing by it then gives 0"));
+                    Problem::new(format!("`{text}` can be 0, and dividing by it then gives 0"));
                 let help = format!("write `max(1, {text})`, or put the division under a condition");
                 bounds[divisor].holds(0.0).then(|| self.blame(divisor, mistake.help(help)))
             }
@@ -198,7 +199,7 @@ impl<I: Copy> Program<I> {
                         down(low) > *most || down(high) < *least
                     })?;
                 let title = format!("`{}` is held to {least}..={most}", self.text_of(argument));
-                Some(self.blame(argument, Mistake::new(title).help("keep it within that")))
+                Some(self.blame(argument, Problem::new(title).help("keep it within that")))
             }
             _ => None,
         };
@@ -208,7 +209,7 @@ impl<I: Copy> Program<I> {
     }
 
     /// As in `chance(0.25)`, or where a sheet's `25%` was read as 0.25.
-    fn share_for_percent(&self, step: &Step<I>, bounds: &[Bounds]) -> Option<Mistake> {
+    fn share_for_percent(&self, step: &Step<I>, bounds: &[Bounds]) -> Option<Problem> {
         let &Step::Roll { die: Die::Chance, operands: [percent, _], .. } = step else {
             return None;
         };
@@ -216,7 +217,7 @@ impl<I: Copy> Program<I> {
         (!is_whole && 0.0 < most && most <= 1.0).then(|| {
             let title = format!("`chance` takes a percentage, and `{text}` is never above 1%");
             let help = "if that is a share of 1, multiply it by 100";
-            self.blame(percent, Mistake::new(title).help(help))
+            self.blame(percent, Problem::new(title).help(help))
         })
     }
 
@@ -224,7 +225,7 @@ impl<I: Copy> Program<I> {
         &self.formula().text()[self.formula().nodes()[step].range.clone()]
     }
 
-    fn blame(&self, step: usize, mistake: Mistake) -> Mistake {
-        mistake.within(self.formula(), self.formula().nodes()[step].range.clone())
+    fn blame(&self, step: usize, mistake: Problem) -> Problem {
+        self.formula().blame_part(mistake, self.formula().nodes()[step].range.clone())
     }
 }

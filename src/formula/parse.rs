@@ -5,10 +5,10 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::arithmetic::Op;
-use super::mistake::Mistake;
 use super::syntax::{FUNCTIONS, Formula, Node, Term, dice};
 use super::throw::{Die, Keep, MOST_DICE, MOST_SIDES};
 use super::tokens::{Kind, Token, tokens};
+use crate::diagnostic::Problem;
 
 const LONGEST: usize = 2000;
 const DEEPEST: usize = 32;
@@ -49,12 +49,15 @@ fn infix(sign: &str) -> Option<(Op, Level)> {
 }
 
 impl Formula {
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
+    pub fn parse(text: &str) -> Result<Self, Problem> {
         if let Some((excess, _)) = text.char_indices().nth(LONGEST) {
-            let mistake = Mistake::new(format!("a formula can have at most {LONGEST} characters"));
-            return Err(mistake.at(excess..text.len()).help("move parts of it under `let`"));
+            let mistake = Problem::new(format!("a formula can have at most {LONGEST} characters"));
+            return Err(mistake
+                .inside(text, excess..text.len())
+                .help("move parts of it under `let`"));
         }
-        let mut parser = Parser { tokens: tokens(text)?, next: 0, nodes: Vec::new(), depth: 0 };
+        let mut parser =
+            Parser { text, tokens: tokens(text)?, next: 0, nodes: Vec::new(), depth: 0 };
         parser.choice()?;
         match parser.peek().kind {
             Kind::End => Ok(Self::new(text, parser.nodes)),
@@ -64,6 +67,7 @@ impl Formula {
 }
 
 struct Parser<'a> {
+    text: &'a str,
     tokens: Vec<Token<'a>>,
     next: usize,
     nodes: Vec<Node>,
@@ -71,7 +75,7 @@ struct Parser<'a> {
 }
 
 /// The place of the node that was read.
-type Parsed = Result<usize, Mistake>;
+type Parsed = Result<usize, Problem>;
 
 impl<'a> Parser<'a> {
     fn peek(&self) -> Token<'a> {
@@ -97,9 +101,9 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         if self.depth == DEEPEST {
-            let mistake = Mistake::new(format!("a formula can be at most {DEEPEST} deep"));
+            let mistake = Problem::new(format!("a formula can be at most {DEEPEST} deep"));
             let range = self.tokens[self.next - 1].range.clone();
-            return Err(mistake.at(range).help("move parts of it under `let`"));
+            return Err(mistake.inside(self.text, range).help("move parts of it under `let`"));
         }
         self.depth += 1;
         let parsed = read(self);
@@ -117,7 +121,7 @@ impl<'a> Parser<'a> {
         }
         let yes = self.nested(Self::choice)?;
         if !self.take(":") {
-            let mistake = Mistake::new("this `?` has no `:`").at(question);
+            let mistake = Problem::new("this `?` has no `:`").inside(self.text, question);
             return Err(mistake.help("say what it gives otherwise: `condition ? x : y`"));
         }
         let no = self.nested(Self::choice)?;
@@ -129,7 +133,8 @@ impl<'a> Parser<'a> {
         let (mut left, mut has_compared) = (self.prefixed(floor)?, false);
         while let Some((op, level)) = infix(self.peek().text).filter(|(_, level)| *level > floor) {
             if level == Level::Comparison && std::mem::replace(&mut has_compared, true) {
-                let mistake = Mistake::new("comparisons cannot be chained").at(self.peek().range);
+                let mistake = Problem::new("comparisons cannot be chained")
+                    .inside(self.text, self.peek().range);
                 return Err(mistake.help("write `x < y and y < z`"));
             }
             self.next += 1;
@@ -169,7 +174,7 @@ impl<'a> Parser<'a> {
         } else if let Some(dice) = dice(text) {
             return self.dice(dice, range);
         } else if !text.starts_with(char::is_alphabetic) {
-            Term::Number(number(text).map_err(|mistake| mistake.at(range.clone()))?)
+            Term::Number(number(text).map_err(|mistake| mistake.inside(self.text, range.clone()))?)
         } else if let Ok(truth) = text.parse() {
             Term::Truth(truth)
         } else if self.take("(") {
@@ -194,13 +199,17 @@ impl<'a> Parser<'a> {
                 [count, sides].map(|part| self.push(Term::Number(part.into()), &[], range.start));
             return Ok(self.push(Term::Roll(Die::Dice(keep)), &operands, range.start));
         };
-        Err(Mistake::new(fault).at(range).help("dice are written `d20`, `2d6` or `4d6kh3`"))
+        Err(Problem::new(fault)
+            .inside(self.text, range)
+            .help("dice are written `d20`, `2d6` or `4d6kh3`"))
     }
 
     fn call(&mut self, name: &str, range: Range<usize>) -> Parsed {
         let Some((_, term, form)) = FUNCTIONS.into_iter().find(|(known, ..)| *known == name) else {
             let names = FUNCTIONS.map(|(name, ..)| name);
-            return Err(Mistake::unknown(["function", "functions"], name, names).at(range));
+            return Err(
+                Problem::unknown(["function", "functions"], name, names).inside(self.text, range)
+            );
         };
         let (arguments, wanted) = (self.arguments(")")?, form.split(',').count());
         match term {
@@ -212,8 +221,10 @@ impl<'a> Parser<'a> {
             _ => {
                 let count = ["one value", "two values", "three values"][wanted - 1];
                 let more = if ["min", "max"].contains(&name) { " or more" } else { "" };
-                let mistake = Mistake::new(format!("`{name}` takes {count}{more}"));
-                Err(mistake.at(self.since(range.start)).help(format!("write `{name}({form})`")))
+                let mistake = Problem::new(format!("`{name}` takes {count}{more}"));
+                Err(mistake
+                    .inside(self.text, self.since(range.start))
+                    .help(format!("write `{name}({form})`")))
             }
         }
     }
@@ -225,7 +236,7 @@ impl<'a> Parser<'a> {
     }
 
     /// After an opening bracket.
-    fn arguments(&mut self, closing: &str) -> Result<Vec<usize>, Mistake> {
+    fn arguments(&mut self, closing: &str) -> Result<Vec<usize>, Problem> {
         let opening = self.tokens[self.next - 1].range.clone();
         let mut arguments = Vec::new();
         if self.take(closing) {
@@ -237,17 +248,17 @@ impl<'a> Parser<'a> {
         self.close(closing, opening).map(|()| arguments)
     }
 
-    fn close(&mut self, closing: &str, opening: Range<usize>) -> Result<(), Mistake> {
+    fn close(&mut self, closing: &str, opening: Range<usize>) -> Result<(), Problem> {
         match self.peek().kind {
             _ if self.take(closing) => Ok(()),
-            Kind::End => Err(Mistake::new("this bracket is never closed")
-                .at(opening)
+            Kind::End => Err(Problem::new("this bracket is never closed")
+                .inside(self.text, opening)
                 .help(format!("add `{closing}`"))),
             _ => Err(self.unexpected(&format!("an operator or `{closing}`"))),
         }
     }
 
-    fn unexpected(&self, wanted: &str) -> Mistake {
+    fn unexpected(&self, wanted: &str) -> Problem {
         let Token { kind, text, range } = self.peek();
         let before = self.next.checked_sub(1).map(|index| &self.tokens[index]);
         let is_after = |sign| before.is_some_and(|token| token.text == sign);
@@ -263,22 +274,22 @@ impl<'a> Parser<'a> {
             _ => "put `+`, `*` or another operator between two values",
         };
         let mistake = match (kind, before) {
-            (Kind::End, None) => Mistake::new("the formula is empty"),
+            (Kind::End, None) => Problem::new("the formula is empty").inside(self.text, 0..0),
             (Kind::End, Some(last)) => {
-                Mistake::new(format!("`{}` has no value after it", last.text))
-                    .at(last.range.clone())
+                Problem::new(format!("`{}` has no value after it", last.text))
+                    .inside(self.text, last.range.clone())
             }
-            _ => Mistake::new(format!("expected {wanted}, not `{text}`")).at(range),
+            _ => Problem::new(format!("expected {wanted}, not `{text}`")).inside(self.text, range),
         };
         mistake.help(help)
     }
 }
 
-fn number(word: &str) -> Result<f64, Mistake> {
+fn number(word: &str) -> Result<f64, Problem> {
     match word.parse::<f64>() {
         Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => Err(Mistake::new(format!("`{word}` is too large")).help("keep it below 1e308")),
-        Err(_) => Err(Mistake::new(format!("`{word}` is no number, die or name"))
+        Ok(_) => Err(Problem::new(format!("`{word}` is too large")).help("keep it below 1e308")),
+        Err(_) => Err(Problem::new(format!("`{word}` is no number, die or name"))
             .help("write `1.5`, `2d6`, `2d20kh1`, `dice(count, 6)` or `2 * name`")),
     }
 }

@@ -2,14 +2,22 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::arithmetic::Op;
 use super::throw::{Die, Keep};
+use crate::diagnostic::{Problem, Span};
 
 /// Parsed text. It is cheap to copy, and equal to any other with the same text.
 #[derive(Clone)]
-pub struct Formula(Arc<(String, Vec<Node>)>);
+pub struct Formula(Arc<Tree>);
+
+struct Tree {
+    text: String,
+    nodes: Vec<Node>,
+    /// Where it is written, which only its reader's caller knows.
+    place: OnceLock<Span>,
+}
 
 /// Nodes stand in a list, each after its operands, so nothing that reads them needs recursion.
 pub(super) struct Node {
@@ -35,16 +43,30 @@ pub(super) enum Term {
 
 impl Formula {
     pub(super) fn new(text: &str, nodes: Vec<Node>) -> Self {
-        Self(Arc::new((text.to_owned(), nodes)))
+        Self(Arc::new(Tree { text: text.to_owned(), nodes, place: OnceLock::new() }))
     }
 
     pub fn text(&self) -> &str {
-        &self.0.0
+        &self.0.text
     }
 
-    /// Whether it is a copy of `other`, and not merely written alike.
-    pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    /// Says where it is written, for the problems that are found in it later.
+    pub fn locate(&self, span: &Span) {
+        self.0.place.get_or_init(|| span.clone());
+    }
+
+    /// Underlines all of it.
+    pub fn blame(&self, problem: Problem) -> Problem {
+        self.blame_part(problem, 0..self.text().len())
+    }
+
+    /// A problem that has a place keeps it: it is in another formula that this one reads.
+    pub(super) fn blame_part(&self, problem: Problem, range: Range<usize>) -> Problem {
+        if problem.is_placed() {
+            return problem;
+        }
+        let span = self.0.place.get().cloned().unwrap_or_else(|| Span::formula(self.text()));
+        problem.inside(self.text(), range).at(&span)
     }
 
     /// The names and tables that it reads, as written.
@@ -56,7 +78,7 @@ impl Formula {
     }
 
     pub(super) fn nodes(&self) -> &[Node] {
-        &self.0.1
+        &self.0.nodes
     }
 }
 

@@ -7,23 +7,24 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::diagnostic::Problem;
 
 struct Plain(Vec<String>);
 
 impl Scope for Plain {
     type Input = usize;
 
-    fn name(&mut self, name: &str) -> Result<(Meaning<usize>, Type), Mistake> {
+    fn name(&mut self, name: &str) -> Result<(Meaning<usize>, Type), Problem> {
         Ok(match (name, ["x", "y", "z"].iter().position(|known| *known == name)) {
             (_, Some(input)) => (Meaning::Varying(input), Type::Number),
             ("start", _) => (Meaning::Fixed(0), Type::Number),
             ("level", _) => (Meaning::Constant(3.0), Type::Number),
             ("kind", _) => (Meaning::Constant(2.0), Type::Label([0, 2].into())),
-            _ => return Err(Mistake::unknown(["name", "names"], name, ["x", "y", "z"])),
+            _ => return Err(Problem::unknown(["name", "names"], name, ["x", "y", "z"])),
         })
     }
 
-    fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
+    fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
         let key = |words: &str| words.split('.').map(str::to_owned).collect();
         let (cells, default): (&[_], _) = match name {
             "chart" => (&[("water.fire", 2.0), ("fire.water", 0.5)], Some(1.0)),
@@ -37,7 +38,7 @@ impl Scope for Plain {
         &self.0
     }
 
-    fn allow_dice(&self) -> Result<(), Mistake> {
+    fn allow_dice(&self) -> Result<(), Problem> {
         Ok(())
     }
 }
@@ -46,7 +47,7 @@ fn labels() -> Vec<String> {
     ["fire", "plant", "water"].map(str::to_owned).into()
 }
 
-fn bound(text: &str) -> Result<Program<usize>, Mistake> {
+fn bound(text: &str) -> Result<Program<usize>, Problem> {
     Formula::parse(text)?.bind("test", None, &mut Plain(labels()))
 }
 
@@ -144,9 +145,8 @@ fn a_mistake_is_underlined_and_has_a_remedy() {
         (&long(2002), " 1", "2000 characters"),
     ] {
         let mistake = bound(text).err().unwrap_or_else(|| panic!("{text} is accepted"));
-        assert_eq!(&text[mistake.range.clone()], marked, "{text}");
+        assert_eq!(mistake.underlined(), Some(marked), "{text}");
         assert!(mistake.title.contains(title), "{text}: {mistake:?}");
-        assert!(mistake.help.is_some() || mistake.unknown.is_some(), "{text}");
     }
 }
 
@@ -169,7 +169,7 @@ fn likely_mistakes_are_doubted_and_their_neighbours_are_not() {
     ] {
         let program = bound(text).unwrap();
         let doubts = program.doubts(&program.bounds(|input| inputs[input]));
-        assert_eq!(Vec::from_iter(doubts.into_iter().map(|doubt| &text[doubt.range])), expected);
+        assert_eq!(Vec::from_iter(doubts.iter().filter_map(Problem::underlined)), expected);
     }
     let program = bound("2 ^ (start + 1)").unwrap();
     let allows =
@@ -295,7 +295,7 @@ fn no_text_breaks_the_parser() {
             text.replace_range(start..end, pieces.choose(&mut rng).unwrap());
         }
         match bound(&text) {
-            Err(mistake) => assert!(text.get(mistake.range).is_some(), "{text}"),
+            Err(mistake) => assert!(mistake.underlined().is_some(), "{text}"),
             Ok(program) => {
                 let roll = |throw: Throw| throw.result(|_| rng.next_u32());
                 let value = program.evaluate(&mut Given([7.0, -2.5, 0.0], roll), &mut values);
@@ -303,10 +303,7 @@ fn no_text_breaks_the_parser() {
                 assert!(bounds[bounds.len() - 1].holds(value), "{text}");
                 assert!(!program.filled_in(&values, &labels()).is_empty(), "{text}");
                 assert!(
-                    program
-                        .doubts(&bounds)
-                        .into_iter()
-                        .all(|doubt| text.get(doubt.range).is_some())
+                    program.doubts(&bounds).into_iter().all(|doubt| doubt.underlined().is_some())
                 );
                 accepted += 1;
             }

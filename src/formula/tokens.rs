@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mistake::Mistake;
+use crate::diagnostic::Problem;
 
 /// The longer of two that start alike comes first.
 const SIGNS: [&str; 20] = [
@@ -51,12 +51,12 @@ pub struct Token<'a> {
 }
 
 /// The last is always [`Kind::End`].
-pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
+pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Problem> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     loop {
         let start = text.len() - rest.len();
         let (kind, length) =
-            first(rest).map_err(|(mistake, length)| mistake.at(start..start + length))?;
+            first(rest).map_err(|(mistake, length)| mistake.inside(text, start..start + length))?;
         tokens.push(Token { kind, text: &rest[..length], range: start..start + length });
         if kind == Kind::End {
             return Ok(tokens);
@@ -66,18 +66,18 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
 }
 
 /// The kind and length of the first token, or a mistake and its length.
-fn first(text: &str) -> Result<(Kind, usize), (Mistake, usize)> {
+fn first(text: &str) -> Result<(Kind, usize), (Problem, usize)> {
     let Some(lead) = text.chars().next() else { return Ok((Kind::End, 0)) };
     if is_in_word(lead) {
         return Ok((Kind::Word, word_length(text)));
     }
     if matches!(lead, '\'' | '"') {
-        let unclosed = || Mistake::new("this label has no closing quote").help("write 'fire'");
+        let unclosed = || Problem::new("this label has no closing quote").help("write 'fire'");
         let length = text[1..].find(lead).ok_or_else(|| (unclosed(), text.len()))?;
         return Ok((Kind::Label, length + 2));
     }
     let sign = SIGNS.into_iter().find(|sign| text.starts_with(sign)).map_or(0, str::len);
-    let refuse = |found: &str| Mistake::new(format!("`{found}` means nothing in a formula"));
+    let refuse = |found: &str| Problem::new(format!("`{found}` means nothing in a formula"));
     match FOREIGN.into_iter().find(|(foreign, _)| text.starts_with(foreign)) {
         Some((foreign, ours)) if foreign.len() > sign => {
             Err((refuse(foreign).help(format!("write `{ours}`")), foreign.len()))

@@ -13,26 +13,15 @@ use super::power::{Affects, Power, PowerId};
 use super::rules::Rules;
 use super::scope::{Binding, Stage};
 use super::supers::Super;
-use crate::formula::{Aside, Formula, Mistake, Type};
+use crate::diagnostic::Problem;
+use crate::formula::{Aside, Formula, Type};
+use crate::words::quoted;
 
-/// A mistake in a formula, and whom it was met with. The formula itself may be the rules'.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub mistake: Mistake,
-    pub power: Option<String>,
-    /// A member's id.
-    pub member: Option<String>,
-}
-
-impl Fault {
-    pub(super) fn new(
-        mistake: Mistake,
-        power: Option<&Power>,
-        member: Option<&Super>,
-    ) -> Box<Self> {
-        let (power, member) = (power.map(|it| it.name.clone()), member.map(|it| it.id.clone()));
-        Box::new(Self { mistake, power, member })
-    }
+/// Says whom a problem in a formula was met with, as the formula itself may be the rules'.
+pub fn met_with(problem: Problem, power: Option<&Power>, member: Option<&str>) -> Problem {
+    let power = power.map(|it| format!("in power {}", quoted(&it.name)));
+    let whom = power.into_iter().chain(member.map(|id| format!("for {}", quoted(id))));
+    whom.fold(problem, |problem, whom| problem.labelled(&whom))
 }
 
 /// `choices` has each super's powers, and is never empty.
@@ -42,15 +31,15 @@ pub(super) fn compile(
     supers: &[Super],
     choices: &[Vec<PowerId>],
     size_of_a: usize,
-) -> Result<Compiled, Box<Fault>> {
+) -> Result<Compiled, Problem> {
     let own = &rules.own;
-    let laws = own.laws(rules.lethal_drain).map_err(|mistake| Fault::new(mistake, None, None))?;
+    let laws = own.laws(rules.lethal_drain)?;
     let (mut shared, mut families) = (Vec::with_capacity(powers.len()), BTreeMap::new());
     for (id, power) in powers.iter().enumerate() {
         let next = families.len();
         let family = (!power.stacks).then(|| *families.entry(&power.name).or_insert(next));
         let Power { effect, duration, kind, range, affects, .. } = *power;
-        let own = own.extras(power).map_err(|mistake| Fault::new(mistake, Some(power), None))?;
+        let own = own.extras(power).map_err(|mistake| met_with(mistake, Some(power), None))?;
         let action = Action { id: Aside(id), effect, duration, kind, range, affects, family, own };
         shared.push(Arc::new(action));
     }
@@ -60,7 +49,7 @@ pub(super) fn compile(
             if hero.own.target.is_some() && action.is_attack() {
                 let target = own.target(power, hero.own.target.as_ref());
                 Arc::make_mut(&mut action).own.target =
-                    target.map_err(|mistake| Fault::new(mistake, Some(power), Some(hero)))?;
+                    target.map_err(|mistake| met_with(mistake, Some(power), Some(&hero.id)))?;
             }
             let is_limited = power.own.cooldown > 0 || power.own.uses.is_some();
             Ok(Choice { action, clock: ids.iter().position(|&first| is_limited && first == id) })
@@ -68,10 +57,10 @@ pub(super) fn compile(
         Ok(Member {
             location: if own.has_space() { hero.location } else { Location::default() },
             start: own.game.starting_steps(hero),
-            choices: ids.iter().map(choice).collect::<Result<_, Box<Fault>>>()?,
+            choices: ids.iter().map(choice).collect::<Result<_, Problem>>()?,
         })
     };
-    let supers = supers.iter().zip(choices).map(member).collect::<Result<_, Box<Fault>>>()?;
+    let supers = supers.iter().zip(choices).map(member).collect::<Result<_, Problem>>()?;
     let rules = Rules { own: OwnRules::default(), ..*rules };
     Ok(Compiled { rules, laws, supers, size_of_a, powers: Aside(shared) })
 }
@@ -109,10 +98,7 @@ impl Game {
 impl OwnRules {
     /// Every mistake in the formulas of these rules, of `powers` and of heroes' `targets`, whether
     /// or not anyone will use them.
-    pub fn faults(&self, powers: &[Power], targets: &[&Target]) -> Vec<Fault> {
-        let of_power = |power| Some(*Fault::new(self.extras(power).err()?, Some(power), None));
-        let mut faults = Vec::from_iter(powers.iter().filter_map(of_power));
-
+    pub fn problems(&self, powers: &[Power], targets: &[&Target]) -> Vec<Problem> {
         // What attacks inherit must suit one at least, even if all have their own.
         let unarmed = Power::plain(Power::UNARMED);
         let attacks =
@@ -138,27 +124,20 @@ impl OwnRules {
             };
             attacks().all(|power| mistake(power).is_some()).then(|| attacks().find_map(mistake))?
         });
-        faults.extend(
-            self.laws(true)
-                .err()
-                .into_iter()
-                .chain(inherited)
-                .map(|it| *Fault::new(it, None, None)),
-        );
+        let of_rules = self.laws(true).err().into_iter().chain(inherited);
+        let of_power = |power| Some(met_with(self.extras(power).err()?, Some(power), None));
 
         // A mistake in the rules is met with every attack, and told once.
-        let mut told: Vec<Fault> = Vec::new();
-        for fault in faults {
-            match told.iter_mut().find(|known| known.mistake.is_in_the_place_of(&fault.mistake)) {
-                Some(known) if fault.power.is_none() => *known = fault,
-                Some(_) => {}
-                None => told.push(fault),
+        let mut told: Vec<Problem> = Vec::new();
+        for problem in of_rules.chain(powers.iter().filter_map(of_power)) {
+            if !told.iter().any(|known| known.is_in_the_place_of(&problem)) {
+                told.push(problem);
             }
         }
         told
     }
 
-    fn laws(&self, lethal_drain: bool) -> Result<Laws, Mistake> {
+    fn laws(&self, lethal_drain: bool) -> Result<Laws, Problem> {
         let (game, mut binding) = (&self.game, Binding::new(self, None));
         let scale = |(number, declared): (usize, &Declared)| {
             let labels = [0, game.labels().len() as i32 - 1];
@@ -196,7 +175,7 @@ impl OwnRules {
         program.map_or(if self.game.is_blank() { Rule::Absent } else { Rule::BuiltIn }, Rule::Own)
     }
 
-    fn extras(&self, power: &Power) -> Result<Extras, Mistake> {
+    fn extras(&self, power: &Power) -> Result<Extras, Problem> {
         let (own, mut binding) = (&power.own, Binding::new(self, Some(power)));
         let (hit, damage) = if power.affects == Affects::Enemies {
             let hit = own.overrides.hit.clone().or_else(|| self.attacks.hit.clone());
@@ -246,7 +225,7 @@ impl OwnRules {
         &self,
         power: &Power,
         of_hero: Option<&Target>,
-    ) -> Result<Option<Target<Program>>, Mistake> {
+    ) -> Result<Option<Target<Program>>, Problem> {
         let inherited = of_hero.or(self.attacks.target.as_ref());
         let inherited = inherited.filter(|_| power.affects == Affects::Enemies);
         let bind = |formula| {
@@ -267,7 +246,7 @@ impl OwnRules {
     }
 }
 
-type Optional = Result<Option<Program>, Mistake>;
+type Optional = Result<Option<Program>, Problem>;
 
 impl Binding<'_> {
     fn number(&mut self, key: &str, stage: Stage, formula: &Option<Formula>) -> Optional {

@@ -5,9 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::effect::Attribute;
 use super::limits::MAX_SCORE;
-use crate::formula::{
-    Chart, Mistake, Table, Type, down, is_function, looks_like_a_die, nearest, shown,
-};
+use crate::diagnostic::Problem;
+use crate::formula::{Chart, Table, Type, down, is_function, looks_like_a_die, nearest, shown};
 
 /// An attribute of heroes or of powers. Outside a battle, a label is its place in `labels`.
 #[derive(Clone, Debug, PartialEq)]
@@ -157,21 +156,21 @@ impl Game {
         self.labels.partition_point(|label| label < word)
     }
 
-    pub(super) fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
-        let unknown = || Mistake::unknown(["table", "tables"], name, self.charts.keys());
+    pub(super) fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
+        let unknown = || Problem::unknown(["table", "tables"], name, self.charts.keys());
         self.charts.get(name).cloned().ok_or_else(unknown)
     }
 
     /// The number of the attribute in `a.NAME`.
-    pub(super) fn attribute(&self, name: &str) -> Result<usize, Mistake> {
+    pub(super) fn attribute(&self, name: &str) -> Result<usize, Problem> {
         let names = self.attributes.iter().map(|declared| &declared.name);
         self.number_of(name).ok_or_else(|| {
-            let mistake = Mistake::unknown(["attribute", "attributes"], name, names);
+            let mistake = Problem::unknown(["attribute", "attributes"], name, names);
             let rest = name.to_lowercase().replace("max", "");
             let is_meant = |it: &&Declared| it.name.eq_ignore_ascii_case(rest.trim_matches('_'));
             match self.attributes.iter().find(is_meant).filter(|_| rest.len() < name.len()) {
                 Some(it) => {
-                    mistake.help(format!("the score that it starts with is `b.start.{}`", it.name))
+                    mistake.hint(format!("the score that it starts with is `b.start.{}`", it.name))
                 }
                 None => mistake,
             }
@@ -179,22 +178,22 @@ impl Game {
     }
 
     /// For a name that is no constant, nor one of `others`.
-    pub(super) fn unknown<'a>(&self, name: &str, others: impl Iterator<Item = &'a str>) -> Mistake {
+    pub(super) fn unknown<'a>(&self, name: &str, others: impl Iterator<Item = &'a str>) -> Problem {
         let options = self.constants.keys().cloned().chain(others.map(str::to_owned));
-        let mistake = Mistake::unknown(["name", "names here"], name, options);
+        let mistake = Problem::unknown(["name", "names here"], name, options);
         let last = name.rsplit('.').next().unwrap_or(name);
         if self.number_of(last).is_some() {
-            mistake.help(format!(
+            mistake.hint(format!(
                 "write `a.{last}` for the one who acts, or `b.{last}` for its target"
             ))
         } else if self.power_attributes.iter().any(|declared| declared.name == last) {
-            mistake.help(format!("write `p.{last}` for the power's"))
+            mistake.hint(format!("write `p.{last}` for the power's"))
         } else if self.labels.iter().any(|label| label == name) {
-            mistake.help(format!("a label is written in quotes: '{name}'"))
+            mistake.hint(format!("a label is written in quotes: '{name}'"))
         } else if self.charts.contains_key(name) {
-            mistake.help(format!("a table needs its labels: `{name}[…]`"))
+            mistake.hint(format!("a table needs its labels: `{name}[…]`"))
         } else if is_function(name) {
-            mistake.help(format!("a function needs its values: `{name}(…)`"))
+            mistake.hint(format!("a function needs its values: `{name}(…)`"))
         } else {
             mistake
         }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::game::{Game, in_steps};
 use super::supers::Super;
-use crate::formula::{Chart, Formula, Meaning, Mistake, Scope, Type, shown};
+use crate::diagnostic::Problem;
+use crate::formula::{Chart, Formula, Meaning, Scope, Type, cycle, shown};
 
 impl Game {
     /// Turns the scores that are formulas into numbers.
-    pub fn work_out_scores(&self, hero: &mut Super) -> Result<(), Mistake> {
+    pub fn work_out_scores(&self, hero: &mut Super) -> Result<(), Problem> {
         let mut scope = HeroScope { game: self, hero, open: Vec::new() };
         while let Some(&attribute) = scope.hero.own.formulas.keys().next() {
             scope.score(attribute)?;
@@ -18,12 +19,12 @@ impl Game {
     }
 
     /// The value of a formula such as a `count`, with the hero as `a`. Truth is 0 or 1.
-    pub fn work_out(&self, formula: &Formula, wanted: Type, hero: &Super) -> Result<f64, Mistake> {
+    pub fn work_out(&self, formula: &Formula, wanted: Type, hero: &Super) -> Result<f64, Problem> {
         HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)
     }
 
     /// What is probably a mistake in such a formula, like a division by 0.
-    pub fn doubts(&self, formula: &Formula, hero: &Super) -> Vec<Mistake> {
+    pub fn doubts(&self, formula: &Formula, hero: &Super) -> Vec<Problem> {
         let mut scope = HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() };
         let program = formula.bind("", None, &mut scope);
         program.map_or(Vec::new(), |it| it.doubts(&it.bounds(|input| match input {})))
@@ -46,16 +47,16 @@ struct HeroScope<'a> {
 }
 
 impl HeroScope<'_> {
-    fn value(&mut self, formula: &Formula, wanted: Type) -> Result<f64, Mistake> {
+    fn value(&mut self, formula: &Formula, wanted: Type) -> Result<f64, Problem> {
         let program = formula.bind("", Some(wanted), self)?;
         Ok(program.constant().expect("it reads only constants"))
     }
 
-    fn score(&mut self, attribute: usize) -> Result<f64, Mistake> {
+    fn score(&mut self, attribute: usize) -> Result<f64, Problem> {
         let (game, declared) = (self.game, &self.game.attributes()[attribute]);
         if let Some(first) = self.open.iter().position(|&open| open == attribute) {
             let names = self.open[first..].iter().map(|&open| &*game.attributes()[open].name);
-            return Err(Mistake::cycle(names));
+            return Err(cycle(names));
         }
         let Some(formula) = self.hero.own.formulas.remove(&attribute) else {
             return Ok(game.own_score(self.hero, attribute));
@@ -67,10 +68,10 @@ impl HeroScope<'_> {
         if !(declared.min..=declared.max).contains(&score) {
             let (name, [score, min, max]) =
                 (&declared.name, [score, declared.min, declared.max].map(shown));
-            let mistake = Mistake::new(format!("`{name}` comes to {score}, outside {min}..={max}"));
+            let mistake = Problem::new(format!("`{name}` comes to {score}, outside {min}..={max}"));
             let mistake =
                 mistake.help("keep it inside with `clamp`, or widen the attribute's limits");
-            return Err(mistake.within(&formula, 0..formula.text().len()));
+            return Err(formula.blame(mistake));
         }
         match self.hero.attributes.0.get_mut(attribute) {
             Some(built_in) if !game.is_blank() => *built_in = score as i32,
@@ -83,7 +84,7 @@ impl HeroScope<'_> {
 impl Scope for HeroScope<'_> {
     type Input = Infallible;
 
-    fn name(&mut self, name: &str) -> Result<(Meaning<Infallible>, Type), Mistake> {
+    fn name(&mut self, name: &str) -> Result<(Meaning<Infallible>, Type), Problem> {
         let game = self.game;
         if let Some(&constant) = game.constants.get(name) {
             return Ok((Meaning::Constant(constant), Type::Number));
@@ -95,7 +96,7 @@ impl Scope for HeroScope<'_> {
                 let value = game.as_read(declared, self.score(number)?);
                 Ok((Meaning::Constant(value), game.type_of(declared)))
             }
-            _ if Game::is_reserved(name.split('.').next().unwrap_or(name)) => Err(Mistake::new(
+            _ if Game::is_reserved(name.split('.').next().unwrap_or(name)) => Err(Problem::new(
                 format!("`{name}` is not available before the battle"),
             )
             .help("this formula reads constants, tables and the hero's scores, as `a.NAME`")),
@@ -103,7 +104,7 @@ impl Scope for HeroScope<'_> {
         }
     }
 
-    fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
+    fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
         self.game.table(name)
     }
 
@@ -111,7 +112,7 @@ impl Scope for HeroScope<'_> {
         self.game.labels()
     }
 
-    fn allow_dice(&self) -> Result<(), Mistake> {
-        Err(Mistake::new("no dice are rolled before the battle").help("write the roll's mean"))
+    fn allow_dice(&self) -> Result<(), Problem> {
+        Err(Problem::new("no dice are rolled before the battle").help("write the roll's mean"))
     }
 }

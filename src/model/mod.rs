@@ -20,7 +20,7 @@ mod stalemate;
 mod supers;
 mod team;
 
-pub(crate) use compile::Fault;
+pub(crate) use compile::met_with;
 pub(crate) use compiled::{
     Action, Change, Choice, Compiled, Input, Local, Member, Program, Rule, Scale,
 };
@@ -35,7 +35,6 @@ pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use ranges::Ranges;
 pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
-pub(crate) use scenario::Flaw;
 pub use scenario::Scenario;
 pub use supers::Super;
 pub use team::Team;

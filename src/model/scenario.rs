@@ -2,23 +2,13 @@
 
 use std::ops::Range;
 
-use super::compile::{Fault, compile};
+use super::compile::{compile, met_with};
 use super::compiled::{Action, Compiled, Program, Rule};
 use super::game::Game;
 use super::ranges::Ranges;
-use super::{Duration, Power, PowerId, Rules, Super, Team, limits};
-use crate::formula::Mistake;
-
-/// Why parts that are each valid make no scenario together.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Flaw {
-    TeamSize { team: Team, size: usize },
-    NoEndurance { team: Team, position: usize },
-    TooManyPowers { team: Team, position: usize, count: usize },
-    TooManyDifferentPowers { count: usize },
-    PermanentWithoutStacking { power: String },
-    Formula(Box<Fault>),
-}
+use super::{Power, PowerId, Rules, Super, Team, limits};
+use crate::diagnostic::Problem;
+use crate::words::quoted;
 
 /// Everything that a battle needs, by index and free of errors.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,28 +24,29 @@ pub struct Scenario {
 
 impl Scenario {
     /// Joins parts whose single values are already within [`limits`]. `powers` holds only those
-    /// that some member has; `unarmed` is added for members with none.
+    /// that some member has, and the permanent ones stack; `unarmed` is added for members with none.
     pub(crate) fn new(
         name: String,
         team_names: [String; 2],
         rules: Rules,
         mut powers: Vec<Power>,
         mut teams: [Vec<Super>; 2],
-    ) -> Result<Self, Flaw> {
+    ) -> Result<Self, Problem> {
         let game = &rules.own.game;
-        for hero in teams.iter_mut().flatten() {
-            let worked_out = game.work_out_scores(hero);
-            worked_out.map_err(|mistake| Flaw::Formula(Fault::new(mistake, None, Some(hero))))?;
-        }
-        for (team, members) in Team::BOTH.into_iter().zip(&teams) {
-            check_team(game, team, members)?;
+        for (team, members) in Team::BOTH.into_iter().zip(&mut teams) {
+            team.check_size(members.len())?;
+            for hero in members {
+                game.work_out_scores(hero).map_err(|it| met_with(it, None, Some(&hero.id)))?;
+                game.check_health(team, hero)?;
+                hero.check_powers(team)?;
+            }
         }
         if powers.len() > limits::POWERS_A_BATTLE {
-            return Err(Flaw::TooManyDifferentPowers { count: powers.len() });
-        }
-        if let Some(power) = powers.iter().find(|p| p.duration == Duration::Permanent && !p.stacks)
-        {
-            return Err(Flaw::PermanentWithoutStacking { power: power.name.clone() });
+            let title = format!("the battle has {} different powers", powers.len());
+            return Err(Problem::new(title).help(format!(
+                "it can have {}; a power changed for one member counts as another",
+                limits::POWERS_A_BATTLE
+            )));
         }
         let size_of_a = teams[0].len();
         let [mut supers, of_b] = teams;
@@ -66,8 +57,7 @@ impl Scenario {
             powers.push(Power::plain(Power::UNARMED));
             choices.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(unarmed));
         }
-        let compiled =
-            compile(&rules, &powers, &supers, &choices, size_of_a).map_err(Flaw::Formula)?;
+        let compiled = compile(&rules, &powers, &supers, &choices, size_of_a)?;
         let scenario = Self { name, team_names, rules, powers, supers, choices, compiled };
         scenario.check_exponents().map(|()| scenario)
     }
@@ -158,7 +148,7 @@ impl Scenario {
     }
 
     /// What is legal in the formulas but probably a mistake, such as a divisor that can be 0.
-    pub(crate) fn doubts(&self) -> Vec<Fault> {
+    pub(crate) fn doubts(&self) -> Vec<Problem> {
         let mut doubts = self.review(|program, ranges| program.doubts(&ranges.steps(program)));
         for (power, action) in self.powers.iter().zip(self.compiled.powers()) {
             let is_read = |name: &str| {
@@ -166,26 +156,26 @@ impl Scenario {
             };
             let names = power.own.once.iter().chain(&power.own.overrides.lets);
             doubts.extend(names.filter(|(name, _)| !is_read(name)).map(|(name, formula)| {
-                let mistake = Mistake::new(format!("no formula reads `{name}`"));
+                let mistake = Problem::new(format!("no formula reads `{name}`"));
                 let mistake = mistake.help("check its spelling, or remove it");
-                *Fault::new(mistake.within(formula, 0..formula.text().len()), Some(power), None)
+                formula.blame(mistake)
             }));
         }
         doubts
     }
 
-    fn check_exponents(&self) -> Result<(), Flaw> {
+    fn check_exponents(&self) -> Result<(), Problem> {
         if !self.compiled.has_open_exponent() {
             return Ok(());
         }
-        let faults =
+        let problems =
             self.review(|it, ranges| Vec::from_iter(it.check_exponents(&ranges.steps(it)).err()));
-        faults.into_iter().next().map_or(Ok(()), |fault| Err(Flaw::Formula(fault.into())))
+        problems.into_iter().next().map_or(Ok(()), Err)
     }
 
     /// What `judge` finds in each formula, told once for each place.
-    fn review(&self, judge: impl Fn(&Program, &Ranges) -> Vec<Mistake>) -> Vec<Fault> {
-        let (compiled, mut found) = (&self.compiled, Vec::<Fault>::new());
+    fn review(&self, judge: impl Fn(&Program, &Ranges) -> Vec<Problem>) -> Vec<Problem> {
+        let (compiled, mut found) = (&self.compiled, Vec::<Problem>::new());
         let (swings, everyone) = (compiled.swings(), Vec::from_iter(0..self.supers.len()));
         let actions = compiled.actions().into_iter().map(|(action, users)| (Some(action), users));
         for (action, users) in actions.chain([(None, everyone)]) {
@@ -193,12 +183,8 @@ impl Scenario {
             let of_rules = compiled.laws().programs().filter(|_| action.is_none());
             for program in action.into_iter().flat_map(Action::programs).chain(of_rules) {
                 for mistake in judge(program, &ranges) {
-                    if !found.iter().any(|known| known.mistake.is_in_the_place_of(&mistake)) {
-                        found.push(*Fault::new(
-                            mistake,
-                            action.map(|it| &self.powers[it.id.0]),
-                            None,
-                        ));
+                    if !found.iter().any(|known| known.is_in_the_place_of(&mistake)) {
+                        found.push(met_with(mistake, action.map(|it| &self.powers[it.id.0]), None));
                     }
                 }
             }
@@ -207,20 +193,44 @@ impl Scenario {
     }
 }
 
-fn check_team(game: &Game, team: Team, members: &[Super]) -> Result<(), Flaw> {
-    if !(1..=limits::TEAM_SIZE).contains(&members.len()) {
-        return Err(Flaw::TeamSize { team, size: members.len() });
+impl Team {
+    pub(crate) fn check_size(self, size: usize) -> Result<(), Problem> {
+        let fault = match size {
+            0 => "is empty".to_owned(),
+            1..=limits::TEAM_SIZE => return Ok(()),
+            _ => format!("has {size} members"),
+        };
+        let problem = Problem::new(format!("team {} {fault}", self.key()));
+        Err(problem.help(format!("a team has 1 to {} members", limits::TEAM_SIZE)))
     }
-    for (position, member) in members.iter().enumerate() {
-        if game.starting_steps(member)[game.health()] < 1 {
-            return Err(Flaw::NoEndurance { team, position });
-        }
-        let count = member.all_powers().count();
-        if count > limits::POWERS_A_SUPER {
-            return Err(Flaw::TooManyPowers { team, position, count });
-        }
+
+    /// `fault` completes "`id` of team a …".
+    pub(crate) fn blame(self, id: &str, fault: &str) -> Problem {
+        Problem::new(format!("{} of team {} {fault}", quoted(id), self.key()))
     }
-    Ok(())
+}
+
+impl Game {
+    /// For a member whose scores have been worked out.
+    pub(crate) fn check_health(&self, team: Team, member: &Super) -> Result<(), Problem> {
+        if self.starting_steps(member)[self.health()] >= 1 {
+            return Ok(());
+        }
+        let health = &self.attributes()[self.health()].name;
+        let problem = team.blame(&member.id, &format!("starts with no {health}"));
+        Err(problem.help(format!("its own {health} plus its equipment's must be at least 1")))
+    }
+}
+
+impl Super {
+    pub(crate) fn check_powers(&self, team: Team) -> Result<(), Problem> {
+        let (count, most) = (self.all_powers().count(), limits::POWERS_A_SUPER);
+        if count <= most {
+            return Ok(());
+        }
+        let problem = team.blame(&self.id, &format!("has {count} powers"));
+        Err(problem.help(format!("a member can have {most}, its equipment's included")))
+    }
 }
 
 #[cfg(test)]
@@ -228,8 +238,11 @@ mod tests {
     use super::*;
     use crate::model::samples::{assemble, hero};
 
-    fn flaw(powers: Vec<Power>, a: Vec<Super>, b: Vec<Super>) -> Option<Flaw> {
-        Scenario::new(String::new(), Default::default(), Rules::default(), powers, [a, b]).err()
+    /// The title of the problem, if there is one.
+    fn refusal(powers: Vec<Power>, a: Vec<Super>, b: Vec<Super>) -> String {
+        let made =
+            Scenario::new(String::new(), Default::default(), Rules::default(), powers, [a, b]);
+        made.err().map(|problem| problem.title).unwrap_or_default()
     }
 
     #[test]
@@ -244,31 +257,17 @@ mod tests {
     #[test]
     fn teams_have_one_to_128_members() {
         let team = |size| vec![hero([50; 4], 0.0, &[]); size];
-        assert_eq!(flaw(vec![], team(1), team(128)), None);
-        assert_eq!(flaw(vec![], team(0), team(1)), Some(Flaw::TeamSize { team: Team::A, size: 0 }));
-        let too_many = Flaw::TeamSize { team: Team::B, size: 129 };
-        assert_eq!(flaw(vec![], team(1), team(129)), Some(too_many));
+        assert_eq!(refusal(vec![], team(1), team(128)), "");
+        assert_eq!(refusal(vec![], team(0), team(1)), "team a is empty");
+        assert_eq!(refusal(vec![], team(1), team(129)), "team b has 129 members");
     }
 
     #[test]
     fn members_need_endurance_and_at_most_64_powers() {
         let against = |member| {
-            flaw(vec![Power::plain("punch")], vec![hero([1; 4], 0.0, &[0; 64])], vec![member])
+            refusal(vec![Power::plain("punch")], vec![hero([1; 4], 0.0, &[0; 64])], vec![member])
         };
-        let (team, position) = (Team::B, 0);
-        assert_eq!(
-            against(hero([9, 0, 9, 9], 0.0, &[])),
-            Some(Flaw::NoEndurance { team, position })
-        );
-        let overloaded = Flaw::TooManyPowers { team, position, count: 65 };
-        assert_eq!(against(hero([9; 4], 0.0, &[0; 65])), Some(overloaded));
-    }
-
-    #[test]
-    fn a_permanent_power_must_stack() {
-        let mend = Power { duration: Duration::Permanent, stacks: false, ..Power::plain("mend") };
-        let team = vec![hero([50; 4], 0.0, &[0])];
-        let expected = Flaw::PermanentWithoutStacking { power: "mend".into() };
-        assert_eq!(flaw(vec![mend], team.clone(), team), Some(expected));
+        assert!(against(hero([9, 0, 9, 9], 0.0, &[])).ends_with("b starts with no endurance"));
+        assert!(against(hero([9; 4], 0.0, &[0; 65])).ends_with("b has 65 powers"));
     }
 }

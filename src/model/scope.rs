@@ -6,7 +6,8 @@ use super::compiled::{Input, Local, Program};
 use super::limits::NAMES_DEEP;
 use super::own::{OwnRules, Side};
 use super::power::{Affects, Power};
-use crate::formula::{Chart, Formula, Meaning, Mistake, Scope, Type};
+use crate::diagnostic::Problem;
+use crate::formula::{Chart, Formula, Meaning, Scope, Type, cycle};
 
 /// When a formula is worked out. Each stage can read all that the earlier ones can.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -39,7 +40,7 @@ const OF_THE_BATTLE: [(&str, Input, Stage); 9] = [
     ("struck.damage", Input::StruckDamage, Stage::Weighing),
 ];
 
-type Found = Result<(Meaning<Input>, Type), Mistake>;
+type Found = Result<(Meaning<Input>, Type), Problem>;
 
 /// Binds the formulas of one power, or those of the rules that belong to none.
 pub struct Binding<'a> {
@@ -62,7 +63,7 @@ impl<'a> Binding<'a> {
         stage: Stage,
         wanted: Option<Type>,
         formula: &Formula,
-    ) -> Result<Program, Mistake> {
+    ) -> Result<Program, Problem> {
         self.open.push((key.to_owned(), stage));
         let program = formula.bind(key, wanted, self);
         self.open.pop();
@@ -70,7 +71,7 @@ impl<'a> Binding<'a> {
     }
 
     /// Binds the power's own names even if nothing reads them. Gives those of `once` and of `let`.
-    pub fn finish(mut self) -> Result<[Vec<Local>; 2], Mistake> {
+    pub fn finish(mut self) -> Result<[Vec<Local>; 2], Problem> {
         let own = self.power.into_iter().map(|power| &power.own);
         for name in own.flat_map(|own| own.once.keys().chain(own.overrides.lets.keys())) {
             self.slot(name)?;
@@ -98,7 +99,7 @@ impl<'a> Binding<'a> {
     }
 
     /// Of a name that is written.
-    fn slot(&mut self, name: &str) -> Result<usize, Mistake> {
+    fn slot(&mut self, name: &str) -> Result<usize, Problem> {
         if let Some(slot) = self.locals.iter().position(|(known, ..)| *known == name) {
             return Ok(slot);
         }
@@ -106,11 +107,11 @@ impl<'a> Binding<'a> {
             self.written().find(|(known, ..)| *known == name).expect("the name is written");
         let key = format!("{}.{name}", if stage == Stage::Use { "once" } else { "let" });
         if let Some(first) = self.open.iter().position(|(open, _)| *open == key) {
-            return Err(Mistake::cycle(self.open[first..].iter().map(|(key, _)| key.as_str())));
+            return Err(cycle(self.open[first..].iter().map(|(key, _)| key.as_str())));
         }
         if self.open.len() > NAMES_DEEP {
             let mistake =
-                Mistake::new(format!("names can read each other at most {NAMES_DEEP} deep"));
+                Problem::new(format!("names can read each other at most {NAMES_DEEP} deep"));
             return Err(mistake.help("write some of them as one formula"));
         }
         let program = self.bind(&key, stage, None, formula)?;
@@ -147,11 +148,11 @@ impl<'a> Binding<'a> {
         let (game, all) = (&self.rules.game, &self.rules.game.power_attributes);
         let Some(place) = all.iter().position(|declared| declared.name == key) else {
             let nouns = ["power attribute", "power attributes"];
-            return Err(Mistake::unknown(nouns, key, all.iter().map(|declared| &declared.name)));
+            return Err(Problem::unknown(nouns, key, all.iter().map(|declared| &declared.name)));
         };
         let given = self.power.and_then(|power| power.own.attributes.get(&place).copied());
         let value = given.or(all[place].default).ok_or_else(|| {
-            Mistake::new(format!("the power has no `{key}`"))
+            Problem::new(format!("the power has no `{key}`"))
                 .help("give it one, or give the attribute a default under [power_attributes]")
         })?;
         Ok((Meaning::Constant(game.as_read(&all[place], value)), game.type_of(&all[place])))
@@ -161,7 +162,7 @@ impl<'a> Binding<'a> {
         self.require(name, stage)?;
         let own = self.power.map(|power| &power.own);
         if name.starts_with("struck.") && !own.is_some_and(|own| own.is_reaction) {
-            let mistake = Mistake::new(format!("`{name}` is available only in a reaction"));
+            let mistake = Problem::new(format!("`{name}` is available only in a reaction"));
             return Err(mistake.help("give the power `reaction = true`"));
         }
         let deals_damage = self.is_attack()
@@ -169,7 +170,7 @@ impl<'a> Binding<'a> {
                 || self.rules.attacks.damage.is_some()
                 || own.is_some_and(|own| own.overrides.damage.is_some()));
         if input == Input::Damage && !deals_damage {
-            let mistake = Mistake::new("`damage` is not available, as the power deals none");
+            let mistake = Problem::new("`damage` is not available, as the power deals none");
             return Err(mistake.help("give it a `damage`, or put the amount under `let`"));
         }
         let kind = if input == Input::StruckHit { Type::Truth } else { Type::Number };
@@ -180,7 +181,7 @@ impl<'a> Binding<'a> {
         self.open.last().expect("a formula is being bound")
     }
 
-    fn require(&self, name: &str, needed: Stage) -> Result<(), Mistake> {
+    fn require(&self, name: &str, needed: Stage) -> Result<(), Problem> {
         let (key, stage) = self.current();
         let help = match needed {
             _ if *stage >= needed => return Ok(()),
@@ -192,7 +193,7 @@ impl<'a> Binding<'a> {
             Stage::Aiming => "this formula has no target: it reads the one who acts, as `a`",
             _ => "this formula belongs to no power: it reads the one who acts, as `a`",
         };
-        Err(Mistake::new(format!("`{name}` is not available in `{key}`")).help(help))
+        Err(Problem::new(format!("`{name}` is not available in `{key}`")).help(help))
     }
 }
 
@@ -216,7 +217,7 @@ impl Scope for Binding<'_> {
             return Ok((Meaning::Constant(constant), Type::Number));
         }
         if self.rules.attacks.lets.contains_key(name) {
-            let mistake = Mistake::new(format!("`{name}` is not available in a friendly power"));
+            let mistake = Problem::new(format!("`{name}` is not available in a friendly power"));
             return Err(mistake.help("`let` under [rules] is for attacks: give the power its own"));
         }
         let all = self.written().map(|(word, stage, _)| (word, stage));
@@ -225,7 +226,7 @@ impl Scope for Binding<'_> {
         Err(self.rules.game.unknown(name, here))
     }
 
-    fn table(&self, name: &str) -> Result<Arc<Chart>, Mistake> {
+    fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
         self.rules.game.table(name)
     }
 
@@ -233,10 +234,10 @@ impl Scope for Binding<'_> {
         self.rules.game.labels()
     }
 
-    fn allow_dice(&self) -> Result<(), Mistake> {
+    fn allow_dice(&self) -> Result<(), Problem> {
         match self.current() {
             (key, Stage::Moving | Stage::Weighing | Stage::Aiming) => {
-                Err(Mistake::new(format!("`{key}` cannot roll dice"))
+                Err(Problem::new(format!("`{key}` cannot roll dice"))
                     .help("for a random choice use `weight`, or `target = \"random\"`"))
             }
             _ => Ok(()),

@@ -13,8 +13,6 @@ pub(crate) struct Request {
     pub path: Path,
     pub(crate) series: Series,
     pub(crate) span: Span,
-    /// Where its values are written.
-    pub(crate) values: Span,
 }
 
 impl Request {
@@ -40,7 +38,7 @@ impl Request {
         let (path, values) =
             split_argument(file, &span, "PATH=VALUES, as in `rules.max_rounds=10..50:5`")?;
         let series = Series::parse(file, &path, values, &span)?;
-        Ok(Self { path, series, values: span.clone(), span })
+        Ok(Self { path, series, span })
     }
 }
 

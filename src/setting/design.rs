@@ -12,7 +12,7 @@ use crate::model::{Game, Scenario, Team};
 use crate::scenario::file::adjustable::Freedom;
 use crate::scenario::file::origin::Origins;
 use crate::scenario::file::{File, Member, Numbering, Teams, give_ids};
-use crate::scenario::resolve::scenario_errors::{Places, member_at};
+use crate::scenario::resolve::scenario_errors::idle_tweak;
 use crate::scenario::resolve::{self, review};
 use crate::sheet::SheetCell;
 use crate::value::name::{self, Section};
@@ -37,7 +37,6 @@ pub struct Design {
     pub(crate) file: File,
     pub(crate) sweep: Arc<[Request]>,
     pub(crate) named: Named,
-    pub(crate) places: Arc<Places>,
     pub(crate) origins: Arc<Origins>,
     /// The `[balance]` table.
     pub(crate) freedom: Arc<Freedom>,
@@ -85,7 +84,7 @@ impl Design {
             problems.keep(review::declarations(&design.file));
         }
         if problems.is_empty() && !settings.is_empty() && design.file.has_own_rules() {
-            review::formulas(&design.file, &design.places, &mut problems);
+            review::formulas(&design.file, &mut problems);
         }
         problems.finish().map(|()| design)
     }
@@ -113,9 +112,6 @@ impl Design {
         })?;
         self.named.claim(&path, setting)?;
         path.set(&mut self.file, &value);
-        if value.formula().is_some() {
-            Arc::make_mut(&mut self.places).note(&value, setting);
-        }
         Ok(())
     }
 
@@ -126,14 +122,9 @@ impl Design {
     /// equipment that leaves its wearer no endurance.
     pub fn scenario(&self) -> Result<Scenario> {
         if let Some(tweak) = self.file.idle_tweaks().first() {
-            return Err(self.places.explain_idle(&self.file, tweak).into());
+            return Err(idle_tweak(&self.file, tweak).into());
         }
-        resolve::scenario(&self.file).map_err(|fault| {
-            let healthless = fault.healthless();
-            self.origins
-                .trace(self.places.explain(&self.file, fault), &self.file, healthless)
-                .into()
-        })
+        Ok(resolve::scenario(&self.file, &self.origins)?)
     }
 
     /// The file's `name`, or else its stem.
@@ -231,7 +222,7 @@ impl Design {
     /// The setting `key` of the super at `position` of a team. It changes all the copies of a
     /// member with a `count`, unless they have been [`listed`](Self::listed).
     pub(crate) fn of_member(&self, team: Team, position: usize, key: &str) -> Option<Path> {
-        let position = member_at(&resolve::counts(&self.file, team), position);
+        let position = resolve::member_at(&self.file, team, position);
         self.file.team(team).get(position)?;
         Path::new(&self.file, &Owner::Member(team, position), key)
     }
@@ -285,12 +276,7 @@ impl Design {
             .0
             .retain(|(path, _)| !matches!(path.owner, Owner::Member(..) | Owner::Tweak(..)));
         self.file.sweep.clear();
-        let places = Places {
-            members: Default::default(),
-            formulas: self.places.formulas.clone(),
-            goals: self.places.goals.clone(),
-        };
-        Self { sweep: Arc::default(), places: places.into(), ..self }
+        Self { sweep: Arc::default(), ..self }
     }
 
     /// The value that a battle would use, be it given, inherited or a default.

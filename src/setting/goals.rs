@@ -25,7 +25,7 @@ impl Design {
         let mut problems = Problems::default();
         let is_hopeless =
             |goal: &Goal| self.goals().contains(goal) && goal.scope(self.team_use(false)).is_none();
-        for (goal, span) in self.places.goals.iter().filter(|(goal, _)| is_hopeless(goal)) {
+        for (goal, span) in self.origins.goals.iter().filter(|(goal, _)| is_hopeless(goal)) {
             let title = format!(
                 "no command could check `{}`, as it is about two teams and the scenario has none",
                 goal.metric.key()

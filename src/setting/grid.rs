@@ -1,19 +1,17 @@
 //! The points of a sweep.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::axis::{Axis, Request};
 use super::design::Design;
 use super::loadouts;
 use super::path::{Owner, Path};
-use super::series::Series;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems};
 use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::scenario::file::File;
+use crate::scenario::resolve::scenario_errors::idle_tweak;
 use crate::scenario::resolve::{self, review};
 use crate::value::Value;
 use crate::value::name::Section;
@@ -53,7 +51,7 @@ impl Grid {
             vary.iter().filter_map(|text| problems.keep(Request::parse(&design.file, text))),
         );
         if problems.is_empty() {
-            loadouts::expand(&design.file, &mut requests, budget)?;
+            loadouts::expand(design, &mut requests, budget)?;
         }
         Self::checked(design, requests, zip, problems)
     }
@@ -61,7 +59,7 @@ impl Grid {
     /// The one axis `vary`, once `adjust` has seen it.
     pub(crate) fn along(design: &Design, vary: &str, adjust: fn(&mut Request)) -> Result<Self> {
         let mut request = Request::parse(&design.file, vary)?;
-        loadouts::expand(&design.file, std::slice::from_mut(&mut request), None)?;
+        loadouts::expand(design, std::slice::from_mut(&mut request), None)?;
         adjust(&mut request);
         Self::checked(design, vec![request], false, Problems::default())
     }
@@ -105,12 +103,6 @@ impl Grid {
         // Each point copies the file, so it leaves behind what no battle reads.
         let mut design = design.clone();
         (design.file.sweep, design.file.expect) = Default::default();
-        for request in &requests {
-            if let Series::List(values) = &request.series {
-                let formulas = values.iter().filter(|value| value.formula().is_some());
-                formulas.for_each(|it| Arc::make_mut(&mut design.places).note(it, &request.values));
-            }
-        }
         Self { design, requests, strides: strides.collect(), axes, len, zipped }
     }
 
@@ -145,8 +137,7 @@ impl Grid {
         } else {
             Ok(())
         };
-        fits.map_err(Into::into).and_then(|()| resolve::scenario(&file)).map_err(|fault| {
-            let mut problem = self.design.places.explain(&file, fault);
+        fits.and_then(|()| resolve::scenario(&file, &self.design.origins)).map_err(|mut problem| {
             if !self.axes.is_empty() && file.teams.is_some() {
                 problem.title = format!("at {}, {}", self.describe(point), problem.title);
             }
@@ -204,7 +195,7 @@ impl Grid {
         let has_formulas =
             self.axes.iter().flat_map(|it| &it.values).any(|it| it.formula().is_some());
         let is_own = has_formulas || self.file_at(0).has_own_rules();
-        let points = self.points_along(if is_own { |_| true } else { can_make_a_flaw });
+        let points = self.points_along(if is_own { |_| true } else { can_spoil_the_scenario });
         if let Some(error) = points.par_iter().find_map_first(|&point| self.scenario(point).err()) {
             return Err(error);
         }
@@ -213,7 +204,7 @@ impl Grid {
         let first = self.file_at(0);
         for tweak in first.idle_tweaks() {
             if points.par_iter().all(|&point| self.file_at(point).idle_tweaks().contains(&tweak)) {
-                return Err(self.design.places.explain_idle(&first, &tweak).into());
+                return Err(idle_tweak(&first, &tweak).into());
             }
         }
         Ok(())
@@ -222,7 +213,7 @@ impl Grid {
 
 /// Whether a value that is valid alone can still spoil a scenario. Along any other axis, all the
 /// points are valid if one is.
-fn can_make_a_flaw(path: &Path) -> bool {
+fn can_spoil_the_scenario(path: &Path) -> bool {
     let is_power = matches!(path.owner, Owner::Tweak(..) | Owner::Definition(Section::Powers, _));
     match path.key() {
         "duration" | "stacks" => true,

@@ -28,7 +28,7 @@ fn slot<'a>(file: &'a File, item: &str) -> Option<&'a str> {
 
 /// Lists the loadouts of each axis that asks for them.
 pub(crate) fn expand(
-    file: &File,
+    design: &Design,
     requests: &mut [Request],
     budget: Option<f64>,
 ) -> Result<(), Problem> {
@@ -48,11 +48,11 @@ pub(crate) fn expand(
         _ => {}
     }
     for request in requests.iter_mut().filter(|request| is_open(request)) {
-        let all = affordable(file, budget).map_err(|problem| problem.at(&request.span))?;
+        let all = affordable(&design.file, budget).map_err(|problem| problem.at(&request.span))?;
         let can_fight = |loadout: &&Value| {
-            let mut file = file.clone();
+            let mut file = design.file.clone();
             request.path.set(&mut file, loadout);
-            resolve::scenario(&file).is_ok()
+            resolve::scenario(&file, &design.origins).is_ok()
         };
         let legal: Vec<_> = all.par_iter().filter(can_fight).cloned().collect();
         // If none can fight, the sweep's own check says why.

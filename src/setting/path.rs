@@ -91,6 +91,7 @@ impl Path {
             require(file, section, name)
                 .map_err(|problem| problem.at(&span.narrowed(text).narrowed(name)))?;
         }
+        value.locate(span);
         Ok(value)
     }
 

@@ -75,7 +75,7 @@ impl Design {
         // A formula of the rules must suit some attack, which may be one that nobody has.
         let mut problems = Problems::default();
         if copy.file.has_own_rules() {
-            review::formulas(&copy.file, &copy.places, &mut problems);
+            review::formulas(&copy.file, &mut problems);
         }
         if problems.is_empty() { copy } else { self.clone() }
     }

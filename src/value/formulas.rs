@@ -1,9 +1,9 @@
-//! Formulas and target rules as values of settings, and their mistakes as problems.
+//! Formulas and target rules as values of settings.
 
 use super::Value;
 use super::number::parse_number;
-use crate::diagnostic::{Problem, advice, closest};
-use crate::formula::{Formula, Mistake};
+use crate::diagnostic::{Problem, closest};
+use crate::formula::Formula;
 use crate::words::quoted;
 
 pub(crate) const PLAIN_TARGETS: [&str; 2] = ["nearest", "random"];
@@ -20,16 +20,7 @@ pub(crate) fn parse(text: &str) -> Result<Formula, Problem> {
         let problem = Problem::new("a formula starts with no `=`").inside(text, 0..1);
         return Err(problem.help("remove it, and write functions in lower case"));
     }
-    Formula::parse(text).map_err(|mistake| problem(&mistake, text))
-}
-
-/// `text` is the formula that has the mistake.
-pub(crate) fn problem(mistake: &Mistake, text: &str) -> Problem {
-    let choices = mistake.unknown.iter().flat_map(|unknown| {
-        advice(&unknown.typed, unknown.plural, unknown.options.iter().map(String::as_str))
-    });
-    let problem = Problem::new(&mistake.title).inside(text, mistake.range.clone());
-    mistake.help.iter().cloned().chain(choices).fold(problem, Problem::help)
+    Formula::parse(text)
 }
 
 /// `nearest`, `random`, `lowest(b.hp)`, `lowest b.hp`, or as in TOML, `{ lowest = "b.hp" }`.

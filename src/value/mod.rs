@@ -15,6 +15,7 @@ use serde::{Serialize, Serializer};
 pub(crate) use name::joined as name_list;
 pub(crate) use number::parse_count;
 
+use crate::diagnostic::Span;
 use crate::formula::Formula;
 
 /// What a parameter path holds. A list of names is text: `none`, `sword` or `sword+shield`.
@@ -46,6 +47,11 @@ impl Value {
 
     pub(crate) fn formula(&self) -> Option<&Formula> {
         if let Self::Formula(formula) | Self::Aim(_, formula) = self { Some(formula) } else { None }
+    }
+
+    /// Says where it is written, if it holds a formula.
+    pub(crate) fn locate(&self, span: &Span) {
+        self.formula().into_iter().for_each(|formula| formula.locate(span));
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {

@@ -17,6 +17,7 @@ use roster::Roster;
 
 use super::keys::Keys;
 use super::keys::record::Record;
+use crate::diagnostic::{Problem, Span};
 use crate::goal::Goal;
 use crate::model::Team;
 use crate::value::Value;
@@ -54,6 +55,8 @@ pub(crate) struct Member {
     pub own: Record,
     /// Changes to powers, by name, for this member only.
     pub tweaks: BTreeMap<String, Record>,
+    /// `None` if fairfight made up the team.
+    pub span: Option<Span>,
 }
 
 /// One axis of a sweep, as `--vary` would write it.
@@ -79,6 +82,11 @@ impl Member {
     /// Empty only in a file that has mistakes.
     pub fn hero(&self) -> &str {
         self.own.get("hero").and_then(|hero| hero.as_text()).unwrap_or_default()
+    }
+
+    /// Points a problem at where the member is written.
+    pub fn blame(&self, problem: Problem) -> Problem {
+        self.span.iter().fold(problem, Problem::at)
     }
 
     pub fn has_count(&self) -> bool {

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::File;
 use crate::diagnostic::{Problem, Span};
-use crate::model::Team;
+use crate::goal::Goal;
 use crate::sheet::{QuotedRow, SheetCell};
 use crate::value::Value;
 use crate::value::kind::Field;
@@ -37,6 +37,7 @@ pub(crate) struct Origins {
     /// Where each name is given.
     pub names: HashMap<(Section, String), Span>,
     pub rows: HashMap<(Section, String), SheetRow>,
+    pub goals: Vec<(Goal, Span)>,
 }
 
 impl Origins {
@@ -64,14 +65,8 @@ impl Origins {
     }
 
     /// Adds to a member's `problem` the place where its hero gets no health, if it does.
-    pub fn trace(
-        &self,
-        problem: Problem,
-        file: &File,
-        healthless: Option<(Team, usize)>,
-    ) -> Problem {
-        let Some((team, position)) = healthless else { return problem };
-        let (section, hero) = (Section::Heroes, file.team(team)[position].hero());
+    pub fn trace(&self, problem: Problem, file: &File, hero: &str) -> Problem {
+        let section = Section::Heroes;
         let key = file.health().unwrap_or("endurance");
         let cell = self.place(section, hero, key).map(|(line, column)| line.span(column));
         let span = cell.or_else(|| self.names.get(&(section, hero.to_owned())).cloned());

@@ -23,7 +23,6 @@ use super::file::File;
 use super::file::adjustable::Freedom;
 use super::file::origin::Origins;
 use super::resolve::review;
-use super::resolve::scenario_errors::Places;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
@@ -95,7 +94,6 @@ struct Reader {
     references: BTreeMap<(Section, String), Vec<Span>>,
     /// Whether some definitions could not be read, so that an unknown name may be no mistake.
     incomplete: bool,
-    places: Places,
     /// Where each declared name is, by the set of names that it is in.
     declared: HashMap<(&'static str, String), Span>,
     /// The keys of tables, each with how many labels it should have, until all labels are known.
@@ -117,15 +115,13 @@ impl Reader {
             let problem = self.notes.iter().fold(problem, Problem::help);
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }
-        let (places, notes) = (self.places.into(), self.notes.into());
         let design = Design {
             file: self.file,
             sweep: sweep.into(),
             named: Default::default(),
-            places,
             origins: self.origins.into(),
             freedom: self.freedom.into(),
-            notes,
+            notes: self.notes.into(),
         };
         design.check_freedom().map(|()| design)
     }
@@ -179,7 +175,7 @@ impl Reader {
         self.check_references();
         Team::BOTH.into_iter().for_each(|team| self.name_members(team));
         if self.problems.is_empty() && self.file.has_own_rules() {
-            review::formulas(&self.file, &self.places, &mut self.problems);
+            review::formulas(&self.file, &mut self.problems);
         }
     }
 

@@ -167,7 +167,7 @@ impl Reader {
 
     /// Notes the names and the formula that a value holds.
     pub(super) fn refer_to_all(&mut self, field: &Field, value: &Value, span: &Span) {
-        self.places.note(value, span);
+        value.locate(span);
         for (section, name) in field.kind.references(value) {
             self.refer(section, name, &span.narrowed(name));
         }

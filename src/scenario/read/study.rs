@@ -1,7 +1,5 @@
 //! The `[[sweep]]` and `[[expect]]` tables.
 
-use std::sync::Arc;
-
 use super::Reader;
 use super::node::Node;
 use crate::diagnostic::Problem;
@@ -74,7 +72,7 @@ impl Reader {
                 .to_owned(),
         };
         let series = Series::parse(&self.file, &path, &text, &values.span())?;
-        Ok((Request { path, series, span, values: values.span() }, text))
+        Ok((Request { path, series, span }, text))
     }
 
     fn axis_value(&self, path: &Path, item: &Node) -> Result<Value, Problem> {
@@ -112,7 +110,7 @@ impl Reader {
                 }
                 _ => {
                     let goal = Goal { metric, min, max };
-                    Arc::make_mut(&mut self.places.goals).push((goal, table.span()));
+                    self.origins.goals.push((goal, table.span()));
                     self.file.expect.push(goal);
                     continue;
                 }

@@ -3,10 +3,9 @@
 use super::Reader;
 use super::node::Node;
 use crate::diagnostic::Problem;
-use crate::model::{Team, limits::TEAM_SIZE};
+use crate::model::Team;
 use crate::scenario::file::{Member, Teams, give_ids};
 use crate::scenario::resolve;
-use crate::scenario::resolve::scenario_errors::team_size_problem;
 use crate::value::name::{self, Section};
 use crate::words::quoted;
 
@@ -43,14 +42,11 @@ impl Reader {
         let Some(items) = self.problems.keep(node.items("[\"HERO\", \"HERO\"]")) else {
             return Vec::new();
         };
-        if !(1..=TEAM_SIZE).contains(&items.len()) {
-            self.problems.add(team_size_problem(team, items.len()).at(&node.span()));
+        if let Err(problem) = team.check_size(items.len()) {
+            self.problems.add(problem.at(&node.span()));
             return Vec::new();
         }
-        let (members, places): (Vec<_>, Vec<_>) =
-            items.map(|item| (self.member(&item), item.span())).unzip();
-        self.places.members[team as usize] = places;
-        members
+        items.map(|item| Member { span: Some(item.span()), ..self.member(&item) }).collect()
     }
 
     /// It comes last, as a `count` may read a hero's scores.
@@ -58,20 +54,18 @@ impl Reader {
         let is_sound = self.problems.is_empty() && !self.incomplete;
         let counts = if is_sound { resolve::counts(&self.file, team) } else { Vec::new() };
         give_ids(self.file.team_mut(team), &counts);
-        let (members, places) = (self.file.team(team), &self.places.members[team as usize]);
+        let members = self.file.team(team);
         for (position, member) in
             members.iter().enumerate().filter(|(_, member)| !member.hero().is_empty())
         {
-            if let Some(first) = members[..position].iter().position(|other| other.id == member.id)
-            {
+            if let Some(first) = members[..position].iter().find(|other| other.id == member.id) {
                 let title = format!(
                     "two members of team {} have the id {}",
                     team.key(),
                     quoted(&member.id)
                 );
-                let problem = Problem::new(title)
-                    .at(&places[position])
-                    .marking(&places[first], "the other one");
+                let mark = |problem: Problem, span| problem.marking(span, "the other one");
+                let problem = first.span.iter().fold(member.blame(Problem::new(title)), mark);
                 self.problems.add(problem.help("give one of them another `id`"));
             }
         }

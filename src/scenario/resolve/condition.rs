@@ -14,14 +14,14 @@ use crate::value::name::Section;
 /// A formula of `a` that is true or false, such as `a.role == 'tank'`.
 pub(crate) struct Condition {
     formula: Formula,
-    span: Span,
 }
 
 impl Condition {
     /// Reads `text`, which is written somewhere in `span`.
     pub fn parse(text: &str, span: &Span) -> Result<Self, Problem> {
         let formula = formulas::parse(text.trim()).map_err(|problem| problem.at(span))?;
-        Ok(Self { formula, span: span.clone() })
+        formula.locate(span);
+        Ok(Self { formula })
     }
 
     /// The attributes that it reads.
@@ -33,10 +33,7 @@ impl Condition {
     pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {
         let value =
             file.glossary.game.work_out(&self.formula, Type::Truth, &resolve::hero(file, hero));
-        value.map(|truth| truth != 0.0).map_err(|mistake| {
-            let text = mistake.formula.as_ref().unwrap_or(&self.formula).text();
-            formulas::problem(&mistake, text).at(&self.span)
-        })
+        value.map(|truth| truth != 0.0)
     }
 }
 

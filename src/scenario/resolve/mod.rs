@@ -6,27 +6,28 @@ pub(crate) mod scenario_errors;
 
 use std::collections::BTreeMap;
 
-use scenario_errors::{Fault, check_power, check_rules};
+use scenario_errors::{check_power, check_rules, no_teams};
 
+use super::file::origin::Origins;
 use super::file::{File, Member, Numbering};
 use super::keys::record::Record;
-use crate::formula::{Mistake, Type, down, shown};
-use crate::model::{Equipment, Flaw, Power, PowerId, Rules, Scenario, Super, Team, limits};
+use crate::diagnostic::Problem;
+use crate::formula::{Type, down, shown};
+use crate::model::{Equipment, Power, PowerId, Rules, Scenario, Super, Team, limits, met_with};
 use crate::value::Value;
 use crate::value::name::Section;
+use crate::words::quoted;
 
-pub(crate) fn scenario(file: &File) -> Result<Scenario, Fault> {
+pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Problem> {
     check_rules(file).map_err(|(_, problem)| problem)?;
     // Even a power that nobody has must stay valid, or the canonical file could not be read back.
     for (name, power) in file.definitions[Section::Powers as usize].changed() {
         check_power(name, power)?;
     }
-    let rules = rules(file);
-    let mut powers = Powers { file, found: Vec::new(), shared: BTreeMap::new() };
+    let (rules, names) = (rules(file), file.teams.as_ref().ok_or_else(no_teams)?.names.clone());
+    let mut powers = Powers { file, origins, found: Vec::new(), shared: BTreeMap::new() };
     let teams = [powers.team(Team::A, &rules)?, powers.team(Team::B, &rules)?];
-    let names = file.teams.as_ref().map(|teams| teams.names.clone());
-    Scenario::new(file.name.clone(), names.unwrap_or_default(), rules, powers.found, teams)
-        .map_err(|flaw| Fault::Flaw(flaw, Team::BOTH.map(|team| counts(file, team))))
+    Scenario::new(file.name.clone(), names, rules, powers.found, teams)
 }
 
 pub(crate) fn rules(file: &File) -> Rules {
@@ -54,7 +55,7 @@ pub(crate) fn power(file: &File, name: &str, record: &Record) -> Power {
 }
 
 /// How many supers a member stands for.
-pub(crate) fn count(file: &File, of: &Member) -> Result<usize, Mistake> {
+pub(crate) fn count(file: &File, of: &Member) -> Result<usize, Problem> {
     let formula = match of.own.get("count") {
         Some(Value::Formula(formula)) => formula,
         plain => return Ok(plain.and_then(Value::as_f64).map_or(1, |count| count as usize)),
@@ -64,9 +65,7 @@ pub(crate) fn count(file: &File, of: &Member) -> Result<usize, Mistake> {
         return Ok(count as usize);
     }
     let title = format!("`count` comes to {}, outside 0..={}", shown(count), limits::TEAM_SIZE);
-    Err(Mistake::new(title)
-        .help("keep it inside with `clamp`")
-        .within(formula, 0..formula.text().len()))
+    Err(formula.blame(Problem::new(title).help("keep it inside with `clamp`")))
 }
 
 /// Of each member of a team. One whose count has a mistake stands for one.
@@ -74,24 +73,34 @@ pub(crate) fn counts(file: &File, team: Team) -> Vec<usize> {
     file.team(team).iter().map(|member| count(file, member).unwrap_or(1)).collect()
 }
 
+/// Which member of a file stands for the super at `position` of its team.
+pub(crate) fn member_at(file: &File, team: Team, position: usize) -> usize {
+    let ends = counts(file, team).into_iter().scan(0, |passed, count| {
+        *passed += count;
+        Some(*passed)
+    });
+    ends.take_while(|&end| end <= position).count()
+}
+
 /// The powers of a battle, numbered as members turn out to have them.
 struct Powers<'a> {
     file: &'a File,
+    origins: &'a Origins,
     found: Vec<Power>,
     shared: BTreeMap<&'a str, PowerId>,
 }
 
 impl<'a> Powers<'a> {
-    fn team(&mut self, team: Team, rules: &Rules) -> Result<Vec<Super>, Fault> {
+    fn team(&mut self, team: Team, rules: &Rules) -> Result<Vec<Super>, Problem> {
         let (file, members) = (self.file, self.file.team(team));
         let mut numbering = members.iter().any(Member::has_count).then(Numbering::default);
         let mut supers: Vec<Super> = Vec::with_capacity(members.len());
-        for (position, member) in members.iter().enumerate() {
-            let copies = count(file, member).map_err(|mistake| Fault::of(mistake, &member.id))?;
+        for member in members {
+            let copies = count(file, member).map_err(|it| met_with(it, None, Some(&member.id)))?;
             if copies == 0 {
                 continue;
             }
-            for mut fighter in std::iter::repeat_n(self.equip(member)?, copies) {
+            for mut fighter in std::iter::repeat_n(self.fighter(team, member)?, copies) {
                 let place = rules.default_place(team, supers.len());
                 for (axis, key) in ["at.x", "at.y", "at.z"].into_iter().enumerate() {
                     if member.own.get(key).is_none() {
@@ -102,19 +111,32 @@ impl<'a> Powers<'a> {
                     .as_mut()
                     .map_or_else(|| member.id.clone(), |it| it.next(&member.stem));
                 if numbering.is_some() && supers.iter().any(|other| other.id == fighter.id) {
-                    return Err(Fault::SameId { team, position, id: fighter.id });
+                    let fault =
+                        format!("would give a second member the id {}", quoted(&fighter.id));
+                    let problem = team.blame(&member.id, &fault).help("give it another `id`");
+                    return Err(member.blame(problem));
                 }
                 supers.push(fighter);
             }
             if supers.len() > limits::TEAM_SIZE {
-                let size = counts(file, team).into_iter().sum();
-                return Err(Fault::Flaw(Flaw::TeamSize { team, size }, Default::default()));
+                team.check_size(counts(file, team).into_iter().sum())?;
             }
         }
         Ok(supers)
     }
 
-    fn equip(&mut self, of: &'a Member) -> Result<Super, Fault> {
+    /// Checked here, where it is known which member of the file a super stands for.
+    fn fighter(&mut self, team: Team, of: &'a Member) -> Result<Super, Problem> {
+        let (file, game) = (self.file, &self.file.glossary.game);
+        let mut fighter = Super { id: of.id.clone(), ..self.equip(of)? };
+        game.work_out_scores(&mut fighter).map_err(|it| met_with(it, None, Some(&of.id)))?;
+        let healthy = game.check_health(team, &fighter);
+        healthy.map_err(|problem| self.origins.trace(of.blame(problem), file, of.hero()))?;
+        fighter.check_powers(team).map_err(|problem| of.blame(problem))?;
+        Ok(fighter)
+    }
+
+    fn equip(&mut self, of: &'a Member) -> Result<Super, Problem> {
         let (file, mut own) = (self.file, BTreeMap::new());
         let mut number = |name: &'a str| {
             let known = if of.tweaks.contains_key(name) { &mut own } else { &mut self.shared };
@@ -127,7 +149,7 @@ impl<'a> Powers<'a> {
             }
             known.insert(name, self.found.len());
             self.found.push(power(file, name, &record));
-            Ok::<_, Fault>(self.found.len() - 1)
+            Ok::<_, Problem>(self.found.len() - 1)
         };
         let mut fighter = member(file, of);
         fighter.powers =

@@ -1,9 +1,8 @@
 //! The mistakes that show only once a whole file is known, even in what nobody uses.
 
-use super::scenario_errors::Places;
 use crate::diagnostic::{Problem, Problems};
 use crate::formula::Type;
-use crate::model::{Fault, Target};
+use crate::model::{Target, met_with};
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::{Bearer, check_cell};
 use crate::scenario::keys::Fields;
@@ -13,7 +12,7 @@ use crate::value::Value;
 use crate::value::name::Section;
 
 /// Binds every formula, and works out every hero's scores.
-pub(crate) fn formulas(file: &File, places: &Places, problems: &mut Problems) {
+pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     let game = &file.glossary.game;
     let written = file.names(Section::Powers).into_iter();
     let written =
@@ -23,12 +22,12 @@ pub(crate) fn formulas(file: &File, places: &Places, problems: &mut Problems) {
     });
     let powers: Vec<_> = written.chain(tweaked).collect();
 
-    let (mut targets, mut faults) = (Vec::<Target>::new(), Vec::<Fault>::new());
-    let mut note = |mistake, name: &str| {
-        let fault = Fault { mistake, power: None, member: Some(name.to_owned()) };
+    let (mut targets, mut found) = (Vec::<Target>::new(), Vec::<Problem>::new());
+    let mut note = |problem: Problem, name: &str| {
         // A mistake in a default is met with every hero, and told once.
-        let is_new = !faults.iter().any(|known| known.mistake.is_in_the_place_of(&fault.mistake));
-        faults.extend((is_new && faults.len() < 100).then_some(fault));
+        if found.len() < 100 && !found.iter().any(|known| known.is_in_the_place_of(&problem)) {
+            found.push(met_with(problem, None, Some(name)));
+        }
     };
     let heroes = file.names(Section::Heroes).into_iter();
     let heroes =
@@ -50,12 +49,8 @@ pub(crate) fn formulas(file: &File, places: &Places, problems: &mut Problems) {
     for (.., member) in file.members() {
         resolve::count(file, member).err().into_iter().for_each(|it| note(it, &member.id));
     }
-    faults.extend(resolve::rules(file).own.faults(&powers, &Vec::from_iter(&targets)));
-    for fault in &faults {
-        if !problems.is_full() {
-            problems.add(places.explain_formula(fault));
-        }
-    }
+    found.extend(resolve::rules(file).own.problems(&powers, &Vec::from_iter(&targets)));
+    found.into_iter().for_each(|problem| problems.add(problem));
 }
 
 /// After a setting has changed a declaration: whether all that was read under the old one still fits.

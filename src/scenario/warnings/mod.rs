@@ -7,9 +7,9 @@ mod own;
 pub(crate) use battle::Opening;
 
 use super::file::File;
+use super::file::origin::Origins;
 use super::keys::Worded;
 use super::resolve;
-use super::resolve::scenario_errors::Places;
 use crate::model::Affects;
 use crate::setting::{Design, Grid, reach};
 use crate::value::name::Section;
@@ -30,7 +30,7 @@ impl Design {
     /// What is legal but probably a mistake.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let files = [self.file.clone()];
-        let in_battle = of_file(&self.file, &self.places).into_iter().map(|warning| warning.text);
+        let in_battle = of_file(&self.file, &self.origins).into_iter().map(|warning| warning.text);
         let settings = reach::of_settings(self, &files);
         let notes = if self.has_teams() { self.notes(&self.file) } else { self.reading_warnings() };
         notes.into_iter().chain(settings).chain(in_battle).collect()
@@ -43,8 +43,7 @@ impl Design {
         for crowd in heroes.chunks(CROWD).take(SAMPLE as usize) {
             let Ok(mirror) = self.with_teams(crowd, crowd) else { continue };
             let Ok(scenario) = mirror.scenario() else { continue };
-            let doubts =
-                own::doubts(&mirror.file, &scenario, &self.places).into_iter().map(|it| it.text);
+            let doubts = own::doubts(&mirror.file, &scenario).into_iter().map(|it| it.text);
             warnings.extend(Vec::from_iter(doubts.filter(|text| !warnings.contains(text))));
         }
         warnings
@@ -52,7 +51,7 @@ impl Design {
 
     /// `file` is this design's, or one made from it.
     fn notes(&self, file: &File) -> Vec<String> {
-        let idle = file.has_own_rules().then(|| own::idle_keys(file, &self.places));
+        let idle = file.has_own_rules().then(|| own::idle_keys(file));
         self.notes.iter().cloned().chain(idle.into_iter().flatten()).collect()
     }
 }
@@ -72,7 +71,7 @@ impl Grid {
         // Each with the first point that has it, and how many do.
         let mut found: Vec<(Warning, u64, usize)> = Vec::new();
         for (&point, file) in points.iter().zip(&files) {
-            for warning in of_file(file, &design.places) {
+            for warning in of_file(file, &design.origins) {
                 match found.iter_mut().find(|(known, ..)| known.key == warning.key) {
                     Some((known, _, count)) => *count += usize::from(known.text == warning.text),
                     None => found.push((warning, point, 1)),
@@ -101,8 +100,8 @@ fn sample(len: u64) -> Vec<u64> {
     points
 }
 
-fn of_file(file: &File, places: &Places) -> Vec<Warning> {
-    let Ok(scenario) = resolve::scenario(file) else { return Vec::new() };
+fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
+    let Ok(scenario) = resolve::scenario(file, origins) else { return Vec::new() };
     let mut warnings = Vec::new();
     for power in scenario.powers() {
         let written = file.definitions[Section::Powers as usize].get(&power.name);
@@ -127,7 +126,7 @@ fn of_file(file: &File, places: &Places) -> Vec<Warning> {
     warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(own::idle_powers(&scenario));
     warnings.extend(battle::stalemates(&scenario));
-    warnings.extend(own::doubts(file, &scenario, places));
+    warnings.extend(own::doubts(file, &scenario));
     warnings
 }
 

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use super::Warning;
 use super::battle::is_changed;
+use crate::diagnostic::Problem;
 use crate::model::{Action, Duration, Program, Rule, Scenario};
 use crate::scenario::file::File;
 use crate::scenario::resolve;
-use crate::scenario::resolve::scenario_errors::Places;
 use crate::setting::unused::Reading;
 use crate::value::Value;
-use crate::words::{all_of, printable, quoted};
+use crate::words::{all_of, quoted};
 
 /// The keys that mean nothing without space.
 const SPATIAL: [&str; 6] = ["range", "radius", "at", "pace", "start_distance", "formation"];
 
 /// Such as a divisor that can be 0.
-pub(super) fn doubts(file: &File, scenario: &Scenario, places: &Places) -> Vec<Warning> {
-    let mut doubts = Vec::from_iter(scenario.doubts().into_iter().map(|fault| fault.mistake));
+pub(super) fn doubts(file: &File, scenario: &Scenario) -> Vec<Warning> {
+    let mut doubts = scenario.doubts();
     for (.., member) in file.members() {
         let hero = resolve::member(file, member);
         let count = member.own.get("count").and_then(Value::formula);
@@ -28,16 +28,8 @@ pub(super) fn doubts(file: &File, scenario: &Scenario, places: &Places) -> Vec<W
             doubts.extend(is_new.then_some(doubt));
         }
     }
-    let warnings = doubts.into_iter().map(|mistake| {
-        let place = mistake.formula.as_ref().map(|formula| match places.of(formula) {
-            Some(span) => format!("{span}: "),
-            None => format!("in {}, ", quoted(formula.text())),
-        });
-        let help = mistake.help.map(|help| format!("; {help}"));
-        let text = [place, Some(mistake.title), help].into_iter().flatten().collect::<String>();
-        Warning { text: printable(&text), key: text }
-    });
-    warnings.collect()
+    let texts = doubts.iter().map(Problem::as_warning);
+    texts.map(|text| Warning { key: text.clone(), text }).collect()
 }
 
 /// Powers that do less than they say, or that a member can never pay for.
@@ -98,16 +90,14 @@ fn shortfall(scenario: &Scenario, member: usize, action: &Action) -> Option<Stri
 }
 
 /// What is written, and that no battle will read.
-pub(super) fn idle_keys(file: &File, places: &Places) -> Vec<String> {
+pub(super) fn idle_keys(file: &File) -> Vec<String> {
     let (mut warnings, reading) = (Vec::new(), Reading::of(file));
     for (field, value) in file.rules.iter() {
         if let Some(name) = field.key.strip_prefix("let.").filter(|name| !reading.has(name)) {
-            let place =
-                value.formula().and_then(|it| places.of(it)).map(|span| format!("{span}: "));
-            let place = place.unwrap_or_default();
-            warnings.push(format!(
-                "{place}no formula reads `{name}`; check its spelling, or remove it"
-            ));
+            let problem = Problem::new(format!("no formula reads `{name}`"));
+            let problem = problem.help("check its spelling, or remove it");
+            let placed = value.formula().into_iter().fold(problem, |it, formula| formula.blame(it));
+            warnings.push(placed.as_warning());
         }
     }
     // Whoever wrote `space = false` knows what it does.

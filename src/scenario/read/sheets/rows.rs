@@ -17,7 +17,7 @@ const MOST_ALIKE: usize = 3;
 const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fault {
+enum Cause {
     Cell(Option<Role>),
     Nameless,
     Incomplete,
@@ -26,12 +26,12 @@ enum Fault {
 
 /// Mistakes by kind: the first few, and the addresses of all.
 #[derive(Default)]
-struct Faults(BTreeMap<Fault, (Vec<Problem>, Vec<String>)>);
+struct ByCause(BTreeMap<Cause, (Vec<Problem>, Vec<String>)>);
 
-impl Faults {
+impl ByCause {
     fn add(
         &mut self,
-        fault: Fault,
+        fault: Cause,
         entry: &Entry,
         place: usize,
         problem: impl FnOnce() -> Problem,
@@ -48,7 +48,7 @@ impl Faults {
             if cells.len() > MOST_ALIKE || is_everywhere {
                 let mut first = problems.swap_remove(0);
                 first = first.help(format!("likewise {}", listing(&cells[1..], MOST_NAMED)));
-                if let (Fault::Cell(Some(role @ Role::Setting(_))), true) = (fault, is_everywhere) {
+                if let (Cause::Cell(Some(role @ Role::Setting(_))), true) = (fault, is_everywhere) {
                     first = first.help(if_it_is_something_else(role, layout));
                 }
                 problems = vec![first];
@@ -203,7 +203,7 @@ impl Reader {
         for column in &layout.header.columns {
             self.refer_to_column(column, &entries, layout);
         }
-        let mut faults = Faults::default();
+        let mut faults = ByCause::default();
         for (index, mut entry) in entries.drain(..).enumerate() {
             let sound = entry.mistakes.is_empty() && entry.missing.is_empty();
             let has_name = !entry.name.is_empty()
@@ -217,12 +217,12 @@ impl Reader {
                         "if this {noun} explains the headings, start its name with `#`"
                     ));
                 }
-                faults.add(Fault::Cell(role), &entry, place, || {
+                faults.add(Cause::Cell(role), &entry, place, || {
                     problem.at(&entry.origin.line.span(place))
                 });
             }
             if let Some(&(_, place)) = entry.missing.first() {
-                let fault = if entry.name.is_empty() { Fault::Nameless } else { Fault::Incomplete };
+                let fault = if entry.name.is_empty() { Cause::Nameless } else { Cause::Incomplete };
                 faults.add(fault, &entry, place, || incomplete(&entry, layout));
             }
             if !has_name {
@@ -232,7 +232,7 @@ impl Reader {
             let (key, span) =
                 ((section, name::normal(&entry.name)), entry.origin.line.span(entry.name_place));
             if let Some(first) = self.origins.rows.get(&key).and(self.origins.names.get(&key)) {
-                faults.add(Fault::Repeated, &entry, entry.name_place, || {
+                faults.add(Cause::Repeated, &entry, entry.name_place, || {
                     let remedy = layout.header.remedy("number_repeats = true");
                     Problem::new(format!("{} {} is defined twice", section.noun(), quoted(&key.1)))
                         .at(&span)
