@@ -184,28 +184,45 @@ impl<I: Copy> Program<I> {
                 is_guarded[condition + 1..place].fill(true);
             }
         }
-        let doubt = |step: &Step<I>| match *step {
-            Step::Apply(Op::Divide | Op::Quotient | Op::Remainder, [_, divisor, _]) => {
-                let text = self.text_of(divisor);
-                let mistake =
-                    Problem::new(format!("`{text}` can be 0, and dividing by it then gives 0"));
-                let help = format!("write `max(1, {text})`, or put the division under a condition");
-                bounds[divisor].holds(0.0).then(|| self.blame(divisor, mistake.help(help)))
-            }
-            Step::Roll { die, operands, .. } => {
-                let (&argument, [least, most]) =
-                    operands.iter().zip(die.limits()).find(|(argument, [least, most])| {
-                        let Bounds { least: low, most: high, .. } = bounds[**argument];
-                        down(low) > *most || down(high) < *least
-                    })?;
-                let title = format!("`{}` is held to {least}..={most}", self.text_of(argument));
-                Some(self.blame(argument, Problem::new(title).help("keep it within that")))
-            }
-            _ => None,
+        let steps = self.steps.iter().zip(is_guarded);
+        let doubts = steps.flat_map(|(step, is_guarded)| {
+            let divisor = self.empty_divisor(step, bounds).filter(|_| !is_guarded);
+            [
+                divisor,
+                self.held_roll(step, bounds, is_guarded),
+                self.share_for_percent(step, bounds),
+            ]
+        });
+        doubts.flatten().collect()
+    }
+
+    fn empty_divisor(&self, step: &Step<I>, bounds: &[Bounds]) -> Option<Problem> {
+        let &Step::Apply(Op::Divide | Op::Quotient | Op::Remainder, [_, divisor, _]) = step else {
+            return None;
         };
-        let open = self.steps.iter().zip(is_guarded).filter(|(_, is_guarded)| !is_guarded);
-        let chances = self.steps.iter().filter_map(|step| self.share_for_percent(step, bounds));
-        open.filter_map(|(step, _)| doubt(step)).chain(chances).collect()
+        let text = self.text_of(divisor);
+        bounds[divisor].holds(0.0).then(|| {
+            let title = format!("`{text}` can be 0, and dividing by it then gives 0");
+            let help = format!("write `max(1, {text})`, or put the division under a condition");
+            self.blame(divisor, Problem::new(title).help(help))
+        })
+    }
+
+    /// An argument of a die that can be past its limits or, under a guard, always is.
+    fn held_roll(&self, step: &Step<I>, bounds: &[Bounds], is_guarded: bool) -> Option<Problem> {
+        let Step::Roll { die, operands, .. } = step else { return None };
+        operands.iter().zip(die.limits()).find_map(|(&argument, [least, most])| {
+            let [low, high] = [bounds[argument].least, bounds[argument].most].map(down);
+            // Fewer dice than none are none, which surprises nobody.
+            let may_pass = high > most || (low < least && least != 0.0);
+            (low > most || high < least || (may_pass && !is_guarded)).then(|| {
+                let text = self.text_of(argument);
+                let title =
+                    format!("`{text}` can be outside {least}..={most}, and is then held to that");
+                let help = format!("write `clamp({text}, {least}, {most})` if you mean that");
+                self.blame(argument, Problem::new(title).help(help))
+            })
+        })
     }
 
     /// As in `chance(0.25)`, or where a sheet's `25%` was read as 0.25.
@@ -221,11 +238,12 @@ impl<I: Copy> Program<I> {
         })
     }
 
-    fn text_of(&self, step: usize) -> &str {
+    pub fn text_of(&self, step: usize) -> &str {
         &self.formula().text()[self.formula().nodes()[step].range.clone()]
     }
 
-    fn blame(&self, step: usize, mistake: Problem) -> Problem {
+    /// Underlines one step.
+    pub fn blame(&self, step: usize, mistake: Problem) -> Problem {
         self.formula().blame_part(mistake, self.formula().nodes()[step].range.clone())
     }
 }

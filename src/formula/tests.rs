@@ -163,7 +163,8 @@ fn likely_mistakes_are_doubted_and_their_neighbours_are_not() {
         ("1 / x + 1 // y + 1 % (y - 1)", &["x", "y - 1"][..]),
         ("1 / (level - 3) + 1 / max(1, x) + 1 / d6", &["level - 3"]),
         ("(1 / z > 1 ? 1 / x : 2 / x) > 0 and 3 / x > 0", &["z"]),
-        ("dice(y, 6) + dice(y + 100, 6)", &["y + 100"]),
+        ("dice(y, 6) + dice(y / 2, y) + dice(x - 3, x) + random(-y, z)", &["y", "x", "z"]),
+        ("y < 9 ? dice(y, 6) : dice(y + 100, 6)", &["y + 100"]),
         ("chance(0.75) or (x > 1 and chance(x / 5))", &["0.75", "x / 5"]),
         ("chance(1) or chance(0) or chance(1.5) or chance(x / 4) or chance(z)", &[]),
     ] {

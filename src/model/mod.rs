@@ -2,6 +2,7 @@
 
 mod compile;
 mod compiled;
+mod doubts;
 mod effect;
 mod equipment;
 mod forecast;

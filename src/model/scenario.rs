@@ -149,7 +149,8 @@ impl Scenario {
 
     /// What is legal in the formulas but probably a mistake, such as a divisor that can be 0.
     pub(crate) fn doubts(&self) -> Vec<Problem> {
-        let mut doubts = self.review(|program, ranges| program.doubts(&ranges.steps(program)));
+        let mut doubts =
+            self.review(|program, ranges, power| self.doubts_in(program, ranges, power));
         for (power, action) in self.powers.iter().zip(self.compiled.powers()) {
             let is_read = |name: &str| {
                 action.programs().any(|it| it.formula().names().any(|read| read == name))
@@ -168,23 +169,27 @@ impl Scenario {
         if !self.compiled.has_open_exponent() {
             return Ok(());
         }
-        let problems =
-            self.review(|it, ranges| Vec::from_iter(it.check_exponents(&ranges.steps(it)).err()));
+        let problems = self
+            .review(|it, ranges, _| Vec::from_iter(it.check_exponents(&ranges.steps(it)).err()));
         problems.into_iter().next().map_or(Ok(()), Err)
     }
 
     /// What `judge` finds in each formula, told once for each place.
-    fn review(&self, judge: impl Fn(&Program, &Ranges) -> Vec<Problem>) -> Vec<Problem> {
+    fn review(
+        &self,
+        judge: impl Fn(&Program, &Ranges, Option<&Power>) -> Vec<Problem>,
+    ) -> Vec<Problem> {
         let (compiled, mut found) = (&self.compiled, Vec::<Problem>::new());
         let (swings, everyone) = (compiled.swings(), Vec::from_iter(0..self.supers.len()));
         let actions = compiled.actions().into_iter().map(|(action, users)| (Some(action), users));
         for (action, users) in actions.chain([(None, everyone)]) {
             let ranges = Ranges::new(compiled, &swings, action, &users);
+            let power = action.map(|it| &self.powers[it.id.0]);
             let of_rules = compiled.laws().programs().filter(|_| action.is_none());
             for program in action.into_iter().flat_map(Action::programs).chain(of_rules) {
-                for mistake in judge(program, &ranges) {
+                for mistake in judge(program, &ranges, power) {
                     if !found.iter().any(|known| known.is_in_the_place_of(&mistake)) {
-                        found.push(met_with(mistake, action.map(|it| &self.powers[it.id.0]), None));
+                        found.push(met_with(mistake, power, None));
                     }
                 }
             }

@@ -125,6 +125,7 @@ fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
     }
     warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(own::idle_powers(&scenario));
+    warnings.extend(own::held_scores(&scenario));
     warnings.extend(battle::stalemates(&scenario));
     warnings.extend(own::doubts(file, &scenario));
     warnings

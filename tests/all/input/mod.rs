@@ -2,6 +2,7 @@
 
 mod columns;
 mod commands;
+mod futile;
 mod includes;
 mod json;
 mod limits;

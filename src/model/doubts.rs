@@ -1,0 +1,126 @@
+//! Formulas that are legal, but cannot do in a battle what they say.
+
+use super::compiled::{Input, Program};
+use super::limits::{MAX_AMOUNT, MAX_STRIKES};
+use super::own::Side;
+use super::ranges::Ranges;
+use super::{Affects, Duration, Power, Scenario};
+use crate::diagnostic::Problem;
+use crate::formula::{Bounds, Op, Step, down, shown};
+
+impl Scenario {
+    /// In one formula of `power`, or of the rules.
+    pub(super) fn doubts_in(
+        &self,
+        program: &Program,
+        ranges: &Ranges,
+        power: Option<&Power>,
+    ) -> Vec<Problem> {
+        let value = ranges.value(program);
+        let mut doubts = program.doubts(&ranges.steps(program));
+        doubts.extend(past_its_limit(program, value));
+        doubts.extend(self.asks_for_the_fallen(program, ranges));
+        doubts.extend(self.undoes_an_effect(program, value, power));
+        doubts
+    }
+
+    /// As in `b.hp <= 0`, for a revival or for a reward on a kill.
+    fn asks_for_the_fallen(&self, program: &Program, ranges: &Ranges) -> Option<Problem> {
+        let health = self.game().health();
+        let [standing, fallen] = [false, true].map(|has_fallen| {
+            program.bounds(|input| match input {
+                Input::Current(_, score) if score == health => {
+                    let least = if has_fallen { -1.0 } else { ranges.input(input).least.min(1.0) };
+                    Bounds::whole(least, MAX_AMOUNT)
+                }
+                _ => Bounds::ANY,
+            })
+        });
+        let step = program.steps().iter().zip(standing.iter().zip(&fallen)).position(
+            |(step, (standing, fallen))| {
+                use Op::{AtLeast, AtMost, Equal, Greater, Less, Not};
+                matches!(step, Step::Apply(Less | AtMost | Greater | AtLeast | Equal | Not, _))
+                    && standing.most < fallen.most
+            },
+        )?;
+        let (text, health) = (program.text_of(step), self.health());
+        let title = format!(
+            "`{text}` can never hold, as a super whose {health} has reached 0 is no target and stays down"
+        );
+        let help = match program.key() {
+            "when" => {
+                format!("nothing revives it, so heal it before then, as with `b.{health} < 10`")
+            }
+            key if key == "effect_when" || key.starts_with("change.") => format!(
+                "a blow reads the scores as they were before it, so a kill is `damage >= b.{health}`"
+            ),
+            _ => "compare with a number above 0".to_owned(),
+        };
+        Some(program.blame(step, Problem::new(title).help(help)))
+    }
+
+    /// A change or an upkeep moves the base score, and a timed effect lies on top of that.
+    fn undoes_an_effect(
+        &self,
+        program: &Program,
+        amount: Bounds,
+        power: Option<&Power>,
+    ) -> Option<Problem> {
+        let (group, name) = program.key().rsplit_once('.')?;
+        let side = match group {
+            "change.b" => Side::B,
+            "change.a" | "upkeep" => Side::A,
+            _ => return None,
+        };
+        let compiled = self.compiled();
+        let score = self.game().number_of(name).filter(|&it| it != self.game().health())?;
+        let scale = compiled.laws().scales[score];
+        let is_cleanse = power.is_some_and(|it| it.affects != Affects::Enemies)
+            && program.inputs().any(|input| input == Input::Current(side, score));
+        // The base is at its limit from the start, and nothing ever moves it away.
+        let is_stuck = |is_raised: bool| {
+            let limit = if is_raised { scale.min } else { scale.max };
+            compiled.supers().iter().all(|member| member.start[score] == limit)
+                && compiled.swings()[score][usize::from(is_raised)].is_finite()
+        };
+        let is_undone = |(other, part): (usize, i32)| {
+            let is_against = if part > 0 { amount.least < 0.0 } else { amount.most > 0.0 };
+            other == score && is_against && (is_cleanse || is_stuck(part > 0))
+        };
+        let mut timed = compiled.powers().iter().filter(|it| it.duration != Duration::Permanent);
+        let giver = timed.find(|action| action.parts().any(is_undone))?;
+        let (giver, noun) = (&self.powers()[giver.id.0].name, ["an upkeep", "a change"]);
+        let title = format!(
+            "{} cannot remove a timed effect, such as the one on `{name}` from power `{giver}`",
+            noun[usize::from(power.is_some())]
+        );
+        let help = format!(
+            "it moves only the base score, so have `{giver}` use a `change`, or counter it with another `effect`"
+        );
+        Some(program.formula().blame(Problem::new(title).help(help)))
+    }
+}
+
+fn past_its_limit(program: &Program, value: Bounds) -> Option<Problem> {
+    let key = program.key();
+    // No score is near this, so only the tallies would show it: it takes certainty to warn.
+    let least_size = value.least.max(-value.most);
+    let (size, limit) = match key.split('.').next()? {
+        "strikes" => (value.most, MAX_STRIKES.into()),
+        "weight" => (value.most, MAX_AMOUNT),
+        "damage" => (value.least, MAX_AMOUNT),
+        "change" | "upkeep" => (least_size, MAX_AMOUNT),
+        _ => return None,
+    };
+    (down(size) > limit).then(|| {
+        let (size, limit) = (shown(down(size)), shown(limit));
+        let title = format!("`{key}` can come to {size}, and is then held to {limit}");
+        let help = match key {
+            "strikes" => {
+                format!("let fewer strikes deal more, or write `min({limit}, …)` if you mean that")
+            }
+            _ => "scale it down".to_owned(),
+        };
+        program.formula().blame(Problem::new(title).help(help))
+    })
+}
