@@ -246,6 +246,9 @@ impl<S: Scope> Binder<'_, S> {
 
     fn require(&self, node: usize, wanted: &Type) -> Result<(), Problem> {
         let help = match (wanted, &self.types[node]) {
+            (Type::Number, Type::Truth) if self.compares_a_sum(node) => {
+                "it compares the dice's sum, and pools have no notation: to count successes, write a term for each die, as in `if(d10 >= 8, 1, 0) + if(d10 >= 8, 1, 0)`"
+            }
             (Type::Number, Type::Truth) => "to count it, write `if(condition, 1, 0)`",
             (Type::Truth, Type::Number) => "compare it, as in `x > 0`, or write `chance(percent)`",
             (Type::Number, Type::Label(_)) => {
@@ -256,6 +259,16 @@ impl<S: Scope> Binder<'_, S> {
             _ => return Ok(()),
         };
         Err(self.mismatch(node, wanted.noun(), help))
+    }
+
+    /// As in `6d10 >= 8`, which dice rollers read as a count of successes.
+    fn compares_a_sum(&self, node: usize) -> bool {
+        let nodes = self.formula.nodes();
+        let Node { term: Term::Apply(_), operands: [left, ..], .. } = nodes[node] else {
+            return false;
+        };
+        matches!(nodes[left].term, Term::Roll(Die::Dice(_)))
+            && self.known[nodes[left].operands[0]] != Known::Now(1.0)
     }
 
     fn mismatch(&self, node: usize, wanted: &str, help: &str) -> Problem {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::syntax::looks_like_a_die;
 use crate::diagnostic::Problem;
 
 /// The longer of two that start alike comes first.
@@ -52,9 +53,15 @@ pub struct Token<'a> {
 
 /// The last is always [`Kind::End`].
 pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Problem> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let (mut tokens, mut rest) = (Vec::<Token>::new(), text.trim_start());
     loop {
         let start = text.len() - rest.len();
+        let is_after_a_die = tokens.last().is_some_and(|last| looks_like_a_die(last.text));
+        if is_after_a_die && rest.starts_with('!') && !rest.starts_with("!=") {
+            let help = "for one more roll on a 6, write let.roll = \"d6\", and then `roll + (roll == 6 ? d6 : 0)`";
+            let problem = Problem::new("exploding dice have no notation").help(help);
+            return Err(problem.inside(text, start..start + 1));
+        }
         let (kind, length) =
             first(rest).map_err(|(mistake, length)| mistake.inside(text, start..start + length))?;
         tokens.push(Token { kind, text: &rest[..length], range: start..start + length });

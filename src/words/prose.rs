@@ -37,6 +37,15 @@ pub(crate) fn span(from: f64, to: f64) -> String {
 
 /// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`.
 pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
+    listing_with("and", items, most)
+}
+
+/// With another word before the last item.
+pub(super) fn listing_with(
+    word: &str,
+    items: impl IntoIterator<Item = impl Into<String>>,
+    most: usize,
+) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
     match items.count() {
@@ -44,7 +53,7 @@ pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: 
         more => shown.push(format!("{more} more")),
     }
     match shown.pop() {
-        Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
+        Some(last) if !shown.is_empty() => format!("{} {word} {last}", shown.join(", ")),
         last => last.unwrap_or_default(),
     }
 }

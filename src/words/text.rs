@@ -52,9 +52,9 @@ pub(crate) fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     listing(words.into_iter().map(Quoted), MOST_LISTED)
 }
 
-/// "`a`, `b` or `c`", for the program's own words.
+/// "`a`, `b` or `c`".
 pub(crate) fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    all_of(words).replace(" and ", " or ")
+    super::prose::listing_with("or", words.into_iter().map(Quoted), MOST_LISTED)
 }
 
 /// Puts off quoting, as a list may have a million words and show a few.

@@ -75,3 +75,20 @@ fn nothing_reaches_a_super_that_is_down() {
         ["damage = 'a.hp == 0 ? 9 : 1'", "rules.deaths = 'round'", ""],
     ]);
 }
+
+#[test]
+fn help_leads_to_what_was_meant() {
+    let sandbox = Sandbox::new();
+    let style = "style = { labels = ['sword and board', 'bow'], default = 'bow' }";
+    let game = "rules = { health = 'hp', damage = 1 }\nheroes.imp = {}";
+    sandbox.write("game.toml", format!("attributes = {{ hp = 9, {style} }}\n{game}"));
+    for (setting, expected) in [
+        ("rules.damage=6d10>=8", "pools have no notation"),
+        ("rules.damage=d10>=8", "to count it, write `if(condition, 1, 0)`"),
+        ("rules.damage=d6!", "exploding dice have no notation"),
+        ("heroes.imp.style=axe", "must be `sword and board` or `bow`"),
+    ] {
+        sandbox.fails(&format!("check game.toml --set {setting}"), 2, expected);
+    }
+    sandbox.ok("check game.toml --set rules.hit=d6!=1");
+}
