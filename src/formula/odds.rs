@@ -1,73 +1,124 @@
-//! Every way that some dice can fall, each with its chance.
+//! Every value that a formula can give, each with its chance.
 
 use std::rc::Rc;
 
+use super::arithmetic::Op;
+use super::program::{Program, Step};
 use super::throw::{Keep, Throw};
 
 /// How many results one throw may have, and how many steps it may take to find them.
 const MOST_RESULTS: u64 = 5_000;
 const MOST_STEPS: u64 = 200_000;
 
-/// Each result of a throw, with its chance.
-type Results = Rc<[(f64, f64)]>;
+/// Different values, each with its chance.
+pub type Outcomes = Vec<(f64, f64)>;
 
-/// Stands in for dice. Whatever is worked out again after each [`Self::advance`] meets the next
-/// combination of results, even if its later throws depend on its earlier ones.
-#[derive(Default)]
+/// Works out chances exactly, step by step. No two steps share a die, so a step's outcomes follow
+/// from its operands' alone, and equal values merge: a sum of many dice has few.
 pub struct Odds {
-    /// For each throw so far, its results, and which of them has come up.
-    throws: Vec<(Results, usize)>,
-    /// Those that take long to work out.
-    known: Vec<(Throw, Results)>,
-    next: usize,
-    /// Some throw had too many results to go through, so nothing found here holds.
-    pub gave_up: bool,
+    /// How many more outcomes it may look at.
+    pub work_left: usize,
+    /// The throws that take long to work out.
+    known: Vec<(Throw, Rc<Outcomes>)>,
 }
 
 impl Odds {
-    pub fn roll(&mut self, throw: Throw) -> f64 {
-        if self.next == self.throws.len() {
-            let results = self.results(throw);
-            self.throws.push((results, 0));
-        }
-        let (results, current) = &self.throws[self.next];
-        self.next += 1;
-        results[*current].0
+    pub fn new(work_left: usize) -> Self {
+        Self { work_left, known: Vec::new() }
     }
 
-    fn results(&mut self, throw: Throw) -> Results {
-        if let Some((_, results)) = self.known.iter().find(|(known, _)| *known == throw) {
-            return results.clone();
-        }
-        let results = results(throw);
-        self.gave_up |= results.is_none();
-        let results = Results::from(results.unwrap_or(vec![(throw.extremes()[0], 1.0)]));
-        if matches!(throw, Throw::Dice { count: 2.., .. }) {
-            self.known.push((throw, results.clone()));
-        }
-        results
-    }
-
-    /// The chance of this combination.
-    pub fn chance(&self) -> f64 {
-        self.throws.iter().map(|(results, current)| results[*current].1).product()
-    }
-
-    /// False after the last combination.
-    pub fn advance(&mut self) -> bool {
-        self.next = 0;
-        while let Some((results, current)) = self.throws.last_mut() {
-            *current += 1;
-            if *current < results.len() {
-                return true;
+    /// `None` if that is too much work.
+    pub fn of<I: Copy>(
+        &mut self,
+        program: &Program<I>,
+        read: impl Fn(I) -> f64,
+    ) -> Option<Outcomes> {
+        let mut all: Vec<Outcomes> = Vec::with_capacity(program.steps().len());
+        for step in program.steps() {
+            let mut found = Outcomes::new();
+            match *step {
+                Step::Constant(value) => found.push((value, 1.0)),
+                Step::Input(input) => found.push((read(input), 1.0)),
+                Step::Apply(Op::Choose, [condition, yes, no]) => {
+                    for &(holds, chance) in &all[condition] {
+                        found.extend(scaled(&all[if holds == 0.0 { no } else { yes }], chance));
+                    }
+                }
+                Step::Apply(op, operands) => {
+                    let ways = self.ways(&all, &operands[..op.arity()])?;
+                    found.extend(ways.map(|([x, y, z], chance)| (op.apply(x, y, z), chance)));
+                }
+                Step::Roll { die, operands, .. } => {
+                    for ([x, y, _], chance) in self.ways(&all, &operands)? {
+                        found.extend(scaled(self.throw(die.throw(x, y))?.as_ref(), chance));
+                    }
+                }
+                Step::Lookup(ref chart, operands) => {
+                    found.extend(self.ways(&all, &operands)?.map(|([row, column, _], chance)| {
+                        (chart.get(row as usize, column as usize).unwrap_or_default(), chance)
+                    }));
+                }
             }
-            self.throws.pop();
+            found.sort_by(|one, other| one.0.total_cmp(&other.0));
+            found.dedup_by(|next, kept| {
+                kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+                next.0 == kept.0
+            });
+            self.spend(found.len())?;
+            all.push(found);
         }
-        false
+        all.pop()
+    }
+
+    /// Each combination of the operands' values. One that is named twice has one value.
+    fn ways(
+        &mut self,
+        all: &[Outcomes],
+        operands: &[usize],
+    ) -> Option<impl Iterator<Item = ([f64; 3], f64)> + use<>> {
+        let mut ways = vec![([0.0; 3], 1.0)];
+        for (place, &operand) in operands.iter().enumerate() {
+            if place > 0 && operand == operands[0] {
+                ways.iter_mut().for_each(|(values, _)| values[place] = values[0]);
+                continue;
+            }
+            self.spend(ways.len().checked_mul(all[operand].len())?)?;
+            let more = ways.iter().flat_map(|&(mut values, chance)| {
+                scaled(&all[operand], chance).map(move |(value, chance)| {
+                    values[place] = value;
+                    (values, chance)
+                })
+            });
+            ways = more.collect();
+        }
+        Some(ways.into_iter())
+    }
+
+    fn throw(&mut self, throw: Throw) -> Option<Rc<Outcomes>> {
+        let outcomes = match self.known.iter().find(|(known, _)| *known == throw) {
+            Some((_, outcomes)) => outcomes.clone(),
+            None => {
+                let outcomes = Rc::new(results(throw)?);
+                if matches!(throw, Throw::Dice { count: 2.., .. }) {
+                    self.known.push((throw, outcomes.clone()));
+                }
+                outcomes
+            }
+        };
+        self.spend(outcomes.len()).map(|()| outcomes)
+    }
+
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.work_left = self.work_left.checked_sub(work)?;
+        Some(())
     }
 }
 
-fn results(throw: Throw) -> Option<Vec<(f64, f64)>> {
+fn scaled(outcomes: &Outcomes, by: f64) -> impl Iterator<Item = (f64, f64)> {
+    outcomes.iter().map(move |&(value, chance)| (value, chance * by))
+}
+
+fn results(throw: Throw) -> Option<Outcomes> {
     let [least, most] = throw.extremes();
     let count = (most - least) as u64 + 1;
     let chances = match throw {

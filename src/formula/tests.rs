@@ -186,21 +186,16 @@ fn odds_and_rolled_dice_have_the_known_means() {
         ("4d6kh3", 15869.0 / 1296.0),
         ("2d20kl1", 7.175),
         ("dice(d4, 6)", 8.75),
+        ("11d6 + d8 + d10 + d12 + d20 - d20", 55.0),
+        ("chance(d2 * 50) ? clamp(d4, 2, 3) : 0", 0.75 * 2.5),
         ("chance(30) ? random(-3, 8) : 8d6", 0.3 * 2.5 + 0.7 * 28.0),
     ] {
         let (program, mut values) = (bound(text).unwrap(), Vec::new());
-        let (mut odds, mut exact) = (Odds::default(), 0.0);
-        loop {
-            let value =
-                program.evaluate(&mut Given([0.0; 3], |throw| odds.roll(throw)), &mut values);
-            exact += value * odds.chance();
-            if !odds.advance() {
-                break;
-            }
-        }
+        let outcomes = Odds::new(20_000).of(&program, |_| 0.0).unwrap();
+        let exact: f64 = outcomes.iter().map(|(value, chance)| value * chance).sum();
         let mut dice = Given([0.0; 3], |throw: Throw| throw.result(|_| rng.next_u32()));
         let rolled: f64 = (0..40_000).map(|_| program.evaluate(&mut dice, &mut values)).sum();
-        assert!((exact - mean).abs() < 1e-9 && !odds.gave_up, "{text}: {exact}");
+        assert!((exact - mean).abs() < 1e-9, "{text}: {exact}");
         assert!((rolled / 40_000.0 - mean).abs() < 0.25, "{text}: {rolled}");
     }
 }

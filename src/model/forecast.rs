@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::compiled::{Action, Compiled, Input, Program, Rule};
+use super::compiled::{Action, Compiled, Input, Local, Program, Rule};
 use super::effect::Scores;
 use super::limits::MAX_AMOUNT;
 use super::own::Side;
@@ -11,9 +11,8 @@ use super::power::PowerId;
 use super::rules::Rounding;
 use crate::formula::{Bounds, Odds, Source, Throw, down, up};
 
-/// With more ways for the dice to fall than this, they are sampled.
-const MOST_COMBINATIONS: usize = 50_000;
-const SAMPLES: usize = 50_000;
+/// With more outcomes to look at than this, the dice are sampled.
+const MOST_WORK: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
@@ -58,24 +57,57 @@ impl Compiled {
 }
 
 impl Matchup<'_> {
-    /// It takes up to some milliseconds.
-    pub fn forecast(&self) -> Forecast {
-        let (mut sums, mut odds) = (Sums::default(), Odds::default());
-        for _ in 0..MOST_COMBINATIONS {
-            let (hits, damage) = self.blow(|throw| odds.roll(throw));
-            sums.add(hits * odds.chance(), damage);
-            if odds.gave_up {
-                break;
-            } else if !odds.advance() {
-                return self.summed(&sums, true);
-            }
+    /// It takes up to some milliseconds. `samples` are rolled only if the exact figures are too
+    /// much work.
+    pub fn forecast(&self, samples: usize) -> Forecast {
+        let (locals, mut sums) = (Vec::from_iter(self.action.locals()), Sums::default());
+        let (mut odds, mut values) = (Odds::new(MOST_WORK), vec![0.0; locals.len()]);
+        if self.go_through(&locals, &mut values, 1.0, &mut odds, &mut sums).is_some() {
+            return self.summed(&sums, true);
         }
         let (mut sums, mut rng) = (Sums::default(), ChaCha8Rng::seed_from_u64(0));
-        for _ in 0..SAMPLES {
+        for _ in 0..samples {
             let (hits, damage) = self.blow(|throw| throw.result(|_| rng.next_u32()));
-            sums.add(hits / SAMPLES as f64, damage);
+            sums.add(hits / samples as f64, damage);
         }
         self.summed(&Sums { damage: Some(self.bounds().1), ..sums }, false)
+    }
+
+    /// Adds each outcome of the `locals` that are left, given the `values` of the others, which
+    /// have this `chance`. Once all are known, the hit and the damage share no die.
+    fn go_through(
+        &self,
+        locals: &[&Local],
+        values: &mut [f64],
+        chance: f64,
+        odds: &mut Odds,
+        sums: &mut Sums,
+    ) -> Option<()> {
+        let read = |input| if let Input::Local(at) = input { values[at] } else { self.read(input) };
+        if let Some((local, rest)) = locals.split_first() {
+            let outcomes = odds.of(&local.value, read)?;
+            for (done, &(value, share)) in outcomes.iter().enumerate() {
+                values[local.slot] = value;
+                let before = odds.work_left;
+                self.go_through(rest, values, chance * share, odds, sums)?;
+                // Giving up early is what keeps a hopeless case quick.
+                let to_come = (before - odds.work_left).saturating_mul(outcomes.len() - done - 1);
+                (to_come <= odds.work_left).then_some(())?;
+            }
+            return Some(());
+        }
+        let mut outcomes = |rule: &Rule| match rule.program() {
+            Some(program) => odds.of(program, read),
+            None => Some(vec![(0.0, 1.0)]),
+        };
+        let hits = outcomes(&self.action.own.hit)?.into_iter();
+        let hits: f64 = hits.map(|(value, share)| share * self.hit_chance(|_| value)).sum();
+        if hits > 0.0 {
+            for (value, share) in outcomes(&self.action.own.damage)? {
+                sums.add(chance * hits * share, self.damage(|_| value));
+            }
+        }
+        Some(())
     }
 
     /// False only if no dice could make it hit. This and the next cost next to nothing.

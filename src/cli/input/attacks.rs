@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::cli::text::Table;
-use crate::model::{Forecast, Input, Program, Scenario};
+use crate::model::{Forecast, Input, Program, Scenario, Team};
 use crate::scenario::Opening;
 use crate::words::{counted, listing, percent};
 
 /// A forecast takes up to some milliseconds.
 const MOST_FORECASTS: usize = 1000;
+/// For dice that must be sampled: how many blows are rolled for all pairings, and at most for one.
+const SAMPLES_IN_ALL: usize = 2_000_000;
+const MOST_SAMPLES: usize = 50_000;
 
 #[derive(Serialize)]
 pub struct PairingRow {
@@ -44,6 +47,8 @@ pub struct Attacks {
     ids: Vec<String>,
     is_own: bool,
     left_out: usize,
+    /// For each forecast that is not exact.
+    samples: usize,
 }
 
 impl Attacks {
@@ -63,8 +68,15 @@ impl Attacks {
             };
             scenario.members(scenario.team_of(member)).find(is_alike).unwrap_or(member)
         };
-        let firsts = (0..ids.len()).map(first_alike).collect();
-        let mut attacks = Self { firsts, ids, is_own, ..Self::default() };
+        let firsts: Vec<_> = (0..ids.len()).map(first_alike).collect();
+        let unlike = |team| scenario.members(team).filter(|&member| firsts[member] == member);
+        let pairings = Team::BOTH.map(|team| {
+            let powers: usize = unlike(team).map(|member| scenario.choices(member).len()).sum();
+            powers * unlike(team.other()).count()
+        });
+        let forecasts = MOST_FORECASTS.min(pairings[0] + pairings[1]);
+        let samples = MOST_SAMPLES.min(SAMPLES_IN_ALL / forecasts);
+        let mut attacks = Self { firsts, ids, is_own, samples, ..Self::default() };
         let mut known = HashMap::new();
         for attacker in 0..attacks.ids.len() {
             let enemies = scenario.members(scenario.team_of(attacker).other());
@@ -105,7 +117,7 @@ impl Attacks {
         if known.len() == MOST_FORECASTS && !known.contains_key(&key) {
             return self.left_out += 1;
         }
-        let forecast = *known.entry(key).or_insert_with(|| matchup.forecast());
+        let forecast = *known.entry(key).or_insert_with(|| matchup.forecast(self.samples));
         let [least_damage, mean, greatest_damage] = forecast.damage.unwrap_or_default().map(tidy);
         let power = scenario.powers()[power].name.clone();
         let own = OfPower { power, least_damage, greatest_damage, exact: forecast.is_exact };

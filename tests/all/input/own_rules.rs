@@ -285,6 +285,27 @@ fn only_likely_mistakes_are_warned_of() {
 }
 
 #[test]
+fn many_dice_are_worked_out_exactly_and_too_many_are_sampled() {
+    let sandbox = Sandbox::new();
+    let game = "attributes.hp = 9\nheroes.imp = {}\nteams = { a = ['imp'], b = ['imp'] }
+[rules]\nhealth = 'hp'\nlet.roll = 'd20'\nhit = 'roll + d4 > 12'
+damage = '11d6 + d8 + d10 + d12 + (roll == 20 ? 2d6 : 0)'";
+    sandbox.write("game.toml", game);
+    let figures = |settings: &str| {
+        let blow =
+            sandbox.ok(&format!("check game.toml --json {settings}")).json()["pairings"][0].take();
+        let keys = ["hit_chance", "least_damage", "damage", "greatest_damage"];
+        (keys.map(|key| blow[key].as_f64().unwrap()), blow["exact"] == true)
+    };
+    // 42 of the 80 ways hit, and 4 of those are critical.
+    let ([hit, least, mean, greatest], is_exact) = figures("");
+    assert_eq!((hit, least, greatest, is_exact), (0.525, 14.0, 108.0, true));
+    assert!((mean - (55.0 + 7.0 * 4.0 / 42.0)).abs() < 1e-9, "{mean}");
+    let ([hit, _, mean, _], is_exact) = figures("--set rules.damage=d2000+d2000+roll*0");
+    assert!(!is_exact && (hit - 0.525).abs() < 0.01 && (mean - 2001.0).abs() < 20.0, "{mean}");
+}
+
+#[test]
 fn check_speaks_the_games_own_words() {
     let sandbox = sandbox("counterattack");
     let document = sandbox.ok("check game.toml --json").json();
