@@ -12,7 +12,8 @@ use crate::words::{any_of, quoted};
 
 pub(crate) const PERMANENT: &str = "permanent";
 pub(crate) const ANY_NUMBER: Kind = Kind::Real(-MAX_AMOUNT as f32..=MAX_AMOUNT as f32);
-const ALIASES: [(&str, &str); 3] = [("enemy", "enemies"), ("ally", "allies"), ("aoe", "multiple")];
+pub(crate) const ALIASES: [(&str, &str); 3] =
+    [("enemy", "enemies"), ("ally", "allies"), ("aoe", "multiple")];
 
 /// Whether a section defines a name.
 type Defined<'a> = &'a dyn Fn(Section, &str) -> bool;

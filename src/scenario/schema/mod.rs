@@ -1,6 +1,7 @@
 //! The JSON Schema of a scenario file, for editors.
 
 use serde_json::{Value as Json, json};
+use unicode_normalization::UnicodeNormalization;
 
 use super::file::glossary::{Attribute, Bearer};
 use super::keys::record::{Record, written};
@@ -10,7 +11,7 @@ use crate::model::limits::{LABELS, TEAM_SIZE};
 use crate::setting::Design;
 use crate::value::Value;
 use crate::value::formulas::{AIMS, PLAIN_TARGETS};
-use crate::value::kind::{ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
+use crate::value::kind::{ALIASES, ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
 use crate::value::name::{NONE, Section};
 
 /// Draft 7, which is what TOML editors read. A design gives the keys of its own game. Without one,
@@ -71,7 +72,7 @@ fn file(set: &str) -> Json {
         "Bounds on one number in the summary table. It needs `min`, `max` or both.",
         &["metric"],
         json!({
-            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "enum": Metric::keys() },
+            "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "anyOf": one_of(&Kind::Word(Metric::keys()))["anyOf"] },
             "min": bound("The least that passes."),
             "max": bound("The most that passes."),
         }),
@@ -172,7 +173,7 @@ fn open(schema: &mut Json, has_attributes: bool) {
     let Some(Json::Object(properties)) = schema.get_mut("properties") else { return };
     properties.values_mut().for_each(|property| open(property, false));
     if let Some(health) = properties.get_mut("health").and_then(Json::as_object_mut) {
-        health.shift_remove("enum");
+        health.shift_remove("anyOf");
     }
     let any = json!({ "type": ["number", "string"] });
     let mut has_scores = false;
@@ -249,7 +250,8 @@ fn of_field(field: &Field) -> Json {
     if field.formulas != Formulas::None {
         schema["type"] = json!([schema["type"], "string"]);
     } else if field.is_optional() && field.kind.bounds().is_some() {
-        schema["anyOf"] = json!([{ "type": schema["type"] }, { "const": NONE }]);
+        schema["anyOf"] =
+            json!([{ "type": schema["type"] }, { "const": NONE }, in_any_case(&[NONE], "$")]);
         schema["type"] = json!([schema["type"], "string"]);
     }
     schema
@@ -260,8 +262,10 @@ fn of_kind(kind: &Kind) -> Json {
         Kind::Whole(_) => json!({ "type": "integer" }),
         Kind::Real(_) | Kind::Decimal(..) => json!({ "type": "number" }),
         Kind::Flag => json!({ "type": "boolean" }),
-        Kind::Word(_) | Kind::Label(_) => json!({ "type": "string", "enum": kind.words() }),
-        Kind::Duration => json!({ "anyOf": [{ "type": "integer" }, { "const": PERMANENT }] }),
+        Kind::Word(_) | Kind::Label(_) => one_of(kind),
+        Kind::Duration => {
+            json!({ "anyOf": [{ "type": "integer" }, { "const": PERMANENT }, in_any_case(&[PERMANENT], "$")] })
+        }
         Kind::Name(_) => json!({ "type": "string" }),
         Kind::Names(section) => {
             json!({ "type": "array", "items": { "type": "string" }, "maxItems": longest_list(*section) })
@@ -275,14 +279,45 @@ fn of_kind(kind: &Kind) -> Json {
                 "type": "object", "minProperties": 1, "maxProperties": 1,
                 "propertyNames": { "enum": AIMS }, "additionalProperties": { "type": ["string", "number"] },
             });
-            let spelt = json!({ "type": "string", "pattern": format!("^({})", AIMS.join("|")) });
-            json!({ "anyOf": [{ "enum": PLAIN_TARGETS }, aim, spelt] })
+            let spelt = [in_any_case(&PLAIN_TARGETS, "$"), in_any_case(&AIMS, "")];
+            json!({ "anyOf": [{ "enum": PLAIN_TARGETS }, aim, spelt[0], spelt[1]] })
         }
     };
     if let Some([least, most]) = kind.bounds().map(|bounds| bounds.map(Value::number)) {
         (schema["minimum"], schema["maximum"]) = (json!(least), json!(most));
     }
     schema
+}
+
+/// The `enum` is what an editor offers, and the pattern has all the spellings that are read.
+fn one_of(kind: &Kind) -> Json {
+    let words = kind.words();
+    let aliases =
+        ALIASES.iter().filter(|(_, word)| matches!(kind, Kind::Word(_)) && words.contains(word));
+    let all = Vec::from_iter(words.iter().copied().chain(aliases.map(|(alias, _)| *alias)));
+    json!({ "type": "string", "anyOf": [{ "enum": words }, in_any_case(&all, "$")] })
+}
+
+/// Text that starts with one of `words`, and then `end`. A schema's patterns have no flag for case.
+fn in_any_case(words: &[&str], end: &str) -> Json {
+    let letter = |letter: char| match letter {
+        '\'' => "['\u{2019}]".to_owned(),
+        ' ' => "[ \u{a0}]".to_owned(),
+        _ if r"^$\.*+?()[]{}|".contains(letter) => format!("\\{letter}"),
+        _ => match (letter.to_lowercase().to_string(), letter.to_uppercase().to_string()) {
+            (lower, upper) if lower == upper => lower,
+            (lower, upper) if lower.chars().chain(upper.chars()).count() == 2 => {
+                format!("[{lower}{upper}]")
+            }
+            (lower, upper) => format!("({letter}|{lower}|{upper})"),
+        },
+    };
+    let mut forms =
+        Vec::from_iter(words.iter().flat_map(|word| [word.to_string(), word.nfd().collect()]));
+    forms.dedup();
+    let forms =
+        Vec::from_iter(forms.iter().map(|word| String::from_iter(word.chars().map(letter))));
+    json!({ "type": "string", "pattern": format!("^ *({}) *{end}", forms.join("|")) })
 }
 
 #[cfg(test)]

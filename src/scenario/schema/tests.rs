@@ -76,7 +76,7 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
                 );
             }
         }
-        for word in property["enum"].as_array().into_iter().flatten() {
+        for word in property["anyOf"][0]["enum"].as_array().into_iter().flatten() {
             assert!(accepts(word.clone()), "{pointer}/{key} = {word}");
         }
         let required = schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(key)));
@@ -106,7 +106,7 @@ fn a_game_has_its_own_words_and_without_one_any_will_do() {
         (&hero["required"], &hero["properties"]["hp"]["maximum"]),
         (&json!(["hp"]), &json!(50))
     );
-    assert_eq!(hero["properties"]["row"]["enum"], json!(["x"]));
+    assert_eq!(hero["properties"]["row"]["anyOf"][0]["enum"], json!(["x"]));
     assert!(hero["properties"]["speed"].is_null());
     let any = json_schema(None);
     for table in ["AnyHero", "AnyPower", "AnyPower/properties/change/properties/b"] {
@@ -114,4 +114,37 @@ fn a_game_has_its_own_words_and_without_one_any_will_do() {
         assert!(table["additionalProperties"].is_object() && table["required"] == json!([]));
     }
     assert_eq!(any["definitions"]["AnyRules"]["additionalProperties"], false);
+}
+
+#[test]
+fn every_spelling_that_is_read_is_allowed() {
+    let game = "attributes.style = { labels = [\"Zoë's (c++)\"], default = \"Zoë's (c++)\" }\n";
+    let game =
+        format!("{game}heroes.x = {{ strength = 1, endurance = 1, agility = 1, speed = 1 }}\n");
+    let schema = json_schema(Some(&Design::parse(&game).unwrap()));
+    let power = "/definitions/Power/properties";
+    for (table, line, key, good, bad) in [
+        (power, "powers.x.KEY", "type", &["AoE", "Multiple", " single"][..], "area"),
+        (power, "powers.x.KEY", "affects", &["Enemy", "ally", "SELF"], "aoe"),
+        (power, "powers.x.KEY", "duration", &["Permanent"], "permanently"),
+        (power, "powers.x.KEY", "uses", &["None"], "nones"),
+        (power, "powers.x.KEY", "target", &["Random", "Lowest(b.speed)"], "randomly"),
+        ("/definitions/Rules/properties", "rules.KEY", "deaths", &["At Once"], "atonce"),
+        (
+            "/definitions/Member/properties",
+            "teams = { a = ['x'], b = [{ hero = 'x', KEY }] }",
+            "style",
+            &["zoe\u{308}\u{2019}s (C++)"],
+            "Zoë's c",
+        ),
+    ] {
+        let options = schema.pointer(&format!("{table}/{key}/anyOf")).unwrap().as_array().unwrap();
+        for word in good.iter().chain([&bad]) {
+            let mut patterns = options.iter().filter_map(|option| option["pattern"].as_str());
+            let is_allowed = patterns.any(|it| regex::Regex::new(it).unwrap().is_match(word));
+            let line = line.replace("KEY", &format!("{key} = \"{word}\""));
+            let is_read = Design::parse(&format!("{game}{line}")).is_ok();
+            assert_eq!([is_allowed, is_read], [*word != bad; 2], "{line}");
+        }
+    }
 }
