@@ -35,6 +35,8 @@ pub const MAX_AMOUNT: f64 = 1e9;
 /// How long a chain of names under `let` and `once` may be.
 pub const NAMES_DEEP: usize = 100;
 
+pub const PRICE_DECIMALS: u32 = 3;
+
 pub const FILE_BYTES: u64 = 16 << 20;
 pub const POINTS: u64 = 1_000_000;
 pub const BATTLES: u64 = 1_000_000_000_000;

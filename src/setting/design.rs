@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::{Request, split_argument};
-use super::path::{self, Owner, Path};
+use super::path::{Owner, Path};
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::error::option;
@@ -316,7 +316,8 @@ impl Design {
         let team = |heroes: &[String]| {
             let member = |hero: &String| {
                 let hero = name::normal(hero);
-                path::require(&self.file, Section::Heroes, &hero)
+                self.file
+                    .require(Section::Heroes, &hero)
                     .map(|()| Member::of(&hero, &self.file.keys))
             };
             let mut members = heroes.iter().map(member).collect::<Result<Vec<_>, _>>()?;

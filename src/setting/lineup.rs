@@ -3,22 +3,34 @@
 use std::collections::BTreeSet;
 
 use super::design::Design;
-use super::path;
 use crate::Result;
 use crate::diagnostic::Span;
 use crate::error::option;
 use crate::model::Team;
 use crate::scenario::file::Member;
+use crate::scenario::resolve::condition::Condition;
 use crate::value::name::{self, Section};
 
 impl Design {
+    /// The heroes for whom a formula of `a` holds, in alphabetical order.
+    pub(crate) fn heroes_where(&self, formula: &str) -> Result<Vec<String>> {
+        let condition = Condition::parse(formula, &Span::argument(&option("where"), formula))?;
+        let mut chosen = Vec::new();
+        for name in self.file.names(Section::Heroes) {
+            let holds = condition.holds(&self.file, self.file.definition(Section::Heroes, name))?;
+            chosen.extend(holds.then(|| name.to_owned()));
+        }
+        Ok(chosen)
+    }
+
     /// The heroes that one value of an option, such as `except`, names.
     pub(crate) fn heroes_listed(&self, of: &str, list: &str) -> Result<Vec<String>> {
         let is_hero = |name: &str| self.file.defines(Section::Heroes, name);
         let (mut heroes, mut rest) = (Vec::new(), Some(list));
         while let Some(text) = rest.map(str::trim) {
             let (hero, end) = name::first(text, &[','], &is_hero);
-            path::require(&self.file, Section::Heroes, &hero)
+            self.file
+                .require(Section::Heroes, &hero)
                 .map_err(|problem| problem.at(&Span::argument(&option(of), list)))?;
             heroes.push(hero);
             rest = text.get(end + 1..);
@@ -53,5 +65,21 @@ impl Design {
             made.members[other].clone_from(&written.members[other]);
         }
         Ok(design)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setting::samples::assert_refused;
+
+    #[test]
+    fn heroes_are_chosen_by_their_scores_before_equipment() {
+        let design = Design::parse(include_str!("../../tests/data/games/elements.toml")).unwrap();
+        assert_eq!(design.heroes_where("a.element == 'fire'").unwrap(), ["bat", "ember"]);
+        assert_eq!(design.heroes_where("a.hp > 12 * level and a.def == 14").unwrap(), ["tide"]);
+        assert_eq!(design.heroes_where("a.luck > 0.1").unwrap(), [""; 0]);
+        assert_refused(design.heroes_where("a.element == 'fier'"), "did you mean `fire`?");
+        assert_refused(design.heroes_where("a.hp"), "where a truth value belongs");
     }
 }

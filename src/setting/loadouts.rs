@@ -7,14 +7,12 @@ use super::design::Design;
 use super::series::Series;
 use crate::diagnostic::Problem;
 use crate::error::option;
-use crate::model::limits::POINTS;
+use crate::model::limits::{POINTS, PRICE_DECIMALS};
 use crate::scenario::file::File;
 use crate::scenario::resolve;
 use crate::value::name::{NONE, Section};
 use crate::value::{Value, name_list};
 use crate::words::all_of;
-
-pub(crate) const PRICE_DECIMALS: u32 = 3;
 
 impl Design {
     pub(crate) fn slot_of(&self, item: &str) -> Option<&str> {

@@ -5,18 +5,20 @@
 //! a sweep. `adjust` says what a search may change.
 
 mod adjust;
-pub(crate) mod axis;
-pub(crate) mod design;
+mod axis;
+mod design;
 mod goals;
 mod grid;
 mod lineup;
-pub(crate) mod loadouts;
+mod load;
+mod loadouts;
 mod owner;
 pub(crate) mod path;
 pub(crate) mod pattern;
-pub(crate) mod reach;
-pub(crate) mod series;
-pub(crate) mod unused;
+mod reach;
+mod series;
+mod unused;
+mod warnings;
 
 pub use design::Design;
 

@@ -88,7 +88,7 @@ impl Path {
         let value = self.field.parse_among(text, &|section, name| file.defines(section, name));
         let value = value.map_err(|problem| problem.at(&span.narrowed(text)))?;
         for (section, name) in self.field.kind.references(&value) {
-            require(file, section, name)
+            file.require(section, name)
                 .map_err(|problem| problem.at(&span.narrowed(text).narrowed(name)))?;
         }
         value.locate(span);
@@ -108,22 +108,6 @@ impl Path {
     pub(crate) fn changes_a_declaration(&self) -> bool {
         self.owner != Owner::Constants && self.owner.changes_the_game(self.key())
     }
-}
-
-/// Checks that something of this name is defined.
-pub(crate) fn require(file: &File, section: Section, name: &str) -> Result<(), Problem> {
-    if file.defines(section, name) {
-        return Ok(());
-    }
-    let problem =
-        Problem::unknown([section.noun(), section.key()], name, file.names(section).into_iter());
-    Err(match Section::ALL.into_iter().find(|&other| file.defines(other, name)) {
-        Some(other) => problem.help(format!("{} is defined under `{}`", quoted(name), other.key())),
-        None if name == name::NONE => {
-            problem.help("an empty list is `[]` in TOML, and `none` alone elsewhere")
-        }
-        None => problem,
-    })
 }
 
 /// For a path whose start was left off, such as `titan.strength` or `max_rounds`.
@@ -216,7 +200,7 @@ impl<'a> Steps<'a> {
 
     fn definition(&mut self, file: &File, section: Section) -> Result<String, Problem> {
         let (step, name) = self.next(&|name| file.defines(section, name));
-        require(file, section, &name)
+        file.require(section, &name)
             .map_err(|problem| self.blame(problem, step, section.noun()))?;
         Ok(name)
     }

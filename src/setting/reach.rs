@@ -1,12 +1,12 @@
 //! Whom a change reaches: nobody, or both teams, is seldom what was meant.
 
+use super::axis::Request;
+use super::design::Design;
+use super::path::{Owner, Path};
 use crate::model::Team;
 use crate::scenario::file::glossary::Bearer;
+use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::file::{File, Member};
-use crate::setting::Design;
-use crate::setting::axis::Request;
-use crate::setting::path::{Owner, Path};
-use crate::setting::unused::Reading;
 use crate::value::name::Section;
 use crate::words::quoted;
 
@@ -56,7 +56,7 @@ fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
 
 fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
     let is_read = |file: &File| {
-        file.glossary.is_empty() || Reading::of(file).reaches(file, &path.owner, path.key())
+        file.glossary.is_empty() || NamesRead::of(file).reaches(file, &path.owner, path.key())
     };
     if !files.iter().any(is_read) {
         return Some(format!(

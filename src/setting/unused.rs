@@ -11,6 +11,7 @@ use super::series::Series;
 use crate::diagnostic::Problems;
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
+use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::keys::record::Record;
 use crate::scenario::resolve::review;
 use crate::value::kind::Field;
@@ -29,7 +30,7 @@ impl Design {
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
         let unused =
             unused.map(|(section, name)| Owner::Definition(section, name.into()).text(file));
-        let reading = Reading::of(file);
+        let reading = NamesRead::of(file);
         let constants = file.glossary.constants.keys().filter(|name| !reading.has(name));
         let others = Owner::declarations(file).filter(|it| !reading.reaches(file, it, ""));
         let others = others.filter(|owner| *owner != Owner::Constants).map(|it| it.text(file));
@@ -38,7 +39,7 @@ impl Design {
 
     /// If the rules read nothing in which these heroes differ, the keys in which they do.
     pub(crate) fn unread_differences(&self, heroes: &[String]) -> Option<Vec<&str>> {
-        let (file, reading) = (&self.file, Reading::of(&self.file));
+        let (file, reading) = (&self.file, NamesRead::of(&self.file));
         let differs = |field: &&Arc<Field>| {
             let usual = file.glossary.defaults.get(&field.key).or(field.default.as_ref());
             let value =
@@ -101,28 +102,7 @@ impl Design {
     }
 }
 
-/// The names that a file's formulas read. Anyone's score counts as `a.NAME`, as does a cost in it.
-pub(crate) struct Reading(HashSet<String>);
-
-impl Reading {
-    pub fn of(file: &File) -> Self {
-        let mut names = HashSet::new();
-        for (field, value) in file.written().chain(file.glossary.defaults.iter()) {
-            names.extend(field.key.strip_prefix("cost.").map(|name| format!("a.{name}")));
-            for name in value.formula().into_iter().flat_map(|formula| formula.names()) {
-                names.insert(match name.rsplit_once('.') {
-                    Some(("a" | "b" | "a.start" | "b.start", score)) => format!("a.{score}"),
-                    _ => name.to_owned(),
-                });
-            }
-        }
-        Self(names)
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
-    }
-
+impl NamesRead {
     /// False if a setting belongs to something declared that nothing reads.
     pub fn reaches(&self, file: &File, owner: &Owner, key: &str) -> bool {
         let is_read = |bearer: Bearer, name: &str| {

@@ -52,7 +52,8 @@ impl Command {
             Self::Check(command) => command.execute(),
             Self::Init(command) => command.execute(),
             Self::Schema { file } => {
-                let schema = json_schema(file.map(Design::load).transpose()?.as_ref());
+                let design = file.map(Design::load).transpose()?;
+                let schema = json_schema(design.as_ref().map(|it| &it.file));
                 terminal::stream(|out| writeln!(out, "{schema:#}"))
             }
             Self::Completions { shell } => {

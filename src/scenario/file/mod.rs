@@ -2,6 +2,7 @@
 
 pub(crate) mod adjustable;
 pub(crate) mod glossary;
+pub(crate) mod names_read;
 pub(crate) mod origin;
 mod roster;
 
@@ -22,7 +23,8 @@ use crate::goal::Goal;
 use crate::model::Team;
 use crate::value::Value;
 use crate::value::kind::Field;
-use crate::value::name::Section;
+use crate::value::name::{self, Section};
+use crate::words::quoted;
 
 /// A scenario file, with its includes and sheets merged in.
 #[derive(Clone, Debug, Default)]
@@ -161,6 +163,27 @@ impl File {
 
     pub fn defines(&self, section: Section, name: &str) -> bool {
         self.definitions[section as usize].get(name).is_some()
+    }
+
+    /// Checks that something of this name is defined.
+    pub fn require(&self, section: Section, name: &str) -> Result<(), Problem> {
+        if self.defines(section, name) {
+            return Ok(());
+        }
+        let problem = Problem::unknown(
+            [section.noun(), section.key()],
+            name,
+            self.names(section).into_iter(),
+        );
+        Err(match Section::ALL.into_iter().find(|&other| self.defines(other, name)) {
+            Some(other) => {
+                problem.help(format!("{} is defined under `{}`", quoted(name), other.key()))
+            }
+            None if name == name::NONE => {
+                problem.help("an empty list is `[]` in TOML, and `none` alone elsewhere")
+            }
+            None => problem,
+        })
     }
 
     /// Every name is checked when it is read, so this cannot fail.

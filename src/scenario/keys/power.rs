@@ -8,7 +8,6 @@ use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, most_score};
 use crate::model::{
     Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
 };
-use crate::setting::loadouts::PRICE_DECIMALS;
 use crate::value::Value;
 use crate::value::kind::Kind::{Flag, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
@@ -80,7 +79,7 @@ pub(super) fn equipment(game: &Game) -> Table<Equipment> {
     keys.declare(
         Field::own("slot", Kind::Tag, "A loadout holds at most one item of each slot.").optional(),
     );
-    let price = Kind::Decimal(0.0..=MAX_AMOUNT, PRICE_DECIMALS);
+    let price = Kind::Decimal(0.0..=MAX_AMOUNT, limits::PRICE_DECIMALS);
     keys.declare(Field::own("price", price, "What it takes from the budget of a loadout."));
     keys
 }

@@ -1,4 +1,4 @@
-//! Reading a scenario file, with everything that it names, into a [`Design`].
+//! Reading a scenario file, with everything that it names.
 
 mod adjustable;
 mod declarations;
@@ -17,17 +17,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use includes::{Included, Layer};
-use node::Node;
+pub(crate) use node::Node;
 
-use super::file::File;
 use super::file::adjustable::Freedom;
 use super::file::origin::Origins;
+use super::file::{File, Sweep};
 use super::resolve::review;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
-use crate::setting::path::require;
-use crate::setting::{Design, Request};
 use crate::sheet::encoding::{decode, tidy};
 use crate::value::name::Section;
 use crate::words::{printable, quoted};
@@ -50,32 +48,32 @@ const KEYS: &[&str] = &[
     "balance",
 ];
 
-impl Design {
-    /// Reads a scenario file, and the files and sheets that it names.
-    ///
-    /// # Errors
-    /// [`Error::Input`](crate::Error::Input) with all the independent mistakes, or if a file
-    /// cannot be read.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let mut reader = Reader::default();
-        let source = reader.source(path)?;
-        reader.open.extend(path.canonicalize());
-        reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-        reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")))
-    }
+/// A scenario file as read, with its includes and sheets merged in.
+pub(crate) struct Loaded {
+    pub file: File,
+    pub origins: Origins,
+    pub freedom: Freedom,
+    /// Warnings from reading.
+    pub notes: Vec<String>,
+}
 
-    /// Reads the text of a scenario file. Files that it names are relative to the working folder.
-    ///
-    /// # Errors
-    /// As [`Self::load`].
-    pub fn parse(text: &str) -> Result<Self> {
-        disk::check_size("the scenario", text.len() as u64)?;
-        let mut reader = Reader::default();
-        reader.file.name = "scenario".to_owned();
-        reader.origins.keep("scenario.toml", text.into(), Some(encoding_rs::UTF_8));
-        reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""))
-    }
+/// Reads the `path` and the `values` of one `[[sweep]]` table, once the rest of the file is sound.
+pub(crate) type ReadAxis<'a> = &'a mut dyn FnMut(&File, &Node, &Node) -> Result<Sweep, Problem>;
+
+pub(crate) fn from_path(path: &Path, read_axis: ReadAxis) -> Result<Loaded> {
+    let mut reader = Reader::default();
+    let source = reader.source(path)?;
+    reader.open.extend(path.canonicalize());
+    reader.file.name = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+    reader.read_scenario(&source, path.parent().unwrap_or(Path::new("")), read_axis)
+}
+
+pub(crate) fn from_text(text: &str, read_axis: ReadAxis) -> Result<Loaded> {
+    disk::check_size("the scenario", text.len() as u64)?;
+    let mut reader = Reader::default();
+    reader.file.name = "scenario".to_owned();
+    reader.origins.keep("scenario.toml", text.into(), Some(encoding_rs::UTF_8));
+    reader.read_scenario(&Span::lines("scenario", 1, tidy(text)), Path::new(""), read_axis)
 }
 
 /// What has been read so far. It carries on past a mistake, to find the others too.
@@ -107,27 +105,25 @@ struct Reader {
 }
 
 impl Reader {
-    fn read_scenario(mut self, source: &Span, folder: &Path) -> Result<Design> {
-        let sweep = self.read_files(source, folder).unwrap_or_default();
+    fn read_scenario(
+        mut self,
+        source: &Span,
+        folder: &Path,
+        read_axis: ReadAxis,
+    ) -> Result<Loaded> {
+        self.read_files(source, folder, read_axis);
         self.problems.finish()?;
         if self.file.names(Section::Heroes).is_empty() {
             let problem = Problem::new(format!("{} defines no heroes", quoted(&self.file.name)));
             let problem = self.notes.iter().fold(problem, Problem::help);
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }
-        let design = Design {
-            file: self.file,
-            sweep: sweep.into(),
-            named: Default::default(),
-            origins: self.origins.into(),
-            freedom: self.freedom.into(),
-            notes: self.notes.into(),
-        };
-        design.check_freedom().map(|()| design)
+        let Self { file, origins, freedom, notes, .. } = self;
+        Ok(Loaded { file, origins, freedom, notes })
     }
 
-    /// Gives the axes of the sweep, unless mistakes stop it early.
-    fn read_files(&mut self, source: &Span, folder: &Path) -> Option<Vec<Request>> {
+    /// `None` if mistakes stop it early.
+    fn read_files(&mut self, source: &Span, folder: &Path, read_axis: ReadAxis) -> Option<()> {
         let document = syntax::parse(source, &mut self.problems)?;
         let entries = self.entries(&Node::root(source, &document), KEYS);
         let known = self.problems.len();
@@ -148,8 +144,10 @@ impl Reader {
         // Without its declarations, every use of one would be a mistake too.
         is_sound(self).then_some(())?;
         self.read_tables(&layers);
-        // A path can be followed only through a file that is sound.
-        Some(self.read_sweep(layers.last()?.get("sweep")?))
+        if let Some(node) = layers.last()?.get("sweep") {
+            self.read_sweep(node, read_axis);
+        }
+        Some(())
     }
 
     /// Reads all that the declarations give keys to.
@@ -211,7 +209,7 @@ impl Reader {
     fn check_references(&mut self) {
         for ((section, name), uses) in &self.references {
             if !self.incomplete && !self.problems.is_full() {
-                let Err(problem) = require(&self.file, *section, name) else { continue };
+                let Err(problem) = self.file.require(*section, name) else { continue };
                 let reason = self.left_out.get(&(*section, name.clone())).into_iter();
                 self.problems
                     .add(reason.fold(uses.iter().fold(problem, Problem::at), Problem::help));

@@ -11,7 +11,7 @@ use crate::value::{Value, formulas};
 use crate::words::{quoted, shortened};
 
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     source: &'a Span,
     /// An array's items have the array's key.
     pub key: &'a str,

@@ -1,17 +1,11 @@
 //! The `[[sweep]]` and `[[expect]]` tables.
 
-use super::Reader;
 use super::node::Node;
+use super::{ReadAxis, Reader};
 use crate::diagnostic::Problem;
 use crate::goal::{Goal, Metric};
 use crate::model::limits;
-use crate::scenario::file::Sweep;
-use crate::setting::axis::Request;
-use crate::setting::design::Named;
-use crate::setting::path::Path;
-use crate::setting::series::Series;
 use crate::value::kind::{Field, Kind};
-use crate::value::{Value, name};
 
 const MOST_AXES: usize = 1000;
 
@@ -25,64 +19,25 @@ impl Reader {
         self.problems.keep(tables).into_iter().flatten().collect()
     }
 
-    pub(super) fn read_sweep(&mut self, node: &Node) -> Vec<Request> {
+    pub(super) fn read_sweep(&mut self, node: &Node, read_axis: ReadAxis) {
+        // A path can be followed only through a file that is sound.
         let sound = self.problems.is_empty();
-        let (mut requests, mut named) = (Vec::new(), Named::default());
         let tables = self.tables(node);
         if tables.len() > MOST_AXES {
             self.problems.add(
                 Problem::new(format!("a sweep can have at most {MOST_AXES} axes"))
                     .at(&node.key_span()),
             );
-            return requests;
+            return;
         }
         for table in tables {
             let mut entries = self.entries(&table, &["path", "values"]);
             self.require_keys(&table, "this sweep", &["path", "values"]);
             entries.sort_by_key(|&(key, _)| key);
             let (true, [(_, path), (_, values)]) = (sound, &entries[..]) else { continue };
-            let Some((request, values)) =
-                self.axis(path, values).map_err(|problem| self.problems.add(problem)).ok()
-            else {
-                continue;
-            };
-            self.problems.keep(named.claim(&request.path, &request.span));
-            self.file.sweep.push(Sweep { path: request.path.to_string(), values });
-            requests.push(request);
+            let axis = read_axis(&self.file, path, values);
+            self.file.sweep.extend(self.problems.keep(axis));
         }
-        requests
-    }
-
-    /// An axis, and its values as `--vary` would write them.
-    fn axis(&self, path: &Node, values: &Node) -> Result<(Request, String), Problem> {
-        let span = path.span();
-        let path = Path::parse(&self.file, path.text()?, &span)?;
-        let text = match values.items("") {
-            Ok(items) => {
-                let items = items.map(|item| {
-                    let value = self.axis_value(&path, &item)?.to_string();
-                    let is_name = matches!(path.field.kind, Kind::Name(_));
-                    Ok(if is_name { name::joined(&[value]) } else { value })
-                });
-                items.collect::<Result<Vec<_>, Problem>>()?.join(",")
-            }
-            Err(_) => values
-                .text()
-                .map_err(|_| values.mismatch("a range in quotes or a list"))?
-                .to_owned(),
-        };
-        let series = Series::parse(&self.file, &path, &text, &values.span())?;
-        Ok((Request { path, series, span }, text))
-    }
-
-    fn axis_value(&self, path: &Path, item: &Node) -> Result<Value, Problem> {
-        let text = match (&path.field.kind, item.items("")) {
-            (Kind::Names(_), Ok(names)) => name::joined(
-                &names.map(|name| name.text().map(str::to_owned)).collect::<Result<Vec<_>, _>>()?,
-            ),
-            _ => item.setting(&path.field)?.to_string(),
-        };
-        path.parse_value(&self.file, &text, &item.span())
     }
 
     pub(super) fn read_expectations(&mut self, node: &Node) {

@@ -3,21 +3,21 @@
 use serde_json::{Value as Json, json};
 use unicode_normalization::UnicodeNormalization;
 
+use super::file::File;
 use super::file::glossary::{Attribute, Bearer};
 use super::keys::record::{Record, written};
 use super::keys::{Fields, Keys};
 use crate::goal::Metric;
 use crate::model::limits::{LABELS, TEAM_SIZE};
-use crate::setting::Design;
 use crate::value::Value;
 use crate::value::formulas::{AIMS, PLAIN_TARGETS};
 use crate::value::kind::{ALIASES, ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
 use crate::value::name::{NONE, Section};
 
-/// Draft 7, which is what TOML editors read. A design gives the keys of its own game. Without one,
+/// Draft 7, which is what TOML editors read. A file gives the keys of its own `game`. Without one,
 /// a file that may declare attributes can have any keys where they would go.
-pub(crate) fn json_schema(design: Option<&Design>) -> Json {
-    let keys = design.map(|design| design.file.keys.clone()).unwrap_or_default();
+pub(crate) fn json_schema(game: Option<&File>) -> Json {
+    let keys = game.map(|file| file.keys.clone()).unwrap_or_default();
     let (mut strict, head) = (
         definitions(&keys, false),
         json!({
@@ -25,7 +25,7 @@ pub(crate) fn json_schema(design: Option<&Design>) -> Json {
             "title": "fairfight scenario",
         }),
     );
-    if design.is_some() {
+    if game.is_some() {
         return merged(merged(head, file("")), json!({ "definitions": strict }));
     }
     strict = merged(strict, definitions(&keys, true));

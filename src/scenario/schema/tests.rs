@@ -1,6 +1,15 @@
 //! The schema and the reader, held to each other.
 
 use super::*;
+use crate::scenario::file::Sweep;
+use crate::scenario::read;
+
+fn parse(text: &str) -> crate::Result<File> {
+    let loaded = read::from_text(text, &mut |_, _, _| {
+        Ok(Sweep { path: String::new(), values: String::new() })
+    });
+    loaded.map(|it| it.file)
+}
 
 /// Has one of every table.
 fn full_file() -> Json {
@@ -29,7 +38,7 @@ fn complaint(table: &str, key: &str, value: Option<Json>) -> Option<String> {
         Some(value) => entries.insert(key.to_owned(), value),
         None => entries.remove(key),
     };
-    Design::parse(&toml::to_string(&file).unwrap()).err().map(|error| error.to_string())
+    parse(&toml::to_string(&file).unwrap()).err().map(|error| error.to_string())
 }
 
 /// Follows references, and takes the table form of a key that has two.
@@ -90,8 +99,8 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
 
 #[test]
 fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
-    let design = Design::parse(&toml::to_string(&full_file()).unwrap()).unwrap();
-    let schema = json_schema(Some(&design));
+    let file = parse(&toml::to_string(&full_file()).unwrap()).unwrap();
+    let schema = json_schema(Some(&file));
     assert_eq!(compare(&schema, &schema, ""), 34);
     assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
     assert!(!json_schema(None).to_string().contains("null"));
@@ -100,7 +109,7 @@ fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
 #[test]
 fn a_game_has_its_own_words_and_without_one_any_will_do() {
     let game = "attributes = { hp = { max = 50 }, row = { labels = ['x'], default = 'x' } }\nrules.health = 'hp'\nheroes.imp.hp = 1";
-    let own = json_schema(Some(&Design::parse(game).unwrap()));
+    let own = json_schema(Some(&parse(game).unwrap()));
     let hero = &own["definitions"]["Hero"];
     assert_eq!(
         (&hero["required"], &hero["properties"]["hp"]["maximum"]),
@@ -121,7 +130,7 @@ fn every_spelling_that_is_read_is_allowed() {
     let game = "attributes.style = { labels = [\"Zoë's (c++)\"], default = \"Zoë's (c++)\" }\n";
     let game =
         format!("{game}heroes.x = {{ strength = 1, endurance = 1, agility = 1, speed = 1 }}\n");
-    let schema = json_schema(Some(&Design::parse(&game).unwrap()));
+    let schema = json_schema(Some(&parse(&game).unwrap()));
     let power = "/definitions/Power/properties";
     for (table, line, key, good, bad) in [
         (power, "powers.x.KEY", "type", &["AoE", "Multiple", " single"][..], "area"),
@@ -143,7 +152,7 @@ fn every_spelling_that_is_read_is_allowed() {
             let mut patterns = options.iter().filter_map(|option| option["pattern"].as_str());
             let is_allowed = patterns.any(|it| regex::Regex::new(it).unwrap().is_match(word));
             let line = line.replace("KEY", &format!("{key} = \"{word}\""));
-            let is_read = Design::parse(&format!("{game}{line}")).is_ok();
+            let is_read = parse(&format!("{game}{line}")).is_ok();
             assert_eq!([is_allowed, is_read], [*word != bad; 2], "{line}");
         }
     }

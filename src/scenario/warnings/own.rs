@@ -8,8 +8,8 @@ use crate::diagnostic::Problem;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Action, Duration, Equipment, Program, Rule, Scenario, Super};
 use crate::scenario::file::File;
+use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
-use crate::setting::unused::Reading;
 use crate::value::Value;
 use crate::words::{all_of, number, quoted};
 
@@ -17,7 +17,7 @@ use crate::words::{all_of, number, quoted};
 const SPATIAL: [&str; 6] = ["range", "radius", "at", "pace", "start_distance", "formation"];
 
 /// Such as a divisor that can be 0.
-pub(super) fn doubts(file: &File, scenario: &Scenario) -> Vec<Warning> {
+pub(crate) fn doubts(file: &File, scenario: &Scenario) -> Vec<Warning> {
     let mut doubts = scenario.doubts();
     for (.., member) in file.members() {
         let hero = resolve::member(file, member);
@@ -111,8 +111,8 @@ pub(super) fn held_scores(scenario: &Scenario) -> Vec<Warning> {
 }
 
 /// What is written, and that no battle will read.
-pub(super) fn idle_keys(file: &File) -> Vec<String> {
-    let (mut warnings, reading) = (Vec::new(), Reading::of(file));
+pub(crate) fn idle_keys(file: &File) -> Vec<String> {
+    let (mut warnings, reading) = (Vec::new(), NamesRead::of(file));
     for (field, value) in file.rules.iter() {
         if let Some(name) = field.key.strip_prefix("let.").filter(|name| !reading.has(name)) {
             let problem = Problem::new(format!("no formula reads `{name}`"));

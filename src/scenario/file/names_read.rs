@@ -1,0 +1,28 @@
+//! Which names a file's formulas read.
+
+use std::collections::HashSet;
+
+use super::File;
+
+/// Anyone's score counts as `a.NAME`, as does a cost in it.
+pub(crate) struct NamesRead(HashSet<String>);
+
+impl NamesRead {
+    pub fn of(file: &File) -> Self {
+        let mut names = HashSet::new();
+        for (field, value) in file.written().chain(file.glossary.defaults.iter()) {
+            names.extend(field.key.strip_prefix("cost.").map(|name| format!("a.{name}")));
+            for name in value.formula().into_iter().flat_map(|formula| formula.names()) {
+                names.insert(match name.rsplit_once('.') {
+                    Some(("a" | "b" | "a.start" | "b.start", score)) => format!("a.{score}"),
+                    _ => name.to_owned(),
+                });
+            }
+        }
+        Self(names)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+}
