@@ -10,8 +10,6 @@ const NUMBER_TYPES: [&str; 8] =
     ["int", "integer", "uint", "float", "number", "long", "short", "double"];
 const OTHER_TYPES: [&str; 10] =
     ["string", "str", "bool", "boolean", "text", "byte", "enum", "list", "array", "map"];
-/// Types that could as well be the name and reach of a weapon.
-const PLAIN_WORDS: [&str; 6] = ["long", "short", "double", "text", "list", "map"];
 /// How many rows may stand between the header and the types.
 const MOST_DESCRIPTIONS: usize = 3;
 
@@ -66,34 +64,37 @@ fn type_in(cell: &Cell) -> Option<&'static str> {
     NUMBER_TYPES.into_iter().chain(OTHER_TYPES).find(|it| it.eq_ignore_ascii_case(word))
 }
 
-/// Studios have types of their own too, so the first cell and half of all are enough.
-fn gives_types(row: &Row) -> bool {
+/// Studios have types of their own too, so the first cell and half of all are enough. Powers may
+/// well say `Long` and `int`, so a number must follow where one is promised.
+fn gives_types(row: &Row, below: &[Row]) -> bool {
     let types: Vec<_> = row.distinct().skip_while(|cell| is_mark(cell)).map(type_in).collect();
-    let known = types.iter().flatten();
-    2 * known.clone().count() >= types.len().max(3)
+    2 * types.iter().flatten().count() >= types.len().max(3)
         && types[0].is_some()
-        && known.into_iter().any(|it| !PLAIN_WORDS.contains(it))
+        && below.iter().any(|later| promised_numbers(row, later).any(is_number))
+}
+
+/// What a row holds where the types promise a number.
+fn promised_numbers<'a>(types: &Row, row: &'a Row) -> impl Iterator<Item = &'a str> {
+    let is_numeric = |cell: &&Cell| type_in(cell).is_some_and(|it| NUMBER_TYPES.contains(&it));
+    types.distinct().filter(is_numeric).map(|cell| row.get(cell.column))
 }
 
 /// Why each of the first rows under the header is left out, up to the first that isn't.
 pub(super) fn under(header: &Row, above: Option<&Row>, below: &[Row]) -> Vec<Reason> {
     let is_wordy = |row: &Row| !row.cells.iter().any(|cell| is_number(&cell.text));
     let near = below.iter().take(MOST_DESCRIPTIONS + 1).take_while(|row| is_wordy(row));
-    let types = near.chain(above).find(|row| gives_types(row));
+    let types = near.chain(above).find(|row| gives_types(row, below));
+    let is_text = |text: &str| !is_blank(text) && !is_placeholder(text);
     let reason = |row: &Row| match types {
         Some(types) if row.index == types.index => Some(Reason::Types),
         _ if row.is_comment(header) => Some(Reason::Comment),
-        Some(types) if row.index < types.index || (is_wordy(row) && belies(row, types)) => {
+        Some(types)
+            if row.index < types.index
+                || (is_wordy(row) && promised_numbers(types, row).any(is_text)) =>
+        {
             Some(Reason::Description)
         }
         _ => None,
     };
     below.iter().map_while(reason).collect()
-}
-
-/// Whether a row has words where the types promise a number.
-fn belies(row: &Row, types: &Row) -> bool {
-    let is_numeric = |cell: &&Cell| type_in(cell).is_some_and(|it| NUMBER_TYPES.contains(&it));
-    let mut texts = types.distinct().filter(is_numeric).map(|cell| row.get(cell.column));
-    texts.any(|text| !is_blank(text) && !is_placeholder(text))
 }

@@ -66,6 +66,7 @@ fn mistakes_are_named_by_their_line() {
         (format!("[{titan},\n{}]", zoe.replace("agi", "spd")), "has `spd` twice"),
         (format!("[{titan},\n{zoe},\n]"), "trailing comma at line 3"),
         (format!("[{titan},\n{zoe}]]"), "is not valid JSON"),
+        (format!("[{}]", titan.replace("agi", "luck")), "the file has no `agility` key"),
         (format!("[{titan}, 5]"), "no list of objects"),
         (format!(r#"{{ "a": [{titan}], "b": [{zoe}] }}"#), "FILE.json#a"),
         ("[".repeat(100_000), "is not valid JSON"),

@@ -75,6 +75,7 @@ fn values_that_resemble_types_and_marks_stay_values() {
     }
     for (sheet, names) in [
         ("name,#attack,#save,affects\nzap,str,int,enemies", ["zap"]),
+        ("name,#attack,affects\nString,int,enemies", ["String"]),
         ("name,#reach,affects\nDouble,short,enemies", ["Double"]),
         ("name,#stat,#save,affects\nLong bow,str,int,enemies", ["Long bow"]),
     ] {

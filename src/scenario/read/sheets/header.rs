@@ -214,8 +214,13 @@ impl<'a> Header<'a> {
         }
         let titles = all_of(roles.iter().map(|&role| self.vocabulary.title(role)));
         let ([_, noun], titles) = (self.source.nouns(), titles.replace("` and `", "` or `"));
-        let mut problem = Problem::new(format!("the header has no {titles} {noun}"))
-            .marking(&self.line.whole(), "taken for the header");
+        let [whole, label] = if self.source.is_json() {
+            ["file", "the keys of its objects"]
+        } else {
+            ["header", "taken for the header"]
+        };
+        let mut problem = Problem::new(format!("the {whole} has no {titles} {noun}"))
+            .marking(&self.line.whole(), label);
         if entries.iter().any(|entry| entry.1.is_some()) {
             let remedy = self.columns_remedy(&entries);
             problem = problem.help(format!("say which {noun} is which, as in {remedy}"));

@@ -209,7 +209,8 @@ impl Reader {
             let has_name = !entry.name.is_empty()
                 && !entry.mistakes.iter().any(|mistake| mistake.0 == Some(Role::Name));
             // Several wrong cells right under the header may be a second row of headings.
-            let may_explain = index == 0 && entry.mistakes.len() > 1;
+            let may_explain =
+                index == 0 && entry.mistakes.len() > 1 && !layout.header.source.is_json();
             for (role, place, mut problem) in std::mem::take(&mut entry.mistakes) {
                 if may_explain {
                     let [noun, _] = layout.header.source.nouns();
