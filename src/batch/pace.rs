@@ -17,8 +17,8 @@ const KERNEL_GAIN: f64 = 5.0;
 
 /// The work of a battle that runs to the round limit.
 pub(super) fn most_steps(scenario: &Compiled) -> u64 {
-    let supers = scenario.supers().len() as u64;
-    scenario.rules().max_rounds as u64 * supers * (4 + supers / 2)
+    let supers = scenario.seat_count() as u64;
+    u64::from(scenario.laws().max_rounds) * supers * (4 + supers / 2)
 }
 
 #[derive(Default)]
@@ -63,13 +63,13 @@ impl Pace {
 /// One that is not over soon is taken to last to the round limit.
 fn time_a_battle(scenario: &Compiled, seed: u64) -> f64 {
     let (start, nobody) = (Instant::now(), &mut ());
-    let mut battle = Battle::new(scenario, SeededDice::new(seed, scenario.supers().len()), nobody);
+    let mut battle = Battle::new(scenario, SeededDice::new(seed, scenario.seat_count()), nobody);
     battle.dice.turn_to(0);
     battle.begin();
     let mut rounds = 1;
     while battle.play_round().is_none() {
         if start.elapsed() > LONGEST_TRIAL {
-            return start.elapsed().as_secs_f64() * f64::from(scenario.rules().max_rounds)
+            return start.elapsed().as_secs_f64() * f64::from(scenario.laws().max_rounds)
                 / f64::from(rounds);
         }
         rounds += 1;

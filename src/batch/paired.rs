@@ -22,7 +22,7 @@ pub(crate) struct Versions {
 impl Versions {
     /// The scenario's place, for [`Simulator::changes`].
     pub fn add(&mut self, scenario: Scenario) -> usize {
-        let scores = scenario.compiled().supers().iter().flat_map(|member| &member.start);
+        let scores = scenario.compiled().cast().iter().flat_map(|member| &member.start);
         let places = self.by_scores.entry(scores.copied().collect()).or_default();
         let is_alike = |&place: &usize| self.versions[place].compiled() == scenario.compiled();
         places.iter().copied().find(is_alike).unwrap_or_else(|| {

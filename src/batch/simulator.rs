@@ -9,8 +9,8 @@ use std::time::Duration;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::pace::{Pace, most_steps};
-use crate::engine::tally::{Detail, Tally};
-use crate::engine::{self, Engine};
+use crate::engine::tally::{Bout, Detail, Tally};
+use crate::engine::{Engine, Means, Prepared};
 use crate::model::{Compiled, Scenario};
 use crate::{Error, Result};
 
@@ -183,18 +183,53 @@ impl Simulator {
         battles: Range<u64>,
         detail: Detail,
     ) -> Result<Tally> {
+        self.play_prepared(&Prepared::new(scenario), battles, detail)
+    }
+
+    /// The same for a scenario that is played in many parts.
+    pub(crate) fn play_prepared(
+        &self,
+        prepared: &Prepared,
+        battles: Range<u64>,
+        detail: Detail,
+    ) -> Result<Tally> {
         self.pace
             .iter()
-            .for_each(|pace| pace.meet(scenario, self.seed, self.engine, self.played()));
-        let (tally, engine) =
-            engine::play(self.engine, scenario, self.seed, battles, detail, &self.stop)
-                .ok_or(Error::Interrupted)?;
-        self.engines_used.fetch_or(1 << engine as u8, Relaxed);
-        let played = self.played.fetch_add(tally.battles, Relaxed) + tally.battles;
+            .for_each(|pace| pace.meet(prepared.scenario(), self.seed, self.engine, self.played()));
+        let played = prepared.play(battles, self.means(detail)).ok_or(Error::Interrupted)?;
+        self.count(std::slice::from_ref(&played));
+        Ok(played.0)
+    }
+
+    /// Plays some line-ups of a roster together, on this thread.
+    pub(crate) fn play_bouts(
+        &self,
+        roster: &Prepared,
+        bouts: &[Bout],
+        records: bool,
+    ) -> Result<Vec<Tally>> {
+        if let Some((pace, first)) = self.pace.as_ref().zip(bouts.first()) {
+            let battle = roster.scenario().lined_up(&first.line_up);
+            pace.meet(&battle, self.seed, self.engine, self.played());
+        }
+        let means = self.means(Detail { actions: false, records });
+        let played = roster.play_bouts(bouts, means).ok_or(Error::Interrupted)?;
+        self.count(&played);
+        Ok(played.into_iter().map(|(tally, _)| tally).collect())
+    }
+
+    fn means(&self, detail: Detail) -> Means<'_> {
+        Means { engine: self.engine, seed: self.seed, detail, stop: &self.stop }
+    }
+
+    fn count(&self, played: &[(Tally, Engine)]) {
+        let engines = played.iter().fold(0, |bits, &(_, engine)| bits | 1 << engine as u8);
+        self.engines_used.fetch_or(engines, Relaxed);
+        let battles: u64 = played.iter().map(|(tally, _)| tally.battles).sum();
+        let played = self.played.fetch_add(battles, Relaxed) + battles;
         if let Some(callback) = &self.on_progress {
             callback(Progress { played, expected: self.expected.load(Relaxed).max(played) });
         }
-        Ok(tally)
     }
 
     /// Plays `battles` across the threads.
@@ -208,7 +243,8 @@ impl Simulator {
             earlier.merge(later);
             earlier
         };
-        self.fold(scenario, battles, |chunk| self.play(scenario.compiled(), chunk, detail), merge)
+        let prepared = Prepared::new(scenario.compiled());
+        self.fold(scenario, battles, |chunk| self.play_prepared(&prepared, chunk, detail), merge)
     }
 
     /// Does `work` on chunks of `battles` across the threads, and merges the results in order.
@@ -227,12 +263,26 @@ impl Simulator {
     /// but a fraction of a second's work even if every battle runs to the round limit. Where both
     /// can't hold, full lanes come first.
     pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
-        const NANOSECONDS: u64 = 500_000_000;
-        let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
-        let longest_battle = most_steps(scenario.compiled()) * slowness;
-        let timely = (NANOSECONDS / longest_battle).clamp(fewest, 1 << 15);
+        let (fewest, timely) = self.chunk_limits(scenario.compiled());
         let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(4 * fewest));
         timely.min(fair_share)
+    }
+
+    /// Into how many even parts to cut this many battles of a roster. Its line-ups differ, so they
+    /// need more battles at one go than one line-up does.
+    pub(crate) fn parts(&self, roster: &Compiled, battles: u64) -> u64 {
+        let (fewest, timely) = self.chunk_limits(roster);
+        battles
+            .div_ceil(2 * timely)
+            .max((self.threads() as u64).min(battles / (16 * fewest)))
+            .max(1)
+    }
+
+    /// The fewest battles that fill the lanes, and the most that are sure to be over soon.
+    fn chunk_limits(&self, scenario: &Compiled) -> (u64, u64) {
+        const NANOSECONDS: u64 = 500_000_000;
+        let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
+        (fewest, (NANOSECONDS / (most_steps(scenario) * slowness)).clamp(fewest, 1 << 15))
     }
 }
 

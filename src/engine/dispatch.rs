@@ -1,7 +1,8 @@
-//! Which instructions the kernel runs on, decided at run time.
+//! Which engine plays, and on which instructions, decided at run time.
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use fearless_simd::{Level, Simd};
@@ -11,11 +12,13 @@ use super::built_in::field::Field;
 use super::built_in::lane_compaction::Tiers;
 use super::built_in::plan::Plan;
 use super::general::{self, Instructions};
-use crate::engine::tally::{Detail, Tally, play_scalar};
+use crate::engine::tally::{Bout, Detail, Tally, play_scalar};
 use crate::model::Compiled;
 
 /// Fewer battles make groups so small that the scalar engine is faster.
 const FEWEST_IN_COLUMNS: u64 = 32;
+/// The kernel writes the code of own formulas for each bout, so smaller ones play together instead.
+const FEWEST_WITH_HOOKS: u64 = 1024;
 
 /// What plays the battles. Every engine gives exactly the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,25 +70,99 @@ impl fmt::Display for Engine {
     }
 }
 
-/// Plays `battles` on this thread, and says which engine did. `None` if `stop` was raised.
-pub fn play(
-    engine: Engine,
-    scenario: &Compiled,
-    seed: u64,
+/// A program, with what the general engine makes of it once it is needed.
+pub struct Prepared {
+    scenario: Compiled,
+    general: OnceLock<general::Plan>,
+}
+
+/// How some battles are to be played.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub engine: Engine,
+    pub seed: u64,
+    pub detail: Detail,
+    pub stop: &'a AtomicBool,
+}
+
+impl Prepared {
+    pub fn new(scenario: &Compiled) -> Self {
+        Self { scenario: scenario.clone(), general: OnceLock::new() }
+    }
+
+    pub fn scenario(&self) -> &Compiled {
+        &self.scenario
+    }
+
+    /// Plays `battles` of the battle as it is listed on this thread, and says which engine did.
+    /// `None` if `stop` was raised.
+    pub fn play(&self, battles: Range<u64>, means: Means) -> Option<(Tally, Engine)> {
+        if let Some(played) = play_alone(&self.scenario, battles.clone(), means, true) {
+            return played;
+        }
+        let bout = Bout { line_up: (0..self.scenario.seat_count()).collect(), battles };
+        self.play_together(&[&bout], means)?.pop()
+    }
+
+    /// The same for each of some line-ups. Their actions are not counted.
+    pub fn play_bouts(&self, bouts: &[Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
+        let means = Means { detail: Detail { actions: false, ..means.detail }, ..means };
+        let (mut alone, mut others) = (Vec::with_capacity(bouts.len()), Vec::new());
+        for bout in bouts {
+            let (battle, is_long) =
+                (self.scenario.lined_up(&bout.line_up), bout.size() >= FEWEST_WITH_HOOKS);
+            match play_alone(&battle, bout.battles.clone(), means, is_long) {
+                Some(played) => alone.push(Some(played?)),
+                None => {
+                    alone.push(None);
+                    others.push(bout);
+                }
+            }
+        }
+        let mut together = self.play_together(&others, means)?.into_iter();
+        alone.into_iter().map(|played| played.or_else(|| together.next())).collect()
+    }
+
+    fn play_together(&self, bouts: &[&Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
+        let is_few = bouts.iter().map(|bout| bout.size()).sum::<u64>() < FEWEST_IN_COLUMNS;
+        if bouts.is_empty() || (means.engine == Engine::Auto && is_few) {
+            let one_by_one = |bout: &&Bout| {
+                play_one_by_one(&self.scenario.lined_up(&bout.line_up), bout.battles.clone(), means)
+            };
+            return bouts.iter().map(one_by_one).collect();
+        }
+        let plan = self.general.get_or_init(|| general::Plan::new(&self.scenario));
+        let engine = means.engine.resolved();
+        let tallies = on_level(engine, GeneralBatch { plan, bouts, means })?;
+        Some(tallies.into_iter().map(|tally| (tally, engine)).collect())
+    }
+}
+
+/// `None` leaves them to the general engine.
+fn play_alone(
+    battle: &Compiled,
     battles: Range<u64>,
-    detail: Detail,
-    stop: &AtomicBool,
+    means: Means,
+    takes_formulas: bool,
+) -> Option<Option<(Tally, Engine)>> {
+    let engine = means.engine.resolved();
+    if engine == Engine::Scalar {
+        return Some(play_one_by_one(battle, battles, means));
+    }
+    if !means.detail.actions && battle.is_stalemate() {
+        return Some(Some((Tally::of_stalemates(battle, battles, means.detail), engine)));
+    }
+    let plan = &Plan::new(battle, takes_formulas)?;
+    Some(on_level(engine, KernelBatch { plan, battles, means }).map(|tally| (tally, engine)))
+}
+
+fn play_one_by_one(
+    battle: &Compiled,
+    battles: Range<u64>,
+    means: Means,
 ) -> Option<(Tally, Engine)> {
-    if engine != Engine::Scalar && !detail.actions && scenario.is_stalemate() {
-        return Some((Tally::of_stalemates(scenario, battles, detail), engine.resolved()));
-    }
-    let plan = (engine != Engine::Scalar).then(|| Plan::new(scenario)).flatten();
-    let is_few = plan.is_none() && battles.end - battles.start < FEWEST_IN_COLUMNS;
-    if engine == Engine::Scalar || (engine == Engine::Auto && is_few) {
-        return Some((play_scalar(scenario, seed, battles, detail, stop)?, Engine::Scalar));
-    }
-    let batch = Batch { scenario, plan: plan.as_ref(), seed, battles, detail, stop };
-    Some((on_level(engine.resolved(), batch)?, engine.resolved()))
+    let Means { seed, detail, stop, .. } = means;
+    Some((play_scalar(battle, seed, battles, detail, stop)?, Engine::Scalar))
 }
 
 /// Work that is written once, for any instructions.
@@ -115,47 +192,63 @@ pub(super) fn on_level<W: Vectorised>(engine: Engine, work: W) -> W::Output {
     return fearless_simd::dispatch!(Level::baseline(), simd => work.run(simd));
 }
 
-pub(super) struct Batch<'a> {
-    pub scenario: &'a Compiled,
-    /// `None` leaves it to the general engine.
-    pub plan: Option<&'a Plan<'a>>,
-    pub seed: u64,
-    pub battles: Range<u64>,
-    pub detail: Detail,
-    pub stop: &'a AtomicBool,
+pub(super) struct GeneralBatch<'a> {
+    pub plan: &'a general::Plan,
+    pub bouts: &'a [&'a Bout],
+    pub means: Means<'a>,
 }
 
-impl Vectorised for Batch<'_> {
+impl Vectorised for GeneralBatch<'_> {
+    type Output = Option<Vec<Tally>>;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let Means { seed, detail, stop, .. } = self.means;
+        general::play(&mut Instructions::new(simd, seed), self.plan, seed, self.bouts, detail, stop)
+    }
+}
+
+struct KernelBatch<'a> {
+    plan: &'a Plan<'a>,
+    battles: Range<u64>,
+    means: Means<'a>,
+}
+
+impl Vectorised for KernelBatch<'_> {
     type Output = Option<Tally>;
 
     fn run<S: Simd>(self, simd: S) -> Option<Tally> {
-        let Some(plan) = self.plan else {
-            let Self { scenario, seed, battles, detail, stop, .. } = self;
-            let mut vectors = Instructions::new(simd, seed);
-            return general::play(&mut vectors, scenario, seed, battles, detail, stop);
-        };
-        let duel = self.scenario.supers().len() == 2;
-        match (duel, plan.uses.scope(duel)) {
-            (true, PLAIN) => self.play::<S, true, PLAIN>(simd, plan),
-            (true, HOOKED) => self.play::<S, true, HOOKED>(simd, plan),
-            (true, _) => self.play::<S, true, USUAL>(simd, plan),
-            (false, PLAIN) => self.play::<S, false, PLAIN>(simd, plan),
-            (false, _) => self.play::<S, false, USUAL>(simd, plan),
+        let duel = self.plan.scenario.supers.len() == 2;
+        match (duel, self.plan.uses.scope(duel)) {
+            (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
+            (true, HOOKED) => self.play::<S, true, HOOKED>(simd),
+            (true, _) => self.play::<S, true, USUAL>(simd),
+            (false, PLAIN) => self.play::<S, false, PLAIN>(simd),
+            (false, _) => self.play::<S, false, USUAL>(simd),
         }
     }
 }
 
-impl Batch<'_> {
-    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(
-        self,
-        simd: S,
-        plan: &Plan,
-    ) -> Option<Tally> {
-        let field = Field::<S, DUEL, SCOPE>::new(simd, plan, self.seed, &self.battles, self.detail);
-        let tiers = Tiers::new(simd, plan, self.seed, self.battles.end - self.battles.start);
+impl KernelBatch<'_> {
+    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Tally> {
+        let Self { plan, battles, means: Means { seed, detail, stop, .. } } = self;
+        let field = Field::<S, DUEL, SCOPE>::new(simd, plan, seed, &battles, detail);
+        let tiers = Tiers::new(simd, plan, seed, battles.end - battles.start);
         simd.vectorize(
             #[inline(always)]
-            || field.play(tiers, self.battles, self.stop),
+            || field.play(tiers, battles, stop),
         )
     }
+}
+
+/// [`Prepared::play`], for a test that plays a scenario once.
+#[cfg(test)]
+pub fn play(
+    engine: Engine,
+    scenario: &Compiled,
+    seed: u64,
+    battles: Range<u64>,
+    detail: Detail,
+    stop: &AtomicBool,
+) -> Option<(Tally, Engine)> {
+    Prepared::new(scenario).play(battles, Means { engine, seed, detail, stop })
 }

@@ -30,4 +30,6 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
-pub use dispatch::{Engine, play};
+#[cfg(test)]
+use dispatch::play;
+pub use dispatch::{Engine, Means, Prepared};

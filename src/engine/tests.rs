@@ -10,12 +10,12 @@ use rand_chacha::ChaCha8Rng;
 use super::built_in::constants::LaneRules;
 use super::built_in::features::EXACT_DIVIDENDS;
 use super::built_in::plan::Plan;
-use super::dispatch::{Batch, Vectorised, on_level};
+use super::dispatch::{GeneralBatch, Vectorised, on_level};
 use super::simd::lanes::{Int, Word, lanes};
 use super::simd::streams;
-use super::{Engine, play};
+use super::{Engine, Means, Prepared, general, play};
 use crate::engine::dice::layout;
-use crate::engine::tally::{Detail, Tally};
+use crate::engine::tally::{Bout, Detail, Tally};
 use crate::formula::Formula;
 use crate::model::own_samples::{random_formulas, random_own_scenario};
 use crate::model::samples::{assemble, hero, random_scenario};
@@ -100,7 +100,7 @@ fn engines_agree_on_what_is_proved_to_be_a_stalemate() {
         let scenarios = (0..1500).map(|seed| (seed, draw(seed, 3)));
         let proved = Vec::from_iter(scenarios.filter(|(_, it)| it.compiled().is_stalemate()));
         let attacks =
-            |scenario: &Scenario| scenario.compiled().actions().iter().any(|it| it.0.is_attack());
+            |scenario: &Scenario| scenario.compiled().rules().iter().any(|it| it.0.is_hostile());
         assert!(proved.iter().filter(|(_, scenario)| attacks(scenario)).count() > 10);
         for (seed, scenario) in proved {
             assert_engines_agree(&scenario, seed, 3..23, Detail { actions: false, records: true });
@@ -115,7 +115,7 @@ fn engines_agree_on_own_formulas_in_the_kernel() {
     let mut hooked = 0;
     for seed in 0..scenarios {
         let scenario = random_formulas(seed, 9);
-        if Plan::new(scenario.compiled()).is_some_and(|plan| plan.uses.hooks) {
+        if Plan::new(scenario.compiled(), true).is_some_and(|plan| plan.uses.hooks) {
             assert_engines_agree(&scenario, seed, 9..10 + seed % 150, EVERYTHING);
             hooked += 1;
         }
@@ -146,7 +146,7 @@ fn engines_agree_on_both_sides_of_what_fits_32_bits() {
             rules.own.reroll_initiative = is_hooked;
             let team = vec![hero([50, 200, 50, 50], 0.0, &[]), hero([50, 200, 40, 60], 0.0, &[])];
             let scenario = assemble(rules, Vec::new(), [team.clone(), team]);
-            assert_eq!(Plan::new(scenario.compiled()).is_some(), is_hooked);
+            assert_eq!(Plan::new(scenario.compiled(), true).is_some(), is_hooked);
             let tally = assert_engines_agree(&scenario, seed, 0..40, EVERYTHING);
             assert!(tally.actions.unwrap().powers[0].damage.len() > 1, "{damage}");
         }
@@ -158,12 +158,69 @@ fn the_general_engine_plays_the_built_in_game_too() {
     for seed in 0..300 {
         let (scenario, stop) = (random_scenario(seed, 20), &AtomicBool::new(false));
         let (scenario, engine) = (scenario.compiled(), Engine::Auto.resolved());
-        let batch = |plan| Batch { scenario, plan, seed, battles: 5..40, detail: EVERYTHING, stop };
-        let plan = Plan::new(scenario);
-        assert!(
-            on_level(engine, batch(None)) == on_level(engine, batch(plan.as_ref())),
-            "seed {seed}"
-        );
+        let means = Means { engine, seed, detail: EVERYTHING, stop };
+        let bout = Bout { line_up: (0..scenario.seat_count()).collect(), battles: 5..40 };
+        let batch = GeneralBatch { plan: &general::Plan::new(scenario), bouts: &[&bout], means };
+        let (of_the_kernel, _) = Prepared::new(scenario).play(5..40, means).unwrap();
+        assert!(on_level(engine, batch).unwrap() == [of_the_kernel], "seed {seed}");
+    }
+}
+
+/// Each member of a scenario as a hero, in a battle in which it leads both teams.
+fn heroes_of(scenario: &Scenario) -> Vec<Scenario> {
+    let others = &scenario.supers()[scenario.members(Team::B)];
+    let battle = |hero: &Super| {
+        let teams = [vec![hero.clone()], [std::slice::from_ref(hero), others].concat()];
+        assemble(scenario.rules().clone(), scenario.powers().to_vec(), teams)
+    };
+    scenario.supers().iter().map(battle).collect()
+}
+
+#[test]
+fn engines_agree_on_the_line_ups_of_a_roster() {
+    let (mut rng, stop) = (ChaCha8Rng::seed_from_u64(8), &AtomicBool::new(false));
+    for seed in 0..240 {
+        let draw = [random_scenario, random_own_scenario, random_own_scenario, random_formulas];
+        let scenario = draw[seed as usize % 4](seed, 5);
+        let (heroes, size) = (heroes_of(&scenario), rng.random_range(1..=4));
+        let heroes = Vec::from_iter(heroes.iter().map(|it| (it.compiled(), it.powers())));
+        let fixed = (seed % 5 == 0).then_some(Team::B);
+        let roster = Compiled::of_roster(scenario.rules(), &heroes, size, fixed);
+        let bouts = Vec::from_iter((0..if seed % 24 == 1 { 150 } else { 9 }).map(|_| {
+            let [a, b] = [(); 2]
+                .map(|()| Vec::from_iter((0..size).map(|_| rng.random_range(0..heroes.len()))));
+            let first = rng.random_range(0..1 << 60);
+            let line_up = roster.line_up([Some(&a), fixed.is_none().then_some(&b)]);
+            Bout { line_up, battles: first..first + rng.random_range(1..20) }
+        }));
+        let on = |engine| {
+            let means = Means { engine, seed, detail: EVERYTHING, stop };
+            let played = Prepared::new(&roster).play_bouts(&bouts, means).unwrap();
+            assert!(played.iter().all(|&(_, used)| used == engine), "seed {seed} fell back");
+            Vec::from_iter(played.into_iter().map(|(tally, _)| tally))
+        };
+        let expected = on(Engine::Scalar);
+        vector_engines()
+            .for_each(|engine| assert!(on(engine) == expected, "{engine}, seed {seed}"));
+    }
+}
+
+#[test]
+fn a_rosters_line_up_plays_as_the_same_battle_does_when_it_is_written_out() {
+    let stop = &AtomicBool::new(false);
+    for seed in 0..120 {
+        let scenario = [random_scenario, random_own_scenario][seed as usize % 2](seed, 3);
+        let (rules, supers, heroes) = (scenario.rules(), scenario.supers(), heroes_of(&scenario));
+        let heroes = Vec::from_iter(heroes.iter().map(|it| (it.compiled(), it.powers())));
+        let (roster, last) = (Compiled::of_roster(rules, &heroes, 1, None), supers.len() - 1);
+        let teams = [(Team::A, last), (Team::B, 0)].map(|(team, hero)| {
+            vec![Super { location: rules.default_place(team, 0), ..supers[hero].clone() }]
+        });
+        let written = assemble(rules.clone(), scenario.powers().to_vec(), teams);
+        let lined_up = roster.lined_up(&roster.line_up([Some(&[last]), Some(&[0])]));
+        let [found, expected] = [&lined_up, written.compiled()]
+            .map(|battle| play(Engine::Scalar, battle, seed, 0..10, EVERYTHING, stop));
+        assert!(found == expected, "seed {seed}");
     }
 }
 
@@ -240,7 +297,7 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
         let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
         let scenario = assemble(rules, powers, [team.clone(), team]);
-        assert!(total > 10_000 || Plan::new(scenario.compiled()).is_some());
+        assert!(total > 10_000 || Plan::new(scenario.compiled(), true).is_some());
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
     }
 }
@@ -269,7 +326,7 @@ fn engines_agree_when_a_gift_reaches_more_allies_than_a_counter_can_hold() {
     let team = vec![hero([50; 4], 0.0, &Vec::from_iter(0..64)); 40];
     let rules = Rules { max_rounds: 2, ..Rules::default() };
     let scenario = assemble(rules, (0..64).map(cheer).collect(), [team.clone(), team]);
-    assert!(Plan::new(scenario.compiled()).unwrap().small_amounts < 39);
+    assert!(Plan::new(scenario.compiled(), true).unwrap().small_amounts < 39);
     assert_engines_agree(&scenario, 1, 0..3, EVERYTHING);
 }
 
@@ -323,7 +380,7 @@ fn a_timer_longer_than_a_word_is_left_to_the_general_engine() {
         let rules = Rules { movement: Movement::Unlimited, ..Rules::default() };
         let scenario = assemble(rules, (0..versions).map(curse).collect(), [team.clone(), team]);
         assert_engines_agree(&scenario, 1, 0..2, EVERYTHING);
-        Plan::new(scenario.compiled()).is_some()
+        Plan::new(scenario.compiled(), true).is_some()
     };
     assert_eq!([64, 65].map(plan_exists), [true, false]);
 }
@@ -339,7 +396,7 @@ fn a_vast_ring_of_effects_is_left_to_the_general_engine() {
         let team = vec![hero([999, 1, 0, 0], 0.0, &Vec::from_iter(0..kinds)); 128];
         let scenario =
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
-        Plan::new(scenario.compiled()).is_some()
+        Plan::new(scenario.compiled(), true).is_some()
     };
     assert_eq!([3, 30].map(plan_exists), [true, false]);
 }
@@ -372,7 +429,7 @@ impl Vectorised for Arithmetic {
 
         let scenario =
             assemble(Rules::default(), Vec::new(), [(); 2].map(|()| vec![hero([50; 4], 0.0, &[])]));
-        let mut plan = Plan::new(scenario.compiled()).unwrap();
+        let mut plan = Plan::new(scenario.compiled(), true).unwrap();
         for _ in 0..40_000 {
             // Both sides of a step, where an inexact method would show.
             let (sides, nudge) = (rng.random_range(1..=1000), rng.random_range(-1..=1));
@@ -386,7 +443,7 @@ impl Vectorised for Arithmetic {
             let divisor = (rng.random_range(1..=1_000_000) >> rng.random_range(0..20)).max(1);
             let near = rng.random_range(0..602_000_000) >> rng.random_range(0..12);
             let dividend = (near / divisor * divisor + nudge).max(0);
-            plan.rules.damage_divisor = divisor;
+            plan.scenario.settings.damage_divisor = divisor;
             let (rules, dividends) = (LaneRules::new(simd, &plan), Word::splat(simd, dividend));
             let estimate = rules.estimate_quotient(dividends);
             assert!(dividend > EXACT_DIVIDENDS || estimate.get(0) == dividend / divisor);

@@ -52,7 +52,7 @@ pub(super) struct Caption {
 
 /// Where a program's inputs and luck come from.
 pub trait Source<I> {
-    fn read(&self, input: I) -> f64;
+    fn read(&mut self, input: I) -> f64;
 
     fn roll(&mut self, site: u32, throw: Throw) -> f64;
 }
@@ -60,6 +60,11 @@ pub trait Source<I> {
 impl<I: Copy> Program<I> {
     pub fn steps(&self) -> &[Step<I>] {
         &self.steps
+    }
+
+    /// Whether it is a copy of `other`, and not merely equal.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.steps, &other.steps)
     }
 
     /// The key that it is written under, such as `damage` or `let.roll`.

@@ -54,7 +54,7 @@ fn bound(text: &str) -> Result<Program<usize>, Problem> {
 struct Given<F>([f64; 3], F);
 
 impl<F: FnMut(Throw) -> f64> Source<usize> for Given<F> {
-    fn read(&self, input: usize) -> f64 {
+    fn read(&mut self, input: usize) -> f64 {
         self.0[input]
     }
 

@@ -1,10 +1,10 @@
 //! Formulas that are legal, but cannot do in a battle what they say.
 
-use super::compiled::{Input, Program};
+use super::analysis::Ranges;
 use super::limits::{MAX_AMOUNT, MAX_STRIKES};
 use super::own::Side;
-use super::ranges::Ranges;
-use super::{Affects, Duration, Power, Scenario};
+use super::program::{Expression, Input, Lasting, Rule};
+use super::{Affects, Power, Scenario};
 use crate::diagnostic::Problem;
 use crate::formula::{Bounds, Op, Step, down, shown};
 
@@ -12,7 +12,7 @@ impl Scenario {
     /// In one formula of `power`, or of the rules.
     pub(super) fn doubts_in(
         &self,
-        program: &Program,
+        program: &Expression,
         ranges: &Ranges,
         power: Option<&Power>,
     ) -> Vec<Problem> {
@@ -25,7 +25,7 @@ impl Scenario {
     }
 
     /// As in `b.hp <= 0`, for a revival or for a reward on a kill.
-    fn asks_for_the_fallen(&self, program: &Program, ranges: &Ranges) -> Option<Problem> {
+    fn asks_for_the_fallen(&self, program: &Expression, ranges: &Ranges) -> Option<Problem> {
         let health = self.game().health();
         let [standing, fallen] = [false, true].map(|has_fallen| {
             program.bounds(|input| match input {
@@ -62,7 +62,7 @@ impl Scenario {
     /// A change or an upkeep moves the base score, and a timed effect lies on top of that.
     fn undoes_an_effect(
         &self,
-        program: &Program,
+        program: &Expression,
         amount: Bounds,
         power: Option<&Power>,
     ) -> Option<Problem> {
@@ -80,16 +80,20 @@ impl Scenario {
         // The base is at its limit from the start, and nothing ever moves it away.
         let is_stuck = |is_raised: bool| {
             let limit = if is_raised { scale.min } else { scale.max };
-            compiled.supers().iter().all(|member| member.start[score] == limit)
+            compiled.cast().iter().all(|member| member.start[score] == limit)
                 && compiled.swings()[score][usize::from(is_raised)].is_finite()
         };
-        let is_undone = |(other, part): (usize, i32)| {
+        let is_undone = |&(other, part): &(usize, i32)| {
             let is_against = if part > 0 { amount.least < 0.0 } else { amount.most > 0.0 };
             other == score && is_against && (is_cleanse || is_stuck(part > 0))
         };
-        let mut timed = compiled.powers().iter().filter(|it| it.duration != Duration::Permanent);
-        let giver = timed.find(|action| action.parts().any(is_undone))?;
-        let (giver, noun) = (&self.powers()[giver.id.0].name, ["an upkeep", "a change"]);
+        let gives = |rule: &&Rule| {
+            rule.modifier().is_some_and(|it| {
+                it.lasting != Lasting::Permanent && it.parts.iter().any(is_undone)
+            })
+        };
+        let giver = compiled.cast().iter().flat_map(|member| member.rules()).find(gives)?.power.0?;
+        let (giver, noun) = (&self.powers()[giver].name, ["an upkeep", "a change"]);
         let title = format!(
             "{} cannot remove a timed effect, such as the one on `{name}` from power `{giver}`",
             noun[usize::from(power.is_some())]
@@ -101,7 +105,7 @@ impl Scenario {
     }
 }
 
-fn past_its_limit(program: &Program, value: Bounds) -> Option<Problem> {
+fn past_its_limit(program: &Expression, value: Bounds) -> Option<Problem> {
     let key = program.key();
     // No score is near this, so only the tallies would show it: it takes certainty to warn.
     let least_size = value.least.max(-value.most);

@@ -1,10 +1,8 @@
 //! The settings under `[rules]`, and the two formulas that they feed.
 
 use super::Attribute::{Agility, Endurance, Speed, Strength};
-use super::limits::MAX_AMOUNT;
 use super::own::OwnRules;
 use super::{Location, Scores, Team};
-use crate::formula::{down, nearest, up};
 
 /// How far a super can move in one turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,19 +105,6 @@ impl Rules {
             carried_out: if carries { dividend % self.damage_divisor } else { 0 },
             amount: (dividend / self.damage_divisor).max(self.min_damage),
         }
-    }
-
-    /// What a formula's damage deals to a defender that carries a fraction, and the new fraction.
-    #[inline(always)]
-    pub(crate) fn round_damage(&self, exact: f64, carried: f64) -> (f64, f64) {
-        let total = exact.clamp(0.0, MAX_AMOUNT) + carried;
-        let (rounded, left) = match self.damage_rounding {
-            Rounding::Down => (down(total), 0.0),
-            Rounding::Nearest => (nearest(total), 0.0),
-            Rounding::Up => (up(total), 0.0),
-            Rounding::Carry => (down(total), total - down(total)),
-        };
-        (rounded.clamp(self.min_damage.into(), MAX_AMOUNT), left)
     }
 
     /// Added to a dividend, it turns rounding down into the chosen rounding.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::analysis::Ranges;
 use super::compile::{compile, met_with};
-use super::compiled::{Action, Compiled, Program, Rule};
 use super::game::Game;
-use super::ranges::Ranges;
-use super::{Power, PowerId, Rules, Super, Team, limits};
+use super::own::{OwnPower, OwnRules};
+use super::program::{Compiled, Expression, Supplied, slot};
+use super::{Attribute, Power, PowerId, Rules, Super, Team, limits};
 use crate::diagnostic::Problem;
 use crate::words::quoted;
 
@@ -87,7 +88,7 @@ impl Scenario {
 
     /// A team's places in [`Self::supers`].
     pub fn members(&self, team: Team) -> Range<usize> {
-        self.compiled.members(team)
+        self.compiled.seats_of(team)
     }
 
     /// The names of the game's attributes: the four, unless it has a health of its own, and then
@@ -106,7 +107,7 @@ impl Scenario {
     pub fn starting_score(&self, member: usize, attribute: &str) -> Option<f64> {
         let number = self.game().number_of(attribute)?;
         let (declared, member) =
-            (&self.game().attributes()[number], self.compiled.supers().get(member)?);
+            (&self.game().attributes()[number], self.compiled.cast().get(member)?);
         declared.labels.is_empty().then(|| f64::from(member.start[number]) / declared.unit())
     }
 
@@ -135,15 +136,30 @@ impl Scenario {
         &self.choices[member]
     }
 
+    /// Whether it uses nothing of own rules that could bear on a battle.
+    pub(crate) fn is_built_in(&self) -> bool {
+        let (own, game) = (&self.rules.own, self.game());
+        let plain = OwnRules { game: own.game.clone(), space: own.space, ..OwnRules::default() };
+        let is_plain = |Power { own, .. }: &Power| {
+            *own == OwnPower { attributes: own.attributes.clone(), ..OwnPower::default() }
+        };
+        !game.is_blank()
+            && game.attributes().len() == Attribute::ALL.len()
+            && own.has_space()
+            && *own == plain
+            && self.powers.iter().all(is_plain)
+            && self.supers.iter().all(|member| member.own.target.is_none())
+    }
+
     /// Whether any damage may need rounding.
     pub(crate) fn can_deal_fractions(&self) -> bool {
         let (compiled, swings) = (&self.compiled, self.compiled.swings());
-        compiled.actions().into_iter().any(|(action, users)| match &action.own.damage {
-            Rule::BuiltIn => action.is_attack(),
-            Rule::Absent => false,
-            Rule::Own(damage) => {
-                !Ranges::new(compiled, &swings, Some(action), &users).value(damage).is_whole
-            }
+        compiled.rules().into_iter().any(|(rule, users)| {
+            rule.locals().any(|(slot, exact)| {
+                let ranges = || Ranges::new(compiled, &swings, Some(rule), &users);
+                slot == slot::EXACT
+                    && (Supplied::of(exact).is_some() || !ranges().value(exact).is_whole)
+            })
         })
     }
 
@@ -151,9 +167,13 @@ impl Scenario {
     pub(crate) fn doubts(&self) -> Vec<Problem> {
         let mut doubts =
             self.review(|program, ranges, power| self.doubts_in(program, ranges, power));
-        for (power, action) in self.powers.iter().zip(self.compiled.powers()) {
+        let rules = self.compiled.rules();
+        for (id, power) in self.powers.iter().enumerate() {
             let is_read = |name: &str| {
-                action.programs().any(|it| it.formula().names().any(|read| read == name))
+                let versions = rules.iter().filter(|(rule, _)| rule.power.0 == Some(id));
+                let all = versions.flat_map(|(rule, _)| rule.expressions());
+                all.filter(|it| Supplied::of(it).is_none())
+                    .any(|it| it.formula().names().any(|read| read == name))
             };
             let names = power.own.once.iter().chain(&power.own.overrides.lets);
             doubts.extend(names.filter(|(name, _)| !is_read(name)).map(|(name, formula)| {
@@ -166,7 +186,7 @@ impl Scenario {
     }
 
     fn check_exponents(&self) -> Result<(), Problem> {
-        if !self.compiled.has_open_exponent() {
+        if !self.compiled.has_a_wild_exponent() {
             return Ok(());
         }
         let problems = self
@@ -177,23 +197,17 @@ impl Scenario {
     /// What `judge` finds in each formula, told once for each place.
     fn review(
         &self,
-        judge: impl Fn(&Program, &Ranges, Option<&Power>) -> Vec<Problem>,
+        judge: impl Fn(&Expression, &Ranges, Option<&Power>) -> Vec<Problem>,
     ) -> Vec<Problem> {
-        let (compiled, mut found) = (&self.compiled, Vec::<Problem>::new());
-        let (swings, everyone) = (compiled.swings(), Vec::from_iter(0..self.supers.len()));
-        let actions = compiled.actions().into_iter().map(|(action, users)| (Some(action), users));
-        for (action, users) in actions.chain([(None, everyone)]) {
-            let ranges = Ranges::new(compiled, &swings, action, &users);
-            let power = action.map(|it| &self.powers[it.id.0]);
-            let of_rules = compiled.laws().programs().filter(|_| action.is_none());
-            for program in action.into_iter().flat_map(Action::programs).chain(of_rules) {
-                for mistake in judge(program, &ranges, power) {
-                    if !found.iter().any(|known| known.is_in_the_place_of(&mistake)) {
-                        found.push(met_with(mistake, power, None));
-                    }
+        let mut found = Vec::<Problem>::new();
+        self.compiled.review(|power, expression, ranges| {
+            let power = power.map(|id| &self.powers[id]);
+            for mistake in judge(expression, ranges, power) {
+                if !found.iter().any(|known| known.is_in_the_place_of(&mistake)) {
+                    found.push(met_with(mistake, power, None));
                 }
             }
-        }
+        });
         found
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::compiled::{Input, Local, Program};
 use super::limits::NAMES_DEEP;
 use super::own::{OwnRules, Side};
 use super::power::{Affects, Power};
+use super::program::{Expression, Input, Operation, slot};
 use crate::diagnostic::Problem;
 use crate::formula::{Chart, Formula, Meaning, Scope, Type, cycle};
 
@@ -34,7 +34,7 @@ const OF_THE_BATTLE: [(&str, Input, Stage); 9] = [
     ("enemies", Input::Enemies, Stage::Moving),
     ("distance", Input::Distance, Stage::Aiming),
     ("strike", Input::Strike, Stage::Blow),
-    ("damage", Input::Damage, Stage::Hit),
+    ("damage", Input::Local(slot::DAMAGE), Stage::Hit),
     ("struck.number", Input::StruckNumber, Stage::Weighing),
     ("struck.hit", Input::StruckHit, Stage::Weighing),
     ("struck.damage", Input::StruckDamage, Stage::Weighing),
@@ -48,8 +48,8 @@ pub struct Binding<'a> {
     power: Option<&'a Power>,
     /// The key and stage of the formula being bound, after those that led to it.
     open: Vec<(String, Stage)>,
-    /// The names bound so far, by slot.
-    locals: Vec<(&'a str, Stage, Program)>,
+    /// The names bound so far, in the order of their slots.
+    locals: Vec<(&'a str, Stage, Expression)>,
 }
 
 impl<'a> Binding<'a> {
@@ -63,7 +63,7 @@ impl<'a> Binding<'a> {
         stage: Stage,
         wanted: Option<Type>,
         formula: &Formula,
-    ) -> Result<Program, Problem> {
+    ) -> Result<Expression, Problem> {
         self.open.push((key.to_owned(), stage));
         let program = formula.bind(key, wanted, self);
         self.open.pop();
@@ -71,14 +71,14 @@ impl<'a> Binding<'a> {
     }
 
     /// Binds the power's own names even if nothing reads them. Gives those of `once` and of `let`.
-    pub fn finish(mut self) -> Result<[Vec<Local>; 2], Problem> {
+    pub fn finish(mut self) -> Result<[Vec<Operation>; 2], Problem> {
         let own = self.power.into_iter().map(|power| &power.own);
         for name in own.flat_map(|own| own.once.keys().chain(own.overrides.lets.keys())) {
-            self.slot(name)?;
+            self.place(name)?;
         }
         let mut both = [Vec::new(), Vec::new()];
-        for (slot, (_, stage, value)) in self.locals.into_iter().enumerate() {
-            both[usize::from(stage == Stage::Blow)].push(Local { slot, value });
+        for (slot, (_, stage, value)) in (slot::FIRST_NAMED..).zip(self.locals) {
+            both[usize::from(stage == Stage::Blow)].push(Operation::Let { slot, value });
         }
         Ok(both)
     }
@@ -98,10 +98,10 @@ impl<'a> Binding<'a> {
             .flat_map(|(stage, table)| table.iter().map(move |(name, text)| (&**name, stage, text)))
     }
 
-    /// Of a name that is written.
-    fn slot(&mut self, name: &str) -> Result<usize, Problem> {
-        if let Some(slot) = self.locals.iter().position(|(known, ..)| *known == name) {
-            return Ok(slot);
+    /// Of a name that is written, among those that are bound.
+    fn place(&mut self, name: &str) -> Result<usize, Problem> {
+        if let Some(place) = self.locals.iter().position(|(known, ..)| *known == name) {
+            return Ok(place);
         }
         let (name, stage, formula) =
             self.written().find(|(known, ..)| *known == name).expect("the name is written");
@@ -121,8 +121,8 @@ impl<'a> Binding<'a> {
 
     fn local(&mut self, name: &str, stage: Stage) -> Found {
         self.require(name, stage)?;
-        let slot = self.slot(name)?;
-        let program = &self.locals[slot].2;
+        let place = self.place(name)?;
+        let (program, slot) = (&self.locals[place].2, slot::FIRST_NAMED + place);
         let meaning = match program.constant() {
             Some(value) => Meaning::Constant(value),
             None if program.is_fixed() => Meaning::Fixed(Input::Local(slot)),
@@ -169,7 +169,7 @@ impl<'a> Binding<'a> {
             && (!self.rules.game.is_blank()
                 || self.rules.attacks.damage.is_some()
                 || own.is_some_and(|own| own.overrides.damage.is_some()));
-        if input == Input::Damage && !deals_damage {
+        if input == Input::Local(slot::DAMAGE) && !deals_damage {
             let mistake = Problem::new("`damage` is not available, as the power deals none");
             return Err(mistake.help("give it a `damage`, or put the amount under `let`"));
         }

@@ -16,9 +16,6 @@ pub struct Super {
     /// Its own powers, before equipment.
     pub powers: Vec<PowerId>,
     pub equipment: Vec<Equipment>,
-    /// Whom its latest turn reached, as places in [`Scenario::supers`](super::Scenario::supers).
-    /// Empty before a battle.
-    pub targets: Vec<usize>,
     pub(crate) own: OwnSuper,
 }
 
@@ -31,7 +28,6 @@ impl Super {
             attributes,
             powers: Vec::new(),
             equipment: Vec::new(),
-            targets: Vec::new(),
             own: OwnSuper::default(),
         }
     }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::cli::text::Table;
-use crate::model::{Forecast, Input, Program, Scenario, Team};
+use crate::model::program::{Expression, Input};
+use crate::model::{Forecast, Scenario, Team};
 use crate::scenario::Opening;
 use crate::words::{counted, listing, percent};
 
@@ -54,17 +55,16 @@ pub struct Attacks {
 impl Attacks {
     pub fn new(scenario: &Scenario) -> Self {
         let ids: Vec<_> = scenario.supers().iter().map(|member| member.id.clone()).collect();
-        let (compiled, is_own) = (scenario.compiled(), !scenario.compiled().is_built_in());
-        let programs = compiled.powers().iter().flat_map(|action| action.programs());
-        let places_matter = programs.flat_map(Program::inputs).any(|it| it == Input::Distance);
+        let (compiled, is_own) = (scenario.compiled(), !scenario.is_built_in());
+        let mut inputs = compiled.expressions().flat_map(Expression::inputs);
+        let (places_matter, places) =
+            (inputs.any(|it| it == Input::Distance), &compiled.seats().places);
         let first_alike = |member: usize| {
             let is_alike = |&other: &usize| {
-                let (one, other) = (&compiled.supers()[member], &compiled.supers()[other]);
-                let powers = [one, other].map(|it| it.choices.iter().map(|choice| choice.power()));
-                let [own, others] = powers;
-                one.start == other.start
-                    && (!is_own || own.eq(others))
-                    && (!places_matter || one.location == other.location)
+                let (one, another) = (&compiled.cast()[member], &compiled.cast()[other]);
+                one.start == another.start
+                    && (!is_own || one.powers().eq(another.powers()))
+                    && (!places_matter || places[member] == places[other])
             };
             scenario.members(scenario.team_of(member)).find(is_alike).unwrap_or(member)
         };
@@ -196,5 +196,6 @@ fn tidy(figure: f64) -> f64 {
 }
 
 fn is_never_used(scenario: &Scenario, power: usize) -> bool {
-    scenario.compiled().powers()[power].own.when.as_ref().and_then(Program::constant) == Some(0.0)
+    let mut rules = scenario.compiled().cast().iter().flat_map(|member| member.rules());
+    rules.find(|rule| rule.power.0 == Some(power)).is_some_and(|rule| rule.is_never_used())
 }

@@ -34,28 +34,28 @@ pub struct LaneRules<S: Simd> {
 
 impl<S: Simd> LaneRules<S> {
     pub fn new(simd: S, plan: &Plan<'_>) -> Self {
-        let rules = &plan.rules;
+        let rules = &plan.scenario.settings;
         let (all, words) =
             (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
-        let most_dividend = most_dividend(plan.scenario, &plan.ledger, plan.uses.permanent_scores);
+        let most_dividend = most_dividend(&plan.scenario, &plan.ledger, plan.uses.permanent_scores);
         let short_division = ShortDivision::new(rules.damage_divisor, most_dividend)
             .filter(|_| !plan.uses.carry && !plan.uses.large_amounts);
         Self {
-            die: all(plan.scenario.initiative_die().max(1)),
+            die: all(plan.scenario.initiative_die.max(1)),
             hit_die: all(HIT_DIE as i32),
             hit_base: all(rules.hit_base),
             damage_base: all(rules.damage_base),
             damage_offset: all(rules.damage_offset),
             damage_divisor: words(rules.damage_divisor),
             reciprocal: Real::splat(simd, 1.0 / rules.damage_divisor as f32),
-            bias: words(rules.rounding_bias()),
+            bias: words(rules.rounding_bias),
             short_division: short_division
-                .map(|it| (all(rules.rounding_bias()), all(it.multiplier.into()), it.shift)),
+                .map(|it| (all(rules.rounding_bias), all(it.multiplier.into()), it.shift)),
             min_damage: all(rules.min_damage),
-            max_rounds: words(rules.max_rounds),
+            max_rounds: words(plan.scenario.max_rounds),
             small_amounts: all(plan.small_amounts.into()),
             small_dividends: words(small_dividends(rules, plan.small_amounts)),
-            always_large: is_always_large(plan.scenario, plan.small_amounts),
+            always_large: is_always_large(&plan.scenario, plan.small_amounts),
         }
     }
 }
@@ -71,10 +71,10 @@ pub struct Member<S: Simd> {
 
 impl<S: Simd> Member<S> {
     pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
-        let (listed, actions) = (&plan.scenario.supers()[member], plan.actions(member));
+        let (listed, actions) = (&plan.scenario.supers[member], plan.actions(member));
         Self {
             index: Same::new(member as i32),
-            starting_scores: listed.starting_scores().0.map(Same::new),
+            starting_scores: listed.scores.0.map(Same::new),
             place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
             choices: Same::new(actions.len() as i32),
             actions: Lookup::new(simd, &actions),

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
+use super::admission::Power;
 use super::combat::{Blow, Wound};
 use super::features::is_heal;
 use super::fighter::{NOWHERE, TAKEN};
@@ -17,8 +18,8 @@ use super::plan::{KIND_BITS, Plan};
 use super::turn::Deed;
 use crate::engine::simd::lanes::{Int, LanesIn, Mask, Operand, Word, lanes};
 use crate::engine::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
+use crate::model::Affects;
 use crate::model::Attribute::Endurance;
-use crate::model::{Action, Affects};
 
 /// Kinds of blow. `FURTHER` is added for any target but the main one.
 const MISSED: i16 = 0;
@@ -50,7 +51,7 @@ impl<'a> Counter<'a> {
         Self {
             plan,
             detail,
-            tally: Tally::with_blank_records(plan.scenario, battles, detail),
+            tally: Tally::with_blank_records(plan.battle, battles, detail),
             first_battle: battles.start,
             endings: Vec::with_capacity(USUAL_ROUNDS),
             blows: Histogram::new(),
@@ -130,8 +131,8 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn power(&self, slot: usize) -> &'a Action {
-        &self.plan.scenario.powers()[self.plan.slots.pairs[slot].1]
+    fn power(&self, slot: usize) -> &'a Power<'a> {
+        &self.plan.scenario.powers[self.plan.slots.pairs[slot].1]
     }
 
     /// `amount` is a hit's damage, or the number of [`GIFTS`].

@@ -6,12 +6,11 @@
 //! - A power that doesn't stack has a timer. Powers of one name share it, and a tag beside it says
 //!   whose effect is on.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use super::admission::{Game, Power};
 use crate::engine::simd::lanes::Same;
 use crate::model::Attribute::Endurance;
-use crate::model::{Action, Affects, Compiled, Duration, Effect, PowerId, Team, limits};
+use crate::model::{Affects, Duration, Effect, PowerId, Team, limits};
+use std::ops::Range;
 
 /// The sign bit stays clear, so that fields compare as numbers.
 const WORD_BITS: u32 = 15;
@@ -74,8 +73,8 @@ pub struct Ledger {
 impl Ledger {
     /// `None` if a timer and its tag need more than a word: that takes a power of hundreds of
     /// rounds, in more than 64 versions.
-    pub fn new(scenario: &Compiled) -> Option<Self> {
-        let (powers, supers) = (scenario.powers(), scenario.supers().len());
+    pub fn new(scenario: &Game) -> Option<Self> {
+        let (powers, supers) = (&scenario.powers[..], scenario.supers.len());
         let mut casters = vec![Members::default(); powers.len()];
         for member in 0..supers {
             scenario.choices(member).for_each(|power| casters[power].add(member));
@@ -84,7 +83,7 @@ impl Ledger {
             Duration::Rounds(rounds)
                 if !powers[power].effect.is_none() && casters[power].count() > 0 =>
             {
-                Some(scenario.rules().max_rounds.min(rounds as i32))
+                Some(scenario.max_rounds.min(rounds as i32))
             }
             _ => None,
         };
@@ -105,7 +104,7 @@ impl Ledger {
         };
         let receivers = |power: PowerId| receivers(scenario, powers[power].affects, casters[power]);
         for &(power, rounds) in &timed {
-            let Action { effect, affects, family, .. } = *powers[power];
+            let Power { effect, affects, family, .. } = powers[power];
             let mut most_at_once = 1;
             if family.is_none() {
                 let most_a_round =
@@ -168,7 +167,7 @@ impl Ledger {
 
     fn add_timer(
         &mut self,
-        powers: &[Arc<Action>],
+        powers: &[Power],
         family: &[(PowerId, i32)],
         receivers: impl Fn(PowerId) -> Members,
     ) -> Option<()> {
@@ -197,7 +196,7 @@ impl Ledger {
     }
 }
 
-fn receivers(scenario: &Compiled, affects: Affects, casters: Members) -> Members {
+fn receivers(scenario: &Game, affects: Affects, casters: Members) -> Members {
     if affects == Affects::Caster {
         return casters;
     }

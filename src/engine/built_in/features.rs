@@ -1,9 +1,11 @@
 //! Which uncommon features a scenario uses, and the bounds that let the kernel leave them out.
 
+use super::admission::{Game, Power};
 use super::effect_timers::Ledger;
 use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Action, Affects, Compiled, Duration, Rounding, Rules};
+use crate::model::program::Settings;
+use crate::model::{Affects, Duration};
 
 /// Below this, a float quotient of a whole number plus a half is off by less than a quarter of
 /// 1 / divisor, so it truncates to the exact quotient.
@@ -52,14 +54,9 @@ pub struct Features {
 
 impl Features {
     /// `None` if timed effects might take a score past 16 bits.
-    pub fn of(
-        scenario: &Compiled,
-        ledger: &Ledger,
-        small_amounts: i16,
-        hooks: bool,
-    ) -> Option<Self> {
-        let (rules, supers) = (scenario.rules(), scenario.supers());
-        let permanent_scores = scenario.powers().iter().any(|power| {
+    pub fn of(scenario: &Game, ledger: &Ledger, small_amounts: i16, hooks: bool) -> Option<Self> {
+        let (rules, supers) = (&scenario.settings, &scenario.supers);
+        let permanent_scores = scenario.powers.iter().any(|power| {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
             power.duration == Duration::Permanent && changes != [0; 3]
         });
@@ -69,7 +66,7 @@ impl Features {
                 (ledger.most_gain[attribute as usize], ledger.most_loss[attribute as usize]);
             match attribute {
                 // A lethal drain stops mattering at 0.
-                Endurance if rules.lethal_drain => gain > MOST_ENDURANCE_EFFECT,
+                Endurance if scenario.lethal_drain => gain > MOST_ENDURANCE_EFFECT,
                 Endurance => gain.max(loss) > MOST_ENDURANCE_EFFECT,
                 _ => highest(attribute).max(loss) > i16::MAX.into(),
             }
@@ -83,9 +80,9 @@ impl Features {
                 || is_always_large(scenario, small_amounts),
             later_words: ledger.words > 1,
             permanent_scores,
-            heals: scenario.powers().iter().any(|power| is_heal(power)),
-            carry: rules.damage_rounding == Rounding::Carry,
-            gentle_drain: !rules.lethal_drain,
+            heals: scenario.powers.iter().any(is_heal),
+            carry: scenario.carries,
+            gentle_drain: !scenario.lethal_drain,
             hooks,
         })
     }
@@ -120,40 +117,35 @@ impl Features {
 }
 
 /// What a score can reach before it is held to 9999.
-fn highest(
-    scenario: &Compiled,
-    ledger: &Ledger,
-    permanent_scores: bool,
-    attribute: Attribute,
-) -> i64 {
-    let start = scenario.supers().iter().map(|member| member.starting_scores()[attribute]).max();
+fn highest(scenario: &Game, ledger: &Ledger, permanent_scores: bool, attribute: Attribute) -> i64 {
+    let start = scenario.supers.iter().map(|member| member.scores[attribute]).max();
     let can_grow = permanent_scores && attribute != Endurance;
     i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE))
         + ledger.most_gain[attribute as usize]
 }
 
 /// No hit divides more than this by `damage_divisor`.
-pub fn most_dividend(scenario: &Compiled, ledger: &Ledger, permanent_scores: bool) -> i64 {
-    let rules = scenario.rules();
+pub fn most_dividend(scenario: &Game, ledger: &Ledger, permanent_scores: bool) -> i64 {
+    let rules = &scenario.settings;
     let held = |score| highest(scenario, ledger, permanent_scores, score).min(MAX_SCORE.into());
     let most_raw = (i64::from(rules.damage_base) + held(Strength) + held(Speed)).max(0);
     most_raw * (i64::from(rules.damage_offset) + held(Endurance)) + i64::from(rules.damage_divisor)
 }
 
-pub fn is_heal(power: &Action) -> bool {
+pub fn is_heal(power: &Power) -> bool {
     power.duration == Duration::Permanent && power.effect[Endurance] > 0
 }
 
 /// Below this dividend, a float quotient is exact and the damage small.
-pub fn small_dividends(rules: &Rules, small_amounts: i16) -> i32 {
+pub fn small_dividends(rules: &Settings, small_amounts: i16) -> i32 {
     i32::from(small_amounts).saturating_mul(rules.damage_divisor).min(EXACT_DIVIDENDS)
 }
 
 /// Whether a blow might have no counter whatever its dividend: for `min_damage`, for a large heal,
 /// or because it both hurts and heals.
-pub fn is_always_large(scenario: &Compiled, small_amounts: i16) -> bool {
+pub fn is_always_large(scenario: &Game, small_amounts: i16) -> bool {
     let small = i32::from(small_amounts);
-    let mut heals = scenario.powers().iter().filter(|power| is_heal(power));
-    scenario.rules().min_damage >= small
+    let mut heals = scenario.powers.iter().filter(|power| is_heal(power));
+    scenario.settings.min_damage >= small
         || heals.any(|heal| heal.affects == Affects::Enemies || heal.effect[Endurance] >= small)
 }

@@ -61,7 +61,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         battles: &Range<u64>,
         detail: Detail,
     ) -> Self {
-        let supers = plan.scenario.supers().len();
+        let supers = plan.scenario.supers.len();
         // A duel needs no scratch, and in a short batch each allocation shows.
         let larger_team = if DUEL { 0 } else { plan.larger_team };
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
@@ -83,10 +83,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             candidates: vec![(word, word.as_real()); larger_team],
             memo: if DUEL { Memo::take(seed, battles) } else { None },
             counter: Counter::new(plan, battles, detail),
-            hooks: plan
-                .formulas
-                .as_ref()
-                .map(|it| Hooks::new(simd, plan.scenario, it, seed).into()),
+            hooks: plan.formulas.as_ref().map(|it| Hooks::new(simd, plan.battle, it, seed).into()),
         }
     }
 

@@ -2,18 +2,22 @@
 
 use fearless_simd::Simd;
 
+use super::admission::{Game, Power};
 use super::features::Features;
 use super::fighter::Fighter;
 use super::lookup::Lookup;
-use crate::engine::code::{Code, Read, Register, Registers, WIDTH, Writer, output};
+use crate::engine::code::{Code, HIT, Register, Registers, WIDTH, Writer};
 use crate::engine::dice::layout::MEMBER_BITS;
 use crate::engine::dice::{Keys, STRIKE_BITS};
 use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
 use crate::model::limits::{INITIATIVE_DIE, MAX_SCORE};
-use crate::model::{Action, Attribute, Compiled, Input, Ranges, Rounding, Rule, Side};
+use crate::model::program::{Input, Rule, Supplied};
+use crate::model::{Attribute, Compiled, Ranges, Side};
 
 /// Each different blow is worked out for all lanes, so with more the general engine is as fast.
 const MOST_BLOWS: usize = 6;
+/// The output of an attack's one operation that has any: see [`Power::attack`].
+const DAMAGE: usize = HIT + 1;
 const FOUR: usize = Attribute::ALL.len();
 
 const _: () = assert!(MOST_LANES <= WIDTH);
@@ -29,43 +33,41 @@ pub struct Formulas {
 
 impl Formulas {
     /// `None` if the kernel cannot play the scenario.
-    pub fn of(scenario: &Compiled) -> Option<Self> {
-        if scenario.rules().damage_rounding == Rounding::Carry
-            || !scenario.differs_only_in_formulas()
-        {
-            return None;
-        }
+    pub fn of(scenario: &Compiled, game: &Game) -> Option<Self> {
         // The four are at hand in every lane, whether they change or not.
         let (swings, is_touched) = (
             scenario.swings(),
             Vec::from_iter((0..scenario.laws().scales.len()).map(|it| it < FOUR)),
         );
-        let everyone = Vec::from_iter(0..scenario.supers().len());
-        let write = |action: Option<&Action>, code: &dyn Fn(Writer) -> Option<Code>| {
-            let ranges = Ranges::new(scenario, &swings, action, &everyone);
+        let everyone = Vec::from_iter(0..scenario.seat_count());
+        let write = |rule: Option<&Rule>, code: &dyn Fn(Writer) -> Option<Code>| {
+            let ranges = Ranges::new(scenario, &swings, rule, &everyone);
             let code = code(Writer { scenario, ranges: &ranges, is_touched: &is_touched })?;
-            let is_at_hand = code.reads.iter().all(|(_, read)| {
-                !matches!(read, Read::Input(Input::Distance | Input::Allies | Input::Enemies))
+            let is_at_hand = code.reads.iter().all(|(_, input)| {
+                use Input::{Current, HitRoll, Round, Start, Strike};
+                matches!(input, Current(..) | Start(..) | Round | Strike | HitRoll)
             });
             is_at_hand.then_some(code)
         };
         let span = MAX_SCORE + INITIATIVE_DIE.end();
-        let initiative = match scenario.laws().initiative {
-            Rule::BuiltIn => None,
-            _ => Some(write(None, &|writer| writer.small_initiative(span))?),
+        let initiative = match scenario.laws().initiative.as_ref() {
+            Some(it) if Supplied::of(it) == Some(Supplied::Speed) => None,
+            own => Some(write(None, &|writer| writer.small(own, span))?),
         };
-        let (mut attacks, mut kinds) = (Vec::<&Action>::new(), Vec::new());
-        for action in scenario.powers() {
+        let (mut attacks, mut kinds) = (Vec::<&Power>::new(), Vec::new());
+        for power in &game.powers {
+            let is_attack = !power.attack.is_empty();
             let kind =
-                attacks.iter().position(|known| known.own == action.own).unwrap_or(attacks.len());
-            attacks.extend((action.is_attack() && kind == attacks.len()).then_some(&**action));
-            kinds.push([if action.is_attack() { kind as i16 } else { -1 }]);
+                attacks.iter().position(|it| it.attack == power.attack).unwrap_or(attacks.len());
+            attacks.extend((is_attack && kind == attacks.len()).then_some(power));
+            kinds.push([if is_attack { kind as i16 } else { -1 }]);
         }
         if attacks.len() > MOST_BLOWS {
             return None;
         }
-        let blows =
-            attacks.into_iter().map(|attack| write(Some(attack), &|it| Some(it.blow(attack))));
+        let blows = attacks.into_iter().map(|power| {
+            write(Some(power.rule), &|writer| Some(writer.script(power.attack, &[]).code))
+        });
         Some(Self { initiative, blows: blows.collect::<Option<_>>()?, kinds })
     }
 }
@@ -83,7 +85,7 @@ struct Hook<'a> {
     registers: Registers,
     /// Where it wants each of the four, of `a` and of `b`.
     scores: [[Option<u8>; FOUR]; 2],
-    other_reads: Vec<(Register, Read)>,
+    other_reads: Vec<(Register, Input)>,
 }
 
 pub struct Hooks<'a, S: Simd> {
@@ -113,7 +115,7 @@ struct Scene<S: Simd> {
 impl<'a, S: Simd> Hooks<'a, S> {
     pub fn new(simd: S, scenario: &'a Compiled, formulas: &'a Formulas, seed: u64) -> Self {
         let starts = (0..scenario.laws().scales.len()).map(|attribute| {
-            let scores = scenario.supers().iter().map(|member| member.start[attribute]);
+            let scores = scenario.cast().iter().map(|member| member.start[attribute]);
             Lookup::new(simd, &Vec::from_iter(scores.map(|it| [it as i16, (it >> 16) as i16])))
         });
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
@@ -125,7 +127,7 @@ impl<'a, S: Simd> Hooks<'a, S> {
             keys: Keys::new(seed),
             scene: Scene {
                 starts: starts.collect(),
-                last_member: scenario.supers().len() as i16 - 1,
+                last_member: scenario.cast().len() as i16 - 1,
                 keys: [word; 2],
                 round: word,
                 members: [zero; 2],
@@ -178,8 +180,8 @@ impl<'a, S: Simd> Hooks<'a, S> {
             }
             if uses_it.any() {
                 hook.run(self.simd, &self.scene, Side::B);
-                hits.add_in(uses_it.widen(), hook.output(self.simd, output::HIT));
-                damage.add_in(uses_it.widen(), hook.output(self.simd, output::DAMAGE));
+                hits.add_in(uses_it.widen(), hook.output(self.simd, HIT));
+                damage.add_in(uses_it.widen(), hook.output(self.simd, DAMAGE));
             }
         }
         Verdict { hits: hits.narrow().gt(0), damage }
@@ -192,7 +194,7 @@ impl<'a> Hook<'a> {
         code.set_constants(&mut registers);
         let mut other_reads = code.reads.clone();
         other_reads.retain(|&(register, read)| {
-            let Read::Input(Input::Current(side, attribute)) = read else { return true };
+            let Input::Current(side, attribute) = read else { return true };
             scores[side as usize][attribute] = register.try_into().ok();
             scores[side as usize][attribute].is_none()
         });
@@ -254,18 +256,18 @@ impl<S: Simd> Scene<S> {
     }
 
     #[inline(always)]
-    fn read(&self, read: Read) -> Word<S> {
+    fn read(&self, read: Input) -> Word<S> {
         match read {
-            Read::Input(Input::Current(side, at)) => self.scores[side as usize][at].widen(),
-            Read::Input(Input::Start(side, attribute)) => {
+            Input::Current(side, at) => self.scores[side as usize][at].widen(),
+            Input::Start(side, attribute) => {
                 // A lane with no turn to take may name no member.
                 let member = self.members[side as usize].min(self.last_member);
                 let [low, high] = self.starts[attribute].read(member);
                 Word::from_halves(low, high)
             }
-            Read::Input(Input::Round) => self.round,
-            Read::Input(Input::Strike) => 1.like(self.round),
-            Read::HitRoll => (self.hit_roll + 1).widen(),
+            Input::Round => self.round,
+            Input::Strike => 1.like(self.round),
+            Input::HitRoll => (self.hit_roll + 1).widen(),
             _ => unreachable!("such a scenario is left to the general engine"),
         }
     }

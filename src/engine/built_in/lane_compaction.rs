@@ -24,7 +24,7 @@ pub struct Tiers<S: Simd> {
 
 impl<S: Simd> Tiers<S> {
     pub fn new(simd: S, plan: &Plan<'_>, seed: u64, battles: u64) -> Self {
-        let supers = plan.scenario.supers().len();
+        let supers = plan.scenario.supers.len();
         let ledgers = plan.ledger.ring_len * plan.ledger.words;
         let fillable = (battles / lanes::<S>() as u64 / 2).clamp(1, MOST_TIERS as u64);
         let most = if ledgers > MOST_LEDGERS { 1 } else { fillable as usize };

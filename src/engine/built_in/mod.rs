@@ -10,6 +10,7 @@
 //! | --- | --- |
 //! | `division`, `lookup`, `histogram` | quotients, tables and counting in lanes |
 //! | `dice_cache` | dice kept from one batch for the next |
+//! | `admission` | which programs it can play |
 //! | `plan`, `features`, `effect_timers`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
 //! | `field`, `lane_compaction`, `start` | which battles play next |
@@ -18,6 +19,7 @@
 //! | `duel` | short cuts for one against one |
 //! | `counting` | tallies |
 
+mod admission;
 mod area;
 mod combat;
 pub(super) mod constants;

@@ -7,7 +7,7 @@ use super::fighter::*;
 use super::picking::Who;
 use super::turn::Deed;
 use crate::engine::simd::lanes::{Mask, Real, WideMask};
-use crate::model::{Movement, SLACK};
+use crate::model::SLACK;
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// Moves if necessary, and gives the lanes in which the target is then in range.
@@ -50,7 +50,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     ) -> (Real<S>, WideMask<S>) {
         let distance = squared.sqrt();
         let mut step = distance - deed.range;
-        if self.plan.rules.movement == Movement::Speed {
+        if self.plan.scenario.moves_by_speed {
             step = step.min(actor.current(SPEED, self.uses()).widen().to_real());
         }
         (step / distance, (distance - step).le(deed.range + SLACK))

@@ -31,7 +31,7 @@ pub struct Pack<S: Simd> {
 
 impl<S: Simd> Pack<S> {
     pub fn new(simd: S, plan: &Plan<'_>, seed: u64) -> Self {
-        let (supers, zero) = (plan.scenario.supers().len(), Int::splat(simd, 0));
+        let (supers, zero) = (plan.scenario.supers.len(), Int::splat(simd, 0));
         Self {
             fighters: vec![Fighter::blank(simd); supers],
             posts: vec![Post::nobody(simd); supers],

@@ -1,14 +1,13 @@
 //! What is decided once for a scenario: its powers as rows of numbers, and which features it uses.
 
-use std::sync::Arc;
-
+use super::admission::{Game, Power};
 use super::effect_timers::{Entry, Ledger};
 use super::features::Features;
 use super::hooks::Formulas;
 use crate::engine::simd::lanes::MOST_LANES;
 use crate::engine::simd::sorting;
 use crate::engine::tally::Slots;
-use crate::model::{Action, Affects, Compiled, Duration, Rules, Team, limits};
+use crate::model::{Affects, Compiled, Duration, Team, limits};
 
 /// A scenario whose ring of ledgers would be larger than this, on each thread, is left to the
 /// general engine. That takes huge teams with several effects that stack for hundreds of rounds.
@@ -52,8 +51,8 @@ pub const POWER_COLUMNS: usize = 9;
 pub type PowerRow = [i16; POWER_COLUMNS];
 
 pub struct Plan<'a> {
-    pub scenario: &'a Compiled,
-    pub rules: Rules,
+    pub battle: &'a Compiled,
+    pub scenario: Game<'a>,
     pub size_of_a: usize,
     pub larger_team: usize,
     pub slots: Slots,
@@ -73,44 +72,56 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `None` for own rules beyond formulas, and for a scenario too extreme for 16 bits.
-    pub fn new(scenario: &'a Compiled) -> Option<Self> {
-        let formulas = if scenario.is_built_in() { None } else { Some(Formulas::of(scenario)?) };
-        let (supers, ledger) = (scenario.supers(), Ledger::new(scenario)?);
+    /// `None` for own rules beyond formulas, for those too unless `takes_formulas`, and for a
+    /// battle too extreme for 16 bits.
+    pub fn new(battle: &'a Compiled, takes_formulas: bool) -> Option<Self> {
+        let game = Game::of(battle).filter(|game| takes_formulas || !game.has_own_formulas)?;
+        let scenario = &game;
+        let formulas = match game.has_own_formulas {
+            true => Some(Formulas::of(battle, scenario)?),
+            false => None,
+        };
+        let (supers, ledger) = (&scenario.supers, Ledger::new(scenario)?);
         let ring_bytes =
             ledger.ring_len * supers.len() * ledger.words * size_of::<[i16; MOST_LANES]>();
-        let (slots, size_of_a) = (Slots::of(scenario), scenario.members(Team::A).len());
+        let (slots, size_of_a) = (
+            Slots::new((0..supers.len()).map(|member| scenario.choices(member))),
+            scenario.members(Team::A).len(),
+        );
         let larger_team = size_of_a.max(supers.len() - size_of_a);
         let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
         let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
         let uses = Features::of(scenario, &ledger, small_amounts, formulas.is_some())?;
-        (ring_bytes <= MOST_RING_BYTES).then(|| Self {
-            scenario,
-            rules: scenario.rules().clone(),
+        if ring_bytes > MOST_RING_BYTES {
+            return None;
+        }
+        Some(Self {
+            battle,
             size_of_a,
             larger_team,
             slots,
             kind_shift,
             small_amounts,
-            powers: scenario.powers().iter().zip(&ledger.entries).map(power_row).collect(),
+            powers: scenario.powers.iter().zip(&ledger.entries).map(power_row).collect(),
             uses,
             formulas,
             ledger,
             network: sorting::network(supers.len()),
-            has_areas: scenario.powers().iter().any(|power| power.has_area()),
+            has_areas: scenario.powers.iter().any(|power| power.has_area),
             area_attackers: (0..supers.len())
                 .filter(|&member| {
-                    scenario.choices(member).any(|power| is_area_attack(&scenario.powers()[power]))
+                    scenario.choices(member).any(|power| is_area_attack(&scenario.powers[power]))
                 })
                 .collect(),
+            scenario: game,
         })
     }
 
     /// The actions that a member draws from, without their rolls, and their slots.
     pub fn actions(&self, member: usize) -> Vec<[i16; 2]> {
         let rows = self.scenario.choices(member).map(|power| {
-            let hostile = self.scenario.powers()[power].affects == Affects::Enemies;
+            let hostile = self.scenario.powers[power].affects == Affects::Enemies;
             let at_team_b = hostile == (member < self.size_of_a);
             let aim = i16::from(at_team_b) * slot::AT_TEAM_B;
             [power as i16, aim | self.slots.find(member, power) as i16]
@@ -119,11 +130,11 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn power_row((power, entry): (&Arc<Action>, &Entry)) -> PowerRow {
+fn power_row((power, entry): (&Power, &Entry)) -> PowerRow {
     let flags = [
         (flag::HOSTILE, power.affects == Affects::Enemies),
         (flag::ON_CASTER, power.affects == Affects::Caster),
-        (flag::AREA, power.has_area()),
+        (flag::AREA, power.has_area),
         (flag::AREA_ATTACK, is_area_attack(power)),
         (flag::PERMANENT, power.duration == Duration::Permanent),
     ];
@@ -143,6 +154,6 @@ fn power_row((power, entry): (&Arc<Action>, &Entry)) -> PowerRow {
     numbers.map(|number| number as i16)
 }
 
-fn is_area_attack(power: &Action) -> bool {
-    power.has_area() && power.affects == Affects::Enemies
+fn is_area_attack(power: &Power) -> bool {
+    power.has_area && power.affects == Affects::Enemies
 }

@@ -10,7 +10,7 @@ use super::fighter::*;
 use crate::engine::dice::layout::{self, BLOCK_WORDS};
 use crate::engine::simd::lanes::{Int, LanesIn, Mask, Word};
 use crate::engine::simd::streams::Luck;
-use crate::model::{Formation, Team};
+use crate::model::Team;
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
@@ -73,7 +73,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
         if DUEL {
             self.measure_duel_gap();
-        } else if plan.rules.formation == Formation::Shuffled {
+        } else if plan.scenario.shuffles != [false; 2] {
             self.shuffle_places(fresh);
         }
     }
@@ -86,7 +86,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                 let number = layout::FORMATION_BLOCK as usize + member / BLOCK_WORDS;
                 self.pack.streams.fill(&mut block, &Word::splat(self.simd, number as i32));
             }
-            let first = self.members(self.plan.scenario.team_of(member)).start;
+            let team = self.plan.scenario.team_of(member);
+            if !self.plan.scenario.shuffles[team as usize] {
+                continue;
+            }
+            let first = self.members(team).start;
             let among = Int::splat(self.simd, (member - first + 1) as i16);
             let drawn =
                 Luck::new(block[member % BLOCK_WORDS]).split(among).0.when(fresh, -1).widen();

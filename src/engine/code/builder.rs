@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Code, Read, Register, Writer, narrowing};
-use crate::engine::dice::layout::HIT_DIE;
+use super::{Code, Register, Writer, narrowing};
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
-use crate::model::{Input, Local, Program};
+use crate::model::program::{Expression, Input};
 
 #[derive(Clone)]
 pub enum Line {
     Constant(f64),
-    Read(Read),
+    Read(Input),
     Apply(Op, [Register; 3]),
     /// The luck of one die, less 2^31 so that it fits a whole number.
     Word {
@@ -48,7 +47,7 @@ pub struct Builder<'a> {
     bounds: Vec<Bounds>,
     /// By their bits.
     constants: BTreeMap<u64, Register>,
-    reads: Vec<(Read, Register)>,
+    reads: Vec<(Input, Register)>,
     /// The inputs that this code works out itself.
     provided: Vec<(Input, Register)>,
 }
@@ -81,19 +80,14 @@ impl<'a> Builder<'a> {
         self.lines.len() - 1
     }
 
-    fn bounds_of_read(&self, read: Read) -> Bounds {
+    fn bounds_of_read(&self, read: Input) -> Bounds {
         match read {
-            Read::Input(input @ (Input::Current(_, at) | Input::Start(_, at))) => {
-                let Bounds { least, most, .. } = self.writer.ranges.input(input);
+            Input::Current(_, at) | Input::Start(_, at) => {
+                let Bounds { least, most, .. } = self.writer.ranges.input(read);
                 let unit = self.writer.scenario.laws().scales[at].unit;
                 Bounds::whole((least * unit).round(), (most * unit).round())
             }
-            Read::Input(input) => self.writer.ranges.input(input),
-            Read::HitRoll => Bounds::whole(1.0, HIT_DIE.into()),
-            Read::Remainder => {
-                Bounds::whole(0.0, self.writer.scenario.rules().damage_divisor.into())
-            }
-            Read::Fraction => Bounds { least: -1.0, most: 1.0, is_whole: false },
+            _ => self.writer.ranges.input(read),
         }
     }
 
@@ -110,7 +104,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn read(&mut self, read: Read) -> Register {
+    fn read(&mut self, read: Input) -> Register {
         let known = self.reads.iter().find(|(known, _)| *known == read).map(|known| known.1);
         known.unwrap_or_else(|| {
             self.reads.push((read, self.lines.len()));
@@ -128,12 +122,12 @@ impl<'a> Builder<'a> {
                 self.input(Input::Start(side, attribute))
             }
             Input::Current(_, attribute) | Input::Start(_, attribute) => {
-                let steps = self.read(Read::Input(input));
+                let steps = self.read(input);
                 self.with(Op::Divide, steps, self.writer.scenario.laws().scales[attribute].unit)
             }
             _ => match self.provided.iter().find(|(known, _)| *known == input) {
                 Some(&(_, register)) => register,
-                None => self.read(Read::Input(input)),
+                None => self.read(input),
             },
         }
     }
@@ -151,6 +145,10 @@ impl<'a> Builder<'a> {
         let is_whole = x.is_whole && x.reach() < 1e15;
         match (op, values) {
             (Op::Floor | Op::Ceil | Op::Round, _) if is_whole => operands[0],
+            // Of whole numbers, that needs no floats.
+            (Op::Floor, _) if let Line::Apply(Op::Divide, parts) = self.lines[operands[0]] => {
+                self.apply(Op::Quotient, &parts)
+            }
             (Op::Max, _) if x.least >= y.most => operands[0],
             (Op::Clamp, _) if x.least >= y.most && x.most <= z.least => operands[0],
             (_, [Some(x), Some(y), Some(z)]) => self.constant(op.apply(x, y, z)),
@@ -181,16 +179,7 @@ impl<'a> Builder<'a> {
         self.clamp(whole, limits)
     }
 
-    pub fn locals(&mut self, locals: &[Local]) -> Vec<Register> {
-        let bind = |local: &Local| {
-            let register = self.program(&local.value);
-            self.provide(Input::Local(local.slot), register);
-            register
-        };
-        locals.iter().map(bind).collect()
-    }
-
-    pub fn program(&mut self, program: &Program) -> Register {
+    pub fn program(&mut self, program: &Expression) -> Register {
         let mut registers: Vec<Register> = Vec::new();
         for (step, Bounds { least, most, .. }) in
             program.steps().iter().zip(self.writer.ranges.steps(program))

@@ -4,7 +4,7 @@
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `writer` | the code of each step of the rules |
+//! | `writer` | the code of a formula, or of a list of operations |
 //! | `builder` | lines, their bounds, and folding |
 //! | `narrowing` | from lines to instructions of one width or the other |
 //! | `run`, `wholes`, `rolling` | running instructions over a few dozen rows |
@@ -20,40 +20,18 @@ use std::sync::Arc;
 
 pub use rolling::Addresses;
 pub use run::{Column, Registers, WIDTH};
-pub use writer::{Writer, output};
+pub use writer::{HIT, Script, Writer};
 
 use crate::formula::{Chart, Keep, Op};
-use crate::model::{Input, Rounding, Rule, Rules, Side};
+use crate::model::Side;
+use crate::model::program::Input;
 
 /// Each has a place for whole numbers, and one for real ones.
 pub type Register = usize;
 
-/// What code can fetch for a row. Scores come in steps.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Read {
-    Input(Input),
-    /// The built-in die.
-    HitRoll,
-    /// What `b` carries from hits of the built-in formula, and from those of own ones.
-    Remainder,
-    Fraction,
-}
-
-impl Read {
-    /// What a rule for damage carries from one hit to the next.
-    pub fn carried(damage: &Rule, rules: &Rules) -> Option<Self> {
-        match damage {
-            _ if rules.damage_rounding != Rounding::Carry => None,
-            Rule::Absent => None,
-            Rule::BuiltIn => Some(Self::Remainder),
-            Rule::Own(_) => Some(Self::Fraction),
-        }
-    }
-
-    fn is_real(self) -> bool {
-        use Input::{Distance, Local};
-        matches!(self, Self::Remainder | Self::Fraction | Self::Input(Local(_) | Distance))
-    }
+/// Whether an input is fetched as a real number. Scores come in whole steps.
+fn is_real(input: Input) -> bool {
+    matches!(input, Input::Carried(_) | Input::Local(_) | Input::Distance)
 }
 
 enum Instruction {
@@ -83,7 +61,7 @@ pub struct Code {
     // Each with the register that it fills.
     whole_constants: Vec<(Register, i32)>,
     real_constants: Vec<(Register, f64)>,
-    pub reads: Vec<(Register, Read)>,
+    pub reads: Vec<(Register, Input)>,
     instructions: Vec<(Register, Instruction)>,
 
     pub registers: usize,
@@ -99,8 +77,7 @@ impl Code {
     }
 
     pub fn reads_b(&self) -> bool {
-        self.reads.iter().any(|&(_, read)| {
-            let Read::Input(input) = read else { return false };
+        self.reads.iter().any(|&(_, input)| {
             matches!(input, Input::Current(Side::B, _) | Input::Start(Side::B, _) | Input::Distance)
         })
     }

@@ -3,7 +3,7 @@
 
 use super::builder::Line;
 use super::wholes::{FAST_REGISTERS, Kind, Operation, ZERO};
-use super::{Code, Instruction, Register};
+use super::{Code, Instruction, Register, is_real};
 use crate::formula::Bounds;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +54,7 @@ impl Narrowing<'_> {
             Line::Constant(_) => return,
             Line::Read(read) => {
                 self.code.reads.push((register, read));
-                self.homes[place].1[usize::from(read.is_real())] = true;
+                self.homes[place].1[usize::from(is_real(read))] = true;
                 return;
             }
             Line::Apply(op, operands)

@@ -9,13 +9,12 @@
 //! Stored seeds and battle numbers depend on all of this: see [`RULES_VERSION`](super::RULES_VERSION).
 
 use crate::model::limits;
+pub use crate::model::program::HIT_DIE;
 
 pub const BLOCK_WORDS: usize = 16;
 pub const FORMATION_BLOCK: u32 = 1 << 29;
 pub const AREA_BLOCK: u32 = 1 << 30;
 pub const AREA_BLOCKS_AN_ATTACKER: u32 = (limits::TEAM_SIZE / BLOCK_WORDS) as u32;
-
-pub const HIT_DIE: u32 = 100;
 
 /// A tie-break is this many random bits above [`MEMBER_BITS`].
 pub const TIE_BITS: u32 = 10;

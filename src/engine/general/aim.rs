@@ -36,18 +36,18 @@ impl State<'_> {
             for other in aimed.reach_of(row) {
                 self.narrowed[other] = self.stands[other]
                     & self.allowed(aimed)[other]
-                    & (!aimed.action.own.spread | self.unstruck[other])
-                    & self.is_in_range(row.a(), other, aimed.action.range);
+                    & (!aimed.rule.selection.spreads | self.unstruck[other])
+                    & self.is_in_range(row.a(), other, aimed.rule.selection.range);
                 finds_any |= self.narrowed[other];
             }
             finds_any
         });
     }
 
-    /// A key that is least for the earliest in the round, with the member in its low byte.
+    /// A key that is least for the earliest in the round, with the seat in its low byte.
     #[inline(always)]
     fn by_rank(&self, pair: Row) -> u16 {
-        u16::from_le_bytes([pair.member(Side::B) as u8, self.ranks[pair.b()]])
+        u16::from_le_bytes([pair.seat(Side::B) as u8, self.ranks[pair.b()]])
     }
 
     fn aim_at_the_nearest(&self, aimed: &Move, rows: &mut [Row], eligible: &[bool]) {
@@ -83,7 +83,7 @@ impl State<'_> {
     }
 }
 
-/// Aims each row at the one of its `pairs` whose key is least. Keys end in the member.
+/// Aims each row at the one of its `pairs` whose key is least. Keys end in the seat.
 #[inline(always)]
 fn aim_at_the_least<K: Copy + Ord + Into<u128>>(
     rows: &mut [Row],

@@ -1,11 +1,12 @@
-//! Steps 1 and 2 of a turn or a reaction: who acts, and with which power.
+//! Steps 1 and 2 of a turn or a reaction: who acts, and by which rule.
 
 use super::aim::pairs;
-use super::plan::{Aim, Move};
+use super::plan::{Aim, Kit, Move};
 use super::{Columns, Row, Stage, sift};
 use crate::engine::code::Code;
 use crate::engine::dice::layout::{HIT_DIE, split};
 use crate::engine::dice::{share, site};
+use crate::model::program::{Need, Occasion};
 use crate::model::{Deaths, Side};
 
 /// The rows in which a move is usable, and its weight in each, unless that is always 1.
@@ -13,36 +14,55 @@ type Offer = (Vec<Row>, Option<Vec<i32>>);
 
 impl<'a> Columns<'a> {
     /// For each move, the rows that use it. Where it has only one candidate, that is their `b`.
-    pub(super) fn choose_powers(&mut self, mut rows: Vec<Row>, stage: Stage) -> Vec<Vec<Row>> {
-        let plan = self.plan;
-        if let Some(can_act) = &plan.can_act {
+    pub(super) fn choose(
+        &mut self,
+        occasion: Occasion,
+        mut rows: Vec<Row>,
+        stage: Stage,
+    ) -> Vec<Vec<Row>> {
+        let (plan, kits) = (self.plan, &self.plan.kits[occasion as usize]);
+        if let Some(can_act) = plan.can_act.as_ref().filter(|_| occasion.is_an_act()) {
             self.keep_where(can_act, &mut rows, stage);
         }
-        let mut by_kit = std::mem::take(&mut self.by_kit);
-        let kit_of = &*plan.kit_of;
-        for &row in &rows {
-            by_kit[usize::from(kit_of[row.member(Side::A)])].push(row);
-        }
         let mut by_move = vec![Vec::new(); plan.moves.len()];
-        for (kit, rows) in plan.kits.iter().zip(&mut by_kit) {
-            let tiers = &kit[stage.depth()];
-            for (place, tier) in tiers.iter().enumerate() {
-                match tier[..] {
-                    _ if rows.is_empty() => break,
-                    [only] if plan.moves[only].weight.is_none() => {
-                        let usable = self.usable(&plan.moves[only], rows.clone(), stage);
-                        if place + 1 < tiers.len() {
-                            leave_out(rows, &usable);
-                        }
-                        join(&mut by_move[only], usable);
-                    }
-                    _ => self.draw_by_weight(tier, rows, stage, &mut by_move),
-                }
-            }
+        if let Some(common) = kits.common {
+            self.choose_from(&kits.all[common], &mut rows, stage, &mut by_move);
+            return by_move;
+        }
+        let mut by_kit = std::mem::take(&mut self.by_kit);
+        let kit_of = &self.state.kits[occasion as usize][..];
+        for &row in &rows {
+            by_kit[usize::from(kit_of[row.a()])].push(row);
+        }
+        for (kit, rows) in kits.all.iter().zip(&mut by_kit).filter(|(_, rows)| !rows.is_empty()) {
+            self.choose_from(kit, rows, stage, &mut by_move);
             rows.clear();
         }
         self.by_kit = by_kit;
         by_move
+    }
+
+    fn choose_from(
+        &mut self,
+        kit: &Kit,
+        rows: &mut Vec<Row>,
+        stage: Stage,
+        by_move: &mut [Vec<Row>],
+    ) {
+        let moves = &self.plan.moves;
+        for (place, tier) in kit.iter().enumerate() {
+            match tier[..] {
+                _ if rows.is_empty() => break,
+                [only] if moves[only].weight.is_none() => {
+                    let usable = self.usable(&moves[only], rows.clone(), stage);
+                    if place + 1 < kit.len() {
+                        leave_out(rows, &usable);
+                    }
+                    join(&mut by_move[only], usable);
+                }
+                _ => self.draw_by_weight(tier, rows, stage, by_move),
+            }
+        }
     }
 
     fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
@@ -98,31 +118,33 @@ impl<'a> Columns<'a> {
 
     /// Those of the rows in which all but its weight allows a move.
     fn usable(&mut self, offered: &'a Move, mut rows: Vec<Row>, stage: Stage) -> Vec<Row> {
-        let (plan, state, own) = (self.plan, &self.state, &offered.action.own);
+        let (plan, state) = (self.plan, &self.state);
         match offered.aim {
-            Aim::Caster => rows.iter_mut().for_each(|row| *row = row.aimed_at(row.member(Side::A))),
+            Aim::Owner => rows.iter_mut().for_each(|row| *row = row.aimed_at(row.seat(Side::A))),
             Aim::Lone => rows.iter_mut().for_each(|row| *row = row.aimed_at(offered.reach.start)),
             _ => {}
         }
         if offered.is_always_usable {
             return rows;
         }
-        if let Some(clocks) = &offered.clocks {
-            let most_uses = own.uses.unwrap_or(u32::MAX);
-            sift(&mut rows, |_, row| {
-                let clock = state.clocks[plan.clock(clocks, row)];
-                (clock.used < most_uses) & (clock.ready_in <= state.lanes[row.lane()].round)
-            });
-        }
-        for &(attribute, cost) in &own.cost {
-            let needs = cost + i32::from(attribute == plan.scenario.laws().health);
-            let scores = &state.scores[attribute].current[..];
-            sift(&mut rows, |_, row| scores[row.a()] >= needs);
+        for &need in &offered.rule.needs {
+            match need {
+                Need::Ready { uses } => sift(&mut rows, |_, row| {
+                    let clock = state.clocks[state.clock(offered, row)];
+                    (clock.used < uses.unwrap_or(u32::MAX))
+                        & (clock.ready_in <= state.lanes[row.lane()].round)
+                }),
+                Need::Score { attribute, least } => {
+                    let scores = &state.scores[attribute].current[..];
+                    sift(&mut rows, |_, row| scores[row.a()] >= least);
+                }
+            }
         }
         match offered.aim {
-            Aim::Caster | Aim::Lone => sift(&mut rows, |_, row| state.stands[row.b()]),
+            Aim::Owner | Aim::Lone => sift(&mut rows, |_, row| state.stands[row.b()]),
             Aim::Attacker => sift(&mut rows, |_, row| {
-                state.stands[row.b()] & state.is_in_range(row.a(), row.b(), offered.action.range)
+                state.stands[row.b()]
+                    & state.is_in_range(row.a(), row.b(), offered.rule.selection.range)
             }),
             _ if offered.is_choosy() || plan.scenario.laws().deaths == Deaths::AtOnce => {}
             _ => sift(&mut rows, |_, row| state.lanes[row.lane()].standing[offered.team] > 0),

@@ -1,13 +1,10 @@
-//! The engine's tallies, kept in plain arrays and turned into a [`Tally`] at the end.
-
-use std::ops::Range;
+//! The engine's tallies, kept in plain arrays and turned into a [`Tally`] for each bout at the end.
 
 use super::Row;
 use super::plan::{Move, Plan};
 use super::state::State;
-use crate::engine::reference::Cause;
-use crate::engine::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
-use crate::model::Side;
+use crate::engine::tally::{Bout, Detail, Endings, Record, Slots, Survivors, Tally, Winner};
+use crate::model::program::Cause;
 
 /// Hits of less damage than this have a counter each.
 const COUNTED_DAMAGE: usize = 4096;
@@ -24,72 +21,103 @@ pub struct Sums {
     attempts: Vec<u64>,
 }
 
-pub struct Counter<'a> {
-    plan: &'a Plan<'a>,
+/// Of one bout.
+struct Count {
     tally: Tally,
     first_battle: u64,
     /// By length and winner.
     endings: Vec<[Endings; 3]>,
-    /// By slot. Empty unless actions are wanted.
+}
+
+pub struct Counter<'a> {
+    plan: &'a Plan,
+    bouts: Vec<Count>,
+    /// For each move and member of the cast, where it is tallied. Empty for a move that has no
+    /// credit, and unless actions are wanted.
+    slots: Vec<Vec<u16>>,
+    /// By slot.
     sums: Vec<Sums>,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(plan: &'a Plan<'a>, battles: &Range<u64>, detail: Detail) -> Self {
+    pub fn new(plan: &'a Plan, bouts: &[&Bout], detail: Detail) -> Self {
+        let all = detail.actions.then(|| Slots::of(&plan.scenario));
+        let slots = |it: &Move| {
+            let Some((all, power)) = all.as_ref().zip(it.rule.power.0) else { return Vec::new() };
+            let mut slots = vec![0; plan.scenario.cast().len()];
+            it.users.iter().for_each(|&user| slots[user] = all.find(user, power) as u16);
+            slots
+        };
+        let count = |bout: &&Bout| Count {
+            tally: Tally::with_blank_records(&plan.scenario, &bout.battles, detail),
+            first_battle: bout.battles.start,
+            endings: Vec::new(),
+        };
         Self {
             plan,
-            tally: Tally::with_blank_records(plan.scenario, battles, detail),
-            first_battle: battles.start,
-            endings: Vec::new(),
-            sums: vec![Sums::default(); if detail.actions { plan.slots.pairs.len() } else { 0 }],
+            bouts: bouts.iter().map(count).collect(),
+            slots: plan.moves.iter().map(slots).collect(),
+            sums: vec![Sums::default(); all.map_or(0, |all| all.pairs.len())],
         }
     }
 
-    /// Adds 1 for each row.
     #[inline(always)]
-    pub fn count(&mut self, used: &Move, rows: &[Row], sum: impl Fn(&mut Sums) -> &mut u64) {
+    pub fn counts_actions(&self) -> bool {
+        !self.sums.is_empty()
+    }
+
+    /// Adds 1 for each row. `cast` is [`State::cast`], here and below.
+    #[inline(always)]
+    pub fn count(
+        &mut self,
+        used: &Move,
+        rows: &[Row],
+        cast: &[u16],
+        sum: impl Fn(&mut Sums) -> &mut u64,
+    ) {
+        let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
         match used.users[..] {
-            _ if self.sums.is_empty() => {}
-            [only] => *sum(&mut self.sums[usize::from(used.slots[only])]) += rows.len() as u64,
-            _ => rows.iter().for_each(|&row| *sum(&mut self.sums[slot(used, row)]) += 1),
+            _ if slots.is_empty() => {}
+            [only] => *sum(&mut sums[usize::from(slots[only])]) += rows.len() as u64,
+            _ => rows.iter().for_each(|&row| *sum(&mut sums[slot(slots, cast, row)]) += 1),
         }
     }
 
+    /// Of health that a move of this member's took or gave.
     #[inline(always)]
-    pub fn count_health(&mut self, used: &Move, row: Row, change: i64) {
-        if let Some(sums) = self.sums.get_mut(slot(used, row)) {
+    pub fn count_health(&mut self, used: &Move, member: u16, cause: Cause, change: i64) {
+        let Some(actions) = &mut self.bouts[0].tally.actions else { return };
+        if cause == Cause::Blow {
+            let sums = &mut self.sums[usize::from(self.slots[used.number][usize::from(member)])];
             sums.drain += u128::from(change.min(0).unsigned_abs());
             sums.healing += u128::from(change.max(0).unsigned_abs());
-        }
-    }
-
-    /// Counts how far an attribute of a row's actor moved, if that is its health.
-    #[inline(always)]
-    pub fn uncredited(&mut self, attribute: usize, cause: Cause) -> impl FnMut(Row, i64) {
-        let is_health = attribute == self.plan.scenario.laws().health;
-        let mut actions = self.tally.actions.as_mut().filter(|_| is_health);
-        move |row, moved| {
-            if let Some(actions) = &mut actions {
-                actions.uncredited[row.member(Side::A)].add(cause, moved);
-            }
+        } else {
+            actions.uncredited[usize::from(member)].add(cause, change);
         }
     }
 
     /// A miss is 0 in both `hits` and `amounts`.
-    pub fn count_attempts(&mut self, used: &Move, rows: &[Row], hits: &[i32], amounts: &[i32]) {
-        let Some(actions) = &mut self.tally.actions else { return };
+    pub fn count_attempts(
+        &mut self,
+        used: &Move,
+        rows: &[Row],
+        cast: &[u16],
+        hits: &[i32],
+        amounts: &[i32],
+    ) {
+        let Some(actions) = &mut self.bouts[0].tally.actions else { return };
+        let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
         for ((&row, &hit), &damage) in rows.iter().zip(hits).zip(amounts) {
-            let (attempts, cell) =
-                (&mut self.sums[slot(used, row)].attempts, (hit + damage) as usize);
+            let slot = slot(slots, cast, row);
+            let (attempts, cell) = (&mut sums[slot].attempts, (hit + damage) as usize);
             if let Some(count) = attempts.get_mut(cell) {
                 *count += 1;
             } else if cell <= COUNTED_DAMAGE {
                 attempts.resize(cell, 0);
                 attempts.push(1);
             } else {
-                let power = &mut actions.powers[slot(used, row)];
-                power.attempts += 1;
-                power.add_hits(damage as u32, 1);
+                actions.powers[slot].attempts += 1;
+                actions.powers[slot].add_hits(damage as u32, 1);
             }
         }
     }
@@ -97,41 +125,44 @@ impl<'a> Counter<'a> {
     /// Also clears the damage taken in these lanes.
     pub fn count_endings(&mut self, lanes: &[Row], state: &mut State) {
         for row in lanes {
-            let lane = &state.lanes[row.lane()];
+            let Some(bout) = state.bout_of[row.lane()] else { continue };
+            let (lane, Count { tally, first_battle, endings }) =
+                (&state.lanes[row.lane()], &mut self.bouts[bout]);
             let stands = lane.standing.map(|count| usize::from(count > 0));
             let winner =
                 [[Winner::Draw, Winner::B], [Winner::A, Winner::Draw]][stands[0]][stands[1]];
             let (battle, rounds) = (lane.battle, lane.round);
-            if self.endings.len() <= rounds as usize {
-                self.endings.resize(rounds as usize + 1, Default::default());
+            if endings.len() <= rounds as usize {
+                endings.resize(rounds as usize + 1, Default::default());
             }
-            self.endings[rounds as usize][winner as usize].add(Endings { count: 1, first: battle });
-            if let Some(record) = self.tally.records.get_mut((battle - self.first_battle) as usize)
-            {
+            endings[rounds as usize][winner as usize].add(Endings { count: 1, first: battle });
+
+            let fighters = row.a()..row.a() + self.plan.seats;
+            let (stands, taken) = (&state.stands[fighters.clone()], &mut state.taken[fighters]);
+            tally.survivals.iter_mut().zip(stands).for_each(|(sum, &it)| *sum += u64::from(it));
+            if let Some(record) = tally.records.get_mut((battle - *first_battle) as usize) {
                 let (mut damage, mut survivors) = ([0_u64; 2], Survivors::default());
-                for member in 0..self.tally.survivals.len() {
-                    let dealt = &mut damage[self.plan.team_of(member) ^ 1];
-                    *dealt = dealt.saturating_add(state.taken[row.fighter_of(member)]);
-                    survivors.set(member, state.stands[row.fighter_of(member)]);
+                for (seat, (&stands, &taken)) in stands.iter().zip(&*taken).enumerate() {
+                    let dealt = &mut damage[self.plan.team_of(seat) ^ 1];
+                    *dealt = dealt.saturating_add(taken);
+                    survivors.set(seat, stands);
                 }
                 *record = Record { battle, winner, rounds, damage, survivors };
             }
-        }
-        for (member, survivals) in self.tally.survivals.iter_mut().enumerate() {
-            let (mut standing, mut taken) = (0, 0);
-            for fighter in lanes.iter().map(|row| row.fighter_of(member)) {
-                standing += u64::from(state.stands[fighter]);
-                taken += u128::from(std::mem::take(&mut state.taken[fighter]));
+            if let Some(actions) = &mut tally.actions {
+                actions
+                    .damage_taken
+                    .iter_mut()
+                    .zip(&*taken)
+                    .for_each(|(sum, &it)| *sum += u128::from(it));
             }
-            *survivals += standing;
-            self.tally.actions.iter_mut().for_each(|it| it.damage_taken[member] += taken);
+            taken.fill(0);
         }
     }
 
-    pub fn finish(mut self) -> Tally {
-        self.tally.set_endings(&self.endings);
-        let powers = self.tally.actions.iter_mut().flat_map(|it| &mut it.powers);
-        for (power, sums) in powers.zip(self.sums) {
+    pub fn finish(mut self) -> Vec<Tally> {
+        let actions = self.bouts.iter_mut().flat_map(|it| &mut it.tally.actions);
+        for (power, sums) in actions.flat_map(|it| &mut it.powers).zip(self.sums) {
             (power.uses, power.knockouts) = (sums.uses, sums.knockouts);
             (power.drain, power.healing) = (sums.drain, sums.healing);
             power.effects_landed = sums.effects_landed;
@@ -142,11 +173,15 @@ impl<'a> Counter<'a> {
                 }
             }
         }
-        self.tally
+        let finished = |Count { mut tally, endings, .. }| {
+            tally.set_endings(&endings);
+            tally
+        };
+        self.bouts.into_iter().map(finished).collect()
     }
 }
 
 #[inline(always)]
-fn slot(used: &Move, row: Row) -> usize {
-    used.slots[row.member(Side::A)].into()
+fn slot(slots: &[u16], cast: &[u16], row: Row) -> usize {
+    slots[usize::from(cast[row.a()])].into()
 }

@@ -4,10 +4,11 @@
 use std::collections::VecDeque;
 
 use super::counting::Counter;
-use super::plan::{Move, Plan};
+use super::plan::{Move, Plan, Timed};
 use super::state::State;
 use super::{Columns, Row, sift};
 use crate::model::Side;
+use crate::model::program::Cause;
 
 /// The latest landing on a fighter of one family, or of one move that stacks.
 #[derive(Clone, Copy, Default)]
@@ -34,7 +35,7 @@ impl Calendar {
     }
 
     fn days(of: &Move) -> usize {
-        of.timer.map_or(0, |(_, rounds)| rounds as usize + 1)
+        of.timer.map_or(0, |timed| timed.rounds as usize + 1)
     }
 }
 
@@ -47,15 +48,15 @@ impl State<'_> {
         counter: &mut Counter,
     ) {
         let laws = self.plan.scenario.laws();
-        counter.count(used, &rows, |sums| &mut sums.effects_landed);
+        counter.count(used, &rows, &self.cast, |sums| &mut sums.effects_landed);
         if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
             self.start_timers(used, timer, &mut rows, day);
         }
-        for &(attribute, part) in &used.parts {
+        for &(attribute, part) in used.parts() {
             let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
-            let mut count = |row, moved| {
+            let mut count = |row: Row, moved| {
                 if is_health {
-                    counter.count_health(used, row, moved);
+                    counter.count_health(used, self.cast[row.a()], Cause::Blow, moved);
                 }
             };
             if used.timer.is_none() {
@@ -67,20 +68,16 @@ impl State<'_> {
                 count(row, part.into());
             }
         }
-        if used.parts.iter().any(|&(attribute, _)| attribute == laws.health) {
-            self.check_knockouts(used, &rows, counter);
-        }
     }
 
     /// Drops the rows in which the effect only restarts.
     fn start_timers(
         &mut self,
         used: &Move,
-        (timer, rounds): (usize, u32),
+        Timed { timer, rounds, stacks }: Timed,
         rows: &mut Vec<Row>,
         day: &mut Vec<(Row, u32)>,
     ) {
-        let stacks = used.action.family.is_none();
         sift(rows, |_, row| {
             let timer = &mut self.timers[row.b() * self.plan.timers + timer];
             let until = self.lanes[row.lane()].round + rounds;
@@ -104,12 +101,14 @@ impl Columns<'_> {
         let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
         let mut weakened = Vec::new();
         for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
-            let (Some((timer, rounds)), Some(mut today)) = (due.timer, days.pop_front()) else {
+            let (Some(Timed { timer, rounds, stacks }), Some(mut today)) =
+                (due.timer, days.pop_front())
+            else {
                 continue;
             };
             for (row, count) in today.drain(..) {
                 let round = state.lanes[row.lane()].round;
-                let (ending, count) = if due.action.family.is_none() {
+                let (ending, count) = if stacks {
                     // In a young battle, what is due landed in the lane's last one.
                     (due, count * u32::from(round > rounds))
                 } else {
@@ -121,7 +120,7 @@ impl Columns<'_> {
                         ends.into(),
                     )
                 };
-                for &(attribute, part) in &ending.parts {
+                for &(attribute, part) in ending.parts() {
                     state.scores[attribute].add_timed(row.b(), i64::from(-part) * i64::from(count));
                     weakened.extend((attribute == laws.health && part > 0).then_some(row));
                 }
@@ -129,6 +128,6 @@ impl Columns<'_> {
             days.push_back(today);
         }
         sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
-        state.check_falls(&weakened, Side::B, |_| {});
+        state.judge(&weakened, Side::B, |_, _| {});
     }
 }

@@ -1,25 +1,25 @@
-//! The general vector engine: any rules, with exactly the scalar engine's results.
+//! The general engine: any rules program, with exactly the reference engine's results.
 //!
-//! Hundreds of battles are under way at once, each in a *lane*, and all go through a round
-//! together. A step takes the next turn of every lane, as a list of [`Row`]s, and sorts them into
+//! Hundreds of battles are under way at once, each in a *lane* and each with a line-up of its
+//! own, and all go through a round together. A step takes the next turn of every lane, as a list of [`Row`]s, and sorts them into
 //! groups that use the same power. Each group then goes through the rules together, so a formula is
 //! worked out an instruction at a time over a dense slice. Few loops over rows have a branch that
 //! chance decides: where rows part ways, the list is [`sift`]ed.
 //!
 //! | files | job |
 //! | --- | --- |
-//! | `plan` | what is decided once for a scenario |
+//! | `plan` | what is decided once for a program |
 //! | `vectors` | code, ChaCha8 and sorting: the only part compiled for each kind of CPU |
 //! | `reading` | fetching a formula's inputs |
 //! | `rows`, `state`, `scores` | lists of rows, and the battles under way |
-//! | `round`, `choice`, `aim`, `turn`, `blow`, `effects` | the rules, in the order of `battle` |
+//! | `round`, `choice`, `aim`, `turn`, `operations`, `effects` | the rules, in the order of `reference` |
 //! | `counting` | tallies |
 
 mod aim;
-mod blow;
 mod choice;
 mod counting;
 mod effects;
+mod operations;
 mod plan;
 mod reading;
 mod round;
@@ -29,12 +29,11 @@ mod state;
 mod turn;
 mod vectors;
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use counting::Counter;
 use effects::{Calendar, Timer};
-use plan::Plan;
+pub use plan::Plan;
 use reading::Worksheet;
 use rows::{ByLane, MOST_LANES, Row, Stage, Step, by_lane, sift, sifted};
 use state::State;
@@ -42,8 +41,8 @@ pub use vectors::Instructions;
 use vectors::{Order, Vectors};
 
 use crate::engine::dice::Keys;
-use crate::engine::tally::{Detail, Tally};
-use crate::model::{Compiled, limits};
+use crate::engine::tally::{Bout, Detail, Tally};
+use crate::model::limits;
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
 const MOST_FIGHTERS: usize = 8192;
@@ -54,7 +53,7 @@ const MOST_BYTES: usize = 64 << 20;
 const _: () = assert!(FEWEST_LANES * limits::SUPERS <= 1 << u16::BITS);
 
 struct Columns<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a Plan,
     keys: Keys,
     state: State<'a>,
     calendar: Calendar,
@@ -69,28 +68,31 @@ struct Columns<'a> {
     counter: Counter<'a>,
 }
 
-/// `None` if `stop` was raised.
+/// A tally for each bout. Only a single one can have its actions counted. `None` if `stop` was
+/// raised.
 pub fn play(
     vectors: &mut dyn Vectors,
-    scenario: &Compiled,
+    plan: &Plan,
     seed: u64,
-    mut battles: Range<u64>,
+    bouts: &[&Bout],
     detail: Detail,
     stop: &AtomicBool,
-) -> Option<Tally> {
-    let (plan, supers) = (&Plan::new(scenario), scenario.supers().len());
-    let lanes = lanes_for(plan).min((battles.end - battles.start).try_into().unwrap_or(usize::MAX));
+) -> Option<Vec<Tally>> {
+    let (supers, count) = (plan.seats, bouts.iter().map(|bout| bout.size()).sum::<u64>());
+    let lanes = lanes_for(plan).min(count.try_into().unwrap_or(usize::MAX));
+    let mut battles = (bouts.iter().enumerate())
+        .flat_map(|(place, bout)| bout.battles.clone().map(move |battle| (place, battle)));
     let mut columns = Columns {
         plan,
         keys: Keys::new(seed),
-        state: State::new(plan, lanes),
+        state: State::new(plan, bouts, lanes),
         calendar: Calendar::new(plan),
-        order: Order::new(scenario),
-        by_kit: vec![Vec::new(); plan.kits.len()],
+        order: Order::new(&plan.scenario),
+        by_kit: vec![Vec::new(); plan.kits.iter().map(|kits| kits.all.len()).max().unwrap_or(0)],
         weights: by_lane(0),
         least_keys: (by_lane(0), by_lane(0)),
         sheet: Worksheet::new(plan, vectors),
-        counter: Counter::new(plan, &battles, detail),
+        counter: Counter::new(plan, bouts, detail),
     };
     let mut playing = Vec::new();
     let mut free = Vec::from_iter((0..lanes).map(|lane| Row::of_lane(lane, supers)));
@@ -110,7 +112,7 @@ pub fn play(
 }
 
 fn lanes_for(plan: &Plan) -> usize {
-    let supers = plan.scenario.supers().len();
+    let supers = plan.seats;
     let choosy = plan.moves.iter().filter(|it| it.is_choosy()).count();
     let bytes = supers * (plan.timers * size_of::<Timer>() + choosy) + Calendar::most_bytes(plan);
     let affordable = (MOST_BYTES / bytes.max(1)).max(1);

@@ -1,20 +1,17 @@
-//! What is decided once for a scenario: the code of each step, and who can share a group.
+//! What is decided once for a program: the code of each rule, and who can share a group.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Row;
-use crate::engine::code::{Code, Writer};
-use crate::engine::tally::Slots;
-use crate::model::{
-    Action, Affects, Compiled, Deaths, Duration, Ranges, Rule, Side, Target, Team, limits,
-};
-
-/// A number for each member. It is as long as a byte can count, so a member needs no check.
-pub type ByMember<T> = Box<[T; limits::SUPERS]>;
+use crate::engine::code::{Code, Script, Writer};
+use crate::model::program::{Among, Area, Deal, Input, Lasting, Occasion, Operation, Rule};
+use crate::model::{Compiled, Deaths, Ranges, Target};
 
 pub enum Aim {
     /// The only candidate is the user, the attacker that a reaction answers, or a team of one.
-    Caster,
+    Owner,
     Attacker,
     Lone,
     Nearest,
@@ -22,247 +19,246 @@ pub enum Aim {
     Lowest(Code),
 }
 
-/// An action of one team, ready to play.
-pub struct Move<'a> {
+/// A rule, ready to play. One that chooses among a team is a move for each team that has it.
+pub struct Move {
     pub number: usize,
-    pub action: &'a Action,
+    pub rule: Arc<Rule>,
+    /// Members of the cast.
     pub users: Vec<usize>,
-    /// The team that it is aimed at, and that one's members.
+    /// The team that it chooses among, and the seats that it can reach.
     pub team: usize,
     pub reach: Range<usize>,
-    /// Where each user's is tallied.
-    pub slots: ByMember<u16>,
-    /// With a cooldown or few uses, each user's clock among those of a lane.
-    pub clocks: Option<ByMember<u16>>,
-    /// With a timed effect, its timer among those of a fighter, and the rounds that it lasts.
-    pub timer: Option<(usize, u32)>,
-    pub parts: Vec<(usize, i32)>,
+    /// With a cooldown or few uses, its clock among those of a fighter.
+    pub clock: usize,
+    /// With a timed effect, its timer among those of a fighter.
+    pub timer: Option<Timed>,
     pub is_always_usable: bool,
     pub when: Option<Code>,
     pub weight: Option<Code>,
     pub aim: Aim,
-    pub start: Option<Code>,
-    pub blow: Code,
+    pub payment: Script,
+    pub opening: Script,
+    pub blow: Script,
 }
 
-/// What members with the same moves choose from, for a turn and for a reaction: their numbers, in
-/// tiers from the highest priority down.
-pub type Kit = [Vec<Vec<usize>>; 2];
+#[derive(Clone, Copy)]
+pub struct Timed {
+    pub timer: usize,
+    pub rounds: u32,
+    pub stacks: bool,
+}
 
-pub struct Plan<'a> {
-    pub scenario: &'a Compiled,
+/// What members with the same moves choose from on one occasion: their numbers, in tiers from the
+/// highest priority down.
+pub type Kit = Vec<Vec<usize>>;
+
+/// The different kits of one occasion. The first is empty.
+pub struct Kits {
+    pub all: Vec<Kit>,
+    /// For each member of the cast.
+    pub of_member: Vec<u16>,
+    /// The kit of everyone, if all have the same.
+    pub common: Option<usize>,
+}
+
+pub struct Plan {
+    pub scenario: Compiled,
+    pub seats: usize,
     pub size_of_a: usize,
-    pub moves: Vec<Move<'a>>,
-    pub kits: Vec<Kit>,
-    pub kit_of: ByMember<u8>,
-    pub reacts: ByMember<bool>,
-    pub has_reactions: bool,
-    /// By attribute.
-    pub starts: Vec<ByMember<i32>>,
+    pub moves: Vec<Move>,
+    /// By [`Occasion`].
+    pub kits: [Kits; Occasion::ALL.len()],
     /// For each attribute, whether anything changes it.
     pub is_touched: Vec<bool>,
     /// Everyone stands in one place, so nobody ever moves.
     pub is_flat: bool,
+    /// Whether an area strikes a team whose order is drawn.
+    pub needs_rows: bool,
     /// Whether anyone draws a power, or rolls the built-in die to hit.
     pub needs_action_words: bool,
+    pub carries: bool,
     pub initiative: Code,
     pub can_act: Option<Code>,
     pub pace: Option<Code>,
-    pub upkeep: Code,
-    pub once_slots: usize,
+    pub kept_slots: usize,
     pub clocks: usize,
     pub timers: usize,
-    pub slots: Slots,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(scenario: &'a Compiled) -> Self {
-        let (laws, supers) = (scenario.laws(), scenario.supers());
-        let (swings, slots, is_touched) =
-            (scenario.swings(), Slots::of(scenario), scenario.touched());
-        let size_of_a = scenario.members(Team::A).len();
+impl Plan {
+    pub fn new(scenario: &Compiled) -> Self {
+        let (laws, cast) = (scenario.laws(), scenario.cast());
+        let (swings, is_touched) = (scenario.swings(), scenario.touched());
 
         let mut moves = Vec::new();
-        for (action, users) in scenario.actions() {
-            for users in users.chunk_by(|&one, &next| (one < size_of_a) == (next < size_of_a)) {
-                let ranges = Ranges::new(scenario, &swings, Some(action), users);
+        for (rule, users) in scenario.rules() {
+            let picks = matches!(rule.selection.among, Among::Enemies | Among::Allies);
+            for users in users.chunk_by(|&one, &next| !picks || cast[one].team == cast[next].team) {
+                let ranges = Ranges::new(scenario, &swings, Some(rule), users);
                 let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
-                moves.push(Move::new(moves.len(), &writer, action, users, &slots));
+                moves.push(Move::new(moves.len(), &writer, rule, users));
             }
         }
-        let (clocks, timers) = (give_clocks(&mut moves), give_timers(&mut moves, scenario));
+        let clocks = give_clocks(&mut moves, cast.len());
+        let timers = give_timers(&mut moves, laws.max_rounds);
+        let kits = Occasion::ALL.map(|occasion| Kits::new(scenario, &moves, occasion));
 
-        let mut kits = Vec::new();
-        let kit_of = by_member((0..supers.len()).map(|member| {
-            let kit = kit(scenario, &moves, member);
-            let place = kits.iter().position(|known| *known == kit).unwrap_or(kits.len());
-            kits.extend((place == kits.len()).then_some(kit));
-            place as u8
-        }));
-        let reacts = |&kit: &u8| !kits[usize::from(kit)][1].is_empty();
-
-        let ranges = Ranges::new(scenario, &swings, None, &Vec::from_iter(0..supers.len()));
+        let ranges = Ranges::new(scenario, &swings, None, &Vec::from_iter(0..cast.len()));
         let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
-        let starts = |attribute| by_member(supers.iter().map(|member| member.start[attribute]));
-        let once = moves.iter().flat_map(|it| &it.action.own.once);
+        let mut tiers = kits[Occasion::Turn as usize].all.iter().flatten();
+        let carries = (moves.iter().flat_map(|it| &it.rule.blow))
+            .any(|operation| matches!(operation, Operation::Carry(..)));
         Self {
-            scenario,
-            size_of_a,
-            reacts: by_member(kit_of[..supers.len()].iter().map(reacts)),
-            has_reactions: kit_of.iter().any(reacts),
-            starts: (0..laws.scales.len()).map(starts).collect(),
-            is_flat: supers.iter().all(|member| member.location == supers[0].location),
-            needs_action_words: kits.iter().flat_map(|kit| &kit[0]).any(|tier| tier.len() > 1)
-                || moves.iter().any(|it| it.action.own.hit == Rule::BuiltIn),
-            initiative: writer.initiative(),
-            can_act: laws.can_act.as_ref().map(|program| writer.truth(program)),
-            pace: writer.pace(),
-            upkeep: writer.upkeep(),
-            once_slots: once.map(|local| local.slot + 1).max().unwrap_or(0),
+            scenario: scenario.clone(),
+            seats: scenario.seat_count(),
+            size_of_a: scenario.seats().size_of_a,
+            is_flat: scenario.seats().are_flat(),
+            needs_rows: scenario.seats().deals.contains(&Deal::Order)
+                && moves.iter().any(|it| it.rule.selection.area != Area::None),
+            needs_action_words: tiers.any(|tier| tier.len() > 1)
+                || moves.iter().any(Move::rolls_to_hit),
+            carries,
+            initiative: writer.real(laws.initiative.as_ref()),
+            can_act: laws.can_act.as_ref().map(|it| writer.truth(it)),
+            pace: laws.pace.as_ref().map(|it| writer.real(Some(it))),
+            kept_slots: moves.iter().flat_map(|it| it.rule.kept()).max().map_or(0, |it| it + 1),
             clocks,
             timers,
             kits,
-            kit_of,
             moves,
             is_touched,
-            slots,
         }
     }
 
     #[inline(always)]
-    pub fn team_of(&self, member: usize) -> usize {
-        (member >= self.size_of_a).into()
+    pub fn team_of(&self, seat: usize) -> usize {
+        (seat >= self.size_of_a).into()
     }
 
-    /// The place among all lanes' clocks of one of a [`Move`]'s.
-    #[inline(always)]
-    pub fn clock(&self, clocks: &ByMember<u16>, row: Row) -> usize {
-        row.lane() * self.clocks + usize::from(clocks[row.member(Side::A)])
+    /// Whether anyone has a rule for it.
+    pub fn has(&self, occasion: Occasion) -> bool {
+        self.kits[occasion as usize].all.len() > 1
     }
 
     pub fn most_registers(&self) -> usize {
         let of_moves = self.moves.iter().flat_map(|it| {
             let aim =
                 if let Aim::Random(code) | Aim::Lowest(code) = &it.aim { Some(code) } else { None };
-            [it.when.as_ref(), it.weight.as_ref(), it.start.as_ref(), aim, Some(&it.blow)]
+            let scripts = [&it.payment, &it.opening, &it.blow].map(|script| Some(&script.code));
+            [it.when.as_ref(), it.weight.as_ref(), aim].into_iter().chain(scripts)
         });
-        let of_rules =
-            [Some(&self.initiative), self.can_act.as_ref(), self.pace.as_ref(), Some(&self.upkeep)];
-        of_moves.chain(of_rules).flatten().map(|code| code.registers).max().unwrap_or(0)
+        let of_laws = [Some(&self.initiative), self.can_act.as_ref(), self.pace.as_ref()];
+        of_moves.chain(of_laws).flatten().map(|code| code.registers).max().unwrap_or(0)
     }
 }
 
-fn by_member<T: Copy + Default>(values: impl IntoIterator<Item = T>) -> ByMember<T> {
-    let mut all = Box::new([T::default(); limits::SUPERS]);
-    all.iter_mut().zip(values).for_each(|(place, value)| *place = value);
-    all
-}
-
-/// Says how many it gave, here and below.
-fn give_clocks(moves: &mut [Move]) -> usize {
-    let mut count = 0;
-    for it in moves.iter_mut().filter(|it| it.is_limited()) {
-        let clocks = it.clocks.insert(by_member([]));
-        it.users.iter().zip(count..).for_each(|(&user, clock)| clocks[user] = clock as u16);
-        count += it.users.len();
+/// Moves that nobody has together may share a clock. Says how many it gave, here and below.
+fn give_clocks(moves: &mut [Move], cast: usize) -> usize {
+    let mut given = vec![0; cast];
+    for it in moves.iter_mut().filter(|it| it.rule.is_limited()) {
+        it.clock = it.users.iter().map(|&user| given[user]).max().unwrap_or(0);
+        it.users.iter().for_each(|&user| given[user] = it.clock + 1);
     }
-    count
+    given.into_iter().max().unwrap_or(0)
 }
 
 /// A family has one timer, and so has each move that stacks.
-fn give_timers(moves: &mut [Move], scenario: &Compiled) -> usize {
-    let mut families = Vec::new();
-    for it in moves.iter_mut().filter(|it| !it.parts.is_empty()) {
-        let (family, Duration::Rounds(rounds)) = (it.action.family, it.action.duration) else {
-            continue;
-        };
-        let known = families.iter().position(|&known| family.is_some() && known == family);
-        let rounds = rounds.min(scenario.rules().max_rounds as u32);
-        it.timer = Some((known.unwrap_or(families.len()), rounds));
-        families.extend(known.is_none().then_some(family));
+fn give_timers(moves: &mut [Move], max_rounds: u32) -> usize {
+    let mut timers = HashMap::new();
+    for it in moves {
+        if let Some(Lasting::Timed { rounds, family }) = it.rule.modifier().map(|it| it.lasting) {
+            let next = timers.len();
+            let timer = *timers.entry(family.ok_or(it.number)).or_insert(next);
+            it.timer =
+                Some(Timed { timer, rounds: rounds.min(max_rounds), stacks: family.is_none() });
+        }
     }
-    families.len()
+    timers.len()
 }
 
-fn kit(scenario: &Compiled, moves: &[Move], member: usize) -> Kit {
-    let own = Vec::from_iter(moves.iter().filter(|it| it.users.binary_search(&member).is_ok()));
-    let find = |power| own.iter().find(|it| it.action.id.0 == power);
-    let mut listed = Vec::from_iter(scenario.choices(member).filter_map(find));
-    // A reaction's candidate is never an ally.
-    listed.retain(|it| !(it.action.own.is_reaction && it.action.affects == Affects::Allies));
-    listed.sort_by_key(|it| std::cmp::Reverse(it.action.own.priority));
-    [false, true].map(|is_reaction| {
-        let moves =
-            Vec::from_iter(listed.iter().filter(|it| it.action.own.is_reaction == is_reaction));
-        let tiers = moves.chunk_by(|one, next| one.action.own.priority == next.action.own.priority);
-        tiers.map(|tier| tier.iter().map(|it| it.number).collect()).collect()
-    })
+impl Kits {
+    fn new(scenario: &Compiled, moves: &[Move], occasion: Occasion) -> Self {
+        let mut by_member = vec![Vec::new(); scenario.cast().len()];
+        for it in moves.iter().filter(|it| it.rule.on == occasion) {
+            it.users.iter().for_each(|&user| by_member[user].push(it));
+        }
+        let (mut all, mut places) = (vec![Kit::new()], HashMap::from([(Kit::new(), 0)]));
+        let of_member = scenario.cast().iter().zip(by_member).map(|(member, own)| {
+            let find = |rule: &Rule| own.iter().find(|it| it.rule.power.0 == rule.power.0);
+            let mut listed = Vec::from_iter(member.rules().filter_map(find));
+            listed.sort_by_key(|it| std::cmp::Reverse(it.rule.priority));
+            let tiers = listed.chunk_by(|one, next| one.rule.priority == next.rule.priority);
+            let kit: Kit = tiers.map(|tier| tier.iter().map(|it| it.number).collect()).collect();
+            *places.entry(kit).or_insert_with_key(|kit| {
+                all.push(kit.clone());
+                all.len() as u16 - 1
+            })
+        });
+        let of_member = Vec::from_iter(of_member);
+        let common = of_member.iter().all(|&it| it == of_member[0]).then(|| of_member[0].into());
+        Self { all, of_member, common }
+    }
 }
 
-impl<'a> Move<'a> {
-    fn new(
-        number: usize,
-        writer: &Writer,
-        action: &'a Action,
-        users: &[usize],
-        all_slots: &Slots,
-    ) -> Self {
-        let (own, scenario) = (&action.own, writer.scenario);
-        let ours = scenario.team_of(users[0]);
-        let team = if action.is_attack() { ours.other() } else { ours };
-        let mut slots = by_member([]);
-        users.iter().for_each(|&user| slots[user] = all_slots.find(user, action.id.0) as u16);
-        let aim = match &own.target {
-            _ if action.affects == Affects::Caster => Aim::Caster,
-            _ if own.is_reaction => Aim::Attacker,
-            _ if scenario.members(team).len() == 1 => Aim::Lone,
-            None | Some(Target::Nearest) => Aim::Nearest,
-            Some(Target::Random) => Aim::Random(writer.random_target()),
-            Some(Target::Lowest(measure)) => Aim::Lowest(writer.measure(measure, 1.0)),
-            Some(Target::Highest(measure)) => Aim::Lowest(writer.measure(measure, -1.0)),
+impl Move {
+    fn new(number: usize, writer: &Writer, rule: &Arc<Rule>, users: &[usize]) -> Self {
+        let (selection, scenario) = (&rule.selection, writer.scenario);
+        let team = selection.among.team(scenario.cast()[users[0]].team);
+        let aim = match &selection.main {
+            _ if selection.among == Among::Owner => Aim::Owner,
+            _ if selection.among == Among::Attacker => Aim::Attacker,
+            _ if scenario.seats_of(team).len() == 1 => Aim::Lone,
+            Target::Nearest => Aim::Nearest,
+            Target::Random => Aim::Random(writer.random_target()),
+            Target::Lowest(measure) => Aim::Lowest(writer.measure(measure, 1.0)),
+            Target::Highest(measure) => Aim::Lowest(writer.measure(measure, -1.0)),
         };
-        let has_conditions = own.is_reaction
-            || own.cooldown > 0
-            || own.uses.is_some()
-            || own.when.is_some()
-            || !own.cost.is_empty();
+        let has_conditions =
+            rule.on == Occasion::Struck || !rule.needs.is_empty() || selection.when.is_some();
         Self {
             number,
-            action,
+            rule: rule.clone(),
             users: users.into(),
             team: team as usize,
-            reach: scenario.members(team),
-            slots,
-            clocks: None,
+            reach: match aim {
+                Aim::Owner | Aim::Attacker => 0..scenario.seat_count(),
+                _ => scenario.seats_of(team),
+            },
+            clock: 0,
             timer: None,
-            parts: action.parts().collect(),
             is_always_usable: scenario.laws().deaths == Deaths::AtOnce && !has_conditions,
-            when: own.when.as_ref().map(|when| writer.truth(when)),
-            weight: own.weight.as_ref().map(|weight| writer.weight(weight)),
+            when: selection.when.as_ref().map(|when| writer.truth(when)),
+            weight: rule.weight.as_ref().map(|weight| writer.weight(weight)),
             aim,
-            start: writer.start(action),
-            blow: writer.blow(action),
+            payment: writer.script(&rule.payment, &[]),
+            opening: writer.script(&rule.opening, &Vec::from_iter(rule.kept())),
+            blow: writer.script(&rule.blow, &[]),
         }
     }
 
-    fn is_limited(&self) -> bool {
-        self.action.own.cooldown > 0 || self.action.own.uses.is_some()
-    }
-
-    /// The fighters of the team that it is aimed at, in a row's lane.
+    /// The fighters that it can reach, in a row's lane.
     #[inline(always)]
     pub fn reach_of(&self, row: Row) -> Range<usize> {
         let first = row.fighter_of(self.reach.start);
         first..first + self.reach.len()
     }
 
+    /// What its effect modifies, and by how many steps.
+    pub fn parts(&self) -> &[(usize, i32)] {
+        self.rule.modifier().map_or(&[], |modifier| &modifier.parts)
+    }
+
+    pub fn rolls_to_hit(&self) -> bool {
+        self.blow.code.reads.iter().any(|&(_, input)| input == Input::HitRoll)
+    }
+
     pub fn has_one_candidate(&self) -> bool {
-        matches!(self.aim, Aim::Caster | Aim::Attacker | Aim::Lone)
+        matches!(self.aim, Aim::Owner | Aim::Attacker | Aim::Lone)
     }
 
     /// Whether it must remember whom it has struck.
     pub fn spreads(&self) -> bool {
-        self.action.own.spread && !self.has_one_candidate()
+        self.rule.selection.spreads && !self.has_one_candidate()
     }
 
     /// Whether `when` can hold for some of its candidates and not for others.

@@ -4,11 +4,12 @@ use super::plan::Plan;
 use super::state::State;
 use super::vectors::{Requests, Vectors};
 use super::{Row, Stage, Step};
-use crate::engine::code::{Addresses, Code, Read, Register, Registers, WIDTH};
+use crate::engine::code::{Addresses, Code, Register, Registers, WIDTH};
 use crate::engine::dice::layout::HIT_DIE;
 use crate::engine::dice::{Moment, site};
 use crate::formula::Throw;
-use crate::model::{Input, Side};
+use crate::model::Side;
+use crate::model::program::Input;
 
 /// Room to work in.
 pub struct Worksheet<'a> {
@@ -28,8 +29,8 @@ impl<'a> Worksheet<'a> {
         if !self.last.replace(code).is_some_and(|last| std::ptr::eq(last, code)) {
             self.vectors.set_constants(code, &mut self.registers);
         }
-        for &(register, read) in &code.reads {
-            state.fetch(read, rows, stage, &mut self.registers, register);
+        for &(register, input) in &code.reads {
+            state.fetch(input, rows, stage, &mut self.registers, register);
         }
         if code.rolls {
             // Each arm is a loop that knows which it is.
@@ -77,36 +78,25 @@ fn fill<T>(values: &mut [T; WIDTH], rows: &[Row], value: impl Fn(Row) -> T) {
 
 impl State<'_> {
     #[inline(always)]
-    fn fetch(&self, read: Read, rows: &[Row], stage: Stage, into: &mut Registers, at: Register) {
+    fn fetch(&self, input: Input, rows: &[Row], stage: Stage, into: &mut Registers, at: Register) {
         let (plan, wholes, reals) = (self.plan, &mut into.wholes[at].0, &mut into.reals[at].0);
         let lane = |row: Row| &self.lanes[row.lane()];
         let standing = |row: Row, of_enemies: usize| {
-            lane(row).standing[plan.team_of(row.member(Side::A)) ^ of_enemies].into()
-        };
-        let input = match read {
-            Read::Input(input) => input,
-            Read::HitRoll => return fill(wholes, rows, |row| self.hit_roll(row, stage) as i32),
-            Read::Remainder => return fill(reals, rows, |row| self.carried[row.b()][0]),
-            Read::Fraction => return fill(reals, rows, |row| self.carried[row.b()][1]),
+            lane(row).standing[plan.team_of(row.seat(Side::A)) ^ of_enemies].into()
         };
         match input {
-            Input::Current(side, attribute) => {
-                let scores = &self.scores[attribute].current[..];
+            Input::Current(side, attribute) | Input::Start(side, attribute) => {
+                let scores = &self.scores[attribute];
+                let is_start = matches!(input, Input::Start(..));
+                let scores = if is_start { &scores.starts[..] } else { &scores.current[..] };
                 match side {
                     Side::A => fill(wholes, rows, |row| scores[row.a()]),
                     Side::B => fill(wholes, rows, |row| scores[row.b()]),
                 }
             }
-            Input::Start(side, attribute) => {
-                let starts = &*plan.starts[attribute];
-                match side {
-                    Side::A => fill(wholes, rows, |row| starts[row.member(Side::A)]),
-                    Side::B => fill(wholes, rows, |row| starts[row.member(Side::B)]),
-                }
-            }
             Input::Local(slot) => {
-                let once = &self.once[stage.depth()][..];
-                fill(reals, rows, |row| once[row.lane() * plan.once_slots + slot]);
+                let kept = &self.kept[stage.depth()][..];
+                fill(reals, rows, |row| kept[row.lane() * plan.kept_slots + slot]);
             }
             Input::Round => fill(wholes, rows, |row| lane(row).round as i32),
             Input::Distance => {
@@ -118,7 +108,9 @@ impl State<'_> {
             Input::StruckNumber => wholes.fill(stage.struck.unwrap_or(0) as i32),
             Input::StruckHit => fill(wholes, rows, |row| lane(row).struck_hit.into()),
             Input::StruckDamage => fill(wholes, rows, |row| lane(row).struck_damage),
-            Input::Damage => unreachable!("a blow's code works it out"),
+            Input::Setting(place) => wholes.fill(plan.scenario.laws().settings.numbers()[place]),
+            Input::HitRoll => fill(wholes, rows, |row| self.hit_roll(row, stage) as i32),
+            Input::Carried(kind) => fill(reals, rows, |row| self.carried[row.b()][kind as usize]),
         }
     }
 
@@ -135,11 +127,11 @@ impl State<'_> {
 
     #[inline(always)]
     fn moment(&self, row: Row, stage: Stage) -> Moment {
-        let (lane, a) = (&self.lanes[row.lane()], row.member(Side::A));
+        let (lane, a) = (&self.lanes[row.lane()], row.seat(Side::A));
         let within = |moment: Moment| match stage.step {
             Step::Outside => moment,
             Step::Aiming => moment.blow(stage.strike.max(1), 0),
-            Step::MainBlow | Step::FurtherBlow => moment.blow(stage.strike, row.member(Side::B)),
+            Step::MainBlow | Step::FurtherBlow => moment.blow(stage.strike, row.seat(Side::B)),
         };
         match stage.struck {
             None => within(Moment::turn(lane.round, a)),

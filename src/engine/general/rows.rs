@@ -2,20 +2,20 @@
 
 use crate::model::Side;
 
-/// One super acting on another in one lane. A *fighter* is a member in a lane.
+/// One super acting on another in one lane. A *fighter* is a seat in a lane.
 ///
-/// From the low end, it holds the fighters `a` and `b`, their members, and the lane. Changing a
-/// member then takes one sum.
+/// From the low end, it holds the fighters `a` and `b`, their seats, and the lane. Changing a
+/// seat then takes one sum.
 #[derive(Clone, Copy, Default)]
 pub struct Row(u64);
 
 pub const MOST_LANES: usize = 1 << 10;
 const LANE_SHIFT: u32 = u64::BITS - MOST_LANES.ilog2();
-/// What the next member adds, on each side.
+/// What the next seat adds, on each side.
 const NEXT: [u64; 2] = [1 | 1 << 32, 1 << 16 | 1 << 40];
 
 impl Row {
-    /// With the first member on both sides.
+    /// With the first seat on both sides.
     pub fn of_lane(lane: usize, supers: usize) -> Self {
         let first = (lane * supers) as u64;
         Self((lane as u64) << LANE_SHIFT | first << 16 | first)
@@ -32,7 +32,7 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn member(self, side: Side) -> usize {
+    pub fn seat(self, side: Side) -> usize {
         ((self.0 >> (32 + 8 * side as u32)) as u8).into()
     }
 
@@ -46,21 +46,21 @@ impl Row {
         self.fighter(Side::B)
     }
 
-    /// The fighter that a member is in this lane.
+    /// The fighter that a seat is in this lane.
     #[inline(always)]
-    pub fn fighter_of(self, member: usize) -> usize {
-        self.a().wrapping_sub(self.member(Side::A)).wrapping_add(member)
+    pub fn fighter_of(self, seat: usize) -> usize {
+        self.a().wrapping_sub(self.seat(Side::A)).wrapping_add(seat)
     }
 
-    /// For a row that [`Self::of_lane`] gave: the member on both sides.
+    /// For a row that [`Self::of_lane`] gave: the seat on both sides.
     #[inline(always)]
-    pub fn of(self, member: usize) -> Self {
-        self.moved(member, NEXT[0] + NEXT[1])
+    pub fn of(self, seat: usize) -> Self {
+        self.moved(seat, NEXT[0] + NEXT[1])
     }
 
     #[inline(always)]
-    pub fn aimed_at(self, member: usize) -> Self {
-        self.moved(member.wrapping_sub(self.member(Side::B)), NEXT[1])
+    pub fn aimed_at(self, seat: usize) -> Self {
+        self.moved(seat.wrapping_sub(self.seat(Side::B)), NEXT[1])
     }
 
     #[inline(always)]
@@ -70,13 +70,13 @@ impl Row {
 
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        let apart = self.member(Side::B).wrapping_sub(self.member(Side::A));
+        let apart = self.seat(Side::B).wrapping_sub(self.seat(Side::A));
         self.moved(apart, NEXT[0].wrapping_sub(NEXT[1]))
     }
 
     #[inline(always)]
-    fn moved(self, members: usize, each: u64) -> Self {
-        Self(self.0.wrapping_add((members as isize as u64).wrapping_mul(each)))
+    fn moved(self, seats: usize, each: u64) -> Self {
+        Self(self.0.wrapping_add((seats as isize as u64).wrapping_mul(each)))
     }
 }
 

@@ -2,25 +2,26 @@
 
 use super::Row;
 use super::plan::{Move, Plan};
-use crate::model::{Scale, Side, limits};
+use crate::model::Side;
+use crate::model::program::Scale;
 
-pub struct Scores<'a> {
+pub struct Scores {
     /// Empty if nothing changes it.
     pub current: Vec<i32>,
     /// The base, and the sum of timed effects. Empty if there are none, as the base of whoever
     /// stands is then its current score.
     pub layers: Vec<[i64; 2]>,
-    pub starts: &'a [i32; limits::SUPERS],
+    pub starts: Vec<i32>,
     scale: Scale,
 }
 
-impl<'a> Scores<'a> {
-    pub fn new(plan: &'a Plan, attribute: usize, fighters: usize) -> Self {
-        let times = |it: &Move| it.timer.is_some() && it.parts.iter().any(|it| it.0 == attribute);
+impl Scores {
+    pub fn new(plan: &Plan, attribute: usize, fighters: usize) -> Self {
+        let times = |it: &Move| it.timer.is_some() && it.parts().iter().any(|it| it.0 == attribute);
         Self {
             current: vec![0; if plan.is_touched[attribute] { fighters } else { 0 }],
             layers: vec![[0; 2]; if plan.moves.iter().any(times) { fighters } else { 0 }],
-            starts: &plan.starts[attribute],
+            starts: vec![0; fighters],
             scale: plan.scenario.laws().scales[attribute],
         }
     }
@@ -33,9 +34,9 @@ impl<'a> Scores<'a> {
         amounts: impl Iterator<Item = (Row, i32)>,
         mut moved: impl FnMut(Row, i64),
     ) {
-        let (scale, starts, current) = (self.scale, self.starts, &mut self.current[..]);
+        let (scale, starts, current) = (self.scale, &self.starts[..], &mut self.current[..]);
         let shifted =
-            |row: Row, base, by: i32| scale.shifted(base, starts[row.member(side)], by.into());
+            |row: Row, base, by: i32| scale.shifted(base, starts[row.fighter(side)], by.into());
         if self.layers.is_empty() {
             for (row, by) in amounts {
                 let before = current[row.fighter(side)].into();

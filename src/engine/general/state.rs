@@ -5,7 +5,9 @@ use super::plan::{Move, Plan};
 use super::scores::Scores;
 use super::{ByLane, Row, by_lane};
 use crate::engine::reference::Clock;
-use crate::model::{Deaths, Location, Rounding, Side};
+use crate::engine::tally::Bout;
+use crate::model::program::Occasion;
+use crate::model::{Deaths, Location, Side};
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -27,17 +29,25 @@ pub struct Lane {
 
 /// A column that the scenario doesn't need is empty.
 pub struct State<'a> {
-    pub plan: &'a Plan<'a>,
+    pub plan: &'a Plan,
+    bouts: &'a [&'a Bout],
     pub lanes: ByLane<Lane>,
+    /// For each lane, the bout whose line-up it has.
+    pub bout_of: Vec<Option<usize>>,
+    /// The member of the cast in each seat, and its kit on each [`Occasion`].
+    pub cast: Vec<u16>,
+    pub kits: [Vec<u16>; Occasion::ALL.len()],
+    /// Each team's seats, from the front.
+    pub rows: Vec<u8>,
     pub stands: Vec<bool>,
     /// It is not down, and the battle not decided.
     pub goes_on: Vec<bool>,
     /// Those who no longer stand and are not yet down, and their rows.
     fallen: Vec<(usize, Row)>,
     /// By attribute.
-    pub scores: Vec<Scores<'a>>,
+    pub scores: Vec<Scores>,
     pub places: Vec<Location>,
-    /// Each lane's members, first to act first, and each fighter's place among them.
+    /// Each lane's seats, first to act first, and each fighter's place among them.
     pub order: Vec<u8>,
     pub ranks: Vec<u8>,
     /// Its luck in this round, and the built-in roll of an area attack against it.
@@ -45,7 +55,7 @@ pub struct State<'a> {
     pub area_rolls: Vec<u8>,
     /// Damage taken in this battle.
     pub taken: Vec<u64>,
-    /// The remainder of the built-in formula, and the fraction of own ones.
+    /// By [`Carried`](crate::model::program::Carried).
     pub carried: Vec<[f64; 2]>,
     /// For each move that is choosy, whom its `when` held for.
     pub allowed: Vec<Vec<bool>>,
@@ -55,64 +65,102 @@ pub struct State<'a> {
     pub narrowed: Vec<bool>,
     /// [`Plan::timers`] for each fighter.
     pub timers: Vec<Timer>,
-    /// [`Plan::clocks`] for each lane.
+    /// [`Plan::clocks`] for each fighter.
     pub clocks: Vec<Clock>,
     /// By depth, then lane and slot.
-    pub once: [Vec<f64>; 2],
+    pub kept: [Vec<f64>; 2],
 }
 
 impl<'a> State<'a> {
-    pub fn new(plan: &'a Plan<'a>, lanes: usize) -> Self {
-        let fighters = lanes * plan.scenario.supers().len();
+    pub fn new(plan: &'a Plan, bouts: &'a [&'a Bout], lanes: usize) -> Self {
+        let fighters = lanes * plan.seats;
         let only_if = |is_needed: bool| if is_needed { fighters } else { 0 };
-        let carries = plan.scenario.rules().damage_rounding == Rounding::Carry;
+        let attributes = 0..plan.is_touched.len();
         Self {
             plan,
+            bouts,
             lanes: by_lane(Lane::default()),
+            bout_of: vec![None; lanes],
+            cast: vec![0; fighters],
+            kits: Occasion::ALL.map(|_| vec![0; fighters]),
+            rows: (0..only_if(plan.needs_rows)).map(|it| (it % plan.seats) as u8).collect(),
             stands: vec![false; fighters],
             goes_on: vec![false; fighters],
             fallen: Vec::new(),
-            scores: (0..plan.starts.len()).map(|it| Scores::new(plan, it, fighters)).collect(),
+            scores: attributes.map(|it| Scores::new(plan, it, fighters)).collect(),
             places: vec![Location::default(); only_if(!plan.is_flat)],
             order: vec![0; fighters],
             ranks: vec![0; fighters],
             action_words: vec![0; only_if(plan.needs_action_words)],
             area_rolls: vec![0; fighters],
             taken: vec![0; fighters],
-            carried: vec![[0.0; 2]; only_if(carries)],
+            carried: vec![[0.0; 2]; only_if(plan.carries)],
             allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
             unstruck: vec![false; fighters],
             narrowed: vec![false; fighters],
             timers: vec![Timer::default(); fighters * plan.timers],
-            clocks: vec![Clock::default(); lanes * plan.clocks],
-            once: [(); 2].map(|()| vec![0.0; lanes * plan.once_slots]),
+            clocks: vec![Clock::default(); fighters * plan.clocks],
+            kept: [(); 2].map(|()| vec![0.0; lanes * plan.kept_slots]),
+        }
+    }
+
+    /// Gives a lane the line-up of a bout, unless it has that already.
+    #[inline(always)]
+    pub fn seat(&mut self, lane: Row, bout: usize) {
+        if self.bout_of[lane.lane()].replace(bout) == Some(bout) {
+            return;
+        }
+        for (fighter, &member) in (lane.a()..).zip(&self.bouts[bout].line_up) {
+            self.cast[fighter] = member as u16;
+            for (kits, known) in self.kits.iter_mut().zip(&self.plan.kits) {
+                kits[fighter] = known.of_member[member];
+            }
+            for (scores, &start) in
+                self.scores.iter_mut().zip(&self.plan.scenario.cast()[member].start)
+            {
+                scores.starts[fighter] = start;
+            }
         }
     }
 
     /// Puts everyone in these lanes in their starting state and place.
     pub fn begin(&mut self, lanes: &[Row]) {
-        fn reset<T: Copy>(
+        /// `value` is given the place in the lane, and that in the column.
+        fn reset<T>(
             column: &mut [T],
             lanes: &[Row],
             each: usize,
-            value: impl Fn(usize) -> T,
+            value: impl Fn(usize, usize) -> T,
         ) {
             for place in 0..if column.is_empty() { 0 } else { each } {
-                let value = value(place);
-                lanes.iter().for_each(|row| column[row.lane() * each + place] = value);
+                for at in lanes.iter().map(|row| row.lane() * each + place) {
+                    column[at] = value(place, at);
+                }
             }
         }
-        let (plan, supers) = (self.plan, self.plan.scenario.supers());
-        reset(&mut self.stands, lanes, supers.len(), |_| true);
-        reset(&mut self.goes_on, lanes, supers.len(), |_| true);
-        for Scores { current, layers, starts, .. } in &mut self.scores {
-            reset(current, lanes, supers.len(), |member| starts[member]);
-            reset(layers, lanes, supers.len(), |member| [starts[member].into(), 0]);
+        fn clear<T: Clone + Default>(column: &mut [T], lanes: &[Row], each: usize) {
+            for row in lanes.iter().filter(|_| each > 0) {
+                column[row.lane() * each..][..each].fill(T::default());
+            }
         }
-        reset(&mut self.places, lanes, supers.len(), |member| supers[member].location);
-        reset(&mut self.carried, lanes, supers.len(), |_| [0.0; 2]);
-        reset(&mut self.timers, lanes, supers.len() * plan.timers, |_| Timer::default());
-        reset(&mut self.clocks, lanes, plan.clocks, |_| Clock::default());
+        let (plan, seats, places) =
+            (self.plan, self.plan.seats, &self.plan.scenario.seats().places);
+        reset(&mut self.stands, lanes, seats, |_, _| true);
+        reset(&mut self.goes_on, lanes, seats, |_, _| true);
+        for Scores { current, layers, starts, .. } in &mut self.scores {
+            reset(current, lanes, seats, |_, fighter| starts[fighter]);
+            reset(layers, lanes, seats, |_, fighter| [starts[fighter].into(), 0]);
+        }
+        reset(&mut self.places, lanes, seats, |seat, _| places[seat]);
+        reset(&mut self.carried, lanes, seats, |_, _| [0.0; 2]);
+        clear(&mut self.timers, lanes, seats * plan.timers);
+        clear(&mut self.clocks, lanes, seats * plan.clocks);
+    }
+
+    /// The place among all clocks of a move's, for a row's `a`.
+    #[inline(always)]
+    pub fn clock(&self, used: &Move, row: Row) -> usize {
+        row.a() * self.plan.clocks + used.clock
     }
 
     /// Whom a move that has been chosen may be used on, if they stand.
@@ -133,29 +181,17 @@ impl<'a> State<'a> {
         self.plan.is_flat || self.places[one].is_in_range(self.places[other], range)
     }
 
-    /// Adds to the base score of one side of each row, if it stands, and tells how far that moved.
+    /// Called whenever the health of one side of these rows may have reached 0. `fell` is also given
+    /// [`Self::cast`].
     #[inline(always)]
-    pub fn shift<'r>(
-        &mut self,
-        (side, attribute): (Side, usize),
-        amounts: impl Iterator<Item = (&'r Row, &'r i32)>,
-        moved: impl FnMut(Row, i64),
-    ) {
-        let stands = &self.stands[..];
-        let amounts = amounts.map(|(&row, by)| (row, by & -i32::from(stands[row.fighter(side)])));
-        self.scores[attribute].shift(side, amounts, moved);
-    }
-
-    /// Called whenever the health of one side of these rows may have reached 0.
-    #[inline(always)]
-    pub fn check_falls(&mut self, rows: &[Row], side: Side, mut fell: impl FnMut(Row)) {
+    pub fn judge(&mut self, rows: &[Row], side: Side, mut fell: impl FnMut(Row, &[u16])) {
         let health = self.plan.scenario.laws().health;
         let current = std::mem::take(&mut self.scores[health].current);
         for &row in rows {
             // Falls are few enough for a branch.
             if current[row.fighter(side)] < 1 && self.stands[row.fighter(side)] {
                 self.fell(row, side);
-                fell(row);
+                fell(row, &self.cast);
             }
         }
         self.scores[health].current = current;
@@ -164,7 +200,7 @@ impl<'a> State<'a> {
     #[inline(always)]
     fn fell(&mut self, row: Row, side: Side) {
         self.stands[row.fighter(side)] = false;
-        self.lanes[row.lane()].standing[self.plan.team_of(row.member(side))] -= 1;
+        self.lanes[row.lane()].standing[self.plan.team_of(row.seat(side))] -= 1;
         match self.plan.scenario.laws().deaths {
             Deaths::AtOnce => self.put_down(row.fighter(side), row),
             Deaths::Turn | Deaths::Round => self.fallen.push((row.fighter(side), row)),
@@ -177,7 +213,7 @@ impl<'a> State<'a> {
         self.goes_on[fighter] = false;
         if lane.standing[0].min(lane.standing[1]) == 0 {
             lane.is_decided = true;
-            self.goes_on[row.fighter_of(0)..][..self.plan.scenario.supers().len()].fill(false);
+            self.goes_on[row.fighter_of(0)..][..self.plan.seats].fill(false);
         }
     }
 

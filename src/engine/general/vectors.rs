@@ -33,13 +33,13 @@ pub struct Order {
 
 impl Order {
     pub fn new(scenario: &Compiled) -> Self {
-        let supers = scenario.supers().len();
+        let supers = scenario.seat_count();
         Self {
             words: vec![Column([0; WIDTH]); layout::words_a_round(supers).max(BLOCK_WORDS)],
             initiatives: vec![Column([0.0; WIDTH]); supers],
             ties: vec![Column([0; WIDTH]); supers],
             network: sorting::network(supers),
-            die: scenario.initiative_die(),
+            die: scenario.laws().initiative_die,
         }
     }
 }

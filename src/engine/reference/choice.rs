@@ -1,13 +1,13 @@
-//! Steps 1 and 2 of a turn or a reaction: whether a super acts, and with which power.
+//! Steps 1 and 2 of a turn or a reaction: whether a super acts, and by which rule.
 
 use super::scene::Scene;
 use super::{Battle, Crowd, Event, Observer, Obstacle};
 use crate::engine::dice::{Dice, share, site};
 use crate::formula::down;
 use crate::model::limits::MAX_AMOUNT;
-use crate::model::{Affects, Choice};
+use crate::model::program::{Among, Choice, Need, Occasion, Selection};
 
-/// A power that is usable now.
+/// A rule that is usable now.
 #[derive(Clone, Copy)]
 pub(super) struct Usable<'a> {
     pub choice: &'a Choice,
@@ -16,34 +16,39 @@ pub(super) struct Usable<'a> {
 }
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
-    pub(super) fn choose_power(&mut self, scene: Scene) -> Option<Usable<'a>> {
-        let (scenario, actor, is_reaction) = (self.scenario, scene.a, scene.struck.is_some());
-        let can_act = scenario.laws().can_act.as_ref();
+    pub(super) fn choose(&mut self, occasion: Occasion, scene: Scene) -> Option<Usable<'a>> {
+        let (scenario, actor) = (self.scenario, scene.a);
+        let can_act = scenario.laws().can_act.as_ref().filter(|_| occasion.is_an_act());
         let can_act = can_act.is_none_or(|can_act| self.work_out(can_act, scene) != 0.0);
 
         self.usable.clear();
         let mut highest = i32::MIN;
-        for choice in scenario.supers()[actor].choices.iter().filter(|_| can_act) {
-            let own = &choice.action.own;
-            if own.is_reaction != is_reaction || own.priority < highest {
+        for choice in scenario.cast()[actor].choices.iter().filter(|_| can_act) {
+            let rule = &*choice.rule;
+            if rule.on != occasion || rule.priority < highest {
                 continue;
             }
-            match self.try_power(choice, scene) {
-                Ok(usable) => {
-                    if own.priority > highest {
-                        highest = own.priority;
+            match (self.try_rule(choice, scene), rule.power.0) {
+                (Ok(usable), _) => {
+                    if rule.priority > highest {
+                        highest = rule.priority;
                         self.usable.clear();
                     }
                     self.usable.push(usable);
                 }
-                Err(obstacle) => {
-                    self.observer.see(Event::Unusable { actor, power: choice.power(), obstacle });
+                (Err(obstacle), Some(power)) => {
+                    self.observer.see(Event::Unusable { actor, power, obstacle })
                 }
+                (Err(_), None) => {}
             }
         }
 
         match self.usable[..] {
-            [] => self.observer.see(Event::Passed { actor, can_act, is_reaction }),
+            [] if occasion.is_an_act() => {
+                let is_reaction = occasion == Occasion::Struck;
+                self.observer.see(Event::Passed { actor, can_act, is_reaction })
+            }
+            [] => {}
             [only] => return Some(only),
             _ => return self.draw_by_weight(scene),
         }
@@ -62,30 +67,35 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         })
     }
 
-    fn try_power(&mut self, choice: &'a Choice, scene: Scene) -> Result<Usable<'a>, Obstacle> {
-        let (own, power, fighter) = (&choice.action.own, choice.power(), &self.fighters[scene.a]);
-        if let Some(clock) = choice.clock.map(|clock| fighter.clocks[clock]) {
-            if own.uses.is_some_and(|uses| clock.used >= uses) {
-                return Err(Obstacle::UsedUp);
-            } else if self.round < clock.ready_in {
-                return Err(Obstacle::Cooldown { ready_in: clock.ready_in });
+    fn try_rule(&mut self, choice: &'a Choice, scene: Scene) -> Result<Usable<'a>, Obstacle> {
+        let (rule, fighter) = (&*choice.rule, &self.fighters[scene.a]);
+        for &need in &rule.needs {
+            match need {
+                Need::Ready { uses } => {
+                    let clock = choice.clock.map(|clock| fighter.clocks[clock]).unwrap_or_default();
+                    if uses.is_some_and(|uses| clock.used >= uses) {
+                        return Err(Obstacle::UsedUp);
+                    } else if self.round < clock.ready_in {
+                        return Err(Obstacle::Cooldown { ready_in: clock.ready_in });
+                    }
+                }
+                Need::Score { attribute, least } => {
+                    let has = fighter.current[attribute];
+                    if has < least {
+                        return Err(Obstacle::Cost { attribute, needs: least, has });
+                    }
+                }
             }
         }
-        for &(attribute, cost) in &own.cost {
-            let needs = cost + i32::from(attribute == self.scenario.laws().health);
-            if fighter.current[attribute] < needs {
-                return Err(Obstacle::Cost { attribute, needs, has: fighter.current[attribute] });
-            }
-        }
-        let mut candidates = self.affected(choice, scene);
-        if let Some(when) = &own.when {
+        let mut candidates = self.among(&rule.selection, scene);
+        if let Some(when) = &rule.selection.when {
             candidates =
-                candidates.those(|b| self.consider(when, power, Scene { b, ..scene }) != 0.0);
+                candidates.those(|b| self.consider(when, rule, Scene { b, ..scene }) != 0.0);
         }
         if candidates.is_empty() {
             return Err(Obstacle::NoCandidate);
         }
-        let weight = own.weight.as_ref().map_or(1.0, |it| down(self.consider(it, power, scene)));
+        let weight = rule.weight.as_ref().map_or(1.0, |it| down(self.consider(it, rule, scene)));
         if weight < 1.0 {
             return Err(Obstacle::NoWeight);
         }
@@ -93,15 +103,12 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     }
 
     /// In a reaction, `b` is the attacker.
-    fn affected(&self, choice: &Choice, Scene { a, b, struck, .. }: Scene) -> Crowd {
-        let team = self.scenario.team_of(a);
-        let [allies, enemies] = [team, team.other()].map(|team| self.standing[team as usize]);
-        match (choice.action.affects, struck) {
-            (Affects::Caster, _) => allies.only(a),
-            (Affects::Allies, None) => allies,
-            (Affects::Enemies, None) => enemies,
-            (Affects::Allies, Some(_)) => Crowd::default(),
-            (Affects::Enemies, Some(_)) => self.within(enemies.only(b), a, choice.action.range),
+    fn among(&self, selection: &Selection, Scene { a, b, .. }: Scene) -> Crowd {
+        let team = self.standing[selection.among.team(self.scenario.team_of(a)) as usize];
+        match selection.among {
+            Among::Enemies | Among::Allies => team,
+            Among::Owner => team.only(a),
+            Among::Attacker => self.within(team.only(b), a, selection.range),
         }
     }
 }

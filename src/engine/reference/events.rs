@@ -1,7 +1,8 @@
-//! What the scalar engine reports as it plays. Supers are places in the scenario's list.
+//! What the reference engine reports as it plays. Supers are places in the scenario's list.
 
 use super::Fighter;
-use crate::model::{Damage, Location, PowerId, Program, Scores};
+use crate::model::program::{Cause, Expression};
+use crate::model::{Location, PowerId};
 
 /// Watches a battle. `()` watches nothing, and compiles away.
 pub trait Observer {
@@ -40,7 +41,7 @@ pub enum Landing {
 /// A formula, and the value of each of its steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Working<'a> {
-    pub program: &'a Program,
+    pub program: &'a Expression,
     pub values: &'a [f64],
 }
 
@@ -52,38 +53,6 @@ pub enum Obstacle {
     Cost { attribute: usize, needs: i32, has: i32 },
     NoCandidate,
     NoWeight,
-}
-
-/// The built-in roll to hit: a hit if `roll <= needed`.
-#[derive(Clone, Copy, Debug)]
-pub struct Roll {
-    pub roll: i32,
-    pub needed: i32,
-}
-
-/// How a hit's damage came about.
-#[derive(Clone, Copy, Debug)]
-pub enum Wound {
-    /// The attack has no damage.
-    None,
-    BuiltIn {
-        damage: Damage,
-        attacker: Scores,
-        defender: Scores,
-    },
-    Own {
-        exact: f64,
-        carried_in: f64,
-        carried_out: f64,
-    },
-}
-
-/// Why a base score changed.
-#[derive(Clone, Copy, Debug)]
-pub enum Cause {
-    Blow(Deed),
-    Cost,
-    Upkeep,
 }
 
 /// Something that happened. Every `scores` is the super's current scores afterwards, and like
@@ -145,13 +114,11 @@ pub enum Event<'a> {
     Rolled {
         deed: Deed,
         hit: bool,
-        roll: Option<Roll>,
     },
     /// For each hit on an enemy.
     Damaged {
         deed: Deed,
         amount: i32,
-        wound: Wound,
         health_before: i32,
         scores: &'a [i32],
     },
@@ -159,6 +126,8 @@ pub enum Event<'a> {
     Changed {
         member: usize,
         cause: Cause,
+        /// Only in a blow.
+        by: Option<Deed>,
         attribute: usize,
         amount: i64,
         scores: &'a [i32],

@@ -1,13 +1,13 @@
-//! The scalar engine: `docs/rules.md` and `docs/own-rules.md` in readable form, one battle at a time.
+//! The reference engine: the rules program in readable form, one battle at a time.
 //!
-//! It is the definition that the vector kernel must match, so it stays plain.
+//! It is the definition that the other engines must match, so it stays plain.
 
 mod choice;
-mod combat;
 mod crowd;
 mod effects;
 mod events;
 mod fighter;
+mod operations;
 mod round;
 mod scene;
 mod targeting;
@@ -21,14 +21,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use choice::Usable;
 use crowd::Crowd;
-pub use events::{
-    Cause, Deed, Event, Initiative, Landing, Observer, Obstacle, Roll, Working, Wound,
-};
+pub use events::{Deed, Event, Initiative, Landing, Observer, Obstacle, Working};
 pub use fighter::Fighter;
+use timers::Active;
 pub use timers::Clock;
 
 use crate::engine::dice::{Dice, SeededDice};
-use crate::model::{Compiled, Formation, Team};
+use crate::model::program::{Deal, Rule};
+use crate::model::{Compiled, Team};
 
 /// How a battle ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct Outcome {
 
 /// Plays battle number `index` of a seed.
 pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut impl Observer) -> Outcome {
-    let dice = SeededDice::new(seed, scenario.supers().len());
+    let dice = SeededDice::new(seed, scenario.seat_count());
     let outcome = Battle::new(scenario, dice, observer).play(index, &AtomicBool::new(false));
     outcome.expect("nobody can raise the flag")
 }
@@ -51,6 +51,10 @@ pub struct Battle<'a, D, O> {
     pub dice: D,
     pub observer: &'a mut O,
     fighters: Vec<Fighter>,
+    /// For each seat, the timed effects that are on it.
+    active: Vec<Vec<Active<'a>>>,
+    /// Each team's seats, from the front.
+    rows: [Vec<usize>; 2],
     /// This round's standing supers, first to act first.
     order: Vec<Initiative>,
     round: u32,
@@ -58,10 +62,11 @@ pub struct Battle<'a, D, O> {
     /// Those who no longer stand and are not yet down, and by whose deed.
     fallen: Vec<(usize, Option<Deed>)>,
     not_down: [usize; 2],
+    /// The slots of a turn's use, and those of a reaction within it.
+    locals: [Vec<f64>; 2],
     // Room to work in, kept so that a turn allocates nothing.
     usable: Vec<Usable<'a>>,
     values: Vec<f64>,
-    amounts: Vec<i64>,
     moves: Vec<(usize, i32)>,
 }
 
@@ -81,12 +86,16 @@ impl<O: Observer> Battle<'_, SeededDice, O> {
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     pub fn new(scenario: &'a Compiled, dice: D, observer: &'a mut O) -> Self {
-        let fighter = |member| Fighter::new(member, scenario.laws().health);
+        let (cast, health) = (scenario.cast(), scenario.laws().health);
+        let slots = cast.iter().flat_map(|member| member.rules()).map(Rule::slots).max();
         Self {
             scenario,
             dice,
             observer,
-            fighters: scenario.supers().iter().map(fighter).collect(),
+            fighters: cast.iter().map(|member| Fighter::new(member, health)).collect(),
+            active: vec![Vec::new(); cast.len()],
+            rows: Team::BOTH.map(|team| scenario.seats_of(team).collect()),
+            locals: [(); 2].map(|()| vec![0.0; slots.unwrap_or(0)]),
             order: Vec::new(),
             round: 0,
             standing: Default::default(),
@@ -94,7 +103,6 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             not_down: [0; 2],
             usable: Vec::new(),
             values: Vec::new(),
-            amounts: Vec::new(),
             moves: Vec::new(),
         }
     }
@@ -106,26 +114,37 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     /// Puts everyone in their starting state and place.
     pub fn begin(&mut self) {
         self.round = 0;
-        self.standing = Team::BOTH.map(|team| Crowd::whole(self.scenario.members(team)));
+        self.standing = Team::BOTH.map(|team| Crowd::whole(self.scenario.seats_of(team)));
         self.not_down = self.standing.map(Crowd::size);
-        for (fighter, listed) in self.fighters.iter_mut().zip(self.scenario.supers()) {
-            fighter.reset(listed);
+        let (cast, seats) = (self.scenario.cast(), self.scenario.seats());
+        for ((fighter, member), &place) in self.fighters.iter_mut().zip(cast).zip(&seats.places) {
+            fighter.reset(member, place);
         }
-        if self.scenario.rules().formation == Formation::Shuffled {
-            self.shuffle_places();
+        self.active.iter_mut().for_each(Vec::clear);
+        for (team, deal) in Team::BOTH.into_iter().zip(seats.deals) {
+            if deal != Deal::Nothing {
+                self.deal(team, deal);
+            }
         }
         self.observer.see(Event::Began { fighters: &self.fighters });
     }
 
-    fn shuffle_places(&mut self) {
-        for members in Team::BOTH.map(|team| self.scenario.members(team)) {
-            for member in members.clone().skip(1) {
-                let other = members.start + self.dice.place(member, member - members.start + 1);
-                let places = [member, other].map(|one| self.fighters[one].location);
-                self.fighters[member].location = places[1];
-                self.fighters[other].location = places[0];
+    fn deal(&mut self, team: Team, deal: Deal) {
+        let seats = self.scenario.seats_of(team);
+        let mut positions = Vec::from_iter(0..seats.len());
+        for last in 1..seats.len() {
+            positions.swap(last, self.dice.place(seats.start + last, last + 1));
+        }
+        for (seat, position) in seats.clone().zip(positions) {
+            self.fighters[seat].location = self.scenario.seats().places[seats.start + position];
+            if deal == Deal::Order {
+                self.rows[team as usize][position] = seat;
             }
         }
+    }
+
+    fn stands(&self, seat: usize) -> bool {
+        self.standing[self.scenario.team_of(seat) as usize].has(seat)
     }
 
     fn is_decided(&self) -> bool {
@@ -137,7 +156,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             [0, 0] => None,
             [_, 0] => Some(Team::A),
             [0, _] => Some(Team::B),
-            _ if self.round >= self.scenario.rules().max_rounds as u32 => None,
+            _ if self.round >= self.scenario.laws().max_rounds => None,
             _ => return None,
         };
         Some(Outcome { winner, rounds: self.round })

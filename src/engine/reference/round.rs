@@ -3,8 +3,7 @@
 use super::scene::Scene;
 use super::{Battle, Deed, Event, Initiative, Observer, Outcome};
 use crate::engine::dice::Dice;
-use crate::model::Attribute::Speed;
-use crate::model::{Deaths, Rule};
+use crate::model::Deaths;
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Plays one round, and gives the outcome if it was the last.
@@ -38,18 +37,15 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     }
 
     fn roll_initiative(&mut self) {
-        let rule = &self.scenario.laws().initiative;
-        let die = self.scenario.initiative_die();
+        let laws = self.scenario.laws();
         self.order.clear();
         for member in self.standing.into_iter().flatten() {
-            let luck = self.dice.initiative(member, die);
+            let luck = self.dice.initiative(member, laws.initiative_die);
             self.fighters[member].tie_break = luck.tie_break;
-            let value = match rule {
-                Rule::BuiltIn => (self.fighters[member].four()[Speed] + luck.roll).into(),
-                Rule::Absent => 0.0,
-                // Adding zero turns -0 into 0, which sorts as its equal.
-                Rule::Own(value) => self.work_out(value, Scene::of_turn(self.round, member)) + 0.0,
-            };
+            let scene = Scene::of_turn(self.round, member);
+            let own = laws.initiative.as_ref().map_or(0.0, |it| self.work_out(it, scene));
+            // Even adding zero turns -0 into 0, which sorts as its equal.
+            let value = own + f64::from(luck.roll);
             self.order.push(Initiative { member, value, roll: luck.roll });
         }
         let tie_break = |entry: &Initiative| self.fighters[entry.member].tie_break;
@@ -61,9 +57,9 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
     }
 
-    /// Called whenever the health of a super that stood may have reached 0.
-    pub(super) fn check_fall(&mut self, member: usize, by: Option<Deed>) {
-        if self.fighters[member].is_standing() {
+    /// Called whenever a super's health may have reached 0.
+    pub(super) fn judge(&mut self, member: usize, by: Option<Deed>) {
+        if self.fighters[member].is_standing() || !self.stands(member) {
             return;
         }
         let standing = &mut self.standing[self.scenario.team_of(member) as usize];

@@ -3,25 +3,26 @@
 use super::scene::Scene;
 use super::{Battle, Crowd, Observer};
 use crate::engine::dice::{Dice, site};
-use crate::model::{Action, Program, SLACK, Target};
+use crate::model::program::{Area, Expression, Rule};
+use crate::model::{SLACK, Target};
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// `None` if there is no candidate. Every tie goes to the earliest in the round.
     pub(super) fn main_target(
         &mut self,
-        action: &Action,
+        rule: &Rule,
         mut among: Crowd,
         scene: Scene,
     ) -> Option<usize> {
-        match &action.own.target {
+        match &rule.selection.main {
             _ if among.size() <= 1 => among.next(),
-            None | Some(Target::Nearest) => self.nearest(scene.a, among),
-            Some(Target::Random) => {
+            Target::Nearest => self.nearest(scene.a, among),
+            Target::Random => {
                 let moment = scene.moment.blow(scene.strike.max(1), 0);
                 among.nth(self.roll(moment, site::TARGET, among.size() as u32) as usize - 1)
             }
-            Some(Target::Lowest(measure)) => self.lowest(action, among, scene, measure, 1.0),
-            Some(Target::Highest(measure)) => self.lowest(action, among, scene, measure, -1.0),
+            Target::Lowest(measure) => self.lowest(rule, among, scene, measure, 1.0),
+            Target::Highest(measure) => self.lowest(rule, among, scene, measure, -1.0),
         }
     }
 
@@ -40,18 +41,14 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
 
     fn lowest(
         &mut self,
-        action: &Action,
+        rule: &Rule,
         among: Crowd,
         scene: Scene,
-        measure: &Program,
+        measure: &Expression,
         sign: f64,
     ) -> Option<usize> {
         let measured = among.map(|b| {
-            (
-                sign * self.consider(measure, action.id.0, Scene { b, ..scene }),
-                self.fighters[b].rank,
-                b,
-            )
+            (sign * self.consider(measure, rule, Scene { b, ..scene }), self.fighters[b].rank, b)
         });
         measured
             .reduce(|best, next| if next < best { next } else { best })
@@ -63,22 +60,20 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         among.those(|member| centre.is_in_range(self.fighters[member].location, range))
     }
 
-    /// Fills the actor's list of current targets.
-    pub(super) fn list_targets(
-        &mut self,
-        action: &Action,
-        actor: usize,
-        main: usize,
-        among: Crowd,
-    ) {
-        let further = match action.own.radius {
-            _ if !action.has_area() => Crowd::default(),
-            Some(radius) => self.within(among.without(main), main, radius),
-            None => self.within(among.without(main), actor, action.range),
+    /// Fills the actor's list of current targets: `b`, and then the others from the front.
+    pub(super) fn list_targets(&mut self, area: Area, Scene { a, b, .. }: Scene, among: Crowd) {
+        let further = match area {
+            Area::None => None,
+            Area::Around(centre, distance) => {
+                Some(self.within(among.without(b), [a, b][centre as usize], distance))
+            }
         };
-        let targets = &mut self.fighters[actor].targets;
+        let targets = &mut self.fighters[a].targets;
         targets.clear();
-        targets.push(main);
-        targets.extend(further);
+        targets.push(b);
+        if let Some(further) = further {
+            let row = &self.rows[self.scenario.team_of(b) as usize];
+            targets.extend(row.iter().filter(|&&seat| further.has(seat)));
+        }
     }
 }

@@ -229,9 +229,9 @@ fn a_drain_puts_a_super_down_only_if_lethal() {
 fn permanent_effects_are_held_and_a_heal_stops_at_the_start() {
     let effect = Effect([-60, 2, 9999, 0]);
     let curse = Power { effect, ..changing(0, Duration::Permanent, Affects::Enemies) };
-    let after = |rules| against_bystander(rules, curse.clone(), 1.0, 1, &[HIT]).fighters[1].four();
-    assert_eq!(after(Rules::default()), Scores([0, 49, 9999, 50]));
-    assert_eq!(after(harmless()), Scores([0, 50, 9999, 50]));
+    let after = |rules| against_bystander(rules, curse.clone(), 1.0, 1, &[HIT]).fighters.remove(1);
+    assert_eq!(after(Rules::default()).current, [0, 49, 9999, 50]);
+    assert_eq!(after(harmless()).current, [0, 50, 9999, 50]);
 }
 
 #[test]

@@ -1,22 +1,23 @@
 //! What runs out with the rounds: timed effects and cooldowns.
 
 use super::Landing;
-use crate::model::{Action, PowerId};
+use crate::model::PowerId;
 
 /// Landings of a timed effect that is on a super.
 #[derive(Clone, Copy, Debug)]
-pub struct Active {
+pub struct Active<'a> {
     pub power: PowerId,
+    pub parts: &'a [(usize, i32)],
     pub family: Option<usize>,
     pub until: u32,
     pub count: u32,
 }
 
-impl Active {
-    /// Adds a landing to the effects that are on a super.
+impl Active<'_> {
+    /// Adds this landing to the effects that are on a super.
     #[inline]
-    pub fn note(all: &mut Vec<Self>, action: &Action, until: u32) -> Landing {
-        let (power, family) = (action.id.0, action.family);
+    pub fn join(self, all: &mut Vec<Self>) -> Landing {
+        let Self { power, family, until, .. } = self;
         if family.is_some()
             && let Some(kin) = all.iter_mut().find(|active| active.family == family)
         {
@@ -25,7 +26,7 @@ impl Active {
         }
         match all.last_mut().filter(|last| (last.power, last.until) == (power, until)) {
             Some(last) => last.count += 1,
-            None => all.push(Self { power, family, until, count: 1 }),
+            None => all.push(self),
         }
         Landing::Timed { until }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::engine::reference::Cause;
+use crate::model::program::Cause;
 use crate::model::{Compiled, PowerId};
 
 /// Every pair of a member and one of its different powers, in the order of the `powers` table.
@@ -15,11 +15,16 @@ pub struct Slots {
 
 impl Slots {
     pub fn of(scenario: &Compiled) -> Self {
+        Self::new(scenario.cast().iter().map(|member| member.powers()))
+    }
+
+    /// From each member's powers, repeats included.
+    pub fn new(members: impl Iterator<Item = impl Iterator<Item = PowerId>>) -> Self {
         let (mut pairs, mut first_of_member) = (Vec::new(), Vec::new());
-        for member in 0..scenario.supers().len() {
+        for (member, powers) in members.enumerate() {
             let first = pairs.len();
             first_of_member.push(first);
-            for power in scenario.choices(member) {
+            for power in powers {
                 if !pairs[first..].contains(&(member, power)) {
                     pairs.push((member, power));
                 }
@@ -111,7 +116,7 @@ impl Uncredited {
     #[inline(always)]
     pub fn add(&mut self, cause: Cause, change: i64) {
         let sum = match cause {
-            Cause::Blow(_) => return,
+            Cause::Blow => return,
             Cause::Cost => &mut self.paid,
             Cause::Upkeep if change < 0 => &mut self.upkeep_damage,
             Cause::Upkeep => &mut self.upkeep_healing,
@@ -139,7 +144,7 @@ pub struct Actions {
 impl Actions {
     pub(super) fn empty(scenario: &Compiled) -> Self {
         let powers = vec![PowerTally::default(); Slots::of(scenario).pairs.len()];
-        Self::of_blows(powers, vec![0; scenario.supers().len()])
+        Self::of_blows(powers, vec![0; scenario.cast().len()])
     }
 
     /// With nothing uncredited.

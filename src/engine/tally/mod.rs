@@ -28,6 +28,20 @@ pub struct Detail {
     pub records: bool,
 }
 
+/// Some battles of one line-up.
+#[derive(Clone, Debug)]
+pub struct Bout {
+    /// For each seat, a member of the cast.
+    pub line_up: Vec<usize>,
+    pub battles: Range<u64>,
+}
+
+impl Bout {
+    pub fn size(&self) -> u64 {
+        self.battles.end - self.battles.start
+    }
+}
+
 /// How a battle ended. The order is that of [`Tally::lengths`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Winner {
@@ -116,7 +130,7 @@ pub struct Tally {
 impl Tally {
     pub fn empty(scenario: &Compiled, detail: Detail) -> Self {
         Self {
-            survivals: vec![0; scenario.supers().len()],
+            survivals: vec![0; scenario.seat_count()],
             actions: detail.actions.then(|| Actions::empty(scenario)),
             ..Self::default()
         }
@@ -134,7 +148,7 @@ impl Tally {
 
     /// Battles in which everyone stands unhurt until the round limit. Their actions are unknown.
     pub fn of_stalemates(scenario: &Compiled, battles: Range<u64>, detail: Detail) -> Self {
-        let (rounds, count) = (scenario.rules().max_rounds as u32, battles.end - battles.start);
+        let (rounds, count) = (scenario.laws().max_rounds, battles.end - battles.start);
         let (mut tally, mut everyone) =
             (Self::with_blank_records(scenario, &battles, detail), Survivors::default());
         if count > 0 {

@@ -1,11 +1,11 @@
-//! Tallies the scalar engine's battles from their events.
+//! Tallies the reference engine's battles from their events.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
 use crate::engine::dice::SeededDice;
-use crate::engine::reference::{Battle, Cause, Deed, Event, Observer};
+use crate::engine::reference::{Battle, Deed, Event, Observer};
 use crate::model::Compiled;
 
 /// Plays `battles` one by one. `None` if `stop` was raised.
@@ -19,7 +19,7 @@ pub fn play_scalar(
     let mut tally = Tally::empty(scenario, detail);
     let actions = tally.actions.take();
     let mut counter = Counter { scenario, slots: Slots::of(scenario), actions, damage: [0; 2] };
-    let dice = SeededDice::new(seed, scenario.supers().len());
+    let dice = SeededDice::new(seed, scenario.seat_count());
     let mut field = Battle::new(scenario, dice, &mut counter);
 
     for battle in battles {
@@ -66,12 +66,12 @@ impl Observer for Counter<'_> {
                 powers[slot(deed)].add_hits(amount as u32, 1);
                 damage_taken[deed.target] += amount as u128;
             }
-            Event::Changed { member, cause, attribute, amount, .. }
+            Event::Changed { member, cause, by, attribute, amount, .. }
                 if attribute == self.scenario.laws().health =>
             {
-                match cause {
-                    Cause::Blow(deed) => powers[slot(deed)].add_endurance_change(amount as i32, 1),
-                    Cause::Cost | Cause::Upkeep => uncredited[member].add(cause, amount),
+                match by {
+                    Some(deed) => powers[slot(deed)].add_endurance_change(amount as i32, 1),
+                    None => uncredited[member].add(cause, amount),
                 }
             }
             Event::EffectLanded { deed, health, .. } => {

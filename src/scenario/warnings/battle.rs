@@ -2,9 +2,8 @@
 
 use super::Warning;
 use crate::model::Attribute::{Endurance, Speed};
-use crate::model::{
-    Action, Affects, Input, Movement, Power, PowerType, Program, Rounding, Rule, Scenario, Team,
-};
+use crate::model::program::{Expression, Input, Operation, Rule, Supplied, slot};
+use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
 use crate::words::{listing, quoted};
 
 /// How many supers or pairings one warning names.
@@ -63,7 +62,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     };
     let (mut misses, mut harmless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
     let (mut peaceful, mut rounding_helps) = (Team::BOTH.to_vec(), false);
-    let is_own = !scenario.compiled().is_built_in();
+    let is_own = !scenario.is_built_in();
     for attacker in 0..scenario.supers().len() {
         let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
         let attacks: Vec<_> = powers.filter(|power| power.affects == Affects::Enemies).collect();
@@ -129,25 +128,31 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
 /// first round says nothing of the later ones, it may.
 fn prospects(scenario: &Scenario, attacker: usize, defender: usize) -> [bool; 2] {
     let compiled = scenario.compiled();
-    let actions = compiled.supers()[attacker].choices.iter().map(|choice| &*choice.action);
-    let is_used =
-        |action: &&Action| action.own.when.as_ref().and_then(Program::constant) != Some(0.0);
-    let each = actions.filter(|action| action.is_attack()).filter(is_used).map(|action| {
-        let Some(matchup) = compiled.matchup(attacker, action.id.0, defender) else {
-            return [true; 2];
-        };
-        let may_hit = !is_steady(scenario, action, &action.own.hit) || matchup.may_hit();
-        let may_hurt = !is_steady(scenario, action, &action.own.damage) || matchup.may_hurt();
-        [may_hit, may_hit && (may_hurt || action.has_effect() || !action.own.changes.is_empty())]
+    let attacks =
+        compiled.cast()[attacker].rules().filter(|it| it.is_hostile() && !it.is_never_used());
+    let each = attacks.map(|attack| {
+        let matchup = attack.power.0.and_then(|power| compiled.matchup(attacker, power, defender));
+        let Some(matchup) = matchup else { return [true; 2] };
+        let hit = attack.blow.iter().find(|it| matches!(it, Operation::Test(_)));
+        let damage = attack.locals().find(|&(slot, _)| slot == slot::EXACT).map(|(_, it)| it);
+        let may_hit =
+            !is_steady(scenario, attack, hit.and_then(Operation::expression)) || matchup.may_hit();
+        let may_hurt = !is_steady(scenario, attack, damage) || matchup.may_hurt();
+        let does_more =
+            |it: &Operation| matches!(it, Operation::Shift { .. } | Operation::Modify { .. });
+        [may_hit, may_hit && (may_hurt || attack.blow.iter().any(does_more))]
     });
     each.reduce(|one, other| [one[0] || other[0], one[1] || other[1]]).unwrap_or([true; 2])
 }
 
-/// Whether a formula reads nothing that a battle changes.
-fn is_steady(scenario: &Scenario, action: &Action, rule: &Rule) -> bool {
-    let own = || rule.program().into_iter().flat_map(Program::inputs);
-    let locals = action.locals().filter(|_| own().any(|input| matches!(input, Input::Local(_))));
-    own().chain(locals.flat_map(|local| local.value.inputs())).all(|input| match input {
+/// Whether a formula that somebody wrote reads nothing that a battle changes.
+fn is_steady(scenario: &Scenario, rule: &Rule, formula: Option<&Expression>) -> bool {
+    let own =
+        || formula.filter(|it| Supplied::of(it).is_none()).into_iter().flat_map(Expression::inputs);
+    let is_named = |it: &&Expression| it.key().starts_with("let.") || it.key().starts_with("once.");
+    let names = rule.locals().map(|(_, value)| value).filter(is_named);
+    let names = names.filter(|_| own().any(|input| matches!(input, Input::Local(_))));
+    own().chain(names.flat_map(Expression::inputs)).all(|input| match input {
         Input::Current(_, score) => {
             score != scenario.game().health() && !is_changed(scenario, score)
         }

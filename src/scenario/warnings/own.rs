@@ -1,12 +1,11 @@
 //! Likely mistakes that only a game with its own rules can have.
 
-use std::sync::Arc;
-
 use super::Warning;
 use super::battle::is_changed;
 use crate::diagnostic::Problem;
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Action, Duration, Equipment, Program, Rule, Scenario, Super};
+use crate::model::program::{Amount, Operation, Rule};
+use crate::model::{Duration, Equipment, Power, Scenario, Super};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
@@ -36,13 +35,13 @@ pub(crate) fn doubts(file: &File, scenario: &Scenario) -> Vec<Warning> {
 /// Powers that do less than they say, or that a member can never pay for.
 pub(super) fn idle_powers(scenario: &Scenario) -> Vec<Warning> {
     let (compiled, mut warnings) = (scenario.compiled(), Vec::<Warning>::new());
-    for (member, fighter) in
-        compiled.supers().iter().enumerate().filter(|_| !compiled.is_built_in())
+    for (member, fighter) in compiled.cast().iter().enumerate().filter(|_| !scenario.is_built_in())
     {
-        for action in fighter.choices.iter().map(|choice| &*choice.action) {
-            let name = quoted(&scenario.powers()[action.id.0].name);
-            let faults = idleness(action).map(str::to_owned).into_iter();
-            for fault in faults.chain(shortfall(scenario, member, action)) {
+        for (rule, id) in fighter.rules().filter_map(|rule| Some((rule, rule.power.0?))) {
+            let power = &scenario.powers()[id];
+            let name = quoted(&power.name);
+            let faults = idleness(power, rule).map(str::to_owned).into_iter();
+            for fault in faults.chain(shortfall(scenario, member, rule)) {
                 let key = format!("{name} {}", fault.split(" by ").next().unwrap_or_default());
                 if warnings.iter().all(|warning| warning.key != key) {
                     warnings.push(Warning { key, text: format!("power {name} {fault}") });
@@ -54,37 +53,41 @@ pub(super) fn idle_powers(scenario: &Scenario) -> Vec<Warning> {
 }
 
 /// Completes "power NAME …".
-fn idleness(action: &Action) -> Option<&'static str> {
-    let own = &action.own;
-    let is_timed = matches!(action.duration, Duration::Rounds(1..)) || action.family.is_some();
-    let is_harmless = own.damage == Rule::Absent && !action.has_effect() && own.changes.is_empty();
-    if own.when.as_ref().and_then(Program::constant) == Some(0.0) {
+fn idleness(power: &Power, rule: &Rule) -> Option<&'static str> {
+    let (own, has_effect) = (&power.own, rule.modifier().is_some());
+    let is_timed = matches!(power.duration, Duration::Rounds(1..)) || !power.stacks;
+    let deals_nothing = rule.blow.contains(&Operation::Damage(Amount::Steps(0)));
+    if rule.is_never_used() {
         None
-    } else if is_timed && !action.has_effect() && !own.changes.is_empty() {
+    } else if is_timed && !has_effect && !own.change.is_empty() {
         Some(
             "has a `duration` or `stacks = false`, but no `effect`, and a `change` is for good; for one that ends, write it under `effect`",
         )
     } else if own.spread && own.strikes.is_none() {
         Some("has `spread`, but strikes only once; give it `strikes`")
-    } else if action.is_attack() && is_harmless {
+    } else if deals_nothing && !has_effect && own.change.is_empty() {
         Some("does nothing; give it or the rules a `damage`, or give it an `effect` or a `change`")
     } else {
         None
     }
 }
 
-fn shortfall(scenario: &Scenario, member: usize, action: &Action) -> Option<String> {
+fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> {
     let (game, compiled) = (scenario.game(), scenario.compiled());
-    action.own.cost.iter().find_map(|&(score, cost)| {
-        let (declared, start) = (&game.attributes()[score], compiled.supers()[member].start[score]);
-        let raises = |it: &Arc<Action>| it.parts().any(|(other, part)| other == score && part > 0);
-        let can_rise = compiled.powers().iter().any(raises) || (!declared.is_pool && is_changed(scenario, score));
+    rule.payment.iter().find_map(|operation| {
+        let &Operation::Shift { attribute: score, amount: Amount::Steps(by), .. } = operation else {
+            return None;
+        };
+        let (declared, start) = (&game.attributes()[score], compiled.cast()[member].start[score]);
+        let effects = compiled.cast().iter().flat_map(|it| it.rules()).filter_map(Rule::modifier);
+        let can_rise = effects.flat_map(|it| &it.parts).any(|&(other, part)| other == score && part > 0)
+            || (!declared.is_pool && is_changed(scenario, score));
         let (id, start_in_words) = (quoted(&scenario.supers()[member].id), game.score_in_words(score, start.into()));
         let cause = match declared.is_pool {
             true => "a pool never rises above its start; lower the cost, or give the attribute a `max` in place of `pool`",
             false => "nothing raises that; lower the cost, or add an `upkeep`",
         };
-        (start < cost && !can_rise).then(|| {
+        (start < -by && !can_rise).then(|| {
             format!("can never be paid for by {id}, who starts with {start_in_words} {}, and {cause}", declared.name)
         })
     })

@@ -29,10 +29,10 @@ impl PatchPlayer<'_> {
     pub fn afresh(&self, point: &Point, share: f64, luck: u64) -> Result<(Measured, u64)> {
         let battle_set = self.battle_set(share, luck)?;
         self.simulator.expect_only(battle_set.battles());
+        let name = battle_set.step_name("afresh", &self.plan.design)?;
         let play = || battle_set.measure(&self.plan.patched(point)?, None, self.simulator);
         Ok((
-            self.checkpoint
-                .remember(("afresh", luck, battle_set.battles(), entries(point)), play)?,
+            self.checkpoint.remember((name, luck, battle_set.battles(), entries(point)), play)?,
             battle_set.battles(),
         ))
     }
@@ -84,7 +84,8 @@ impl<'a> BattleEvaluator<'a> {
 
         let (player, (battle_set, last)) =
             (self.player, &mut self.battle_sets[usize::from(effort)]);
-        checkpoint.remember(("search", effort, Vec::from_iter(points.iter().map(entries))), || {
+        let name = battle_set.step_name("search", &player.plan.design)?;
+        checkpoint.remember((name, effort, Vec::from_iter(points.iter().map(entries))), || {
             let played = player
                 .plan
                 .patched(near)

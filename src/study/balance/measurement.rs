@@ -134,6 +134,13 @@ impl BattleSet {
         self.battle.into_iter().chain(of_field).sum()
     }
 
+    /// What a checkpoint calls a kind of step.
+    pub fn step_name(&self, name: &str, design: &Design) -> Result<String> {
+        self.field
+            .as_ref()
+            .map_or(Ok(name.into()), |(field, _)| Ok(field.cast(design)?.step_name(name)))
+    }
+
     /// The field's matchups. Those that play as in `like` are not played again.
     pub fn play_field(
         &self,

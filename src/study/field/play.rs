@@ -2,6 +2,7 @@
 //!
 //! A matchup's battles are numbered from a hash of its heroes' names. So no two matchups share
 //! their luck, and each meets the same dice in every version of the roster, whoever else enters.
+//! The dice of each battle also draw the order of its squads.
 
 use std::ops::{Add, Range};
 use std::sync::Arc;
@@ -14,7 +15,9 @@ use super::{Field, Matchup};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
-use crate::engine::tally::{Detail, Tally};
+use crate::engine::Prepared;
+use crate::engine::tally::{Bout, Tally};
+use crate::model::program::Deal;
 use crate::model::{Compiled, Scenario, Team};
 use crate::setting::Design;
 use crate::stats::{Joint, Outcomes};
@@ -53,10 +56,20 @@ impl Add for Totals {
 }
 
 /// One version of a roster, ready to play.
-pub(crate) struct Cast<'a> {
-    design: &'a Design,
+pub(crate) struct Cast {
+    roster: Prepared,
     /// For each hero, a battle that differs whenever the hero's matchups could.
     likenesses: Arc<[Scenario]>,
+}
+
+impl Cast {
+    /// What a checkpoint calls a kind of step. Formats 1 and 2 stood a squad in alphabetical order,
+    /// so their steps are of no use where the order matters.
+    pub fn step_name(&self, name: &str) -> String {
+        let roster = self.roster.scenario();
+        let is_drawn = roster.seats().deals.contains(&Deal::Order) && roster.order_matters();
+        if is_drawn { format!("{name}, in drawn order") } else { name.into() }
+    }
 }
 
 /// One version of a roster, played.
@@ -114,15 +127,16 @@ impl Field {
         self.play_all(design, old.battles.clone(), Some(old), !old.traces.is_empty(), simulator)
     }
 
-    /// Plays these battles of one matchup.
-    pub fn play_matchup(
+    /// Plays these battles of some matchups.
+    pub fn play_some(
         &self,
         cast: &Cast,
-        matchup: Matchup,
+        matchups: &[Matchup],
         battles: Range<u64>,
         simulator: &Simulator,
-    ) -> Result<Totals> {
-        Ok(self.play_blocks(cast, matchup, battles, false, simulator)?.0)
+    ) -> Result<Vec<Totals>> {
+        let played = self.play_blocks(cast, matchups, battles, false, simulator)?;
+        Ok(played.into_iter().map(|(totals, _)| totals).collect())
     }
 
     /// Fails if a hero could not be put into a battle. Gives the first matchup's battle.
@@ -131,7 +145,7 @@ impl Field {
         self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0))
     }
 
-    /// A matchup's battle, with its entrant on `side`.
+    /// A matchup's battle, with its entrant on `side`, and its squads as listed.
     pub fn scenario(&self, design: &Design, matchup: Matchup, side: Team) -> Result<Scenario> {
         let own = self.members(matchup.entrant);
         match (matchup.opponent.map(|opponent| self.members(opponent)), side) {
@@ -142,24 +156,19 @@ impl Field {
         .scenario()
     }
 
-    /// The same from the heroes' likenesses, which spares reading them and binding their formulas.
-    fn compiled(&self, cast: &Cast, matchup: Matchup, side: Team) -> Result<Compiled> {
-        let lined_up = matchup.opponent.and_then(|opponent| {
-            let [own, other] = [matchup.entrant, opponent].map(|entrant| {
-                Vec::from_iter(self.squads[entrant].iter().map(|&hero| &cast.likenesses[hero]))
-            });
-            Compiled::line_up(if side == Team::A { [&own, &other] } else { [&other, &own] })
-        });
-        lined_up
-            .map_or_else(|| Ok(self.scenario(cast.design, matchup, side)?.compiled().clone()), Ok)
-    }
-
-    pub fn cast<'a>(&self, design: &'a Design) -> Result<Cast<'a>> {
+    pub fn cast(&self, design: &Design) -> Result<Cast> {
         let likeness = |hero: &[String]| match self.against {
             Some(team) => design.with_squad(team.other(), hero)?.scenario(),
             None => design.with_teams(hero, hero)?.scenario(),
         };
-        Ok(Cast { design, likenesses: self.heroes.chunks(1).map(likeness).collect::<Result<_>>()? })
+        let likenesses: Arc<[_]> = self.heroes.chunks(1).map(likeness).collect::<Result<_>>()?;
+        let heroes = Vec::from_iter(likenesses.iter().map(|it| (it.compiled(), it.powers())));
+        let roster = Compiled::of_roster(likenesses[0].rules(), &heroes, self.size(), self.against);
+        // Only a matchup's own battle can say whether an exponent is out of its limits, and where.
+        for &matchup in if roster.has_a_wild_exponent() { &self.matchups[..] } else { &[] } {
+            self.scenario(design, matchup, self.side(matchup, 0))?;
+        }
+        Ok(Cast { roster: Prepared::new(&roster), likenesses })
     }
 
     fn play_all(
@@ -175,46 +184,69 @@ impl Field {
             old.and_then(|old| old.likenesses.get(hero)) != Some(&cast.likenesses[hero])
         };
         let differs: Vec<_> = (0..self.heroes.len()).map(differs).collect();
-        let play = |(place, &matchup): (usize, &Matchup)| {
+        let is_new = |matchup: &Matchup| {
             let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
-            let mut heroes = entrants.flat_map(|entrant| &self.squads[entrant]);
-            if let Some(old) = old.filter(|_| !heroes.any(|&hero| differs[hero])) {
-                return Ok((old.totals[place], old.traces.get(place).cloned()));
-            }
-            let (outcome, trace) =
-                self.play_blocks(&cast, matchup, battles.clone(), traced, simulator)?;
-            Ok((outcome, traced.then(|| trace.into())))
+            entrants.flat_map(|entrant| &self.squads[entrant]).any(|&hero| differs[hero])
+                || old.is_none()
         };
-        let (totals, traces): (_, Vec<Option<Arc<Trace>>>) = simulator
-            .install(|| self.matchups.par_iter().enumerate().map(play).collect::<Result<_>>())?;
-        let traces = traces.into_iter().flatten().collect();
-        Ok(Played { totals, battles, likenesses: cast.likenesses, traces })
+        let new = Vec::from_iter(self.matchups.iter().copied().filter(is_new));
+        let mut new =
+            self.play_blocks(&cast, &new, battles.clone(), traced, simulator)?.into_iter();
+        let mut played = Played { battles, likenesses: cast.likenesses, ..Played::default() };
+        for (place, matchup) in self.matchups.iter().enumerate() {
+            let (totals, trace) = match old.filter(|_| !is_new(matchup)) {
+                Some(old) => (old.totals[place], old.traces.get(place).cloned()),
+                None => {
+                    let (totals, trace) = new.next().expect("each new matchup was played");
+                    (totals, traced.then(|| trace.into()))
+                }
+            };
+            played.totals.push(totals);
+            played.traces.extend(trace);
+        }
+        Ok(played)
     }
 
+    /// Each block of each matchup is a bout, and many bouts play together.
     fn play_blocks(
         &self,
         cast: &Cast,
-        matchup: Matchup,
+        matchups: &[Matchup],
         battles: Range<u64>,
         traced: bool,
         simulator: &Simulator,
-    ) -> Result<(Totals, Trace)> {
-        let first = self.luck(matchup) >> 1;
-        let play = |block: u64| {
-            let side = self.side(matchup, block);
+    ) -> Result<Vec<(Totals, Trace)>> {
+        let (roster, first_block) = (cast.roster.scenario(), battles.start / BLOCK);
+        let blocks = battles.end.div_ceil(BLOCK) - first_block;
+        let [count, size] =
+            [blocks, battles.end - battles.start].map(|it| it * matchups.len() as u64);
+        let each = count.div_ceil(simulator.parts(roster, size)).max(1);
+        let bout = |number: u64| {
+            let (matchup, block) =
+                (matchups[(number / blocks) as usize], first_block + number % blocks);
+            let (first, side) = (self.luck(matchup) >> 1, self.side(matchup, block));
             let [from, to] = [block, block + 1]
                 .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
-            let detail = Detail { records: traced, ..Detail::default() };
-            let tally = simulator.play(&self.compiled(cast, matchup, side)?, from..to, detail)?;
-            Ok((Totals::of(&tally, side), Trace::of(&tally.records, side)))
+            let mut teams = [Some(matchup.entrant), matchup.opponent];
+            teams.rotate_left(side as usize);
+            let line_up = roster.line_up(teams.map(|team| Some(&self.squads[team?][..])));
+            (side, Bout { line_up, battles: from..to })
         };
-        let blocks = battles.start / BLOCK..battles.end.div_ceil(BLOCK);
-        if blocks.end == blocks.start + 1 {
-            return play(blocks.start);
-        }
-        let join =
-            |(one, trace): (Totals, Trace), (other, later)| Ok((one + other, trace.then(later)));
-        simulator.install(|| blocks.into_par_iter().map(play).try_reduce(Default::default, join))
+        let play = |part: u64| -> Result<Vec<_>> {
+            let (sides, bouts): (Vec<_>, Vec<_>) =
+                (part * each..count.min((part + 1) * each)).map(bout).unzip();
+            let tallies = simulator.play_bouts(&cast.roster, &bouts, traced)?;
+            let results =
+                |(tally, side)| (Totals::of(tally, side), Trace::of(&tally.records, side));
+            Ok(tallies.iter().zip(sides).map(results).collect())
+        };
+        let parts: Vec<_> = simulator.install(|| {
+            (0..count.div_ceil(each)).into_par_iter().map(play).collect::<Result<_>>()
+        })?;
+        let join = |(one, trace): (Totals, Trace), (other, later)| (one + other, trace.then(later));
+        let mut bouts = parts.into_iter().flatten();
+        let matchup = |_| bouts.by_ref().take(blocks as usize).reduce(join).unwrap_or_default();
+        Ok(matchups.iter().map(matchup).collect())
     }
 
     fn luck(&self, Matchup { entrant, opponent }: Matchup) -> u64 {

@@ -2,29 +2,37 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::engine::reference::{
-    Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Working, Wound,
-};
+use super::sums::{Blow, Wound, has_built_in_initiative};
+use crate::engine::reference::{Deed, Event, Fighter, Initiative, Landing, Obstacle, Working};
 use crate::formula::Type;
-use crate::model::{Location, Rule, Scenario};
+use crate::model::program::Cause;
+use crate::model::{Location, Scenario};
 
 pub struct Scribe<'a> {
     scenario: &'a Scenario,
     /// The built-in game has one strike in each use, and tells of neither.
     has_strikes: bool,
     round: u32,
+    blow: Blow,
 }
 
 impl<'a> Scribe<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, has_strikes: !scenario.compiled().is_built_in(), round: 0 }
+        Self { scenario, has_strikes: !scenario.is_built_in(), round: 0, blow: Blow::default() }
     }
 
     pub fn write(&mut self, event: Event<'_>) -> Option<Value> {
-        if let Event::RoundBegan { round, .. } = event {
-            self.round = round;
+        match event {
+            Event::RoundBegan { round, .. } => self.round = round,
+            Event::Worked { working, .. } if self.blow.note(self.scenario.rules(), working) => {
+                return None;
+            }
+            _ => {}
         }
         let (kind, details) = self.details(event)?;
+        if matches!(event, Event::Rolled { .. } | Event::Damaged { .. }) {
+            self.blow = Blow::default();
+        }
         Some(merged(json!({"round": self.round, "event": kind}), details))
     }
 
@@ -40,16 +48,13 @@ impl<'a> Scribe<'a> {
         Some(match event {
             Event::Began { fighters } => ("began", self.states(fighters)),
             Event::RoundBegan { order, .. } => {
-                let entry = |&Initiative { member, value, roll }: &Initiative| match self
-                    .scenario
-                    .compiled()
-                    .laws()
-                    .initiative
-                {
-                    Rule::BuiltIn => {
-                        json!({"member": who(member), "speed": value as i32 - roll, "roll": roll})
+                let entry = |&Initiative { member, value, roll }: &Initiative| {
+                    match has_built_in_initiative(self.scenario) {
+                        true => {
+                            json!({"member": who(member), "speed": value as i32 - roll, "roll": roll})
+                        }
+                        false => json!({"member": who(member), "initiative": number(value)}),
                     }
-                    _ => json!({"member": who(member), "initiative": number(value)}),
                 };
                 ("round_began", json!({"order": order.iter().map(entry).collect::<Value>()}))
             }
@@ -90,12 +95,13 @@ impl<'a> Scribe<'a> {
                 let strike = self.has_strikes.then(|| json!({"strike": strike}));
                 ("targeted", using(actor, power, merged(targets, strike.into())))
             }
-            Event::Rolled { deed: attack, hit, roll } => {
-                let roll = roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
+            Event::Rolled { deed: attack, hit } => {
+                let roll =
+                    self.blow.roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
                 ("rolled", merged(deed(attack, roll.into()), json!({"hit": hit})))
             }
-            Event::Damaged { deed: attack, amount, wound, scores, .. } => {
-                let sum = match wound {
+            Event::Damaged { deed: attack, amount, scores, .. } => {
+                let sum = match self.blow.wound {
                     Wound::BuiltIn { damage, .. } => json!({
                         "raw": damage.raw, "factor": damage.factor,
                         "carried_in": damage.carried_in, "carried_out": damage.carried_out,
@@ -110,12 +116,13 @@ impl<'a> Scribe<'a> {
                     ),
                 )
             }
-            Event::Changed { member, cause, attribute, amount, scores } => {
-                let (cause, by) = match cause {
-                    Cause::Blow(deed) => ("change", Some(who(deed.actor))),
-                    Cause::Cost => ("cost", None),
-                    Cause::Upkeep => ("upkeep", None),
+            Event::Changed { member, cause, by, attribute, amount, scores } => {
+                let cause = match cause {
+                    Cause::Blow => "change",
+                    Cause::Cost => "cost",
+                    Cause::Upkeep => "upkeep",
                 };
+                let by = by.map(|deed| who(deed.actor));
                 let declared = &self.scenario.game().attributes()[attribute];
                 let details = json!({
                     "member": who(member), "cause": cause, "by": by, "attribute": declared.name,

@@ -1,11 +1,10 @@
 //! Events in words.
 
-use super::sums;
-use crate::engine::reference::{
-    Cause, Deed, Event, Fighter, Initiative, Landing, Obstacle, Roll, Wound,
-};
+use super::sums::{self, Blow, Roll, Wound};
+use crate::engine::reference::{Deed, Event, Fighter, Initiative, Landing, Obstacle};
 use crate::formula::shown;
-use crate::model::{Location, PowerId, Rule, Scenario, Super, Team};
+use crate::model::program::Cause;
+use crate::model::{Location, PowerId, Scenario, Super, Team};
 use crate::words::printable;
 
 pub struct Narrator<'a> {
@@ -16,6 +15,7 @@ pub struct Narrator<'a> {
     worked: Vec<(usize, String)>,
     considered: Vec<(Deed, String)>,
     obstacles: Vec<(PowerId, Obstacle)>,
+    blow: Blow,
 }
 
 impl<'a> Narrator<'a> {
@@ -30,13 +30,15 @@ impl<'a> Narrator<'a> {
             _ => format!("{}.{}", scenario.team_of(member).key(), printable(&hero.id)),
         };
         let names = supers.iter().enumerate().map(name).collect();
-        Self { scenario, names, worked: Vec::new(), considered: Vec::new(), obstacles: Vec::new() }
+        let (worked, considered, obstacles, blow) = Default::default();
+        Self { scenario, names, worked, considered, obstacles, blow }
     }
 
     /// The lines that are due, which may be none.
     pub fn tell(&mut self, event: Event<'_>) -> Vec<String> {
         let (game, headline) = (self.scenario.game(), self.headline(event));
         match event {
+            Event::Worked { working, .. } if self.blow.note(self.scenario.rules(), working) => {}
             Event::Worked { member, working } => {
                 let is_idle = working.program.key().starts_with("upkeep")
                     && working.values.last() == Some(&0.0);
@@ -53,7 +55,7 @@ impl<'a> Narrator<'a> {
             }
             _ => {
                 let details = self.details(event);
-                (self.worked, self.considered, self.obstacles) = Default::default();
+                (self.worked, self.considered, self.obstacles, self.blow) = Default::default();
                 let is_result = matches!(
                     event,
                     Event::Moved { .. }
@@ -175,12 +177,14 @@ impl<'a> Narrator<'a> {
                     _ => format!("    strike {strike} of {} targets: {targets}", name(actor)),
                 }
             }
-            Event::Rolled { deed, hit, roll: Some(Roll { roll, needed }) } => format!(
-                "    rolls {roll} against {}, needing {needed} or less: {}",
-                name(deed.target),
-                if hit { "hit" } else { "miss" }
-            ),
-            Event::Rolled { deed, hit, roll: None } => {
+            Event::Rolled { deed, hit } if let Some(Roll { roll, needed }) = self.blow.roll => {
+                format!(
+                    "    rolls {roll} against {}, needing {needed} or less: {}",
+                    name(deed.target),
+                    if hit { "hit" } else { "miss" }
+                )
+            }
+            Event::Rolled { deed, hit } => {
                 format!(
                     "    {} {} {}",
                     name(deed.actor),
@@ -188,11 +192,11 @@ impl<'a> Narrator<'a> {
                     name(deed.target)
                 )
             }
-            Event::Damaged { deed, amount, wound, scores, .. } => {
+            Event::Damaged { deed, amount, scores, .. } => {
                 let (rules, target) = (self.scenario.rules(), name(deed.target));
                 let left =
                     format!("{} {}", scores[self.scenario.game().health()], self.scenario.health());
-                match wound {
+                match self.blow.wound {
                     Wound::None => return Vec::new(),
                     Wound::BuiltIn { damage, attacker, defender } => {
                         format!(
@@ -207,10 +211,10 @@ impl<'a> Narrator<'a> {
                     }
                 }
             }
-            Event::Changed { member, cause, attribute, amount, scores } => {
+            Event::Changed { member, cause, attribute, amount, scores, .. } => {
                 let (member, change) = (name(member), self.change(attribute, amount, scores));
                 match cause {
-                    Cause::Blow(_) => format!("      {member} gets {change}"),
+                    Cause::Blow => format!("      {member} gets {change}"),
                     Cause::Cost => format!("    {member} pays: {change}"),
                     Cause::Upkeep => format!("    upkeep of {member}: {change}"),
                 }
@@ -292,15 +296,16 @@ impl<'a> Narrator<'a> {
     }
 
     fn order(&self, order: &[Initiative]) -> String {
-        let rule = &self.scenario.compiled().laws().initiative;
-        let entries = joined(order.iter().map(|&Initiative { member, value, roll }| match rule {
-            Rule::BuiltIn => {
-                format!("{} {}+{roll}={value}", self.names[member], value as i32 - roll)
+        let is_built_in = sums::has_built_in_initiative(self.scenario);
+        let entries = joined(order.iter().map(|&Initiative { member, value, roll }| {
+            let name = &self.names[member];
+            match self.scenario.compiled().laws().initiative {
+                _ if is_built_in => format!("{name} {}+{roll}={value}", value as i32 - roll),
+                Some(_) => format!("{name} {}", shown(value)),
+                None => name.clone(),
             }
-            Rule::Own(_) => format!("{} {}", self.names[member], shown(value)),
-            Rule::Absent => self.names[member].clone(),
         }));
-        format!("order{}: {entries}", if *rule == Rule::BuiltIn { " (speed+roll)" } else { "" })
+        format!("order{}: {entries}", if is_built_in { " (speed+roll)" } else { "" })
     }
 
     fn roll_call(&self, team: Team, fighters: &[Fighter]) -> String {

@@ -1,10 +1,85 @@
 //! The arithmetic of a replay, written out so that a reader can check it against the rules.
 
 use crate::engine::reference::Working;
-use crate::formula::shown;
+use crate::formula::{Step, shown};
 use crate::model::Attribute::{Agility, Endurance, Speed, Strength};
-use crate::model::{Damage, Game, Rounding, Rules, Scores};
+use crate::model::program::{Carried, Input, Supplied, slot};
+use crate::model::{Damage, Game, Rounding, Rules, Scenario, Scores, Side};
 use crate::words::printable;
+
+/// How a blow came about, as far as its supplied formulas have told. Those are not shown as
+/// written ones are.
+#[derive(Default)]
+pub struct Blow {
+    pub roll: Option<Roll>,
+    pub wound: Wound,
+}
+
+/// The built-in roll to hit: a hit if `roll <= needed`.
+#[derive(Clone, Copy)]
+pub struct Roll {
+    pub roll: i32,
+    pub needed: i32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Wound {
+    /// The attack has no damage.
+    #[default]
+    None,
+    BuiltIn {
+        damage: Damage,
+        attacker: Scores,
+        defender: Scores,
+    },
+    Own {
+        exact: f64,
+        carried_in: f64,
+        carried_out: f64,
+    },
+}
+
+impl Blow {
+    /// Takes in a formula's working, and says whether that formula is a supplied one.
+    pub fn note(&mut self, rules: &Rules, Working { program, values }: Working<'_>) -> bool {
+        let Some(supplied) = Supplied::of(program) else { return false };
+        let (steps, last) = (program.steps(), values.len() - 1);
+        let read = |input| {
+            steps.iter().position(|step| *step == Step::Input(input)).map_or(0.0, |at| values[at])
+        };
+        match supplied {
+            Supplied::Never | Supplied::Speed | Supplied::Quotient | Supplied::Remainder => {}
+            Supplied::Hit => {
+                let [roll, needed] = [read(Input::HitRoll), values[last - 1]].map(|it| it as i32);
+                self.roll = Some(Roll { roll, needed });
+            }
+            Supplied::Dividend | Supplied::CarryingDividend => {
+                let [attacker, defender] = [Side::A, Side::B].map(|side| {
+                    Scores(std::array::from_fn(|at| read(Input::Current(side, at)) as i32))
+                });
+                let carried = read(Input::Carried(Carried::Remainder)) as i32;
+                let damage = rules.damage(attacker, defender, carried);
+                self.wound = Wound::BuiltIn { damage, attacker, defender };
+            }
+            Supplied::RoundedDown
+            | Supplied::RoundedToNearest
+            | Supplied::RoundedUp
+            | Supplied::CarryingTotal
+            | Supplied::Fraction => {
+                let [exact, carried_in] =
+                    [Input::Local(slot::EXACT), Input::Carried(Carried::Fraction)].map(read);
+                let carried_out = if supplied == Supplied::Fraction { values[last] } else { 0.0 };
+                self.wound = Wound::Own { exact, carried_in, carried_out };
+            }
+        }
+        true
+    }
+}
+
+/// Whether initiative is speed plus the die.
+pub fn has_built_in_initiative(scenario: &Scenario) -> bool {
+    scenario.compiled().laws().initiative.as_ref().and_then(Supplied::of).is_some()
+}
 
 /// `hit: d20 + a.bonus >= 12 -> [9] + 4 >= 12 -> true`. `None` for a plain number or truth value.
 pub fn formula(game: &Game, Working { program, values }: Working<'_>) -> Option<String> {

@@ -4,6 +4,7 @@ use super::Options;
 use crate::engine::tally::{Detail, Tally};
 use crate::goal::story_suffices;
 use crate::model::Scenario;
+use crate::model::program::Cause;
 use crate::store::Wave;
 use crate::table::Point;
 use crate::{Result, Simulator};
@@ -64,7 +65,7 @@ pub fn complete(
 }
 
 fn has_uncredited_health(scenario: &Scenario) -> bool {
-    let (laws, powers) = (scenario.compiled().laws(), scenario.compiled().powers());
-    let costs = powers.iter().flat_map(|power| &power.own.cost).map(|cost| cost.0);
-    laws.upkeep.iter().map(|change| change.attribute).chain(costs).any(|it| it == laws.health)
+    let (compiled, health) = (scenario.compiled(), scenario.game().health());
+    let mut rules = compiled.cast().iter().flat_map(|member| member.rules());
+    rules.any(|rule| rule.shifts(health, &[Cause::Cost, Cause::Upkeep]))
 }

@@ -8,12 +8,11 @@ use crate::words::{all_of, counted};
 pub fn warning(scenario: &Scenario, point: &Point) -> Option<String> {
     let rows = Vec::from_iter(point.powers());
     let mut unused = Vec::new();
-    for (action, _) in scenario.compiled().actions() {
-        let name = scenario.powers()[action.id.0].name.as_str();
+    for (rule, _) in scenario.compiled().rules() {
+        let Some(power) = rule.power.0 else { continue };
+        let name = scenario.powers()[power].name.as_str();
         let uses = rows.iter().filter(|row| row.power == name).map(|row| row.uses).max();
-        // `when = false` is how a file says that a super does nothing.
-        let is_idle = action.own.when.as_ref().is_some_and(|when| when.constant() == Some(0.0));
-        if uses == Some(0) && !is_idle && !unused.contains(&name) {
+        if uses == Some(0) && !rule.is_never_used() && !unused.contains(&name) {
             unused.push(name);
         }
     }

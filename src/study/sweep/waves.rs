@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::restore::complete;
 use super::{Job, Options};
+use crate::engine::Prepared;
 use crate::engine::tally::{Story, Tally};
 use crate::model::Scenario;
 use crate::store::Wave;
@@ -139,14 +140,15 @@ impl<'a> Waves<'a> {
             battles_in_sight: self.open.iter().map(|point| point.goal - point.dealt).sum(),
             points: self.open.make_contiguous(),
             cursor: 0,
+            prepared: None,
             battles_left: if detail.records { RECORDS_A_WAVE } else { u64::MAX },
             deadline: Instant::now() + self.wave_time,
         });
         let dealer = || dealer.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = || {
             let mut next = dealer().deal();
-            while let Some(Chunk { place, scenario, battles }) = next {
-                let Ok(tally) = simulator.play(scenario.compiled(), battles.clone(), detail) else {
+            while let Some(Chunk { place, prepared, battles }) = next {
+                let Ok(tally) = simulator.play_prepared(&prepared, battles.clone(), detail) else {
                     return;
                 };
                 let mut dealer = dealer();
@@ -205,7 +207,7 @@ impl<'a> Waves<'a> {
 
 struct Chunk {
     place: usize,
-    scenario: Arc<Scenario>,
+    prepared: Arc<Prepared>,
     battles: Range<u64>,
 }
 
@@ -216,6 +218,8 @@ struct Dealer<'a> {
     points: &'a mut [OpenPoint],
     /// No point before this has battles to deal.
     cursor: usize,
+    /// The scenario of the point that was dealt from last, and its place.
+    prepared: Option<(usize, Arc<Prepared>)>,
     battles_in_sight: u64,
     battles_left: u64,
     deadline: Instant,
@@ -239,7 +243,10 @@ impl Dealer<'_> {
         point.dealt += size;
         self.battles_left = self.battles_left.saturating_sub(size);
         let battles = point.dealt - size..point.dealt;
-        Some(Chunk { place: self.cursor, scenario: Arc::clone(&point.scenario), battles })
+        let place = self.cursor;
+        self.prepared.take_if(|(known, _)| *known != place);
+        let fresh = || (place, Prepared::new(point.scenario.compiled()).into());
+        Some(Chunk { place, prepared: self.prepared.get_or_insert_with(fresh).1.clone(), battles })
     }
 
     fn take_back(&mut self, place: usize, first_battle: u64, tally: Tally) {

@@ -4,6 +4,7 @@ mod commands;
 mod compare;
 mod coverage;
 mod known;
+mod names;
 mod own_games;
 mod robustness;
 mod roster;

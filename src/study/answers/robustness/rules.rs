@@ -1,15 +1,15 @@
 //! The rules on which a game could reasonably differ.
 
-use crate::model::{Duration, Scenario, Team};
+use crate::model::program::{Lasting, Rule};
+use crate::model::{Scenario, Team};
 use crate::setting::{Design, Path};
 
 /// Each rule that bears on the game, with every value worth trying.
 pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {
     let (compiled, health) = (scenario.compiled(), scenario.game().health());
-    let has_drain = compiled.actions().iter().any(|(action, _)| {
-        action.duration != Duration::Permanent
-            && action.parts().any(|(attribute, part)| attribute == health && part < 0)
-    });
+    let effects = compiled.cast().iter().flat_map(|it| it.rules()).filter_map(Rule::modifier);
+    let mut timed = effects.filter(|it| it.lasting != Lasting::Permanent).flat_map(|it| &it.parts);
+    let has_drain = timed.any(|&(attribute, part)| attribute == health && part < 0);
     let has_squad = Team::BOTH.iter().any(|&team| scenario.members(team).len() > 1);
     let [lowest, highest] =
         ["lowest", "highest"].map(|aim| format!("{aim}(b.{})", scenario.health()));

@@ -43,11 +43,9 @@ impl Steps<'_> {
         let cut = Cut { matchups: ((step / self.battles) as usize).clamp(1, most), battles: step };
         let cast = field.cast(design)?;
         let play = |matchups: Range<usize>, battles: Range<u64>| {
-            let one =
-                |&matchup| field.play_matchup(&cast, matchup, battles.clone(), self.simulator);
-            all[matchups].par_iter().map(one).collect()
+            field.play_some(&cast, &all[matchups], battles, self.simulator)
         };
-        self.total("field", all.len(), cut, play).map(Played::from)
+        self.total(&cast.step_name("field"), all.len(), cut, play).map(Played::from)
     }
 
     /// For each of `count` matchups, the sum of what `play` gives for the parts of its battles.

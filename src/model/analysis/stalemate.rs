@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use super::compiled::{Action, Compiled, Input, Rule};
-use super::effect::Scores;
-use super::own::Side;
 use super::ranges::Ranges;
-use super::rules::Rounding;
-use super::team::Team;
+use crate::model::program::{Compiled, Operation, Rule};
+use crate::model::team::Team;
 
 /// Members of one team, and how far their scores can move while nobody takes damage.
 struct Group {
@@ -16,14 +13,12 @@ struct Group {
 }
 
 impl Compiled {
-    /// True only if, whatever the dice, nobody ever takes damage or falls.
+    /// For one battle. True only if, whatever the dice, nobody ever takes damage or falls.
     pub fn is_stalemate(&self) -> bool {
         // Most scenarios show their teeth at once, and should pay for nothing more.
         let [a, b] = Team::BOTH.map(|team| {
-            let attacks = |&member: &usize| {
-                self.supers[member].choices.iter().any(|choice| choice.action.is_attack())
-            };
-            let first = self.members(team).find(attacks).unwrap_or(self.members(team).start);
+            let attacks = |&member: &usize| self.cast[member].rules().any(Rule::is_hostile);
+            let first = self.seats_of(team).find(attacks).unwrap_or(self.seats_of(team).start);
             Group { members: first..first + 1, swings: vec![[0.0; 2]; self.laws.scales.len()] }
         });
         if !(self.cannot_hurt(&a, &b) && self.cannot_hurt(&b, &a)) {
@@ -39,18 +34,19 @@ impl Compiled {
 
     /// Each member alone, unless a `once` can carry one target's scores into a blow at another.
     fn groups(&self, team: Team) -> Vec<Group> {
+        let rules = self.rules();
         let group = |members: Range<usize>| Group {
-            swings: self.swings_without_damage(members.clone()),
+            swings: self.swings_without_damage(&rules, members.clone()),
             members,
         };
-        match self.powers().iter().all(|power| power.own.once.is_empty()) {
-            true => self.members(team).map(|member| group(member..member + 1)).collect(),
-            false => vec![group(self.members(team))],
+        match rules.iter().all(|(rule, _)| rule.kept().next().is_none()) {
+            true => self.seats_of(team).map(|member| group(member..member + 1)).collect(),
+            false => vec![group(self.seats_of(team))],
         }
     }
 
     fn outlasts_drains(&self, Group { members, swings }: &Group) -> bool {
-        let (health, members) = (self.laws.health, &self.supers[members.clone()]);
+        let (health, members) = (self.laws.health, &self.cast[members.clone()]);
         let [fall, _] = swings[health];
         // Only timed effects have a limit, and those cannot finish one who is spared.
         (fall.is_finite() && self.laws.scales[health].is_spared)
@@ -60,39 +56,32 @@ impl Compiled {
     fn cannot_hurt(&self, attackers: &Group, defenders: &Group) -> bool {
         let swings = [&*attackers.swings, &*defenders.swings];
         attackers.members.clone().all(|attacker| {
-            let actions = self.supers[attacker].choices.iter().map(|choice| &*choice.action);
-            actions.filter(|action| action.is_attack()).all(|attack| {
+            self.cast[attacker].rules().filter(|rule| rule.is_hostile()).all(|attack| {
                 let sides = [vec![attacker], defenders.members.clone().collect()];
-                self.is_harmless(attack, &Ranges::between(self, swings, Some(attack), sides))
+                is_harmless(attack, &Ranges::between(self, swings, Some(attack), sides))
             })
         })
     }
+}
 
-    fn is_harmless(&self, attack: &Action, ranges: &Ranges) -> bool {
-        let (rules, scores) = (&self.rules, |side, is_most: bool| {
-            let bounds =
-                [0, 1, 2, 3].map(|attribute| ranges.input(Input::Current(side, attribute)));
-            Scores(bounds.map(|it| if is_most { it.most } else { it.least } as i32))
-        });
-        let never_hits = match &attack.own.hit {
-            Rule::Absent => false,
-            Rule::BuiltIn => rules.needed_to_hit(scores(Side::A, true), scores(Side::B, false)) < 1,
-            Rule::Own(hit) => ranges.value(hit).most == 0.0,
-        };
-        let (most, leaves_a_fraction) = match &attack.own.damage {
-            Rule::Absent => return true,
-            Rule::BuiltIn => {
-                let damage = rules.damage(scores(Side::A, true), scores(Side::B, false), 0);
-                (damage.amount.into(), damage.raw > 0)
-            }
-            Rule::Own(damage) => {
-                let exact = ranges.value(damage).most;
-                (rules.round_damage(exact, 0.0).0, exact > 0.0)
-            }
-        };
-        never_hits
-            || (most == 0.0 && !(leaves_a_fraction && rules.damage_rounding == Rounding::Carry))
+/// Whether a rule's blow never deals damage. What else it does to health is among the swings.
+fn is_harmless(attack: &Rule, ranges: &Ranges) -> bool {
+    for operation in &attack.blow {
+        match operation {
+            Operation::Test(Some(hit)) if ranges.value(hit).most == 0.0 => return true,
+            Operation::Damage(amount) if ranges.amount(*amount).most > 0.0 => return false,
+            Operation::Let { .. }
+            | Operation::Test(_)
+            | Operation::Spend { .. }
+            | Operation::Repeat(_)
+            | Operation::Damage(_)
+            | Operation::Carry(..)
+            | Operation::Shift { .. }
+            | Operation::Modify { .. }
+            | Operation::Judge(_) => {}
+        }
     }
+    true
 }
 
 #[cfg(test)]

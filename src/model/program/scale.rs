@@ -1,0 +1,45 @@
+//! An attribute's limits.
+
+use crate::model::game::in_steps;
+use crate::model::limits::MAX_AMOUNT;
+
+/// An attribute's limits, in steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    pub min: i32,
+    pub max: i32,
+    /// How many steps make 1.
+    pub unit: f64,
+    pub is_pool: bool,
+    /// Base health has no floor.
+    pub is_health: bool,
+    /// For health under `lethal_drain = false`.
+    pub is_spared: bool,
+}
+
+impl Scale {
+    /// A base score that began at `start`, after `by` is added to it.
+    #[inline(always)]
+    pub fn shifted(self, base: i64, start: i32, by: i64) -> i64 {
+        let floor = if self.is_health { i64::MIN } else { self.min.into() };
+        (base + by).max(floor).min(if self.is_pool { start } else { self.max }.into())
+    }
+
+    #[inline(always)]
+    pub fn current(self, base: i64, timed: i64) -> i32 {
+        let floor = self.min + i32::from(self.is_spared & (base > 0));
+        (base + timed).max(floor.into()).min(self.max.into()) as i32
+    }
+
+    /// A score as formulas read it.
+    #[inline(always)]
+    pub fn value(self, steps: i32) -> f64 {
+        if self.unit == 1.0 { steps.into() } else { f64::from(steps) / self.unit }
+    }
+
+    /// A formula's result as a change, in steps.
+    #[inline(always)]
+    pub fn change(self, value: f64) -> f64 {
+        in_steps(value.clamp(-MAX_AMOUNT, MAX_AMOUNT), self.unit)
+    }
+}
