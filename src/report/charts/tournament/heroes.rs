@@ -93,7 +93,9 @@ pub fn pairs(source: &Source, mut pairs: Vec<PairRow>) -> Chart {
             points(size(&pair)),
             if pair.synergy.estimate > 0.0 { "better" } else { "worse" }
         ),
-        None if pairs.is_empty() => "There are too many pairs of heroes to list".into(),
+        None if pairs.is_empty() => {
+            "No pairs of heroes are listed: there are too many, or only one squad played".into()
+        }
         None => "No two heroes clearly do better or worse together than predicted".into(),
     };
     let cut = Rows::keep_ends_of(MOST_PAIRS, &mut pairs);

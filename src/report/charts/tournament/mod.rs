@@ -40,12 +40,13 @@ fn ratings(source: &Source, mut ratings: Vec<RatingRow>) -> Chart {
     let (count, mixed) = (ratings.len(), ratings.iter().filter(|row| is_mixed(row)).count());
     let points = ratings.iter().map(|row| row.rating.estimate);
     let [least, most] = [f64::min, f64::max].map(|pick| points.clone().reduce(pick).unwrap_or(0.0));
-    let title = format!(
-        "The ratings of the {} entrants run from {} to {}",
-        grouped(count as u64),
-        signed(least, 0),
-        signed(most, 0)
-    );
+    let title = match [least, most].map(|rating| signed(rating, 0)) {
+        [only, _] if count == 1 => format!("The only entrant is rated {only}"),
+        [least, most] => format!(
+            "The ratings of the {} entrants run from {least} to {most}",
+            grouped(count as u64)
+        ),
+    };
     let cut = Rows::keep_ends(&mut ratings);
     let ends = ratings.iter().flat_map(|row| [row.rating.low, row.rating.high, 0.0]);
     let axis = Axis::over("Rating in Elo points", Unit::Change, ends).padded(0.05);
