@@ -23,7 +23,7 @@ pub enum Error {
 
 /// One or more mistakes in what the user gave.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", spelled(plain, |name| format!("`{name}`")))]
+#[error("{}", spelled(plain, as_method))]
 pub struct InputError {
     plain: String,
     styled: Option<String>,
@@ -32,10 +32,15 @@ pub struct InputError {
 /// Stands on both sides of an option's name. Unicode keeps it for use inside a program.
 const MARK: char = '\u{fdd0}';
 
-/// An option's name, as its builder method has it, for the message of an [`Error::Input`]. The
+/// An option's name, as its builder method has it, for a message or a finding. The
 /// library shows it as `per_battle`, and the command line as `--per-battle`.
 pub(crate) fn option(name: &str) -> String {
     format!("{MARK}{name}{MARK}")
+}
+
+/// How the library spells an [`option`].
+pub(crate) fn as_method(name: &str) -> String {
+    format!("`{name}`")
 }
 
 /// The message, with each [`option`] as `spell` writes it.

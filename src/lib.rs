@@ -26,7 +26,6 @@
 
 // Each module uses only those above it.
 
-mod verdicts;
 mod words;
 
 mod error;
@@ -58,6 +57,8 @@ mod starter;
 mod batch;
 
 mod table;
+
+mod verdicts;
 
 mod store;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::terminal::as_flag;
 use super::views::Drawing;
 use crate::store::{Destination, Manifest, TableFormat};
 use crate::table::Shard;
@@ -43,7 +44,8 @@ pub struct Output {
 
 impl Output {
     pub fn destination(&self, manifest: &Manifest) -> Destination {
-        let out = Destination::new(self.folder(manifest)).excel(self.excel).force(self.force);
+        let mut out = Destination::new(self.folder(manifest)).excel(self.excel).force(self.force);
+        out.spell = as_flag;
         match self.format {
             None => out,
             Some(Format::Csv) => out.format(TableFormat::Csv),

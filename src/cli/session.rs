@@ -107,15 +107,10 @@ impl<'a> Session<'a> {
         if output.json {
             let engines =
                 effort.iter().flat_map(|effort| &effort.engines).map(|engine| engine.name());
-            let about = json!({
-                "verdict": findings.verdict,
-                "notes": findings.notes,
-                "warnings": findings.warnings,
-                "success": findings.answered,
-                "seed": stored.manifest().study.seed,
-                "engine": engines.collect::<Vec<_>>().join("+"),
-                "folder": path,
-            });
+            let mut about = findings.json();
+            about["seed"] = json!(stored.manifest().study.seed);
+            about["engine"] = json!(engines.collect::<Vec<_>>().join("+"));
+            about["folder"] = json!(path);
             json::print(&about, &stored, json_tables)?;
         } else {
             terminal::headline(&findings.verdict)?;

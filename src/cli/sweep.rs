@@ -120,6 +120,7 @@ impl Batch {
         words.extend(
             self.simulation.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]),
         );
+        words.push("--battle".to_owned());
         command_line::joined(&words)
     }
 }

@@ -28,18 +28,23 @@ pub fn headline(text: &str) -> Result<()> {
     on_stdout(writeln!(anstream::stdout(), "{BOLD}{}{BOLD:#}", printable(text)))
 }
 
+/// How the command line spells an option that the library names.
+pub fn as_flag(name: &str) -> String {
+    format!("--{}", name.replace('_', "-"))
+}
+
 pub fn note(text: &str) {
     labelled(AnsiColor::Cyan, "note", text);
 }
 
 pub fn warn(text: &str) {
-    labelled(AnsiColor::Yellow, "warning", text);
+    labelled(AnsiColor::Yellow, "warning", &spelled(text, as_flag));
 }
 
 pub fn report(error: &Error) {
     match error {
         Error::Input(input) => {
-            let with_flags = |text| spelled(text, |name| format!("--{}", name.replace('_', "-")));
+            let with_flags = |text| spelled(text, as_flag);
             match input.styled() {
                 Some(styled) => on_stderr(with_flags(styled).trim_end()),
                 None => labelled(AnsiColor::Red, "error", &with_flags(input.message())),

@@ -1,4 +1,4 @@
-//! `[[expect]]`: what a file's goals bound, whether a measurement meets them, and how that is said.
+//! `[[expect]]`: what a file's goals bound, and whether a measurement meets them.
 //! Every command judges goals here, and brings only its battles.
 //!
 //! | file | job |
@@ -7,19 +7,19 @@
 //! | `evidence` | a scenario's battles into the value of a metric |
 //! | `check` | one goal held against one value |
 //! | `scorecard` | the checks of a whole study, at one point or at many |
-//! | `wording` | all of these in words |
+//! | `names` | what all these are called; `verdicts::goals` has the sentences |
 
 mod check;
 mod evidence;
 mod metric;
+mod names;
 mod scorecard;
-mod wording;
 
 pub(crate) use check::{Check, Miss, Subject};
 pub(crate) use evidence::{Evidence, LONGEST_STORY, story_suffices};
 pub(crate) use metric::{Metric, Quantity};
-pub(crate) use scorecard::{Place, Scorecard};
-pub(crate) use wording::{NEEDS_TEAMS, unchecked_warning};
+pub(crate) use names::NEEDS_TEAMS;
+pub(crate) use scorecard::{NAMED_PLACES, Place, Points, Scorecard};
 
 use serde::{Deserialize, Serialize};
 

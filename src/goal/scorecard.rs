@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Check, Goal, Miss};
 
 /// How many places are kept by name.
-pub(super) const NAMED: usize = 4;
+pub(crate) const NAMED_PLACES: usize = 4;
 
 /// One point of a sweep. The default is the file as it is.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Place {
 
 /// Some of the points.
 #[derive(Clone, Default)]
-pub(super) struct Points {
+pub(crate) struct Points {
     pub count: u64,
     /// If the points lie along one numeric axis.
     pub xs: Vec<f64>,
@@ -31,7 +31,7 @@ impl Points {
     fn add(&mut self, x: Option<f64>, place: &dyn Fn() -> Place, weight: f64, checks: &[&Check]) {
         self.count += 1;
         self.xs.extend(x);
-        if self.first.len() < NAMED {
+        if self.first.len() < NAMED_PLACES {
             self.first.push(place());
         }
         if self.count == 1 || weight > self.weight {
@@ -43,17 +43,17 @@ impl Points {
 
 #[derive(Default)]
 pub(crate) struct Scorecard {
-    pub(super) goals: Vec<Goal>,
-    pub(super) all: Points,
-    pub(super) passing: Points,
+    pub goals: Vec<Goal>,
+    pub all: Points,
+    pub passing: Points,
     /// Passing, but with a bound inside an interval.
-    pub(super) doubtful: Points,
+    pub doubtful: Points,
     /// Their example is the nearest to passing.
-    pub(super) failing: Points,
+    pub failing: Points,
     /// How many of those fail only by bounds that lie inside their intervals.
-    pub(super) nearly: u64,
+    pub nearly: u64,
     /// By the goal's place in `goals`. Their example is the worst.
-    pub(super) misses: BTreeMap<(usize, Miss), Points>,
+    pub misses: BTreeMap<(usize, Miss), Points>,
 }
 
 impl Scorecard {

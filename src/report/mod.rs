@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use plot::Chart;
 
 use crate::Result;
+use crate::error::{as_method, option, spelled};
 use crate::store::{Folder, Results, Stored};
 use crate::table::Command;
 use crate::words::listing;
@@ -44,10 +45,17 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
+impl Report {
+    fn for_the_library(mut self) -> Self {
+        self.warnings.iter_mut().for_each(|warning| *warning = spelled(warning, as_method));
+        self
+    }
+}
+
 impl Results {
     /// Draws the charts and the page in memory.
     pub fn draw(&self, format: ChartFormat) -> Result<Report> {
-        draw(&Stored::in_memory(self), format)
+        draw(&Stored::in_memory(self), format).map(Report::for_the_library)
     }
 }
 
@@ -55,11 +63,11 @@ impl Stored {
     /// Draws the charts and the page from the folder's tables, and adds them to it. An unfinished
     /// study shows its points so far.
     pub fn draw(&self, format: ChartFormat) -> Result<Report> {
-        add_to(&mut Folder::reopen(&self.folder)?, format)
+        add_to(&mut Folder::reopen(&self.folder)?, format).map(Report::for_the_library)
     }
 }
 
-/// Draws from a folder that is in hand.
+/// Draws from a folder that is in hand. The options in its warnings are still to be spelled.
 pub fn add_to(folder: &mut Folder, format: ChartFormat) -> Result<Report> {
     let mut report = draw(&folder.stored(), format)?;
     folder.add(&report.files)?;
@@ -99,8 +107,9 @@ fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
     let warning = (!illegible.is_empty()).then(|| {
         format!(
             "PNG charts cannot show {}, as no installed font has them or their script runs \
-             from right to left or joins its letters; see {PAGE}, or use --chart-format svg",
-            listing(illegible.iter().map(|character| format!("`{character}`")), 6)
+             from right to left or joins its letters; see {PAGE}, or use {} svg",
+            listing(illegible.iter().map(|character| format!("`{character}`")), 6),
+            option("chart_format")
         )
     });
     Ok(Report { files, warnings: warning.into_iter().collect() })

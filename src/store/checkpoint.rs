@@ -97,9 +97,10 @@ mod tests {
 
     use super::*;
     use crate::setting::{Design, Grid};
-    use crate::store::{Answer, Destination, Findings, Results};
+    use crate::store::{Answer, Destination, Results};
     use crate::study::sweep::{Job, Request};
     use crate::table::Shard;
+    use crate::verdicts::Findings;
 
     impl StepValue for (u64, usize) {
         type V2 = Self;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::TableFormat;
+use crate::error::as_method;
 
 /// A result folder to be written. It is made if need be. No file in it is replaced or deleted that
 /// fairfight didn't write, that has changed since, or that the results are made from.
@@ -13,12 +14,20 @@ pub struct Destination {
     pub(super) formats: Vec<TableFormat>,
     pub(super) excel: bool,
     pub(super) force: bool,
+    /// How the stored findings name an option.
+    pub(crate) spell: fn(&str) -> String,
 }
 
 impl Destination {
     /// Tables are written in every format, unless [`format`](Self::format) is set.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), formats: TableFormat::ALL.into(), excel: false, force: false }
+        Self {
+            path: path.into(),
+            formats: TableFormat::ALL.into(),
+            excel: false,
+            force: false,
+            spell: as_method,
+        }
     }
 
     /// Writes tables in this format only.

@@ -14,11 +14,12 @@ use super::manifest::{self, ManifestFile};
 use super::ownership::{Obstacle, Occupants, refuse_inputs};
 use super::work_folder::WorkFolder;
 use super::{
-    Destination, Files, Findings, JournalReader, Manifest, Results, Stored, TableFormat,
-    TableWriter, write_atomically,
+    Destination, Files, JournalReader, Manifest, Results, Stored, TableFormat, TableWriter,
+    write_atomically,
 };
-use crate::error::option;
+use crate::error::{as_method, option};
 use crate::table::TableSpec;
+use crate::verdicts::Findings;
 use crate::words::{MOST_LISTED, listing};
 use crate::{Error, Result};
 
@@ -30,6 +31,7 @@ pub struct Folder {
     pub(super) work: WorkFolder,
     formats: Vec<TableFormat>,
     pub(super) excel: bool,
+    pub(super) spell: fn(&str) -> String,
     /// Those that it was claimed for.
     tables: Vec<String>,
     /// Until the study is committed, it lists the files of earlier studies here too.
@@ -65,7 +67,7 @@ impl Folder {
         tables: &[String],
         other_files: &[String],
     ) -> Result<Self> {
-        let Destination { ref path, ref formats, excel, force } = *out;
+        let Destination { ref path, ref formats, excel, force, spell } = *out;
         fs::create_dir_all(path).map_err(Error::io("create the folder", path))?;
         let (lock, work) = (Lock::take(path)?, WorkFolder::of(path));
         let (visible, pending) = earlier_studies(path, force)?;
@@ -112,6 +114,7 @@ impl Folder {
             work,
             formats: formats.clone(),
             excel,
+            spell,
             tables: tables.to_vec(),
             manifest,
             shelters_old_result: visible.is_some_and(|manifest| manifest.complete),
@@ -134,6 +137,7 @@ impl Folder {
             work: WorkFolder::of(path),
             formats: Vec::new(),
             excel: false,
+            spell: as_method,
             tables: Vec::new(),
             manifest: Manifest::load(path)?,
             shelters_old_result: false,
@@ -182,7 +186,7 @@ impl Folder {
 
     /// Records what the partial tables hold, and what is known so far.
     pub fn describe(&mut self, tables: Vec<TableSpec>, findings: Findings) -> Result<()> {
-        (self.manifest.tables, self.manifest.findings) = (tables, findings);
+        (self.manifest.tables, self.manifest.findings) = (tables, findings.spelled(self.spell));
         self.save_unfinished()
     }
 
@@ -213,7 +217,7 @@ impl Folder {
         let earlier = self.manifest.files.iter().filter(|name| !is_draft(name));
         let names = drafts.iter().map(|draft| &draft.name);
         let old = Occupants::of(&self.path, &self.manifest, earlier.chain(names.clone()))?;
-        self.manifest.findings = findings;
+        self.manifest.findings = findings.spelled(self.spell);
         let whole = Manifest {
             complete: true,
             files: names.clone().cloned().collect(),

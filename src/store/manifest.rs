@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::format::FORMAT_VERSION;
-use super::{Findings, Study, write_atomically};
+use super::{Study, write_atomically};
 use crate::table::TableSpec;
+use crate::verdicts::Findings;
 use crate::{Design, Error, Result};
 
 pub const FILE_NAME: &str = "manifest.json";
@@ -95,6 +96,16 @@ impl Manifest {
             whole_hash: None,
             study,
             ..self.clone()
+        }
+    }
+
+    /// An unfinished study has no verdict yet.
+    pub fn findings_so_far(&self) -> Findings {
+        match self.findings.clone() {
+            findings if self.complete => findings,
+            findings => {
+                Findings { verdict: crate::verdicts::run::so_far(), headline: None, ..findings }
+            }
         }
     }
 

@@ -2,9 +2,11 @@
 
 use polars::prelude::DataFrame;
 
-use super::{Destination, Findings, Folder, Manifest, Stored};
+use super::{Destination, Folder, Manifest, Stored};
 use crate::Result;
+use crate::error::as_method;
 use crate::table::{Frame, TableSpec, Tables};
+use crate::verdicts::Findings;
 
 /// Each file's name in the result folder, with `/` after a subfolder, and its content.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -34,6 +36,7 @@ pub struct Results {
 
 impl Results {
     pub(crate) fn new(asked: Manifest, Answer { tables, findings, files }: Answer) -> Self {
+        let findings = findings.spelled(as_method);
         let (tables, frames) =
             tables.into_iter().map(|(name, frame)| (TableSpec::of(name, &frame), frame)).unzip();
         Self { manifest: Manifest { tables, findings, complete: true, ..asked }, frames, files }
@@ -76,6 +79,14 @@ impl Results {
         let mut folder = Folder::claim(out, self.manifest.clone(), &tables, &files)?;
         folder.save(self)?;
         folder.finish()
+    }
+}
+
+impl Folder {
+    /// The results of its study, to be saved in it.
+    pub fn results(&self, answer: Answer) -> Results {
+        let findings = answer.findings.spelled(self.spell);
+        Results::new(self.manifest().clone(), Answer { findings, ..answer })
     }
 }
 

@@ -1,13 +1,13 @@
-//! A design's goals in a study: which it measures, the battles for them, and its findings on them.
+//! A design's goals in a study: which it measures, and the battles for them.
 
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::Detail;
-use crate::goal::{self, Check, Goal, Scope, Scorecard, TeamUse};
+use crate::goal::{Check, Goal, Scope, TeamUse};
 use crate::model::Scenario;
 use crate::setting::Design;
-use crate::store::Findings;
 use crate::table::Point;
+use crate::verdicts;
 use crate::words::listing;
 
 /// Those that are measured on `scope`.
@@ -23,7 +23,7 @@ pub fn of_battle(design: &Design) -> Vec<Goal> {
 /// A warning that names the goals which a study leaves unchecked, and who checks them.
 pub fn unchecked(design: &Design, is_checked: impl Fn(&Goal) -> bool) -> Option<String> {
     let left = Vec::from_iter(design.goals().iter().copied().filter(|goal| !is_checked(goal)));
-    goal::unchecked_warning(&left, design.team_use(false))
+    verdicts::goals::unchecked_warning(&left, design.team_use(false))
 }
 
 /// Plays the battles that `run` would, and holds them to `goals`.
@@ -40,13 +40,6 @@ pub fn check_battle(
         point.tell(scenario, simulator.story(scenario, battles, goals)?);
     }
     Ok(point.evidence().checks(goals))
-}
-
-/// Makes the study's success that of its goals. `axis` is the first of a sweep.
-pub fn report(scorecard: &Scorecard, axis: &str, findings: &mut Findings) {
-    findings.answered = scorecard.is_met();
-    findings.notes.extend(scorecard.note());
-    findings.warnings.extend(scorecard.warnings(axis));
 }
 
 /// Where a design stands on the axes of its own sweep, if it has one: `constants.level = 5`.

@@ -1,6 +1,8 @@
 //! Why battles are drawn, and what would end that.
 
 use crate::engine::tally::{Tally, Winner};
+use crate::stats::{MOSTLY_DRAWS, Outcomes};
+use crate::words::percent;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DrawCause {
@@ -30,7 +32,7 @@ impl DrawCause {
         }
     }
 
-    pub fn advice(self) -> &'static str {
+    pub(super) fn advice(self) -> &'static str {
         match self {
             Self::DoubleKnockout => {
                 "both sides go down together in a double knockout, so see `rules.deaths` and what hurts both at once"
@@ -43,7 +45,7 @@ impl DrawCause {
     }
 
     /// To follow "N% of battles are draws;".
-    pub fn told(self) -> &'static str {
+    pub(super) fn told(self) -> &'static str {
         match self {
             Self::DoubleKnockout => {
                 "most of them are double knockouts, in which both teams go down together"
@@ -53,5 +55,18 @@ impl DrawCause {
                 "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
             }
         }
+    }
+}
+
+pub fn is_stalemate(outcomes: Outcomes) -> bool {
+    outcomes.draw_rate() >= MOSTLY_DRAWS
+}
+
+/// A score, with the draw rate beside it once draws are a notable part of it.
+pub fn score_with_draws(outcomes: Outcomes) -> String {
+    let score = percent(outcomes.score().estimate);
+    match outcomes.draw_rate() {
+        ..0.1 => score,
+        draws => format!("{score} with {} draws", percent(draws)),
     }
 }

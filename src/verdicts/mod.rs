@@ -1,3 +1,35 @@
-//! Where verdicts are worded.
+//! Where verdicts are worded. A study finds typed values, such as a hero who is too strong or a
+//! stalemate, and this module turns them into the sentences of its [`Findings`]: those of the
+//! terminal, the page and `--json`, and the title of the main chart.
+//!
+//! Nothing reads a sentence back. An option is named with `option`, and spelled by whoever asked.
 
-pub mod draws;
+pub mod balance;
+mod caveats;
+pub mod compare;
+pub mod curve;
+mod draws;
+mod findings;
+pub mod goals;
+pub mod grid;
+pub mod robustness;
+pub mod run;
+mod story;
+pub mod tournament;
+pub mod tune;
+mod verdict;
+pub mod weights;
+
+pub use caveats::Caveat;
+pub use draws::{DrawCause, is_stalemate, score_with_draws};
+pub use findings::{AxisNote, Findings, Suggestion};
+pub use verdict::Verdict;
+pub(crate) use verdict::clauses;
+
+/// How many things of one kind a sentence names.
+pub const NAMED: usize = 6;
+
+/// `opening: list.`, unless the list is empty.
+fn listed(opening: &str, list: String) -> Option<String> {
+    (!list.is_empty()).then(|| format!("{opening}: {list}."))
+}

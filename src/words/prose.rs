@@ -5,10 +5,14 @@ pub(crate) fn percent(rate: f64) -> String {
     match rate {
         0.0 => "0%".into(),
         1.0 => "100%".into(),
-        ..0.0005 => "under 0.1%".into(),
-        0.9995.. => "over 99.9%".into(),
+        _ if is_vague_percent(rate) => if rate < 0.5 { "under 0.1%" } else { "over 99.9%" }.into(),
         _ => format!("{:.1}%", 100.0 * rate),
     }
+}
+
+/// Whether [`percent`] gives only a bound for it.
+pub(crate) fn is_vague_percent(rate: f64) -> bool {
+    rate != 0.0 && rate != 1.0 && !(0.0005..0.9995).contains(&rate)
 }
 
 /// A number that the user chose, with rounding error hidden.

@@ -300,3 +300,21 @@ fn a_tournament_calls_draws_double_knockouts_however_late_they_come() {
         }
     }
 }
+
+#[test]
+fn a_finding_names_an_option_as_whoever_asked_would_write_it() {
+    let sandbox = Sandbox::new();
+    let design = Design::load(sandbox.path("duel.toml")).unwrap();
+    let results = Run::new(&design).battles(50).precision(0.001).play(&Simulator::new()).unwrap();
+    assert!(results.warnings().concat().contains("raise `battles`"), "{:?}", results.warnings());
+
+    let ran = sandbox
+        .ok("run duel.toml --battles 50 --precision 0.001 --json --chart-format svg --out out");
+    let (json, page) = (ran.stdout, sandbox.read("out/report.html"));
+    for text in [&ran.stderr, &json, &page] {
+        assert!(text.contains("raise --battles"), "{text}");
+    }
+    assert!(page.contains(": <code>fairfight replay duel.toml --battle "));
+    sandbox.ok("report out --chart-format svg");
+    assert!(sandbox.read("out/report.html") == page);
+}

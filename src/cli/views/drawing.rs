@@ -1,8 +1,11 @@
 //! The option that says how charts are drawn.
 
+use std::path::Path;
+
 use clap::ValueEnum;
 
-use crate::ChartFormat;
+use crate::store::Folder;
+use crate::{ChartFormat, Report, Result, report};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Format {
@@ -18,6 +21,11 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// Adds the charts and the page to a result folder.
+    pub fn draw(&self, folder: &Path) -> Result<Report> {
+        report::add_to(&mut Folder::reopen(folder)?, self.format())
+    }
+
     pub fn format(&self) -> ChartFormat {
         match self.chart_format {
             Format::Png => ChartFormat::Png,

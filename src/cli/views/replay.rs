@@ -84,7 +84,7 @@ impl ReplayCommand {
         };
         let out = Destination::new(path).force(self.force);
         let stored = Results::new(manifest, replay.answer()).save(&out)?;
-        let report = stored.draw(self.drawing.format())?;
+        let report = self.drawing.draw(path)?;
         stored.warnings.iter().chain(&report.warnings).for_each(|warning| terminal::warn(warning));
         Ok(())
     }

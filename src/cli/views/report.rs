@@ -53,7 +53,7 @@ impl ReportCommand {
         if !manifest.complete {
             terminal::note("this study is unfinished, so the charts show only its points so far");
         }
-        let report = stored.draw(self.drawing.format())?;
+        let report = self.drawing.draw(&self.folder)?;
         report.warnings.iter().for_each(|warning| terminal::warn(warning));
         for (name, _) in report.files {
             terminal::say(&self.folder.join(name).display().to_string())?;

@@ -19,7 +19,7 @@ fn goals(source: &Source, goals: Vec<GoalRow>) -> Chart {
         goals.chunk_by(is_alike).map(|goals| plot(goals.to_vec())).unzip();
     let subtitle =
         format!("Each goal before and after the patch. Whiskers are 95% intervals.{cuts}");
-    let chart = Chart::new("goals", source.verdict(), subtitle)
+    let chart = Chart::new("goals", source.headline(), subtitle)
         .key(Swatch::Ring, MUTED, "Before")
         .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")
         .key_if(goals.iter().any(|goal| !goal.met), Swatch::Dot, LOSS, "After: not met")

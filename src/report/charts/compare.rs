@@ -59,7 +59,7 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
     };
     let subtitle =
         format!("New minus old, on the same dice. Whiskers are 95% intervals.{first}{cut}");
-    let chart = Chart::new("differences", source.verdict(), subtitle)
+    let chart = Chart::new("differences", source.headline(), subtitle)
         .key(Swatch::Dot, GAIN, "Higher")
         .key(Swatch::Dot, LOSS, "Lower")
         .key(Swatch::Dot, DRAW, "The same")

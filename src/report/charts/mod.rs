@@ -13,8 +13,6 @@ mod tournament;
 mod tune;
 mod weights;
 
-use std::ops::RangeInclusive;
-
 use super::canvas::{Color, palette};
 use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
 use crate::Result;
@@ -23,8 +21,6 @@ use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
 use crate::table::{Command, TableRow, Tables, WeightsOptions};
 use crate::words::{counted, printable};
-
-const TITLE_LENGTHS: RangeInclusive<usize> = 35..=170;
 
 /// Every chart that a command might have.
 pub fn names(command: &Command) -> &'static [&'static str] {
@@ -117,14 +113,8 @@ impl<'a> Source<'a> {
         &self.team_names[team as usize]
     }
 
-    /// The command's answer, without its last clauses if it is too long for a title.
-    fn verdict(&self) -> String {
-        let verdict = verdict_of(self.stored);
-        let breaks = verdict.match_indices(['.', ':', ';']).take(100).map(|(at, _)| at);
-        let ends = breaks.filter(|at| verdict[at + 1..].starts_with(' ')).chain([verdict.len()]);
-        let end =
-            ends.filter(|end| TITLE_LENGTHS.contains(&verdict[..*end].chars().count())).last();
-        printable(verdict[..end.unwrap_or(verdict.len())].trim_end_matches('.'))
+    fn headline(&self) -> String {
+        printable(self.stored.manifest().findings_so_far().headline())
     }
 
     /// What to call each of `palette::OUTCOMES`.
@@ -140,14 +130,6 @@ impl<'a> Source<'a> {
 
     fn score_title(&self) -> String {
         format!("Score of {} (a draw is half a win)", self.team_names[0])
-    }
-}
-
-/// The command's answer. An unfinished study has none yet.
-pub fn verdict_of(stored: &Stored) -> String {
-    match stored.manifest() {
-        manifest if manifest.complete => manifest.findings.verdict.clone(),
-        _ => "This study is unfinished: these are its results so far.".to_owned(),
     }
 }
 

@@ -93,7 +93,7 @@ fn health(source: &Source, tracks: &[Track]) -> Chart {
     );
     let name = if source.health == Attribute::Endurance.name() { "endurance" } else { "health" };
     let chart = with_team_keys(
-        Chart::new(name, source.verdict(), subtitle),
+        Chart::new(name, source.headline(), subtitle),
         &source.team_names,
         Swatch::Line,
     );

@@ -21,7 +21,7 @@ fn readings(source: &Source, rows: &[ReadingRow], options: &RobustnessOptions) -
         Difference::new(label(row), row.difference.mapped(100.0, 0.0), color, score)
     }));
     let as_written = rows.first().map_or(0.5, |row| row.file_score_a);
-    let title = broken(rows).unwrap_or_else(|| source.verdict());
+    let title = broken(rows).unwrap_or_else(|| source.headline());
     let subtitle = format!(
         "Each other rule against the file’s own, which score {}, on the same dice. Whiskers are \
          95% intervals.",

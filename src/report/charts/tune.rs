@@ -57,7 +57,7 @@ fn trials(
 
     let subtitle =
         "Each value that the search tried, with a band for its 95% interval, and the answers.";
-    Chart::new("tune", source.verdict(), subtitle)
+    Chart::new("tune", source.headline(), subtitle)
         .key(Swatch::Dot, TEAMS[0], "Tried")
         .key_if(
             answers.iter().any(|answer| answer.fair),

@@ -2,9 +2,9 @@
 
 mod tables;
 
-use super::charts::verdict_of;
 use crate::Result;
 use crate::store::Stored;
+use crate::verdicts::Suggestion;
 use crate::words::{counted, escaped, printable};
 
 const STYLE: &str = include_str!("style.css");
@@ -20,15 +20,10 @@ fn text(raw: &str) -> String {
     escaped(&printable(raw))
 }
 
-fn list(class: &str, items: &[String]) -> String {
-    let item = |item: &String| {
-        let shown = item.lines().map(text).collect::<Vec<_>>().join("\n");
-        match shown.split_once(": fairfight ") {
-            Some((words, command)) => {
-                format!("<li>{words}: <code>fairfight {command}</code></li>\n")
-            }
-            None => format!("<li>{shown}</li>\n"),
-        }
+fn list(class: &str, items: &[String], suggestions: &[Suggestion]) -> String {
+    let item = |item: &String| match suggestions.iter().find(|it| it.note() == *item) {
+        Some(it) => format!("<li>{}: <code>{}</code></li>\n", text(&it.purpose), text(&it.command)),
+        None => format!("<li>{}</li>\n", item.lines().map(text).collect::<Vec<_>>().join("\n")),
     };
     match items {
         [] => String::new(),
@@ -48,7 +43,7 @@ fn section(id: &str, heading: &str, content: &str) -> String {
 /// `source` says which battles the page is about.
 pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String> {
     let manifest = stored.manifest();
-    let findings = &manifest.findings;
+    let findings = &manifest.findings_so_far();
     let (title, command) = (text(&findings.title), manifest.study.command.name());
     let mut warnings = findings.warnings.clone();
     if !manifest.complete {
@@ -66,12 +61,12 @@ pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String
     };
     let body = [
         figures.iter().map(figure).collect(),
-        section("notes", "Notes", &list("notes", &findings.notes)),
+        section("notes", "Notes", &list("notes", &findings.notes, &findings.suggestions)),
         section("tables", "Tables", &tables::write(stored)?),
-        section("warnings", "Warnings", &list("warnings", &warnings)),
+        section("warnings", "Warnings", &list("warnings", &warnings, &[])),
         section("reproduce", "Reproduce it", &recipe(stored)),
     ];
-    let (verdict, source, body) = (text(&verdict_of(stored)), text(source), body.concat());
+    let (verdict, source, body) = (text(&findings.verdict), text(source), body.concat());
     Ok(format!(
         r#"<!doctype html>
 <html lang="en">

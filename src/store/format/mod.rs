@@ -11,10 +11,10 @@ mod v3;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Findings;
 use super::checkpoint::Step;
 use crate::engine::tally::Tally;
 use crate::table::Point;
+use crate::verdicts::Findings;
 
 /// The version of result folders and of the checkpoints in them.
 pub const FORMAT_VERSION: u32 = 3;
@@ -97,8 +97,8 @@ mod tests {
     use super::*;
     use crate::engine::tally::{Detail, Story, Watch, play_scalar};
     use crate::model::samples::random_scenario;
-    use crate::store::AxisNote;
     use crate::table::Cell;
+    use crate::verdicts::AxisNote;
 
     fn assert_read_back<T: JournalFrame + PartialEq + std::fmt::Debug>(frame: &T) {
         let bytes = postcard::to_stdvec(frame).unwrap();

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::each;
 use crate::engine::tally;
-use crate::{store, table};
+use crate::{store, table, verdicts};
 
 #[derive(Deserialize)]
 pub struct Findings {
@@ -81,17 +81,17 @@ pub fn by_length(lengths: Vec<(u32, [(u64, u64); 3])>) -> BTreeMap<u32, [tally::
     lengths.into_iter().map(|(rounds, by)| (rounds, by.map(endings))).collect()
 }
 
-impl From<Findings> for store::Findings {
+impl From<Findings> for verdicts::Findings {
     fn from(old: Findings) -> Self {
         let Findings { title, team_names, verdict, notes, warnings, answered, battles, .. } = old;
         let axes =
-            old.axes.into_iter().map(|(path, file_value)| store::AxisNote { path, file_value });
+            old.axes.into_iter().map(|(path, file_value)| verdicts::AxisNote { path, file_value });
         let (axes, zipped) = (axes.collect(), old.zipped);
         let later = Self::default();
         Self {
             title,
             team_names,
-            verdict,
+            verdict: verdict.into(),
             notes,
             warnings,
             answered,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{each, v1};
 use crate::engine::tally;
-use crate::{store, table};
+use crate::{store, table, verdicts};
 
 /// The step of a tournament, for each matchup: its results, and the sums of its rounds and of
 /// their squares.
@@ -50,7 +50,7 @@ pub type Figure = (Sums, Option<(u64, u32)>);
 pub type Sums = (u128, u128);
 pub type Band = (u32, u64, [[u16; 5]; 2]);
 
-impl From<Findings> for store::Findings {
+impl From<Findings> for verdicts::Findings {
     fn from(Findings(earlier, sample): Findings) -> Self {
         Self { sample, ..earlier.into() }
     }

@@ -8,8 +8,10 @@ use serde::Deserialize;
 use super::v2::{Band, Figure, Lengths, PowerTally, Record, Sums};
 use super::{each, v1, v2};
 use crate::engine::tally;
+use crate::verdicts;
 
-pub type Findings = v2::Findings;
+#[derive(Deserialize)]
+pub struct Findings(v2::Findings, Option<String>, Vec<[String; 2]>);
 
 pub type Wave = v2::WaveOf<Tally, Story>;
 
@@ -25,6 +27,17 @@ struct Actions {
 
 #[derive(Deserialize)]
 pub struct Story(u64, u64, [Figure; 7], [usize; 2], u64, Vec<[Sums; 5]>, Vec<u64>, Vec<Band>);
+
+impl From<Findings> for verdicts::Findings {
+    fn from(Findings(earlier, headline, suggestions): Findings) -> Self {
+        let named = |[purpose, command]: [String; 2]| verdicts::Suggestion { purpose, command };
+        Self {
+            headline,
+            suggestions: suggestions.into_iter().map(named).collect(),
+            ..earlier.into()
+        }
+    }
+}
 
 impl From<Tally> for tally::Tally {
     fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::compare_rosters::Rosters;
-use super::inquiry::{self, DEFAULT_TOLERANCE, NAMED, Question};
+use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Contrast;
@@ -14,7 +14,7 @@ use crate::stats::{Confidence, Interval, Joint, Judgement, Outcome};
 use crate::store::{Answer, Checkpoint, Manifest, Results, Study};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, CompareOptions, DifferenceRow, Metric, SettingRow, frame};
-use crate::words::{counted, listing, percent, points};
+use crate::verdicts::compare::BattleEdit;
 
 /// The story is of too few battles for a finer one.
 const STORY_TOLERANCE: f64 = 0.03;
@@ -88,13 +88,13 @@ impl Compare {
         ]
     }
 
-    /// The changes in how the fights go, and a note on the battles that they are of.
+    /// The changes in how the fights go, with how many battles they are of and their tolerance.
     fn story(
         &self,
         contrast: &Contrast,
         scenarios: [&Scenario; 2],
         simulator: &Simulator,
-    ) -> Result<(Vec<DifferenceRow>, String)> {
+    ) -> Result<(Vec<DifferenceRow>, (usize, f64))> {
         let (retold, battles) = simulator.retell(scenarios, self.count())?;
         let tolerance = self.tolerance.max(STORY_TOLERANCE);
         let are_duels = scenarios.iter().all(|scenario| scenario.supers().len() == 2);
@@ -114,18 +114,7 @@ impl Compare {
                 tolerance * scale,
             ))
         });
-        let rows: Vec<_> = rows.collect();
-        let first = counted(battles, "battle");
-        let note = match rows.is_empty() {
-            true => format!(
-                "How the fights go is not compared: in one version, none of the first {first} had a winner."
-            ),
-            false => format!(
-                "How the fights go is compared over the first {first}, with a tolerance of {}.",
-                points(tolerance)
-            ),
-        };
-        Ok((rows, note))
+        Ok((rows.collect(), (battles, tolerance)))
     }
 
     fn rate(
@@ -142,34 +131,6 @@ impl Compare {
             contrast.change.settled(joint.rate_change(outcome, Confidence::USUAL)),
             self.tolerance,
         )
-    }
-
-    fn verdict(&self, Contrast { change, .. }: &Contrast, team: &str) -> String {
-        let [old, new] =
-            [change.joint.old(), change.joint.changed()].map(inquiry::score_with_draws);
-        if change.alike {
-            return format!(
-                "Nothing changes: both versions play the same battle, and the score of {team} is {old}."
-            );
-        }
-        let difference = change.for_team(Team::A);
-        let (size, tolerance) = (points(difference.estimate.abs()), points(self.tolerance));
-        match Judgement::of(difference, self.tolerance) {
-            Judgement::Higher => {
-                format!("The edit raises the score of {team} by {size}, from {old} to {new}.")
-            }
-            Judgement::Lower => {
-                format!("The edit lowers the score of {team} by {size}, from {old} to {new}.")
-            }
-            Judgement::Same => format!(
-                "The edit leaves the score of {team} within {tolerance} of what it was: {old} before \
-                 and {new} after."
-            ),
-            Judgement::Unsure => format!(
-                "The edit takes the score of {team} from {old} to {new}. It needs more battles to \
-                 tell whether that is more than {tolerance}."
-            ),
-        }
     }
 }
 
@@ -217,8 +178,8 @@ impl Question for Compare {
             ComparePlan::Rosters(rosters) => {
                 let mut settings = changed_settings(rosters.casts(designs)?.each_ref());
                 settings.retain(|setting| !setting.path.starts_with("teams."));
-                let (rows, mut findings) = rosters.compare(designs, self.tolerance, simulator)?;
-                findings.notes.insert(0, settings_note(&settings));
+                let (rows, findings) =
+                    rosters.compare(designs, &settings, self.tolerance, simulator)?;
                 return Ok(Answer::new(vec![frame(rows), frame(settings)], findings));
             }
         };
@@ -238,17 +199,24 @@ impl Question for Compare {
             metrics.push(row);
         }
 
-        let (story, story_note) = self.story(&contrast, scenarios, simulator)?;
-        metrics.extend(story);
+        let (told, story) = self.story(&contrast, scenarios, simulator)?;
+        metrics.extend(told);
 
         let settings = changed_settings([&self.old, &self.new]);
-        let verdict = self.verdict(&contrast, scenarios[1].team_name(Team::A));
-        let mut findings = inquiry::findings(&self.new, scenarios[1], self.count(), verdict);
+        let change = &contrast.change;
+        let edit = BattleEdit {
+            team: scenarios[1].team_name(Team::A),
+            outcomes: [change.joint.old(), change.joint.changed()],
+            change: (!change.alike).then(|| change.for_team(Team::A)),
+            tolerance: self.tolerance,
+            metrics: &metrics,
+            story,
+        };
+        let mut findings = inquiry::findings(&self.new, scenarios[1], self.count(), edit.verdict());
         if scenarios[0].name() != scenarios[1].name() {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }
-        findings.notes = notes(&metrics, &settings, &contrast);
-        findings.notes.push(story_note);
+        findings.notes = edit.notes(&settings);
         Ok(Answer::new(vec![frame(metrics), frame(settings)], findings))
     }
 }
@@ -300,43 +268,4 @@ fn side_by_side<T>([old, new]: [Vec<(String, T)>; 2]) -> Vec<(String, [Option<T>
         (key, values)
     });
     old.chain(added.into_iter().map(|(key, value)| (key, [None, Some(value)]))).collect()
-}
-
-fn settings_note(settings: &[SettingRow]) -> String {
-    match settings {
-        [] => "No setting differs.".into(),
-        [SettingRow { path, old: Some(old), new: Some(new) }] => {
-            format!("One setting differs: {path}, from {old} to {new}.")
-        }
-        _ => format!(
-            "The edit touches {}: {}.",
-            counted(settings.len(), "setting"),
-            listing(settings.iter().map(|setting| &setting.path), NAMED / 2)
-        ),
-    }
-}
-
-fn notes(metrics: &[DifferenceRow], settings: &[SettingRow], contrast: &Contrast) -> Vec<String> {
-    let mut notes = vec![settings_note(settings)];
-    // The win rates say little that the score and the draw rate don't.
-    let others =
-        || metrics.iter().filter(|row| !matches!(row.metric, Metric::Score | Metric::WinRate(_)));
-    for (judgement, opening) in [
-        (Some(Judgement::Higher), "Higher by more than the tolerance"),
-        (Some(Judgement::Lower), "Lower by more than the tolerance"),
-        (Some(Judgement::Unsure), "Too near the tolerance to call"),
-        (None, "In one version only"),
-    ] {
-        let named = others().filter(|row| row.judgement == judgement);
-        let named = listing(named.map(|row| row.metric.name()), NAMED);
-        notes.extend((!named.is_empty()).then(|| format!("{opening}: {named}.")));
-    }
-    let new = contrast.change.joint.changed();
-    notes.extend(inquiry::is_stalemate(new).then(|| {
-        format!(
-            "The new version is a stalemate, whatever its score: {} draws.",
-            percent(new.draw_rate())
-        )
-    }));
-    notes
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::inquiry::{self, NAMED};
+use super::inquiry;
 use crate::Result;
 use crate::batch::Simulator;
 use crate::setting::Design;
 use crate::stats::{Confidence, Estimate, Interval, Judgement, MOSTLY_DRAWS};
-use crate::store::Findings;
 use crate::study::field::{Entry, Field};
-use crate::table::{DifferenceRow, Metric};
-use crate::words::{counted, listing, percent, points};
+use crate::table::{DifferenceRow, Metric, SettingRow};
+use crate::verdicts::Findings;
+use crate::verdicts::compare::RosterEdit;
 
 /// The old field and the new, and the battles of each matchup.
 pub(crate) struct Rosters {
@@ -51,6 +51,7 @@ impl Rosters {
     pub fn compare(
         &self,
         [old, new]: [&Design; 2],
+        settings: &[SettingRow],
         tolerance: f64,
         simulator: &Simulator,
     ) -> Result<(Vec<DifferenceRow>, Findings)> {
@@ -75,7 +76,7 @@ impl Rosters {
         let names = BTreeSet::from_iter(self.heroes(0).iter().chain(self.heroes(1)));
         let all_at_once = Confidence::among(names.len());
 
-        let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
+        let (mut rows, mut heroes) = (Vec::new(), Vec::new());
         for name in names {
             let places = [0, 1].map(|version| self.heroes(version).binary_search(name).ok());
             let ends = [0, 1].map(|version| places[version].map(|place| scores[version][place]));
@@ -86,7 +87,7 @@ impl Rosters {
             };
             let row =
                 row(Metric::HeroScore(name.clone()), ends, change(Confidence::USUAL), tolerance);
-            verdicts.extend(
+            heroes.extend(
                 change(all_at_once)
                     .map(|change| (name, Judgement::of(change, tolerance), row.clone())),
             );
@@ -103,25 +104,20 @@ impl Rosters {
                 if is_alike { Interval::default() } else { unpaired(ends, Confidence::USUAL) };
             rows.push(row(metric, ends.map(Some), Some(change), tolerance));
         }
-        let mut notes = Vec::new();
-        let alone = rows.iter().filter(|row| row.difference.is_none()).map(|row| row.metric.name());
-        let alone = listing(alone, NAMED);
-        notes.extend((!alone.is_empty()).then(|| format!("In one version only: {alone}.")));
         let drawn = self
             .heroes(1)
             .iter()
             .zip(fields[1].draw_rates(&played[1]))
             .filter(|(_, rate)| *rate >= MOSTLY_DRAWS);
-        let drawn = listing(drawn.map(|(hero, _)| hero), NAMED);
-        notes.extend((!drawn.is_empty()).then(|| {
-            format!("In the new version most battles are draws, whatever the score, for {drawn}.")
-        }));
+        let drawn = drawn.map(|(hero, _)| hero).collect();
+        let edit = RosterEdit { heroes, tolerance, metrics: &rows, drawn };
         let title = if old.name() == new.name() {
             new.name().into()
         } else {
             format!("{} → {}", old.name(), new.name())
         };
-        let (verdict, warnings) = (verdict(verdicts, tolerance), new.reading_warnings());
+        let (verdict, notes, warnings) =
+            (edit.verdict(), edit.notes(settings), new.reading_warnings());
         Ok((
             rows,
             Findings {
@@ -151,32 +147,4 @@ fn row(
     let [old, new] = ends.map(|end| end.map(|estimate| estimate.value));
     let judgement = difference.map(|difference| Judgement::of(difference, tolerance));
     DifferenceRow { metric, old, new, difference, tolerance, judgement }
-}
-
-/// Each hero's judgement holds together with all the others'.
-fn verdict(mut heroes: Vec<(&String, Judgement, DifferenceRow)>, tolerance: f64) -> String {
-    let size = |row: &DifferenceRow| row.difference.map_or(0.0, |change| change.estimate.abs());
-    heroes.sort_by(|one, other| size(&other.2).total_cmp(&size(&one.2)));
-    let judged = |wanted| heroes.iter().filter(move |(_, judgement, _)| *judgement == wanted);
-    let told = |(name, _, row): &(&String, Judgement, DifferenceRow)| {
-        let [old, new] = [row.old, row.new].map(|score| percent(score.unwrap_or_default()));
-        format!("{name} ({old} to {new})")
-    };
-    let moves = [(Judgement::Higher, "raises"), (Judgement::Lower, "lowers")].into_iter();
-    let moves = moves.map(|(wanted, verb)| (verb, listing(judged(wanted).map(told), NAMED / 2)));
-    let moves: Vec<_> = moves
-        .filter(|(_, heroes)| !heroes.is_empty())
-        .map(|(verb, heroes)| format!("{verb} {heroes}"))
-        .collect();
-    let (tolerance, unsure) = (points(tolerance), judged(Judgement::Unsure).count());
-    match (&moves[..], unsure) {
-        _ if heroes.is_empty() => "The two rosters have no hero in common.".into(),
-        ([], 0) => format!("The edit leaves every hero's score within {tolerance} of what it was."),
-        ([], _) => format!(
-            "The edit clearly moves no hero's score by more than {tolerance}. It needs more battles to tell for {} of {}.",
-            unsure,
-            counted(heroes.len(), "score")
-        ),
-        _ => format!("The edit {}.", moves.join(", and ")),
-    }
 }

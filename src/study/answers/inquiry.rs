@@ -5,19 +5,17 @@ use crate::error::option;
 use crate::goal::Goal;
 use crate::model::Scenario;
 use crate::setting::Design;
-use crate::stats::{MOSTLY_DRAWS, Outcomes};
 use crate::store::{
-    Answer, Checkpoint, Destination, Findings, Folder, Manifest, Results, Resumption, Stored, Study,
+    Answer, Checkpoint, Destination, Folder, Manifest, Results, Resumption, Stored, Study,
 };
 use crate::study::{check_battles, goals};
 use crate::table::Command;
-use crate::words::{grouped, number, percent};
+use crate::verdicts::{Findings, Verdict};
+use crate::words::{grouped, number};
 use crate::{Error, Result};
 
 /// One point of score.
 pub const DEFAULT_TOLERANCE: f64 = 0.01;
-/// How many things of one kind a sentence names.
-pub const NAMED: usize = 6;
 /// A battle's cost grows about as the square of its supers. This many battles times that square
 /// keep a core busy for about a month.
 const MOST_WORK: f64 = 1e14;
@@ -106,7 +104,7 @@ pub(crate) trait Question: Sync {
         }
         let answer = self.answer_in_full(plan, simulator, &checkpoint)?;
         simulator.check_not_stopped()?;
-        let results = Results::new(folder.manifest().clone(), answer);
+        let results = folder.results(answer);
         folder.save(&results).map(|()| results)
     }
 }
@@ -169,21 +167,8 @@ pub fn check_tolerance(tolerance: f64) -> Result<()> {
 }
 
 /// Findings about a design and its scenario, with no notes yet.
-pub fn findings(design: &Design, scenario: &Scenario, battles: u64, verdict: String) -> Findings {
+pub fn findings(design: &Design, scenario: &Scenario, battles: u64, verdict: Verdict) -> Findings {
     Findings { verdict, warnings: design.warnings(), ..Findings::about(scenario, battles) }
-}
-
-pub fn is_stalemate(outcomes: Outcomes) -> bool {
-    outcomes.draw_rate() >= MOSTLY_DRAWS
-}
-
-/// A score, with the draw rate beside it once draws are a notable part of it.
-pub fn score_with_draws(outcomes: Outcomes) -> String {
-    let score = percent(outcomes.score().estimate);
-    match outcomes.draw_rate() {
-        ..0.1 => score,
-        draws => format!("{score} with {} draws", percent(draws)),
-    }
 }
 
 #[cfg(test)]

@@ -6,15 +6,15 @@
 //! | `measurement`, `evaluation` | a patch into battles, and those into readings |
 //! | `search` | readings into a patch |
 //! | `confirmation` | the search, and its confirmation on fresh battles |
-//! | `wording`, `patch_notes` | the answer in sentences, and as patch notes |
+//! | `outcome`, `patch_notes` | what the search comes to, and its patch notes |
 
 mod confirmation;
 mod evaluation;
 mod measurement;
 mod objectives;
+mod outcome;
 mod patch_notes;
 mod search;
-mod wording;
 
 use evaluation::PatchPlayer;
 use measurement::BattleCounts;
@@ -26,17 +26,17 @@ use crate::error::option;
 use crate::goal::{Goal, LONGEST_STORY, Quantity};
 use crate::model::Team;
 use crate::setting::{Adjustables, Cast, Design, Path};
-use crate::store::{Answer, Checkpoint, Destination, Findings, Results, Stored};
+use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, GoalRow, PatchRow, frame};
 use crate::value::Value;
+use crate::verdicts::balance::{COPIES, NOTES};
+use crate::verdicts::{Findings, Verdict};
 use crate::words::grouped;
 use crate::{Error, Result};
 
-const NOTES: &str = "patch.md";
-const COPIES: &str = "patched";
 /// Each is measured many times, and the linear program is dense.
 const MOST_PARAMETERS: usize = 1000;
 const MOST_HEROES: usize = 250;
@@ -238,9 +238,11 @@ impl Question for Balance {
     ) -> Result<Answer> {
         let confirmed = confirmation::find(PatchPlayer { plan: &plan, simulator, checkpoint })?;
         let copies = self.design.copies(&plan.changes(&confirmed.point));
+        let balanced = outcome::of(&plan, &confirmed, &plan.patched(&confirmed.point)?);
+        let left_out = plan.field.as_ref().and_then(Field::opponents_note);
         let findings = Findings {
-            verdict: wording::verdict(&plan, &confirmed, &plan.patched(&confirmed.point)?),
-            notes: wording::notes(&plan, &confirmed, &copies),
+            verdict: balanced.verdict(),
+            notes: left_out.into_iter().chain(balanced.notes(&copies)).collect(),
             answered: confirmed.is_success(),
             battles: confirmed.battles,
             ..plan.findings(&confirmed.point)?
@@ -287,7 +289,7 @@ impl BalancePlan {
     fn findings(&self, point: &Point) -> Result<Findings> {
         let design = self.patched(point)?;
         let mut findings = match self.counts.battle {
-            Some(_) => inquiry::findings(&design, &design.scenario()?, 0, String::new()),
+            Some(_) => inquiry::findings(&design, &design.scenario()?, 0, Verdict::default()),
             None => Findings {
                 title: design.name().into(),
                 warnings: design.reading_warnings(),

@@ -1,8 +1,8 @@
 //! `patch.md`: patch notes that can be pasted.
 
 use crate::patch::Copies;
-use crate::store::Findings;
 use crate::table::{GoalRow, PatchRow};
+use crate::verdicts::Findings;
 use crate::words::{number, printable};
 
 pub fn markdown(

@@ -3,7 +3,8 @@
 use crate::error::option;
 use crate::model::{Team, limits};
 use crate::setting::Design;
-use crate::words::{grouped, listing};
+use crate::verdicts::Caveat;
+use crate::words::grouped;
 use crate::{Error, Result};
 
 const MOST_HEROES: usize = 10_000;
@@ -151,8 +152,7 @@ impl Entry {
         } else {
             return Ok(heroes);
         };
-        let left_out = opponents_note(&opponents, &option("also"))
-            .map_or(String::new(), |note| format!(". {note}"));
+        let left_out = opponents_note(&opponents).map_or(String::new(), |note| format!(". {note}"));
         Err(Error::input(problem + left_out.trim_end_matches('.')))
     }
 
@@ -189,11 +189,6 @@ pub(super) fn only_in(design: &Design, team: Team) -> Vec<String> {
 }
 
 /// Tells of any heroes who are left out because they are only opponents.
-pub(super) fn opponents_note(opponents: &[String], also: &str) -> Option<String> {
-    (!opponents.is_empty()).then(|| {
-        format!(
-            "Left out, for appearing only in the fixed team: {}. To let one in, name it with {also}.",
-            listing(opponents, 6)
-        )
-    })
+pub(super) fn opponents_note(opponents: &[String]) -> Option<String> {
+    (!opponents.is_empty()).then(|| Caveat::OnlyOpponents(opponents).to_string())
 }

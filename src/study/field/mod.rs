@@ -132,7 +132,7 @@ impl Field {
 
     /// Says who doesn't enter for being only in the fixed team, if anyone.
     pub fn opponents_note(&self) -> Option<String> {
-        entry::opponents_note(&self.opponents_only, "--also")
+        entry::opponents_note(&self.opponents_only)
     }
 
     /// `titan`, or `titan+vex`.

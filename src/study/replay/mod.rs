@@ -12,7 +12,8 @@ use serde_json::Value;
 use crate::engine::reference::{self, Event, Observer};
 use crate::engine::tally::Uncredited;
 use crate::model::{Scenario, Team};
-use crate::words::{counted, printable};
+use crate::verdicts::{self, Verdict};
+use crate::words::printable;
 
 /// One battle: the same that a batch with this scenario and seed plays under this number.
 ///
@@ -111,7 +112,7 @@ impl<'a> Replay<'a> {
         self.try_watch(|event| narrator.tell(event).iter().try_for_each(|line| say(line)))?;
         let dealt =
             Team::BOTH.map(|team| format!("{} by {}", self.damage(team), self.team_name(team)));
-        ["", &self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
+        ["", &*self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
             .into_iter()
             .try_for_each(&mut say)?;
         let kinds = [
@@ -158,13 +159,11 @@ impl<'a> Replay<'a> {
         printable(self.scenario.team_name(team))
     }
 
-    fn verdict(&self) -> String {
-        let (battle, rounds) = (self.battle, counted(self.rounds as usize, "round"));
-        match self.winner {
-            Some(team) => {
-                format!("Battle {battle} is won by {} in {rounds}.", self.team_name(team))
-            }
-            None => format!("Battle {battle} is a draw after {rounds}."),
-        }
+    fn verdict(&self) -> Verdict {
+        verdicts::run::battle(
+            self.battle,
+            self.winner.map(|team| self.team_name(team)),
+            self.rounds,
+        )
     }
 }

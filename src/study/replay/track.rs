@@ -2,8 +2,9 @@
 
 use super::{Replay, events};
 use crate::engine::reference::Event;
-use crate::store::{Answer, Findings};
+use crate::store::Answer;
 use crate::table::{TrackRow, frame};
+use crate::verdicts::Findings;
 
 /// A longer battle has rows for every second round, or third, and so on.
 const MOST_ROUNDS: u32 = 1000;

@@ -5,8 +5,9 @@
 
 use super::restore::Restorer;
 use super::{Collector, Job, Options, Waves};
-use crate::store::{Findings, Folder, Resumption, TableWriter, Wave};
+use crate::store::{Folder, Resumption, TableWriter, Wave};
 use crate::table::Point;
+use crate::verdicts::{self, Findings};
 use crate::words::{counted, grouped};
 use crate::{Error, Result, Simulator};
 
@@ -20,7 +21,7 @@ impl Job {
     ) -> Result<()> {
         let mut checkpoint = folder.journal()?;
         let has_opening = checkpoint.next_frame::<Findings>()?.is_some();
-        let verdict = "This study is not finished. Run the same command again to go on.".to_owned();
+        let verdict = verdicts::run::unfinished();
         folder
             .describe(self.options.table_specs(), Findings { verdict, ..self.opening.clone() })?;
         let mut files = TableFiles::create(folder, &self.options)?;

@@ -1,14 +1,11 @@
-//! Boils a job's points down to sentences, keeping little of each.
+//! Boils a job's points down to findings, keeping little of each.
 
-use super::overview::Overview;
-use super::{Options, shape, single};
+use super::Options;
 use crate::goal::{Place, Scorecard};
 use crate::stats::{Curve, Outcomes};
-use crate::store::Findings;
-use crate::study::goals;
 use crate::table::{Cell, Kind, Point};
-use crate::verdicts::draws::DrawCause;
-use crate::words::{counted, grouped, percent};
+use crate::verdicts::grid::Overview;
+use crate::verdicts::{self, Caveat, DrawCause, Findings};
 
 const MANY_DRAWS: f64 = 0.1;
 
@@ -90,68 +87,48 @@ impl<'a> Digest<'a> {
     /// Adds what the points showed to what was known at the start.
     pub fn findings(&self, mut findings: Findings, replay_command: Option<&str>) -> Findings {
         let axis = self.options.axes.first().map_or("", |axis| &axis.path);
-        let mut sentences = if let Some(point) = &self.only_point {
+        let (opening, teams) = (std::mem::take(&mut findings.notes), &findings.team_names);
+        if let Some(point) = &self.only_point {
             findings.battles = point.tally.battles;
-            single::sentences(point, &findings.team_names, replay_command)
+            verdicts::run::tell(point, replay_command, &mut findings);
         } else if let Some(shard) = self.options.shard {
-            let (own, all) = (grouped(self.points), grouped(self.options.points));
-            vec![format!(
-                "Shard {shard} is finished: {own} of {all} points. `fairfight merge` joins the shards."
-            )]
+            findings.verdict =
+                verdicts::run::shard_is_played(shard, [self.points, self.options.points]);
         } else if self.curve.len() > 1 {
-            shape::sentences(&Curve::describe(&self.curve), axis, &findings.team_names)
+            (findings.verdict, findings.notes) =
+                verdicts::curve::sentences(&Curve::describe(&self.curve), axis, teams);
         } else {
             let sole_axis = (self.options.axes.len() == 1).then_some(axis);
-            self.overview.sentences(&findings.team_names[0], sole_axis)
-        };
-        sentences
-            .splice(0..0, self.scorecard.verdict(axis).filter(|_| self.options.shard.is_none()));
-        findings.verdict = sentences.remove(0);
-        findings.notes.splice(0..0, sentences);
+            (findings.verdict, findings.notes) = self.overview.sentences(&teams[0], sole_axis);
+        }
+        if let Some(verdict) = self.scorecard.verdict(axis).filter(|_| self.options.shard.is_none())
+        {
+            findings.notes.insert(0, std::mem::replace(&mut findings.verdict, verdict).into());
+        }
+        findings.notes.extend(opening);
         self.report_precision(&mut findings);
         self.report_draws(&mut findings);
-        goals::report(&self.scorecard, axis, &mut findings);
+        self.scorecard.tell(axis, &mut findings);
         findings
     }
 
     fn report_precision(&self, findings: &mut Findings) {
         let Some(precision) = self.options.precision else { return };
         if self.capped == 0 {
-            let battles = grouped(self.battles);
-            findings.notes.push(format!(
-                "win_rate_a is known to ±{precision}, after {battles} battles in all."
-            ));
+            findings.notes.push(Caveat::Precise { precision, battles: self.battles }.to_string());
         } else {
-            findings.warnings.push(format!(
-                "{} reached the cap of {} battles before win_rate_a was known to ±{precision}; raise --battles",
-                self.which(self.capped),
-                grouped(self.options.battles),
-            ));
+            let points = self.only_point.is_none().then_some([self.capped, self.points]);
+            findings.warnings.push(
+                Caveat::Capped { precision, battles: self.options.battles, points }.to_string(),
+            );
         }
     }
 
     fn report_draws(&self, findings: &mut Findings) {
-        if self.drawn == 0 {
-            return;
-        }
-        let others = match self.drawn - 1 {
-            0 => String::new(),
-            more => {
-                format!(", and over {} at {}", percent(MANY_DRAWS), counted(more, "more point"))
-            }
-        };
-        let (rate, place, cause) = &self.most_drawn;
-        findings.warnings.push(format!(
-            "{} of battles are draws{place}{others}; {}",
-            percent(*rate),
-            cause.told()
-        ));
-    }
-
-    fn which(&self, count: u64) -> String {
-        match self.only_point {
-            Some(_) => "the run".to_owned(),
-            None => format!("{} of {} points", grouped(count), grouped(self.points)),
-        }
+        let Some(more) = self.drawn.checked_sub(1) else { return };
+        let (rate, ref place, cause) = self.most_drawn;
+        findings
+            .warnings
+            .push(Caveat::Draws { rate, place, cause, over: MANY_DRAWS, more }.to_string());
     }
 }

@@ -7,9 +7,10 @@ use super::Options;
 use super::checkpointed::TableFiles;
 use super::restore::Restorer;
 use crate::setting::Design;
-use crate::store::{Findings, Folder, JournalReader, ShardFolder, Shards, Wave};
+use crate::store::{Folder, JournalReader, ShardFolder, Shards, Wave};
 use crate::table::{Point, Shard};
 use crate::value::Value;
+use crate::verdicts::Findings;
 use crate::{Result, Simulator};
 
 const ROWS_A_WRITE: usize = 1 << 15;

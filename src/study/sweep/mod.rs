@@ -5,12 +5,8 @@ mod checkpointed;
 mod digest;
 mod merge;
 mod options;
-mod overview;
 mod precision;
 mod restore;
-mod shape;
-mod single;
-mod story;
 mod unused;
 mod waves;
 
@@ -25,11 +21,10 @@ use waves::Waves;
 use crate::engine::tally::Detail;
 use crate::goal::Goal;
 use crate::setting::{Design, Grid};
-use crate::store::{
-    Answer, AxisNote, Destination, Findings, Folder, Manifest, Results, Stored, Study, Wave,
-};
+use crate::store::{Answer, Destination, Folder, Manifest, Results, Stored, Study, Wave};
 use crate::study::goals;
 use crate::table::{Command, Point, PointTable, Rows};
+use crate::verdicts::{AxisNote, Caveat, Findings};
 use crate::{Result, Simulator};
 
 /// A checked run or sweep, ready to play.
@@ -38,7 +33,7 @@ pub struct Job {
     options: Options,
     /// What is known before any battle.
     opening: Findings,
-    /// The start of the command that replays one of its battles.
+    /// The command that replays one of its battles, up to that battle's number.
     pub replay_command: Option<String>,
 }
 
@@ -60,9 +55,9 @@ impl Job {
             file_value: axis.file_value.as_ref().map(ToString::to_string),
         }));
         if request.tables.is_none() && options.points > options::MOST_POINTS_WITH_ALL_TABLES {
-            opening.notes.push(
-                "Above 10,000 points only the summary is written; --tables asks for more.".into(),
-            );
+            opening
+                .notes
+                .push(Caveat::OnlySummary(options::MOST_POINTS_WITH_ALL_TABLES).to_string());
         }
         Ok(Self { grid, options, opening, replay_command: None })
     }

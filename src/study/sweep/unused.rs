@@ -2,7 +2,7 @@
 
 use crate::model::Scenario;
 use crate::table::Point;
-use crate::words::{all_of, counted};
+use crate::verdicts::Caveat;
 
 /// Says nothing unless the point's actions were counted.
 pub fn warning(scenario: &Scenario, point: &Point) -> Option<String> {
@@ -16,13 +16,6 @@ pub fn warning(scenario: &Scenario, point: &Point) -> Option<String> {
             unused.push(name);
         }
     }
-    let (verb, their) = if unused.len() == 1 { ("was", "its") } else { ("were", "their") };
-    (!unused.is_empty()).then(|| {
-        format!(
-            "{} {verb} never used in {}; check {their} `when`, `cost`, `priority` and `range`, or \
-             see in a `replay` whether {their} owner falls first",
-            all_of(unused),
-            counted(point.tally.battles, "battle")
-        )
-    })
+    (!unused.is_empty())
+        .then(|| Caveat::UnusedPowers { names: unused, battles: point.tally.battles }.to_string())
 }

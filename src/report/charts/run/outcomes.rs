@@ -23,7 +23,7 @@ pub fn win_rates(source: &Source, summary: &[SummaryRow]) -> Chart {
     }
     let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
     let subtitle = "How the battles ended. Whiskers are 95% intervals.";
-    Chart::new("win_rate", source.verdict(), subtitle).with(Rows { columns: vec![column], rows })
+    Chart::new("win_rate", source.headline(), subtitle).with(Rows { columns: vec![column], rows })
 }
 
 pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {

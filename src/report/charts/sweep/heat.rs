@@ -192,7 +192,7 @@ pub fn two_axes(
     }
     subtitle.extend(expected.map(|expected| format!(" Expected: {}.", expected.told())));
     let bar = color_bar(source, &pairs);
-    let chart = with_keys(Chart::new("win_rate", source.verdict(), subtitle), &pairs);
+    let chart = with_keys(Chart::new("win_rate", source.headline(), subtitle), &pairs);
     Ok(chart.with(pairs[0].graph(&bar, 360.0)).with(bar))
 }
 

@@ -81,7 +81,7 @@ pub fn curve(
 
     let [least, most] = [FAIR_BAND.start(), FAIR_BAND.end()].map(|rate| fixed(rate * 100.0, 0));
     let chart = source
-        .with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Line)
+        .with_outcome_keys(Chart::new("win_rate", source.headline(), subtitle), Swatch::Line)
         .key_if(
             !zones.is_empty(),
             Swatch::Fill,
@@ -158,7 +158,7 @@ pub fn bars(
         expected.map_or("", |_| " ✓ meets every expectation.")
     );
     let chart =
-        source.with_outcome_keys(Chart::new("win_rate", source.verdict(), subtitle), Swatch::Fill);
+        source.with_outcome_keys(Chart::new("win_rate", source.headline(), subtitle), Swatch::Fill);
     let chart = chart.with(Rows { columns: vec![column], rows: cut.marked(rows) });
     let panels =
         expected.map(|expected| expected.panels(source, dimensions, MOST_NAMES)).transpose()?;

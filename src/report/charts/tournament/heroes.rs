@@ -49,7 +49,7 @@ pub fn scores(source: &Source, options: &TournamentOptions, mut heroes: Vec<Hero
         false => "",
     };
     let subtitle = format!("{whose} {whom}, with its 95% interval.{wider}{cut}{}", sample(source));
-    let mut chart = Chart::new("heroes", source.verdict().replace('`', ""), subtitle);
+    let mut chart = Chart::new("heroes", source.headline().replace('`', ""), subtitle);
     for judgement in Fairness::ALL.map(Some) {
         let (color, swatch, words) = look(judgement);
         chart = chart.key_if(heroes.iter().any(|h| h.judgement == judgement), swatch, color, words);

@@ -179,7 +179,7 @@ pub fn against_one(
             percent(best.score.estimate),
             best.entrant
         ),
-        _ => source.verdict(),
+        _ => source.headline(),
     };
     let cut = Rows::keep_ends(&mut all);
     let is_drawn = |row: &MatchupRow| row.draw_rate >= MOSTLY_DRAWS;

@@ -2,20 +2,11 @@
 
 use super::Variant;
 use crate::goal::{Check, Goal, Quantity};
-use crate::model::Team;
+use crate::model::{Scenario, Team};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes};
 use crate::study::answers::inquiry::DEFAULT_TOLERANCE;
 use crate::table::Fate;
-
-/// Where a quantity may lie against its bounds.
-#[derive(Clone, Copy, PartialEq)]
-pub enum State {
-    Within,
-    Above,
-    Below,
-    /// A score that is mostly draws, or a figure of the story with no winner.
-    Stalemate,
-}
+use crate::verdicts::robustness::{OtherRule, Robust, State};
 
 pub struct Judge {
     /// The file's, one for each quantity.
@@ -61,9 +52,25 @@ impl Judge {
         states.into_iter().filter(|state| state.1).map(|state| state.0).collect()
     }
 
-    /// Whether the intervals settle where the battle as written stands.
-    pub fn is_settled(&self) -> bool {
-        self.as_written.iter().all(|check| self.states(check, self.outcomes).len() == 1)
+    pub fn found<'a>(&'a self, variants: &'a [Variant], scenario: &'a Scenario) -> Robust<'a> {
+        let mut goals = Vec::from_iter(
+            self.as_written.iter().map(|it| (it.goal, self.states(it, self.outcomes))),
+        );
+        let rule = |variant: &'a Variant| OtherRule {
+            setting: variant.setting(),
+            outcomes: variant.outcomes(),
+            shift: self.shift(variant),
+            fate: self.fate(variant),
+            broken: self.checks_with(Fate::Breaks, variant).collect(),
+        };
+        Robust {
+            teams: Team::BOTH.map(|team| scenario.team_name(team)),
+            as_written: self.outcomes,
+            even: self.even.and_then(|_| goals.pop()),
+            own: goals,
+            tolerance: self.tolerance,
+            rules: variants.iter().map(rule).collect(),
+        }
     }
 
     pub fn fate(&self, variant: &Variant) -> Fate {

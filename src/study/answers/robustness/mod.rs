@@ -2,7 +2,6 @@
 
 mod judge;
 mod rules;
-mod wording;
 
 use self::judge::Judge;
 use super::inquiry::{self, Question};
@@ -177,10 +176,11 @@ impl Question for Robustness {
         };
         let variants = others.into_iter().zip(changes).map(variant).collect::<Result<Vec<_>>>()?;
 
-        let verdict = wording::verdict(&judge, &variants, &scenario);
-        let mut findings = inquiry::findings(&self.design, &scenario, self.battles, verdict);
-        findings.notes = wording::notes(&judge, &variants);
-        goals::report(&Scorecard::of(&as_in_run), "", &mut findings);
+        let found = judge.found(&variants, &scenario);
+        let mut findings =
+            inquiry::findings(&self.design, &scenario, self.battles, found.verdict());
+        findings.notes = found.notes();
+        Scorecard::of(&as_in_run).tell("", &mut findings);
         let rows = variants.iter().map(|variant| ReadingRow {
             path: variant.rule.path.to_string(),
             value: variant.rule.value.clone(),

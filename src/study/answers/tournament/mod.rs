@@ -1,30 +1,31 @@
 //! Who in the roster is too strong, too weak, or a counter?
 //!
 //! A [`Field`] says who meets whom, and `steps` plays it. `round_robin` or `one_opponent` ranks
-//! the entrants, `heroes` judges the heroes, `checks` measures the goals, and `wording` has what both kinds say.
+//! the entrants, `heroes` judges the heroes, `checks` measures the goals, and `caveats` finds what limits both kinds.
 
+mod caveats;
 mod checks;
 mod heroes;
 mod one_opponent;
 mod round_robin;
 mod slot;
 mod steps;
-mod wording;
 
+pub(crate) use self::caveats::stalemate_warning;
 use self::slot::Slot;
 use self::steps::Steps;
-pub(crate) use self::wording::stalemate_warning;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::{Goal, Scope, Scorecard, TeamUse};
 use crate::model::Team;
 use crate::setting::Design;
-use crate::store::{Answer, Checkpoint, Destination, Findings, Folder, Results, Shards, Stored};
+use crate::store::{Answer, Checkpoint, Destination, Folder, Results, Shards, Stored};
 use crate::study::field::{self, Entry, Field, entry_setters};
 use crate::study::{DEFAULT_BATTLES, goals};
 use crate::table::{Command, Fairness, Frame, Shard, TournamentOptions, frame};
-use crate::words::counted;
+use crate::verdicts::Findings;
+use crate::verdicts::tournament::{Heroes, shard_is_played};
 use crate::{Error, Result};
 
 /// The limits on heroes and on squads that format 1 wrote into a study.
@@ -134,7 +135,7 @@ impl Tournament {
         let (plan, steps) =
             (tournament.schedule(simulator.seed())?, Checkpoint::of_shards(shards)?);
         let answer = tournament.answer_in_full(plan, simulator, &steps)?;
-        let results = Results::new(folder.manifest().clone(), answer);
+        let results = folder.results(answer);
         folder.save(&results).map(|()| results)
     }
 
@@ -259,11 +260,7 @@ impl Question for Tournament {
         };
         let mut findings = self.findings(*battles);
         if let Some(shard) = shard {
-            findings.verdict = format!(
-                "Shard {shard} is played, of a tournament of {}. Join all the shards \
-                 with `fairfight merge` for its answer, and to check any [[expect]].",
-                counted(field.matchups().len(), "matchup")
-            );
+            findings.verdict = shard_is_played(shard, field.matchups().len());
             return Ok(Answer::new(Vec::new(), findings));
         }
 
@@ -276,18 +273,22 @@ impl Question for Tournament {
             None => round_robin::rank(field, &played, &scores, self.options.tolerance),
         };
         let mut heroes = heroes::judge(field, &played, &ranking, self.options.band());
-        if let Some(alike) = wording::all_alike(&self.design, field) {
+        let unread = self.design.unread_differences(field.heroes());
+        if unread.is_some() {
             for hero in &mut heroes {
                 hero.judgement.take_if(|it| *it != Fairness::Stalemate);
             }
-            findings.verdict = format!("{alike} {}", findings.verdict).trim_end().to_owned();
-        } else if self.options.is_round_robin() {
-            findings.verdict = heroes::verdict(&heroes, field, &played);
         }
-        findings.notes.extend(heroes::notes(&heroes, &self.options, field));
+        let judged = Heroes { rows: &heroes, size: field.size(), is_sampled: field.is_sampled() };
+        if let Some(unread) = unread {
+            findings.verdict = judged.are_alike(unread).then(findings.verdict);
+        } else if self.options.is_round_robin() {
+            findings.verdict = judged.verdict(caveats::is_mostly_drawn(&played));
+        }
+        findings.notes.extend(self.options.band().into_iter().flat_map(|band| judged.notes(band)));
         let pairs = heroes::pairs(field, &scores, self.options.tolerance, &mut findings.notes);
         findings.notes.extend(ranking.notes);
-        wording::add_caveats(
+        caveats::add_caveats(
             &self.design,
             (field, slot.as_ref()),
             &played,
@@ -298,7 +299,7 @@ impl Question for Tournament {
             checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played)),
             checks::of_battle(&self.design, self.team_use(), *battles, simulator)?,
         ];
-        goals::report(&Scorecard::of(&checks.concat()), "", &mut findings);
+        Scorecard::of(&checks.concat()).tell("", &mut findings);
 
         let mut tables = vec![frame(heroes)];
         tables.extend(pairs.into_iter().chain(ranking.tables));
@@ -313,4 +314,12 @@ struct Ranking {
     /// In the field's order. `None` in a sample of matchups.
     nash_shares: Option<Vec<f64>>,
     notes: Vec<String>,
+}
+
+/// Places from the greatest value to the least.
+fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
+    let values: Vec<_> = values.collect();
+    let mut order: Vec<_> = (0..values.len()).collect();
+    order.sort_by(|&one, &other| values[other].total_cmp(&values[one]));
+    order
 }

@@ -1,12 +1,11 @@
 //! The entrants of a round robin, ranked.
 
-use super::Ranking;
-use super::wording::{Stalemates, ranked, scored};
+use super::caveats::is_mostly_drawn;
+use super::{Ranking, ranked};
 use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
-use crate::study::answers::inquiry::NAMED;
 use crate::study::field::{Field, Played};
 use crate::table::{CycleRow, Frame, MatchupRow, RatingRow, frame};
-use crate::words::{counted, grouped, listing, percent};
+use crate::verdicts::tournament::Note;
 
 /// The most cycles that the table holds.
 const KEPT_CYCLES: usize = 100;
@@ -56,16 +55,17 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
     let mut notes = Vec::from_iter((field.size() > 1).then(|| best_squad(&names, &scores)));
     match &counters {
         // These would take stalemates for even matches.
-        Some(_) if Stalemates::of(played).are_rife() => {}
+        Some(_) if is_mostly_drawn(played) => {}
         Some(counters) => notes.extend(counters.notes(&names)),
-        None => notes.push(
-            "The Nash mix, dominance and counter cycles need every matchup, so they are left out."
-                .into(),
-        ),
+        None => notes.push(Note::NeedsEveryMatchup),
     }
     let in_field_order =
         |counters: Counters| rank_of.iter().map(|&rank| counters.mix[rank]).collect();
-    Ranking { tables, nash_shares: counters.map(in_field_order), notes }
+    Ranking {
+        tables,
+        nash_shares: counters.map(in_field_order),
+        notes: notes.into_iter().map(String::from).collect(),
+    }
 }
 
 /// Each matchup both ways round, by rank.
@@ -93,18 +93,11 @@ pub fn matchup_row(entrant: &str, opponent: &str, outcomes: Outcomes) -> Matchup
     }
 }
 
-fn best_squad(names: &[String], scores: &[Estimate]) -> String {
+fn best_squad(names: &[String], scores: &[Estimate]) -> Note {
     let confidence = Confidence::among(scores.len());
     let best = scores[0].at(confidence);
     let is_level = |other: &&Estimate| best.less(other.at(confidence)).low <= 0.0;
-    let top = scored(&names[0], best.estimate);
-    match scores[1..].iter().filter(is_level).count() {
-        0 => format!("The best squad is {top}."),
-        level => format!(
-            "The highest score of a squad is that of {top}, but {} can't be told from it.",
-            counted(level, "other")
-        ),
-    }
+    Note::BestSquad((names[0].clone(), best.estimate), scores[1..].iter().filter(is_level).count())
 }
 
 impl Counters {
@@ -131,52 +124,21 @@ impl Counters {
         })
     }
 
-    fn notes(&self, names: &[String]) -> [String; 3] {
-        [self.mix_note(names), self.dominance_note(names), self.cycles_note(names)]
-    }
-
-    fn mix_note(&self, names: &[String]) -> String {
+    fn notes(&self, names: &[String]) -> [Note; 3] {
+        let name = |rank: usize| names[rank].clone();
         let mixed =
             ranked(self.mix.iter().copied()).into_iter().filter(|&rank| self.mix[rank] > 0.0);
-        let mixed = mixed.map(|rank| format!("{} ({})", names[rank], percent(self.mix[rank])));
-        let caveat = match self.table.undecided {
-            0 => String::new(),
-            open => format!(" It may shift, with {} too close to call.", counted(open, "matchup")),
+        let mixed = mixed.map(|rank| (name(rank), self.mix[rank]));
+        let dominated =
+            (0..names.len()).filter_map(|rank| Some([rank, self.dominated_by[rank]?].map(name)));
+        let dominance = match Vec::from_iter(dominated) {
+            pairs if !pairs.is_empty() => Note::Dominated(pairs),
+            _ => Note::NoneDominated { is_sure: !self.table.may_hide_dominance() },
         };
-        format!(
-            "The Nash mix, the blend of picks that no entrant beats: {}.{caveat}",
-            listing(mixed, NAMED)
-        )
-    }
-
-    fn dominance_note(&self, names: &[String]) -> String {
-        let told = |(name, better): (&String, &Option<usize>)| {
-            Some(format!("{name} (by {})", names[(*better)?]))
+        let cycle = match self.cycles.clearest.first() {
+            Some(ring) => Note::Cycle(ring.iter().copied().map(name).collect(), self.cycles.found),
+            None => Note::NoCycle { is_sure: !self.table.may_hide_cycles() },
         };
-        match listing(names.iter().zip(&self.dominated_by).filter_map(told), NAMED / 2) {
-            list if !list.is_empty() => format!(
-                "Dominated, as another beats them and does as well against all the rest: {list}."
-            ),
-            _ if self.table.may_hide_dominance() => {
-                "More battles are needed to tell whether any entrant is dominated.".into()
-            }
-            _ => "No entrant is dominated.".into(),
-        }
-    }
-
-    fn cycles_note(&self, names: &[String]) -> String {
-        let Some(ring) = self.cycles.clearest.first() else {
-            return match self.table.may_hide_cycles() {
-                true => "More battles are needed to tell whether there are counter cycles.".into(),
-                false => "There are no counter cycles.".into(),
-            };
-        };
-        let losers: Vec<_> =
-            ring[1..].iter().chain(&ring[..1]).map(|&rank| &*names[rank]).collect();
-        let found = match self.cycles.found {
-            1 => "1 counter cycle: ".into(),
-            many => format!("{} counter cycles; in the clearest, ", grouped(many as u64)),
-        };
-        format!("Found {found}{} beats {}.", names[ring[0]], losers.join(", which beats "))
+        [Note::NashMix(mixed.collect(), self.table.undecided), dominance, cycle]
     }
 }

@@ -10,11 +10,11 @@ use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
 use crate::stats::{Joint, Outcomes};
-use crate::store::Findings;
-use crate::study::answers::inquiry::{self, NAMED};
+use crate::study::answers::inquiry;
 use crate::study::field::{Field, Played, Totals};
 use crate::table::{SlotRow, frame};
 use crate::value::Value;
+use crate::verdicts::{Caveat, Findings, NAMED};
 use crate::words::listing;
 use crate::{Error, Result};
 
@@ -94,13 +94,8 @@ impl Slot {
         let mut contenders = Contenders::new(field, played);
         self.pair_with_best(&mut contenders, field, options.tolerance, steps)?;
         let [team, opponent] = [self.team, self.team.other()].map(|t| self.scenario.team_name(t));
-        let verdict = format!(
-            "In the place of {}, {}. As written, with {}, it is {}.",
-            self.path,
-            contenders.headline(&format!(" for {team}")),
-            self.incumbent,
-            inquiry::score_with_draws(self.outcomes(&changes[0]))
-        );
+        let incumbent = (&*self.incumbent.to_string(), self.outcomes(&changes[0]));
+        let verdict = contenders.ranked().in_slot(&self.path, team, incumbent);
         *findings = inquiry::findings(design, &self.scenario, *battles, verdict);
         findings.warnings.extend(overrides_warning(design, &self.path));
         let matchups = contenders.0.iter().map(|one| SlotRow {
@@ -111,7 +106,7 @@ impl Slot {
             battles: *battles,
             change: changes[self.places[one.entrant]].for_team(self.team),
         });
-        Ok(contenders.ranking(frame(matchups), options.tolerance, "hero"))
+        Ok(contenders.ranking(frame(matchups), options.tolerance, false))
     }
 
     /// Who is best isn't known beforehand, so those that are close are played again beside it.
@@ -151,12 +146,11 @@ pub fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
     }
 }
 
-/// What the member overrides stays with the place, and so hides part of each hero.
 fn overrides_warning(design: &Design, slot: &str) -> Option<String> {
     let hero = design.path(&format!("{slot}.hero")).ok()?;
     let (settings, start) = (design.settings(), hero.text().strip_suffix("hero")?.to_owned());
     let keys = settings.iter().filter_map(|(path, _)| path.text().strip_prefix(&start));
     let keys =
-        listing(keys.filter(|key| !["hero", "id"].contains(key) && !key.starts_with("at.")), NAMED);
-    (!keys.is_empty()).then(|| format!("{slot} overrides {keys}, for every hero that is tried there; remove that to try the heroes as they are"))
+        Vec::from_iter(keys.filter(|key| !["hero", "id"].contains(key) && !key.starts_with("at.")));
+    (!keys.is_empty()).then(|| Caveat::SlotOverrides { slot, keys }.to_string())
 }

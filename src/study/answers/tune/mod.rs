@@ -1,28 +1,30 @@
 //! What value makes it fair?
 
 mod candidates;
+mod judging;
 mod play;
 mod search;
-mod wording;
 
 use std::collections::BTreeMap;
 
 use polars::prelude::DataType;
 
 use self::candidates::Candidates;
+use self::judging::Account;
 use self::play::ValuePlayer;
 use self::search::{ScoreTarget, Search, WHEN_IN_DOUBT};
-use self::wording::Account;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::{Goal, Quantity};
 use crate::setting::{AxisKind, Design};
 use crate::stats::Outcomes;
-use crate::store::{Answer, AxisNote, Checkpoint, Results};
+use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{AnswerRow, Command, Frame, TrialRow, TuneOptions, frame};
+use crate::verdicts::tune::{Tuning, tell_of_squads};
+use crate::verdicts::{AxisNote, Verdict};
 use crate::{Error, Result};
 
 const MOST_SCANNED: usize = 10_001;
@@ -179,14 +181,25 @@ impl Question for Tune {
         let (scenario, scan) = (candidates.scenario(0)?, self.options.scan.min(candidates.count()));
         let player = ValuePlayer::new(&candidates, field.as_ref(), simulator);
         let battles = player.evened(self.options.battles);
-        let mut findings = inquiry::findings(&self.design, &scenario, battles, String::new());
+        let mut findings = inquiry::findings(&self.design, &scenario, battles, Verdict::default());
         // The file's own teams say nothing of who plays in a field.
         findings.warnings = if field.is_some() {
             self.design.reading_warnings()
         } else {
             candidates.grid().warnings()
         };
-        field.iter().for_each(|field| wording::tell_of_squads(field, &mut findings));
+        if let Some(field) = &field
+            && let Some(fixed) = field.against()
+        {
+            tell_of_squads(
+                field.squads().len(),
+                field.size(),
+                field.is_sampled(),
+                fixed,
+                &mut findings,
+            );
+            findings.notes.extend(field.opponents_note());
+        }
 
         let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());
         for target in self.options.targets() {
@@ -201,14 +214,21 @@ impl Question for Tune {
                 goal: search.goal,
                 found: search.run(scan)?,
                 candidates: &candidates,
-                team: &team,
             });
         }
         let axis = &candidates.grid().axes()[0];
         let file_value = axis.file_value.as_ref().map(ToString::to_string);
         findings.axes = vec![AxisNote { path: axis.path.clone(), file_value }];
         findings.answered = accounts.iter().all(Account::is_answered);
-        wording::tell(&accounts, scan, &mut findings);
+        let tuning = Tuning {
+            path: &axis.path,
+            team: &team,
+            tolerance: self.options.tolerance,
+            range: [0, candidates.count() - 1].map(|place| candidates.value(place)),
+            scanned: [scan, candidates.count()],
+            targets: accounts.iter().map(Account::judged).collect(),
+        };
+        tuning.tell(&mut findings);
         Ok(Answer::new(tables(&accounts, &player, battles)?, findings))
     }
 }

@@ -4,19 +4,20 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use super::Weights;
 use super::variants::{Nudge, nudges, outfits};
-use super::{Weights, wording};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::setting::{Design, Path};
-use crate::stats::{Confidence, Estimate, MOSTLY_DRAWS, leaders};
-use crate::store::{Answer, Findings};
-use crate::study::answers::inquiry::{self, NAMED};
+use crate::stats::{Confidence, Estimate};
+use crate::store::Answer;
+use crate::study::answers::inquiry;
 use crate::study::check_battles;
 use crate::study::field::{Entry, Field, Played};
-use crate::table::{HeroWeightRow, Priced, frame, priced_name};
+use crate::table::{HeroWeightRow, Priced, frame};
 use crate::value::Value;
-use crate::words::{counted, grouped, listing, percent, points};
+use crate::verdicts::Findings;
+use crate::verdicts::weights::FieldPrices;
 
 pub const USUAL_BATTLES: u64 = 10_000;
 /// Fewer would cost about as much, so a large field saves by sampling its matchups.
@@ -158,55 +159,20 @@ impl Market {
 
     fn findings(&self, weights: &Weights, rows: &[HeroWeightRow], as_written: &Played) -> Findings {
         let (design, field) = (&weights.design, &self.field);
-        let label = |row: &HeroWeightRow| match row.kind {
-            Priced::Attribute => format!("{}'s {}", row.hero, priced_name(&row.name, row.per)),
-            _ => format!("{} for {}", row.name, row.hero),
+        let prices = FieldPrices {
+            rows,
+            draw_rate: field.overall(as_written).draw_rate.at(Confidence::among(1)),
+            size: field.size(),
+            matchups: field.matchups().len(),
+            is_sampled: field.is_sampled(),
+            battles: self.battles,
+            step: weights.step,
         };
-        let most = [Priced::Attribute, Priced::Equipment].into_iter().filter_map(|kind| {
-            let prices = rows.iter().filter(|row| row.kind == kind && row.is_of_note());
-            let prices =
-                prices.filter_map(|row| Some((label(row), row.change?, row.is_clear(rows.len()))));
-            let things = if kind == Priced::Attribute { "attributes" } else { "items" };
-            wording::most(things, kind == Priced::Attribute, prices.collect())
-        });
-        let draws = field.overall(as_written).draw_rate.at(Confidence::among(1));
-        let verdict = match Vec::from_iter(most).join(" ") {
-            _ if draws.low >= MOSTLY_DRAWS => format!(
-                "The field is drawn too often for prices to mean much: {} of its battles are draws.",
-                percent(draws.estimate)
-            ),
-            none if none.is_empty() => wording::NO_PRICE.to_owned(),
-            sentences => sentences,
-        };
-
-        let sample = if field.is_sampled() { "a sample of " } else { "" };
-        let mut notes = vec![format!(
-            "A price is the change in the hero's score in squads of {}, over {sample}{} of {} battles \
-             each; an attribute's is for one point, measured over ±{}. Attributes that every hero starts without are left out.",
-            field.size(),
-            counted(field.matchups().len(), "matchup"),
-            grouped(self.battles),
-            weights.step
-        )];
-        let best = rows.chunk_by(|one, next| one.hero == next.hero).filter_map(|own| {
-            let items = own.iter().filter(|row| row.kind == Priced::Equipment);
-            let items = items.filter_map(|row| Some((row, row.change?)));
-            let [(row, change)] = leaders(items, |item| item.1)[..] else { return None };
-            (change.estimate > 0.0 && row.is_clear(rows.len()))
-                .then(|| format!("{} ({})", label(row), points(change.estimate)))
-        });
-        let impossible = rows.iter().filter(|row| row.change.is_none()).map(label);
-        for (opening, list) in [
-            ("Where one item is clearly a hero's best", listing(best, 2 * NAMED)),
-            ("No price, as the hero could not fight", listing(impossible, NAMED)),
-        ] {
-            notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
-        }
         Findings {
             title: design.name().to_owned(),
             team_names: ["entrant", "opponent"].map(String::from),
-            verdict,
-            notes,
+            verdict: prices.verdict(),
+            notes: prices.notes(),
             warnings: design.reading_warnings(),
             answered: true,
             battles: self.battles * appearances(field),

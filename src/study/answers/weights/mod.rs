@@ -2,7 +2,6 @@
 
 mod field;
 mod variants;
-mod wording;
 
 use std::ops::Range;
 
@@ -21,6 +20,7 @@ use crate::stats::{Confidence, Outcomes};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Priced, WeightRow, WeightsOptions, frame};
+use crate::verdicts;
 use crate::{Error, Result};
 
 /// The versions of this many members are held, and played, at a time.
@@ -170,9 +170,9 @@ impl Question for Weights {
             .chunk_by_mut(|one, next| (one.team, &one.id) == (next.team, &next.id))
             .for_each(|prices| express_in_attribute_points(&scenario, prices));
 
-        let verdict = wording::verdict(&scenario, as_written, &prices);
+        let verdict = verdicts::weights::verdict(&scenario, as_written, &prices);
         let mut findings = inquiry::findings(&self.design, &scenario, battles, verdict);
-        findings.notes = wording::notes(&scenario, as_written, &prices, self.step);
+        findings.notes = verdicts::weights::notes(&scenario, as_written, &prices, self.step);
         Ok(Answer::new(vec![frame(prices)], findings))
     }
 }

@@ -1,16 +1,20 @@
-//! The shape of a score along one axis, in words.
+//! `sweep`: the shape of a score along one axis.
 
+use super::{Verdict, clauses};
 use crate::stats::{Crossing, Curve, CurvePoint, Span, VAGUE};
-use crate::words::{listing, number, percent, span};
+use crate::words::{is_vague_percent, listing, number, percent, span};
 
 /// How many features of one kind a sentence names.
 const NAMED: usize = 5;
 
-/// The first sentence is the verdict.
-pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> Vec<String> {
-    let (Some(whole), Some(closest)) = (curve.whole, curve.closest) else { return Vec::new() };
-    let mut sentences =
-        vec![verdict(curve, axis, team_names, whole, closest) + caveat(curve, closest)];
+/// The verdict and the notes.
+pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> (Verdict, Vec<String>) {
+    let (Some(whole), Some(closest)) = (curve.whole, curve.closest) else {
+        return Default::default();
+    };
+    let verdict =
+        verdict(curve, axis, team_names, whole, closest).then(caveat(curve, closest).to_owned());
+    let mut sentences = Vec::new();
     let mut tell = |opening: &str, spans: &[Span], each: &dyn Fn(&Span) -> String| {
         if !spans.is_empty() {
             sentences.push(format!("{opening} {}.", listing(spans.iter().map(each), NAMED)));
@@ -23,7 +27,7 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> Vec<Str
         format!("{} (draws reach {})", place(band), percent(band.most_draws))
     });
     if curve.flat {
-        return sentences;
+        return (verdict, sentences);
     }
     tell("There is a cliff", &curve.cliffs, &|cliff| {
         let [from, to] = [cliff.from, cliff.to].map(|end| percent(end.score.estimate));
@@ -36,7 +40,7 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> Vec<Str
             format!("{} ({})", place(plateau), percent(plateau.from.score.estimate))
         });
     }
-    sentences
+    (verdict, sentences)
 }
 
 fn verdict(
@@ -45,46 +49,51 @@ fn verdict(
     names: &[String; 2],
     whole: Span,
     closest: CurvePoint,
-) -> String {
+) -> Verdict {
     let (place, score) = (place(&whole), percent(closest.score.estimate));
     let (team, x) = (&names[0], number(closest.x));
     let favoured = |point: CurvePoint| &names[usize::from(point.score.estimate < 0.5)];
+    let places = listing(curve.crossings.iter().map(|crossing| number(crossing.place())), NAMED);
     match curve.crossings[..] {
         _ if whole.from.x == whole.to.x => {
-            format!("The score of {team} is {score} at {axis} = {x}.")
+            clauses!["The score of {team} is {score} at {axis} = {x}."]
         }
-        _ if curve.flat && closest.score.margin() > VAGUE => format!(
+        _ if curve.flat && closest.score.margin() > VAGUE => clauses![
             "Too few battles to tell whether the score of {team} changes for {axis} {place}."
-        ),
+        ],
         _ if curve.flat && whole.constant => {
-            format!("The score of {team} stays at {score} for {axis} {place}.")
+            clauses!["The score of {team} stays at {score} for {axis} {place}."]
         }
         _ if curve.flat => {
-            let near = if score.starts_with(char::is_numeric) { "near " } else { "" };
-            format!(
-                "The score of {team} stays {near}{score} for {axis} {place}: all its intervals overlap."
-            )
+            let near = if is_vague_percent(closest.score.estimate) { "" } else { "near " };
+            clauses![
+                "The score of {team} stays {near}{score} for {axis} {place}:",
+                "all its intervals overlap."
+            ]
         }
-        [] if closest.score.contains(0.5) => format!(
+        [] if closest.score.contains(0.5) => clauses![
             "The score of {team} reaches 50% at {axis} = {x} ({score}) without clearly crossing it."
-        ),
-        [] => format!(
-            "The score never crosses 50% {place}: the odds favour {} throughout, and are \
-                 closest at {axis} = {x}, where the score of {team} is {score}.",
-            favoured(closest)
-        ),
-        [only] => format!(
-            "The score of {team} crosses 50% at {axis} ≈ {}: lower values favour {}, higher \
-                 ones {}.",
-            number(only.place()),
-            favoured(only.before),
-            names[usize::from(only.before.score.estimate >= 0.5)]
-        ),
-        _ => format!(
-            "The score of {team} crosses 50% {} times, at {axis} ≈ {}.",
-            curve.crossings.len(),
-            listing(curve.crossings.iter().map(|crossing| number(crossing.place())), NAMED)
-        ),
+        ],
+        [] => {
+            let favoured = favoured(closest);
+            clauses![
+                "The score never crosses 50% {place}:",
+                "the odds favour {favoured} throughout, and are closest at {axis} = {x}, where the \
+                 score of {team} is {score}."
+            ]
+        }
+        [only] => {
+            let (lower, higher) =
+                (favoured(only.before), &names[usize::from(only.before.score.estimate >= 0.5)]);
+            clauses![
+                "The score of {team} crosses 50% at {axis} ≈ {places}:",
+                "lower values favour {lower}, higher ones {higher}."
+            ]
+        }
+        _ => {
+            let times = curve.crossings.len();
+            clauses!["The score of {team} crosses 50% {times} times, at {axis} ≈ {places}."]
+        }
     }
 }
 
@@ -92,9 +101,9 @@ fn verdict(
 fn caveat(curve: &Curve, closest: CurvePoint) -> &'static str {
     let is_drawn = |crossing: &Crossing| crossing.before.is_drawn() || crossing.after.is_drawn();
     match &curve.crossings[..] {
-        [] if closest.is_drawn() => " But most battles there are draws.",
-        [only] if is_drawn(only) => " But most battles at the crossing are draws.",
-        several if several.iter().any(is_drawn) => " But at some, most battles are draws.",
+        [] if closest.is_drawn() => "But most battles there are draws.",
+        [only] if is_drawn(only) => "But most battles at the crossing are draws.",
+        several if several.iter().any(is_drawn) => "But at some, most battles are draws.",
         _ => "",
     }
 }
@@ -124,7 +133,9 @@ mod tests {
     }
 
     fn told(points: &[(f64, Outcomes)]) -> Vec<String> {
-        sentences(&Curve::describe(points), "x", &["Red".into(), "Blue".into()])
+        let (verdict, notes) =
+            sentences(&Curve::describe(points), "x", &["Red".into(), "Blue".into()]);
+        [verdict.into()].into_iter().chain(notes).collect()
     }
 
     #[test]
@@ -208,6 +219,6 @@ mod tests {
     #[test]
     fn one_point_or_none_is_no_curve() {
         assert_eq!(told(&points(&[30.0])), ["The score of Red is 30.0% at x = 0."]);
-        assert!(told(&[]).is_empty());
+        assert_eq!(told(&[]), [""]);
     }
 }

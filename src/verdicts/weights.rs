@@ -1,10 +1,11 @@
-//! Prices in sentences.
+//! `weights`: what each attribute, power and item is worth.
 
+use super::{NAMED, Verdict, clauses, listed, score_with_draws};
+use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes, leaders};
-use crate::study::answers::inquiry::{NAMED, score_with_draws};
-use crate::table::{Priced, WeightRow, priced_name};
-use crate::words::{listing, percent, points};
+use crate::table::{HeroWeightRow, Priced, WeightRow, priced_name};
+use crate::words::{counted, grouped, listing, percent, points};
 
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
@@ -12,19 +13,18 @@ const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 /// From this many on, those that tie are counted and not named.
 const MOST_TIED: usize = 5;
 
-pub const NO_PRICE: &str = "No price can be told from zero; try more --battles or a larger --step.";
-
-pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> String {
+pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> Verdict {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
     let confidence = Confidence::among(2);
     let is_drawn = as_written.rate_at(Outcome::Draw, confidence).low >= MOSTLY_DRAWS;
     let Interval { low, high, .. } = as_written.score_at(confidence);
     if is_drawn || high < *CONTESTED.start() || low > *CONTESTED.end() {
         let flaw = if is_drawn { "drawn too often" } else { "too one-sided" };
-        return format!(
-            "The battle is {flaw} for prices to mean much: the score of {team} is {score}. Bring \
-             it nearer to an even fight first, with `tune`."
-        );
+        return clauses![
+            "The battle is {flaw} for prices to mean much:",
+            "the score of {team} is {score}.",
+            "Bring it nearer to an even fight first, with `tune`."
+        ];
     }
     let dearest = |attribute: bool| {
         let own = |price: &&WeightRow| {
@@ -41,14 +41,21 @@ pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) 
         });
         most(if attribute { "attributes" } else { "powers and items" }, attribute, named.collect())
     };
-    match [true, false].into_iter().filter_map(dearest).collect::<Vec<_>>() {
-        none if none.is_empty() => NO_PRICE.into(),
-        sentences => sentences.join(" "),
+    dearest_or_none([true, false].map(dearest))
+}
+
+fn dearest_or_none(sentences: [Option<String>; 2]) -> Verdict {
+    let (battles, step) = (option("battles"), option("step"));
+    match sentences {
+        [None, None] => {
+            clauses!["No price can be told from zero;", "try more {battles} or a larger {step}."]
+        }
+        _ => sentences.into_iter().flatten().fold(Verdict::default(), Verdict::then),
     }
 }
 
 /// Names what matters most among some prices, each with whether it is clearly not zero.
-pub fn most(
+fn most(
     things: &str,
     are_attributes: bool,
     prices: Vec<(String, Interval, bool)>,
@@ -124,7 +131,7 @@ pub fn notes(
         (&no_price, impossible),
         ("No price, as the rules give a member without powers no way to fight", unarmed),
     ] {
-        notes.extend((!list.is_empty()).then(|| format!("{opening}: {list}.")));
+        notes.extend(listed(opening, list));
     }
     let unclear =
         prices.iter().filter(|price| price.change.is_some() && !price.significant).count();
@@ -157,4 +164,67 @@ fn label(scenario: &Scenario, WeightRow { team, id, name, held, per, .. }: &Weig
     let shared = scenario.members(team.other()).any(|other| scenario.supers()[other].id == *id);
     let member = if shared { format!("{}.{id}", team.key()) } else { id.clone() };
     if *held { format!("{member}'s {name}") } else { format!("{name} for {member}") }
+}
+
+/// The prices for each hero, over all squads of a `size`.
+pub struct FieldPrices<'a> {
+    pub rows: &'a [HeroWeightRow],
+    pub draw_rate: Interval,
+    pub size: usize,
+    pub matchups: usize,
+    pub is_sampled: bool,
+    /// Of each matchup.
+    pub battles: u64,
+    pub step: u32,
+}
+
+impl FieldPrices<'_> {
+    fn label(row: &HeroWeightRow) -> String {
+        match row.kind {
+            Priced::Attribute => format!("{}'s {}", row.hero, priced_name(&row.name, row.per)),
+            _ => format!("{} for {}", row.name, row.hero),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.draw_rate.low >= MOSTLY_DRAWS {
+            let draws = percent(self.draw_rate.estimate);
+            return clauses![
+                "The field is drawn too often for prices to mean much:",
+                "{draws} of its battles are draws."
+            ];
+        }
+        dearest_or_none([(Priced::Attribute, "attributes"), (Priced::Equipment, "items")].map(
+            |(kind, things)| {
+                let prices = self.rows.iter().filter(|row| row.kind == kind && row.is_of_note());
+                let prices = prices.filter_map(|row| {
+                    Some((Self::label(row), row.change?, row.is_clear(self.rows.len())))
+                });
+                most(things, kind == Priced::Attribute, prices.collect())
+            },
+        ))
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let Self { rows, size, step, .. } = *self;
+        let sample = if self.is_sampled { "a sample of " } else { "" };
+        let mut notes = vec![format!(
+            "A price is the change in the hero's score in squads of {size}, over {sample}{} of {} \
+             battles each; an attribute's is for one point, measured over ±{step}. Attributes that \
+             every hero starts without are left out.",
+            counted(self.matchups, "matchup"),
+            grouped(self.battles),
+        )];
+        let best = rows.chunk_by(|one, next| one.hero == next.hero).filter_map(|own| {
+            let items = own.iter().filter(|row| row.kind == Priced::Equipment);
+            let items = items.filter_map(|row| Some((row, row.change?)));
+            let [(row, change)] = leaders(items, |item| item.1)[..] else { return None };
+            (change.estimate > 0.0 && row.is_clear(rows.len()))
+                .then(|| format!("{} ({})", Self::label(row), points(change.estimate)))
+        });
+        let impossible = rows.iter().filter(|row| row.change.is_none()).map(Self::label);
+        notes.extend(listed("Where one item is clearly a hero's best", listing(best, 2 * NAMED)));
+        notes.extend(listed("No price, as the hero could not fight", listing(impossible, NAMED)));
+        notes
+    }
 }

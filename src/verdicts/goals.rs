@@ -1,95 +1,19 @@
-//! Goals, checks and scorecards in words.
+//! `[[expect]]`: which goals hold, which are missed, and which went unchecked.
 
 use std::collections::BTreeSet;
 
-use super::scorecard::{NAMED, Points};
-use super::{
-    Check, Goal, LONGEST_STORY, Metric, Miss, Place, Quantity, Scope, Scorecard, Subject, TeamUse,
+use super::{Findings, Verdict, clauses};
+use crate::goal::{
+    Check, Goal, LONGEST_STORY, Miss, NAMED_PLACES, NEEDS_TEAMS, Points, Quantity, Scope,
+    Scorecard, Subject, TeamUse,
 };
 use crate::stats::Interval;
-use crate::words::{counted, exact, fixed, grouped, listing, percent, span};
+use crate::words::{counted, grouped, listing, span};
 
 /// How many heroes a sentence names.
 const NAMED_HEROES: usize = 12;
 
-/// What to do about a goal that nothing could measure.
-pub(crate) const NEEDS_TEAMS: &str =
-    "add a [teams] table, or bound hero_score, draw_rate or mean_rounds, which a roster has";
-
-impl Quantity {
-    /// `48.3%`, or `12.50`.
-    pub fn show(self, value: f64) -> String {
-        if self.is_share() { percent(value) } else { fixed(value, 2) }
-    }
-}
-
-impl Metric {
-    /// `score_a`, or `hero_score of titan`.
-    pub fn title(self, subject: Option<&str>) -> String {
-        subject.map_or(self.key().into(), |name| format!("{} of {name}", self.key()))
-    }
-}
-
-impl Goal {
-    /// `45% to 55%`, or `at most 12`.
-    pub fn range(&self) -> String {
-        let is_share = self.quantity().is_share();
-        let show = |bound: f64| if is_share { exact(100.0 * bound) + "%" } else { exact(bound) };
-        match [self.min, self.max].map(|bound| bound.map(show)) {
-            [Some(min), Some(max)] => format!("{min} to {max}"),
-            [Some(min), None] => format!("at least {min}"),
-            [None, max] => format!("at most {}", max.unwrap_or_default()),
-        }
-    }
-
-    /// `score_a 45% to 55%`.
-    pub fn phrase(&self) -> String {
-        format!("{} {}", self.metric.key(), self.range())
-    }
-}
-
-impl Subject {
-    /// `None` for the file's battle, which goes without saying.
-    pub fn name(&self) -> Option<&str> {
-        match self {
-            Self::Battle => None,
-            Self::Field => Some("all squads"),
-            Self::Hero(hero) => Some(hero),
-        }
-    }
-}
-
-impl Place {
-    /// Empty for the file as it is, and like ` at point 3 (…)` in a sweep.
-    pub fn phrase(&self) -> String {
-        match &*self.settings {
-            "" => String::new(),
-            settings => format!(" at point {} ({settings})", self.index),
-        }
-    }
-}
-
 impl Check {
-    pub fn title(&self) -> String {
-        self.goal.metric.title(self.subject.name())
-    }
-
-    /// `score_a at 61.0% (not 45% to 55%)`, where the whole interval had to meet the goal.
-    pub fn shortfall(&self) -> String {
-        let caveat = if self.is_surely_missed() { "not" } else { "not surely" };
-        format!("{} ({caveat} {})", self.reading(), self.goal.range())
-    }
-
-    /// `score_a at 61.0%`.
-    pub fn reading(&self) -> String {
-        match self.value {
-            Some(value) => {
-                format!("{} at {}", self.title(), self.goal.quantity().show(value.estimate))
-            }
-            None => format!("no {}", self.title()),
-        }
-    }
-
     /// As a bound is written.
     fn figure(&self) -> String {
         format!("{:.4}", self.value.unwrap_or_default().estimate)
@@ -137,7 +61,7 @@ fn missed(miss: Miss, checks: &[Check]) -> String {
 /// Of checks that are met in doubt.
 fn doubted(checks: &[Check]) -> String {
     let first = &checks[0];
-    let others = match listing(checks[1..].iter().map(Check::title), NAMED) {
+    let others = match listing(checks[1..].iter().map(Check::title), NAMED_PLACES) {
         none if none.is_empty() => none,
         others => format!("; the same goes for {others}"),
     };
@@ -146,7 +70,7 @@ fn doubted(checks: &[Check]) -> String {
 
 impl Scorecard {
     /// The headline of a sweep along `axis`, if anything is expected of it.
-    pub fn verdict(&self, axis: &str) -> Option<String> {
+    pub fn verdict(&self, axis: &str) -> Option<Verdict> {
         let (points, places) = (grouped(self.all.count), self.places(&self.passing, axis));
         let caveat = match self.doubtful.count {
             0 => String::new(),
@@ -163,23 +87,38 @@ impl Scorecard {
         };
         Some(match self.passing.count {
             _ if self.all.count < 2 => return None,
-            0 => format!(
-                "None of the {points} points meets every expectation{caveat}; the nearest is{}.",
-                self.failing.example.0.phrase()
-            ),
-            all if all == self.all.count => {
-                format!("All {points} points meet every expectation{caveat}.")
+            0 => {
+                let nearest = self.failing.example.0.phrase();
+                clauses![
+                    "None of the {points} points meets every expectation{caveat};",
+                    "the nearest is{nearest}."
+                ]
             }
-            1 => format!("One of the {points} points meets every expectation{caveat}: {places}."),
-            some => format!(
-                "{} of the {points} points meet every expectation{caveat}: {places}.",
-                grouped(some)
-            ),
+            all if all == self.all.count => {
+                clauses!["All {points} points meet every expectation{caveat}."]
+            }
+            1 => {
+                clauses!["One of the {points} points meets every expectation{caveat}:", "{places}."]
+            }
+            some => {
+                let some = grouped(some);
+                clauses![
+                    "{some} of the {points} points meet every expectation{caveat}:",
+                    "{places}."
+                ]
+            }
         })
     }
 
+    /// Makes the study's success that of its goals. `axis` is the first of a sweep.
+    pub fn tell(&self, axis: &str, findings: &mut Findings) {
+        findings.answered = self.is_met();
+        findings.notes.extend(self.note());
+        findings.warnings.extend(self.warnings(axis));
+    }
+
     /// Whether the goals hold, if any were checked.
-    pub fn note(&self) -> Option<String> {
+    fn note(&self) -> Option<String> {
         let failed = metrics(self.misses.keys().map(|&(goal, _)| &self.goals[goal]));
         match self.goals.len() {
             0 => None,
@@ -191,7 +130,7 @@ impl Scorecard {
     }
 
     /// One for each bound that failed, and one for all doubts.
-    pub fn warnings(&self, axis: &str) -> Vec<String> {
+    fn warnings(&self, axis: &str) -> Vec<String> {
         let told = |points: &Points, what: &str, which: &str, remark: String| {
             let place = points.example.0.phrase();
             if points.count == 1 {
@@ -235,7 +174,10 @@ impl Scorecard {
         });
         let rank = |x: &f64| all.partition_point(|other| other < x);
         let stretches = own.chunk_by(|one, next| rank(one) + 1 == rank(next));
-        format!("{axis} {}", listing(stretches.map(|xs| span(xs[0], xs[xs.len() - 1])), NAMED))
+        format!(
+            "{axis} {}",
+            listing(stretches.map(|xs| span(xs[0], xs[xs.len() - 1])), NAMED_PLACES)
+        )
     }
 }
 

@@ -1,5 +1,6 @@
-//! The scores of a sweep whose points lie along no one line, in words.
+//! `sweep`: the scores of points that lie along no one line.
 
+use super::{Verdict, clauses};
 use crate::stats::{Confidence, FAIR_BAND, MOSTLY_DRAWS, Outcomes, VAGUE, is_fair};
 use crate::words::{grouped, listing, number, percent};
 
@@ -65,19 +66,20 @@ impl Overview {
         }
     }
 
-    /// The first is the verdict. With a `sole_axis`, the places are its bare values.
-    pub fn sentences(&self, a: &str, sole_axis: Option<&str>) -> Vec<String> {
+    /// The verdict and the notes. With a `sole_axis`, the places are its bare values.
+    pub fn sentences(&self, a: &str, sole_axis: Option<&str>) -> (Verdict, Vec<String>) {
         let (Some((_, least, place)), Some((_, most, _))) =
             (self.lowest.0.first(), self.highest.0.first())
         else {
-            return vec!["There are no points.".to_owned()];
+            return (clauses!["There are no points."], Vec::new());
         };
         let points = grouped(self.points);
         let at = sole_axis.map_or(String::new(), |axis| format!("{axis} = "));
         if self.points == 1 {
-            return vec![format!("{a} scores {} at {at}{place}.", percent(least.score().estimate))];
+            let score = percent(least.score().estimate);
+            return (clauses!["{a} scores {score} at {at}{place}."], Vec::new());
         }
-        let fairness = self.fairness();
+        let fairness = self.fairness(".");
         let [least, most] =
             [least, most].map(|it| it.score_at(Confidence::among(self.points as usize)));
         if least.high >= most.low {
@@ -87,58 +89,60 @@ impl Overview {
                 format!("{a} scores from {} to {}", percent(least.estimate), percent(most.estimate))
             };
             return match least.margin().max(most.margin()) > VAGUE {
-                true => vec![
-                    format!("Too few battles to tell the {points} points apart: {range}."),
-                    fairness + ".",
-                ],
-                false => vec![
-                    fairness + ".",
-                    format!("The points differ by no more than luck: {range}."),
-                ],
+                true => (
+                    clauses!["Too few battles to tell the {points} points apart:", "{range}."],
+                    vec![fairness.into()],
+                ),
+                false => {
+                    (fairness, vec![format!("The points differ by no more than luck: {range}.")])
+                }
             };
         }
         let [lowest, highest, fairest] =
             [&self.lowest, &self.highest, &self.fairest].map(Podium::told);
+        let ends = vec![
+            format!("The score of {a} is lowest at {at}{lowest}."),
+            format!("The score of {a} is highest at {at}{highest}."),
+        ];
         match sole_axis {
-            Some(axis) if !fairest.is_empty() => vec![
-                format!(
+            _ if fairest.is_empty() => (fairness, ends),
+            Some(axis) => (
+                clauses![
                     "For {axis}, {a} scores best with {highest}, and the fairest is {fairest}."
-                ),
-                format!("{a} scores worst with {lowest}."),
-                fairness + ".",
-            ],
-            _ => vec![
-                match fairest.is_empty() {
-                    true => fairness + ".",
-                    false => {
-                        format!("{fairness}; the score of {a} is nearest to even at {fairest}.")
-                    }
-                },
-                format!("The score of {a} is lowest at {at}{lowest}."),
-                format!("The score of {a} is highest at {at}{highest}."),
-            ],
+                ],
+                vec![format!("{a} scores worst with {lowest}."), fairness.into()],
+            ),
+            None => {
+                let nearest = format!("the score of {a} is nearest to even at {fairest}.");
+                (self.fairness(";").then(nearest), ends)
+            }
         }
     }
 
-    fn fairness(&self) -> String {
+    /// It closes with the punctuation `mark`.
+    fn fairness(&self, mark: &str) -> Verdict {
         let [least, most] = [FAIR_BAND.start(), FAIR_BAND.end()].map(|end| number(100.0 * end));
         let (band, points, unsure) =
             (format!("({least}% to {most}%)"), grouped(self.points), grouped(self.unsure));
         let sure = match (self.fair, self.unsure) {
             _ if self.fairest.0.is_empty() => {
-                return format!(
-                    "None of the {points} points is fair: most battles are draws at every one"
-                );
+                return clauses![
+                    "None of the {points} points is fair:",
+                    "most battles are draws at every one{mark}"
+                ];
             }
             (0, 0) => format!("None of the {points} points is fair {band}"),
             (0, _) => {
-                return format!(
-                    "{unsure} of the {points} points may be fair {band}, but it takes more battles to tell"
-                );
+                return clauses![
+                    "{unsure} of the {points} points may be fair {band}, but it takes more battles to tell{mark}"
+                ];
             }
             (1, _) => format!("One of the {points} points is fair {band}"),
             (fair, _) => format!("{} of the {points} points are fair {band}", grouped(fair)),
         };
-        if self.unsure == 0 { sure } else { format!("{sure}, and {unsure} more may be") }
+        match self.unsure {
+            0 => clauses!["{sure}{mark}"],
+            _ => clauses!["{sure}, and {unsure} more may be{mark}"],
+        }
     }
 }

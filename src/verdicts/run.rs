@@ -1,28 +1,54 @@
-//! What a single run shows, in sentences.
+//! `run`, and what `sweep` and `replay` share with it.
 
-use super::story;
+use super::{Findings, Suggestion, Verdict, clauses, story};
 use crate::engine::tally::{Endings, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
-use crate::table::Point;
-use crate::words::{amount, counted, percent};
+use crate::table::{Point, Shard};
+use crate::words::{amount, counted, grouped, percent};
 
-/// The verdict, the story, then the battles worth replaying.
-pub fn sentences(point: &Point, teams: &[String; 2], replay_command: Option<&str>) -> Vec<String> {
-    let mut sentences = vec![verdict(point, teams)];
-    sentences.extend(upkeep(point));
-    sentences.extend(story::sentences(point, teams));
+/// The verdict, the story, then the battles worth replaying. `replay_command` lacks only the number.
+pub fn tell(point: &Point, replay_command: Option<&str>, findings: &mut Findings) {
+    let teams = &findings.team_names;
+    findings.verdict = verdict(point, teams);
+    findings.notes.extend(upkeep(point).into_iter().chain(story::sentences(point, teams)));
     let examples = point.story.iter().flat_map(story::examples);
     for (what, rounds, battle) in notable_battles(&point.tally, teams).into_iter().chain(examples) {
-        let how = match replay_command {
-            Some(command) => format!("{command} --battle {battle}"),
-            None => format!("battle {battle}"),
-        };
-        sentences.push(format!("Replay {what} ({}): {how}", counted(rounds, "round")));
+        let purpose = format!("Replay {what} ({})", counted(rounds, "round"));
+        let command = format!("{} {battle}", replay_command.unwrap_or("battle"));
+        let suggestion = Suggestion { purpose, command };
+        findings.notes.push(suggestion.note());
+        findings.suggestions.extend(replay_command.map(|_| suggestion));
     }
-    sentences
 }
 
-fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
+pub fn unfinished() -> Verdict {
+    clauses!["This study is not finished.", "Run the same command again to go on."]
+}
+
+pub fn so_far() -> Verdict {
+    clauses!["This study is unfinished:", "these are its results so far."]
+}
+
+/// With its own points, and all of them.
+pub fn shard_is_played(shard: Shard, points: [u64; 2]) -> Verdict {
+    let [own, all] = points.map(grouped);
+    clauses![
+        "Shard {shard} is finished:",
+        "{own} of {all} points.",
+        "`fairfight merge` joins the shards."
+    ]
+}
+
+/// Of one battle. `winner` is a team's name.
+pub fn battle(number: u64, winner: Option<String>, rounds: u32) -> Verdict {
+    let rounds = counted(rounds, "round");
+    match winner {
+        Some(team) => clauses!["Battle {number} is won by {team} in {rounds}."],
+        None => clauses!["Battle {number} is a draw after {rounds}."],
+    }
+}
+
+fn verdict(point: &Point, [a, b]: &[String; 2]) -> Verdict {
     let summary = point.summary();
     let (score, draws) = (summary.score_a, summary.draw_rate.estimate);
     let judgement = if summary.draw_rate.low >= MOSTLY_DRAWS {
@@ -38,12 +64,10 @@ fn verdict(point: &Point, [a, b]: &[String; 2]) -> String {
     };
     let drawn =
         if draws > 0.0 { format!(", with {} drawn", percent(draws)) } else { String::new() };
-    format!(
-        "{judgement}: {a} won {} and {b} {} of {}{drawn}.",
-        percent(summary.win_rate_a.estimate),
-        percent(summary.win_rate_b.estimate),
-        counted(point.tally.battles, "battle"),
-    )
+    let [wins, losses] =
+        [summary.win_rate_a, summary.win_rate_b].map(|rate| percent(rate.estimate));
+    let battles = counted(point.tally.battles, "battle");
+    clauses!["{judgement}:", "{a} won {wins} and {b} {losses} of {battles}{drawn}."]
 }
 
 /// No member is credited with this damage, so it is told as a source of its own.

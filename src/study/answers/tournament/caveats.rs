@@ -1,0 +1,110 @@
+//! What limits every kind of tournament: its stalemates, and its sample.
+
+use super::slot::Slot;
+use crate::Result;
+use crate::batch::Simulator;
+use crate::engine::tally::Detail;
+use crate::model::{Formation, Scenario, Team};
+use crate::setting::Design;
+use crate::study::field::{Entry, Field, Played, count_squads};
+use crate::verdicts::tournament::{Sample, Stalemates};
+use crate::verdicts::{DrawCause, Findings, is_stalemate};
+
+/// Enough to see whether a matchup is a stalemate, and why.
+const FEW_BATTLES: u64 = 16;
+const FEW_MATCHUPS: usize = 16;
+
+/// As places in the field's list of matchups.
+fn drawn(played: &Played) -> Vec<usize> {
+    (0..played.totals.len()).filter(|&place| is_stalemate(played.totals[place].outcomes)).collect()
+}
+
+/// Whether stalemates make up so much of the scores that no hero should be named for its score.
+pub fn is_mostly_drawn(played: &Played) -> bool {
+    4 * drawn(played).len() >= played.totals.len()
+}
+
+fn stalemates(
+    design: &Design,
+    (field, slot): (&Field, Option<&Slot>),
+    played: &Played,
+    simulator: &Simulator,
+) -> Result<Option<Stalemates>> {
+    let places = drawn(played);
+    if places.is_empty() {
+        return Ok(None);
+    }
+    // A matchup's totals don't say how its draws ended, so a few battles of some are played to see.
+    let play = |&place: &usize| {
+        let scenario = match slot {
+            Some(slot) => slot.battle_of(place).clone(),
+            None => battle_of(design, field, place)?,
+        };
+        let tally = simulator.play(scenario.compiled(), 0..FEW_BATTLES, Detail::default())?;
+        Ok((tally, scenario.rules().max_rounds as u32))
+    };
+    let some = places.iter().step_by(places.len().div_ceil(FEW_MATCHUPS));
+    let tallies = some.map(play).collect::<Result<Vec<_>>>()?;
+    let matchups = places.iter().map(|&place| field.matchups()[place]);
+    let name = |entrant| field.name(entrant);
+    Ok(Some(Stalemates {
+        between: matchups.map(|it| (name(it.entrant), it.opponent.map(name))).collect(),
+        matchups: played.totals.len(),
+        are_rife: is_mostly_drawn(played),
+        cause: DrawCause::of(tallies.iter().map(|(tally, max_rounds)| (tally, *max_rounds))),
+    }))
+}
+
+/// Adds what a reader must know before trusting the scores.
+pub fn add_caveats(
+    design: &Design,
+    (field, slot): (&Field, Option<&Slot>),
+    played: &Played,
+    simulator: &Simulator,
+    findings: &mut Findings,
+) -> Result<()> {
+    if let Some(stalemates) = stalemates(design, (field, slot), played, simulator)? {
+        stalemates.tell(findings);
+    }
+    sample(field).tell(findings);
+    let rules = field.check(design)?.rules().clone();
+    if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
+        findings.notes.push(
+            "Under `formation = \"listed\"`, places follow the names: a squad stands in \
+             alphabetical order, so renaming a hero can change its score. `--set \
+             rules.formation=shuffled` evens that out."
+                .into(),
+        );
+    }
+    Ok(())
+}
+
+fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
+    field.scenario(design, field.matchups()[matchup], field.against().map_or(Team::A, Team::other))
+}
+
+fn sample(field: &Field) -> Sample {
+    let heroes = field.heroes().len() + field.heroes_left_out();
+    let possible = count_squads(heroes, field.size()).map_or(f64::INFINITY, |count| count as f64);
+    Sample {
+        heroes: [field.heroes().len() as f64, heroes as f64],
+        entrants: [field.squads().len() as f64, possible],
+        matchups: [field.matchups().len() as f64, field.possible_matchups()],
+    }
+}
+
+/// For a file with no teams: a warning if some of its duels are stalemates. It plays a few
+/// battles, and so holds under any rules.
+pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
+    /// Duels times the round limit: a fraction of a second even if all run to that limit.
+    const ROUNDS: usize = 200_000;
+    let field_of = |most| {
+        let entry = Entry { max_entrants: most, max_matchups: most, ..Entry::default() };
+        Field::new(design, &entry, 0).ok()
+    };
+    let rules = field_of(Some(2))?.check(design).ok()?.rules().clone();
+    let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;
+    let simulator = Simulator::new();
+    let played = field.play(design, 0..FEW_BATTLES, &simulator).ok()?;
+    Some(stalemates(design, (&field, None), &played, &simulator).ok()??.warning())
+}

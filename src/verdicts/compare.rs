@@ -1,0 +1,148 @@
+//! `compare`: what an edit changed.
+
+use super::{NAMED, Verdict, clauses, is_stalemate, listed, score_with_draws};
+use crate::stats::{Interval, Judgement, Outcomes};
+use crate::table::{DifferenceRow, Metric, SettingRow};
+use crate::words::{counted, listing, percent, points};
+
+/// What an edit does to one battle.
+pub struct BattleEdit<'a> {
+    /// The name of team a.
+    pub team: &'a str,
+    /// Its results before and after.
+    pub outcomes: [Outcomes; 2],
+    /// In its score. `None` if both versions are the same battle.
+    pub change: Option<Interval>,
+    pub tolerance: f64,
+    pub metrics: &'a [DifferenceRow],
+    /// How many battles the story's metrics are of, and their tolerance.
+    pub story: (usize, f64),
+}
+
+impl BattleEdit<'_> {
+    pub fn verdict(&self) -> Verdict {
+        let (team, [old, new]) = (self.team, self.outcomes.map(score_with_draws));
+        let Some(change) = self.change else {
+            return clauses![
+                "Nothing changes:",
+                "both versions play the same battle, and the score of {team} is {old}."
+            ];
+        };
+        let (size, tolerance) = (points(change.estimate.abs()), points(self.tolerance));
+        match Judgement::of(change, self.tolerance) {
+            Judgement::Higher => {
+                clauses!["The edit raises the score of {team} by {size}, from {old} to {new}."]
+            }
+            Judgement::Lower => {
+                clauses!["The edit lowers the score of {team} by {size}, from {old} to {new}."]
+            }
+            Judgement::Same => clauses![
+                "The edit leaves the score of {team} within {tolerance} of what it was:",
+                "{old} before and {new} after."
+            ],
+            Judgement::Unsure => clauses![
+                "The edit takes the score of {team} from {old} to {new}.",
+                "It needs more battles to tell whether that is more than {tolerance}."
+            ],
+        }
+    }
+
+    pub fn notes(&self, settings: &[SettingRow]) -> Vec<String> {
+        let mut notes = vec![settings_note(settings)];
+        // The win rates say little that the score and the draw rate don't.
+        let others = self
+            .metrics
+            .iter()
+            .filter(|row| !matches!(row.metric, Metric::Score | Metric::WinRate(_)));
+        for (judgement, opening) in [
+            (Some(Judgement::Higher), "Higher by more than the tolerance"),
+            (Some(Judgement::Lower), "Lower by more than the tolerance"),
+            (Some(Judgement::Unsure), "Too near the tolerance to call"),
+            (None, "In one version only"),
+        ] {
+            let named = others.clone().filter(|row| row.judgement == judgement);
+            notes.extend(listed(opening, listing(named.map(|row| row.metric.name()), NAMED)));
+        }
+        let new = self.outcomes[1];
+        notes.extend(is_stalemate(new).then(|| {
+            format!(
+                "The new version is a stalemate, whatever its score: {} draws.",
+                percent(new.draw_rate())
+            )
+        }));
+        let (first, tolerance) = (counted(self.story.0, "battle"), points(self.story.1));
+        notes.push(match self.metrics.iter().any(|row| matches!(row.metric, Metric::Story(_))) {
+            true => format!("How the fights go is compared over the first {first}, with a tolerance of {tolerance}."),
+            false => format!("How the fights go is not compared: in one version, none of the first {first} had a winner."),
+        });
+        notes
+    }
+}
+
+/// What an edit does to a roster.
+pub struct RosterEdit<'a> {
+    /// Those of both versions. Each judgement holds together with all the others.
+    pub heroes: Vec<(&'a String, Judgement, DifferenceRow)>,
+    pub tolerance: f64,
+    pub metrics: &'a [DifferenceRow],
+    /// Whose battles are mostly draws in the new version.
+    pub drawn: Vec<&'a String>,
+}
+
+impl RosterEdit<'_> {
+    pub fn verdict(&self) -> Verdict {
+        let size = |row: &DifferenceRow| row.difference.map_or(0.0, |change| change.estimate.abs());
+        let mut heroes = Vec::from_iter(&self.heroes);
+        heroes.sort_by(|one, other| size(&other.2).total_cmp(&size(&one.2)));
+        let judged =
+            |wanted| heroes.iter().copied().filter(move |(_, judgement, _)| *judgement == wanted);
+        let told = |(name, _, row): &(&String, Judgement, DifferenceRow)| {
+            let [old, new] = [row.old, row.new].map(|score| percent(score.unwrap_or_default()));
+            format!("{name} ({old} to {new})")
+        };
+        let moves = [(Judgement::Higher, "raises"), (Judgement::Lower, "lowers")].into_iter();
+        let moves =
+            moves.map(|(wanted, verb)| (verb, listing(judged(wanted).map(told), NAMED / 2)));
+        let moves = moves.filter(|(_, heroes)| !heroes.is_empty());
+        let moves =
+            Vec::from_iter(moves.map(|(verb, heroes)| format!("{verb} {heroes}"))).join(", and ");
+        let (tolerance, scores) = (points(self.tolerance), counted(heroes.len(), "score"));
+        match judged(Judgement::Unsure).count() {
+            _ if heroes.is_empty() => clauses!["The two rosters have no hero in common."],
+            _ if !moves.is_empty() => clauses!["The edit {moves}."],
+            0 => clauses!["The edit leaves every hero's score within {tolerance} of what it was."],
+            unsure => clauses![
+                "The edit clearly moves no hero's score by more than {tolerance}.",
+                "It needs more battles to tell for {unsure} of {scores}."
+            ],
+        }
+    }
+
+    pub fn notes(&self, settings: &[SettingRow]) -> Vec<String> {
+        let mut notes = vec![settings_note(settings)];
+        let alone = self.metrics.iter().filter(|row| row.difference.is_none());
+        notes.extend(listed(
+            "In one version only",
+            listing(alone.map(|row| row.metric.name()), NAMED),
+        ));
+        let drawn = listing(self.drawn.iter().copied(), NAMED);
+        notes.extend((!drawn.is_empty()).then(|| {
+            format!("In the new version most battles are draws, whatever the score, for {drawn}.")
+        }));
+        notes
+    }
+}
+
+fn settings_note(settings: &[SettingRow]) -> String {
+    match settings {
+        [] => "No setting differs.".into(),
+        [SettingRow { path, old: Some(old), new: Some(new) }] => {
+            format!("One setting differs: {path}, from {old} to {new}.")
+        }
+        _ => format!(
+            "The edit touches {}: {}.",
+            counted(settings.len(), "setting"),
+            listing(settings.iter().map(|setting| &setting.path), NAMED / 2)
+        ),
+    }
+}

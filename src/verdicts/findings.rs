@@ -1,0 +1,85 @@
+//! What a study's tables say, in words.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::error::spelled;
+use crate::model::{Scenario, Team};
+
+/// A setting that a study varied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AxisNote {
+    pub path: String,
+    /// What the scenario itself says.
+    pub file_value: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub purpose: String,
+    pub command: String,
+}
+
+impl Suggestion {
+    pub fn note(&self) -> String {
+        format!("{}: {}", self.purpose, self.command)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub title: String,
+    pub team_names: [String; 2],
+    pub verdict: Verdict,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// False if an expectation failed or no answer was found.
+    pub answered: bool,
+    /// For each point or comparison.
+    pub battles: u64,
+    pub axes: Vec<AxisNote>,
+    pub zipped: bool,
+    /// Such as "a sample of 90 of the 4,950 matchups", if not all were played.
+    #[serde(default)]
+    pub sample: Option<String>,
+    /// The verdict as a chart's title. Before format 3 that is all of it.
+    #[serde(default)]
+    pub headline: Option<String>,
+    /// Those of the notes that give a command to run.
+    #[serde(default)]
+    pub suggestions: Vec<Suggestion>,
+}
+
+impl Findings {
+    /// Names the scenario and its teams, and says nothing yet.
+    pub fn about(scenario: &Scenario, battles: u64) -> Self {
+        Self {
+            title: scenario.name().to_owned(),
+            team_names: Team::BOTH.map(|team| scenario.team_name(team).to_owned()),
+            answered: true,
+            battles,
+            ..Self::default()
+        }
+    }
+
+    /// As they are shown and stored: with their options spelled, and their headline.
+    pub fn spelled(mut self, spell: fn(&str) -> String) -> Self {
+        let clauses = self.verdict.clauses().map(|clause| spelled(clause, spell));
+        self.verdict = clauses.fold(Verdict::default(), Verdict::then);
+        for sentence in self.notes.iter_mut().chain(&mut self.warnings) {
+            *sentence = spelled(sentence, spell);
+        }
+        self.headline.get_or_insert_with(|| self.verdict.title().to_owned());
+        self
+    }
+
+    pub fn headline(&self) -> &str {
+        self.headline.as_deref().unwrap_or(self.verdict.title())
+    }
+
+    /// The fields that stand beside the tables in a command's JSON.
+    pub fn json(&self) -> serde_json::Value {
+        let Self { verdict, notes, warnings, answered, .. } = self;
+        serde_json::json!({ "verdict": verdict, "notes": notes, "warnings": warnings, "success": answered })
+    }
+}

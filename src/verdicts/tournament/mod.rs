@@ -1,0 +1,26 @@
+//! `tournament`: who is too strong, too weak, or a counter, and how far to trust the scores.
+
+mod entrants;
+mod heroes;
+mod limits;
+
+pub use entrants::{Note, Ranked};
+pub use heroes::{Heroes, pair_notes};
+pub use limits::{Sample, Stalemates};
+
+use super::{Verdict, clauses};
+use crate::table::Shard;
+use crate::words::{counted, percent};
+
+/// `titan (61.2%)`.
+fn scored(name: &str, score: f64) -> String {
+    format!("{name} ({})", percent(score))
+}
+
+pub fn shard_is_played(shard: Shard, matchups: usize) -> Verdict {
+    let matchups = counted(matchups, "matchup");
+    clauses![
+        "Shard {shard} is played, of a tournament of {matchups}.",
+        "Join all the shards with `fairfight merge` for its answer, and to check any [[expect]]."
+    ]
+}
