@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use super::session::Session;
-use super::{Exit, answers, summaries};
+use super::{Exit, answers, sweep_tables};
 use crate::store::Shards;
 use crate::table::Command;
 use crate::{Error, Result, Simulator, Tournament};
@@ -37,8 +37,8 @@ impl MergeCommand {
                 session.play(simulator, false, |folder, simulator| {
                     options.merge(&merge, folder, simulator)
                 })?;
-                let tables = summaries::main_tables(options);
-                session.conclude(&tables, |stored| summaries::details(stored, options))
+                let tables = sweep_tables::main_tables(options);
+                session.conclude(&tables, |stored| sweep_tables::details(stored, options))
             }
             Command::Tournament(options) => {
                 let tables = study.command.table_names();

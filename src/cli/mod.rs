@@ -3,6 +3,7 @@
 mod answers;
 mod arguments;
 mod command_line;
+mod drawing;
 mod input;
 mod json;
 mod merge;
@@ -11,10 +12,10 @@ mod progress;
 mod session;
 mod signals;
 mod simulation;
-mod summaries;
 mod sweep;
+mod sweep_tables;
 mod terminal;
-mod text;
+mod text_table;
 mod time_estimate;
 mod views;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::drawing::Drawing;
 use super::terminal::as_flag;
-use super::views::Drawing;
 use crate::store::{Destination, Manifest, TableFormat};
 use crate::table::Shard;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::session::announce;
-use super::{Exit, Simulation, arguments, command_line, summaries};
+use super::{Exit, Simulation, arguments, command_line, sweep_tables};
 use crate::setting::Grid;
-use crate::study::sweep::{Job, Request};
+use crate::study::sweep::{Job, SweepRequest};
 use crate::table::Shard;
 use crate::{Design, Result};
 
@@ -20,7 +20,7 @@ pub struct RunCommand {
     /// The scenario file
     file: PathBuf,
     #[command(flatten)]
-    batch: Batch,
+    batch: BatchArguments,
 }
 
 /// How do the results change with these settings?
@@ -50,11 +50,11 @@ pub struct SweepCommand {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    batch: Batch,
+    batch: BatchArguments,
 }
 
 #[derive(Debug, clap::Args)]
-struct Batch {
+struct BatchArguments {
     /// Stop each point once its win_rate_a is known to ±P, such as 0.005; --battles is then a cap
     /// [default cap: 100M]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
@@ -81,7 +81,7 @@ impl SweepCommand {
     }
 }
 
-impl Batch {
+impl BatchArguments {
     fn play(
         &self,
         file: &Path,
@@ -90,7 +90,7 @@ impl Batch {
     ) -> Result<Exit> {
         let Self { precision, per_battle, ref simulation } = *self;
         let (simulator, design) = (simulation.simulator()?, simulation.load(file)?);
-        let request = Request {
+        let request = SweepRequest {
             battles: simulation.battles,
             precision,
             tables: simulation.tables.clone(),
@@ -107,8 +107,8 @@ impl Batch {
         session.play(simulator, true, |folder, simulator| {
             job.play_into(folder, simulator, announce)
         })?;
-        session.conclude(&summaries::main_tables(options), |stored| {
-            summaries::details(stored, options)
+        session.conclude(&sweep_tables::main_tables(options), |stored| {
+            sweep_tables::details(stored, options)
         })
     }
 

@@ -100,7 +100,7 @@ fn draw(stored: &Stored, format: ChartFormat) -> Result<Report> {
             }
             ChartFormat::Svg => svg.clone().into_bytes(),
         };
-        figures.push(page::Figure { wide: svg, narrow: narrow.to_svg(&chart.title) });
+        figures.push(page::ChartSvgs { wide: svg, narrow: narrow.to_svg(&chart.title) });
         files.push((name, bytes));
     }
     files.push((PAGE.to_owned(), page::write(stored, &source, &figures)?.into_bytes()));

@@ -98,7 +98,7 @@ mod tests {
     use super::*;
     use crate::setting::{Design, Grid};
     use crate::store::{Answer, Destination, Results};
-    use crate::study::sweep::{Job, Request};
+    use crate::study::sweep::{Job, SweepRequest};
     use crate::table::Shard;
     use crate::verdicts::Findings;
 
@@ -112,7 +112,7 @@ mod tests {
 
     fn claim(path: &Path, shard: Option<Shard>) -> Folder {
         let design = Design::load("configs/duel.toml").unwrap();
-        let request = Request { shard, ..Request::default() };
+        let request = SweepRequest { shard, ..SweepRequest::default() };
         let job = Job::new(&design, Grid::single(&design).unwrap(), &request).unwrap();
         Folder::claim(&Destination::new(path), job.manifest(&design, 0), &[], &[]).unwrap()
     }

@@ -8,7 +8,9 @@ use polars::prelude::*;
 use super::csv_text::restore;
 use super::files::checksum_of;
 use super::{Manifest, Results, TableFormat, manifest};
-use crate::table::{Cell, ColumnSpec, Command, Kind, Rows, Shard, SummaryRow, TableSpec, Tables};
+use crate::table::{
+    Cell, ColumnSpec, ColumnType, Command, FrameBuilder, Shard, SummaryRow, TableSpec, Tables,
+};
 use crate::{Error, Result};
 
 const ROWS_A_BATCH: usize = 1 << 15;
@@ -51,7 +53,7 @@ impl Stored {
             return Err(Error::input(format!("{folder} is unfinished; play it again to go on")));
         }
         let read = |table: &TableSpec| {
-            let mut whole = Rows::with_specs(table.columns.clone()).take();
+            let mut whole = FrameBuilder::with_specs(table.columns.clone()).take();
             self.scan(&table.name, &[], |batch| {
                 whole
                     .vstack_mut_owned(batch)
@@ -211,7 +213,8 @@ impl Stored {
         });
         let places = places.collect::<Result<Vec<_>>>()?;
 
-        let (mut rows, mut record) = (Rows::with_specs(specs.to_vec()), csv::StringRecord::new());
+        let (mut rows, mut record) =
+            (FrameBuilder::with_specs(specs.to_vec()), csv::StringRecord::new());
         for read in 0.. {
             match reader.read_record(&mut record) {
                 Ok(true) => {}
@@ -263,12 +266,12 @@ impl Tables for Stored {
     }
 }
 
-fn parse_cell(text: &str, kind: Kind) -> Option<Cell<'_>> {
+fn parse_cell(text: &str, kind: ColumnType) -> Option<Cell<'_>> {
     Some(match kind {
         _ if text.is_empty() => Cell::Null,
-        Kind::Int => Cell::Int(text.parse().ok()?),
-        Kind::Real => Cell::Real(text.parse().ok()?),
-        Kind::Bool => Cell::Bool(text.to_ascii_lowercase().parse().ok()?),
-        Kind::Text => restore(text).into(),
+        ColumnType::Int => Cell::Int(text.parse().ok()?),
+        ColumnType::Real => Cell::Real(text.parse().ok()?),
+        ColumnType::Bool => Cell::Bool(text.to_ascii_lowercase().parse().ok()?),
+        ColumnType::Text => restore(text).into(),
     })
 }

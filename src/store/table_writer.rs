@@ -18,7 +18,7 @@ use super::Folder;
 use super::csv_text::{defuse, looks_like_formula};
 use super::files::{checksum_of, held_open};
 use super::work_folder::WorkFolder;
-use crate::table::{Rows, TableSpec};
+use crate::table::{FrameBuilder, TableSpec};
 use crate::{Error, Result};
 
 /// Fewer would make a long sweep's Parquet footer, which stays in memory, grow quickly.
@@ -85,7 +85,7 @@ pub struct TableWriter {
 
 impl TableWriter {
     pub fn create(folder: &Folder, table: &TableSpec) -> Result<Self> {
-        let empty = Rows::with_specs(table.columns.clone()).take();
+        let empty = FrameBuilder::with_specs(table.columns.clone()).take();
         let wanted = |format| folder.formats().contains(&format).then_some(format);
         let partial =
             |format: TableFormat| PartialFile::new(folder, format.partial_name(&table.name));

@@ -1,9 +1,8 @@
-//! Typed columns, and the macro that declares a table of them.
+//! Typed columns, and the types that they can hold.
 
 use std::marker::PhantomData;
 
-use super::{Cell, ColumnSpec, Kind, Record, TableSpec};
-use crate::Result;
+use super::{Cell, ColumnType};
 use crate::engine::tally::Winner;
 use crate::model::Team;
 use crate::stats::Interval;
@@ -33,8 +32,8 @@ impl<T> Column<T> {
 }
 
 /// A type that a column can hold.
-pub trait Field: Sized {
-    const KIND: Kind;
+pub trait ColumnValue: Sized {
+    const KIND: ColumnType;
     /// For the error about a cell that isn't one.
     const EXPECTED: &str;
     /// What follows the name in each of the stored columns.
@@ -47,8 +46,8 @@ pub trait Field: Sized {
 
 macro_rules! scalars {
     ($($type:ty: $kind:ident, $expected:literal, $write:expr, $read:expr;)*) => {$(
-        impl Field for $type {
-            const KIND: Kind = Kind::$kind;
+        impl ColumnValue for $type {
+            const KIND: ColumnType = ColumnType::$kind;
             const EXPECTED: &str = $expected;
 
             fn write(&self, _: usize) -> Cell<'_> {
@@ -75,8 +74,8 @@ scalars! {
 /// Lets a column hold an enum, by the `key()` of each of the listed values.
 macro_rules! words {
     ($type:ty, $all:expr, $expected:literal) => {
-        impl $crate::table::Field for $type {
-            const KIND: $crate::table::Kind = $crate::table::Kind::Text;
+        impl $crate::table::ColumnValue for $type {
+            const KIND: $crate::table::ColumnType = $crate::table::ColumnType::Text;
             const EXPECTED: &str = $expected;
 
             fn write(&self, _: usize) -> $crate::table::Cell<'_> {
@@ -94,8 +93,8 @@ pub(crate) use words;
 words!(Team, Team::BOTH, "a or b");
 words!(Winner, Winner::ALL, "a, b or draw");
 
-impl Field for Interval {
-    const KIND: Kind = Kind::Real;
+impl ColumnValue for Interval {
+    const KIND: ColumnType = ColumnType::Real;
     const EXPECTED: &str = "a number with both ends of its interval";
     const ENDS: &[&str] = &["", "_low", "_high"];
 
@@ -110,8 +109,8 @@ impl Field for Interval {
 }
 
 /// A column that may be null, or that folders of an earlier release lack.
-impl<T: Field> Field for Option<T> {
-    const KIND: Kind = T::KIND;
+impl<T: ColumnValue> ColumnValue for Option<T> {
+    const KIND: ColumnType = T::KIND;
     const EXPECTED: &str = T::EXPECTED;
     const ENDS: &[&str] = T::ENDS;
 
@@ -123,75 +122,3 @@ impl<T: Field> Field for Option<T> {
         if *cells[0] == Cell::Null { Some(None) } else { T::read(cells).map(Some) }
     }
 }
-
-/// A table's declaration as data.
-#[derive(Clone, Copy, Debug)]
-pub struct Declared {
-    pub name: &'static str,
-    /// The name, unit, type and [`Field::ENDS`] of each.
-    pub columns: &'static [(&'static str, Unit, Kind, &'static [&'static str])],
-}
-
-impl Declared {
-    /// As stored, after the `leading` columns.
-    pub fn spec(self, leading: &[ColumnSpec]) -> TableSpec {
-        let own = self.columns.iter().flat_map(|&(name, _, kind, ends)| {
-            ends.iter().map(move |end| ColumnSpec { name: format!("{name}{end}"), kind })
-        });
-        let columns = leading.iter().cloned().chain(own).collect();
-        TableSpec { name: self.name.to_owned(), columns }
-    }
-}
-
-/// What [`tables!`] declares.
-pub trait TableRow: Sized {
-    const DECLARED: Declared;
-
-    /// Gives each cell in turn.
-    fn write(&self, put: impl FnMut(&Cell<'_>));
-    fn read(record: Record) -> Result<Self>;
-}
-
-/// Declares tables: `RatingRow = "ratings" { entrant: String, mean_score: f64 as Rate }` is a
-/// struct with those fields, whose `RatingRow::mean_score` is a [`Column`] and whose
-/// `RatingRow::TABLE` is [`Declared`].
-macro_rules! tables {
-    ($($(#[$about:meta])* $row:ident = $name:literal {
-        $($(#[$doc:meta])* $column:ident: $type:ty $(as $unit:ident)?),* $(,)?
-    })*) => {$(
-        $(#[$about])*
-        #[derive(Clone, Debug)]
-        pub struct $row {
-            $($(#[$doc])* pub $column: $type),*
-        }
-
-        #[expect(non_upper_case_globals, reason = "a handle has its column's name")]
-        const _: () = {
-            use $crate::table::{Cell, Column, Declared, Field, Record, TableRow, Unit};
-
-            impl $row {
-                $(pub const $column: Column<$type> =
-                    Column::new(stringify!($column), [$(Unit::$unit,)? Unit::Plain][0]);)*
-                pub const TABLE: Declared = Declared {
-                    name: $name,
-                    columns: &[$(
-                        (Self::$column.name, Self::$column.unit, <$type>::KIND, <$type>::ENDS)
-                    ),*],
-                };
-            }
-
-            impl TableRow for $row {
-                const DECLARED: Declared = Self::TABLE;
-
-                fn write(&self, mut put: impl FnMut(&Cell<'_>)) {
-                    $((0..<$type>::ENDS.len()).for_each(|end| put(&self.$column.write(end)));)*
-                }
-
-                fn read(record: Record) -> $crate::Result<Self> {
-                    Ok(Self { $($column: record.get(Self::$column)?),* })
-                }
-            }
-        };
-    )*};
-}
-pub(crate) use tables;

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use super::entry::EntryArguments;
-use super::shown::{self, Most};
-use crate::cli::text::percent;
+use super::cells::{self, Most};
+use super::entrants::EntryArguments;
+use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation};
 use crate::table::{GoalRow, PatchRow, Tables};
 use crate::words::number;
@@ -57,7 +57,7 @@ impl BalanceCommand {
 }
 
 fn details(results: &Results) -> Result<String> {
-    let patch = shown::table(
+    let patch = cells::table(
         1,
         ["setting", "old", "new"],
         &results.rows()?,
@@ -67,8 +67,8 @@ fn details(results: &Results) -> Result<String> {
     let mut goals = results.rows::<GoalRow>()?;
     goals.sort_by_key(|row| row.met);
     let header = ["goal", "bounds", "before", "after", "95% interval", "met"];
-    let goals = shown::table(2, header, &goals, MOST_ROWS, |row| {
-        let style: shown::Style =
+    let goals = cells::table(2, header, &goals, MOST_ROWS, |row| {
+        let style: cells::Style =
             if row.is_rate() { percent } else { |rounds| format!("{rounds:.2}") };
         let [before, after] = [row.before, row.after.estimate].map(style);
         [
@@ -76,9 +76,9 @@ fn details(results: &Results) -> Result<String> {
             row.bounds(),
             before,
             after,
-            shown::interval(row.after, style),
-            shown::flag(row.met),
+            cells::interval(row.after, style),
+            cells::flag(row.met),
         ]
     });
-    Ok(shown::stacked([patch, goals]))
+    Ok(cells::stacked([patch, goals]))
 }

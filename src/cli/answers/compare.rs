@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Most, Style, points, signed};
-use crate::cli::text::percent;
+use super::cells::{self, Most, Style, points, signed};
+use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::engine::tally::Figure;
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
@@ -54,13 +54,13 @@ impl CompareCommand {
 }
 
 fn details(results: &Results) -> Result<String> {
-    let settings = shown::table(
+    let settings = cells::table(
         1,
         ["setting", "old", "new"],
         &results.rows()?,
         MOST_ROWS,
         |row: &SettingRow| {
-            [row.path.clone(), shown::text(row.old.as_deref()), shown::text(row.new.as_deref())]
+            [row.path.clone(), cells::text(row.old.as_deref()), cells::text(row.new.as_deref())]
         },
     );
     let cells = |row: &DifferenceRow| {
@@ -72,11 +72,11 @@ fn details(results: &Results) -> Result<String> {
         };
         [
             row.metric.name(),
-            shown::number(row.old, level),
-            shown::number(row.new, level),
-            shown::estimate(row.difference, change),
-            shown::interval(row.difference, change),
-            shown::text(row.judgement.map(|judgement| judgement.key())),
+            cells::number(row.old, level),
+            cells::number(row.new, level),
+            cells::estimate(row.difference, change),
+            cells::interval(row.difference, change),
+            cells::text(row.judgement.map(|judgement| judgement.key())),
         ]
     };
     let is_story = |row: &DifferenceRow| matches!(row.metric, Metric::Story(_));
@@ -84,7 +84,7 @@ fn details(results: &Results) -> Result<String> {
     let [rest, story] =
         [("metric", rest), ("in the first battles", story)].map(|(corner, rows)| {
             let header = [corner, "old", "new", "change", "95% interval", "judgement"];
-            shown::table(1, header, &rows, MOST_ROWS, cells)
+            cells::table(1, header, &rows, MOST_ROWS, cells)
         });
-    Ok(shown::stacked([settings, rest, story]))
+    Ok(cells::stacked([settings, rest, story]))
 }

@@ -1,10 +1,10 @@
 //! `compare`, `tune`, `weights`, `robustness` and `tournament`.
 
 mod balance;
+mod cells;
 mod compare;
-mod entry;
+mod entrants;
 mod robustness;
-mod shown;
 pub(super) mod tournament;
 mod tune;
 mod weights;

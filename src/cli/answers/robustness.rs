@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, points};
-use crate::cli::text::percent;
+use super::cells::{self, points};
+use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{ReadingRow, Tables};
 use crate::{Result, Results, Robustness};
@@ -36,11 +36,11 @@ impl RobustnessCommand {
 
 fn details(results: &Results) -> Result<String> {
     let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
-    Ok(shown::table(
+    Ok(cells::table(
         3,
         header,
         &results.rows::<ReadingRow>()?,
-        shown::Most::First(usize::MAX),
+        cells::Most::First(usize::MAX),
         |row| {
             [
                 row.path.clone(),
@@ -49,7 +49,7 @@ fn details(results: &Results) -> Result<String> {
                 percent(row.score_a.estimate),
                 percent(row.draw_rate),
                 points(row.difference.estimate),
-                shown::interval(row.difference, points),
+                cells::interval(row.difference, points),
                 ["yes", "no", "unsure"][row.fate() as usize].into(),
             ]
         },

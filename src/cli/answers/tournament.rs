@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use super::entry::EntryArguments;
-use super::shown::{self, Most, points};
-use crate::cli::text::{Table, percent};
+use super::cells::{self, Most, points};
+use super::entrants::EntryArguments;
+use crate::cli::text_table::{TextTable, percent};
 use crate::cli::{Exit, Simulation, arguments};
 use crate::stats::MOSTLY_DRAWS;
 use crate::study::answers::Question;
@@ -104,40 +104,40 @@ pub fn details(results: &Results, options: &TournamentOptions) -> Result<String>
         return in_one_slot(results);
     }
     let (heroes, ratings) = (results.rows::<HeroRow>()?, results.rows::<RatingRow>()?);
-    let judgement = |hero: &HeroRow| shown::text(hero.judgement.map(|judgement| judgement.key()));
+    let judgement = |hero: &HeroRow| cells::text(hero.judgement.map(|judgement| judgement.key()));
     let header = ["hero", "score", "95% interval", "draws", "judgement"];
-    let mut tables = vec![shown::table(1, header, &heroes, Most::Ends(MOST_ROWS), |row| {
+    let mut tables = vec![cells::table(1, header, &heroes, Most::Ends(MOST_ROWS), |row| {
         [
             row.hero.clone(),
             percent(row.mean_score),
-            shown::interval(row.score(), percent),
-            shown::number(row.draw_rate, percent),
+            cells::interval(row.score(), percent),
+            cells::number(row.draw_rate, percent),
             judgement(row),
         ]
     })];
     let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
     let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
     let most = if ratings.len() <= MOST_ROWS { MOST_ROWS } else { MOST_ENTRANTS };
-    tables.push(shown::table(1, header, &ratings, Most::Ends(most), |row| {
+    tables.push(cells::table(1, header, &ratings, Most::Ends(most), |row| {
         [
             row.entrant.clone(),
             percent(row.mean_score),
             elo(row.rating.estimate),
-            shown::interval(row.rating, elo),
-            shown::number(row.nash_share, percent),
-            shown::text(row.dominated_by.as_deref()),
+            cells::interval(row.rating, elo),
+            cells::number(row.nash_share, percent),
+            cells::text(row.dominated_by.as_deref()),
         ]
     }));
     if options.is_round_robin() && (2..=MOST_IN_MATRIX).contains(&ratings.len()) {
         tables.push(matrix(&results.rows()?, &ratings));
     }
-    Ok(shown::stacked(tables))
+    Ok(cells::stacked(tables))
 }
 
 /// Each row's score against each column, which is numbered as the rows are.
 fn matrix(matchups: &[MatchupRow], ranking: &[RatingRow]) -> String {
     let numbers = (1..=ranking.len()).map(|number| number.to_string());
-    let mut table = Table::new(1, ["score (%) against".to_owned()].into_iter().chain(numbers));
+    let mut table = TextTable::new(1, ["score (%) against".to_owned()].into_iter().chain(numbers));
     for (rank, RatingRow { entrant, .. }) in (1..).zip(ranking) {
         let cell = |other: &RatingRow| {
             let is_it =
@@ -155,13 +155,13 @@ fn matrix(matchups: &[MatchupRow], ranking: &[RatingRow]) -> String {
 
 fn in_one_slot(results: &Results) -> Result<String> {
     let header = ["hero", "team's score", "draws", "change", "95% interval"];
-    Ok(shown::table(1, header, &results.rows::<SlotRow>()?, Most::Ends(MOST_ROWS), |row| {
+    Ok(cells::table(1, header, &results.rows::<SlotRow>()?, Most::Ends(MOST_ROWS), |row| {
         [
             row.entrant.clone(),
             percent(row.score.estimate),
             percent(row.draw_rate),
             points(row.change.estimate),
-            shown::interval(row.change, points),
+            cells::interval(row.change, points),
         ]
     }))
 }

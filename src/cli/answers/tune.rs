@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use super::entry::EntryArguments;
-use super::shown::{self, Most};
-use crate::cli::text::percent;
+use super::cells::{self, Most};
+use super::entrants::EntryArguments;
+use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{AnswerRow, Tables};
 use crate::words::{grouped, number};
@@ -61,16 +61,16 @@ impl TuneCommand {
 fn details(results: &Results) -> Result<String> {
     let header =
         ["target", "value", "score_a", "95% interval", "draws", "rounds", "battles", "fair"];
-    Ok(shown::table(0, header, &results.rows::<AnswerRow>()?, MOST_ROWS, |row| {
+    Ok(cells::table(0, header, &results.rows::<AnswerRow>()?, MOST_ROWS, |row| {
         [
-            shown::number(row.target, |target| number(100.0 * target) + "%"),
+            cells::number(row.target, |target| number(100.0 * target) + "%"),
             number(row.value),
             percent(row.score_a.estimate),
-            shown::interval(row.score_a, percent),
+            cells::interval(row.score_a, percent),
             percent(row.draw_rate),
-            shown::estimate(row.mean_rounds, |rounds| format!("{rounds:.2}")),
+            cells::estimate(row.mean_rounds, |rounds| format!("{rounds:.2}")),
             grouped(row.battles),
-            shown::flag(row.fair),
+            cells::flag(row.fair),
         ]
     }))
 }

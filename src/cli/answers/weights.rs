@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::shown::{self, Most, points, signed};
-use crate::cli::text::Table;
+use super::cells::{self, Most, points, signed};
+use crate::cli::text_table::TextTable;
 use crate::cli::{Exit, Simulation};
 use crate::stats::Interval;
 use crate::table::{HeroWeightRow, Priced, Tables, WeightRow, priced_name};
@@ -71,7 +71,7 @@ fn details(results: &Results, measure: &str) -> Result<String> {
     let cell = |row: &WeightRow| [member(row), priced_name(&row.name, row.per), marked(row.change)];
     let grid = grid("one point of", attributes.iter().map(cell).collect());
     let header = ["member", "having", "points ", "95% interval", measure, "modifiers", "powers"];
-    let list = shown::table(2, header, &things, Most::First(MOST_ROWS), |row| {
+    let list = cells::table(2, header, &things, Most::First(MOST_ROWS), |row| {
         [
             member(row),
             format!(
@@ -81,15 +81,15 @@ fn details(results: &Results, measure: &str) -> Result<String> {
                 if row.held { row.kind.key() } else { "if added" }
             ),
             marked(row.change),
-            shown::interval(row.change, points),
-            shown::number(row.attribute_points, signed),
-            shown::estimate(row.modifiers_change, points),
-            shown::estimate(row.powers_change, points),
+            cells::interval(row.change, points),
+            cells::number(row.attribute_points, signed),
+            cells::estimate(row.modifiers_change, points),
+            cells::estimate(row.powers_change, points),
         ]
     });
     let worth = format!("\n  \"{measure}\" is how many such points would do as much.");
     let legend = LEGEND.to_owned() + if things.is_empty() { "" } else { &worth };
-    Ok(shown::stacked([grid, list, legend]))
+    Ok(cells::stacked([grid, list, legend]))
 }
 
 fn field_details(results: &Results) -> Result<String> {
@@ -102,7 +102,7 @@ fn field_details(results: &Results) -> Result<String> {
             grid(corner, rows.iter().filter(|row| row.kind == kind).map(cell).collect())
         },
     );
-    Ok(shown::stacked(grids.into_iter().chain([LEGEND.into()])))
+    Ok(cells::stacked(grids.into_iter().chain([LEGEND.into()])))
 }
 
 /// From each cell's row, column and text. Every row has the same columns, in order.
@@ -112,7 +112,7 @@ fn grid(corner: &str, cells: Vec<[String; 3]>) -> String {
     let part = |start: usize| {
         let shown = start..columns.min(start + MOST_COLUMNS);
         let names = rows[0][shown.clone()].iter().map(|cell| format!("{} ", cell[1]));
-        let mut table = Table::new(1, [corner.to_owned()].into_iter().chain(names));
+        let mut table = TextTable::new(1, [corner.to_owned()].into_iter().chain(names));
         for row in rows.iter().take(MOST_ROWS) {
             table.row(
                 [&row[0][0]].into_iter().chain(row[shown.clone()].iter().map(|cell| &cell[2])),
@@ -123,7 +123,7 @@ fn grid(corner: &str, cells: Vec<[String; 3]>) -> String {
             more => format!("{table}  (and {more} more rows in the result folder)\n"),
         }
     };
-    shown::stacked((0..columns).step_by(MOST_COLUMNS).map(part))
+    cells::stacked((0..columns).step_by(MOST_COLUMNS).map(part))
 }
 
 fn member(row: &WeightRow) -> String {
@@ -133,5 +133,5 @@ fn member(row: &WeightRow) -> String {
 /// With a `?` if it can't be told from zero.
 fn marked(change: Option<Interval>) -> String {
     let unclear = change.is_some_and(|change| change.contains(0.0));
-    format!("{}{}", shown::estimate(change, points), if unclear { '?' } else { ' ' })
+    format!("{}{}", cells::estimate(change, points), if unclear { '?' } else { ' ' })
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::cli::text::Table;
+use crate::cli::text_table::TextTable;
 use crate::model::program::{Expression, Input};
 use crate::model::{Forecast, Scenario, Team};
 use crate::scenario::Opening;
@@ -143,11 +143,11 @@ impl Attacks {
             format!("{team}: {}", listing(alike.map(|(id, _)| id), 2))
         };
         let mut table = match self.is_own {
-            true => Table::new(
+            true => TextTable::new(
                 3,
                 ["attacker", "power", "defender", "hit chance", "least", "mean", "greatest"],
             ),
-            false => Table::new(2, ["attacker", "defender", "hit chance", "damage"]),
+            false => TextTable::new(2, ["attacker", "defender", "hit chance", "damage"]),
         };
         let mut is_sampled = false;
         for row in

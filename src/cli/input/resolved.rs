@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::attacks::Attacks;
-use crate::cli::text::Table;
+use crate::cli::text_table::TextTable;
 use crate::model::{Attribute, Power, Scenario, Team};
 use crate::scenario::keys::{Stored, Worded};
 use crate::value::Value;
@@ -131,7 +131,7 @@ impl Resolved {
         let columns: Vec<_> = attributes.clone().filter(|name| shared(name).is_none()).collect();
         let place = (team.is_some() && self.has_space).then_some("at");
         let header = ["id", "powers", "equipment"].into_iter().chain(columns.iter().copied());
-        let mut table = Table::new(3, header.chain(place));
+        let mut table = TextTable::new(3, header.chain(place));
         for member in self.members.iter().filter(|member| member.team == team) {
             let words =
                 [member.id.clone(), member.powers.join("+"), or_none(member.equipment.join("+"))];
@@ -153,7 +153,8 @@ impl Resolved {
         let shown = [true, true, true, true, self.has_space, true, true, has_keys];
         let chosen =
             |cells: [String; 8]| cells.into_iter().zip(shown).filter(|it| it.1).map(|it| it.0);
-        let mut table = Table::new(if has_keys { 8 } else { 4 }, chosen(header.map(str::to_owned)));
+        let mut table =
+            TextTable::new(if has_keys { 8 } else { 4 }, chosen(header.map(str::to_owned)));
         for power in &self.powers {
             let parts = power.modifiers.iter();
             let parts =

@@ -1,10 +1,7 @@
 //! The commands that show results: `replay` and `report`.
 
-mod drawing;
 mod replay;
 mod report;
-
-pub use drawing::Drawing;
 
 use super::Exit;
 use crate::Result;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::Drawing;
+use crate::cli::drawing::Drawing;
 use crate::cli::{command_line, terminal};
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Drawing;
+use crate::cli::drawing::Drawing;
 use crate::cli::terminal;
 use crate::store::Stored;
 use crate::{Error, Result};

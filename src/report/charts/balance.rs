@@ -1,16 +1,18 @@
 //! Each goal before and after the patch, against its bounds.
 
-use super::Source;
+use super::StoredStudy;
 use crate::Result;
 use crate::report::canvas::palette::{self, FAIR, LOSS, MUTED};
-use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
+use crate::report::plot::{
+    Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
+};
 use crate::table::GoalRow;
 
-pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     source.chart(|rows| goals(source, rows))
 }
 
-fn goals(source: &Source, goals: Vec<GoalRow>) -> Chart {
+fn goals(source: &StoredStudy, goals: Vec<GoalRow>) -> Chart {
     // Goals with the same metric and bounds share an axis.
     let is_alike = |one: &GoalRow, other: &GoalRow| {
         (&one.metric, one.min, one.max) == (&other.metric, other.min, other.max)
@@ -27,13 +29,13 @@ fn goals(source: &Source, goals: Vec<GoalRow>) -> Chart {
     plots.into_iter().fold(chart, Chart::with)
 }
 
-fn plot(mut goals: Vec<GoalRow>) -> (Rows, String) {
+fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
     goals.sort_by(|one, other| other.before.total_cmp(&one.before));
-    let cut = Rows::keep_ends(&mut goals);
+    let cut = RowPlot::keep_ends(&mut goals);
     let first = &goals[0];
     let values = goals.iter().flat_map(|goal| [goal.before, goal.after.low, goal.after.high]);
     let (unit, most) =
-        if first.is_rate() { (Unit::Percent, 1.0) } else { (Unit::Real, f64::INFINITY) };
+        if first.is_rate() { (TickStyle::Percent, 1.0) } else { (TickStyle::Real, f64::INFINITY) };
     let title = format!("{}: {}", first.metric.key(), first.bounds());
     let mut axis = Axis::over(&title, unit, values.chain(first.min).chain(first.max)).padded(0.08);
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
@@ -49,17 +51,17 @@ fn plot(mut goals: Vec<GoalRow>) -> (Rows, String) {
             Mark::Whisker((after.low, after.high), color),
             Mark::Dot(after.estimate, color),
         ];
-        let cell = Cell {
+        let cell = PlotCell {
             marks,
             figure: goal.show(after.estimate),
             detail: format!("was {}", goal.show(goal.before)),
         };
-        Row::new(goal.subject.as_deref().unwrap_or("This battle"), vec![cell])
+        PlotRow::new(goal.subject.as_deref().unwrap_or("This battle"), vec![cell])
     };
     (
-        Rows {
+        RowPlot {
             rows: cut.marked(goals.iter().map(row)),
-            columns: vec![Column { zone: Some(zone), ..Column::plain(axis) }],
+            columns: vec![PlotColumn { zone: Some(zone), ..PlotColumn::plain(axis) }],
         },
         cut.to_string(),
     )

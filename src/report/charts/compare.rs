@@ -1,7 +1,7 @@
 //! What an edit changed.
 
-use super::Source;
-use super::forest::{Difference, around, forest};
+use super::StoredStudy;
+use super::differences::{Difference, around, around_zero};
 use crate::Result;
 use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{DRAW, FAIR_ZONE, GAIN, LOSS, MUTED};
@@ -10,11 +10,11 @@ use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
 use crate::words::{amount, percent};
 
-pub fn charts(source: &Source, options: &CompareOptions) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy, options: &CompareOptions) -> Result<Vec<Chart>> {
     source.chart(|rows| differences(source, rows, options.tolerance))
 }
 
-fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Chart {
+fn differences(source: &StoredStudy, rows: Vec<DifferenceRow>, tolerance: f64) -> Chart {
     let (mut rates, mut story, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
     let mut story_zone = None;
     for DifferenceRow { metric, old, new, difference, tolerance, judgement } in rows {
@@ -45,9 +45,10 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
         }
     }
 
-    let (rates, cut) = forest("Change in percentage points", rates, Some(around(0.0, tolerance)));
-    let (story, _) = forest("Change in percentage points", story, story_zone);
-    let (lengths, _) = forest(
+    let (rates, cut) =
+        around_zero("Change in percentage points", rates, Some(around(0.0, tolerance)));
+    let (story, _) = around_zero("Change in percentage points", story, story_zone);
+    let (lengths, _) = around_zero(
         if lengths.len() > 1 { "Change in rounds, or in members" } else { "Change in rounds" },
         lengths,
         None,
@@ -71,7 +72,7 @@ fn differences(source: &Source, rows: Vec<DifferenceRow>, tolerance: f64) -> Cha
         .fold(chart, Chart::with)
 }
 
-fn metric_name(source: &Source, metric: &Metric) -> String {
+fn metric_name(source: &StoredStudy, metric: &Metric) -> String {
     match metric {
         Metric::Score => format!("Score of {}", source.team_names[0]),
         Metric::WinRate(team) => source.outcome_names()[*team as usize].clone(),

@@ -1,6 +1,6 @@
 //! What each attribute and item is worth to each hero, as grids.
 
-use super::Source;
+use super::StoredStudy;
 use super::weights::title;
 use crate::Result;
 use crate::report::canvas::palette::{self, GAIN, GRID, INK, LOSS};
@@ -13,7 +13,7 @@ const MOST_HEROES: usize = 40;
 const MOST_COLUMNS: usize = 8;
 const MOST_PARTS: usize = 3;
 
-pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     let (attributes, items): (Vec<_>, Vec<_>) =
         (source.stored.rows::<HeroWeightRow>()?.into_iter())
             .partition(|row| row.kind == Priced::Attribute);

@@ -2,24 +2,25 @@
 
 mod balance;
 mod compare;
-mod counts;
-mod forest;
+mod differences;
 mod hero_weights;
+mod histogram;
 mod replay;
 mod robustness;
 mod run;
+mod stored_study;
 mod sweep;
 mod tournament;
 mod tune;
 mod weights;
 
+use self::stored_study::StoredStudy;
 use super::canvas::{Color, palette};
-use super::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
+use super::plot::{Axis, Chart, Graph, Layer, Swatch, TickStyle};
 use crate::Result;
-use crate::model::{Attribute, Team};
 use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
-use crate::table::{Command, TableRow, Tables, WeightsOptions};
+use crate::table::{Command, WeightsOptions};
 use crate::words::{counted, printable};
 
 /// Every chart that a command might have.
@@ -42,7 +43,7 @@ pub fn names(command: &Command) -> &'static [&'static str] {
 
 /// Each chart whose table is stored, and the line under each that says which battles it shows.
 pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
-    let (source, Manifest { study, findings, .. }) = (&Source::new(stored), stored.manifest());
+    let (source, Manifest { study, findings, .. }) = (&StoredStudy::new(stored), stored.manifest());
     let mut parts = vec![printable(&findings.title)];
     let has_teams = match &study.command {
         Command::Tournament(options) => !options.is_round_robin(),
@@ -80,59 +81,6 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     Ok((charts, parts.join(" · ")))
 }
 
-/// Stored results, with the user's words in them made safe to show.
-pub struct Source<'a> {
-    pub stored: &'a Stored,
-    pub team_names: [String; 2],
-    /// What the game calls the attribute that damage takes from.
-    pub health: String,
-}
-
-impl<'a> Source<'a> {
-    pub fn new(stored: &'a Stored) -> Self {
-        let names = &stored.manifest().findings.team_names;
-        let health = printable(stored.manifest().study.health());
-        Self { stored, team_names: names.each_ref().map(|name| printable(name)), health }
-    }
-
-    /// To open a sentence. The designer's own word stays as written.
-    fn health_title(&self) -> &str {
-        if self.health == Attribute::Endurance.name() { "Endurance" } else { &self.health }
-    }
-
-    fn has<T: TableRow>(&self) -> bool {
-        self.stored.has(T::DECLARED.name)
-    }
-
-    /// The chart of a table, unless that was not written.
-    fn chart<T: TableRow>(&self, draw: impl FnOnce(Vec<T>) -> Chart) -> Result<Vec<Chart>> {
-        self.has::<T>().then(|| self.stored.rows().map(draw)).into_iter().collect()
-    }
-
-    fn team_name(&self, team: Team) -> &str {
-        &self.team_names[team as usize]
-    }
-
-    fn headline(&self) -> String {
-        printable(self.stored.manifest().findings_so_far().headline())
-    }
-
-    /// What to call each of `palette::OUTCOMES`.
-    fn outcome_names(&self) -> [String; 3] {
-        let [a, b] = &self.team_names;
-        [format!("Won by {a}"), format!("Won by {b}"), "Drawn".to_owned()]
-    }
-
-    fn with_outcome_keys(&self, chart: Chart, swatch: Swatch) -> Chart {
-        let keys = palette::OUTCOMES.into_iter().zip(self.outcome_names());
-        keys.fold(chart, |chart, (color, name)| chart.key(swatch, color, name))
-    }
-
-    fn score_title(&self) -> String {
-        format!("Score of {} (a draw is half a win)", self.team_names[0])
-    }
-}
-
 fn with_team_keys(chart: Chart, team_names: &[String; 2], swatch: Swatch) -> Chart {
     let keys = palette::TEAMS.into_iter().zip(team_names);
     keys.fold(chart, |chart, (color, name)| chart.key(swatch, color, name))
@@ -152,8 +100,10 @@ fn banded_line(points: &[(f64, Interval)], color: Color) -> Vec<Layer> {
 
 /// The damage chart of battles without a hit.
 fn no_hits() -> Chart {
-    let axes =
-        (Axis::over("Damage of one hit", Unit::Whole, [0.0, 4.0]), Axis::rate("Share of hits"));
+    let axes = (
+        Axis::over("Damage of one hit", TickStyle::Whole, [0.0, 4.0]),
+        Axis::rate("Share of hits"),
+    );
     let note = Layer::Note { at: (2.0, 0.52), text: "No hits".into(), color: palette::MUTED };
     let subtitle = "Every to-hit roll failed, or nobody came within range of an enemy.";
     Chart::new("damage", "No attack ever hit", subtitle).with(Graph::new(

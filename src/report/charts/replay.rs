@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Source, with_team_keys};
+use super::{StoredStudy, with_team_keys};
 use crate::model::{Attribute, Team};
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
-use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, TickStyle};
 use crate::stats::{Interval, leaders};
 use crate::table::{Tables, TrackRow};
 use crate::words::{amount, listing};
@@ -52,7 +52,7 @@ impl Track {
     }
 }
 
-pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     let (mut tracks, mut known) = (Vec::new(), HashMap::new());
     let column = TrackRow::health_column(source.stored.manifest().study.health());
     source.stored.each_record(TrackRow::TABLE.name, &[], |record| {
@@ -82,10 +82,10 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
     Ok([health(source, &tracks)].into_iter().chain(map).collect())
 }
 
-fn health(source: &Source, tracks: &[Track]) -> Chart {
+fn health(source: &StoredStudy, tracks: &[Track]) -> Chart {
     let points = || tracks.iter().flat_map(|track| &track.health);
-    let x = Axis::over("Round", Unit::Whole, points().map(|point| point.0));
-    let y = Axis::from_zero(source.health_title(), Unit::Whole, points().map(|point| point.1));
+    let x = Axis::over("Round", TickStyle::Whole, points().map(|point| point.0));
+    let y = Axis::from_zero(source.health_title(), TickStyle::Whole, points().map(|point| point.1));
     let graph = |layers, height| Graph::new(x.clone(), y.clone(), height, layers);
     let subtitle = format!(
         "Each super’s current {} at the start, and at the close of each round.",
@@ -153,7 +153,7 @@ fn health(source: &Source, tracks: &[Track]) -> Chart {
     chart.with(Panels { panels: tracks.iter().map(panel).collect(), least_width: 160.0 })
 }
 
-fn moves(source: &Source, tracks: &[Track]) -> Chart {
+fn moves(source: &StoredStudy, tracks: &[Track]) -> Chart {
     let along = |k: usize| tracks.iter().flat_map(|track| &track.places).map(move |place| place[k]);
     let extent = |k| along(k).fold(f64::MIN, f64::max) - along(k).fold(f64::MAX, f64::min);
     // The map leaves out the direction in which least happens.
@@ -200,7 +200,7 @@ fn moves(source: &Source, tracks: &[Track]) -> Chart {
     let scale = if is_to_scale { "to scale" } else { "stretched sideways" };
     let subtitle = format!("Each super’s path, seen along {} and {scale}.", COORDINATES[unseen]);
     let [x, y] = [across, upward].map(|k| {
-        Axis::over(&format!("{}, in units of range", COORDINATES[k]), Unit::Real, along(k))
+        Axis::over(&format!("{}, in units of range", COORDINATES[k]), TickStyle::Real, along(k))
             .padded(0.1)
     });
     let height = (690.0 * (y.high - y.low) / (x.high - x.low)).clamp(160.0, 460.0);

@@ -1,7 +1,7 @@
 //! What another rule would change.
 
-use super::Source;
-use super::forest::{Difference, forest};
+use super::StoredStudy;
+use super::differences::{Difference, around_zero};
 use crate::Result;
 use crate::goal::{Goal, Quantity};
 use crate::report::canvas::palette::{DRAW, FAIR_ZONE, LOSS, MUTED};
@@ -10,11 +10,11 @@ use crate::stats::leaders;
 use crate::table::{Fate, ReadingRow, RobustnessOptions};
 use crate::words::{listing, percent, signed};
 
-pub fn charts(source: &Source, options: &RobustnessOptions) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy, options: &RobustnessOptions) -> Result<Vec<Chart>> {
     source.chart(|rows| readings(source, &rows, options))
 }
 
-fn readings(source: &Source, rows: &[ReadingRow], options: &RobustnessOptions) -> Chart {
+fn readings(source: &StoredStudy, rows: &[ReadingRow], options: &RobustnessOptions) -> Chart {
     let readings = Vec::from_iter(rows.iter().map(|row| {
         let color = [Some(DRAW), Some(LOSS), None][row.fate() as usize];
         let score = format!("score {}", percent(row.score_a.estimate));
@@ -41,7 +41,7 @@ fn readings(source: &Source, rows: &[ReadingRow], options: &RobustnessOptions) -
         .key(Swatch::Dot, LOSS, "It breaks")
         .key(Swatch::Ring, MUTED, "Needs more battles")
         .key_if(zone.is_some(), Swatch::Fill, FAIR_ZONE, &zone_name)
-        .with(forest(&axis, readings, zone).0)
+        .with(around_zero(&axis, readings, zone).0)
 }
 
 fn label(row: &ReadingRow) -> String {

@@ -1,26 +1,27 @@
 //! The values that `tune` tried, and its answers.
 
-use super::{Source, banded_line};
+use super::{StoredStudy, banded_line};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, TEAMS};
-use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, Unit};
+use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, TickStyle};
 use crate::table::{AnswerRow, Tables, TrialRow, TuneOptions};
 use crate::words::{exact, grouped, listing, percent, printable};
 
-pub fn charts(source: &Source, options: &TuneOptions) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy, options: &TuneOptions) -> Result<Vec<Chart>> {
     let answers = source.stored.rows()?;
     source.chart(|rows| trials(source, options, &rows, &answers))
 }
 
 fn trials(
-    source: &Source,
+    source: &StoredStudy,
     options: &TuneOptions,
     trials: &[TrialRow],
     answers: &[AnswerRow],
 ) -> Chart {
     let axis = source.stored.manifest().findings.axes.first();
     let values = || trials.iter().map(|trial| trial.value);
-    let unit = if values().all(|value| value.fract() == 0.0) { Unit::Whole } else { Unit::Real };
+    let unit =
+        if values().all(|value| value.fract() == 0.0) { TickStyle::Whole } else { TickStyle::Real };
     let x = Axis::over(&axis.map_or("Value".into(), |axis| printable(&axis.path)), unit, values());
     let tolerance = options.tolerance;
     let targets = listing(options.targets().map(|target| exact(target * 100.0) + "%"), 6);
@@ -76,7 +77,7 @@ fn trials(
 }
 
 /// The end of the last line's count of battles, if confirming an answer took more than that.
-pub fn confirming(source: &Source, options: &TuneOptions) -> Result<String> {
+pub fn confirming(source: &StoredStudy, options: &TuneOptions) -> Result<String> {
     let counts = source.stored.rows::<AnswerRow>()?.into_iter().map(|answer| answer.battles);
     let most = counts.max().filter(|&most| most > options.battles);
     Ok(most.map_or_else(String::new, |most| format!(", and {} to confirm", grouped(most))))

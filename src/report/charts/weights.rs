@@ -1,7 +1,7 @@
 //! What each attribute point, power and item is worth.
 
-use super::forest::{Difference, forest};
-use super::{Source, with_team_keys};
+use super::differences::{Difference, around_zero};
+use super::{StoredStudy, with_team_keys};
 use crate::Result;
 use crate::model::Attribute;
 use crate::report::canvas::palette::{MUTED, TEAMS};
@@ -11,7 +11,7 @@ use crate::table::{Priced, Tables, WeightRow, priced_name};
 use crate::words::{amount, listing, signed};
 
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
-pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     let is_blank = source.health != Attribute::Endurance.name();
     let measure = if is_blank { &source.health } else { "attribute points" };
     let all = source.stored.rows::<WeightRow>()?;
@@ -62,7 +62,7 @@ pub fn charts(source: &Source) -> Result<Vec<Chart>> {
             );
             let prices = prices.into_iter().map(|(.., price)| price).collect();
             let (rows, cut) =
-                forest("Change in the team’s score, in percentage points", prices, None);
+                around_zero("Change in the team’s score, in percentage points", prices, None);
             let chart =
                 Chart::new(name, title, format!("{subtitle} Whiskers are 95% intervals.{cut}"));
             with_team_keys(chart, &source.team_names, Swatch::Dot)

@@ -10,7 +10,7 @@ use crate::words::{counted, escaped, printable};
 const STYLE: &str = include_str!("style.css");
 
 /// One chart as SVG, laid out for a desktop and for a phone.
-pub struct Figure {
+pub struct ChartSvgs {
     pub wide: String,
     pub narrow: String,
 }
@@ -41,7 +41,7 @@ fn section(id: &str, heading: &str, content: &str) -> String {
 }
 
 /// `source` says which battles the page is about.
-pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String> {
+pub fn write(stored: &Stored, source: &str, figures: &[ChartSvgs]) -> Result<String> {
     let manifest = stored.manifest();
     let findings = &manifest.findings_so_far();
     let (title, command) = (text(&findings.title), manifest.study.command.name());
@@ -53,7 +53,7 @@ pub fn write(stored: &Stored, source: &str, figures: &[Figure]) -> Result<String
         0 => String::new(),
         count => format!(" · <a href=\"#warnings\">{}</a>", counted(count as u64, "warning")),
     };
-    let figure = |Figure { wide, narrow }: &Figure| {
+    let figure = |ChartSvgs { wide, narrow }: &ChartSvgs| {
         format!(
             "<figure>\n<div class=\"wide\">{wide}</div>\n\
              <div class=\"narrow\">{narrow}</div>\n</figure>\n"

@@ -4,8 +4,8 @@ use super::text;
 use crate::Result;
 use crate::store::Stored;
 use crate::table::{
-    BattleRow, Cell, Command, DamageRow, Declared, HealthRow, Kind, POINT, PowerRow, Record,
-    RoleRow, RoundRow, SuperRow, Tables, TrackRow, Unit,
+    BattleRow, Cell, ColumnType, Command, DamageRow, Declared, HealthRow, POINT, PowerRow, RoleRow,
+    RoundRow, StoredRow, SuperRow, Tables, TrackRow, Unit,
 };
 use crate::words::{amount, exact, fixed, grouped, percent_figure};
 
@@ -17,14 +17,14 @@ const LONG_TABLES: [Declared; 5] =
 const MEMBER_TABLES: [Declared; 3] = [RoleRow::TABLE, SuperRow::TABLE, PowerRow::TABLE];
 
 /// As in [`Declared::columns`].
-type Column<'a> = (&'a str, Unit, Kind, &'a [&'a str]);
+type ShownColumn<'a> = (&'a str, Unit, ColumnType, &'a [&'a str]);
 
 pub fn write(stored: &Stored) -> Result<String> {
     let manifest = stored.manifest();
-    let (mut hidden, mut leading) = (LONG_TABLES.to_vec(), Vec::<Column>::new());
+    let (mut hidden, mut leading) = (LONG_TABLES.to_vec(), Vec::<ShownColumn>::new());
     if let Command::Sweep(options) = &manifest.study.command {
         hidden.extend(MEMBER_TABLES);
-        leading.push((POINT.name, POINT.unit, Kind::Int, &[]));
+        leading.push((POINT.name, POINT.unit, ColumnType::Int, &[]));
         leading.extend(
             options.axes.iter().map(|axis| (&*axis.path, Unit::Setting, axis.kind, &[][..])),
         );
@@ -41,10 +41,10 @@ pub fn write(stored: &Stored) -> Result<String> {
     tables.collect()
 }
 
-fn write_table(stored: &Stored, table: &str, columns: &[Column]) -> Result<String> {
-    let row = |tag: &str, content: &dyn Fn(&Column) -> String| {
+fn write_table(stored: &Stored, table: &str, columns: &[ShownColumn]) -> Result<String> {
+    let row = |tag: &str, content: &dyn Fn(&ShownColumn) -> String| {
         let cells = columns.iter().map(|column| {
-            let class = if column.2 == Kind::Text { " class=\"text\"" } else { "" };
+            let class = if column.2 == ColumnType::Text { " class=\"text\"" } else { "" };
             format!("<{tag}{class}>{}</{tag}>", content(column))
         });
         format!("<tr>{}</tr>", cells.collect::<String>())
@@ -73,7 +73,7 @@ fn write_table(stored: &Stored, table: &str, columns: &[Column]) -> Result<Strin
     ))
 }
 
-fn cell(record: Record, &(name, unit, _, ends): &Column) -> String {
+fn cell(record: StoredRow, &(name, unit, _, ends): &ShownColumn) -> String {
     let figure = |cell: &Cell| match (cell, unit) {
         (&Cell::Int(number), _) => fixed(number as f64, 0),
         (&Cell::Real(number), Unit::Setting) => exact(number),

@@ -1,7 +1,7 @@
 //! A plot with two axes, on which layers are drawn.
 
-use super::layer::Stage;
-use super::{Axis, Layer, Plot, Span, Unit};
+use super::layer::GraphArea;
+use super::{Axis, Layer, Plot, Span, TickStyle};
 use crate::report::canvas::{Align, Font, Label, Picture, Rect, palette};
 
 pub struct Graph {
@@ -35,7 +35,7 @@ impl Graph {
 
 impl Plot for Graph {
     fn draw(&self, picture: &mut Picture, (left, right): Span, top: f64) -> f64 {
-        let is_listed = matches!(self.y.unit, Unit::Names(_));
+        let is_listed = matches!(self.y.unit, TickStyle::Names(_));
         let height = if is_listed { self.height } else { self.height.min(0.75 * (right - left)) };
         let [x, y] = self.axes(right - left, height);
 
@@ -50,7 +50,7 @@ impl Plot for Graph {
         let widest = Font::SMALL.widest(ticks.iter().map(|(_, text)| text));
         let gutter = if self.is_to_scale { MAP_GUTTER } else { (widest + 8.0).max(32.0).ceil() };
         let area = Rect::new((left + gutter, right), (top, top + height));
-        let mut stage = Stage::new(picture, area, &x, &y);
+        let mut stage = GraphArea::new(picture, area, &x, &y);
 
         let (behind, before): (Vec<_>, Vec<_>) = self.layers.iter().partition(|l| l.is_backdrop());
         behind.iter().for_each(|layer| stage.draw(layer));
@@ -78,7 +78,7 @@ fn draw_level_axis(picture: &mut Picture, axis: &Axis, area: Rect, limits: Span)
     let mut bottom = area.bottom + 22.0;
     let mut key: &[String] = &[];
     match &axis.unit {
-        Unit::Names(names) => match wrapped_names(names, area.width()) {
+        TickStyle::Names(names) => match wrapped_names(names, area.width()) {
             Some(wrapped) => {
                 let rows = wrapped.iter().map(Vec::len).max().unwrap_or(1).max(1);
                 bottom += (rows - 1) as f64 * Font::SMALL.line_height();
@@ -92,7 +92,7 @@ fn draw_level_axis(picture: &mut Picture, axis: &Axis, area: Rect, limits: Span)
                 draw_ticks(picture, axis, area, limits)
             }
             None => {
-                let numbers = Axis::over("", Unit::Whole, [axis.low + 1.0, axis.high + 1.0]);
+                let numbers = Axis::over("", TickStyle::Whole, [axis.low + 1.0, axis.high + 1.0]);
                 draw_ticks(picture, &numbers, area, limits);
                 key = names;
             }

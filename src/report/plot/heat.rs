@@ -1,6 +1,6 @@
 //! Heat maps of a rate, coloured outward from 50%, and their colour bar.
 
-use super::{Axis, Block, Layer, Plot, Span, Unit};
+use super::{Axis, Block, Layer, Plot, Span, TickStyle};
 use crate::report::canvas::palette::{self, Ramp};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect};
 use crate::words::percent_figure;
@@ -25,7 +25,7 @@ impl ColorBar {
         let furthest = rates.into_iter().map(|rate| (rate - 0.5).abs()).fold(0.0, f64::max);
         let reach =
             [0.1, 0.2, 0.3, 0.4].into_iter().find(|reach| furthest <= *reach).unwrap_or(0.5);
-        Self { axis: Axis::over(title, Unit::Percent, [0.5 - reach, 0.5 + reach]), ramp, ends }
+        Self { axis: Axis::over(title, TickStyle::Percent, [0.5 - reach, 0.5 + reach]), ramp, ends }
     }
 
     fn color(&self, rate: f64) -> Color {

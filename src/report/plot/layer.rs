@@ -1,6 +1,6 @@
 //! What can be drawn on a graph, in the units of its axes.
 
-use super::{Axis, Span, Unit};
+use super::{Axis, Span, TickStyle};
 use crate::report::canvas::{Align, Color, Font, Label, Picture, Point, Rect, palette};
 use crate::words::exact;
 
@@ -68,7 +68,7 @@ impl Layer {
 }
 
 /// The area of a graph while its layers are drawn.
-pub(super) struct Stage<'a> {
+pub(super) struct GraphArea<'a> {
     pub picture: &'a mut Picture,
     area: Rect,
     x: &'a Axis,
@@ -78,7 +78,7 @@ pub(super) struct Stage<'a> {
     rings: Vec<Point>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> GraphArea<'a> {
     pub fn new(picture: &'a mut Picture, area: Rect, x: &'a Axis, y: &'a Axis) -> Self {
         Self { picture, area, x, y, inked: Vec::new(), rings: Vec::new() }
     }
@@ -87,7 +87,7 @@ impl<'a> Stage<'a> {
         let Rect { left, top, right, bottom } = self.area;
         // A list of names reads from the top.
         let upright =
-            if matches!(self.y.unit, Unit::Names(_)) { (top, bottom) } else { (bottom, top) };
+            if matches!(self.y.unit, TickStyle::Names(_)) { (top, bottom) } else { (bottom, top) };
         (self.x.place(x, (left, right)), self.y.place(y, upright))
     }
 

@@ -8,13 +8,13 @@ mod layer;
 mod panels;
 mod rows;
 
-pub use axis::{Axis, Unit};
+pub use axis::{Axis, TickStyle};
 pub use chart::{Chart, Swatch};
 pub use graph::Graph;
 pub use heat::{ColorBar, HeatMap};
 pub use layer::{Block, Layer};
 pub use panels::{Panel, Panels};
-pub use rows::{Cell, Column, Mark, Row, Rows};
+pub use rows::{Mark, PlotCell, PlotColumn, PlotRow, RowPlot};
 
 use super::canvas::Picture;
 

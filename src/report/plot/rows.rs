@@ -16,14 +16,14 @@ pub enum Mark {
 }
 
 #[derive(Default)]
-pub struct Cell {
+pub struct PlotCell {
     pub marks: Vec<Mark>,
     pub figure: String,
     /// Follows the figure in small print, where there is room.
     pub detail: String,
 }
 
-impl Cell {
+impl PlotCell {
     /// A bar from zero, with its interval.
     pub fn rate(rate: Interval, color: Color) -> Self {
         let marks = vec![
@@ -34,18 +34,18 @@ impl Cell {
     }
 }
 
-pub struct Row {
+pub struct PlotRow {
     pub label: String,
     /// One for each column.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<PlotCell>,
     /// Starts a group of rows.
     pub heading: Option<(String, Color)>,
     /// How many rows are left out above it.
     pub left_out: usize,
 }
 
-impl Row {
-    pub fn new(label: impl Into<String>, cells: Vec<Cell>) -> Self {
+impl PlotRow {
+    pub fn new(label: impl Into<String>, cells: Vec<PlotCell>) -> Self {
         Self { label: label.into(), cells, heading: None, left_out: 0 }
     }
 }
@@ -58,7 +58,7 @@ pub struct Cut {
 
 impl Cut {
     /// The rows that were kept, with the break between the two ends.
-    pub fn marked(&self, rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+    pub fn marked(&self, rows: impl IntoIterator<Item = PlotRow>) -> Vec<PlotRow> {
         let mut rows = Vec::from_iter(rows);
         if let Some(after_break) = rows.get_mut(self.half) {
             after_break.left_out = self.left_out;
@@ -77,7 +77,7 @@ impl fmt::Display for Cut {
     }
 }
 
-pub struct Column {
+pub struct PlotColumn {
     pub axis: Axis,
     /// The value to judge against.
     pub rule: Option<f64>,
@@ -85,15 +85,15 @@ pub struct Column {
     pub zone: Option<Span>,
 }
 
-impl Column {
+impl PlotColumn {
     pub fn plain(axis: Axis) -> Self {
         Self { axis, rule: None, zone: None }
     }
 }
 
-pub struct Rows {
-    pub columns: Vec<Column>,
-    pub rows: Vec<Row>,
+pub struct RowPlot {
+    pub columns: Vec<PlotColumn>,
+    pub rows: Vec<PlotRow>,
 }
 
 const LEAST_COLUMN: f64 = 112.0;
@@ -101,7 +101,7 @@ const HEADING: f64 = 26.0;
 const BREAK: f64 = 30.0;
 const GAP: f64 = 14.0;
 
-impl Rows {
+impl RowPlot {
     /// More rows than this make a chart too tall to read at a glance.
     pub const MOST: usize = 48;
 
@@ -191,7 +191,7 @@ impl Rows {
         (top, bottom): Span,
         middles: &[f64],
     ) {
-        let Column { axis, rule, zone } = &self.columns[index];
+        let PlotColumn { axis, rule, zone } = &self.columns[index];
         let cells = || self.rows.iter().filter_map(|row| row.cells.get(index));
         let font = if self.columns.len() > 1 { Font::SMALL } else { Font::STRONG };
         let details = Font::SMALL.widest(cells().map(|cell| &cell.detail));
@@ -251,7 +251,7 @@ impl Mark {
     }
 }
 
-impl Plot for Rows {
+impl Plot for RowPlot {
     fn draw(&self, picture: &mut Picture, (left, right): Span, mut top: f64) -> f64 {
         let headings =
             self.rows.iter().filter_map(|row| row.heading.as_ref().map(|(text, _)| text));

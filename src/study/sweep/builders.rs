@@ -1,6 +1,6 @@
 //! `run` and `sweep` for library users.
 
-use super::{Job, Request};
+use super::{Job, SweepRequest};
 use crate::setting::{Design, Grid};
 use crate::{Destination, Result, Results, Simulator, Stored};
 
@@ -8,12 +8,12 @@ use crate::{Destination, Result, Results, Simulator, Stored};
 #[derive(Clone, Debug)]
 pub struct Run {
     design: Design,
-    request: Request,
+    request: SweepRequest,
 }
 
 impl Run {
     pub fn new(design: &Design) -> Self {
-        Self { design: design.clone(), request: Request::default() }
+        Self { design: design.clone(), request: SweepRequest::default() }
     }
 
     fn job(&self, _: &Simulator) -> Result<Job> {
@@ -25,7 +25,7 @@ impl Run {
 #[derive(Clone, Debug)]
 pub struct Sweep {
     design: Design,
-    request: Request,
+    request: SweepRequest,
     axes: Vec<String>,
     zip: bool,
     budget: Option<f64>,
@@ -36,7 +36,7 @@ impl Sweep {
     pub fn new(design: &Design) -> Self {
         Self {
             design: design.clone(),
-            request: Request::default(),
+            request: SweepRequest::default(),
             axes: Vec::new(),
             zip: false,
             budget: None,

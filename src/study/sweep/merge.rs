@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use super::Options;
-use super::checkpointed::TableFiles;
-use super::restore::Restorer;
+use super::backfill::Backfill;
+use super::playing::TableFiles;
 use crate::setting::Design;
 use crate::store::{Folder, JournalReader, ShardFolder, Shards, Wave};
 use crate::table::{Point, Shard};
@@ -31,7 +31,7 @@ impl Options {
             }
             design.scenario()
         };
-        let restorer = Restorer { options: self, simulator, scenario_of };
+        let backfill = Backfill { options: self, simulator, scenario_of };
         let opening = sources[0].opening.clone();
         folder.describe(self.table_specs(), opening.clone())?;
         let mut files = TableFiles::create(folder, self)?;
@@ -39,7 +39,7 @@ impl Options {
             let owner = Shard::owning(index, sources.len() as u64);
             loop {
                 simulator.check_not_stopped()?;
-                let piece = sources[owner.index as usize - 1].next_piece(index, &restorer)?;
+                let piece = sources[owner.index as usize - 1].next_piece(index, &backfill)?;
                 let is_last = matches!(piece, Piece::Finished(_));
                 match piece {
                     Piece::Records(point) => files.collector.add_records(&point),
@@ -53,7 +53,7 @@ impl Options {
                 }
             }
         }
-        let findings = files.collector.digest.findings(opening, None);
+        let findings = files.collector.summary.findings(opening, None);
         files.close()?;
         folder.commit(findings, &Vec::new())
     }
@@ -78,7 +78,7 @@ impl<'a> ShardReader<'a> {
         Ok(Self { folder, reader, opening, pieces: VecDeque::new() })
     }
 
-    fn next_piece(&mut self, index: u64, restorer: &Restorer) -> Result<Piece> {
+    fn next_piece(&mut self, index: u64, backfill: &Backfill) -> Result<Piece> {
         loop {
             match self.pieces.pop_front() {
                 Some(Piece::Records(point) | Piece::Finished(point)) if point.index != index => {
@@ -88,7 +88,7 @@ impl<'a> ShardReader<'a> {
                 None => {
                     let mut wave: Wave =
                         self.reader.next_frame()?.ok_or_else(|| self.folder.damaged())?;
-                    restorer.restore(&mut wave, self.reader.version())?;
+                    backfill.restore(&mut wave, self.reader.version())?;
                     self.pieces.extend(wave.finished.into_iter().map(Piece::Finished));
                     self.pieces.extend(wave.early_records.map(Piece::Records));
                 }

@@ -6,7 +6,7 @@ use crate::model::limits;
 use crate::setting::{Axis, AxisKind, Design, Grid};
 use crate::store::short_hash;
 use crate::study::{DEFAULT_BATTLES, check_battles, choose_tables, goals};
-use crate::table::{AxisOption, Cell, Kind, PointTable, Shard};
+use crate::table::{AxisOption, Cell, ColumnType, PointTable, Shard};
 use crate::value::Value;
 use crate::{Error, Result};
 
@@ -15,7 +15,7 @@ const DEFAULT_CAP: u64 = 100_000_000;
 const LONGEST_LISTED_AXIS: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct SweepRequest {
     pub battles: Option<u64>,
     pub precision: Option<f64>,
     pub tables: Option<Vec<String>>,
@@ -24,8 +24,8 @@ pub struct Request {
 }
 
 impl Options {
-    pub(super) fn new(design: &Design, grid: &Grid, request: &Request) -> Result<Self> {
-        let Request { precision, shard, .. } = *request;
+    pub(super) fn new(design: &Design, grid: &Grid, request: &SweepRequest) -> Result<Self> {
+        let SweepRequest { precision, shard, .. } = *request;
         if let Some(precision) = precision.filter(|p| !(*p > 0.0 && *p < 0.5)) {
             return Err(Error::input(format!(
                 "{precision_option} {precision} is not between 0 and 0.5; for ±1 win point, write 0.01",
@@ -66,9 +66,9 @@ impl Options {
     /// A point's values as cells of the axes' columns.
     pub(super) fn cells(&self, values: &[&Value]) -> Vec<Cell<'static>> {
         let cell = |(axis, value): (&AxisOption, &&Value)| match (axis.kind, value) {
-            (Kind::Int, Value::Int(number)) => Cell::Int(*number),
-            (Kind::Real, number) => number.as_f64().into(),
-            (Kind::Bool, Value::Bool(flag)) => Cell::Bool(*flag),
+            (ColumnType::Int, Value::Int(number)) => Cell::Int(*number),
+            (ColumnType::Real, number) => number.as_f64().into(),
+            (ColumnType::Bool, Value::Bool(flag)) => Cell::Bool(*flag),
             (_, other) => other.to_string().into(),
         };
         self.axes.iter().zip(values).map(cell).collect()
@@ -84,16 +84,16 @@ impl AxisOption {
             values = format!("{} values with the hash {}", axis.values.len(), short_hash(&values));
         }
         let kind = match axis.kind {
-            AxisKind::Int => Kind::Int,
-            AxisKind::Real => Kind::Real,
-            AxisKind::Bool => Kind::Bool,
-            AxisKind::Text => Kind::Text,
+            AxisKind::Int => ColumnType::Int,
+            AxisKind::Real => ColumnType::Real,
+            AxisKind::Bool => ColumnType::Bool,
+            AxisKind::Text => ColumnType::Text,
         };
         Self { path: axis.path.clone(), kind, values }
     }
 }
 
-fn tables(request: &Request, grid: &Grid, has_expectations: bool) -> Result<Vec<PointTable>> {
+fn tables(request: &SweepRequest, grid: &Grid, has_expectations: bool) -> Result<Vec<PointTable>> {
     let default =
         [if grid.len() > MOST_POINTS_WITH_ALL_TABLES { "summary" } else { "all" }.to_owned()];
     // A row for each battle has to be asked for, and so has a story for each point of a sweep.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::restore::complete;
+use super::backfill::complete;
 use super::{Job, Options};
 use crate::engine::Prepared;
 use crate::engine::tally::{Story, Tally};

@@ -6,7 +6,7 @@ use crate::engine::tally::Figure;
 use crate::goal::Quantity;
 use crate::model::Team;
 use crate::stats::{Interval, Judgement};
-use crate::table::{Cell, Field, Kind, SummaryRow, tables, words};
+use crate::table::{Cell, ColumnType, ColumnValue, SummaryRow, tables, words};
 use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,8 +68,8 @@ impl Metric {
     }
 }
 
-impl Field for Metric {
-    const KIND: Kind = Kind::Text;
+impl ColumnValue for Metric {
+    const KIND: ColumnType = ColumnType::Text;
     const EXPECTED: &str = "a metric";
 
     fn write(&self, _: usize) -> Cell<'_> {

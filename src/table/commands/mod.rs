@@ -6,6 +6,7 @@
 mod balance;
 mod compare;
 mod expect;
+mod point_tables;
 mod points;
 mod replay;
 mod robustness;
@@ -19,6 +20,7 @@ mod weights;
 pub use balance::*;
 pub use compare::*;
 pub use expect::*;
+pub use point_tables::PointTable;
 pub use points::*;
 pub use replay::*;
 pub use robustness::*;

@@ -1,14 +1,11 @@
 //! The tables of `run` and `sweep`, and their rows from the tally of each point.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::engine::tally::{PowerTally, Slots, Story, Tally, Winner};
-use crate::goal::Goal;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Outcomes, mean_interval, nearest_rank, wilson};
-use crate::table::{
-    Cell, Column, Declared, ExpectationRow, HealthRow, RoleRow, Rows, StoryRow, Unit, tables,
-};
+use crate::table::{Cell, Column, Unit, tables};
 
 /// The column that opens each of these tables. The axes follow it.
 pub const POINT: Column<u64> = Column::new("point", Unit::Plain);
@@ -90,78 +87,6 @@ impl SuperRow {
     pub fn uncredited(&self) -> [f64; 3] {
         [self.mean_upkeep_damage, self.mean_upkeep_healing, self.mean_health_paid]
             .map(Option::unwrap_or_default)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PointTable {
-    Summary,
-    Supers,
-    Powers,
-    Damage,
-    Rounds,
-    Battles,
-    Story,
-    StorySupers,
-    StoryHealth,
-    Expectations,
-}
-
-impl PointTable {
-    /// What every run and sweep writes, unless it is told otherwise.
-    pub const USUAL: [Self; 5] =
-        [Self::Summary, Self::Supers, Self::Powers, Self::Damage, Self::Rounds];
-    pub const STORY: [Self; 3] = [Self::Story, Self::StorySupers, Self::StoryHealth];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::USUAL
-            .into_iter()
-            .chain([Self::Battles])
-            .chain(Self::STORY)
-            .chain([Self::Expectations])
-    }
-
-    pub fn declared(self) -> Declared {
-        match self {
-            Self::Summary => SummaryRow::TABLE,
-            Self::Supers => SuperRow::TABLE,
-            Self::Powers => PowerRow::TABLE,
-            Self::Damage => DamageRow::TABLE,
-            Self::Rounds => RoundRow::TABLE,
-            Self::Battles => BattleRow::TABLE,
-            Self::Story => StoryRow::TABLE,
-            Self::StorySupers => RoleRow::TABLE,
-            Self::StoryHealth => HealthRow::TABLE,
-            Self::Expectations => ExpectationRow::TABLE,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.declared().name
-    }
-
-    pub fn needs_actions(self) -> bool {
-        matches!(self, Self::Supers | Self::Powers | Self::Damage | Self::StorySupers)
-    }
-
-    /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
-    pub fn add(self, point: &Point, goals: &[Goal], rows: &mut Rows) {
-        let leading = &[&[Cell::Int(point.index as i64)], &point.values[..]].concat();
-        match self {
-            Self::Summary => rows.push_row(leading, &point.summary()),
-            Self::Supers => point.supers().for_each(|row| rows.push_row(leading, &row)),
-            Self::Powers => point.powers().for_each(|row| rows.push_row(leading, &row)),
-            Self::Damage => point.each_damage(|row| rows.push_row(leading, row)),
-            Self::Rounds => point.rounds().for_each(|row| rows.push_row(leading, &row)),
-            Self::Battles => point.battles().for_each(|row| rows.push_row(leading, &row)),
-            Self::Story => point.figures().for_each(|row| rows.push_row(leading, &row)),
-            Self::StorySupers => point.roles().for_each(|row| rows.push_row(leading, &row)),
-            Self::StoryHealth => point.health().for_each(|row| rows.push_row(leading, &row)),
-            Self::Expectations => {
-                point.expectations(goals).iter().for_each(|row| rows.push_row(leading, row))
-            }
-        }
     }
 }
 
@@ -293,7 +218,7 @@ impl Point {
     }
 
     /// Lends each row, as there are too many to copy the names for each.
-    fn each_damage(&self, mut visit: impl FnMut(&DamageRow)) {
+    pub(super) fn each_damage(&self, mut visit: impl FnMut(&DamageRow)) {
         for (member, power, tally) in self.tallies() {
             let (team, id, power) = (self.team(member), self.ids[member].clone(), power.clone());
             let mut row = DamageRow { team, id, power, damage: 0, hits: 0 };
@@ -304,14 +229,14 @@ impl Point {
         }
     }
 
-    fn rounds(&self) -> impl Iterator<Item = RoundRow> {
+    pub(super) fn rounds(&self) -> impl Iterator<Item = RoundRow> {
         self.tally.lengths.iter().map(|(&rounds, endings)| {
             let [wins_a, wins_b, draws] = endings.map(|endings| endings.count);
             RoundRow { rounds: rounds.into(), wins_a, wins_b, draws }
         })
     }
 
-    fn battles(&self) -> impl Iterator<Item = BattleRow> {
+    pub(super) fn battles(&self) -> impl Iterator<Item = BattleRow> {
         self.tally.records.iter().map(|record| {
             let (rounds, [damage_a, damage_b]) = (record.rounds.into(), record.damage);
             let [survivors_a, survivors_b] = record.survivors.by_team(self.size_of_a).map(Some);

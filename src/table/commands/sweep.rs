@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::goal::Goal;
-use crate::table::{ColumnSpec, Kind, POINT, PointTable, Shard, TableSpec};
+use crate::table::{ColumnSpec, ColumnType, POINT, PointTable, Shard, TableSpec};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepOptions {
@@ -21,7 +21,7 @@ impl SweepOptions {
     /// Each table has `point`, the axes, and then its own columns.
     pub fn table_specs(&self) -> Vec<TableSpec> {
         let axes = self.axes.iter().map(|axis| (axis.path.as_str(), axis.kind));
-        let leading = [(POINT.name, Kind::Int)].into_iter().chain(axes);
+        let leading = [(POINT.name, ColumnType::Int)].into_iter().chain(axes);
         let leading: Vec<_> =
             leading.map(|(name, kind)| ColumnSpec { name: name.to_owned(), kind }).collect();
         self.tables.iter().map(|table| table.declared().spec(&leading)).collect()
@@ -32,7 +32,7 @@ impl SweepOptions {
 pub struct AxisOption {
     pub path: String,
     #[serde(rename = "type")]
-    pub kind: Kind,
+    pub kind: ColumnType,
     /// Joined by commas, or their hash if that would be long.
     pub values: String,
 }

@@ -2,9 +2,9 @@
 
 use crate::model::Team;
 use crate::report::canvas::palette::TEAMS;
-use crate::report::charts::counts::{Bins, Counts};
-use crate::report::charts::{Source, no_hits, with_team_keys};
-use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, Unit};
+use crate::report::charts::histogram::{Bins, Counts};
+use crate::report::charts::{StoredStudy, no_hits, with_team_keys};
+use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, TickStyle};
 use crate::stats::{Confidence, Interval, leaders};
 use crate::table::{DamageRow, SuperRow};
 use crate::words::{amount, grouped, listing, percent};
@@ -21,7 +21,7 @@ struct Attack {
     hits: Counts,
 }
 
-pub fn by_power(source: &Source, rows: &[DamageRow], members: &[SuperRow]) -> Chart {
+pub fn by_power(source: &StoredStudy, rows: &[DamageRow], members: &[SuperRow]) -> Chart {
     let mut attacks = attacks(rows);
     let mut subtitle = "Damage of one hit, by member and power.".to_owned();
     if attacks.len() > MOST_PANELS {
@@ -99,7 +99,7 @@ pub fn by_power(source: &Source, rows: &[DamageRow], members: &[SuperRow]) -> Ch
         .map(|bar| bar.y.1)
         .fold(0.0, f64::max);
     let top = [0.1, 0.2, 0.5].into_iter().find(|top| tallest <= *top).unwrap_or(1.0);
-    let y = Axis::over("Share of hits", Unit::Percent, [0.0, top]);
+    let y = Axis::over("Share of hits", TickStyle::Percent, [0.0, top]);
     let panel = |(attack, bins): (&Attack, &Bins)| {
         let (mut detail, of_team) =
             (format!("mean {}", amount(mean(attack))), dealt[attack.team as usize]);

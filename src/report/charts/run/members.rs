@@ -2,8 +2,8 @@
 
 use crate::model::Team;
 use crate::report::canvas::palette::{self, TEAMS};
-use crate::report::charts::Source;
-use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Unit};
+use crate::report::charts::StoredStudy;
+use crate::report::plot::{Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
 use crate::stats::{Interval, Z, leaders};
 use crate::table::SuperRow;
 use crate::words::{amount, listing, percent};
@@ -26,14 +26,14 @@ fn amounts(member: &SuperRow) -> [f64; 7] {
     [member.mean_damage_dealt, member.mean_drain, member.mean_healing, taken, lost, regained, paid]
 }
 
-pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
+pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
     // All but damage get a column only if somebody has some.
     let is_shown =
         |k: &usize| [0, 3].contains(k) || members.iter().any(|member| amounts(member)[*k] != 0.0);
     let shown: Vec<_> = (0..TITLES.len()).filter(is_shown).collect();
-    let scale = Axis::over("", Unit::Real, members.iter().flat_map(amounts).chain([0.0]));
+    let scale = Axis::over("", TickStyle::Real, members.iter().flat_map(amounts).chain([0.0]));
     let axes = shown.iter().map(|&k| Axis { title: TITLES[k].into(), ..scale.clone() });
-    let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(Column::plain).collect();
+    let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(PlotColumn::plain).collect();
 
     let mut subtitle = format!(
         "How often each member survives, and its means for a battle in points of {}.",
@@ -52,10 +52,10 @@ pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
             listed.sort_by(|one, other| work(other).total_cmp(&work(one)));
             listed.truncate(MOST_A_TEAM);
         }
-        let bar = |value, figure, color| Cell {
+        let bar = |value, figure, color| PlotCell {
             marks: vec![Mark::Bar((0.0, value), color)],
             figure,
-            ..Cell::default()
+            ..PlotCell::default()
         };
         let [pale, pale_loss, pale_gain] =
             [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
@@ -68,13 +68,13 @@ pub fn by_member(source: &Source, members: &[SuperRow]) -> Chart {
                     .map(|&k| bar(amounts(member)[k], amount(amounts(member)[k]), colors[k])),
             );
             let heading = (place == 0).then(|| (name.to_owned(), color));
-            rows.push(Row { heading, ..Row::new(&member.id, cells) });
+            rows.push(PlotRow { heading, ..PlotRow::new(&member.id, cells) });
         }
     }
-    Chart::new("members", title(source, members), subtitle).with(Rows { columns, rows })
+    Chart::new("members", title(source, members), subtitle).with(RowPlot { columns, rows })
 }
 
-fn title(source: &Source, members: &[SuperRow]) -> String {
+fn title(source: &StoredStudy, members: &[SuperRow]) -> String {
     let name = |member: &SuperRow| {
         let has_namesake =
             members.iter().any(|other| other.id == member.id && other.team != member.team);

@@ -5,12 +5,12 @@ mod members;
 mod outcomes;
 mod story;
 
-use super::Source;
+use super::StoredStudy;
 use crate::Result;
 use crate::report::plot::Chart;
 use crate::table::Tables;
 
-pub fn charts(source: &Source) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     let members = source.stored.rows()?;
     let charts = [
         source.chart(|rows| outcomes::win_rates(source, &rows))?,

@@ -1,10 +1,10 @@
 //! Who wins, and how soon.
 
 use crate::report::canvas::palette::{self, INK, OUTCOMES};
-use crate::report::charts::Source;
-use crate::report::charts::counts::{Bins, Counts};
+use crate::report::charts::StoredStudy;
+use crate::report::charts::histogram::{Bins, Counts};
 use crate::report::plot::{
-    Axis, Block, Cell, Chart, Column, Graph, Layer, Row, Rows, Swatch, Unit,
+    Axis, Block, Chart, Graph, Layer, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
 use crate::table::{RoundRow, SummaryRow};
 use crate::words::{counted, grouped, percent};
@@ -15,18 +15,20 @@ const RARE: f64 = 0.001;
 const FAR: u64 = 8;
 const MOST_BARS: u64 = 80;
 
-pub fn win_rates(source: &Source, summary: &[SummaryRow]) -> Chart {
+pub fn win_rates(source: &StoredStudy, summary: &[SummaryRow]) -> Chart {
     let rates = summary.iter().flat_map(SummaryRow::rates);
     let mut rows = Vec::new();
     for ((rate, name), color) in rates.zip(source.outcome_names()).zip(OUTCOMES) {
-        rows.push(Row::new(name, vec![Cell::rate(rate, color)]));
+        rows.push(PlotRow::new(name, vec![PlotCell::rate(rate, color)]));
     }
-    let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
+    let column =
+        PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
     let subtitle = "How the battles ended. Whiskers are 95% intervals.";
-    Chart::new("win_rate", source.headline(), subtitle).with(Rows { columns: vec![column], rows })
+    Chart::new("win_rate", source.headline(), subtitle)
+        .with(RowPlot { columns: vec![column], rows })
 }
 
-pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
+pub fn lengths(source: &StoredStudy, rows: &[RoundRow]) -> Chart {
     let mut by_outcome: [Counts; 3] = Default::default();
     for row in rows {
         let counts = by_outcome.iter_mut().zip([row.wins_a, row.wins_b, row.draws]);
@@ -90,7 +92,7 @@ pub fn lengths(source: &Source, rows: &[RoundRow]) -> Chart {
             counted(longest, "round")
         );
     }
-    let y = Axis::from_zero("Share of battles", Unit::Percent, bars.iter().map(|bar| bar.y.1));
+    let y = Axis::from_zero("Share of battles", TickStyle::Percent, bars.iter().map(|bar| bar.y.1));
     layers.push(Layer::Bars(bars));
     layers.extend((median <= last_shown).then(|| Layer::Marker {
         x: median as f64,

@@ -3,9 +3,10 @@
 use crate::engine::tally::Figure;
 use crate::model::Team;
 use crate::report::canvas::palette::{self, NEUTRAL, TEAMS};
-use crate::report::charts::Source;
+use crate::report::charts::StoredStudy;
 use crate::report::plot::{
-    Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Row, Rows, Unit,
+    Axis, Chart, Graph, Layer, Mark, Panel, Panels, PlotCell, PlotColumn, PlotRow, RowPlot,
+    TickStyle,
 };
 use crate::stats::{Interval, leaders};
 use crate::table::{HealthRow, RoleRow, StoryRow};
@@ -38,7 +39,7 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
     };
     let bars = Figure::ALL.into_iter().filter(|&figure| is_telling(figure));
     let bars = bars.filter_map(|figure| {
-        Some(Row::new(figure.label(), vec![Cell::rate(value(figure)?, NEUTRAL)]))
+        Some(PlotRow::new(figure.label(), vec![PlotCell::rate(value(figure)?, NEUTRAL)]))
     });
     let title = format!(
         "{} of wins are comebacks, and {} are close finishes",
@@ -54,11 +55,11 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
         counted(rows[0].battles, "win"),
         members.unwrap_or_default()
     );
-    let columns = vec![Column::plain(Axis::rate("Share of wins, or of health"))];
-    Chart::new("story", title, subtitle).with(Rows { columns, rows: bars.collect() })
+    let columns = vec![PlotColumn::plain(Axis::rate("Share of wins, or of health"))];
+    Chart::new("story", title, subtitle).with(RowPlot { columns, rows: bars.collect() })
 }
 
-pub fn health(source: &Source, rows: &[HealthRow]) -> Chart {
+pub fn health(source: &StoredStudy, rows: &[HealthRow]) -> Chart {
     let last =
         rows.iter().find(|row| row.undecided_rate <= STRAGGLERS).map_or(u64::MAX, |row| row.round);
     let shown = |team| rows.iter().filter(move |row| row.team == team && row.round <= last);
@@ -77,7 +78,7 @@ pub fn health(source: &Source, rows: &[HealthRow]) -> Chart {
             band(|row| (row.health_p25, row.health_p75)),
             median,
         ];
-        let x = Axis::over("Round", Unit::Whole, shown(team).map(|row| row.round as f64));
+        let x = Axis::over("Round", TickStyle::Whole, shown(team).map(|row| row.round as f64));
         let plot = Box::new(Graph::new(x, Axis::rate("Share of starting health"), 200.0, layers));
         Panel { heading: source.team_name(team).to_owned(), color, detail: String::new(), plot }
     };
@@ -105,7 +106,7 @@ pub fn health(source: &Source, rows: &[HealthRow]) -> Chart {
         .with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 })
 }
 
-pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
+pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
     type Mean = (&'static str, fn(&RoleRow) -> Interval);
     let means: [Mean; 3] = [
         ("Damage without overkill", |member| member.mean_damage_without_overkill),
@@ -115,12 +116,12 @@ pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
     let means: Vec<_> =
         means.iter().filter(|(_, of)| members.iter().any(|one| of(one).estimate > 0.0)).collect();
     let axis = |(title, of): &&Mean| {
-        Axis::over(title, Unit::Real, members.iter().map(|one| of(one).estimate).chain([0.0]))
+        Axis::over(title, TickStyle::Real, members.iter().map(|one| of(one).estimate).chain([0.0]))
     };
     let columns = [Axis::rate("Falls first")]
         .into_iter()
         .chain(means.iter().map(axis))
-        .map(Column::plain)
+        .map(PlotColumn::plain)
         .collect();
 
     let battles = counted(members.first().map_or(0, |member| member.battles), "battle");
@@ -146,18 +147,20 @@ pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
         for (place, member) in listed.into_iter().enumerate() {
             let bar = |(_, of): &&Mean| {
                 let mean = of(member).estimate;
-                Cell {
+                PlotCell {
                     marks: vec![Mark::Bar((0.0, mean), color)],
                     figure: amount(mean),
-                    ..Cell::default()
+                    ..PlotCell::default()
                 }
             };
-            let falls =
-                Cell { detail: String::new(), ..Cell::rate(member.falls_first_rate, color) };
+            let falls = PlotCell {
+                detail: String::new(),
+                ..PlotCell::rate(member.falls_first_rate, color)
+            };
             let cells = [falls].into_iter().chain(means.iter().map(bar)).collect();
-            rows.push(Row {
+            rows.push(PlotRow {
                 heading: (place == 0).then(|| (name.to_owned(), color)),
-                ..Row::new(&member.id, cells)
+                ..PlotRow::new(&member.id, cells)
             });
         }
     }
@@ -170,5 +173,5 @@ pub fn roles(source: &Source, members: &[RoleRow]) -> Chart {
         ),
         _ => "No one member stands out as the first to fall".to_owned(),
     };
-    Chart::new("roles", title, subtitle).with(Rows { columns, rows })
+    Chart::new("roles", title, subtitle).with(RowPlot { columns, rows })
 }

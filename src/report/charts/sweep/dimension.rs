@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::Result;
-use crate::report::plot::{Axis, Unit};
+use crate::report::plot::{Axis, TickStyle};
 use crate::store::Stored;
-use crate::table::{Cell, POINT, PointTable, Record, TableRow, Tables};
+use crate::table::{Cell, POINT, PointTable, StoredRow, TableRow, Tables};
 use crate::words::{exact, grouped, printable};
 
 /// One direction in which the points differ: an axis, or all of the axes under `--zip`.
@@ -98,17 +98,17 @@ impl Dimension {
         Self { title, columns, file_value, numbers: Vec::new(), names: HashMap::new() }
     }
 
-    fn name_in(&self, record: Record) -> String {
+    fn name_in(&self, record: StoredRow) -> String {
         let names = self.columns.iter().map(|column| record.cell(column).to_string());
         printable(&names.collect::<Vec<_>>().join(", "))
     }
 
-    fn number_in(&self, record: Record) -> Result<f64> {
+    fn number_in(&self, record: StoredRow) -> Result<f64> {
         let number = record.cell(&self.columns[0]).number();
         Ok(number.ok_or_else(|| record.not("a number", &self.columns[0]))? + 0.0)
     }
 
-    fn meet(&mut self, record: Record) -> Result<()> {
+    fn meet(&mut self, record: StoredRow) -> Result<()> {
         let column = &self.columns[0];
         let is_name =
             self.columns.len() > 1 || matches!(record.cell(column), Cell::Text(_) | Cell::Bool(_));
@@ -132,7 +132,7 @@ impl Dimension {
         self.numbers.dedup();
     }
 
-    fn place(&self, record: Record) -> Result<usize> {
+    fn place(&self, record: StoredRow) -> Result<usize> {
         let column = &self.columns[0];
         let found = if self.is_numeric() {
             let number = self.number_in(record)?;
@@ -157,7 +157,7 @@ impl Dimension {
     }
 
     /// At most `most` slots: neighbouring numbers share one, and further names are left out.
-    pub fn slots(&self, most: usize) -> Slots {
+    pub fn slots(&self, most: usize) -> AxisSlots {
         let file_value = self.file_value.as_deref();
         if !self.is_numeric() {
             let mut names: Vec<_> = self.names.iter().filter(|(_, place)| **place < most).collect();
@@ -170,7 +170,7 @@ impl Dimension {
                 _ => self.title.clone(),
             };
             let file_value = labels.iter().position(|label| Some(label.as_str()) == file_value);
-            return Slots::listing(&title, labels, file_value);
+            return AxisSlots::listing(&title, labels, file_value);
         }
         let share = self.len().div_ceil(most);
         let groups = || self.numbers.chunks(share).map(|group| (group[0], group[group.len() - 1]));
@@ -180,10 +180,10 @@ impl Dimension {
         let is_whole = self.numbers.iter().all(|number| number.fract() == 0.0);
         let axis = Axis::over(
             &self.title,
-            if is_whole { Unit::Whole } else { Unit::Real },
+            if is_whole { TickStyle::Whole } else { TickStyle::Real },
             self.numbers.iter().copied(),
         );
-        Slots {
+        AxisSlots {
             middles: groups().map(|(from, to)| (from + to) / 2.0).collect(),
             labels: groups().map(label).collect(),
             file_value: file_value.and_then(|text| text.parse().ok()),
@@ -194,7 +194,7 @@ impl Dimension {
 }
 
 /// The places at which a dimension is drawn.
-pub struct Slots {
+pub struct AxisSlots {
     pub axis: Axis,
     /// Where each is on the axis.
     pub middles: Vec<f64>,
@@ -205,7 +205,7 @@ pub struct Slots {
     pub share: usize,
 }
 
-impl Slots {
+impl AxisSlots {
     fn listing(title: &str, labels: Vec<String>, file_value: Option<usize>) -> Self {
         Self {
             axis: Axis::names(title, labels.clone()),
@@ -221,7 +221,7 @@ impl Slots {
     }
 
     pub fn are_named(&self) -> bool {
-        matches!(self.axis.unit, Unit::Names(_))
+        matches!(self.axis.unit, TickStyle::Names(_))
     }
 
     /// The slot of a place along the dimension.

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Dimensions;
-use super::pool::{means_of, placed};
+use super::means_by_slot::{means_of, placed};
 use crate::Result;
 use crate::goal::Goal;
 use crate::report::canvas::palette::{self, INK, NEUTRAL};
-use crate::report::charts::{Source, banded_line};
+use crate::report::charts::{StoredStudy, banded_line};
 use crate::report::plot::{
-    Axis, Cell, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Unit,
+    Axis, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
+    TickStyle,
 };
 use crate::stats::Interval;
 use crate::table::{ExpectationRow, SweepOptions};
@@ -26,7 +27,7 @@ pub struct Expectations<'a> {
 
 impl<'a> Expectations<'a> {
     pub fn read(
-        source: &Source,
+        source: &StoredStudy,
         dimensions: &Dimensions,
         options: &'a SweepOptions,
     ) -> Result<Option<Self>> {
@@ -63,7 +64,7 @@ impl<'a> Expectations<'a> {
     /// Each figure along a lone dimension.
     pub fn panels(
         &self,
-        source: &Source,
+        source: &StoredStudy,
         dimensions: &Dimensions,
         most_slots: usize,
     ) -> Result<Panels> {
@@ -86,7 +87,7 @@ impl<'a> Expectations<'a> {
                 .chain(limits.into_iter().flatten());
             let axis = Axis::over(
                 "",
-                if goal.quantity().is_share() { Unit::Percent } else { Unit::Real },
+                if goal.quantity().is_share() { TickStyle::Percent } else { TickStyle::Real },
                 ends,
             )
             .rounded();
@@ -106,14 +107,14 @@ impl<'a> Expectations<'a> {
                     ];
                     let figure =
                         if goal.quantity().is_share() { percent } else { amount }(value.estimate);
-                    Row::new(
+                    PlotRow::new(
                         &slots.labels[slot as usize],
-                        vec![Cell { marks, figure, ..Cell::default() }],
+                        vec![PlotCell { marks, figure, ..PlotCell::default() }],
                     )
                 };
                 let zone = Some((goal.min.unwrap_or(axis.low), goal.max.unwrap_or(axis.high)));
-                Box::new(Rows {
-                    columns: vec![Column { axis, rule: None, zone }],
+                Box::new(RowPlot {
+                    columns: vec![PlotColumn { axis, rule: None, zone }],
                     rows: values.iter().map(row).collect(),
                 })
             };

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::Dimensions;
-use super::dimension::Slots;
+use super::dimension::AxisSlots;
 use super::expectations::{self, Expectations};
-use super::pool::{Means, means_of};
+use super::means_by_slot::{Means, means_of};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK};
-use crate::report::charts::Source;
+use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
 use crate::stats::MOSTLY_DRAWS;
 use crate::table::SummaryRow;
@@ -20,7 +20,7 @@ const MOST_NUMBERS: usize = 64;
 struct Pair {
     /// Which dimensions go across and upward.
     dimensions: [usize; 2],
-    slots: [Slots; 2],
+    slots: [AxisSlots; 2],
     scores: Means,
     draws: Means,
     /// The cells that hold a point which meets every expectation.
@@ -39,7 +39,7 @@ impl Pair {
 
     fn fill(
         pairs: &mut [Self],
-        source: &Source,
+        source: &StoredStudy,
         dimensions: &Dimensions,
         expected: Option<&Expectations>,
     ) -> Result<()> {
@@ -87,7 +87,7 @@ impl Pair {
 
     fn axes(&self) -> [Axis; 2] {
         self.slots.each_ref().map(|slots| {
-            let Slots { axis, middles, .. } = slots;
+            let AxisSlots { axis, middles, .. } = slots;
             let axis = Axis::over(&axis.title, axis.unit.clone(), HeatMap::borders(middles));
             // Where cells can be counted by eye, ticks should name cells and not their borders.
             let spacing = (axis.high - axis.low) / middles.len() as f64;
@@ -138,7 +138,7 @@ impl Pair {
     }
 }
 
-fn color_bar(source: &Source, pairs: &[Pair]) -> ColorBar {
+fn color_bar(source: &StoredStudy, pairs: &[Pair]) -> ColorBar {
     let [a, b] = &source.team_names;
     let scores = pairs.iter().flat_map(|pair| Pair::means(&pair.scores).flatten());
     ColorBar::new(
@@ -177,7 +177,7 @@ fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
 }
 
 pub fn two_axes(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
     expected: Option<&Expectations>,
 ) -> Result<Chart> {
@@ -198,7 +198,7 @@ pub fn two_axes(
 
 /// Each pair among the first three dimensions.
 pub fn strongest_pairs(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
     expected: Option<&Expectations>,
 ) -> Result<Chart> {

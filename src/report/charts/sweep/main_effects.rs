@@ -1,13 +1,14 @@
 //! What each of many axes does to the score, averaged over the others.
 
 use super::Dimensions;
-use super::dimension::Slots;
-use super::pool::{along_each, placed};
+use super::dimension::AxisSlots;
+use super::means_by_slot::{along_each, placed};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, TEAMS};
-use crate::report::charts::{Source, banded_line};
+use crate::report::charts::{StoredStudy, banded_line};
 use crate::report::plot::{
-    Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch,
+    Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
+    Swatch,
 };
 use crate::stats::Interval;
 use crate::table::{SummaryRow, Tables};
@@ -16,7 +17,7 @@ use crate::words::{fixed, listing, percent};
 const MOST_PANELS: usize = 9;
 
 /// Draws the main effects, and sorts `dimensions` by them for the charts that follow.
-pub fn strongest_first(source: &Source, dimensions: &mut Dimensions) -> Result<Chart> {
+pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Result<Chart> {
     let slots: Vec<_> = dimensions
         .all
         .iter()
@@ -70,18 +71,18 @@ pub fn strongest_first(source: &Source, dimensions: &mut Dimensions) -> Result<C
         .with(Panels { panels, least_width: 220.0 }))
 }
 
-fn plot(slots: Slots, scores: &[(f64, Interval)]) -> Box<dyn Plot> {
+fn plot(slots: AxisSlots, scores: &[(f64, Interval)]) -> Box<dyn Plot> {
     if slots.are_named() {
         let row = |(slot, score): &(f64, Interval)| {
             let range = Mark::Bar((score.low, score.high), palette::faded(TEAMS[0], 0.2));
             let marks = vec![range, Mark::Dot(score.estimate, TEAMS[0])];
-            Row::new(
+            PlotRow::new(
                 &slots.labels[*slot as usize],
-                vec![Cell { marks, figure: percent(score.estimate), ..Cell::default() }],
+                vec![PlotCell { marks, figure: percent(score.estimate), ..PlotCell::default() }],
             )
         };
-        let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Score")) };
-        return Box::new(Rows { columns: vec![column], rows: scores.iter().map(row).collect() });
+        let column = PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Score")) };
+        return Box::new(RowPlot { columns: vec![column], rows: scores.iter().map(row).collect() });
     }
     let mut layers = banded_line(scores, TEAMS[0]);
     layers.push(Layer::Level(0.5));

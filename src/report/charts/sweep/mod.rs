@@ -1,25 +1,25 @@
 //! The charts of a sweep. Tables are scanned and pooled into slots, never held whole.
 
 mod dimension;
+mod distributions;
 mod expectations;
 mod heat;
 mod main_effects;
+mod means_by_slot;
 mod one_axis;
-mod pool;
-mod spread;
 mod story;
 
 use dimension::Dimensions;
 use expectations::Expectations;
 
-use super::{Source, run};
+use super::{StoredStudy, run};
 use crate::Result;
 use crate::report::plot::Chart;
 use crate::table::{DamageRow, RoundRow, StoryRow, SummaryRow, SweepOptions, Tables};
 use crate::words::{counted, grouped};
 
 /// The charts, and which battles they show.
-pub fn charts(source: &Source, options: &SweepOptions) -> Result<(Vec<Chart>, String)> {
+pub fn charts(source: &StoredStudy, options: &SweepOptions) -> Result<(Vec<Chart>, String)> {
     let dimensions = Dimensions::read(source.stored)?;
     let extent = extent(source, options, dimensions.points)?;
     let parts = [&dimensions.fixed[..], &extent].concat();
@@ -32,7 +32,7 @@ pub fn charts(source: &Source, options: &SweepOptions) -> Result<(Vec<Chart>, St
 }
 
 /// How many battles and points are stored, and whether that is all of the study.
-fn extent(source: &Source, options: &SweepOptions, points: u64) -> Result<Vec<String>> {
+fn extent(source: &StoredStudy, options: &SweepOptions, points: u64) -> Result<Vec<String>> {
     let (manifest, mut seen) = (source.stored.manifest(), None);
     source.stored.each_record(SummaryRow::TABLE.name, &[SummaryRow::battles.name], |record| {
         let battles = record.get(SummaryRow::battles)?;
@@ -57,7 +57,7 @@ fn extent(source: &Source, options: &SweepOptions, points: u64) -> Result<Vec<St
 }
 
 fn along(
-    source: &Source,
+    source: &StoredStudy,
     mut dimensions: Dimensions,
     options: &SweepOptions,
 ) -> Result<Vec<Chart>> {
@@ -76,10 +76,10 @@ fn along(
         charts.push(draw(source, &dimensions, expected.as_ref())?);
     }
     if source.has::<DamageRow>() {
-        charts.push(spread::damage(source, &dimensions)?);
+        charts.push(distributions::damage(source, &dimensions)?);
     }
     if source.has::<RoundRow>() || source.has::<SummaryRow>() {
-        charts.push(spread::lengths(source, &dimensions)?);
+        charts.push(distributions::lengths(source, &dimensions)?);
     }
     if source.has::<StoryRow>() {
         charts.push(story::along(source, &dimensions)?);

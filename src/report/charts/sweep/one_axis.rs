@@ -1,13 +1,15 @@
 //! Win rates along one axis: a curve over numbers, or sorted bars over names.
 
 use super::Dimensions;
-use super::dimension::Slots;
+use super::dimension::AxisSlots;
 use super::expectations::{self, Expectations};
-use super::pool::{Means, means_of, placed};
+use super::means_by_slot::{Means, means_of, placed};
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, OUTCOMES};
-use crate::report::charts::{Source, banded_line};
-use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch};
+use crate::report::charts::{StoredStudy, banded_line};
+use crate::report::plot::{
+    Axis, Chart, Graph, Layer, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch,
+};
 use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
 use crate::table::SummaryRow;
 use crate::words::{exact, fixed, grouped, number};
@@ -18,14 +20,18 @@ const MOST_NAMES: usize = 16;
 const MOST_CROSSINGS: usize = 8;
 
 /// The three outcomes' rates in each slot.
-fn outcomes(source: &Source, dimensions: &Dimensions, slots: &Slots) -> Result<Vec<Means>> {
+fn outcomes(
+    source: &StoredStudy,
+    dimensions: &Dimensions,
+    slots: &AxisSlots,
+) -> Result<Vec<Means>> {
     means_of(source, dimensions, &[slots.len(); 3], |outcome, places, row: &SummaryRow| {
         Some((slots.of(places[0])?, row.rates()[outcome]))
     })
 }
 
 pub fn curve(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
     expected: Option<&Expectations>,
 ) -> Result<Chart> {
@@ -127,7 +133,7 @@ fn fair_zones(scores: &[CurvePoint]) -> Vec<(f64, f64)> {
 }
 
 pub fn bars(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
     expected: Option<&Expectations>,
 ) -> Result<Chart> {
@@ -138,19 +144,20 @@ pub fn bars(
     rates.sort_by(|one, other| {
         other.1.estimate.total_cmp(&one.1.estimate).then(one.2.total_cmp(&other.2))
     });
-    let cut = Rows::keep_ends(&mut rates);
+    let cut = RowPlot::keep_ends(&mut rates);
 
     let rows = rates.into_iter().map(|(slot, wins, losses)| {
         let spans = [(1.0 - losses, 1.0), (wins.estimate, 1.0 - losses)];
-        let mut cell = Cell::rate(wins, OUTCOMES[0]);
+        let mut cell = PlotCell::rate(wins, OUTCOMES[0]);
         cell.marks.splice(
             ..0,
             spans.into_iter().zip(&OUTCOMES[1..]).map(|(span, color)| Mark::Bar(span, *color)),
         );
         let passes = expected.is_some_and(|expected| expected.passing.contains(&vec![slot]));
-        Row::new(if passes { "✓ " } else { "" }.to_owned() + &slots.row_label(slot), vec![cell])
+        PlotRow::new(if passes { "✓ " } else { "" }.to_owned() + &slots.row_label(slot), vec![cell])
     });
-    let column = Column { rule: Some(0.5), ..Column::plain(Axis::rate("Share of battles")) };
+    let column =
+        PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
     let subtitle = format!(
         "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}{}",
         slots.axis.title,
@@ -159,7 +166,7 @@ pub fn bars(
     );
     let chart =
         source.with_outcome_keys(Chart::new("win_rate", source.headline(), subtitle), Swatch::Fill);
-    let chart = chart.with(Rows { columns: vec![column], rows: cut.marked(rows) });
+    let chart = chart.with(RowPlot { columns: vec![column], rows: cut.marked(rows) });
     let panels =
         expected.map(|expected| expected.panels(source, dimensions, MOST_NAMES)).transpose()?;
     Ok(panels.into_iter().fold(chart, Chart::with))

@@ -1,16 +1,18 @@
 //! The story's rates along the first dimension of a sweep.
 
 use super::Dimensions;
-use super::pool::{means_of, placed};
+use super::means_by_slot::{means_of, placed};
 use crate::Result;
 use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{INK, NEUTRAL};
-use crate::report::charts::{Source, banded_line};
-use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Panel, Panels, Plot, Row, Rows};
+use crate::report::charts::{StoredStudy, banded_line};
+use crate::report::plot::{
+    Axis, Chart, Graph, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
+};
 use crate::stats::Interval;
 use crate::table::StoryRow;
 
-pub fn along(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let dimension = &dimensions.all[0];
     let slots = dimension.slots(if dimension.is_numeric() { 120 } else { 12 });
     let figures: Vec<_> =
@@ -34,10 +36,10 @@ pub fn along(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             Box::new(Graph::new(x, Axis::rate(""), 120.0, banded_line(&values, NEUTRAL)))
         } else {
             let row = |&(slot, value): &(f64, Interval)| {
-                Row::new(&slots.labels[slot as usize], vec![Cell::rate(value, NEUTRAL)])
+                PlotRow::new(&slots.labels[slot as usize], vec![PlotCell::rate(value, NEUTRAL)])
             };
-            Box::new(Rows {
-                columns: vec![Column::plain(Axis::rate(""))],
+            Box::new(RowPlot {
+                columns: vec![PlotColumn::plain(Axis::rate(""))],
                 rows: values.iter().map(row).collect(),
             })
         };

@@ -2,8 +2,10 @@
 
 use super::sample;
 use crate::report::canvas::{Color, palette};
-use crate::report::charts::{Source, banded_line};
-use crate::report::plot::{Axis, Cell, Chart, Column, Graph, Layer, Mark, Row, Rows, Swatch, Unit};
+use crate::report::charts::{StoredStudy, banded_line};
+use crate::report::plot::{
+    Axis, Chart, Graph, Layer, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
+};
 use crate::stats::Interval;
 use crate::table::{Fairness, HeroRow, PairRow, TournamentOptions};
 use crate::words::{number, percent, percent_range, points, signed};
@@ -29,14 +31,19 @@ fn marks(value: Interval, color: Color, is_filled: bool) -> Vec<Mark> {
     vec![Mark::Whisker((value.low, value.high), color), dot(value.estimate, color)]
 }
 
-pub fn scores(source: &Source, options: &TournamentOptions, mut heroes: Vec<HeroRow>) -> Chart {
+pub fn scores(
+    source: &StoredStudy,
+    options: &TournamentOptions,
+    mut heroes: Vec<HeroRow>,
+) -> Chart {
     let band = options.band().map(|band| (band.start().max(0.0), band.end().min(1.0)));
     let ends = heroes.iter().map(|hero| (hero.score().low, hero.score().high)).chain(band);
     let title = "Score (a draw is half a win)";
-    let mut axis = Axis::over(title, Unit::Percent, ends.flat_map(<[f64; 2]>::from)).padded(0.06);
+    let mut axis =
+        Axis::over(title, TickStyle::Percent, ends.flat_map(<[f64; 2]>::from)).padded(0.06);
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(1.0));
-    let curve = (heroes.len() > Rows::MOST).then(|| by_rank(&heroes, band, axis.clone()));
-    let cut = Rows::keep_ends(&mut heroes);
+    let curve = (heroes.len() > RowPlot::MOST).then(|| by_rank(&heroes, band, axis.clone()));
+    let cut = RowPlot::keep_ends(&mut heroes);
 
     let whose = match options.size {
         1 => "Each hero’s score".to_owned(),
@@ -63,10 +70,10 @@ pub fn scores(source: &Source, options: &TournamentOptions, mut heroes: Vec<Hero
         let detail = hero.mean_score_low.map(|_| percent_range(score.low, score.high));
         let marks = marks(score, color, swatch == Swatch::Dot);
         let (figure, detail) = (percent(score.estimate), detail.unwrap_or_default());
-        Row::new(hero.hero, vec![Cell { marks, figure, detail }])
+        PlotRow::new(hero.hero, vec![PlotCell { marks, figure, detail }])
     });
-    let column = Column { rule: axis.holds(0.5).then_some(0.5), zone: band, axis };
-    let rows = Rows { columns: vec![column], rows: cut.marked(rows) };
+    let column = PlotColumn { rule: axis.holds(0.5).then_some(0.5), zone: band, axis };
+    let rows = RowPlot { columns: vec![column], rows: cut.marked(rows) };
     curve.into_iter().fold(chart, Chart::with).with(rows)
 }
 
@@ -77,11 +84,11 @@ fn by_rank(heroes: &[HeroRow], band: Option<(f64, f64)>, scores: Axis) -> Graph 
     let points: Vec<_> = ranks.map(|rank| (rank as f64 + 1.0, heroes[rank].score())).collect();
     let mut layers = Vec::from_iter(band.map(|band| Layer::Belt(band, palette::FAIR_ZONE)));
     layers.extend(banded_line(&points, palette::NEUTRAL));
-    let ranks = Axis::over("All heroes, by rank", Unit::Whole, [1.0, heroes.len() as f64]);
+    let ranks = Axis::over("All heroes, by rank", TickStyle::Whole, [1.0, heroes.len() as f64]);
     Graph::new(ranks, scores, 170.0, layers)
 }
 
-pub fn pairs(source: &Source, mut pairs: Vec<PairRow>) -> Chart {
+pub fn pairs(source: &StoredStudy, mut pairs: Vec<PairRow>) -> Chart {
     let name = |pair: &PairRow| format!("{} + {}", pair.hero, pair.partner);
     let size = |pair: &&PairRow| pair.synergy.estimate.abs();
     let clear = pairs.iter().filter(|pair| pair.significant);
@@ -98,9 +105,9 @@ pub fn pairs(source: &Source, mut pairs: Vec<PairRow>) -> Chart {
         }
         None => "No two heroes clearly do better or worse together than predicted".into(),
     };
-    let cut = Rows::keep_ends_of(MOST_PAIRS, &mut pairs);
+    let cut = RowPlot::keep_ends_of(MOST_PAIRS, &mut pairs);
     let ends = pairs.iter().flat_map(|pair| [pair.synergy.low, pair.synergy.high]).chain([0.0]);
-    let axis = Axis::over("Synergy in points", Unit::Change, ends.map(|end| 100.0 * end));
+    let axis = Axis::over("Synergy in points", TickStyle::Change, ends.map(|end| 100.0 * end));
     let subtitle = format!(
         "The mean score of the squads that hold both, less what the two heroes’ scores predict, \
          with its 95% interval.{cut}{}",
@@ -116,11 +123,11 @@ pub fn pairs(source: &Source, mut pairs: Vec<PairRow>) -> Chart {
         let (figure, marks) =
             (signed(synergy.estimate, 1), marks(synergy, color, pair.significant));
         let detail = format!("they score {}", percent(pair.mean_score));
-        Row::new(name(pair), vec![Cell { marks, figure, detail }])
+        PlotRow::new(name(pair), vec![PlotCell { marks, figure, detail }])
     });
-    let column = Column { rule: Some(0.0), ..Column::plain(axis.padded(0.06)) };
+    let column = PlotColumn { rule: Some(0.0), ..PlotColumn::plain(axis.padded(0.06)) };
     let has_unsure = pairs.iter().any(|pair| !pair.significant);
     Chart::new("pairs", title, subtitle)
         .key_if(has_unsure, Swatch::Ring, palette::MUTED, "Could be luck, among so many pairs")
-        .with(Rows { columns: vec![column], rows: cut.marked(rows) })
+        .with(RowPlot { columns: vec![column], rows: cut.marked(rows) })
 }

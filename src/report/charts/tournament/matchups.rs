@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use super::sample;
 use crate::Result;
 use crate::report::canvas::palette::{self, NEUTRAL};
-use crate::report::charts::Source;
+use crate::report::charts::StoredStudy;
 use crate::report::plot::{
-    Axis, Block, Cell, Chart, ColorBar, Column, Graph, HeatMap, Layer, Row, Rows, Swatch,
+    Axis, Block, Chart, ColorBar, Graph, HeatMap, Layer, PlotCell, PlotColumn, PlotRow, RowPlot,
+    Swatch,
 };
 use crate::stats::{Confidence, MOSTLY_DRAWS, Moments};
 use crate::table::{MatchupRow, Tables, TournamentOptions};
@@ -88,11 +89,11 @@ impl Meetings {
     }
 }
 
-pub fn matrix(source: &Source) -> Result<Chart> {
+pub fn matrix(source: &StoredStudy) -> Result<Chart> {
     let mut meetings = Meetings::default();
     source.stored.each(|row| meetings.add(row))?;
     let count = meetings.ranking.len();
-    let pooled = if count <= Rows::MOST { 1 } else { count.div_ceil(POOLS) };
+    let pooled = if count <= RowPlot::MOST { 1 } else { count.div_ceil(POOLS) };
     let size = count.div_ceil(pooled);
     let mut pool_of = vec![None; meetings.numbers.len()];
     for (rank, (_, number)) in meetings.ranking.iter().enumerate() {
@@ -166,7 +167,7 @@ fn axes(ranking: &[(String, u32)], pooled: usize) -> ([Axis; 2], String) {
 
 /// With one opponent for everyone, the matrix is one column.
 pub fn against_one(
-    source: &Source,
+    source: &StoredStudy,
     options: &TournamentOptions,
     mut all: Vec<MatchupRow>,
 ) -> Chart {
@@ -181,18 +182,20 @@ pub fn against_one(
         ),
         _ => source.headline(),
     };
-    let cut = Rows::keep_ends(&mut all);
+    let cut = RowPlot::keep_ends(&mut all);
     let is_drawn = |row: &MatchupRow| row.draw_rate >= MOSTLY_DRAWS;
     let rows = all.iter().map(|row| {
-        let mut cell = Cell::rate(row.score, palette::blend(NEUTRAL, palette::PAPER, 0.35));
+        let mut cell = PlotCell::rate(row.score, palette::blend(NEUTRAL, palette::PAPER, 0.35));
         if is_drawn(row) {
-            cell = Cell::rate(row.score, palette::AXIS);
+            cell = PlotCell::rate(row.score, palette::AXIS);
             cell.detail = format!("{} draws", percent(row.draw_rate));
         }
-        Row::new(&row.entrant, vec![cell])
+        PlotRow::new(&row.entrant, vec![cell])
     });
-    let column =
-        Column { rule: Some(0.5), ..Column::plain(Axis::rate("Score (a draw is half a win)")) };
+    let column = PlotColumn {
+        rule: Some(0.5),
+        ..PlotColumn::plain(Axis::rate("Score (a draw is half a win)"))
+    };
     let whose = match options.slot {
         Some(_) => "The team’s score with each hero in the one place",
         None => "Each entrant’s score against the fixed team",
@@ -200,5 +203,5 @@ pub fn against_one(
     let subtitle = format!("{whose}. Whiskers are 95% intervals.{cut}{}", sample(source));
     Chart::new("matchups", title, subtitle)
         .key_if(all.iter().any(is_drawn), Swatch::Fill, palette::AXIS, "Stalemate: mostly draws")
-        .with(Rows { columns: vec![column], rows: cut.marked(rows) })
+        .with(RowPlot { columns: vec![column], rows: cut.marked(rows) })
 }

@@ -3,14 +3,16 @@
 mod heroes;
 mod matchups;
 
-use super::Source;
+use super::StoredStudy;
 use crate::Result;
 use crate::report::canvas::palette::{self, INK, NEUTRAL};
-use crate::report::plot::{Axis, Cell, Chart, Column, Mark, Row, Rows, Swatch, Unit};
+use crate::report::plot::{
+    Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
+};
 use crate::table::{MatchupRow, RatingRow, TournamentOptions};
 use crate::words::{counted, grouped, percent_figure, printable, signed};
 
-pub fn charts(source: &Source, options: &TournamentOptions) -> Result<Vec<Chart>> {
+pub fn charts(source: &StoredStudy, options: &TournamentOptions) -> Result<Vec<Chart>> {
     let mut charts = source.chart(|rows| heroes::scores(source, options, rows))?;
     charts.extend(source.chart(|rows| heroes::pairs(source, rows))?);
     if !options.is_round_robin() {
@@ -23,19 +25,19 @@ pub fn charts(source: &Source, options: &TournamentOptions) -> Result<Vec<Chart>
 }
 
 /// For the line under each chart.
-pub fn extent(source: &Source) -> String {
+pub fn extent(source: &StoredStudy) -> String {
     let findings = &source.stored.manifest().findings;
     let battles = format!("{} a matchup", counted(findings.battles, "battle"));
     findings.sample.iter().fold(battles, |extent, sample| extent + " · " + &printable(sample))
 }
 
 /// A sentence for a subtitle, if not every matchup was played.
-fn sample(source: &Source) -> String {
+fn sample(source: &StoredStudy) -> String {
     let sample = source.stored.manifest().findings.sample.as_deref();
     sample.map_or_else(String::new, |sample| format!(" From {}.", printable(sample)))
 }
 
-fn ratings(source: &Source, mut ratings: Vec<RatingRow>) -> Chart {
+fn ratings(source: &StoredStudy, mut ratings: Vec<RatingRow>) -> Chart {
     let is_mixed = |row: &RatingRow| row.nash_share.is_some_and(|share| share > 0.0);
     let (count, mixed) = (ratings.len(), ratings.iter().filter(|row| is_mixed(row)).count());
     let points = ratings.iter().map(|row| row.rating.estimate);
@@ -47,9 +49,9 @@ fn ratings(source: &Source, mut ratings: Vec<RatingRow>) -> Chart {
             grouped(count as u64)
         ),
     };
-    let cut = Rows::keep_ends(&mut ratings);
+    let cut = RowPlot::keep_ends(&mut ratings);
     let ends = ratings.iter().flat_map(|row| [row.rating.low, row.rating.high, 0.0]);
-    let axis = Axis::over("Rating in Elo points", Unit::Change, ends).padded(0.05);
+    let axis = Axis::over("Rating in Elo points", TickStyle::Change, ends).padded(0.05);
     let rows = ratings.into_iter().map(|row| {
         let (color, detail) = match row.nash_share.filter(|_| is_mixed(&row)) {
             Some(share) => (palette::GAIN, format!("{}% of the mix", percent_figure(share, 0))),
@@ -60,7 +62,10 @@ fn ratings(source: &Source, mut ratings: Vec<RatingRow>) -> Chart {
             Mark::Whisker((row.rating.low, row.rating.high), INK),
             Mark::Dot(row.rating.estimate, color),
         ];
-        Row::new(row.entrant, vec![Cell { marks, figure: signed(row.rating.estimate, 0), detail }])
+        PlotRow::new(
+            row.entrant,
+            vec![PlotCell { marks, figure: signed(row.rating.estimate, 0), detail }],
+        )
     });
     let subtitle = format!(
         "Ratings with 95% intervals. A lead of 100 points means a score of about 64%.{cut}{}",
@@ -69,8 +74,8 @@ fn ratings(source: &Source, mut ratings: Vec<RatingRow>) -> Chart {
     Chart::new("ratings", title, subtitle)
         .key_if(mixed > 0, Swatch::Dot, palette::GAIN, "In the Nash mix, which no pick beats")
         .key_if(0 < mixed && mixed < count, Swatch::Dot, NEUTRAL, "Not in it")
-        .with(Rows {
-            columns: vec![Column { rule: Some(0.0), ..Column::plain(axis) }],
+        .with(RowPlot {
+            columns: vec![PlotColumn { rule: Some(0.0), ..PlotColumn::plain(axis) }],
             rows: cut.marked(rows),
         })
 }

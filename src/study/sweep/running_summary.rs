@@ -3,13 +3,13 @@
 use super::Options;
 use crate::goal::{Place, Scorecard};
 use crate::stats::{Curve, Outcomes};
-use crate::table::{Cell, Kind, Point};
+use crate::table::{Cell, ColumnType, Point};
 use crate::verdicts::grid::Overview;
 use crate::verdicts::{self, Caveat, DrawCause, Findings};
 
 const MANY_DRAWS: f64 = 0.1;
 
-pub struct Digest<'a> {
+pub struct RunningSummary<'a> {
     options: &'a Options,
     points: u64,
     battles: u64,
@@ -25,7 +25,7 @@ pub struct Digest<'a> {
     scorecard: Scorecard,
 }
 
-impl<'a> Digest<'a> {
+impl<'a> RunningSummary<'a> {
     pub fn new(options: &'a Options) -> Self {
         let (only_point, curve, overview, most_drawn, scorecard) = Default::default();
         let [points, battles, drawn, capped] = [0; 4];
@@ -61,7 +61,7 @@ impl<'a> Digest<'a> {
         let on_a_line = options.shard.is_none() && (options.axes.len() == 1 || options.zip);
         let first = point.values.first().filter(|_| on_a_line);
         let x = first
-            .filter(|_| matches!(options.axes[0].kind, Kind::Int | Kind::Real))
+            .filter(|_| matches!(options.axes[0].kind, ColumnType::Int | ColumnType::Real))
             .and_then(Cell::number);
         let place = || Place { index: point.index, settings: settings() };
 

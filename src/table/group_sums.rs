@@ -2,7 +2,7 @@
 
 use polars::prelude::{DataFrame, GroupBy, PolarsResult};
 
-use super::{Rows, TableRow, Tables};
+use super::{FrameBuilder, TableRow, Tables};
 use crate::Result;
 
 /// Rows are pooled whenever this many have come, so that a huge table needs little memory.
@@ -10,18 +10,21 @@ const MOST_WAITING: usize = 1 << 15;
 
 /// Adds up the rows that agree in their first column. An interval's estimates are added too, and
 /// its ends become the lowest and the highest of them all.
-pub struct Pool<T> {
+pub struct GroupSums<T> {
     pooled: Vec<T>,
-    waiting: Rows,
+    waiting: FrameBuilder,
 }
 
-impl<T: TableRow> Default for Pool<T> {
+impl<T: TableRow> Default for GroupSums<T> {
     fn default() -> Self {
-        Self { pooled: Vec::new(), waiting: Rows::with_specs(T::DECLARED.spec(&[]).columns) }
+        Self {
+            pooled: Vec::new(),
+            waiting: FrameBuilder::with_specs(T::DECLARED.spec(&[]).columns),
+        }
     }
 }
 
-impl<T: TableRow> Pool<T> {
+impl<T: TableRow> GroupSums<T> {
     pub fn add(&mut self, row: &T) -> Result<()> {
         self.waiting.push_row(&[], row);
         if self.waiting.len() == MOST_WAITING { self.settle() } else { Ok(()) }
@@ -63,7 +66,7 @@ mod tests {
 
     #[test]
     fn groups_are_added_up_across_batches_and_hold_every_interval() {
-        let mut pool = Pool::default();
+        let mut pool = GroupSums::default();
         for row in 0..40_000 {
             let value = Interval::around(row as f64, 0.5);
             pool.add(&Made { group: row % 2, value, rows: 1 }).unwrap();
@@ -72,6 +75,6 @@ mod tests {
         let odd = groups.iter().find(|pooled| pooled.group == 1).unwrap();
         assert_eq!((groups.len(), odd.rows), (2, 20_000));
         assert_eq!(odd.value, Interval { estimate: 4e8, low: 0.5, high: 39_999.5 });
-        assert!(Pool::<Made>::default().finish().unwrap().is_empty());
+        assert!(GroupSums::<Made>::default().finish().unwrap().is_empty());
     }
 }

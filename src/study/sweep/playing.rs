@@ -1,17 +1,45 @@
-//! Plays a job into a result folder, so that it can be stopped at any moment and resumed.
+//! Plays a job in memory, or into a result folder so that it can be stopped and resumed.
 //!
 //! The checkpoint is the only thing that is trusted: it holds the opening findings, then every
 //! wave. On resuming, the tables are written again from it.
 
-use super::restore::Restorer;
-use super::{Collector, Job, Options, Waves};
-use crate::store::{Folder, Resumption, TableWriter, Wave};
+use super::backfill::Backfill;
+use super::collector::Collector;
+use super::waves::Waves;
+use super::{Job, Options};
+use crate::setting::Design;
+use crate::store::{Answer, Destination, Folder, Results, Resumption, Stored, TableWriter, Wave};
 use crate::table::Point;
 use crate::verdicts::{self, Findings};
 use crate::words::{counted, grouped};
 use crate::{Error, Result, Simulator};
 
 impl Job {
+    /// Plays it all, and keeps the tables in memory.
+    pub(super) fn play(&self, design: &Design, simulator: &Simulator) -> Result<Results> {
+        let mut collector = Collector::new(&self.options);
+        Waves::new(self, simulator).play(|wave| {
+            collector.add(wave);
+            Ok(())
+        })?;
+        let frames = collector.tables.iter_mut().map(|(table, rows)| (table.name(), rows.take()));
+        let tables = frames.collect();
+        let answer = Answer::new(tables, self.findings(&collector.summary)?);
+        Ok(Results::new(self.manifest(design, simulator.seed()), answer))
+    }
+
+    pub(super) fn store(
+        &self,
+        design: &Design,
+        out: &Destination,
+        simulator: &Simulator,
+    ) -> Result<Stored> {
+        let manifest = self.manifest(design, simulator.seed());
+        let mut folder = Folder::claim(out, manifest, &self.options.table_names(), &[])?;
+        self.play_into(&mut folder, simulator, drop)?;
+        folder.finish()
+    }
+
     /// Plays what is left to play, and commits the tables. `announce` hears of an earlier attempt.
     pub fn play_into(
         &self,
@@ -28,17 +56,17 @@ impl Job {
 
         let play = |files: &mut TableFiles<'_>| {
             let scenario_of = &|point: &Point| self.grid.scenario(point.index);
-            let restorer = Restorer { options: &self.options, simulator, scenario_of };
+            let backfill = Backfill { options: &self.options, simulator, scenario_of };
             let (mut open, mut version) = (Vec::new(), checkpoint.version());
             while let Some(mut wave) = checkpoint.next_frame::<Wave>()? {
                 simulator.check_not_stopped()?;
                 (open, version) = (std::mem::take(&mut wave.open), checkpoint.version());
-                restorer.restore(&mut wave, version)?;
+                backfill.restore(&mut wave, version)?;
                 files.add(wave)?;
             }
-            let digest = &files.collector.digest;
-            let finished_points = digest.points();
-            let battles = digest.battles() + open.iter().map(|tally| tally.battles).sum::<u64>();
+            let summary = &files.collector.summary;
+            let finished_points = summary.points();
+            let battles = summary.battles() + open.iter().map(|tally| tally.battles).sum::<u64>();
             let points = counted(finished_points, "finished point");
             let kept = (battles > 0).then(|| format!("{} battles and {points}", grouped(battles)));
             announce(Resumption { kept, damaged: checkpoint.is_damaged() });
@@ -59,7 +87,7 @@ impl Job {
             Err(Error::Interrupted) => return files.close().and(Err(Error::Interrupted)),
             Err(error) => return Err(error),
         }
-        let findings = self.findings(&files.collector.digest)?;
+        let findings = self.findings(&files.collector.summary)?;
         files.close()?;
         folder.commit(findings, &Vec::new())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::report::plot::{Axis, Span, Unit};
+use crate::report::plot::{Axis, Span, TickStyle};
 use crate::stats::{Interval, mean_interval, nearest_rank};
 
 #[derive(Clone, Debug, Default)]
@@ -104,7 +104,7 @@ impl Bins {
             1 => title.to_owned(),
             width => format!("{title}, {} to a bar", crate::words::grouped(width)),
         };
-        Axis::over(&title, Unit::Whole, self.each().flat_map(|(_, (from, to))| [from, to]))
+        Axis::over(&title, TickStyle::Whole, self.each().flat_map(|(_, (from, to))| [from, to]))
     }
 }
 

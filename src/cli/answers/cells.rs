@@ -1,6 +1,6 @@
 //! Result tables as the terminal shows them.
 
-use crate::cli::text::Table;
+use crate::cli::text_table::TextTable;
 use crate::stats::Interval;
 use crate::words::grouped;
 
@@ -20,8 +20,9 @@ pub fn table<Row, const N: usize>(
     most: Most,
     cells: impl Fn(&Row) -> [String; N],
 ) -> String {
-    let mut table = Table::new(labels, header);
-    let add = |table: &mut Table, rows: &[Row]| rows.iter().for_each(|row| table.row(cells(row)));
+    let mut table = TextTable::new(labels, header);
+    let add =
+        |table: &mut TextTable, rows: &[Row]| rows.iter().for_each(|row| table.row(cells(row)));
     match most {
         _ if rows.is_empty() => return String::new(),
         Most::First(most) if rows.len() > most => {

@@ -1,16 +1,17 @@
 //! How the damage of a hit and the length of a battle are spread, along each axis.
 
 use super::Dimensions;
-use super::dimension::Slots;
-use super::pool::along_each;
+use super::dimension::AxisSlots;
+use super::means_by_slot::along_each;
 use crate::Result;
 use crate::model::Team;
 use crate::report::canvas::Color;
 use crate::report::canvas::palette::{self, INK, NEUTRAL, TEAMS, faded};
-use crate::report::charts::counts::Counts;
-use crate::report::charts::{Source, no_hits};
+use crate::report::charts::histogram::Counts;
+use crate::report::charts::{StoredStudy, no_hits};
 use crate::report::plot::{
-    Axis, Cell, Chart, Column, Graph, Layer, Mark, Panel, Panels, Plot, Row, Rows, Swatch, Unit,
+    Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
+    Swatch, TickStyle,
 };
 use crate::stats::Interval;
 use crate::table::{DamageRow, RoundRow};
@@ -35,20 +36,20 @@ struct Spread {
 struct Series<'a> {
     name: String,
     color: Color,
-    slots: &'a Slots,
+    slots: &'a AxisSlots,
     spreads: Vec<Spread>,
 }
 
 /// Counts for each slot of each dimension.
 #[derive(Clone)]
-struct Tally(Vec<Vec<Counts>>);
+struct CountsBySlot(Vec<Vec<Counts>>);
 
-impl Tally {
-    fn new(slots: &[Slots]) -> Self {
+impl CountsBySlot {
+    fn new(slots: &[AxisSlots]) -> Self {
         Self(slots.iter().map(|slots| vec![Counts::default(); slots.len()]).collect())
     }
 
-    fn add(&mut self, slots: &[Slots], places: &[usize], value: u64, times: u64) {
+    fn add(&mut self, slots: &[AxisSlots], places: &[usize], value: u64, times: u64) {
         for ((counts, slots), place) in self.0.iter_mut().zip(slots).zip(places) {
             slots.of(*place).into_iter().for_each(|slot| counts[slot].add(value, times));
         }
@@ -63,16 +64,16 @@ impl Tally {
     }
 }
 
-fn slots_of(dimensions: &Dimensions) -> Vec<Slots> {
+fn slots_of(dimensions: &Dimensions) -> Vec<AxisSlots> {
     let most_names = if dimensions.all.len() == 1 { 40 } else { 10 };
     let shown = dimensions.all.iter().take(MOST_DIMENSIONS);
     shown.map(|one| one.slots(if one.is_numeric() { 120 } else { most_names })).collect()
 }
 
-pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn damage(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let slots = slots_of(dimensions);
     let mut teams =
-        Team::BOTH.map(|team| (team, source.team_name(team).to_owned(), Tally::new(&slots)));
+        Team::BOTH.map(|team| (team, source.team_name(team).to_owned(), CountsBySlot::new(&slots)));
     let mut attacks = matches!(&slots[..], [only] if !only.are_named()).then(Vec::new);
     dimensions.each(source.stored, |places, DamageRow { team, id, power, damage, hits }| {
         teams[team as usize].2.add(&slots, places, damage, hits);
@@ -80,7 +81,7 @@ pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
             let name = format!("{id} · {power}");
             let known = attacks.iter().position(|(of, known, _)| (*of, known) == (team, &name));
             let place = known.unwrap_or_else(|| {
-                attacks.push((team, name, Tally::new(&slots)));
+                attacks.push((team, name, CountsBySlot::new(&slots)));
                 attacks.len() - 1
             });
             attacks[place].2.add(&slots, places, damage, hits);
@@ -118,7 +119,7 @@ pub fn damage(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
     Ok(with_panels(chart, &series, "Damage of one hit", palette::MUTED))
 }
 
-pub fn lengths(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
+pub fn lengths(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let slots = slots_of(dimensions);
     let spreads = match source.has::<RoundRow>() {
         true => counted_lengths(source, dimensions, &slots)?,
@@ -147,11 +148,11 @@ pub fn lengths(source: &Source, dimensions: &Dimensions) -> Result<Chart> {
 }
 
 fn counted_lengths(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
-    slots: &[Slots],
+    slots: &[AxisSlots],
 ) -> Result<Vec<Vec<Spread>>> {
-    let mut tally = Tally::new(slots);
+    let mut tally = CountsBySlot::new(slots);
     dimensions.each(source.stored, |places, RoundRow { rounds, wins_a, wins_b, draws }| {
         tally.add(slots, places, rounds, (wins_a + wins_b).saturating_add(draws));
         Ok(())
@@ -160,9 +161,9 @@ fn counted_lengths(
 }
 
 fn mean_lengths(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
-    slots: &[Slots],
+    slots: &[AxisSlots],
 ) -> Result<Vec<Vec<Spread>>> {
     let pools = along_each(source, dimensions, slots, |row| row.mean_rounds)?;
     let spread = |(slot, mean): (usize, &Option<Interval>)| {
@@ -195,7 +196,7 @@ fn with_panels(chart: Chart, series: &[Series], quantity: &str, key_color: Color
     let spreads = || series.iter().flat_map(|one| &one.spreads);
     let highs =
         spreads().flat_map(|spread| [spread.mean, spread.percentiles.map_or(0.0, |ends| ends[3])]);
-    let axis = Axis::from_zero(quantity, Unit::Whole, highs);
+    let axis = Axis::from_zero(quantity, TickStyle::Whole, highs);
     let height = if series.len() == 1 { 260.0 } else { 150.0 };
     let panel = |one: &Series| Panel {
         heading: one.name.clone(),
@@ -260,15 +261,15 @@ impl Series<'_> {
                 ]
             });
             let marks = bands.chain([Mark::Dot(spread.mean, self.color)]).collect();
-            Cell { marks, figure: amount(spread.mean), ..Cell::default() }
+            PlotCell { marks, figure: amount(spread.mean), ..PlotCell::default() }
         };
         let row = |slot| {
             let spread = self.spreads.iter().find(|spread| spread.slot == slot);
-            let empty = || Cell { figure: "no hits".into(), ..Cell::default() };
-            Row::new(self.slots.row_label(slot), vec![spread.map_or_else(empty, cell)])
+            let empty = || PlotCell { figure: "no hits".into(), ..PlotCell::default() };
+            PlotRow::new(self.slots.row_label(slot), vec![spread.map_or_else(empty, cell)])
         };
-        Box::new(Rows {
-            columns: vec![Column::plain(axis.clone())],
+        Box::new(RowPlot {
+            columns: vec![PlotColumn::plain(axis.clone())],
             rows: (0..self.slots.len()).map(row).collect(),
         })
     }

@@ -1,7 +1,7 @@
 //! The tables that `run`, `sweep` and `merge` show in the terminal.
 
 use super::json::cell;
-use super::text::{Table, percent};
+use super::text_table::{TextTable, percent};
 use crate::Result;
 use crate::store::Stored;
 use crate::study::sweep::Options;
@@ -43,7 +43,7 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     header.extend(options.precision.map(|_| "battles"));
     let has_checks = stored.has(ExpectationRow::TABLE.name);
     header.extend(has_checks.then_some("expectations"));
-    let mut table = Table::new(0, header);
+    let mut table = TextTable::new(0, header);
 
     let points = options.share().len(options.points);
     let every = points.div_ceil(MOST_ROWS).max(1);
@@ -117,7 +117,7 @@ fn members(stored: &Stored) -> Result<String> {
     ];
     columns.retain(|(_, means)| means.len() == members.len());
     let header = ["team", "member", "survives"].into_iter().chain(columns.iter().map(|it| it.0));
-    let mut table = Table::new(2, header);
+    let mut table = TextTable::new(2, header);
     for (place, row) in members.iter().enumerate() {
         let labels = [teams[row.team as usize].clone(), row.id.clone(), percent(row.survival_rate)];
         table.row(labels.into_iter().chain(columns.iter().map(|it| decimal(it.1[place]))));

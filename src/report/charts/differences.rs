@@ -1,7 +1,7 @@
 //! Differences with their intervals around a zero line, greatest first.
 
 use crate::report::canvas::{Color, palette};
-use crate::report::plot::{Axis, Cell, Column, Mark, Row, Rows, Unit};
+use crate::report::plot::{Axis, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
 use crate::stats::Interval;
 use crate::words::signed;
 
@@ -25,18 +25,18 @@ impl Difference {
 }
 
 /// The rows, and a sentence if there were too many to show. `zone` is shaded.
-pub fn forest(
+pub fn around_zero(
     title: &str,
     mut differences: Vec<Difference>,
     zone: Option<(f64, f64)>,
-) -> (Rows, String) {
+) -> (RowPlot, String) {
     differences.sort_by(|one, other| {
         one.group.cmp(&other.group).then(other.change.estimate.total_cmp(&one.change.estimate))
     });
-    let cut = Rows::keep_ends(&mut differences);
+    let cut = RowPlot::keep_ends(&mut differences);
     let ends = differences.iter().map(|one| (one.change.low, one.change.high)).chain(zone);
-    let axis =
-        Axis::over(title, Unit::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0])).padded(0.06);
+    let axis = Axis::over(title, TickStyle::Change, ends.flat_map(<[f64; 2]>::from).chain([0.0]))
+        .padded(0.06);
     let decimals = if axis.high - axis.low < 10.0 { 2 } else { 1 };
     let mut current = None;
     let row = |Difference { label, change, color, is_unsure, detail, group }| {
@@ -46,16 +46,16 @@ pub fn forest(
         let dot = if is_unsure { Mark::Ring } else { Mark::Dot };
         let marks =
             vec![Mark::Whisker((change.low, change.high), color), dot(change.estimate, color)];
-        Row {
+        PlotRow {
             heading,
-            ..Row::new(
+            ..PlotRow::new(
                 label,
-                vec![Cell { marks, figure: signed(change.estimate, decimals), detail }],
+                vec![PlotCell { marks, figure: signed(change.estimate, decimals), detail }],
             )
         }
     };
     let rows = cut.marked(differences.into_iter().map(row));
-    (Rows { columns: vec![Column { axis, rule: Some(0.0), zone }], rows }, cut.to_string())
+    (RowPlot { columns: vec![PlotColumn { axis, rule: Some(0.0), zone }], rows }, cut.to_string())
 }
 
 /// In percentage points.

@@ -14,13 +14,13 @@ const WITH_SURVIVORS: u32 = 2;
 /// The first that counts the health which upkeep and costs move.
 const WITH_UPKEEP: u32 = 3;
 
-pub struct Restorer<'a> {
+pub struct Backfill<'a> {
     pub options: &'a Options,
     pub simulator: &'a Simulator,
     pub scenario_of: &'a dyn Fn(&Point) -> Result<Scenario>,
 }
 
-impl Restorer<'_> {
+impl Backfill<'_> {
     /// For a wave that was stored in this format `version`. Its open tallies are left as they are.
     pub fn restore(&self, wave: &mut Wave, version: u32) -> Result<()> {
         for point in wave.finished.iter_mut().chain(&mut wave.early_records) {

@@ -1,11 +1,11 @@
 //! A figure over the points that share a slot.
 
 use super::Dimensions;
-use super::dimension::Slots;
+use super::dimension::AxisSlots;
 use crate::Result;
-use crate::report::charts::Source;
+use crate::report::charts::StoredStudy;
 use crate::stats::Interval;
-use crate::table::{Pool, SummaryRow, TableRow, tables};
+use crate::table::{GroupSums, SummaryRow, TableRow, tables};
 
 tables! { Share = "shares" { slot: u64, points: u64, figure: Interval } }
 
@@ -17,19 +17,19 @@ pub type Means = Vec<Option<Interval>>;
 /// Several figures of a table, each pooled into slots of its own, of which `sizes` says how
 /// many. `figure` gives a figure's slot and value from its number, a point's places and its row.
 pub fn means_of<T: TableRow>(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
     sizes: &[usize],
     mut figure: impl FnMut(usize, &[usize], &T) -> Option<(usize, Interval)>,
 ) -> Result<Vec<Means>> {
-    let mut pools: Vec<_> = sizes.iter().map(|_| Pool::default()).collect();
+    let mut pools: Vec<_> = sizes.iter().map(|_| GroupSums::default()).collect();
     dimensions.each(source.stored, |places, row| {
         pools.iter_mut().enumerate().try_for_each(|(number, pool)| {
             let Some((slot, figure)) = figure(number, places, &row) else { return Ok(()) };
             pool.add(&Share { slot: slot as u64, points: 1, figure })
         })
     })?;
-    let finish = |(pool, &size): (Pool<Share>, &usize)| {
+    let finish = |(pool, &size): (GroupSums<Share>, &usize)| {
         let mut means = vec![None; size];
         for Share { slot, points, figure } in pool.finish()? {
             means[slot as usize] =
@@ -42,12 +42,12 @@ pub fn means_of<T: TableRow>(
 
 /// One figure along each dimension in turn, ranging from its least to its greatest estimate.
 pub fn along_each(
-    source: &Source,
+    source: &StoredStudy,
     dimensions: &Dimensions,
-    slots: &[Slots],
+    slots: &[AxisSlots],
     figure: fn(&SummaryRow) -> Interval,
 ) -> Result<Vec<Means>> {
-    let sizes: Vec<_> = slots.iter().map(Slots::len).collect();
+    let sizes: Vec<_> = slots.iter().map(AxisSlots::len).collect();
     means_of(source, dimensions, &sizes, |k, places, row: &SummaryRow| {
         Some((slots[k].of(places[k])?, Interval::around(figure(row).estimate, 0.0)))
     })

@@ -7,12 +7,12 @@ use unicode_width::UnicodeWidthStr;
 use crate::words::{percent_figure, printable};
 
 /// The first `labels` columns are aligned left, and the rest, which are numbers, right.
-pub struct Table {
+pub struct TextTable {
     labels: usize,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(labels: usize, header: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut table = Self { labels, rows: Vec::new() };
         table.row(header);
@@ -24,7 +24,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = |column: usize| {
             self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn columns_line_up_by_displayed_width() {
-        let mut table = Table::new(1, ["id", "wins"]);
+        let mut table = TextTable::new(1, ["id", "wins"]);
         table.row(["勇者", "5"]);
         assert_eq!(table.to_string(), "  id    wins\n  勇者     5\n");
     }
