@@ -53,7 +53,9 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     ];
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
         |(prices, name, noun, subtitle)| {
-            let of_note = prices.iter().filter(|(_, is_of_note, ..)| *is_of_note);
+            // A title that passed over every price would deny the ones below it.
+            let has_others = prices.iter().any(|(_, is_of_note, ..)| *is_of_note);
+            let of_note = prices.iter().filter(|(_, is_of_note, ..)| *is_of_note || !has_others);
             let title = title(
                 of_note
                     .map(|(.., is_clear, price)| (&*price.label, price.change, *is_clear))

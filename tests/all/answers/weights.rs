@@ -115,12 +115,21 @@ fn an_only_power_is_said_to_be_compared_with_unarmed() {
         powers = { staff = { damage = 'd4' }, bite = {}, nip = { damage = 1 } }
         heroes = { mage = { powers = ['staff'] }, rat = { hp = 30, powers = ['bite', 'nip'] } }
         teams = { a = ['mage'], b = ['rat'] }",
-    );
-    let results = Weights::new(&design.unwrap()).battles(2000).play(&simulator()).unwrap();
+    )
+    .unwrap();
+    let results = Weights::new(&design).battles(2000).play(&simulator()).unwrap();
     let flags = [("mage", "staff"), ("mage", "hp"), ("rat", "nip")];
     let flags = flags.map(|(id, name)| price(&results, id, name).text("against_unarmed") == "true");
     assert_eq!(flags, [true, false, false]);
     assert_says(&results, "deals the rules' d12, so these are compared with that: mage's staff.");
     assert_says(&results, "These do worse than `unarmed`: mage's staff (-");
     assert_says(&results, "These hurt their owner: rat's nip (-");
+
+    let alone = design.with_settings(["heroes.rat.powers=none", "heroes.rat.hp=20"]).unwrap();
+    let results = Weights::new(&alone).battles(2000).play(&simulator()).unwrap();
+    let report = results.draw(fairfight::ChartFormat::Svg).unwrap();
+    let kit = &report.files.iter().find(|(name, _)| name == "kit.svg").unwrap().1;
+    assert!(
+        String::from_utf8_lossy(kit).contains("matters most is mage’s staff in place of unarmed")
+    );
 }
