@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
+use crate::engine::board::Listeners;
 use crate::engine::dice::SeededDice;
 use crate::engine::reference::Battle;
 use crate::model::Compiled;
@@ -62,8 +63,9 @@ impl Pace {
 
 /// One that is not over soon is taken to last to the round limit.
 fn time_a_battle(scenario: &Compiled, seed: u64) -> f64 {
-    let (start, nobody) = (Instant::now(), &mut ());
-    let mut battle = Battle::new(scenario, SeededDice::new(seed, scenario.seat_count()), nobody);
+    let (start, nobody, listeners) = (Instant::now(), &mut (), Listeners::of(scenario));
+    let mut battle =
+        Battle::new(scenario, &listeners, SeededDice::new(seed, scenario.seat_count()), nobody);
     battle.dice.turn_to(0);
     battle.begin();
     let mut rounds = 1;

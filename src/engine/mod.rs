@@ -3,6 +3,7 @@
 //! | folder | job |
 //! | --- | --- |
 //! | `dice` | the address of every roll |
+//! | `board` | one battle's bookkeeping: rows, statuses, events and turns |
 //! | `reference` | one battle at a time: the rule book, the oracle and the replay |
 //! | `tally` | integer totals of many battles |
 //! | `simd`, `code` | what the next two share: vector arithmetic, and formulas as flat code |
@@ -10,6 +11,8 @@
 //! | `built_in` | the built-in game in 16 bits, with a battle in each lane of a vector |
 
 pub mod dice;
+
+pub mod board;
 
 pub mod reference;
 

@@ -183,9 +183,8 @@ fn engines_agree_on_the_line_ups_of_a_roster() {
         let draw = [random_scenario, random_own_scenario, random_own_scenario, random_formulas];
         let scenario = draw[seed as usize % 4](seed, 5);
         let (heroes, size) = (heroes_of(&scenario), rng.random_range(1..=4));
-        let heroes = Vec::from_iter(heroes.iter().map(|it| (it.compiled(), it.powers())));
         let fixed = (seed % 5 == 0).then_some(Team::B);
-        let roster = Compiled::of_roster(scenario.rules(), &heroes, size, fixed);
+        let roster = Compiled::of_roster(&heroes, size, fixed).unwrap();
         let bouts = Vec::from_iter((0..if seed % 24 == 1 { 150 } else { 9 }).map(|_| {
             let [a, b] = [(); 2]
                 .map(|()| Vec::from_iter((0..size).map(|_| rng.random_range(0..heroes.len()))));
@@ -211,8 +210,7 @@ fn a_rosters_line_up_plays_as_the_same_battle_does_when_it_is_written_out() {
     for seed in 0..120 {
         let scenario = [random_scenario, random_own_scenario][seed as usize % 2](seed, 3);
         let (rules, supers, heroes) = (scenario.rules(), scenario.supers(), heroes_of(&scenario));
-        let heroes = Vec::from_iter(heroes.iter().map(|it| (it.compiled(), it.powers())));
-        let (roster, last) = (Compiled::of_roster(rules, &heroes, 1, None), supers.len() - 1);
+        let (roster, last) = (Compiled::of_roster(&heroes, 1, None).unwrap(), supers.len() - 1);
         let teams = [(Team::A, last), (Team::B, 0)].map(|(team, hero)| {
             vec![Super { location: rules.default_place(team, 0), ..supers[hero].clone() }]
         });

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::arithmetic::{MOST_EXPONENT, Op};
+use super::fold::{Fold, Folding};
 use super::program::{Aside, Caption, Program, Step};
 use super::syntax::{Formula, Node, Term};
 use super::table::Chart;
@@ -15,6 +16,8 @@ pub enum Type {
     Truth,
     /// With the numbers of the labels that it can be.
     Label(Arc<[usize]>),
+    /// A member of a group, who can only be compared with another.
+    Someone,
 }
 
 /// What a name stands for.
@@ -37,6 +40,14 @@ pub trait Scope {
     fn labels(&self) -> &[String];
 
     fn allow_dice(&self) -> Result<(), Problem>;
+
+    /// Begins the body of a fold, and gives the input that reads the size of its group.
+    fn enter_group(&mut self, name: &str) -> Result<Self::Input, Problem> {
+        Err(Problem::new(format!("the group `{name}` is not available before the battle"))
+            .help("for a bonus that depends on the team, write an `aura`"))
+    }
+
+    fn leave_group(&mut self) {}
 }
 
 impl Type {
@@ -45,6 +56,7 @@ impl Type {
             Self::Number => "a number",
             Self::Truth => "a truth value",
             Self::Label(_) => "a label",
+            Self::Someone => "a super",
         }
     }
 }
@@ -129,6 +141,14 @@ impl<S: Scope> Binder<'_, S> {
                 Ok((Step::Apply(*op, node.operands), kind, known))
             }
             Term::Roll(die) => self.roll(*die, node.operands),
+            Term::Fold { fold, group, body } => {
+                let wanted = if *fold == Fold::Count { Type::Truth } else { Type::Number };
+                let group = self.scope.enter_group(group)?;
+                let body = body.bind(self.key, Some(wanted), self.scope);
+                self.scope.leave_group();
+                let folding = Folding { fold: *fold, group, body: body? };
+                Ok((Step::Fold(folding.into()), Type::Number, Known::InBattle))
+            }
         }
     }
 
@@ -256,6 +276,10 @@ impl<S: Scope> Binder<'_, S> {
             }
             (Type::Truth, Type::Label(_)) => "compare it, as in `x == 'fire'`",
             (Type::Label(_), Type::Number | Type::Truth) => "a label is written in quotes: 'fire'",
+            (Type::Someone, Type::Someone) => return Ok(()),
+            (Type::Someone, _) | (_, Type::Someone) => {
+                "compare two supers, as in `b == a`, or read a score, as in `b.hp`"
+            }
             _ => return Ok(()),
         };
         Err(self.mismatch(node, wanted.noun(), help))

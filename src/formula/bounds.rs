@@ -136,6 +136,10 @@ impl Bounds {
 impl<I: Copy> Program<I> {
     /// The bounds of each step. The last are those of the value.
     pub fn bounds(&self, input: impl Fn(I) -> Bounds) -> Vec<Bounds> {
+        self.bounds_by(&input)
+    }
+
+    fn bounds_by(&self, input: &dyn Fn(I) -> Bounds) -> Vec<Bounds> {
         let mut all: Vec<Bounds> = Vec::with_capacity(self.steps.len());
         for step in self.steps.iter() {
             all.push(match step {
@@ -146,6 +150,9 @@ impl<I: Copy> Program<I> {
                     Bounds::of_roll(*die, operands.map(|at| all[at]))
                 }
                 Step::Lookup(chart, _) => Bounds::of_chart(chart),
+                Step::Fold(it) => it
+                    .fold
+                    .bounds(input(it.group), it.body.bounds_by(input).pop().unwrap_or(Bounds::ANY)),
             });
         }
         all

@@ -31,11 +31,14 @@ impl<I: Copy> Program<I> {
             }
             let value = self.value_in_words(step, values, labels);
             let piece = match node.term {
+                Term::Name(_) if self.caption.0.types[step] == Type::Someone => continue,
                 Term::Roll(_) => format!("[{value}]"),
-                Term::Name(_) | Term::Lookup { .. } if value.starts_with('-') => {
+                Term::Name(_) | Term::Lookup { .. } | Term::Fold { .. }
+                    if value.starts_with('-') =>
+                {
                     format!("({value})")
                 }
-                Term::Name(_) | Term::Lookup { .. } => value,
+                Term::Name(_) | Term::Lookup { .. } | Term::Fold { .. } => value,
                 _ => continue,
             };
             pieces.extend([formula.text()[node.range.end..untouched].to_owned(), piece]);
@@ -47,12 +50,12 @@ impl<I: Copy> Program<I> {
 
     /// Its result, as a formula would write it.
     pub fn result_in_words(&self, values: &[f64], labels: &[String]) -> String {
-        self.value_in_words(values.len() - 1, values, labels)
+        self.value_in_words(self.formula().nodes().len() - 1, values, labels)
     }
 
     fn value_in_words(&self, step: usize, values: &[f64], labels: &[String]) -> String {
         match self.caption.0.types[step] {
-            Type::Number => shown(values[step]),
+            Type::Number | Type::Someone => shown(values[step]),
             Type::Truth => (values[step] != 0.0).to_string(),
             Type::Label(_) => format!("'{}'", labels[values[step] as usize]),
         }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::arithmetic::Op;
+use super::fold::Folding;
 use super::program::{Program, Step};
 use super::throw::{Keep, Throw};
 
@@ -32,6 +33,7 @@ impl Odds {
         &mut self,
         program: &Program<I>,
         read: impl Fn(I) -> f64,
+        fold: impl Fn(&Folding<I>) -> f64,
     ) -> Option<Outcomes> {
         let mut all: Vec<Outcomes> = Vec::with_capacity(program.steps().len());
         for step in program.steps() {
@@ -39,6 +41,7 @@ impl Odds {
             match *step {
                 Step::Constant(value) => found.push((value, 1.0)),
                 Step::Input(input) => found.push((read(input), 1.0)),
+                Step::Fold(ref folding) => found.push((fold(folding), 1.0)),
                 Step::Apply(Op::Choose, [condition, yes, no]) => {
                     for &(holds, chance) in &all[condition] {
                         found.extend(scaled(&all[if holds == 0.0 { no } else { yes }], chance));

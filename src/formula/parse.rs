@@ -5,6 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::arithmetic::Op;
+use super::fold::Fold;
 use super::syntax::{FUNCTIONS, Formula, Node, Term, dice};
 use super::throw::{Die, Keep, MOST_DICE, MOST_SIDES};
 use super::tokens::{Kind, Token, tokens};
@@ -205,8 +206,12 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, name: &str, range: Range<usize>) -> Parsed {
+        if let Some(&(_, fold)) = Fold::NAMES.iter().find(|(known, _)| *known == name) {
+            return self.fold(name, fold, range.start);
+        }
         let Some((_, term, form)) = FUNCTIONS.into_iter().find(|(known, ..)| *known == name) else {
-            let names = FUNCTIONS.map(|(name, ..)| name);
+            let names =
+                FUNCTIONS.map(|(name, ..)| name).into_iter().chain(Fold::NAMES.map(|it| it.0));
             return Err(
                 Problem::unknown(["function", "functions"], name, names).inside(self.text, range)
             );
@@ -227,6 +232,29 @@ impl<'a> Parser<'a> {
                     .help(format!("write `{name}({form})`")))
             }
         }
+    }
+
+    /// After its opening bracket.
+    fn fold(&mut self, name: &str, fold: Fold, start: usize) -> Parsed {
+        let (opening, group) = (self.tokens[self.next - 1].range.clone(), self.peek());
+        self.next += usize::from(group.kind == Kind::Word);
+        if group.kind != Kind::Word || !self.take(",") {
+            let body = if fold == Fold::Count { "each.hp < 10" } else { "each.hp" };
+            let mistake = Problem::new(format!("`{name}` takes a group, and a formula of `each`"));
+            let mistake = mistake.inside(self.text, self.since(start));
+            return Err(mistake.help(format!("write it like `{name}(allies, {body})`")));
+        }
+        let outer = std::mem::take(&mut self.nodes);
+        self.nested(Self::choice)?;
+        let nodes = std::mem::replace(&mut self.nodes, outer);
+        self.close(")", opening)?;
+        if let Some(inner) = nodes.iter().find(|node| matches!(node.term, Term::Fold { .. })) {
+            let mistake = Problem::new("one group cannot be looked at inside another");
+            let mistake = mistake.inside(self.text, inner.range.clone());
+            return Err(mistake.help("give the inner one a name under `let`"));
+        }
+        let (group, body) = (group.text.to_owned(), Formula::new(self.text, nodes));
+        Ok(self.push(Term::Fold { fold, group, body }, &[], start))
     }
 
     fn lookup(&mut self, table: &str, start: usize) -> Parsed {

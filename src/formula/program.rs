@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::arithmetic::Op;
 use super::bind::Type;
+use super::fold::Folding;
 use super::syntax::Formula;
 use super::table::Chart;
 use super::throw::{Die, Throw};
@@ -32,6 +33,7 @@ pub enum Step<I> {
         operands: [usize; 2],
     },
     Lookup(Arc<Chart>, [usize; 2]),
+    Fold(Arc<Folding<I>>),
 }
 
 /// One step for each node of its formula. The last gives the value. It is cheap to copy.
@@ -55,6 +57,8 @@ pub trait Source<I> {
     fn read(&mut self, input: I) -> f64;
 
     fn roll(&mut self, site: u32, throw: Throw) -> f64;
+
+    fn fold(&mut self, folding: &Folding<I>) -> f64;
 }
 
 impl<I: Copy> Program<I> {
@@ -78,7 +82,7 @@ impl<I: Copy> Program<I> {
 
     /// The type of its value.
     pub fn gives(&self) -> &Type {
-        &self.caption.0.types[self.steps.len() - 1]
+        &self.caption.0.types[self.formula().nodes().len() - 1]
     }
 
     /// Its value, if that needs no input and no dice.
@@ -91,11 +95,33 @@ impl<I: Copy> Program<I> {
         self.caption.0.is_fixed
     }
 
+    /// Those of its groups included.
     pub fn inputs(&self) -> impl Iterator<Item = I> {
+        let within = self.folds().flat_map(|it| it.body.own_inputs().chain([it.group]));
+        self.own_inputs().chain(within)
+    }
+
+    fn own_inputs(&self) -> impl Iterator<Item = I> {
         self.steps.iter().filter_map(|step| match step {
             Step::Input(input) => Some(*input),
             _ => None,
         })
+    }
+
+    pub fn folds(&self) -> impl Iterator<Item = &Folding<I>> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Fold(folding) => Some(&**folding),
+            _ => None,
+        })
+    }
+
+    /// With one more step, whose other operands are constants. An explanation leaves it out.
+    pub fn then(self, op: Op, others: &[f64]) -> Self {
+        let last = self.steps.len() - 1;
+        let operands = std::array::from_fn(|index| last + index.min(others.len()));
+        let more = others.iter().map(|&it| Step::Constant(it)).chain([Step::Apply(op, operands)]);
+        let caption = Aside(Caption { constant: None, ..Caption::clone(&self.caption.0) }.into());
+        Self { steps: self.steps.iter().cloned().chain(more).collect(), caption }
     }
 
     /// Leaves each step's value in `values`. Both branches of a condition are worked out: no step
@@ -114,6 +140,7 @@ impl<I: Copy> Program<I> {
                 Step::Lookup(ref chart, [row, column]) => {
                     chart.get(values[row] as usize, values[column] as usize).unwrap_or_default()
                 }
+                Step::Fold(ref folding) => source.fold(folding),
             };
             values.push(value);
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::arithmetic::Op;
+use super::fold::Fold;
 use super::throw::{Die, Keep};
 use crate::diagnostic::{Problem, Span};
 
@@ -39,6 +40,12 @@ pub(super) enum Term {
     },
     Apply(Op),
     Roll(Die),
+    /// The body has the text of the whole formula, and nodes of its own.
+    Fold {
+        fold: Fold,
+        group: String,
+        body: Formula,
+    },
 }
 
 impl Formula {
@@ -53,6 +60,11 @@ impl Formula {
     /// Says where it is written, for the problems that are found in it later.
     pub fn locate(&self, span: &Span) {
         self.0.place.get_or_init(|| span.clone());
+        for node in self.nodes() {
+            if let Term::Fold { body, .. } = &node.term {
+                body.locate(span);
+            }
+        }
     }
 
     /// Underlines all of it.
@@ -71,7 +83,11 @@ impl Formula {
 
     /// The names and tables that it reads, as written.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.nodes().iter().filter_map(|node| match &node.term {
+        let nodes = self.nodes().iter().flat_map(|node| match &node.term {
+            Term::Fold { body, .. } => body.nodes(),
+            _ => std::slice::from_ref(node),
+        });
+        nodes.filter_map(|node| match &node.term {
             Term::Name(name) | Term::Lookup { table: name, .. } => Some(name.as_str()),
             _ => None,
         })

@@ -61,6 +61,12 @@ impl<F: FnMut(Throw) -> f64> Source<usize> for Given<F> {
     fn roll(&mut self, _: u32, throw: Throw) -> f64 {
         self.1(throw)
     }
+
+    /// Every group has three members, whose inputs are all alike.
+    fn fold(&mut self, folding: &super::Folding<usize>) -> f64 {
+        let each = folding.body.evaluate(self, &mut Vec::new());
+        folding.fold.of([each; 3].into_iter())
+    }
 }
 
 /// With x = 7, y = -2 and z = 0, and every die on its highest face.
@@ -191,7 +197,7 @@ fn odds_and_rolled_dice_have_the_known_means() {
         ("chance(30) ? random(-3, 8) : 8d6", 0.3 * 2.5 + 0.7 * 28.0),
     ] {
         let (program, mut values) = (bound(text).unwrap(), Vec::new());
-        let outcomes = Odds::new(20_000).of(&program, |_| 0.0).unwrap();
+        let outcomes = Odds::new(20_000).of(&program, |_| 0.0, |_| 0.0).unwrap();
         let exact: f64 = outcomes.iter().map(|(value, chance)| value * chance).sum();
         let mut dice = Given([0.0; 3], |throw: Throw| throw.result(|_| rng.next_u32()));
         let rolled: f64 = (0..40_000).map(|_| program.evaluate(&mut dice, &mut values)).sum();

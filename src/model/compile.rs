@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::game::{Declared, Game};
+use super::limits::{TEAM_SIZE, USUAL_TEAM_SIZE};
+use super::location::Location;
 use super::own::{OwnRules, Target};
-use super::power::{Affects, Power, PowerId};
+use super::power::{Power, PowerId};
 use super::program::{Choice, Compiled, Deal, Member, Rule, Seats};
-use super::rules::{Formation, Rules};
+use super::rules::Rules;
 use super::scope::{Binding, Stage};
 use super::supers::Super;
 use super::team::Team;
@@ -22,54 +24,119 @@ pub fn met_with(problem: Problem, power: Option<&Power>, member: Option<&str>) -
     whom.fold(problem, |problem, whom| problem.labelled(&whom))
 }
 
-/// `choices` has each super's powers, and is never empty.
+/// `listed` are team a's members and then team b's, and `places` those of each team's seats. If
+/// anyone has no power to choose, the last of `powers` is `unarmed`.
 pub(super) fn compile(
     rules: &Rules,
     powers: &[Power],
-    supers: &[Super],
-    choices: &[Vec<PowerId>],
-    size_of_a: usize,
+    listed: &[(Team, &Super)],
+    places: [&[Location]; 2],
+    deals: [Deal; 2],
 ) -> Result<Compiled, Problem> {
-    let laws = rules.laws()?;
-    let upkeep = rules.upkeep()?.map(Arc::new);
-    let (mut shared, mut families) = (Vec::with_capacity(powers.len()), BTreeMap::new());
-    for (id, power) in powers.iter().enumerate() {
-        let next = families.len();
-        let family = (!power.stacks).then(|| *families.entry(&power.name).or_insert(next));
-        let rule = rules.rule(power, id, family);
-        shared.push(Arc::new(rule.map_err(|mistake| met_with(mistake, Some(power), None))?));
+    let (own, laws) = (&rules.own, rules.laws()?);
+    let mut book = RuleBook::new(rules, powers)?;
+    let mut cast = Vec::with_capacity(listed.len());
+    for &(team, hero) in listed {
+        cast.push(book.member(team, hero, None)?);
     }
-    let member = |(seat, (hero, ids)): (usize, (&Super, &Vec<PowerId>))| {
-        let choice = |&id: &PowerId| {
-            let (power, mut rule): (_, Arc<Rule>) = (&powers[id], shared[id].clone());
-            if hero.own.target.is_some() && rule.is_hostile() {
-                let target = rules.target(power, hero.own.target.as_ref());
-                Arc::make_mut(&mut rule).selection.main =
-                    target.map_err(|mistake| met_with(mistake, Some(power), Some(&hero.id)))?;
+    // Each summon joins the cast once somebody in it can bring it.
+    let mut next = if own.summons.is_empty() { cast.len() } else { 0 };
+    while let Some(member) = cast.get(next).cloned() {
+        for kind in member.rules().filter_map(Rule::summons) {
+            if !cast[listed.len()..]
+                .iter()
+                .any(|it| (it.team, it.kind) == (member.team, Some(kind)))
+            {
+                let hero = own.game.worked_out(&own.summons[kind])?;
+                cast.push(book.member(member.team, &hero, Some(kind))?);
             }
-            let clock = ids.iter().position(|&first| rule.is_limited() && first == id);
-            Ok(Choice { rule, clock })
+        }
+        next += 1;
+    }
+    cast[listed.len()..].sort_by_key(|member| (member.team, member.kind));
+
+    let sizes = places.map(<[_]>::len);
+    let room = sizes.map(|size| own.team_size.map_or(size.max(USUAL_TEAM_SIZE), |it| it as usize));
+    // A summon that is down keeps its seat while others answer its fall.
+    let spare =
+        Team::BOTH.map(|team| match cast[listed.len()..].iter().any(|it| it.team == team) {
+            true => (2 * room[team as usize]).min(TEAM_SIZE - sizes[team as usize]),
+            false => 0,
+        });
+    let mut places = places.concat();
+    if !own.has_space() {
+        places.fill(Location::default());
+    }
+    Ok(Compiled::new(laws, cast, Seats { places, size_of_a: sizes[0], deals, spare, room }))
+}
+
+/// The rules of a battle, each lowered once.
+struct RuleBook<'a> {
+    rules: &'a Rules,
+    powers: &'a [Power],
+    /// For each power, the number of its name if it doesn't stack, and its rule once it has a user.
+    families: Vec<Option<usize>>,
+    lowered: Vec<Option<Arc<Rule>>>,
+    /// Those that everyone has: of statuses, and upkeep.
+    common: Vec<Arc<Rule>>,
+}
+
+impl<'a> RuleBook<'a> {
+    fn new(rules: &'a Rules, powers: &'a [Power]) -> Result<Self, Problem> {
+        let mut names = BTreeMap::new();
+        let family = |power: &'a Power| {
+            let next = names.len();
+            (!power.stacks).then(|| *names.entry(&power.name).or_insert(next))
         };
-        let common = upkeep.iter().map(|rule| Ok(Choice { rule: rule.clone(), clock: None }));
-        Ok(Arc::new(Member {
-            team: if seat < size_of_a { Team::A } else { Team::B },
-            start: rules.own.game.starting_steps(hero),
-            choices: ids.iter().map(choice).chain(common).collect::<Result<_, Problem>>()?,
-        }))
-    };
-    let cast = supers.iter().zip(choices).enumerate().map(member);
-    let place =
-        |hero: &Super| if rules.own.has_space() { hero.location } else { Default::default() };
-    let deal = match rules.formation {
-        Formation::Listed => Deal::Nothing,
-        Formation::Shuffled => Deal::Places,
-    };
-    Ok(Compiled {
-        laws: laws.into(),
-        cast: cast.collect::<Result<_, Problem>>()?,
-        seats: Seats { places: supers.iter().map(place).collect(), size_of_a, deals: [deal; 2] }
-            .into(),
-    })
+        let (families, lowered) = (powers.iter().map(family).collect(), vec![None; powers.len()]);
+        let mut book = Self { rules, powers, families, lowered, common: Vec::new() };
+        for (number, status) in rules.own.statuses.iter().enumerate() {
+            book.common.extend(rules.status_effect(number)?.map(Arc::new));
+            for &id in &status.powers {
+                book.common.push(book.lower(id, Some(number))?);
+            }
+        }
+        book.common.extend(rules.upkeep()?.map(Arc::new));
+        Ok(book)
+    }
+
+    fn lower(&self, id: PowerId, status: Option<usize>) -> Result<Arc<Rule>, Problem> {
+        let rule = self.rules.rule(&self.powers[id], id, self.families[id], status);
+        rule.map(Arc::new).map_err(|mistake| met_with(mistake, Some(&self.powers[id]), None))
+    }
+
+    fn member(
+        &mut self,
+        team: Team,
+        hero: &Super,
+        kind: Option<usize>,
+    ) -> Result<Arc<Member>, Problem> {
+        let (own, mut rules) = (&self.rules.own, Vec::new());
+        for id in own.powers_of(hero, self.powers, self.powers.len().wrapping_sub(1)) {
+            let rule = self.lowered[id].take().map_or_else(|| self.lower(id, None), Ok)?;
+            rules.push(self.lowered[id].insert(rule).clone());
+        }
+        rules.extend(self.common.iter().cloned());
+        rules.extend(self.rules.starting_statuses(hero)?.map(Arc::new));
+        let mut choices: Vec<Choice> = Vec::with_capacity(rules.len());
+        for mut rule in rules {
+            let (has_a_say, power) =
+                (hero.own.target.is_some() || hero.own.can_target.is_some(), rule.power.0);
+            if let Some(power) =
+                power.map(|id| &self.powers[id]).filter(|it| has_a_say && it.is_attack())
+            {
+                let aimed = self.rules.aim(Arc::make_mut(&mut rule), power, Some(&hero.own));
+                aimed.map_err(|mistake| met_with(mistake, Some(power), Some(&hero.id)))?;
+            }
+            let first =
+                || choices.iter().position(|it| it.rule.power.0 == power).unwrap_or(choices.len());
+            choices.push(Choice { clock: rule.is_limited().then(first), rule });
+        }
+        let mut start = own.game.starting_steps(hero);
+        start[own.game.health()] = start[own.game.health()].max(1);
+        let is_vital = hero.own.is_vital && kind.is_none();
+        Ok(Member { team, kind, is_vital, start, choices }.into())
+    }
 }
 
 impl Game {
@@ -92,15 +159,30 @@ impl Game {
 }
 
 impl OwnRules {
+    /// A hero's own powers, its equipment's and the rules'. With none to choose, `unarmed` too.
+    pub(super) fn powers_of(
+        &self,
+        hero: &Super,
+        powers: &[Power],
+        unarmed: PowerId,
+    ) -> Vec<PowerId> {
+        let is_for_a_turn = |&id: &PowerId| !powers[id].is_passive() && !powers[id].own.is_reaction;
+        let is_armed = hero.all_powers().any(|id| !powers[id].is_passive())
+            || self.powers.iter().any(is_for_a_turn);
+        hero.all_powers()
+            .chain(self.powers.iter().copied())
+            .chain((!is_armed).then_some(unarmed))
+            .collect()
+    }
+
     /// Every mistake in the formulas of these rules, of `powers` and of heroes' `targets`, whether
-    /// or not anyone will use them.
+    /// or not anyone will use them. The statuses' powers are numbered as in `powers`.
     pub fn problems(&self, powers: &[Power], targets: &[&Target]) -> Vec<Problem> {
         let rules = Rules { own: self.clone(), ..Rules::default() };
 
         // What attacks inherit must suit one at least, even if all have their own.
         let unarmed = Power::plain(Power::UNARMED);
-        let attacks =
-            || powers.iter().chain([&unarmed]).filter(|it| it.affects == Affects::Enemies);
+        let attacks = || powers.iter().chain([&unarmed]).filter(|it| it.is_attack());
         let single = [
             ("hit", Type::Truth, &self.attacks.hit),
             ("damage", Type::Number, &self.attacks.damage),
@@ -122,12 +204,18 @@ impl OwnRules {
             };
             attacks().all(|power| mistake(power).is_some()).then(|| attacks().find_map(mistake))?
         });
+        let of_statuses = (0..self.statuses.len()).filter_map(|it| rules.check_status(it).err());
         let of_rules = rules.upkeep().err().into_iter().chain(rules.laws().err()).chain(inherited);
-        let of_power = |power| Some(met_with(rules.rule(power, 0, None).err()?, Some(power), None));
+        let of_power = |(id, power)| {
+            let status = self.statuses.iter().position(|status| status.powers.contains(&id));
+            Some(met_with(rules.rule(power, id, None, status).err()?, Some(power), None))
+        };
 
         // A mistake in the rules is met with every attack, and told once.
         let mut told: Vec<Problem> = Vec::new();
-        for problem in of_rules.chain(powers.iter().filter_map(of_power)) {
+        for problem in
+            of_rules.chain(of_statuses).chain(powers.iter().enumerate().filter_map(of_power))
+        {
             if !told.iter().any(|known| known.is_in_the_place_of(&problem)) {
                 told.push(problem);
             }

@@ -2,8 +2,7 @@
 
 use super::analysis::Ranges;
 use super::limits::{MAX_AMOUNT, MAX_STRIKES};
-use super::own::Side;
-use super::program::{Expression, Input, Lasting, Rule};
+use super::program::{Expression, Input, Lasting, Party, Rule};
 use super::{Affects, Power, Scenario};
 use crate::diagnostic::Problem;
 use crate::formula::{Bounds, Op, Step, down, shown};
@@ -27,6 +26,9 @@ impl Scenario {
     /// As in `b.hp <= 0`, for a revival or for a reward on a kill.
     fn asks_for_the_fallen(&self, program: &Expression, ranges: &Ranges) -> Option<Problem> {
         let health = self.game().health();
+        if self.compiled().laws().is_eventful {
+            return None;
+        }
         let [standing, fallen] = [false, true].map(|has_fallen| {
             program.bounds(|input| match input {
                 Input::Current(_, score) if score == health => {
@@ -68,8 +70,8 @@ impl Scenario {
     ) -> Option<Problem> {
         let (group, name) = program.key().rsplit_once('.')?;
         let side = match group {
-            "change.b" => Side::B,
-            "change.a" | "upkeep" => Side::A,
+            "change.b" => Party::B,
+            "change.a" | "upkeep" => Party::A,
             _ => return None,
         };
         let compiled = self.compiled();
@@ -81,7 +83,7 @@ impl Scenario {
         let is_stuck = |is_raised: bool| {
             let limit = if is_raised { scale.min } else { scale.max };
             compiled.cast().iter().all(|member| member.start[score] == limit)
-                && compiled.swings()[score][usize::from(is_raised)].is_finite()
+                && compiled.swings()[score].current[usize::from(is_raised)].is_finite()
         };
         let is_undone = |&(other, part): &(usize, i32)| {
             let is_against = if part > 0 { amount.least < 0.0 } else { amount.most > 0.0 };

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::effect::Attribute;
 use super::limits::MAX_SCORE;
+use super::own::Changed;
 use crate::diagnostic::Problem;
 use crate::formula::{Chart, Table, Type, down, is_function, looks_like_a_die, nearest, shown};
 
@@ -16,6 +17,8 @@ pub struct Declared {
     pub max: f64,
     pub decimals: u32,
     pub is_pool: bool,
+    /// One score for a whole team.
+    pub is_team: bool,
     /// Empty for a number.
     pub labels: Vec<String>,
     /// What a power has if it doesn't say. Heroes come with their defaults filled in.
@@ -31,6 +34,7 @@ impl Declared {
             max: MAX_SCORE.into(),
             decimals: 0,
             is_pool: false,
+            is_team: false,
             labels: Vec::new(),
             default: None,
         }
@@ -57,6 +61,8 @@ pub struct Declarations {
     pub power_attributes: Vec<Declared>,
     pub constants: BTreeMap<String, f64>,
     pub tables: BTreeMap<String, Table>,
+    /// Each status's name, and its tags.
+    pub statuses: Vec<(String, Vec<String>)>,
 }
 
 /// The words of a game. An attribute's *number* is its place in [`Self::attributes`].
@@ -70,6 +76,8 @@ pub struct Game {
     charts: BTreeMap<String, Arc<Chart>>,
     /// Of all attributes, in order. In a battle, a label is its place here.
     labels: Vec<String>,
+    statuses: Vec<String>,
+    tags: BTreeMap<String, Vec<usize>>,
 }
 
 /// The names that formulas give a meaning of their own, besides functions and dice.
@@ -93,7 +101,23 @@ impl Game {
         let chart = |(name, table): (String, Table)| (name, Chart::new(&table, &labels).into());
         let charts = declared.tables.into_iter().map(chart).collect();
         let (power_attributes, constants) = (declared.power_attributes, declared.constants);
-        Self { attributes, health, is_blank, power_attributes, constants, charts, labels }
+        let mut tags = BTreeMap::<_, Vec<_>>::new();
+        for (status, (_, own)) in declared.statuses.iter().enumerate() {
+            own.iter().for_each(|tag| tags.entry(tag.clone()).or_default().push(status));
+        }
+        tags.values_mut().for_each(Vec::dedup);
+        let statuses = declared.statuses.into_iter().map(|(name, _)| name).collect();
+        Self {
+            attributes,
+            health,
+            is_blank,
+            power_attributes,
+            constants,
+            charts,
+            labels,
+            statuses,
+            tags,
+        }
     }
 
     pub fn built_in() -> Arc<Self> {
@@ -125,6 +149,28 @@ impl Game {
 
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// A status's *number* is its place here.
+    pub fn statuses(&self) -> &[String] {
+        &self.statuses
+    }
+
+    /// Each tag, in the order of their numbers, with the statuses that have it.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &[usize])> {
+        self.tags.iter().map(|(name, statuses)| (&**name, &**statuses))
+    }
+
+    /// What follows `b.` in a `change`.
+    pub fn name_of(&self, changed: Changed) -> String {
+        match changed {
+            Changed::Start(attribute) => format!("start.{}", self.attributes[attribute].name),
+            Changed::Score(attribute) => self.attributes[attribute].name.clone(),
+            Changed::Slot => "slot".into(),
+            Changed::Meter => "meter".into(),
+            Changed::Status(status) => self.statuses[status].clone(),
+            Changed::Tag(tag) => self.tags.keys().nth(tag).cloned().unwrap_or_default(),
+        }
     }
 
     /// Whether formulas would read a declared name as something else.
@@ -164,6 +210,7 @@ impl Game {
     /// The number of the attribute in `a.NAME`.
     pub(super) fn attribute(&self, name: &str) -> Result<usize, Problem> {
         let names = self.attributes.iter().map(|declared| &declared.name);
+        let names = names.chain(&self.statuses).chain(self.tags.keys());
         self.number_of(name).ok_or_else(|| {
             let mistake = Problem::unknown(["attribute", "attributes"], name, names);
             let rest = name.to_lowercase().replace("max", "");

@@ -18,6 +18,11 @@ impl Game {
         Ok(())
     }
 
+    pub(super) fn worked_out(&self, hero: &Super) -> Result<Super, Problem> {
+        let mut hero = hero.clone();
+        self.work_out_scores(&mut hero).map(|()| hero)
+    }
+
     /// The value of a formula such as a `count`, with the hero as `a`. Truth is 0 or 1.
     pub fn work_out(&self, formula: &Formula, wanted: Type, hero: &Super) -> Result<f64, Problem> {
         HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)

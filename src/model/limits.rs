@@ -21,7 +21,18 @@ pub const SUPERS: usize = 2 * TEAM_SIZE;
 pub const POWERS_A_SUPER: usize = 64;
 pub const POWERS_A_BATTLE: usize = 256;
 
-pub const ATTRIBUTES: usize = 32;
+pub const ATTRIBUTES: usize = 64;
+pub const STATUSES: usize = 256;
+pub const TAGS: usize = 32;
+pub const MAX_STACKS: u32 = 1_000_000;
+/// Of one status on one super.
+pub const LANDINGS: usize = 16;
+/// In one turn.
+pub const MAX_ACTIONS: u32 = 32;
+/// How many a team may have who are not down, unless it lists more or the rules say.
+pub const USUAL_TEAM_SIZE: usize = 16;
+/// With more turns and triggers in a round than this for each listed member, a battle is a runaway.
+pub const RUNAWAY: usize = 1000;
 pub const POWER_ATTRIBUTES: usize = 32;
 pub const LABELS: usize = 256;
 pub const DECIMALS: u32 = 3;

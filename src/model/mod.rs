@@ -2,6 +2,7 @@
 
 mod analysis;
 mod compile;
+mod cue;
 mod doubts;
 mod effect;
 mod equipment;
@@ -13,6 +14,7 @@ mod lowering;
 mod own;
 mod power;
 pub(crate) mod program;
+mod roster;
 mod rules;
 mod scenario;
 mod scope;
@@ -21,12 +23,13 @@ mod team;
 
 pub(crate) use analysis::{Forecast, Ranges};
 pub(crate) use compile::met_with;
+pub(crate) use cue::{Cue, Happening, Whose};
 pub use effect::{Attribute, Effect, Scores};
 pub use equipment::Equipment;
 pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::{SLACK, Walk};
-pub(crate) use own::{ByAttribute, Deaths, Inherited, Side, Target};
+pub(crate) use own::{ByAttribute, Changed, Deaths, Inherited, Order, Side, Target};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use program::Compiled;
 pub(crate) use rules::Damage;

@@ -4,7 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::cue::Cue;
 use super::game::Game;
+use super::limits::MAX_STACKS;
+use super::power::PowerId;
+use super::supers::Super;
 use crate::formula::Formula;
 
 /// By the attribute's number in the [`Game`].
@@ -15,9 +19,42 @@ pub type ByAttribute<T> = BTreeMap<usize, T>;
 pub enum Deaths {
     #[default]
     AtOnce,
+    Strike,
     Turn,
     Round,
 }
+
+/// Whose turn it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    #[default]
+    Initiative,
+    Sides,
+    Alternate,
+    Clock,
+}
+
+/// Who wins when the rounds run out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timeout {
+    #[default]
+    Draw,
+    A,
+    B,
+}
+
+/// What an entry of a `change` names. Statuses and tags are numbered by the [`Game`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Changed {
+    Start(usize),
+    Score(usize),
+    Slot,
+    Meter,
+    Status(usize),
+    Tag(usize),
+}
+
+pub type Changes = BTreeMap<(Side, Changed), Formula>;
 
 /// How a main target is chosen.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +88,35 @@ pub struct Inherited {
     pub damage: Option<Formula>,
     pub lets: BTreeMap<String, Formula>,
     pub target: Option<Target>,
+    pub can_target: Option<Formula>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub turns: Option<u32>,
+    pub rounds: Option<u32>,
+    pub max: u32,
+    pub is_separate: bool,
+    pub when: Option<Formula>,
+    pub potency: Option<Formula>,
+    pub effect: ByAttribute<Formula>,
+    /// It may be left empty if nothing in the battle gives the status.
+    pub powers: Vec<PowerId>,
+}
+
+impl Default for Status {
+    fn default() -> Self {
+        let (turns, rounds, when, potency, effect, powers) = Default::default();
+        Self { turns, rounds, max: MAX_STACKS, is_separate: false, when, potency, effect, powers }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summon {
+    /// The `id` of one of [`OwnRules::summons`].
+    pub hero: String,
+    pub count: Option<Formula>,
+    pub scores: ByAttribute<Formula>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +130,21 @@ pub struct OwnRules {
     pub space: Option<bool>,
     pub pace: Option<Formula>,
     pub attacks: Inherited,
+    /// It joins that of every attack.
+    pub change: Changes,
+    /// Those that every super has.
+    pub powers: Vec<PowerId>,
+    pub cover: Option<Formula>,
+    pub actions: Option<Formula>,
+    pub timeout: Timeout,
+    pub order: Order,
+    pub tempo: Option<Formula>,
+    pub team_size: Option<u32>,
+    /// One for each of [`Game::statuses`].
+    pub statuses: Vec<Status>,
+    /// The heroes that some power summons, each with its name as its `id`. Their scores that are
+    /// formulas are still to be worked out.
+    pub summons: Vec<Super>,
 }
 
 impl Default for OwnRules {
@@ -78,6 +159,16 @@ impl Default for OwnRules {
             space: None,
             pace: None,
             attacks: Inherited::default(),
+            change: Changes::new(),
+            powers: Vec::new(),
+            cover: None,
+            actions: None,
+            timeout: Timeout::Draw,
+            order: Order::Initiative,
+            tempo: None,
+            team_size: None,
+            statuses: Vec::new(),
+            summons: Vec::new(),
         }
     }
 }
@@ -96,7 +187,7 @@ pub struct OwnPower {
     pub effect: ByAttribute<f64>,
     pub overrides: Inherited,
     pub when: Option<Formula>,
-    pub priority: i32,
+    pub priority: Option<Formula>,
     pub weight: Option<Formula>,
     pub cooldown: u32,
     pub uses: Option<u32>,
@@ -105,9 +196,16 @@ pub struct OwnPower {
     pub strikes: Option<Formula>,
     pub spread: bool,
     pub radius: Option<f32>,
-    pub change: BTreeMap<(Side, usize), Formula>,
+    pub change: Changes,
     pub effect_when: Option<Formula>,
     pub is_reaction: bool,
+    pub area: Option<Formula>,
+    pub retarget: bool,
+    pub as_attack: Option<bool>,
+    pub on: Vec<Cue>,
+    pub aura: ByAttribute<Formula>,
+    pub summon: Option<Summon>,
+    pub revive: Option<Formula>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,4 +215,8 @@ pub struct OwnSuper {
     /// Scores still to be worked out, of the four too. They win over numbers.
     pub formulas: ByAttribute<Formula>,
     pub target: Option<Target>,
+    pub can_target: Option<Formula>,
+    pub is_vital: bool,
+    /// The stacks that it starts with, by the status's number.
+    pub statuses: BTreeMap<usize, u32>,
 }

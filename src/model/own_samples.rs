@@ -55,7 +55,7 @@ pub fn random_formulas(seed: u64, most_a_side: usize) -> Scenario {
     let own = OwnRules {
         game: game.into(),
         initiative: initiative.map(|text| Formula::parse(&text).unwrap()),
-        attacks: Inherited { hit, damage, lets, target: None },
+        attacks: Inherited { hit, damage, lets, ..Inherited::default() },
         ..OwnRules::default()
     };
     assemble(Rules { own, ..base.rules().clone() }, powers, teams)
@@ -88,6 +88,7 @@ fn game(is_blank: bool, extreme: bool) -> Game {
             .into(),
         constants: [("level".into(), 3.0)].into(),
         tables: [("chart".into(), Table { cells, default: Some(1.0) })].into(),
+        statuses: Vec::new(),
     })
 }
 
@@ -227,7 +228,13 @@ impl Draw<'_> {
             deaths: self.pick(&[Deaths::AtOnce, Deaths::Turn, Deaths::Round]),
             space: self.maybe(2, |draw| draw.rng.random()),
             pace,
-            attacks: Inherited { hit: self.maybe(2, Self::condition), damage, lets, target },
+            attacks: Inherited {
+                hit: self.maybe(2, Self::condition),
+                damage,
+                lets,
+                target,
+                can_target: None,
+            },
             ..OwnRules::default()
         }
     }
@@ -238,7 +245,7 @@ impl Draw<'_> {
         let mut own = OwnPower {
             attributes: [(0, self.pick(&[0.0, 1.5, 9.0])), (1, self.pick(&[0.0, 2.0]))].into(),
             effect: self.amounts([-20, 15]),
-            priority: self.pick(&[0, 0, 0, 1, -1]),
+            priority: Formula::parse(self.pick(&["0", "0", "0", "1", "-1"])).ok(),
             cooldown: self.pick(&[0, 0, 1, 3]),
             uses: self.maybe(4, |draw| draw.pick(&[0, 1, 3])),
             cost: self.maybe(2, |draw| draw.amounts([0, 9])).unwrap_or_default(),
@@ -275,7 +282,8 @@ impl Draw<'_> {
         self.read_too(if is_attack { &["damage"; 2] } else { &[] });
         own.effect_when = self.maybe(3, Self::condition);
         for attribute in self.amounts([0, 0]).into_keys() {
-            own.change.insert((self.pick(&[Side::A, Side::B]), attribute), self.amount());
+            own.change
+                .insert((self.pick(&[Side::A, Side::B]), Changed::Score(attribute)), self.amount());
         }
         Power {
             own,

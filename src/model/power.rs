@@ -33,6 +33,9 @@ pub enum Affects {
     Allies,
     /// Written `self` in scenario files.
     Caster,
+    /// In a trigger, whom its event is about, and the other party.
+    It,
+    Other,
 }
 
 impl Affects {
@@ -65,6 +68,17 @@ pub struct Power {
 
 impl Power {
     pub(crate) const UNARMED: &str = "unarmed";
+
+    /// Whether it takes the keys of attacks from the rules and its user.
+    pub(crate) fn is_attack(&self) -> bool {
+        let by_default = self.affects == Affects::Enemies && self.own.on.is_empty();
+        self.own.aura.is_empty() && self.own.as_attack.unwrap_or(by_default)
+    }
+
+    /// Whether it is a trigger or an aura, which nobody chooses.
+    pub(crate) fn is_passive(&self) -> bool {
+        !self.own.on.is_empty() || !self.own.aura.is_empty()
+    }
 
     /// A power with every default: a plain attack on one enemy at range 1.
     pub(crate) fn plain(name: &str) -> Self {

@@ -6,8 +6,8 @@ use super::analysis::Ranges;
 use super::compile::{compile, met_with};
 use super::game::Game;
 use super::own::{OwnPower, OwnRules};
-use super::program::{Compiled, Expression, Supplied, slot};
-use super::{Attribute, Power, PowerId, Rules, Super, Team, limits};
+use super::program::{Compiled, Deal, Expression, Supplied, slot};
+use super::{Attribute, Formation, Power, PowerId, Rules, Super, Team, limits};
 use crate::diagnostic::Problem;
 use crate::words::quoted;
 
@@ -52,13 +52,22 @@ impl Scenario {
         let size_of_a = teams[0].len();
         let [mut supers, of_b] = teams;
         supers.extend(of_b);
-        let mut choices: Vec<Vec<_>> = supers.iter().map(|s| s.all_powers().collect()).collect();
-        if choices.iter().any(Vec::is_empty) {
-            let unarmed = powers.len();
+        let unarmed = powers.len();
+        let powers_of = |hero| rules.own.powers_of(hero, &powers, unarmed);
+        let choices = Vec::from_iter(supers.iter().map(powers_of));
+        let of_summons = Vec::from_iter(rules.own.summons.iter().map(powers_of));
+        if choices.iter().chain(&of_summons).any(|list| list.last() == Some(&unarmed)) {
             powers.push(Power::plain(Power::UNARMED));
-            choices.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(unarmed));
         }
-        let compiled = compile(&rules, &powers, &supers, &choices, size_of_a)?;
+        let team = |seat| if seat < size_of_a { Team::A } else { Team::B };
+        let listed = Vec::from_iter(supers.iter().enumerate().map(|(seat, it)| (team(seat), it)));
+        let places = Vec::from_iter(supers.iter().map(|member| member.location));
+        let deal = match rules.formation {
+            Formation::Listed => Deal::Nothing,
+            Formation::Shuffled => Deal::Places,
+        };
+        let compiled =
+            compile(&rules, &powers, &listed, places.split_at(size_of_a).into(), [deal; 2])?;
         let scenario = Self { name, team_names, rules, powers, supers, choices, compiled };
         scenario.check_exponents().map(|()| scenario)
     }
@@ -106,8 +115,10 @@ impl Scenario {
     /// is no such member or attribute, or if the attribute holds a label.
     pub fn starting_score(&self, member: usize, attribute: &str) -> Option<f64> {
         let number = self.game().number_of(attribute)?;
-        let (declared, member) =
-            (&self.game().attributes()[number], self.compiled.cast().get(member)?);
+        let (declared, member) = (
+            &self.game().attributes()[number],
+            self.compiled.cast()[..self.supers.len()].get(member)?,
+        );
         declared.labels.is_empty().then(|| f64::from(member.start[number]) / declared.unit())
     }
 
@@ -127,8 +138,15 @@ impl Scenario {
         &self.compiled
     }
 
+    /// Of a member of the cast: a listed member's id, or the name of a hero that is summoned.
+    pub(crate) fn id_of(&self, member: usize) -> &str {
+        let kind = self.compiled.cast()[member].kind;
+        &kind.map_or_else(|| &self.supers[member], |kind| &self.rules.own.summons[kind]).id
+    }
+
+    /// Of a member of the cast, whose first are [`Self::supers`].
     pub(crate) fn team_of(&self, member: usize) -> Team {
-        self.compiled.team_of(member)
+        self.compiled.cast()[member].team
     }
 
     /// The powers that a member draws from, repeats included. Never empty.
@@ -149,6 +167,7 @@ impl Scenario {
             && *own == plain
             && self.powers.iter().all(is_plain)
             && self.supers.iter().all(|member| member.own.target.is_none())
+            && !self.compiled.laws().is_eventful
     }
 
     /// Whether any damage may need rounding.

@@ -9,10 +9,11 @@ use crate::model::Attribute::{self, Endurance};
 use crate::model::limits::{MAX_SCORE, POWERS_A_BATTLE};
 use crate::model::program::{
     Among, Amount, Area, Carried, Choice, Deal, Expression, Lasting, Laws, Member, Modifier,
-    Occasion, Operation, Rule, Scale, Seats, Selection, Settings, Supplied, slot,
+    Occasion, Operation, Priority, Rule, Scale, Seats, Selection, Settings, Supplied, slot,
 };
 use crate::model::{
-    Affects, Compiled, Deaths, Duration, Effect, Location, PowerId, Scores, Side, Target, Team,
+    Affects, Compiled, Deaths, Duration, Effect, Location, Order, PowerId, Scores, Side, Target,
+    Team,
 };
 
 /// One battle of the built-in game, perhaps with other formulas for initiative and for attacks.
@@ -67,6 +68,15 @@ impl<'a> Game<'a> {
             ref pace,
             deaths: Deaths::AtOnce,
             max_rounds,
+            timeout: None,
+            order: Order::Initiative,
+            tempo: None,
+            actions: None,
+            cover: None,
+            statuses: _,
+            tags: _,
+            default_attributes: _,
+            is_eventful: false,
         } = *battle.laws()
         else {
             return None;
@@ -81,11 +91,14 @@ impl<'a> Game<'a> {
         {
             return None;
         }
-        let Seats { ref places, size_of_a, deals } = *battle.seats();
+        let Seats { ref places, size_of_a, deals, spare: [0, 0], room: _ } = *battle.seats() else {
+            return None;
+        };
         let (mut powers, mut choices) = (Vec::<Power>::new(), Vec::new());
         let mut supers = Vec::with_capacity(places.len());
         for (member, &location) in battle.cast().iter().zip(places) {
-            let (Member { team: _, start, choices: own }, first) = (&**member, choices.len());
+            let (Member { team: _, kind: _, is_vital: _, start, choices: own }, first) =
+                (&**member, choices.len());
             for Choice { rule, clock: _ } in own {
                 let known = powers.iter().position(|it| Rule::is_same(it.rule, rule));
                 choices.push(known.unwrap_or(powers.len()));
@@ -140,7 +153,16 @@ impl<'a> Game<'a> {
 fn is_built_in(scale: &Scale, attribute: Attribute) -> bool {
     let is_health = attribute == Endurance;
     let is_spared = is_health && scale.is_spared;
-    *scale == Scale { min: 0, max: MAX_SCORE, unit: 1.0, is_pool: is_health, is_health, is_spared }
+    *scale
+        == Scale {
+            min: 0,
+            max: MAX_SCORE,
+            unit: 1.0,
+            is_pool: is_health,
+            is_team: false,
+            is_health,
+            is_spared,
+        }
 }
 
 fn is_built_in_attack(attack: &[Operation], carries: bool) -> bool {
@@ -174,19 +196,33 @@ fn is_built_in_attack(attack: &[Operation], carries: bool) -> bool {
 impl<'a> Power<'a> {
     fn of(rule: &'a Arc<Rule>) -> Option<Self> {
         use Operation::{Carry, Damage, Judge, Let, Modify, Test};
-        // Where no rule answers a blow, provoking does nothing.
+        // Where no rule answers a blow or an event, being an attack changes nothing.
         let Rule {
             power: _,
             on: Occasion::Turn,
-            priority: 0,
+            cues: _,
+            luck: _,
+            status: None,
+            attributes: _,
+            priority: Priority::Fixed(0.0),
             weight: None,
             needs,
             selection:
-                Selection { among, when: None, main: Target::Nearest, range, area, spreads: false },
+                Selection {
+                    among,
+                    are_down: false,
+                    when: None,
+                    can_target: None,
+                    main: Target::Nearest,
+                    range,
+                    area,
+                    spreads: false,
+                    retargets: false,
+                },
             payment,
             opening,
             blow,
-            provokes: _,
+            is_attack: _,
         } = &**rule
         else {
             return None;
@@ -195,7 +231,7 @@ impl<'a> Power<'a> {
             Among::Enemies => Affects::Enemies,
             Among::Allies => Affects::Allies,
             Among::Owner => Affects::Caster,
-            Among::Attacker => return None,
+            Among::Attacker | Among::It | Among::Other => return None,
         };
         let (attack, landing) = match affects {
             Affects::Enemies => {

@@ -11,7 +11,7 @@ use crate::engine::dice::layout::MEMBER_BITS;
 use crate::engine::dice::{Keys, STRIKE_BITS};
 use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
 use crate::model::limits::{INITIATIVE_DIE, MAX_SCORE};
-use crate::model::program::{Input, Rule, Supplied};
+use crate::model::program::{Input, Party, Rule, Supplied};
 use crate::model::{Attribute, Compiled, Ranges, Side};
 
 /// Each different blow is worked out for all lanes, so with more the general engine is as fast.
@@ -258,10 +258,10 @@ impl<S: Simd> Scene<S> {
     #[inline(always)]
     fn read(&self, read: Input) -> Word<S> {
         match read {
-            Input::Current(side, at) => self.scores[side as usize][at].widen(),
+            Input::Current(side, at) => self.scores[usize::from(side != Party::A)][at].widen(),
             Input::Start(side, attribute) => {
                 // A lane with no turn to take may name no member.
-                let member = self.members[side as usize].min(self.last_member);
+                let member = self.members[usize::from(side != Party::A)].min(self.last_member);
                 let [low, high] = self.starts[attribute].read(member);
                 Word::from_halves(low, high)
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Code, Register, Writer, narrowing};
+use super::{Code, FoldCode, Register, Writer, narrowing};
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
 use crate::model::program::{Expression, Input};
 
@@ -27,12 +27,13 @@ pub enum Line {
         operands: [Register; 2],
     },
     Lookup(Arc<Chart>, [Register; 2]),
+    Fold(Arc<FoldCode>, Bounds),
 }
 
 impl Line {
     pub fn operands(&self) -> &[Register] {
         match self {
-            Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
+            Self::Constant(_) | Self::Read(_) | Self::Word { .. } | Self::Fold(..) => &[],
             Self::Die { sides, .. } => std::slice::from_ref(sides),
             Self::Apply(op, operands) => &operands[..op.arity()],
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
@@ -74,6 +75,7 @@ impl<'a> Builder<'a> {
             Line::Read(read) => self.bounds_of_read(read),
             Line::Word { .. } => Bounds::whole(i32::MIN.into(), i32::MAX.into()),
             Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
+            Line::Fold(_, bounds) => bounds,
         };
         self.lines.push(line);
         self.bounds.push(bounds);
@@ -181,7 +183,7 @@ impl<'a> Builder<'a> {
 
     pub fn program(&mut self, program: &Expression) -> Register {
         let mut registers: Vec<Register> = Vec::new();
-        for (step, Bounds { least, most, .. }) in
+        for (step, bounds @ Bounds { least, most, .. }) in
             program.steps().iter().zip(self.writer.ranges.steps(program))
         {
             let register = match step {
@@ -194,6 +196,10 @@ impl<'a> Builder<'a> {
                 }
                 Step::Lookup(chart, operands) => {
                     self.push(Line::Lookup(chart.clone(), operands.map(|at| registers[at])))
+                }
+                Step::Fold(it) => {
+                    let (fold, group, body) = (it.fold, it.group, self.writer.real(Some(&it.body)));
+                    self.push(Line::Fold(FoldCode { fold, group, body }.into(), bounds))
                 }
             };
             registers.push(register);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Column, Register, WIDTH};
-use crate::engine::dice::{Bits, Moment, words_at};
+use crate::engine::dice::{Bits, words_at};
 use crate::engine::simd::lanes::{Operand, Word, lanes};
 use crate::formula::{Keep, Throw};
 
@@ -51,7 +51,7 @@ impl Addresses {
     fn sorted_dice(&self, row: usize, site: u32, throw: Throw) -> i32 {
         let [key, moment] =
             [&self.keys, &self.moments].map(|it| [it[0][row] as u32, it[1][row] as u32]);
-        throw.result(|die| Moment(moment).words(key, site, die / 2)[die as usize % 2]) as i32
+        throw.result(|die| words_at(moment, key, site, die / 2)[die as usize % 2]) as i32
     }
 }
 

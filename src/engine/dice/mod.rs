@@ -10,7 +10,7 @@ mod seeded;
 
 pub use layout::share;
 use layout::{MEMBER_BITS, MEMBER_MASK, TIE_BITS, split};
-pub use own::{Bits, Keys, Moment, STRIKE_BITS, site, words_at};
+pub use own::{Bits, Keys, Moment, STRIKE_BITS, salt, site, words_at};
 pub use seeded::SeededDice;
 
 /// Part of every study. It must change whenever a seed and battle number would play differently.

@@ -15,10 +15,17 @@ use crate::model::limits::{MAX_ROUNDS, MAX_STRIKES};
 /// The sites of the rolls that no formula writes. A written die's site is a hash of its place.
 pub mod site {
     pub const TARGET: u32 = 1;
-    /// The choice among reactions.
+    /// The choice among powers, and the next, where the battle's stream has no word for it.
     pub const POWER: u32 = 2;
-    /// The built-in roll to hit, after a turn's first strike.
+    /// The built-in roll to hit.
     pub const HIT: u32 = 3;
+    /// A tie between targets, where no order decides it.
+    pub const TIE: u32 = 4;
+    /// A summon's initiative, and a tie on the clock.
+    pub const ORDER: u32 = 5;
+    /// Which team hears an event first, outside a turn.
+    pub const COIN: u32 = 6;
+    pub const ARRIVAL: u32 = 7;
 }
 
 pub const STRIKE_BITS: u32 = 6;
@@ -30,36 +37,56 @@ const _: () = {
     assert!(MAX_STRIKES + 1 < 1 << STRIKE_BITS);
 };
 
-/// When in a battle something is rolled: the turn, and the blow within it.
+/// When in a battle something is rolled: the turn, and the blow within it. The salt tells apart what
+/// one super does in one round, and is 0 for the first action of its first turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment(pub [u32; 2]);
+pub struct Moment {
+    pub place: [u32; 2],
+    pub salt: u32,
+}
+
+/// A salt that follows from some numbers, and is never 0.
+#[inline]
+pub fn salt(numbers: &[u32]) -> u32 {
+    let mix = |mixed: u64, &number: &u32| {
+        let product = (mixed ^ u64::from(number)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        product ^ product >> 32
+    };
+    (numbers.iter().fold(0xD6E8_FEB8_6659_FD93, mix) as u32).max(1)
+}
 
 impl Moment {
     /// A super's turn, apart from its strikes.
     #[inline(always)]
     pub fn turn(round: u32, actor: usize) -> Self {
-        Self([round << MEMBER_BITS | actor as u32, 0])
+        Self { place: [round << MEMBER_BITS | actor as u32, 0], salt: 0 }
+    }
+
+    #[inline(always)]
+    pub fn salted(self, salt: u32) -> Self {
+        Self { salt, ..self }
     }
 
     /// A blow of the turn or the reaction that this is. A reaction has only one target.
     #[inline(always)]
     pub fn blow(self, strike: u32, target: usize) -> Self {
-        match self.0 {
-            [turn, 0] => Self([turn, strike | (target as u32) << STRIKE_BITS]),
-            [turn, reaction] => Self([turn, reaction + (strike << ANSWER_SHIFT)]),
-        }
+        let place = match self.place {
+            [turn, 0] => [turn, strike | (target as u32) << STRIKE_BITS],
+            [turn, reaction] => [turn, reaction + (strike << ANSWER_SHIFT)],
+        };
+        Self { place, ..self }
     }
 
     /// The reaction to the blow that this is.
     #[inline(always)]
     pub fn reaction(self) -> Self {
-        Self([self.0[0], self.0[1] | 1 << ANSWER_SHIFT])
+        Self { place: [self.place[0], self.place[1] | 1 << ANSWER_SHIFT], ..self }
     }
 
     /// The luck of two dice of a term: those numbered `2 * pair` and the next.
     #[inline(always)]
     pub fn words(self, key: [u32; 2], site: u32, pair: u32) -> [u32; 2] {
-        words_at(self.0, key, site, pair)
+        words_at(self.place, [key[0] ^ self.salt, key[1]], site, pair)
     }
 }
 
@@ -167,8 +194,8 @@ mod tests {
                 all.extend((1..=MAX_STRIKES).map(|answer| reaction.blow(answer, 7)));
             }
         }
-        assert!(all.iter().all(|moment| moment.0[1] < 1 << PAIR_SHIFT));
-        assert_eq!(HashSet::<_>::from_iter(all.iter().map(|moment| moment.0)).len(), all.len());
+        assert!(all.iter().all(|moment| moment.place[1] < 1 << PAIR_SHIFT));
+        assert_eq!(HashSet::<_>::from_iter(all.iter().map(|moment| moment.place)).len(), all.len());
     }
 
     #[test]

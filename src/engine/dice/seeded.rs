@@ -155,12 +155,13 @@ mod tests {
     #[test]
     fn own_dice_at_neighbouring_addresses_are_independent() {
         type Neighbour = fn(Moment) -> (Moment, u32, u32);
-        let neighbours: [Neighbour; 5] = [
+        let neighbours: [Neighbour; 6] = [
+            |turn| (turn.salted(1), 0, 0),
             |turn| (turn, 1, 0),
             |turn| (turn, 0, 1),
             |turn| (turn.blow(1, 0), 0, 0),
-            |turn| (Moment([turn.0[0] + 1, 0]), 0, 0),
-            |turn| (Moment([turn.0[0] + 256, 0]), 0, 0),
+            |turn| (Moment { place: [turn.place[0] + 1, 0], salt: 0 }, 0, 0),
+            |turn| (Moment { place: [turn.place[0] + 256, 0], salt: 0 }, 0, 0),
         ];
         for neighbour in neighbours {
             assert_even(216, |dice| {

@@ -19,9 +19,16 @@ pub struct Timer {
     number: u32,
 }
 
-/// For each move with a timed effect, and each round from this one on, the rows whose `b` it is
-/// due to leave, and how many times over.
-pub struct Calendar(Vec<VecDeque<Vec<(Row, u32)>>>);
+/// An effect that is due to leave a row's `b`, so many times over, if that is still in this life.
+#[derive(Clone)]
+struct Due {
+    row: Row,
+    count: u32,
+    life: u32,
+}
+
+/// For each move with a timed effect, what is due in each round from this one on.
+pub struct Calendar(Vec<VecDeque<Vec<Due>>>);
 
 impl Calendar {
     pub fn new(plan: &Plan) -> Self {
@@ -31,7 +38,7 @@ impl Calendar {
     /// For each lane.
     pub fn most_bytes(plan: &Plan) -> usize {
         let landings = plan.moves.iter().map(|it| Self::days(it) * it.reach.len());
-        landings.sum::<usize>().saturating_mul(size_of::<(Row, u32)>())
+        landings.sum::<usize>().saturating_mul(size_of::<Due>())
     }
 
     fn days(of: &Move) -> usize {
@@ -48,15 +55,16 @@ impl State<'_> {
         counter: &mut Counter,
     ) {
         let laws = self.plan.scenario.laws();
-        counter.count(used, &rows, &self.cast, |sums| &mut sums.effects_landed);
+        counter.count(used, &rows, self.credit(), |sums| &mut sums.effects_landed);
         if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
             self.start_timers(used, timer, &mut rows, day);
         }
         for &(attribute, part) in used.parts() {
             let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
+            let credit = if self.credit.is_empty() { &self.cast } else { &self.credit };
             let mut count = |row: Row, moved| {
                 if is_health {
-                    counter.count_health(used, self.cast[row.a()], Cause::Blow, moved);
+                    counter.count_health(used, [credit[row.a()]; 2], Cause::Blow, moved);
                 }
             };
             if used.timer.is_none() {
@@ -76,28 +84,30 @@ impl State<'_> {
         used: &Move,
         Timed { timer, rounds, stacks }: Timed,
         rows: &mut Vec<Row>,
-        day: &mut Vec<(Row, u32)>,
+        day: &mut Vec<Due>,
     ) {
         sift(rows, |_, row| {
             let timer = &mut self.timers[row.b() * self.plan.timers + timer];
             let until = self.lanes[row.lane()].round + rounds;
             let before = std::mem::replace(&mut timer.until, until);
+            let life = self.lives.get(row.b()).copied().unwrap_or(0);
             if stacks && before == until {
-                day[timer.number as usize].1 += 1;
+                day[timer.number as usize].count += 1;
             } else if stacks {
                 timer.number = day.len() as u32;
             } else {
                 timer.number = [timer.number, used.number as u32][usize::from(before == 0)];
             }
-            day.extend((before != until).then_some((row, 1)));
+            day.extend((before != until).then_some(Due { row, count: 1, life }));
             stacks | (before == 0)
         });
     }
 }
 
 impl Columns<'_> {
-    /// The scores of the fallen and of finished battles change too, but nothing reads them.
-    pub(super) fn end_due_effects(&mut self) {
+    /// Gives the rows whose `b` has lost health by it. Without a board, the scores of the fallen
+    /// change too, but nothing reads them.
+    pub(super) fn end_due_effects(&mut self) -> Vec<Row> {
         let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
         let mut weakened = Vec::new();
         for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
@@ -106,7 +116,14 @@ impl Columns<'_> {
             else {
                 continue;
             };
-            for (row, count) in today.drain(..) {
+            for Due { row, count, life } in today.drain(..) {
+                if state
+                    .lives
+                    .get(row.b())
+                    .is_some_and(|&now| now != life || !state.stands[row.b()])
+                {
+                    continue;
+                }
                 let round = state.lanes[row.lane()].round;
                 let (ending, count) = if stacks {
                     // In a young battle, what is due landed in the lane's last one.
@@ -127,7 +144,6 @@ impl Columns<'_> {
             }
             days.push_back(today);
         }
-        sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
-        state.judge(&weakened, Side::B, |_, _| {});
+        weakened
     }
 }

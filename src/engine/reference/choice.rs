@@ -1,37 +1,43 @@
 //! Steps 1 and 2 of a turn or a reaction: whether a super acts, and by which rule.
 
 use super::scene::Scene;
-use super::{Battle, Crowd, Event, Observer, Obstacle};
+use super::{Battle, Event, Observer, Obstacle};
+use crate::engine::board::Crowd;
 use crate::engine::dice::{Dice, share, site};
 use crate::formula::down;
 use crate::model::limits::MAX_AMOUNT;
-use crate::model::program::{Among, Choice, Need, Occasion, Selection};
+use crate::model::program::{Among, Choice, Expression, Need, Occasion, Priority, Rule};
 
 /// A rule that is usable now.
 #[derive(Clone, Copy)]
 pub(super) struct Usable<'a> {
     pub choice: &'a Choice,
     pub candidates: Crowd,
+    /// Those of them who may be its first main target.
+    pub mains: Crowd,
+    priority: f64,
     weight: f64,
 }
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
-    pub(super) fn choose(&mut self, occasion: Occasion, scene: Scene) -> Option<Usable<'a>> {
-        let (scenario, actor) = (self.scenario, scene.a);
-        let can_act = scenario.laws().can_act.as_ref().filter(|_| occasion.is_an_act());
+    pub(super) fn choose(&mut self, scene: Scene) -> Option<Usable<'a>> {
+        let (actor, occasion) = (scene.a, scene.occasion);
+        let can_act = self.scenario.laws().can_act.as_ref().filter(|_| occasion.is_an_act());
         let can_act = can_act.is_none_or(|can_act| self.work_out(can_act, scene) != 0.0);
 
         self.usable.clear();
-        let mut highest = i32::MIN;
-        for choice in scenario.cast()[actor].choices.iter().filter(|_| can_act) {
+        let mut highest = f64::NEG_INFINITY;
+        for choice in self.choices(actor).iter().filter(|_| can_act) {
             let rule = &*choice.rule;
-            if rule.on != occasion || rule.priority < highest {
+            let is_outranked = matches!(rule.priority, Priority::Fixed(it) if it < highest);
+            if rule.on != occasion || is_outranked || !self.board.has(rule, actor) {
                 continue;
             }
             match (self.try_rule(choice, scene), rule.power.0) {
+                (Ok(usable), _) if usable.priority < highest => {}
                 (Ok(usable), _) => {
-                    if rule.priority > highest {
-                        highest = rule.priority;
+                    if usable.priority > highest {
+                        highest = usable.priority;
                         self.usable.clear();
                     }
                     self.usable.push(usable);
@@ -57,9 +63,11 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
 
     fn draw_by_weight(&mut self, scene: Scene) -> Option<Usable<'a>> {
         let total = self.usable.iter().map(|usable| usable.weight).sum();
-        let mut drawn = match scene.struck {
-            None => self.dice.power(scene.a, total),
-            Some(_) => share(self.dice.words(scene.moment, site::POWER, 0)[0], total),
+        let mut drawn = match scene.occasion {
+            Occasion::Turn if self.board.uses_the_stream(scene.a) => {
+                self.dice.power(scene.a, total)
+            }
+            _ => share(self.dice.words(scene.moment, site::POWER, 0)[0], total),
         };
         self.usable.iter().copied().find(|usable| {
             drawn -= usable.weight;
@@ -67,7 +75,11 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         })
     }
 
-    fn try_rule(&mut self, choice: &'a Choice, scene: Scene) -> Result<Usable<'a>, Obstacle> {
+    pub(super) fn try_rule(
+        &mut self,
+        choice: &'a Choice,
+        scene: Scene,
+    ) -> Result<Usable<'a>, Obstacle> {
         let (rule, fighter) = (&*choice.rule, &self.fighters[scene.a]);
         for &need in &rule.needs {
             match need {
@@ -75,7 +87,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
                     let clock = choice.clock.map(|clock| fighter.clocks[clock]).unwrap_or_default();
                     if uses.is_some_and(|uses| clock.used >= uses) {
                         return Err(Obstacle::UsedUp);
-                    } else if self.round < clock.ready_in {
+                    } else if self.board.now(scene.a) < clock.ready_in {
                         return Err(Obstacle::Cooldown { ready_in: clock.ready_in });
                     }
                 }
@@ -85,30 +97,53 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
                         return Err(Obstacle::Cost { attribute, needs: least, has });
                     }
                 }
+                Need::Room if !self.board.has_room_for(rule, scene.a) => {
+                    return Err(Obstacle::NoRoom);
+                }
+                Need::Room => {}
             }
         }
-        let mut candidates = self.among(&rule.selection, scene);
-        if let Some(when) = &rule.selection.when {
-            candidates =
-                candidates.those(|b| self.consider(when, rule, Scene { b, ..scene }) != 0.0);
-        }
-        if candidates.is_empty() {
+        let candidates = self.candidates(rule, scene);
+        let mut mains = self.passing(candidates, &rule.selection.can_target, rule, scene);
+        if mains.is_empty() {
             return Err(Obstacle::NoCandidate);
         }
         let weight = rule.weight.as_ref().map_or(1.0, |it| down(self.consider(it, rule, scene)));
         if weight < 1.0 {
             return Err(Obstacle::NoWeight);
         }
-        Ok(Usable { choice, candidates, weight: weight.min(MAX_AMOUNT) })
+        let priority = match &rule.priority {
+            Priority::Fixed(priority) => *priority,
+            Priority::Highest(formula) => {
+                let each = Vec::from_iter(
+                    mains.map(|b| (b, self.consider(formula, rule, scene.about(b)))),
+                );
+                let highest = each.iter().fold(f64::MIN, |highest, it| highest.max(it.1));
+                mains = each.iter().filter(|it| it.1 == highest).map(|it| it.0).collect();
+                highest
+            }
+        };
+        Ok(Usable { choice, candidates, mains, priority, weight: weight.min(MAX_AMOUNT) })
     }
 
     /// In a reaction, `b` is the attacker.
-    fn among(&self, selection: &Selection, Scene { a, b, .. }: Scene) -> Crowd {
-        let team = self.standing[selection.among.team(self.scenario.team_of(a)) as usize];
-        match selection.among {
-            Among::Enemies | Among::Allies => team,
-            Among::Owner => team.only(a),
-            Among::Attacker => self.within(team.only(b), a, selection.range),
+    pub(super) fn candidates(&mut self, rule: &Rule, scene: Scene) -> Crowd {
+        let mut among = self.board.among(rule, scene.a, scene.b);
+        if rule.selection.among == Among::Attacker {
+            among = self.within(among, scene.a, rule.selection.range);
         }
+        self.passing(among, &rule.selection.when, rule, scene)
+    }
+
+    #[inline]
+    pub(super) fn passing(
+        &mut self,
+        among: Crowd,
+        test: &Option<Expression>,
+        rule: &Rule,
+        scene: Scene,
+    ) -> Crowd {
+        let Some(test) = test else { return among };
+        among.those(|b| self.consider(test, rule, scene.about(b)) != 0.0)
     }
 }

@@ -1,7 +1,8 @@
-//! Effects landing and ending.
+//! Effects landing, and the end of effects and statuses.
 
 use super::timers::Active;
 use super::{Battle, Deed, Event, Landing, Observer};
+use crate::engine::board::Cause;
 use crate::engine::dice::Dice;
 use crate::model::program::{Lasting, Modifier};
 
@@ -11,7 +12,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         let landing = match *lasting {
             Lasting::Permanent => Landing::Permanent,
             Lasting::Timed { rounds, family } => {
-                let (power, until) = (deed.power, self.round + rounds);
+                let (power, until) = (deed.power, self.board.round + rounds);
                 Active { power, parts, family, until, count: 1 }.join(&mut self.active[deed.target])
             }
         };
@@ -21,10 +22,10 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             let moved = match landing {
                 Landing::Restarted { .. } => break,
                 Landing::Permanent => {
-                    target.shift(scenario, deed.target, attribute, part.into()) as i32
+                    target.shift(scenario.laws().scales[attribute], attribute, part.into()) as i32
                 }
                 Landing::Timed { .. } => {
-                    target.add_timed(scenario, attribute, part.into());
+                    target.add_timed(scenario.laws().scales[attribute], attribute, part.into());
                     part
                 }
             };
@@ -36,22 +37,37 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     }
 
     /// The close of a round. A super's due effects end together, before it is looked at again.
-    pub(super) fn end_due_effects(&mut self) {
+    pub(super) fn end_what_is_due(&mut self) {
         for member in 0..self.fighters.len() {
+            self.end_statuses(member, false);
             let (fighter, active) = (&mut self.fighters[member], &mut self.active[member]);
             if !fighter.is_standing() || active.is_empty() {
                 continue;
             }
             for Active { power, parts, count, .. } in
-                active.extract_if(.., |one| one.until <= self.round)
+                active.extract_if(.., |one| one.until <= self.board.round)
             {
                 for &(attribute, part) in parts {
                     let by = -i64::from(part) * i64::from(count);
-                    fighter.add_timed(self.scenario, attribute, by);
+                    fighter.add_timed(self.scenario.laws().scales[attribute], attribute, by);
                 }
                 (0..count).for_each(|_| self.observer.see(Event::EffectEnded { member, power }));
             }
-            self.judge(member, None);
+            self.judge(member, Cause::default(), None);
+        }
+        self.put_down_at_once();
+    }
+
+    /// Those that are due at the end of its turn, or else of the round.
+    #[inline]
+    pub(super) fn end_statuses(&mut self, member: usize, is_turn: bool) {
+        if !self.scenario.laws().statuses.is_empty() {
+            let mut ended = Vec::new();
+            self.board.end_statuses(member, is_turn, |landing| ended.push(landing.status));
+            for status in ended {
+                let total = self.board.stacks(member, status);
+                self.observer.see(Event::StatusEnded { member, status, total });
+            }
         }
     }
 }

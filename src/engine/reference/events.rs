@@ -1,8 +1,10 @@
-//! What the reference engine reports as it plays. Supers are places in the scenario's list.
+//! What the reference engine reports as it plays. Supers are seats, and a listed member's
+//! seat is its place in the scenario's list.
 
 use super::Fighter;
-use crate::model::program::{Cause, Expression};
-use crate::model::{Location, PowerId};
+use crate::engine::board::{Call, Initiative};
+use crate::model::program::{Adjusted, Cause, Expression};
+use crate::model::{Cue, Happening, Location, PowerId};
 
 /// Watches a battle. `()` watches nothing, and compiles away.
 pub trait Observer {
@@ -13,21 +15,14 @@ impl Observer for () {
     fn see(&mut self, _: Event<'_>) {}
 }
 
-/// One super's initiative in one round.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Initiative {
-    pub member: usize,
-    pub value: f64,
-    /// The part of it that is the built-in die's.
-    pub roll: i32,
-}
-
 /// Who uses which power on whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deed {
     pub actor: usize,
     pub power: PowerId,
     pub target: usize,
+    /// The member of the cast whose deed it is: the actor's, or for a status's trigger its giver's.
+    pub credit: usize,
 }
 
 /// How an effect took hold. `until` is the round at whose close it ends.
@@ -53,15 +48,27 @@ pub enum Obstacle {
     Cost { attribute: usize, needs: i32, has: i32 },
     NoCandidate,
     NoWeight,
+    NoRoom,
 }
 
 /// Something that happened. Every `scores` is the super's current scores afterwards, and like
 /// every amount they are in steps.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
+    /// `fighters` are the listed ones.
     Began {
         fighters: &'a [Fighter],
     },
+    /// Only where the rules are eventful, here and in the next: the fight or a round starts, or a
+    /// round ends, and the triggers of that follow.
+    Announced {
+        happening: Happening,
+        round: u32,
+    },
+    TurnBegan {
+        actor: usize,
+    },
+    /// The round's order is made, from those whose initiative counted.
     RoundBegan {
         round: u32,
         order: &'a [Initiative],
@@ -89,6 +96,17 @@ pub enum Event<'a> {
     /// The power and the main target of a turn.
     Chose(Deed),
     Reacted(Deed),
+    /// A trigger is used. All that it does comes before the next one.
+    Triggered {
+        deed: Deed,
+        cue: Cue,
+        call: Call,
+    },
+    /// The deed's target takes a strike in place of `covered`.
+    Covered {
+        deed: Deed,
+        covered: usize,
+    },
     /// `gap` is the distance left to the main target. The turn ends here unless it `arrived`.
     Moved {
         actor: usize,
@@ -102,6 +120,7 @@ pub enum Event<'a> {
     Used {
         actor: usize,
         power: PowerId,
+        credit: usize,
     },
     /// A strike begins.
     Targeted {
@@ -110,12 +129,13 @@ pub enum Event<'a> {
         strike: u32,
         targets: &'a [usize],
     },
-    /// For each blow on an enemy, and each friendly one that could miss.
+    /// For each blow that can deal damage, which is an attempt, and each other that could miss.
     Rolled {
         deed: Deed,
         hit: bool,
+        is_attempt: bool,
     },
-    /// For each hit on an enemy.
+    /// For each attempt that hits.
     Damaged {
         deed: Deed,
         amount: i32,
@@ -145,9 +165,49 @@ pub enum Event<'a> {
         member: usize,
         power: PowerId,
     },
+    /// `amount` is how far it did move: in steps, places, stacks or points of a meter. Auras are told
+    /// by the next event, and not by this one.
+    Adjusted {
+        member: usize,
+        what: Adjusted,
+        amount: f64,
+        scores: &'a [i32],
+    },
+    /// The sum of the auras and statuses' effects on a score has changed by `amount`.
+    AurasChanged {
+        member: usize,
+        attribute: usize,
+        amount: i64,
+        scores: &'a [i32],
+    },
+    /// `total` is how many stacks it then has, here and in the next.
+    StatusLanded {
+        member: usize,
+        giver: usize,
+        status: usize,
+        stacks: u32,
+        total: u32,
+    },
+    StatusEnded {
+        member: usize,
+        status: usize,
+        total: u32,
+    },
+    /// A member of the cast is summoned, and is the deed's target, unless there is no room for it.
+    Summoned {
+        deed: Deed,
+        member: usize,
+        fighter: Option<&'a Fighter>,
+    },
+    /// `scores` is `None` if there is no room.
+    Revived {
+        deed: Deed,
+        scores: Option<&'a [i32]>,
+    },
     /// Its health has reached 0, and it will be down later.
     Fell {
         member: usize,
+        by: Option<Deed>,
     },
     /// In the order of falling. `by` is `None` for upkeep and the close of a round, and may be a
     /// friend's deed.
@@ -155,7 +215,8 @@ pub enum Event<'a> {
         member: usize,
         by: Option<Deed>,
     },
-    /// Also after the last round, even if that was cut short.
+    /// Also after the last round, even if that was cut short. `fighters` are by seat, and a spare
+    /// seat that is empty has no health.
     RoundEnded {
         round: u32,
         fighters: &'a [Fighter],

@@ -1,53 +1,68 @@
-//! A super during a battle.
+//! A super's scores and place during a battle.
 
+use super::Deed;
 use super::timers::Clock;
-use crate::model::program::{Member, Occasion};
+use crate::model::program::{Member, Occasion, Scale};
 use crate::model::{Compiled, Location};
 
 /// Scores are in steps, by the attribute's number.
 #[derive(Clone, Debug, Default)]
 pub struct Fighter {
+    /// Of the cast.
+    pub member: usize,
     pub location: Location,
     /// Whom its latest strike reached.
     pub targets: Vec<usize>,
     pub current: Vec<i32>,
+    pub start: Vec<i32>,
     pub(super) base: Vec<i64>,
-    /// The sum of the timed effects that are on it.
+    /// The sum of the timed effects and the auras that are on it, and of the auras alone.
     pub(super) timed: Vec<i64>,
+    pub(super) auras: Vec<i64>,
     pub(super) clocks: Vec<Clock>,
     /// What earlier hits left over, by [`Carried`](crate::model::program::Carried).
     pub(super) carried: [f64; 2],
-    /// By [`Occasion`].
-    pub(super) has_rule: [bool; Occasion::ALL.len()],
-    pub(super) is_down: bool,
-    pub(super) tie_break: u32,
-    /// Its place in this round's order.
-    pub(super) rank: usize,
+    /// For each of [`Occasion::CHOSEN`].
+    pub(super) has_rule: [bool; Occasion::CHOSEN.len()],
+    pub(super) felled_by: Option<Deed>,
     /// The number of the attribute that is its health.
     health: usize,
 }
 
 impl Fighter {
-    pub(super) fn new(member: &Member, health: usize) -> Self {
-        Self {
-            current: member.start.clone(),
-            base: vec![0; member.start.len()],
-            timed: vec![0; member.start.len()],
-            clocks: vec![Clock::default(); member.choices.len()],
-            has_rule: Occasion::ALL.map(|it| member.rules().any(|rule| rule.on == it)),
-            health,
-            ..Self::default()
-        }
+    pub(super) fn new(scenario: &Compiled) -> Self {
+        let (count, health) = (scenario.laws().scales.len(), scenario.laws().health);
+        let [base, timed, auras] = [(); 3].map(|()| vec![0; count]);
+        let (current, start, member) = (vec![0; count], vec![0; count], usize::MAX);
+        Self { member, current, start, base, timed, auras, health, ..Self::default() }
     }
 
-    pub(super) fn reset(&mut self, member: &Member, location: Location) {
-        self.location = location;
+    pub(super) fn reset(&mut self, number: usize, member: &Member, location: Location) {
+        if std::mem::replace(&mut self.member, number) != number {
+            self.has_rule = Occasion::CHOSEN.map(|it| member.rules().any(|rule| rule.on == it));
+            self.clocks.resize(member.choices.len(), Clock::default());
+        }
+        (self.location, self.carried) = (location, [0.0; 2]);
         self.targets.clear();
-        self.current.copy_from_slice(&member.start);
-        self.base.iter_mut().zip(&member.start).for_each(|(base, &start)| *base = start.into());
-        self.timed.fill(0);
         self.clocks.fill(Clock::default());
-        (self.carried, self.is_down) = ([0.0; 2], false);
+        member.start.iter().enumerate().for_each(|(attribute, &it)| self.start_with(attribute, it));
+    }
+
+    pub(super) fn start_with(&mut self, attribute: usize, score: i32) {
+        (self.start[attribute], self.current[attribute]) = (score, score);
+        (self.base[attribute], self.timed[attribute], self.auras[attribute]) = (score.into(), 0, 0);
+    }
+
+    /// It loses its timed effects and auras.
+    pub(super) fn revive(&mut self, scales: &[Scale], health: i32) {
+        let start = &mut self.start[self.health];
+        *start = (*start).max(1);
+        self.base[self.health] = health.min(*start).into();
+        self.auras.fill(0);
+        scales
+            .iter()
+            .enumerate()
+            .for_each(|(at, &scale)| self.add_timed(scale, at, -self.timed[at]));
     }
 
     pub fn health(&self) -> i32 {
@@ -59,22 +74,24 @@ impl Fighter {
     }
 
     /// Adds to a base score, which is then held, and says how far it moved.
-    pub(super) fn shift(
-        &mut self,
-        scenario: &Compiled,
-        me: usize,
-        attribute: usize,
-        by: i64,
-    ) -> i64 {
-        let (scale, before) = (scenario.laws().scales[attribute], self.base[attribute]);
-        self.base[attribute] = scale.shifted(before, scenario.cast()[me].start[attribute], by);
-        self.current[attribute] = scale.current(self.base[attribute], self.timed[attribute]);
+    pub(super) fn shift(&mut self, scale: Scale, attribute: usize, by: i64) -> i64 {
+        let before = self.base[attribute];
+        self.base[attribute] = scale.shifted(before, self.start[attribute], by);
+        self.add_timed(scale, attribute, 0);
         self.base[attribute] - before
     }
 
-    pub(super) fn add_timed(&mut self, scenario: &Compiled, attribute: usize, by: i64) {
+    /// The same for a starting value, which takes the base with it.
+    pub(super) fn grow(&mut self, scale: Scale, attribute: usize, by: i64) -> i64 {
+        let before = i64::from(self.start[attribute]);
+        let start = (before + by).clamp(scale.min.into(), scale.max.into());
+        self.start[attribute] = start as i32;
+        self.shift(scale, attribute, start - before);
+        start - before
+    }
+
+    pub(super) fn add_timed(&mut self, scale: Scale, attribute: usize, by: i64) {
         self.timed[attribute] += by;
-        self.current[attribute] =
-            scenario.laws().scales[attribute].current(self.base[attribute], self.timed[attribute]);
+        self.current[attribute] = scale.current(self.base[attribute], self.timed[attribute]);
     }
 }

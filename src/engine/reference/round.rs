@@ -1,81 +1,68 @@
-//! A round: initiative, a turn for everyone, going down, and the close.
+//! A round: its start, initiative, the turns, and the close.
 
-use super::scene::Scene;
-use super::{Battle, Deed, Event, Initiative, Observer, Outcome};
+use super::{Battle, Event, Observer, Outcome, luck};
+use crate::engine::board::Settling;
 use crate::engine::dice::Dice;
-use crate::model::Deaths;
+use crate::model::Happening;
+use crate::model::program::Occasion;
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
     /// Plays one round, and gives the outcome if it was the last.
     pub fn play_round(&mut self) -> Option<Outcome> {
-        let laws = self.scenario.laws();
-        self.round += 1;
-        self.dice.begin_round(self.round);
-        if self.round == 1 || laws.reroll_initiative {
+        self.board.begin_round();
+        let round = self.board.round;
+        self.dice.begin_round(round);
+        if round == 1 {
+            self.welcome_newcomers();
+            self.announce(Happening::FightStart);
+        }
+        self.announce(Happening::RoundStart);
+
+        if !self.board.is_decided {
             self.roll_initiative();
-        } else {
-            self.order.retain(|entry| !self.fighters[entry.member].is_down);
+            self.observer.see(Event::RoundBegan { round, order: self.board.make_order() });
         }
-        self.observer.see(Event::RoundBegan { round: self.round, order: &self.order });
-
-        for rank in 0..self.order.len() {
-            let actor = self.order[rank].member;
-            if !self.is_decided() && !self.fighters[actor].is_down {
-                self.take_turn(actor);
-            }
-            if laws.deaths == Deaths::Turn {
-                self.put_down_the_fallen();
-            }
+        while let Some(actor) = self.next_turn() {
+            self.take_turn(actor);
         }
 
-        if !self.is_decided() {
-            self.end_due_effects();
+        self.announce(Happening::RoundEnd);
+        if !self.board.is_decided {
+            self.end_what_is_due();
+            self.settle(Settling::LastOfRound);
         }
-        self.put_down_the_fallen();
-        self.observer.see(Event::RoundEnded { round: self.round, fighters: &self.fighters });
-        self.outcome()
+        self.observer.see(Event::RoundEnded { round, fighters: &self.fighters });
+        self.board.outcome()
+    }
+
+    fn announce(&mut self, happening: Happening) {
+        if self.scenario.laws().is_eventful && !self.board.is_decided {
+            self.observer.see(Event::Announced { happening, round: self.board.round });
+            self.board.announce(happening);
+            self.settle(Settling::Usual);
+        }
     }
 
     fn roll_initiative(&mut self) {
         let laws = self.scenario.laws();
-        self.order.clear();
-        for member in self.standing.into_iter().flatten() {
-            let luck = self.dice.initiative(member, laws.initiative_die);
-            self.fighters[member].tie_break = luck.tie_break;
-            let scene = Scene::of_turn(self.round, member);
-            let own = laws.initiative.as_ref().map_or(0.0, |it| self.work_out(it, scene));
-            // Even adding zero turns -0 into 0, which sorts as its equal.
-            let value = own + f64::from(luck.roll);
-            self.order.push(Initiative { member, value, roll: luck.roll });
-        }
-        let tie_break = |entry: &Initiative| self.fighters[entry.member].tie_break;
-        self.order.sort_unstable_by(|one, other| {
-            other.value.total_cmp(&one.value).then_with(|| tie_break(other).cmp(&tie_break(one)))
-        });
-        for (rank, entry) in self.order.iter().enumerate() {
-            self.fighters[entry.member].rank = rank;
+        for seat in self.board.rollers() {
+            let roll = match seat < self.scenario.seat_count() {
+                true => self.dice.initiative(seat, laws.initiative_die),
+                false => self.board.roll_for_a_summon(seat, luck(&mut self.dice)),
+            };
+            let scene = self.scene(Occasion::Turn, seat);
+            let value = laws.initiative.as_ref().map_or(0.0, |it| self.work_out(it, scene));
+            self.board.set_initiative(seat, value, roll);
         }
     }
 
-    /// Called whenever a super's health may have reached 0.
-    pub(super) fn judge(&mut self, member: usize, by: Option<Deed>) {
-        if self.fighters[member].is_standing() || !self.stands(member) {
-            return;
+    fn next_turn(&mut self) -> Option<usize> {
+        if let Some(tempo) = &self.scenario.laws().tempo {
+            for seat in self.board.up[0].and(self.board.up[1]) {
+                self.board.seats[seat].tempo =
+                    self.evaluate(tempo, self.scene(Occasion::Turn, seat));
+            }
         }
-        let standing = &mut self.standing[self.scenario.team_of(member) as usize];
-        *standing = standing.without(member);
-        self.fallen.push((member, by));
-        match self.scenario.laws().deaths {
-            Deaths::AtOnce => self.put_down_the_fallen(),
-            Deaths::Turn | Deaths::Round => self.observer.see(Event::Fell { member }),
-        }
-    }
-
-    fn put_down_the_fallen(&mut self) {
-        for (member, by) in self.fallen.drain(..) {
-            self.fighters[member].is_down = true;
-            self.not_down[self.scenario.team_of(member) as usize] -= 1;
-            self.observer.see(Event::Down { member, by });
-        }
+        self.board.next_turn(luck(&mut self.dice))
     }
 }

@@ -1,13 +1,14 @@
 //! Formulas in a battle: what they read, and where their dice come from.
 
-use super::{Battle, Crowd, Deed, Event, Fighter, Observer, Working};
+use super::{Battle, Deed, Event, Fighter, Observer, Working};
+use crate::engine::board::{Board, Crowd};
 use crate::engine::dice::{Dice, Moment, site};
-use crate::formula::{Source, Throw};
-use crate::model::program::{Expression, HIT_DIE, Input, Rule};
+use crate::formula::{Folding, Source, Throw};
+use crate::model::program::{Expression, HIT_DIE, Input, Occasion, Party, Rule};
 use crate::model::{Compiled, PowerId};
 
 /// The blow that a reaction answers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Struck {
     pub number: u32,
     pub hit: bool,
@@ -17,46 +18,51 @@ pub(super) struct Struck {
 /// All that a formula can read besides the state of the battle.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scene {
+    pub occasion: Occasion,
     pub a: usize,
     pub b: usize,
+    pub each: usize,
     pub moment: Moment,
     pub strike: u32,
     /// Whether `b` is a further target of the strike, and not its main one.
     pub is_further: bool,
     /// Only in a reaction.
-    pub struck: Option<Struck>,
+    pub struck: Struck,
 }
 
 impl Scene {
-    pub fn of_turn(round: u32, actor: usize) -> Self {
-        let moment = Moment::turn(round, actor);
-        Self { a: actor, b: actor, moment, strike: 0, is_further: false, struck: None }
-    }
-
-    /// A use is under way for the turn, and one for a reaction within it.
-    pub fn depth(self) -> usize {
-        self.struck.is_some().into()
-    }
-
-    pub fn deed(self, power: PowerId) -> Deed {
-        Deed { actor: self.a, power, target: self.b }
+    /// In which a formula is asked about a candidate, which has dice of its own for that.
+    pub fn about(self, b: usize) -> Self {
+        Self { b, moment: self.moment.blow(self.strike, b), ..self }
     }
 }
 
 impl<D: Dice, O: Observer> Battle<'_, D, O> {
+    pub(super) fn scene(&self, occasion: Occasion, a: usize) -> Scene {
+        let (moment, struck) = (self.board.moment(occasion, a), Struck::default());
+        Scene { occasion, a, b: a, each: a, moment, strike: 0, is_further: false, struck }
+    }
+
+    pub(super) fn deed(&self, scene: Scene, power: PowerId) -> Deed {
+        let credit = self.board.cause(scene.occasion, scene.a, Some(power)).credit;
+        Deed { actor: scene.a, power, target: scene.b, credit: credit.map_or(0, |it| it.0) }
+    }
+
     pub(super) fn work_out(&mut self, program: &Expression, scene: Scene) -> f64 {
         let value = self.evaluate(program, scene);
-        let working = Working { program, values: &self.values };
-        self.observer.see(Event::Worked { member: scene.a, working });
+        if scene.occasion != Occasion::Always {
+            let working = Working { program, values: &self.values };
+            self.observer.see(Event::Worked { member: scene.a, working });
+        }
         value
     }
 
-    /// For `when`, `weight` and `target`, which are also asked of what is then not chosen.
+    /// For `when`, `weight` and the like, which are also asked of what is then not chosen.
     pub(super) fn consider(&mut self, program: &Expression, rule: &Rule, scene: Scene) -> f64 {
         let value = self.evaluate(program, scene);
-        let working = Working { program, values: &self.values };
-        if let Some(power) = rule.power.0 {
-            self.observer.see(Event::Considered { deed: scene.deed(power), working });
+        if let Some(deed) = rule.power.0.map(|power| self.deed(scene, power)) {
+            let working = Working { program, values: &self.values };
+            self.observer.see(Event::Considered { deed, working });
         }
         value
     }
@@ -66,13 +72,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         Throw::face(self.dice.words(moment, site, 0)[0], sides)
     }
 
-    fn evaluate(&mut self, program: &Expression, scene: Scene) -> f64 {
-        let Self { scenario, dice, fighters, round, standing, locals, values, .. } = self;
-        let (locals, round) = (&locals[scene.depth()], *round);
-        program.evaluate(
-            &mut Reader { scenario, dice, fighters, round, standing, locals, scene },
-            values,
-        )
+    pub(super) fn evaluate(&mut self, program: &Expression, scene: Scene) -> f64 {
+        let Self { scenario, dice, fighters, board, locals, values, .. } = self;
+        let locals = &locals[scene.occasion.depth()];
+        program.evaluate(&mut Reader { scenario, dice, fighters, board, locals, scene }, values)
     }
 }
 
@@ -80,19 +83,34 @@ struct Reader<'a, D> {
     scenario: &'a Compiled,
     dice: &'a mut D,
     fighters: &'a [Fighter],
-    round: u32,
-    standing: &'a [Crowd; 2],
+    board: &'a Board<'a>,
     locals: &'a [f64],
     scene: Scene,
 }
 
 impl<D: Dice> Reader<'_, D> {
+    #[inline]
+    fn seat(&self, party: Party) -> usize {
+        match party {
+            Party::A => self.scene.a,
+            Party::B => self.scene.b,
+            Party::Main => self.board.uses[self.scene.occasion.depth()].main,
+            Party::It => self.board.call.it,
+            Party::Other => self.board.call.other,
+            Party::Each => self.scene.each,
+        }
+    }
+
+    fn group(&self, group: Input) -> Crowd {
+        self.board.group(group, self.scene.a)
+    }
+
     fn hit_roll(&mut self) -> i32 {
-        let Scene { a, b, moment, strike, is_further, struck } = self.scene;
-        if strike > 1 || struck.is_some() {
+        let Scene { occasion, a, b, moment, strike, is_further, .. } = self.scene;
+        if strike > 1 || occasion != Occasion::Turn || !self.board.uses_the_stream(a) {
             Throw::face(self.dice.words(moment, site::HIT, 0)[0], HIT_DIE) as i32
         } else if is_further {
-            self.dice.to_hit_further(a, b - self.scenario.seats_of(self.scenario.team_of(b)).start)
+            self.dice.to_hit_further(a, self.scenario.seats().position(b))
         } else {
             self.dice.to_hit(a)
         }
@@ -102,25 +120,34 @@ impl<D: Dice> Reader<'_, D> {
 impl<D: Dice> Source<Input> for Reader<'_, D> {
     #[inline]
     fn read(&mut self, input: Input) -> f64 {
-        let (scenario, Scene { a, b, strike, struck, .. }) = (self.scenario, self.scene);
-        let score = |steps: &[i32], at: usize| scenario.laws().scales[at].value(steps[at]);
+        let (laws, board) = (self.scenario.laws(), self.board);
+        let Scene { a, b, strike, struck, .. } = self.scene;
         match input {
-            Input::Current(side, at) => score(&self.fighters[[a, b][side as usize]].current, at),
-            Input::Start(side, at) => score(&scenario.cast()[[a, b][side as usize]].start, at),
+            Input::Current(party, at) => {
+                laws.scales[at].value(self.fighters[self.seat(party)].current[at])
+            }
+            Input::Start(party, at) => {
+                laws.scales[at].value(self.fighters[self.seat(party)].start[at])
+            }
+            Input::Of(party, wanted) => board.read(self.seat(party), wanted),
             Input::Local(slot) => self.locals[slot],
-            Input::Round => self.round.into(),
+            Input::Round => board.round.into(),
             Input::Distance => {
                 self.fighters[a].location.distance_squared(self.fighters[b].location).sqrt().into()
             }
-            Input::Allies => self.standing[scenario.team_of(a) as usize].size() as f64,
-            Input::Enemies => self.standing[scenario.team_of(a).other() as usize].size() as f64,
+            Input::Allies | Input::Enemies | Input::Fallen => self.group(input).size() as f64,
+            Input::Action => board.action.into(),
             Input::Strike => strike.into(),
-            Input::StruckNumber => struck.map_or(0.0, |struck| struck.number.into()),
-            Input::StruckHit => struck.map_or(0.0, |struck| struck.hit.into()),
-            Input::StruckDamage => struck.map_or(0.0, |struck| struck.damage.into()),
-            Input::Setting(place) => scenario.laws().settings.numbers()[place].into(),
+            Input::StruckNumber => struck.number.into(),
+            Input::StruckHit => struck.hit.into(),
+            Input::StruckDamage => struck.damage.into(),
+            Input::Setting(place) => laws.settings.numbers()[place].into(),
             Input::HitRoll => self.hit_roll().into(),
             Input::Carried(kind) => self.fighters[b].carried[kind as usize],
+            Input::Amount => board.call.amount.into(),
+            Input::With(attribute) => board.with(attribute),
+            Input::Stacks => board.call.stacks.into(),
+            Input::Potency => board.call.potency,
         }
     }
 
@@ -132,5 +159,16 @@ impl<D: Dice> Source<Input> for Reader<'_, D> {
             }
             pair[die as usize % 2]
         })
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, Folding { fold, group, body }: &Folding<Input>) -> f64 {
+        let (outer, mut values) = (self.scene.each, Vec::with_capacity(body.steps().len()));
+        let value = fold.of(self.group(*group).map(|each| {
+            self.scene.each = each;
+            body.evaluate(self, &mut values)
+        }));
+        self.scene.each = outer;
+        value
     }
 }

@@ -79,7 +79,8 @@ fn fight(rules: Rules, powers: &[Power], teams: [&[Super]; 2], rounds: i32, dice
     let rules = Rules { max_rounds: rounds, ..rules };
     let scenario = assemble(rules, powers.to_vec(), teams.map(<[_]>::to_vec));
     let mut seen = Seen::default();
-    let mut battle = Battle::new(scenario.compiled(), dice, &mut seen);
+    let listeners = Listeners::of(scenario.compiled());
+    let mut battle = Battle::new(scenario.compiled(), &listeners, dice, &mut seen);
     battle.begin();
     let outcome = (0..rounds).find_map(|_| battle.play_round());
     let Script { hits, powers, places, .. } = battle.dice;
@@ -119,7 +120,7 @@ fn against_bystander(rules: Rules, power: Power, x: f32, rounds: i32, rolls: &[i
 fn a_roll_hits_up_to_the_number_needed() {
     let seen = against_bystander(Rules::default(), Power::plain("punch"), 1.0, 2, &[51, 50]);
     assert_eq!(seen.endurance_of(1), [50, 47]);
-    assert_eq!(seen.outcome, Some(Outcome { winner: None, rounds: 2 }));
+    assert_eq!(seen.outcome, Some(Outcome { winner: None, rounds: 2, is_runaway: false }));
 }
 
 #[test]
@@ -138,7 +139,7 @@ fn a_battle_ends_with_the_last_enemy_and_the_fallen_do_not_act() {
     let teams: [&[_]; 2] =
         [&[hero(AVERAGE, 0.0, &[]), hero(AVERAGE, 0.0, &[])], &[hero([9, 6, 50, 9], 1.0, &[])]];
     let seen = fight(Rules::default(), &[], teams, 5, hits(&[HIT]));
-    assert_eq!(seen.outcome, Some(Outcome { winner: Some(Team::A), rounds: 1 }));
+    assert_eq!(seen.outcome, Some(Outcome { winner: Some(Team::A), rounds: 1, is_runaway: false }));
     assert_eq!(seen.actors, [0]);
 }
 
@@ -241,7 +242,7 @@ fn two_who_lose_their_last_boost_at_one_close_draw() {
     let dice = Script { powers: [0, 0, 1, 1].into(), ..hits(&[HIT, HIT]) };
     let seen = fight(Rules { min_damage: 60, ..harmless() }, &powers, [&twin, &twin], 9, dice);
     assert_eq!(seen.endurance, [[80, 80], [0, 0]]);
-    assert_eq!(seen.outcome, Some(Outcome { winner: None, rounds: 2 }));
+    assert_eq!(seen.outcome, Some(Outcome { winner: None, rounds: 2, is_runaway: false }));
 }
 
 #[test]

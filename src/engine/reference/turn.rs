@@ -4,37 +4,74 @@ use super::choice::Usable;
 use super::operations::Done;
 use super::scene::{Scene, Struck};
 use super::{Battle, Event, Observer};
+use crate::engine::board::{Crowd, Occurrence, Settling};
 use crate::engine::dice::Dice;
-use crate::model::Walk;
-use crate::model::program::Occasion;
+use crate::formula::down;
+use crate::model::limits::MAX_ACTIONS;
+use crate::model::program::{Choice, Occasion, Rule};
+use crate::model::{Happening, Walk};
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     pub(super) fn take_turn(&mut self, actor: usize) {
-        let scene = Scene::of_turn(self.round, actor);
+        let laws = self.scenario.laws();
         self.fighters[actor].targets.clear();
+        if laws.is_eventful {
+            self.observer.see(Event::TurnBegan { actor });
+            self.settle(Settling::Usual);
+        }
 
-        // 1 to 6.
-        self.act(Occasion::Turn, scene);
+        // 1 to 6, for each action.
+        let actions = laws.actions.as_ref().filter(|_| self.goes_on(actor));
+        let actions =
+            actions.map_or(1.0, |it| down(self.work_out(it, self.scene(Occasion::Turn, actor))));
+        for action in 1..=actions.clamp(0.0, MAX_ACTIONS.into()) as u32 {
+            if self.goes_on(actor) {
+                (self.board.action, self.board.seats[actor].went_down) = (action, false);
+                self.act(self.scene(Occasion::Turn, actor));
+            }
+        }
+        self.board.action = 1;
 
-        // 7. Upkeep.
-        if self.has_rule(actor, Occasion::Upkeep) && !self.is_decided() {
-            self.act(Occasion::Upkeep, scene);
+        // 7. Upkeep, and the end of the turn.
+        if self.goes_on(actor) {
+            if self.has_rule(actor, Occasion::Upkeep) {
+                self.act(self.scene(Occasion::Upkeep, actor));
+            }
+            if laws.is_eventful {
+                self.board.raise(Occurrence::of(Happening::TurnEnd, actor, Default::default(), 0));
+                self.settle(Settling::Usual);
+                self.end_statuses(actor, true);
+            }
+        }
+        self.settle(Settling::LastOfTurn);
+    }
+
+    fn goes_on(&self, actor: usize) -> bool {
+        self.board.is_up(actor) && !self.board.is_decided
+    }
+
+    /// 1 and 2. Power.
+    fn act(&mut self, scene: Scene) {
+        if let Some(usable) = self.choose(scene) {
+            self.aim_and_use(usable, scene);
         }
     }
 
-    fn act(&mut self, occasion: Occasion, scene: Scene) {
-        // 1 and 2. Power. 3. Main target.
-        let Some(usable) = self.choose(occasion, scene) else { return };
+    pub(super) fn aim_and_use(&mut self, usable: Usable<'a>, scene: Scene) {
+        // 3. Main target.
         let rule = &*usable.choice.rule;
-        let Some(b) = self.main_target(rule, usable.candidates, scene) else { return };
-        let scene = Scene { b, ..scene };
-        if let Some(deed) = rule.power.0.map(|power| scene.deed(power)) {
-            let is_turn = occasion == Occasion::Turn;
-            self.observer.see(if is_turn { Event::Chose(deed) } else { Event::Reacted(deed) });
+        let Some(b) = self.main_target(rule, usable.mains, scene) else { return };
+        let (scene, call) = (Scene { b, ..scene }, self.board.call);
+        if let Some(deed) = rule.power.0.map(|power| self.deed(scene, power)) {
+            self.observer.see(match scene.occasion {
+                Occasion::Struck => Event::Reacted(deed),
+                Occasion::Event => Event::Triggered { deed, cue: rule.cues[call.cue], call },
+                _ => Event::Chose(deed),
+            });
         }
 
         // 4. Move. 5 and 6. Spend, and strike.
-        if occasion != Occasion::Turn || self.move_into_range(scene, rule.selection.range) {
+        if scene.occasion != Occasion::Turn || self.move_into_range(scene, rule.selection.range) {
             self.use_rule(usable, scene);
         }
     }
@@ -53,64 +90,100 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         arrived
     }
 
-    fn use_rule(&mut self, Usable { choice, mut candidates, .. }: Usable<'a>, mut scene: Scene) {
-        let (rule, actor) = (&*choice.rule, scene.a);
+    fn use_rule(&mut self, Usable { choice, candidates, .. }: Usable<'a>, mut scene: Scene) {
+        let (rule, actor, depth) = (&*choice.rule, scene.a, scene.occasion.depth());
+        let it = &mut self.board.uses[depth];
+        (it.candidates, it.struck, it.main) = (candidates, Crowd::default(), scene.b);
 
         // 5. Spend.
-        if let Some(power) = rule.power.0 {
-            self.observer.see(Event::Used { actor, power });
+        if let Some(deed) = rule.power.0.map(|power| self.deed(scene, power)) {
+            self.observer.see(Event::Used { actor, power: deed.power, credit: deed.credit });
         }
         self.perform(choice, &rule.payment, scene);
         let Done { strikes, .. } = self.perform(choice, &rule.opening, scene);
-        let Some(power) = rule.power.0 else { return };
+        if rule.power.0.is_none() {
+            return;
+        }
 
         // 6. Each strike.
-        let (team, mut unstruck) = (self.scenario.team_of(scene.b) as usize, candidates);
-        let spreads = rule.selection.spreads;
         for strike in 1..=strikes {
-            (scene.strike, candidates) = (strike, candidates & self.standing[team]);
-            if !candidates.has(scene.b) || (spreads && strike > 1) {
-                let among = if spreads { candidates & unstruck } else { candidates };
-                let among = self.within(among, actor, rule.selection.range);
-                let Some(next) = self.main_target(rule, among, scene) else { return };
+            scene.strike = strike;
+            if strike > 1 {
+                let Some(next) = self.next_main_target(rule, scene) else { return };
                 scene.b = next;
             }
-            self.list_targets(rule.selection.area, scene, candidates);
-            let targets = &self.fighters[actor].targets;
-            self.observer.see(Event::Targeted { actor, power, strike, targets });
-
-            for index in 0..targets.len() {
-                let b = self.fighters[actor].targets[index];
-                unstruck = unstruck.without(b);
-                if self.stands(b) && !(rule.is_hostile() && self.must_stop(actor)) {
-                    let moment = scene.moment.blow(strike, b);
-                    let blow = Scene { b, moment, is_further: index > 0, ..scene };
-                    let Done { hit, damage, .. } = self.perform(choice, &rule.blow, blow);
-                    if rule.provokes {
-                        self.react(blow, Struck { number: strike, hit, damage });
-                    }
-                }
+            let b = self.cover(rule, scene);
+            self.strike(choice, Scene { b, ..scene });
+            if scene.occasion == Occasion::Turn {
+                self.settle(Settling::Usual);
             }
-            if self.must_stop(actor) {
+            if self.board.must_stop(scene.occasion, actor) {
                 return;
+            }
+        }
+    }
+
+    /// `b` is that of the last strike.
+    fn next_main_target(&mut self, rule: &Rule, scene: Scene) -> Option<usize> {
+        let (selection, depth) = (&rule.selection, scene.occasion.depth());
+        if selection.retargets {
+            self.board.uses[depth].candidates = self.candidates(rule, scene);
+        }
+        let it = &self.board.uses[depth];
+        let among = it.candidates & self.board.among(rule, scene.a, scene.b);
+        if among.has(scene.b) && !selection.spreads && !selection.retargets {
+            return Some(scene.b);
+        }
+        let among = if selection.spreads { among.but(it.struck) } else { among };
+        let among = self.within(among, scene.a, selection.range);
+        let among = self.passing(among, &selection.can_target, rule, scene);
+        self.main_target(rule, among, scene)
+    }
+
+    fn strike(&mut self, choice: &'a Choice, scene: Scene) {
+        let (rule, actor, depth, strike) =
+            (&*choice.rule, scene.a, scene.occasion.depth(), scene.strike);
+        let among = self.board.uses[depth].candidates & self.board.among(rule, actor, scene.b);
+        self.list_targets(rule, scene, among);
+        let (targets, power) = (&self.board.uses[depth].targets, rule.power.0.unwrap_or_default());
+        self.fighters[actor].targets.clone_from(targets);
+        self.observer.see(Event::Targeted { actor, power, strike, targets });
+
+        if rule.is_attack && self.scenario.laws().is_eventful {
+            let cause = self.board.cause(scene.occasion, actor, rule.power.0);
+            self.board.raise(Occurrence::of(Happening::Attack, scene.b, cause, 0));
+            self.answer();
+            if self.board.must_stop(scene.occasion, actor) {
+                return;
+            }
+        }
+        for index in 0..self.board.uses[depth].targets.len() {
+            let b = self.board.uses[depth].targets[index];
+            self.board.uses[depth].struck.add(b);
+            if self.board.gets_a_blow(rule, actor, b) {
+                let blow = Scene { is_further: index > 0, ..scene.about(b) };
+                let Done { hit, damage, .. } = self.perform(choice, &rule.blow, blow);
+                self.welcome_newcomers();
+                if rule.provokes() {
+                    self.react(blow, Struck { number: strike, hit, damage });
+                }
             }
         }
     }
 
     /// Lets the target of a blow answer it.
     fn react(&mut self, Scene { a, b, moment, .. }: Scene, struck: Struck) {
-        if self.has_rule(b, Occasion::Struck) && !self.must_stop(b) {
-            let (moment, struck) = (moment.reaction(), Some(struck));
-            let scene = Scene { a: b, b: a, moment, strike: 0, is_further: false, struck };
-            self.act(Occasion::Struck, scene);
+        if self.has_rule(b, Occasion::Struck) && !self.board.must_stop(Occasion::Struck, b) {
+            self.act(Scene {
+                b: a,
+                moment: moment.reaction(),
+                struck,
+                ..self.scene(Occasion::Struck, b)
+            });
         }
     }
 
-    fn has_rule(&self, member: usize, occasion: Occasion) -> bool {
-        self.fighters[member].has_rule[occasion as usize]
-    }
-
-    fn must_stop(&self, member: usize) -> bool {
-        self.fighters[member].is_down || self.is_decided()
+    fn has_rule(&self, seat: usize, occasion: Occasion) -> bool {
+        self.fighters[seat].has_rule[occasion as usize]
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::engine::board::Presence;
 use crate::model::program::Cause;
 use crate::model::{Compiled, PowerId};
 
-/// Every pair of a member and one of its different powers, in the order of the `powers` table.
+/// Every pair of a member of the cast and a power that it can have the credit for, in the order of the `powers` table.
 pub struct Slots {
     pub pairs: Vec<(usize, PowerId)>,
     first_of_member: Vec<usize>,
@@ -15,7 +16,7 @@ pub struct Slots {
 
 impl Slots {
     pub fn of(scenario: &Compiled) -> Self {
-        Self::new(scenario.cast().iter().map(|member| member.powers()))
+        Self::new((0..scenario.cast().len()).map(|member| scenario.credited(member)))
     }
 
     /// From each member's powers, repeats included.
@@ -135,24 +136,38 @@ impl Uncredited {
 pub struct Actions {
     /// For each of the scenario's [`Slots`].
     pub powers: Vec<PowerTally>,
-    /// For each member, from hits.
+    /// For each member of the cast, here and below: from hits.
     pub damage_taken: Vec<u128>,
-    /// For each member.
     pub uncredited: Vec<Uncredited>,
+    /// Empty unless the rules are eventful.
+    pub presence: Vec<Presence>,
 }
 
 impl Actions {
     pub(super) fn empty(scenario: &Compiled) -> Self {
         let powers = vec![PowerTally::default(); Slots::of(scenario).pairs.len()];
-        Self::of_blows(powers, vec![0; scenario.cast().len()])
+        Self {
+            presence: Presence::blank(scenario),
+            ..Self::of_blows(powers, vec![0; scenario.cast().len()])
+        }
     }
 
     /// With nothing uncredited.
     pub fn of_blows(powers: Vec<PowerTally>, damage_taken: Vec<u128>) -> Self {
-        Self { powers, uncredited: vec![Uncredited::default(); damage_taken.len()], damage_taken }
+        Self {
+            powers,
+            uncredited: vec![Uncredited::default(); damage_taken.len()],
+            damage_taken,
+            presence: Vec::new(),
+        }
+    }
+
+    pub fn add_presence(&mut self, more: &[Presence]) {
+        self.presence.iter_mut().zip(more).for_each(|(sum, more)| sum.merge(more));
     }
 
     pub(super) fn merge(&mut self, other: Self) {
+        self.add_presence(&other.presence);
         self.powers.iter_mut().zip(other.powers).for_each(|(sum, more)| sum.merge(more));
         self.damage_taken.iter_mut().zip(other.damage_taken).for_each(|(sum, more)| *sum += more);
         self.uncredited.iter_mut().zip(other.uncredited).for_each(|(sum, more)| sum.merge(more));

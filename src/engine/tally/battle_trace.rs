@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde::Serialize;
 
+use crate::engine::board::Listeners;
 use crate::engine::dice::SeededDice;
 use crate::engine::reference::{Battle, Event, Fighter, Observer};
 use crate::model::{Scenario, Team};
@@ -91,8 +92,13 @@ impl Watch {
         let mut watch = Self { members: vec![Default::default(); supers], ..Self::default() };
         let (tale, full, work) = Default::default();
         let mut teller = Teller { scenario, tale, full, done: vec![[0; 5]; supers], work };
-        let mut field =
-            Battle::new(scenario.compiled(), SeededDice::new(seed, supers), &mut teller);
+        let listeners = Listeners::of(scenario.compiled());
+        let mut field = Battle::new(
+            scenario.compiled(),
+            &listeners,
+            SeededDice::new(seed, supers),
+            &mut teller,
+        );
         for battle in battles {
             let outcome = field.play(battle, stop)?;
             let mut tale = std::mem::take(&mut field.observer.tale);
@@ -171,27 +177,37 @@ impl Teller<'_> {
 impl Observer for Teller<'_> {
     #[inline(always)]
     fn see(&mut self, event: Event<'_>) {
-        let team_of = |member| self.scenario.team_of(member);
+        let team_of = |seat| self.scenario.compiled().team_of(seat);
+        let (listed, is_eventful) = (self.done.len(), self.scenario.compiled().laws().is_eventful);
         match event {
             Event::Began { fighters } => {
                 self.full = fighters.iter().map(health_of).collect();
                 self.tale.at_start = self.strengths(fighters);
                 self.close_round(0, fighters);
             }
-            Event::RoundBegan { order, .. } => {
+            Event::TurnBegan { actor } => {
+                self.tale.first_mover.get_or_insert(team_of(actor));
+                self.work += 2 + listed as u64 / 8;
+            }
+            Event::Triggered { .. } => self.work += 1,
+            Event::RoundBegan { order, .. } if !is_eventful => {
                 self.tale.first_mover.get_or_insert(team_of(order[0].member));
                 self.work += (order.len() * (16 + order.len()) / 16) as u64;
             }
-            Event::Moved { actor, arrived: false, .. } => self.done[actor][0] += 1,
-            Event::Passed { actor, is_reaction: false, .. } => self.done[actor][1] += 1,
-            Event::Damaged { deed, amount, health_before, .. } => {
-                let [.., useful, overkill, dealt] = &mut self.done[deed.actor];
+            Event::Moved { actor, arrived: false, .. } if actor < listed => {
+                self.done[actor][0] += 1
+            }
+            Event::Passed { actor, is_reaction: false, .. } if actor < listed => {
+                self.done[actor][1] += 1
+            }
+            Event::Damaged { deed, amount, health_before, .. } if deed.credit < listed => {
+                let [.., useful, overkill, dealt] = &mut self.done[deed.credit];
                 let beyond = (amount - health_before.max(0)).max(0);
                 *useful += (amount - beyond) as u64;
                 *overkill += beyond as u64;
                 *dealt += amount as u64;
             }
-            Event::Fell { member } | Event::Down { member, .. } => {
+            Event::Fell { member, .. } | Event::Down { member, .. } if member < listed => {
                 self.tale.first_down.get_or_insert((team_of(member), member));
             }
             Event::RoundEnded { round, fighters } => self.close_round(round, fighters),

@@ -120,11 +120,13 @@ pub struct Tally {
     pub battles: u64,
     /// For each length that occurred, the battles by [`Winner`].
     pub lengths: BTreeMap<u32, [Endings; 3]>,
-    /// For each member.
+    /// For each listed member.
     pub survivals: Vec<u64>,
     pub actions: Option<Actions>,
     /// In battle order. Empty unless [`Detail::records`] was asked for.
     pub records: Vec<Record>,
+    /// The draws that ended because triggers or turns went on and on.
+    pub runaways: Endings,
 }
 
 impl Tally {
@@ -151,15 +153,16 @@ impl Tally {
         let (rounds, count) = (scenario.laws().max_rounds, battles.end - battles.start);
         let (mut tally, mut everyone) =
             (Self::with_blank_records(scenario, &battles, detail), Survivors::default());
+        let winner = scenario.laws().timeout.into();
         if count > 0 {
-            tally.add_endings(rounds, Winner::Draw, Endings { count, first: battles.start });
+            tally.add_endings(rounds, winner, Endings { count, first: battles.start });
         }
         tally.survivals.fill(count);
         (0..tally.survivals.len()).for_each(|member| everyone.set(member, true));
         tally
             .records
             .iter_mut()
-            .for_each(|record| (record.rounds, record.survivors) = (rounds, everyone));
+            .for_each(|record| *record = Record { winner, rounds, survivors: everyone, ..*record });
         tally
     }
 
@@ -193,6 +196,7 @@ impl Tally {
             actions.merge(more);
         }
         self.records.extend(later.records);
+        self.runaways.add(later.runaways);
     }
 
     /// For team a.

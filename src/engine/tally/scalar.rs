@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
+use crate::engine::board::Listeners;
 use crate::engine::dice::SeededDice;
 use crate::engine::reference::{Battle, Deed, Event, Observer};
-use crate::model::Compiled;
+use crate::model::{Compiled, Deaths};
 
 /// Plays `battles` one by one. `None` if `stop` was raised.
 pub fn play_scalar(
@@ -18,16 +19,22 @@ pub fn play_scalar(
 ) -> Option<Tally> {
     let mut tally = Tally::empty(scenario, detail);
     let actions = tally.actions.take();
-    let mut counter = Counter { scenario, slots: Slots::of(scenario), actions, damage: [0; 2] };
+    let (slots, members) = (Slots::of(scenario), (0..scenario.seats().count()).collect());
+    let mut counter = Counter { scenario, slots, members, actions, damage: [0; 2] };
+    let listeners = Listeners::of(scenario);
     let dice = SeededDice::new(seed, scenario.seat_count());
-    let mut field = Battle::new(scenario, dice, &mut counter);
+    let mut field = Battle::new(scenario, &listeners, dice, &mut counter);
 
     for battle in battles {
         let outcome = field.play(battle, stop)?;
         let (winner, rounds) = (outcome.winner.into(), outcome.rounds);
         tally.add_endings(rounds, winner, Endings { count: 1, first: battle });
+        tally.runaways.add(Endings {
+            count: outcome.is_runaway.into(),
+            first: battle * u64::from(outcome.is_runaway),
+        });
         let mut survivors = Survivors::default();
-        for (member, fighter) in field.fighters().iter().enumerate() {
+        for (member, fighter) in field.fighters()[..scenario.seat_count()].iter().enumerate() {
             tally.survivals[member] += u64::from(fighter.is_standing());
             survivors.set(member, fighter.is_standing());
         }
@@ -36,12 +43,16 @@ pub fn play_scalar(
             tally.records.push(Record { battle, winner, rounds, damage, survivors });
         }
     }
+    let presence = field.board.presence;
+    counter.actions.iter_mut().for_each(|actions| actions.add_presence(&presence));
     Some(Tally { actions: counter.actions, ..tally })
 }
 
 struct Counter<'a> {
     scenario: &'a Compiled,
     slots: Slots,
+    /// Who of the cast is in each seat.
+    members: Vec<usize>,
     actions: Option<Actions>,
     damage: [u64; 2],
 }
@@ -50,28 +61,34 @@ impl Observer for Counter<'_> {
     #[inline(always)]
     fn see(&mut self, event: Event<'_>) {
         let team_of = |member| self.scenario.team_of(member);
-        if let Event::Damaged { deed, amount, .. } = event {
-            let dealt = &mut self.damage[team_of(deed.actor) as usize];
-            *dealt = dealt.saturating_add(amount as u64);
-        }
-        let Some(Actions { powers, damage_taken, uncredited }) = &mut self.actions else { return };
-        let slot = |deed: Deed| self.slots.find(deed.actor, deed.power);
-        let is_hostile = |deed: Deed, member| team_of(member) != team_of(deed.actor);
         match event {
-            Event::Used { actor, power } => powers[self.slots.find(actor, power)].uses += 1,
-            Event::Rolled { deed, .. } if is_hostile(deed, deed.target) => {
-                powers[slot(deed)].attempts += 1
+            Event::Damaged { deed, amount, .. } => {
+                let dealt = &mut self.damage[team_of(deed.target).other() as usize];
+                *dealt = dealt.saturating_add(amount as u64);
             }
+            Event::Summoned { deed, member, fighter: Some(_) } => {
+                self.members[deed.target] = member
+            }
+            _ => {}
+        }
+        let Some(Actions { powers, damage_taken, uncredited, .. }) = &mut self.actions else {
+            return;
+        };
+        let slot = |deed: Deed| self.slots.find(deed.credit, deed.power);
+        let is_hostile = |deed: Deed, seat| team_of(seat) != self.scenario.cast()[deed.credit].team;
+        match event {
+            Event::Used { credit, power, .. } => powers[self.slots.find(credit, power)].uses += 1,
+            Event::Rolled { deed, is_attempt: true, .. } => powers[slot(deed)].attempts += 1,
             Event::Damaged { deed, amount, .. } => {
                 powers[slot(deed)].add_hits(amount as u32, 1);
-                damage_taken[deed.target] += amount as u128;
+                damage_taken[self.members[deed.target]] += amount as u128;
             }
             Event::Changed { member, cause, by, attribute, amount, .. }
                 if attribute == self.scenario.laws().health =>
             {
                 match by {
                     Some(deed) => powers[slot(deed)].add_endurance_change(amount as i32, 1),
-                    None => uncredited[member].add(cause, amount),
+                    None => uncredited[self.members[member]].add(cause, amount),
                 }
             }
             Event::EffectLanded { deed, health, .. } => {
@@ -79,7 +96,10 @@ impl Observer for Counter<'_> {
                 power.effects_landed += 1;
                 power.add_endurance_change(health, 1);
             }
-            Event::Down { member, by: Some(deed) } if is_hostile(deed, member) => {
+            Event::Down { .. } if self.scenario.laws().deaths != Deaths::AtOnce => {}
+            Event::Fell { member, by: Some(deed) } | Event::Down { member, by: Some(deed) }
+                if is_hostile(deed, member) =>
+            {
                 powers[slot(deed)].knockouts += 1;
             }
             _ => {}

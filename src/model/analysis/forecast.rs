@@ -3,11 +3,12 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::formula::{Bounds, Odds, Source, Throw, down, up};
+use crate::formula::{Bounds, Folding, Odds, Source, Throw, down, up};
 use crate::model::limits::MAX_AMOUNT;
 use crate::model::power::PowerId;
 use crate::model::program::{
-    Amount, Carried, Compiled, Expression, HIT_DIE, Input, Operation, Rule, Supplied, slot,
+    Amount, Carried, Compiled, Expression, HIT_DIE, Input, Occasion, Operation, Party, Rule,
+    Supplied, Trait, slot,
 };
 
 /// With more outcomes to look at than this, the dice are sampled.
@@ -30,8 +31,8 @@ pub struct Matchup<'a> {
     /// Its formulas as far as the damage, each with its slot. The roll to hit has none.
     formulas: Vec<(Option<usize>, &'a Expression)>,
     members: [usize; 2],
-    /// The attacker's have paid the cost.
-    scores: [Vec<i32>; 2],
+    /// The attacker's scores, once it has paid the cost.
+    paid: Vec<i32>,
 }
 
 impl Compiled {
@@ -44,11 +45,10 @@ impl Compiled {
     ) -> Option<Matchup<'a>> {
         let rule = self.cast[attacker].rules().find(|rule| rule.power.0 == Some(power))?;
         let members = [attacker, defender];
-        let mut scores = members.map(|member| self.cast[member].start.clone());
+        let mut paid = self.cast[attacker].start.clone();
         for operation in &rule.payment {
             if let Operation::Shift { attribute, amount: Amount::Steps(by), .. } = *operation {
-                let paid = scores[0][attribute] + by;
-                scores[0][attribute] = paid.max(self.laws.scales[attribute].min);
+                paid[attribute] = (paid[attribute] + by).max(self.laws.scales[attribute].min);
             }
         }
         let with_slot = |operation: &'a Operation| match operation {
@@ -62,13 +62,14 @@ impl Compiled {
         let formulas = rule.opening.iter().chain(blow).filter_map(with_slot);
         let formulas = Vec::from_iter(formulas.filter(|&(slot, _)| slot != Some(slot::STRIKES)));
         let mut inputs = formulas.iter().flat_map(|(_, formula)| formula.inputs());
-        let answers = inputs.any(|input| matches!(input, Input::StruckDamage | Input::StruckHit));
+        let answers = inputs.any(|input| matches!(input, Input::StruckDamage | Input::StruckHit))
+            || rule.on == Occasion::Event;
         (rule.is_hostile() && !answers).then_some(Matchup {
             compiled: self,
             rule,
             formulas,
             members,
-            scores,
+            paid,
         })
     }
 }
@@ -109,9 +110,7 @@ impl Matchup<'_> {
         let outcomes = if Supplied::of(formula).is_some() {
             vec![(self.value(formula, locals, &mut |_| 0.0), 1.0)]
         } else {
-            odds.of(formula, |input| {
-                if let Input::Local(at) = input { locals[at] } else { self.read(input) }
-            })?
+            odds.of(formula, |input| self.read(input, locals, 0), |it| self.fold(it, locals))?
         };
         let Some(slot) = slot else {
             let hits: f64 = outcomes.iter().map(|(value, share)| value * share).sum();
@@ -165,7 +164,7 @@ impl Matchup<'_> {
         roll: &mut dyn FnMut(Throw) -> f64,
     ) -> f64 {
         let mut steps = Vec::with_capacity(formula.steps().len());
-        formula.evaluate(&mut Reader { matchup: self, locals, roll }, &mut steps);
+        formula.evaluate(&mut Reader { matchup: self, locals, each: 0, roll }, &mut steps);
         result(formula, |step| steps[step])
     }
 
@@ -175,7 +174,10 @@ impl Matchup<'_> {
         for &(slot, formula) in &self.formulas {
             let steps = formula.bounds(|input| match input {
                 Input::Local(slot) => locals[slot],
-                _ => Bounds::exactly(self.read(input)),
+                Input::Current(Party::Each, _)
+                | Input::Start(Party::Each, _)
+                | Input::Of(Party::Each, _) => Bounds::ANY,
+                _ => Bounds::exactly(self.read(input, &[], 0)),
             });
             match slot {
                 Some(slot) => locals[slot] = steps[steps.len() - 1],
@@ -204,15 +206,55 @@ impl Matchup<'_> {
         })
     }
 
-    fn read(&self, input: Input) -> f64 {
+    fn fold(&self, folding: &Folding<Input>, locals: &[f64]) -> f64 {
+        let ours = self.compiled.team_of(self.members[0]);
+        let group = match folding.group {
+            Input::Allies => self.compiled.seats_of(ours),
+            Input::Enemies => self.compiled.seats_of(ours.other()),
+            _ => 0..0,
+        };
+        folding.fold.of(group.map(|each| {
+            let mut reader = Reader { matchup: self, locals, each, roll: &mut |_| 0.0 };
+            folding.body.evaluate(&mut reader, &mut Vec::new())
+        }))
+    }
+
+    fn read(&self, input: Input, locals: &[f64], each: usize) -> f64 {
         let (compiled, members) = (self.compiled, self.members);
         let score = |steps: &[i32], at: usize| compiled.laws.scales[at].value(steps[at]);
         let team_size = |member| compiled.seats_of(compiled.team_of(member)).len() as f64;
+        let who = |party| match party {
+            Party::A | Party::It | Party::Other => members[0],
+            Party::B | Party::Main => members[1],
+            Party::Each => each,
+        };
+        let stacks = |party, wanted: &usize| -> f64 {
+            let rules = compiled.cast[who(party)].rules().filter(|it| it.on == Occasion::Arrival);
+            let given = rules.flat_map(Rule::operations).filter_map(|operation| match *operation {
+                Operation::Give { status, stacks: Amount::Steps(stacks), .. }
+                    if status == *wanted =>
+                {
+                    Some(stacks)
+                }
+                _ => None,
+            });
+            given.sum::<i32>().min(compiled.laws.statuses[*wanted].max as i32).into()
+        };
         match input {
-            Input::Current(side, attribute) => score(&self.scores[side as usize], attribute),
-            Input::Start(side, attribute) => {
-                score(&compiled.cast[members[side as usize]].start, attribute)
+            Input::Local(slot) => locals[slot],
+            Input::Current(Party::A, attribute) => score(&self.paid, attribute),
+            Input::Current(party, at) | Input::Start(party, at) => {
+                score(&compiled.cast[who(party)].start, at)
             }
+            Input::Of(party, Trait::Seat) => who(party) as f64,
+            Input::Of(party, Trait::Slot | Trait::StartSlot) => {
+                (compiled.seats.position(who(party)) + 1) as f64
+            }
+            Input::Of(party, Trait::Stacks(status)) => stacks(party, &status),
+            Input::Of(party, Trait::Tagged(tag)) => {
+                compiled.laws.tags[tag].iter().map(|it| stacks(party, it)).sum()
+            }
+            Input::Of(_, Trait::Giver(_)) => -1.0,
             Input::Distance => {
                 let [here, there] = members.map(|member| compiled.seats.places[member]);
                 here.distance_squared(there).sqrt().min(self.rule.selection.range).into()
@@ -220,7 +262,7 @@ impl Matchup<'_> {
             Input::Allies => team_size(members[0]),
             Input::Enemies => team_size(members[1]),
             Input::Setting(place) => compiled.laws.settings.numbers()[place].into(),
-            Input::Carried(_) => 0.0,
+            Input::Carried(_) | Input::Fallen | Input::Of(_, Trait::Meter) => 0.0,
             // The first round and the first strike. The others are not asked for, or not heeded.
             Input::Round
             | Input::Strike
@@ -228,7 +270,11 @@ impl Matchup<'_> {
             | Input::StruckHit
             | Input::StruckDamage
             | Input::HitRoll
-            | Input::Local(_) => 1.0,
+            | Input::Action
+            | Input::Amount
+            | Input::With(_)
+            | Input::Stacks
+            | Input::Potency => 1.0,
         }
     }
 }
@@ -246,16 +292,21 @@ fn result(formula: &Expression, step: impl Fn(usize) -> f64) -> f64 {
 struct Reader<'a> {
     matchup: &'a Matchup<'a>,
     locals: &'a [f64],
+    each: usize,
     roll: &'a mut dyn FnMut(Throw) -> f64,
 }
 
 impl Source<Input> for Reader<'_> {
     fn read(&mut self, input: Input) -> f64 {
-        if let Input::Local(slot) = input { self.locals[slot] } else { self.matchup.read(input) }
+        self.matchup.read(input, self.locals, self.each)
     }
 
     fn roll(&mut self, _: u32, throw: Throw) -> f64 {
         (self.roll)(throw)
+    }
+
+    fn fold(&mut self, folding: &Folding<Input>) -> f64 {
+        self.matchup.fold(folding, self.locals)
     }
 }
 

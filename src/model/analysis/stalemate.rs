@@ -2,24 +2,30 @@
 
 use std::ops::Range;
 
-use super::ranges::Ranges;
+use super::ranges::{Ranges, Swing};
 use crate::model::program::{Compiled, Operation, Rule};
 use crate::model::team::Team;
 
 /// Members of one team, and how far their scores can move while nobody takes damage.
 struct Group {
     members: Range<usize>,
-    swings: Vec<[f64; 2]>,
+    swings: Vec<Swing>,
 }
 
 impl Compiled {
     /// For one battle. True only if, whatever the dice, nobody ever takes damage or falls.
     pub fn is_stalemate(&self) -> bool {
+        if self.laws.is_eventful {
+            return false;
+        }
         // Most scenarios show their teeth at once, and should pay for nothing more.
         let [a, b] = Team::BOTH.map(|team| {
             let attacks = |&member: &usize| self.cast[member].rules().any(Rule::is_hostile);
             let first = self.seats_of(team).find(attacks).unwrap_or(self.seats_of(team).start);
-            Group { members: first..first + 1, swings: vec![[0.0; 2]; self.laws.scales.len()] }
+            Group {
+                members: first..first + 1,
+                swings: vec![Swing::default(); self.laws.scales.len()],
+            }
         });
         if !(self.cannot_hurt(&a, &b) && self.cannot_hurt(&b, &a)) {
             return false;
@@ -47,7 +53,7 @@ impl Compiled {
 
     fn outlasts_drains(&self, Group { members, swings }: &Group) -> bool {
         let (health, members) = (self.laws.health, &self.cast[members.clone()]);
-        let [fall, _] = swings[health];
+        let [fall, _] = swings[health].current;
         // Only timed effects have a limit, and those cannot finish one who is spared.
         (fall.is_finite() && self.laws.scales[health].is_spared)
             || members.iter().all(|member| f64::from(member.start[health]) > fall)
@@ -79,6 +85,10 @@ fn is_harmless(attack: &Rule, ranges: &Ranges) -> bool {
             | Operation::Shift { .. }
             | Operation::Modify { .. }
             | Operation::Judge(_) => {}
+            Operation::Adjust { .. }
+            | Operation::Give { .. }
+            | Operation::Revive(_)
+            | Operation::Summon { .. } => return false,
         }
     }
     true

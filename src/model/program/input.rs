@@ -1,7 +1,5 @@
 //! What a formula can read in a battle.
 
-use crate::model::own::Side;
-
 /// A formula with its names looked up.
 pub type Expression = crate::formula::Program<Input>;
 
@@ -11,14 +9,18 @@ pub const HIT_DIE: u32 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// By the attribute's number.
-    Current(Side, usize),
-    Start(Side, usize),
+    Current(Party, usize),
+    Start(Party, usize),
+    Of(Party, Trait),
     /// What an earlier [`Let`](super::Operation::Let) left in this [`slot`].
     Local(usize),
     Round,
     Distance,
     Allies,
     Enemies,
+    /// How many of the listed members of a's team are down.
+    Fallen,
+    Action,
     Strike,
     StruckNumber,
     StruckHit,
@@ -29,6 +31,55 @@ pub enum Input {
     HitRoll,
     /// What `b` carries from earlier hits.
     Carried(Carried),
+    /// Of the event that a trigger answers.
+    Amount,
+    /// A power attribute of the power that caused it.
+    With(usize),
+    /// Of the landing that a status's trigger is used for.
+    Stacks,
+    Potency,
+}
+
+/// Whom a formula reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Party {
+    A,
+    B,
+    Main,
+    It,
+    Other,
+    Each,
+}
+
+/// What can be read of a super besides its scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trait {
+    /// Who it is.
+    Seat,
+    Slot,
+    StartSlot,
+    Meter,
+    /// By the status's number, or the tag's.
+    Stacks(usize),
+    Tagged(usize),
+    /// The seat of whoever gave a status's newest landing, or -1.
+    Giver(usize),
+}
+
+impl Input {
+    /// Whether it can be read only where the battle keeps a board: see [`Laws::is_eventful`](super::Laws).
+    pub(super) fn is_eventful(self) -> bool {
+        match self {
+            Self::Current(party, _) | Self::Start(party, _) => {
+                !matches!(party, Party::A | Party::B)
+            }
+            Self::Of(..) | Self::Fallen | Self::Action => true,
+            Self::Amount | Self::With(_) | Self::Stacks | Self::Potency => true,
+            Self::Local(_) | Self::Round | Self::Distance | Self::Allies | Self::Enemies => false,
+            Self::Strike | Self::StruckNumber | Self::StruckHit | Self::StruckDamage => false,
+            Self::Setting(_) | Self::HitRoll | Self::Carried(_) => false,
+        }
+    }
 }
 
 /// What `damage_rounding = "carry"` keeps on the defender.
@@ -45,10 +96,9 @@ pub mod slot {
     pub const EXACT: usize = 0;
     pub const DAMAGE: usize = 1;
     pub const CARRIED: usize = 2;
-    pub const LANDS: usize = 3;
-    pub const STRIKES: usize = 4;
-    /// From here on are the names under `let` and `once`, and then the amounts of changes.
-    pub const FIRST_NAMED: usize = 5;
+    pub const STRIKES: usize = 3;
+    /// From here on are the names under `let` and `once`, and then all other amounts.
+    pub const FIRST_NAMED: usize = 4;
 }
 
 /// The numbers that the [`Supplied`](super::Supplied) formulas read.

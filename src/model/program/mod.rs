@@ -7,27 +7,28 @@
 //! | `input` | what a formula can read |
 //! | `scale` | an attribute's limits |
 //! | `supplied` | the formulas that nobody has to write: the built-in game's, and rounding |
-//! | `roster` | one program for all the heroes of a roster |
+//! | `seats` | who sits where |
 
 mod input;
-mod roster;
 mod rule;
 mod scale;
+mod seats;
 mod supplied;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use input::{Carried, Expression, HIT_DIE, Input, Settings, slot};
+pub use input::{Carried, Expression, HIT_DIE, Input, Party, Settings, Trait, slot};
 pub use rule::{
-    Among, Amount, Area, Cause, Lasting, Modifier, Need, Occasion, Operation, Rule, Selection,
+    Adjusted, Among, Amount, Area, Cause, Given, Lasting, Modifier, Need, Occasion, Operation,
+    Priority, Rule, Selection,
 };
 pub use scale::Scale;
+pub use seats::{Deal, Seats};
 pub use supplied::Supplied;
 
-use super::location::Location;
-use super::own::Deaths;
+use super::own::{Deaths, Order};
 use super::power::PowerId;
 use super::team::Team;
 
@@ -46,11 +47,37 @@ pub struct Laws {
     pub pace: Option<Expression>,
     pub deaths: Deaths,
     pub max_rounds: u32,
+    /// Who wins then.
+    pub timeout: Option<Team>,
+    pub order: Order,
+    pub tempo: Option<Expression>,
+    /// `None` is one in each turn.
+    pub actions: Option<Expression>,
+    pub cover: Option<Expression>,
+    pub statuses: Vec<Stacking>,
+    /// For each tag, the statuses that have it.
+    pub tags: Vec<Vec<usize>>,
+    /// The power attributes of an event that no power caused.
+    pub default_attributes: Vec<f64>,
+    /// Whether a battle has more to it than scores, timed effects and one turn each by initiative.
+    /// Without that, an engine need keep no queue of events, no rows and no statuses.
+    pub is_eventful: bool,
+}
+
+/// How the stacks of a status gather and end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stacking {
+    pub turns: Option<u32>,
+    pub rounds: Option<u32>,
+    pub max: u32,
+    pub is_separate: bool,
 }
 
 impl Laws {
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        [&self.initiative, &self.can_act, &self.pace].into_iter().flatten()
+        [&self.initiative, &self.can_act, &self.pace, &self.tempo, &self.actions, &self.cover]
+            .into_iter()
+            .flatten()
     }
 }
 
@@ -66,6 +93,9 @@ pub struct Choice {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     pub team: Team,
+    /// For a hero that is summoned, its number among those.
+    pub kind: Option<usize>,
+    pub is_vital: bool,
     /// In steps, equipment included.
     pub start: Vec<i32>,
     /// Repeats included.
@@ -83,33 +113,8 @@ impl Member {
     }
 }
 
-/// What is dealt anew to a team's members for each battle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deal {
-    Nothing,
-    Places,
-    /// Their order from the front, and the places with it.
-    Order,
-}
-
-/// Where a battle's supers stand: team a's seats, then team b's.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Seats {
-    /// In a game without space, all are one place.
-    pub places: Vec<Location>,
-    pub size_of_a: usize,
-    pub deals: [Deal; 2],
-}
-
-impl Seats {
-    /// Whether everyone stands in one place, so that nobody ever moves.
-    pub fn are_flat(&self) -> bool {
-        self.places.iter().all(|place| *place == self.places[0])
-    }
-}
-
-/// In one battle, seat i has member i of the cast. A roster's cast is larger than its seats, and a
-/// *line-up* says who sits in each.
+/// In one battle, the listed seat i has member i of the cast, and the kinds of summons come after
+/// those. A roster's cast is larger, and a *line-up* says who sits in each listed seat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compiled {
     pub(super) laws: Arc<Laws>,
@@ -130,19 +135,81 @@ impl Compiled {
         &self.seats
     }
 
+    /// How many seats are listed.
     pub fn seat_count(&self) -> usize {
         self.seats.places.len()
     }
 
+    /// A team's listed seats.
     pub fn seats_of(&self, team: Team) -> Range<usize> {
-        match team {
-            Team::A => 0..self.seats.size_of_a,
-            Team::B => self.seats.size_of_a..self.seat_count(),
-        }
+        self.seats.listed(team)
     }
 
     pub fn team_of(&self, seat: usize) -> Team {
-        if seat < self.seats.size_of_a { Team::A } else { Team::B }
+        self.seats.team_of(seat)
+    }
+
+    /// Who sits in each listed seat, when each team is these of its part of the cast. `None` is its
+    /// first members, as for a team that is fixed.
+    pub fn line_up(&self, teams: [Option<&[usize]>; 2]) -> Vec<usize> {
+        let firsts = [0, self.cast.partition_point(|it| it.team == Team::A && it.kind.is_none())];
+        let mut line_up = Vec::with_capacity(self.seat_count());
+        for team in Team::BOTH {
+            let chosen = |seat| teams[team as usize].map_or(seat, |squad| squad[seat]);
+            let seats = 0..self.seats_of(team).len();
+            line_up.extend(seats.map(|seat| firsts[team as usize] + chosen(seat)));
+        }
+        line_up
+    }
+
+    /// The one battle of a line-up.
+    pub fn lined_up(&self, line_up: &[usize]) -> Self {
+        let members = line_up.iter().copied().chain(self.summons());
+        let cast = members.map(|member| self.cast[member].clone()).collect();
+        Self { laws: self.laws.clone(), cast, seats: self.seats.clone() }
+    }
+
+    /// The members of the cast who are summoned.
+    pub fn summons(&self) -> Range<usize> {
+        self.cast.partition_point(|member| member.kind.is_none())..self.cast.len()
+    }
+
+    /// The member that a team gets when it summons a kind of hero.
+    pub fn summoned(&self, team: Team, kind: usize) -> usize {
+        let is_it = |&member: &usize| {
+            (self.cast[member].team, self.cast[member].kind) == (team, Some(kind))
+        };
+        self.summons().find(is_it).expect("whatever a team can summon is in the cast")
+    }
+
+    /// The powers that a member can have the credit for, some of them repeated. That for a status's
+    /// trigger goes to whoever gave the status.
+    pub fn credited(&self, member: usize) -> impl Iterator<Item = PowerId> {
+        let rules = move || self.cast[member].rules();
+        let is_credited = move |rule: &&Rule| match rule.status {
+            Some(status) if rule.on == Occasion::Event => {
+                rules().flat_map(Rule::gives).any(|it| it == status)
+            }
+            _ => rule.on != Occasion::Always,
+        };
+        rules().filter(is_credited).filter_map(|rule| rule.power.0)
+    }
+
+    /// Finishes a program whose `laws` don't know yet whether it is eventful.
+    pub(super) fn new(mut laws: Laws, cast: Vec<Arc<Member>>, seats: Seats) -> Self {
+        let reads_more =
+            |it: &Expression| it.folds().next().is_some() || it.inputs().any(Input::is_eventful);
+        let is_eventful = |rule: &Rule| rule.is_eventful() || rule.expressions().any(reads_more);
+        let Laws { order, actions, cover, deaths, scales, .. } = &laws;
+        let is_eventful = *order != Order::Initiative
+            || *deaths == Deaths::Strike
+            || actions.is_some()
+            || cover.is_some()
+            || scales.iter().any(|scale| scale.is_team)
+            || laws.expressions().any(reads_more)
+            || cast.iter().any(|member| member.is_vital || member.rules().any(is_eventful));
+        laws.is_eventful = is_eventful;
+        Self { laws: laws.into(), cast, seats: seats.into() }
     }
 
     /// Each different rule, with the members of the cast who have it.
@@ -174,6 +241,8 @@ impl Compiled {
     /// False only if a team's order from the front has no bearing on any battle.
     pub fn order_matters(&self) -> bool {
         let mut rules = self.cast.iter().flat_map(|member| member.rules());
-        !self.seats.are_flat() || rules.any(|rule| rule.selection.area != Area::None)
+        self.laws.is_eventful
+            || !self.seats.are_flat()
+            || rules.any(|rule| rule.selection.area != Area::None)
     }
 }

@@ -11,6 +11,8 @@ pub struct Scale {
     /// How many steps make 1.
     pub unit: f64,
     pub is_pool: bool,
+    /// One score for a whole team.
+    pub is_team: bool,
     /// Base health has no floor.
     pub is_health: bool,
     /// For health under `lethal_drain = false`.
@@ -31,10 +33,21 @@ impl Scale {
         (base + timed).max(floor.into()).min(self.max.into()) as i32
     }
 
+    /// A score that a summon is given, held to the limits. Health is 1 at least.
+    pub fn summoned(self, steps: i64) -> i32 {
+        steps.clamp((self.min + i32::from(self.is_health)).into(), self.max.into()) as i32
+    }
+
     /// A score as formulas read it.
     #[inline(always)]
     pub fn value(self, steps: i32) -> f64 {
         if self.unit == 1.0 { steps.into() } else { f64::from(steps) / self.unit }
+    }
+
+    /// What one aura adds to a score. It is held so that all together still fit 64 bits.
+    #[inline(always)]
+    pub fn aura(steps: i32, stacks: u32) -> i64 {
+        (i64::from(steps) * i64::from(stacks)).clamp(-1 << 40, 1 << 40)
     }
 
     /// A formula's result as a change, in steps.

@@ -2,13 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::input::{Carried, Expression, Input, Settings, slot};
+use super::input::{Carried, Expression, Input, Party, Settings, slot};
 use super::rule::{Amount, Operation};
 use crate::diagnostic::Problem;
 use crate::formula::{Chart, Formula, Meaning, Scope, Type};
 use crate::model::effect::Attribute;
 use crate::model::limits::MAX_AMOUNT;
-use crate::model::own::Side;
 use crate::model::rules::Rounding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,8 +107,8 @@ impl Scope for Names {
         };
         let input = match name.split_once('.').unwrap_or((name, "")) {
             ("most", _) => return Ok((Meaning::Constant(MAX_AMOUNT), Type::Number)),
-            ("a", attribute) => score(Side::A, attribute),
-            ("b", attribute) => score(Side::B, attribute),
+            ("a", attribute) => score(Party::A, attribute),
+            ("b", attribute) => score(Party::B, attribute),
             ("roll", _) => Some(Input::HitRoll),
             ("exact", _) => Some(Input::Local(slot::EXACT)),
             ("remainder", _) => Some(Input::Carried(Carried::Remainder)),

@@ -135,6 +135,7 @@ impl Glossary {
             power_attributes: self.declared(Bearer::Powers),
             constants: self.constants.clone(),
             tables: self.tables.clone(),
+            statuses: Vec::new(),
         }));
     }
 

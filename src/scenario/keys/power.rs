@@ -6,7 +6,7 @@ use super::stored::{Stored, word};
 use super::table::Table;
 use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, most_score};
 use crate::model::{
-    Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
+    Affects, ByAttribute, Changed, Declared, Effect, Equipment, Game, Power, PowerType, Side,
 };
 use crate::value::Value;
 use crate::value::kind::Kind::{Flag, Real, Whole};
@@ -35,7 +35,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     let doc = "A formula: whom it may be used on.";
     keys.add(formula("when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.when);
     let doc = "Only the usable powers of the highest priority are drawn from.";
-    keys.add(own("priority", Whole(-MAX_COUNT..=MAX_COUNT), doc), |p| &mut p.own.priority);
+    keys.add(formula("priority", Whole(-MAX_COUNT..=MAX_COUNT), doc).or(Value::Int(0)), |p| &mut p.own.priority);
     let doc = "A formula of `a`: how often it is drawn. Below 1, never.";
     keys.add(formula("weight", Whole(0..=limits::MAX_AMOUNT as i32), doc).or(Value::Int(1)), |p| &mut p.own.weight);
     let doc = "How many whole rounds pass before it is ready again.";
@@ -59,7 +59,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
         for (number, declared) in numbers(game) {
             let field = change(group, declared, "Amounts added to the base scores of `a` and `b` on a hit.");
-            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, number), Stored::read(value))));
+            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, Changed::Score(number)), Stored::read(value))));
         }
     }
     let doc = "A formula: whether the effect lands on a hit.";

@@ -117,6 +117,6 @@ macro_rules! worded {
 worded!(Movement: Speed "speed", Unlimited "unlimited");
 worded!(Rounding: Down "down", Nearest "nearest", Up "up", Carry "carry");
 worded!(Formation: Listed "listed", Shuffled "shuffled");
-worded!(Deaths: AtOnce "at once", Turn "turn", Round "round");
+worded!(Deaths: AtOnce "at once", Strike "strike", Turn "turn", Round "round");
 worded!(PowerType: Single "single", Multiple "multiple");
-worded!(Affects: Enemies "enemies", Allies "allies", Caster "self");
+worded!(Affects: Enemies "enemies", Allies "allies", Caster "self", It "it", Other "other");

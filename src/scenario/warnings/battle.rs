@@ -164,8 +164,10 @@ fn is_steady(scenario: &Scenario, rule: &Rule, formula: Option<&Expression>) -> 
 pub(super) fn is_changed(scenario: &Scenario, score: usize) -> bool {
     let mut powers = scenario.powers().iter().map(|power| &power.own);
     scenario.rules().own.upkeep.contains_key(&score)
-        || powers
-            .any(|it| it.effect.contains_key(&score) || it.change.keys().any(|key| key.1 == score))
+        || powers.any(|it| {
+            it.effect.contains_key(&score)
+                || it.change.keys().any(|key| key.1 == crate::model::Changed::Score(score))
+        })
 }
 
 /// Whether a super could walk into range of an enemy that stood still, before the last round.

@@ -17,6 +17,7 @@ pub(super) fn blocked_effects(scenario: &Scenario) -> Vec<Warning> {
         Affects::Enemies => scenario.members(scenario.team_of(member).other()),
         Affects::Allies => scenario.members(scenario.team_of(member)),
         Affects::Caster => member..member + 1,
+        Affects::It | Affects::Other => 0..scenario.supers().len(),
     };
     // One of each version for each set of targets keeps the pairs few.
     let mut seen = HashSet::new();

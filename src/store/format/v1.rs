@@ -158,6 +158,7 @@ impl From<Tally> for tally::Tally {
             survivals,
             actions,
             records: records.into_iter().map(record).collect(),
+            runaways: Default::default(),
         }
     }
 }

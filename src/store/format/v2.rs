@@ -81,6 +81,7 @@ impl From<Tally> for tally::Tally {
             survivals,
             actions,
             records: each(records),
+            runaways: Default::default(),
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::v2::{Band, Figure, Lengths, PowerTally, Record, Sums};
 use super::{each, v1, v2};
+use crate::engine::board::Presence;
 use crate::engine::tally;
 use crate::verdicts;
 
@@ -16,13 +17,14 @@ pub struct Findings(v2::Findings, Option<String>, Vec<[String; 2]>);
 pub type Wave = v2::WaveOf<Tally, Story>;
 
 #[derive(Deserialize)]
-pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>);
+pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>, [u64; 2]);
 
 #[derive(Deserialize)]
 struct Actions {
     powers: Vec<PowerTally>,
     damage_taken: Vec<u128>,
     uncredited: Vec<[u128; 3]>,
+    presence: Vec<([u64; 3], Vec<[u64; 2]>)>,
 }
 
 #[derive(Deserialize)]
@@ -40,14 +42,27 @@ impl From<Findings> for verdicts::Findings {
 }
 
 impl From<Tally> for tally::Tally {
-    fn from(Tally(battles, lengths, survivals, actions, records): Tally) -> Self {
+    fn from(Tally(battles, lengths, survivals, actions, records, [count, first]): Tally) -> Self {
         let (lengths, actions) = (v1::by_length(lengths), actions.map(Into::into));
-        Self { battles, lengths, survivals, actions, records: each(records) }
+        Self {
+            battles,
+            lengths,
+            survivals,
+            actions,
+            records: each(records),
+            runaways: tally::Endings { count, first },
+        }
     }
 }
 
 impl From<Actions> for tally::Actions {
-    fn from(Actions { powers, damage_taken, uncredited }: Actions) -> Self {
+    fn from(Actions { powers, damage_taken, uncredited, presence }: Actions) -> Self {
+        let present = |([arrived, lost, turns], statuses): ([u64; 3], _)| Presence {
+            arrived,
+            lost,
+            turns,
+            statuses,
+        };
         let named = |[upkeep_damage, upkeep_healing, paid]: [u128; 3]| tally::Uncredited {
             upkeep_damage,
             upkeep_healing,
@@ -57,6 +72,7 @@ impl From<Actions> for tally::Actions {
             powers: each(powers),
             damage_taken,
             uncredited: uncredited.into_iter().map(named).collect(),
+            presence: presence.into_iter().map(present).collect(),
         }
     }
 }

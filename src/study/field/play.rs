@@ -162,8 +162,7 @@ impl Field {
             None => design.with_teams(hero, hero)?.scenario(),
         };
         let likenesses: Arc<[_]> = self.heroes.chunks(1).map(likeness).collect::<Result<_>>()?;
-        let heroes = Vec::from_iter(likenesses.iter().map(|it| (it.compiled(), it.powers())));
-        let roster = Compiled::of_roster(likenesses[0].rules(), &heroes, self.size(), self.against);
+        let roster = Compiled::of_roster(&likenesses, self.size(), self.against)?;
         // Only a matchup's own battle can say whether an exponent is out of its limits, and where.
         for &matchup in if roster.has_a_wild_exponent() { &self.matchups[..] } else { &[] } {
             self.scenario(design, matchup, self.side(matchup, 0))?;

@@ -42,7 +42,7 @@ impl<'a> Scribe<'a> {
         let using = |actor, power, more| {
             merged(json!({"actor": who(actor), "power": power_name(power)}), more)
         };
-        let deed = |Deed { actor, power, target }, more| {
+        let deed = |Deed { actor, power, target, .. }, more| {
             using(actor, power, merged(json!({"target": who(target)}), more))
         };
         Some(match event {
@@ -71,6 +71,7 @@ impl<'a> Scribe<'a> {
                     Obstacle::Cost { .. } => "cost",
                     Obstacle::NoCandidate => "candidates",
                     Obstacle::NoWeight => "weight",
+                    Obstacle::NoRoom => "room",
                 };
                 ("unusable", using(actor, power, json!({"reason": reason})))
             }
@@ -88,14 +89,14 @@ impl<'a> Scribe<'a> {
                 }),
             ),
             Event::Used { .. } if !self.has_strikes => return None,
-            Event::Used { actor, power } => ("used", using(actor, power, Value::Null)),
+            Event::Used { actor, power, .. } => ("used", using(actor, power, Value::Null)),
             Event::Targeted { actor, power, strike, targets } => {
                 let targets =
                     json!({"targets": targets.iter().copied().map(who).collect::<Value>()});
                 let strike = self.has_strikes.then(|| json!({"strike": strike}));
                 ("targeted", using(actor, power, merged(targets, strike.into())))
             }
-            Event::Rolled { deed: attack, hit } => {
+            Event::Rolled { deed: attack, hit, .. } => {
                 let roll =
                     self.blow.roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
                 ("rolled", merged(deed(attack, roll.into()), json!({"hit": hit})))
@@ -143,11 +144,12 @@ impl<'a> Scribe<'a> {
             Event::EffectEnded { member, power } => {
                 ("effect_ended", json!({"member": who(member), "power": power_name(power)}))
             }
-            Event::Fell { member } => ("fell", json!({"member": who(member)})),
+            Event::Fell { member, .. } => ("fell", json!({"member": who(member)})),
             Event::Down { member, by } => {
                 ("down", json!({"member": who(member), "by": by.map(|deed| who(deed.actor))}))
             }
             Event::RoundEnded { fighters, .. } => ("round_ended", self.states(fighters)),
+            _ => return None,
         })
     }
 
@@ -178,7 +180,7 @@ impl<'a> Scribe<'a> {
     fn working(&self, Working { program, values }: Working<'_>) -> Value {
         let (labels, value) = (self.scenario.game().labels(), values[values.len() - 1]);
         let value: Value = match program.gives() {
-            Type::Number => number(value),
+            Type::Number | Type::Someone => number(value),
             Type::Truth => (value != 0.0).into(),
             Type::Label(_) => labels[value as usize].as_str().into(),
         };

@@ -151,7 +151,7 @@ impl<'a> Narrator<'a> {
                 let why = if can_act { "it has no usable power" } else { "`can_act` is false" };
                 format!("{indent}{} {loss}, as {why}", name(actor))
             }
-            Event::Chose(Deed { actor, power, target }) => {
+            Event::Chose(Deed { actor, power, target, .. }) => {
                 let aim = match self.scenario.powers()[power].range {
                     _ if target == actor => "on itself".into(),
                     _ if !self.has_space() => format!("for {}", name(target)),
@@ -177,14 +177,14 @@ impl<'a> Narrator<'a> {
                     _ => format!("    strike {strike} of {} targets: {targets}", name(actor)),
                 }
             }
-            Event::Rolled { deed, hit } if let Some(Roll { roll, needed }) = self.blow.roll => {
+            Event::Rolled { deed, hit, .. } if let Some(Roll { roll, needed }) = self.blow.roll => {
                 format!(
                     "    rolls {roll} against {}, needing {needed} or less: {}",
                     name(deed.target),
                     if hit { "hit" } else { "miss" }
                 )
             }
-            Event::Rolled { deed, hit } => {
+            Event::Rolled { deed, hit, .. } => {
                 format!(
                     "    {} {} {}",
                     name(deed.actor),
@@ -238,7 +238,7 @@ impl<'a> Narrator<'a> {
             Event::EffectEnded { member, power } => {
                 format!("  {} ends on {}", self.power_name(power), name(member))
             }
-            Event::Fell { member } => {
+            Event::Fell { member, .. } => {
                 format!("      {} no longer stands, but is not down yet", name(member))
             }
             Event::Down { member, by: Some(_) } => format!("    {} is down", name(member)),
@@ -251,6 +251,7 @@ impl<'a> Narrator<'a> {
                     left => format!("  {}: {left}", self.scenario.health()),
                 }
             }
+            _ => return Vec::new(),
         };
         text.split('\n').map(str::to_owned).collect()
     }
@@ -292,6 +293,7 @@ impl<'a> Narrator<'a> {
             }
             Obstacle::NoCandidate => "has nobody to be used on".into(),
             Obstacle::NoWeight => "weighs less than 1".into(),
+            Obstacle::NoRoom => "has no room in the team".into(),
         }
     }
 

@@ -3,8 +3,8 @@
 use crate::engine::reference::Working;
 use crate::formula::{Step, shown};
 use crate::model::Attribute::{Agility, Endurance, Speed, Strength};
-use crate::model::program::{Carried, Input, Supplied, slot};
-use crate::model::{Damage, Game, Rounding, Rules, Scenario, Scores, Side};
+use crate::model::program::{Carried, Input, Party, Supplied, slot};
+use crate::model::{Damage, Game, Rounding, Rules, Scenario, Scores};
 use crate::words::printable;
 
 /// How a blow came about, as far as its supplied formulas have told. Those are not shown as
@@ -54,7 +54,7 @@ impl Blow {
                 self.roll = Some(Roll { roll, needed });
             }
             Supplied::Dividend | Supplied::CarryingDividend => {
-                let [attacker, defender] = [Side::A, Side::B].map(|side| {
+                let [attacker, defender] = [Party::A, Party::B].map(|side| {
                     Scores(std::array::from_fn(|at| read(Input::Current(side, at)) as i32))
                 });
                 let carried = read(Input::Carried(Carried::Remainder)) as i32;
