@@ -29,7 +29,9 @@ pub use equipment::Equipment;
 pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::{SLACK, Walk};
-pub(crate) use own::{ByAttribute, Changed, Deaths, Inherited, Order, Side, Target};
+pub(crate) use own::{
+    ByAttribute, Changed, Changes, Deaths, Inherited, Order, Side, Status, Target, Timeout,
+};
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use program::Compiled;
 pub(crate) use rules::Damage;

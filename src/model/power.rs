@@ -80,6 +80,14 @@ impl Power {
         !self.own.on.is_empty() || !self.own.aura.is_empty()
     }
 
+    /// Whom a trigger, an aura, a summon or a revival affects when its file doesn't say.
+    pub(crate) fn usual_affects(&self) -> Option<Affects> {
+        match self.own.revive {
+            Some(_) if !self.is_passive() => Some(Affects::Allies),
+            _ => (self.is_passive() || self.own.summon.is_some()).then_some(Affects::Caster),
+        }
+    }
+
     /// A power with every default: a plain attack on one enemy at range 1.
     pub(crate) fn plain(name: &str) -> Self {
         Self {

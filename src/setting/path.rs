@@ -167,6 +167,7 @@ impl<'a> Steps<'a> {
     fn owner(&mut self, file: &File) -> Result<Owner, Problem> {
         let glossary = &file.glossary;
         let declared = [
+            (Section::Statuses.key(), glossary.statuses.len()),
             ("constants", glossary.constants.len()),
             ("tables", glossary.tables.len()),
             (Bearer::Heroes.key(), glossary.of(Bearer::Heroes).len()),
@@ -191,7 +192,8 @@ impl<'a> Steps<'a> {
                     Owner::Attribute(bearer, self.choose([bearer.noun(), key], &names)?)
                 }
                 None => {
-                    let section = Section::ALL[index - 1];
+                    let section = Section::ALL.into_iter().find(|section| section.key() == key);
+                    let section = section.expect("no other is offered");
                     Owner::Definition(section, self.definition(file, section)?)
                 }
             },

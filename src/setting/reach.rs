@@ -38,7 +38,7 @@ fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
             let overridden = match section {
                 Section::Heroes => member.own.get(key),
                 Section::Powers => member.tweaks.get(name).and_then(|tweak| tweak.get(key)),
-                Section::Equipment => None,
+                Section::Equipment | Section::Statuses => None,
             };
             overridden.is_none() && file.used_by(member, *section).contains(&name.as_str())
         }
@@ -80,6 +80,7 @@ fn reaches_both_teams(path: &Path, file: &File) -> Option<String> {
     let remedy = match section {
         Section::Heroes => format!("vary `{member}.{key}`"),
         Section::Powers => format!("vary `{member}.powers.{name}.{key}`"),
+        Section::Statuses => return None,
         Section::Equipment => format!(
             "define a copy of the item, vary that, and hand it out with `{member}.equipment`"
         ),

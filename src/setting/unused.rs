@@ -67,6 +67,10 @@ impl Design {
                 kept.push((*section, name));
             }
         }
+        // Formulas may read a status that nothing gives.
+        kept.extend(
+            self.file.names(Section::Statuses).into_iter().map(|it| (Section::Statuses, it)),
+        );
         let mut copy = self.clone();
         copy.file.definitions = Default::default();
         for (section, name) in self.used(kept) {
@@ -84,9 +88,11 @@ impl Design {
     /// All that the teams, the file's sweep and `pending` lead to.
     fn used<'a>(&'a self, mut pending: Vec<Definition<'a>>) -> HashSet<Definition<'a>> {
         for (.., member) in self.file.members() {
-            pending.extend(named_by(&member.own));
+            pending.extend(member.own.leads_to());
+            pending.extend(member.tweaks.values().flat_map(Record::leads_to));
             pending.extend(member.tweaks.keys().map(|power| (Section::Powers, power.as_str())));
         }
+        pending.extend(self.file.rules.leads_to());
         pending.extend(self.sweep.iter().flat_map(tried_by));
         if self.sweep.iter().any(|request| matches!(request.series, Series::Loadouts)) {
             let items = self.file.names(Section::Equipment);
@@ -95,7 +101,7 @@ impl Design {
         let mut used = HashSet::new();
         while let Some((section, name)) = pending.pop() {
             if self.file.defines(section, name) && used.insert((section, name)) {
-                pending.extend(named_by(self.file.definition(section, name)));
+                pending.extend(self.file.definition(section, name).leads_to());
             }
         }
         used
@@ -140,10 +146,6 @@ impl Grid {
 fn tried_by(request: &Request) -> impl Iterator<Item = Definition<'_>> {
     let values = if let Series::List(values) = &request.series { &values[..] } else { &[] };
     values.iter().flat_map(|value| request.path.field.kind.references(value))
-}
-
-fn named_by(record: &Record) -> impl Iterator<Item = (Section, &str)> {
-    record.iter().flat_map(|(field, value)| field.kind.references(value))
 }
 
 #[cfg(test)]

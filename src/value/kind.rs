@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::Value;
-use super::formulas;
 use super::name::{self, Section};
 use super::number::parse_number;
+use super::{events, formulas};
 use crate::diagnostic::{Problem, closest};
-use crate::model::limits::{MAX_AMOUNT, MAX_DURATION, POWERS_A_SUPER};
+use crate::model::limits::{LABELS, MAX_AMOUNT, MAX_DURATION, POWERS_A_SUPER};
 use crate::words::{any_of, quoted};
 
 pub(crate) const PERMANENT: &str = "permanent";
@@ -42,6 +42,10 @@ pub(crate) enum Kind {
     Labels,
     /// Any word. Case makes no difference.
     Tag,
+    /// Any words, joined as names are.
+    Tags,
+    /// What a trigger listens for, likewise.
+    Events,
     Target,
 }
 
@@ -75,6 +79,10 @@ pub(crate) struct Field {
     /// Whether the built-in game has it. The canonical form has other keys only where they are
     /// written, so that adding a key changes no stored hash.
     pub basic: bool,
+    /// Whether a name that the file declares takes its place. Files from before the key may have one.
+    pub yields: bool,
+    /// Whether it gives stacks of the status that its last step names.
+    pub gives: bool,
     /// Its place among its table's keys.
     pub rank: usize,
 }
@@ -150,6 +158,8 @@ impl Kind {
                 )
             }
             Self::Tag => "a word".to_owned(),
+            Self::Tags => "a word, or a list of words".to_owned(),
+            Self::Events => "an event such as \"is hurt\", or a list of them".to_owned(),
             Self::Labels => "a list of words in the file".to_owned(),
             Self::Target => "`nearest`, `random`, or a table with `lowest` or `highest`".to_owned(),
             Self::Duration => {
@@ -175,6 +185,8 @@ impl Field {
             default: None,
             required: false,
             basic: false,
+            yields: false,
+            gives: false,
             rank: 0,
         }
     }
@@ -209,6 +221,20 @@ impl Field {
 
     pub fn is_optional(&self) -> bool {
         self.default.as_ref().and_then(Value::as_text) == Some(name::NONE)
+    }
+
+    pub fn yielding(self) -> Self {
+        Self { yields: true, ..self }
+    }
+
+    /// The definitions that it leads to when it has `value`.
+    pub fn leads_to<'a>(&'a self, value: &'a Value) -> Vec<(Section, &'a str)> {
+        match self.key.rsplit('.').next() {
+            Some(status) if self.gives && value.as_f64().is_none_or(|stacks| stacks > 0.0) => {
+                vec![(Section::Statuses, status)]
+            }
+            _ => self.kind.references(value),
+        }
     }
 
     pub fn feeding(self, formula: &'static str) -> Self {
@@ -248,6 +274,7 @@ impl Field {
             }
             (Kind::Names(section), _) => self.parse_names(*section, text, defined),
             (Kind::Tag, _) => Ok(Value::Text(name::normal(text).to_lowercase())),
+            (Kind::Tags | Kind::Events, _) => self.parse_words(text),
             (Kind::Target, _) => formulas::parse_target(text),
             _ if formulas == Formulas::None || parse_number(text).is_some() => {
                 self.parse_number(text)
@@ -326,6 +353,19 @@ impl Field {
             refusal()
         };
         Err(if self.advice.is_empty() { problem } else { problem.help(self.advice) })
+    }
+
+    /// A word that is listed twice counts once.
+    fn parse_words(&self, text: &str) -> Result<Value, Problem> {
+        let mut words = Vec::new();
+        for word in text.split(name::JOINTS).map(name::normal).filter(|word| !word.is_empty()) {
+            let word = if self.kind == Kind::Events { events::parse(&word)?.words() } else { word };
+            if words.len() > LABELS {
+                return Err(self.refusal("so long a list"));
+            }
+            words.extend((!words.contains(&word)).then_some(word));
+        }
+        Ok(Value::Text(name::joined(&words)))
     }
 
     fn parse_names(

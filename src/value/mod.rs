@@ -3,6 +3,7 @@
 //! TOML, a sheet's cells and the command line are all read by one `kind`, so they cannot come to
 //! differ.
 
+pub(crate) mod events;
 pub(crate) mod formulas;
 pub(crate) mod kind;
 pub(crate) mod name;

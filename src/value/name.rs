@@ -1,4 +1,4 @@
-//! The names of heroes, powers, equipment and members.
+//! The names of heroes, powers, equipment, statuses and members.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,28 +10,29 @@ use crate::words::{printable, quoted};
 pub(crate) const NONE: &str = "none";
 const LONGEST: usize = 256;
 /// What people join names with. Lists are kept joined by the first.
-const JOINTS: [char; 4] = ['+', ',', ';', '\n'];
+pub(super) const JOINTS: [char; 4] = ['+', ',', ';', '\n'];
 const END_OF_QUOTED: &str = "\"+";
 /// A name with more joints or dots than this is found only in quotes.
 const MOST_JOINTS: usize = 16;
 
-/// The three kinds of thing that have definitions.
+/// The kinds of thing that have definitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Section {
     Powers,
     Equipment,
     Heroes,
+    Statuses,
 }
 
 impl Section {
-    pub const ALL: [Self; 3] = [Self::Powers, Self::Equipment, Self::Heroes];
+    pub const ALL: [Self; 4] = [Self::Powers, Self::Equipment, Self::Heroes, Self::Statuses];
 
     pub fn key(self) -> &'static str {
-        ["powers", "equipment", "heroes"][self as usize]
+        ["powers", "equipment", "heroes", "statuses"][self as usize]
     }
 
     pub fn noun(self) -> &'static str {
-        ["power", "equipment", "hero"][self as usize]
+        ["power", "equipment", "hero", "status"][self as usize]
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a file declares: attributes, power attributes, constants and tables.
+//! What a file declares: attributes, power attributes, constants, tables, and the names of statuses.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -95,6 +95,8 @@ pub(crate) struct Glossary {
     pub attributes: [Vec<Attribute>; 2],
     pub constants: BTreeMap<String, f64>,
     pub tables: BTreeMap<String, formula::Table>,
+    /// Each status's name and tags, in the order written.
+    pub statuses: Vec<(String, Vec<String>)>,
     /// All of that as the model has it, since [`Self::settle`].
     pub game: Arc<Game>,
     /// The attributes' defaults, as a hero would write them.
@@ -103,8 +105,8 @@ pub(crate) struct Glossary {
 
 impl Default for Glossary {
     fn default() -> Self {
-        let (attributes, constants, tables, defaults) = Default::default();
-        Self { attributes, constants, tables, game: Game::built_in(), defaults }
+        let (attributes, constants, tables, statuses, defaults) = Default::default();
+        Self { attributes, constants, tables, statuses, game: Game::built_in(), defaults }
     }
 }
 
@@ -121,10 +123,20 @@ impl Glossary {
         self.attributes.iter().all(Vec::is_empty)
             && self.constants.is_empty()
             && self.tables.is_empty()
+            && self.statuses.is_empty()
     }
 
     fn declared(&self, bearer: Bearer) -> Vec<Declared> {
         self.of(bearer).iter().map(|attribute| attribute.declared.clone()).collect()
+    }
+
+    /// Notes a status, or the tags that it now has.
+    pub fn declare_status(&mut self, name: &str, status: &Record) {
+        let tags = status.names("tags").into_iter().flatten().map(str::to_owned).collect();
+        match self.statuses.iter_mut().find(|(known, _)| known == name) {
+            Some(known) => known.1 = tags,
+            None => self.statuses.push((name.to_owned(), tags)),
+        }
     }
 
     /// Brings `game` up to date.
@@ -135,7 +147,7 @@ impl Glossary {
             power_attributes: self.declared(Bearer::Powers),
             constants: self.constants.clone(),
             tables: self.tables.clone(),
-            statuses: Vec::new(),
+            statuses: self.statuses.clone(),
         }));
     }
 

@@ -34,7 +34,7 @@ pub(crate) struct File {
     pub keys: Arc<Keys>,
     pub rules: Record,
     /// By [`Section`].
-    pub definitions: [Roster<Record>; 3],
+    pub definitions: [Roster<Record>; 4],
     pub teams: Option<Teams>,
     pub sweep: Vec<Sweep>,
     pub expect: Vec<Goal>,
@@ -156,9 +156,12 @@ impl File {
         })
     }
 
-    /// In alphabetical order.
+    /// In alphabetical order, but statuses as declared: their triggers are used in that order.
     pub fn names(&self, section: Section) -> Vec<&str> {
-        self.definitions[section as usize].names().collect()
+        match section {
+            Section::Statuses => self.glossary.statuses.iter().map(|(name, _)| &**name).collect(),
+            _ => self.definitions[section as usize].names().collect(),
+        }
     }
 
     pub fn defines(&self, section: Section, name: &str) -> bool {
@@ -209,6 +212,7 @@ impl File {
             Section::Heroes => vec![member.hero()],
             Section::Equipment => self.list(member, section).collect(),
             Section::Powers => self.list(member, section).chain(carried).collect(),
+            Section::Statuses => Vec::new(),
         }
     }
 

@@ -27,6 +27,8 @@ pub(crate) fn declaration(declared: &Declared, of_powers: bool) -> Table<Declare
         keys.add(Field::own("decimals", Whole(0..=DECIMALS as i32), doc), |it| &mut it.decimals);
         let doc = "A pool rises above its starting value only through a timed effect.";
         keys.add(Field::own("pool", Flag, doc), |it| &mut it.is_pool);
+        let doc = "One score for a whole team, which starts at the default.";
+        keys.add(Field::own("team", Flag, doc), |it| &mut it.is_team);
     }
     let doc = "The words that it can hold, in place of a number.";
     keys.add_with(Field::own("labels", Labels, doc), |it, words| {
@@ -59,6 +61,13 @@ pub(super) fn score(declared: &Declared) -> Field {
     let doc = "A score: a number, or a formula of constants and the hero's other scores.";
     let advice = "an attribute's `min`, `max` and `decimals` can be set under [attributes]";
     Field { formulas: Formulas::OfNames, advice, ..Field::own(&declared.name, kind, doc) }
+}
+
+/// The key by which a power gives its summons a score.
+pub(super) fn of_summon(declared: &Declared) -> Field {
+    let doc = "A formula, in place of the summoned hero's score.";
+    let key = format!("summon.{}", declared.name);
+    Field { key, doc, formulas: Formulas::Any, ..score(declared) }.yielding()
 }
 
 /// A power's key for a power attribute.

@@ -1,8 +1,10 @@
 //! The keys of heroes and members.
 
 use super::attribute::{as_number, is_built_in, score};
+use super::rules::can_target;
+use super::stored::Stored;
 use super::table::Table;
-use crate::model::limits::{COORDINATE, TEAM_SIZE};
+use crate::model::limits::{COORDINATE, MAX_STACKS, TEAM_SIZE};
 use crate::model::{Game, Location, Scores, Super};
 use crate::value::Value;
 use crate::value::kind::Kind::{Name, Real, Whole};
@@ -68,5 +70,16 @@ fn with_hero_keys(
     keys.declare(Field::list(Section::Equipment, "What the hero wears and wields."));
     let doc = "Whom its attacks aim at, unless the power says.";
     keys.add(Field::own("target", Kind::Target, doc), |s| &mut s.own.target);
+    for (number, status) in game.statuses().iter().enumerate() {
+        let field =
+            Field::own(status, Whole(0..=MAX_STACKS as i32), "The stacks that it starts with.");
+        keys.add_with(Field { gives: true, ..field.or(Value::Int(0)) }, move |hero, value| {
+            hero.own.statuses.insert(number, Stored::read(value));
+        });
+    }
+    let doc = "A formula: who may be the main target of its attacks, unless the power says.";
+    keys.add(can_target(doc), |s| &mut s.own.can_target);
+    let doc = "When true, its team has lost once it is down.";
+    keys.add(Field::own("vital", Kind::Flag, doc).yielding(), |s| &mut s.own.is_vital);
     keys
 }

@@ -1,12 +1,13 @@
 //! Every key of a file's tables, each declared once: its name, kind, meaning and place in the
 //! model. The reader, sheets, paths, the schema and the canonical form all follow from these
-//! lists, in their order. Some keys depend on the attributes that the game has.
+//! lists, in their order. Some keys depend on the attributes and statuses that the game has.
 
 mod attribute;
 mod hero;
 mod power;
 pub(crate) mod record;
 mod rules;
+mod status;
 mod stored;
 mod table;
 
@@ -14,7 +15,7 @@ pub(crate) use attribute::declaration;
 pub(crate) use stored::{Stored, Worded};
 pub(crate) use table::{Fields, Table};
 
-use crate::model::{Declared, Equipment, Game, Power, Rules, Super};
+use crate::model::{Declared, Equipment, Game, Power, Rules, Status, Super};
 use crate::value::name::Section;
 
 /// The keys of one file's tables.
@@ -25,6 +26,7 @@ pub(crate) struct Keys {
     pub equipment: Table<Equipment>,
     pub hero: Table<Super>,
     pub member: Table<Super>,
+    pub status: Table<Status>,
 }
 
 impl Default for Keys {
@@ -42,6 +44,7 @@ impl Keys {
             equipment: power::equipment(game),
             hero: hero::hero(game, defaulted),
             member: hero::member(game),
+            status: status::status(game),
         }
     }
 
@@ -50,6 +53,7 @@ impl Keys {
             Section::Powers => &self.power.fields,
             Section::Equipment => &self.equipment.fields,
             Section::Heroes => &self.hero.fields,
+            Section::Statuses => &self.status.fields,
         }
     }
 }

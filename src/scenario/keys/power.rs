@@ -1,17 +1,16 @@
 //! The keys of powers and equipment.
 
-use super::attribute::{as_number, change, is_built_in, numbers, of_power};
+use super::attribute::{as_number, change, is_built_in, numbers, of_power, of_summon};
 use super::rules::add_inherited;
+use super::status::add_changes;
 use super::stored::{Stored, word};
 use super::table::Table;
-use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, most_score};
-use crate::model::{
-    Affects, ByAttribute, Changed, Declared, Effect, Equipment, Game, Power, PowerType, Side,
-};
-use crate::value::Value;
+use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, TEAM_SIZE, most_score};
+use crate::model::{Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType};
 use crate::value::kind::Kind::{Flag, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
-use crate::value::name::Section;
+use crate::value::name::{self, Section};
+use crate::value::{Value, events};
 
 #[rustfmt::skip]
 pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
@@ -22,7 +21,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     let doc = "\"single\" reaches one target, and \"multiple\" everyone in range.";
     keys.add(basic("type", word::<PowerType>(), doc), |p| &mut p.kind);
     keys.add(basic("range", Real(limits::RANGE), "How far it reaches."), |p| &mut p.range);
-    let doc = "Unless written, a pure gain affects \"self\" (\"allies\" when multiple).";
+    let doc = "Unless written, a trigger, an aura, a summon or a pure gain affects \"self\".";
     keys.add(basic("affects", word::<Affects>(), doc), |p| &mut p.affects);
     let doc = "When false, landing it again only restarts the duration.";
     keys.add(basic("stacks", Flag, doc), |p| &mut p.stacks);
@@ -34,8 +33,9 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     add_inherited(&mut keys, |p| &mut p.own.overrides);
     let doc = "A formula: whom it may be used on.";
     keys.add(formula("when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.when);
-    let doc = "Only the usable powers of the highest priority are drawn from.";
-    keys.add(formula("priority", Whole(-MAX_COUNT..=MAX_COUNT), doc).or(Value::Int(0)), |p| &mut p.own.priority);
+    let doc = "A number or a formula. Only the usable powers of the highest priority are drawn from.";
+    let priority = formula("priority", Real(-MAX_COUNT as f32..=MAX_COUNT as f32), doc).or(Value::Int(0));
+    keys.add(Field { step: Some(1.0), ..priority }, |p| &mut p.own.priority);
     let doc = "A formula of `a`: how often it is drawn. Below 1, never.";
     keys.add(formula("weight", Whole(0..=limits::MAX_AMOUNT as i32), doc).or(Value::Int(1)), |p| &mut p.own.weight);
     let doc = "How many whole rounds pass before it is ready again.";
@@ -56,17 +56,47 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     keys.add(own("spread", Flag, doc), |p| &mut p.own.spread);
     let doc = "With \"multiple\", the area is this far around the main target.";
     keys.add(own("radius", Real(limits::RANGE), doc).optional(), |p| &mut p.own.radius);
-    for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
-        for (number, declared) in numbers(game) {
-            let field = change(group, declared, "Amounts added to the base scores of `a` and `b` on a hit.");
-            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, Changed::Score(number)), Stored::read(value))));
-        }
-    }
+    add_changes(&mut keys, game, "Amounts added to the base scores and statuses of `a` and `b` on a hit.", |p| &mut p.own.change);
     let doc = "A formula: whether the effect lands on a hit.";
     keys.add(formula("effect_when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.effect_when);
     let doc = "It answers an enemy's blow, and is never chosen on the super's own turn.";
     keys.add(own("reaction", Flag, doc), |p| &mut p.own.is_reaction);
+    let doc = "A formula: with \"multiple\", which other candidates are struck beside `main`.";
+    keys.add(formula("area", Flag, doc).yielding(), |p| &mut p.own.area);
+    keys.add(own("retarget", Flag, "Each strike chooses its main target afresh.").yielding(), |p| &mut p.own.retarget);
+    let doc = "Whether it takes the keys of attacks from the rules. By default, if it affects enemies on a turn.";
+    keys.add(own("as_attack", Flag, doc).yielding(), |p| &mut p.own.as_attack);
+    let doc = "The events that set it off, such as \"is hurt\". It is then never chosen on a turn.";
+    keys.add_with(own("on", Kind::Events, doc).optional().yielding(), |p, value| {
+        p.own.on = value.as_text().into_iter().flat_map(name::split).flat_map(events::parse).collect();
+    });
+    for (number, declared) in numbers(game) {
+        let field = change("aura", declared, "Modifiers for all whom it affects, while its owner is not down.");
+        keys.add_with(field.yielding(), move |p, value| drop(p.own.aura.insert(number, Stored::read(value))));
+    }
+    add_summon(&mut keys, game);
+    let doc = "A formula: the health with which a target who is down stands again.";
+    keys.add(Field { step: Some(1.0), ..formula("revive", ANY_NUMBER, doc).yielding() }, |p| &mut p.own.revive);
     keys
+}
+
+fn add_summon(keys: &mut Table<Power>, game: &Game) {
+    let hero =
+        Field::own("summon.hero", Kind::Name(Section::Heroes), "Whom it brings to a's team.");
+    keys.add_with(hero.yielding(), |power, value| {
+        power.own.summon.get_or_insert_default().hero = value.to_string();
+    });
+    let count = Field::formula("summon.count", Whole(0..=TEAM_SIZE as i32), "A formula: how many.");
+    keys.add_with(count.or(Value::Int(1)).yielding(), |power, value| {
+        power.own.summon.get_or_insert_default().count = Stored::read(value);
+    });
+    for (number, declared) in game.attributes().iter().enumerate() {
+        keys.add_with(of_summon(declared), move |power, value| {
+            let in_quotes = value.as_text().map(|label| Value::Text(format!("\"{label}\"")));
+            let score = Stored::read(in_quotes.as_ref().unwrap_or(value));
+            power.own.summon.get_or_insert_default().scores.insert(number, score);
+        });
+    }
 }
 
 pub(super) fn equipment(game: &Game) -> Table<Equipment> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
+use crate::value::Value;
 use crate::value::kind::{Field, Kind};
-use crate::value::{Value, name};
+use crate::value::name::{self, Section};
 
 /// The settings that a table gives, in the order of their declaration.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +41,16 @@ impl Record {
 
     pub fn iter(&self) -> impl Iterator<Item = (&Arc<Field>, &Value)> {
         self.0.iter().map(|entry| (&entry.field, &entry.value))
+    }
+
+    /// Whether it has a key under `group`, as `aura.attack` is under `aura`.
+    pub fn has_under(&self, group: &str) -> bool {
+        self.iter().any(|(it, _)| it.key.strip_prefix(group).is_some_and(|it| it.starts_with('.')))
+    }
+
+    /// The definitions that it names, and the statuses that it gives.
+    pub fn leads_to(&self) -> impl Iterator<Item = (Section, &str)> {
+        self.iter().flat_map(|(field, value)| field.leads_to(value))
     }
 
     pub fn filtered(&self, keep: impl Fn(&Field) -> bool) -> Self {
@@ -88,7 +99,9 @@ impl Record {
 /// A value as a file has it.
 pub(crate) fn written(field: &Field, value: &Value) -> Json {
     match (&field.kind, value) {
-        (Kind::Names(_), Value::Text(names)) => name::split(names).collect(),
+        (Kind::Names(_) | Kind::Tags | Kind::Events, Value::Text(names)) => {
+            name::split(names).collect()
+        }
         (Kind::Labels, Value::Text(labels)) => labels.split(',').collect(),
         (_, Value::Aim(aim, formula)) => serde_json::json!({ *aim: formula.text() }),
         (Kind::Real(_), _) if field.basic => value.as_f64().into(),

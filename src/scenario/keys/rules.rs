@@ -1,14 +1,17 @@
 //! The keys of `[rules]`.
 
 use super::attribute::{change, numbers};
+use super::status::add_changes;
 use super::stored::{Stored, word};
 use super::table::Table;
 use crate::model::{
-    Attribute, Deaths, Formation, Game, Inherited, Movement, Rounding, Rules, limits,
+    Attribute, Deaths, Formation, Game, Inherited, Movement, Order, Rounding, Rules, Timeout,
+    limits,
 };
 use crate::value::Value;
 use crate::value::kind::Kind::{Flag, Label, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
+use crate::value::name::Section;
 
 #[rustfmt::skip]
 pub(super) fn rules(game: &Game) -> Table<Rules> {
@@ -33,7 +36,7 @@ pub(super) fn rules(game: &Game) -> Table<Rules> {
     keys.add(basic("lethal_drain", Flag, doc), |r| &mut r.lethal_drain);
     let doc = "\"shuffled\" deals each team's places to its members anew for each battle.";
     keys.add(basic("formation", word::<Formation>(), doc), |r| &mut r.formation);
-    let doc = "A battle that outlasts this round is a draw.";
+    let doc = "A battle that outlasts this round is a draw, unless `timeout` says who wins.";
     keys.add(basic("max_rounds", Whole(limits::MAX_ROUNDS), doc), |r| &mut r.max_rounds);
     let doc = "How far apart the teams start, for members without `at`.";
     keys.add(basic("start_distance", Real(limits::COORDINATE), doc), |r| &mut r.start_distance);
@@ -49,13 +52,25 @@ pub(super) fn rules(game: &Game) -> Table<Rules> {
         let field = change("upkeep", declared, "Changes to `a` at the end of its turn.");
         keys.add_with(field, move |r, value| drop(r.own.upkeep.insert(number, Stored::read(value))));
     }
-    let doc = "When a super without health is down: at once, or at the end of the turn or round.";
+    let doc = "When a super without health is down: at once, or after the strike, turn or round.";
     keys.add(own("deaths", word::<Deaths>(), doc), |r| &mut r.own.deaths);
     let doc = "False puts everyone in range, and nobody moves. A game with its own `health` starts so.";
     keys.add(own("space", Flag, doc).or(Value::Bool(!game.is_blank())), |r| &mut r.own.space);
     let doc = "A formula of `a`: how far it can move in a turn.";
     keys.add(formula("pace", ANY_NUMBER, doc), |r| &mut r.own.pace);
     add_inherited(&mut keys, |r| &mut r.own.attacks);
+    add_changes(&mut keys, game, "It joins the `change` of every attack.", |r| &mut r.own.change);
+    keys.declare(Field { basic: false, ..Field::list(Section::Powers, "Powers that every super has.") });
+    let doc = "A formula of `a`, `b` and `each`: whether the ally `each` takes a strike in b's place.";
+    keys.add(formula("cover", Flag, doc).or(Value::Bool(false)), |r| &mut r.own.cover);
+    let doc = "A formula of `a`: how many times it acts in a turn.";
+    keys.add(formula("actions", Whole(0..=limits::MAX_ACTIONS as i32), doc).or(Value::Int(1)), |r| &mut r.own.actions);
+    keys.add(own("timeout", word::<Timeout>(), "Who wins when `max_rounds` runs out."), |r| &mut r.own.timeout);
+    keys.add(own("order", word::<Order>(), "Whose turn it is."), |r| &mut r.own.order);
+    let doc = "A formula of `a`: how much its meter fills in a round of the clock. At 100 it acts.";
+    keys.add(formula("tempo", ANY_NUMBER, doc), |r| &mut r.own.tempo);
+    let doc = "The most members that a team may have who are not down. By default 16, or as many as it lists.";
+    keys.add(own("team_size", Whole(1..=limits::TEAM_SIZE as i32), doc).optional(), |r| &mut r.own.team_size);
     keys
 }
 
@@ -66,6 +81,10 @@ fn health(game: &Game) -> Field {
     let fit = fit.filter(|name| game.is_blank() || name == endurance).collect();
     let doc = "The attribute that damage takes from. Naming a declared one starts a blank game.";
     Field::own("health", Label(fit), doc).or(endurance.into())
+}
+
+pub(super) fn can_target(doc: &'static str) -> Field {
+    Field::formula("can_target", Flag, doc).or(Value::Bool(true)).yielding()
 }
 
 /// The keys that an attack takes from the rules unless it has its own.
@@ -79,6 +98,9 @@ pub(super) fn add_inherited<T: Clone + 'static>(
     keys.add(Field { step: Some(1.0), ..damage }, move |it| &mut place(it).damage);
     let doc = "How the main target is chosen among the candidates.";
     keys.add(Field::own("target", Kind::Target, doc), move |it| &mut place(it).target);
+    keys.add(can_target("A formula: who may be the main target."), move |it| {
+        &mut place(it).can_target
+    });
     let doc = "Names for formulas that are worked out once for each blow.";
     keys.add_open(Field::formula("let", ANY_NUMBER, doc), move |it, name, value| {
         place(it).lets.insert(name, Stored::read(value));

@@ -1,7 +1,9 @@
 //! The model's types as values of settings.
 
 use crate::formula::Formula;
-use crate::model::{Affects, Deaths, Duration, Formation, Movement, PowerType, Rounding, Target};
+use crate::model::{
+    Affects, Deaths, Duration, Formation, Movement, Order, PowerType, Rounding, Target, Timeout,
+};
 use crate::value::Value;
 use crate::value::kind::{Kind, PERMANENT};
 use crate::value::name::NONE;
@@ -118,5 +120,7 @@ worded!(Movement: Speed "speed", Unlimited "unlimited");
 worded!(Rounding: Down "down", Nearest "nearest", Up "up", Carry "carry");
 worded!(Formation: Listed "listed", Shuffled "shuffled");
 worded!(Deaths: AtOnce "at once", Strike "strike", Turn "turn", Round "round");
+worded!(Order: Initiative "initiative", Sides "sides", Alternate "alternate", Clock "clock");
+worded!(Timeout: Draw "draw", A "a", B "b");
 worded!(PowerType: Single "single", Multiple "multiple");
 worded!(Affects: Enemies "enemies", Allies "allies", Caster "self", It "it", Other "other");

@@ -43,6 +43,11 @@ impl Fields {
         self.listed.iter().map(Arc::as_ref).chain(&self.open)
     }
 
+    /// Whether a key starts with this step, and would not yield it to a declared name.
+    pub fn is_taken(&self, step: &str) -> bool {
+        self.all().any(|field| !field.yields && field.key.split('.').next() == Some(step))
+    }
+
     /// The steps that can follow `start`, which is empty or ends in a dot.
     pub fn steps(&self, start: &str) -> Vec<&str> {
         let rests = self.all().filter_map(|field| field.key.strip_prefix(start));
@@ -86,6 +91,10 @@ impl<T: Clone> Table<T> {
         field: Field,
         store: impl Fn(&mut T, &Value) + Send + Sync + RefUnwindSafe + 'static,
     ) {
+        let first = field.key.split('.').next().unwrap_or_default();
+        if field.yields && self.fields.iter().any(|it| it.key == first || it.key == field.key) {
+            return;
+        }
         self.fields.listed.push(Arc::new(Field { rank: self.stores.len(), ..field }));
         self.stores.push(Box::new(move |target, _, value| store(target, value)));
     }

@@ -149,8 +149,12 @@ impl Reader {
         Arc::make_mut(&mut self.file.glossary).settle(health.as_deref());
         let (glossary, plain) = (self.file.glossary.clone(), Keys::default());
         for bearer in Bearer::BOTH {
-            let mut taken = [&plain.member.fields, &plain.power.fields][bearer as usize].steps("");
-            taken.extend(["id", "tweaks"].into_iter().filter(|_| bearer == Bearer::Heroes));
+            let is_taken = |name: &str| match bearer {
+                Bearer::Heroes => {
+                    plain.member.fields.is_taken(name) || ["id", "tweaks"].contains(&name)
+                }
+                Bearer::Powers => plain.power.fields.is_taken(name),
+            };
             for attribute in glossary.of(bearer) {
                 let name = &attribute.declared.name;
                 let is_built_in = model::Attribute::ALL.iter().any(|one| one.name() == name);
@@ -160,7 +164,7 @@ impl Reader {
                             .help("remove it here, or start from a blank game: name a declared `health` under [rules]")
                     })
                 } else {
-                    taken.contains(&name.as_str()).then(|| {
+                    is_taken(name).then(|| {
                         let owner = ["a hero or a member", "a power"][bearer as usize];
                         Problem::new(format!("`{name}` is already a key of {owner}"))
                             .help("choose another name")

@@ -1,12 +1,15 @@
-//! Heroes, powers and equipment, from whichever file or sheet they come.
+//! Heroes, powers, equipment and statuses, from whichever file or sheet they come.
+
+use std::sync::Arc;
 
 use super::Reader;
 use super::node::Node;
 use crate::diagnostic::{Problem, Span};
 use crate::model::Affects;
+use crate::model::limits::STATUSES;
 use crate::scenario::keys::Worded;
 use crate::scenario::keys::record::Record;
-use crate::scenario::resolve::scenario_errors::check_power;
+use crate::scenario::resolve::contradictions::check_definition;
 use crate::value::name::{self, Section};
 use crate::words::quoted;
 
@@ -59,14 +62,18 @@ impl Reader {
         // From here on no change of effect can alter whom a power affects.
         if section == Section::Powers && definition.get("affects").is_none() {
             let power = keys.build(&definition);
-            let affects = match definition.get("damage") {
+            let affects = power.usual_affects().unwrap_or(match definition.get("damage") {
                 Some(_) => Affects::Enemies,
                 None => Affects::inferred(power.effect, power.kind),
-            };
+            });
             definition.imply(keys.field("affects"), affects.word().into());
         }
-        if section == Section::Powers && sound {
-            self.problems.keep(check_power(&name, &definition).map_err(|problem| problem.at(span)));
+        if section == Section::Statuses && self.file.glossary.statuses.len() <= STATUSES {
+            Arc::make_mut(&mut self.file.glossary).declare_status(&name, &definition);
+        }
+        if sound {
+            let checked = check_definition(&self.file, section, &name, &definition);
+            self.problems.keep(checked.map_err(|problem| problem.at(span)));
         }
         let is_idle = definition.iter().all(|(_, value)| value.as_text() == Some(name::NONE));
         if section == Section::Equipment && sound && is_idle {

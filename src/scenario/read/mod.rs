@@ -9,6 +9,7 @@ mod node;
 mod outline;
 mod settings;
 pub(crate) mod sheets;
+mod statuses;
 mod study;
 mod syntax;
 mod teams;
@@ -39,6 +40,7 @@ const KEYS: &[&str] = &[
     "power_attributes",
     "tables",
     "rules",
+    "statuses",
     "powers",
     "equipment",
     "heroes",
@@ -104,6 +106,11 @@ struct Reader {
     done: HashSet<(PathBuf, Option<Section>)>,
 }
 
+/// The section of a key, unless it is that of statuses, which are read before all others.
+fn late_section(key: &str) -> Option<Section> {
+    Section::ALL.into_iter().find(|&it| it.key() == key && it != Section::Statuses)
+}
+
 impl Reader {
     fn read_scenario(
         mut self,
@@ -142,6 +149,8 @@ impl Reader {
         let layers = Vec::from_iter(layers.chain([Layer { entries, folder, includes: &includes }]));
         self.settle_declarations(includes::health(&layers));
         // Without its declarations, every use of one would be a mistake too.
+        is_sound(self).then_some(())?;
+        self.read_statuses(&layers);
         is_sound(self).then_some(())?;
         self.read_tables(&layers);
         if let Some(node) = layers.last()?.get("sweep") {
@@ -199,7 +208,7 @@ impl Reader {
 
     /// Reads a top-level key if it is one that brings definitions.
     fn read_definitions(&mut self, key: &str, node: &Node, folder: &Path) {
-        if let Some(section) = Section::ALL.into_iter().find(|section| section.key() == key) {
+        if let Some(section) = late_section(key) {
             self.read_section(section, node);
         } else if key == "sheets" {
             self.note_sheets(node, folder);

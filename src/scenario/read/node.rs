@@ -7,6 +7,7 @@ use toml::de::DeValue;
 
 use crate::diagnostic::{Problem, Span};
 use crate::value::kind::{Field, Formulas, Kind};
+use crate::value::name::NONE;
 use crate::value::{Value, formulas};
 use crate::words::{quoted, shortened};
 
@@ -87,10 +88,19 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The value of a setting that is not a list.
+    /// The value of a setting that is not a list of names or labels.
     pub fn setting(&self, field: &Field) -> Result<Value, Problem> {
         if field.kind == Kind::Target && self.value().is_table() {
             return self.aim(field);
+        }
+        if matches!(field.kind, Kind::Tags | Kind::Events)
+            && let Ok(items) = self.items("")
+        {
+            let words = items.map(|item| item.text().and(item.setting(field)));
+            let words = words.map(|word| word.map(|it| it.to_string()));
+            let words = words.collect::<Result<Vec<_>, _>>()?.join("+");
+            let words = field.parse(if words.is_empty() { NONE } else { &words });
+            return words.map_err(|problem| problem.at(&self.span()));
         }
         let read = || {
             let text = self.scalar().ok_or_else(|| field.refusal(self.noun()))?;

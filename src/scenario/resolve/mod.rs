@@ -1,38 +1,46 @@
 //! From a file's names, overrides and defaults to the model's scenario.
 
+mod catalogue;
 pub(crate) mod condition;
+pub(crate) mod contradictions;
 pub(crate) mod review;
 pub(crate) mod scenario_errors;
 
-use std::collections::BTreeMap;
-
-use scenario_errors::{check_power, check_rules, no_teams};
+use catalogue::Catalogue;
+use contradictions::check_definition;
+use scenario_errors::{check_rules, no_teams};
 
 use super::file::origin::Origins;
 use super::file::{File, Member, Numbering};
 use super::keys::record::Record;
 use crate::diagnostic::Problem;
 use crate::formula::{Type, down, shown};
-use crate::model::{Equipment, Power, PowerId, Rules, Scenario, Super, Team, limits, met_with};
+use crate::model::{Power, Rules, Scenario, Super, Team, limits, met_with};
 use crate::value::Value;
 use crate::value::name::Section;
 use crate::words::quoted;
 
 pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Problem> {
     check_rules(file).map_err(|(_, problem)| problem)?;
-    // Even a power that nobody has must stay valid, or the canonical file could not be read back.
-    for (name, power) in file.definitions[Section::Powers as usize].changed() {
-        check_power(name, power)?;
+    // Even what nobody has must stay valid, or the canonical file could not be read back.
+    for section in Section::ALL {
+        for (name, record) in file.definitions[section as usize].changed() {
+            check_definition(file, section, name, record)?;
+        }
     }
-    let (rules, names) = (rules(file), file.teams.as_ref().ok_or_else(no_teams)?.names.clone());
-    let mut powers = Powers { file, origins, found: Vec::new(), shared: BTreeMap::new() };
-    let teams = [powers.team(Team::A, &rules)?, powers.team(Team::B, &rules)?];
-    Scenario::new(file.name.clone(), names, rules, powers.found, teams)
+    let (mut rules, names) = (rules(file), file.teams.as_ref().ok_or_else(no_teams)?.names.clone());
+    let mut muster = Muster { file, origins, catalogue: Catalogue::new(file) };
+    let teams = [muster.team(Team::A, &rules)?, muster.team(Team::B, &rules)?];
+    let powers = muster.catalogue.complete(&mut rules);
+    Scenario::new(file.name.clone(), names, rules, powers, teams)
 }
 
+/// Without the powers of the rules and of statuses, and without summons.
 pub(crate) fn rules(file: &File) -> Rules {
     let mut rules = file.keys.rules.build(&file.rules);
     rules.own.game = file.glossary.game.clone();
+    let status = |name| file.keys.status.build(file.definition(Section::Statuses, name));
+    rules.own.statuses = file.names(Section::Statuses).into_iter().map(status).collect();
     rules
 }
 
@@ -82,15 +90,14 @@ pub(crate) fn member_at(file: &File, team: Team, position: usize) -> usize {
     ends.take_while(|&end| end <= position).count()
 }
 
-/// The powers of a battle, numbered as members turn out to have them.
-struct Powers<'a> {
+/// The teams of a battle in the making.
+struct Muster<'a> {
     file: &'a File,
     origins: &'a Origins,
-    found: Vec<Power>,
-    shared: BTreeMap<&'a str, PowerId>,
+    catalogue: Catalogue<'a>,
 }
 
-impl<'a> Powers<'a> {
+impl<'a> Muster<'a> {
     fn team(&mut self, team: Team, rules: &Rules) -> Result<Vec<Super>, Problem> {
         let (file, members) = (self.file, self.file.team(team));
         let mut numbering = members.iter().any(Member::has_count).then(Numbering::default);
@@ -137,30 +144,9 @@ impl<'a> Powers<'a> {
     }
 
     fn equip(&mut self, of: &'a Member) -> Result<Super, Problem> {
-        let (file, mut own) = (self.file, BTreeMap::new());
-        let mut number = |name: &'a str| {
-            let known = if of.tweaks.contains_key(name) { &mut own } else { &mut self.shared };
-            if let Some(&id) = known.get(name) {
-                return Ok(id);
-            }
-            let record = file.power_of(of, name);
-            if of.tweaks.contains_key(name) {
-                check_power(name, &record)?;
-            }
-            known.insert(name, self.found.len());
-            self.found.push(power(file, name, &record));
-            Ok::<_, Problem>(self.found.len() - 1)
-        };
-        let mut fighter = member(file, of);
-        fighter.powers =
-            file.list(of, Section::Powers).map(&mut number).collect::<Result<_, _>>()?;
-        for name in file.list(of, Section::Equipment) {
-            fighter.equipment.push(Equipment {
-                name: name.to_owned(),
-                powers: file.given_by(name).map(&mut number).collect::<Result<_, _>>()?,
-                ..file.keys.equipment.build(file.definition(Section::Equipment, name))
-            });
+        for name in of.tweaks.keys() {
+            check_definition(self.file, Section::Powers, name, &self.file.power_of(of, name))?;
         }
-        Ok(fighter)
+        Ok(self.catalogue.equip(of))
     }
 }

@@ -1,5 +1,6 @@
 //! The mistakes that show only once a whole file is known, even in what nobody uses.
 
+use super::catalogue::Catalogue;
 use crate::diagnostic::{Problem, Problems};
 use crate::formula::Type;
 use crate::model::{Target, met_with};
@@ -14,13 +15,8 @@ use crate::value::name::Section;
 /// Binds every formula, and works out every hero's scores.
 pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     let game = &file.glossary.game;
-    let written = file.names(Section::Powers).into_iter();
-    let written =
-        written.map(|name| resolve::power(file, name, file.definition(Section::Powers, name)));
-    let tweaked = file.members().flat_map(|(.., member)| {
-        member.tweaks.keys().map(|name| resolve::power(file, name, &file.power_of(member, name)))
-    });
-    let powers: Vec<_> = written.chain(tweaked).collect();
+    let mut rules = resolve::rules(file);
+    let powers = Catalogue::of_everything(file).complete(&mut rules);
 
     let (mut targets, mut found) = (Vec::<Target>::new(), Vec::<Problem>::new());
     let mut note = |problem: Problem, name: &str| {
@@ -49,7 +45,12 @@ pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     for (.., member) in file.members() {
         resolve::count(file, member).err().into_iter().for_each(|it| note(it, &member.id));
     }
-    found.extend(resolve::rules(file).own.problems(&powers, &Vec::from_iter(&targets)));
+    for problem in rules.own.problems(&powers, &Vec::from_iter(&targets)) {
+        // One in the scores of a hero is met again where it is summoned.
+        if !found.iter().any(|known| known.is_in_the_place_of(&problem)) {
+            found.push(problem);
+        }
+    }
     found.into_iter().for_each(|problem| problems.add(problem));
 }
 

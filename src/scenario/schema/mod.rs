@@ -9,10 +9,10 @@ use super::keys::record::{Record, written};
 use super::keys::{Fields, Keys};
 use crate::goal::Metric;
 use crate::model::limits::{LABELS, TEAM_SIZE};
-use crate::value::Value;
 use crate::value::formulas::{AIMS, PLAIN_TARGETS};
 use crate::value::kind::{ALIASES, ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
 use crate::value::name::{NONE, Section};
+use crate::value::{Value, events};
 
 /// Draft 7, which is what TOML editors read. A file gives the keys of its own `game`. Without one,
 /// a file that may declare attributes can have any keys where they would go.
@@ -29,8 +29,11 @@ pub(crate) fn json_schema(game: Option<&File>) -> Json {
         return merged(merged(head, file("")), json!({ "definitions": strict }));
     }
     strict = merged(strict, definitions(&keys, true));
-    let declares =
-        ["attributes", "power_attributes", "include"].map(|key| json!({ "required": [key] }));
+    let declares = ["attributes", "power_attributes", "statuses", "include"]
+        .map(|key| json!({ "required": [key] }));
+    let in_a_sheet =
+        json!({ "required": ["sheets"], "properties": { "sheets": { "required": ["statuses"] } } });
+    let declares = [&declares[..], &[in_a_sheet]].concat();
     let more = json!({ "if": { "anyOf": declares }, "else": file(""), "definitions": strict });
     merged(merged(head, file(OPEN)), more)
 }
@@ -92,6 +95,7 @@ fn file(set: &str) -> Json {
             "power_attributes": attributes(Bearer::Powers, "Numbers and labels that each power may set."),
             "tables": self::named("Tables, by name.", self::named("Numbers under one label or two, and a `default`.", row)),
             "rules": reference(&format!("{set}Rules")),
+            "statuses": named("Named conditions that come in stacks, by name.", "Status"),
             "powers": named("Powers, by name.", "Power"),
             "equipment": named("Equipment and weapons, by name.", "Equipment"),
             "heroes": named("Heroes, by name.", "Hero"),
@@ -127,7 +131,7 @@ fn sheets() -> Json {
     table(
         "Sheets (CSV, JSON or workbooks) with one definition a row, named relative to this file.",
         &[],
-        json!({ "powers": sheet("powers"), "equipment": sheet("equipment"), "heroes": sheet("heroes") }),
+        json!({ "powers": sheet("powers"), "equipment": sheet("equipment"), "heroes": sheet("heroes"), "statuses": sheet("statuses") }),
     )
 }
 
@@ -157,6 +161,10 @@ fn definitions(keys: &Keys, is_open: bool) -> Json {
         ("Equipment", record(item, keys.of(Section::Equipment), true)),
         ("Hero", record("Someone who can be put on a team.", keys.of(Section::Heroes), true)),
         ("Member", member),
+        (
+            "Status",
+            record("A condition such as a burn or a stun.", keys.of(Section::Statuses), true),
+        ),
     ];
     let entry = |(name, mut schema): (&str, Json)| {
         if is_open {
@@ -274,6 +282,13 @@ fn of_kind(kind: &Kind) -> Json {
             json!({ "type": "array", "items": { "type": "string" }, "minItems": 1, "maxItems": LABELS })
         }
         Kind::Tag => json!({ "type": "string" }),
+        Kind::Tags => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
+        Kind::Events => {
+            let words = Vec::from_iter(events::words());
+            let spelt = in_any_case(&[&words[..], &[NONE]].concat(), "($|[+,;])");
+            let event = json!({ "anyOf": [{ "enum": words }, spelt] });
+            json!({ "anyOf": [event["anyOf"][0], spelt, { "type": "array", "items": event }] })
+        }
         Kind::Target => {
             let aim = json!({
                 "type": "object", "minProperties": 1, "maxProperties": 1,

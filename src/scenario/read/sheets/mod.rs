@@ -24,7 +24,7 @@ use vocabulary::Column;
 pub(crate) use vocabulary::{Role, Vocabulary};
 
 use super::node::Node;
-use super::{Reader, disk};
+use super::{Reader, disk, late_section};
 use crate::diagnostic::{Problem, Span};
 use crate::sheet::{Reason, Request, Row, Table, is_number};
 use crate::value::Value;
@@ -47,11 +47,14 @@ impl Reader {
     pub(super) fn note_sheets(&mut self, table: &Node, folder: &Path) {
         let known = self.problems.len();
         for (key, node) in self.entries(table, &Section::ALL.map(Section::key)) {
-            let section = Section::ALL.into_iter().find(|section| section.key() == key);
-            let specs = section.map(|section| self.specs(section, &node, folder));
-            self.sheets.extend(specs.into_iter().flatten());
+            late_section(key).into_iter().for_each(|it| self.note_sheet(it, &node, folder));
         }
         self.incomplete |= self.problems.len() > known;
+    }
+
+    pub(super) fn note_sheet(&mut self, section: Section, node: &Node, folder: &Path) {
+        let specs = self.specs(section, node, folder);
+        self.sheets.extend(specs);
     }
 
     /// Powers come first, then the equipment and heroes that list them.
