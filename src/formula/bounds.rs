@@ -192,7 +192,8 @@ impl<I: Copy> Program<I> {
             }
         }
         let steps = self.steps.iter().zip(is_guarded);
-        let doubts = steps.flat_map(|(step, is_guarded)| {
+        // Those that `then` added are not the user's.
+        let doubts = steps.take(self.formula().nodes().len()).flat_map(|(step, is_guarded)| {
             let divisor = self.empty_divisor(step, bounds).filter(|_| !is_guarded);
             [
                 divisor,

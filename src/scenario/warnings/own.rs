@@ -82,7 +82,7 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
         let effects = compiled.cast().iter().flat_map(|it| it.rules()).filter_map(Rule::modifier);
         let can_rise = effects.flat_map(|it| &it.parts).any(|&(other, part)| other == score && part > 0)
             || (!declared.is_pool && is_changed(scenario, score));
-        let (id, start_in_words) = (quoted(&scenario.supers()[member].id), game.score_in_words(score, start.into()));
+        let (id, start_in_words) = (quoted(scenario.id_of(member)), game.score_in_words(score, start.into()));
         let cause = match declared.is_pool {
             true => "a pool never rises above its start; lower the cost, or give the attribute a `max` in place of `pool`",
             false => "nothing raises that; lower the cost, or add an `upkeep`",
