@@ -45,8 +45,10 @@ impl<'a> Counter<'a> {
         let all = detail.actions.then(|| Slots::of(&plan.scenario));
         let slots = |it: &Move| {
             let Some((all, power)) = all.as_ref().zip(it.rule.power.0) else { return Vec::new() };
+            // A status's trigger is its giver's deed, so anyone may have the credit.
             let mut slots = vec![0; plan.scenario.cast().len()];
-            it.users.iter().for_each(|&user| slots[user] = all.find(user, power) as u32);
+            let pairs = (0..).zip(&all.pairs).filter(|(_, pair)| pair.1 == power);
+            pairs.for_each(|(slot, &(member, _))| slots[member] = slot);
             slots
         };
         let count = |bout: &&Bout| Count {
@@ -79,7 +81,9 @@ impl<'a> Counter<'a> {
         let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
         match used.users[..] {
             _ if slots.is_empty() => {}
-            [only] => *sum(&mut sums[slots[only] as usize]) += rows.len() as u64,
+            [only] if used.rule.status.is_none() => {
+                *sum(&mut sums[slots[only] as usize]) += rows.len() as u64
+            }
             _ => rows.iter().for_each(|&row| *sum(&mut sums[slot(slots, cast, row)]) += 1),
         }
     }

@@ -27,12 +27,17 @@ struct Due {
     life: u32,
 }
 
-/// For each move with a timed effect, what is due in each round from this one on.
-pub struct Calendar(Vec<VecDeque<Vec<Due>>>);
+pub struct Calendar {
+    /// For each move with a timed effect, what is due at each close of a round from the next on.
+    days: Vec<VecDeque<Vec<Due>>>,
+    /// Whether this round's effects have ended. Triggers may still land more.
+    pub is_closed: bool,
+}
 
 impl Calendar {
     pub fn new(plan: &Plan) -> Self {
-        Self(plan.moves.iter().map(|it| vec![Vec::new(); Self::days(it)].into()).collect())
+        let days = plan.moves.iter().map(|it| vec![Vec::new(); Self::days(it)].into());
+        Self { days: days.collect(), is_closed: false }
     }
 
     /// For each lane.
@@ -56,8 +61,11 @@ impl State<'_> {
     ) {
         let laws = self.plan.scenario.laws();
         counter.count(used, &rows, self.credit(), |sums| &mut sums.effects_landed);
-        if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
-            self.start_timers(used, timer, &mut rows, day);
+        if let Some(timed) = used.timer {
+            let past = u32::from(calendar.is_closed);
+            let rounds = timed.rounds.max(past);
+            let day = &mut calendar.days[used.number][(rounds - past) as usize];
+            self.start_timers(used, Timed { rounds, ..timed }, &mut rows, day);
         }
         for &(attribute, part) in used.parts() {
             let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
@@ -110,7 +118,7 @@ impl Columns<'_> {
     pub(super) fn end_due_effects(&mut self) -> Vec<Row> {
         let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
         let mut weakened = Vec::new();
-        for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
+        for (due, days) in plan.moves.iter().zip(&mut self.calendar.days) {
             let (Some(Timed { timer, rounds, stacks }), Some(mut today)) =
                 (due.timer, days.pop_front())
             else {

@@ -67,7 +67,9 @@ impl Columns<'_> {
         self.announce(lanes, Happening::RoundEnd);
         let going = self.state.undecided(lanes);
         self.end_what_is_due(&going);
+        self.calendar.is_closed = true;
         self.settle(&going, Settling::LastOfRound);
+        self.calendar.is_closed = false;
         for lane in lanes {
             self.state.lanes[lane.lane()].is_decided = self.state.boards[lane.lane()].is_decided;
         }

@@ -1,10 +1,14 @@
 //! Random scenarios with own rules, for tests: every key, random formulas, and values at the limits.
 
+mod eventful;
+
 use std::collections::BTreeMap;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+pub use eventful::random_eventful_scenario;
 
 use super::own::{Inherited, OwnPower, OwnRules, OwnSuper};
 use super::samples::{assemble, random_scenario};
@@ -62,6 +66,10 @@ pub fn random_formulas(seed: u64, most_a_side: usize) -> Scenario {
 }
 
 fn game(is_blank: bool, extreme: bool) -> Game {
+    Game::new(declarations(is_blank, extreme))
+}
+
+fn declarations(is_blank: bool, extreme: bool) -> Declarations {
     let limit = if extreme { 1e6 } else { 99.0 };
     let labelled = Declared {
         labels: ["water", "fire", "air"].map(String::from).into(),
@@ -69,7 +77,7 @@ fn game(is_blank: bool, extreme: bool) -> Game {
     };
     let key = |words: &str| words.split('.').map(String::from).collect();
     let cells = [(key("fire.air"), 2.0), (key("water.fire"), 1.5), (key("air.air"), 0.0)].into();
-    Game::new(Declarations {
+    Declarations {
         attributes: vec![
             Declared { max: limit, ..Declared::plain("hp") },
             Declared { is_pool: true, ..Declared::plain("mana") },
@@ -89,7 +97,7 @@ fn game(is_blank: bool, extreme: bool) -> Game {
         constants: [("level".into(), 3.0)].into(),
         tables: [("chart".into(), Table { cells, default: Some(1.0) })].into(),
         statuses: Vec::new(),
-    })
+    }
 }
 
 struct Draw<'a> {

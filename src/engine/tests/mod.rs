@@ -1,5 +1,7 @@
 //! Every engine against the scalar one, and the kernel's own arithmetic against the plain kind.
 
+mod eventful;
+
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
@@ -17,7 +19,7 @@ use super::{Engine, Means, Prepared, general, play};
 use crate::engine::dice::layout;
 use crate::engine::tally::{Bout, Detail, Tally};
 use crate::formula::Formula;
-use crate::model::own_samples::{random_formulas, random_own_scenario};
+use crate::model::own_samples::{random_eventful_scenario, random_formulas, random_own_scenario};
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 
@@ -180,7 +182,8 @@ fn heroes_of(scenario: &Scenario) -> Vec<Scenario> {
 fn engines_agree_on_the_line_ups_of_a_roster() {
     let (mut rng, stop) = (ChaCha8Rng::seed_from_u64(8), &AtomicBool::new(false));
     for seed in 0..240 {
-        let draw = [random_scenario, random_own_scenario, random_own_scenario, random_formulas];
+        let draw =
+            [random_scenario, random_own_scenario, random_eventful_scenario, random_formulas];
         let scenario = draw[seed as usize % 4](seed, 5);
         let (heroes, size) = (heroes_of(&scenario), rng.random_range(1..=4));
         let fixed = (seed % 5 == 0).then_some(Team::B);

@@ -1,0 +1,93 @@
+//! Triggers, statuses, auras, summons and the orders of turns, on random scenarios.
+
+use std::sync::atomic::AtomicBool;
+
+use super::{EVERYTHING, assert_engines_agree};
+use crate::engine::tally::{Detail, Tally};
+use crate::engine::{Engine, play};
+use crate::formula::Formula;
+use crate::model::own_samples::{random_eventful_scenario, random_own_scenario};
+use crate::model::samples::{assemble, random_scenario};
+use crate::model::*;
+
+fn played(scenario: &Scenario, engine: Engine, battles: u64, detail: Detail) -> Tally {
+    play(engine, scenario.compiled(), 7, 0..battles, detail, &AtomicBool::new(false)).unwrap().0
+}
+
+fn teams_of(scenario: &Scenario) -> [Vec<Super>; 2] {
+    Team::BOTH.map(|team| scenario.supers()[scenario.members(team)].to_vec())
+}
+
+/// `FAIRFIGHT_SCENARIOS=100000` makes this a long search.
+#[test]
+fn engines_agree_on_random_triggers_statuses_and_summons() {
+    let scenarios =
+        std::env::var("FAIRFIGHT_SCENARIOS").map_or(300, |count| count.parse().unwrap());
+    let mut seen = [0; 5];
+    for seed in 0..scenarios {
+        let detail = Detail { actions: seed % 5 != 0, records: seed % 7 > 1 };
+        let (most, battles) = match seed % 50 {
+            1 => (40, 2),
+            // More than there are lanes, so that each plays several in turn.
+            2 => (2, 1200),
+            _ => (5, 1 + seed % 23),
+        };
+        let scenario = random_eventful_scenario(seed, most);
+        let tally = assert_engines_agree(&scenario, seed, seed..seed + battles, detail);
+        let presence = || tally.actions.iter().flat_map(|actions| &actions.presence);
+        let met = [
+            tally.outcomes().draws < battles,
+            tally.runaways != Default::default(),
+            presence().any(|it| it.arrived > 0),
+            presence().any(|it| it.lost > 0),
+            presence().any(|it| it.statuses.iter().any(|[_, turns]| *turns > 0)),
+        ];
+        seen.iter_mut().zip(met).for_each(|(count, met)| *count += u64::from(met));
+    }
+    assert!(seen.iter().all(|count| count * 100 > scenarios), "too few of some kind: {seen:?}");
+}
+
+#[test]
+fn a_new_key_that_changes_no_rule_changes_no_battle() {
+    for seed in 0..300 {
+        let plain = [random_scenario, random_own_scenario][seed as usize % 2](seed, 4);
+        let mut rules =
+            Rules { max_rounds: plain.rules().max_rounds.min(30), ..plain.rules().clone() };
+        let plain = assemble(rules.clone(), plain.powers().to_vec(), teams_of(&plain));
+        rules.own.cover = Some(Formula::parse("each.slot > 200").unwrap());
+        let eventful = assemble(rules, plain.powers().to_vec(), teams_of(&plain));
+        assert!(eventful.compiled().laws().is_eventful);
+        let mut found = played(&eventful, Engine::Scalar, 10, EVERYTHING);
+        found.actions.iter_mut().for_each(|actions| actions.presence.clear());
+        assert!(found == played(&plain, Engine::Scalar, 10, EVERYTHING), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_mirror_favours_neither_team_under_any_order_or_deaths() {
+    let mut decided = [[0; 4]; 4];
+    for seed in (0..330).filter(|seed| seed % 3 != 0 && seed % 30 != 7) {
+        let scenario = random_eventful_scenario(seed, 3);
+        let (mut rules, [team, _]) = (scenario.rules().clone(), teams_of(&scenario));
+        rules.own.timeout = Default::default();
+        let teams = Team::BOTH.map(|side| {
+            let placed = |(at, it): (usize, &Super)| Super {
+                location: rules.default_place(side, at),
+                ..it.clone()
+            };
+            team.iter().enumerate().map(placed).collect()
+        });
+        let (order, deaths) = (rules.own.order, rules.own.deaths);
+        let (mirror, detail) =
+            (assemble(rules, scenario.powers().to_vec(), teams), Detail::default());
+        if played(&mirror, Engine::Auto, 8, detail).runaways != Default::default() {
+            continue;
+        }
+        let outcomes = played(&mirror, Engine::Auto, 400, detail).outcomes();
+        let (lead, wins) =
+            (outcomes.wins.abs_diff(outcomes.losses), outcomes.wins + outcomes.losses);
+        assert!(lead.pow(2) <= 20 * wins, "seed {seed}, {order:?}, {deaths:?}: {outcomes:?}");
+        decided[order as usize][deaths as usize] += wins;
+    }
+    assert!(decided.as_flattened().iter().all(|&wins| wins > 100), "{decided:?}");
+}
