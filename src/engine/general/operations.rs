@@ -50,9 +50,9 @@ impl<'a> Columns<'a> {
                         &dealt
                     } else {
                         state.scores[health].hurt(rows, amounts, &mut state.taken);
+                        counter.count_attempts(used, rows, &state.cast, hits, amounts);
                         amounts
                     };
-                    counter.count_attempts(used, rows, state.credit(), hits, amounts);
                     if used.rule.provokes() && plan.has(Occasion::Struck) {
                         for ((row, &hit), &damage) in rows.iter().zip(hits).zip(amounts) {
                             let lane = &mut state.lanes[row.lane()];

@@ -129,15 +129,17 @@ pub enum Event<'a> {
         strike: u32,
         targets: &'a [usize],
     },
-    /// For each blow that can deal damage, which is an attempt, and each other that could miss.
+    /// For each blow that can deal damage, which on an enemy is an attempt, and each other that could miss.
     Rolled {
         deed: Deed,
         hit: bool,
         is_attempt: bool,
     },
-    /// For each attempt that hits.
+    /// For each blow with damage that hits. Only on an enemy of whoever has the credit does it count
+    /// as dealt and taken. On a friend it counts as drain.
     Damaged {
         deed: Deed,
+        is_dealt: bool,
         amount: i32,
         health_before: i32,
         scores: &'a [i32],

@@ -38,6 +38,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             ([scene.a, scene.b], self.board.cause(scene.occasion, scene.a, rule.power.0));
         let deed = rule.power.0.filter(|_| scene.strike > 0).map(|power| self.deed(scene, power));
         let of_blow = || deed.expect("only a blow has this operation");
+        let is_dealt = deed.is_some_and(|it| self.scenario.are_enemies(it.credit, it.target));
         for operation in list {
             match *operation {
                 Operation::Let { slot, ref value } => {
@@ -45,7 +46,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
                 }
                 Operation::Test(ref holds) => {
                     done.hit = holds.as_ref().is_none_or(|it| self.work_out(it, scene) != 0.0);
-                    let (hit, is_attempt) = (done.hit, rule.deals_damage());
+                    let (hit, is_attempt) = (done.hit, is_dealt && rule.deals_damage());
                     self.observer.see(Event::Rolled { deed: of_blow(), hit, is_attempt });
                     if !hit && rule.is_attack {
                         self.board.raise(Occurrence::of(Happening::Miss, scene.b, by, 0));
@@ -75,7 +76,13 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
                     }
                     self.board.raise_change(scene.b, by, [health_before, target.health()]);
                     let (deed, scores) = (of_blow(), &target.current);
-                    self.observer.see(Event::Damaged { deed, amount, health_before, scores });
+                    self.observer.see(Event::Damaged {
+                        deed,
+                        is_dealt,
+                        amount,
+                        health_before,
+                        scores,
+                    });
                     done.damage = amount;
                 }
                 Operation::Carry(kind, slot) => {

@@ -200,7 +200,9 @@ impl Observer for Teller<'_> {
             Event::Passed { actor, is_reaction: false, .. } if actor < listed => {
                 self.done[actor][1] += 1
             }
-            Event::Damaged { deed, amount, health_before, .. } if deed.credit < listed => {
+            Event::Damaged { deed, is_dealt: true, amount, health_before, .. }
+                if deed.credit < listed =>
+            {
                 let [.., useful, overkill, dealt] = &mut self.done[deed.credit];
                 let beyond = (amount - health_before.max(0)).max(0);
                 *useful += (amount - beyond) as u64;

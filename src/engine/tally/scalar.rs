@@ -62,7 +62,7 @@ impl Observer for Counter<'_> {
     fn see(&mut self, event: Event<'_>) {
         let team_of = |member| self.scenario.team_of(member);
         match event {
-            Event::Damaged { deed, amount, .. } => {
+            Event::Damaged { deed, is_dealt: true, amount, .. } => {
                 let dealt = &mut self.damage[team_of(deed.target).other() as usize];
                 *dealt = dealt.saturating_add(amount as u64);
             }
@@ -75,10 +75,12 @@ impl Observer for Counter<'_> {
             return;
         };
         let slot = |deed: Deed| self.slots.find(deed.credit, deed.power);
-        let is_hostile = |deed: Deed, seat| team_of(seat) != self.scenario.cast()[deed.credit].team;
         match event {
             Event::Used { credit, power, .. } => powers[self.slots.find(credit, power)].uses += 1,
             Event::Rolled { deed, is_attempt: true, .. } => powers[slot(deed)].attempts += 1,
+            Event::Damaged { deed, is_dealt: false, amount, .. } => {
+                powers[slot(deed)].add_endurance_change(-amount, 1)
+            }
             Event::Damaged { deed, amount, .. } => {
                 powers[slot(deed)].add_hits(amount as u32, 1);
                 damage_taken[self.members[deed.target]] += amount as u128;
@@ -98,7 +100,7 @@ impl Observer for Counter<'_> {
             }
             Event::Down { .. } if self.scenario.laws().deaths != Deaths::AtOnce => {}
             Event::Fell { member, by: Some(deed) } | Event::Down { member, by: Some(deed) }
-                if is_hostile(deed, member) =>
+                if self.scenario.are_enemies(deed.credit, member) =>
             {
                 powers[slot(deed)].knockouts += 1;
             }

@@ -149,6 +149,12 @@ impl Compiled {
         self.seats.team_of(seat)
     }
 
+    /// Whether a member of the cast and whoever is in a seat are enemies.
+    #[inline]
+    pub fn are_enemies(&self, member: usize, seat: usize) -> bool {
+        self.cast[member].team != self.team_of(seat)
+    }
+
     /// Who sits in each listed seat, when each team is these of its part of the cast. `None` is its
     /// first members, as for a team that is fixed.
     pub fn line_up(&self, teams: [Option<&[usize]>; 2]) -> Vec<usize> {

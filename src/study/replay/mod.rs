@@ -52,7 +52,7 @@ impl<'a> Replay<'a> {
         let (mut dealt, mut uncredited) = ([0_u64; 2], [Uncredited::default(); 2]);
         let health = scenario.compiled().laws().health;
         let add_damage = |event: Event<'_>| match event {
-            Event::Damaged { deed, amount, .. } => {
+            Event::Damaged { deed, is_dealt: true, amount, .. } => {
                 let dealt = &mut dealt[scenario.team_of(deed.actor) as usize];
                 *dealt = dealt.saturating_add(amount as u64);
             }

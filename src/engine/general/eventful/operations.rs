@@ -36,7 +36,14 @@ impl State<'_> {
                 board.raise(Occurrence::of(happening, b, cause, amount));
             }
             board.raise_change(b, cause, [before, scores.current[row.b()]]);
-            counter.count_taken(self.cast[row.b()], amount);
+            let credit = self.credit[row.a()];
+            if self.plan.scenario.are_enemies(credit.into(), b) {
+                counter.count_attempts(used, &[row], &self.credit, &[hits[place]], &[amount]);
+                counter.count_taken(self.cast[row.b()], amount);
+            } else {
+                self.taken[row.b()] -= amount as u64;
+                counter.count_health(used, [credit; 2], Cause::Blow, (-amount).into());
+            }
             dealt[place] = amount;
         }
         dealt
@@ -109,9 +116,7 @@ impl State<'_> {
     ) {
         let (scenario, seat) = (&self.plan.scenario, row.seat(side));
         if self.judge_on_the_board(row, seat, self.cause(used, row)) {
-            if is_a_blow
-                && scenario.cast()[usize::from(self.credit[row.a()])].team != scenario.team_of(seat)
-            {
+            if is_a_blow && scenario.are_enemies(self.credit[row.a()].into(), seat) {
                 counter.count(used, &[row], &self.credit, |sums| &mut sums.knockouts);
             }
             self.put_down_if_due(row, None);
