@@ -6,7 +6,7 @@ mod definitions;
 pub(crate) mod disk;
 mod includes;
 mod node;
-mod outline;
+mod punctuation;
 mod settings;
 pub(crate) mod sheets;
 mod study;

@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::disk::ESCAPES;
-use super::outline;
+use super::punctuation;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::value::number::MINUS_SIGNS;
 use crate::words::{quoted, shortened};
@@ -15,14 +15,14 @@ const RECOVERY_BYTES: usize = 1 << 18;
 /// The document, or `None` with its syntax errors noted.
 pub(super) fn parse<'a>(source: &'a Span, problems: &mut Problems) -> Option<Spanned<DeValue<'a>>> {
     let text = source.text();
-    problems.keep(outline::check(source))?;
+    problems.keep(punctuation::check_weight(source))?;
     let mut errors = match DeTable::parse(text) {
         Ok(table) => return Some(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
         Err(_) if text.len() <= RECOVERY_BYTES => DeTable::parse_recoverable(text).1,
         Err(first) => vec![first],
     };
     errors.sort_by_key(|error| error.span().map(|span| span.start));
-    let unclosed = outline::unclosed_bracket(text);
+    let unclosed = punctuation::unclosed_bracket(text);
     let mut explained_to = None;
     for error in errors {
         let range = error.span().unwrap_or(0..0);
@@ -62,7 +62,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
     let text = line.text();
     let stray = |wanted: &[char]| {
         let (start, found) =
-            outline::marks(text).find(|(_, character)| wanted.contains(character))?;
+            punctuation::marks(text).find(|(_, character)| wanted.contains(character))?;
         Some(line.part(start..start + found.len_utf8()))
     };
     let explain = |span: &Span, title: &str, help: &str| Problem::new(title).at(span).help(help);
@@ -161,7 +161,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
             explain(span, "a quote is not closed", "end the text with \" on the same line")
         }
         _ if message.contains("recursion") => {
-            explain(span, "keys are nested too deep", "check that it is the right file")
+            explain(span, "keys or brackets are nested too deep", "check that it is the right file")
         }
         _ => problem,
     }

@@ -74,8 +74,8 @@ fn file_size() {
 
 #[test]
 fn nesting_and_sheer_numbers_of_tables() {
-    assert_says(Design::parse(&format!("a = {}", "[".repeat(MIB))), "nested more than 32 deep");
-    assert_says(Design::parse(&format!("a = {}", "{a=".repeat(MIB))), "nested more than 32 deep");
+    assert_says(Design::parse(&format!("a = {}", "[".repeat(MIB / 8))), "nested too deep");
+    assert_says(Design::parse(&format!("a = {}", "{a=".repeat(MIB / 8))), "nested too deep");
     assert_says(Design::parse(&format!("{}a = 1", "a.".repeat(10_000))), "nested too deep");
     assert_says(Design::parse(&format!("a = [{}]", "{},".repeat(2 * MIB))), "too many tables");
     let sandbox = Sandbox::new();

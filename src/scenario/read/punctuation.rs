@@ -1,55 +1,38 @@
-//! A glance at a TOML text's punctuation, to refuse what would take too much memory to parse.
+//! A TOML text's punctuation, which explains syntax errors and foretells the parser's memory.
 
 use crate::diagnostic::{Problem, Span};
 
-/// A scenario needs six levels.
-const DEEPEST: i64 = 32;
-/// The parser spends about a kilobyte on a table, and a tenth of that on a value. The largest
-/// file of real definitions stays under this many values' worth.
+/// The parser spends about a kilobyte on a table, and a tenth of that on a value, so a file within
+/// the size limit could take gigabytes. The largest file of real definitions stays under this.
 const MOST_WEIGHT: usize = 12_000_000;
 
-pub(super) fn check(source: &Span) -> Result<(), Problem> {
-    let (mut depth, mut weight) = (0, 0);
-    for (offset, mark) in marks(source.text()) {
-        depth = (depth + nesting(mark)).max(0);
+pub(super) fn check_weight(source: &Span) -> Result<(), Problem> {
+    let mut weight = 0;
+    let excess = marks(source.text()).find(|(_, mark)| {
         weight += match mark {
             '{' | '.' => 8,
             '[' | ',' | '=' => 2,
             _ => 0,
         };
-        let (title, help) = if depth > DEEPEST {
-            (
-                format!("brackets are nested more than {DEEPEST} deep"),
-                "look for brackets that are not closed",
-            )
-        } else if weight > MOST_WEIGHT {
-            (
-                "the file has too many tables and values".to_owned(),
-                "split it and use `include`, or move definitions to a sheet",
-            )
-        } else {
-            continue;
-        };
-        return Err(Problem::new(title).at(&source.part(offset..offset + 1)).help(help));
-    }
-    Ok(())
+        weight > MOST_WEIGHT
+    });
+    let Some((offset, _)) = excess else { return Ok(()) };
+    Err(Problem::new("the file has too many tables and values")
+        .at(&source.part(offset..offset + 1))
+        .help("split it and use `include`, or move definitions to a sheet"))
 }
 
 /// The offset of the first bracket that has no partner.
 pub(super) fn unclosed_bracket(text: &str) -> Option<usize> {
     let mut open = Vec::new();
     for (offset, mark) in marks(text) {
-        match nesting(mark) {
-            1 => open.push(offset),
-            -1 => open.truncate(open.len().saturating_sub(1)),
+        match mark {
+            '[' | '{' => open.push(offset),
+            ']' | '}' => open.truncate(open.len().saturating_sub(1)),
             _ => {}
         }
     }
     open.first().copied()
-}
-
-fn nesting(mark: char) -> i64 {
-    i64::from(matches!(mark, '[' | '{')) - i64::from(matches!(mark, ']' | '}'))
 }
 
 /// The characters outside strings and comments, with their offsets.
