@@ -107,7 +107,7 @@ impl Scenario {
 
 fn past_its_limit(program: &Expression, value: Bounds) -> Option<Problem> {
     let key = program.key();
-    // No score is near this, so only the tallies would show it: it takes certainty to warn.
+    // Bounds on amounts are loose, and one that is held still fells anyone, so these must be sure.
     let least_size = value.least.max(-value.most);
     let (size, limit) = match key.split('.').next()? {
         "strikes" => (value.most, MAX_STRIKES.into()),

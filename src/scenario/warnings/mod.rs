@@ -2,6 +2,7 @@
 
 mod battle;
 mod blocking;
+mod default_limits;
 pub(crate) mod own;
 
 pub(crate) use battle::Opening;
@@ -45,7 +46,7 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
     }
     warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(own::idle_powers(&scenario));
-    warnings.extend(own::held_scores(&scenario));
+    warnings.extend(default_limits::held_scores(file, &scenario));
     warnings.extend(battle::stalemates(&scenario));
     warnings.extend(own::doubts(file, &scenario));
     warnings

@@ -3,14 +3,13 @@
 use super::Warning;
 use super::battle::is_changed;
 use crate::diagnostic::Problem;
-use crate::model::limits::MAX_SCORE;
 use crate::model::program::{Amount, Operation, Rule};
-use crate::model::{Duration, Equipment, Power, Scenario, Super};
+use crate::model::{Duration, Power, Scenario};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
 use crate::value::Value;
-use crate::words::{all_of, number, quoted};
+use crate::words::{all_of, quoted};
 
 /// The keys that mean nothing without space.
 const SPATIAL: [&str; 6] = ["range", "radius", "at", "pace", "start_distance", "formation"];
@@ -91,26 +90,6 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
             format!("can never be paid for by {id}, who starts with {start_in_words} {}, and {cause}", declared.name)
         })
     })
-}
-
-/// Equipment that takes a starting score past a `max` which the designer never chose.
-pub(super) fn held_scores(scenario: &Scenario) -> Vec<Warning> {
-    let (game, most) = (scenario.game(), f64::from(MAX_SCORE));
-    let open = game.attributes().iter().enumerate().filter(|(_, declared)| declared.max == most);
-    let held = open.filter_map(|(score, declared)| {
-        let built_in = |item: &Equipment| item.effect.0.get(score).map_or(0.0, |&it| f64::from(it));
-        let part = |item: &Equipment| item.own_effect.get(&score).copied().unwrap_or(built_in(item));
-        let total = |it: &Super| game.own_score(it, score) + it.equipment.iter().map(part).sum::<f64>();
-        let member = scenario.supers().iter().find(|member| total(member) > most)?;
-        let text = format!(
-            "with equipment, the {} of {} comes to {}, and is held to {most}; lower it, or give a declared attribute a higher `max`",
-            declared.name,
-            quoted(&member.id),
-            number(total(member)),
-        );
-        Some(Warning { key: format!("held {}", declared.name), text })
-    });
-    held.collect()
 }
 
 /// What is written, and that no battle will read.

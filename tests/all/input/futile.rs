@@ -30,7 +30,6 @@ fn assert_warnings(cases: &[[&str; 3]]) {
 
 #[test]
 fn nothing_is_held_to_a_limit_in_silence() {
-    let gear = "equipment.plate.effect.hp = 9950\nheroes.tank.equipment = ['plate']";
     assert_warnings(&[
         ["damage = 1, strikes = 'a.volley'", "", "game.toml:4: `strikes` can come to 200, and is"],
         ["damage = 1, strikes = 'min(32, a.volley)'", "", ""],
@@ -42,11 +41,27 @@ fn nothing_is_held_to_a_limit_in_silence() {
         ["damage = 'a.volley ^ 4'", "", "`damage` can come to"],
         ["damage = 9, change.a.hp = '2 * damage'", "", ""],
     ]);
+}
+
+#[test]
+fn a_limit_that_was_left_unsaid_takes_nothing_in_silence() {
     let sandbox = Sandbox::new();
-    let game = "attributes.hp = 100\nrules = { health = 'hp', damage = 1 }";
-    sandbox.write("game.toml", format!("{game}\n{gear}\nteams = {{ a = ['tank'], b = ['tank'] }}"));
-    assert!(sandbox.ok("check game.toml").stderr.contains("hp of `tank` comes to 10050"));
-    assert_eq!(sandbox.ok("check game.toml --set attributes.hp.max=20000").stderr, "");
+    let game = "attributes = { hp = 100, aim = 0 }
+rules = { health = 'hp', damage = '9 + a.aim' }
+powers.dust.damage = 1
+equipment.plate.effect.hp = 1
+heroes.tank = { equipment = ['plate'], powers = ['dust'] }
+teams = { a = ['tank'], b = ['tank'] }";
+    sandbox.write("game.toml", game);
+    for (setting, expected, remedy) in [
+        ("equipment.plate.effect.hp=9950", "hp of `tank` comes to 10050", "hp.max=20000"),
+        ("equipment.plate.effect.aim=-2", "comes to -2, and is held to 0", "aim.min=0"),
+        ("powers.dust.effect.aim=-2", "power `dust` lowers aim", "aim.min=-5"),
+    ] {
+        let check = format!("check game.toml --set {setting}");
+        assert!(sandbox.ok(&check).stderr.contains(expected), "{setting}");
+        assert_eq!(sandbox.ok(&format!("{check} --set attributes.{remedy}")).stderr, "");
+    }
 }
 
 #[test]
