@@ -9,13 +9,13 @@ use super::series::Series;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
-use crate::scenario::file::adjustable::Freedom;
+use crate::scenario::file::adjustable::BalanceTable;
 use crate::value::name::{self, Section};
 use crate::words::quoted;
 
 /// Who plays.
 #[derive(Clone, Copy)]
-pub(crate) struct Cast<'a> {
+pub(crate) struct Players<'a> {
     pub heroes: &'a [String],
     pub teams: &'a [Team],
 }
@@ -41,52 +41,52 @@ pub(crate) struct Adjustables {
 
 impl Design {
     /// The patterns to adjust and to lock, when these are given besides the file's.
-    pub(crate) fn freedom_with(
+    pub(crate) fn patterns_with(
         &self,
         adjust: &[String],
         lock: &[String],
     ) -> (Vec<String>, Vec<String>) {
-        let Freedom { adjust, lock } = self.freedom.with(adjust, lock);
+        let BalanceTable { adjust, lock } = self.balance.with(adjust, lock);
         [adjust, lock].map(|list| list.into_iter().map(|(text, _)| text).collect()).into()
     }
 
     pub(crate) fn adjustables(
         &self,
-        cast: Cast,
+        players: Players,
         adjust: &[String],
         lock: &[String],
     ) -> Result<Adjustables> {
-        let mut found = self.resolve_freedom(&self.freedom.with(adjust, lock), cast)?;
-        if !adjust.is_empty() && !self.freedom.adjust.is_empty() {
+        let mut found = self.adjustables_of(&self.balance.with(adjust, lock), players)?;
+        if !adjust.is_empty() && !self.balance.adjust.is_empty() {
             found.warnings.push("the file's `adjust` list is not used, as others are given".into());
         }
         Ok(found)
     }
 
     /// Finds the mistakes in the file's own `[balance]`.
-    pub(crate) fn check_freedom(&self) -> Result<()> {
-        if self.freedom.adjust.is_empty() && self.freedom.lock.is_empty() {
+    pub(crate) fn check_balance_table(&self) -> Result<()> {
+        if self.balance.adjust.is_empty() && self.balance.lock.is_empty() {
             return Ok(());
         }
-        let cast = Cast { heroes: &self.hero_names(), teams: &Team::BOTH };
-        self.resolve_freedom(&self.freedom, cast).map(drop)
+        let players = Players { heroes: &self.hero_names(), teams: &Team::BOTH };
+        self.adjustables_of(&self.balance, players).map(drop)
     }
 
-    fn resolve_freedom(&self, freedom: &Freedom, cast: Cast) -> Result<Adjustables> {
-        let (playing, everything) = (self.paths_of(cast)?, self.every_path()?);
+    fn adjustables_of(&self, balance: &BalanceTable, players: Players) -> Result<Adjustables> {
+        let (playing, everything) = (self.paths_of(players)?, self.every_path()?);
         let (mut problems, mut found) = (Problems::default(), Adjustables::default());
         let of_heroes =
             everything.iter().filter(|path| self.is_score(path) && self.is_written(path));
         let given: HashSet<_> = of_heroes.map(Path::key).collect();
         let mut free = BTreeMap::new();
-        if freedom.adjust.is_empty() {
+        if balance.adjust.is_empty() {
             let scores =
                 playing.iter().filter(|path| self.is_score(path) && self.is_in_use(path, &given));
             free.extend(
                 scores.filter_map(|path| self.unbounded(path)).map(|it| (it.path.to_string(), it)),
             );
         }
-        for (text, span) in &freedom.adjust {
+        for (text, span) in &balance.adjust {
             let chosen = problems.keep(self.choose(text, span, [&playing, &everything], &given));
             if chosen.as_ref().is_some_and(Vec::is_empty) {
                 found.warnings.push(format!(
@@ -97,7 +97,7 @@ impl Design {
             // A later pattern refines an earlier one.
             free.extend(chosen.into_iter().flatten().map(|it| (it.path.to_string(), it)));
         }
-        for (text, span) in &freedom.lock {
+        for (text, span) in &balance.lock {
             let Some(pattern) = problems.keep(Pattern::parse(&self.file, text, span, &everything))
             else {
                 continue;
@@ -194,8 +194,8 @@ impl Design {
         }
     }
 
-    /// The paths that bear on the battles of a cast.
-    fn paths_of(&self, Cast { heroes, teams }: Cast) -> Result<Vec<Path>> {
+    /// The paths that bear on the battles of a players.
+    fn paths_of(&self, Players { heroes, teams }: Players) -> Result<Vec<Path>> {
         let team_of = |path: &Path| match path.owner {
             Owner::Member(team, _) | Owner::Tweak(team, ..) => Some(team),
             _ => None,
@@ -214,7 +214,8 @@ impl Design {
     }
 
     fn every_path(&self) -> Result<Vec<Path>> {
-        let mut paths = self.paths_of(Cast { heroes: &self.hero_names(), teams: &Team::BOTH })?;
+        let mut paths =
+            self.paths_of(Players { heroes: &self.hero_names(), teams: &Team::BOTH })?;
         for section in [Section::Powers, Section::Equipment] {
             for name in self.file.names(section) {
                 paths.extend(Path::all(&self.file, &Owner::Definition(section, name.into())));
@@ -243,7 +244,7 @@ mod tests {
     fn found(adjust: &[&str], lock: &[&str]) -> Result<Adjustables> {
         let [adjust, lock] =
             [adjust, lock].map(|list| Vec::from_iter(list.iter().map(|&it| it.into())));
-        skirmish(&[]).adjustables(Cast { heroes: &[], teams: &Team::BOTH }, &adjust, &lock)
+        skirmish(&[]).adjustables(Players { heroes: &[], teams: &Team::BOTH }, &adjust, &lock)
     }
 
     fn free(adjust: &[&str], lock: &[&str]) -> Vec<String> {

@@ -9,13 +9,13 @@ use crate::value::{Value, name};
 
 /// An axis as `--vary` or `[[sweep]]` asks for it.
 #[derive(Clone, Debug)]
-pub(crate) struct Request {
+pub(crate) struct AxisRequest {
     pub path: Path,
     pub(crate) series: Series,
     pub(crate) span: Span,
 }
 
-impl Request {
+impl AxisRequest {
     /// The ends of a range that was written without a step.
     pub(crate) fn open_range(&self) -> Option<[f64; 2]> {
         match self.series {
@@ -76,7 +76,7 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    pub(crate) fn new(file: &File, request: &Request) -> Self {
+    pub(crate) fn new(file: &File, request: &AxisRequest) -> Self {
         let mut values = request.series.values();
         let all = |test: fn(&Value) -> bool| values.iter().all(test);
         let kind = if all(|value| matches!(value, Value::Int(_))) {

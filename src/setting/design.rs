@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::axis::{Request, split_argument};
+use super::axis::{AxisRequest, split_argument};
 use super::path::{Owner, Path};
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::error::option;
 use crate::model::{Game, Scenario, Team};
-use crate::scenario::file::adjustable::Freedom;
+use crate::scenario::file::adjustable::BalanceTable;
 use crate::scenario::file::origin::Origins;
 use crate::scenario::file::{File, Member, Numbering, Teams, give_ids};
 use crate::scenario::resolve::scenario_errors::idle_tweak;
@@ -35,11 +35,11 @@ use crate::words::quoted;
 #[derive(Clone, Debug)]
 pub struct Design {
     pub(crate) file: File,
-    pub(crate) sweep: Arc<[Request]>,
+    pub(crate) sweep: Arc<[AxisRequest]>,
     pub(crate) named: Named,
     pub(crate) origins: Arc<Origins>,
     /// The `[balance]` table.
-    pub(crate) freedom: Arc<Freedom>,
+    pub(crate) balance: Arc<BalanceTable>,
     /// Warnings from reading.
     pub(crate) notes: Arc<[String]>,
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::axis::{Axis, Request};
+use super::axis::{Axis, AxisRequest};
 use super::design::Design;
 use super::loadouts;
 use super::path::{Owner, Path};
@@ -24,7 +24,7 @@ const MOST_VALUES: u64 = 16 * limits::POINTS;
 #[derive(Debug)]
 pub(crate) struct Grid {
     design: Design,
-    requests: Vec<Request>,
+    requests: Vec<AxisRequest>,
     axes: Vec<Axis>,
     /// How many points pass before each axis moves on.
     strides: Vec<u64>,
@@ -48,7 +48,7 @@ impl Grid {
         let mut problems = Problems::default();
         let mut requests = if vary.is_empty() { design.sweep.to_vec() } else { Vec::new() };
         requests.extend(
-            vary.iter().filter_map(|text| problems.keep(Request::parse(&design.file, text))),
+            vary.iter().filter_map(|text| problems.keep(AxisRequest::parse(&design.file, text))),
         );
         if problems.is_empty() {
             loadouts::expand(design, &mut requests, budget)?;
@@ -57,8 +57,8 @@ impl Grid {
     }
 
     /// The one axis `vary`, once `adjust` has seen it.
-    pub(crate) fn along(design: &Design, vary: &str, adjust: fn(&mut Request)) -> Result<Self> {
-        let mut request = Request::parse(&design.file, vary)?;
+    pub(crate) fn along(design: &Design, vary: &str, adjust: fn(&mut AxisRequest)) -> Result<Self> {
+        let mut request = AxisRequest::parse(&design.file, vary)?;
         loadouts::expand(design, std::slice::from_mut(&mut request), None)?;
         adjust(&mut request);
         Self::checked(design, vec![request], false, Problems::default())
@@ -66,7 +66,7 @@ impl Grid {
 
     fn checked(
         design: &Design,
-        requests: Vec<Request>,
+        requests: Vec<AxisRequest>,
         zip: bool,
         mut problems: Problems,
     ) -> Result<Self> {
@@ -93,7 +93,7 @@ impl Grid {
         Ok(Self::lay_out(design, 1, Vec::new(), false))
     }
 
-    fn lay_out(design: &Design, len: u64, requests: Vec<Request>, zipped: bool) -> Self {
+    fn lay_out(design: &Design, len: u64, requests: Vec<AxisRequest>, zipped: bool) -> Self {
         let axes: Vec<_> =
             requests.iter().map(|request| Axis::new(&design.file, request)).collect();
         let strides = axes.iter().scan(len, |stride, axis| {
@@ -127,7 +127,7 @@ impl Grid {
 
     pub(crate) fn scenario(&self, point: u64) -> Result<Scenario> {
         let file = self.file_at(point);
-        let changes_limits = |it: &Request| {
+        let changes_limits = |it: &AxisRequest| {
             it.path.changes_a_declaration()
                 && it.path.key() != "default"
                 && !matches!(it.path.owner, Owner::Table(_))
@@ -149,7 +149,7 @@ impl Grid {
         &self.design
     }
 
-    pub(crate) fn requests(&self) -> &[Request] {
+    pub(crate) fn requests(&self) -> &[AxisRequest] {
         &self.requests
     }
 
@@ -222,10 +222,10 @@ fn can_spoil_the_scenario(path: &Path) -> bool {
     }
 }
 
-fn count_points(requests: &[Request], zip: bool) -> Result<u64, Problem> {
+fn count_points(requests: &[AxisRequest], zip: bool) -> Result<u64, Problem> {
     let lengths = || requests.iter().map(|request| request.series.len());
     let refuse = |title: String, help: &str| {
-        let mark = |problem: Problem, request: &Request| {
+        let mark = |problem: Problem, request: &AxisRequest| {
             problem.marking(&request.span, format!("{} values", request.series.len()))
         };
         Err(requests.iter().take(8).fold(Problem::new(title), mark).help(help))

@@ -1,12 +1,12 @@
 //! From a scenario file to a [`Design`]: the paths in its `[[sweep]]` and `[balance]` are read here.
 
-use super::axis::Request;
+use super::axis::AxisRequest;
 use super::design::{Design, Named};
 use super::path::Path;
 use super::series::Series;
 use crate::Result;
 use crate::diagnostic::Problem;
-use crate::scenario::file::{File, Sweep};
+use crate::scenario::file::{File, WrittenAxis};
 use crate::scenario::read::{self, Loaded, Node, ReadAxis};
 use crate::value::kind::Kind;
 use crate::value::{Value, name};
@@ -31,27 +31,27 @@ impl Design {
 
     fn read(load: impl FnOnce(ReadAxis) -> Result<Loaded>) -> Result<Self> {
         let (mut sweep, mut named) = (Vec::new(), Named::default());
-        let Loaded { file, origins, freedom, notes } = load(&mut |file, path, values| {
+        let Loaded { file, origins, balance, notes } = load(&mut |file, path, values| {
             let (request, values) = axis(file, path, values)?;
             named.claim(&request.path, &request.span)?;
             let path = request.path.to_string();
             sweep.push(request);
-            Ok(Sweep { path, values })
+            Ok(WrittenAxis { path, values })
         })?;
         let design = Self {
             file,
             sweep: sweep.into(),
             named: Named::default(),
             origins: origins.into(),
-            freedom: freedom.into(),
+            balance: balance.into(),
             notes: notes.into(),
         };
-        design.check_freedom().map(|()| design)
+        design.check_balance_table().map(|()| design)
     }
 }
 
 /// An axis, and its values as `--vary` would write them.
-fn axis(file: &File, path: &Node, values: &Node) -> Result<(Request, String), Problem> {
+fn axis(file: &File, path: &Node, values: &Node) -> Result<(AxisRequest, String), Problem> {
     let span = path.span();
     let path = Path::parse(file, path.text()?, &span)?;
     let text = match values.items("") {
@@ -68,7 +68,7 @@ fn axis(file: &File, path: &Node, values: &Node) -> Result<(Request, String), Pr
         }
     };
     let series = Series::parse(file, &path, &text, &values.span())?;
-    Ok((Request { path, series, span }, text))
+    Ok((AxisRequest { path, series, span }, text))
 }
 
 fn axis_value(file: &File, path: &Path, item: &Node) -> Result<Value, Problem> {

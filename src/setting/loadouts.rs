@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::axis::Request;
+use super::axis::AxisRequest;
 use super::design::Design;
 use super::series::Series;
 use crate::diagnostic::Problem;
@@ -27,10 +27,10 @@ fn slot<'a>(file: &'a File, item: &str) -> Option<&'a str> {
 /// Lists the loadouts of each axis that asks for them.
 pub(crate) fn expand(
     design: &Design,
-    requests: &mut [Request],
+    requests: &mut [AxisRequest],
     budget: Option<f64>,
 ) -> Result<(), Problem> {
-    let is_open = |request: &Request| matches!(request.series, Series::Loadouts);
+    let is_open = |request: &AxisRequest| matches!(request.series, Series::Loadouts);
     match budget {
         Some(budget) if !(0.0..f64::INFINITY).contains(&budget) => {
             return Err(Problem::new(format!(

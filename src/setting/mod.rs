@@ -22,8 +22,8 @@ mod warnings;
 
 pub use design::Design;
 
-pub(crate) use adjust::{Adjustable, Adjustables, Cast};
-pub(crate) use axis::{Axis, AxisKind, Request};
+pub(crate) use adjust::{Adjustable, Adjustables, Players};
+pub(crate) use axis::{Axis, AxisKind, AxisRequest};
 pub(crate) use grid::Grid;
 pub(crate) use path::Path;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::Problem;
 use crate::model::Team;
 use crate::scenario::file::File;
-use crate::scenario::file::glossary::{Attribute, Bearer, cells, check_cell};
+use crate::scenario::file::glossary::{Bearer, Declaration, cells, check_cell};
 use crate::scenario::keys::Fields;
 use crate::scenario::keys::record::Record;
 use crate::scenario::resolve;
@@ -187,7 +187,7 @@ impl Owner {
                 let old =
                     &mut Arc::make_mut(&mut file.glossary).attributes[*bearer as usize][*place];
                 set(&mut old.record);
-                *old = Attribute::new(&old.declared.name, *bearer, old.record.clone());
+                *old = Declaration::new(&old.declared.name, *bearer, old.record.clone());
             }
             Self::Constants => {
                 Arc::make_mut(&mut file.glossary).constants.insert(key.to_owned(), number);

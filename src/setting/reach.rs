@@ -1,6 +1,6 @@
 //! Whom a change reaches: nobody, or both teams, is seldom what was meant.
 
-use super::axis::Request;
+use super::axis::AxisRequest;
 use super::design::Design;
 use super::path::{Owner, Path};
 use crate::model::Team;
@@ -15,7 +15,7 @@ pub(crate) fn of_settings(design: &Design, files: &[File]) -> Vec<String> {
     design.named.0.iter().filter_map(|(path, _)| reaches_nobody(path, files)).collect()
 }
 
-pub(crate) fn of_axis(request: &Request, files: &[File], zipped: bool) -> Vec<String> {
+pub(crate) fn of_axis(request: &AxisRequest, files: &[File], zipped: bool) -> Vec<String> {
     let name = quoted(request.path.text());
     let mut warnings: Vec<_> = reaches_nobody(&request.path, files).into_iter().collect();
     warnings.extend(files.iter().find_map(|file| reaches_both_teams(&request.path, file)));

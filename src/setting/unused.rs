@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::axis::Request;
+use super::axis::AxisRequest;
 use super::design::Design;
 use super::grid::Grid;
 use super::path::Owner;
@@ -59,7 +59,7 @@ impl Design {
     }
 
     /// What a setting or an axis names stays too, so that the same command runs on the copy.
-    fn keeping<'a>(&'a self, axes: &'a [Request], mut kept: Vec<Definition<'a>>) -> Self {
+    fn keeping<'a>(&'a self, axes: &'a [AxisRequest], mut kept: Vec<Definition<'a>>) -> Self {
         kept.extend(axes.iter().flat_map(tried_by));
         let varied = self.sweep.iter().chain(axes).map(|request| &request.path);
         for path in varied.chain(self.named.0.iter().map(|(path, _)| path)) {
@@ -137,7 +137,7 @@ impl Grid {
     }
 }
 
-fn tried_by(request: &Request) -> impl Iterator<Item = Definition<'_>> {
+fn tried_by(request: &AxisRequest) -> impl Iterator<Item = Definition<'_>> {
     let values = if let Series::List(values) = &request.series { &values[..] } else { &[] };
     values.iter().flat_map(|value| request.path.field.kind.references(value))
 }

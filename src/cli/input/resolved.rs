@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::attacks::Attacks;
 use crate::cli::text_table::TextTable;
 use crate::model::{Attribute, Power, Scenario, Team};
-use crate::scenario::keys::{Stored, Worded};
+use crate::scenario::keys::{AsValue, Worded};
 use crate::value::Value;
 use crate::words::{listing, shortened};
 use crate::{Design, Result};

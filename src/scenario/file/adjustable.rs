@@ -5,12 +5,12 @@ use crate::error::option;
 
 /// Patterns as the user wrote them, each with where.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Freedom {
+pub(crate) struct BalanceTable {
     pub adjust: Vec<(String, Span)>,
     pub lock: Vec<(String, Span)>,
 }
 
-impl Freedom {
+impl BalanceTable {
     /// `adjust` replaces this one's list, and `lock` adds to its.
     pub fn with(&self, adjust: &[String], lock: &[String]) -> Self {
         let given = |flag: String, texts: &[String]| -> Vec<_> {

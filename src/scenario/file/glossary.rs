@@ -10,7 +10,7 @@ use crate::formula;
 use crate::model::limits::most_score;
 use crate::model::{Declarations, Declared, Game};
 use crate::scenario::keys::record::Record;
-use crate::scenario::keys::{self, Keys, Table};
+use crate::scenario::keys::{self, KeyTable, Keys};
 use crate::value::Value;
 use crate::words::quoted;
 
@@ -35,13 +35,13 @@ impl Bearer {
 
 /// One entry of `[attributes]` or `[power_attributes]`.
 #[derive(Clone, Debug)]
-pub(crate) struct Attribute {
+pub(crate) struct Declaration {
     pub record: Record,
     pub declared: Declared,
-    pub keys: Arc<Table<Declared>>,
+    pub keys: Arc<KeyTable<Declared>>,
 }
 
-impl Attribute {
+impl Declaration {
     pub fn new(name: &str, bearer: Bearer, record: Record) -> Self {
         let of_powers = bearer == Bearer::Powers;
         // A default's kind follows from the other keys, and then gives it its meaning.
@@ -92,7 +92,7 @@ impl Attribute {
 #[derive(Clone, Debug)]
 pub(crate) struct Glossary {
     /// By [`Bearer`], in the order written.
-    pub attributes: [Vec<Attribute>; 2],
+    pub attributes: [Vec<Declaration>; 2],
     pub constants: BTreeMap<String, f64>,
     pub tables: BTreeMap<String, formula::Table>,
     /// All of that as the model has it, since [`Self::settle`].
@@ -109,7 +109,7 @@ impl Default for Glossary {
 }
 
 impl Glossary {
-    pub fn of(&self, bearer: Bearer) -> &[Attribute] {
+    pub fn of(&self, bearer: Bearer) -> &[Declaration] {
         &self.attributes[bearer as usize]
     }
 

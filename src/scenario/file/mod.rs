@@ -36,7 +36,7 @@ pub(crate) struct File {
     /// By [`Section`].
     pub definitions: [Roster<Record>; 3],
     pub teams: Option<Teams>,
-    pub sweep: Vec<Sweep>,
+    pub sweep: Vec<WrittenAxis>,
     pub expect: Vec<Goal>,
 }
 
@@ -63,7 +63,7 @@ pub(crate) struct Member {
 
 /// One axis of a sweep, as `--vary` would write it.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Sweep {
+pub(crate) struct WrittenAxis {
     pub path: String,
     pub values: String,
 }

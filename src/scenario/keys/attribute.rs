@@ -1,7 +1,7 @@
 //! The keys that declare an attribute, and what the keys that are named after one may hold.
 
-use super::stored::Stored;
-use super::table::Table;
+use super::as_value::AsValue;
+use super::table::KeyTable;
 use crate::model::limits::{DECIMALS, MAX_STEPS};
 use crate::model::{Attribute, Declared, Game};
 use crate::value::Value;
@@ -10,8 +10,8 @@ use crate::value::kind::{ANY_NUMBER, Field, Formulas, Kind};
 
 /// The keys of one entry of `[attributes]` or `[power_attributes]`. What its `default` may be
 /// depends on the others, which `declared` has.
-pub(crate) fn declaration(declared: &Declared, of_powers: bool) -> Table<Declared> {
-    let mut keys = Table::new(Declared::plain(&declared.name));
+pub(crate) fn declaration(declared: &Declared, of_powers: bool) -> KeyTable<Declared> {
+    let mut keys = KeyTable::new(Declared::plain(&declared.name));
     if of_powers {
         let (field, number) = (of_power(declared), as_number(declared));
         let doc = "What a power has unless it says.";

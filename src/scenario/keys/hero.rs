@@ -1,7 +1,7 @@
 //! The keys of heroes and members.
 
 use super::attribute::{as_number, is_built_in, score};
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::limits::{COORDINATE, TEAM_SIZE};
 use crate::model::{Game, Location, Scores, Super};
 use crate::value::Value;
@@ -16,15 +16,15 @@ const THE_FOUR: [&str; 4] = [
     "Helps to go first, move, hit and dodge, and adds to damage.",
 ];
 
-fn nobody() -> Table<Super> {
-    Table::new(Super::new("", Scores::default(), Location::default()))
+fn nobody() -> KeyTable<Super> {
+    KeyTable::new(Super::new("", Scores::default(), Location::default()))
 }
 
-pub(super) fn hero(game: &Game, defaulted: &[&str]) -> Table<Super> {
+pub(super) fn hero(game: &Game, defaulted: &[&str]) -> KeyTable<Super> {
     with_hero_keys(nobody(), game, |attribute| !defaulted.contains(&attribute))
 }
 
-pub(super) fn member(game: &Game) -> Table<Super> {
+pub(super) fn member(game: &Game) -> KeyTable<Super> {
     let mut keys = nobody();
     let hero = Field::basic("hero", Name(Section::Heroes), "Who fills this place.");
     keys.declare(Field { required: true, ..hero });
@@ -41,10 +41,10 @@ pub(super) fn member(game: &Game) -> Table<Super> {
 
 /// A member may override any of these.
 fn with_hero_keys(
-    mut keys: Table<Super>,
+    mut keys: KeyTable<Super>,
     game: &Game,
     is_required: impl Fn(&str) -> bool,
-) -> Table<Super> {
+) -> KeyTable<Super> {
     for (number, declared) in game.attributes().iter().enumerate() {
         let (basic, as_number) = (is_built_in(game, number), as_number(declared));
         let mut field = Field { required: is_required(&declared.name), basic, ..score(declared) };

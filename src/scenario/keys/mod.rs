@@ -2,17 +2,17 @@
 //! model. The reader, sheets, paths, the schema and the canonical form all follow from these
 //! lists, in their order. Some keys depend on the attributes that the game has.
 
+mod as_value;
 mod attribute;
 mod hero;
 mod power;
 pub(crate) mod record;
 mod rules;
-mod stored;
 mod table;
 
+pub(crate) use as_value::{AsValue, Worded};
 pub(crate) use attribute::declaration;
-pub(crate) use stored::{Stored, Worded};
-pub(crate) use table::{Fields, Table};
+pub(crate) use table::{Fields, KeyTable};
 
 use crate::model::{Declared, Equipment, Game, Power, Rules, Super};
 use crate::value::name::Section;
@@ -20,11 +20,11 @@ use crate::value::name::Section;
 /// The keys of one file's tables.
 #[derive(Debug)]
 pub(crate) struct Keys {
-    pub rules: Table<Rules>,
-    pub power: Table<Power>,
-    pub equipment: Table<Equipment>,
-    pub hero: Table<Super>,
-    pub member: Table<Super>,
+    pub rules: KeyTable<Rules>,
+    pub power: KeyTable<Power>,
+    pub equipment: KeyTable<Equipment>,
+    pub hero: KeyTable<Super>,
+    pub member: KeyTable<Super>,
 }
 
 impl Default for Keys {

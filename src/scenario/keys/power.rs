@@ -1,9 +1,9 @@
 //! The keys of powers and equipment.
 
+use super::as_value::{AsValue, word};
 use super::attribute::{as_number, change, is_built_in, numbers, of_power};
 use super::rules::add_inherited;
-use super::stored::{Stored, word};
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, most_score};
 use crate::model::{
     Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Side,
@@ -14,8 +14,8 @@ use crate::value::kind::{ANY_NUMBER, Field, Kind};
 use crate::value::name::Section;
 
 #[rustfmt::skip]
-pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
-    let (mut keys, basic, own, formula) = (Table::new(Power::plain("")), Field::basic, Field::own, Field::formula);
+pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
+    let (mut keys, basic, own, formula) = (KeyTable::new(Power::plain("")), Field::basic, Field::own, Field::formula);
     add_effect(&mut keys, game, "What it does to a target's scores.", |p| (&mut p.effect, &mut p.own.effect));
     let doc = "Whole rounds that the effect lasts after this one, or \"permanent\".";
     keys.add(basic("duration", Kind::Duration, doc), |p| &mut p.duration);
@@ -49,7 +49,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
         keys.add_with(cost.or(Value::Int(0)), move |p, value| _ = p.own.cost.insert(number, f64::read(value)));
     }
     let doc = "Names for formulas that are worked out once for each use.";
-    keys.add_open(formula("once", ANY_NUMBER, doc), |p, name, value| drop(p.own.once.insert(name, Stored::read(value))));
+    keys.add_open(formula("once", ANY_NUMBER, doc), |p, name, value| drop(p.own.once.insert(name, AsValue::read(value))));
     let doc = "A formula: how many times it strikes in a use.";
     keys.add(formula("strikes", Whole(0..=limits::MAX_STRIKES as i32), doc).or(Value::Int(1)), |p| &mut p.own.strikes);
     let doc = "Each strike goes to a candidate that this use hasn't struck yet.";
@@ -59,7 +59,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
         for (number, declared) in numbers(game) {
             let field = change(group, declared, "Amounts added to the base scores of `a` and `b` on a hit.");
-            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, number), Stored::read(value))));
+            keys.add_with(field, move |p, value| drop(p.own.change.insert((side, number), AsValue::read(value))));
         }
     }
     let doc = "A formula: whether the effect lands on a hit.";
@@ -69,9 +69,9 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     keys
 }
 
-pub(super) fn equipment(game: &Game) -> Table<Equipment> {
+pub(super) fn equipment(game: &Game) -> KeyTable<Equipment> {
     let (name, powers, own_effect) = Default::default();
-    let mut keys = Table::new(Equipment { name, effect: Effect::NONE, powers, own_effect });
+    let mut keys = KeyTable::new(Equipment { name, effect: Effect::NONE, powers, own_effect });
     add_effect(&mut keys, game, "Always on, for the wearer.", |e| {
         (&mut e.effect, &mut e.own_effect)
     });
@@ -85,7 +85,7 @@ pub(super) fn equipment(game: &Game) -> Table<Equipment> {
 }
 
 fn add_effect<T: Clone + 'static>(
-    keys: &mut Table<T>,
+    keys: &mut KeyTable<T>,
     game: &Game,
     doc: &'static str,
     parts: fn(&mut T) -> (&mut Effect, &mut ByAttribute<f64>),

@@ -1,8 +1,8 @@
 //! The keys of `[rules]`.
 
+use super::as_value::{AsValue, word};
 use super::attribute::{change, numbers};
-use super::stored::{Stored, word};
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::{
     Attribute, Deaths, Formation, Game, Inherited, Movement, Rounding, Rules, limits,
 };
@@ -11,8 +11,8 @@ use crate::value::kind::Kind::{Flag, Label, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
 
 #[rustfmt::skip]
-pub(super) fn rules(game: &Game) -> Table<Rules> {
-    let (mut keys, basic, own, formula) = (Table::new(Rules::default()), Field::basic, Field::own, Field::formula);
+pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
+    let (mut keys, basic, own, formula) = (KeyTable::new(Rules::default()), Field::basic, Field::own, Field::formula);
     let doc = "Initiative is speed plus a roll of 1 to this. 0 means no roll.";
     keys.add(basic("initiative_die", Whole(limits::INITIATIVE_DIE), doc).feeding("initiative"), |r| &mut r.initiative_die);
     let doc = "Whether a move is limited by speed.";
@@ -47,7 +47,7 @@ pub(super) fn rules(game: &Game) -> Table<Rules> {
     keys.add(formula("can_act", Flag, doc).or(Value::Bool(true)), |r| &mut r.own.can_act);
     for (number, declared) in numbers(game) {
         let field = change("upkeep", declared, "Changes to `a` at the end of its turn.");
-        keys.add_with(field, move |r, value| drop(r.own.upkeep.insert(number, Stored::read(value))));
+        keys.add_with(field, move |r, value| drop(r.own.upkeep.insert(number, AsValue::read(value))));
     }
     let doc = "When a super without health is down: at once, or at the end of the turn or round.";
     keys.add(own("deaths", word::<Deaths>(), doc), |r| &mut r.own.deaths);
@@ -70,7 +70,7 @@ fn health(game: &Game) -> Field {
 
 /// The keys that an attack takes from the rules unless it has its own.
 pub(super) fn add_inherited<T: Clone + 'static>(
-    keys: &mut Table<T>,
+    keys: &mut KeyTable<T>,
     place: fn(&mut T) -> &mut Inherited,
 ) {
     let doc = "A formula: whether a blow lands.";
@@ -81,6 +81,6 @@ pub(super) fn add_inherited<T: Clone + 'static>(
     keys.add(Field::own("target", Kind::Target, doc), move |it| &mut place(it).target);
     let doc = "Names for formulas that are worked out once for each blow.";
     keys.add_open(Field::formula("let", ANY_NUMBER, doc), move |it, name, value| {
-        place(it).lets.insert(name, Stored::read(value));
+        place(it).lets.insert(name, AsValue::read(value));
     });
 }

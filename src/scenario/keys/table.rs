@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::stored::Stored;
+use super::as_value::AsValue;
 use crate::scenario::keys::record::Record;
 use crate::value::Value;
 use crate::value::kind::Field;
@@ -56,20 +56,20 @@ impl Fields {
 type Store<T> = Box<dyn Fn(&mut T, &Field, &Value) + Send + Sync + RefUnwindSafe>;
 
 /// The keys of a table that describes a `T`.
-pub(crate) struct Table<T> {
+pub(crate) struct KeyTable<T> {
     pub fields: Fields,
     stores: Vec<Store<T>>,
     /// What a table with no keys describes.
     plain: T,
 }
 
-impl<T: Clone> Table<T> {
+impl<T: Clone> KeyTable<T> {
     pub(super) fn new(plain: T) -> Self {
         Self { fields: Fields::default(), stores: Vec::new(), plain }
     }
 
     /// Adds a key whose value goes to `place`. Unless it names a default, the model's is its own.
-    pub(super) fn add<V: Stored>(
+    pub(super) fn add<V: AsValue>(
         &mut self,
         field: Field,
         place: impl Fn(&mut T) -> &mut V + Send + Sync + RefUnwindSafe + 'static,
@@ -123,7 +123,7 @@ impl<T: Clone> Table<T> {
     }
 }
 
-impl<T> fmt::Debug for Table<T> {
+impl<T> fmt::Debug for KeyTable<T> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.fields.fmt(out)
     }

@@ -2,13 +2,13 @@
 
 use super::Reader;
 use super::node::Node;
-use crate::scenario::file::adjustable::Freedom;
+use crate::scenario::file::adjustable::BalanceTable;
 
 impl Reader {
-    pub(super) fn read_freedom(&mut self, table: &Node) -> Freedom {
-        let mut freedom = Freedom::default();
+    pub(super) fn read_balance_table(&mut self, table: &Node) -> BalanceTable {
+        let mut balance = BalanceTable::default();
         for (key, node) in self.entries(table, &["adjust", "lock"]) {
-            let list = if key == "adjust" { &mut freedom.adjust } else { &mut freedom.lock };
+            let list = if key == "adjust" { &mut balance.adjust } else { &mut balance.lock };
             for item in
                 self.problems.keep(node.items("[\"heroes.*.strength\"]")).into_iter().flatten()
             {
@@ -17,6 +17,6 @@ impl Reader {
                 );
             }
         }
-        freedom
+        balance
     }
 }

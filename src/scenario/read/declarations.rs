@@ -8,7 +8,7 @@ use super::node::Node;
 use crate::diagnostic::{Problem, Span};
 use crate::formula::Table;
 use crate::model::{self, limits};
-use crate::scenario::file::glossary::{Attribute, Bearer, check_cell, check_name};
+use crate::scenario::file::glossary::{Bearer, Declaration, check_cell, check_name};
 use crate::scenario::keys::Keys;
 use crate::scenario::keys::record::Record;
 use crate::value::kind::{ANY_NUMBER, Field};
@@ -86,7 +86,7 @@ impl Reader {
     }
 
     fn read_attribute(&mut self, bearer: Bearer, name: &str, node: &Node) {
-        let plain = Attribute::new(name, bearer, Record::default());
+        let plain = Declaration::new(name, bearer, Record::default());
         let (fields, mut record, mut default) = (&plain.keys.fields, Record::default(), None);
         if node.value().is_table() {
             for (key, entry) in self.entries(node, &fields.steps("")) {
@@ -101,11 +101,11 @@ impl Reader {
         } else {
             default = Some(node.clone());
         }
-        let limited = Attribute::new(name, bearer, record.clone());
+        let limited = Declaration::new(name, bearer, record.clone());
         if let Some(node) = default.filter(|_| limited.problem(false).is_none()) {
             self.read_key(&mut record, &limited.keys.fields, "default", &node);
         }
-        let attribute = Attribute::new(name, bearer, record);
+        let attribute = Declaration::new(name, bearer, record);
         Arc::make_mut(&mut self.file.glossary).attributes[bearer as usize].push(attribute);
     }
 

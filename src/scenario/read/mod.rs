@@ -9,7 +9,7 @@ mod node;
 mod punctuation;
 mod settings;
 pub(crate) mod sheets;
-mod study;
+mod sweep_and_expect;
 mod syntax;
 mod teams;
 
@@ -19,9 +19,9 @@ use std::path::{Path, PathBuf};
 use includes::{Included, Layer};
 pub(crate) use node::Node;
 
-use super::file::adjustable::Freedom;
+use super::file::adjustable::BalanceTable;
 use super::file::origin::Origins;
-use super::file::{File, Sweep};
+use super::file::{File, WrittenAxis};
 use super::resolve::review;
 use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
@@ -52,13 +52,14 @@ const KEYS: &[&str] = &[
 pub(crate) struct Loaded {
     pub file: File,
     pub origins: Origins,
-    pub freedom: Freedom,
+    pub balance: BalanceTable,
     /// Warnings from reading.
     pub notes: Vec<String>,
 }
 
 /// Reads the `path` and the `values` of one `[[sweep]]` table, once the rest of the file is sound.
-pub(crate) type ReadAxis<'a> = &'a mut dyn FnMut(&File, &Node, &Node) -> Result<Sweep, Problem>;
+pub(crate) type ReadAxis<'a> =
+    &'a mut dyn FnMut(&File, &Node, &Node) -> Result<WrittenAxis, Problem>;
 
 pub(crate) fn from_path(path: &Path, read_axis: ReadAxis) -> Result<Loaded> {
     let mut reader = Reader::default();
@@ -83,7 +84,7 @@ struct Reader {
     problems: Problems,
     notes: Vec<String>,
     origins: Origins,
-    freedom: Freedom,
+    balance: BalanceTable,
     /// The sheets that are yet to be read.
     sheets: Vec<sheets::Spec>,
     /// Why each row that was skipped was.
@@ -118,8 +119,8 @@ impl Reader {
             let problem = self.notes.iter().fold(problem, Problem::help);
             return Err(problem.help("`fairfight init` writes a scenario to start from").into());
         }
-        let Self { file, origins, freedom, notes, .. } = self;
-        Ok(Loaded { file, origins, freedom, notes })
+        let Self { file, origins, balance, notes, .. } = self;
+        Ok(Loaded { file, origins, balance, notes })
     }
 
     /// `None` if mistakes stop it early.
@@ -164,7 +165,7 @@ impl Reader {
             match *key {
                 "name" => self.read_name(node),
                 "teams" => self.read_teams(node),
-                "balance" => self.freedom = self.read_freedom(node),
+                "balance" => self.balance = self.read_balance_table(node),
                 _ => self.read_definitions(key, node, scenario.folder),
             }
         }

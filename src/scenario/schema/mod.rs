@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use unicode_normalization::UnicodeNormalization;
 
 use super::file::File;
-use super::file::glossary::{Attribute, Bearer};
+use super::file::glossary::{Bearer, Declaration};
 use super::keys::record::{Record, written};
 use super::keys::{Fields, Keys};
 use crate::goal::Metric;
@@ -132,7 +132,7 @@ fn sheets() -> Json {
 }
 
 fn attributes(bearer: Bearer, doc: &str) -> Json {
-    let keys = Attribute::new("", bearer, Record::default()).keys;
+    let keys = Declaration::new("", bearer, Record::default()).keys;
     let default = json!({ "type": ["number", "string"] });
     let mut long = record("An attribute's default, limits or labels.", &keys.fields, true);
     let about = long["properties"]["default"]["description"].take();

@@ -1,12 +1,12 @@
 //! The schema and the reader, held to each other.
 
 use super::*;
-use crate::scenario::file::Sweep;
+use crate::scenario::file::WrittenAxis;
 use crate::scenario::read;
 
 fn parse(text: &str) -> crate::Result<File> {
     let loaded = read::from_text(text, &mut |_, _, _| {
-        Ok(Sweep { path: String::new(), values: String::new() })
+        Ok(WrittenAxis { path: String::new(), values: String::new() })
     });
     loaded.map(|it| it.file)
 }

@@ -25,7 +25,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::{Goal, LONGEST_STORY, Quantity};
 use crate::model::Team;
-use crate::setting::{Adjustables, Cast, Design, Path};
+use crate::setting::{Adjustables, Design, Path, Players};
 use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::answers::inquiry::{self, Question};
@@ -180,7 +180,7 @@ impl Question for Balance {
     type Plan = BalancePlan;
 
     fn command(&self) -> Command {
-        let (adjust, lock) = self.design.freedom_with(&self.options.adjust, &self.options.lock);
+        let (adjust, lock) = self.design.patterns_with(&self.options.adjust, &self.options.lock);
         let except = self.entry().all_left_out(&self.design);
         Command::Balance(BalanceOptions {
             adjust,
@@ -213,9 +213,9 @@ impl Question for Balance {
         let counts = self.counts(&goals, field.as_ref())?;
         let fixed = Vec::from_iter(field.as_ref().and_then(Field::against));
         let teams = if counts.battle.is_some() { &Team::BOTH } else { &fixed[..] };
-        let cast = Cast { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
-        let adjustables = design.adjustables(cast, &self.options.adjust, &self.options.lock)?;
-        check_counts(cast.heroes.len(), adjustables.free.len())?;
+        let players = Players { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
+        let adjustables = design.adjustables(players, &self.options.adjust, &self.options.lock)?;
+        check_counts(players.heroes.len(), adjustables.free.len())?;
         let parameters = adjustables
             .free
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::error::option;
 use crate::model::{Scenario, limits};
-use crate::setting::{Design, Grid, Request};
+use crate::setting::{AxisRequest, Design, Grid};
 use crate::value::Value;
 use crate::{Error, Result};
 
@@ -69,7 +69,7 @@ impl Candidates {
 }
 
 /// Steps of 1 would pass over most values of a setting that takes fractions.
-fn refine(request: &mut Request) {
+fn refine(request: &mut AxisRequest) {
     if let Some(ends) = request.open_range() {
         let is_place =
             request.path.bounds().is_some_and(|[_, most]| most <= (*limits::RANGE.end()).into());

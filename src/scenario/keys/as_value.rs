@@ -7,7 +7,7 @@ use crate::value::kind::{Kind, PERMANENT};
 use crate::value::name::NONE;
 
 /// A type that a setting is kept in.
-pub(crate) trait Stored: Sized {
+pub(crate) trait AsValue: Sized {
     /// `None` if nothing is kept.
     fn to_value(&self) -> Option<Value>;
 
@@ -21,7 +21,7 @@ pub(crate) trait Stored: Sized {
 
 macro_rules! stored {
     ($type:ty, |$this:ident| $to:expr, |$value:ident| $from:expr) => {
-        impl Stored for $type {
+        impl AsValue for $type {
             fn to_value(&self) -> Option<Value> {
                 let $this = self;
                 Some($to)
@@ -67,7 +67,7 @@ stored!(
     }
 );
 
-impl<T: Stored> Stored for Option<T> {
+impl<T: AsValue> AsValue for Option<T> {
     fn to_value(&self) -> Option<Value> {
         self.as_ref()?.to_value()
     }
@@ -89,7 +89,7 @@ pub(super) fn word<T: Worded>() -> Kind {
     Kind::Word(T::WORDS)
 }
 
-impl<T: Worded> Stored for T {
+impl<T: Worded> AsValue for T {
     fn to_value(&self) -> Option<Value> {
         Some(self.word().into())
     }
