@@ -7,15 +7,8 @@ use super::program::{Aside, Caption, Program, Step};
 use super::syntax::{Formula, Node, Term};
 use super::table::Chart;
 use super::throw::Die;
+use super::types::Type;
 use crate::diagnostic::Problem;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Number,
-    Truth,
-    /// With the numbers of the labels that it can be.
-    Label(Arc<[usize]>),
-}
 
 /// What a name stands for.
 pub enum Meaning<I> {
@@ -37,16 +30,6 @@ pub trait Scope {
     fn labels(&self) -> &[String];
 
     fn allow_dice(&self) -> Result<(), Problem>;
-}
-
-impl Type {
-    fn noun(&self) -> &'static str {
-        match self {
-            Self::Number => "a number",
-            Self::Truth => "a truth value",
-            Self::Label(_) => "a label",
-        }
-    }
 }
 
 impl Formula {

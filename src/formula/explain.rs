@@ -1,8 +1,8 @@
 //! A formula with its values and dice filled in.
 
-use super::bind::Type;
 use super::program::Program;
 use super::syntax::Term;
+use super::types::Type;
 
 /// Cut, not rounded, after four decimals: 3.99995 must not read as 4 and then round down to 3.
 pub fn shown(value: f64) -> String {

@@ -15,12 +15,13 @@ mod syntax;
 mod table;
 mod throw;
 mod tokens;
+mod types;
 
 #[cfg(test)]
 mod tests;
 
 pub use arithmetic::{Op, down, nearest, up};
-pub use bind::{Meaning, Scope, Type, cycle};
+pub use bind::{Meaning, Scope, cycle};
 pub use bounds::Bounds;
 pub use explain::shown;
 pub use odds::Odds;
@@ -28,3 +29,4 @@ pub use program::{Aside, Program, Source, Step};
 pub use syntax::{Formula, is_function, looks_like_a_die};
 pub use table::{Chart, Table};
 pub use throw::{Die, Keep, Throw};
+pub use types::Type;

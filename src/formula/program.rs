@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::arithmetic::Op;
-use super::bind::Type;
 use super::syntax::Formula;
 use super::table::Chart;
 use super::throw::{Die, Throw};
+use super::types::Type;
 
 /// What is carried along for people and tallies, and has no bearing on any result. Any two are
 /// equal, so that whatever holds one can derive `PartialEq`.

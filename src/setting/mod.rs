@@ -31,3 +31,5 @@ pub(crate) use path::Path;
 mod properties;
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(test)]
+mod stalemate_tests;

@@ -49,3 +49,6 @@ pub fn choose_tables<'a>(
     }
     if chosen.is_empty() { Err(refuse("names no table".into())) } else { Ok(chosen) }
 }
+
+#[cfg(test)]
+mod checkpoint_tests;

@@ -5,6 +5,7 @@ mod balance;
 mod cases;
 mod cookbook;
 mod determinism;
+mod floors;
 mod folders;
 mod games;
 mod goals;

@@ -1,0 +1,21 @@
+//! The three types of value.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Number,
+    Truth,
+    /// With the numbers of the labels that it can be.
+    Label(Arc<[usize]>),
+}
+
+impl Type {
+    pub(super) fn noun(&self) -> &'static str {
+        match self {
+            Self::Number => "a number",
+            Self::Truth => "a truth value",
+            Self::Label(_) => "a label",
+        }
+    }
+}
