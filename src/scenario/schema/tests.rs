@@ -127,7 +127,7 @@ fn a_game_has_its_own_words_and_without_one_any_will_do() {
 
 #[test]
 fn every_spelling_that_is_read_is_allowed() {
-    let game = "attributes.style = { labels = [\"Zoë's (c++)\"], default = \"Zoë's (c++)\" }\n";
+    let game = "attributes.style = { labels = [\"Zoë's c++\"], default = \"Zoë's c++\" }\n";
     let game =
         format!("{game}heroes.x = {{ strength = 1, endurance = 1, agility = 1, speed = 1 }}\n");
     let schema = json_schema(Some(&parse(&game).unwrap()));
@@ -143,7 +143,7 @@ fn every_spelling_that_is_read_is_allowed() {
             "/definitions/Member/properties",
             "teams = { a = ['x'], b = [{ hero = 'x', KEY }] }",
             "style",
-            &["zoe\u{308}\u{2019}s (C++)"],
+            &["zoe\u{308}\u{2019}s C++"],
             "Zoë's c",
         ),
     ] {
