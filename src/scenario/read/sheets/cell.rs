@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn a_date_is_no_arithmetic() {
-        let damage = Field::formula("damage", Kind::Real(0.0..=1e4), "");
+        let damage = Field::formula("damage", Kind::Real(-1e4..=1e4), "");
         let dates = "2026-01-06,1/6/2026,6/1/26,2026/1/6,06-01-26,01/06,6/2026,06.01.2026,\
             2026-01-06 00:00:00,2026-01,1-6,1月6日,12:30,80/120/160,10 / 20 / 30,2.5/5/7.5";
         for text in dates.split(',') {
