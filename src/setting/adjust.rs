@@ -57,6 +57,7 @@ impl Design {
         lock: &[String],
     ) -> Result<Adjustables> {
         let mut found = self.adjustables_of(&self.balance.with(adjust, lock), players)?;
+        found.free = found.free.into_iter().filter_map(|it| self.while_chosen(it)).collect();
         if !adjust.is_empty() && !self.balance.adjust.is_empty() {
             found.warnings.push("the file's `adjust` list is not used, as others are given".into());
         }

@@ -14,7 +14,6 @@ use crate::scenario::file::origin::Origins;
 use crate::scenario::file::{File, Member, Numbering, Teams, give_ids};
 use crate::scenario::resolve::scenario_errors::idle_tweak;
 use crate::scenario::resolve::{self, review};
-use crate::sheet::SheetCell;
 use crate::value::name::{self, Section};
 use crate::value::{Value, formulas};
 use crate::words::quoted;
@@ -284,10 +283,9 @@ impl Design {
         path.get(&self.file)
     }
 
-    /// The cell of a sheet that a setting comes from, or would if it weren't empty.
-    pub(crate) fn cell_of(&self, path: &Path) -> Option<SheetCell> {
-        let Owner::Definition(section, name) = &path.owner else { return None };
-        self.origins.cell(*section, name, path.key())
+    /// Every file that it was read from.
+    pub(crate) fn input_paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.origins.inputs.iter().map(|input| input.path.as_path())
     }
 
     /// A copy with one more change, even to a path that has been set.

@@ -17,6 +17,7 @@ pub(crate) mod path;
 pub(crate) mod pattern;
 mod reach;
 mod series;
+mod sheet_filter;
 mod unused;
 mod warnings;
 

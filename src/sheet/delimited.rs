@@ -4,22 +4,13 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
-
-use super::source::Dialect;
 use super::{HEADER_ROWS, MOST_COLUMNS, Request, Row, Sheet, Source, Wanted, table, too_wide};
 use crate::diagnostic::{Problem, column_letters};
 
 /// How much of a file is tried with each separator.
 const SAMPLE_BYTES: usize = 1 << 18;
 
-pub(super) fn open(
-    file: &str,
-    request: Request,
-    text: String,
-    encoding: &'static Encoding,
-    wanted: &dyn Wanted,
-) -> Sheet {
+pub(super) fn open(file: &str, request: Request, text: String, wanted: &dyn Wanted) -> Sheet {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     // Counting separators would be misled by decimal commas and notes. The header is not.
     let merit = |separator: &u8| {
@@ -28,12 +19,11 @@ pub(super) fn open(
         (table::best_score(&top, wanted), regularity(&top))
     };
     let separator = b"|\t;,".iter().copied().max_by_key(merit).unwrap_or(b',');
-    let dialect = Some(Dialect { separator, encoding });
     Sheet {
         source: Source {
             path: request.path.into(),
             name: file.into(),
-            dialect,
+            separator: Some(separator),
             ..Source::default()
         },
         rows: Box::new(rows(file, text.into(), separator)),

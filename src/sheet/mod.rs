@@ -93,8 +93,9 @@ impl Sheet {
                     Problem::new(format!("`{file}` is not a workbook, so it has no tabs"));
                 return Err(problem.help("drop the `#` and what follows"));
             }
-            None => delimited::open(file, request, decoded.text, decoded.encoding, wanted),
+            None => delimited::open(file, request, decoded.text, wanted),
         };
+        sheet.source.encoding = Some(decoded.encoding);
         sheet.warnings.extend(decoded.doubt.map(|doubt| format!("{doubt}, or {offer}")));
         Ok(sheet)
     }

@@ -18,19 +18,14 @@ pub(crate) struct Source {
     /// For messages: the file, and for a workbook the tab.
     pub name: String,
     pub tab: Option<String>,
+    /// Present unless it is a workbook.
+    pub encoding: Option<&'static Encoding>,
     /// Present for a CSV file.
-    pub dialect: Option<Dialect>,
+    pub separator: Option<u8>,
     /// Present if each definition is a column. It gives the record of each row of the file.
     pub(super) across: Option<BTreeMap<usize, usize>>,
     /// Present for a JSON file, whose cells have no other address.
     pub(super) keys: Option<Row>,
-}
-
-/// How a CSV file is written.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Dialect {
-    pub separator: u8,
-    pub encoding: &'static Encoding,
 }
 
 /// A cell as the file has it, whichever way the sheet runs. All counts are from 0.
@@ -62,9 +57,14 @@ impl Source {
         self.keys.is_some()
     }
 
+    /// In a JSON file, a column's path, such as `stats.hp`.
+    pub fn key(&self, column: usize) -> Option<&str> {
+        Some(self.keys.as_ref()?.get(column))
+    }
+
     /// Whether `1.500` can only be one and a half.
     pub(crate) fn point_is_decimal(&self) -> bool {
-        self.dialect.is_none_or(|dialect| dialect.separator == b',')
+        self.separator.is_none_or(|separator| separator == b',')
     }
 
     /// What the user calls the line of one definition, and the line of one key.

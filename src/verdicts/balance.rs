@@ -104,7 +104,10 @@ impl Balanced<'_> {
             notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
             let and_settings =
                 if copies.has_settings { ", and the settings that you gave" } else { "" };
-            notes.push(format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."));
+            notes.push(match copies.mismatch {
+                None => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
+                Some(_) => format!("{NOTES} has the patch notes."),
+            });
         }
         let by_hand = copies
             .by_hand
@@ -152,4 +155,12 @@ impl Obstacle<'_> {
         notes.extend(listed("Locked", listing(locked.iter().map(ToString::to_string), NAMED / 2)));
         notes
     }
+}
+
+/// The warning that copies which would have been another game are not written.
+pub fn no_copies(copies: &Copies) -> Option<String> {
+    let mismatch = copies.mismatch.as_ref()?;
+    Some(format!(
+        "no patched copies are written, as {mismatch}; make the changes in {NOTES} yourself"
+    ))
 }

@@ -249,3 +249,27 @@ fn a_first_scenario_is_balanced_as_a_roster_unless_it_has_a_goal() {
     let goals = sandbox.rows("duel/goals.csv");
     assert_eq!(Vec::from_iter(goals.iter().map(|goal| &goal["metric"])), ["score_a"]);
 }
+
+#[test]
+fn a_patch_keeps_every_hero_whom_a_sheets_where_chose() {
+    let sandbox = Sandbox::new();
+    sandbox.write("h.csv", "name,hp,atk\nann,60,10\n\"Dr. \"\"Bob\"\"\",52,16\neve,20,10\n");
+    for filter in ["a.hp >= 50", "a.hp + a.atk > 65"] {
+        let game = format!(
+            "attributes = {{ hp = {{}}, atk = {{}} }}
+            sheets.heroes = {{ file = 'h.csv', where = '{filter}' }}
+            rules = {{ health = 'hp', hit = 'chance(60)', damage = 'a.atk * random(50,150) / 100' }}"
+        );
+        sandbox.write("game.toml", game);
+        let balance = "balance game.toml --battles 5k --no-charts --out out --force";
+        sandbox.ok(&format!("{balance} --adjust heroes.*.hp"));
+        sandbox
+            .ok("tournament out/patched/game.toml --battles 100 --no-charts --out check --force");
+        assert_eq!(sandbox.rows("check/heroes.csv").len(), 2);
+        sandbox.run(&format!("{balance} --lock heroes.ann"));
+        assert!(sandbox.read("out/patch.md").contains("- **Dr. \"Bob\"**: "));
+        sandbox
+            .ok("tournament out/patched/game.toml --battles 100 --no-charts --out check --force");
+        sandbox.fails(&format!("{balance} --set heroes.ann.hp=9"), 2, "leaves `ann` out");
+    }
+}

@@ -9,7 +9,8 @@ use encoding_rs::Encoding;
 use super::File;
 use crate::diagnostic::{Problem, Span};
 use crate::goal::Goal;
-use crate::sheet::{QuotedRow, SheetCell};
+use crate::scenario::resolve::condition::Condition;
+use crate::sheet::QuotedRow;
 use crate::value::Value;
 use crate::value::kind::Field;
 use crate::value::name::Section;
@@ -19,6 +20,17 @@ use crate::value::name::Section;
 pub(crate) struct SheetRow {
     pub line: QuotedRow,
     pub columns: Vec<(Arc<Field>, usize)>,
+    pub reading: Arc<SheetReading>,
+}
+
+/// How a sheet was read, for whoever changes a row of it.
+#[derive(Debug)]
+pub(crate) struct SheetReading {
+    pub header: QuotedRow,
+    /// All the columns of each key.
+    pub places: HashMap<String, Vec<usize>>,
+    /// Its `where`.
+    pub filter: Option<Condition>,
 }
 
 /// A file that a design was read from.
@@ -57,11 +69,6 @@ impl Origins {
     fn place(&self, section: Section, name: &str, key: &str) -> Option<(&QuotedRow, usize)> {
         let row = self.rows.get(&(section, name.to_owned()))?;
         Some((&row.line, row.columns.iter().find(|(field, _)| field.key == key)?.1))
-    }
-
-    /// The cell for one key of a definition, even if it is empty.
-    pub fn cell(&self, section: Section, name: &str, key: &str) -> Option<SheetCell> {
-        self.place(section, name, key).map(|(line, column)| line.cell(column))
     }
 
     /// Adds to a member's `problem` the place where its hero gets no health, if it does.

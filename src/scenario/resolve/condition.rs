@@ -8,6 +8,7 @@ use crate::scenario::resolve;
 use crate::value::formulas;
 
 /// A formula of `a` that is true or false, such as `a.role == 'tank'`.
+#[derive(Clone, Debug)]
 pub(crate) struct Condition {
     formula: Formula,
 }

@@ -32,7 +32,7 @@ use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
 use crate::table::{BalanceOptions, Command, GoalRow, PatchRow, frame};
 use crate::value::Value;
-use crate::verdicts::balance::{COPIES, NOTES};
+use crate::verdicts::balance::{COPIES, NOTES, no_copies};
 use crate::verdicts::{Findings, Verdict};
 use crate::words::grouped;
 use crate::{Error, Result};
@@ -214,6 +214,7 @@ impl Question for Balance {
         let fixed = Vec::from_iter(field.as_ref().and_then(Field::against));
         let teams = if counts.battle.is_some() { &Team::BOTH } else { &fixed[..] };
         let players = Players { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
+        design.check_still_chosen(design.named.0.iter().map(|(path, _)| path))?;
         let adjustables = design.adjustables(players, &self.options.adjust, &self.options.lock)?;
         check_counts(players.heroes.len(), adjustables.free.len())?;
         let parameters = adjustables
@@ -237,16 +238,17 @@ impl Question for Balance {
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
         let confirmed = confirmation::find(PatchPlayer { plan: &plan, simulator, checkpoint })?;
-        let copies = self.design.copies(&plan.changes(&confirmed.point));
+        let copies = self.design.copies(&plan.changes(&confirmed.point))?;
         let balanced = outcome::of(&plan, &confirmed, &plan.patched(&confirmed.point)?);
         let left_out = plan.field.as_ref().and_then(Field::opponents_note);
-        let findings = Findings {
+        let mut findings = Findings {
             verdict: balanced.verdict(),
             notes: left_out.into_iter().chain(balanced.notes(&copies)).collect(),
             answered: confirmed.is_success(),
             battles: confirmed.battles,
             ..plan.findings(&confirmed.point)?
         };
+        findings.warnings.extend(no_copies(&copies));
         let patch = plan.patch(&confirmed.point);
         let shown = confirmed
             .goal_changes
@@ -280,9 +282,10 @@ impl BalancePlan {
     }
 
     fn patched(&self, point: &Point) -> Result<Design> {
-        self.changes(point)
-            .iter()
-            .try_fold(self.design.clone(), |design, (path, value)| design.with(path, value))
+        let changes = self.changes(point);
+        let with = |design: Design, (path, value): &(Path, Value)| design.with(path, value);
+        let design = changes.iter().try_fold(self.design.clone(), with)?;
+        design.check_still_chosen(changes.iter().map(|(path, _)| path)).map(|()| design)
     }
 
     /// About the patched design, with no answer yet.

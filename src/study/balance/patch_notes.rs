@@ -1,6 +1,7 @@
 //! `patch.md`: patch notes that can be pasted.
 
 use crate::patch::Copies;
+use crate::setting::pattern;
 use crate::table::{GoalRow, PatchRow};
 use crate::verdicts::Findings;
 use crate::words::{number, printable};
@@ -16,9 +17,9 @@ pub fn markdown(
         String::new(),
         literal(&findings.verdict),
     ];
-    let (mut section, mut owner) = ("", "");
+    let (mut section, mut owner) = (String::new(), String::new());
     for row in patch {
-        let (top, name, key) = parts(&row.path);
+        let [top, name, key] = parts(&row.path);
         if top != section {
             let (initial, rest) = top.split_at(1);
             lines.extend([
@@ -26,18 +27,13 @@ pub fn markdown(
                 format!("## {}{rest}", initial.to_uppercase()),
                 String::new(),
             ]);
-            (section, owner) = (top, "");
+            (section, owner) = (top, String::new());
         }
-        let change = format!(
-            "{} {} → {}",
-            literal(&key.replace('.', " ")),
-            number(row.old),
-            number(row.new)
-        );
+        let change = format!("{} {} → {}", literal(&key), number(row.old), number(row.new));
         match lines.last_mut() {
             Some(line) if !name.is_empty() && name == owner => *line += &format!(", {change}"),
             _ if name.is_empty() => lines.push(format!("- {change}")),
-            _ => lines.push(format!("- **{}**: {change}", literal(name.trim_matches('"')))),
+            _ => lines.push(format!("- **{}**: {change}", literal(&name))),
         }
         owner = name;
     }
@@ -75,17 +71,10 @@ pub fn markdown(
 }
 
 /// A path's section, the name that follows if there is one, and the rest.
-fn parts(path: &str) -> (&str, &str, &str) {
-    let (section, rest) = path.split_once('.').unwrap_or((path, ""));
-    let mut is_quoted = false;
-    let mut dots = rest.char_indices().filter(|&(_, character)| {
-        is_quoted ^= character == '"';
-        character == '.' && !is_quoted
-    });
-    match dots.nth(usize::from(section == "teams")) {
-        Some((dot, _)) => (section, &rest[..dot], &rest[dot + 1..]),
-        None => (section, "", rest),
-    }
+fn parts(path: &str) -> [String; 3] {
+    let steps = pattern::steps(path);
+    let key = (steps.len() - 1).min(if steps[0] == "teams" { 3 } else { 2 });
+    [steps[0].clone(), steps[1..key].join("."), steps[key..].join(" ")]
 }
 
 /// Text that Markdown shows as it is.

@@ -40,7 +40,7 @@ impl Reader {
             name,
             name_place,
             record: Record::default(),
-            origin: SheetRow { line, columns: Vec::new() },
+            origin: SheetRow { line, columns: Vec::new(), reading: layout.reading.clone() },
             mistakes: Vec::new(),
         };
         // In text, one comma too many moves every later cell under the wrong heading.

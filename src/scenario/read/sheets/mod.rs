@@ -26,6 +26,7 @@ pub(crate) use vocabulary::{Role, Vocabulary};
 use super::node::Node;
 use super::{Reader, disk};
 use crate::diagnostic::{Problem, Span};
+use crate::scenario::file::origin::SheetReading;
 use crate::sheet::{Reason, Request, Row, Table, is_number};
 use crate::value::Value;
 use crate::value::kind::Field;
@@ -40,6 +41,7 @@ struct Layout<'a> {
     spec: &'a Spec,
     header: Header<'a>,
     defaults: Vec<(Role, Value)>,
+    reading: Arc<SheetReading>,
 }
 
 impl Reader {
@@ -92,7 +94,14 @@ impl Reader {
             return Ok(false);
         }
         self.note_surroundings(&table.left_out, &header);
-        let layout = Layout { spec, header, defaults };
+        let places =
+            |role| Some((vocabulary.field(role)?.key.clone(), header.places(role).to_vec()));
+        let reading = Arc::new(SheetReading {
+            header: header.line.clone(),
+            places: vocabulary.roles().filter_map(places).collect(),
+            filter: spec.filter.as_ref().map(|(condition, _)| condition.clone()),
+        });
+        let layout = Layout { spec, header, defaults, reading };
         let filled = self.read_rows(table, &layout)?;
         for (heading, span) in spec.columns.iter().flat_map(|(_, headings)| headings) {
             let is_void =

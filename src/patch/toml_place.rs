@@ -1,0 +1,85 @@
+//! Which scenario file a setting is written in, and under which keys.
+
+use std::collections::BTreeMap;
+
+use super::file_text::FileText;
+use super::toml_text::{self, Key};
+use crate::model::Team;
+use crate::scenario::keys::record;
+use crate::setting::path::{Owner, Path};
+use crate::setting::{Design, pattern};
+use crate::value::Value;
+
+/// By their places among the originals.
+type Texts = BTreeMap<usize, FileText>;
+
+impl Design {
+    pub(super) fn set_in_toml(&self, texts: &mut Texts, path: &Path, value: &Value) {
+        let literal = match value.as_f64() {
+            Some(_) => value.to_string(),
+            None => literal(&record::written(&path.field, value)),
+        };
+        let keys = self.keys_in_toml(path);
+        let telling = if path.owner == Owner::Rules { keys.len() } else { 2 };
+        set(texts, &keys, telling, &literal);
+    }
+
+    /// A member's id comes from its hero, and stays when a setting gives it another. So then the
+    /// copy must spell out its team's ids.
+    pub(super) fn keep_ids(&self, texts: &mut Texts, edits: &[(Path, Value)]) {
+        for team in Team::BOTH {
+            let recasts = |(path, _): &(Path, Value)| {
+                path.key() == "hero" && matches!(path.owner, Owner::Member(it, _) if it == team)
+            };
+            if !edits.iter().any(recasts) {
+                continue;
+            }
+            let members = &self.to_json()["teams"][team.key()];
+            for position in 0..self.file.team(team).len() {
+                let keys = member_keys(team, position, ["id"]);
+                set(texts, &keys, 2, &literal(&members[position]["id"]));
+            }
+        }
+    }
+
+    fn keys_in_toml(&self, path: &Path) -> Vec<Key> {
+        let own = path.key().split('.');
+        let mut keys = match &path.owner {
+            Owner::Member(team, position) => member_keys(*team, *position, own),
+            Owner::Tweak(team, position, power) => {
+                member_keys(*team, *position, ["tweaks", power].into_iter().chain(own))
+            }
+            _ => pattern::steps(path.text()).iter().map(|key| Key::named(key)).collect(),
+        };
+        // The parts of an effect or a place may be written as a list.
+        if let (Some((group, _)), Some(last)) = (path.key().rsplit_once('.'), keys.last_mut()) {
+            let is_part =
+                |other: &Path| other.key().rsplit_once('.').is_some_and(|it| it.0 == group);
+            last.place =
+                Path::all(&self.file, &path.owner).filter(is_part).position(|other| other == *path);
+        }
+        keys
+    }
+}
+
+fn member_keys<'a>(
+    team: Team,
+    position: usize,
+    own: impl IntoIterator<Item = &'a str>,
+) -> Vec<Key> {
+    let member = Key { name: String::new(), place: Some(position) };
+    let start = [Key::named("teams"), Key::named(team.key()), member];
+    start.into_iter().chain(own.into_iter().map(Key::named)).collect()
+}
+
+fn literal(value: &serde_json::Value) -> String {
+    toml::Value::try_from(value).expect("a file has only what TOML can hold").to_string()
+}
+
+/// Writes in the one file that has the first `telling` keys. If none or several have, it writes in
+/// the scenario's own, which outranks those that it includes.
+fn set(texts: &mut Texts, keys: &[Key], telling: usize, literal: &str) {
+    let holders = texts.iter().filter(|(_, file)| toml_text::has(&file.text, &keys[..telling]));
+    let home = if let [(&only, _)] = holders.collect::<Vec<_>>()[..] { only } else { 0 };
+    texts.entry(home).and_modify(|file| toml_text::set(&mut file.text, keys, literal));
+}
