@@ -4,6 +4,7 @@
 //! partial names, so an earlier result stays whole until the new one is.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use super::files::{RenameFailure, checksum_of, rename_all, sync, vacant};
 use super::lock::Lock;
 use super::manifest::{self, ManifestFile};
-use super::ownership::{Obstacle, Occupants, refuse_inputs};
+use super::ownership::{Occupants, refuse_inputs};
 use super::work_folder::WorkFolder;
 use super::{
     Destination, Files, JournalReader, Manifest, Results, Stored, TableFormat, TableWriter,
@@ -245,6 +246,10 @@ impl Folder {
             if let Some(before) = before.filter(|_| failure.is_undone) {
                 write_atomically(&manifest_path, &before)?;
             }
+            // With a checkpoint, running it again takes no time, and puts the results in place.
+            if failure.is_undone && !self.checkpoint_path().exists() {
+                return self.commit_elsewhere(&drafts, &whole, &Error::from(failure));
+            }
             return Err(failure.into());
         }
         for name in old.unchanged.iter().chain(&old.doubtful) {
@@ -287,7 +292,7 @@ impl Folder {
         &self,
         drafts: &[Draft],
         whole: &Manifest,
-        obstacle: &Obstacle,
+        obstacle: &dyn Display,
     ) -> Result<()> {
         let elsewhere = vacant(&self.path, "new");
         rename_all(&moves(drafts, &elsewhere))?;

@@ -6,7 +6,7 @@
 //! repeats the header gives the version of those after it.
 
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -38,11 +38,10 @@ fn checksum(study_hash: &str, offset: u64, payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// It keeps no file open, as `merge` has one for each shard and macOS allows 256 open files.
 pub struct JournalReader {
     path: PathBuf,
     study_hash: String,
-    /// `None` once there is nothing more to trust.
-    file: Option<BufReader<File>>,
     version: u32,
     len: u64,
     sound_bytes: u64,
@@ -52,45 +51,36 @@ impl JournalReader {
     /// A missing file reads as an empty one.
     pub fn open(path: &Path, study_hash: &str) -> Result<Self> {
         let (path, study_hash) = (path.to_owned(), study_hash.to_owned());
-        let mut reader =
-            Self { path, study_hash, file: None, version: FORMAT_VERSION, len: 0, sound_bytes: 0 };
-        let file = match File::open(&reader.path) {
+        let mut reader = Self { path, study_hash, version: FORMAT_VERSION, len: 0, sound_bytes: 0 };
+        reader.len = match reader.path.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(reader),
-            file => file.map_err(Error::io("read", &reader.path))?,
+            found => found.map_err(Error::io("read", &reader.path))?.len(),
         };
-        reader.len = file.metadata().map_err(Error::io("read", &reader.path))?.len();
-        reader.file = Some(BufReader::new(file));
-
-        let version = reader.read_bytes(HEADER_BYTES)?.and_then(|found| version_in(&found));
+        let version = reader.read_bytes(0, HEADER_BYTES)?.and_then(|found| version_in(&found));
         refuse_newer(&reader.path, version.unwrap_or(0).into())?;
-        match version {
-            Some(version @ 1..) => (reader.version, reader.sound_bytes) = (version, HEADER_BYTES),
-            _ => reader.file = None,
+        if let Some(version @ 1..) = version {
+            (reader.version, reader.sound_bytes) = (version, HEADER_BYTES);
         }
         Ok(reader)
     }
 
     /// The next frame, or `None` at the end or at the first damage.
     pub fn next_frame<T: JournalFrame>(&mut self) -> Result<Option<T>> {
-        let frame = self.read_frame()?;
-        if frame.is_none() {
-            self.file = None;
-        }
-        Ok(frame)
-    }
-
-    fn read_frame<T: JournalFrame>(&mut self) -> Result<Option<T>> {
-        let Some(head) = self.read_bytes(FRAME_HEADER_BYTES)? else { return Ok(None) };
+        let start = self.sound_bytes;
+        let head = self.read_bytes(start, FRAME_HEADER_BYTES)?.filter(|_| start >= HEADER_BYTES);
+        let Some(head) = head else { return Ok(None) };
         let [len, sum] = [0, 4].map(|at| u32::from_le_bytes(std::array::from_fn(|i| head[at + i])));
-        let Some(payload) = self.read_bytes(len.into())? else { return Ok(None) };
-        if sum != checksum(&self.study_hash, self.sound_bytes, &payload) {
+        let Some(payload) = self.read_bytes(start + FRAME_HEADER_BYTES, len.into())? else {
+            return Ok(None);
+        };
+        if sum != checksum(&self.study_hash, start, &payload) {
             return Ok(None);
         }
         if let Some(version) = version_in(&payload) {
             refuse_newer(&self.path, version.into())?;
             self.version = version;
             self.sound_bytes += FRAME_HEADER_BYTES + u64::from(len);
-            return self.read_frame();
+            return self.next_frame();
         }
         // This is no damage, so it must not be cut off and played again.
         let frame = T::read(self.version, &payload).map_err(|error| {
@@ -104,11 +94,14 @@ impl JournalReader {
         Ok(Some(frame))
     }
 
-    fn read_bytes(&mut self, count: u64) -> Result<Option<Vec<u8>>> {
-        let Some(file) = self.file.as_mut().filter(|_| count <= self.len) else { return Ok(None) };
-        let mut bytes = Vec::new();
-        file.take(count).read_to_end(&mut bytes).map_err(Error::io("read", &self.path))?;
-        Ok((bytes.len() as u64 == count).then_some(bytes))
+    /// `None` if the file ends too soon.
+    fn read_bytes(&self, start: u64, count: u64) -> Result<Option<Vec<u8>>> {
+        let read = || {
+            let (mut file, mut bytes) = (File::open(&self.path)?, vec![0; count as usize]);
+            file.seek(SeekFrom::Start(start))?;
+            file.read_exact(&mut bytes).map(|()| bytes)
+        };
+        (start + count <= self.len).then(read).transpose().map_err(Error::io("read", &self.path))
     }
 
     /// The format of the last frame that was read.

@@ -99,3 +99,16 @@ fn the_slurm_script_gives_each_option_to_the_job_that_takes_it() {
     let files = sandbox.list("grid/merged");
     assert!(files.iter().all(|name| !name.ends_with(".png") && !name.ends_with(".parquet")));
 }
+
+#[cfg(unix)]
+#[test]
+fn more_shards_are_merged_than_files_may_be_open() {
+    let sandbox = Sandbox::new();
+    let sweep = format!("{SWEEP} --tables summary --format csv --no-charts");
+    (1..=24).for_each(|index| drop(sandbox.ok(&format!("{sweep} --shard {index}/24"))));
+    let merge = r#"ulimit -n 20 && "$0" merge reports --no-charts --out merged"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", merge, env!("CARGO_BIN_EXE_fairfight")]).current_dir(sandbox.path(""));
+    let ran = crate::support::Ran::of(&mut shell);
+    assert!(ran.code == 0 && sandbox.rows("merged/summary.csv").len() == 6, "{ran:#?}");
+}
