@@ -160,7 +160,7 @@ fn a_replay_plays_only_what_changed_and_pairs_it() {
         let old = field.play_paired(&design, 10..310, &simulator).unwrap();
         let before = simulator.played();
         let new = field.replay(&old, &edited, &simulator).unwrap();
-        let with_birch = if field.against.is_some() { 4 } else { 45 - 15 };
+        let with_birch = if field.against.is_some() { 2 } else { 45 - 15 };
         assert_eq!(simulator.played() - before, with_birch * 300);
         assert_eq!(new.totals, field.play(&edited, 10..310, &simulator).unwrap().totals);
 
@@ -184,6 +184,6 @@ fn overall_means_are_those_of_all_battles() {
     let total = played.totals.iter().fold(Totals::default(), |sum, &one| sum + one);
     let overall = field.overall(&played);
     assert!((overall.draw_rate.value - total.outcomes.draw_rate()).abs() < 1e-12);
-    assert!((overall.mean_rounds.value - total.rounds as f64 / 5000.0).abs() < 1e-12);
+    assert!((overall.mean_rounds.value - total.rounds as f64 / 3000.0).abs() < 1e-12);
     assert!(overall.score.interval().low > 0.7, "two beat one: {overall:?}");
 }
