@@ -122,8 +122,7 @@ impl<'a> Node<'a> {
                 .help("give it one of the two"));
         };
         let Some(aim) = formulas::AIMS.into_iter().find(|aim| *aim == entry.key) else {
-            let problem =
-                Problem::unknown(["key", "keys here"], entry.key, formulas::AIMS.into_iter());
+            let problem = Problem::unknown(["key", "keys here"], entry.key, formulas::AIMS);
             return Err(problem.at(&entry.key_span()));
         };
         let text = entry.scalar().ok_or_else(|| entry.mismatch("a formula in quotes"))?;
