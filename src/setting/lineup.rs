@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::error::option;
 use crate::model::Team;
 use crate::scenario::file::Member;
-use crate::scenario::resolve::condition::Condition;
+use crate::scenario::file::condition::Condition;
 use crate::value::name::{self, Section};
 
 impl Design {

@@ -3,8 +3,8 @@
 
 use super::path::{Owner, Path};
 use super::{Adjustable, Design};
+use crate::scenario::file::condition::Condition;
 use crate::scenario::keys::record::Record;
-use crate::scenario::resolve::condition::Condition;
 use crate::value::Value;
 use crate::value::name::Section;
 use crate::words::quoted;

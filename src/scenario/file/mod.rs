@@ -1,6 +1,7 @@
 //! What a scenario file says, and its canonical form.
 
 pub(crate) mod adjustable;
+pub(crate) mod condition;
 pub(crate) mod glossary;
 pub(crate) mod names_read;
 pub(crate) mod origin;
@@ -170,11 +171,7 @@ impl File {
         if self.defines(section, name) {
             return Ok(());
         }
-        let problem = Problem::unknown(
-            [section.noun(), section.key()],
-            name,
-            self.names(section).into_iter(),
-        );
+        let problem = Problem::unknown([section.noun(), section.key()], name, self.names(section));
         Err(match Section::ALL.into_iter().find(|&other| self.defines(other, name)) {
             Some(other) => {
                 problem.help(format!("{} is defined under `{}`", quoted(name), other.key()))

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use super::File;
 use crate::diagnostic::{Problem, Span};
 use crate::goal::Goal;
-use crate::scenario::resolve::condition::Condition;
+use crate::scenario::file::condition::Condition;
 use crate::sheet::QuotedRow;
 use crate::value::Value;
 use crate::value::kind::Field;

@@ -1,6 +1,5 @@
 //! From a file's names, overrides and defaults to the model's scenario.
 
-pub(crate) mod condition;
 pub(crate) mod review;
 pub(crate) mod scenario_errors;
 
@@ -8,6 +7,7 @@ use std::collections::BTreeMap;
 
 use scenario_errors::{check_power, check_rules, no_teams};
 
+use super::file::condition::Condition;
 use super::file::origin::Origins;
 use super::file::{File, Member, Numbering};
 use super::keys::record::Record;
@@ -48,6 +48,15 @@ pub(crate) fn member(file: &File, member: &Member) -> Super {
     let mut fighter = hero(file, file.definition(Section::Heroes, member.hero()));
     file.keys.member.fill(&mut fighter, &member.own);
     fighter
+}
+
+impl Condition {
+    /// Whether it holds for a hero's own scores, before equipment.
+    pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {
+        let value =
+            file.glossary.game.work_out(&self.formula, Type::Truth, &self::hero(file, hero));
+        value.map(|truth| truth != 0.0)
+    }
 }
 
 pub(crate) fn power(file: &File, name: &str, record: &Record) -> Power {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use crate::diagnostic::{Problem, Span};
+use crate::scenario::file::condition::Condition;
 use crate::scenario::read::Reader;
 use crate::scenario::read::node::Node;
-use crate::scenario::resolve::condition::Condition;
 use crate::sheet::Heading;
 use crate::value::Value;
 use crate::value::kind::{Field, Kind};

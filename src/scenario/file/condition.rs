@@ -1,16 +1,13 @@
 //! Choosing heroes by a formula of their scores.
 
 use crate::diagnostic::{Problem, Span};
-use crate::formula::{Formula, Type};
-use crate::scenario::file::File;
-use crate::scenario::keys::record::Record;
-use crate::scenario::resolve;
+use crate::formula::Formula;
 use crate::value::formulas;
 
 /// A formula of `a` that is true or false, such as `a.role == 'tank'`.
 #[derive(Clone, Debug)]
 pub(crate) struct Condition {
-    formula: Formula,
+    pub formula: Formula,
 }
 
 impl Condition {
@@ -24,12 +21,5 @@ impl Condition {
     /// The attributes that it reads.
     pub fn attributes(&self) -> impl Iterator<Item = &str> {
         self.formula.names().filter_map(|name| Some(name.rsplit_once('.')?.1))
-    }
-
-    /// Whether it holds for a hero's own scores, before equipment.
-    pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {
-        let value =
-            file.glossary.game.work_out(&self.formula, Type::Truth, &resolve::hero(file, hero));
-        value.map(|truth| truth != 0.0)
     }
 }
