@@ -3,82 +3,88 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Problem;
-use crate::model::limits::{DECIMALS, LABELS, MAX_COUNT};
+use crate::model::limits::{DECIMALS, LABELS, most_score};
 use crate::scenario::file::glossary::check_label;
 use crate::scenario::read::sheets::{Header, parse_cell};
 use crate::sheet::{Heading, QuotedRow, Row, fault_in, is_number, is_placeholder};
-use crate::value::kind::{Field, Kind};
-use crate::value::name;
+use crate::value::kind::{ANY_NUMBER, Field, Kind};
+use crate::value::{Value, name};
 use crate::words::quoted;
 
 /// A column with this few short words holds labels even if none is repeated.
 const FEW_WORDS: usize = 16;
 const LONGEST_LABEL: usize = 40;
+const A_SCORE: &str = "a score is one number, of at most nine digits and three decimals";
 
 pub(super) struct Column {
+    /// In the sheet.
+    pub place: usize,
     pub heading: Heading,
     /// Its heading as it is typed, which may be nothing.
     pub text: String,
     pub content: Content,
     /// How many of its cells are empty.
     pub gaps: usize,
-    /// The first cell that shows no value, such as `#REF!`.
-    pub fault: Option<Problem>,
 }
 
 pub(super) enum Content {
     Numbers(Numbers),
+    /// Numbers, but for a cell: "cell B2 holds `45 (6d10)`", and the error if it must be read.
+    Odd(String, Problem),
     Labels(Vec<String>),
-    /// Why it is neither.
+    /// Why it is none of those.
     Other(String),
 }
 
 pub(super) struct Numbers {
     /// One for each hero.
     pub values: Vec<Option<f64>>,
+    /// The bounds of those and of 0.
+    pub least: f64,
+    pub most: f64,
     pub decimals: u32,
-    /// Whether some cell says that its number isn't known.
-    pub has_unknowns: bool,
 }
 
-impl Numbers {
-    pub fn sorted(&self) -> Vec<f64> {
-        let mut sorted: Vec<_> = self.values.iter().flatten().copied().collect();
-        sorted.sort_by(f64::total_cmp);
-        sorted
-    }
-
-    pub fn bounds(&self) -> [f64; 2] {
-        let values = || self.values.iter().flatten().copied();
-        [values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max)]
-    }
-}
+/// A hero's place among the others, and its cell in one column.
+type Cell<'a> = (usize, &'a str);
 
 impl Column {
-    pub fn of(header: &Header, place: usize, heroes: &[&Row]) -> Self {
-        let cell = |row: &&'_ Row| header.given(row, &[place]).len() == 1;
-        let texts: Vec<_> = heroes.iter().map(|row| cell(row).then(|| row.get(place))).collect();
-        let line = |index: usize| QuotedRow::new(&header.source, heroes[index], [].into_iter());
-        let given = || texts.iter().enumerate().filter_map(|(index, text)| Some((index, (*text)?)));
-        let fault = given().find_map(|(index, text)| Some((index, fault_in(text)?)));
-        let known = given().filter(|(_, text)| !is_placeholder(text)).count();
-        let content = if let Some((index, _)) = fault {
-            Err((index, "shows no value".to_owned()))
-        } else if known == 0 {
-            Ok(Content::Other("it is empty".into()))
-        } else if 2 * given().filter(|(_, text)| is_number(text)).count() > known {
-            numbers(&texts, header.source.point_is_decimal()).map(Content::Numbers)
-        } else {
-            labels(given(), heroes.len())
+    /// With `has_comma`, some cell has a decimal comma, so `1.250` may be over a thousand.
+    pub fn of(header: &Header, place: usize, heroes: &[(String, &Row)], has_comma: bool) -> Self {
+        let rows = heroes.iter().map(|hero| hero.1).enumerate();
+        let given = rows.filter(|(_, row)| header.given(row, &[place]).len() == 1);
+        let given: Vec<Cell> = given.map(|(hero, row)| (hero, row.get(place))).collect();
+        let known: Vec<Cell> = given.iter().copied().filter(|it| !is_placeholder(it.1)).collect();
+        let is_numeric =
+            |it| is_number(it) || it.starts_with(char::is_numeric) || fault_in(it).is_some();
+        let line = |hero: usize| QuotedRow::new(&header.source, heroes[hero].1, [].into_iter());
+        let blame = |(hero, it): Cell| {
+            format!("cell {} holds {}", line(hero).cell(place).address(), quoted(it))
         };
-        let blame = |(index, why)| format!("cell {} {why}", line(index).cell(place).address());
-        Self {
-            heading: Heading::of(&header.row, place),
-            text: header.row.get(place).to_owned(),
-            content: content.unwrap_or_else(|odd| Content::Other(blame(odd))),
-            gaps: texts.len() - given().count(),
-            fault: fault.map(|(index, problem)| problem.at(&line(index).span(place))),
-        }
+        let (text, gaps) = (header.row.get(place).to_owned(), heroes.len() - given.len());
+        let point = header.source.point_is_decimal();
+        let read = |cell, decimals| {
+            let kind = Kind::in_steps([-most_score(decimals), most_score(decimals)], decimals);
+            if point && has_comma {
+                parse_cell(&Field::new(&text, ANY_NUMBER), cell, false)?;
+            }
+            let value = parse_cell(&Field::new(&text, kind), cell, point);
+            fault_in(cell).map_or(value.map_err(|problem| problem.help(A_SCORE)), Err)
+        };
+        let odd =
+            |(it, why): (Cell, Problem)| Content::Odd(blame(it), why.at(&line(it.0).span(place)));
+        let content = if known.is_empty() {
+            Content::Other("it is empty".into())
+        } else if 2 * known.iter().filter(|it| is_numeric(it.1)).count() >= known.len() {
+            numbers(&known, heroes.len(), read).unwrap_or_else(odd)
+        } else {
+            labels(&given, heroes.len()).unwrap_or_else(|it| Content::Other(blame(it)))
+        };
+        Self { place, heading: Heading::of(&header.row, place), text, content, gaps }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.content, Content::Numbers(_) | Content::Odd(..))
     }
 
     pub fn numbers(&self) -> Option<&Numbers> {
@@ -86,44 +92,33 @@ impl Column {
     }
 }
 
-/// The numbers with the fewest decimals that will do, or else a hero whose cell is none.
-fn numbers(texts: &[Option<&str>], point_is_decimal: bool) -> Result<Numbers, (usize, String)> {
-    let has_unknowns = texts.iter().flatten().any(|text| is_placeholder(text));
-    let read = |decimals| {
-        let field = Field::new(
-            "",
-            match decimals {
-                0 => Kind::Whole(-MAX_COUNT..=MAX_COUNT),
-                _ => Kind::Decimal(f64::from(-MAX_COUNT)..=MAX_COUNT.into(), decimals),
-            },
-        );
-        let value = |(index, text): (usize, &Option<&str>)| {
-            let Some(text) = text.filter(|text| !is_placeholder(text)) else { return Ok(None) };
-            let odd = |_| (index, format!("holds {}, which no attribute can", quoted(text)));
-            parse_cell(&field, text, point_is_decimal).map(|value| value.as_f64()).map_err(odd)
-        };
-        let values = texts.iter().enumerate().map(value).collect::<Result<_, _>>()?;
-        Ok(Numbers { values, decimals, has_unknowns })
-    };
-    (1..=DECIMALS).fold(read(0), |found, decimals| found.or_else(|_| read(decimals)))
+/// The numbers with the fewest decimals that will do, or else a cell that is none.
+fn numbers<'a>(
+    cells: &[Cell<'a>],
+    heroes: usize,
+    read: impl Fn(&'a str, u32) -> Result<Value, Problem>,
+) -> Result<Content, (Cell<'a>, Problem)> {
+    let needed = |cell: &Cell<'a>| (0..=DECIMALS).find(|&decimals| read(cell.1, decimals).is_ok());
+    let (decimals, mut values) =
+        (cells.iter().filter_map(needed).max().unwrap_or(0), vec![None; heroes]);
+    for &cell in cells {
+        values[cell.0] = read(cell.1, decimals).map_err(|problem| (cell, problem))?.as_f64();
+    }
+    let [least, most] =
+        [f64::min, f64::max].map(|end| values.iter().flatten().copied().fold(0.0, end));
+    Ok(Content::Numbers(Numbers { values, least, most, decimals }))
 }
 
-fn labels<'a>(
-    cells: impl Iterator<Item = (usize, &'a str)>,
-    heroes: usize,
-) -> Result<Content, (usize, String)> {
-    let (mut words, mut odd) = (BTreeMap::new(), None);
-    for (index, text) in cells {
-        let word = name::normal(text);
-        if word.chars().count() > LONGEST_LABEL || check_label(&word).is_err() {
-            odd.get_or_insert_with(|| {
-                (index, format!("holds {}, which is no label", quoted(text)))
-            });
-        }
+fn labels<'a>(cells: &[Cell<'a>], heroes: usize) -> Result<Content, Cell<'a>> {
+    let mut words = BTreeMap::new();
+    for word in cells.iter().map(|(_, text)| name::normal(text)) {
         words.entry(word.to_lowercase()).or_insert(word);
     }
-    if words.len() >= LABELS || words.len() > FEW_WORDS.max(heroes / 2) {
-        return Ok(Content::Other(format!("it has {} different texts", words.len())));
+    let is_prose = words.keys().any(|word| word.chars().count() > LONGEST_LABEL);
+    if is_prose || words.len() >= LABELS || words.len() > FEW_WORDS.max(heroes / 2) {
+        return Ok(Content::Other("it is free text".into()));
     }
+    let is_odd = |it: &Cell| fault_in(it.1).is_some() || check_label(&name::normal(it.1)).is_err();
+    let odd = cells.iter().copied().find(is_odd);
     odd.map_or(Ok(Content::Labels(words.into_values().collect())), Err)
 }

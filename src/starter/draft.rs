@@ -2,305 +2,210 @@
 
 use std::collections::HashSet;
 
-use super::Survey;
 use super::column::{Column, Content, Numbers};
-use super::parts::{COUNTERS, Cast, Own};
-use crate::diagnostic::Problem;
+use super::parts::Cast;
+use super::survey::{NAMELESS, Survey};
 use crate::model::Attribute;
-use crate::model::limits::{ATTRIBUTES, MAX_COUNT, MAX_SCORE};
+use crate::model::limits::{ATTRIBUTES, MAX_SCORE, most_score};
 use crate::scenario::file::glossary::check_name;
 use crate::scenario::keys::Keys;
 use crate::sheet::words;
-use crate::words::{counted, number, printable};
+use crate::words::{counted, is_hidden, printable};
 
-/// How many blows of a middling hero bring down another.
-const BLOWS: f64 = 5.0;
+const OPENING: &str = "\
+# A first scenario for a sheet. It runs as it is, but it is no model of your game until
+# you have reviewed each line that is marked GUESS.
+";
 const LISTS: [&str; 8] =
     ["powers", "power", "abilities", "skills", "moves", "equipment", "items", "gear"];
+/// Numbers that only count the rows.
+const COUNTERS: [&str; 7] = ["no", "nr", "id", "index", "number", "num", "unnamed0"];
+const NO_HEALTH: &str = "health above 0";
 
-struct Draft {
-    survey: Survey,
-    cast: Cast,
+pub(super) struct Draft<'a> {
+    pub survey: &'a Survey,
+    pub cast: Cast,
     /// For each column, its attribute's name or why it has none.
-    attributes: Vec<Result<String, String>>,
-    /// The name of the health that all have alike, if no column gives it.
-    common_health: String,
+    pub attributes: Vec<Result<String, String>>,
+    /// A free name, for a health that is worked out from its column.
+    pub whole_health: String,
 }
 
-pub(super) fn write(survey: Survey) -> Result<String, Problem> {
-    let cast = Cast::of(&survey.columns)?;
-    let (attributes, common_health) = name_attributes(&survey.columns, &cast);
-    let draft = Draft { survey, cast, attributes, common_health };
-    let opening = vec![
-        "# A first scenario for a sheet. It runs as it is, but it is no model of your game until"
-            .into(),
-        "# you have reviewed each line that is marked GUESS.".into(),
-        String::new(),
-        format!("name = {}", text(&draft.survey.title)),
-    ];
-    let sections = [
-        opening,
-        draft.sheet(),
-        draft.columns(),
-        draft.declarations(),
-        draft.rules(),
-        draft.teams(),
-    ];
-    let sections = sections.iter().filter(|lines| lines.len() > 1);
-    let section = |lines: &Vec<String>| lines.iter().map(|line| printable(line) + "\n").collect();
-    Ok(sections.map(section).collect::<Vec<String>>().join("\n"))
-}
-
-/// The columns that the rules read come first, as there is room for only so many.
-fn name_attributes(columns: &[Column], cast: &Cast) -> (Vec<Result<String, String>>, String) {
-    let (keys, needed) = (Keys::default(), cast.columns());
-    let mut taken: HashSet<_> =
-        keys.member.fields.steps("").into_iter().map(String::from).collect();
-    taken.extend(["name", "id", "tweaks"].map(String::from));
-    if let Cast::Own(_) = cast {
-        taken.retain(|key| Attribute::ALL.iter().all(|it| it.name() != key));
-    }
-    let mut fresh = |heading: &str| {
-        let stem = words(heading).join("_");
-        let stem = if stem.starts_with(char::is_alphabetic) { stem } else { format!("n_{stem}") };
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        names
-            .find(|name| check_name(name).is_ok() && taken.insert(name.clone()))
-            .unwrap_or_default()
-    };
-    let mut order: Vec<_> = (0..columns.len()).collect();
-    order.sort_by_key(|place| !needed.contains(place));
-    let mut attributes = vec![Err(String::new()); columns.len()];
-    let mut room = ATTRIBUTES - usize::from(cast.health().is_none());
-    for place in order {
-        let (column, part) = (&columns[place], needed.iter().position(|&it| it == place));
-        let word = words(&column.text).concat();
-        attributes[place] = match (&column.content, part) {
-            (_, Some(part)) if matches!(cast, Cast::BuiltIn(_)) => {
-                Ok(Attribute::ALL[part].name().into())
-            }
-            _ if word.is_empty() => Err("it has no heading".into()),
-            (Content::Labels(_) | Content::Other(_), _) if LISTS.contains(&&*word) => {
-                Err("define what it lists, and then read it as `powers` or `equipment`".into())
-            }
-            (Content::Other(why), _) => Err(why.clone()),
-            (_, None) if COUNTERS.contains(&&*word) => Err("it seems to number the rows".into()),
-            (Content::Numbers(it), None) if it.has_unknowns => {
-                Err("some of its numbers are unknown".into())
-            }
-            _ if room == 0 => Err(format!("a game has at most {ATTRIBUTES} attributes")),
-            _ => {
-                room -= 1;
-                Ok(fresh(&column.text))
-            }
+impl<'a> Draft<'a> {
+    /// Names the columns that the rules read first, as there is room for only so many.
+    pub fn new(survey: &'a Survey, cast: Cast) -> Self {
+        let mut taken = HashSet::from(["name", "id", "tweaks"].map(String::from));
+        taken.extend(Keys::default().member.fields.steps("").into_iter().map(String::from));
+        taken.retain(|key| cast.is_built_in || Attribute::ALL.iter().all(|it| it.name() != key));
+        let mut fresh = |heading: &str| {
+            let stem = words(heading).join("_");
+            let stem =
+                if stem.starts_with(char::is_alphabetic) { stem } else { format!("n_{stem}") };
+            let mut names =
+                [stem.clone()].into_iter().chain((2..).map(|it| format!("{stem}_{it}")));
+            names.find(|it| check_name(it).is_ok() && taken.insert(it.clone())).unwrap_or_default()
         };
+        let mut order: Vec<_> = survey.columns.iter().enumerate().collect();
+        order.sort_by_key(|(place, _)| cast.part_of(*place).is_none());
+        // One attribute is kept for a whole health.
+        let (mut attributes, mut room) = (vec![Err(String::new()); order.len()], 1..ATTRIBUTES);
+        for (place, column) in order {
+            attributes[place] = match (cast.part_of(place), why_not(column)) {
+                (Some(part), _) if cast.is_built_in => Ok(part.into()),
+                (None, Some(why)) => Err(why),
+                _ if room.next().is_some() => Ok(fresh(&column.text)),
+                _ => Err(format!("a game has at most {ATTRIBUTES} attributes")),
+            };
+        }
+        Self { survey, cast, attributes, whole_health: fresh("whole health") }
     }
-    (attributes, fresh("health"))
-}
 
-impl Draft {
-    fn name(&self, place: usize) -> &str {
+    pub fn text(&self) -> String {
+        let mut file = format!("{OPENING}\nname = {}\n", text(&self.survey.title));
+        for (title, lines) in [
+            ("sheets.heroes", self.sheet()),
+            ("sheets.heroes.columns", self.columns()),
+            ("attributes", self.declarations()),
+            ("rules", self.rules()),
+            ("teams", self.teams()),
+        ] {
+            file.extend((!lines.is_empty()).then(|| format!("\n[{title}]\n")));
+            file.extend(lines.iter().map(|line| printable(line) + "\n"));
+        }
+        file
+    }
+
+    pub fn name(&self, place: usize) -> &str {
         self.attributes[place].as_deref().unwrap_or_default()
     }
 
-    fn numbers(&self, place: usize) -> &Numbers {
+    pub fn numbers(&self, place: usize) -> &Numbers {
         self.survey.columns[place].numbers().expect("the rules read only numbers")
     }
 
-    fn median(&self, place: usize) -> f64 {
-        let sorted = self.numbers(place).sorted();
-        sorted[sorted.len() / 2]
+    /// What keeps a hero from playing: it has no health, or lacks another score that is read.
+    pub fn lack(&self, hero: usize) -> Option<&'static str> {
+        let value = |place| self.numbers(place).values[hero];
+        let score = self.cast.parts.iter().find(|it| it.1.is_some_and(|it| value(it).is_none()));
+        value(self.cast.health).filter(|&it| it <= 0.0).map(|_| NO_HEALTH).or(score.map(|it| it.0))
     }
 
-    fn is_complete(&self, hero: usize) -> bool {
-        self.cast.columns().iter().all(|&place| self.numbers(place).values[hero].is_some())
-    }
-
-    fn is_alive(&self, hero: usize) -> bool {
-        self.cast.health().is_none_or(|place| self.numbers(place).values[hero] != Some(0.0))
+    /// The columns that are no attributes, and why.
+    pub fn left_out(&self) -> impl Iterator<Item = (&Column, &String)> {
+        let all = self.survey.columns.iter().zip(&self.attributes);
+        all.filter_map(|(column, attribute)| Some((column, attribute.as_ref().err()?)))
     }
 
     fn sheet(&self) -> Vec<String> {
-        let Survey { file, names, columns, has_nameless_rows, .. } = &self.survey;
-        let mut lines = vec!["[sheets.heroes]".to_owned(), format!("file = {}", text(file))];
-        if *has_nameless_rows || !(0..names.len()).all(|hero| self.is_complete(hero)) {
-            lines.push(guess(
-                "skip_incomplete = true",
-                "rows without a name or a needed score don't play",
-            ));
+        let Survey { file, heroes, skipped, .. } = self.survey;
+        let lacks: Vec<_> = (0..heroes.len()).filter_map(|hero| self.lack(hero)).collect();
+        let repeats = heroes.iter().map(|it| &it.0).collect::<HashSet<_>>().len() < heroes.len();
+        let has_gaps =
+            lacks.iter().any(|&it| it != NO_HEALTH) || skipped.iter().any(|it| it.1 == NAMELESS);
+        let alive = format!("where = \"a.{} > 0\"", self.name(self.cast.health));
+        let mut lines = vec![format!("file = {}", text(file))];
+        for (is_needed, line, why) in [
+            (has_gaps, "skip_incomplete = true", "rows without a name or a score don't play"),
+            (lacks.contains(&NO_HEALTH), &alive, "rows with no health don't play"),
+            (repeats, "number_repeats = true", "rows of one name are different heroes"),
+        ] {
+            lines.extend(is_needed.then(|| guess(line, why)));
         }
-        if HashSet::<&String>::from_iter(names).len() < names.len() {
-            lines.push(guess("number_repeats = true", "rows of one name are different heroes"));
-        }
-        if let Some(health) =
-            self.cast.health().filter(|_| !(0..names.len()).all(|it| self.is_alive(it)))
-        {
-            let line = format!("where = \"a.{} > 0\"", self.name(health));
-            lines.push(guess(&line, "rows with no health don't play"));
-        }
-        let unread = columns.iter().zip(&self.attributes).filter_map(|(column, attribute)| {
-            Some(commented(&format!("  {},", column.heading), attribute.as_ref().err()?))
-        });
-        let unread: Vec<_> = unread.collect();
-        if !unread.is_empty() {
-            lines.extend([vec!["ignore = [".into()], unread, vec!["]".into()]].concat());
+        let unread =
+            self.left_out().map(|(it, why)| format!("  {}, # {why}", text(it.heading.text())));
+        if self.left_out().next().is_some() {
+            lines.extend(["ignore = [".into()].into_iter().chain(unread).chain(["]".into()]));
         }
         lines
     }
 
     /// The headings that differ from their keys.
     fn columns(&self) -> Vec<String> {
-        let mut lines = vec!["[sheets.heroes.columns]".to_owned()];
-        let headings: Vec<_> = self.survey.name.iter().map(ToString::to_string).collect();
-        lines.extend(match &headings[..] {
-            [one] if one.eq_ignore_ascii_case("\"name\"") => None,
-            [one] => Some(guess(&format!("name = {one}"), "this names the heroes")),
-            _ => Some(guess(
-                &format!("name = [{}]", headings.join(", ")),
-                "together, these name a hero",
-            )),
-        });
-        for (column, attribute) in self.survey.columns.iter().zip(&self.attributes) {
-            let renamed =
-                attribute.iter().filter(|name| column.heading.text().to_lowercase() != **name);
-            lines.extend(renamed.map(|name| format!("{} = {}", key(name), column.heading)));
+        let name = Vec::from_iter(self.survey.name.iter().map(|it| text(it.text()))).join(", ");
+        let line = guess(&format!("name = [{name}]"), "this names the heroes");
+        let mut lines = Vec::from_iter((!name.eq_ignore_ascii_case("\"name\"")).then_some(line));
+        for (Column { heading, .. }, attribute) in self.survey.columns.iter().zip(&self.attributes)
+        {
+            let renamed = attribute.iter().filter(|name| heading.text().to_lowercase() != **name);
+            lines.extend(renamed.map(|name| format!("{} = {}", key(name), text(heading.text()))));
         }
         lines
     }
 
     fn declarations(&self) -> Vec<String> {
-        let (mut lines, needed) = (vec!["[attributes]".to_owned()], self.cast.columns());
-        if self.cast.health().is_none() {
-            lines.push(guess(
-                &format!("{} = 100", self.common_health),
-                "no column looks like health",
-            ));
-        }
-        for (place, column) in self.survey.columns.iter().enumerate() {
-            let (Ok(name), is_needed) = (&self.attributes[place], needed.contains(&place)) else {
-                continue;
-            };
-            if is_needed && matches!(self.cast, Cast::BuiltIn(_)) {
-                continue;
-            }
-            let (keys, has_default) =
-                (declaration(column, !is_needed), column.gaps > 0 && !is_needed);
-            let line = match keys.join(", ") {
-                none if none.is_empty() => format!("{} = {{}}", key(name)),
-                keys => format!("{} = {{ {keys} }}", key(name)),
-            };
-            let why = format!("the default fills {}", counted(column.gaps, "empty cell"));
-            lines.push(if has_default { guess(&line, &why) } else { line });
-        }
-        lines
-    }
-
-    fn rules(&self) -> Vec<String> {
-        let Cast::Own(own) = &self.cast else {
-            return vec![
-                "# GUESS: the sheet has the built-in game's four attributes, so its rules apply."
-                    .into(),
-                "[rules]".into(),
-            ];
-        };
-        let health = own.health.map_or(&*self.common_health, |place| self.name(place));
-        let mut lines = vec![
-            "[rules]".to_owned(),
-            guess(&format!("health = {}", text(health)), "damage takes from this"),
-        ];
-        let first = own.speed.map(|place| format!("initiative = \"a.{}\"", self.name(place)));
-        lines.extend(first.map(|line| guess(&line, "the highest goes first")));
-        lines.extend([
-            guess("hit = \"chance(85)\"", "everyone hits 85 times in 100"),
-            format!("# GUESS: `a` strikes `b`. A middling hero brings down another in about {BLOWS} blows."),
-            format!("damage = \"{} * random(75, 125) / 100\"", self.blow(own)),
-            "damage_rounding = \"carry\"".into(),
-            "max_rounds = 200".into(),
-        ]);
-        lines
-    }
-
-    /// Damage grows with attack, and a middling defence halves it.
-    fn blow(&self, own: &Own) -> String {
-        let wanted = own.health.map_or(100.0, |place| self.median(place).max(1.0)) / BLOWS;
-        let Some(attack) = own.attack else { return two_digits(wanted) };
-        let positive = |place| Some(self.median(place)).filter(|&it| it > 0.0).unwrap_or(1.0);
-        let Some(defence) = own.defence else {
-            return format!("{} * a.{}", two_digits(wanted / positive(attack)), self.name(attack));
-        };
-        let ratio = |[attack, against]: [usize; 2]| {
-            let offset = positive(defence) - self.numbers(against).bounds()[0].min(0.0);
-            format!("a.{} / ({} + b.{})", self.name(attack), number(offset), self.name(against))
-        };
-        let (scale, plain) = (
-            two_digits(wanted * 2.0 * positive(defence) / positive(attack)),
-            ratio([attack, defence]),
-        );
-        match own.special {
-            Some(special) => format!("{scale} * max({plain}, {})", ratio(special)),
-            None => format!("{scale} * {plain}"),
-        }
+        let declared = self.survey.columns.iter().enumerate().filter_map(|(place, column)| {
+            let (name, is_read) =
+                (self.attributes[place].as_ref().ok()?, self.cast.part_of(place).is_some());
+            (!is_read || !self.cast.is_built_in).then(|| declaration(name, column, is_read))
+        });
+        declared.chain(self.whole_health()).collect()
     }
 
     /// The first two heroes that are sure to keep their names.
     fn teams(&self) -> Vec<String> {
-        let heroes = self.survey.names.iter().enumerate();
-        let playing = heroes.filter(|&(hero, name)| {
-            !name.is_empty() && self.is_complete(hero) && self.is_alive(hero)
-        });
-        let mut names = playing.map(|(_, name)| name);
-        let Some(first) = names.next() else { return Vec::new() };
-        let second = names.find(|name| *name != first).unwrap_or(first);
-        vec![
-            "# For `run`, `sweep` and `replay`. `tournament` plays the whole sheet.".into(),
-            "[teams]".into(),
-            format!("a = [{}]", text(first)),
-            format!("b = [{}]", text(second)),
-        ]
+        let heroes = self.survey.heroes.iter().enumerate();
+        let mut names =
+            heroes.filter(|&(hero, _)| self.lack(hero).is_none()).map(|(_, it)| text(&it.0));
+        let Some(a) = names.next() else { return Vec::new() };
+        let b = names.find(|name| *name != a).unwrap_or(a.clone());
+        let why =
+            "# For `run`, `sweep` and `replay`. `tournament` and `balance` play the whole sheet.";
+        vec![why.into(), format!("a = [{a}]"), format!("b = [{b}]")]
     }
 }
 
-/// The keys that let an attribute hold all of a column.
-fn declaration(column: &Column, may_default: bool) -> Vec<String> {
-    let (mut keys, has_default) = (Vec::new(), may_default && column.gaps > 0);
-    match &column.content {
-        Content::Numbers(numbers) => {
-            let [least, most] = numbers.bounds();
-            let limit = |size: f64| if size > MAX_SCORE.into() { MAX_COUNT } else { MAX_SCORE };
-            keys.extend(has_default.then(|| "default = 0".to_owned()));
-            keys.extend((least < 0.0).then(|| format!("min = -{}", limit(-least))));
-            keys.extend((most > MAX_SCORE.into()).then(|| format!("max = {MAX_COUNT}")));
-            keys.extend((numbers.decimals > 0).then(|| format!("decimals = {}", numbers.decimals)));
+/// Why a column that the rules don't read should be no attribute.
+fn why_not(column: &Column) -> Option<String> {
+    let word = words(&column.text).concat();
+    Some(match &column.content {
+        _ if word.is_empty() => "it has no heading".into(),
+        _ if COUNTERS.contains(&&*word) => "it seems to number the rows".into(),
+        Content::Labels(_) | Content::Other(_) if LISTS.contains(&&*word) => {
+            "what it lists must be defined before it is read as `powers` or `equipment`".into()
         }
-        Content::Labels(words) => {
-            let mut words: Vec<_> = words.iter().map(|word| text(word)).collect();
-            if has_default {
-                words.retain(|word| !word.eq_ignore_ascii_case("\"none\""));
-                words.push(text("none"));
-                keys.push("default = \"none\"".to_owned());
-            }
-            keys.push(format!("labels = [{}]", words.join(", ")));
+        Content::Odd(why, _) | Content::Other(why) => why.clone(),
+        Content::Numbers(it)
+            if it.values.iter().flatten().count() + column.gaps < it.values.len() =>
+        {
+            "some of its numbers are unknown".into()
         }
-        Content::Other(_) => {}
+        Content::Numbers(_) | Content::Labels(_) => return None,
+    })
+}
+
+/// An attribute that holds all of a column. Rows with a gap in one that `is_read` don't play.
+fn declaration(name: &str, column: &Column, is_read: bool) -> String {
+    let (mut keys, has_default) = (Vec::new(), column.gaps > 0 && !is_read);
+    if let Content::Numbers(Numbers { least, most, decimals, .. }) = column.content {
+        keys.extend(has_default.then(|| "default = 0".to_owned()));
+        let floor = if -least > MAX_SCORE.into() { most_score(decimals) } else { MAX_SCORE.into() };
+        keys.extend((least < 0.0).then(|| format!("min = -{floor}")));
+        keys.extend((most > MAX_SCORE.into()).then(|| format!("max = {}", most_score(decimals))));
+        keys.extend((decimals > 0).then(|| format!("decimals = {decimals}")));
+    } else if let Content::Labels(words) = &column.content {
+        let words = words.iter().filter(|word| !has_default || !word.eq_ignore_ascii_case("none"));
+        let words = words.map(|word| text(word)).chain(has_default.then(|| text("none")));
+        keys.extend(has_default.then(|| "default = \"none\"".to_owned()));
+        keys.push(format!("labels = [{}]", Vec::from_iter(words).join(", ")));
     }
-    keys
+    let space = if keys.is_empty() { "" } else { " " };
+    let line = format!("{} = {{{space}{}{space}}}", key(name), keys.join(", "));
+    let why = format!("the default fills {}", counted(column.gaps, "empty cell"));
+    if has_default { guess(&line, &why) } else { line }
 }
 
-fn two_digits(value: f64) -> String {
-    format!("{value:.1e}").parse().unwrap_or(value).to_string()
+pub(super) fn guess(line: &str, why: &str) -> String {
+    format!("{line:<27} # GUESS: {why}")
 }
 
-fn guess(line: &str, why: &str) -> String {
-    commented(line, &format!("GUESS: {why}"))
-}
-
-fn commented(line: &str, comment: &str) -> String {
-    format!("{line:<27} # {comment}")
-}
-
-fn text(text: &str) -> String {
-    toml::Value::from(printable(text)).to_string()
+/// A TOML string on one line, with no hidden character in it.
+pub(super) fn text(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if is_hidden(character) => format!("\\u{:04X}", character as u32),
+        _ => character.into(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
 }
 
 fn key(name: &str) -> String {

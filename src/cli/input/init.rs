@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::{command_line, terminal};
-use crate::starter::scenario_for_sheet;
+use crate::starter::{scenario_for_sheet, templates};
 use crate::store::sync;
 use crate::words::printable;
 use crate::{Design, Error, Result};
@@ -29,11 +29,11 @@ enum Template {
 impl Template {
     fn text(self) -> &'static str {
         match self {
-            Self::Heroes => include_str!("../../starter/templates/heroes.toml"),
-            Self::D20 => include_str!("../../starter/templates/d20.toml"),
-            Self::Rpg => include_str!("../../starter/templates/rpg.toml"),
-            Self::Tactics => include_str!("../../starter/templates/tactics.toml"),
-            Self::AutoBattler => include_str!("../../starter/templates/auto-battler.toml"),
+            Self::Heroes => templates::HEROES,
+            Self::D20 => templates::D20,
+            Self::Rpg => templates::RPG,
+            Self::Tactics => templates::TACTICS,
+            Self::AutoBattler => templates::AUTO_BATTLER,
         }
     }
 }
@@ -46,6 +46,7 @@ Examples:
   fairfight init my-game.toml
   fairfight init my-game.toml --template d20
   fairfight init my-game.toml --from configs/sheets/heroes.csv
+  fairfight init my-game.toml --from units.xlsx --health Leben --attack Kraft --speed none
 
 A file that exists is never overwritten.")]
 pub struct InitCommand {
@@ -55,9 +56,21 @@ pub struct InitCommand {
     /// The kind of game to start from
     #[arg(long, value_name = "NAME", default_value = "heroes", ignore_case = true)]
     template: Template,
-    /// Write it for this sheet of heroes: a CSV file, or a workbook as FILE.xlsx or FILE.xlsx#TAB
+    /// Write it for this sheet of heroes: a CSV or JSON file, or a workbook as FILE.xlsx or FILE.xlsx#TAB
     #[arg(long, value_name = "SHEET", conflicts_with = "template")]
     from: Option<String>,
+    /// The sheet's column of health, by its heading or by its place, such as '$C'
+    #[arg(long, value_name = "HEADING", requires = "from")]
+    health: Option<String>,
+    /// The column that damage grows with, or `none`
+    #[arg(long, value_name = "HEADING", requires = "from")]
+    attack: Option<String>,
+    /// The column that lessens damage, or `none`
+    #[arg(long, alias = "defense", value_name = "HEADING", requires = "from")]
+    defence: Option<String>,
+    /// The column whose highest goes first, or `none`
+    #[arg(long, value_name = "HEADING", requires = "from")]
+    speed: Option<String>,
 }
 
 impl InitCommand {
@@ -66,9 +79,11 @@ impl InitCommand {
             self.file.is_dir() || self.file.to_string_lossy().ends_with(std::path::is_separator);
         let path = if is_folder { self.file.join(DEFAULT_NAME) } else { self.file };
         let folder = path.parent().unwrap_or(Path::new(""));
+        let chosen = [&self.health, &self.attack, &self.defence, &self.speed].map(Option::as_deref);
+        let first = self.from.as_ref().map(|sheet| scenario_for_sheet(sheet, chosen, folder));
+        let first = first.transpose()?;
+        let text = first.as_ref().map_or(self.template.text(), |first| &first.text);
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        let drafted = self.from.as_ref().map(|sheet| scenario_for_sheet(sheet, folder));
-        let text = drafted.transpose()?.unwrap_or(self.template.text().to_owned());
         let shown = command_line::path(&path);
         let mut file = fs::File::create_new(&path).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Error::input(format!(
@@ -83,8 +98,12 @@ impl InitCommand {
             let _ = fs::remove_file(&path);
             return Err(Error::io("write", &path)(error));
         }
-        let (task, last) = match self.from {
-            Some(_) => ("Review its guesses", "tournament"),
+        let (task, last) = match &first {
+            Some(first) => {
+                let other = "To take other columns, give --health, --attack, --defence or --speed.";
+                terminal::say(&format!("{}\n{other}", first.account))?;
+                ("Review its guesses", "tournament")
+            }
             None => ("Edit it", "sweep"),
         };
         let design = Design::load(&path).inspect_err(|_| {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::{Problem, closest};
 use crate::model::limits::FILE_BYTES;
@@ -30,6 +30,22 @@ pub(crate) fn locate(name: &str, folder: &Path) -> Result<(PathBuf, PathBuf), Pr
         return Err(Problem::new(format!("{} is not a file", shown(&path))));
     }
     Ok((path, identity))
+}
+
+/// The way from `folder` to `file`, which is in canonical form. Between drives there is none.
+pub(crate) fn relative(file: &Path, folder: &Path) -> String {
+    // The folder may be yet to be made.
+    let folder = Path::new(".").join(folder);
+    let made = |it: &Path| Some(it.canonicalize().ok()?.join(folder.strip_prefix(it).ok()?));
+    let folder = folder.ancestors().find_map(made).unwrap_or_default();
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let path: PathBuf = match shared {
+        0 => file.into(),
+        _ => up.chain(file.components().skip(shared)).collect(),
+    };
+    // Windows marks a canonical path with a prefix that only works with backslashes.
+    path.to_string_lossy().replace(r"\\?\UNC", r"\").replace(r"\\?\", "").replace('\\', "/")
 }
 
 /// Parts `FILE#TAB`, in which either may have a `#` of its own.

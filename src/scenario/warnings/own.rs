@@ -9,6 +9,7 @@ use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
 use crate::value::Value;
+use crate::value::kind::Field;
 use crate::words::{all_of, quoted};
 
 /// The keys that mean nothing without space.
@@ -105,8 +106,11 @@ pub(crate) fn idle_keys(file: &File) -> Vec<String> {
     }
     // Whoever wrote `space = false` knows what it does.
     if !file.has_space() && file.rules.get("space").is_none() {
-        let is_written =
-            |key: &&str| file.written().any(|(it, _)| it.key.split('.').next() == Some(key));
+        // Heroes may have an attribute of their own that is called `range`.
+        let is_score = |it: &Field| !it.basic && file.glossary.game.number_of(&it.key).is_some();
+        let is_written = |key: &&str| {
+            file.written().any(|(it, _)| it.key.split('.').next() == Some(key) && !is_score(it))
+        };
         let keys = all_of(SPATIAL.into_iter().filter(is_written));
         warnings.extend((!keys.is_empty()).then(|| {
             format!("a game with its own `health` has no space, so nothing reads {keys}; set `rules.space` to true, or to false if you mean that")

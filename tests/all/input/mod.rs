@@ -10,6 +10,7 @@ mod mistakes;
 mod own_columns;
 mod own_rules;
 mod saved;
+mod starter;
 mod studio_tables;
 mod text;
 mod workbooks;

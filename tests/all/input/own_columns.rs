@@ -1,8 +1,7 @@
-//! Sheets for the designer's own rules, and `init --from`.
+//! Sheets for the designer's own rules.
 
 use serde_json::{Value, json};
 
-use super::xlsx_writer::{workbook, worksheet};
 use crate::support::Sandbox;
 
 const OWN: &str = "
@@ -117,68 +116,6 @@ fn powers_take_formulas_costs_and_targets_from_cells() {
     ] {
         powers(sheet, "").fails("check game.toml", 2, expected);
     }
-}
-
-const ROSTER: &str = "\
-Monsters of the fen
-No;Monster;Form;Max HP;Atk;Def;Crit %;Range;Kind;Lore;Moves
-1;Newt;;20;5;5;2,5%;-1;beast;Small. Wet.;Bite, Hide
-2;Dr. Ogre;;90;30;20;10%;;giant;Big.;Club
-2;Dr. Ogre;Elder;200;60;40;10%;20000;;Bigger.;Club
-3;Wisp;;0;1;1;0%;1;Beast;;
-4;Newt;;45;12;10;0%;1;beast;;
-5;Shade;;?;9;9;0%;1;beast;;
-Drafts follow
-";
-
-#[test]
-fn a_first_scenario_plays_a_sheet_however_it_is_saved() {
-    let cells = ROSTER.replace("2,5%", "2.5%").replace(", ", "+").replace(';', ",");
-    let rows: Vec<Vec<_>> =
-        ROSTER.lines().skip(1).take(7).map(|it| it.split(';').collect()).collect();
-    let column = |index: usize| Vec::from_iter(rows.iter().map(|row| row[index])).join("\t") + "\n";
-    let tabs = [("Cover", worksheet("Hello", "")), ("Fen #1", worksheet(&cells, ""))];
-    let across = String::from_iter((0..rows[0].len()).map(column));
-    for sheet in [ROSTER.into(), workbook(&tabs), across.into_bytes()] {
-        let sandbox = Sandbox::new();
-        sandbox.write("data/fen", sheet);
-        sandbox.ok("init games/fen.toml --from data/fen");
-        let heroes = &read(&sandbox, "games/fen.toml")["heroes"];
-        let names = Vec::from_iter(heroes.as_object().unwrap().keys());
-        assert_eq!(names, ["Dr. Ogre", "Dr. Ogre Elder", "Newt", "Newt 2"]);
-        let newt = json!({ "max_hp": 20, "atk": 5, "def": 5, "crit": 0.025, "range": -1, "kind": "beast" });
-        assert_eq!(heroes["Newt"], newt);
-        sandbox.ok("tournament games/fen.toml --battles 40 --no-charts --out out");
-        let ranked = sandbox.rows("out/ratings.csv").into_iter().map(|row| row["entrant"].clone());
-        assert_eq!(Vec::from_iter(ranked), ["Dr. Ogre Elder", "Dr. Ogre", "Newt 2", "Newt"]);
-    }
-}
-
-#[test]
-fn a_first_scenario_suits_the_built_in_game_and_unknown_headings() {
-    for (sheet, hero) in [
-        (
-            "Hero,Str,End,Agi,SpD,Spe\nimp,1,2,3,9,4",
-            json!({ "speed": 4, "spd": 9, "endurance": 2 }),
-        ),
-        (
-            "Nr,Held,Lebenskraft,Stärke,d20,Count\n1,imp,30,4,5,6",
-            json!({ "stärke": 4, "d20_2": 5, "count_2": 6 }),
-        ),
-        ("Who,Side\nimp,left\nelf,right", json!({ "side": "left" })),
-    ] {
-        let sandbox = game("", sheet);
-        sandbox.ok("init ./-new.toml --from sheet.csv");
-        let imp = &read(&sandbox, "./-new.toml")["heroes"]["imp"];
-        hero.as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| assert_eq!(&imp[key], value, "{sheet}"));
-        sandbox.ok("run ./-new.toml --battles 10 --no-charts");
-    }
-    let broken = game("", "name,hp,atk\nimp,#REF!,2");
-    broken.fails("init new.toml --from sheet.csv", 2, "cell B2");
-    assert!(!broken.path("new.toml").exists());
 }
 
 #[test]
