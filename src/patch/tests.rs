@@ -204,7 +204,8 @@ impl Author {
         let mut rows =
             vec![[&["name"], columns, &["# notes"]].concat().iter().map(|&it| it.into()).collect()];
         if self.rng.random() {
-            rows.push(vec!["string".to_owned(); columns.len() + 2]);
+            let type_of = |column| if column == 1 { "float" } else { "string" }.to_owned();
+            rows.push((0..columns.len() + 2).map(type_of).collect());
         }
         for (name, definition) in definitions.as_object().unwrap() {
             let cells = columns.iter().map(|&column| match &definition[column] {
