@@ -8,17 +8,8 @@ use super::program::{Aside, Caption, Program, Step};
 use super::syntax::{Formula, Node, Term};
 use super::table::Chart;
 use super::throw::Die;
+use super::types::Type;
 use crate::diagnostic::Problem;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Number,
-    Truth,
-    /// With the numbers of the labels that it can be.
-    Label(Arc<[usize]>),
-    /// A member of a group, who can only be compared with another.
-    Someone,
-}
 
 /// What a name stands for.
 pub enum Meaning<I> {
@@ -48,17 +39,6 @@ pub trait Scope {
     }
 
     fn leave_group(&mut self) {}
-}
-
-impl Type {
-    fn noun(&self) -> &'static str {
-        match self {
-            Self::Number => "a number",
-            Self::Truth => "a truth value",
-            Self::Label(_) => "a label",
-            Self::Someone => "a super",
-        }
-    }
 }
 
 impl Formula {

@@ -17,13 +17,14 @@ pub(crate) mod path;
 pub(crate) mod pattern;
 mod reach;
 mod series;
+mod sheet_filter;
 mod unused;
 mod warnings;
 
 pub use design::Design;
 
-pub(crate) use adjust::{Adjustable, Adjustables, Cast};
-pub(crate) use axis::{Axis, AxisKind, Request};
+pub(crate) use adjust::{Adjustable, Adjustables, Players};
+pub(crate) use axis::{Axis, AxisKind, AxisRequest};
 pub(crate) use grid::Grid;
 pub(crate) use path::Path;
 
@@ -31,3 +32,5 @@ pub(crate) use path::Path;
 mod properties;
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(test)]
+mod stalemate_tests;

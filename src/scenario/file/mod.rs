@@ -1,6 +1,7 @@
 //! What a scenario file says, and its canonical form.
 
 pub(crate) mod adjustable;
+pub(crate) mod condition;
 pub(crate) mod glossary;
 pub(crate) mod names_read;
 pub(crate) mod origin;
@@ -36,7 +37,7 @@ pub(crate) struct File {
     /// By [`Section`].
     pub definitions: [Roster<Record>; 4],
     pub teams: Option<Teams>,
-    pub sweep: Vec<Sweep>,
+    pub sweep: Vec<WrittenAxis>,
     pub expect: Vec<Goal>,
 }
 
@@ -63,7 +64,7 @@ pub(crate) struct Member {
 
 /// One axis of a sweep, as `--vary` would write it.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Sweep {
+pub(crate) struct WrittenAxis {
     pub path: String,
     pub values: String,
 }
@@ -173,11 +174,7 @@ impl File {
         if self.defines(section, name) {
             return Ok(());
         }
-        let problem = Problem::unknown(
-            [section.noun(), section.key()],
-            name,
-            self.names(section).into_iter(),
-        );
+        let problem = Problem::unknown([section.noun(), section.key()], name, self.names(section));
         Err(match Section::ALL.into_iter().find(|&other| self.defines(other, name)) {
             Some(other) => {
                 problem.help(format!("{} is defined under `{}`", quoted(name), other.key()))

@@ -1,9 +1,9 @@
 //! The keys of heroes and members.
 
+use super::as_value::AsValue;
 use super::attribute::{as_number, is_built_in, score};
 use super::rules::can_target;
-use super::stored::Stored;
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::limits::{COORDINATE, MAX_STACKS, TEAM_SIZE};
 use crate::model::{Game, Location, Scores, Super};
 use crate::value::Value;
@@ -18,15 +18,15 @@ const THE_FOUR: [&str; 4] = [
     "Helps to go first, move, hit and dodge, and adds to damage.",
 ];
 
-fn nobody() -> Table<Super> {
-    Table::new(Super::new("", Scores::default(), Location::default()))
+fn nobody() -> KeyTable<Super> {
+    KeyTable::new(Super::new("", Scores::default(), Location::default()))
 }
 
-pub(super) fn hero(game: &Game, defaulted: &[&str]) -> Table<Super> {
+pub(super) fn hero(game: &Game, defaulted: &[&str]) -> KeyTable<Super> {
     with_hero_keys(nobody(), game, |attribute| !defaulted.contains(&attribute))
 }
 
-pub(super) fn member(game: &Game) -> Table<Super> {
+pub(super) fn member(game: &Game) -> KeyTable<Super> {
     let mut keys = nobody();
     let hero = Field::basic("hero", Name(Section::Heroes), "Who fills this place.");
     keys.declare(Field { required: true, ..hero });
@@ -43,10 +43,10 @@ pub(super) fn member(game: &Game) -> Table<Super> {
 
 /// A member may override any of these.
 fn with_hero_keys(
-    mut keys: Table<Super>,
+    mut keys: KeyTable<Super>,
     game: &Game,
     is_required: impl Fn(&str) -> bool,
-) -> Table<Super> {
+) -> KeyTable<Super> {
     for (number, declared) in game.attributes().iter().enumerate() {
         let (basic, as_number) = (is_built_in(game, number), as_number(declared));
         let mut field = Field { required: is_required(&declared.name), basic, ..score(declared) };
@@ -74,7 +74,7 @@ fn with_hero_keys(
         let field =
             Field::own(status, Whole(0..=MAX_STACKS as i32), "The stacks that it starts with.");
         keys.add_with(Field { gives: true, ..field.or(Value::Int(0)) }, move |hero, value| {
-            hero.own.statuses.insert(number, Stored::read(value));
+            hero.own.statuses.insert(number, AsValue::read(value));
         });
     }
     let doc = "A formula: who may be the main target of its attacks, unless the power says.";

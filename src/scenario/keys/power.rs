@@ -1,10 +1,10 @@
 //! The keys of powers and equipment.
 
+use super::as_value::{AsValue, word};
 use super::attribute::{as_number, change, is_built_in, numbers, of_power, of_summon};
 use super::rules::add_inherited;
 use super::status::add_changes;
-use super::stored::{Stored, word};
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, TEAM_SIZE, most_score};
 use crate::model::{Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType};
 use crate::value::kind::Kind::{Flag, Real, Whole};
@@ -13,8 +13,8 @@ use crate::value::name::{self, Section};
 use crate::value::{Value, events};
 
 #[rustfmt::skip]
-pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
-    let (mut keys, basic, own, formula) = (Table::new(Power::plain("")), Field::basic, Field::own, Field::formula);
+pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
+    let (mut keys, basic, own, formula) = (KeyTable::new(Power::plain("")), Field::basic, Field::own, Field::formula);
     add_effect(&mut keys, game, "What it does to a target's scores.", |p| (&mut p.effect, &mut p.own.effect));
     let doc = "Whole rounds that the effect lasts after this one, or \"permanent\".";
     keys.add(basic("duration", Kind::Duration, doc), |p| &mut p.duration);
@@ -49,7 +49,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
         keys.add_with(cost.or(Value::Int(0)), move |p, value| _ = p.own.cost.insert(number, f64::read(value)));
     }
     let doc = "Names for formulas that are worked out once for each use.";
-    keys.add_open(formula("once", ANY_NUMBER, doc), |p, name, value| drop(p.own.once.insert(name, Stored::read(value))));
+    keys.add_open(formula("once", ANY_NUMBER, doc), |p, name, value| drop(p.own.once.insert(name, AsValue::read(value))));
     let doc = "A formula: how many times it strikes in a use.";
     keys.add(formula("strikes", Whole(0..=limits::MAX_STRIKES as i32), doc).or(Value::Int(1)), |p| &mut p.own.strikes);
     let doc = "Each strike goes to a candidate that this use hasn't struck yet.";
@@ -72,7 +72,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     });
     for (number, declared) in numbers(game) {
         let field = change("aura", declared, "Modifiers for all whom it affects, while its owner is not down.");
-        keys.add_with(field.yielding(), move |p, value| drop(p.own.aura.insert(number, Stored::read(value))));
+        keys.add_with(field.yielding(), move |p, value| drop(p.own.aura.insert(number, AsValue::read(value))));
     }
     add_summon(&mut keys, game);
     let doc = "A formula: the health with which a target who is down stands again.";
@@ -80,7 +80,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> Table<Power> {
     keys
 }
 
-fn add_summon(keys: &mut Table<Power>, game: &Game) {
+fn add_summon(keys: &mut KeyTable<Power>, game: &Game) {
     let hero =
         Field::own("summon.hero", Kind::Name(Section::Heroes), "Whom it brings to a's team.");
     keys.add_with(hero.yielding(), |power, value| {
@@ -88,20 +88,20 @@ fn add_summon(keys: &mut Table<Power>, game: &Game) {
     });
     let count = Field::formula("summon.count", Whole(0..=TEAM_SIZE as i32), "A formula: how many.");
     keys.add_with(count.or(Value::Int(1)).yielding(), |power, value| {
-        power.own.summon.get_or_insert_default().count = Stored::read(value);
+        power.own.summon.get_or_insert_default().count = AsValue::read(value);
     });
     for (number, declared) in game.attributes().iter().enumerate() {
         keys.add_with(of_summon(declared), move |power, value| {
             let in_quotes = value.as_text().map(|label| Value::Text(format!("\"{label}\"")));
-            let score = Stored::read(in_quotes.as_ref().unwrap_or(value));
+            let score = AsValue::read(in_quotes.as_ref().unwrap_or(value));
             power.own.summon.get_or_insert_default().scores.insert(number, score);
         });
     }
 }
 
-pub(super) fn equipment(game: &Game) -> Table<Equipment> {
+pub(super) fn equipment(game: &Game) -> KeyTable<Equipment> {
     let (name, powers, own_effect) = Default::default();
-    let mut keys = Table::new(Equipment { name, effect: Effect::NONE, powers, own_effect });
+    let mut keys = KeyTable::new(Equipment { name, effect: Effect::NONE, powers, own_effect });
     add_effect(&mut keys, game, "Always on, for the wearer.", |e| {
         (&mut e.effect, &mut e.own_effect)
     });
@@ -115,7 +115,7 @@ pub(super) fn equipment(game: &Game) -> Table<Equipment> {
 }
 
 fn add_effect<T: Clone + 'static>(
-    keys: &mut Table<T>,
+    keys: &mut KeyTable<T>,
     game: &Game,
     doc: &'static str,
     parts: fn(&mut T) -> (&mut Effect, &mut ByAttribute<f64>),

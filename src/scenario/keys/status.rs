@@ -1,8 +1,8 @@
 //! The keys of statuses, and those that are named after one.
 
+use super::as_value::AsValue;
 use super::attribute::{change, numbers};
-use super::stored::Stored;
-use super::table::Table;
+use super::table::KeyTable;
 use crate::model::limits::{MAX_DURATION, MAX_STACKS};
 use crate::model::{Changed, Changes, Game, Side, Status};
 use crate::value::Value;
@@ -11,8 +11,8 @@ use crate::value::kind::{ANY_NUMBER, Field};
 use crate::value::name::Section;
 
 #[rustfmt::skip]
-pub(super) fn status(game: &Game) -> Table<Status> {
-    let (mut keys, own, formula) = (Table::new(Status::default()), Field::own, Field::formula);
+pub(super) fn status(game: &Game) -> KeyTable<Status> {
+    let (mut keys, own, formula) = (KeyTable::new(Status::default()), Field::own, Field::formula);
     let doc = "It ends with the bearer's Nth turn after it landed.";
     keys.add(own("turns", Whole(1..=MAX_DURATION as i32), doc).optional(), |s| &mut s.turns);
     let doc = "Whole rounds that it lasts after this one. With no `turns` or `rounds`, it lasts the fight.";
@@ -26,7 +26,7 @@ pub(super) fn status(game: &Game) -> Table<Status> {
     keys.add(formula("potency", ANY_NUMBER, doc).or(Value::Int(0)), |s| &mut s.potency);
     for (number, declared) in numbers(game) {
         let field = change("effect", declared, "Modifiers for each stack: numbers, or formulas of the bearer `a`.");
-        keys.add_with(field, move |s, value| drop(s.effect.insert(number, Stored::read(value))));
+        keys.add_with(field, move |s, value| drop(s.effect.insert(number, AsValue::read(value))));
     }
     keys.declare(Field { basic: false, ..Field::list(Section::Powers, "What its bearer has while it lasts.") });
     keys.declare(own("tags", Tags, "Words such as \"debuff\", by which formulas and changes name several statuses.").optional());
@@ -35,7 +35,7 @@ pub(super) fn status(game: &Game) -> Table<Status> {
 
 /// The keys under `change`.
 pub(super) fn add_changes<T: Clone + 'static>(
-    keys: &mut Table<T>,
+    keys: &mut KeyTable<T>,
     game: &Game,
     doc: &'static str,
     place: fn(&mut T) -> &mut Changes,
@@ -63,7 +63,7 @@ pub(super) fn add_changes<T: Clone + 'static>(
             .chain([Changed::Slot, Changed::Meter]);
         for changed in all {
             keys.add_with(field(changed), move |it, value| {
-                place(it).insert((side, changed), Stored::read(value));
+                place(it).insert((side, changed), AsValue::read(value));
             });
         }
     }

@@ -3,14 +3,14 @@
 use super::Warning;
 use super::battle::is_changed;
 use crate::diagnostic::Problem;
-use crate::model::limits::MAX_SCORE;
 use crate::model::program::{Amount, Operation, Rule};
-use crate::model::{Duration, Equipment, Power, Scenario, Super};
+use crate::model::{Duration, Power, Scenario};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
 use crate::value::Value;
-use crate::words::{all_of, number, quoted};
+use crate::value::kind::Field;
+use crate::words::{all_of, quoted};
 
 /// The keys that mean nothing without space.
 const SPATIAL: [&str; 6] = ["range", "radius", "at", "pace", "start_distance", "formation"];
@@ -93,26 +93,6 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
     })
 }
 
-/// Equipment that takes a starting score past a `max` which the designer never chose.
-pub(super) fn held_scores(scenario: &Scenario) -> Vec<Warning> {
-    let (game, most) = (scenario.game(), f64::from(MAX_SCORE));
-    let open = game.attributes().iter().enumerate().filter(|(_, declared)| declared.max == most);
-    let held = open.filter_map(|(score, declared)| {
-        let built_in = |item: &Equipment| item.effect.0.get(score).map_or(0.0, |&it| f64::from(it));
-        let part = |item: &Equipment| item.own_effect.get(&score).copied().unwrap_or(built_in(item));
-        let total = |it: &Super| game.own_score(it, score) + it.equipment.iter().map(part).sum::<f64>();
-        let member = scenario.supers().iter().find(|member| total(member) > most)?;
-        let text = format!(
-            "with equipment, the {} of {} comes to {}, and is held to {most}; lower it, or give a declared attribute a higher `max`",
-            declared.name,
-            quoted(&member.id),
-            number(total(member)),
-        );
-        Some(Warning { key: format!("held {}", declared.name), text })
-    });
-    held.collect()
-}
-
 /// What is written, and that no battle will read.
 pub(crate) fn idle_keys(file: &File) -> Vec<String> {
     let (mut warnings, reading) = (Vec::new(), NamesRead::of(file));
@@ -126,8 +106,11 @@ pub(crate) fn idle_keys(file: &File) -> Vec<String> {
     }
     // Whoever wrote `space = false` knows what it does.
     if !file.has_space() && file.rules.get("space").is_none() {
-        let is_written =
-            |key: &&str| file.written().any(|(it, _)| it.key.split('.').next() == Some(key));
+        // Heroes may have an attribute of their own that is called `range`.
+        let is_score = |it: &Field| !it.basic && file.glossary.game.number_of(&it.key).is_some();
+        let is_written = |key: &&str| {
+            file.written().any(|(it, _)| it.key.split('.').next() == Some(key) && !is_score(it))
+        };
         let keys = all_of(SPATIAL.into_iter().filter(is_written));
         warnings.extend((!keys.is_empty()).then(|| {
             format!("a game with its own `health` has no space, so nothing reads {keys}; set `rules.space` to true, or to false if you mean that")
