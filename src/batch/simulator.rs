@@ -38,6 +38,7 @@ pub struct Simulator {
     on_progress: Option<Box<dyn Fn(Progress) + Send + Sync>>,
     played: AtomicU64,
     expected: AtomicU64,
+    runaways: AtomicU64,
     /// A bit for each [`Engine`] that has played.
     engines_used: AtomicU8,
     /// Only if somebody will ask for a forecast.
@@ -120,6 +121,11 @@ impl Simulator {
 
     pub(crate) fn played(&self) -> u64 {
         self.played.load(Relaxed)
+    }
+
+    /// How many of the battles that were played ran away.
+    pub(crate) fn runaways(&self) -> u64 {
+        self.runaways.load(Relaxed)
     }
 
     /// The engines that have played so far, fastest first.
@@ -225,6 +231,8 @@ impl Simulator {
     fn count(&self, played: &[(Tally, Engine)]) {
         let engines = played.iter().fold(0, |bits, &(_, engine)| bits | 1 << engine as u8);
         self.engines_used.fetch_or(engines, Relaxed);
+        self.runaways
+            .fetch_add(played.iter().map(|(tally, _)| tally.runaways.count).sum(), Relaxed);
         let battles: u64 = played.iter().map(|(tally, _)| tally.battles).sum();
         let played = self.played.fetch_add(battles, Relaxed) + battles;
         if let Some(callback) = &self.on_progress {

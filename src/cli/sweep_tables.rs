@@ -6,7 +6,8 @@ use crate::Result;
 use crate::store::Stored;
 use crate::study::sweep::Options;
 use crate::table::{
-    Cell, ExpectationRow, POINT, PointTable, RoleRow, SummaryRow, SuperRow, TableRow, Tables,
+    Cell, ExpectationRow, POINT, PointTable, RoleRow, StatusRow, SummaryRow, SummonRow, SuperRow,
+    TableRow, Tables,
 };
 use crate::words::{grouped, listing};
 
@@ -31,6 +32,9 @@ pub fn details(stored: &Stored, options: &Options) -> Result<String> {
     }
     if stored.has(SuperRow::TABLE.name) && options.axes.is_empty() {
         tables.push(members(stored)?);
+    }
+    if options.axes.is_empty() {
+        tables.extend([summons(stored)?, statuses(stored)?].into_iter().flatten());
     }
     Ok(tables.join("\n"))
 }
@@ -119,10 +123,51 @@ fn members(stored: &Stored) -> Result<String> {
     let header = ["team", "member", "survives"].into_iter().chain(columns.iter().map(|it| it.0));
     let mut table = TextTable::new(2, header);
     for (place, row) in members.iter().enumerate() {
-        let labels = [teams[row.team as usize].clone(), row.id.clone(), percent(row.survival_rate)];
+        let survives = row.survival_rate.map_or("summoned".into(), percent);
+        let labels = [teams[row.team as usize].clone(), row.id.clone(), survives];
         table.row(labels.into_iter().chain(columns.iter().map(|it| decimal(it.1[place]))));
     }
     Ok(table.to_string())
+}
+
+fn summons(stored: &Stored) -> Result<Option<String>> {
+    let (teams, rows) = (&stored.manifest().findings.team_names, stored.rows::<SummonRow>()?);
+    let mut table =
+        TextTable::new(2, ["team", "summon", "arrive a battle", "lost for want of room"]);
+    for row in &rows {
+        let team = &teams[row.team as usize];
+        table.row([team, &row.id, &decimal(row.mean_arrived), &decimal(row.mean_lost)]);
+    }
+    Ok((!rows.is_empty()).then(|| table.to_string()))
+}
+
+/// With each team's members together.
+fn statuses(stored: &Stored) -> Result<Option<String>> {
+    let (teams, rows) = (&stored.manifest().findings.team_names, stored.rows::<StatusRow>()?);
+    let header = [
+        "status",
+        "lands on",
+        "most often on",
+        "times a battle",
+        "share of the team's turns with it",
+    ];
+    let (mut table, statuses) = (TextTable::new(3, header), StatusRow::by_status(&rows));
+    for bearers in statuses.iter().flat_map(|all| all.chunk_by(|one, next| one.team == next.team)) {
+        let StatusRow { team, status, .. } = bearers[0];
+        let most = bearers.iter().map(|row| row.landings).max();
+        let ids = bearers.iter().filter(|row| Some(row.landings) == most).map(|row| &row.id);
+        let of_team = rows.iter().filter(|row| (row.team, &row.status) == (*team, status));
+        let [with, turns] = of_team
+            .fold([0; 2], |[with, turns], row| [with + row.turns_with_status, turns + row.turns]);
+        table.row([
+            status,
+            &teams[*team as usize],
+            &listing(ids, 2),
+            &decimal(bearers.iter().map(|row| row.mean_landings).sum()),
+            &percent(with as f64 / turns.max(1) as f64),
+        ]);
+    }
+    Ok((!statuses.is_empty()).then(|| table.to_string()))
 }
 
 /// As JSON has it, where a real number keeps its `.0`.

@@ -141,6 +141,15 @@ impl Grid {
     pub(crate) fn trimmed(&self) -> Design {
         self.design().keeping(self.requests(), Vec::new())
     }
+
+    /// False only if nobody is summoned at any point.
+    pub(crate) fn may_summon(&self) -> bool {
+        let Design { file, .. } = self.trimmed();
+        let powers = file.names(Section::Powers).into_iter();
+        let named = powers.flat_map(|power| named_by(file.definition(Section::Powers, power)));
+        let tried = self.requests().iter().filter(|it| it.path.field.key.starts_with("summon"));
+        named.chain(tried.flat_map(tried_by)).any(|(section, _)| section == Section::Heroes)
+    }
 }
 
 fn tried_by(request: &Request) -> impl Iterator<Item = Definition<'_>> {

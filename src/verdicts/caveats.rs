@@ -31,6 +31,10 @@ pub enum Caveat<'a> {
         names: Vec<&'a str>,
         battles: u64,
     },
+    UnusedTriggers {
+        names: Vec<&'a str>,
+        battles: u64,
+    },
     /// These heroes are left out.
     OnlyOpponents(&'a [String]),
     /// What a member overrides stays with its place, and so hides part of each hero.
@@ -79,6 +83,16 @@ impl fmt::Display for Caveat<'_> {
                     out,
                     "{} {verb} never used in {}; check {their} `when`, `cost`, `priority` and `range`, or \
                      see in a `replay` whether {their} owner falls first",
+                    all_of(names.clone()),
+                    counted(battles, "battle")
+                )
+            }
+            Self::UnusedTriggers { ref names, battles } => {
+                let (verb, their) =
+                    if names.len() == 1 { ("was", "its") } else { ("were", "their") };
+                write!(
+                    out,
+                    "{} {verb} never set off in {}; check {their} `on`, `when` and `cost`",
                     all_of(names.clone()),
                     counted(battles, "battle")
                 )

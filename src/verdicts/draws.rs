@@ -8,25 +8,28 @@ use crate::words::percent;
 pub enum DrawCause {
     DoubleKnockout,
     NoHits,
+    Runaway,
     #[default]
     RoundLimit,
 }
 
 impl DrawCause {
-    /// That of most of the draws in some tallies, each with its round limit.
-    pub fn of<'a>(tallies: impl IntoIterator<Item = (&'a Tally, u32)>) -> Self {
-        let (mut draws, mut at_the_limit, mut may_have_hit) = (0, 0, false);
+    /// That of most of the draws in some tallies, each with its round limit if that makes draws.
+    pub fn of<'a>(tallies: impl IntoIterator<Item = (&'a Tally, Option<u32>)>) -> Self {
+        let (mut draws, mut at_the_limit, mut runaways, mut may_have_hit) = (0, 0, 0, false);
         for (tally, max_rounds) in tallies {
             draws += tally.outcomes().draws;
-            at_the_limit +=
-                tally.lengths.get(&max_rounds).map_or(0, |by| by[Winner::Draw as usize].count);
+            let last = max_rounds.and_then(|round| tally.lengths.get(&round));
+            at_the_limit += last.map_or(0, |by| by[Winner::Draw as usize].count);
+            runaways += tally.runaways.count;
             may_have_hit |= tally
                 .actions
                 .as_ref()
                 .is_none_or(|it| it.powers.iter().any(|power| power.hits() > 0));
         }
         match may_have_hit {
-            _ if 2 * at_the_limit < draws => Self::DoubleKnockout,
+            _ if runaways > 0 && 2 * runaways >= draws => Self::Runaway,
+            _ if 2 * at_the_limit < draws - runaways => Self::DoubleKnockout,
             true => Self::RoundLimit,
             false => Self::NoHits,
         }
@@ -40,6 +43,7 @@ impl DrawCause {
             Self::NoHits => {
                 "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
             }
+            Self::Runaway => "powers set each other off without end, so the battles run away",
             Self::RoundLimit => "let hits do more damage, or raise `rules.max_rounds`",
         }
     }
@@ -51,6 +55,7 @@ impl DrawCause {
                 "most of them are double knockouts, in which both teams go down together"
             }
             Self::NoHits => self.advice(),
+            Self::Runaway => "most of them are runaways",
             Self::RoundLimit => {
                 "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
             }

@@ -8,6 +8,7 @@ pub mod balance;
 mod caveats;
 pub mod compare;
 pub mod curve;
+pub mod cut_short;
 mod draws;
 mod findings;
 pub mod goals;

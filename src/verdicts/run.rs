@@ -1,18 +1,25 @@
 //! `run`, and what `sweep` and `replay` share with it.
 
 use super::{Findings, Suggestion, Verdict, clauses, story};
-use crate::engine::tally::{Endings, Tally, Winner};
+use crate::engine::tally::{Endings, Runaway, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::{Point, Shard};
 use crate::words::{amount, counted, grouped, percent};
 
 /// The verdict, the story, then the battles worth replaying. `replay_command` lacks only the number.
-pub fn tell(point: &Point, replay_command: Option<&str>, findings: &mut Findings) {
+pub fn tell(
+    point: &Point,
+    runaway: Option<&Runaway>,
+    replay_command: Option<&str>,
+    findings: &mut Findings,
+) {
     let teams = &findings.team_names;
     findings.verdict = verdict(point, teams);
     findings.notes.extend(upkeep(point).into_iter().chain(story::sentences(point, teams)));
     let examples = point.story.iter().flat_map(story::examples);
-    for (what, rounds, battle) in notable_battles(&point.tally, teams).into_iter().chain(examples) {
+    let runaway = runaway.map(|it| ("a runaway".to_owned(), it.round, it.battle));
+    let notable = runaway.into_iter().chain(notable_battles(&point.tally, teams));
+    for (what, rounds, battle) in notable.chain(examples) {
         let purpose = format!("Replay {what} ({})", counted(rounds, "round"));
         let command = format!("{} {battle}", replay_command.unwrap_or("battle"));
         let suggestion = Suggestion { purpose, command };

@@ -20,7 +20,7 @@ fn share(Interval { estimate, low, high }: Interval) -> String {
 
 pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     let Some(story) = &point.story else { return Vec::new() };
-    let mut sentences = wins(story, point.tally.battles).unwrap_or_default();
+    let mut sentences = wins(story, point).unwrap_or_default();
     let roles: Vec<_> = point.roles().collect();
     let name = |role: &RoleRow| match roles.iter().filter(|other| other.id == role.id).count() {
         1 => role.id.clone(),
@@ -52,12 +52,13 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
 }
 
 /// A duel's first knockout ends it, and its winner has lost nobody: those go without saying.
-fn wins(story: &Story, played: u64) -> Option<Vec<String>> {
+fn wins(story: &Story, point: &Point) -> Option<Vec<String>> {
     let told = |figure| story.estimate(figure).map(share);
     let (mover, comebacks, close) =
         (told(Figure::FirstMover)?, told(Figure::Comeback)?, told(Figure::Close)?);
     let (health, first) = (told(Figure::HealthLeft)?, counted(story.battles, "battle"));
-    let first = format!("the {}{first}", if story.battles < played { "first " } else { "" });
+    let first =
+        format!("the {}{first}", if story.battles < point.tally.battles { "first " } else { "" });
     let opening = match story.decided {
         all if all == story.battles => format!("In {first}"),
         some => format!("In the {} of {first} that had a winner", grouped(some)),
@@ -71,10 +72,13 @@ fn wins(story: &Story, played: u64) -> Option<Vec<String>> {
     } else {
         let (knockout, flawless) = (told(Figure::FirstKnockout)?, told(Figure::Flawless)?);
         let members = fixed(story.estimate(Figure::MembersLeft)?.estimate, 1);
+        // A win on time may come without any knockout.
+        let knockout = match point.timeout_rate() {
+            0.0 => format!("the team with the first knockout {knockout}"),
+            _ => format!("the winner scored the first knockout in {knockout}"),
+        };
         vec![
-            format!(
-                "{opening}, the team that acted first won {mover}, and the team with the first knockout {knockout}."
-            ),
+            format!("{opening}, the team that acted first won {mover}, and {knockout}."),
             format!(
                 "Of the wins, {comebacks} were comebacks, {close} close finishes and {flawless} flawless."
             ),

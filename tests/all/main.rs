@@ -4,6 +4,7 @@ mod answers;
 mod balance;
 mod cases;
 mod cookbook;
+mod credit;
 mod determinism;
 mod folders;
 mod games;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project_file};
 
 const SWEEP: &str = "sweep duel.toml --vary heroes.vex.speed=45..56 --battles 60k --no-charts";
 /// Its first point is over at once, and its second is never finished.
@@ -141,4 +141,17 @@ fn a_vanished_folder_is_an_io_failure() {
     let mut running = Running::until_a_point(&sandbox, ENDLESS);
     fs::rename(sandbox.path("out"), sandbox.path("moved")).unwrap();
     assert_eq!(running.0.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn statuses_and_summons_are_counted_alike_after_resuming() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", fs::read(project_file("tests/data/games/emberwake.toml")).unwrap());
+    let sweep = "sweep game.toml --vary heroes.boar.def=30..45 --battles 600 --no-charts";
+    Running::until_a_point(&sandbox, &format!("{sweep} --engine scalar --threads 1 --out out"))
+        .signal("INT");
+    assert!(sandbox.ok(&format!("{sweep} --out out")).stderr.contains("resuming after"));
+    sandbox.ok(&format!("{sweep} --out calm"));
+    assert_eq!(sandbox.rows("out/summons.csv").len(), 16);
+    assert!(sandbox.csv_files("out") == sandbox.csv_files("calm"));
 }

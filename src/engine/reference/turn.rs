@@ -24,6 +24,9 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         let actions = laws.actions.as_ref().filter(|_| self.goes_on(actor));
         let actions =
             actions.map_or(1.0, |it| down(self.work_out(it, self.scene(Occasion::Turn, actor))));
+        if actions < 1.0 {
+            self.observer.see(Event::Passed { actor, can_act: false, is_reaction: false });
+        }
         for action in 1..=actions.clamp(0.0, MAX_ACTIONS.into()) as u32 {
             if self.goes_on(actor) {
                 (self.board.action, self.board.seats[actor].went_down) = (action, false);

@@ -21,19 +21,22 @@ pub struct Tale {
     pub rounds: u32,
     pub(super) first_mover: Option<Team>,
     pub(super) first_down: Option<(Team, usize)>,
-    /// Whether each team was far behind at the close of some round.
+    /// Whether each team had anyone fall, even to rise again.
+    pub(super) lost_someone: [bool; 2],
+    /// Whether each team was far behind at the close of some round, and of the latest.
     pub(super) trailed: [bool; 2],
+    pub(super) trails: [bool; 2],
     pub(super) at_start: [Strength; 2],
     pub(super) at_end: [Strength; 2],
     /// Each team's health in thousandths, at the close of each [`is_charted`] round and of the last.
     pub(super) health: Vec<[u16; 2]>,
 }
 
-/// What a team has standing.
+/// What a team has standing, summons included.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Strength {
     pub members: u64,
-    /// Nobody counts for more than it started with.
+    /// Nobody counts for more than it started with, and nor does a team.
     pub health: u64,
 }
 
@@ -88,10 +91,12 @@ impl Watch {
         battles: Range<u64>,
         stop: &AtomicBool,
     ) -> Option<Self> {
-        let supers = scenario.supers().len();
-        let mut watch = Self { members: vec![Default::default(); supers], ..Self::default() };
-        let (tale, full, work) = Default::default();
-        let mut teller = Teller { scenario, tale, full, done: vec![[0; 5]; supers], work };
+        let (supers, cast) = (scenario.supers().len(), scenario.compiled().cast().len());
+        let mut watch = Self { members: vec![Default::default(); cast], ..Self::default() };
+        let (tale, has_begun_to_act, work) = Default::default();
+        let seats = Vec::from_iter((0..scenario.compiled().seats().count()).map(|it| (it, 0)));
+        let done = vec![[0; 5]; cast];
+        let mut teller = Teller { scenario, tale, seats, has_begun_to_act, done, work };
         let listeners = Listeners::of(scenario.compiled());
         let mut field = Battle::new(
             scenario.compiled(),
@@ -135,8 +140,10 @@ impl Tale {
 struct Teller<'a> {
     scenario: &'a Scenario,
     tale: Tale,
-    /// Each member's starting health.
-    full: Vec<u64>,
+    /// Who of the cast is in each, and the health that it started with.
+    seats: Vec<(usize, u64)>,
+    /// In this turn. It is idle only if its first action is.
+    has_begun_to_act: bool,
     /// In this battle, as in [`Watch::members`].
     done: Vec<[u64; 5]>,
     work: u64,
@@ -149,13 +156,13 @@ fn health_of(fighter: &Fighter) -> u64 {
 impl Teller<'_> {
     fn strengths(&self, fighters: &[Fighter]) -> [Strength; 2] {
         Team::BOTH.map(|team| {
-            let healths = self
-                .scenario
-                .members(team)
-                .map(|one| health_of(&fighters[one]).min(self.full[one]));
+            let seats = self.scenario.compiled().seats();
+            let whole = seats.listed(team).map(|seat| self.seats[seat].1).sum();
+            let healths = (seats.listed(team).chain(seats.spare(team)))
+                .filter_map(|seat| Some(health_of(fighters.get(seat)?).min(self.seats[seat].1)));
             healths.fold(Strength::default(), |sum, health| Strength {
                 members: sum.members + u64::from(health > 0),
-                health: sum.health + health,
+                health: (sum.health + health).min(whole),
             })
         })
     }
@@ -166,7 +173,8 @@ impl Teller<'_> {
             .map(|teams| teams.map(|team| u128::from(team.health)));
         for [own, other] in [[0, 1], [1, 0]] {
             let gap = (left[other] * full[own]).saturating_sub(left[own] * full[other]);
-            self.tale.trailed[own] |= FAR_BEHIND * gap >= full[own] * full[other];
+            self.tale.trails[own] = FAR_BEHIND * gap >= full[own] * full[other];
+            self.tale.trailed[own] |= self.tale.trails[own];
         }
         if is_charted(round) {
             self.tale.chart_health();
@@ -178,37 +186,42 @@ impl Observer for Teller<'_> {
     #[inline(always)]
     fn see(&mut self, event: Event<'_>) {
         let team_of = |seat| self.scenario.compiled().team_of(seat);
-        let (listed, is_eventful) = (self.done.len(), self.scenario.compiled().laws().is_eventful);
+        let is_eventful = self.scenario.compiled().laws().is_eventful;
         match event {
             Event::Began { fighters } => {
-                self.full = fighters.iter().map(health_of).collect();
+                self.seats.iter_mut().zip(fighters).for_each(|(seat, it)| seat.1 = health_of(it));
                 self.tale.at_start = self.strengths(fighters);
                 self.close_round(0, fighters);
             }
             Event::TurnBegan { actor } => {
                 self.tale.first_mover.get_or_insert(team_of(actor));
-                self.work += 2 + listed as u64 / 8;
+                self.has_begun_to_act = false;
+                self.work += 2 + self.done.len() as u64 / 8;
+            }
+            Event::Chose(_) => self.has_begun_to_act = is_eventful,
+            Event::Summoned { deed, member, fighter: Some(fighter) } => {
+                self.seats[deed.target] = (member, health_of(fighter))
             }
             Event::Triggered { .. } => self.work += 1,
             Event::RoundBegan { order, .. } if !is_eventful => {
                 self.tale.first_mover.get_or_insert(team_of(order[0].member));
                 self.work += (order.len() * (16 + order.len()) / 16) as u64;
             }
-            Event::Moved { actor, arrived: false, .. } if actor < listed => {
-                self.done[actor][0] += 1
+            Event::Moved { actor, arrived: false, .. } => self.done[self.seats[actor].0][0] += 1,
+            Event::Passed { actor, is_reaction: false, .. } if !self.has_begun_to_act => {
+                self.done[self.seats[actor].0][1] += 1;
+                self.has_begun_to_act = is_eventful;
             }
-            Event::Passed { actor, is_reaction: false, .. } if actor < listed => {
-                self.done[actor][1] += 1
-            }
-            Event::Damaged { deed, amount, health_before, .. } if deed.credit < listed => {
+            Event::Damaged { deed, amount, health_before, .. } => {
                 let [.., useful, overkill, dealt] = &mut self.done[deed.credit];
                 let beyond = (amount - health_before.max(0)).max(0);
                 *useful += (amount - beyond) as u64;
                 *overkill += beyond as u64;
                 *dealt += amount as u64;
             }
-            Event::Fell { member, .. } | Event::Down { member, .. } if member < listed => {
-                self.tale.first_down.get_or_insert((team_of(member), member));
+            Event::Fell { member, .. } | Event::Down { member, .. } => {
+                self.tale.first_down.get_or_insert((team_of(member), self.seats[member].0));
+                self.tale.lost_someone[team_of(member) as usize] = true;
             }
             Event::RoundEnded { round, fighters } => self.close_round(round, fighters),
             _ => {}

@@ -5,6 +5,7 @@
 
 mod actions;
 mod battle_trace;
+mod runaway;
 mod scalar;
 mod story;
 
@@ -15,9 +16,11 @@ use serde::Serialize;
 
 pub use actions::{Actions, PowerTally, Slots, Uncredited};
 pub use battle_trace::{Sums, Tale, Watch};
+pub use runaway::Runaway;
 pub use scalar::play_scalar;
 pub use story::{Band, Figure, Story};
 
+pub use crate::engine::board::Presence;
 use crate::model::{Compiled, Team, limits};
 use crate::stats::Outcomes;
 

@@ -81,9 +81,12 @@ impl Figure {
         Some(match self {
             Self::FirstMover => (tale.first_mover == Some(winner)).into(),
             Self::FirstKnockout => tale.first_down.is_some_and(|(team, _)| team != winner).into(),
-            Self::Comeback => tale.trailed[winner as usize].into(),
+            // A win on time, or over a vital member, can come while still far behind.
+            Self::Comeback => {
+                (tale.trailed[winner as usize] && !tale.trails[winner as usize]).into()
+            }
             Self::Close => (CLOSE * end.health <= start.health).into(),
-            Self::Flawless => (end.members == start.members).into(),
+            Self::Flawless => (!tale.lost_someone[winner as usize]).into(),
             Self::MembersLeft => end.members,
             Self::HealthLeft => {
                 let [left, full] = [end.health, start.health].map(u128::from);
@@ -101,10 +104,11 @@ pub struct Story {
     pub decided: u64,
     /// By [`Figure`], with the first battle that counts towards it and that battle's rounds.
     pub figures: [(Sums, Option<(u64, u32)>); 7],
+    /// The most members that each team can have standing.
     pub sizes: [usize; 2],
     /// The health of all members at the start.
     pub full_health: u64,
-    /// For each member: turns spent walking, turns with nothing to do, damage without overkill,
+    /// For each member of the cast: turns spent walking, turns with nothing to do, damage without overkill,
     /// overkill, and all damage.
     pub members: Vec<[Sums; 5]>,
     /// For each member, the battles in which it was the first to fall.
@@ -139,11 +143,16 @@ impl Story {
             }
             (sums, example)
         };
+        let size = |team: Team| {
+            let seats = scenario.compiled().seats();
+            let room = if seats.spare(team).is_empty() { 0 } else { seats.room[team as usize] };
+            room.max(seats.listed(team).len())
+        };
         Self {
             battles: tales.len() as u64,
             decided: tales.iter().filter(|tale| tale.winner.is_some()).count() as u64,
             figures: Figure::ALL.map(total),
-            sizes: Team::BOTH.map(|team| scenario.members(team).len()),
+            sizes: Team::BOTH.map(size),
             full_health: tales[0].at_start.iter().map(|team| team.health).sum(),
             members,
             first_down,

@@ -20,12 +20,12 @@ use super::plot::{Axis, Chart, Graph, Layer, Swatch, TickStyle};
 use crate::Result;
 use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
-use crate::table::{Command, WeightsOptions};
+use crate::table::{Command, StatusRow, SummonRow, WeightsOptions};
 use crate::words::{counted, printable};
 
 /// Every chart that a command might have.
-pub fn names(command: &Command) -> &'static [&'static str] {
-    match command {
+pub fn names(command: &Command) -> Vec<&'static str> {
+    let usual: &[_] = match command {
         Command::Run(_) => &["win_rate", "damage", "rounds", "members", "story", "health", "roles"],
         Command::Sweep(_) => {
             &["win_rate", "damage", "rounds", "members", "pairs", "story", "health", "roles"]
@@ -38,7 +38,11 @@ pub fn names(command: &Command) -> &'static [&'static str] {
         Command::Robustness(_) => &["readings"],
         Command::Tournament(_) => &["heroes", "pairs", "matchups", "ratings"],
         Command::Replay(_) => &["endurance", "health", "moves"],
-    }
+    };
+    // These have the names of their tables, which only some games have.
+    let mut names = command.table_names();
+    names.retain(|name| [StatusRow::TABLE.name, SummonRow::TABLE.name].contains(name));
+    [usual, &names].concat()
 }
 
 /// Each chart whose table is stored, and the line under each that says which battles it shows.

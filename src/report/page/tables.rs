@@ -5,7 +5,7 @@ use crate::Result;
 use crate::store::Stored;
 use crate::table::{
     BattleRow, Cell, ColumnType, Command, DamageRow, Declared, HealthRow, POINT, PowerRow, RoleRow,
-    RoundRow, StoredRow, SuperRow, Tables, TrackRow, Unit,
+    RoundRow, StatusRow, StoredRow, SummonRow, SuperRow, Tables, TrackRow, Unit,
 };
 use crate::words::{amount, exact, fixed, grouped, percent_figure};
 
@@ -14,7 +14,8 @@ const MOST_ROWS: u64 = 64;
 const LONG_TABLES: [Declared; 5] =
     [HealthRow::TABLE, DamageRow::TABLE, RoundRow::TABLE, BattleRow::TABLE, TrackRow::TABLE];
 /// Those with rows for each member, which drown the page when there are many points.
-const MEMBER_TABLES: [Declared; 3] = [RoleRow::TABLE, SuperRow::TABLE, PowerRow::TABLE];
+const MEMBER_TABLES: [Declared; 5] =
+    [RoleRow::TABLE, SuperRow::TABLE, PowerRow::TABLE, StatusRow::TABLE, SummonRow::TABLE];
 
 /// As in [`Declared::columns`].
 type ShownColumn<'a> = (&'a str, Unit, ColumnType, &'a [&'a str]);

@@ -121,6 +121,9 @@ impl From<Point> for table::Point {
             slots,
             tally: tally.into(),
             story: None,
+            summoners: Vec::new(),
+            statuses: Vec::new(),
+            timeout: tally::Winner::Draw,
         }
     }
 }

@@ -23,14 +23,14 @@ pub type Measured = (BTreeMap<String, [f64; 3]>, Vec<[[f64; 3]; 2]>, [[f64; 3]; 
 #[derive(Deserialize)]
 pub struct Findings(v1::Findings, Option<String>);
 
-pub type Wave = WaveOf<Tally, Story>;
+pub type Wave = WaveOf<Point<Tally, Story>, Tally>;
 
-/// Format 3 has the same wave, with other tallies `T` and stories `S` in it.
+/// Format 3 has the same wave, with other points `P` and tallies `T` in it.
 #[derive(Deserialize)]
-pub struct WaveOf<T, S>(Vec<Point<T, S>>, Option<Point<T, S>>, Vec<T>);
+pub struct WaveOf<P, T>(Vec<P>, Option<P>, Vec<T>);
 
 #[derive(Deserialize)]
-struct Point<T, S>(u64, Vec<v1::Cell>, u32, usize, Vec<String>, Slots, T, Option<S>);
+pub struct Point<T, S>(u64, Vec<v1::Cell>, u32, usize, Vec<String>, Slots, T, Option<S>);
 type Slots = Vec<(usize, String)>;
 
 #[derive(Deserialize)]
@@ -56,8 +56,8 @@ impl From<Findings> for verdicts::Findings {
     }
 }
 
-impl<T: Into<tally::Tally>, S: StoredStory> From<WaveOf<T, S>> for store::Wave {
-    fn from(WaveOf(finished, early_records, open): WaveOf<T, S>) -> Self {
+impl<P: Into<table::Point>, T: Into<tally::Tally>> From<WaveOf<P, T>> for store::Wave {
+    fn from(WaveOf(finished, early_records, open): WaveOf<P, T>) -> Self {
         let early_records = early_records.map(Into::into);
         Self { finished: each(finished), early_records, open: each(open) }
     }
@@ -67,7 +67,20 @@ impl<T: Into<tally::Tally>, S: StoredStory> From<Point<T, S>> for table::Point {
     fn from(old: Point<T, S>) -> Self {
         let Point(index, values, max_rounds, size_of_a, ids, slots, tally, story) = old;
         let (values, tally, story) = (each(values), tally.into(), story.and_then(S::told));
-        Self { index, values, max_rounds, size_of_a, ids, slots, tally, story }
+        let (summoners, statuses, timeout) = (Vec::new(), Vec::new(), tally::Winner::Draw);
+        Self {
+            index,
+            values,
+            max_rounds,
+            size_of_a,
+            ids,
+            slots,
+            tally,
+            story,
+            summoners,
+            statuses,
+            timeout,
+        }
     }
 }
 

@@ -9,12 +9,16 @@ use super::v2::{Band, Figure, Lengths, PowerTally, Record, Sums};
 use super::{each, v1, v2};
 use crate::engine::board::Presence;
 use crate::engine::tally;
-use crate::verdicts;
+use crate::model::Team;
+use crate::{table, verdicts};
 
 #[derive(Deserialize)]
 pub struct Findings(v2::Findings, Option<String>, Vec<[String; 2]>);
 
-pub type Wave = v2::WaveOf<Tally, Story>;
+pub type Wave = v2::WaveOf<Point, Tally>;
+
+#[derive(Deserialize)]
+pub struct Point(v2::Point<Tally, Story>, Vec<bool>, Vec<(usize, String)>, v1::Winner);
 
 #[derive(Deserialize)]
 pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>, [u64; 2]);
@@ -38,6 +42,13 @@ impl From<Findings> for verdicts::Findings {
             suggestions: suggestions.into_iter().map(named).collect(),
             ..earlier.into()
         }
+    }
+}
+
+impl From<Point> for table::Point {
+    fn from(Point(earlier, are_of_b, statuses, timeout): Point) -> Self {
+        let summoners = are_of_b.into_iter().map(|it| Team::BOTH[usize::from(it)]).collect();
+        Self { summoners, statuses, timeout: timeout.into(), ..earlier.into() }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::store::{
 };
 use crate::study::{check_battles, goals};
 use crate::table::Command;
-use crate::verdicts::{Findings, Verdict};
+use crate::verdicts::{Findings, Verdict, cut_short};
 use crate::words::{grouped, number};
 use crate::{Error, Result};
 
@@ -70,14 +70,18 @@ pub(crate) trait Question: Sync {
         false
     }
 
-    /// The answer, with a warning of each expectation that it leaves unchecked.
+    /// The answer, with a warning of runaways, and of each expectation that it leaves unchecked.
     fn answer_in_full(
         &self,
         plan: Self::Plan,
         simulator: &Simulator,
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
+        let before = [simulator.runaways(), simulator.played()];
         let mut answer = simulator.install(|| self.answer(plan, simulator, checkpoint))?;
+        let [runaways, played] = [simulator.runaways() - before[0], simulator.played() - before[1]];
+        let share = runaways as f64 / played as f64;
+        answer.findings.warnings.extend((runaways > 0).then(|| cut_short::some_runaways(share)));
         let unchecked = goals::unchecked(self.design(), |goal| self.checks(goal));
         answer.findings.warnings.extend(unchecked);
         Ok(answer)

@@ -7,7 +7,7 @@ use crate::engine::tally::Detail;
 use crate::setting::{Design, Grid};
 use crate::store::{Manifest, Study};
 use crate::study::goals;
-use crate::table::{Command, PointTable};
+use crate::table::{Command, Point, PointTable};
 use crate::verdicts::{AxisNote, Caveat, Findings};
 
 /// A checked run or sweep, ready to play.
@@ -69,10 +69,16 @@ impl Job {
         }
     }
 
-    pub(super) fn findings(&self, summary: &RunningSummary) -> Result<Findings> {
-        let mut findings = summary.findings(self.opening.clone(), self.replay_command.as_deref());
+    pub(super) fn findings(&self, summary: &RunningSummary, seed: u64) -> Result<Findings> {
+        let scenario_of = &|point: &Point| self.grid.scenario(point.index);
+        let mut findings = summary.findings(
+            self.opening.clone(),
+            self.replay_command.as_deref(),
+            scenario_of,
+            seed,
+        )?;
         if let Some(point) = &summary.only_point {
-            findings.warnings.extend(unused_powers::warning(&self.grid.scenario(0)?, point));
+            findings.warnings.extend(unused_powers::warnings(&self.grid.scenario(0)?, point));
         }
         Ok(findings)
     }

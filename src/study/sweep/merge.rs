@@ -53,7 +53,8 @@ impl Options {
                 }
             }
         }
-        let findings = files.collector.summary.findings(opening, None);
+        let findings =
+            files.collector.summary.findings(opening, None, scenario_of, manifest.study.seed)?;
         files.close()?;
         folder.commit(findings, &Vec::new())
     }

@@ -101,8 +101,14 @@ fn tables(request: &SweepRequest, grid: &Grid, has_expectations: bool) -> Result
         PointTable::USUAL.contains(table)
             || (PointTable::STORY.contains(table) && grid.axes().is_empty())
     };
-    let known =
-        PointTable::all().filter(|&table| table != PointTable::Expectations || has_expectations);
+    let first = grid.scenario(0)?;
+    let known = PointTable::all().filter(|table| match table {
+        PointTable::Statuses => !first.game().statuses().is_empty(),
+        PointTable::Summons if grid.axes().is_empty() => !first.compiled().summons().is_empty(),
+        PointTable::Summons => !first.compiled().summons().is_empty() || grid.may_summon(),
+        PointTable::Expectations => has_expectations,
+        _ => true,
+    });
     let (usual, others): (Vec<_>, Vec<_>) = known.partition(is_usual);
     let [usual, others] =
         [usual, others].map(|tables| Vec::from_iter(tables.into_iter().map(PointTable::name)));

@@ -24,7 +24,7 @@ impl Job {
         })?;
         let frames = collector.tables.iter_mut().map(|(table, rows)| (table.name(), rows.take()));
         let tables = frames.collect();
-        let answer = Answer::new(tables, self.findings(&collector.summary)?);
+        let answer = Answer::new(tables, self.findings(&collector.summary, simulator.seed())?);
         Ok(Results::new(self.manifest(design, simulator.seed()), answer))
     }
 
@@ -87,7 +87,7 @@ impl Job {
             Err(Error::Interrupted) => return files.close().and(Err(Error::Interrupted)),
             Err(error) => return Err(error),
         }
-        let findings = self.findings(&files.collector.summary)?;
+        let findings = self.findings(&files.collector.summary, simulator.seed())?;
         files.close()?;
         folder.commit(findings, &Vec::new())
     }

@@ -1,11 +1,14 @@
 //! Boils a job's points down to findings, keeping little of each.
 
 use super::Options;
+use crate::Result;
+use crate::engine::tally::Runaway;
 use crate::goal::{Place, Scorecard};
+use crate::model::Scenario;
 use crate::stats::{Curve, Outcomes};
 use crate::table::{Cell, ColumnType, Point};
 use crate::verdicts::grid::Overview;
-use crate::verdicts::{self, Caveat, DrawCause, Findings};
+use crate::verdicts::{self, Caveat, DrawCause, Findings, cut_short};
 
 const MANY_DRAWS: f64 = 0.1;
 
@@ -21,6 +24,11 @@ pub struct RunningSummary<'a> {
     /// The highest draw rate, where it is, and why.
     most_drawn: (f64, String, DrawCause),
     drawn: u64,
+    /// The point with the greatest share of runaways, where it is, and how many points have any.
+    most_runaways: Option<(Point, String)>,
+    with_runaways: u64,
+    /// The highest rate of wins on time, where it is, whose they are, and the round limit.
+    most_timeouts: (f64, String, usize, u32),
     capped: u64,
     scorecard: Scorecard,
 }
@@ -28,7 +36,7 @@ pub struct RunningSummary<'a> {
 impl<'a> RunningSummary<'a> {
     pub fn new(options: &'a Options) -> Self {
         let (only_point, curve, overview, most_drawn, scorecard) = Default::default();
-        let [points, battles, drawn, capped] = [0; 4];
+        let [points, battles, drawn, with_runaways, capped] = [0; 5];
         Self {
             options,
             points,
@@ -38,6 +46,9 @@ impl<'a> RunningSummary<'a> {
             overview,
             most_drawn,
             drawn,
+            most_runaways: None,
+            with_runaways,
+            most_timeouts: Default::default(),
             capped,
             scorecard,
         }
@@ -72,7 +83,16 @@ impl<'a> RunningSummary<'a> {
         self.scorecard.add(&point.evidence().checks(&options.expect), x, &place);
         if draw_rate > self.most_drawn.0 {
             self.most_drawn =
-                (draw_rate, place().phrase(), DrawCause::of([(&point.tally, point.max_rounds)]));
+                (draw_rate, place().phrase(), DrawCause::of([(&point.tally, point.draws_after())]));
+        }
+        let runaways = |it: &Point| it.tally.runaways.count as f64 / it.tally.battles as f64;
+        self.with_runaways += u64::from(point.tally.runaways.count > 0);
+        if runaways(&point) > self.most_runaways.as_ref().map_or(0.0, |(most, _)| runaways(most)) {
+            self.most_runaways = Some((point.clone(), place().phrase()));
+        }
+        if point.timeout_rate() > self.most_timeouts.0 {
+            self.most_timeouts =
+                (point.timeout_rate(), place().phrase(), point.timeout as usize, point.max_rounds);
         }
         self.overview.add(outcomes, || match &point.values[..] {
             [only] => only.to_string(),
@@ -84,13 +104,27 @@ impl<'a> RunningSummary<'a> {
         }
     }
 
-    /// Adds what the points showed to what was known at the start.
-    pub fn findings(&self, mut findings: Findings, replay_command: Option<&str>) -> Findings {
+    /// Adds what the points showed to what was known at the start. One runaway is played again, to
+    /// see what loops.
+    pub fn findings(
+        &self,
+        mut findings: Findings,
+        replay_command: Option<&str>,
+        scenario_of: &dyn Fn(&Point) -> Result<Scenario>,
+        seed: u64,
+    ) -> Result<Findings> {
+        let mut runaway = None;
+        if let Some((point, place)) = &self.most_runaways {
+            let example = Runaway::of(&scenario_of(point)?, seed, point.tally.runaways.first);
+            let more = self.with_runaways - 1;
+            findings.warnings.push(cut_short::runaways(point, place, more, &example));
+            runaway = Some(example);
+        }
         let axis = self.options.axes.first().map_or("", |axis| &axis.path);
         let (opening, teams) = (std::mem::take(&mut findings.notes), &findings.team_names);
         if let Some(point) = &self.only_point {
             findings.battles = point.tally.battles;
-            verdicts::run::tell(point, replay_command, &mut findings);
+            verdicts::run::tell(point, runaway.as_ref(), replay_command, &mut findings);
         } else if let Some(shard) = self.options.shard {
             findings.verdict =
                 verdicts::run::shard_is_played(shard, [self.points, self.options.points]);
@@ -101,6 +135,7 @@ impl<'a> RunningSummary<'a> {
             let sole_axis = (self.options.axes.len() == 1).then_some(axis);
             (findings.verdict, findings.notes) = self.overview.sentences(&teams[0], sole_axis);
         }
+        self.report_timeouts(&mut findings);
         if let Some(verdict) = self.scorecard.verdict(axis).filter(|_| self.options.shard.is_none())
         {
             findings.notes.insert(0, std::mem::replace(&mut findings.verdict, verdict).into());
@@ -109,7 +144,15 @@ impl<'a> RunningSummary<'a> {
         self.report_precision(&mut findings);
         self.report_draws(&mut findings);
         self.scorecard.tell(axis, &mut findings);
-        findings
+        Ok(findings)
+    }
+
+    fn report_timeouts(&self, findings: &mut Findings) {
+        let (rate, ref place, team, max_rounds) = self.most_timeouts;
+        if rate > 0.0 {
+            let note = cut_short::timeouts(&findings.team_names[team], rate, place, max_rounds);
+            findings.notes.insert(0, note);
+        }
     }
 
     fn report_precision(&self, findings: &mut Findings) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::goal::Goal;
 use crate::table::{
     BattleRow, Cell, DamageRow, Declared, ExpectationRow, FrameBuilder, HealthRow, Point, PowerRow,
-    RoleRow, RoundRow, StoryRow, SummaryRow, SuperRow,
+    RoleRow, RoundRow, StatusRow, StoryRow, SummaryRow, SummonRow, SuperRow,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub enum PointTable {
     Powers,
     Damage,
     Rounds,
+    Statuses,
+    Summons,
     Battles,
     Story,
     StorySupers,
@@ -24,9 +26,16 @@ pub enum PointTable {
 }
 
 impl PointTable {
-    /// What every run and sweep writes, unless it is told otherwise.
-    pub const USUAL: [Self; 5] =
-        [Self::Summary, Self::Supers, Self::Powers, Self::Damage, Self::Rounds];
+    /// What every run and sweep writes, unless it is told otherwise or its game lacks the thing.
+    pub const USUAL: [Self; 7] = [
+        Self::Summary,
+        Self::Supers,
+        Self::Powers,
+        Self::Damage,
+        Self::Rounds,
+        Self::Statuses,
+        Self::Summons,
+    ];
     pub const STORY: [Self; 3] = [Self::Story, Self::StorySupers, Self::StoryHealth];
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -44,6 +53,8 @@ impl PointTable {
             Self::Powers => PowerRow::TABLE,
             Self::Damage => DamageRow::TABLE,
             Self::Rounds => RoundRow::TABLE,
+            Self::Statuses => StatusRow::TABLE,
+            Self::Summons => SummonRow::TABLE,
             Self::Battles => BattleRow::TABLE,
             Self::Story => StoryRow::TABLE,
             Self::StorySupers => RoleRow::TABLE,
@@ -57,7 +68,15 @@ impl PointTable {
     }
 
     pub fn needs_actions(self) -> bool {
-        matches!(self, Self::Supers | Self::Powers | Self::Damage | Self::StorySupers)
+        matches!(
+            self,
+            Self::Supers
+                | Self::Powers
+                | Self::Damage
+                | Self::Statuses
+                | Self::Summons
+                | Self::StorySupers
+        )
     }
 
     /// Adds a point's rows. Those of `battles` come from whichever records it now holds.
@@ -69,6 +88,8 @@ impl PointTable {
             Self::Powers => point.powers().for_each(|row| rows.push_row(leading, &row)),
             Self::Damage => point.each_damage(|row| rows.push_row(leading, row)),
             Self::Rounds => point.rounds().for_each(|row| rows.push_row(leading, &row)),
+            Self::Statuses => point.statuses().for_each(|row| rows.push_row(leading, &row)),
+            Self::Summons => point.summons().for_each(|row| rows.push_row(leading, &row)),
             Self::Battles => point.battles().for_each(|row| rows.push_row(leading, &row)),
             Self::Story => point.figures().for_each(|row| rows.push_row(leading, &row)),
             Self::StorySupers => point.roles().for_each(|row| rows.push_row(leading, &row)),

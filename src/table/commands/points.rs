@@ -1,8 +1,11 @@
 //! The tables of `run` and `sweep`, and their rows from the tally of each point.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use serde::{Serialize, Serializer};
 
 use crate::engine::tally::{PowerTally, Slots, Story, Tally, Winner};
+use crate::model::program::Rule;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Outcomes, mean_interval, nearest_rank, wilson};
 use crate::table::{Cell, Column, Unit, tables};
@@ -25,7 +28,8 @@ tables! {
     SuperRow = "supers" {
         team: Team,
         id: String,
-        survival_rate: f64 as Rate,
+        /// A summon has none.
+        survival_rate: Option<f64> as Rate,
         mean_damage_dealt: f64,
         /// From hits and from upkeep.
         mean_damage_taken: f64,
@@ -98,30 +102,71 @@ pub struct Point {
     pub values: Vec<Cell<'static>>,
     pub max_rounds: u32,
     pub size_of_a: usize,
-    /// Empty unless the tally has actions, or there is a story.
+    /// Of the cast. Empty unless the tally has actions, or there is a story.
     pub ids: Vec<String>,
     /// The member and the power's name of each of the tally's slots.
     pub slots: Vec<(usize, String)>,
     pub tally: Tally,
     pub story: Option<Story>,
+    /// The team of each hero that is summoned. They are the last of `ids`.
+    #[serde(serialize_with = "serialize_teams")]
+    pub summoners: Vec<Team>,
+    /// The number and name of each status that somebody can give.
+    pub statuses: Vec<(usize, String)>,
+    /// How a battle ends when the rounds run out.
+    pub timeout: Winner,
+}
+
+fn serialize_teams<S: Serializer>(teams: &[Team], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(teams.iter().map(|&team| team == Team::B))
+}
+
+/// A summon goes by its hero's name, unless a listed member of its team has that.
+fn ids(scenario: &Scenario) -> Vec<String> {
+    let id = |member| {
+        let (id, listed) = (scenario.id_of(member), scenario.members(scenario.team_of(member)));
+        let is_taken =
+            !listed.contains(&member) && listed.into_iter().any(|it| scenario.id_of(it) == id);
+        if is_taken { format!("{id} (summoned)") } else { id.to_owned() }
+    };
+    (0..scenario.compiled().cast().len()).map(id).collect()
 }
 
 impl Point {
     pub fn new(index: u64, values: Vec<Cell<'static>>, scenario: &Scenario, tally: Tally) -> Self {
-        let (mut ids, mut slots) = (Vec::new(), Vec::new());
+        let (compiled, (mut ids, mut slots, mut statuses)) =
+            (scenario.compiled(), <(Vec<_>, Vec<_>, Vec<_>)>::default());
         if tally.actions.is_some() {
-            ids.extend(scenario.supers().iter().map(|member| member.id.clone()));
+            ids = self::ids(scenario);
+            let rules = compiled.cast().iter().flat_map(|member| member.rules());
+            let given = BTreeSet::from_iter(rules.flat_map(Rule::gives));
+            statuses
+                .extend(given.into_iter().map(|it| (it, scenario.game().statuses()[it].clone())));
             let named =
                 |(member, power): (usize, usize)| (member, scenario.powers()[power].name.clone());
-            slots.extend(Slots::of(scenario.compiled()).pairs.into_iter().map(named));
+            slots.extend(Slots::of(compiled).pairs.into_iter().map(named));
         }
         let (max_rounds, size_of_a) =
             (scenario.rules().max_rounds as u32, scenario.members(Team::A).len());
-        Self { index, values, max_rounds, size_of_a, ids, slots, tally, story: None }
+        let summoners = compiled.summons().map(|member| scenario.team_of(member)).collect();
+        let timeout = compiled.laws().timeout.into();
+        Self {
+            index,
+            values,
+            max_rounds,
+            size_of_a,
+            ids,
+            slots,
+            tally,
+            story: None,
+            summoners,
+            statuses,
+            timeout,
+        }
     }
 
     pub fn tell(&mut self, scenario: &Scenario, story: Story) {
-        self.ids = scenario.supers().iter().map(|member| member.id.clone()).collect();
+        self.ids = ids(scenario);
         self.story = Some(story);
     }
 
@@ -147,30 +192,59 @@ impl Point {
     }
 
     pub(super) fn team(&self, member: usize) -> Team {
-        Team::BOTH[usize::from(member >= self.size_of_a)]
+        self.summoner(member).unwrap_or(Team::BOTH[usize::from(member >= self.size_of_a)])
     }
 
-    fn a_battle(&self, total: u128) -> f64 {
+    /// A member's team, if it is summoned.
+    pub(super) fn summoner(&self, member: usize) -> Option<Team> {
+        Some(self.summoners[(member + self.summoners.len()).checked_sub(self.ids.len())?])
+    }
+
+    /// The round in which battles that are undecided become draws, unless a team wins those.
+    pub fn draws_after(&self) -> Option<u32> {
+        (self.timeout == Winner::Draw).then_some(self.max_rounds)
+    }
+
+    /// The share of battles that the team which `rules.timeout` favours won in the last round.
+    pub fn timeout_rate(&self) -> f64 {
+        let last =
+            self.tally.lengths.get(&self.max_rounds).filter(|_| self.timeout != Winner::Draw);
+        self.a_battle(last.map_or(0, |by| by[self.timeout as usize].count).into())
+    }
+
+    pub(super) fn a_battle(&self, total: u128) -> f64 {
         total as f64 / self.tally.battles as f64
     }
 
     /// Each slot's member and power, with its tally.
     fn tallies(&self) -> impl Iterator<Item = (usize, &String, &PowerTally)> {
         let tallies = self.tally.actions.iter().flat_map(|actions| &actions.powers);
-        self.slots.iter().zip(tallies).map(|((member, power), tally)| (*member, power, tally))
+        let all = self.slots.iter().zip(tallies);
+        let of_team = move |team| all.clone().filter(move |(slot, _)| self.team(slot.0) == team);
+        Team::BOTH
+            .into_iter()
+            .flat_map(of_team)
+            .map(|((member, power), tally)| (*member, power, tally))
+    }
+
+    /// The cast in the order of the tables: each team's listed members, and then its summons.
+    pub(super) fn members(&self) -> impl Iterator<Item = usize> + Clone {
+        let of_team = move |team| (0..self.ids.len()).filter(move |&it| self.team(it) == team);
+        Team::BOTH.into_iter().flat_map(of_team)
     }
 
     pub fn supers(&self) -> impl Iterator<Item = SuperRow> {
-        let actions = self.tally.actions.iter();
-        let taken = actions.flat_map(|it| it.damage_taken.iter().zip(&it.uncredited));
         let mut tallies = vec![Vec::new(); self.ids.len()];
         self.tallies().for_each(|(member, _, tally)| tallies[member].push(tally));
-        tallies.into_iter().zip(taken).enumerate().map(|(member, (tallies, (hits, other)))| {
+        let counted = self.members().filter_map(|it| Some((it, self.tally.actions.as_ref()?)));
+        counted.map(move |(member, actions)| {
+            let (hits, other) = (actions.damage_taken[member], actions.uncredited[member]);
+            let (tallies, survivals) = (&tallies[member], self.tally.survivals.get(member));
             let mean = |of: fn(&&PowerTally) -> u128| self.a_battle(tallies.iter().map(of).sum());
             SuperRow {
                 team: self.team(member),
                 id: self.ids[member].clone(),
-                survival_rate: self.a_battle(self.tally.survivals[member].into()),
+                survival_rate: survivals.map(|&count| self.a_battle(count.into())),
                 mean_damage_dealt: mean(|tally| tally.damage_sum),
                 mean_damage_taken: self.a_battle(hits + other.upkeep_damage),
                 mean_knockouts: mean(|tally| tally.knockouts.into()),

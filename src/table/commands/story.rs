@@ -52,21 +52,26 @@ impl Point {
 
     pub fn roles(&self) -> impl Iterator<Item = RoleRow> {
         self.story.iter().flat_map(move |story| {
-            let (battles, turns) = (story.battles, f64::from(self.max_rounds));
+            // With triggers, summons or a clock, a member may do any amount in a round.
+            let is_eventful = self.tally.actions.as_ref().is_some_and(|it| !it.presence.is_empty());
+            let turns = if is_eventful { f64::INFINITY } else { self.max_rounds.into() };
+            let battles = story.battles;
             let mut dealt = self.supers().map(|row| row.mean_damage_dealt);
-            story.members.iter().enumerate().map(move |(member, [walking, idle, ..])| RoleRow {
-                team: self.team(member),
-                id: self.ids[member].clone(),
-                battles,
-                falls_first_rate: wilson(story.first_down[member], battles),
-                mean_turns_walking: walking.mean(battles, turns),
-                mean_turns_idle: idle.mean(battles, turns),
-                mean_damage_without_overkill: story.without_overkill(
-                    member,
-                    dealt.next(),
-                    turns * story.full_health as f64,
-                ),
-            })
+            self.members().map(|it| (it, &story.members[it])).map(
+                move |(member, [walking, idle, ..])| RoleRow {
+                    team: self.team(member),
+                    id: self.ids[member].clone(),
+                    battles,
+                    falls_first_rate: wilson(story.first_down[member], battles),
+                    mean_turns_walking: walking.mean(battles, turns),
+                    mean_turns_idle: idle.mean(battles, turns),
+                    mean_damage_without_overkill: story.without_overkill(
+                        member,
+                        dealt.next(),
+                        turns * story.full_health as f64,
+                    ),
+                },
+            )
         })
     }
 

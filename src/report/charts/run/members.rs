@@ -39,6 +39,9 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
         "How often each member survives, and its means for a battle in points of {}.",
         source.health
     );
+    if members.iter().any(|member| member.survival_rate.is_none()) {
+        subtitle += " A team’s summons of one hero are added together.";
+    }
     let mut rows = Vec::new();
     for team in Team::BOTH {
         let mut listed: Vec<_> = members.iter().filter(|member| member.team == team).collect();
@@ -61,7 +64,9 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
             [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
         let colors = [color, palette::LOSS, palette::GAIN, pale, pale_loss, pale_gain, pale_loss];
         for (place, member) in listed.into_iter().enumerate() {
-            let mut cells = vec![bar(member.survival_rate, percent(member.survival_rate), color)];
+            let summoned = || PlotCell { figure: "summoned".into(), ..PlotCell::default() };
+            let survival = member.survival_rate.map(|rate| bar(rate, percent(rate), color));
+            let mut cells = vec![survival.unwrap_or_else(summoned)];
             cells.extend(
                 shown
                     .iter()

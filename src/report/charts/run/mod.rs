@@ -3,6 +3,7 @@
 mod damage;
 mod members;
 mod outcomes;
+mod presence;
 mod story;
 
 use super::StoredStudy;
@@ -17,6 +18,8 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
         source.chart(|rows| damage::by_power(source, &rows, &members))?,
         source.chart(|rows| outcomes::lengths(source, &rows))?,
         source.chart(|rows| members::by_member(source, &rows))?,
+        source.chart(|rows| presence::statuses(source, &rows))?,
+        source.chart(|rows| presence::summons(source, &rows))?,
         source.chart(|rows| story::wins(&rows))?,
         source.chart(|rows| story::health(source, &rows))?,
         source.chart(|rows| story::roles(source, &rows))?,

@@ -1,7 +1,7 @@
 //! The rules on which a game could reasonably differ.
 
 use crate::model::program::{Lasting, Rule};
-use crate::model::{Scenario, Team};
+use crate::model::{Order, Scenario, Team};
 use crate::setting::{Design, Path};
 
 /// Each rule that bears on the game, with every value worth trying.
@@ -14,6 +14,7 @@ pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {
     let [lowest, highest] =
         ["lowest", "highest"].map(|aim| format!("{aim}(b.{})", scenario.health()));
     let targets = ["nearest", "random", &lowest, &highest];
+    let (laws, deaths) = (compiled.laws(), ["strike", "at once", "turn", "round"]);
     // The built-in game always has its own four, and only those.
     let is_own = design.has_own_rules();
     let rules: [(_, _, &[&str]); _] = [
@@ -26,8 +27,8 @@ pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {
         ("lethal_drain", !is_own || has_drain, &["true", "false"]),
         ("formation", !is_own || has_squad, &["listed", "shuffled"]),
         ("target", is_own && has_squad, &targets[usize::from(!scenario.rules().own.has_space())..]),
-        ("deaths", is_own, &["at once", "turn", "round"]),
-        ("reroll_initiative", is_own, &["true", "false"]),
+        ("deaths", is_own, &deaths[usize::from(!laws.is_eventful)..]),
+        ("reroll_initiative", is_own && laws.order != Order::Clock, &["true", "false"]),
     ];
     let applying = rules.into_iter().filter(|(_, applies, _)| *applies);
     let with_path = |(key, _, values): (_, _, &[&str])| {

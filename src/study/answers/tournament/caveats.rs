@@ -1,18 +1,19 @@
-//! What limits every kind of tournament: its stalemates, and its sample.
+//! What limits every kind of tournament: its stalemates, its runaways, and its sample.
 
 use super::slot::Slot;
 use crate::Result;
 use crate::batch::Simulator;
-use crate::engine::tally::Detail;
+use crate::engine::tally::{Detail, Runaway};
 use crate::model::{Formation, Scenario, Team};
 use crate::setting::Design;
-use crate::study::field::{Entry, Field, Played, count_squads};
+use crate::study::field::{Entry, Field, Matchup, Played, count_squads};
 use crate::verdicts::tournament::{Sample, Stalemates};
-use crate::verdicts::{DrawCause, Findings, is_stalemate};
+use crate::verdicts::{DrawCause, Findings, cut_short, is_stalemate};
 
 /// Enough to see whether a matchup is a stalemate, and why.
 const FEW_BATTLES: u64 = 16;
 const FEW_MATCHUPS: usize = 16;
+const BATTLES_FOR_A_RUNAWAY: u64 = 200;
 
 /// As places in the field's list of matchups.
 fn drawn(played: &Played) -> Vec<usize> {
@@ -36,12 +37,10 @@ fn stalemates(
     }
     // A matchup's totals don't say how its draws ended, so a few battles of some are played to see.
     let play = |&place: &usize| {
-        let scenario = match slot {
-            Some(slot) => slot.battle_of(place).clone(),
-            None => battle_of(design, field, place)?,
-        };
+        let scenario = battle_of(design, (field, slot), place)?;
         let tally = simulator.play(scenario.compiled(), 0..FEW_BATTLES, Detail::default())?;
-        Ok((tally, scenario.rules().max_rounds as u32))
+        let laws = scenario.compiled().laws();
+        Ok((tally, laws.timeout.is_none().then_some(laws.max_rounds)))
     };
     let some = places.iter().step_by(places.len().div_ceil(FEW_MATCHUPS));
     let tallies = some.map(play).collect::<Result<Vec<_>>>()?;
@@ -55,6 +54,34 @@ fn stalemates(
     }))
 }
 
+/// Says what loops, if any of the most drawn matchups is seen to run away.
+fn runaway(
+    design: &Design,
+    (field, slot): (&Field, Option<&Slot>),
+    played: &Played,
+    simulator: &Simulator,
+) -> Result<Option<String>> {
+    let draws = |&place: &usize| played.totals[place].outcomes.draws;
+    let mut places = Vec::from_iter((0..played.totals.len()).filter(|place| draws(place) > 0));
+    places.sort_by_key(|place| std::cmp::Reverse(draws(place)));
+    for place in places.into_iter().take(FEW_MATCHUPS) {
+        let scenario = battle_of(design, (field, slot), place)?;
+        if !scenario.compiled().laws().is_eventful {
+            continue;
+        }
+        let battles = 0..played.totals[place].outcomes.battles().min(BATTLES_FOR_A_RUNAWAY);
+        let found = simulator.play(scenario.compiled(), battles, Detail::default())?.runaways;
+        if found.count > 0 {
+            let Matchup { entrant, opponent } = field.matchups()[place];
+            let names =
+                Vec::from_iter([entrant].into_iter().chain(opponent).map(|it| field.name(it)));
+            let example = Runaway::of(&scenario, simulator.seed(), found.first);
+            return Ok(Some(cut_short::runaway_matchup(&names.join(" against "), &example)));
+        }
+    }
+    Ok(None)
+}
+
 /// Adds what a reader must know before trusting the scores.
 pub fn add_caveats(
     design: &Design,
@@ -66,6 +93,7 @@ pub fn add_caveats(
     if let Some(stalemates) = stalemates(design, (field, slot), played, simulator)? {
         stalemates.tell(findings);
     }
+    findings.notes.extend(runaway(design, (field, slot), played, simulator)?);
     sample(field).tell(findings);
     let rules = field.check(design)?.rules().clone();
     if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
@@ -79,7 +107,14 @@ pub fn add_caveats(
     Ok(())
 }
 
-fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
+fn battle_of(
+    design: &Design,
+    (field, slot): (&Field, Option<&Slot>),
+    matchup: usize,
+) -> Result<Scenario> {
+    if let Some(slot) = slot {
+        return Ok(slot.battle_of(matchup).clone());
+    }
     field.scenario(design, field.matchups()[matchup], field.against().map_or(Team::A, Team::other))
 }
 

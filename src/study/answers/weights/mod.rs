@@ -14,7 +14,7 @@ use crate::batch::Simulator;
 use crate::batch::paired::Change;
 use crate::error::option;
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Attribute, Scenario, Super};
+use crate::model::{Attribute, Power, Scenario, Super};
 use crate::setting::Design;
 use crate::stats::{Confidence, Outcomes};
 use crate::store::{Answer, Checkpoint, Results};
@@ -195,7 +195,10 @@ fn price(
         let three = steps.and_then(|_| measured.next());
         let whole = three.map(|&[whole, ..]| whole);
         let three = three.map(|three| three.map(|change| change.for_team(team)));
-        let is_unarmed = |version| versions.get(version).supers()[member].all_powers().count() == 0;
+        let is_unarmed = |version| {
+            let version: &Scenario = versions.get(version);
+            version.choices(member).iter().any(|&it| version.powers()[it].name == Power::UNARMED)
+        };
         let against_unarmed =
             Some(steps.is_some_and(|[without, _, with]| is_unarmed(without) && !is_unarmed(with)));
         let change = three.map(|[whole, ..]| whole.mapped(1.0 / amount, 0.0));

@@ -145,7 +145,8 @@ pub struct Nudge<'a> {
 pub fn nudges(scenario: &Scenario, member: usize, step: u32) -> impl Iterator<Item = Nudge<'_>> {
     let (game, fighter) = (scenario.game(), &scenario.supers()[member]);
     let start = game.starting_steps(fighter);
-    let numbers = game.attributes().iter().enumerate().filter(|(_, it)| it.labels.is_empty());
+    let numbers =
+        game.attributes().iter().enumerate().filter(|(_, it)| it.labels.is_empty() && !it.is_team);
     numbers.map(move |(number, declared)| {
         let unit = declared.unit();
         let [own, mut least, most] = [game.own_score(fighter, number), declared.min, declared.max]
