@@ -1,7 +1,7 @@
 //! What a `min` or a `max` that the designer never wrote takes away.
 
 use super::Warning;
-use crate::model::{Equipment, Power, Scenario, Super};
+use crate::model::{Changed, Equipment, Power, Scenario, Super};
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
 use crate::words::{number, quoted};
@@ -59,8 +59,9 @@ fn with_equipment(scenario: &Scenario, member: &Super, score: usize) -> f64 {
 /// A power whose effect lowers a declared attribute that nothing could raise.
 fn only_lowered_by(scenario: &Scenario, score: usize) -> Option<&str> {
     let part = |power: &Power| power.own.effect.get(&score).copied().unwrap_or_default();
-    let may_raise =
-        |power: &Power| part(power) > 0.0 || power.own.change.keys().any(|key| key.1 == score);
+    let may_raise = |power: &Power| {
+        part(power) > 0.0 || power.own.change.keys().any(|key| key.1 == Changed::Score(score))
+    };
     if scenario.rules().own.upkeep.contains_key(&score) || scenario.powers().iter().any(may_raise) {
         return None;
     }
