@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::game::{Declared, Game};
 use super::limits::{TEAM_SIZE, USUAL_TEAM_SIZE};
 use super::location::Location;
-use super::own::{OwnRules, Target};
+use super::own::{Inherited, OwnRules, Target};
 use super::power::{Power, PowerId};
 use super::program::{Choice, Compiled, Deal, Member, Rule, Seats};
 use super::rules::Rules;
@@ -175,9 +175,9 @@ impl OwnRules {
             .collect()
     }
 
-    /// Every mistake in the formulas of these rules, of `powers` and of heroes' `targets`, whether
+    /// Every mistake in the formulas of these rules, of `powers` and of heroes' `aims`, whether
     /// or not anyone will use them. The statuses' powers are numbered as in `powers`.
-    pub fn problems(&self, powers: &[Power], targets: &[&Target]) -> Vec<Problem> {
+    pub fn problems(&self, powers: &[Power], aims: &[Inherited]) -> Vec<Problem> {
         let rules = Rules { own: self.clone(), ..Rules::default() };
 
         // What attacks inherit must suit one at least, even if all have their own.
@@ -195,9 +195,19 @@ impl OwnRules {
             .lets
             .iter()
             .map(|(name, it)| (format!("let.{name}"), Stage::Blow, None, it));
-        let aims = targets.iter().copied().chain(&self.attacks.target).filter_map(Target::formula);
-        let aims =
-            aims.map(|formula| ("target".to_owned(), Stage::Aiming, Some(Type::Number), formula));
+        let aims = aims.iter().chain([&self.attacks]).flat_map(|it| {
+            let target = it.target.as_ref().and_then(Target::formula);
+            [("target", Type::Number, target), ("can_target", Type::Truth, it.can_target.as_ref())]
+        });
+        let aims = aims.filter_map(|(key, kind, formula)| {
+            Some((key.to_owned(), Stage::Aiming, Some(kind), formula?))
+        });
+        let changes = self.change.iter().map(|(&(side, changed), formula)| {
+            let key =
+                format!("change.{}.{}", ["a", "b"][side as usize], self.game.name_of(changed));
+            (key, Stage::Hit, Some(Type::Number), formula)
+        });
+        let aims = aims.chain(changes);
         let inherited = single.chain(lets).chain(aims).filter_map(|(key, stage, kind, formula)| {
             let mistake = |power| {
                 Binding::new(self, Some(power)).bind(&key, stage, kind.clone(), formula).err()

@@ -1,7 +1,7 @@
 //! Formulas that are legal, but cannot do in a battle what they say.
 
 use super::analysis::Ranges;
-use super::limits::{MAX_AMOUNT, MAX_STRIKES};
+use super::limits::{MAX_ACTIONS, MAX_AMOUNT, MAX_STRIKES};
 use super::program::{Expression, Input, Lasting, Party, Rule};
 use super::{Affects, Power, Scenario};
 use crate::diagnostic::Problem;
@@ -16,11 +16,29 @@ impl Scenario {
         power: Option<&Power>,
     ) -> Vec<Problem> {
         let value = ranges.value(program);
-        let mut doubts = program.doubts(&ranges.steps(program));
+        let mut doubts =
+            program.doubts(&program.bounds(|input| self.as_a_rule(input, ranges, power)));
         doubts.extend(past_its_limit(program, value));
         doubts.extend(self.asks_for_the_fallen(program, ranges));
         doubts.extend(self.undoes_an_effect(program, value, power));
         doubts
+    }
+
+    /// What an input can be, leaving aside the moment at which a whole team or a target has fallen.
+    fn as_a_rule(&self, input: Input, ranges: &Ranges, power: Option<&Power>) -> Bounds {
+        let (bounds, health) = (ranges.input(input), self.game().health());
+        let is_there = match input {
+            Input::Allies | Input::Enemies => true,
+            Input::Start(_, score) => score == health,
+            Input::Current(Party::B | Party::Main | Party::Each, score) => {
+                score == health && power.is_none_or(|it| it.own.revive.is_none())
+            }
+            _ => false,
+        };
+        match is_there && self.compiled().laws().is_eventful {
+            true => Bounds { least: bounds.least.max(1.0), ..bounds },
+            false => bounds,
+        }
     }
 
     /// As in `b.hp <= 0`, for a revival or for a reward on a kill.
@@ -113,6 +131,7 @@ fn past_its_limit(program: &Expression, value: Bounds) -> Option<Problem> {
     let least_size = value.least.max(-value.most);
     let (size, limit) = match key.split('.').next()? {
         "strikes" => (value.most, MAX_STRIKES.into()),
+        "actions" => (value.least, MAX_ACTIONS.into()),
         "weight" => (value.most, MAX_AMOUNT),
         "damage" => (value.least, MAX_AMOUNT),
         "change" | "upkeep" => (least_size, MAX_AMOUNT),

@@ -80,7 +80,15 @@ impl Power {
         !self.own.on.is_empty() || !self.own.aura.is_empty()
     }
 
-    /// Whom a trigger, an aura, a summon or a revival affects when its file doesn't say.
+    /// Whom it affects when its file doesn't say.
+    pub(crate) fn implied_affects(&self) -> Affects {
+        self.usual_affects().unwrap_or(match self.own.overrides.damage {
+            Some(_) => Affects::Enemies,
+            None => Affects::inferred(self.effect, self.kind),
+        })
+    }
+
+    /// Likewise, if it is a trigger, an aura, a summon or a revival.
     pub(crate) fn usual_affects(&self) -> Option<Affects> {
         match self.own.revive {
             Some(_) if !self.is_passive() => Some(Affects::Allies),

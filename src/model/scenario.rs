@@ -154,6 +154,11 @@ impl Scenario {
         &self.choices[member]
     }
 
+    /// Likewise of a member or of a hero that is summoned.
+    pub(crate) fn powers_of(&self, hero: &Super) -> Vec<PowerId> {
+        self.rules.own.powers_of(hero, &self.powers, self.powers.len().wrapping_sub(1))
+    }
+
     /// Whether it uses nothing of own rules that could bear on a battle.
     pub(crate) fn is_built_in(&self) -> bool {
         let (own, game) = (&self.rules.own, self.game());

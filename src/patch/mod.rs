@@ -18,7 +18,6 @@ mod toml_text;
 use std::collections::BTreeMap;
 
 use crate::Result;
-use crate::model::Affects;
 use crate::scenario::keys::Worded;
 use crate::setting::Design;
 use crate::setting::path::{Owner, Path};
@@ -106,10 +105,7 @@ impl Design {
         let Owner::Definition(Section::Powers, name) = &path.owner else { return None };
         let definition = self.file.definition(Section::Powers, name);
         let (aim, power) = (definition.implied("affects")?, self.file.keys.power.build(definition));
-        let inferred = match definition.get("damage") {
-            Some(_) => Affects::Enemies,
-            None => Affects::inferred(power.effect, power.kind),
-        };
+        let inferred = power.implied_affects();
         Path::new(&self.file, &path.owner, "affects").filter(|_| *aim != inferred.word().into())
     }
 }

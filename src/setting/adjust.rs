@@ -189,6 +189,7 @@ impl Design {
         let is_heroes =
             || self.file.keys.of(Section::Heroes).iter().any(|field| field.key == path.key());
         match path.owner {
+            _ if path.field.gives => false,
             Owner::Definition(Section::Heroes, _) => true,
             Owner::Member(..) => self.is_written(path) && is_heroes(),
             _ => false,
@@ -217,7 +218,7 @@ impl Design {
     fn every_path(&self) -> Result<Vec<Path>> {
         let mut paths =
             self.paths_of(Players { heroes: &self.hero_names(), teams: &Team::BOTH })?;
-        for section in [Section::Powers, Section::Equipment] {
+        for section in [Section::Powers, Section::Equipment, Section::Statuses] {
             for name in self.file.names(section) {
                 paths.extend(Path::all(&self.file, &Owner::Definition(section, name.into())));
             }

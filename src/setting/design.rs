@@ -176,11 +176,14 @@ impl Design {
     pub(crate) fn settings(&self) -> Vec<(Path, Value)> {
         let file = &self.file;
         let mut owners = Vec::from_iter(Owner::declarations(file).chain([Owner::Rules]));
-        for section in Section::ALL {
-            let used: BTreeSet<_> =
-                file.members().flat_map(|(.., member)| file.used_by(member, section)).collect();
-            owners.extend(used.into_iter().map(|name| Owner::Definition(section, name.into())));
+        let mut used = BTreeSet::new();
+        for (.., member) in file.members() {
+            for section in Section::ALL {
+                used.extend(file.used_by(member, section).into_iter().map(|name| (section, name)));
+            }
+            used.extend(file.brought_by(member));
         }
+        owners.extend(used.into_iter().map(|(of, name)| Owner::Definition(of, name.into())));
         for (team, position, member) in file.members() {
             owners.push(Owner::Member(team, position));
             let tweaks = member.tweaks.keys();
@@ -252,21 +255,6 @@ impl Design {
             design = design.recast();
         }
         design
-    }
-
-    /// What a power says in the keys of own rules, its effect aside, as one member has it.
-    pub(crate) fn own_keys(
-        &self,
-        team: Team,
-        position: usize,
-        power: &str,
-    ) -> Vec<(String, Value)> {
-        if !self.file.defines(Section::Powers, power) {
-            return Vec::new();
-        }
-        let record = self.file.power_of(&self.file.team(team)[position], power);
-        let own = record.iter().filter(|(it, _)| !it.basic && !it.key.starts_with("effect."));
-        own.map(|(field, value)| (field.key.clone(), value.clone())).collect()
     }
 
     /// Without what refers to members by their positions.

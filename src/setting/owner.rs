@@ -143,13 +143,21 @@ impl Owner {
         match self {
             Self::Rules if key == "target" => usual_target(),
             Self::Definition(Section::Heroes, _) if key == "target" => Self::Rules.get(file, key),
-            Self::Definition(Section::Heroes, _) => declared(Bearer::Heroes),
-            Self::Definition(Section::Powers, _) => declared(Bearer::Powers).or_else(|| {
-                let is_attack = self.written(file, "affects") == Some("enemies".into());
-                let is_shared =
-                    ["hit", "damage", "target"].contains(&key) || key.starts_with("let.");
-                let of_rules = Self::Rules.written(file, key).filter(|_| is_attack && is_shared);
-                of_rules.or_else(|| usual_target().filter(|_| key == "target"))
+            Self::Definition(Section::Heroes, _) => declared(Bearer::Heroes)
+                .or_else(|| Self::Rules.written(file, key).filter(|_| key == "can_target")),
+            Self::Definition(Section::Powers, name) => declared(Bearer::Powers).or_else(|| {
+                let record = file.definition(Section::Powers, name);
+                let is_attack = || resolve::power(file, name, record).is_attack();
+                let group = key.split('.').next().unwrap_or(key);
+                match group {
+                    "as_attack" => Some(Value::Bool(is_attack())),
+                    "let" => Self::Rules.written(file, key),
+                    "hit" | "damage" | "target" | "can_target" | "change" => {
+                        let of_rules = Self::Rules.written(file, key).filter(|_| is_attack());
+                        of_rules.or_else(|| usual_target().filter(|_| key == "target"))
+                    }
+                    _ => None,
+                }
             }),
             Self::Member(Team::B, _) if key == "at.x" => Self::Rules.get(file, "start_distance"),
             Self::Member(team, position) if key == "at.y" => {
@@ -202,6 +210,10 @@ impl Owner {
             }
         }
         if self.changes_the_game(key) {
+            if let Self::Definition(section, name) = self {
+                let status = file.definition(*section, name).clone();
+                Arc::make_mut(&mut file.glossary).declare_status(name, &status);
+            }
             let health = file.health().map(str::to_owned);
             Arc::make_mut(&mut file.glossary).settle(health.as_deref());
         }
@@ -211,7 +223,11 @@ impl Owner {
     }
 
     pub fn changes_the_game(&self, key: &str) -> bool {
-        self.is_declaration() || (*self == Self::Rules && key == "health")
+        match self {
+            Self::Rules => key == "health",
+            Self::Definition(Section::Statuses, _) => key == "tags",
+            _ => self.is_declaration(),
+        }
     }
 }
 

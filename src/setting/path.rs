@@ -87,7 +87,7 @@ impl Path {
     ) -> Result<Value, Problem> {
         let value = self.field.parse_among(text, &|section, name| file.defines(section, name));
         let value = value.map_err(|problem| problem.at(&span.narrowed(text)))?;
-        for (section, name) in self.field.kind.references(&value) {
+        for (section, name) in self.field.references(&value) {
             file.require(section, name)
                 .map_err(|problem| problem.at(&span.narrowed(text).narrowed(name)))?;
         }

@@ -65,8 +65,16 @@ fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
         ));
     }
     let reaches_someone = |file: &File| {
+        let is_brought = |member| match &path.owner {
+            Owner::Definition(section, name) => file.brought_by(member).contains(&(*section, name)),
+            // A summon may leave the score to its default.
+            Owner::Attribute(..) => {
+                file.brought_by(member).iter().any(|it| it.0 == Section::Heroes)
+            }
+            _ => false,
+        };
         file.teams.is_none()
-            || file.members().any(|(team, _, member)| reaches(path, file, team, member))
+            || file.members().any(|(team, _, it)| reaches(path, file, team, it) || is_brought(it))
     };
     let text = "changes nothing: no member uses it, or each has a value of its own; check the name, or use a `teams.` path";
     (!files.iter().any(reaches_someone)).then(|| format!("{} {text}", quoted(path.text())))

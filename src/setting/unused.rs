@@ -1,6 +1,6 @@
 //! Definitions that nothing leads to.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::axis::AxisRequest;
@@ -12,12 +12,11 @@ use crate::diagnostic::Problems;
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
 use crate::scenario::file::names_read::NamesRead;
+use crate::scenario::file::reach::Definition;
 use crate::scenario::keys::record::Record;
 use crate::scenario::resolve::review;
 use crate::value::kind::Field;
 use crate::value::name::Section;
-
-type Definition<'a> = (Section, &'a str);
 
 impl Design {
     /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
@@ -86,7 +85,7 @@ impl Design {
     }
 
     /// All that the teams, the file's sweep and `pending` lead to.
-    fn used<'a>(&'a self, mut pending: Vec<Definition<'a>>) -> HashSet<Definition<'a>> {
+    fn used<'a>(&'a self, mut pending: Vec<Definition<'a>>) -> BTreeSet<Definition<'a>> {
         for (.., member) in self.file.members() {
             pending.extend(member.own.leads_to());
             pending.extend(member.tweaks.values().flat_map(Record::leads_to));
@@ -98,13 +97,7 @@ impl Design {
             let items = self.file.names(Section::Equipment);
             pending.extend(items.into_iter().map(|item| (Section::Equipment, item)));
         }
-        let mut used = HashSet::new();
-        while let Some((section, name)) = pending.pop() {
-            if self.file.defines(section, name) && used.insert((section, name)) {
-                pending.extend(self.file.definition(section, name).leads_to());
-            }
-        }
-        used
+        self.file.reached_from(pending)
     }
 }
 
@@ -122,8 +115,8 @@ impl NamesRead {
             (Owner::Attribute(bearer, at), _) => {
                 is_read(*bearer, &file.glossary.of(*bearer)[*at].declared.name)
             }
-            (_, Some(("effect" | "upkeep" | "change.a" | "change.b", score))) => {
-                is_read(Bearer::Heroes, score)
+            (_, Some((group, score))) if !["let", "once", "at"].contains(&group) => {
+                is_read(Bearer::Heroes, score) || group == "cost"
             }
             (Owner::Definition(Section::Heroes, _) | Owner::Member(..), _) => {
                 is_read(Bearer::Heroes, key)
@@ -154,7 +147,7 @@ impl Grid {
 
 fn tried_by(request: &AxisRequest) -> impl Iterator<Item = Definition<'_>> {
     let values = if let Series::List(values) = &request.series { &values[..] } else { &[] };
-    values.iter().flat_map(|value| request.path.field.kind.references(value))
+    values.iter().flat_map(|value| request.path.field.leads_to(value))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::design::Design;
 use super::grid::Grid;
 use super::reach;
 use crate::scenario::file::File;
-use crate::scenario::warnings::{Warning, of_file, own};
+use crate::scenario::warnings::{Warning, idle, of_file, own};
 
 /// How many points of a large sweep are looked at.
 const SAMPLE: u64 = 200;
@@ -36,7 +36,8 @@ impl Design {
 
     /// `file` is this design's, or one made from it.
     fn notes(&self, file: &File) -> Vec<String> {
-        let idle = file.has_own_rules().then(|| own::idle_keys(file));
+        let idle = || [own::idle_keys(file), idle::of_file(file, &self.origins)].concat();
+        let idle = file.has_own_rules().then(idle);
         self.notes.iter().cloned().chain(idle.into_iter().flatten()).collect()
     }
 }

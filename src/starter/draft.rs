@@ -35,7 +35,8 @@ impl<'a> Draft<'a> {
     /// Names the columns that the rules read first, as there is room for only so many.
     pub fn new(survey: &'a Survey, cast: Cast) -> Self {
         let mut taken = HashSet::from(["name", "id", "tweaks"].map(String::from));
-        taken.extend(Keys::default().member.fields.steps("").into_iter().map(String::from));
+        let keys = Keys::default().member.fields;
+        taken.extend(keys.steps("").into_iter().filter(|it| keys.is_taken(it)).map(String::from));
         taken.retain(|key| cast.is_built_in || Attribute::ALL.iter().all(|it| it.name() != key));
         let mut fresh = |heading: &str| {
             let stem = words(heading).join("_");

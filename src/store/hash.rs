@@ -35,6 +35,11 @@ pub fn of(mut study: Value) -> String {
             tables.retain(|table| LATER_TABLES.iter().all(|later| table != later));
         }
     }
+    // Keys are sorted below, and the order of statuses is that of their triggers.
+    if let Some(statuses) = study.pointer_mut("/scenario/statuses") {
+        let each = statuses.as_object().into_iter().flatten();
+        *statuses = each.map(|(name, status)| serde_json::json!([name, status])).collect();
+    }
     let fields = ["command", "seed", "rules_version", "options", "scenario"];
     let mut fields = Value::from_iter(fields.map(|field| study[field].take()));
     fields.sort_all_objects();

@@ -79,7 +79,8 @@ pub(crate) struct Field {
     /// Whether the built-in game has it. The canonical form has other keys only where they are
     /// written, so that adding a key changes no stored hash.
     pub basic: bool,
-    /// Whether a name that the file declares takes its place. Files from before the key may have one.
+    /// Whether it came after files could declare names and have columns of their own. Those of an
+    /// older file take its place.
     pub yields: bool,
     /// Whether it gives stacks of the status that its last step names.
     pub gives: bool,
@@ -107,6 +108,11 @@ impl Kind {
         }
     }
 
+    /// Whether its value is a list, which several cells of a sheet may add to.
+    pub fn is_list(&self) -> bool {
+        matches!(self, Self::Names(_) | Self::Tags | Self::Events)
+    }
+
     pub fn is_whole(&self) -> bool {
         matches!(self, Self::Whole(_) | Self::Duration)
     }
@@ -122,17 +128,6 @@ impl Kind {
     /// Whether a number is a whole number of its steps.
     pub fn steps_to(&self, number: f64) -> bool {
         self.unit().is_none_or(|unit| (number * unit).round() / unit == number)
-    }
-
-    /// The definitions that a value of this kind names.
-    pub fn references<'a>(&self, value: &'a Value) -> Vec<(Section, &'a str)> {
-        match (self, value.as_text()) {
-            (Self::Name(section), Some(name)) => vec![(*section, name)],
-            (Self::Names(section), Some(list)) => {
-                name::split(list).map(|name| (*section, name)).collect()
-            }
-            _ => Vec::new(),
-        }
     }
 
     pub fn words(&self) -> Vec<&str> {
@@ -227,13 +222,25 @@ impl Field {
         Self { yields: true, ..self }
     }
 
+    /// The definitions that a value of it names.
+    pub fn references<'a>(&self, value: &'a Value) -> Vec<(Section, &'a str)> {
+        match (&self.kind, value.as_text()) {
+            (_, Some(name::NONE)) if self.is_optional() => Vec::new(),
+            (Kind::Name(section), Some(name)) => vec![(*section, name)],
+            (Kind::Names(section), Some(list)) => {
+                name::split(list).map(|name| (*section, name)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The definitions that it leads to when it has `value`.
     pub fn leads_to<'a>(&'a self, value: &'a Value) -> Vec<(Section, &'a str)> {
         match self.key.rsplit('.').next() {
             Some(status) if self.gives && value.as_f64().is_none_or(|stacks| stacks > 0.0) => {
                 vec![(Section::Statuses, status)]
             }
-            _ => self.kind.references(value),
+            _ => self.references(value),
         }
     }
 
@@ -315,6 +322,7 @@ impl Field {
     pub fn refusal(&self, found: &str) -> Problem {
         let wanted = match (self.formulas, &self.kind) {
             (Formulas::Any, Kind::Flag) => "`true`, `false` or a formula".to_owned(),
+            (Formulas::Any, Kind::Label(_)) => "a label or a formula".to_owned(),
             (Formulas::Any, kind) => format!("a formula or {}", kind.description()),
             (_, kind) if self.is_optional() && kind.bounds().is_some() => {
                 format!("{}, or `{}`", kind.description(), name::NONE)

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::cli::text_table::TextTable;
-use crate::model::program::{Expression, Input};
-use crate::model::{Forecast, Scenario, Team};
+use crate::model::program::{Expression, Input, Operation, Rule, Trait};
+use crate::model::{Forecast, Power, Scenario, Team};
 use crate::scenario::Opening;
 use crate::words::{counted, listing, percent};
 
@@ -47,6 +47,8 @@ pub struct Attacks {
     firsts: Vec<usize>,
     ids: Vec<String>,
     is_own: bool,
+    /// Whether an aura, a status or a trigger may have changed scores by the first blow.
+    may_differ: bool,
     left_out: usize,
     /// For each forecast that is not exact.
     samples: usize,
@@ -59,12 +61,19 @@ impl Attacks {
         let mut inputs = compiled.expressions().flat_map(Expression::inputs);
         let (places_matter, places) =
             (inputs.any(|it| it == Input::Distance), &compiled.seats().places);
+        let blows = compiled.cast().iter().flat_map(|it| it.rules()).flat_map(Rule::operations);
+        let mut inputs = blows.filter_map(Operation::expression).flat_map(Expression::inputs);
+        let slots_matter =
+            inputs.any(|it| matches!(it, Input::Of(_, Trait::Slot | Trait::StartSlot)));
+        let stacks = |member: usize| &scenario.supers()[member].own.statuses;
         let first_alike = |member: usize| {
             let is_alike = |&other: &usize| {
                 let (one, another) = (&compiled.cast()[member], &compiled.cast()[other]);
                 one.start == another.start
                     && (!is_own || one.powers().eq(another.powers()))
                     && (!places_matter || places[member] == places[other])
+                    && (!slots_matter || member == other)
+                    && stacks(member) == stacks(other)
             };
             scenario.members(scenario.team_of(member)).find(is_alike).unwrap_or(member)
         };
@@ -76,7 +85,9 @@ impl Attacks {
         });
         let forecasts = MOST_FORECASTS.min(pairings[0] + pairings[1]);
         let samples = MOST_SAMPLES.min(SAMPLES_IN_ALL / forecasts);
-        let mut attacks = Self { firsts, ids, is_own, samples, ..Self::default() };
+        let may_differ =
+            !compiled.with_auras().is_empty() || scenario.powers().iter().any(Power::is_passive);
+        let mut attacks = Self { firsts, ids, is_own, may_differ, samples, ..Self::default() };
         let mut known = HashMap::new();
         for attacker in 0..attacks.ids.len() {
             let enemies = scenario.members(scenario.team_of(attacker).other());
@@ -177,6 +188,9 @@ impl Attacks {
         let mut text = format!(
             "Attacks at starting scores: one blow in the first round, and its damage if it hits\n{table}"
         );
+        if self.may_differ {
+            text += "  Triggers, auras and the effects of statuses are left out; `replay` shows them at work.\n";
+        }
         if is_sampled {
             text += "  ~ is sampled, as the dice can fall in too many ways; least and greatest are then only bounds.\n";
         }

@@ -50,11 +50,16 @@ impl CheckCommand {
         let unused = design.unused();
 
         if self.json {
-            let Resolved { members, powers, attacks, .. } = resolved;
-            let document = json!({
+            let Resolved { members, summons, statuses, powers, attacks, .. } = resolved;
+            let mut document = json!({
                 "name": design.name(), "members": members, "powers": powers, "pairings": attacks.rows,
                 "unused": unused, "warnings": warnings, "scenario": design.to_json(),
             });
+            for (key, rows) in [("summons", json!(summons)), ("statuses", json!(statuses))] {
+                if rows != json!([]) {
+                    document[key] = rows;
+                }
+            }
             return terminal::stream(|out| writeln!(out, "{document:#}"));
         }
         let caveat = if warnings.is_empty() {

@@ -1,5 +1,6 @@
 //! What a file resolves to, as rows for JSON and tables for the terminal.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde::Serialize;
@@ -7,10 +8,13 @@ use serde_json::{Map, Value as Json, json};
 
 use super::attacks::Attacks;
 use crate::cli::text_table::TextTable;
-use crate::model::{Attribute, Power, Scenario, Team};
+use crate::model::{Attribute, Power, Scenario, Super, Team};
+use crate::scenario::keys::record::Record;
 use crate::scenario::keys::{AsValue, Worded};
 use crate::value::Value;
-use crate::words::{listing, shortened};
+use crate::value::kind::Field;
+use crate::value::name::Section;
+use crate::words::{counted, listing, printable, shortened};
 use crate::{Design, Result};
 
 const LONGEST_FORMULA: usize = 48;
@@ -20,6 +24,9 @@ const MOST_COLUMNS: usize = 10;
 #[derive(Default)]
 pub struct Resolved {
     pub members: Vec<MemberRow>,
+    /// Each with the scores that it has unless its summoner gives others.
+    pub summons: Vec<MemberRow>,
+    pub statuses: Vec<StatusRow>,
     pub powers: Vec<PowerRow>,
     pub attacks: Attacks,
     attributes: Vec<String>,
@@ -40,6 +47,15 @@ pub struct MemberRow {
     at: Option<[f64; 3]>,
     equipment: Vec<String>,
     powers: Vec<String>,
+    /// The statuses that it starts with, `can_target` and `vital`.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    keys: Map<String, Json>,
+}
+
+#[derive(Serialize)]
+pub struct StatusRow {
+    name: String,
+    keys: Map<String, Json>,
 }
 
 #[derive(Serialize)]
@@ -70,8 +86,13 @@ impl Resolved {
         }
         let (scenario, listed) = (design.scenario()?, design.listed());
         let powers = (0..scenario.powers().len()).map(|it| PowerRow::new(&listed, &scenario, it));
+        let summons = scenario.rules().own.summons.iter();
         Ok(Self {
             members: (0..scenario.supers().len()).map(|it| MemberRow::new(&scenario, it)).collect(),
+            summons: summons
+                .map(|it| MemberRow::of_summon(&scenario, it))
+                .collect::<Result<_>>()?,
+            statuses: StatusRow::all(design),
             powers: powers.collect(),
             attacks: Attacks::new(&scenario),
             attributes: scenario.attributes().map(str::to_owned).collect(),
@@ -83,6 +104,7 @@ impl Resolved {
     /// Resolves each hero by setting it against itself.
     fn of_roster(design: &Design) -> Result<Self> {
         let (mut resolved, mut seen) = (Self::default(), HashSet::new());
+        resolved.statuses = StatusRow::all(design);
         resolved.attributes.extend(design.game().attributes().iter().map(|it| it.name.clone()));
         for hero in design.hero_names().chunks(1) {
             let mirror = design.with_teams(hero, hero)?;
@@ -101,38 +123,60 @@ impl Resolved {
 
     /// Each a heading and a table.
     pub fn sections(&self) -> Vec<String> {
-        let Some(names) = &self.team_names else {
-            let heroes = self.member_table(None);
-            return vec![
-                format!(
-                    "Heroes, with equipment (there are no teams, so only `tournament` can use the file)\n{heroes}"
-                ),
-                self.power_table(),
-            ];
+        let of_team = |team| self.members.iter().filter(move |member| member.team == team);
+        let mut sections = match &self.team_names {
+            None => vec![format!(
+                "Heroes, with equipment (there are no teams, so only `tournament` can use the file)\n{}",
+                self.member_table(of_team(None))
+            )],
+            Some(names) => Vec::from(Team::BOTH.map(|team| {
+                let (name, key) = (&names[team as usize], team.key());
+                format!("{name} ({key}), with equipment\n{}", self.member_table(of_team(Some(key))))
+            })),
         };
-        let team = |team: Team| {
-            format!(
-                "{} ({}), with equipment\n{}",
-                names[team as usize],
-                team.key(),
-                self.member_table(Some(team.key()))
-            )
-        };
-        vec![team(Team::A), team(Team::B), self.power_table(), self.attacks.section()]
+        if !self.summons.is_empty() {
+            let table = self.member_table(self.summons.iter());
+            sections
+                .push(format!("Summons, unless their summoner gives them other scores\n{table}"));
+        }
+        sections.push(self.power_table());
+        sections.extend((!self.statuses.is_empty()).then(|| self.status_table()));
+        sections.extend(self.team_names.is_some().then(|| self.attacks.section()));
+        sections
     }
 
-    fn member_table(&self, team: Option<&str>) -> String {
+    fn status_table(&self) -> String {
+        let mut table = TextTable::new(3, ["status", "lasts", "other keys"]);
+        for StatusRow { name, keys } in &self.statuses {
+            let mut keys = keys.clone();
+            let [turns, rounds] = ["turns", "rounds"].map(|key| keys.shift_remove(key)?.as_u64());
+            let lasts = match (turns, rounds) {
+                (Some(turns), _) => counted(turns as usize, "turn"),
+                (_, Some(0)) => "this round".to_owned(),
+                (_, Some(rounds)) => format!("this round and {rounds} more"),
+                _ => "the fight".to_owned(),
+            };
+            table.row([name.clone(), lasts, in_a_line(&keys)]);
+        }
+        format!("Statuses\n{table}")
+    }
+
+    fn member_table<'a>(&self, members: impl Iterator<Item = &'a MemberRow> + Clone) -> String {
         let first = self.members.first().map(|member| &member.scores);
         let shared = |name: &str| {
             let score = &first.filter(|_| self.attributes.len() > MOST_COLUMNS)?[name];
-            self.members.iter().all(|member| member.scores[name] == *score).then_some(score)
+            self.members
+                .iter()
+                .chain(&self.summons)
+                .all(|member| member.scores[name] == *score)
+                .then_some(score)
         };
         let attributes = self.attributes.iter().map(String::as_str);
         let columns: Vec<_> = attributes.clone().filter(|name| shared(name).is_none()).collect();
-        let place = (team.is_some() && self.has_space).then_some("at");
+        let place = members.clone().any(|member| member.at.is_some()).then_some("at");
         let header = ["id", "powers", "equipment"].into_iter().chain(columns.iter().copied());
         let mut table = TextTable::new(3, header.chain(place));
-        for member in self.members.iter().filter(|member| member.team == team) {
+        for member in members.clone() {
             let words =
                 [member.id.clone(), member.powers.join("+"), or_none(member.equipment.join("+"))];
             let scores = columns.iter().map(|&name| bare(&member.scores[name]));
@@ -140,10 +184,12 @@ impl Resolved {
             table.row(words.into_iter().chain(scores).chain(place));
         }
         let shared = attributes.filter_map(|name| Some(format!("{name} {}", bare(shared(name)?))));
-        match listing(shared, usize::MAX) {
+        let text = match listing(shared, usize::MAX) {
             none if none.is_empty() => table.to_string(),
             all => format!("{table}  All have {all}.\n"),
-        }
+        };
+        let has = |it: &MemberRow| printable(&format!("  {} has {}", it.id, in_a_line(&it.keys)));
+        text + &String::from_iter(members.filter(|it| !it.keys.is_empty()).map(|it| has(it) + "\n"))
     }
 
     fn power_table(&self) -> String {
@@ -159,10 +205,6 @@ impl Resolved {
             let parts = power.modifiers.iter();
             let parts =
                 parts.map(|(name, part)| format!("{:+} {name}", part.as_f64().unwrap_or_default()));
-            let keys = power.keys.iter();
-            let keys = keys.map(|(key, value)| {
-                format!("{key} = {}", shortened(&bare(value), LONGEST_FORMULA))
-            });
             table.row(chosen([
                 power.members.as_ref().map_or(power.name.clone(), |members| {
                     format!("{} ({})", power.name, listing(members, 2))
@@ -173,11 +215,22 @@ impl Resolved {
                 power.range.to_string(),
                 bare(&json!(power.duration)),
                 power.stacks.to_string(),
-                Vec::from_iter(keys).join("; "),
+                in_a_line(&power.keys),
             ]));
         }
         format!("Powers\n{table}")
     }
+}
+
+fn in_a_line(keys: &Map<String, Json>) -> String {
+    let each = keys.iter();
+    let each = each.map(|(key, it)| format!("{key} = {}", shortened(&bare(it), LONGEST_FORMULA)));
+    Vec::from_iter(each).join("; ")
+}
+
+fn keys_of(record: &Record, is_shown: fn(&Field) -> bool) -> Map<String, Json> {
+    let shown = record.iter().filter(|(field, _)| is_shown(field));
+    shown.map(|(field, value)| (field.key.clone(), json!(value))).collect()
 }
 
 fn or_none(list: String) -> String {
@@ -194,25 +247,59 @@ fn as_typed(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 
+impl StatusRow {
+    fn all(Design { file, .. }: &Design) -> Vec<Self> {
+        let row = |name: &str| Self {
+            name: name.to_owned(),
+            keys: keys_of(file.definition(Section::Statuses, name), |_| true),
+        };
+        file.names(Section::Statuses).into_iter().map(row).collect()
+    }
+}
+
 impl MemberRow {
     fn new(scenario: &Scenario, index: usize) -> Self {
         let member = &scenario.supers()[index];
-        let score = |name: &str| match scenario.label(index, name) {
-            Some(label) => (name.to_owned(), json!(label)),
-            None => {
-                (name.to_owned(), json!(scenario.starting_score(index, name).map(Value::number)))
-            }
-        };
-        let built_in = if scenario.game().is_blank() { 0 } else { Attribute::ALL.len() };
-        let powers = scenario.choices(index).iter().map(|&it| scenario.powers()[it].name.clone());
         Self {
             team: Some(scenario.team_of(index).key()),
-            id: member.id.clone(),
-            four: scenario.attributes().take(built_in).map(score).collect(),
-            scores: scenario.attributes().map(score).collect(),
             at: scenario.rules().own.has_space().then(|| member.location.0.map(as_typed)),
-            equipment: member.equipment.iter().map(|item| item.name.clone()).collect(),
-            powers: powers.collect(),
+            ..Self::of(scenario, member)
+        }
+    }
+
+    fn of_summon(scenario: &Scenario, hero: &Super) -> Result<Self> {
+        let mut hero = hero.clone();
+        scenario.game().work_out_scores(&mut hero)?;
+        hero.own.is_vital = false;
+        Ok(Self::of(scenario, &hero))
+    }
+
+    /// With no team or place.
+    fn of(scenario: &Scenario, hero: &Super) -> Self {
+        let (game, own) = (scenario.game(), &hero.own);
+        let scores = game.attributes().iter().zip(game.starting_steps(hero)).map(|(it, steps)| {
+            let score = match it.labels.is_empty() {
+                true => json!(Value::number(f64::from(steps) / it.unit())),
+                false => json!(game.labels()[steps as usize]),
+            };
+            (it.name.clone(), score)
+        });
+        let built_in = if game.is_blank() { 0 } else { Attribute::ALL.len() };
+        let stacks = own.statuses.iter().filter(|(_, stacks)| **stacks > 0);
+        let keys = (stacks
+            .map(|(&status, stacks)| (game.statuses()[status].clone(), json!(stacks))))
+        .chain(own.can_target.iter().map(|it| ("can_target".into(), json!(it.text()))))
+        .chain(own.is_vital.then(|| ("vital".into(), json!(true))));
+        let powers = scenario.powers_of(hero).into_iter();
+        Self {
+            team: None,
+            id: hero.id.clone(),
+            four: scores.clone().take(built_in).collect(),
+            scores: scores.collect(),
+            at: None,
+            equipment: hero.equipment.iter().map(|item| item.name.clone()).collect(),
+            powers: powers.map(|it| scenario.powers()[it].name.clone()).collect(),
+            keys: keys.collect(),
         }
     }
 }
@@ -224,10 +311,15 @@ impl PowerRow {
         let has_versions = scenario.powers().iter().filter(|other| other.name == *name).count() > 1;
         let holders = (0..scenario.supers().len())
             .filter(|&member| scenario.choices(member).contains(&index));
-        let keys = holders.clone().take(1).flat_map(|member| {
-            let team = scenario.team_of(member);
-            design.own_keys(team, member - scenario.members(team).start, name)
+        let file = &design.file;
+        let record = file.defines(Section::Powers, name).then(|| match holders.clone().next() {
+            Some(member) => {
+                let team = scenario.team_of(member);
+                file.power_of(&file.team(team)[member - scenario.members(team).start], name)
+            }
+            None => Cow::Borrowed(file.definition(Section::Powers, name)),
         });
+        let keys = record.map(|it| keys_of(&it, |it| !it.basic && !it.key.starts_with("effect.")));
         let holders = holders.map(|member| {
             format!("{}.{}", scenario.team_of(member).key(), scenario.supers()[member].id)
         });
@@ -237,7 +329,7 @@ impl PowerRow {
         };
         Self {
             name: name.clone(),
-            members: has_versions.then(|| holders.collect()),
+            members: has_versions.then(|| Vec::from_iter(holders)).filter(|it| !it.is_empty()),
             affects: affects.word(),
             kind: kind.word(),
             range: as_typed(*range),
@@ -245,7 +337,7 @@ impl PowerRow {
             modifiers: parts.filter(|&(_, part)| part != 0.0).map(named).collect(),
             duration: duration.to_value(),
             stacks: *stacks,
-            keys: keys.map(|(key, value)| (key, json!(value))).collect(),
+            keys: keys.unwrap_or_default(),
         }
     }
 }

@@ -56,8 +56,13 @@ impl Declaration {
         let Declared { name, min, max, decimals, labels, .. } = &self.declared;
         let has = |key: &&str| self.record.get(key).is_some();
         let unit = self.declared.unit();
-        let (fault, help) = if let Some(key) =
-            ["min", "max", "decimals", "pool"].into_iter().find(has).filter(|_| !labels.is_empty())
+        let reads_a_score = |value: &Value| {
+            value.formula().is_some_and(|it| it.names().any(|name| name.starts_with("a.")))
+        };
+        let (fault, help) = if let Some(key) = ["min", "max", "decimals", "pool", "team"]
+            .into_iter()
+            .find(has)
+            .filter(|_| !labels.is_empty())
         {
             (format!("has labels, so it can have no `{key}`"), "remove one of the two")
         } else if min > max {
@@ -82,6 +87,13 @@ impl Declaration {
             )
         } else if is_health && self.record.get("pool") == Some(&Value::Bool(false)) {
             ("is health, which is always a pool".into(), "remove `pool = false`")
+        } else if is_health && self.declared.is_team {
+            ("is health, which each super has for itself".into(), "remove `team = true`")
+        } else if self.declared.is_team && self.record.get("default").is_none_or(reads_a_score) {
+            (
+                "is one score for a whole team, so it needs a `default` that reads no hero's scores".into(),
+                "write what a team starts with, as in { default = 3, team = true }",
+            )
         } else {
             return None;
         };
@@ -97,6 +109,8 @@ pub(crate) struct Glossary {
     pub tables: BTreeMap<String, formula::Table>,
     /// Each status's name and tags, in the order written.
     pub statuses: Vec<(String, Vec<String>)>,
+    /// Those that the file has, in alphabetical order. No setting may alter the list.
+    pub tags: Vec<String>,
     /// All of that as the model has it, since [`Self::settle`].
     pub game: Arc<Game>,
     /// The attributes' defaults, as a hero would write them.
@@ -105,8 +119,8 @@ pub(crate) struct Glossary {
 
 impl Default for Glossary {
     fn default() -> Self {
-        let (attributes, constants, tables, statuses, defaults) = Default::default();
-        Self { attributes, constants, tables, statuses, game: Game::built_in(), defaults }
+        let (attributes, constants, tables, statuses, tags, defaults) = Default::default();
+        Self { attributes, constants, tables, statuses, tags, game: Game::built_in(), defaults }
     }
 }
 

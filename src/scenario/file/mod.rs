@@ -5,6 +5,7 @@ pub(crate) mod condition;
 pub(crate) mod glossary;
 pub(crate) mod names_read;
 pub(crate) mod origin;
+pub(crate) mod reach;
 mod roster;
 
 use std::borrow::Cow;
@@ -253,6 +254,11 @@ impl File {
                 || value.formula().is_some()
         };
         !self.glossary.is_empty() || self.written().any(is_own)
+    }
+
+    /// Whether it has a status, or a key that [yields](Field::yields).
+    pub fn has_later_keys(&self) -> bool {
+        !self.glossary.statuses.is_empty() || self.written().any(|(field, _)| field.yields)
     }
 
     /// The tweaks of powers that their members don't have.

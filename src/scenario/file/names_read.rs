@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::File;
 
-/// Anyone's score counts as `a.NAME`, as does a cost in it.
+/// Anyone's score or status counts as `a.NAME`, as does a cost. `with.NAME` counts as `p.NAME`.
 pub(crate) struct NamesRead(HashSet<String>);
 
 impl NamesRead {
@@ -13,9 +13,13 @@ impl NamesRead {
         for (field, value) in file.written().chain(file.glossary.defaults.iter()) {
             names.extend(field.key.strip_prefix("cost.").map(|name| format!("a.{name}")));
             for name in value.formula().into_iter().flat_map(|formula| formula.names()) {
-                names.insert(match name.rsplit_once('.') {
-                    Some(("a" | "b" | "a.start" | "b.start", score)) => format!("a.{score}"),
-                    _ => name.to_owned(),
+                names.insert(match name.split_once('.') {
+                    Some(("p" | "with", attribute)) => format!("p.{attribute}"),
+                    Some((_, rest)) => {
+                        let rest = rest.strip_prefix("start.").unwrap_or(rest);
+                        format!("a.{}", rest.strip_suffix(".giver").unwrap_or(rest))
+                    }
+                    None => name.to_owned(),
                 });
             }
         }

@@ -67,7 +67,7 @@ pub(super) fn score(declared: &Declared) -> Field {
 pub(super) fn of_summon(declared: &Declared) -> Field {
     let doc = "A formula, in place of the summoned hero's score.";
     let key = format!("summon.{}", declared.name);
-    Field { key, doc, formulas: Formulas::Any, ..score(declared) }.yielding()
+    Field { key, doc, formulas: Formulas::Any, advice: "", ..score(declared) }.yielding()
 }
 
 /// A power's key for a power attribute.

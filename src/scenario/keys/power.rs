@@ -6,7 +6,9 @@ use super::rules::add_inherited;
 use super::status::add_changes;
 use super::table::KeyTable;
 use crate::model::limits::{self, MAX_AMOUNT, MAX_COUNT, TEAM_SIZE, most_score};
-use crate::model::{Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType};
+use crate::model::{
+    Affects, ByAttribute, Declared, Effect, Equipment, Game, Power, PowerType, Summon,
+};
 use crate::value::kind::Kind::{Flag, Real, Whole};
 use crate::value::kind::{ANY_NUMBER, Field, Kind};
 use crate::value::name::{self, Section};
@@ -30,6 +32,10 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
         let number = as_number(declared);
         keys.add_with(of_power(declared), move |p, value| _ = p.own.attributes.insert(place, number(value)));
     }
+    let doc = "The events that set it off, such as \"is hurt\". It is then never chosen on a turn.";
+    keys.add_with(own("on", Kind::Events, doc).optional().yielding(), |p, value| {
+        p.own.on = value.as_text().into_iter().flat_map(name::split).flat_map(events::parse).collect();
+    });
     add_inherited(&mut keys, |p| &mut p.own.overrides);
     let doc = "A formula: whom it may be used on.";
     keys.add(formula("when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.when);
@@ -56,45 +62,43 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
     keys.add(own("spread", Flag, doc), |p| &mut p.own.spread);
     let doc = "With \"multiple\", the area is this far around the main target.";
     keys.add(own("radius", Real(limits::RANGE), doc).optional(), |p| &mut p.own.radius);
-    add_changes(&mut keys, game, "Amounts added to the base scores and statuses of `a` and `b` on a hit.", |p| &mut p.own.change);
+    add_changes(&mut keys, game, "Amounts added to the base scores and statuses of `a` and `b` on a hit.", false, |p| &mut p.own.change);
     let doc = "A formula: whether the effect lands on a hit.";
     keys.add(formula("effect_when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.effect_when);
     let doc = "It answers an enemy's blow, and is never chosen on the super's own turn.";
     keys.add(own("reaction", Flag, doc), |p| &mut p.own.is_reaction);
     let doc = "A formula: with \"multiple\", which other candidates are struck beside `main`.";
-    keys.add(formula("area", Flag, doc).yielding(), |p| &mut p.own.area);
+    keys.add(formula("area", Flag, doc).optional().yielding(), |p| &mut p.own.area);
     keys.add(own("retarget", Flag, "Each strike chooses its main target afresh.").yielding(), |p| &mut p.own.retarget);
     let doc = "Whether it takes the keys of attacks from the rules. By default, if it affects enemies on a turn.";
     keys.add(own("as_attack", Flag, doc).yielding(), |p| &mut p.own.as_attack);
-    let doc = "The events that set it off, such as \"is hurt\". It is then never chosen on a turn.";
-    keys.add_with(own("on", Kind::Events, doc).optional().yielding(), |p, value| {
-        p.own.on = value.as_text().into_iter().flat_map(name::split).flat_map(events::parse).collect();
-    });
     for (number, declared) in numbers(game) {
         let field = change("aura", declared, "Modifiers for all whom it affects, while its owner is not down.");
         keys.add_with(field.yielding(), move |p, value| drop(p.own.aura.insert(number, AsValue::read(value))));
     }
     add_summon(&mut keys, game);
     let doc = "A formula: the health with which a target who is down stands again.";
-    keys.add(Field { step: Some(1.0), ..formula("revive", ANY_NUMBER, doc).yielding() }, |p| &mut p.own.revive);
+    keys.add(Field { step: Some(1.0), ..formula("revive", ANY_NUMBER, doc).optional().yielding() }, |p| &mut p.own.revive);
     keys
 }
 
 fn add_summon(keys: &mut KeyTable<Power>, game: &Game) {
     let hero =
         Field::own("summon.hero", Kind::Name(Section::Heroes), "Whom it brings to a's team.");
-    keys.add_with(hero.yielding(), |power, value| {
-        power.own.summon.get_or_insert_default().hero = value.to_string();
+    keys.add_with(hero.optional().yielding(), |power, value| {
+        let hero = Some(value.to_string()).filter(|hero| hero != name::NONE);
+        power.own.summon = hero.map(|hero| Summon { hero, ..Summon::default() });
     });
     let count = Field::formula("summon.count", Whole(0..=TEAM_SIZE as i32), "A formula: how many.");
     keys.add_with(count.or(Value::Int(1)).yielding(), |power, value| {
-        power.own.summon.get_or_insert_default().count = AsValue::read(value);
+        power.own.summon.iter_mut().for_each(|summon| summon.count = AsValue::read(value));
     });
     for (number, declared) in game.attributes().iter().enumerate() {
         keys.add_with(of_summon(declared), move |power, value| {
             let in_quotes = value.as_text().map(|label| Value::Text(format!("\"{label}\"")));
-            let score = AsValue::read(in_quotes.as_ref().unwrap_or(value));
-            power.own.summon.get_or_insert_default().scores.insert(number, score);
+            if let Some(summon) = &mut power.own.summon {
+                summon.scores.insert(number, AsValue::read(in_quotes.as_ref().unwrap_or(value)));
+            }
         });
     }
 }

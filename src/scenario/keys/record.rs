@@ -43,6 +43,15 @@ impl Record {
         self.0.iter().map(|entry| (&entry.field, &entry.value))
     }
 
+    /// Whether it gives a key another value than its default.
+    pub fn says(&self, key: &str) -> bool {
+        self.entry(key).is_some_and(|it| it.field.default.as_ref() != Some(&it.value))
+    }
+
+    pub fn is(&self, key: &str, word: &str) -> bool {
+        self.get(key).and_then(Value::as_text) == Some(word)
+    }
+
     /// Whether it has a key under `group`, as `aura.attack` is under `aura`.
     pub fn has_under(&self, group: &str) -> bool {
         self.iter().any(|(it, _)| it.key.strip_prefix(group).is_some_and(|it| it.starts_with('.')))
@@ -99,9 +108,7 @@ impl Record {
 /// A value as a file has it.
 pub(crate) fn written(field: &Field, value: &Value) -> Json {
     match (&field.kind, value) {
-        (Kind::Names(_) | Kind::Tags | Kind::Events, Value::Text(names)) => {
-            name::split(names).collect()
-        }
+        (kind, Value::Text(names)) if kind.is_list() => name::split(names).collect(),
         (Kind::Labels, Value::Text(labels)) => labels.split(',').collect(),
         (_, Value::Aim(aim, formula)) => serde_json::json!({ *aim: formula.text() }),
         (Kind::Real(_), _) if field.basic => value.as_f64().into(),

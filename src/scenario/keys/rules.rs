@@ -59,18 +59,18 @@ pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
     let doc = "A formula of `a`: how far it can move in a turn.";
     keys.add(formula("pace", ANY_NUMBER, doc), |r| &mut r.own.pace);
     add_inherited(&mut keys, |r| &mut r.own.attacks);
-    add_changes(&mut keys, game, "It joins the `change` of every attack.", |r| &mut r.own.change);
-    keys.declare(Field { basic: false, ..Field::list(Section::Powers, "Powers that every super has.") });
+    add_changes(&mut keys, game, "It joins the `change` of every attack.", true, |r| &mut r.own.change);
+    keys.declare(Field { basic: false, yields: true, ..Field::list(Section::Powers, "Powers that every super has.") });
     let doc = "A formula of `a`, `b` and `each`: whether the ally `each` takes a strike in b's place.";
-    keys.add(formula("cover", Flag, doc).or(Value::Bool(false)), |r| &mut r.own.cover);
+    keys.add(formula("cover", Flag, doc).or(Value::Bool(false)).yielding(), |r| &mut r.own.cover);
     let doc = "A formula of `a`: how many times it acts in a turn.";
-    keys.add(formula("actions", Whole(0..=limits::MAX_ACTIONS as i32), doc).or(Value::Int(1)), |r| &mut r.own.actions);
-    keys.add(own("timeout", word::<Timeout>(), "Who wins when `max_rounds` runs out."), |r| &mut r.own.timeout);
-    keys.add(own("order", word::<Order>(), "Whose turn it is."), |r| &mut r.own.order);
+    keys.add(formula("actions", Whole(0..=limits::MAX_ACTIONS as i32), doc).or(Value::Int(1)).yielding(), |r| &mut r.own.actions);
+    keys.add(own("timeout", word::<Timeout>(), "Who wins when `max_rounds` runs out.").yielding(), |r| &mut r.own.timeout);
+    keys.add(own("order", word::<Order>(), "Whose turn it is.").yielding(), |r| &mut r.own.order);
     let doc = "A formula of `a`: how much its meter fills in a round of the clock. At 100 it acts.";
-    keys.add(formula("tempo", ANY_NUMBER, doc), |r| &mut r.own.tempo);
+    keys.add(formula("tempo", ANY_NUMBER, doc).optional().yielding(), |r| &mut r.own.tempo);
     let doc = "The most members that a team may have who are not down. By default 16, or as many as it lists.";
-    keys.add(own("team_size", Whole(1..=limits::TEAM_SIZE as i32), doc).optional(), |r| &mut r.own.team_size);
+    keys.add(own("team_size", Whole(1..=limits::TEAM_SIZE as i32), doc).optional().yielding(), |r| &mut r.own.team_size);
     keys
 }
 

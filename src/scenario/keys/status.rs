@@ -33,11 +33,12 @@ pub(super) fn status(game: &Game) -> KeyTable<Status> {
     keys
 }
 
-/// The keys under `change`.
+/// The keys under `change`. Those of scores yield only if `all_yield`.
 pub(super) fn add_changes<T: Clone + 'static>(
     keys: &mut KeyTable<T>,
     game: &Game,
     doc: &'static str,
+    all_yield: bool,
     place: fn(&mut T) -> &mut Changes,
 ) {
     for (side, group) in [(Side::B, "change.b"), (Side::A, "change.a")] {
@@ -52,7 +53,7 @@ pub(super) fn add_changes<T: Clone + 'static>(
             Field {
                 step: Some(step),
                 gives,
-                yields: !matches!(changed, Changed::Score(_)),
+                yields: all_yield || !matches!(changed, Changed::Score(_)),
                 ..field
             }
         };

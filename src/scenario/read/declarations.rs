@@ -101,7 +101,7 @@ impl Reader {
         } else {
             default = Some(node.clone());
         }
-        let limited = Declaration::new(name, bearer, record.clone());
+        let limited = Declaration::new(name, bearer, record.filtered(|field| field.key != "team"));
         if let Some(node) = default.filter(|_| limited.problem(false).is_none()) {
             self.read_key(&mut record, &limited.keys.fields, "default", &node);
         }

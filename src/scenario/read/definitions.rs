@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::Reader;
 use super::node::Node;
 use crate::diagnostic::{Problem, Span};
-use crate::model::Affects;
 use crate::model::limits::STATUSES;
 use crate::scenario::keys::Worded;
 use crate::scenario::keys::record::Record;
@@ -61,11 +60,7 @@ impl Reader {
         let keys = &self.file.keys.power;
         // From here on no change of effect can alter whom a power affects.
         if section == Section::Powers && definition.get("affects").is_none() {
-            let power = keys.build(&definition);
-            let affects = power.usual_affects().unwrap_or(match definition.get("damage") {
-                Some(_) => Affects::Enemies,
-                None => Affects::inferred(power.effect, power.kind),
-            });
+            let affects = keys.build(&definition).implied_affects();
             definition.imply(keys.field("affects"), affects.word().into());
         }
         if section == Section::Statuses && self.file.glossary.statuses.len() <= STATUSES {

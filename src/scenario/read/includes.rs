@@ -8,7 +8,7 @@ use super::settings::Entries;
 use super::{KEYS, Reader, disk, syntax};
 use crate::diagnostic::{Problem, Span};
 use crate::scenario::keys::record::Record;
-use crate::scenario::resolve::scenario_errors::check_rules;
+use crate::scenario::resolve::contradictions::check_rules;
 use crate::value::name;
 use crate::words::quoted;
 
@@ -124,6 +124,7 @@ impl Reader {
     pub(super) fn read_rules(&mut self, layers: &[Layer]) {
         let (keys, is_blank) = (self.file.keys.clone(), self.file.glossary.game.is_blank());
         let (fields, mut spans) = (&keys.rules.fields, HashMap::<String, Span>::new());
+        let known = self.problems.len();
         for (place, layer) in layers.iter().enumerate() {
             let Some(table) = layer.get("rules") else { continue };
             let (mut written, is_replaced) =
@@ -154,7 +155,10 @@ impl Reader {
                 }
             }
         }
-        if let Err((key, problem)) = check_rules(&self.file) {
+        // A `tempo` or an `order` that has a mistake would seem to be missing.
+        if let Err((key, problem)) = check_rules(&self.file)
+            && (self.problems.len() == known || !["order", "tempo"].contains(&key))
+        {
             self.problems.add(problem.at(&spans[key]));
         }
     }

@@ -91,6 +91,10 @@ impl Reader {
         }
         let start = format!("{key}.");
         let parts = fields.steps(&start);
+        if key == "summon" && node.children().is_ok_and(|mut parts| parts.next().is_none()) {
+            let problem = Problem::new("this is a `summon` of nobody").at(&node.span());
+            return self.problems.add(problem.help("name the hero: summon = { hero = \"NAME\" }"));
+        }
         if node.value().is_table() {
             for (part, node) in self.entries(node, &parts) {
                 self.read_key(record, fields, &format!("{start}{part}"), &node);
@@ -101,6 +105,7 @@ impl Reader {
         let listed: Vec<_> =
             fields.iter().filter(|it| it.basic && it.key.starts_with(&start)).collect();
         let problem = match node.items("") {
+            _ if key == "summon" => node.mismatch("a table").help("write { hero = \"NAME\" }"),
             _ if listed.is_empty() => {
                 let names = any_of(fields.iter().filter_map(|it| it.key.strip_prefix(&start)));
                 let help = format!("write {{ NAME = 5 }}, where NAME is {names}");
@@ -168,7 +173,7 @@ impl Reader {
     /// Notes the names and the formula that a value holds.
     pub(super) fn refer_to_all(&mut self, field: &Field, value: &Value, span: &Span) {
         value.locate(span);
-        for (section, name) in field.kind.references(value) {
+        for (section, name) in field.references(value) {
             self.refer(section, name, &span.narrowed(name));
         }
     }
@@ -218,6 +223,9 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
     let has_synonym = closest(key, keys.iter().copied())
         .is_some_and(|near| !near.contains(key) && !key.contains(near));
     let is_of_scores = keys.contains(&game.attributes()[game.health()].name.as_str());
+    let is_stacks = file.defines(Section::Statuses, key) || game.tags().any(|(tag, _)| tag == key);
+    let rules = &file.keys.rules.fields;
+    let is_a_rule = rules.is_taken(key) || (keys == super::KEYS && rules.steps("").contains(&key));
     // A key in the wrong table: most often a header was forgotten.
     let home = match key {
         _ if attribute.is_some_and(|it| !it.labels.is_empty()) && is_of_scores => {
@@ -228,12 +236,27 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
         _ if attribute.is_some() && keys.contains(&"effect") => {
             format!("in the effect: effect = {{ {key} = … }}")
         }
-        _ if attribute.is_some() && keys == ["b", "a"] => {
+        _ if (attribute.is_some() || is_stacks) && keys == ["b", "a"] => {
             format!("to someone: `b.{key}` is the target's, and `a.{key}` the user's")
         }
-        _ if file.keys.rules.fields.steps("").contains(&key) && !has_synonym && !is_of_scores => {
-            "under a [rules] header".to_owned()
+        _ if is_stacks && (is_of_scores || keys.contains(&"cooldown")) => {
+            format!("in a power's `change`, where statuses come and go: change = {{ b.{key} = 1 }}")
         }
+        "fights" | "styles" if keys.contains(&"teams") || keys.contains(&"names") => {
+            let (title, help) = match key {
+                "fights" => (
+                    "a series of fights",
+                    "a battle is one fight: name its enemies as `b` under [teams]",
+                ),
+                _ => (
+                    "styles of play",
+                    "say how a power is chosen in its own `priority`, `weight` and `target`",
+                ),
+            };
+            let problem = Problem::new(format!("fairfight does not support {title}"));
+            return problem.at(&node.key_span()).help(help);
+        }
+        _ if is_a_rule && !has_synonym && !is_of_scores => "under a [rules] header".to_owned(),
         "a" | "b" => "under a [teams] header".to_owned(),
         "include" => "at the top of the file, before any header".to_owned(),
         "at" | "id" | "count" => format!("to a member of a team: {{ hero = \"HERO\", {key} = … }}"),
@@ -249,7 +272,11 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
                 _ => return problem.at(&node.key_span()),
             };
             let help = format!("to give the game such an attribute, declare it under [{table}]");
-            return problem.at(&node.key_span()).help(help);
+            let problem = problem.at(&node.key_span()).help(help);
+            return match keys.contains(&"start") {
+                true => problem.help(format!("for a status, define [statuses.{key}]")),
+                false => problem,
+            };
         }
     };
     Problem::new(format!("unknown key `{key}` in this table"))

@@ -47,6 +47,7 @@ impl Reader {
             let health = game.is_blank().then(|| game.attributes()[game.health()].name.as_str());
             let glossary = Arc::make_mut(&mut self.file.glossary);
             glossary.settle(health);
+            glossary.tags = tags.into_iter().cloned().collect();
             self.file.keys = glossary.keys().into();
         }
     }
@@ -70,7 +71,8 @@ impl Reader {
     }
 
     fn check_word(&self, noun: &str, name: &str) -> Result<(), Problem> {
-        check_name(name)?;
+        check_name(name)
+            .map_err(|problem| problem.help(format!("formulas read a {noun} as `b.NAME`")))?;
         match self.file.glossary.game.number_of(name) {
             Some(_) => Err(clash(noun, name, "an attribute")),
             None => Ok(()),

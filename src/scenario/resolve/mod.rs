@@ -6,8 +6,8 @@ pub(crate) mod review;
 pub(crate) mod scenario_errors;
 
 use catalogue::Catalogue;
-use contradictions::check_definition;
-use scenario_errors::{check_rules, no_teams};
+use contradictions::{check_definition, check_member, check_rules};
+use scenario_errors::no_teams;
 
 use super::file::condition::Condition;
 use super::file::origin::Origins;
@@ -17,7 +17,7 @@ use crate::diagnostic::Problem;
 use crate::formula::{Type, down, shown};
 use crate::model::{Power, Rules, Scenario, Super, Team, limits, met_with};
 use crate::value::Value;
-use crate::value::name::Section;
+use crate::value::name::{NONE, Section};
 use crate::words::quoted;
 
 pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Problem> {
@@ -27,6 +27,10 @@ pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Probl
         for (name, record) in file.definitions[section as usize].changed() {
             check_definition(file, section, name, record)?;
         }
+    }
+    // A setting that takes the clock away may leave changes to meters behind.
+    if file.rules.is("tempo", NONE) {
+        review::definitions(file)?;
     }
     let (mut rules, names) = (rules(file), file.teams.as_ref().ok_or_else(no_teams)?.names.clone());
     let mut muster = Muster { file, origins, catalogue: Catalogue::new(file) };
@@ -153,9 +157,11 @@ impl<'a> Muster<'a> {
     }
 
     fn equip(&mut self, of: &'a Member) -> Result<Super, Problem> {
-        for name in of.tweaks.keys() {
-            check_definition(self.file, Section::Powers, name, &self.file.power_of(of, name))?;
-        }
+        let file = self.file;
+        let tweak =
+            |name: &String| check_definition(file, Section::Powers, name, &file.power_of(of, name));
+        let checked = of.tweaks.keys().try_for_each(tweak).and(check_member(file, &of.id, &of.own));
+        checked.map_err(|problem| of.blame(problem))?;
         Ok(self.catalogue.equip(of))
     }
 }

@@ -1,9 +1,10 @@
 //! The mistakes that show only once a whole file is known, even in what nobody uses.
 
 use super::catalogue::Catalogue;
+use super::contradictions::check_definition;
 use crate::diagnostic::{Problem, Problems};
 use crate::formula::Type;
-use crate::model::{Target, met_with};
+use crate::model::{Inherited, met_with};
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::{Bearer, check_cell};
 use crate::scenario::keys::Fields;
@@ -11,6 +12,7 @@ use crate::scenario::keys::record::Record;
 use crate::scenario::resolve;
 use crate::value::Value;
 use crate::value::name::Section;
+use crate::words::all_of;
 
 /// Binds every formula, and works out every hero's scores.
 pub(crate) fn formulas(file: &File, problems: &mut Problems) {
@@ -18,7 +20,7 @@ pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     let mut rules = resolve::rules(file);
     let powers = Catalogue::of_everything(file).complete(&mut rules);
 
-    let (mut targets, mut found) = (Vec::<Target>::new(), Vec::<Problem>::new());
+    let (mut aims, mut found) = (Vec::new(), Vec::<Problem>::new());
     let mut note = |problem: Problem, name: &str| {
         // A mistake in a default is met with every hero, and told once.
         if found.len() < 100 && !found.iter().any(|known| known.is_in_the_place_of(&problem)) {
@@ -31,7 +33,8 @@ pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     let members = file.members().map(|(.., one)| (one.id.as_str(), resolve::member(file, one)));
     let mut example = None;
     for (name, mut hero) in heroes.chain(members) {
-        targets.extend(hero.own.target.take());
+        let (target, can_target) = (hero.own.target.take(), hero.own.can_target.take());
+        aims.push(Inherited { target, can_target, ..Inherited::default() });
         match game.work_out_scores(&mut hero) {
             Ok(()) => example = Some((name, hero)),
             Err(mistake) => note(mistake, name),
@@ -45,7 +48,7 @@ pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     for (.., member) in file.members() {
         resolve::count(file, member).err().into_iter().for_each(|it| note(it, &member.id));
     }
-    for problem in rules.own.problems(&powers, &Vec::from_iter(&targets)) {
+    for problem in rules.own.problems(&powers, &aims) {
         // One in the scores of a hero is met again where it is summoned.
         if !found.iter().any(|known| known.is_in_the_place_of(&problem)) {
             found.push(problem);
@@ -66,6 +69,15 @@ pub(crate) fn declarations(file: &File) -> Result<(), Problem> {
             refit(&format!("{}.{name}", bearer.key()), &attribute.record, &attribute.keys.fields)?;
         }
     }
+    // The keys of powers were made for the tags that the file has.
+    let tags = Vec::from_iter(glossary.game.tags().map(|(tag, _)| tag));
+    if tags != glossary.tags {
+        let had = all_of(glossary.tags.iter().map(String::as_str));
+        let problem =
+            Problem::new("a setting cannot bring a new tag, or take away a tag's last status");
+        let has = if had.is_empty() { "no tags".to_owned() } else { had };
+        return Err(problem.help(format!("the file has {has}: add or remove a tag there")));
+    }
     for table in glossary.tables.values() {
         let mut keys = table.cells.keys();
         let count = keys.next().map_or(0, Vec::len);
@@ -85,7 +97,15 @@ pub(crate) fn declarations(file: &File) -> Result<(), Problem> {
             refit(&format!("{place}.powers.{power}"), tweak, &file.keys.power.fields)?;
         }
     }
-    Ok(())
+    definitions(file)
+}
+
+/// After a setting that bears on what any definition may say.
+pub(super) fn definitions(file: &File) -> Result<(), Problem> {
+    Section::ALL.into_iter().try_for_each(|section| {
+        let check = |name| check_definition(file, section, name, file.definition(section, name));
+        file.names(section).into_iter().try_for_each(check)
+    })
 }
 
 fn refit(place: &str, record: &Record, fields: &Fields) -> Result<(), Problem> {

@@ -255,7 +255,9 @@ fn record(doc: &str, fields: &Fields, defaults: bool) -> Json {
 
 fn of_field(field: &Field) -> Json {
     let mut schema = of_kind(&field.kind);
-    if field.formulas != Formulas::None {
+    if field.formulas != Formulas::None && matches!(field.kind, Kind::Label(_)) {
+        schema = json!({ "type": "string", "examples": field.kind.words() });
+    } else if field.formulas != Formulas::None {
         schema["type"] = json!([schema["type"], "string"]);
     } else if field.is_optional() && field.kind.bounds().is_some() {
         schema["anyOf"] =

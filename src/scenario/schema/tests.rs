@@ -14,13 +14,15 @@ fn parse(text: &str) -> crate::Result<File> {
 /// Has one of every table.
 fn full_file() -> Json {
     let hero = json!({ "strength": 1, "endurance": 1, "agility": 1, "speed": 1 });
+    let change = json!({ "a": { "start": {} }, "b": { "start": {} } });
     let power = json!({
-        "effect": { "speed": 0 }, "cost": {}, "change": { "a": {}, "b": {} },
+        "effect": { "speed": 0 }, "cost": {}, "change": change, "aura": {}, "summon": { "hero": "x" },
         "type": "multiple", "affects": "enemies",
     });
     let member = json!({ "hero": "x", "at": {}, "tweaks": { "x": power } });
     json!({
-        "sheets": {}, "balance": {}, "rules": { "upkeep": {} },
+        "sheets": {}, "balance": {}, "rules": { "upkeep": {}, "change": change },
+        "statuses": { "x": { "effect": {} } },
         "powers": { "x": power },
         "equipment": { "x": { "effect": { "speed": 1 } } },
         "heroes": { "x": hero },
@@ -76,7 +78,9 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
     }
     let mut tables = 1;
     for (key, property) in properties {
-        let accepts = |value: Json| complaint(pointer, key, Some(value)).is_none();
+        // A value may suit its key, and not the keys beside it.
+        let is_unfit = |said: String| said.contains("must be") || said.contains("unknown");
+        let accepts = |value: Json| !complaint(pointer, key, Some(value)).is_some_and(is_unfit);
         for (bound, outward) in [("minimum", -1), ("maximum", 1)] {
             if let Some(bound) = property[bound].as_i64() {
                 assert!(
@@ -101,7 +105,7 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
 fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
     let file = parse(&toml::to_string(&full_file()).unwrap()).unwrap();
     let schema = json_schema(Some(&file));
-    assert_eq!(compare(&schema, &schema, ""), 34);
+    assert_eq!(compare(&schema, &schema, ""), 53);
     assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
     assert!(!json_schema(None).to_string().contains("null"));
 }
@@ -136,6 +140,7 @@ fn every_spelling_that_is_read_is_allowed() {
         (power, "powers.x.KEY", "type", &["AoE", "Multiple", " single"][..], "area"),
         (power, "powers.x.KEY", "affects", &["Enemy", "ally", "SELF"], "aoe"),
         (power, "powers.x.KEY", "duration", &["Permanent"], "permanently"),
+        (power, "powers.x.KEY", "on", &["Is Hit", "ally falls+kills", "none"], "is hurting"),
         (power, "powers.x.KEY", "uses", &["None"], "nones"),
         (power, "powers.x.KEY", "target", &["Random", "Lowest(b.speed)"], "randomly"),
         ("/definitions/Rules/properties", "rules.KEY", "deaths", &["At Once"], "atonce"),

@@ -2,8 +2,10 @@
 
 use super::Warning;
 use crate::model::Attribute::{Endurance, Speed};
-use crate::model::program::{Expression, Input, Operation, Rule, Supplied, slot};
-use crate::model::{Affects, Movement, Power, PowerType, Rounding, Scenario, Team};
+use crate::model::program::{Adjusted, Among, Expression, Input, Operation, Rule, Supplied, slot};
+use crate::model::{
+    Affects, Changed, Changes, Movement, Power, PowerType, Rounding, Scenario, Team,
+};
 use crate::words::{listing, quoted};
 
 /// How many supers or pairings one warning names.
@@ -36,7 +38,10 @@ impl Opening {
 pub(super) fn oddity(power: &Power) -> Option<&'static str> {
     let harmful = !power.effect.is_none() && power.effect.0.iter().all(|&part| part <= 0);
     // More of a declared attribute may be good or bad, and a change may go either way.
-    let is_plain = power.own.effect.is_empty() && power.own.change.is_empty();
+    let own = &power.own;
+    let is_plain = own.effect.is_empty() && own.change.is_empty() && own.aura.is_empty();
+    let is_plain = is_plain && own.summon.is_none() && own.revive.is_none();
+    let deals_damage = own.overrides.damage.is_some();
     match power.affects {
         Affects::Enemies if is_plain && power.effect.is_helpful() => Some(
             "has a helpful effect but affects enemies; set `affects` to \"self\" or \"allies\", or make the effect negative",
@@ -45,7 +50,16 @@ pub(super) fn oddity(power: &Power) -> Option<&'static str> {
         Affects::Caster if power.kind == PowerType::Multiple => Some(
             "is \"multiple\" but affects only self; set `affects` to \"allies\" to reach the team",
         ),
-        _ if !is_plain || power.own.when.is_some() => None,
+        Affects::It | Affects::Other if power.kind == PowerType::Multiple => Some(
+            "is \"multiple\" but affects only one super; set `affects` to \"enemies\" or \"allies\" to reach a team",
+        ),
+        _ if deals_damage && own.on.is_empty() && own.as_attack.is_none() => Some(
+            "has `damage` but affects its own side; set `affects` to \"enemies\", heal with `change`, or write `as_attack = false` if you mean that",
+        ),
+        _ if !is_plain || deals_damage || power.is_attack() || own.when.is_some() => None,
+        _ if !own.on.is_empty() => power.effect.is_none().then_some(
+            "does nothing when it fires; give it a `damage`, a `change`, an `effect`, a `summon` or a `revive`",
+        ),
         _ if harmful => Some(
             "has a harmful effect but affects its own side; set `affects` to \"enemies\", or make the effect positive",
         ),
@@ -65,7 +79,8 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     let is_own = !scenario.is_built_in();
     for attacker in 0..scenario.supers().len() {
         let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
-        let attacks: Vec<_> = powers.filter(|power| power.affects == Affects::Enemies).collect();
+        let is_aimed = |power: &&Power| power.affects == Affects::Enemies && !power.is_passive();
+        let attacks: Vec<_> = powers.filter(is_aimed).collect();
         let Some(range) = attacks.iter().map(|power| power.range).reduce(f32::max) else {
             continue;
         };
@@ -91,6 +106,12 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         if !can_reach(scenario, attacker, range) {
             stranded.push(name(attacker));
         }
+    }
+    // Triggers, statuses and summons can do a team's fighting.
+    for member in scenario.compiled().cast() {
+        let fights =
+            |it: &Rule| it.is_hostile() || matches!(it.selection.among, Among::It | Among::Other);
+        peaceful.retain(|&team| team != member.team || !member.rules().any(fights));
     }
     let pairs = |pairs: Vec<[usize; 2]>, verb: &str| {
         let describe = |&[attacker, defender]: &[usize; 2]| {
@@ -138,9 +159,7 @@ fn prospects(scenario: &Scenario, attacker: usize, defender: usize) -> [bool; 2]
         let may_hit =
             !is_steady(scenario, attack, hit.and_then(Operation::expression)) || matchup.may_hit();
         let may_hurt = !is_steady(scenario, attack, damage) || matchup.may_hurt();
-        let does_more =
-            |it: &Operation| matches!(it, Operation::Shift { .. } | Operation::Modify { .. });
-        [may_hit, may_hit && (may_hurt || attack.blow.iter().any(does_more))]
+        [may_hit, may_hit && (may_hurt || does_more(attack))]
     });
     each.reduce(|one, other| [one[0] || other[0], one[1] || other[1]]).unwrap_or([true; 2])
 }
@@ -156,18 +175,38 @@ fn is_steady(scenario: &Scenario, rule: &Rule, formula: Option<&Expression>) -> 
         Input::Current(_, score) => {
             score != scenario.game().health() && !is_changed(scenario, score)
         }
-        other => matches!(other, Input::Start(..) | Input::Local(_)),
+        Input::Start(_, score) => !is_adjusted(scenario, score),
+        other => matches!(other, Input::Local(_)),
+    })
+}
+
+/// Whether its blow does anything besides damage.
+pub(super) fn does_more(rule: &Rule) -> bool {
+    use Operation::{Adjust, Give, Modify, Revive, Shift, Summon};
+    rule.blow.iter().any(|it| {
+        matches!(
+            it,
+            Shift { .. } | Modify { .. } | Adjust { .. } | Give { .. } | Revive(_) | Summon { .. }
+        )
     })
 }
 
 /// Whether an upkeep, a `change` or an effect on a declared attribute can move a score.
 pub(super) fn is_changed(scenario: &Scenario, score: usize) -> bool {
-    let mut powers = scenario.powers().iter().map(|power| &power.own);
-    scenario.rules().own.upkeep.contains_key(&score)
-        || powers.any(|it| {
-            it.effect.contains_key(&score)
-                || it.change.keys().any(|key| key.1 == crate::model::Changed::Score(score))
-        })
+    let (rules, mut powers) = (&scenario.rules().own, scenario.powers().iter().map(|it| &it.own));
+    let moves = |changes: &Changes| changes.keys().any(|key| key.1 == Changed::Score(score));
+    rules.upkeep.contains_key(&score)
+        || moves(&rules.change)
+        || powers.any(|it| it.effect.contains_key(&score) || moves(&it.change))
+        || is_adjusted(scenario, score)
+}
+
+/// Whether an aura, a status or growth can move a score, even that of a pool.
+pub(super) fn is_adjusted(scenario: &Scenario, score: usize) -> bool {
+    let rules = scenario.compiled().cast().iter().flat_map(|member| member.rules());
+    rules.flat_map(Rule::operations).any(|it| {
+        matches!(it, Operation::Adjust { what: Adjusted::Start(attribute) | Adjusted::Aura { attribute, .. }, .. } if *attribute == score)
+    })
 }
 
 /// Whether a super could walk into range of an enemy that stood still, before the last round.

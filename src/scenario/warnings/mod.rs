@@ -3,6 +3,7 @@
 mod battle;
 mod blocking;
 mod default_limits;
+pub(crate) mod idle;
 pub(crate) mod own;
 
 pub(crate) use battle::Opening;
@@ -11,7 +12,6 @@ use super::file::File;
 use super::file::origin::Origins;
 use super::keys::Worded;
 use super::resolve;
-use crate::model::Affects;
 use crate::value::name::Section;
 use crate::words::quoted;
 
@@ -28,9 +28,9 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
         let written = file.definitions[Section::Powers as usize].get(&power.name);
         let kept =
             written.and_then(|it| it.implied("affects")) == Some(&power.affects.word().into());
-        let inferred = Affects::inferred(power.effect, power.kind);
+        let inferred = power.implied_affects();
         let (name, affects) = (quoted(&power.name), power.affects.word());
-        let text = if kept && power.own.overrides.damage.is_none() && inferred != power.affects {
+        let text = if kept && inferred != power.affects {
             format!(
                 "power {name} still affects {affects}, though a file with these values would aim it at {}; give it an `affects` to say which you mean",
                 inferred.word()
@@ -46,6 +46,7 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
     }
     warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(own::idle_powers(&scenario));
+    warnings.extend(own::crowded_teams(&scenario));
     warnings.extend(default_limits::held_scores(file, &scenario));
     warnings.extend(battle::stalemates(&scenario));
     warnings.extend(own::doubts(file, &scenario));

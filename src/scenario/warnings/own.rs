@@ -1,10 +1,10 @@
 //! Likely mistakes that only a game with its own rules can have.
 
 use super::Warning;
-use super::battle::is_changed;
+use super::battle::{does_more, is_adjusted, is_changed};
 use crate::diagnostic::Problem;
 use crate::model::program::{Amount, Operation, Rule};
-use crate::model::{Duration, Power, Scenario};
+use crate::model::{Duration, Power, Scenario, Team};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::resolve;
@@ -65,7 +65,9 @@ fn idleness(power: &Power, rule: &Rule) -> Option<&'static str> {
         )
     } else if own.spread && own.strikes.is_none() {
         Some("has `spread`, but strikes only once; give it `strikes`")
-    } else if deals_nothing && !has_effect && own.change.is_empty() {
+    } else if own.retarget && own.strikes.is_none() {
+        Some("has `retarget`, but strikes only once; give it `strikes`")
+    } else if deals_nothing && !does_more(rule) {
         Some("does nothing; give it or the rules a `damage`, or give it an `effect` or a `change`")
     } else {
         None
@@ -74,6 +76,12 @@ fn idleness(power: &Power, rule: &Rule) -> Option<&'static str> {
 
 fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> {
     let (game, compiled) = (scenario.game(), scenario.compiled());
+    // What everyone has need not be for everyone, and a summon may be given other scores.
+    let is_common = rule.status.is_some()
+        || rule.power.0.is_some_and(|id| scenario.rules().own.powers.contains(&id));
+    if is_common || compiled.cast()[member].kind.is_some() {
+        return None;
+    }
     rule.payment.iter().find_map(|operation| {
         let &Operation::Shift { attribute: score, amount: Amount::Steps(by), .. } = operation else {
             return None;
@@ -81,7 +89,8 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
         let (declared, start) = (&game.attributes()[score], compiled.cast()[member].start[score]);
         let effects = compiled.cast().iter().flat_map(|it| it.rules()).filter_map(Rule::modifier);
         let can_rise = effects.flat_map(|it| &it.parts).any(|&(other, part)| other == score && part > 0)
-            || (!declared.is_pool && is_changed(scenario, score));
+            || (!declared.is_pool && is_changed(scenario, score))
+            || is_adjusted(scenario, score);
         let (id, start_in_words) = (quoted(scenario.id_of(member)), game.score_in_words(score, start.into()));
         let cause = match declared.is_pool {
             true => "a pool never rises above its start; lower the cost, or give the attribute a `max` in place of `pool`",
@@ -91,6 +100,17 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
             format!("can never be paid for by {id}, who starts with {start_in_words} {}, and {cause}", declared.name)
         })
     })
+}
+
+/// A team that starts with more members than it may have.
+pub(super) fn crowded_teams(scenario: &Scenario) -> Option<Warning> {
+    let most = scenario.rules().own.team_size? as usize;
+    let team = Team::BOTH.into_iter().find(|&team| scenario.members(team).len() > most)?;
+    let (key, size) = (team.key(), scenario.members(team).len());
+    let text = format!(
+        "team {key} has {size} members, and `team_size` is {most}; all of them fight, but raise it to leave room for summons and revivals"
+    );
+    Some(Warning { key: "team_size".into(), text })
 }
 
 /// What is written, and that no battle will read.

@@ -11,6 +11,7 @@ mod own_columns;
 mod own_rules;
 mod saved;
 mod starter;
+mod statuses;
 mod studio_tables;
 mod text;
 mod workbooks;

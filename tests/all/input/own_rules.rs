@@ -220,7 +220,7 @@ fn declarations_work_at_their_limits_and_not_past_them() {
     };
     let (key, label) = (|it| format!("x{it} = 1\n"), |it| format!("'x{it}',"));
     for (table, most, entry, refusal) in [
-        ("[attributes]\n@", 32, &key as &dyn Fn(usize) -> String, "at most 32 attributes"),
+        ("[attributes]\n@", 64, &key as &dyn Fn(usize) -> String, "at most 64 attributes"),
         ("[power_attributes]\n@", 32, &key, "at most 32 power attributes"),
         ("[power_attributes]\nkind.labels = [@]", 256, &label, "1 to 256 labels"),
         ("[rules.let]\n@", 1000, &key, "at most 1000 names"),

@@ -117,10 +117,14 @@ impl Reader {
 /// Lists in several columns make one list. Other values must agree.
 fn one_value(field: &Field, mut values: Vec<Value>) -> Result<Option<Value>, Problem> {
     if let (Kind::Names(section), 2..) = (&field.kind, values.len()) {
-        let names = values.iter().flat_map(|value| field.kind.references(value));
+        let names = values.iter().flat_map(|value| field.references(value));
         let names: Vec<_> = names.map(|(_, name)| name.to_owned()).collect();
         field.check_length(*section, names.len())?;
         return Ok(Some(Value::Text(name::joined(&names))));
+    }
+    if field.kind.is_list() && values.len() > 1 {
+        let words = values.iter().filter_map(Value::as_text).flat_map(name::split);
+        return field.parse(&name::joined(&Vec::from_iter(words))).map(Some);
     }
     values.dedup();
     match &values[..] {

@@ -140,7 +140,9 @@ impl<'a> Header<'a> {
         problems
             .extend(self.vocabulary.costly.iter().filter_map(|&roles| self.cost_or_effect(roles)));
         let is_absent = |role: &Role| {
-            self.places(*role).is_empty() && !self.vocabulary.defaulted.contains(role)
+            self.places(*role).is_empty()
+                && !self.vocabulary.defaulted.contains(role)
+                && self.vocabulary.is_offered(*role)
         };
         let (missing, mut absent): (Vec<_>, Vec<_>) =
             self.vocabulary.roles().filter(is_absent).partition(|&it| self.vocabulary.requires(it));

@@ -29,7 +29,7 @@ use crate::diagnostic::{Problem, Span};
 use crate::scenario::file::origin::SheetReading;
 use crate::sheet::{Reason, Request, Row, Table, is_number};
 use crate::value::Value;
-use crate::value::kind::Field;
+use crate::value::kind::{Field, Kind};
 use crate::value::name::Section;
 use crate::words::{MOST_LISTED, all_of, listing, printable, quoted};
 
@@ -79,7 +79,7 @@ impl Reader {
             return Ok(true);
         }
         let known = self.problems.len();
-        let (vocabulary, defaults) = self.vocabulary(spec);
+        let (mut vocabulary, defaults) = self.vocabulary(spec);
         if self.problems.len() > known || self.problems.is_full() {
             return Ok(false);
         }
@@ -87,6 +87,9 @@ impl Reader {
         let bytes = disk::read_bytes(&path)?;
         let mut table = Table::read(request, &bytes, &vocabulary)?;
         self.origins.keep(&path, bytes, None);
+        if !vocabulary.knows_later_keys {
+            vocabulary.knows_later_keys = shows_later_keys(&mut table, &mut vocabulary);
+        }
         self.notes.append(&mut table.warnings);
         let short_form = ShortForm { file: &spec.file.0, is_listed: spec.is_listed };
         let short_form = spec.table.is_none().then_some(short_form);
@@ -133,6 +136,11 @@ impl Reader {
 
     fn vocabulary(&mut self, spec: &Spec) -> (Vocabulary, Vec<(Role, Value)>) {
         let mut vocabulary = Vocabulary::new(spec.section, self.readable_fields(spec));
+        let is_later = |said: &(String, Span)| {
+            self.file.keys.of(spec.section).find(&said.0).is_some_and(|field| field.yields)
+        };
+        vocabulary.knows_later_keys =
+            self.file.has_later_keys() || spec.columns.iter().any(|(key, _)| is_later(key));
         let game = &self.file.glossary.game;
         for (number, it) in game.attributes().iter().enumerate() {
             let is_resource = it.is_pool || RESOURCES.contains(&it.name.to_lowercase().as_str());
@@ -221,7 +229,42 @@ impl Reader {
         self.notes.push(printable(&format!(
             "{name}: {noun}{plural} {list} {verb} not used; {unfed}mark notes with `#` before the heading, or under `ignore` in the sheet's table"
         )));
+        let later = filled.iter().filter_map(|&column| {
+            let role = vocabulary.any_role(header.row.get(column))?;
+            (!vocabulary.is_offered(role)).then_some((role, Some(column)))
+        });
+        let later = Vec::from_iter(later);
+        if let (Some(note), false) = (self.notes.last_mut(), later.is_empty()) {
+            let keys = all_of(later.iter().map(|&(role, _)| vocabulary.title(role)));
+            *note +=
+                &printable(&format!("; to read {keys}, write {}", header.columns_remedy(&later)));
+        }
     }
+}
+
+/// An older sheet may have a column `Area` or `Vital` for something else, but hardly an event or a
+/// formula of someone's scores under such a heading.
+fn shows_later_keys(table: &mut Table, vocabulary: &mut Vocabulary) -> bool {
+    vocabulary.knows_later_keys = true;
+    let columns = vocabulary.columns(&table.header).into_iter();
+    let later = columns.filter_map(|it| Some((vocabulary.field(it.role)?, it.places)));
+    let later = Vec::from_iter(later.filter(|(field, _)| field.yields));
+    if later.is_empty() {
+        return false;
+    }
+    let is_telling = |field: &Field, text: &str| match field.parse(text) {
+        Ok(Value::Formula(formula)) => {
+            formula.names().any(|name| name.starts_with("a.") || name.starts_with("b."))
+        }
+        Ok(events) => field.kind == Kind::Events && field.default != Some(events),
+        Err(_) => false,
+    };
+    let rows = Vec::from_iter(table.rows.by_ref());
+    let shows = rows.iter().flatten().any(|row| {
+        later.iter().any(|(field, places)| places.iter().any(|&it| is_telling(field, row.get(it))))
+    });
+    table.rows = (Box::new(rows.into_iter()) as Box<dyn Iterator<Item = _>>).peekable();
+    shows
 }
 
 fn role_of(vocabulary: &Vocabulary, (key, span): &(String, Span)) -> Result<Role, Problem> {

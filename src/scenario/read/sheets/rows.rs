@@ -256,10 +256,12 @@ impl Reader {
         let values =
             || entries.iter().filter_map(|entry| Some((entry, entry.record.get(&field.key)?)));
         let section = if let Kind::Names(section) = field.kind { section } else { Section::Powers };
-        let listed = values().flat_map(|(_, value)| field.kind.references(value));
+        let listed = values().flat_map(|(_, value)| field.references(value));
         let names: BTreeSet<_> = listed.map(|(_, name)| name).collect();
         let are_numbers = !names.is_empty() && names.iter().all(|name| is_number(name));
+        // What a summon or a status names may be in a sheet that is still to come.
         if (are_numbers || names.len() > MOST_ALIKE)
+            && field.basic
             && !self.incomplete
             && !names.iter().any(|name| self.file.defines(section, name))
         {
@@ -279,7 +281,7 @@ impl Reader {
             return self.problems.add(problem.help(if_it_is_something_else(column.role, layout)));
         }
         let refers =
-            |value: &Value| value.formula().is_some() || matches!(field.kind, Kind::Names(_));
+            |value: &Value| value.formula().is_some() || !field.references(value).is_empty();
         for (entry, value) in values().filter(|(_, value)| refers(value)) {
             let place = entry.origin.columns.iter().find(|(other, _)| other.key == field.key);
             if let Some(&(_, place)) = place {

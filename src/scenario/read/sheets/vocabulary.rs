@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::closest;
 use crate::sheet::{Heading, Parts, Row, Wanted, finer_words, words};
-use crate::value::kind::{Field, Kind};
+use crate::value::kind::Field;
 use crate::value::name::Section;
 use crate::words::all_of;
 
@@ -53,25 +53,33 @@ pub(crate) struct Vocabulary {
     pub defaulted: Vec<Role>,
     /// Effects on what powers are paid with, each with the cost that its heading could also mean.
     pub costly: Vec<[Role; 2]>,
+    /// If not, a key that [yields](Field::yields) is read only where the scenario names its column.
+    pub knows_later_keys: bool,
 }
 
 impl Vocabulary {
     pub fn new(section: Section, fields: Vec<Arc<Field>>) -> Self {
         // Of two claims to one heading, the later holds.
         let mut known = HashMap::new();
-        let keys = || fields.iter().enumerate().map(|(index, it)| (&it.key, Role::Setting(index)));
-        for (key, role) in keys() {
-            if let Some(part) = key.strip_prefix("effect.") {
-                known.insert(words(part).concat(), role);
-            } else if let Some((group, part)) = key.split_once('.') {
-                known.insert(words(part).concat() + group, role);
+        let keys = |yields: bool| {
+            let all = fields.iter().enumerate().filter(move |(_, it)| it.yields == yields);
+            all.map(|(index, it)| (&it.key, Role::Setting(index)))
+        };
+        for yields in [true, false] {
+            for (key, role) in keys(yields) {
+                if let Some(part) = key.strip_prefix("effect.") {
+                    known.insert(words(part).concat(), role);
+                } else if let Some((group, part)) = key.split_once('.') {
+                    known.insert(words(part).concat() + group, role);
+                }
+                known.extend((key == "summon.hero").then(|| ("summon".to_owned(), role)));
             }
+            known.extend(keys(yields).map(|(key, role)| (words(key).concat(), role)));
         }
-        known.extend(keys().map(|(key, role)| (words(key).concat(), role)));
         known.insert(NAME.to_owned(), Role::Name);
         known.entry(format!("{}{NAME}", section.noun())).or_insert(Role::Name);
         let (mapped, ignored, defaulted, costly) = Default::default();
-        Self { section, fields, known, mapped, ignored, defaulted, costly }
+        Self { section, fields, known, mapped, ignored, defaulted, costly, knows_later_keys: true }
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role> + Clone + use<> {
@@ -102,7 +110,7 @@ impl Vocabulary {
     }
 
     pub fn is_list(&self, role: Role) -> bool {
-        self.field(role).is_some_and(|field| matches!(field.kind, Kind::Names(_)))
+        self.field(role).is_some_and(|field| field.kind.is_list())
     }
 
     /// The list that `powers` or `powers.0` belongs to.
@@ -118,20 +126,32 @@ impl Vocabulary {
 
     /// The role that a heading has by itself.
     pub fn role(&self, heading: &str) -> Option<Role> {
+        self.any_role(heading).filter(|&role| self.is_offered(role))
+    }
+
+    /// Whether a heading can have this role by itself.
+    pub(super) fn is_offered(&self, role: Role) -> bool {
+        self.knows_later_keys || self.field(role).is_none_or(|field| !field.yields)
+    }
+
+    /// Even if it is not offered.
+    pub(super) fn any_role(&self, heading: &str) -> Option<Role> {
         if heading.starts_with('#') || heading.len() > LONGEST_HEADING {
             return None;
         }
         let parts = Parts::of(heading);
         let word = parts.words.concat();
         // The brackets of `Cost (mana)` hold no unit.
-        let whole = self.known.get(&words(heading).concat()).copied();
+        let whole =
+            self.known.get(&words(heading).concat()).copied().filter(|&it| self.is_offered(it));
         let role = whole
             .filter(|&role| self.field(role).is_some_and(|field| !field.basic))
             .or_else(|| self.role_of_word(&word))
             .or_else(|| self.role_of_word(word.strip_prefix("effect")?))?;
         let Some(field) = self.field(role) else { return Some(role) };
         // Two attributes may differ only in case or punctuation.
-        let exact = self.fields.iter().position(|field| field.key == heading).map(Role::Setting);
+        let exact = self.fields.iter().position(|field| field.key == heading && !field.yields);
+        let exact = exact.map(Role::Setting);
         let is_added = field.key.starts_with("effect.") || field.kind.bounds().is_none();
         exact.or((!parts.scales && (!parts.adds || is_added)).then_some(role))
     }
@@ -226,7 +246,8 @@ impl Wanted for Vocabulary {
     }
 
     fn help(&self) -> String {
-        let titles = all_of(self.roles().map(|role| self.title(role)));
+        let titles =
+            all_of(self.roles().filter(|&it| self.is_offered(it)).map(|role| self.title(role)));
         format!("a sheet of {} has the columns {titles}", self.section.key())
     }
 }

@@ -1,0 +1,133 @@
+//! Statuses, triggers and rules that are written, and can play no part whoever fights.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::Problem;
+use crate::model::{Affects, Happening, Power, Whose};
+use crate::scenario::file::File;
+use crate::scenario::file::names_read::NamesRead;
+use crate::scenario::file::origin::Origins;
+use crate::scenario::resolve::{self, contradictions::has_clock};
+use crate::value::Value;
+use crate::value::name::Section;
+use crate::words::{all_of, quoted};
+
+pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<String> {
+    if !file.has_later_keys() {
+        return Vec::new();
+    }
+    let (survey, mut warnings) = (Survey::of(file), Vec::new());
+    for section in [Section::Statuses, Section::Powers] {
+        for name in file.names(section) {
+            let fault = match section {
+                Section::Statuses => survey.of_status(name),
+                _ => survey.of_power(&resolve::power(file, name, file.definition(section, name))),
+            };
+            warnings.extend(fault.map(|fault| {
+                let problem = Problem::new(format!("{} {} {fault}", section.noun(), quoted(name)));
+                let span = origins.names.get(&(section, name.to_owned()));
+                span.into_iter().fold(problem, Problem::at).as_warning()
+            }));
+        }
+    }
+    let of_initiative = ["initiative", "initiative_die", "reroll_initiative"].into_iter();
+    let keys = all_of(of_initiative.filter(|key| has_clock(file) && file.rules.says(key)));
+    if !keys.is_empty() {
+        warnings.push(format!(
+            "on the clock nothing reads {keys}; for a head start, change `a.meter` on \"fight starts\""
+        ));
+    }
+    warnings
+}
+
+/// What anything in a file can do.
+struct Survey<'a> {
+    file: &'a File,
+    reading: NamesRead,
+    given: HashSet<&'a str>,
+    can_happen: [bool; Happening::WORDS.len()],
+}
+
+impl<'a> Survey<'a> {
+    fn of(file: &'a File) -> Self {
+        let game = &file.glossary.game;
+        let health = &game.attributes()[game.health()].name;
+        let healing = ["change.a", "change.b", "upkeep"].map(|group| format!("{group}.{health}"));
+        let any = |test: &dyn Fn(&str, &Value) -> bool| {
+            file.written()
+                .any(|(it, value)| it.default.as_ref() != Some(value) && test(&it.key, value))
+        };
+        let can_happen = Happening::WORDS.map(|(happening, ..)| match happening {
+            Happening::Miss => {
+                !game.is_blank() || any(&|key, value| key == "hit" && *value != Value::Bool(true))
+            }
+            Happening::Heal => any(&|key, value| {
+                healing.iter().any(|it| it == key) && value.as_f64().is_none_or(|by| by > 0.0)
+            }),
+            Happening::Arrival => any(&|key, _| ["summon.hero", "revive"].contains(&key)),
+            _ => true,
+        });
+        let named = file.written().flat_map(|(field, value)| field.leads_to(value));
+        let given = named.filter(|it| it.0 == Section::Statuses).map(|it| it.1).collect();
+        Self { file, reading: NamesRead::of(file), given, can_happen }
+    }
+
+    /// Completes "status NAME …".
+    fn of_status(&self, name: &str) -> Option<String> {
+        let (file, status) = (self.file, self.file.definition(Section::Statuses, name));
+        let mut words = status.names("tags").into_iter().flatten().chain([name]);
+        let is_read = words.any(|word| self.reading.has(&format!("a.{word}")));
+        let mut powers = status.names("powers").into_iter().flatten();
+        let reads_potency = |power: &str| {
+            let keys = file.definition(Section::Powers, power).iter().chain(file.rules.iter());
+            keys.filter_map(|(_, it)| it.formula()).any(|it| it.names().any(|it| it == "potency"))
+        };
+        if !self.given.contains(name) {
+            Some(format!(
+                "is given by nothing; give it in a power with change = {{ b.{name} = 1 }}, or remove it"
+            ))
+        } else if !is_read && !status.says("powers") && !status.has_under("effect") {
+            Some(format!(
+                "does nothing, and no formula reads it; give it an `effect` or `powers`, or read `a.{name}` in a formula"
+            ))
+        } else if status.says("potency") && !powers.any(reads_potency) {
+            Some("has a `potency` that none of its `powers` reads; read it in a trigger, or remove it".into())
+        } else {
+            None
+        }
+    }
+
+    /// Completes "power NAME …".
+    fn of_power(&self, power: &Power) -> Option<String> {
+        let (own, first) = (&power.own, power.own.on.first());
+        let is_silent = own.on.iter().all(|cue| !self.can_happen[cue.happening as usize]);
+        let is_at_its_fall = own.on.iter().all(|cue| {
+            (cue.happening, cue.whose, cue.is_of_the_doer) == (Happening::Fall, Whose::Own, false)
+        });
+        let brings_someone = own.summon.is_some() || own.revive.is_some();
+        match first.map(|cue| cue.happening) {
+            Some(happening) if is_silent => Some(format!(
+                "can never fire, as {}, or choose another event",
+                match happening {
+                    Happening::Miss => "no attack can miss; give the rules a `hit`",
+                    Happening::Heal => "nothing heals; raise health with a `change` or an `upkeep`",
+                    _ => "nobody is summoned or revived; add a `summon` or a `revive`",
+                }
+            )),
+            Some(_)
+                if is_at_its_fall
+                    && matches!(power.affects, Affects::Caster | Affects::It)
+                    && !brings_someone =>
+            {
+                Some("affects only its owner, who is down by then; say whom it `affects`, or give it a `summon` or a `revive`".into())
+            }
+            _ if power.is_passive() && power.range != Power::plain("").range => {
+                Some("has a `range`, but triggers and auras reach any distance; read `distance` in its `when`".into())
+            }
+            _ if !own.aura.is_empty() && own.aura.values().all(|it| it.text() == "0") => {
+                Some("is an aura of 0, which is never used and changes nothing; if it is no aura, leave `aura` out".into())
+            }
+            _ => None,
+        }
+    }
+}
