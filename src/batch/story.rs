@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Simulator;
-use crate::engine::tally::{Figure, Story, Watch};
+use crate::engine::tally::{Figure, Story, Traces};
 use crate::goal::{Goal, LONGEST_STORY, story_suffices};
 use crate::model::Scenario;
 use crate::stats::{Interval, paired_means};
@@ -28,21 +28,21 @@ impl Simulator {
     /// Of the first of a run of `battles`: what a moment affords, and then twice as many until that
     /// settles the `goals` on it. How many depends only on those, the scenario and the seed.
     pub(crate) fn story(&self, scenario: &Scenario, battles: u64, goals: &[Goal]) -> Result<Story> {
-        let mut watch = self.watch_first(scenario, battles)?;
+        let mut traces = self.trace_first(scenario, battles)?;
         loop {
-            let story = Story::new(scenario, watch.clone());
+            let story = Story::new(scenario, traces.clone());
             if story_suffices(&story, goals, battles) {
                 return Ok(story);
             }
             let more = story.battles..(2 * story.battles).min(battles).min(LONGEST_STORY);
-            self.watch(scenario, more, &mut watch)?;
+            self.trace_more(scenario, more, &mut traces)?;
         }
     }
 
     /// Of exactly these battles.
     pub(crate) fn story_of(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Story> {
-        let mut watch = self.watch_first(scenario, 0)?;
-        self.watch(scenario, battles, &mut watch).map(|()| Story::new(scenario, watch))
+        let mut traces = self.trace_first(scenario, 0)?;
+        self.trace_more(scenario, battles, &mut traces).map(|()| Story::new(scenario, traces))
     }
 
     /// Each [`Figure`], and over how many battles.
@@ -51,8 +51,8 @@ impl Simulator {
         [old, new]: [&Scenario; 2],
         battles: u64,
     ) -> Result<([Retold; 7], usize)> {
-        let old = self.watch_first(old, battles)?.tales;
-        let new = self.watch_first(new, old.len() as u64)?.tales;
+        let old = self.trace_first(old, battles)?.battles;
+        let new = self.trace_first(new, old.len() as u64)?.battles;
         let retold = Figure::ALL.map(|figure| {
             let pairs = old.iter().zip(&new).map(|(old, new)| [figure.of(old), figure.of(new)]);
             let (values, change) = paired_means(&pairs.collect::<Vec<_>>());
@@ -61,26 +61,36 @@ impl Simulator {
         Ok((retold, new.len()))
     }
 
-    fn watch_first(&self, scenario: &Scenario, battles: u64) -> Result<Watch> {
+    fn trace_first(&self, scenario: &Scenario, battles: u64) -> Result<Traces> {
         let pilot = battles.min(FEWEST_BATTLES);
-        let mut watch =
-            Watch::of(scenario, self.seed(), 0..0, self.stop_flag()).ok_or(Error::Interrupted)?;
-        self.watch(scenario, 0..pilot, &mut watch)?;
+        let mut traces =
+            Traces::of(scenario, self.seed(), 0..0, self.stop_flag()).ok_or(Error::Interrupted)?;
+        self.trace_more(scenario, 0..pilot, &mut traces)?;
         let affordable =
-            (MOST_WORK * pilot / watch.work.max(1)).clamp(FEWEST_BATTLES, MOST_BATTLES);
+            (MOST_WORK * pilot / traces.work.max(1)).clamp(FEWEST_BATTLES, MOST_BATTLES);
         let round_number = affordable - affordable % 10_u64.pow(affordable.ilog10());
-        self.watch(scenario, pilot..battles.min(round_number), &mut watch)?;
-        Ok(watch)
+        self.trace_more(scenario, pilot..battles.min(round_number), &mut traces)?;
+        Ok(traces)
     }
 
-    fn watch(&self, scenario: &Scenario, battles: Range<u64>, watch: &mut Watch) -> Result<()> {
+    fn trace_more(
+        &self,
+        scenario: &Scenario,
+        battles: Range<u64>,
+        traces: &mut Traces,
+    ) -> Result<()> {
         let size = ((battles.end - battles.start) / (4 * self.threads() as u64)).max(1);
         let starts: Vec<_> = battles.clone().step_by(size as usize).collect();
         let part = |&start: &u64| {
-            Watch::of(scenario, self.seed(), start..battles.end.min(start + size), self.stop_flag())
+            Traces::of(
+                scenario,
+                self.seed(),
+                start..battles.end.min(start + size),
+                self.stop_flag(),
+            )
         };
         let parts: Option<Vec<_>> = self.install(|| starts.par_iter().map(part).collect());
-        parts.ok_or(Error::Interrupted)?.into_iter().for_each(|part| watch.merge(part));
+        parts.ok_or(Error::Interrupted)?.into_iter().for_each(|part| traces.merge(part));
         Ok(())
     }
 }

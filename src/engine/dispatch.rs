@@ -9,14 +9,14 @@ use fearless_simd::{Level, Simd};
 
 use super::built_in::features::scope::{HOOKED, PLAIN, USUAL};
 use super::built_in::field::Field;
-use super::built_in::lane_compaction::Tiers;
-use super::built_in::plan::Plan;
+use super::built_in::lane_compaction::Compaction;
+use super::built_in::plan::KernelPlan;
 use super::general::{self, Instructions};
 use crate::engine::tally::{Bout, Detail, Tally, play_scalar};
 use crate::model::Compiled;
 
 /// Fewer battles make groups so small that the scalar engine is faster.
-const FEWEST_IN_COLUMNS: u64 = 32;
+const FEWEST_TOGETHER: u64 = 32;
 /// The kernel writes the code of own formulas for each bout, so smaller ones play together instead.
 const FEWEST_WITH_HOOKS: u64 = 1024;
 
@@ -124,7 +124,7 @@ impl Prepared {
     }
 
     fn play_together(&self, bouts: &[&Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
-        let is_few = bouts.iter().map(|bout| bout.size()).sum::<u64>() < FEWEST_IN_COLUMNS;
+        let is_few = bouts.iter().map(|bout| bout.size()).sum::<u64>() < FEWEST_TOGETHER;
         if bouts.is_empty() || (means.engine == Engine::Auto && is_few) {
             let one_by_one = |bout: &&Bout| {
                 play_one_by_one(&self.scenario.lined_up(&bout.line_up), bout.battles.clone(), means)
@@ -152,7 +152,7 @@ fn play_alone(
     if !means.detail.actions && battle.is_stalemate() {
         return Some(Some((Tally::of_stalemates(battle, battles, means.detail), engine)));
     }
-    let plan = &Plan::new(battle, takes_formulas)?;
+    let plan = &KernelPlan::new(battle, takes_formulas)?;
     Some(on_level(engine, KernelBatch { plan, battles, means }).map(|tally| (tally, engine)))
 }
 
@@ -208,7 +208,7 @@ impl Vectorised for GeneralBatch<'_> {
 }
 
 struct KernelBatch<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a KernelPlan<'a>,
     battles: Range<u64>,
     means: Means<'a>,
 }
@@ -232,7 +232,7 @@ impl KernelBatch<'_> {
     fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Tally> {
         let Self { plan, battles, means: Means { seed, detail, stop, .. } } = self;
         let field = Field::<S, DUEL, SCOPE>::new(simd, plan, seed, &battles, detail);
-        let tiers = Tiers::new(simd, plan, seed, battles.end - battles.start);
+        let tiers = Compaction::new(simd, plan, seed, battles.end - battles.start);
         simd.vectorize(
             #[inline(always)]
             || field.play(tiers, battles, stop),

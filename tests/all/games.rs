@@ -56,5 +56,8 @@ fn every_game_matches_its_known_answer() {
         ] {
             check(table, key, &expected[key], deviations, numbers(&expected["battles"])[0]);
         }
+        for (key, exact) in expected["published"].as_object().into_iter().flatten() {
+            check("summary", key, exact, None, f64::INFINITY);
+        }
     }
 }

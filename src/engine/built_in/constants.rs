@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::division::ShortDivision;
 use super::features::{is_always_large, most_dividend, small_dividends};
 use super::lookup::Lookup;
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use crate::engine::dice::layout::HIT_DIE;
 use crate::engine::simd::lanes::{Int, Real, Same, Word};
 
@@ -33,11 +33,12 @@ pub struct LaneRules<S: Simd> {
 }
 
 impl<S: Simd> LaneRules<S> {
-    pub fn new(simd: S, plan: &Plan<'_>) -> Self {
+    pub fn new(simd: S, plan: &KernelPlan<'_>) -> Self {
         let rules = &plan.scenario.settings;
         let (all, words) =
             (|value| Int::splat(simd, value as i16), |value| Word::splat(simd, value));
-        let most_dividend = most_dividend(&plan.scenario, &plan.ledger, plan.uses.permanent_scores);
+        let most_dividend =
+            most_dividend(&plan.scenario, &plan.effect_timers, plan.uses.permanent_scores);
         let short_division = ShortDivision::new(rules.damage_divisor, most_dividend)
             .filter(|_| !plan.uses.carry && !plan.uses.large_amounts);
         Self {
@@ -70,7 +71,7 @@ pub struct Member<S: Simd> {
 }
 
 impl<S: Simd> Member<S> {
-    pub fn new(simd: S, plan: &Plan<'_>, member: usize) -> Self {
+    pub fn new(simd: S, plan: &KernelPlan<'_>, member: usize) -> Self {
         let (listed, actions) = (&plan.scenario.supers[member], plan.actions(member));
         Self {
             index: Same::new(member as i32),

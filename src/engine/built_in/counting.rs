@@ -14,7 +14,7 @@ use super::features::is_heal;
 use super::fighter::{NOWHERE, TAKEN};
 use super::histogram::Histogram;
 use super::pack::{Dealt, Pack};
-use super::plan::{KIND_BITS, Plan};
+use super::plan::{KIND_BITS, KernelPlan};
 use super::turn::Deed;
 use crate::engine::simd::lanes::{Int, LanesIn, Mask, Operand, Word, lanes};
 use crate::engine::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
@@ -37,7 +37,7 @@ const FURTHER: i16 = 8;
 const USUAL_ROUNDS: usize = 64;
 
 pub struct Counter<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a KernelPlan<'a>,
     detail: Detail,
     tally: Tally,
     first_battle: u64,
@@ -47,7 +47,7 @@ pub struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(plan: &'a Plan<'a>, battles: &Range<u64>, detail: Detail) -> Self {
+    pub fn new(plan: &'a KernelPlan<'a>, battles: &Range<u64>, detail: Detail) -> Self {
         Self {
             plan,
             detail,

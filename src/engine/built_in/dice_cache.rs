@@ -17,10 +17,10 @@ const FEWEST_A_BATTLE: u64 = 16;
 /// Keeping blocks costs more than it saves unless they are read a few times.
 const REPEATS_BEFORE_KEEPING: u64 = 3;
 
-thread_local!(static LATEST: Cell<Memo> = Cell::default());
+thread_local!(static LATEST: Cell<DiceCache> = Cell::default());
 
 #[derive(Default)]
-pub struct Memo {
+pub struct DiceCache {
     seed: u64,
     battles: Range<u64>,
     repeats: u64,
@@ -28,19 +28,19 @@ pub struct Memo {
     blocks: Vec<[i32; BLOCK_WORDS]>,
 }
 
-impl Memo {
+impl DiceCache {
     /// This thread's, if it is worth using for these battles.
     pub fn take(seed: u64, battles: &Range<u64>) -> Option<Self> {
-        let mut memo = LATEST.take();
-        if (memo.seed, &memo.battles) != (seed, battles) {
-            memo = Self { seed, battles: battles.clone(), ..Self::default() };
+        let mut cache = LATEST.take();
+        if (cache.seed, &cache.battles) != (seed, battles) {
+            cache = Self { seed, battles: battles.clone(), ..Self::default() };
         }
-        memo.repeats += 1;
+        cache.repeats += 1;
         let fits = battles.end - battles.start <= MOST_BLOCKS as u64 / FEWEST_A_BATTLE;
-        if fits && memo.repeats > REPEATS_BEFORE_KEEPING {
-            return Some(memo);
+        if fits && cache.repeats > REPEATS_BEFORE_KEEPING {
+            return Some(cache);
         }
-        memo.give_back();
+        cache.give_back();
         None
     }
 
@@ -144,10 +144,10 @@ mod tests {
                     assert!(!engine.is_available() || on(engine) == expected, "{engine}");
                 }
             }
-            let memo = Memo::take(seed, &battles).unwrap();
-            let is_full = memo.blocks.len() + battles.clone().count() > MOST_BLOCKS;
-            assert!(!memo.blocks.is_empty() && (is_full || battles.count() < 1000));
-            memo.give_back();
+            let cache = DiceCache::take(seed, &battles).unwrap();
+            let is_full = cache.blocks.len() + battles.clone().count() > MOST_BLOCKS;
+            assert!(!cache.blocks.is_empty() && (is_full || battles.count() < 1000));
+            cache.give_back();
         }
     }
 }

@@ -1,7 +1,7 @@
-//! How timed effects are remembered without a list: each timed power has a few bits in the *ledger*
-//! of every super on whom it can land. A ledger is one 16-bit word for most scenarios.
+//! How timed effects are remembered without a list: each timed power has a few bits in the *timer words*
+//! of every super on whom it can land. Most scenarios need one 16-bit word.
 //!
-//! - A stacking power's bits count its landings in this round. At the close the ledger goes into
+//! - A stacking power's bits count its landings in this round. At the close the words go into
 //!   a ring of past rounds, where the count is found again when it is due.
 //! - A power that doesn't stack has a timer. Powers of one name share it, and a tag beside it says
 //!   whose effect is on.
@@ -15,7 +15,7 @@ use std::ops::Range;
 /// The sign bit stays clear, so that fields compare as numbers.
 const WORD_BITS: u32 = 15;
 
-/// What landing a power does to the ledger.
+/// What landing a power does to the timer words.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entry {
     pub word: usize,
@@ -51,7 +51,7 @@ pub struct Timer {
     pub step: Same,
 }
 
-pub struct Ledger {
+pub struct EffectTimers {
     /// For each power.
     pub entries: Vec<Entry>,
     /// Each power, with each run of team-mates that it can land on.
@@ -70,7 +70,7 @@ pub struct Ledger {
     size_of_a: usize,
 }
 
-impl Ledger {
+impl EffectTimers {
     /// `None` if a timer and its tag need more than a word: that takes a power of hundreds of
     /// rounds, in more than 64 versions.
     pub fn new(scenario: &Game) -> Option<Self> {
@@ -90,7 +90,7 @@ impl Ledger {
         let timed: Vec<_> =
             (0..powers.len()).filter_map(|power| Some((power, rounds(power)?))).collect();
 
-        let mut ledger = Self {
+        let mut effect_timers = Self {
             entries: vec![Entry::default(); powers.len()],
             counts: Vec::new(),
             timers: Vec::new(),
@@ -109,22 +109,28 @@ impl Ledger {
             if family.is_none() {
                 let most_a_round =
                     if affects == Affects::Caster { 1 } else { casters[power].count() as i32 };
-                ledger.add_count(power, effect, most_a_round, rounds, receivers(power))?;
+                effect_timers.add_count(power, effect, most_a_round, rounds, receivers(power))?;
                 most_at_once = most_a_round * (rounds + 1);
-            } else if ledger.entries[power].timer == 0 {
+            } else if effect_timers.entries[power].timer == 0 {
                 let is_kin = |other: PowerId| powers[other].family == family;
                 let family: Vec<_> =
                     timed.iter().copied().filter(|&(other, _)| is_kin(other)).collect();
-                ledger.add_timer(powers, &family, receivers)?;
+                effect_timers.add_timer(powers, &family, receivers)?;
             }
             for (attribute, part) in effect.0.into_iter().enumerate() {
-                let most = if part > 0 { &mut ledger.most_gain } else { &mut ledger.most_loss };
+                let most = if part > 0 {
+                    &mut effect_timers.most_gain
+                } else {
+                    &mut effect_timers.most_loss
+                };
                 most[attribute] += i64::from(part.abs()) * i64::from(most_at_once);
             }
         }
         let boosts = timed.iter().filter(|&&(power, _)| powers[power].effect[Endurance] > 0);
-        ledger.fragile.extend(Members::from_iter(boosts.flat_map(|&(power, _)| receivers(power))));
-        Some(ledger)
+        effect_timers
+            .fragile
+            .extend(Members::from_iter(boosts.flat_map(|&(power, _)| receivers(power))));
+        Some(effect_timers)
     }
 
     /// The word and the lowest bit of a new field. Powers that never land on the same super may

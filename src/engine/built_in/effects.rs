@@ -1,4 +1,4 @@
-//! Effects landing and ending. `ledger` explains how timed ones are remembered.
+//! Effects landing and ending. `effect_timers` explains how timed ones are remembered.
 
 use std::ops::Range;
 
@@ -58,11 +58,11 @@ impl<S: Simd> Deed<S> {
 }
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
-    /// Exchanges everyone's first ledger word with the one that the deed's power is in. Done
+    /// Exchanges everyone's first timer word with the one that the deed's power is in. Done
     /// before and after a turn, it lets the turn know of one word only.
     #[inline(always)]
     pub fn swap_ledger_words(&mut self, deed: &Deed<S>) {
-        let later = self.plan.ledger.words - 1;
+        let later = self.plan.effect_timers.words - 1;
         for word in 0..later {
             let wanted = (deed.flags >> flag::WORD_SHIFT).eq(word as i16 + 1);
             if !wanted.any() {
@@ -80,16 +80,16 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     /// The close of a round. The scores of the fallen change too, but nothing reads them.
     #[inline(always)]
     pub fn end_due_effects(&mut self) {
-        let (ledger, supers, uses) = (&self.plan.ledger, self.supers(), self.uses());
+        let (effect_timers, supers, uses) = (&self.plan.effect_timers, self.supers(), self.uses());
         let Pack { fighters, posts, later_words, ring, tick, round, standing, playing, .. } =
             &mut self.pack;
         let (fighters, ring, round) =
             (&mut fighters[..supers], ring.as_mut_slice(), round.narrow());
-        let later = if uses.later_words { ledger.words - 1 } else { 0 };
+        let later = if uses.later_words { effect_timers.words - 1 } else { 0 };
         let later_word = |member, word| (later > 0 && word > 0).then(|| member * later + word - 1);
 
         // A tick's place in the ring has everyone's first word, and then all the later ones.
-        let (tick, ring_mask) = (*tick, ledger.ring_len - 1);
+        let (tick, ring_mask) = (*tick, effect_timers.ring_len - 1);
         let start = |back: usize| (tick.wrapping_sub(back) & ring_mask) * supers * (1 + later);
         let (firsts, laters) = ring[start(0)..].split_at_mut(supers);
         for (kept, fighter) in firsts.iter_mut().zip(&*fighters) {
@@ -100,7 +100,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
 
         let run = |of: &Range<usize>| of.start..if DUEL { of.start + 1 } else { of.end };
-        for (members, count) in &ledger.counts {
+        for (members, count) in &effect_timers.counts {
             // In a young battle, the ring that far back is an earlier battle's.
             let field = count.field.like(round).only(round.gt(count.rounds));
             let (past, shift) = (&ring[start(count.ticks)..], count.shift);
@@ -118,7 +118,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                 *bits = *bits - (*bits & counted);
             }
         }
-        for &(ref members, timer) in &ledger.timers {
+        for &(ref members, timer) in &effect_timers.timers {
             for (fighter, member) in fighters[run(members)].iter_mut().zip(members.start..) {
                 let later = later_word(member, timer.word);
                 let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
@@ -131,10 +131,10 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             }
         }
 
-        if ledger.fragile.is_empty() {
+        if effect_timers.fragile.is_empty() {
             return;
         }
-        for &member in &ledger.fragile {
+        for &member in &effect_timers.fragile {
             let (post, is_spent) = (&mut posts[member], fighters[member].is_spent(uses));
             let fallen = *playing & !post.is_down().narrow() & is_spent;
             post.fell(fallen.widen());

@@ -1,7 +1,7 @@
 //! Which uncommon features a scenario uses, and the bounds that let the kernel leave them out.
 
 use super::admission::{Game, Power};
-use super::effect_timers::Ledger;
+use super::effect_timers::EffectTimers;
 use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::limits::MAX_SCORE;
 use crate::model::program::Settings;
@@ -40,7 +40,7 @@ pub struct Features {
     pub high_scores: bool,
     /// A hit or a heal might be too large to work out and count the fast way.
     pub large_amounts: bool,
-    /// The ledger has more than one word.
+    /// There is more than one timer word.
     pub later_words: bool,
     /// A permanent effect on strength, agility or speed.
     pub permanent_scores: bool,
@@ -54,16 +54,23 @@ pub struct Features {
 
 impl Features {
     /// `None` if timed effects might take a score past 16 bits.
-    pub fn of(scenario: &Game, ledger: &Ledger, small_amounts: i16, hooks: bool) -> Option<Self> {
+    pub fn of(
+        scenario: &Game,
+        effect_timers: &EffectTimers,
+        small_amounts: i16,
+        hooks: bool,
+    ) -> Option<Self> {
         let (rules, supers) = (&scenario.settings, &scenario.supers);
         let permanent_scores = scenario.powers.iter().any(|power| {
             let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
             power.duration == Duration::Permanent && changes != [0; 3]
         });
-        let highest = |attribute| highest(scenario, ledger, permanent_scores, attribute);
+        let highest = |attribute| highest(scenario, effect_timers, permanent_scores, attribute);
         let is_vast = |attribute: Attribute| {
-            let (gain, loss) =
-                (ledger.most_gain[attribute as usize], ledger.most_loss[attribute as usize]);
+            let (gain, loss) = (
+                effect_timers.most_gain[attribute as usize],
+                effect_timers.most_loss[attribute as usize],
+            );
             match attribute {
                 // A lethal drain stops mattering at 0.
                 Endurance if scenario.lethal_drain => gain > MOST_ENDURANCE_EFFECT,
@@ -71,14 +78,14 @@ impl Features {
                 _ => highest(attribute).max(loss) > i16::MAX.into(),
             }
         };
-        let most_dividend = most_dividend(scenario, ledger, permanent_scores);
+        let most_dividend = most_dividend(scenario, effect_timers, permanent_scores);
         (!Attribute::ALL.into_iter().any(is_vast)).then(|| Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
             large_amounts: hooks
                 || most_dividend >= small_dividends(rules, small_amounts).into()
                 || is_always_large(scenario, small_amounts),
-            later_words: ledger.words > 1,
+            later_words: effect_timers.words > 1,
             permanent_scores,
             heals: scenario.powers.iter().any(is_heal),
             carry: scenario.carries,
@@ -117,17 +124,23 @@ impl Features {
 }
 
 /// What a score can reach before it is held to 9999.
-fn highest(scenario: &Game, ledger: &Ledger, permanent_scores: bool, attribute: Attribute) -> i64 {
+fn highest(
+    scenario: &Game,
+    effect_timers: &EffectTimers,
+    permanent_scores: bool,
+    attribute: Attribute,
+) -> i64 {
     let start = scenario.supers.iter().map(|member| member.scores[attribute]).max();
     let can_grow = permanent_scores && attribute != Endurance;
     i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE))
-        + ledger.most_gain[attribute as usize]
+        + effect_timers.most_gain[attribute as usize]
 }
 
 /// No hit divides more than this by `damage_divisor`.
-pub fn most_dividend(scenario: &Game, ledger: &Ledger, permanent_scores: bool) -> i64 {
+pub fn most_dividend(scenario: &Game, effect_timers: &EffectTimers, permanent_scores: bool) -> i64 {
     let rules = &scenario.settings;
-    let held = |score| highest(scenario, ledger, permanent_scores, score).min(MAX_SCORE.into());
+    let held =
+        |score| highest(scenario, effect_timers, permanent_scores, score).min(MAX_SCORE.into());
     let most_raw = (i64::from(rules.damage_base) + held(Strength) + held(Speed)).max(0);
     most_raw * (i64::from(rules.damage_offset) + held(Endurance)) + i64::from(rules.damage_divisor)
 }

@@ -7,13 +7,13 @@ use fearless_simd::Simd;
 
 use super::constants::{LaneRules, Member};
 use super::counting::Counter;
-use super::dice_cache::Memo;
+use super::dice_cache::DiceCache;
 use super::features::Features;
 use super::hooks::Hooks;
-use super::lane_compaction::Tiers;
+use super::lane_compaction::Compaction;
 use super::lookup::Lookup;
 use super::pack::Pack;
-use super::plan::{POWER_COLUMNS, Plan};
+use super::plan::{KernelPlan, POWER_COLUMNS};
 use crate::engine::dice::layout::{self, BLOCK_WORDS};
 use crate::engine::simd::lanes::{Int, Mask, Real, Word};
 use crate::engine::simd::streams::Block;
@@ -24,7 +24,7 @@ use crate::model::Team;
 /// `SCOPE` tells it which features to leave out: see [`scope`](super::features::scope).
 pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub simd: S,
-    pub plan: &'a Plan<'a>,
+    pub plan: &'a KernelPlan<'a>,
     pub powers: Lookup<S, POWER_COLUMNS>,
     pub rules: LaneRules<S>,
     pub members: Vec<Member<S>>,
@@ -48,7 +48,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub reached: Vec<(usize, Mask<S>)>,
     pub area_block: Block<S>,
     /// Only in a duel, where dice are the largest share of the work.
-    memo: Option<Memo>,
+    cache: Option<DiceCache>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
 }
@@ -56,7 +56,7 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
 impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
     pub fn new(
         simd: S,
-        plan: &'a Plan<'a>,
+        plan: &'a KernelPlan<'a>,
         seed: u64,
         battles: &Range<u64>,
         detail: Detail,
@@ -81,7 +81,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             duel_gap_squared: word.as_real(),
             order: vec![word; if DUEL { 0 } else { supers }],
             candidates: vec![(word, word.as_real()); larger_team],
-            memo: if DUEL { Memo::take(seed, battles) } else { None },
+            cache: if DUEL { DiceCache::take(seed, battles) } else { None },
             counter: Counter::new(plan, battles, detail),
             hooks: plan.formulas.as_ref().map(|it| Hooks::new(simd, plan.battle, it, seed).into()),
         }
@@ -107,7 +107,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn play(
         mut self,
-        mut tiers: Tiers<S>,
+        mut tiers: Compaction<S>,
         mut battles: Range<u64>,
         stop: &AtomicBool,
     ) -> Option<Tally> {
@@ -131,7 +131,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
                 tiers.settle(self.plan);
             }
         }
-        self.memo.into_iter().for_each(Memo::give_back);
+        self.cache.into_iter().for_each(DiceCache::give_back);
         Some(self.counter.finish(&mut tiers.packs))
     }
 
@@ -145,8 +145,8 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         for (later, block) in self.blocks.iter_mut().enumerate() {
             let (numbers, streams) = (first_block + later as i32, &self.pack.streams);
             if DUEL
-                && let Some(memo) = &mut self.memo
-                && memo.fill(self.simd, streams, block, &numbers, &self.pack.playing)
+                && let Some(cache) = &mut self.cache
+                && cache.fill(self.simd, streams, block, &numbers, &self.pack.playing)
             {
                 continue;
             }

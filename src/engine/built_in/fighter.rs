@@ -15,7 +15,7 @@ pub const AGILITY: usize = 2;
 pub const SPEED: usize = 3;
 /// How far base endurance is below its starting value.
 pub const MISSING: usize = 4;
-/// The first word of its ledger.
+/// Its first timer word.
 pub const LEDGER: usize = 5;
 /// Damage taken that is not yet in the tally, without a sign.
 pub const TAKEN: usize = 6;

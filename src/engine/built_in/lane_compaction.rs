@@ -7,14 +7,14 @@ use fearless_simd::Simd;
 
 use super::fighter::uncommon_fields;
 use super::pack::Pack;
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use crate::engine::simd::lanes::{LanesIn, Mask, lanes};
 
 const MOST_TIERS: usize = 6;
 /// With more past ledgers than this to a super, moving a battle costs more than it saves.
 const MOST_LEDGERS: usize = 32;
 
-pub struct Tiers<S: Simd> {
+pub struct Compaction<S: Simd> {
     simd: S,
     pub packs: Vec<Pack<S>>,
     /// How many fewer are standing in each pack than in the one before.
@@ -22,10 +22,10 @@ pub struct Tiers<S: Simd> {
     uncommon_fields: Vec<usize>,
 }
 
-impl<S: Simd> Tiers<S> {
-    pub fn new(simd: S, plan: &Plan<'_>, seed: u64, battles: u64) -> Self {
+impl<S: Simd> Compaction<S> {
+    pub fn new(simd: S, plan: &KernelPlan<'_>, seed: u64, battles: u64) -> Self {
         let supers = plan.scenario.supers.len();
-        let ledgers = plan.ledger.ring_len * plan.ledger.words;
+        let ledgers = plan.effect_timers.ring_len * plan.effect_timers.words;
         let fillable = (battles / lanes::<S>() as u64 / 2).clamp(1, MOST_TIERS as u64);
         let most = if ledgers > MOST_LEDGERS { 1 } else { fillable as usize };
         // At least two stand in a battle that goes on.
@@ -48,7 +48,7 @@ impl<S: Simd> Tiers<S> {
 
     /// Moves the battles that belong further down, as far as there is room.
     #[inline(always)]
-    pub fn settle(&mut self, plan: &Plan<'_>) {
+    pub fn settle(&mut self, plan: &KernelPlan<'_>) {
         for tier in (1..self.packs.len()).rev() {
             let [upper, lower] = self.packs.get_disjoint_mut([tier - 1, tier]).expect("two packs");
             let most = (upper.fighters.len() - tier * self.step) as i16;
@@ -58,7 +58,7 @@ impl<S: Simd> Tiers<S> {
             }
             let (mut left, mut entered) = (0, 0);
             for (from, to) in LanesIn(leaving.bits()).zip(LanesIn((!lower.playing).bits())) {
-                lower.adopt(to, upper, from, plan.ledger.ring_len, &self.uncommon_fields);
+                lower.adopt(to, upper, from, plan.effect_timers.ring_len, &self.uncommon_fields);
                 (left, entered) = (left | 1 << from, entered | 1 << to);
             }
             upper.playing = upper.playing & !Mask::from_bits(self.simd, left);

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::fighter::{Fighter, PLAIN_FIELDS, Post, TAKEN};
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Word};
 use crate::engine::simd::streams::Streams;
 
@@ -16,7 +16,7 @@ pub struct Pack<S: Simd> {
     pub keys: [Word<S>; 2],
     pub fighters: Vec<Fighter<S>>,
     pub posts: Vec<Post<S>>,
-    /// For each member, its ledger's words after the first.
+    /// For each member, its timer words after the first.
     pub later_words: Vec<Int<S>>,
     /// Past ledgers, by `tick`.
     pub ring: Vec<Int<S>>,
@@ -30,13 +30,13 @@ pub struct Pack<S: Simd> {
 }
 
 impl<S: Simd> Pack<S> {
-    pub fn new(simd: S, plan: &Plan<'_>, seed: u64) -> Self {
+    pub fn new(simd: S, plan: &KernelPlan<'_>, seed: u64) -> Self {
         let (supers, zero) = (plan.scenario.supers.len(), Int::splat(simd, 0));
         Self {
             fighters: vec![Fighter::blank(simd); supers],
             posts: vec![Post::nobody(simd); supers],
-            later_words: vec![zero; supers * (plan.ledger.words - 1)],
-            ring: vec![zero; plan.ledger.ring_len * supers * plan.ledger.words],
+            later_words: vec![zero; supers * (plan.effect_timers.words - 1)],
+            ring: vec![zero; plan.effect_timers.ring_len * supers * plan.effect_timers.words],
             ..Self::without_supers(simd, seed)
         }
     }

@@ -1,7 +1,7 @@
 //! What is decided once for a scenario: its powers as rows of numbers, and which features it uses.
 
 use super::admission::{Game, Power};
-use super::effect_timers::{Entry, Ledger};
+use super::effect_timers::{EffectTimers, Entry};
 use super::features::Features;
 use super::hooks::Formulas;
 use crate::engine::simd::lanes::MOST_LANES;
@@ -42,15 +42,15 @@ pub mod flag {
     pub const AREA: i16 = 4;
     pub const AREA_ATTACK: i16 = 8;
     pub const PERMANENT: i16 = 16;
-    /// The power's word of the ledger stands above the flags.
+    /// The power's timer word stands above the flags.
     pub const WORD_SHIFT: u32 = 5;
 }
 
-/// Flags, the halves of the range, the ledger's mark and timer, and the effect.
+/// Flags, the halves of the range, the mark and the timer, and the effect.
 pub const POWER_COLUMNS: usize = 9;
 pub type PowerRow = [i16; POWER_COLUMNS];
 
-pub struct Plan<'a> {
+pub struct KernelPlan<'a> {
     pub battle: &'a Compiled,
     pub scenario: Game<'a>,
     pub size_of_a: usize,
@@ -62,7 +62,7 @@ pub struct Plan<'a> {
     /// round's worth of them on one super fits 15.
     pub small_amounts: i16,
     pub powers: Vec<PowerRow>,
-    pub ledger: Ledger,
+    pub effect_timers: EffectTimers,
     pub network: Vec<[u8; 2]>,
     pub uses: Features,
     pub formulas: Option<Formulas>,
@@ -71,7 +71,7 @@ pub struct Plan<'a> {
     pub area_attackers: Vec<usize>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> KernelPlan<'a> {
     /// `None` for own rules beyond formulas, for those too unless `takes_formulas`, and for a
     /// battle too extreme for 16 bits.
     pub fn new(battle: &'a Compiled, takes_formulas: bool) -> Option<Self> {
@@ -81,9 +81,11 @@ impl<'a> Plan<'a> {
             true => Some(Formulas::of(battle, scenario)?),
             false => None,
         };
-        let (supers, ledger) = (&scenario.supers, Ledger::new(scenario)?);
-        let ring_bytes =
-            ledger.ring_len * supers.len() * ledger.words * size_of::<[i16; MOST_LANES]>();
+        let (supers, effect_timers) = (&scenario.supers, EffectTimers::new(scenario)?);
+        let ring_bytes = effect_timers.ring_len
+            * supers.len()
+            * effect_timers.words
+            * size_of::<[i16; MOST_LANES]>();
         let (slots, size_of_a) = (
             Slots::new((0..supers.len()).map(|member| scenario.choices(member))),
             scenario.members(Team::A).len(),
@@ -92,7 +94,7 @@ impl<'a> Plan<'a> {
         let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
         let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
-        let uses = Features::of(scenario, &ledger, small_amounts, formulas.is_some())?;
+        let uses = Features::of(scenario, &effect_timers, small_amounts, formulas.is_some())?;
         if ring_bytes > MOST_RING_BYTES {
             return None;
         }
@@ -103,10 +105,10 @@ impl<'a> Plan<'a> {
             slots,
             kind_shift,
             small_amounts,
-            powers: scenario.powers.iter().zip(&ledger.entries).map(power_row).collect(),
+            powers: scenario.powers.iter().zip(&effect_timers.entries).map(power_row).collect(),
             uses,
             formulas,
-            ledger,
+            effect_timers,
             network: sorting::network(supers.len()),
             has_areas: scenario.powers.iter().any(|power| power.has_area),
             area_attackers: (0..supers.len())

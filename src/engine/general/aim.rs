@@ -2,7 +2,7 @@
 
 use super::plan::{Aim, Move};
 use super::state::State;
-use super::{ByLane, Columns, Row, Stage, Step, sift};
+use super::{Battles, ByLane, Row, Stage, Step, sift};
 use crate::engine::code::WIDTH;
 use crate::formula::Throw;
 use crate::model::{SLACK, Side, limits};
@@ -107,7 +107,7 @@ fn in_order(value: f64) -> u64 {
     bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     /// Gives each row its main target. After the first strike, rows that find none are dropped.
     pub(super) fn aim(&mut self, aimed: &'a Move, rows: &mut Vec<Row>, stage: Stage) {
         let state = &mut self.state;
@@ -120,7 +120,7 @@ impl<'a> Columns<'a> {
                 let eligible = state.eligible(aimed, stage);
                 let is_everyone = stage.strike <= 1 && !aimed.is_choosy();
                 for rows in rows.chunks_mut(WIDTH) {
-                    let words = self.sheet.run(code, state, rows, stage).whole(code, 0);
+                    let words = self.evaluator.run(code, state, rows, stage).whole(code, 0);
                     for (row, &word) in rows.iter_mut().zip(words) {
                         let marks = &eligible[aimed.reach_of(*row)];
                         let count = match is_everyone {
@@ -134,7 +134,7 @@ impl<'a> Columns<'a> {
             }
             Aim::Lowest(code) if code.gives_a_whole() => {
                 let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
-                let measures = self.sheet.wholes(code, state, &pairs, stage);
+                let measures = self.evaluator.wholes(code, state, &pairs, stage);
                 let keys = pairs.iter().zip(measures).map(|(&pair, measure)| {
                     let measure = u64::from((measure ^ i32::MIN) as u32);
                     (pair, measure << u16::BITS | u64::from(state.by_rank(pair)))
@@ -143,7 +143,7 @@ impl<'a> Columns<'a> {
             }
             Aim::Lowest(code) => {
                 let pairs = pairs(aimed, rows, state.eligible(aimed, stage));
-                let measures = self.sheet.reals(code, state, &pairs, stage);
+                let measures = self.evaluator.reals(code, state, &pairs, stage);
                 let keys = pairs.iter().zip(measures).map(|(&pair, measure)| {
                     (
                         pair,
@@ -171,7 +171,7 @@ impl<'a> Columns<'a> {
             is_near
         });
         let paces = self.plan.pace.as_ref();
-        let paces = paces.map(|code| self.sheet.reals(code, state, &moving, Stage::default()));
+        let paces = paces.map(|code| self.evaluator.reals(code, state, &moving, Stage::default()));
         sift(&mut moving, |place, row| {
             let pace = paces.as_ref().map_or(f32::INFINITY, |paces| paces[place].max(0.0) as f32);
             let walk = state.places[row.a()].walk(state.places[row.b()], range, pace);

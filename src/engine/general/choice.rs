@@ -2,7 +2,7 @@
 
 use super::aim::pairs;
 use super::plan::{Aim, Kit, Move};
-use super::{Columns, Row, Stage, sift};
+use super::{Battles, Row, Stage, sift};
 use crate::engine::code::Code;
 use crate::engine::dice::layout::{HIT_DIE, split};
 use crate::engine::dice::{share, site};
@@ -12,7 +12,7 @@ use crate::model::{Deaths, Side};
 /// The rows in which a move is usable, and its weight in each, unless that is always 1.
 type Offer = (Vec<Row>, Option<Vec<i32>>);
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     /// For each move, the rows that use it. Where it has only one candidate, that is their `b`.
     pub(super) fn choose(&mut self, mut rows: Vec<Row>, stage: Stage) -> Vec<Vec<Row>> {
         let (plan, occasion) = (self.plan, stage.occasion);
@@ -62,7 +62,7 @@ impl<'a> Columns<'a> {
     }
 
     pub(super) fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
-        let holds = self.sheet.wholes(condition, &self.state, rows, stage);
+        let holds = self.evaluator.wholes(condition, &self.state, rows, stage);
         sift(rows, |place, _| holds[place] != 0);
     }
 
@@ -78,7 +78,8 @@ impl<'a> Columns<'a> {
             let offered = &self.plan.moves[number];
             let usable = self.usable(offered, rows.clone(), stage);
             let weights = offered.weight.as_ref();
-            let weights = weights.map(|code| self.sheet.wholes(code, &self.state, &usable, stage));
+            let weights =
+                weights.map(|code| self.evaluator.wholes(code, &self.state, &usable, stage));
             (usable, weights)
         }));
         let weight = |weights: &Option<Vec<i32>>, place: usize| {
@@ -157,7 +158,7 @@ impl<'a> Columns<'a> {
     /// Notes whom `when` holds for, and leaves the rows in which it holds for anyone.
     fn ask_each(&mut self, offered: &Move, when: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
         let pairs = pairs(offered, rows, &self.state.stands);
-        let holds = self.sheet.wholes(when, &self.state, &pairs, stage);
+        let holds = self.evaluator.wholes(when, &self.state, &pairs, stage);
         let (lanes, allowed) = (&mut self.state.lanes, &mut self.state.allowed[offered.number][..]);
         for &row in rows.iter() {
             allowed[offered.reach_of(row)].fill(false);

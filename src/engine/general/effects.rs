@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::counting::Counter;
 use super::plan::{Move, Plan, Timed};
 use super::state::State;
-use super::{Columns, Row, sift};
+use super::{Battles, Row, sift};
 use crate::model::Side;
 use crate::model::program::Cause;
 
@@ -112,7 +112,7 @@ impl State<'_> {
     }
 }
 
-impl Columns<'_> {
+impl Battles<'_> {
     /// Gives the rows whose `b` has lost health by it. Without a board, the scores of the fallen
     /// change too, but nothing reads them.
     pub(super) fn end_due_effects(&mut self) -> Vec<Row> {

@@ -51,7 +51,7 @@ const FEWEST_LANES: usize = 128;
 /// There are fewer still if what their powers must remember could pass this.
 const MOST_BYTES: usize = 64 << 20;
 
-struct Columns<'a> {
+struct Battles<'a> {
     plan: &'a Plan,
     keys: Keys,
     state: State<'a>,
@@ -63,7 +63,7 @@ struct Columns<'a> {
     weights: ByLane<i64>,
     /// For each lane, the best candidate so far by a whole measure, and by a real one.
     least_keys: (ByLane<u64>, ByLane<u128>),
-    sheet: Worksheet<'a>,
+    evaluator: Worksheet<'a>,
     counter: Counter<'a>,
 }
 
@@ -81,7 +81,7 @@ pub fn play(
     let lanes = lanes_for(plan).min(count.try_into().unwrap_or(usize::MAX));
     let mut battles = (bouts.iter().enumerate())
         .flat_map(|(place, bout)| bout.battles.clone().map(move |battle| (place, battle)));
-    let mut columns = Columns {
+    let mut columns = Battles {
         plan,
         keys: Keys::new(seed),
         state: State::new(plan, bouts, lanes, detail.actions),
@@ -90,7 +90,7 @@ pub fn play(
         by_kit: vec![Vec::new(); plan.kits.iter().map(|kits| kits.all.len()).max().unwrap_or(0)],
         weights: by_lane(0),
         least_keys: (by_lane(0), by_lane(0)),
-        sheet: Worksheet::new(plan, vectors),
+        evaluator: Worksheet::new(plan, vectors),
         counter: Counter::new(plan, bouts, detail),
     };
     let mut playing = Vec::new();

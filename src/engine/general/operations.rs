@@ -1,12 +1,12 @@
 //! What each operation does in each row.
 
 use super::plan::Move;
-use super::{Columns, Row, Stage, Step, sift};
+use super::{Battles, Row, Stage, Step, sift};
 use crate::engine::code::{HIT, Script, WIDTH};
 use crate::model::Side;
 use crate::model::program::{Occasion, Operation};
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     #[inline(always)]
     pub(super) fn perform(&mut self, used: &Move, script: &'a Script, rows: &[Row], stage: Stage) {
         if !script.steps.is_empty() {
@@ -20,7 +20,7 @@ impl<'a> Columns<'a> {
     fn go_through(&mut self, used: &Move, script: &'a Script, rows: &[Row], stage: Stage) {
         let (plan, state, counter) = (self.plan, &mut self.state, &mut self.counter);
         let (code, health) = (&script.code, plan.scenario.laws().health);
-        let outputs = self.sheet.run(code, state, rows, stage);
+        let outputs = self.evaluator.run(code, state, rows, stage);
         for &(ref operation, at) in &script.steps {
             match *operation {
                 Operation::Let { slot, .. } => {

@@ -15,18 +15,18 @@ use crate::model::program::{Input, Occasion, Party, Trait};
 /// Room to work in.
 pub struct Worksheet<'a> {
     pub vectors: &'a mut dyn Vectors,
-    sheet: Sheet<'a>,
+    evaluator: Evaluator<'a>,
     /// For the bodies of folds.
-    inner: Option<Sheet<'a>>,
+    inner: Option<Evaluator<'a>>,
 }
 
-struct Sheet<'a> {
+struct Evaluator<'a> {
     registers: Registers,
     /// The code whose constants the registers hold.
     last: Option<&'a Code>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Evaluator<'a> {
     fn new(plan: &Plan) -> Self {
         Self { registers: Registers::new(plan.most_registers()), last: None }
     }
@@ -66,7 +66,11 @@ impl<'a> Sheet<'a> {
 
 impl<'a> Worksheet<'a> {
     pub fn new(plan: &Plan, vectors: &'a mut dyn Vectors) -> Self {
-        Self { vectors, sheet: Sheet::new(plan), inner: plan.is_eventful.then(|| Sheet::new(plan)) }
+        Self {
+            vectors,
+            evaluator: Evaluator::new(plan),
+            inner: plan.is_eventful.then(|| Evaluator::new(plan)),
+        }
     }
 
     /// For up to [`WIDTH`] rows, here and in the next.
@@ -86,8 +90,8 @@ impl<'a> Worksheet<'a> {
         for (register, fold) in &code.folds {
             self.fold(fold, state, rows, stage, *register);
         }
-        self.sheet.run(self.vectors, code, state, (rows, each), stage);
-        &self.sheet.registers
+        self.evaluator.run(self.vectors, code, state, (rows, each), stage);
+        &self.evaluator.registers
     }
 
     #[inline(never)]
@@ -117,7 +121,7 @@ impl<'a> Worksheet<'a> {
             values.extend(inner.registers.real(&it.body, 0));
         }
         let (mut values, mut results) =
-            (values.into_iter(), self.sheet.registers.reals[into].0.iter_mut());
+            (values.into_iter(), self.evaluator.registers.reals[into].0.iter_mut());
         for run in runs() {
             let value = it.fold.of(values.by_ref().take(group(run[0]).size()));
             results.by_ref().take(run.len()).for_each(|result| *result = value);

@@ -3,13 +3,13 @@
 //! A list of lanes is one of rows, each with its first seat on both sides.
 
 use super::state::Lane;
-use super::{Columns, Row, Stage, sift, sifted};
+use super::{Battles, Row, Stage, sift, sifted};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, BLOCK_WORDS, split};
 use crate::model::program::Deal;
 use crate::model::{Side, Team};
 
-impl Columns<'_> {
+impl Battles<'_> {
     /// The `free` lanes join those that are `playing`, as far as the battles go. Each comes
     /// with its bout.
     pub(super) fn open_round(
@@ -54,7 +54,7 @@ impl Columns<'_> {
     fn deal(&mut self, lanes: &[Row]) {
         let (plan, words) = (self.plan, &mut self.order.words);
         let requests = self.state.requests(lanes, |_, _| [layout::FORMATION_BLOCK, 0]);
-        self.sheet.vectors.draw(&requests, plan.listed, words);
+        self.evaluator.vectors.draw(&requests, plan.listed, words);
         for (team, deal) in Team::BOTH.into_iter().zip(plan.scenario.seats().deals) {
             let seats = plan.scenario.seats_of(team);
             let other = |seat: usize, place: usize| {
@@ -94,7 +94,7 @@ impl Columns<'_> {
             let earlier = (round as usize - 1) * count;
             [(earlier / BLOCK_WORDS) as u32, (earlier % BLOCK_WORDS) as u32]
         });
-        self.sheet.vectors.draw(&requests, count, &mut self.order.words);
+        self.evaluator.vectors.draw(&requests, count, &mut self.order.words);
         for seat in 0..if self.plan.needs_action_words { supers } else { 0 } {
             for (row, &word) in lanes.iter().zip(&self.order.words[layout::action_word(seat)].0) {
                 self.state.action_words[row.a() + seat] = word as u32;
@@ -108,12 +108,12 @@ impl Columns<'_> {
         let rows = &mut [Row::default(); WIDTH][..lanes.len()];
         for (seat, initiatives) in self.order.initiatives.iter_mut().enumerate() {
             rows.iter_mut().zip(lanes).for_each(|(row, lane)| *row = lane.of(seat));
-            let values = self.sheet.run(code, state, rows, Stage::default()).real(code, 0);
+            let values = self.evaluator.run(code, state, rows, Stage::default()).real(code, 0);
             for ((initiative, value), row) in initiatives.0.iter_mut().zip(values).zip(&*rows) {
                 *initiative = value + [f64::NEG_INFINITY, 0.0][usize::from(state.stands[row.a()])];
             }
         }
-        self.sheet.vectors.sort(&mut self.order);
+        self.evaluator.vectors.sort(&mut self.order);
         let (order, ranks) = (&mut state.order[..], &mut state.ranks[..]);
         for (place, ties) in self.order.ties.iter().enumerate() {
             for (row, &tie) in lanes.iter().zip(&ties.0) {

@@ -1,14 +1,14 @@
 //! A turn, in the seven steps of the rules, and a reaction, which is four of them.
 
 use super::plan::Move;
-use super::{Columns, Row, Stage, Step, sift, sifted};
+use super::{Battles, Row, Stage, Step, sift, sifted};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, HIT_DIE};
 use crate::formula::Throw;
 use crate::model::program::{Area, Occasion};
 use crate::model::{Deaths, Side};
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     pub(super) fn take_turns(&mut self, turns: Vec<Row>) {
         let actors = self.plan.has(Occasion::Upkeep).then(|| turns.clone());
 
@@ -137,7 +137,7 @@ impl<'a> Columns<'a> {
     fn roll_for_areas(&mut self, used: &Move, rows: &[Row]) {
         let (supers, words) = (self.plan.seats, &mut self.order.words);
         let first = |row: Row, round| [layout::area_block(round, supers, row.seat(Side::A)), 0];
-        self.sheet.vectors.draw(&self.state.requests(rows, first), used.reach.len(), words);
+        self.evaluator.vectors.draw(&self.state.requests(rows, first), used.reach.len(), words);
         for (seat, words) in used.reach.clone().zip(words) {
             for (row, &word) in rows.iter().zip(&words.0) {
                 self.state.area_rolls[row.fighter_of(seat)] =

@@ -16,7 +16,7 @@ const FAR_BEHIND: u128 = 4;
 
 /// One battle.
 #[derive(Clone, Debug, Default)]
-pub struct Tale {
+pub struct BattleTrace {
     pub winner: Option<Team>,
     pub rounds: u32,
     pub(super) first_mover: Option<Team>,
@@ -75,15 +75,15 @@ impl Sums {
 
 /// A run of battles.
 #[derive(Clone, Debug, Default)]
-pub struct Watch {
-    pub tales: Vec<Tale>,
+pub struct Traces {
+    pub battles: Vec<BattleTrace>,
     /// As in [`Story::members`](super::Story::members).
     pub(super) members: Vec<[Sums; 5]>,
     /// The turns that were taken, each weighed by how many supers there were to look at.
     pub work: u64,
 }
 
-impl Watch {
+impl Traces {
     /// `None` if `stop` was raised.
     pub fn of(
         scenario: &Scenario,
@@ -92,43 +92,43 @@ impl Watch {
         stop: &AtomicBool,
     ) -> Option<Self> {
         let (supers, cast) = (scenario.supers().len(), scenario.compiled().cast().len());
-        let mut watch = Self { members: vec![Default::default(); cast], ..Self::default() };
-        let (tale, has_begun_to_act, work) = Default::default();
+        let mut traces = Self { members: vec![Default::default(); cast], ..Self::default() };
+        let (trace, has_begun_to_act, work) = Default::default();
         let seats = Vec::from_iter((0..scenario.compiled().seats().count()).map(|it| (it, 0)));
         let done = vec![[0; 5]; cast];
-        let mut teller = Teller { scenario, tale, seats, has_begun_to_act, done, work };
+        let mut tracer = Tracer { scenario, trace, seats, has_begun_to_act, done, work };
         let listeners = Listeners::of(scenario.compiled());
         let mut field = Battle::new(
             scenario.compiled(),
             &listeners,
             SeededDice::new(seed, supers),
-            &mut teller,
+            &mut tracer,
         );
         for battle in battles {
             let outcome = field.play(battle, stop)?;
-            let mut tale = std::mem::take(&mut field.observer.tale);
-            (tale.winner, tale.rounds) = (outcome.winner, outcome.rounds);
-            if !is_charted(tale.rounds) {
-                tale.chart_health();
+            let mut trace = std::mem::take(&mut field.observer.trace);
+            (trace.winner, trace.rounds) = (outcome.winner, outcome.rounds);
+            if !is_charted(trace.rounds) {
+                trace.chart_health();
             }
-            watch.tales.push(tale);
-            for (sums, done) in watch.members.iter_mut().zip(&mut field.observer.done) {
+            traces.battles.push(trace);
+            for (sums, done) in traces.members.iter_mut().zip(&mut field.observer.done) {
                 sums.iter_mut().zip(std::mem::take(done)).for_each(|(sums, value)| sums.add(value));
             }
         }
-        Some(Self { work: teller.work, ..watch })
+        Some(Self { work: tracer.work, ..traces })
     }
 
     /// Adds the next battles.
     pub fn merge(&mut self, later: Self) {
-        self.tales.extend(later.tales);
+        self.battles.extend(later.battles);
         let more = later.members.into_iter().flatten();
         self.members.iter_mut().flatten().zip(more).for_each(|(sums, more)| sums.merge(more));
         self.work += later.work;
     }
 }
 
-impl Tale {
+impl BattleTrace {
     fn chart_health(&mut self) {
         self.health.push([0, 1].map(|team| {
             let (left, full) = (self.at_end[team].health, self.at_start[team].health);
@@ -137,14 +137,14 @@ impl Tale {
     }
 }
 
-struct Teller<'a> {
+struct Tracer<'a> {
     scenario: &'a Scenario,
-    tale: Tale,
+    trace: BattleTrace,
     /// Who of the cast is in each, and the health that it started with.
     seats: Vec<(usize, u64)>,
     /// In this turn. It is idle only if its first action is.
     has_begun_to_act: bool,
-    /// In this battle, as in [`Watch::members`].
+    /// In this battle, as in [`Traces::members`].
     done: Vec<[u64; 5]>,
     work: u64,
 }
@@ -153,7 +153,7 @@ fn health_of(fighter: &Fighter) -> u64 {
     if fighter.is_standing() { fighter.health() as u64 } else { 0 }
 }
 
-impl Teller<'_> {
+impl Tracer<'_> {
     fn strengths(&self, fighters: &[Fighter]) -> [Strength; 2] {
         Team::BOTH.map(|team| {
             let seats = self.scenario.compiled().seats();
@@ -168,21 +168,21 @@ impl Teller<'_> {
     }
 
     fn close_round(&mut self, round: u32, fighters: &[Fighter]) {
-        self.tale.at_end = self.strengths(fighters);
-        let [left, full] = [self.tale.at_end, self.tale.at_start]
+        self.trace.at_end = self.strengths(fighters);
+        let [left, full] = [self.trace.at_end, self.trace.at_start]
             .map(|teams| teams.map(|team| u128::from(team.health)));
         for [own, other] in [[0, 1], [1, 0]] {
             let gap = (left[other] * full[own]).saturating_sub(left[own] * full[other]);
-            self.tale.trails[own] = FAR_BEHIND * gap >= full[own] * full[other];
-            self.tale.trailed[own] |= self.tale.trails[own];
+            self.trace.trails[own] = FAR_BEHIND * gap >= full[own] * full[other];
+            self.trace.trailed[own] |= self.trace.trails[own];
         }
         if is_charted(round) {
-            self.tale.chart_health();
+            self.trace.chart_health();
         }
     }
 }
 
-impl Observer for Teller<'_> {
+impl Observer for Tracer<'_> {
     #[inline(always)]
     fn see(&mut self, event: Event<'_>) {
         let team_of = |seat| self.scenario.compiled().team_of(seat);
@@ -190,11 +190,11 @@ impl Observer for Teller<'_> {
         match event {
             Event::Began { fighters } => {
                 self.seats.iter_mut().zip(fighters).for_each(|(seat, it)| seat.1 = health_of(it));
-                self.tale.at_start = self.strengths(fighters);
+                self.trace.at_start = self.strengths(fighters);
                 self.close_round(0, fighters);
             }
             Event::TurnBegan { actor } => {
-                self.tale.first_mover.get_or_insert(team_of(actor));
+                self.trace.first_mover.get_or_insert(team_of(actor));
                 self.has_begun_to_act = false;
                 self.work += 2 + self.done.len() as u64 / 8;
             }
@@ -204,7 +204,7 @@ impl Observer for Teller<'_> {
             }
             Event::Triggered { .. } => self.work += 1,
             Event::RoundBegan { order, .. } if !is_eventful => {
-                self.tale.first_mover.get_or_insert(team_of(order[0].member));
+                self.trace.first_mover.get_or_insert(team_of(order[0].member));
                 self.work += (order.len() * (16 + order.len()) / 16) as u64;
             }
             Event::Moved { actor, arrived: false, .. } => self.done[self.seats[actor].0][0] += 1,
@@ -220,8 +220,8 @@ impl Observer for Teller<'_> {
                 *dealt += amount as u64;
             }
             Event::Fell { member, .. } | Event::Down { member, .. } => {
-                self.tale.first_down.get_or_insert((team_of(member), self.seats[member].0));
-                self.tale.lost_someone[team_of(member) as usize] = true;
+                self.trace.first_down.get_or_insert((team_of(member), self.seats[member].0));
+                self.trace.lost_someone[team_of(member) as usize] = true;
             }
             Event::RoundEnded { round, fighters } => self.close_round(round, fighters),
             _ => {}

@@ -15,7 +15,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 pub use actions::{Actions, PowerTally, Slots, Uncredited};
-pub use battle_trace::{Sums, Tale, Watch};
+pub use battle_trace::{BattleTrace, Sums, Traces};
 pub use runaway::Runaway;
 pub use scalar::play_scalar;
 pub use story::{Band, Figure, Story};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::battle_trace::is_charted;
-use super::{Sums, Tale, Watch};
+use super::{BattleTrace, Sums, Traces};
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, wilson};
 
@@ -67,26 +67,26 @@ impl Figure {
     }
 
     /// Its value in one battle, unless that is a draw.
-    pub fn of(self, tale: &Tale) -> Option<f64> {
-        self.in_units(tale).map(|units| units as f64 / self.unit())
+    pub fn of(self, trace: &BattleTrace) -> Option<f64> {
+        self.in_units(trace).map(|units| units as f64 / self.unit())
     }
 
     fn unit(self) -> f64 {
         if self == Self::HealthLeft { WHOLE as f64 } else { 1.0 }
     }
 
-    fn in_units(self, tale: &Tale) -> Option<u64> {
-        let winner = tale.winner?;
-        let (start, end) = (tale.at_start[winner as usize], tale.at_end[winner as usize]);
+    fn in_units(self, trace: &BattleTrace) -> Option<u64> {
+        let winner = trace.winner?;
+        let (start, end) = (trace.at_start[winner as usize], trace.at_end[winner as usize]);
         Some(match self {
-            Self::FirstMover => (tale.first_mover == Some(winner)).into(),
-            Self::FirstKnockout => tale.first_down.is_some_and(|(team, _)| team != winner).into(),
+            Self::FirstMover => (trace.first_mover == Some(winner)).into(),
+            Self::FirstKnockout => trace.first_down.is_some_and(|(team, _)| team != winner).into(),
             // A win on time, or over a vital member, can come while still far behind.
             Self::Comeback => {
-                (tale.trailed[winner as usize] && !tale.trails[winner as usize]).into()
+                (trace.trailed[winner as usize] && !trace.trails[winner as usize]).into()
             }
             Self::Close => (CLOSE * end.health <= start.health).into(),
-            Self::Flawless => (!tale.lost_someone[winner as usize]).into(),
+            Self::Flawless => (!trace.lost_someone[winner as usize]).into(),
             Self::MembersLeft => end.members,
             Self::HealthLeft => {
                 let [left, full] = [end.health, start.health].map(u128::from);
@@ -127,19 +127,19 @@ pub struct Band {
 }
 
 impl Story {
-    pub fn new(scenario: &Scenario, Watch { tales, members, .. }: Watch) -> Self {
+    pub fn new(scenario: &Scenario, Traces { battles, members, .. }: Traces) -> Self {
         let mut first_down = vec![0; members.len()];
-        tales
+        battles
             .iter()
-            .filter_map(|tale| tale.first_down)
+            .filter_map(|trace| trace.first_down)
             .for_each(|(_, member)| first_down[member] += 1);
         let total = |figure: Figure| {
             let (mut sums, mut example) = (Sums::default(), None);
-            for (battle, tale) in (0..).zip(&tales) {
-                let value = figure.in_units(tale).unwrap_or(0);
+            for (battle, trace) in (0..).zip(&battles) {
+                let value = figure.in_units(trace).unwrap_or(0);
                 sums.add(value);
                 example =
-                    example.or((value > 0 && figure.is_rate()).then_some((battle, tale.rounds)));
+                    example.or((value > 0 && figure.is_rate()).then_some((battle, trace.rounds)));
             }
             (sums, example)
         };
@@ -149,14 +149,14 @@ impl Story {
             room.max(seats.listed(team).len())
         };
         Self {
-            battles: tales.len() as u64,
-            decided: tales.iter().filter(|tale| tale.winner.is_some()).count() as u64,
+            battles: battles.len() as u64,
+            decided: battles.iter().filter(|trace| trace.winner.is_some()).count() as u64,
             figures: Figure::ALL.map(total),
             sizes: Team::BOTH.map(size),
-            full_health: tales[0].at_start.iter().map(|team| team.health).sum(),
+            full_health: battles[0].at_start.iter().map(|team| team.health).sum(),
             members,
             first_down,
-            health: bands(&tales),
+            health: bands(&battles),
         }
     }
 
@@ -200,17 +200,18 @@ impl Story {
     }
 }
 
-fn bands(tales: &[Tale]) -> Vec<Band> {
-    let longest = tales.iter().map(|tale| tale.rounds).max().unwrap_or(0);
+fn bands(battles: &[BattleTrace]) -> Vec<Band> {
+    let longest = battles.iter().map(|trace| trace.rounds).max().unwrap_or(0);
     let rounds = (0..=longest).filter(|&round| is_charted(round) || round == longest);
     let band = |(place, round): (usize, u32)| {
         let percentiles = [0, 1].map(|team| {
-            let at_round = |tale: &Tale| tale.health[place.min(tale.health.len() - 1)][team];
-            let mut healths: Vec<_> = tales.iter().map(at_round).collect();
+            let at_round =
+                |trace: &BattleTrace| trace.health[place.min(trace.health.len() - 1)][team];
+            let mut healths: Vec<_> = battles.iter().map(at_round).collect();
             healths.sort_unstable();
             PERCENTILES.map(|percent| healths[(percent * healths.len()).div_ceil(100) - 1])
         });
-        let undecided = tales.iter().filter(|tale| tale.rounds > round).count() as u64;
+        let undecided = battles.iter().filter(|trace| trace.rounds > round).count() as u64;
         Band { round, undecided, percentiles }
     };
     rounds.enumerate().map(band).collect()

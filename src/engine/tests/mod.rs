@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::built_in::constants::LaneRules;
 use super::built_in::features::EXACT_DIVIDENDS;
-use super::built_in::plan::Plan;
+use super::built_in::plan::KernelPlan;
 use super::dispatch::{GeneralBatch, Vectorised, on_level};
 use super::simd::lanes::{Int, Word, lanes};
 use super::simd::streams;
@@ -117,7 +117,7 @@ fn engines_agree_on_own_formulas_in_the_kernel() {
     let mut hooked = 0;
     for seed in 0..scenarios {
         let scenario = random_formulas(seed, 9);
-        if Plan::new(scenario.compiled(), true).is_some_and(|plan| plan.uses.hooks) {
+        if KernelPlan::new(scenario.compiled(), true).is_some_and(|plan| plan.uses.hooks) {
             assert_engines_agree(&scenario, seed, 9..10 + seed % 150, EVERYTHING);
             hooked += 1;
         }
@@ -148,7 +148,7 @@ fn engines_agree_on_both_sides_of_what_fits_32_bits() {
             rules.own.reroll_initiative = is_hooked;
             let team = vec![hero([50, 200, 50, 50], 0.0, &[]), hero([50, 200, 40, 60], 0.0, &[])];
             let scenario = assemble(rules, Vec::new(), [team.clone(), team]);
-            assert_eq!(Plan::new(scenario.compiled(), true).is_some(), is_hooked);
+            assert_eq!(KernelPlan::new(scenario.compiled(), true).is_some(), is_hooked);
             let tally = assert_engines_agree(&scenario, seed, 0..40, EVERYTHING);
             assert!(tally.actions.unwrap().powers[0].damage.len() > 1, "{damage}");
         }
@@ -298,7 +298,7 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
         let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
         let scenario = assemble(rules, powers, [team.clone(), team]);
-        assert!(total > 10_000 || Plan::new(scenario.compiled(), true).is_some());
+        assert!(total > 10_000 || KernelPlan::new(scenario.compiled(), true).is_some());
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
     }
 }
@@ -327,7 +327,7 @@ fn engines_agree_when_a_gift_reaches_more_allies_than_a_counter_can_hold() {
     let team = vec![hero([50; 4], 0.0, &Vec::from_iter(0..64)); 40];
     let rules = Rules { max_rounds: 2, ..Rules::default() };
     let scenario = assemble(rules, (0..64).map(cheer).collect(), [team.clone(), team]);
-    assert!(Plan::new(scenario.compiled(), true).unwrap().small_amounts < 39);
+    assert!(KernelPlan::new(scenario.compiled(), true).unwrap().small_amounts < 39);
     assert_engines_agree(&scenario, 1, 0..3, EVERYTHING);
 }
 
@@ -381,7 +381,7 @@ fn a_timer_longer_than_a_word_is_left_to_the_general_engine() {
         let rules = Rules { movement: Movement::Unlimited, ..Rules::default() };
         let scenario = assemble(rules, (0..versions).map(curse).collect(), [team.clone(), team]);
         assert_engines_agree(&scenario, 1, 0..2, EVERYTHING);
-        Plan::new(scenario.compiled(), true).is_some()
+        KernelPlan::new(scenario.compiled(), true).is_some()
     };
     assert_eq!([64, 65].map(plan_exists), [true, false]);
 }
@@ -397,7 +397,7 @@ fn a_vast_ring_of_effects_is_left_to_the_general_engine() {
         let team = vec![hero([999, 1, 0, 0], 0.0, &Vec::from_iter(0..kinds)); 128];
         let scenario =
             assemble(Rules::default(), (0..kinds).map(curse).collect(), [team.clone(), team]);
-        Plan::new(scenario.compiled(), true).is_some()
+        KernelPlan::new(scenario.compiled(), true).is_some()
     };
     assert_eq!([3, 30].map(plan_exists), [true, false]);
 }
@@ -430,7 +430,7 @@ impl Vectorised for Arithmetic {
 
         let scenario =
             assemble(Rules::default(), Vec::new(), [(); 2].map(|()| vec![hero([50; 4], 0.0, &[])]));
-        let mut plan = Plan::new(scenario.compiled(), true).unwrap();
+        let mut plan = KernelPlan::new(scenario.compiled(), true).unwrap();
         for _ in 0..40_000 {
             // Both sides of a step, where an inexact method would show.
             let (sides, nudge) = (rng.random_range(1..=1000), rng.random_range(-1..=1));

@@ -13,7 +13,7 @@ use crate::model::scope::{Binding, Stage};
 type Operations = Vec<Operation>;
 
 /// A list of operations in the making.
-pub(super) struct Script<'a> {
+pub(super) struct ListBuilder<'a> {
     pub rules: &'a Rules,
     pub binding: Binding<'a>,
     /// The formulas of amounts, which have their slots after those of the names.
@@ -21,7 +21,7 @@ pub(super) struct Script<'a> {
     first_amount: usize,
 }
 
-impl<'a> Script<'a> {
+impl<'a> ListBuilder<'a> {
     pub fn new(rules: &'a Rules, binding: Binding<'a>) -> Self {
         let first_amount = slot::FIRST_NAMED + binding.names();
         Self { rules, binding, amounts: Vec::new(), first_amount }

@@ -11,7 +11,7 @@ mod blow;
 mod power;
 mod summon;
 
-use blow::Script;
+use blow::ListBuilder;
 
 use super::game::{Declared, Game};
 use super::own::{ByAttribute, Changed, Changes, Order, Side, Status, Timeout};
@@ -110,39 +110,35 @@ impl Rules {
         }
         let entry = |(&at, it): (&usize, &Formula)| ((Side::A, Changed::Score(at)), it.clone());
         let changes: Changes = self.own.upkeep.iter().map(entry).collect();
-        let mut script = Script::new(self, Binding::new(&self.own, None));
-        let [shifts, _] = script.changes(&changes, Cause::Upkeep)?;
-        let opening = script.finish(Vec::new(), shifts)?.1;
+        let mut list = ListBuilder::new(self, Binding::new(&self.own, None));
+        let [shifts, _] = list.changes(&changes, Cause::Upkeep)?;
+        let opening = list.finish(Vec::new(), shifts)?.1;
         Ok(Some(Rule { opening, ..Rule::on(Occasion::Upkeep) }))
     }
 
     /// A status's `effect`, which is an aura on its bearer.
     pub(super) fn status_effect(&self, status: usize) -> Result<Option<Rule>, Problem> {
         let (effect, name) = (&self.own.statuses[status].effect, &self.own.game.statuses()[status]);
-        let mut script = Script::new(self, Binding::new(&self.own, None));
+        let mut list = ListBuilder::new(self, Binding::new(&self.own, None));
         let key = format!("statuses.{name}.effect");
-        let adjustments = script.aura(&key, Stage::Moving, effect, Some(status))?;
-        let blow = script.finish(Vec::new(), adjustments)?.1;
+        let adjustments = list.aura(&key, Stage::Moving, effect, Some(status))?;
+        let blow = list.finish(Vec::new(), adjustments)?.1;
         let rule = Rule { status: Some(status), blow, ..Rule::on(Occasion::Always) };
         Ok((!effect.is_empty()).then_some(rule))
     }
 
     pub(super) fn starting_statuses(&self, hero: &Super) -> Result<Option<Rule>, Problem> {
-        let (mut script, mut gifts) =
-            (Script::new(self, Binding::new(&self.own, None)), Vec::new());
+        let (mut list, mut gifts) =
+            (ListBuilder::new(self, Binding::new(&self.own, None)), Vec::new());
         for (&status, &stacks) in hero.own.statuses.iter().filter(|(_, stacks)| **stacks > 0) {
             let [_, potency] = self.landing_formulas(status, Side::A)?;
-            let (stacks, potency) =
-                (Amount::Steps(stacks as i32), potency.map(|it| script.keep(it)));
+            let (stacks, potency) = (Amount::Steps(stacks as i32), potency.map(|it| list.keep(it)));
             gifts.push(Operation::Give { side: Side::A, status, stacks, when: None, potency });
         }
         if gifts.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Rule {
-            opening: script.finish(Vec::new(), gifts)?.1,
-            ..Rule::on(Occasion::Arrival)
-        }))
+        Ok(Some(Rule { opening: list.finish(Vec::new(), gifts)?.1, ..Rule::on(Occasion::Arrival) }))
     }
 
     /// A status's `when` and `potency`, where `a` gives it to the `bearer`.

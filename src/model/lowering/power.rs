@@ -1,6 +1,6 @@
 //! When a power is used, on whom, and at what price.
 
-use super::blow::Script;
+use super::blow::ListBuilder;
 use crate::diagnostic::Problem;
 use crate::formula::{Aside, Type};
 use crate::model::own::{OwnSuper, Side, Target};
@@ -28,12 +28,12 @@ impl Rules {
             () if own.is_reaction => Occasion::Struck,
             () => Occasion::Turn,
         };
-        let mut script = Script::new(self, self.binding(power, status));
+        let mut list = ListBuilder::new(self, self.binding(power, status));
         let (formulas, deeds) = match on {
-            Occasion::Always => (Vec::new(), script.aura("aura", Stage::Aiming, &own.aura, None)?),
-            _ => script.blow(power, family)?,
+            Occasion::Always => (Vec::new(), list.aura("aura", Stage::Aiming, &own.aura, None)?),
+            _ => list.blow(power, family)?,
         };
-        let binding = &mut script.binding;
+        let binding = &mut list.binding;
         let selection = self.selection(power, on, binding)?;
         let weight = binding.number("weight", Stage::Weighing, &own.weight)?;
         let priority = match binding.number("priority", Stage::Aiming, &own.priority)? {
@@ -41,7 +41,7 @@ impl Rules {
             None => Priority::Fixed(0.0),
         };
         let strikes = binding.number("strikes", Stage::Use, &own.strikes)?;
-        let (mut opening, blow) = script.finish(formulas, deeds)?;
+        let (mut opening, blow) = list.finish(formulas, deeds)?;
         if let Some(value) = strikes {
             opening.push(Operation::Let { slot: slot::STRIKES, value });
             opening.push(Operation::Repeat(slot::STRIKES));

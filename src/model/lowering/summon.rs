@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::blow::Script;
+use super::blow::ListBuilder;
 use crate::diagnostic::Problem;
 use crate::formula::{Chart, Formula, Meaning, Op, Scope, Type};
 use crate::model::own::Summon;
@@ -11,7 +11,7 @@ use crate::model::program::{Expression, Given, Input, Operation};
 use crate::model::scope::Stage;
 use crate::model::supers::Super;
 
-impl Script<'_> {
+impl ListBuilder<'_> {
     pub fn summon(&mut self, summon: &Summon) -> Result<Operation, Problem> {
         let (heroes, game) = (&self.rules.own.summons, &self.rules.own.game);
         let kind = heroes.iter().position(|hero| hero.id == summon.hero).ok_or_else(|| {
@@ -22,11 +22,11 @@ impl Script<'_> {
         let count = self.keep(count);
 
         let (written, worked_out) = (&heroes[kind], game.worked_out(&heroes[kind])?);
-        let mut scope = Following { script: self, written, worked_out, slots: BTreeMap::new() };
+        let mut scope = Following { list: self, written, worked_out, slots: BTreeMap::new() };
         for (&attribute, formula) in &summon.scores {
             let declared = &game.attributes()[attribute];
             let (key, wanted) = (format!("summon.{}", declared.name), game.type_of(declared));
-            let value = scope.script.binding.bind(&key, Stage::Hit, Some(wanted), formula)?;
+            let value = scope.list.binding.bind(&key, Stage::Hit, Some(wanted), formula)?;
             scope.give(attribute, value);
         }
         written.own.formulas.keys().try_for_each(|&attribute| scope.slot(attribute).map(drop))?;
@@ -47,7 +47,7 @@ impl Script<'_> {
 
 /// What the formulas of a summoned hero's scores read.
 struct Following<'a, 'b> {
-    script: &'a mut Script<'b>,
+    list: &'a mut ListBuilder<'b>,
     written: &'a Super,
     worked_out: Super,
     /// For each score that has been looked at, its slot, unless it is the hero's usual one.
@@ -57,7 +57,7 @@ struct Following<'a, 'b> {
 impl Following<'_, '_> {
     /// Keeps a score, rounded and held to its limits.
     fn give(&mut self, attribute: usize, value: Expression) {
-        let declared = &self.script.rules.own.game.attributes()[attribute];
+        let declared = &self.list.rules.own.game.attributes()[attribute];
         let (unit, limits) = (declared.unit(), [declared.min, declared.max]);
         let held = match value {
             label if !declared.labels.is_empty() => label,
@@ -66,14 +66,14 @@ impl Following<'_, '_> {
                 .then(Op::Round, &[])
                 .then(Op::Divide, &[unit]),
         };
-        self.slots.insert(attribute, Some(self.script.keep(held)));
+        self.slots.insert(attribute, Some(self.list.keep(held)));
     }
 
     fn slot(&mut self, attribute: usize) -> Result<Option<usize>, Problem> {
         if !self.slots.contains_key(&attribute) {
             self.slots.insert(attribute, None);
             if let Some(formula) = self.written.own.formulas.get(&attribute) {
-                let name = &self.script.rules.own.game.attributes()[attribute].name;
+                let name = &self.list.rules.own.game.attributes()[attribute].name;
                 let value = formula.bind(&format!("summon.{name}"), None, self)?;
                 if value.constant().is_none() {
                     self.give(attribute, value);
@@ -89,7 +89,7 @@ impl Scope for Following<'_, '_> {
     type Input = Input;
 
     fn name(&mut self, name: &str) -> Result<(Meaning<Input>, Type), Problem> {
-        let game = &self.script.rules.own.game;
+        let game = &self.list.rules.own.game;
         if let Some(&constant) = game.constants.get(name) {
             return Ok((Meaning::Constant(constant), Type::Number));
         }
@@ -104,11 +104,11 @@ impl Scope for Following<'_, '_> {
     }
 
     fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
-        self.script.rules.own.game.table(name)
+        self.list.rules.own.game.table(name)
     }
 
     fn labels(&self) -> &[String] {
-        self.script.rules.own.game.labels()
+        self.list.rules.own.game.labels()
     }
 
     fn allow_dice(&self) -> Result<(), Problem> {

@@ -95,7 +95,7 @@ mod tests {
     use std::sync::atomic::AtomicBool;
 
     use super::*;
-    use crate::engine::tally::{Detail, Story, Watch, play_scalar};
+    use crate::engine::tally::{Detail, Story, Traces, play_scalar};
     use crate::model::samples::random_scenario;
     use crate::table::Cell;
     use crate::verdicts::AxisNote;
@@ -113,8 +113,8 @@ mod tests {
             let tally = play_scalar(scenario.compiled(), seed, 0..5, detail, &go_on).unwrap();
             let values = vec![Cell::Null, Cell::Int(-1), 0.5.into(), true.into(), "x".into()];
             let mut point = Point::new(seed, values, &scenario, tally.clone());
-            let watch = Watch::of(&scenario, seed, 0..5, &go_on).unwrap();
-            point.tell(&scenario, Story::new(&scenario, watch));
+            let traces = Traces::of(&scenario, seed, 0..5, &go_on).unwrap();
+            point.tell(&scenario, Story::new(&scenario, traces));
             let (finished, open) = (vec![point.clone()], vec![tally]);
             assert_read_back(&Wave { finished, early_records: Some(point), open });
             let axes = vec![AxisNote { path: "a".into(), file_value: Some("1".into()) }];

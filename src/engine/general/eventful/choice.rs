@@ -8,7 +8,7 @@ use crate::engine::dice::site;
 use crate::engine::general::choice::whole_share;
 use crate::engine::general::plan::{Aim, Move};
 use crate::engine::general::state::State;
-use crate::engine::general::{Columns, Row, Stage, Step, sift};
+use crate::engine::general::{Battles, Row, Stage, Step, sift};
 use crate::formula::Throw;
 use crate::model::program::{Among, Need, Priority};
 use crate::model::{SLACK, Side};
@@ -88,7 +88,7 @@ impl State<'_> {
     }
 }
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     /// Has each row that can use one of its rules on this occasion do so.
     pub(super) fn act_on_the_boards(&mut self, mut rows: Vec<Row>, stage: Stage) {
         let (plan, occasion) = (self.plan, stage.occasion);
@@ -121,9 +121,9 @@ impl<'a> Columns<'a> {
         let candidates = self.candidates(offered, &rows, stage);
         let mains = self.passing(&offered.can_target, &rows, candidates.clone(), stage);
         let weights =
-            offered.weight.as_ref().map(|it| self.sheet.wholes(it, &self.state, &rows, stage));
+            offered.weight.as_ref().map(|it| self.evaluator.wholes(it, &self.state, &rows, stage));
         let mut priorities = (offered.priority.as_ref())
-            .map(|it| self.sheet.reals(it, &self.state, &pairs(&rows, &mains), stage))
+            .map(|it| self.evaluator.reals(it, &self.state, &pairs(&rows, &mains), stage))
             .unwrap_or_default()
             .into_iter();
         let offer = |(place, (&row, mains)): (usize, (&Row, Crowd))| {
@@ -165,8 +165,12 @@ impl<'a> Columns<'a> {
         stage: Stage,
     ) -> Vec<Crowd> {
         if let Some(test) = test {
-            let holds =
-                self.sheet.wholes(test, &self.state, &pairs(rows, &crowds), stage.at(Step::Asking));
+            let holds = self.evaluator.wholes(
+                test,
+                &self.state,
+                &pairs(rows, &crowds),
+                stage.at(Step::Asking),
+            );
             let mut holds = holds.into_iter();
             crowds.iter_mut().for_each(|crowd| *crowd = crowd.those(|_| holds.next() != Some(0)));
         }
@@ -184,12 +188,12 @@ impl<'a> Columns<'a> {
         let (state, asking) = (&self.state, stage.at(Step::Asking));
         let measures = match &used.aim {
             Aim::Lowest(code) if code.gives_a_whole() => self
-                .sheet
+                .evaluator
                 .wholes(code, state, &pairs(rows, crowds), asking)
                 .into_iter()
                 .map(f64::from)
                 .collect(),
-            Aim::Lowest(code) => self.sheet.reals(code, state, &pairs(rows, crowds), asking),
+            Aim::Lowest(code) => self.evaluator.reals(code, state, &pairs(rows, crowds), asking),
             _ => Vec::new(),
         };
         let mut measures = &measures[..];

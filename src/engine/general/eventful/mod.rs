@@ -17,7 +17,7 @@ mod turn;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::state::State;
-use super::{Columns, Row, Stage, sift, sifted};
+use super::{Battles, Row, Stage, sift, sifted};
 use crate::engine::board::{Board, Luck, Settling};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::{InitiativeRoll, Moment, layout};
@@ -45,7 +45,7 @@ impl<'a> State<'a> {
     }
 }
 
-impl Columns<'_> {
+impl Battles<'_> {
     /// One round in each lane. `None` if `stop` was raised.
     pub(super) fn play_on_the_boards(&mut self, lanes: &[Row], stop: &AtomicBool) -> Option<()> {
         lanes.iter().for_each(|&lane| self.state.board_mut(lane).begin_round());
@@ -93,7 +93,8 @@ impl Columns<'_> {
         if !rollers.is_empty() || (laws.order == Order::Initiative && plan.needs_action_words) {
             self.draw_round(lanes);
         }
-        let values = self.sheet.reals(&plan.initiative, &self.state, &rollers, Stage::default());
+        let values =
+            self.evaluator.reals(&plan.initiative, &self.state, &rollers, Stage::default());
         for ((&row, place), value) in rollers.iter().zip(places).zip(values) {
             let (seat, word) =
                 (row.seat(Side::A), |at: usize| self.order.words[at].0[place] as u32);
@@ -119,7 +120,7 @@ impl Columns<'_> {
                 let [a, b] = state.board(lane).up;
                 everyone.extend(a.and(b).map(|seat| lane.with(seat)));
             }
-            let tempos = self.sheet.reals(tempo, state, &everyone, Stage::default());
+            let tempos = self.evaluator.reals(tempo, state, &everyone, Stage::default());
             for (&row, tempo) in everyone.iter().zip(tempos) {
                 state.board_mut(row).seats[row.seat(Side::A)].tempo = tempo;
             }

@@ -2,7 +2,7 @@
 
 use crate::engine::board::Settling;
 use crate::engine::general::state::State;
-use crate::engine::general::{Columns, Row, Stage, Step, sift, sifted};
+use crate::engine::general::{Battles, Row, Stage, Step, sift, sifted};
 use crate::model::program::Occasion;
 
 impl State<'_> {
@@ -24,7 +24,7 @@ pub fn by_move<T: Copy>(mut rows: Vec<(usize, T)>, mut each: impl FnMut(usize, V
     }
 }
 
-impl Columns<'_> {
+impl Battles<'_> {
     /// Here and below, there is at most one row for each lane.
     pub(super) fn settle(&mut self, lanes: &[Row], settling: Settling) {
         self.answer(lanes);

@@ -6,7 +6,7 @@ use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, HIT_DIE};
 use crate::engine::general::plan::Move;
 use crate::engine::general::state::State;
-use crate::engine::general::{Columns, Row, Stage, Step, sift, sifted};
+use crate::engine::general::{Battles, Row, Stage, Step, sift, sifted};
 use crate::formula::Throw;
 use crate::model::program::{Area, Occasion};
 use crate::model::{Happening, Side, Team};
@@ -30,7 +30,7 @@ impl State<'_> {
     }
 }
 
-impl<'a> Columns<'a> {
+impl<'a> Battles<'a> {
     pub(super) fn take_turns_on_the_boards(&mut self, turns: &[Row]) {
         let (plan, stage) = (self.plan, Stage::on(Occasion::Turn));
         self.settle(turns, Settling::Usual);
@@ -38,7 +38,7 @@ impl<'a> Columns<'a> {
         // 1 to 6, for each action.
         let going = self.state.going_on(turns);
         let counts =
-            plan.actions.as_ref().map(|it| self.sheet.wholes(it, &self.state, &going, stage));
+            plan.actions.as_ref().map(|it| self.evaluator.wholes(it, &self.state, &going, stage));
         for action in 1.. {
             let has_one =
                 |place: usize, _| counts.as_ref().map_or(1, |it| it[place]) as u32 >= action;
@@ -165,8 +165,13 @@ impl<'a> Columns<'a> {
         for ((pairs, each), places) in
             pairs.chunks(WIDTH).zip(each.chunks(WIDTH)).zip(places.chunks(WIDTH))
         {
-            let outputs =
-                self.sheet.run_for_each(cover, &self.state, pairs, each, stage.at(Step::Covering));
+            let outputs = self.evaluator.run_for_each(
+                cover,
+                &self.state,
+                pairs,
+                each,
+                stage.at(Step::Covering),
+            );
             for ((&seat, &place), _) in
                 each.iter().zip(places).zip(outputs.whole(cover, 0)).filter(|it| *it.1 != 0)
             {
@@ -247,7 +252,7 @@ impl<'a> Columns<'a> {
         let first =
             |row: Row, round| [layout::area_block(round, seats.places.len(), row.seat(Side::A)), 0];
         let [a, b] = Team::BOTH.map(|team| seats.listed(team).len() + seats.spare(team).len());
-        self.sheet.vectors.draw(&state.requests(rows, first), a.max(b), words);
+        self.evaluator.vectors.draw(&state.requests(rows, first), a.max(b), words);
         for (place, row) in rows.iter().enumerate() {
             for &seat in &state.boards[row.lane()].uses[depth].targets {
                 let word = words[seats.position(seat)].0[place] as u32;
