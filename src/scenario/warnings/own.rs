@@ -59,6 +59,10 @@ fn idleness(power: &Power, rule: &Rule) -> Option<&'static str> {
     let deals_nothing = rule.blow.contains(&Operation::Damage(Amount::Steps(0)));
     if rule.is_never_used() {
         None
+    } else if is_timed && !has_effect && rule.gives().next().is_some() {
+        Some(
+            "has a `duration` or `stacks = false`, but no `effect`; a status lasts for its own `turns` or `rounds`, and stacks up to its `max`",
+        )
     } else if is_timed && !has_effect && !own.change.is_empty() {
         Some(
             "has a `duration` or `stacks = false`, but no `effect`, and a `change` is for good; for one that ends, write it under `effect`",

@@ -172,6 +172,7 @@ fn what_can_play_no_part_is_warned_of_and_its_neighbours_are_not() {
         (power("on = 'hits', affects = 'other', damage = 1, type = 'multiple'"), "only one super"),
         (power("aura.attack = 1, range = 5"), "reach any distance"),
         (power("aura.attack = 0"), "an aura of 0"),
+        (power("damage = 1, change.b.burn = 1, duration = 3"), "its own `turns` or `rounds`"),
         (power("retarget = true"), "strikes only once"),
         (power("affects = 'allies', damage = 1"), "affects its own side"),
         (power("affects = 'allies', damage = 1, as_attack = false"), ""),
@@ -199,7 +200,9 @@ fn whole_games_get_no_warning() {
         let game = std::fs::read_to_string(path).unwrap();
         let roster = game.split("[teams]").next().unwrap();
         for text in [&game, roster] {
-            assert_eq!(sandbox(text).ok("check game.toml").stderr, "", "{name}");
+            // A roster's duels are played, and some do end in a double knockout.
+            let said = sandbox(text).ok("check game.toml").stderr;
+            assert!(said.lines().all(|it| it.contains("duels that were tried")), "{name}: {said}");
         }
     }
 }

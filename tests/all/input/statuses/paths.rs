@@ -56,6 +56,20 @@ fn the_canonical_form_reads_back_with_its_statuses_in_order() {
 }
 
 #[test]
+fn so_does_that_of_the_built_in_game_with_its_defaults_written_out() {
+    let sandbox = sandbox(
+        "statuses.weak = { turns = 1, effect.strength = -10 }
+        powers.sap = { on = 'is hit', affects = 'other', change.b.weak = 1 }
+        powers.haste.aura.speed = 3
+        heroes.x = { strength = 60, endurance = 60, agility = 50, speed = 50, powers = ['sap', 'haste'] }
+        teams = { a = ['x'], b = ['x'] }",
+    );
+    let first = checked(&sandbox, "game.toml");
+    sandbox.write("again.toml", toml::to_string(&first["scenario"]).unwrap());
+    assert_eq!(checked(&sandbox, "again.toml"), first);
+}
+
+#[test]
 fn the_order_of_statuses_is_part_of_a_study() {
     let moved = CRYPT
         .replace("ward = { max = 3 }\n", "")
@@ -63,7 +77,7 @@ fn the_order_of_statuses_is_part_of_a_study() {
     let [one, other] = [CRYPT, &moved].map(|game| {
         let sandbox = sandbox(game);
         sandbox.ok("run game.toml --battles 4 --out results --no-charts");
-        sandbox.manifest("results")["hash"].as_str().unwrap().to_owned()
+        sandbox.manifest("results")["study_hash"].as_str().unwrap().to_owned()
     });
     assert_ne!(one, other);
 }
