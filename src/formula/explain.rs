@@ -18,10 +18,18 @@ pub fn shown(value: f64) -> String {
     }
 }
 
+/// The words for values that are not numbers.
+#[derive(Clone, Copy)]
+pub struct Legend<'a> {
+    pub labels: &'a [String],
+    /// By the value that stands for each.
+    pub supers: &'a [String],
+}
+
 impl<I: Copy> Program<I> {
     /// Its text with each name as its value and each roll as its result in square brackets.
     /// `values` are those that [`Self::evaluate`] left.
-    pub fn filled_in(&self, values: &[f64], labels: &[String]) -> String {
+    pub fn filled_in(&self, values: &[f64], legend: Legend) -> String {
         let (formula, mut pieces) = (self.formula(), Vec::new());
         let mut untouched = formula.text().len();
         // From the end, so that a step comes before its operands and can hide them.
@@ -29,9 +37,9 @@ impl<I: Copy> Program<I> {
             if node.range.end > untouched {
                 continue;
             }
-            let value = self.value_in_words(step, values, labels);
+            let value = self.value_in_words(step, values, legend);
             let piece = match node.term {
-                Term::Name(_) if self.caption.0.types[step] == Type::Someone => continue,
+                Term::Name(_) if self.caption.0.types[step] == Type::Someone => value,
                 Term::Roll(_) => format!("[{value}]"),
                 Term::Name(_) | Term::Lookup { .. } | Term::Fold { .. }
                     if value.starts_with('-') =>
@@ -49,15 +57,17 @@ impl<I: Copy> Program<I> {
     }
 
     /// Its result, as a formula would write it.
-    pub fn result_in_words(&self, values: &[f64], labels: &[String]) -> String {
-        self.value_in_words(self.formula().nodes().len() - 1, values, labels)
+    pub fn result_in_words(&self, values: &[f64], legend: Legend) -> String {
+        self.value_in_words(self.formula().nodes().len() - 1, values, legend)
     }
 
-    fn value_in_words(&self, step: usize, values: &[f64], labels: &[String]) -> String {
+    fn value_in_words(&self, step: usize, values: &[f64], legend: Legend) -> String {
         match self.caption.0.types[step] {
-            Type::Number | Type::Someone => shown(values[step]),
+            Type::Number => shown(values[step]),
+            Type::Someone if values[step] < 0.0 => "nobody".to_owned(),
+            Type::Someone => legend.supers[values[step] as usize].clone(),
             Type::Truth => (values[step] != 0.0).to_string(),
-            Type::Label(_) => format!("'{}'", labels[values[step] as usize]),
+            Type::Label(_) => format!("'{}'", legend.labels[values[step] as usize]),
         }
     }
 }

@@ -24,7 +24,7 @@ mod tests;
 pub use arithmetic::{Op, down, nearest, up};
 pub use bind::{Meaning, Scope, cycle};
 pub use bounds::Bounds;
-pub use explain::shown;
+pub use explain::{Legend, shown};
 pub use fold::{Fold, Folding};
 pub use odds::Odds;
 pub use program::{Aside, Program, Source, Step};

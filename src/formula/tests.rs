@@ -103,7 +103,11 @@ fn operators_bind_and_round_as_the_manual_says() {
         ("2 / 3", "0.6666..."),
     ] {
         let (program, values) = worked(text);
-        assert_eq!(program.result_in_words(&values, &labels()), expected, "{text}");
+        assert_eq!(
+            program.result_in_words(&values, Legend { labels: &labels(), supers: &[] }),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -159,7 +163,10 @@ fn a_mistake_is_underlined_and_has_a_remedy() {
 #[test]
 fn an_explanation_fills_in_names_and_dice() {
     let (program, values) = worked("dice(x, 2) - y * (chance(50) ? 1 : chart[kind, 'fire']) + 2d6");
-    assert_eq!(program.filled_in(&values, &labels()), "[14] - (-2) * ([false] ? 1 : 2) + [12]");
+    assert_eq!(
+        program.filled_in(&values, Legend { labels: &labels(), supers: &[] }),
+        "[14] - (-2) * ([false] ? 1 : 2) + [12]"
+    );
 }
 
 #[test]
@@ -303,7 +310,12 @@ fn no_text_breaks_the_parser() {
                 let value = program.evaluate(&mut Given([7.0, -2.5, 0.0], roll), &mut values);
                 let bounds = program.bounds(|_| Bounds::ANY);
                 assert!(bounds[bounds.len() - 1].holds(value), "{text}");
-                assert!(!program.filled_in(&values, &labels()).is_empty(), "{text}");
+                assert!(
+                    !program
+                        .filled_in(&values, Legend { labels: &labels(), supers: &[] })
+                        .is_empty(),
+                    "{text}"
+                );
                 assert!(
                     program.doubts(&bounds).into_iter().all(|doubt| doubt.underlined().is_some())
                 );

@@ -35,7 +35,7 @@ pub fn runaway_matchup(matchup: &str, example: &Runaway) -> String {
     format!("There are runaways with {matchup}. In one, {}.", cause(example))
 }
 
-fn cause(Runaway { round, turns, powers, .. }: &Runaway) -> String {
+pub(super) fn cause(Runaway { round, turns, powers, .. }: &Runaway) -> String {
     let used =
         powers.iter().map(|(name, uses)| format!("{} of {}", counted(*uses, "use"), quoted(name)));
     let all = listing((*turns > 0).then(|| counted(*turns, "turn")).into_iter().chain(used), NAMED);

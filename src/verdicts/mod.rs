@@ -13,6 +13,7 @@ mod draws;
 mod findings;
 pub mod goals;
 pub mod grid;
+pub mod replay;
 pub mod robustness;
 pub mod run;
 mod story;

@@ -1,4 +1,4 @@
-//! `run`, and what `sweep` and `replay` share with it.
+//! `run`, and what `sweep` shares with it.
 
 use super::{Findings, Suggestion, Verdict, clauses, story};
 use crate::engine::tally::{Endings, Runaway, Tally, Winner};
@@ -44,15 +44,6 @@ pub fn shard_is_played(shard: Shard, points: [u64; 2]) -> Verdict {
         "{own} of {all} points.",
         "`fairfight merge` joins the shards."
     ]
-}
-
-/// Of one battle. `winner` is a team's name.
-pub fn battle(number: u64, winner: Option<String>, rounds: u32) -> Verdict {
-    let rounds = counted(rounds, "round");
-    match winner {
-        Some(team) => clauses!["Battle {number} is won by {team} in {rounds}."],
-        None => clauses!["Battle {number} is a draw after {rounds}."],
-    }
 }
 
 fn verdict(point: &Point, [a, b]: &[String; 2]) -> Verdict {

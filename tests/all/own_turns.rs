@@ -165,7 +165,7 @@ fn a_replay_fills_in_formulas_and_says_why_a_turn_was_passed() {
          powers.hex = { damage = 'd1 + a.mana / 8', cooldown = 5, change = { b.mood = -1, a.hp = 12 } }\n\
          teams.a = [{ hero = 'x', id = 'witch', haste = 1, powers = ['hex'] }]\nteams.b = [{ hero = 'x', id = 'ogre' }]",
     );
-    let told = sandbox.ok("replay game.toml --battle 0").stdout;
+    let told = sandbox.ok("replay game.toml --battle 0 --verbose").stdout;
     for line in [
         "damage: d1 + a.mana / 8 -> [1] + 4 / 8 -> 1.5",
         "ogre takes 1 (1.5, rounded) and has 9 hp",

@@ -1,6 +1,7 @@
 //! `replay`.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -10,16 +11,19 @@ use crate::cli::{command_line, terminal};
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
 use crate::study::goals;
+use crate::study::replay::Telling;
 use crate::table::{Command, ReplayOptions};
 use crate::value::parse_count;
+use crate::verdicts::replay::Ending;
 use crate::words::printable;
 use crate::{Design, Destination, Replay, Result, Results};
 
-/// What happened in one battle, roll by roll?
+/// What happened in one battle?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   fairfight replay configs/duel.toml --battle 0
+  fairfight replay configs/squad.toml --battle 0 --member titan --rounds 3..5 --verbose
   fairfight replay configs/squad.toml --battle 17 --seed 7 --set rules.formation=shuffled
   fairfight replay configs/squad.toml --battle 17 --out reports/battle-17
 
@@ -36,10 +40,19 @@ pub struct ReplayCommand {
     /// Change one setting, such as heroes.titan.strength=75; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
-    /// Print the events as one JSON document
+    /// Show every formula and roll
     #[arg(long)]
+    verbose: bool,
+    /// Show only what this member has a part in: an id, or a hero that is summoned; repeatable
+    #[arg(long, value_name = "NAME")]
+    member: Vec<String>,
+    /// Show only these rounds: 3, 3..5, 3.. or ..5
+    #[arg(long, value_name = "RANGE", value_parser = rounds, allow_hyphen_values = true)]
+    rounds: Option<RangeInclusive<u32>>,
+    /// Print all the events as one JSON document
+    #[arg(long, conflicts_with_all = ["member", "rounds"])]
     json: bool,
-    /// Also draw endurance over the rounds and a map of the moves, in this folder
+    /// Also draw health over the rounds and a map of the moves, in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Replace another study's results in that folder
@@ -56,6 +69,18 @@ fn battle_number(text: &str) -> Result<u64, String> {
     }
 }
 
+fn rounds(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let round = |part: &str, open: u32| match part.trim() {
+        "" if !text.trim().is_empty() => Some(open),
+        number => number.parse().ok().filter(|&round| round > 0),
+    };
+    let range = round(first, 1).zip(round(last, u32::MAX)).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or_else(|| {
+        "write a round, counting from 1, or a first and a last one: 3, 3..5, 3.. or ..5".into()
+    })
+}
+
 impl ReplayCommand {
     pub fn execute(self) -> Result<()> {
         let design = Design::load(&self.file)?.with_settings(&self.set)?;
@@ -63,12 +88,15 @@ impl ReplayCommand {
         design.warnings().iter().for_each(|warning| terminal::warn(warning));
         goals::unchecked(&design, |_| false).inspect(|note| terminal::note(note));
         let replay = Replay::new(&scenario, self.seed, self.battle);
+        let telling = Telling::whole(self.verbose)
+            .of_members(&replay, &self.member)?
+            .of_rounds(&replay, self.rounds.clone().unwrap_or(1..=u32::MAX))?;
         if let Some(path) = &self.out {
             self.draw(&design, &replay, path)?;
         }
         terminal::stream(|out| match self.json {
             true => self.write_json(&design, &replay, out),
-            false => self.write_text(&replay, out),
+            false => self.write_text(&replay, &telling, out),
         })
     }
 
@@ -89,8 +117,13 @@ impl ReplayCommand {
         Ok(())
     }
 
-    fn write_text(&self, replay: &Replay, out: &mut dyn Write) -> io::Result<()> {
-        replay.try_narrate(|line| writeln!(out, "{line}"))?;
+    fn write_text(
+        &self,
+        replay: &Replay,
+        telling: &Telling,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        replay.try_narrate(telling, |line| writeln!(out, "{line}"))?;
         let path = self.out.iter().map(|path| printable(&path.display().to_string()));
         path.into_iter().try_for_each(|path| writeln!(out, "Charts are in {path}"))
     }
@@ -110,6 +143,12 @@ impl ReplayCommand {
             for (key, total) in keys.into_iter().zip(replay.uncredited(team)) {
                 fields[format!("{key}_{}", team.key())] = json!(total);
             }
+        }
+        match replay.ending() {
+            Ending::Usual => {}
+            Ending::Timeout => fields["decided_by"] = "timeout".into(),
+            Ending::Vital(_) => fields["decided_by"] = "vital".into(),
+            Ending::Runaway(_) => fields["decided_by"] = "runaway".into(),
         }
         // Events are streamed, since a long battle has millions.
         write!(out, "{},\"events\":[", fields.to_string().trim_end_matches('}'))?;

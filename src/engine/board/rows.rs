@@ -21,6 +21,10 @@ impl Board<'_> {
         }
     }
 
+    pub fn rows(&self) -> &[Vec<usize>; 2] {
+        &self.rows
+    }
+
     /// Those of a crowd who are in a team, from the front.
     #[inline]
     pub fn row(&self, team: usize, among: Crowd) -> impl DoubleEndedIterator<Item = usize> {

@@ -169,6 +169,11 @@ impl Board<'_> {
         laws.order == Order::Initiative && self.action == 1 && seat < self.scenario.seat_count()
     }
 
+    /// How much of the round has passed on the clock.
+    pub fn elapsed(&self) -> f64 {
+        1.0 - self.order.time_left
+    }
+
     /// Adds to a meter.
     pub fn charge(&mut self, seat: usize, amount: f64) {
         self.seats[seat].meter += amount.clamp(-MAX_AMOUNT, MAX_AMOUNT);

@@ -65,8 +65,10 @@ pub enum Event<'a> {
         happening: Happening,
         round: u32,
     },
+    /// On the clock, `elapsed` is how much of the round has passed, from 0 to 1.
     TurnBegan {
         actor: usize,
+        elapsed: f64,
     },
     /// The round's order is made, from those whose initiative counted.
     RoundBegan {
@@ -78,6 +80,7 @@ pub enum Event<'a> {
         working: Working<'a>,
     },
     /// A power's `when`, `weight` or `target` was worked out, whether or not it is then chosen.
+    /// For `cover`, the deed's target is the one who would cover.
     Considered {
         deed: Deed,
         working: Working<'a>,
@@ -218,9 +221,10 @@ pub enum Event<'a> {
         by: Option<Deed>,
     },
     /// Also after the last round, even if that was cut short. `fighters` are by seat, and a spare
-    /// seat that is empty has no health.
+    /// seat that is empty has no health. `rows` are each team's seats that are taken, from the front.
     RoundEnded {
         round: u32,
         fighters: &'a [Fighter],
+        rows: &'a [Vec<usize>; 2],
     },
 }

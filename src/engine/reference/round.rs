@@ -31,7 +31,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
             self.end_what_is_due();
             self.settle(Settling::LastOfRound);
         }
-        self.observer.see(Event::RoundEnded { round, fighters: &self.fighters });
+        let (fighters, rows) = (&self.fighters, self.board.rows());
+        self.observer.see(Event::RoundEnded { round, fighters, rows });
         self.board.outcome()
     }
 

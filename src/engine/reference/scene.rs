@@ -61,8 +61,10 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     pub(super) fn consider(&mut self, program: &Expression, rule: &Rule, scene: Scene) -> f64 {
         let value = self.evaluate(program, scene);
         if let Some(deed) = rule.power.0.map(|power| self.deed(scene, power)) {
+            // Only `cover` is asked about an `each`.
+            let target = if scene.each == scene.a { scene.b } else { scene.each };
             let working = Working { program, values: &self.values };
-            self.observer.see(Event::Considered { deed, working });
+            self.observer.see(Event::Considered { deed: Deed { target, ..deed }, working });
         }
         value
     }

@@ -16,7 +16,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         let laws = self.scenario.laws();
         self.fighters[actor].targets.clear();
         if laws.is_eventful {
-            self.observer.see(Event::TurnBegan { actor });
+            self.observer.see(Event::TurnBegan { actor, elapsed: self.board.elapsed() });
             self.settle(Settling::Usual);
         }
 

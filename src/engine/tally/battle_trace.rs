@@ -193,7 +193,7 @@ impl Observer for Tracer<'_> {
                 self.trace.at_start = self.strengths(fighters);
                 self.close_round(0, fighters);
             }
-            Event::TurnBegan { actor } => {
+            Event::TurnBegan { actor, .. } => {
                 self.trace.first_mover.get_or_insert(team_of(actor));
                 self.has_begun_to_act = false;
                 self.work += 2 + self.done.len() as u64 / 8;
@@ -223,7 +223,7 @@ impl Observer for Tracer<'_> {
                 self.trace.first_down.get_or_insert((team_of(member), self.seats[member].0));
                 self.trace.lost_someone[team_of(member) as usize] = true;
             }
-            Event::RoundEnded { round, fighters } => self.close_round(round, fighters),
+            Event::RoundEnded { round, fighters, .. } => self.close_round(round, fighters),
             _ => {}
         }
     }

@@ -34,6 +34,37 @@ impl Track {
         self.health[self.health.len() - 1]
     }
 
+    /// The round in which it arrived, if it is a summon.
+    fn arrival(&self) -> Option<f64> {
+        Some(self.health[0].0).filter(|&round| round > 0.0)
+    }
+
+    /// What became of it.
+    fn fate(&self) -> String {
+        let earlier = &self.health[..self.health.len() - 1];
+        let opening = match self.arrival() {
+            Some(round) => format!("came in round {round}, "),
+            None if earlier.iter().any(|point| point.1 == 0.0) => "revived, ".into(),
+            None => String::new(),
+        };
+        match self.last() {
+            (round, 0.0) if self.arrival() == Some(round) => {
+                format!("came and fell in round {round}")
+            }
+            (round, 0.0) if self.arrival().is_some() => format!("{opening}down in {round}"),
+            (round, 0.0) => format!("{opening}down in round {round}"),
+            (_, left) if self.arrival().is_some() => format!("{opening}has {left}"),
+            (_, left) => format!("{opening}stands with {left}"),
+        }
+    }
+
+    /// Its health. A summon's starts with a dot, which may be all that there is of it.
+    fn layers(&self, is_in_crowd: bool) -> impl Iterator<Item = Layer> {
+        let (points, color) = (vec![self.health[0]], self.color());
+        let dot = self.arrival().map(|_| Layer::Dots { points, radius: 2.5, color });
+        [self.line(self.health.clone(), is_in_crowd)].into_iter().chain(dot)
+    }
+
     fn health_in(&self, round: f64) -> f64 {
         let known = self.health.partition_point(|point| point.0 <= round);
         self.health[known.saturating_sub(1)].1
@@ -77,6 +108,7 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     if tracks.is_empty() {
         return Ok(Vec::new());
     }
+    tracks.sort_by_key(|track| track.team);
     let scenario = Design::parse(&source.stored.manifest().scenario_toml)?.scenario()?;
     let map = scenario.rules().own.has_space().then(|| moves(source, &tracks));
     Ok([health(source, &tracks)].into_iter().chain(map).collect())
@@ -107,27 +139,27 @@ fn health(source: &StoredStudy, tracks: &[Track]) -> Chart {
         });
         return chart.with(graph(lines.chain(names).collect(), 280.0));
     }
-    if tracks.len() > MOST_NAMED {
+    let crowd = |team: Team, members: &[&Track]| {
+        let standing = members.iter().filter(|track| track.last().1 > 0.0).count();
+        let layers = Vec::from_iter(members.iter().flat_map(|track| track.layers(true)));
+        (TEAMS[team as usize], format!("{standing} of {} stand at the end", members.len()), layers)
+    };
+    let listed = || tracks.iter().filter(|track| track.arrival().is_none());
+    if listed().count() > MOST_NAMED {
         let panel = |team: Team| {
-            let members: Vec<_> = tracks.iter().filter(|track| track.team == team).collect();
-            let color = TEAMS[team as usize];
-            let mut layers: Vec<_> =
-                members.iter().map(|track| track.line(track.health.clone(), true)).collect();
+            let members = Vec::from_iter(tracks.iter().filter(|track| track.team == team));
+            let (color, standing, mut layers) = crowd(team, &members);
+            let listed = Vec::from_iter(listed().filter(|track| track.team == team));
             let mean = |round| {
-                members.iter().map(|track| track.health_in(round)).sum::<f64>()
-                    / members.len() as f64
+                listed.iter().map(|track| track.health_in(round)).sum::<f64>() / listed.len() as f64
             };
             let rounds = (0..=200).map(|step| (x.high * f64::from(step) / 200.0).round());
             layers.push(Layer::line(rounds.map(|round| (round, mean(round))).collect(), color));
-            let standing = members.iter().filter(|track| track.last().1 > 0.0).count();
-            let detail = format!(
-                "{standing} of {} stand at the end. The bold line is the mean.",
-                members.len()
-            );
+            let without = if listed.len() < members.len() { ", without summons" } else { "" };
             Panel {
                 heading: source.team_name(team).into(),
                 color,
-                detail,
+                detail: format!("{standing}. The bold line is the mean{without}."),
                 plot: Box::new(graph(layers, 240.0)),
             }
         };
@@ -135,22 +167,26 @@ fn health(source: &StoredStudy, tracks: &[Track]) -> Chart {
     }
     let panel = |track: &Track| {
         let area = track.health.iter().map(|(round, left)| (*round, (0.0, *left))).collect();
-        let layers = vec![
-            Layer::Band(area, palette::faded(track.color(), 0.15)),
-            track.line(track.health.clone(), false),
-        ];
-        let detail = match track.last() {
-            (round, 0.0) => format!("down in round {round}"),
-            (_, left) => format!("stands with {left}"),
-        };
+        let band = Layer::Band(area, palette::faded(track.color(), 0.15));
         Panel {
             heading: track.id.clone(),
             color: track.color(),
-            detail,
-            plot: Box::new(graph(layers, 80.0)),
+            detail: track.fate(),
+            plot: Box::new(graph([band].into_iter().chain(track.layers(false)).collect(), 80.0)),
         }
     };
-    chart.with(Panels { panels: tracks.iter().map(panel).collect(), least_width: 160.0 })
+    let mut panels = Vec::new();
+    for team in Team::BOTH {
+        let (pooled, named): (Vec<_>, Vec<_>) = (tracks.iter().filter(|track| track.team == team))
+            .partition(|track| track.arrival().is_some() && tracks.len() > MOST_NAMED);
+        panels.extend(named.into_iter().map(panel));
+        if !pooled.is_empty() {
+            let (color, detail, layers) = crowd(team, &pooled);
+            let plot = Box::new(graph(layers, 80.0));
+            panels.push(Panel { heading: "summons".into(), color, detail, plot });
+        }
+    }
+    chart.with(Panels { panels, least_width: 160.0 })
 }
 
 fn moves(source: &StoredStudy, tracks: &[Track]) -> Chart {

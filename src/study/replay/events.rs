@@ -2,40 +2,42 @@
 
 use serde_json::{Map, Value, json};
 
-use super::sums::{Blow, Wound, has_built_in_initiative};
+use super::state::State;
+use super::sums::{Wound, has_built_in_initiative};
 use crate::engine::reference::{Deed, Event, Fighter, Initiative, Landing, Obstacle, Working};
 use crate::formula::Type;
-use crate::model::program::Cause;
-use crate::model::{Location, Scenario};
+use crate::model::program::{Adjusted, Cause, Supplied};
+use crate::model::{Happening, Location, Scenario};
 
-pub struct Scribe<'a> {
-    scenario: &'a Scenario,
+pub struct Scribe {
     /// The built-in game has one strike in each use, and tells of neither.
     has_strikes: bool,
+    /// What comes before a round is announced or has its order is of the round before.
     round: u32,
-    blow: Blow,
 }
 
-impl<'a> Scribe<'a> {
-    pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, has_strikes: !scenario.is_built_in(), round: 0, blow: Blow::default() }
+impl Scribe {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self { has_strikes: !scenario.is_built_in(), round: 0 }
     }
 
-    pub fn write(&mut self, event: Event<'_>) -> Option<Value> {
-        match event {
-            Event::RoundBegan { round, .. } => self.round = round,
-            Event::Worked { working, .. } if self.blow.note(self.scenario.rules(), working) => {
-                return None;
-            }
-            _ => {}
+    pub fn write(&mut self, state: &State, event: Event<'_>) -> Option<Value> {
+        if let Event::RoundBegan { round, .. } | Event::Announced { round, .. } = event {
+            self.round = round;
         }
-        let (kind, details) = self.details(event)?;
-        if matches!(event, Event::Rolled { .. } | Event::Damaged { .. }) {
-            self.blow = Blow::default();
-        }
+        let entry = Entry { scenario: state.scenario, state, has_strikes: self.has_strikes };
+        let (kind, details) = entry.details(event)?;
         Some(merged(json!({"round": self.round, "event": kind}), details))
     }
+}
 
+struct Entry<'a> {
+    scenario: &'a Scenario,
+    state: &'a State<'a>,
+    has_strikes: bool,
+}
+
+impl Entry<'_> {
     fn details(&self, event: Event<'_>) -> Option<(&'static str, Value)> {
         let (who, power_name) =
             (|member| self.who(member), |power: usize| &self.scenario.powers()[power].name);
@@ -46,7 +48,14 @@ impl<'a> Scribe<'a> {
             using(actor, power, merged(json!({"target": who(target)}), more))
         };
         Some(match event {
-            Event::Began { fighters } => ("began", self.states(fighters)),
+            Event::Began { fighters } => ("began", self.states(fighters, 0..fighters.len())),
+            Event::Announced { happening, .. } => {
+                ("announced", json!({"what": Happening::WORDS[happening as usize].2}))
+            }
+            Event::TurnBegan { actor, .. } => {
+                let time = self.state.time().map(|time| json!({"time": number(time)}));
+                ("turn_began", merged(json!({"actor": who(actor)}), time.into()))
+            }
             Event::RoundBegan { order, .. } => {
                 let entry = |&Initiative { member, value, roll }: &Initiative| {
                     match has_built_in_initiative(self.scenario) {
@@ -57,6 +66,9 @@ impl<'a> Scribe<'a> {
                     }
                 };
                 ("round_began", json!({"order": order.iter().map(entry).collect::<Value>()}))
+            }
+            Event::Worked { working, .. } if Supplied::of(working.program).is_some() => {
+                return None;
             }
             Event::Worked { member, working } => {
                 ("worked", merged(json!({"member": who(member)}), self.working(working)))
@@ -81,6 +93,20 @@ impl<'a> Scribe<'a> {
             ),
             Event::Chose(chosen) => ("chose", deed(chosen, Value::Null)),
             Event::Reacted(chosen) => ("reacted", deed(chosen, Value::Null)),
+            Event::Triggered { deed: trigger, cue, call } => {
+                let details = json!({
+                    "on": cue.words(), "it": who(call.it), "other": who(call.other),
+                    "amount": call.amount,
+                });
+                let landing = (call.stacks > 0).then(|| {
+                    let (giver, potency) = (call.cause.party.map(who), number(call.potency));
+                    json!({"giver": giver, "stacks": call.stacks, "potency": potency})
+                });
+                ("triggered", deed(trigger, merged(details, landing.into())))
+            }
+            Event::Covered { deed: attack, covered } => {
+                ("covered", deed(attack, json!({"covered": who(covered)})))
+            }
             Event::Moved { actor, from, to, step, gap, arrived } => (
                 "moved",
                 json!({
@@ -98,11 +124,11 @@ impl<'a> Scribe<'a> {
             }
             Event::Rolled { deed: attack, hit, .. } => {
                 let roll =
-                    self.blow.roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
+                    self.state.blow.roll.map(|die| json!({"roll": die.roll, "needed": die.needed}));
                 ("rolled", merged(deed(attack, roll.into()), json!({"hit": hit})))
             }
             Event::Damaged { deed: attack, amount, scores, .. } => {
-                let sum = match self.blow.wound {
+                let sum = match self.state.blow.wound {
                     Wound::BuiltIn { damage, .. } => json!({
                         "raw": damage.raw, "factor": damage.factor,
                         "carried_in": damage.carried_in, "carried_out": damage.carried_out,
@@ -124,12 +150,44 @@ impl<'a> Scribe<'a> {
                     Cause::Upkeep => "upkeep",
                 };
                 let by = by.map(|deed| who(deed.actor));
-                let declared = &self.scenario.game().attributes()[attribute];
+                let details = json!({"member": who(member), "cause": cause, "by": by});
+                ("changed", merged(details, self.change(attribute, amount as f64, scores)))
+            }
+            Event::Adjusted { member, what, amount, scores } => {
+                let (kind, details) = match what {
+                    Adjusted::Start(attribute) => ("grew", self.change(attribute, amount, scores)),
+                    Adjusted::Aura { attribute, .. } => {
+                        ("auras_changed", self.change(attribute, amount, scores))
+                    }
+                    Adjusted::Slot => ("slot_changed", json!({"amount": number(amount)})),
+                    Adjusted::Meter => ("meter_changed", json!({"amount": number(amount)})),
+                    Adjusted::Stacks(status) => {
+                        let stacks = json!({"stacks": number(-amount)});
+                        ("status_taken", merged(self.status(member, status), stacks))
+                    }
+                };
+                (kind, merged(json!({"member": who(member)}), details))
+            }
+            Event::AurasChanged { member, attribute, amount, scores } => {
+                let change = self.change(attribute, amount as f64, scores);
+                ("auras_changed", merged(json!({"member": who(member)}), change))
+            }
+            Event::StatusLanded { member, giver, status, stacks, .. } => {
+                let details = json!({"giver": who(giver), "stacks": stacks});
+                ("status_landed", merged(self.status(member, status), details))
+            }
+            Event::StatusEnded { member, status, .. } => {
+                ("status_ended", self.status(member, status))
+            }
+            Event::Summoned { deed: Deed { actor, power, target, .. }, member, fighter } => {
                 let details = json!({
-                    "member": who(member), "cause": cause, "by": by, "attribute": declared.name,
-                    "amount": number(amount as f64 / declared.unit()), "scores": self.named(scores),
+                    "hero": self.scenario.id_of(member), "member": fighter.map(|_| who(target)),
+                    "scores": fighter.map(|it| self.named(&it.current)),
                 });
-                ("changed", details)
+                ("summoned", using(actor, power, details))
+            }
+            Event::Revived { deed: revival, scores } => {
+                ("revived", deed(revival, json!({"scores": scores.map(|it| self.named(it))})))
             }
             Event::EffectLanded { deed: cast, landing, scores, .. } => {
                 let (until, is_restart) = match landing {
@@ -145,24 +203,49 @@ impl<'a> Scribe<'a> {
                 ("effect_ended", json!({"member": who(member), "power": power_name(power)}))
             }
             Event::Fell { member, .. } => ("fell", json!({"member": who(member)})),
-            Event::Down { member, by } => {
-                ("down", json!({"member": who(member), "by": by.map(|deed| who(deed.actor))}))
+            Event::Down { member, .. } => {
+                let everyone = &self.state.everyone;
+                let by = everyone[self.state.seated(member)].felled_by;
+                ("down", json!({"member": who(member), "by": by.map(|it| everyone[it].full_id())}))
             }
-            Event::RoundEnded { fighters, .. } => ("round_ended", self.states(fighters)),
-            _ => return None,
+            Event::RoundEnded { fighters, rows, .. } => {
+                let (listed, seated) = (self.scenario.supers().len(), rows.concat());
+                let summons = seated.into_iter().filter(|&seat| seat >= listed);
+                let standing = |row: &Vec<usize>| {
+                    let seats = row.iter().copied().filter(|&seat| fighters[seat].is_standing());
+                    seats.map(who).collect::<Value>()
+                };
+                let rows = (self.scenario.compiled().laws().is_eventful)
+                    .then(|| json!({"rows": {"a": standing(&rows[0]), "b": standing(&rows[1])}}));
+                let states = self.states(fighters, (0..listed).chain(summons));
+                ("round_ended", merged(states, rows.into()))
+            }
         })
     }
 
-    fn who(&self, member: usize) -> String {
-        format!("{}.{}", self.scenario.team_of(member).key(), self.scenario.supers()[member].id)
+    fn who(&self, seat: usize) -> String {
+        self.state.everyone[self.state.seated(seat)].full_id()
     }
 
-    fn states(&self, fighters: &[Fighter]) -> Value {
-        let state = |(member, fighter): (usize, &Fighter)| {
-            let (at, scores) = (place(fighter.location), self.named(&fighter.current));
-            json!({"member": self.who(member), "at": at, "scores": scores})
+    fn states(&self, fighters: &[Fighter], seats: impl Iterator<Item = usize>) -> Value {
+        let state = |seat: usize| {
+            let (at, scores) =
+                (place(fighters[seat].location), self.named(&fighters[seat].current));
+            json!({"member": self.who(seat), "at": at, "scores": scores})
         };
-        json!({"supers": fighters.iter().enumerate().map(state).collect::<Value>()})
+        json!({"supers": seats.map(state).collect::<Value>()})
+    }
+
+    fn change(&self, attribute: usize, steps: f64, scores: &[i32]) -> Value {
+        let declared = &self.scenario.game().attributes()[attribute];
+        let amount = number(steps / declared.unit());
+        json!({"attribute": declared.name, "amount": amount, "scores": self.named(scores)})
+    }
+
+    fn status(&self, seat: usize, status: usize) -> Value {
+        let (name, total) =
+            (&self.scenario.game().statuses()[status], self.state.stacks(seat)[status]);
+        json!({"member": self.who(seat), "status": name, "total": total})
     }
 
     fn named(&self, scores: &[i32]) -> Map<String, Value> {
@@ -178,15 +261,16 @@ impl<'a> Scribe<'a> {
     }
 
     fn working(&self, Working { program, values }: Working<'_>) -> Value {
-        let (labels, value) = (self.scenario.game().labels(), values[values.len() - 1]);
+        let (legend, value) = (self.state.legend(), values[values.len() - 1]);
         let value: Value = match program.gives() {
-            Type::Number | Type::Someone => number(value),
+            Type::Number => number(value),
+            Type::Someone => (value >= 0.0).then(|| self.who(value as usize)).into(),
             Type::Truth => (value != 0.0).into(),
-            Type::Label(_) => labels[value as usize].as_str().into(),
+            Type::Label(_) => legend.labels[value as usize].as_str().into(),
         };
         json!({
             "key": program.key(), "formula": program.formula().text(),
-            "filled_in": program.filled_in(values, labels), "value": value,
+            "filled_in": program.filled_in(values, legend), "value": value,
         })
     }
 }

@@ -2,17 +2,21 @@
 
 mod events;
 mod narration;
+mod state;
 mod sums;
 mod track;
 
 use std::convert::Infallible;
 
+pub(crate) use narration::Telling;
 use serde_json::Value;
+use state::{Someone, State};
 
-use crate::engine::reference::{self, Event, Observer};
-use crate::engine::tally::Uncredited;
+use crate::engine::reference::{self, Event, Observer, Outcome};
+use crate::engine::tally::{Runaway, Uncredited};
 use crate::model::{Scenario, Team};
-use crate::verdicts::{self, Verdict};
+use crate::verdicts::Verdict;
+use crate::verdicts::replay::{self, Ending};
 use crate::words::printable;
 
 /// One battle: the same that a batch with this scenario and seed plays under this number.
@@ -35,6 +39,9 @@ pub struct Replay<'a> {
     rounds: u32,
     damage: [u64; 2],
     uncredited: [Uncredited; 2],
+    ending: Ending,
+    /// As they are at the end.
+    everyone: Vec<Someone>,
 }
 
 /// Lets a closure watch a battle.
@@ -50,27 +57,30 @@ impl<'a> Replay<'a> {
     /// Plays battle number `battle`, counted from 0.
     pub fn new(scenario: &'a Scenario, seed: u64, battle: u64) -> Self {
         let (mut dealt, mut uncredited) = ([0_u64; 2], [Uncredited::default(); 2]);
-        let health = scenario.compiled().laws().health;
-        let add_damage = |event: Event<'_>| match event {
-            Event::Damaged { deed, is_dealt: true, amount, .. } => {
-                let dealt = &mut dealt[scenario.team_of(deed.actor) as usize];
-                *dealt = dealt.saturating_add(amount as u64);
+        let (compiled, mut state) = (scenario.compiled(), State::new(scenario));
+        let see = |event: Event<'_>| {
+            state.follow(event, |_| {});
+            match event {
+                Event::Damaged { deed, is_dealt: true, amount, .. } => {
+                    let dealt = &mut dealt[compiled.team_of(deed.target).other() as usize];
+                    *dealt = dealt.saturating_add(amount as u64);
+                }
+                Event::Changed { member, by: None, cause, attribute, amount, .. }
+                    if attribute == compiled.laws().health =>
+                {
+                    uncredited[compiled.team_of(member) as usize].add(cause, amount);
+                }
+                _ => {}
             }
-            Event::Changed { member, cause, attribute, amount, .. } if attribute == health => {
-                uncredited[scenario.team_of(member) as usize].add(cause, amount);
-            }
-            _ => {}
         };
-        let outcome = reference::play(scenario.compiled(), seed, battle, &mut Watcher(add_damage));
-        Self {
-            scenario,
-            seed,
-            battle,
-            winner: outcome.winner,
-            rounds: outcome.rounds,
-            damage: dealt,
-            uncredited,
-        }
+        let Outcome { winner, rounds, is_runaway } =
+            reference::play(compiled, seed, battle, &mut Watcher(see));
+        let ending = match is_runaway {
+            true => Ending::Runaway(Runaway::of(scenario, seed, battle)),
+            false => ending(&state, winner),
+        };
+        let everyone = state.everyone;
+        Self { scenario, seed, battle, winner, rounds, damage: dealt, uncredited, ending, everyone }
     }
 
     /// `None` is a draw.
@@ -94,9 +104,13 @@ impl<'a> Replay<'a> {
         [upkeep_damage, upkeep_healing, paid]
     }
 
+    pub(crate) fn ending(&self) -> &Ending {
+        &self.ending
+    }
+
     /// Tells the battle roll by roll, a line at a time. The wording may change between releases.
     pub fn narrate(&self, mut say: impl FnMut(&str)) {
-        let Ok(()) = self.try_narrate(|line| {
+        let Ok(()) = self.try_narrate(&Telling::whole(true), |line| {
             say(line);
             Ok::<(), Infallible>(())
         });
@@ -104,17 +118,20 @@ impl<'a> Replay<'a> {
 
     pub(crate) fn try_narrate<E>(
         &self,
+        telling: &Telling,
         mut say: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<(), E> {
         let name = printable(self.scenario.name());
         say(&format!("{name}: battle {}, seed {}", self.battle, self.seed))?;
-        let mut narrator = narration::Narrator::new(self.scenario);
-        self.try_watch(|event| narrator.tell(event).iter().try_for_each(|line| say(line)))?;
+        let mut narrator = narration::Narrator::new(self, telling);
+        self.try_watch(|state, event| {
+            narrator.tell(state, event).iter().try_for_each(|line| say(line))
+        })?;
+        ["", &*self.verdict()].into_iter().try_for_each(&mut say)?;
+        replay::explanation(&self.ending).map_or(Ok(()), |why| say(&printable(&why)))?;
         let dealt =
             Team::BOTH.map(|team| format!("{} by {}", self.damage(team), self.team_name(team)));
-        ["", &*self.verdict(), &format!("Damage dealt: {}.", dealt.join(", "))]
-            .into_iter()
-            .try_for_each(&mut say)?;
+        say(&format!("Damage dealt: {}.", dealt.join(", ")))?;
         let kinds = [
             ("Damage from upkeep", "to"),
             ("Healing from upkeep", "to"),
@@ -136,20 +153,25 @@ impl<'a> Replay<'a> {
         mut take: impl FnMut(Value) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut scribe = events::Scribe::new(self.scenario);
-        self.try_watch(|event| scribe.write(event).map_or(Ok(()), &mut take))
+        self.try_watch(|state, event| scribe.write(state, event).map_or(Ok(()), &mut take))
     }
 
     /// A battle may have millions of events, so it is played again rather than kept.
-    fn watch(&self, see: impl FnMut(Event<'_>)) {
+    fn watch(&self, mut see: impl FnMut(&State, Event<'_>)) {
+        let mut state = State::new(self.scenario);
+        let see = |event: Event<'_>| state.follow(event, |state| see(state, event));
         reference::play(self.scenario.compiled(), self.seed, self.battle, &mut Watcher(see));
     }
 
     /// Looks away after the first error.
-    fn try_watch<E>(&self, mut see: impl FnMut(Event<'_>) -> Result<(), E>) -> Result<(), E> {
+    fn try_watch<E>(
+        &self,
+        mut see: impl FnMut(&State, Event<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut result = Ok(());
-        self.watch(|event| {
+        self.watch(|state, event| {
             if result.is_ok() {
-                result = see(event);
+                result = see(state, event);
             }
         });
         result
@@ -160,10 +182,22 @@ impl<'a> Replay<'a> {
     }
 
     fn verdict(&self) -> Verdict {
-        verdicts::run::battle(
-            self.battle,
-            self.winner.map(|team| self.team_name(team)),
-            self.rounds,
-        )
+        let winner = self.winner.map(|team| self.team_name(team));
+        replay::verdict(self.battle, winner, self.rounds, &self.ending)
+    }
+}
+
+/// Of a battle that is over, and was no runaway.
+fn ending(state: &State, winner: Option<Team>) -> Ending {
+    let (everyone, cast) = (&state.everyone, state.scenario.compiled().cast());
+    let stands = |team| everyone.iter().any(|it| it.team == team && it.down_in.is_none());
+    let vital = everyone
+        .iter()
+        .filter(|it| cast[it.member].is_vital && it.down_in.is_some() && stands(it.team));
+    let vital = Vec::from_iter(vital.map(|it| state.name(it.seat).to_owned()));
+    match winner {
+        _ if !vital.is_empty() => Ending::Vital(vital),
+        Some(winner) if stands(winner.other()) => Ending::Timeout,
+        _ => Ending::Usual,
     }
 }

@@ -1,10 +1,10 @@
 //! The arithmetic of a replay, written out so that a reader can check it against the rules.
 
 use crate::engine::reference::Working;
-use crate::formula::{Step, shown};
+use crate::formula::{Legend, Step, shown};
 use crate::model::Attribute::{Agility, Endurance, Speed, Strength};
 use crate::model::program::{Carried, Input, Party, Supplied, slot};
-use crate::model::{Damage, Game, Rounding, Rules, Scenario, Scores};
+use crate::model::{Damage, Rounding, Rules, Scenario, Scores};
 use crate::words::printable;
 
 /// How a blow came about, as far as its supplied formulas have told. Those are not shown as
@@ -40,9 +40,9 @@ pub enum Wound {
 }
 
 impl Blow {
-    /// Takes in a formula's working, and says whether that formula is a supplied one.
-    pub fn note(&mut self, rules: &Rules, Working { program, values }: Working<'_>) -> bool {
-        let Some(supplied) = Supplied::of(program) else { return false };
+    /// Takes in a formula's working, if that formula is a supplied one.
+    pub fn note(&mut self, rules: &Rules, Working { program, values }: Working<'_>) {
+        let Some(supplied) = Supplied::of(program) else { return };
         let (steps, last) = (program.steps(), values.len() - 1);
         let read = |input| {
             steps.iter().position(|step| *step == Step::Input(input)).map_or(0.0, |at| values[at])
@@ -72,7 +72,6 @@ impl Blow {
                 self.wound = Wound::Own { exact, carried_in, carried_out };
             }
         }
-        true
     }
 }
 
@@ -82,11 +81,11 @@ pub fn has_built_in_initiative(scenario: &Scenario) -> bool {
 }
 
 /// `hit: d20 + a.bonus >= 12 -> [9] + 4 >= 12 -> true`. `None` for a plain number or truth value.
-pub fn formula(game: &Game, Working { program, values }: Working<'_>) -> Option<String> {
+pub fn formula(legend: Legend, Working { program, values }: Working<'_>) -> Option<String> {
     let mut steps = vec![
         program.formula().text().to_owned(),
-        program.filled_in(values, game.labels()),
-        program.result_in_words(values, game.labels()),
+        program.filled_in(values, legend),
+        program.result_in_words(values, legend),
     ];
     steps.iter_mut().for_each(|step| *step = Vec::from_iter(step.split_whitespace()).join(" "));
     steps.dedup_by(|later, earlier| later == earlier || *earlier == format!("[{later}]"));
@@ -108,7 +107,7 @@ pub fn rounding(rules: &Rules, [exact, carried_in, carried_out]: [f64; 3], amoun
     format!(" ({words}, {})", if was_raised { "raised to the least" } else { "rounded" })
 }
 
-pub fn built_in(rules: &Rules, damage: Damage, attacker: Scores, defender: Scores) -> String {
+pub fn built_in(rules: &Rules, damage: Damage, attacker: Scores, defender: Scores) -> [String; 2] {
     let Damage { raw, factor, carried_in, carried_out, amount } = damage;
     let (base, divisor) = (rules.damage_base, rules.damage_divisor);
     let (strength, speed, agility, endurance) =
@@ -131,10 +130,10 @@ pub fn built_in(rules: &Rules, damage: Damage, attacker: Scores, defender: Score
     if amount > rounded {
         result += &format!(", raised to {amount}");
     }
-    format!(
-        "      raw = {base} + ({strength} + {speed}) - ({agility} + {endurance}) = \
-         {sum}{floor}\n      damage = {product} / {divisor} = {result}"
-    )
+    [
+        format!("raw = {base} + ({strength} + {speed}) - ({agility} + {endurance}) = {sum}{floor}"),
+        format!("damage = {product} / {divisor} = {result}"),
+    ]
 }
 
 /// Cut, not rounded, after three decimals: 3.9995 must not read as 4 and then round down to 3.

@@ -1,6 +1,8 @@
 //! The `track` table: where each super stands, and its endurance, as the rounds close.
 
-use super::{Replay, events};
+use std::collections::BTreeMap;
+
+use super::{Replay, Someone, events};
 use crate::engine::reference::Event;
 use crate::store::Answer;
 use crate::table::{TrackRow, frame};
@@ -10,33 +12,48 @@ use crate::verdicts::Findings;
 const MOST_ROUNDS: u32 = 1000;
 
 impl Replay<'_> {
-    /// Round 0 is the start. A super's last row is the round in which it went down.
+    /// Round 0 is the start. A summon's first row is the round in which it arrived, and a super's
+    /// last the round in which it went down for good.
     pub(crate) fn answer(&self) -> Answer {
         let mut rows = Vec::new();
         let stride = self.rounds.div_ceil(MOST_ROUNDS);
-        let mut was_standing = vec![true; self.scenario.supers().len()];
-        self.watch(|event| {
-            let (round, fighters) = match event {
-                Event::Began { fighters } => (0, fighters),
-                Event::RoundEnded { round, fighters } => (round, fighters),
-                _ => return,
+        // Those who have rows to come, and where they are. A summon's seat may be another's by then.
+        let mut followed = BTreeMap::new();
+        self.watch(|state, event| {
+            let mut put = |seat, place| followed.insert(state.seated(seat), place);
+            match event {
+                Event::Began { fighters } => {
+                    fighters.iter().enumerate().for_each(|(seat, it)| _ = put(seat, it.location))
+                }
+                Event::Summoned { deed, fighter: Some(it), .. } => {
+                    _ = put(deed.target, it.location)
+                }
+                Event::Moved { actor, to, .. } => _ = put(actor, to),
+                _ => {}
+            }
+            let (Event::Began { fighters } | Event::RoundEnded { fighters, .. }) = event else {
+                return;
             };
-            let is_kept = round % stride == 0 || round == self.rounds;
-            for (member, fighter) in fighters.iter().enumerate() {
-                if was_standing[member] && (is_kept || !fighter.is_standing()) {
-                    let [x, y, z] = events::place(fighter.location);
+            let round = state.round;
+            followed.retain(|&number, &mut place| {
+                let Someone { team, ref id, seat, down_in, .. } = self.everyone[number];
+                let is_last = down_in == Some(round) || round == self.rounds;
+                if is_last || round % stride == 0 {
+                    let health =
+                        if state.seated(seat) == number { fighters[seat].health() } else { 0 };
+                    let ([x, y, z], id) = (events::place(place), id.clone());
                     rows.push(TrackRow {
                         round: round.into(),
-                        team: self.scenario.team_of(member),
-                        id: self.scenario.supers()[member].id.clone(),
-                        endurance: fighter.health().into(),
+                        team,
+                        id,
+                        endurance: health.into(),
                         x,
                         y,
                         z,
                     });
                 }
-                was_standing[member] = fighter.is_standing();
-            }
+                !is_last
+            });
         });
         let mut track = frame(rows);
         let health = TrackRow::health_column(self.scenario.health());

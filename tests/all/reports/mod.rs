@@ -6,6 +6,7 @@ mod folders;
 mod legible;
 mod page;
 mod replay;
+mod replay_events;
 
 use crate::support::Sandbox;
 

@@ -55,10 +55,10 @@ teams = { a = ["wasp"], b = ["slug"] }
 "#;
 
 #[test]
-fn the_story_has_every_move_and_all_the_arithmetic() {
+fn the_verbose_form_has_every_move_and_all_the_arithmetic() {
     let sandbox = Sandbox::new();
     sandbox.write("certain.toml", CERTAIN);
-    let story = sandbox.ok("replay certain.toml --battle 4").stdout;
+    let story = sandbox.ok("replay certain.toml --battle 4 --verbose").stdout;
     let without_roll = |line: &str| match line.split_once(" against ") {
         Some((_, rest)) => format!("    rolls N against {rest}\n"),
         None => format!("{line}\n"),
@@ -116,6 +116,84 @@ Damage dealt: 18 by Team A, 0 by Team B.
     let scenario = Design::parse(CERTAIN).unwrap().scenario().unwrap();
     Replay::new(&scenario, 0, 4).narrate(|line| told += &format!("{line}\n"));
     assert_eq!(told, story);
+}
+
+#[test]
+fn the_brief_form_has_a_line_for_each_action() {
+    let sandbox = Sandbox::new();
+    sandbox.write("certain.toml", CERTAIN);
+    let expected = "\
+certain: battle 4, seed 0
+
+Team A
+  endurance: wasp 50
+
+Team B
+  endurance: slug 12
+
+Round 1
+  wasp moves 20 to use sting on slug: still 11 away
+  slug moves 0 to use unarmed on wasp: still 11 away
+  endurance: wasp 50 | slug 12
+
+Round 2
+  wasp moves 10 and uses sting on slug: 8 damage (4 left), agility -5 (now 45) through round 2
+  slug uses unarmed on wasp: 0 damage (50 left)
+  sting ends on slug
+  endurance: wasp 50 | slug 4
+
+Round 3
+  wasp uses sting on slug: 10 damage (0 left)
+    slug is down
+  endurance: wasp 50
+
+Battle 4 is won by Team A in 3 rounds.
+Damage dealt: 18 by Team A, 0 by Team B.
+";
+    assert_eq!(sandbox.ok("replay certain.toml --battle 4").stdout, expected);
+}
+
+#[test]
+fn rounds_narrow_either_form() {
+    let sandbox = Sandbox::new();
+    sandbox.write("certain.toml", CERTAIN);
+    for form in ["", "--verbose"] {
+        let parts = |rounds: &str| {
+            let told =
+                sandbox.ok(&format!("replay certain.toml --battle 4 {form} {rounds}")).stdout;
+            Vec::from_iter(told.split("\n\n").map(String::from))
+        };
+        // The title, two teams, three rounds and the verdict.
+        let whole = parts("");
+        for (rounds, kept) in [
+            ("2", &[0, 4, 6][..]),
+            ("2..", &[0, 4, 5, 6]),
+            ("2..9", &[0, 4, 5, 6]),
+            ("..1", &[0, 1, 2, 3, 6]),
+        ] {
+            let expected = Vec::from_iter(kept.iter().map(|&part| whole[part].clone()));
+            assert_eq!(parts(&format!("--rounds {rounds}")), expected);
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_shown_is_refused_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write("certain.toml", CERTAIN);
+    for (options, message) in [
+        ("--rounds 4..", "has only 3 rounds, so there is no round 4; give --rounds"),
+        ("--rounds 0", "counting from 1"),
+        ("--rounds 3..2", "a first and a last"),
+        ("--rounds -1", "3..5"),
+        ("--member wsap", "did you mean `wasp`?"),
+        ("--member b.wasp", "unknown member `b.wasp`"),
+        ("--member wasp --json", "cannot be used with"),
+        ("--rounds 1 --json", "cannot be used with"),
+    ] {
+        sandbox.fails(&format!("replay certain.toml --battle 4 --out out {options}"), 2, message);
+        assert!(!sandbox.path("out").exists());
+    }
 }
 
 #[test]
