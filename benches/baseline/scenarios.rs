@@ -25,7 +25,8 @@ pub fn own_games() -> Vec<(String, String)> {
     };
     let mut games = Vec::from_iter(paths.filter_map(game));
     games.sort();
-    games.push(("vanguard".into(), include_str!("../../configs/vanguard.toml").into()));
+    let vanguard = include_str!("../../tests/data/input/vanguard-in-space.toml");
+    games.push(("vanguard-in-space".into(), vanguard.into()));
     for name in ["d20-party", "heroes-with-tactics"] {
         let (_, text) = games.iter().find(|(known, _)| known == name).unwrap();
         games.push((format!("{name}, 16 v 16"), teams_of(text, [16; 2])));

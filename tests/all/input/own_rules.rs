@@ -325,7 +325,10 @@ fn check_gives_sure_things_exactly_and_shared_scores_once() {
     let breath = sure["pairings"].as_array().unwrap().iter().find(|row| row["power"] == "breath");
     assert_eq!(breath.unwrap()["hit_chance"], 1.0);
     let sandbox = Sandbox::new();
-    sandbox.write("game.toml", std::fs::read(project_file("configs/vanguard.toml")).unwrap());
+    sandbox.write(
+        "game.toml",
+        std::fs::read(project_file("tests/data/input/vanguard-in-space.toml")).unwrap(),
+    );
     let shown = sandbox.ok("check game.toml").stdout;
     assert!(shown.contains("All have energy 6, ") && !shown.contains(" -0"), "{shown}");
 }
