@@ -22,8 +22,10 @@ enum Template {
     Rpg,
     /// A tactics game: moves, a weapon triangle and counterattacks
     Tactics,
-    /// An auto-battler: taunts, shields, and blows struck at once
+    /// Two rows that trade blows: taunts, shields, auras and death summons
     AutoBattler,
+    /// A turn meter, ultimates, statuses, a synergy and a revival
+    HeroCollector,
 }
 
 impl Template {
@@ -34,6 +36,7 @@ impl Template {
             Self::Rpg => templates::RPG,
             Self::Tactics => templates::TACTICS,
             Self::AutoBattler => templates::AUTO_BATTLER,
+            Self::HeroCollector => templates::HERO_COLLECTOR,
         }
     }
 }

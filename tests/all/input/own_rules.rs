@@ -336,7 +336,7 @@ fn check_gives_sure_things_exactly_and_shared_scores_once() {
 #[test]
 fn every_template_is_an_even_fight_without_warnings() {
     let sandbox = Sandbox::new();
-    for name in ["heroes", "d20", "rpg", "tactics", "auto-battler"] {
+    for name in ["heroes", "d20", "rpg", "tactics", "auto-battler", "hero-collector"] {
         sandbox.ok(&format!("init {name}.toml --template {name}"));
         let checked = sandbox.ok(&format!("check {name}.toml"));
         assert!(checked.stderr.is_empty() && !checked.stdout.contains("Unused"), "{checked:?}");
