@@ -1,17 +1,22 @@
-//! Each recipe of `docs/cookbook.md` does what the page says.
+//! Each recipe of `docs/cookbook.md` does what the page says, and so does each example of the pages
+//! on triggers and on rows.
 
 use fairfight::{Design, Results, Run, Simulator};
 
 use crate::games::column;
 use crate::support::project_file;
 
+/// The three pages, one after another.
 fn page() -> String {
-    std::fs::read_to_string(project_file("docs/cookbook.md")).unwrap()
+    ["cookbook", "triggers", "rows-and-turns"]
+        .map(|name| std::fs::read_to_string(project_file(&format!("docs/{name}.md"))).unwrap())
+        .concat()
 }
 
 fn recipe(heading: &str, settings: &str) -> Design {
     let page = page();
-    let text = page.split(&format!("## {heading}")).nth(1).unwrap().split("```").nth(1).unwrap();
+    let text =
+        page.split(&format!("\n## {heading}\n")).nth(1).unwrap().split("```").nth(1).unwrap();
     let design = Design::parse(text.trim_start_matches("toml")).unwrap();
     design.with_settings(settings.split_whitespace()).unwrap()
 }
@@ -29,6 +34,10 @@ fn dealt(heading: &str, rounds: u32) -> Vec<f64> {
     means(heading, rounds, "mean_damage_dealt")
 }
 
+fn taken(heading: &str, rounds: u32) -> Vec<f64> {
+    means(heading, rounds, "mean_damage_taken")
+}
+
 /// How often team a wins, and in how many rounds.
 fn outcome(heading: &str, settings: &str) -> [f64; 2] {
     let results = play(heading, settings);
@@ -38,8 +47,9 @@ fn outcome(heading: &str, settings: &str) -> [f64; 2] {
 #[test]
 fn every_recipe_is_tested_and_plays_without_a_warning() {
     let page = page();
-    let headings: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-    assert_eq!(headings.len(), 10);
+    let recipes = page.split("\n## ").filter(|section| section.contains("```toml"));
+    let headings: Vec<_> = recipes.filter_map(|section| section.lines().next()).collect();
+    assert_eq!([headings.len(), page.matches("```toml").count()], [25; 2]);
     for heading in headings {
         assert_eq!(play(heading, "").warnings(), [""; 0], "{heading}");
     }
@@ -71,6 +81,7 @@ fn poison() {
         ["heroes.ogre.hp=6", "heroes.ogre.hp=7"].map(|it| outcome("Poison", it)[0]),
         [1.0, 0.0]
     );
+    assert_eq!(dealt("Poison", 5)[0], 6.0);
 }
 
 #[test]
@@ -80,13 +91,54 @@ fn stun() {
 
 #[test]
 fn taunt() {
-    assert_eq!(means("Taunt", 2, "mean_damage_taken")[..2], [10.0, 0.0]);
-    assert_eq!(means("Taunt", 4, "mean_damage_taken")[..2], [10.0, 10.0]);
+    assert_eq!(taken("Taunt", 2)[..2], [10.0, 0.0]);
+    assert_eq!(taken("Taunt", 4)[..2], [10.0, 10.0]);
 }
 
 #[test]
 fn shields() {
     assert_eq!([2, 3, 4].map(|rounds| dealt("Shields", rounds)[0]), [0.0, 5.0, 15.0]);
+}
+
+#[test]
+fn a_death_summon() {
+    assert_eq!(outcome("A death summon", ""), [1.0, 3.0]);
+    assert_eq!(taken("A death summon", 9)[0], 3.0);
+}
+
+#[test]
+fn an_aura() {
+    assert_eq!(dealt("An aura", 1)[..4], [7.0, 5.0, 7.0, 5.0]);
+    assert_eq!(dealt("An aura", 2)[..4], [7.0 + 5.0, 5.0, 7.0 + 5.0, 5.0 + 5.0]);
+}
+
+#[test]
+fn a_synergy() {
+    assert_eq!(dealt("A synergy", 1), [10.0, 12.0, 12.0, 12.0, 10.0]);
+    let two_wolves = play("A synergy", "rules.max_rounds=1 teams.a.wolf.count=2");
+    assert_eq!(column(&two_wolves, "supers", "mean_damage_dealt"), [10.0; 4]);
+}
+
+#[test]
+fn a_guard() {
+    assert_eq!(taken("A guard", 2)[..2], [20.0, 0.0]);
+    assert_eq!(taken("A guard", 3)[..2], [20.0, 10.0]);
+}
+
+#[test]
+fn a_revival() {
+    // The ogre needs 2 blows for the knight, 1 more once it is raised, and 3 for the priest.
+    assert_eq!(outcome("A revival", ""), [0.0, 6.0]);
+    assert_eq!(outcome("A revival", "heroes.priest.powers=staff"), [0.0, 5.0]);
+}
+
+#[test]
+fn a_turn_meter() {
+    assert_eq!(dealt("A turn meter", 2)[0], 30.0);
+    // The ogre's meter gains 400, and loses 125 before the last moment: enough for two turns.
+    assert_eq!(dealt("A turn meter", 4), [60.0, 20.0]);
+    let untripped = play("A turn meter", "rules.max_rounds=4 powers.trip.change.b.meter=0");
+    assert_eq!(column(&untripped, "supers", "mean_damage_dealt"), [60.0, 40.0]);
 }
 
 #[test]
@@ -109,4 +161,21 @@ fn a_level_curve() {
         (scenario.starting_score(0, "hp").unwrap(), scenario.supers().len() - 1)
     };
     assert_eq!([1, 2, 8].map(at), [(40.0, 1), (44.0, 1), (77.0, 3)]);
+}
+
+#[test]
+fn the_page_on_triggers() {
+    assert_eq!(taken("Triggers", 3), [5.0 + 6.0 + 7.0, 10.0 + 12.0 + 14.0]);
+    assert_eq!(taken("Statuses", 3), [7.0 + 7.0 + 10.0, 5.0 + 5.0]);
+    assert_eq!(dealt("Auras", 3)[0], 6.0 + 6.0 + 10.0);
+    assert_eq!([1, 2].map(|rounds| taken("Summons", rounds)[2]), [0.0, 3.0 + 3.0]);
+    assert_eq!(outcome("Revivals", ""), [0.0, 4.0 + 2.0]);
+}
+
+#[test]
+fn the_page_on_rows_and_turns() {
+    assert_eq!(taken("The row", 1)[..3], [10.0, 5.0, 0.0]);
+    assert_eq!(taken("Who is struck", 1)[1..], [0.0, 20.0, 10.0]);
+    assert_eq!(dealt("Whose turn it is", 4), [40.0, 20.0, 20.0]);
+    assert_eq!(dealt("The clock", 5), [12.0 * 10.0, 4.0 * 31.0]);
 }
