@@ -1,7 +1,7 @@
 //! The whole `fairfight` process beside the C baseline, taking turns in one run.
 //!
 //!     cargo bench --bench baseline                       duel, squad and war
-//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, earlier, memory, all
+//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, squads, earlier, memory, all
 //!
 //! It needs a C compiler named `cc`.
 
@@ -12,13 +12,14 @@ mod turns;
 
 type Section = fn(&contestants::Arena);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("headline", sections::headline),
     ("engines", sections::engines),
     ("own", sections::own_rules),
     ("shapes", sections::shapes),
     ("sizes", sections::sizes),
     ("jobs", sections::jobs),
+    ("squads", sections::squads),
     ("earlier", sections::earlier_build),
     ("memory", sections::memory),
 ];

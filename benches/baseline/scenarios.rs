@@ -7,6 +7,7 @@ use fairfight::Design;
 use fairfight::model::{
     Affects, Attribute, Duration, Formation, Movement, PowerType, Rounding, Team,
 };
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -40,6 +41,17 @@ pub fn teams_of(scenario: &str, sizes: [usize; 2]) -> String {
     for (team, size) in Team::BOTH.into_iter().zip(sizes) {
         let members = file["teams"][team.key()].as_array_mut().unwrap();
         *members = members.iter().cycle().take(size).cloned().collect();
+    }
+    file.to_string()
+}
+
+/// A scenario with teams of different heroes, drawn at random.
+pub fn with_drawn_teams(scenario: &str, size: usize, seed: u64) -> String {
+    let mut file: toml::Table = scenario.parse().unwrap();
+    let heroes = Vec::from_iter(file["heroes"].as_table().unwrap().keys().cloned());
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    for team in Team::BOTH {
+        file["teams"][team.key()] = Vec::from_iter(heroes.sample(&mut rng, size).cloned()).into();
     }
     file.to_string()
 }

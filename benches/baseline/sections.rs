@@ -187,6 +187,23 @@ fn on_one_thread(arena: &Arena, engine: Engine) {
     println!();
 }
 
+/// A tournament of squads in own rules, against one run of such a matchup that counts as little.
+pub fn squads(arena: &Arena) {
+    let (_, vanguard) = own_games().into_iter().find(|it| it.0 == "vanguard-in-space").unwrap();
+    for size in [3, 4] {
+        let play = |scenario: &str, command: String| {
+            arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts"))
+        };
+        let matchups = Vec::from_iter((0..4).map(|seed| with_drawn_teams(&vanguard, size, seed)));
+        let rounds = Rounds::new(ROUNDS, 1 + matchups.len(), |program| match program {
+            0 => play(&vanguard, format!("tournament --size {size}")),
+            _ => play(&matchups[program - 1], "run --battles 150k --tables summary".into()),
+        });
+        let ratios = Vec::from_iter((1..=matchups.len()).map(|run| rounds.ratio(0, run)));
+        println!("`--size {size}`, against runs of four matchups: {}", ratios.join(", "));
+    }
+}
+
 /// Against a run that counts blows, and so must play every round.
 fn stalemates(arena: &Arena) {
     let tanks = roster_of_tanks(60);
