@@ -128,9 +128,10 @@ impl<I: Copy> Program<I> {
     /// can fail, and no roll moves another.
     #[inline]
     pub fn evaluate(&self, source: &mut impl Source<I>, values: &mut Vec<f64>) -> f64 {
-        values.clear();
-        for step in self.steps() {
-            let value = match *step {
+        values.resize(self.steps.len(), 0.0);
+        let values = &mut values[..self.steps.len()];
+        for (place, step) in self.steps().iter().enumerate() {
+            values[place] = match *step {
                 Step::Constant(value) => value,
                 Step::Input(input) => source.read(input),
                 Step::Apply(op, [x, y, z]) => op.apply(values[x], values[y], values[z]),
@@ -142,7 +143,6 @@ impl<I: Copy> Program<I> {
                 }
                 Step::Fold(ref folding) => source.fold(folding),
             };
-            values.push(value);
         }
         values[values.len() - 1]
     }

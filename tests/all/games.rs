@@ -1,6 +1,7 @@
 //! Games in own rules whose right answers are known: sampled from an independent program, and for
 //! some published too.
 
+use fairfight::model::Team;
 use fairfight::{Design, Results, Run, Simulator};
 use serde_json::Value;
 
@@ -24,7 +25,8 @@ fn every_game_matches_its_known_answer() {
     assert_eq!(games.len(), 24);
     for (name, expected) in games {
         let design = Design::load(project_file(&format!("tests/data/games/{name}.toml"))).unwrap();
-        let listed = design.scenario().unwrap().supers().len();
+        let scenario = design.scenario().unwrap();
+        let (listed, of_a) = (scenario.supers().len(), scenario.members(Team::A).len());
         let turns = listed as f64 * numbers(&expected["mean_rounds"])[0];
         let battles = (1e6 / turns).clamp(5e3, 1e5).round();
         let results = Run::new(&design).battles(battles as u64).play(&Simulator::new()).unwrap();
@@ -32,8 +34,13 @@ fn every_game_matches_its_known_answer() {
         // `deviations` are those of one battle. A rate's follows from the rate.
         let check = |table, key: &str, right: &Value, deviations: Option<&str>, sampled: f64| {
             let (mut found, right) = (column(&results, table, key), numbers(right));
-            // Summons come after the listed members.
-            found.truncate(listed);
+            if table == "supers" {
+                // Each team's summons come after its listed members.
+                let teams = results.table(table).unwrap().column("team").unwrap().str().unwrap();
+                let first_of_b = teams.iter().position(|team| team == Some("b")).unwrap();
+                found.drain(of_a..first_of_b);
+                found.truncate(listed);
+            }
             assert_eq!(found.len(), right.len(), "{name}: {key}");
             for (index, (found, right)) in found.into_iter().zip(right).enumerate() {
                 let variance = deviations

@@ -4,89 +4,106 @@ use std::ops::BitAnd;
 
 use crate::model::limits::SUPERS;
 
-/// It iterates over them in the order of their numbers.
+const HALF: usize = u128::BITS as usize;
+const _: () = assert!(SUPERS <= 2 * HALF);
+
+/// It iterates over them in the order of their numbers. It is two numbers and no array, so that it
+/// stays in registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Crowd([u64; SUPERS / 64]);
+pub struct Crowd(u128, u128);
 
 impl Crowd {
-    #[inline]
+    #[inline(always)]
+    fn of(seat: usize) -> Self {
+        if seat < HALF { Self(1 << seat, 0) } else { Self(0, 1 << (seat - HALF)) }
+    }
+
+    #[inline(always)]
     pub fn has(&self, seat: usize) -> bool {
-        self.0[seat / 64] >> (seat % 64) & 1 == 1
+        !self.only(seat).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, seat: usize) {
-        self.0[seat / 64] |= 1 << (seat % 64);
+        *self = self.and(Self::of(seat));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, seat: usize) {
-        self.0[seat / 64] &= !(1 << (seat % 64));
+        *self = self.without(seat);
     }
 
-    #[inline]
-    pub fn without(mut self, seat: usize) -> Self {
-        self.remove(seat);
-        self
+    #[inline(always)]
+    pub fn without(self, seat: usize) -> Self {
+        self.but(Self::of(seat))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn but(self, others: Self) -> Self {
-        self & Self(others.0.map(|word| !word))
+        self & Self(!others.0, !others.1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn only(self, seat: usize) -> Self {
-        self & Self::from_iter([seat])
+        self & Self::of(seat)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn and(self, others: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | others.0[word]))
+        Self(self.0 | others.0, self.1 | others.1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn those(self, mut holds: impl FnMut(usize) -> bool) -> Self {
         self.filter(|&seat| holds(seat)).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(&self) -> usize {
-        self.0.iter().filter(|word| **word != 0).map(|word| word.count_ones() as usize).sum()
+        match self.is_one_at_most() {
+            true => (!self.is_empty()).into(),
+            false => (self.0.count_ones() + self.1.count_ones()) as usize,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn is_one_at_most(&self) -> bool {
+        self.1 == 0 && self.0 & self.0.wrapping_sub(1) == 0
+    }
+
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
+        self.0 | self.1 == 0
     }
 }
 
 impl BitAnd for Crowd {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+        Self(self.0 & other.0, self.1 & other.1)
     }
 }
 
 impl Iterator for Crowd {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let (word, bits) = self.0.iter_mut().enumerate().find(|(_, bits)| **bits != 0)?;
-        let seat = 64 * word + bits.trailing_zeros() as usize;
-        *bits &= *bits - 1;
+        let (rest, seat) = match *self {
+            Self(0, 0) => return None,
+            Self(0, high) => (Self(0, high & (high - 1)), HALF + high.trailing_zeros() as usize),
+            Self(low, high) => (Self(low & (low - 1), high), low.trailing_zeros() as usize),
+        };
+        *self = rest;
         Some(seat)
     }
 }
 
 impl FromIterator<usize> for Crowd {
-    #[inline]
+    #[inline(always)]
     fn from_iter<I: IntoIterator<Item = usize>>(seats: I) -> Self {
-        let mut all = Self::default();
-        seats.into_iter().for_each(|seat| all.add(seat));
-        all
+        seats.into_iter().fold(Self::default(), |all, seat| all.and(Self::of(seat)))
     }
 }

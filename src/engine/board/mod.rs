@@ -256,7 +256,7 @@ impl<'a> Board<'a> {
 
     /// Whom a rule of `a` may be used on, before its `when` is asked and its range measured. In a
     /// reaction, `b` is the attacker.
-    #[inline]
+    #[inline(always)]
     pub fn among(&self, rule: &Rule, a: usize, b: usize) -> Crowd {
         let (selection, ours) = (&rule.selection, self.seats[a].team);
         let of = |team: usize| match selection.are_down {

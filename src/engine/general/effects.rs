@@ -125,11 +125,7 @@ impl Battles<'_> {
                 continue;
             };
             for Due { row, count, life } in today.drain(..) {
-                if state
-                    .lives
-                    .get(row.b())
-                    .is_some_and(|&now| now != life || !state.stands[row.b()])
-                {
+                if plan.is_eventful && (state.lives[row.b()] != life || !state.stands[row.b()]) {
                     continue;
                 }
                 let round = state.lanes[row.lane()].round;

@@ -75,6 +75,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         })
     }
 
+    #[inline(always)]
     pub(super) fn try_rule(
         &mut self,
         choice: &'a Choice,
@@ -127,6 +128,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     }
 
     /// In a reaction, `b` is the attacker.
+    #[inline(always)]
     pub(super) fn candidates(&mut self, rule: &Rule, scene: Scene) -> Crowd {
         let mut among = self.board.among(rule, scene.a, scene.b);
         if rule.selection.among == Among::Attacker {
@@ -135,7 +137,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         self.passing(among, &rule.selection.when, rule, scene)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn passing(
         &mut self,
         among: Crowd,

@@ -74,6 +74,7 @@ impl Fighter {
     }
 
     /// Adds to a base score, which is then held, and says how far it moved.
+    #[inline]
     pub(super) fn shift(&mut self, scale: Scale, attribute: usize, by: i64) -> i64 {
         let before = self.base[attribute];
         self.base[attribute] = scale.shifted(before, self.start[attribute], by);
@@ -90,6 +91,7 @@ impl Fighter {
         start - before
     }
 
+    #[inline]
     pub(super) fn add_timed(&mut self, scale: Scale, attribute: usize, by: i64) {
         self.timed[attribute] += by;
         self.current[attribute] = scale.current(self.base[attribute], self.timed[attribute]);

@@ -120,7 +120,7 @@ impl<D: Dice> Reader<'_, D> {
 }
 
 impl<D: Dice> Source<Input> for Reader<'_, D> {
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, input: Input) -> f64 {
         let (laws, board) = (self.scenario.laws(), self.board);
         let Scene { a, b, strike, struck, .. } = self.scene;

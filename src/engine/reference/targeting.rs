@@ -79,16 +79,20 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
     }
 
     /// Lists a strike's targets: `b`, and then the others from the front.
-    pub(super) fn list_targets(&mut self, rule: &Rule, scene: Scene, among: Crowd) {
-        let (depth, others) = (scene.occasion.depth(), among.without(scene.b));
+    pub(super) fn list_targets(&mut self, rule: &Rule, scene: Scene) {
+        let depth = scene.occasion.depth();
         self.board.uses[depth].main = scene.b;
+        let others = || {
+            let among = self.board.among(rule, scene.a, scene.b);
+            (self.board.uses[depth].candidates & among).without(scene.b)
+        };
         let further = match &rule.selection.area {
             Area::None => None,
             Area::Around(centre, distance) => {
-                Some(self.within(others, [scene.a, scene.b][*centre as usize], *distance))
+                Some(self.within(others(), [scene.a, scene.b][*centre as usize], *distance))
             }
             Area::Where(holds) => {
-                Some(others.those(|b| self.consider(holds, rule, scene.about(b)) != 0.0))
+                Some(others().those(|b| self.consider(holds, rule, scene.about(b)) != 0.0))
             }
         };
         self.board.list_targets(depth, further);

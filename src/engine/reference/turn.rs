@@ -146,8 +146,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     fn strike(&mut self, choice: &'a Choice, scene: Scene) {
         let (rule, actor, depth, strike) =
             (&*choice.rule, scene.a, scene.occasion.depth(), scene.strike);
-        let among = self.board.uses[depth].candidates & self.board.among(rule, actor, scene.b);
-        self.list_targets(rule, scene, among);
+        self.list_targets(rule, scene);
         let (targets, power) = (&self.board.uses[depth].targets, rule.power.0.unwrap_or_default());
         self.fighters[actor].targets.clone_from(targets);
         self.observer.see(Event::Targeted { actor, power, strike, targets });

@@ -45,7 +45,8 @@ impl<'a> ListBuilder<'a> {
         deeds: Operations,
     ) -> Result<(Operations, Operations), Problem> {
         let [once, mut list] = self.binding.finish()?;
-        list.extend(formulas.into_iter().chain(self.amounts).chain(deeds));
+        list.reserve_exact(formulas.len() + self.amounts.len() + deeds.len());
+        [formulas, self.amounts, deeds].iter_mut().for_each(|part| list.append(part));
         Ok((once, list))
     }
 

@@ -1,6 +1,7 @@
 //! The scores that a summon is given, and those of its own that follow from them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::blow::ListBuilder;
@@ -70,8 +71,8 @@ impl Following<'_, '_> {
     }
 
     fn slot(&mut self, attribute: usize) -> Result<Option<usize>, Problem> {
-        if !self.slots.contains_key(&attribute) {
-            self.slots.insert(attribute, None);
+        if let Entry::Vacant(unseen) = self.slots.entry(attribute) {
+            unseen.insert(None);
             if let Some(formula) = self.written.own.formulas.get(&attribute) {
                 let name = &self.list.rules.own.game.attributes()[attribute].name;
                 let value = formula.bind(&format!("summon.{name}"), None, self)?;

@@ -24,8 +24,9 @@ use crate::{Result, Simulator};
 /// Waves start short, so that even a process that is soon killed leaves some progress.
 const FIRST_WAVE: Duration = Duration::from_millis(60);
 const LONGEST_WAVE: Duration = Duration::from_secs(1);
-/// These two bound the memory of a wave, and the time to write it out after an interruption.
-const SUPERS_A_WAVE: usize = 1024;
+/// These two bound the memory of a wave, and the time to write it out after an interruption. Its
+/// scenarios should stay in the cache from their making to their playing.
+const SUPERS_A_WAVE: usize = 256;
 const RECORDS_A_WAVE: u64 = 1 << 16;
 
 struct OpenPoint {
