@@ -71,8 +71,8 @@ pub fn add_caveats(
     if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
         findings.notes.push(
             "Under `formation = \"listed\"`, places follow the names: a squad stands in \
-             alphabetical order, so renaming a hero can change its score. `--set \
-             rules.formation=shuffled` evens that out."
+             alphabetical order, so renaming a hero can change its score. \
+             `formation = \"shuffled\"` evens that out."
                 .into(),
         );
     }
