@@ -19,17 +19,10 @@ pub(super) fn open(file: &str, request: Request, text: String, wanted: &dyn Want
         (table::best_score(&top, wanted), regularity(&top))
     };
     let separator = b"|\t;,".iter().copied().max_by_key(merit).unwrap_or(b',');
-    Sheet {
-        source: Source {
-            path: request.path.into(),
-            name: file.into(),
-            separator: Some(separator),
-            ..Source::default()
-        },
-        rows: Box::new(rows(file, text.into(), separator)),
-        hidden_columns: Vec::new(),
-        warnings: Vec::new(),
-    }
+    let (path, text) = (request.path.into(), Arc::<str>::from(text));
+    let clues = rows(file, text.clone(), separator).map_while(Result::ok).collect();
+    let source = Source { path, name: file.into(), clues, ..Source::default() };
+    Sheet::new(Source { separator: Some(separator), ..source }, rows(file, text, separator))
 }
 
 /// The most rows that are split into the same number of cells, and that number.
@@ -64,7 +57,11 @@ fn rows(
                 ))
                 .help("close the quote, or remove it"))
             }
-            None => row(&file, number - 1, records as usize, &record),
+            None if record.len() > MOST_COLUMNS => Err(too_wide(&file, number)),
+            None => {
+                let row = Row::of(number - 1, record.iter().enumerate());
+                Ok(Row { record: records as usize, width: Some(record.len()), ..row })
+            }
         })
     };
     std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
@@ -81,13 +78,6 @@ fn unclosed_quote(record: &csv::StringRecord, mut written: &str, separator: u8) 
         written = written.split_once(&opening).map_or("", |(_, rest)| rest);
         !written.trim_start().starts_with('"')
     })
-}
-
-fn row(file: &str, index: usize, record: usize, texts: &csv::StringRecord) -> Result<Row, Problem> {
-    if texts.len() > MOST_COLUMNS {
-        return Err(too_wide(file, index + 1));
-    }
-    Ok(Row { record, width: Some(texts.len()), ..Row::of(index, texts.iter().enumerate()) })
 }
 
 #[cfg(test)]

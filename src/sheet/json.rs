@@ -46,13 +46,9 @@ pub(super) fn open(
     let (tab, objects) = choose(root, request, wanted)?;
     let name = tab.as_ref().map_or(file.to_owned(), |tab| format!("{file}#{}", printable(tab)));
     let (header, rows) = rows(&name, objects)?;
-    let keys = Some(header.clone());
-    Ok(Some(Sheet {
-        source: Source { path: request.path.into(), name, tab, keys, ..Source::default() },
-        rows: Box::new([header].into_iter().chain(rows).map(Ok)),
-        hidden_columns: Vec::new(),
-        warnings: Vec::new(),
-    }))
+    let (keys, clues) = (Some(header.clone()), rows.iter().collect());
+    let source = Source { path: request.path.into(), name, tab, keys, clues, ..Source::default() };
+    Ok(Some(Sheet::new(source, [header].into_iter().chain(rows).map(Ok))))
 }
 
 fn malformed(file: &str, text: &str, error: &serde_json::Error) -> Problem {

@@ -2,7 +2,7 @@
 //!
 //! `delimited`, `json` and `workbook` give rows of text. `table` finds their header, and turns a
 //! sheet that runs across. `left_out` knows the rows that only describe the others, `heading` how
-//! people write headings, and `cell` how they write numbers.
+//! people write headings, and `cell` and `notation` how they write numbers.
 
 mod cell;
 mod delimited;
@@ -10,6 +10,7 @@ pub(crate) mod encoding;
 mod heading;
 mod json;
 mod left_out;
+mod notation;
 mod row;
 mod source;
 mod table;
@@ -22,6 +23,7 @@ use encoding_rs::Encoding;
 pub(crate) use cell::{fault_in, is_blank, is_number, is_placeholder, readings};
 pub(crate) use heading::{Heading, Parts, finer_words, words};
 pub(crate) use left_out::Reason;
+pub(crate) use notation::Notation;
 pub(crate) use row::{Cell, Row};
 pub(crate) use source::{QuotedRow, SheetCell, Source};
 pub(crate) use table::Table;
@@ -77,6 +79,10 @@ struct Sheet {
 }
 
 impl Sheet {
+    fn new(source: Source, rows: impl Iterator<Item = Result<Row, Problem>> + 'static) -> Self {
+        Self { source, rows: Box::new(rows), hidden_columns: Vec::new(), warnings: Vec::new() }
+    }
+
     /// Goes by the contents, as files are often misnamed.
     fn open(request: Request, bytes: &[u8], wanted: &dyn Wanted) -> Result<Self, Problem> {
         let file = &printable(&request.path.to_string_lossy());

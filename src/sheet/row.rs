@@ -31,6 +31,8 @@ pub(crate) struct Cell {
     pub text: String,
     /// The row and column that hold the text: its own, unless it is merged into another cell.
     pub home: (usize, usize),
+    /// Whether a workbook holds it as a number, and not as text in someone's notation.
+    pub is_stored_number: bool,
 }
 
 impl Cell {
@@ -48,7 +50,13 @@ impl Row {
     ) -> Self {
         let cells = texts.into_iter().filter_map(|(column, text)| {
             let text = text.as_ref().trim();
-            (!text.is_empty()).then(|| Cell { column, text: text.into(), home: (index, column) })
+            let home = (index, column);
+            (!text.is_empty()).then(|| Cell {
+                column,
+                text: text.into(),
+                home,
+                is_stored_number: false,
+            })
         });
         Self { index, cells: cells.collect(), ..Self::default() }
     }
@@ -85,8 +93,8 @@ impl Row {
 pub(super) fn turned(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
     let mut columns = BTreeMap::<usize, Vec<Cell>>::new();
     for row in rows {
-        for Cell { column, text, home } in row.cells {
-            let cell = Cell { column: row.index, text, home: (home.1, home.0) };
+        for cell @ Cell { column, home, .. } in row.cells {
+            let cell = Cell { column: row.index, home: (home.1, home.0), ..cell };
             columns.entry(column).or_default().push(cell);
         }
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::Row;
+use super::notation::Clues;
 use crate::diagnostic::{Span, column_letters};
 use crate::words::quoted;
 
@@ -26,6 +27,7 @@ pub(crate) struct Source {
     pub(super) across: Option<BTreeMap<usize, usize>>,
     /// Present for a JSON file, whose cells have no other address.
     pub(super) keys: Option<Row>,
+    pub(super) clues: Clues,
 }
 
 /// A cell as the file has it, whichever way the sheet runs. All counts are from 0.
@@ -62,7 +64,7 @@ impl Source {
         Some(self.keys.as_ref()?.get(column))
     }
 
-    /// Whether `1.500` can only be one and a half.
+    /// Whether `1.500` is one and a half, unless its column says otherwise.
     pub(crate) fn point_is_decimal(&self) -> bool {
         self.separator.is_none_or(|separator| separator == b',')
     }

@@ -121,14 +121,14 @@ fn is_lower_tier(row: &Row, header: &Row) -> bool {
 
 /// `Strength` over `Base` and `Growth` gives `Strength Base` and `Strength Growth`.
 fn join_tiers(header: &mut Row, tier: Row) {
-    for Cell { column, text, home } in tier.cells {
-        match header.cells.binary_search_by_key(&column, |cell| cell.column) {
-            Ok(index) if header.cells[index].home == home => {}
+    for cell in tier.cells {
+        match header.cells.binary_search_by_key(&cell.column, |it| it.column) {
+            Ok(index) if header.cells[index].home == cell.home => {}
             Ok(index) => {
-                let text = format!("{} {text}", header.cells[index].text);
-                header.cells[index] = Cell { column, text, home };
+                let text = format!("{} {}", header.cells[index].text, cell.text);
+                header.cells[index] = Cell { text, ..cell };
             }
-            Err(index) => header.cells.insert(index, Cell { column, text, home }),
+            Err(index) => header.cells.insert(index, cell),
         }
     }
 }

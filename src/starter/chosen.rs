@@ -23,11 +23,9 @@ pub(super) fn find(survey: &Survey, heading: &str, part: &str) -> Result<Option<
 }
 
 pub(super) fn no_health(survey: &Survey) -> Problem {
-    let names = quoted(survey.name[0].text());
     let headings = listing(survey.table.header.distinct().map(|it| quoted(&it.text)), 60);
     Problem::new("no column of numbers has a heading that is known to mean health, such as `HP`")
         .help(format!("the headings of `{}` are {headings}", survey.table.source.name))
-        .help(format!("each hero needs a name, and those were taken from {names}"))
         .help(format!("say which is health with {} HEADING", option("health")))
 }
 

@@ -7,7 +7,7 @@ use crate::model::limits::{DECIMALS, LABELS, most_score};
 use crate::scenario::file::glossary::check_label;
 use crate::scenario::read::sheets::{Header, parse_cell};
 use crate::sheet::{Heading, QuotedRow, Row, fault_in, is_number, is_placeholder};
-use crate::value::kind::{ANY_NUMBER, Field, Kind};
+use crate::value::kind::{Field, Kind};
 use crate::value::{Value, name};
 use crate::words::quoted;
 
@@ -49,8 +49,7 @@ pub(super) struct Numbers {
 type Cell<'a> = (usize, &'a str);
 
 impl Column {
-    /// With `has_comma`, some cell has a decimal comma, so `1.250` may be over a thousand.
-    pub fn of(header: &Header, place: usize, heroes: &[(String, &Row)], has_comma: bool) -> Self {
+    pub fn of(header: &Header, place: usize, heroes: &[(String, &Row)]) -> Self {
         let rows = heroes.iter().map(|hero| hero.1).enumerate();
         let given = rows.filter(|(_, row)| header.given(row, &[place]).len() == 1);
         let given: Vec<Cell> = given.map(|(hero, row)| (hero, row.get(place))).collect();
@@ -62,13 +61,10 @@ impl Column {
             format!("cell {} holds {}", line(hero).cell(place).address(), quoted(it))
         };
         let (text, gaps) = (header.row.get(place).to_owned(), heroes.len() - given.len());
-        let point = header.source.point_is_decimal();
-        let read = |cell, decimals| {
+        let read = |(hero, cell): Cell, decimals| {
             let kind = Kind::in_steps([-most_score(decimals), most_score(decimals)], decimals);
-            if point && has_comma {
-                parse_cell(&Field::new(&text, ANY_NUMBER), cell, false)?;
-            }
-            let value = parse_cell(&Field::new(&text, kind), cell, point);
+            let notation = header.source.notation(heroes[hero].1, place);
+            let value = parse_cell(&Field::new(&text, kind), cell, notation);
             fault_in(cell).map_or(value.map_err(|problem| problem.help(A_SCORE)), Err)
         };
         let odd =
@@ -96,13 +92,13 @@ impl Column {
 fn numbers<'a>(
     cells: &[Cell<'a>],
     heroes: usize,
-    read: impl Fn(&'a str, u32) -> Result<Value, Problem>,
+    read: impl Fn(Cell<'a>, u32) -> Result<Value, Problem>,
 ) -> Result<Content, (Cell<'a>, Problem)> {
-    let needed = |cell: &Cell<'a>| (0..=DECIMALS).find(|&decimals| read(cell.1, decimals).is_ok());
+    let needed = |cell: &Cell<'a>| (0..=DECIMALS).find(|&decimals| read(*cell, decimals).is_ok());
     let (decimals, mut values) =
         (cells.iter().filter_map(needed).max().unwrap_or(0), vec![None; heroes]);
     for &cell in cells {
-        values[cell.0] = read(cell.1, decimals).map_err(|problem| (cell, problem))?.as_f64();
+        values[cell.0] = read(cell, decimals).map_err(|problem| (cell, problem))?.as_f64();
     }
     let [least, most] =
         [f64::min, f64::max].map(|end| values.iter().flatten().copied().fold(0.0, end));

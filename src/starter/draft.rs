@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::column::{Column, Content, Numbers};
 use super::parts::Cast;
-use super::survey::{NAMELESS, Survey};
+use super::survey::{COUNTERS, NAMELESS, Survey};
 use crate::model::Attribute;
 use crate::model::limits::{ATTRIBUTES, MAX_SCORE, most_score};
 use crate::scenario::file::glossary::check_name;
@@ -18,8 +18,6 @@ const OPENING: &str = "\
 ";
 const LISTS: [&str; 8] =
     ["powers", "power", "abilities", "skills", "moves", "equipment", "items", "gear"];
-/// Numbers that only count the rows.
-const COUNTERS: [&str; 7] = ["no", "nr", "id", "index", "number", "num", "unnamed0"];
 const NO_HEALTH: &str = "health above 0";
 
 pub(super) struct Draft<'a> {

@@ -2,6 +2,7 @@
 
 mod markup;
 mod ods;
+mod xls;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
@@ -36,7 +37,8 @@ type Grid = BTreeMap<usize, BTreeMap<usize, Cell>>;
 
 enum Workbook<'a> {
     Xlsx(Box<Xlsx<Bytes<'a>>>, Archive<'a>),
-    Xls(Xls<Bytes<'a>>),
+    /// With the stream of its records.
+    Xls(Xls<Bytes<'a>>, Vec<u8>),
     /// With the markup of each tab.
     Ods(Ods<Bytes<'a>>, HashMap<String, Markup>),
 }
@@ -75,6 +77,7 @@ pub(super) fn open(
             path: request.path.into(),
             name,
             tab: Some(tab.name),
+            clues: tab.rows.iter().collect(),
             ..Source::default()
         },
         rows: Box::new(tab.rows.into_iter().map(Ok)),
@@ -89,8 +92,9 @@ impl<'a> Workbook<'a> {
         if bytes.starts_with(COMPOUND) {
             let mut options = XlsOptions::default();
             options.max_cells = MOST_CELLS;
-            let workbook = Xls::new_with_options(reader, options);
-            return workbook.map(Self::Xls).map_err(|error| damaged(file, error));
+            let workbook =
+                Xls::new_with_options(reader, options).map_err(|it| damaged(file, it))?;
+            return Ok(Self::Xls(workbook, xls::stream(bytes).unwrap_or_default()));
         }
         let mut archive = checked_archive(file, bytes)?;
         if archive.index_for_name(ods::CONTENT).is_some() {
@@ -103,7 +107,7 @@ impl<'a> Workbook<'a> {
     fn tabs(&self) -> &[calamine::Sheet] {
         match self {
             Self::Xlsx(workbook, _) => workbook.sheets_metadata(),
-            Self::Xls(workbook) => workbook.sheets_metadata(),
+            Self::Xls(workbook, _) => workbook.sheets_metadata(),
             Self::Ods(workbook, _) => workbook.sheets_metadata(),
         }
     }
@@ -118,9 +122,12 @@ impl<'a> Workbook<'a> {
                     ..Markup::of(archive, tab)
                 })
             }
-            Self::Xls(workbook) => {
-                let merges = workbook.merge_cells_by_sheet_name(tab);
-                Ok(Markup { merges: merges.map_err(|it| damaged(file, it))?, ..Markup::default() })
+            Self::Xls(workbook, stream) => {
+                let merges =
+                    workbook.merge_cells_by_sheet_name(tab).map_err(|it| damaged(file, it))?;
+                let place =
+                    workbook.sheets_metadata().iter().take_while(|it| it.name != tab).count();
+                Ok(Markup { merges, ..xls::markup(stream, place) })
             }
             Self::Ods(_, markup) => Ok(markup.remove(tab).unwrap_or_default()),
         }
@@ -143,7 +150,9 @@ impl<'a> Workbook<'a> {
                 }
                 return Ok(());
             }
-            Self::Xls(workbook) => workbook.worksheet_range(tab).map_err(|it| damaged(file, it))?,
+            Self::Xls(workbook, _) => {
+                workbook.worksheet_range(tab).map_err(|it| damaged(file, it))?
+            }
             Self::Ods(workbook, _) => {
                 workbook.worksheet_range(tab).map_err(|it| damaged(file, it))?
             }
@@ -245,6 +254,7 @@ impl Tabs<'_> {
                 return Err(too_wide(file, row + 1));
             }
             let is_marked = is_formula && markup.staleness == Some(Staleness::Marked);
+            let is_stored_number = matches!(value, Data::Float(_));
             let text = match value {
                 Data::Empty if is_formula => NOT_CALCULATED.to_owned(),
                 // Programs that write formulas but cannot work them out save 0 as the result.
@@ -255,7 +265,7 @@ impl Tabs<'_> {
                 }
             };
             if !text.trim().is_empty() {
-                let cell = Cell { column, text: spend(text.trim())?, home };
+                let cell = Cell { column, text: spend(text.trim())?, home, is_stored_number };
                 grid.entry(row).or_default().insert(column, cell);
             }
             Ok(())
@@ -296,7 +306,7 @@ fn fill_merged(
         let right = (end.1 as usize).min(last_used.unwrap_or(0)).max(left);
         for (_, cells) in grid.range_mut(top..=top.max(end.0 as usize)) {
             for column in left..=right {
-                cells.insert(column, Cell { column, text: spend(&first.text)?, home });
+                cells.insert(column, Cell { column, text: spend(&first.text)?, home, ..first });
             }
         }
     }

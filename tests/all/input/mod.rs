@@ -7,6 +7,7 @@ mod includes;
 mod json;
 mod limits;
 mod mistakes;
+mod notation;
 mod own_columns;
 mod own_rules;
 mod saved;

@@ -213,7 +213,15 @@ fn an_empty_column_of_names_and_odd_characters_do_no_harm() {
 }
 
 #[test]
-fn beside_a_decimal_comma_a_point_is_not_taken_for_one() {
-    let sandbox = with_sheet("name,hp,atk\nimp,640,\"4,5\"\nox,1.250,3");
-    sandbox.fails("init game.toml --from sheet.csv", 2, "`1.250` could be 1.25 or 1250");
+fn scores_are_never_taken_for_names() {
+    for sheet in ["level,hp,atk\n1,30,5\n2,60,9", "hp,atk\n30,5\n60,9", "atk,hp\n?,30\n5,60\n9,90"]
+    {
+        let sandbox = with_sheet(sheet);
+        sandbox.fails("init game.toml --from sheet.csv", 2, "under the heading `Name`");
+        assert!(!sandbox.path("game.toml").exists());
+    }
+    for sheet in ["atk,ID,hp\n5,101,30", ",atk,hp\n101,5,30", "#,atk,hp\n101,5,30"] {
+        let expected = json!({ "101": { "atk": 5, "hp": 30 } });
+        assert_eq!(heroes(&init(sheet, "").0, "game.toml"), expected, "{sheet}");
+    }
 }

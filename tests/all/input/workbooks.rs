@@ -35,6 +35,21 @@ fn one_saved_by_libreoffice_equals_its_csv_files() {
 }
 
 #[test]
+fn an_old_workbook_has_percentages_and_hidden_rows_too() {
+    let book = std::fs::read(project_file("tests/data/input/formats.xls")).unwrap();
+    for tab in ["alone", "in a run", "own format", "wide format"] {
+        assert_says(load_heroes(&Sandbox::new(), &format!("a.xls#{tab}"), &book), "`100%`");
+    }
+    for tab in ["quoted sign", "across"] {
+        let sandbox = Sandbox::new();
+        let scenario = load_heroes(&sandbox, &format!("a.xls#{tab}"), &book).unwrap().scenario();
+        assert_eq!(scenario.unwrap().supers()[0].attributes.0, [1, 60, 45, 45]);
+        let warnings = sandbox.ok("check game.toml").stderr;
+        assert!(warnings.contains("hidden, but read all the same: `Zoë`"), "{warnings}");
+    }
+}
+
+#[test]
 fn an_open_document_has_merged_cells_percentages_and_formulas_too() {
     let load_edited = |old, new| {
         let rows = format!("@table:number-rows-repeated='2'\n{}", HEROES.replace(old, new));

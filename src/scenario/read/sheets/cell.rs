@@ -1,7 +1,7 @@
 //! One cell, read as the value of a key.
 
 use crate::diagnostic::Problem;
-use crate::sheet::readings;
+use crate::sheet::{Notation, readings};
 use crate::value::Value;
 use crate::value::kind::{Field, Kind};
 use crate::value::number::{MINUS_SIGNS, parse_number};
@@ -15,11 +15,7 @@ const NO: [&str; 8] = ["no", "n", "0", "falsch", "faux", "falso", "onwaar", "л�
 const PERCENT_SIGNS: [char; 2] = ['%', '％'];
 
 /// The value of a cell that isn't blank.
-pub(crate) fn parse_cell(
-    field: &Field,
-    text: &str,
-    point_is_decimal: bool,
-) -> Result<Value, Problem> {
+pub(crate) fn parse_cell(field: &Field, text: &str, notation: Notation) -> Result<Value, Problem> {
     if field.takes_formulas() && is_date_or_series(text) {
         let title = format!("{} looks like a date, or like several values", quoted(text));
         return Err(Problem::new(title).help(
@@ -29,7 +25,7 @@ pub(crate) fn parse_cell(
     let plain = match field.kind {
         Kind::Flag if YES.contains(&text.to_lowercase().as_str()) => Some("true".to_owned()),
         Kind::Flag if NO.contains(&text.to_lowercase().as_str()) => Some("false".to_owned()),
-        _ if field.kind.bounds().is_some() => plain_number(field, text, point_is_decimal)?,
+        _ if field.kind.bounds().is_some() => plain_number(field, text, notation)?,
         _ => None,
     };
     let plain = plain.or_else(|| plain_range(text).filter(|_| field.kind.bounds().is_some()));
@@ -58,13 +54,9 @@ fn plain_range(text: &str) -> Option<String> {
 }
 
 /// The number with a decimal point and no grouping, if `text` is one.
-fn plain_number(
-    field: &Field,
-    text: &str,
-    point_is_decimal: bool,
-) -> Result<Option<String>, Problem> {
+fn plain_number(field: &Field, text: &str, notation: Notation) -> Result<Option<String>, Problem> {
     let is_percent = text.ends_with(PERCENT_SIGNS);
-    let [with_point, with_comma] = readings(text, point_is_decimal);
+    let [with_point, with_comma] = readings(text, notation.point_is_decimal);
     if is_percent && field.kind.is_whole() && with_point.or(with_comma).is_some() {
         let help =
             "a percentage is a fraction, which only fits where decimals do; write the amount";
@@ -75,11 +67,12 @@ fn plain_number(
         (one, other) => return Ok(one.or(other).map(|number| Value::number(number).to_string())),
     };
     let (small, large) = if one.abs() < other.abs() { (one, other) } else { (other, one) };
-    if field.kind.is_whole() && small.fract() != 0.0 {
+    let is_grouped = notation.thousands.is_some_and(|mark| text.contains(mark));
+    if is_grouped || (field.kind.is_whole() && small.fract() != 0.0) {
         return Ok(Some(large.to_string()));
     }
     Err(Problem::new(format!("{} could be {small} or {large}", quoted(text)))
-        .help("write the one that you mean, with no thousands separator"))
+        .help("write the one that you mean, with no thousands separator or with a fourth decimal"))
 }
 
 #[cfg(test)]
@@ -87,7 +80,8 @@ mod tests {
     use super::*;
 
     fn read(kind: Kind, text: &str, point_is_decimal: bool) -> String {
-        match parse_cell(&Field::new("key", kind), text, point_is_decimal) {
+        let notation = Notation { point_is_decimal, thousands: None };
+        match parse_cell(&Field::new("key", kind), text, notation) {
             Ok(value) => value.to_string(),
             Err(problem) if problem.title.contains("could be") => "ambiguous".into(),
             Err(_) => "refused".into(),
@@ -139,10 +133,10 @@ mod tests {
         let dates = "2026-01-06,1/6/2026,6/1/26,2026/1/6,06-01-26,01/06,6/2026,06.01.2026,\
             2026-01-06 00:00:00,2026-01,1-6,1月6日,12:30,80/120/160,10 / 20 / 30,2.5/5/7.5";
         for text in dates.split(',') {
-            assert!(parse_cell(&damage, text, true).is_err(), "{text}");
+            assert!(parse_cell(&damage, text, Notation::PLAIN).is_err(), "{text}");
         }
         for text in ["3/4", "2026", "-5", "1e-3", "2d6-1-1", "a.hp/2/3", "100/3", "(9/2)/2"] {
-            assert!(parse_cell(&damage, text, true).is_ok(), "{text}");
+            assert!(parse_cell(&damage, text, Notation::PLAIN).is_ok(), "{text}");
         }
     }
 

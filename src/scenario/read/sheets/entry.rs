@@ -5,7 +5,7 @@ use crate::diagnostic::Problem;
 use crate::scenario::file::origin::SheetRow;
 use crate::scenario::keys::record::Record;
 use crate::scenario::read::Reader;
-use crate::sheet::{QuotedRow, Row, fault_in, is_placeholder};
+use crate::sheet::{Notation, QuotedRow, Row, fault_in, is_placeholder};
 use crate::value::kind::{Field, Kind};
 use crate::value::{Value, name};
 use crate::words::quoted;
@@ -87,7 +87,7 @@ impl Reader {
         }
         let mut values = Vec::new();
         for &place in given {
-            match self.cell_value(field, row.get(place), header.source.point_is_decimal()) {
+            match self.cell_value(field, row.get(place), header.source.notation(row, place)) {
                 Ok(value) => values.push(value),
                 Err(problem) => return entry.mistakes.push((Some(role), place, problem)),
             }
@@ -103,13 +103,13 @@ impl Reader {
         &self,
         field: &Field,
         text: &str,
-        point_is_decimal: bool,
+        notation: Notation,
     ) -> Result<Value, Problem> {
         match field.kind {
             Kind::Names(_) => {
                 field.parse_among(text, &|section, name| self.file.defines(section, name))
             }
-            _ => parse_cell(field, text, point_is_decimal),
+            _ => parse_cell(field, text, notation),
         }
     }
 }

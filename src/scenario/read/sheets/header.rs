@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::vocabulary::{Column, Role, Vocabulary};
 use crate::diagnostic::Problem;
+use crate::error::option;
 use crate::sheet::{
     Cell, Heading, Parts, QuotedRow, Row, Source, Table, Wanted, fault_in, is_number,
 };
@@ -233,9 +234,10 @@ impl<'a> Header<'a> {
             problem = problem.help(format!("or give all one value: {}", self.remedy(&entry)));
         }
         if self.vocabulary.section == Section::Heroes && roles.len() > 1 {
-            problem = problem.help(
-                "`fairfight init --from SHEET` writes a scenario with the sheet's own attributes",
-            );
+            problem = problem.help(format!(
+                "`fairfight init` with {} SHEET writes a scenario with the sheet's own attributes",
+                option("from")
+            ));
         }
         problem
     }

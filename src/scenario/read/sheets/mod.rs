@@ -27,7 +27,7 @@ use super::node::Node;
 use super::{Reader, disk};
 use crate::diagnostic::{Problem, Span};
 use crate::scenario::file::origin::SheetReading;
-use crate::sheet::{Reason, Request, Row, Table, is_number};
+use crate::sheet::{Notation, Reason, Request, Row, Table, is_number};
 use crate::value::Value;
 use crate::value::kind::Field;
 use crate::value::name::Section;
@@ -159,7 +159,8 @@ impl Reader {
                 self.problems.add(Problem::new("a name has no default").at(&key.1));
                 continue;
             };
-            let value = self.cell_value(&field, text, true).map_err(|problem| problem.at(span));
+            let value =
+                self.cell_value(&field, text, Notation::PLAIN).map_err(|problem| problem.at(span));
             if let Some(value) = self.problems.keep(value) {
                 self.refer_to_all(&field, &value, span);
                 vocabulary.defaulted.push(role);
