@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
+use super::format::Step;
 use super::journal::JournalWriter;
 use super::{Folder, JournalReader, Shards, StepValue};
 use crate::words::counted;
@@ -21,9 +22,6 @@ pub struct Resumption {
     /// Whether part of the checkpoint had to be dropped.
     pub damaged: bool,
 }
-
-/// A key and a value, each as postcard's bytes.
-pub(super) type Step = (Vec<u8>, Vec<u8>);
 
 /// The default one keeps nothing.
 #[derive(Default)]

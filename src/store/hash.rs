@@ -28,7 +28,10 @@ fn is_unset(option: &Value) -> bool {
 /// Sixteen hex digits for a study's JSON.
 pub fn of(mut study: Value) -> String {
     let always = ALWAYS_HASHED.iter().find(|(command, _)| study["command"] == *command);
+    let is_robustness = study["command"] == "robustness";
     if let Some(options) = study["options"].as_object_mut() {
+        // Formats 1 and 2 did not repeat the scenario's goals here.
+        options.retain(|key, _| !(is_robustness && key == "expect"));
         let always = always.map_or(&[][..], |(_, keys)| keys);
         options.retain(|key, option| !is_unset(option) || always.contains(&key.as_str()));
         if let Some(Value::Array(tables)) = options.get_mut("tables") {

@@ -116,6 +116,8 @@ pub(super) fn failure(action: &'static str, path: &Path) -> impl FnOnce(PolarsEr
 
 struct CsvFile {
     partial: PartialFile,
+    /// Kept open, or on Windows a spreadsheet could lock it between two appends.
+    file: Option<File>,
     /// Of all that it holds.
     checksum: crc32fast::Hasher,
     has_mark: bool,
@@ -128,7 +130,7 @@ impl CsvFile {
         fs::write(&partial.draft, "").map_err(Error::io("write", &partial.draft))?;
         partial.publish()?;
         let (checksum, text) = Default::default();
-        let mut csv = Self { partial, checksum, has_mark: false, text };
+        let mut csv = Self { partial, file: None, checksum, has_mark: false, text };
         if always_mark {
             csv.mark()?;
         }
@@ -147,9 +149,10 @@ impl CsvFile {
         let PartialFile { work, name, path, .. } = &self.partial;
         self.checksum.update(&self.text);
         work.announce(name, self.checksum.clone().finalize())?;
+        let file = self.file.take().map_or_else(|| File::options().append(true).open(path), Ok);
+        let file = self.file.insert(file.map_err(Error::io("write", path))?);
         // One write of whole rows, so that a killed process leaves no torn one.
-        let file = File::options().append(true).open(path);
-        file.and_then(|mut file| file.write_all(&self.text)).map_err(Error::io("write", path))
+        file.write_all(&self.text).map_err(Error::io("write", path))
     }
 
     /// Puts a byte-order mark before all that is written, so that it makes no difference when the
@@ -162,6 +165,8 @@ impl CsvFile {
         self.checksum.update(MARK);
         self.checksum.combine(&rows);
         self.has_mark = true;
+        // Another file takes its place.
+        self.file = None;
         self.partial.publish()
     }
 }
@@ -237,4 +242,25 @@ fn pages(column: &Series, field: &ParquetType) -> PolarsResult<Vec<CompressedPag
     let array = column.rechunk().to_arrow(0, CompatLevel::newest());
     let pages = array_to_columns(array, field.clone(), options, &[encoding])?.into_iter().flatten();
     pages.map(|page| Ok(compress(page?, Vec::new(), compression)?)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_csv_file_stays_open_between_appends() {
+        let folder = tempfile::tempdir().unwrap();
+        let (work, name) = (WorkFolder::of(folder.path()), String::from("t.partial.csv"));
+        fs::create_dir(work.path()).unwrap();
+        let [path, moved] = [&name, "moved.csv"].map(|it| folder.path().join(it));
+        let partial = PartialFile { draft: work.draft(&name), work, name, path: path.clone() };
+        let rows = |hero: &str| df!("hero" => [hero]).unwrap();
+        let mut csv = CsvFile::create(partial, &rows("").clear(), false).unwrap();
+        ["ann", "zoë"].into_iter().for_each(|hero| csv.append(&rows(hero), false).unwrap());
+        // Now it cannot be opened by its name.
+        fs::rename(path, &moved).unwrap();
+        csv.append(&rows("bob"), false).unwrap();
+        assert_eq!(fs::read_to_string(moved).unwrap(), "\u{feff}hero\nann\nzoë\nbob\n");
+    }
 }

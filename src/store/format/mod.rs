@@ -11,13 +11,15 @@ mod v3;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::checkpoint::Step;
 use crate::engine::tally::Tally;
 use crate::table::Point;
 use crate::verdicts::Findings;
 
 /// The version of result folders and of the checkpoints in them.
 pub const FORMAT_VERSION: u32 = 3;
+
+/// A key and a value, each as postcard's bytes.
+pub(super) type Step = (Vec<u8>, Vec<u8>);
 
 /// Something that a checkpoint holds.
 pub trait JournalFrame: Serialize + Sized {
