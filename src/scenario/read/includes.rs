@@ -1,4 +1,4 @@
-//! `include`: finding the files, and which of them has the last word on a rule or a goal.
+//! `include`: finding the files, and which of them has the last word on a rule, a goal or a lock.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -112,7 +112,7 @@ impl Reader {
     pub(super) fn note_left_out(&mut self, layer: &Layer) {
         for (key, node) in &layer.entries {
             let cause = match *key {
-                "teams" | "sweep" | "balance" => "an include does not bring it",
+                "teams" | "sweep" => "an include does not bring it",
                 "expect" if layer.get("teams").is_some() => "it is about that file's own teams",
                 _ => continue,
             };

@@ -165,11 +165,11 @@ impl Reader {
             match *key {
                 "name" => self.read_name(node),
                 "teams" => self.read_teams(node),
-                "balance" => self.balance = self.read_balance_table(node),
                 _ => self.read_definitions(key, node, scenario.folder),
             }
         }
         self.read_goals(layers);
+        self.read_balance_tables(layers);
         self.read_sheets();
         self.check_references();
         Team::BOTH.into_iter().for_each(|team| self.name_members(team));

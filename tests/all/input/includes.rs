@@ -120,3 +120,33 @@ fn a_file_that_cannot_be_read_brings_no_errors_about_its_names() {
     let error = Design::parse(&format!("include = ['missing.toml']\n{TEAMS}")).unwrap_err();
     assert_eq!(error.to_string().matches("error:").count(), 1, "{error}");
 }
+
+#[test]
+fn an_included_files_locks_hold() {
+    let sandbox = Sandbox::new();
+    let game = "attributes = { hp = 20, aim = 80 }
+rules = { health = 'hp', hit = 'chance(a.aim)', damage = 'd6' }
+heroes = { knight = { hp = 30, aim = 80 }, imp = { hp = 20, aim = 80 } }
+balance.adjust = ['heroes.*.hp']\n";
+    let teams = "teams = { a = ['knight'], b = ['imp'] }\n";
+    let patched = |included: &str, own: &str| {
+        sandbox.write("game.toml", [game, included].concat());
+        sandbox.write("stage.toml", ["include = ['game.toml']\n", teams, own].concat());
+        let ran = sandbox.ok("balance stage.toml --battles 3k --no-charts --force --out out");
+        let paths = sandbox.rows("out/patch.csv").into_iter().map(|row| row["path"].clone());
+        (Vec::from_iter(paths).join(" "), ran.stderr)
+    };
+    let lock = "balance.lock = ['heroes.knight']\n";
+    assert_eq!(patched(lock, ""), ("heroes.imp.hp".into(), String::new()));
+    let own = "balance = { adjust = ['heroes.*'], lock = ['heroes.imp.aim'] }";
+    assert_eq!(patched(lock, own).0, "heroes.imp.hp");
+    assert_eq!(patched("balance.lock = ['heroes.*.hp']\n", own).0, "heroes.knight.aim");
+
+    let of_a_stage = "teams = { a = ['imp'], b = ['knight'] }
+balance.lock = ['heroes.knight', 'heroes.imp.aim', 'teams.a.imp']";
+    let (paths, said) = patched(of_a_stage, "");
+    assert_eq!(paths, "heroes.imp.hp");
+    for left_out in ["`heroes.*.hp` is not used", "`teams.a.imp` is not used"] {
+        assert!(said.contains(left_out), "{said}");
+    }
+}
