@@ -1,7 +1,7 @@
 //! One goal held against one value.
 
 use super::Goal;
-use crate::stats::Interval;
+use crate::stats::{Interval, MOSTLY_DRAWS};
 
 /// What a value is of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,11 @@ impl Check {
     pub fn new(goal: Goal, subject: Subject, measured: Option<Interval>) -> Self {
         let value = measured.map(|interval| goal.metric.of(interval));
         Self { goal, subject, value, is_stalemate: false }
+    }
+
+    /// For battles of which this share were draws. `goals` are all of the file's on those battles.
+    pub fn with_draws(self, draw_rate: f64, goals: &[Goal]) -> Self {
+        Self { is_stalemate: draw_rate >= MOSTLY_DRAWS && self.goal.fails_by_draws(goals), ..self }
     }
 
     /// By the estimate.

@@ -44,13 +44,15 @@ impl Evidence<'_> {
         })
     }
 
+    /// Of the value alone, however many battles were drawn.
     pub fn check(&self, goal: Goal, confidence: Confidence) -> Check {
         Check::new(goal, Subject::Battle, self.read(goal.quantity(), confidence))
     }
 
     /// With 95% intervals.
     pub fn checks(&self, goals: &[Goal]) -> Vec<Check> {
-        goals.iter().map(|&goal| self.check(goal, Confidence::USUAL)).collect()
+        let checks = goals.iter().map(|&goal| self.check(goal, Confidence::USUAL));
+        checks.map(|check| check.with_draws(self.outcomes.draw_rate(), goals)).collect()
     }
 }
 

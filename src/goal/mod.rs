@@ -94,6 +94,11 @@ impl Goal {
         firsts.filter_map(|(_, goal)| Self::on(goal.quantity(), goals)).collect()
     }
 
+    /// Whether a stalemate misses it. Where `goals` bound the draws, they say how many are too many.
+    pub fn fails_by_draws(&self, goals: &[Self]) -> bool {
+        self.quantity() == Quantity::ScoreA && Self::on(Quantity::DrawRate, goals).is_none()
+    }
+
     /// `None` if nothing could measure it.
     pub fn scope(&self, teams: TeamUse) -> Option<Scope> {
         match (self.quantity(), teams) {

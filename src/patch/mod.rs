@@ -1,8 +1,8 @@
 //! Copies of the user's files with some values changed, and every other byte kept.
 //!
 //! `originals` lays the copies out. `toml_place` says where a setting is written in a scenario file
-//! and `toml_text` writes it there; `sheet_edit` does so in a sheet, through `csv_text` or
-//! `json_text`. `check` loads the copies back, so that none is kept that is another game.
+//! and `toml_text` writes it there; `sheet_edit` and `sheet_text` do so in a sheet, through `csv_text`
+//! or `json_text`. `check` loads the copies back, so that none is kept that is another game.
 
 mod check;
 mod csv_text;
@@ -10,6 +10,7 @@ mod file_text;
 mod json_text;
 mod originals;
 mod sheet_edit;
+mod sheet_text;
 #[cfg(test)]
 mod tests;
 mod toml_place;
@@ -17,7 +18,6 @@ mod toml_text;
 
 use std::collections::BTreeMap;
 
-use crate::Result;
 use crate::model::Affects;
 use crate::scenario::keys::Worded;
 use crate::setting::Design;
@@ -37,8 +37,8 @@ pub(crate) struct Copies {
     pub by_hand: Vec<(String, Path, Value)>,
     /// Whether the design had settings of its own to write.
     pub has_settings: bool,
-    /// How the copies would have differed from the patched design. Then there are none.
-    pub mismatch: Option<String>,
+    /// Why there are none: they would differ from the patched design, or could not be checked.
+    pub why_none: Option<String>,
 }
 
 impl Design {
@@ -48,7 +48,7 @@ impl Design {
     }
 
     /// The files with `changes` made, and this design's settings too.
-    pub(crate) fn copies(&self, changes: &[(Path, Value)]) -> Result<Copies> {
+    pub(crate) fn copies(&self, changes: &[(Path, Value)]) -> Copies {
         let mut patched = self.clone();
         changes.iter().for_each(|(path, value)| path.set(&mut patched.file, value));
         let originals = Originals::of(self);
@@ -73,7 +73,7 @@ impl Design {
                 copies.files.push((name, texts.get(&index).map_or(bytes.clone(), FileText::bytes)));
                 continue;
             };
-            if let Some(edited) = sheet_edit::apply(bytes, edits) {
+            if let Some(edited) = sheet_text::apply(bytes, edits) {
                 copies.files.push((name, edited));
             } else {
                 let told = |it: &SheetEdit| (it.place(), it.path.clone(), it.value.clone());
@@ -81,10 +81,9 @@ impl Design {
                 left_out.push((name, bytes.clone()));
             }
         }
-        Ok(match check::mismatch(&copies, &left_out, &patched)? {
-            None => copies,
-            mismatch => Copies { mismatch, ..Copies::default() },
-        })
+        let why_none = check::mismatch(&copies.files, &left_out, &copies.by_hand, &patched)
+            .unwrap_or_else(|error| Some(format!("they could not be checked ({error})")));
+        if why_none.is_some() { Copies { why_none, ..Copies::default() } } else { copies }
     }
 
     /// All that must be written, for a design in which `changes` have been made.

@@ -33,9 +33,9 @@ fn shown(files: &Files) -> String {
 fn patched(files: &Files, settings: &[impl AsRef<str> + std::fmt::Debug]) -> Files {
     let (design, _folder) = load(files);
     let design = design.with_settings(settings).unwrap();
-    let copies = design.copies(&[]).unwrap();
+    let copies = design.copies(&[]);
     let context = format!("{settings:?}\n{}", shown(files));
-    assert!(copies.mismatch.is_none(), "{:?}: {context}", copies.mismatch);
+    assert!(copies.why_none.is_none(), "{:?}: {context}", copies.why_none);
     assert!(copies.by_hand.is_empty(), "{context}");
     let (loaded, _folder) = load(&copies.files);
     assert_eq!(loaded.to_json(), design.to_json(), "{context}");
@@ -129,8 +129,8 @@ fn copies_that_would_be_another_game_are_not_kept() {
     ] {
         let (design, _folder) = load(&with_sheet("heroes", b"name,hp\nx,9\ny,9\n", options));
         let hp = design.of_hero(&design.hero_names()[0], "hp").unwrap();
-        let copies = design.copies(&[(hp, Value::Int(5))]).unwrap();
-        assert!(copies.files.is_empty() && copies.mismatch.unwrap().contains(mismatch));
+        let copies = design.copies(&[(hp, Value::Int(5))]);
+        assert!(copies.files.is_empty() && copies.why_none.unwrap().contains(mismatch));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
-use crate::goal::Check;
+use crate::goal::{Check, Subject};
 use crate::patch::Copies;
 use crate::setting::{Adjustable, Adjustables};
 use crate::words::{counted, listing, number};
@@ -18,6 +18,8 @@ pub struct Balanced<'a> {
     pub battles: u64,
     /// If the file has a sweep of its own.
     pub place_in_sweep: Option<String>,
+    /// Whether squads play a fixed team, and no goal is about them.
+    pub are_squads_unjudged: bool,
     /// The worst first.
     pub missed: Vec<&'a Check>,
     /// `None` is success.
@@ -25,7 +27,7 @@ pub struct Balanced<'a> {
     /// Those that held the search back.
     pub tight_guards: Vec<&'a Check>,
     /// Draws and length, with what each was before the patch.
-    pub side_effects: Vec<(f64, &'a Check)>,
+    pub side_effects: Vec<(Option<f64>, &'a Check)>,
 }
 
 pub enum Obstacle<'a> {
@@ -84,17 +86,28 @@ impl Balanced<'_> {
                 option("set")
             )
         }));
+        notes.extend(self.are_squads_unjudged.then(|| {
+            format!(
+                "The goals are measured on the file's own two teams. To set one for the squads of {}, \
+                 bound score_a or hero_score.",
+                option("against")
+            )
+        }));
         let tight =
             self.tight_guards.iter().map(|it| format!("{} {}", it.title(), it.goal.range()));
         let tight = listing(tight, NAMED);
         if !tight.is_empty() {
+            let is_of_hero = |it: &&Check| matches!(it.subject, Subject::Hero(_));
+            let of_hero = self.tight_guards.iter().any(is_of_hero);
+            let but = if of_hero { ", but no hero may draw half of its battles" } else { "" };
             notes.push(format!(
                 "So that no goal is bought with draws or endless fights, the search must keep \
-                 {tight}. An [[expect]] on that metric sets another limit."
+                 {tight}. An [[expect]] on that metric sets another limit{but}."
             ));
         }
         if self.changes > 0 {
-            let moved = |&(before, after): &(f64, &Check)| {
+            let moved = |&(before, after): &(Option<f64>, &Check)| {
+                let before = before?;
                 let value = after.value.filter(|value| !value.contains(before))?;
                 let [from, to] = [before, value.estimate].map(|it| after.goal.quantity().show(it));
                 (from != to).then(|| format!("{} from {from} to {to}", after.title()))
@@ -104,7 +117,7 @@ impl Balanced<'_> {
             notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
             let and_settings =
                 if copies.has_settings { ", and the settings that you gave" } else { "" };
-            notes.push(match copies.mismatch {
+            notes.push(match copies.why_none {
                 None => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
                 Some(_) => format!("{NOTES} has the patch notes."),
             });
@@ -157,10 +170,8 @@ impl Obstacle<'_> {
     }
 }
 
-/// The warning that copies which would have been another game are not written.
+/// The warning that copies which are not known to be the confirmed game are not written.
 pub fn no_copies(copies: &Copies) -> Option<String> {
-    let mismatch = copies.mismatch.as_ref()?;
-    Some(format!(
-        "no patched copies are written, as {mismatch}; make the changes in {NOTES} yourself"
-    ))
+    let cause = copies.why_none.as_ref()?;
+    Some(format!("no patched copies are written, as {cause}; make the changes in {NOTES} yourself"))
 }

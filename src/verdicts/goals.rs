@@ -39,6 +39,13 @@ fn missed(miss: Miss, checks: &[Check]) -> String {
         Miss::Below => format!("below min = {min}"),
         Miss::Above => format!("above max = {max}"),
         Miss::NoWinner => return format!("{metric} has no value, as no battle had a winner"),
+        Miss::Stalemate if !matches!(worst.subject, Subject::Hero(_)) => {
+            return format!(
+                "{} means little, as the battles are mostly draws; if they are meant to be, add an \
+                 [[expect]] on draw_rate",
+                worst.title()
+            );
+        }
         Miss::Stalemate => {
             let names = listing(checks.iter().filter_map(|it| it.subject.name()), NAMED_HEROES);
             return format!("{metric} means little for {names}, whose battles are mostly draws");

@@ -1,6 +1,6 @@
 //! `[[expect]]` in each command that judges it.
 
-use crate::support::Sandbox;
+use crate::support::{Ran, Sandbox};
 
 const OUT: &str = "--no-charts --force --out out";
 
@@ -179,4 +179,90 @@ fn a_patch_in_fine_steps_passes_a_plain_run_on_other_seeds() {
         sandbox
             .ok(&format!("run out/patched/game.toml --seed {seed} --tables summary --no-charts"));
     }
+}
+
+/// Nobody falls within the limit, so every battle is drawn.
+const DRAWN: &str = "--set rules.max_rounds=1 --battles 300";
+
+#[test]
+fn draws_meet_no_goal_on_the_score_unless_the_file_bounds_them() {
+    let even = expect("score_a", "min = 0.45\nmax = 0.55");
+    let [plain, bounded] = [String::new(), expect("draw_rate", "max = 1")]
+        .map(|draws| with_game(&[ROSTER, TEAMS, &even, &draws]));
+    for command in [
+        "run game.toml",
+        "sweep game.toml --vary heroes.imp.hp=20,21",
+        "robustness game.toml",
+        "tournament game.toml",
+        "tournament game.toml --against teams.b",
+    ] {
+        let command = format!("{command} {DRAWN} {OUT}");
+        plain.fails(&command, 1, "means little, as the battles are mostly draws");
+        assert!(!bounded.ok(&command).stdout.contains("misses its goal"), "{command}");
+    }
+    plain.run(&format!("run game.toml {DRAWN} {OUT}"));
+    assert_eq!(plain.rows("out/expectations.csv")[0]["met"], "false");
+}
+
+#[test]
+fn balance_passes_no_hero_whom_a_tournament_fails_for_draws() {
+    let goals = expect("hero_score", "min = 0.4\nmax = 0.6") + &expect("draw_rate", "max = 1");
+    let sandbox = with_game(&[ROSTER, &goals]);
+    sandbox.fails(&format!("tournament game.toml {DRAWN} {OUT}"), 1, "mostly draws");
+    // One round makes everyone even.
+    let adjust = "--adjust rules.max_rounds=1..2 --set rules.max_rounds=2";
+    assert_eq!(sandbox.run(&format!("balance game.toml {adjust} --battles 3k {OUT}")).code, 1);
+    let goals = sandbox.rows("out/goals.csv");
+    let guard = goals.iter().find(|row| row["metric"] == "draw_rate" && row["subject"] == "knight");
+    assert_eq!(guard.map(|row| [&*row["max"], &*row["met"]]), Some(["0.5", "false"]));
+}
+
+#[test]
+fn goals_leave_the_hash_of_robustness_as_it_was_released() {
+    let sandbox = with_game(&[ROSTER, TEAMS, &expect("score_a", "min = 0.1")]);
+    sandbox.ok(&format!("robustness game.toml --battles 100 {OUT}"));
+    assert_eq!(sandbox.manifest("out")["study_hash"], "d4ffff037757bfd2");
+}
+
+#[test]
+fn a_goal_on_a_win_rate_is_not_steered_to_an_even_score() {
+    let teams = "teams = { a = ['knight'], b = ['imp'] }\n";
+    for (metric, bounds) in [("win_rate_a", "min = 0.8"), ("win_rate_b_high", "max = 0.2")] {
+        let sandbox = with_game(&[ROSTER, teams, &expect(metric, bounds)]);
+        let said = sandbox.ok(&format!("balance game.toml --against teams.b --battles 3k {OUT}"));
+        assert!(said.stdout.starts_with("No patch is needed"), "{said:#?}");
+        assert!(said.stdout.contains("on the file's own two teams"), "{said:#?}");
+
+        let tune = format!("tune game.toml --vary heroes.imp.hp=10..40 --battles 500 {OUT}");
+        sandbox.fails(&tune, 2, "give that score with --target");
+        sandbox.ok(&format!("{tune} --target 0.9"));
+    }
+    let sandbox = with_game(&[ROSTER, teams, &expect("win_rate_a", "min = 0.4")]);
+    sandbox.ok(&format!("tune game.toml --vary heroes.imp.hp=10..40 --battles 500 {OUT}"));
+}
+
+#[test]
+fn balance_gives_no_value_to_a_figure_of_battles_that_nobody_won() {
+    let goals = expect("winner_members_left", "max = 2") + &expect("draw_rate", "max = 1");
+    let sandbox = with_game(&[ROSTER, TEAMS, &goals]);
+    let balance =
+        format!("balance game.toml {DRAWN} --chart-format svg --force --out out --adjust");
+    let ran = sandbox.run(&format!("{balance} rules.max_rounds=1..2"));
+    assert!(ran.code == 1 && ran.stdout.contains("no winner"), "{ran:#?}");
+    let row = sandbox.rows("out/goals.csv").remove(0);
+    assert_eq!([&row["before"], &row["after"], &row["met"]], ["", "", "false"]);
+    assert!(sandbox.read("out/goals.svg").contains("was no winner"));
+
+    sandbox.ok(&format!("{balance} rules.max_rounds=1..20"));
+    let row = sandbox.rows("out/goals.csv").remove(0);
+    assert!(row["before"].is_empty() && row["after"].parse() == Ok(1.0), "{row:?}");
+}
+
+#[test]
+fn a_patch_is_given_though_its_copies_cannot_be_checked() {
+    let sandbox = with_game(&[ROSTER, "teams = { a = ['knight'], b = ['imp'] }"]);
+    let mut balance = sandbox.command(&format!("balance game.toml --battles 3k {OUT}"));
+    let ran = Ran::of(balance.envs(["TMPDIR", "TMP"].map(|name| (name, sandbox.path("missing")))));
+    assert!(ran.code == 0 && ran.stderr.contains("as they could not be checked"), "{ran:#?}");
+    assert!(!sandbox.rows("out/patch.csv").is_empty() && !sandbox.path("out/patched").exists());
 }

@@ -48,7 +48,14 @@ fn listed(sandbox: &Sandbox, list: &str, count: usize) -> Vec<(String, String)> 
     let text = sandbox.read(list);
     assert_eq!(text.lines().count(), count);
     let lines = text.lines().map(|line| line.split_once(": ").unwrap());
-    lines.map(|(name, command)| (name.into(), command.into())).collect()
+    lines.map(|(name, command)| (name.into(), upgraded(command))).collect()
+}
+
+/// With the changelog's step for the heroes of the other team, whom `--slot` used to try as well.
+fn upgraded(command: &str) -> String {
+    command
+        .replace("duel.toml --slot teams.a.titan", "duel.toml --slot teams.a.titan --also vex")
+        .replace("game.toml --slot teams.a.witch", "game.toml --slot teams.a.witch --also imp")
 }
 
 #[test]

@@ -70,13 +70,13 @@ fn details(results: &Results) -> Result<String> {
     let goals = cells::table(2, header, &goals, MOST_ROWS, |row| {
         let style: cells::Style =
             if row.is_rate() { percent } else { |rounds| format!("{rounds:.2}") };
-        let [before, after] = [row.before, row.after.estimate].map(style);
+        let [before, after] = row.figures();
         [
             row.title(),
             row.bounds(),
             before,
             after,
-            cells::interval(row.after, style),
+            row.after.map(|after| cells::interval(after, style)).unwrap_or_default(),
             cells::flag(row.met),
         ]
     });

@@ -13,7 +13,7 @@ pub struct EntryArguments {
     /// Play every entrant against this team of the file, and not against each other
     #[arg(long, value_name = "teams.b")]
     pub against: Option<String>,
-    /// With --against, let in these heroes who appear only in that team, joined by commas; repeatable
+    /// Let in these heroes though they appear only in the fixed team, joined by commas; repeatable
     #[arg(long, value_name = "NAME,…")]
     also: Vec<String>,
 }

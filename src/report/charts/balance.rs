@@ -30,10 +30,12 @@ fn goals(source: &StoredStudy, goals: Vec<GoalRow>) -> Chart {
 }
 
 fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
-    goals.sort_by(|one, other| other.before.total_cmp(&one.before));
+    goals.sort_by(|one, other| other.before.unwrap_or(0.0).total_cmp(&one.before.unwrap_or(0.0)));
     let cut = RowPlot::keep_ends(&mut goals);
     let first = &goals[0];
-    let values = goals.iter().flat_map(|goal| [goal.before, goal.after.low, goal.after.high]);
+    let values = goals.iter().flat_map(|goal| {
+        goal.after.into_iter().flat_map(|it| [it.low, it.high]).chain(goal.before)
+    });
     let (unit, most) =
         if first.is_rate() { (TickStyle::Percent, 1.0) } else { (TickStyle::Real, f64::INFINITY) };
     let title = format!("{}: {}", first.metric.key(), first.bounds());
@@ -41,21 +43,18 @@ fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
     let zone = (first.min.unwrap_or(axis.low), first.max.unwrap_or(axis.high));
     let row = |goal: &GoalRow| {
-        let (after, color) = (goal.after, if goal.met { FAIR } else { LOSS });
-        let marks = vec![
-            Mark::Whisker(
-                (goal.before.min(after.estimate), goal.before.max(after.estimate)),
-                palette::AXIS,
-            ),
-            Mark::Ring(goal.before, MUTED),
-            Mark::Whisker((after.low, after.high), color),
-            Mark::Dot(after.estimate, color),
-        ];
-        let cell = PlotCell {
-            marks,
-            figure: goal.show(after.estimate),
-            detail: format!("was {}", goal.show(goal.before)),
-        };
+        let color = if goal.met { FAIR } else { LOSS };
+        let way = goal.before.zip(goal.after).map(|(before, after)| {
+            Mark::Whisker((before.min(after.estimate), before.max(after.estimate)), palette::AXIS)
+        });
+        let mut marks = Vec::from_iter(way);
+        marks.extend(goal.before.map(|before| Mark::Ring(before, MUTED)));
+        if let Some(after) = goal.after {
+            marks.push(Mark::Whisker((after.low, after.high), color));
+            marks.push(Mark::Dot(after.estimate, color));
+        }
+        let [before, figure] = goal.figures();
+        let cell = PlotCell { marks, figure, detail: format!("was {before}") };
         PlotRow::new(goal.subject.as_deref().unwrap_or("This battle"), vec![cell])
     };
     (

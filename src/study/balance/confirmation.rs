@@ -24,7 +24,7 @@ pub struct Confirmation {
 /// What a patch does to one objective.
 pub struct GoalChange {
     pub objective: Objective,
-    pub before: f64,
+    pub before: Option<f64>,
     pub after: Check,
 }
 
@@ -63,7 +63,7 @@ pub fn find(player: PatchPlayer) -> Result<Confirmation> {
         let (after, battles) = player.afresh(point, share, luck)?;
         let before = if point.iter().all(|&position| position == 0) { &after } else { &before };
         let change = |objective: &Objective| GoalChange {
-            before: before.get(objective.statistic).estimate,
+            before: before.get(objective.statistic).map(|it| it.estimate),
             after: objective.check(&after),
             objective: objective.clone(),
         };

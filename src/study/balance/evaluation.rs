@@ -7,14 +7,26 @@ use super::measurement::{BattleSet, Measured};
 use super::objectives::Objective;
 use super::search::{self, Effort, FULL, Point, Reading, Readings};
 use crate::batch::Simulator;
-use crate::stats::Z;
 use crate::store::Checkpoint;
-use crate::study::field::Played;
+use crate::study::field::{Cast, Played};
 use crate::{Error, Result};
 
 /// For the progress bar: a search takes about this many full readings, and has this many left at
 /// least.
 const USUAL_READINGS: [u64; 2] = [12, 2];
+
+/// What a checkpoint calls the two kinds of step.
+pub struct StepNames {
+    search: String,
+    afresh: String,
+}
+
+impl StepNames {
+    pub fn new(cast: Option<&Cast>) -> Self {
+        let name = |kind: &str| cast.map_or(kind.into(), |cast| cast.step_name(kind));
+        Self { search: name("search"), afresh: name("afresh") }
+    }
+}
 
 /// Plays versions of a plan's design.
 #[derive(Clone, Copy)]
@@ -29,7 +41,7 @@ impl PatchPlayer<'_> {
     pub fn afresh(&self, point: &Point, share: f64, luck: u64) -> Result<(Measured, u64)> {
         let battle_set = self.battle_set(share, luck)?;
         self.simulator.expect_only(battle_set.battles());
-        let name = battle_set.step_name("afresh", &self.plan.design)?;
+        let name = &self.plan.step_names.afresh;
         let play = || battle_set.measure(&self.plan.patched(point)?, None, self.simulator);
         Ok((
             self.checkpoint.remember((name, luck, battle_set.battles(), entries(point)), play)?,
@@ -84,7 +96,7 @@ impl<'a> BattleEvaluator<'a> {
 
         let (player, (battle_set, last)) =
             (self.player, &mut self.battle_sets[usize::from(effort)]);
-        let name = battle_set.step_name("search", &player.plan.design)?;
+        let name = &player.plan.step_names.search;
         checkpoint.remember((name, effort, Vec::from_iter(points.iter().map(entries))), || {
             let played = player
                 .plan
@@ -98,11 +110,7 @@ impl<'a> BattleEvaluator<'a> {
     }
 
     pub fn readings(&self, measured: &Measured) -> std::sync::Arc<[Reading]> {
-        let reading = |objective: &Objective| {
-            let interval = measured.get(objective.statistic);
-            Reading { value: interval.estimate, error: (interval.high - interval.low) / (2.0 * Z) }
-        };
-        self.objectives.iter().map(reading).collect()
+        self.objectives.iter().map(|objective| objective.reading(measured)).collect()
     }
 }
 

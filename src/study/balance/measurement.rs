@@ -50,22 +50,25 @@ pub struct Measured {
 impl StepValue for Measured {
     type V2 = v2::Measured;
 
-    fn from_v2((battle, heroes, overall): Self::V2) -> Self {
+    fn from_v2((mut battle, heroes, overall): Self::V2) -> Self {
+        // Format 2 stored this for a figure with no value.
+        battle.retain(|_, interval| *interval != [0.0, 0.0, 1.0]);
         Self { battle, heroes, overall }
     }
 }
 
 impl Measured {
-    pub fn get(&self, statistic: Statistic) -> Interval {
+    /// `None` for a figure of the story, if no battle had a winner.
+    pub fn get(&self, statistic: Statistic) -> Option<Interval> {
         let place = |held: &[Quantity], quantity| {
             held.iter().position(|it| *it == quantity).expect("its scope has that quantity")
         };
         let [estimate, low, high] = match statistic {
-            Statistic::Battle(quantity) => self.battle[quantity.key()],
+            Statistic::Battle(quantity) => *self.battle.get(quantity.key())?,
             Statistic::Field(quantity) => self.overall[place(&OF_THE_FIELD, quantity)],
             Statistic::Hero(hero, quantity) => self.heroes[hero][place(&OF_A_HERO, quantity)],
         };
-        Interval { estimate, low, high }
+        Some(Interval { estimate, low, high })
     }
 }
 
@@ -134,13 +137,6 @@ impl BattleSet {
         self.battle.into_iter().chain(of_field).sum()
     }
 
-    /// What a checkpoint calls a kind of step.
-    pub fn step_name(&self, name: &str, design: &Design) -> Result<String> {
-        self.field
-            .as_ref()
-            .map_or(Ok(name.into()), |(field, _)| Ok(field.cast(design)?.step_name(name)))
-    }
-
     /// The field's matchups. Those that play as in `like` are not played again.
     pub fn play_field(
         &self,
@@ -172,15 +168,13 @@ impl BattleSet {
                 point
                     .tell(&scenario, simulator.story_of(&scenario, self.first..self.first + told)?);
             }
-            // With no winner a figure has no value, and meets no goal.
-            let unknown = Interval { estimate: 0.0, low: 0.0, high: 1.0 };
             let read = |quantity: Quantity| {
-                let value = point.evidence().read(quantity, Confidence::USUAL);
-                (quantity.key().into(), stored(value.unwrap_or(unknown)))
+                let value = point.evidence().read(quantity, Confidence::USUAL)?;
+                Some((quantity.key().into(), stored(value)))
             };
             let told =
                 Quantity::of_a_battle().filter(|it| self.story.is_some() || !it.is_of_story());
-            measured.battle.extend(told.map(read));
+            measured.battle.extend(told.filter_map(read));
         }
         if let (Some((field, _)), Some(played)) =
             (&self.field, self.play_field(design, like, simulator)?)

@@ -16,7 +16,7 @@ mod outcome;
 mod patch_notes;
 mod search;
 
-use evaluation::PatchPlayer;
+use evaluation::{PatchPlayer, StepNames};
 use measurement::BattleCounts;
 use objectives::Objective;
 use search::{Parameter, Point};
@@ -79,6 +79,7 @@ pub(crate) struct BalancePlan {
     goals: Vec<Objective>,
     field: Option<Field>,
     counts: BattleCounts,
+    step_names: StepNames,
 }
 
 impl Balance {
@@ -207,6 +208,8 @@ impl Question for Balance {
         let has_field = is_roster || Goal::on(Quantity::HeroScore, design.goals()).is_some();
         let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
         field.iter().try_for_each(|field| field.check(design).map(drop))?;
+        let cast = field.as_ref().map(|field| field.cast(design)).transpose()?;
+        let step_names = StepNames::new(cast.as_ref());
 
         let teams = design.team_use(entry.against.is_some());
         let goals = objectives::goals(design, teams, field.as_ref(), is_roster);
@@ -223,7 +226,15 @@ impl Question for Balance {
             .map(|it| Parameter::new(it.old, it.limits, it.start, it.step))
             .collect();
 
-        Ok(BalancePlan { design: design.clone(), adjustables, parameters, goals, field, counts })
+        Ok(BalancePlan {
+            design: design.clone(),
+            adjustables,
+            parameters,
+            goals,
+            field,
+            counts,
+            step_names,
+        })
     }
 
     fn file_names(&self, _: &BalancePlan) -> Vec<String> {
@@ -238,7 +249,7 @@ impl Question for Balance {
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
         let confirmed = confirmation::find(PatchPlayer { plan: &plan, simulator, checkpoint })?;
-        let copies = self.design.copies(&plan.changes(&confirmed.point))?;
+        let copies = self.design.copies(&plan.changes(&confirmed.point));
         let balanced = outcome::of(&plan, &confirmed, &plan.patched(&confirmed.point)?);
         let left_out = plan.field.as_ref().and_then(Field::opponents_note);
         let mut findings = Findings {

@@ -4,7 +4,7 @@ use super::measurement::{Measured, Statistic};
 use super::search;
 use crate::goal::{Check, Goal, Quantity, Scope, Subject, TeamUse};
 use crate::setting::Design;
-use crate::stats::{FAIR_BAND, MOSTLY_DRAWS};
+use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, Z};
 use crate::study::field::Field;
 
 /// How much a patch may add to the draw rate, and to one hero's, where a single matchup weighs more.
@@ -37,7 +37,23 @@ impl Objective {
     }
 
     pub fn check(&self, measured: &Measured) -> Check {
-        Check::new(self.goal, self.subject.clone(), Some(measured.get(self.statistic)))
+        Check::new(self.goal, self.subject.clone(), measured.get(self.statistic))
+    }
+
+    /// For the search, a figure with no value is one that misses the goal.
+    pub fn reading(&self, measured: &Measured) -> search::Reading {
+        let value = match (measured.get(self.statistic), self.goal.bounds()) {
+            (Some(it), _) => {
+                return search::Reading {
+                    value: it.estimate,
+                    error: (it.high - it.low) / (2.0 * Z),
+                };
+            }
+            (None, [min, max]) if min > 0.0 || max.is_infinite() => 0.0,
+            (None, _) if self.goal.quantity().is_share() => 1.0,
+            (None, [_, max]) => 2.0 * max + 1.0,
+        };
+        search::Reading { value, error: 0.0 }
     }
 
     /// As the search knows it.
@@ -68,7 +84,10 @@ pub fn goals(
     };
     let mut objectives = Vec::from_iter(Goal::merged(design.goals()).into_iter().flat_map(of_goal));
     let fair = |quantity| of_goal(Goal::between(quantity, *FAIR_BAND.start(), *FAIR_BAND.end()));
-    if is_roster && objectives.iter().all(Objective::is_of_battle) {
+    // An even score against the fixed team would pull against a goal that says who should win.
+    let is_decided = teams == TeamUse::OneFixed
+        && objectives.iter().any(|it| it.goal.quantity().tells_who_wins());
+    if is_roster && !is_decided && objectives.iter().all(Objective::is_of_battle) {
         objectives.extend(fair(Quantity::HeroScore));
     } else if objectives.is_empty() {
         objectives.extend(fair(Quantity::ScoreA));
@@ -90,19 +109,21 @@ pub fn guards(goals: &[Objective], field: Option<&Field>, before: &Measured) -> 
     }
     if let Some(field) = field {
         statistics.extend(GUARDED.map(Statistic::Field));
-        let heroes =
-            (0..field.heroes().len()).filter(|_| !is_bounded(Statistic::Field(Quantity::DrawRate)));
+        let heroes = 0..field.heroes().len();
         statistics.extend(heroes.map(|hero| Statistic::Hero(hero, Quantity::DrawRate)));
     }
     let guard = |statistic: Statistic| {
         let (Statistic::Battle(quantity)
         | Statistic::Field(quantity)
         | Statistic::Hero(_, quantity)) = statistic;
-        let now = before.get(statistic).high;
+        let now = before.get(statistic).expect("all battles have draws and a length").high;
+        let is_of_hero = matches!(statistic, Statistic::Hero(..));
         let ceiling = match quantity {
             Quantity::MeanRounds => (LONGER[0] * now).max(now + LONGER[1]).ceil(),
+            // Whatever the field may draw, a tournament fails a hero who mostly does.
+            _ if is_of_hero && is_bounded(Statistic::Field(quantity)) => MOSTLY_DRAWS,
             _ => {
-                let more = MORE_DRAWS[usize::from(matches!(statistic, Statistic::Hero(..)))];
+                let more = MORE_DRAWS[usize::from(is_of_hero)];
                 ((100.0 * (now + more)).round() / 100.0).min(MOSTLY_DRAWS)
             }
         };

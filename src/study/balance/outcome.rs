@@ -34,6 +34,8 @@ pub fn of<'a>(
         goals: plan.goals.len(),
         battles: confirmed.battles,
         place_in_sweep: goals::place_in_sweep(patched),
+        are_squads_unjudged: plan.field.as_ref().is_some_and(|field| field.against().is_some())
+            && plan.goals.iter().all(|goal| goal.is_of_battle()),
         missed: missed.into_iter().map(|it| &it.after).collect(),
         obstacle: (!confirmed.is_success()).then(|| obstacle(plan, confirmed)),
         tight_guards: guards().map(|it| &it.after).filter(is_tight).collect(),

@@ -48,7 +48,7 @@ pub fn markdown(
         .map(String::from),
     );
     lines.extend(goals.iter().map(|row| {
-        let [before, after] = [row.before, row.after.estimate].map(|value| row.show(value));
+        let [before, after] = row.figures();
         let met = if row.met { "yes" } else { "**no**" };
         format!("| {} | {} | {before} | {after} | {met} |", literal(&row.title()), row.bounds())
     }));

@@ -23,7 +23,7 @@ mod synergy;
 mod tests;
 
 pub(crate) use entry::{Entry, entry_setters};
-pub(crate) use play::{Played, Totals};
+pub(crate) use play::{Cast, Played, Totals};
 pub(crate) use schedule::Matchup;
 pub(crate) use scores::Overall;
 pub(crate) use squads::count as count_squads;

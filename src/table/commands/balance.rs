@@ -27,8 +27,9 @@ tables! {
     GoalRow = "goals" {
         metric: Metric,
         subject: Option<String>,
-        before: f64,
-        after: Interval,
+        /// A figure of the story has no value if no battle had a winner.
+        before: Option<f64>,
+        after: Option<Interval>,
         min: Option<f64> as Setting,
         max: Option<f64> as Setting,
         met: bool,
@@ -37,10 +38,10 @@ tables! {
 
 impl GoalRow {
     /// A goal is met only if its whole interval lies within the bounds.
-    pub fn new(before: f64, after: &Check) -> Self {
+    pub fn new(before: Option<f64>, after: &Check) -> Self {
         let Goal { metric, min, max } = after.goal;
         let (subject, met) = (after.subject.name().map(String::from), after.is_surely_met());
-        Self { metric, subject, before, after: after.value.unwrap_or_default(), min, max, met }
+        Self { metric, subject, before, after: after.value, min, max, met }
     }
 
     pub fn is_rate(&self) -> bool {
@@ -52,9 +53,10 @@ impl GoalRow {
         self.metric.title(self.subject.as_deref())
     }
 
-    /// A value of this metric.
-    pub fn show(&self, value: f64) -> String {
-        self.metric.quantity.show(value)
+    /// Before and after, as text.
+    pub fn figures(&self) -> [String; 2] {
+        [self.before, self.after.map(|it| it.estimate)]
+            .map(|value| value.map_or("no winner".into(), |it| self.metric.quantity.show(it)))
     }
 
     /// `45% to 55%`, or `at most 12`.

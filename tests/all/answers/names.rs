@@ -114,6 +114,26 @@ fn renaming_and_reordering_heroes_moves_no_score_in_the_built_in_game() {
 }
 
 #[test]
+fn renaming_and_reordering_heroes_changes_no_patch() {
+    let goal = "[[expect]]\nmetric = 'score_a'\nmin = 0.53\nmax = 0.61\n";
+    // The steps are coarse, so that luck cannot choose between two of them.
+    for (game, scores, adjust, health) in [
+        (OWN_RULES, OWN_SCORES, "hp=62..122:10", "92"),
+        (BUILT_IN, BUILT_IN_SCORES, "endurance=45..125:20", "65"),
+    ] {
+        for sandbox in games(&[game, goal].concat(), scores) {
+            sandbox.ok(&format!(
+                "balance game.toml --size 2 --against teams.b --adjust heroes.boss.{adjust} \
+                 --battles 8000 --no-charts --out out"
+            ));
+            let patch = sandbox.rows("out/patch.csv");
+            let new = Vec::from_iter(patch.iter().map(|row| row["new"].trim_end_matches(".0")));
+            assert_eq!(new, [health], "{adjust}");
+        }
+    }
+}
+
+#[test]
 fn an_area_strikes_a_made_up_squad_in_a_drawn_order() {
     // The first to be struck after the main target is slain, and the last is spared.
     let game = r#"

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use fairfight::{Design, Tournament};
 
 use super::known::*;
@@ -68,8 +70,17 @@ fn squads_all_play_up_to_the_limit_and_are_sampled_past_it() {
 fn a_slot_is_scored_for_its_own_team() {
     let third = "heroes.newt = { strength = 9, endurance = 9, agility = 80, speed = 30 }";
     let design = Design::parse(&format!("{SUDDEN_DEATH}{third}")).unwrap();
-    let results =
-        Tournament::new(&design).slot("teams.b.toad").battles(10_000).play(&simulator()).unwrap();
+    let slot = Tournament::new(&design).slot("teams.b.toad");
+    let results = slot.clone().battles(10).play(&simulator()).unwrap();
+    assert_eq!(
+        BTreeSet::from_iter(column(&results, "ratings", "entrant")),
+        ["newt", "toad"].map(String::from).into()
+    );
+    assert_says(&results, "for appearing only in the fixed team: hare");
+    let alone = slot.clone().except(["newt"]).battles(10).play(&simulator()).unwrap();
+    assert!(alone.verdict().starts_with("In the place of"), "{}", alone.verdict());
+
+    let results = slot.also(["hare"]).battles(10_000).play(&simulator()).unwrap();
     assert_eq!(column(&results, "ratings", "entrant"), ["hare", "newt", "toad"]);
     assert_eq!(column(&results, "ratings", "dominated_by"), ["", "hare", "hare"]);
     for (row, score) in

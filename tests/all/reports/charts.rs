@@ -39,7 +39,7 @@ fn a_run_shows_outcomes_damage_lengths_and_members() {
         seen >= 500.0
     });
     assert_shows(&charts[2], &[&format!("median {}", figure("rounds", median.unwrap(), "rounds"))]);
-    let drain = format!("vex drains the most endurance, {:.1}", figure("supers", 1, "mean_drain"));
+    let drain = format!("vex drains {:.1} endurance", figure("supers", 1, "mean_drain"));
     assert_shows(&charts[3], &[&drain, "Survival", "Damage dealt", "Drain dealt", "Damage taken"]);
 }
 
@@ -139,7 +139,7 @@ fn each_question_has_its_charts() {
         (&tune, &["tune"], "Target: 50% ± 1"),
         ("tournament squad.toml", &["heroes", "matchups", "ratings"], "herald golem"),
         (
-            "tournament duel.toml --slot teams.a.titan",
+            "tournament duel.toml --slot teams.a.titan --also vex",
             &["heroes", "matchups", "ratings"],
             "Against Team B",
         ),
@@ -232,7 +232,7 @@ fn no_title_picks_one_of_two_that_tie() {
     let names = ["x", "y"].map(String::from);
     sandbox.write("twins.toml", super::roster(&names, &names[..1], &names[..1]));
     let charts = drawn(&sandbox, "run twins.toml --battles 2000").join(" ");
-    assert_shows(&charts, &["hit about equally hard", "deal about as much damage as each other"]);
+    assert_shows(&charts, &["hit about equally hard", "2 members each deal"]);
     assert_shows(
         &drawn(&sandbox, "weights twins.toml --battles 4000")[0],
         &["No one attribute matters most"],

@@ -4,9 +4,8 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, TEAMS};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
-use crate::stats::{Interval, Z, leaders};
 use crate::table::SuperRow;
-use crate::words::{amount, listing, percent};
+use crate::words::{amount, percent};
 
 const MOST_A_TEAM: usize = 16;
 /// The first three are what a member does.
@@ -81,21 +80,19 @@ fn title(source: &StoredStudy, members: &[SuperRow]) -> String {
         let team = has_namesake.then(|| format!(" of {}", source.team_name(member.team)));
         member.id.clone() + &team.unwrap_or_default()
     };
-    // The table has no spreads, so a battle's is taken to be as large as its mean.
-    let margin = Z / (source.stored.manifest().findings.battles.max(1) as f64).sqrt();
-    let leading = |k: usize, verb: &str| {
-        let active = members.iter().filter(|member| amounts(member)[k] > 0.0);
-        let tied =
-            leaders(active, |member| Interval::around(1.0, margin).mapped(amounts(member)[k], 0.0));
-        let (most, names) =
-            (amount(amounts(tied.first()?)[k]), listing(tied.iter().copied().map(name), 3));
+    // The table has no spreads, so it cannot tell a leader from a lucky member, and none is named.
+    let doing = |k: usize, verb: &str| {
+        let mut active = Vec::from_iter(members.iter().filter(|member| amounts(member)[k] > 0.0));
+        active.sort_by(|one, other| amounts(one)[k].total_cmp(&amounts(other)[k]));
+        let [least, most] = [active.first()?, active.last()?].map(|it| amount(amounts(it)[k]));
         let what = if k == 0 { "damage" } else { &source.health };
-        Some(match tied.len() {
-            1 => format!("{names} {verb}s the most {what}, {most}"),
-            _ => format!("{names} {verb} about as much {what} as each other, up to {most}"),
+        Some(match active.len() {
+            1 => format!("{} {verb}s {most} {what}", name(active[0])),
+            count if least == most => format!("{count} members each {verb} {most} {what}"),
+            count => format!("{count} members each {verb} {least} to {most} {what}"),
         })
     };
-    let by_members = match (leading(0, "deal"), leading(1, "drain")) {
+    let by_members = match (doing(0, "deal"), doing(1, "drain")) {
         (Some(dealt), Some(drained)) => format!("{dealt} a battle, and {drained}"),
         (Some(dealt), None) => format!("{dealt} a battle"),
         (None, Some(drained)) => format!("Nobody deals damage, but {drained} a battle"),

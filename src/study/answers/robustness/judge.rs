@@ -1,7 +1,7 @@
 //! Whether another rule changes where a battle stands to its goals, as far as the intervals show.
 
 use super::Variant;
-use crate::goal::{Check, Goal, Quantity};
+use crate::goal::{Check, Goal};
 use crate::model::{Scenario, Team};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes};
 use crate::study::answers::inquiry::DEFAULT_TOLERANCE;
@@ -38,9 +38,9 @@ impl Judge {
     /// Each state that the results leave possible.
     pub fn states(&self, check: &Check, outcomes: Outcomes) -> Vec<State> {
         let Some(Interval { low, high, .. }) = check.value else { return vec![State::Stalemate] };
-        let draws = match check.goal.quantity() {
-            Quantity::ScoreA => outcomes.rate_at(Outcome::Draw, self.confidence),
-            _ => Interval::default(),
+        let draws = match self.even == Some(check.goal) || check.goal.fails_by_draws(&self.own) {
+            true => outcomes.rate_at(Outcome::Draw, self.confidence),
+            false => Interval::default(),
         };
         let (is_fought, [min, max]) = (draws.low < MOSTLY_DRAWS, check.goal.bounds());
         let states = [

@@ -180,7 +180,9 @@ impl Question for Robustness {
         let mut findings =
             inquiry::findings(&self.design, &scenario, self.battles, found.verdict());
         findings.notes = found.notes();
-        Scorecard::of(&as_in_run).tell("", &mut findings);
+        let with_draws = |check: Check| check.with_draws(judge.outcomes.draw_rate(), &own);
+        Scorecard::of(&Vec::from_iter(as_in_run.into_iter().map(with_draws)))
+            .tell("", &mut findings);
         let rows = variants.iter().map(|variant| ReadingRow {
             path: variant.rule.path.to_string(),
             value: variant.rule.value.clone(),

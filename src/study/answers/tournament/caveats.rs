@@ -1,10 +1,9 @@
 //! What limits every kind of tournament: its stalemates, and its sample.
 
-use super::slot::Slot;
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::Detail;
-use crate::model::{Formation, Scenario, Team};
+use crate::model::{Scenario, Team};
 use crate::setting::Design;
 use crate::study::field::{Entry, Field, Played, count_squads};
 use crate::verdicts::tournament::{Sample, Stalemates};
@@ -25,8 +24,8 @@ pub fn is_mostly_drawn(played: &Played) -> bool {
 }
 
 fn stalemates(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
+    field: &Field,
+    battle_of: impl Fn(usize) -> Result<Scenario>,
     played: &Played,
     simulator: &Simulator,
 ) -> Result<Option<Stalemates>> {
@@ -36,10 +35,7 @@ fn stalemates(
     }
     // A matchup's totals don't say how its draws ended, so a few battles of some are played to see.
     let play = |&place: &usize| {
-        let scenario = match slot {
-            Some(slot) => slot.battle_of(place).clone(),
-            None => battle_of(design, field, place)?,
-        };
+        let scenario = battle_of(place)?;
         let tally = simulator.play(scenario.compiled(), 0..FEW_BATTLES, Detail::default())?;
         Ok((tally, scenario.rules().max_rounds as u32))
     };
@@ -55,31 +51,22 @@ fn stalemates(
     }))
 }
 
-/// Adds what a reader must know before trusting the scores.
+/// Adds what a reader must know before trusting the scores. `battle_of` gives a matchup's.
 pub fn add_caveats(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
+    field: &Field,
+    battle_of: impl Fn(usize) -> Result<Scenario>,
     played: &Played,
     simulator: &Simulator,
     findings: &mut Findings,
 ) -> Result<()> {
-    if let Some(stalemates) = stalemates(design, (field, slot), played, simulator)? {
+    if let Some(stalemates) = stalemates(field, battle_of, played, simulator)? {
         stalemates.tell(findings);
     }
     sample(field).tell(findings);
-    let rules = field.check(design)?.rules().clone();
-    if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
-        findings.notes.push(
-            "Under `formation = \"listed\"`, places follow the names: a squad stands in \
-             alphabetical order, so renaming a hero can change its score. \
-             `formation = \"shuffled\"` evens that out."
-                .into(),
-        );
-    }
     Ok(())
 }
 
-fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
+pub fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
     field.scenario(design, field.matchups()[matchup], field.against().map_or(Team::A, Team::other))
 }
 
@@ -106,5 +93,9 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
     let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;
     let simulator = Simulator::new();
     let played = field.play(design, 0..FEW_BATTLES, &simulator).ok()?;
-    Some(stalemates(design, (&field, None), &played, &simulator).ok()??.warning())
+    Some(
+        stalemates(&field, |it| battle_of(design, &field, it), &played, &simulator)
+            .ok()??
+            .warning(),
+    )
 }

@@ -20,7 +20,10 @@ pub fn of_field(
     };
     let of_goal = |&goal: &Goal| match goal.scope(teams) {
         Some(Scope::EachHero) => heroes.iter().map(|hero| of_hero(goal, hero)).collect(),
-        Some(Scope::Field) => vec![Check::new(goal, Subject::Field, overall.read(goal.quantity()))],
+        Some(Scope::Field) => {
+            let check = Check::new(goal, Subject::Field, overall.read(goal.quantity()));
+            vec![check.with_draws(overall.draw_rate.value, design.goals())]
+        }
         Some(Scope::Battle) | None => Vec::new(),
     };
     design.goals().iter().flat_map(of_goal).collect()

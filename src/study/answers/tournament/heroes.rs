@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Ranking, ranked};
+use super::ranking::{Ranking, ranked};
 use crate::stats::{Confidence, Estimate, Interval, MOSTLY_DRAWS};
 use crate::study::field::{Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, PairRow, frame};

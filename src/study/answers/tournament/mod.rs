@@ -7,6 +7,7 @@ mod caveats;
 mod checks;
 mod heroes;
 mod one_opponent;
+mod ranking;
 mod round_robin;
 mod slot;
 mod steps;
@@ -23,7 +24,7 @@ use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Folder, Results, Shards, Stored};
 use crate::study::field::{self, Entry, Field, entry_setters};
 use crate::study::{DEFAULT_BATTLES, goals};
-use crate::table::{Command, Fairness, Frame, Shard, TournamentOptions, frame};
+use crate::table::{Command, Fairness, Shard, TournamentOptions, frame};
 use crate::verdicts::Findings;
 use crate::verdicts::tournament::{Heroes, shard_is_played};
 use crate::{Error, Result};
@@ -96,7 +97,8 @@ impl Tournament {
 
     entry_setters!();
 
-    /// Tries every hero in one place of the file's battle, named as `teams.a.ID`.
+    /// Tries every hero in one place of the file's battle, named as `teams.a.ID`. Heroes who appear
+    /// only in the other team don't enter, unless [`also`](Self::also) names them.
     pub fn slot(self, slot: &str) -> Self {
         self.with(|options| options.slot = Some(slot.to_owned()))
     }
@@ -125,9 +127,7 @@ impl Tournament {
     ) -> Result<Results> {
         let design = Design::parse(&shards.manifest.scenario_toml)?;
         // A stored `except` is the whole list.
-        let also = options
-            .against
-            .iter()
+        let also = (options.against.iter().chain(&options.slot))
             .flat_map(|_| Team::BOTH)
             .flat_map(|team| design.heroes_of(team))
             .collect();
@@ -161,12 +161,11 @@ impl Tournament {
             filter,
             except,
             mut against,
-            mut also,
+            also,
             ..
         } = self.stored_options();
         if let Some(slot) = &self.options.slot {
-            let clash =
-                [("size", size != 1), ("against", against.is_some()), ("also", !also.is_empty())];
+            let clash = [("size", size != 1), ("against", against.is_some())];
             if let Some((other, _)) = clash.into_iter().find(|(_, is_set)| *is_set) {
                 return Err(Error::input(format!(
                     "{} tries one hero at a time in the file's battle; drop {}",
@@ -176,7 +175,6 @@ impl Tournament {
             }
             let team = slot::team_of(slot, &self.design.scenario()?)?;
             against = Some(format!("teams.{}", team.other().key()));
-            also = self.design.heroes_of(team.other());
         }
         Ok(Entry { size, filter, except, against, also, max_entrants, max_matchups })
     }
@@ -252,7 +250,8 @@ impl Question for Tournament {
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
         let TournamentPlan { field, battles, slot } = &plan;
-        let shard = self.options.shard;
+        let (design, TournamentOptions { shard, tolerance, .. }) = (&self.design, &self.options);
+        let (shard, tolerance) = (*shard, *tolerance);
         let steps = Steps { battles: *battles, shard, simulator, checkpoint };
         let (played, joints) = match slot {
             Some(slot) => slot.play(&steps)?,
@@ -266,14 +265,16 @@ impl Question for Tournament {
 
         let scores = field.entrant_scores(&played);
         let ranking = match slot {
-            Some(slot) => slot.rank(self, &plan, (&played, &joints), &steps, &mut findings)?,
-            None if field.against().is_some() => {
-                one_opponent::against_team(self, field, &played, &mut findings)?
+            Some(slot) => {
+                slot.rank(design, field, tolerance, (&played, &joints), &steps, &mut findings)?
             }
-            None => round_robin::rank(field, &played, &scores, self.options.tolerance),
+            None if field.against().is_some() => {
+                one_opponent::against_team(design, field, tolerance, &played, &mut findings)?
+            }
+            None => round_robin::rank(field, &played, &scores, tolerance),
         };
         let mut heroes = heroes::judge(field, &played, &ranking, self.options.band());
-        let unread = self.design.unread_differences(field.heroes());
+        let unread = self.design.unread_differences(field.heroes()).filter(|_| heroes.len() > 1);
         if unread.is_some() {
             for hero in &mut heroes {
                 hero.judgement.take_if(|it| *it != Fairness::Stalemate);
@@ -286,15 +287,13 @@ impl Question for Tournament {
             findings.verdict = judged.verdict(caveats::is_mostly_drawn(&played));
         }
         findings.notes.extend(self.options.band().into_iter().flat_map(|band| judged.notes(band)));
-        let pairs = heroes::pairs(field, &scores, self.options.tolerance, &mut findings.notes);
+        let pairs = heroes::pairs(field, &scores, tolerance, &mut findings.notes);
         findings.notes.extend(ranking.notes);
-        caveats::add_caveats(
-            &self.design,
-            (field, slot.as_ref()),
-            &played,
-            simulator,
-            &mut findings,
-        )?;
+        let battle_of = |matchup| match slot {
+            Some(slot) => Ok(slot.battle_of(matchup).clone()),
+            None => caveats::battle_of(design, field, matchup),
+        };
+        caveats::add_caveats(field, battle_of, &played, simulator, &mut findings)?;
         let checks = [
             checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played)),
             checks::of_battle(&self.design, self.team_use(), *battles, simulator)?,
@@ -305,21 +304,4 @@ impl Question for Tournament {
         tables.extend(pairs.into_iter().chain(ranking.tables));
         Ok(Answer::new(tables, findings))
     }
-}
-
-/// What is known of the entrants.
-struct Ranking {
-    /// `ratings`, `matchups` and `cycles`.
-    tables: [Frame; 3],
-    /// In the field's order. `None` in a sample of matchups.
-    nash_shares: Option<Vec<f64>>,
-    notes: Vec<String>,
-}
-
-/// Places from the greatest value to the least.
-fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
-    let values: Vec<_> = values.collect();
-    let mut order: Vec<_> = (0..values.len()).collect();
-    order.sort_by(|&one, &other| values[other].total_cmp(&values[one]));
-    order
 }

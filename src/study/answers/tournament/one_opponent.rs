@@ -1,9 +1,10 @@
 //! Entrants that all meet the same opponent, ranked.
 
+use super::ranking::{Ranking, ranked};
 use super::round_robin::matchup_row;
-use super::{Ranking, Tournament, ranked};
 use crate::Result;
 use crate::model::Team;
+use crate::setting::Design;
 use crate::stats::{Confidence, FAIR_BAND, Interval, Outcomes, rating_against_one};
 use crate::study::field::{Field, Played};
 use crate::table::{CycleRow, Frame, RatingRow, frame};
@@ -105,8 +106,9 @@ pub fn at_once(field: &Field) -> Confidence {
 }
 
 pub fn against_team(
-    Tournament { design, options }: &Tournament,
+    design: &Design,
     field: &Field,
+    tolerance: f64,
     played: &Played,
     findings: &mut Findings,
 ) -> Result<Ranking> {
@@ -117,7 +119,7 @@ pub fn against_team(
     findings.team_names = [each, opponent].map(String::from);
     findings.verdict = contenders.ranked().against(opponent, size, mean);
     let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.outcomes));
-    let mut ranking = contenders.ranking(frame(matchups), options.tolerance, size > 1);
+    let mut ranking = contenders.ranking(frame(matchups), tolerance, size > 1);
 
     ranking.notes.extend(field.opponents_note());
     let mut on_both_sides = design.heroes_of(team);

@@ -1,7 +1,7 @@
 //! The entrants of a round robin, ranked.
 
 use super::caveats::is_mostly_drawn;
-use super::{Ranking, ranked};
+use super::ranking::{Ranking, ranked};
 use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
 use crate::study::field::{Field, Played};
 use crate::table::{CycleRow, Frame, MatchupRow, RatingRow, frame};

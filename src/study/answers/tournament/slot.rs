@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::one_opponent::{Contenders, at_once};
+use super::ranking::Ranking;
 use super::steps::{Cut, Steps};
-use super::{Ranking, Tournament, TournamentPlan};
 use crate::batch::paired::{Change, Versions};
 use crate::error::option;
 use crate::model::{Scenario, Team};
@@ -85,28 +85,31 @@ impl Slot {
 
     pub(super) fn rank(
         &self,
-        Tournament { design, options }: &Tournament,
-        TournamentPlan { field, battles, .. }: &TournamentPlan,
+        design: &Design,
+        field: &Field,
+        tolerance: f64,
         (played, changes): (&Played, &[Change]),
         steps: &Steps,
         findings: &mut Findings,
     ) -> Result<Ranking> {
         let mut contenders = Contenders::new(field, played);
-        self.pair_with_best(&mut contenders, field, options.tolerance, steps)?;
+        self.pair_with_best(&mut contenders, field, tolerance, steps)?;
         let [team, opponent] = [self.team, self.team.other()].map(|t| self.scenario.team_name(t));
         let incumbent = (&*self.incumbent.to_string(), self.outcomes(&changes[0]));
         let verdict = contenders.ranked().in_slot(&self.path, team, incumbent);
-        *findings = inquiry::findings(design, &self.scenario, *battles, verdict);
+        *findings = inquiry::findings(design, &self.scenario, steps.battles, verdict);
         findings.warnings.extend(overrides_warning(design, &self.path));
         let matchups = contenders.0.iter().map(|one| SlotRow {
             entrant: one.name.clone(),
             opponent: opponent.to_owned(),
             score: one.score,
             draw_rate: one.outcomes.draw_rate(),
-            battles: *battles,
+            battles: steps.battles,
             change: changes[self.places[one.entrant]].for_team(self.team),
         });
-        Ok(contenders.ranking(frame(matchups), options.tolerance, false))
+        let mut ranking = contenders.ranking(frame(matchups), tolerance, false);
+        ranking.notes.extend(field.opponents_note());
+        Ok(ranking)
     }
 
     /// Who is best isn't known beforehand, so those that are close are played again beside it.

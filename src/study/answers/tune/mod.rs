@@ -41,6 +41,7 @@ const MOST_SQUADS: usize = 4000;
 pub struct Tune {
     design: Design,
     options: TuneOptions,
+    is_target_given: bool,
 }
 
 impl Tune {
@@ -54,18 +55,19 @@ impl Tune {
             scan: 101,
             ..TuneOptions::default()
         };
-        Self { design: design.clone(), options }
+        Self { design: design.clone(), options, is_target_given: false }
     }
 
     /// The score sought for team a. Unless set it is 0.5 or, if the design's expectations rule that out,
-    /// the middle of their bounds.
+    /// the middle of their bounds. It must be set if an expectation on a win rate rules out that too.
     pub fn target(self, target: f64) -> Self {
         self.targets([target])
     }
 
     /// Several scores, each with its own answer: a difficulty curve.
     pub fn targets(mut self, targets: impl IntoIterator<Item = f64>) -> Self {
-        let mut targets = targets.into_iter();
+        let mut targets = targets.into_iter().peekable();
+        self.is_target_given |= targets.peek().is_some();
         self.options.target = targets.next().unwrap_or(self.options.target);
         self.options.more_targets = targets.collect();
         self
@@ -150,6 +152,9 @@ impl Question for Tune {
         self.options
             .targets()
             .try_for_each(|target| inquiry::check_fraction("target", target, 1.0))?;
+        if !self.is_target_given {
+            check_win_rates(&self.design, self.options.target)?;
+        }
         inquiry::check_tolerance(tolerance)?;
         if !(2..=MOST_SCANNED).contains(&scan) {
             return Err(Error::input(format!(
@@ -240,6 +245,24 @@ fn usual_target(design: &Design) -> f64 {
         Some([min, max]) if !(min..=max).contains(&0.5) => (5e8 * (min + max)).round() / 1e9,
         _ => 0.5,
     }
+}
+
+/// Which score a win rate comes to depends on the draws, so one that disagrees is not guessed from.
+fn check_win_rates(design: &Design, target: f64) -> Result<()> {
+    let disagreeing = |(quantity, rate): (Quantity, f64)| {
+        let goal = Goal::on(quantity, design.goals())?;
+        let [min, max] = goal.bounds();
+        (!(min - 1e-9..=max + 1e-9).contains(&rate)).then_some(goal)
+    };
+    let rates = [(Quantity::WinRateA, target), (Quantity::WinRateB, 1.0 - target)];
+    rates.into_iter().find_map(disagreeing).map_or(Ok(()), |goal| {
+        Err(Error::input(format!(
+            "the file expects {}, and tune aims at team a's score, in which a draw is half a win; \
+             give that score with {}",
+            goal.phrase(),
+            option("target")
+        )))
+    })
 }
 
 /// Answers were confirmed on the battles from `first_fresh` on.
