@@ -1,10 +1,9 @@
 //! What limits every kind of tournament: its stalemates, its runaways, and its sample.
 
-use super::slot::Slot;
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::{Detail, Runaway};
-use crate::model::{Formation, Scenario, Team};
+use crate::model::{Scenario, Team};
 use crate::setting::Design;
 use crate::study::field::{Entry, Field, Matchup, Played, count_squads};
 use crate::verdicts::tournament::{Sample, Stalemates};
@@ -26,8 +25,8 @@ pub fn is_mostly_drawn(played: &Played) -> bool {
 }
 
 fn stalemates(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
+    field: &Field,
+    battle_of: impl Fn(usize) -> Result<Scenario>,
     played: &Played,
     simulator: &Simulator,
 ) -> Result<Option<Stalemates>> {
@@ -37,7 +36,7 @@ fn stalemates(
     }
     // A matchup's totals don't say how its draws ended, so a few battles of some are played to see.
     let play = |&place: &usize| {
-        let scenario = battle_of(design, (field, slot), place)?;
+        let scenario = battle_of(place)?;
         let tally = simulator.play(scenario.compiled(), 0..FEW_BATTLES, Detail::default())?;
         let laws = scenario.compiled().laws();
         Ok((tally, laws.timeout.is_none().then_some(laws.max_rounds)))
@@ -56,8 +55,8 @@ fn stalemates(
 
 /// Says what loops, if any of the most drawn matchups is seen to run away.
 fn runaway(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
+    field: &Field,
+    battle_of: impl Fn(usize) -> Result<Scenario>,
     played: &Played,
     simulator: &Simulator,
 ) -> Result<Option<String>> {
@@ -65,7 +64,7 @@ fn runaway(
     let mut places = Vec::from_iter((0..played.totals.len()).filter(|place| draws(place) > 0));
     places.sort_by_key(|place| std::cmp::Reverse(draws(place)));
     for place in places.into_iter().take(FEW_MATCHUPS) {
-        let scenario = battle_of(design, (field, slot), place)?;
+        let scenario = battle_of(place)?;
         if !scenario.compiled().laws().is_eventful {
             continue;
         }
@@ -82,39 +81,23 @@ fn runaway(
     Ok(None)
 }
 
-/// Adds what a reader must know before trusting the scores.
+/// Adds what a reader must know before trusting the scores. `battle_of` gives a matchup's.
 pub fn add_caveats(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
+    field: &Field,
+    battle_of: impl Fn(usize) -> Result<Scenario>,
     played: &Played,
     simulator: &Simulator,
     findings: &mut Findings,
 ) -> Result<()> {
-    if let Some(stalemates) = stalemates(design, (field, slot), played, simulator)? {
+    if let Some(stalemates) = stalemates(field, &battle_of, played, simulator)? {
         stalemates.tell(findings);
     }
-    findings.notes.extend(runaway(design, (field, slot), played, simulator)?);
+    findings.notes.extend(runaway(field, battle_of, played, simulator)?);
     sample(field).tell(findings);
-    let rules = field.check(design)?.rules().clone();
-    if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
-        findings.notes.push(
-            "Under `formation = \"listed\"`, places follow the names: a squad stands in \
-             alphabetical order, so renaming a hero can change its score. `--set \
-             rules.formation=shuffled` evens that out."
-                .into(),
-        );
-    }
     Ok(())
 }
 
-fn battle_of(
-    design: &Design,
-    (field, slot): (&Field, Option<&Slot>),
-    matchup: usize,
-) -> Result<Scenario> {
-    if let Some(slot) = slot {
-        return Ok(slot.battle_of(matchup).clone());
-    }
+pub fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scenario> {
     field.scenario(design, field.matchups()[matchup], field.against().map_or(Team::A, Team::other))
 }
 
@@ -141,5 +124,9 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
     let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;
     let simulator = Simulator::new();
     let played = field.play(design, 0..FEW_BATTLES, &simulator).ok()?;
-    Some(stalemates(design, (&field, None), &played, &simulator).ok()??.warning())
+    Some(
+        stalemates(&field, |it| battle_of(design, &field, it), &played, &simulator)
+            .ok()??
+            .warning(),
+    )
 }
