@@ -3,6 +3,7 @@
 use super::json::cell;
 use super::text_table::{TextTable, percent};
 use crate::Result;
+use crate::stats::leading_means;
 use crate::store::Stored;
 use crate::study::sweep::Options;
 use crate::table::{
@@ -154,15 +155,15 @@ fn statuses(stored: &Stored) -> Result<Option<String>> {
     let (mut table, statuses) = (TextTable::new(3, header), StatusRow::by_status(&rows));
     for bearers in statuses.iter().flat_map(|all| all.chunk_by(|one, next| one.team == next.team)) {
         let StatusRow { team, status, .. } = bearers[0];
-        let most = bearers.iter().map(|row| row.landings).max();
-        let ids = bearers.iter().filter(|row| Some(row.landings) == most).map(|row| &row.id);
+        let battles = stored.manifest().findings.battles;
+        let most = leading_means(bearers, battles, |row| row.mean_landings);
         let of_team = rows.iter().filter(|row| (row.team, &row.status) == (*team, status));
         let [with, turns] = of_team
             .fold([0; 2], |[with, turns], row| [with + row.turns_with_status, turns + row.turns]);
         table.row([
             status,
             &teams[*team as usize],
-            &listing(ids, 2),
+            &listing(most.iter().map(|row| &row.id), 2),
             &decimal(bearers.iter().map(|row| row.mean_landings).sum()),
             &percent(with as f64 / turns.max(1) as f64),
         ]);

@@ -44,6 +44,13 @@ impl Design {
         Vec::from_iter(BTreeSet::from_iter(heroes))
     }
 
+    /// The heroes that some power summons.
+    pub(crate) fn summoned_heroes(&self) -> BTreeSet<&str> {
+        let powers = self.file.names(Section::Powers).into_iter();
+        let named = powers.flat_map(|it| self.file.definition(Section::Powers, it).leads_to());
+        named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero).collect()
+    }
+
     /// Whether the teams are just two rows of a longer sheet, as those of a first scenario are.
     pub(crate) fn teams_only_sample_a_sheet(&self) -> bool {
         let rows = self.origins.rows.keys().filter(|(section, _)| *section == Section::Heroes);

@@ -137,11 +137,8 @@ impl Grid {
 
     /// False only if nobody is summoned at any point.
     pub(crate) fn may_summon(&self) -> bool {
-        let Design { file, .. } = self.trimmed();
-        let powers = file.names(Section::Powers).into_iter();
-        let named = powers.flat_map(|power| file.definition(Section::Powers, power).leads_to());
-        let tried = self.requests().iter().filter(|it| it.path.field.key.starts_with("summon"));
-        named.chain(tried.flat_map(tried_by)).any(|(section, _)| section == Section::Heroes)
+        self.requests().iter().any(|it| it.path.field.key.starts_with("summon"))
+            || !self.trimmed().summoned_heroes().is_empty()
     }
 }
 

@@ -37,6 +37,8 @@ pub enum Caveat<'a> {
     },
     /// These heroes are left out.
     OnlyOpponents(&'a [String]),
+    /// These heroes are summoned by some power, and are in the field too.
+    SummonsEnter(Vec<&'a String>),
     /// What a member overrides stays with its place, and so hides part of each hero.
     SlotOverrides {
         slot: &'a str,
@@ -102,6 +104,13 @@ impl fmt::Display for Caveat<'_> {
                 "Left out, for appearing only in the fixed team: {}. To let one in, name it with {}.",
                 listing(heroes, NAMED),
                 option("also")
+            ),
+            Self::SummonsEnter(ref heroes) => write!(
+                out,
+                "Summoned by others, and entered like any hero too: {}. If players can't pick one, \
+                 leave it out with {}; it can still be summoned.",
+                listing(heroes.iter().copied(), NAMED),
+                option("except")
             ),
             Self::SlotOverrides { slot, ref keys } => write!(
                 out,

@@ -116,6 +116,17 @@ fn a_sweep_has_the_summons_of_its_later_points() {
 }
 
 #[test]
+fn a_tournament_says_which_of_its_heroes_are_summons() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", WITCH);
+    let says = |options| {
+        let said = sandbox.ok(&format!("tournament game.toml --battles 20 --no-charts {options}"));
+        said.stdout.contains("entered like any hero too: imp.")
+    };
+    assert_eq!(["", "--except imp"].map(says), [true, false]);
+}
+
+#[test]
 fn a_win_on_time_is_no_draw_and_no_comeback() {
     let (sandbox, said) = witch(
         "--no-charts --set rules.max_rounds=1 --set rules.timeout=b --set heroes.witch.hp=99",
@@ -143,7 +154,7 @@ fn a_runaway_is_explained_by_every_command() {
     assert_eq!(replay.json()["winner"], "draw");
 
     let sweep = "sweep game.toml --vary heroes.golem.hp=1,20,21 --battles 100";
-    says(sweep, &["runaways at heroes.golem.hp = 2", "`reflect`"]);
+    says(sweep, &["(heroes.golem.hp = 2", "`reflect`"]);
     says("tournament game.toml --battles 100", &["are runaways", "`reflect`"]);
     says("weights game.toml --battles 20", &["are runaways"]);
 }

@@ -248,6 +248,7 @@ impl Question for Balance {
             battles: confirmed.battles,
             ..plan.findings(&confirmed.point)?
         };
+        findings.notes.extend(plan.field.as_ref().and_then(|it| it.summons_note(&self.design)));
         findings.warnings.extend(no_copies(&copies));
         let patch = plan.patch(&confirmed.point);
         let shown = confirmed

@@ -33,6 +33,7 @@ use crate::model::Team;
 use crate::setting::Design;
 use crate::study::DEFAULT_BATTLES;
 use crate::value::name_list;
+use crate::verdicts::Caveat;
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;
@@ -133,6 +134,14 @@ impl Field {
     /// Says who doesn't enter for being only in the fixed team, if anyone.
     pub fn opponents_note(&self) -> Option<String> {
         entry::opponents_note(&self.opponents_only)
+    }
+
+    /// Says who enters though it may exist only to be summoned, if anyone.
+    pub fn summons_note(&self, design: &Design) -> Option<String> {
+        let summoned = design.summoned_heroes();
+        let entering =
+            Vec::from_iter(self.heroes.iter().filter(|it| summoned.contains(it.as_str())));
+        (!entering.is_empty()).then(|| Caveat::SummonsEnter(entering).to_string())
     }
 
     /// `titan`, or `titan+vex`.

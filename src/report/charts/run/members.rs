@@ -4,7 +4,7 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, TEAMS};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
-use crate::stats::{Interval, Z, leaders};
+use crate::stats::leading_means;
 use crate::table::SuperRow;
 use crate::words::{amount, listing, percent};
 
@@ -64,7 +64,7 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
             [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
         let colors = [color, palette::LOSS, palette::GAIN, pale, pale_loss, pale_gain, pale_loss];
         for (place, member) in listed.into_iter().enumerate() {
-            let summoned = || PlotCell { figure: "summoned".into(), ..PlotCell::default() };
+            let summoned = || bar(0.0, "summoned".into(), color);
             let survival = member.survival_rate.map(|rate| bar(rate, percent(rate), color));
             let mut cells = vec![survival.unwrap_or_else(summoned)];
             cells.extend(
@@ -86,12 +86,10 @@ fn title(source: &StoredStudy, members: &[SuperRow]) -> String {
         let team = has_namesake.then(|| format!(" of {}", source.team_name(member.team)));
         member.id.clone() + &team.unwrap_or_default()
     };
-    // The table has no spreads, so a battle's is taken to be as large as its mean.
-    let margin = Z / (source.stored.manifest().findings.battles.max(1) as f64).sqrt();
+    let battles = source.stored.manifest().findings.battles;
     let leading = |k: usize, verb: &str| {
         let active = members.iter().filter(|member| amounts(member)[k] > 0.0);
-        let tied =
-            leaders(active, |member| Interval::around(1.0, margin).mapped(amounts(member)[k], 0.0));
+        let tied = leading_means(active, battles, |member| amounts(member)[k]);
         let (most, names) =
             (amount(amounts(tied.first()?)[k]), listing(tied.iter().copied().map(name), 3));
         let what = if k == 0 { "damage" } else { &source.health };

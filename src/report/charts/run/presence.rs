@@ -7,8 +7,9 @@ use crate::report::charts::{StoredStudy, with_team_keys};
 use crate::report::plot::{
     Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
+use crate::stats::leading_means;
 use crate::table::{StatusRow, SummonRow};
-use crate::words::{amount, percent};
+use crate::words::{amount, listing, percent};
 
 fn bar(value: f64, figure: String, color: Color) -> PlotCell {
     PlotCell { marks: vec![Mark::Bar((0.0, value), color)], figure, ..PlotCell::default() }
@@ -19,16 +20,18 @@ pub fn statuses(source: &StoredStudy, rows: &[StatusRow]) -> Chart {
     let landings =
         |bearers: &[&StatusRow]| bearers.iter().map(|row| row.mean_landings).sum::<f64>();
     statuses.sort_by(|one, other| landings(other).total_cmp(&landings(one)));
-    let Some(first) = statuses.first() else {
+    let battles = source.stored.manifest().findings.battles;
+    let leading = leading_means(&statuses, battles, |bearers| landings(bearers));
+    let Some(times) = leading.first().map(|bearers| amount(landings(bearers))) else {
         let subtitle = "No power gave one, and nobody started with one.";
         return Chart::new("statuses", "No status ever landed", subtitle);
     };
-    let title = format!(
-        "{} {} {} times a battle",
-        first[0].status,
-        if statuses.len() > 1 { "is the status that lands most:" } else { "lands" },
-        amount(landings(first))
-    );
+    let names = listing(leading.iter().map(|bearers| &bearers[0].status), 3);
+    let title = match [statuses.len(), leading.len()] {
+        [1, _] => format!("{names} lands {times} times a battle"),
+        [_, 1] => format!("{names} is the status that lands most, {times} times a battle"),
+        _ => format!("{names} are the statuses that land most, up to {times} times a battle"),
+    };
     let mut subtitle = "On whom each status lands, how often, and how many of that member’s turns \
                         start with it on."
         .to_owned();
@@ -56,7 +59,7 @@ pub fn statuses(source: &StoredStudy, rows: &[StatusRow]) -> Chart {
         }
         shown.extend(bearers.into_iter().enumerate().map(|(place, row)| {
             let color = TEAMS[row.team as usize];
-            let no_turns = || PlotCell { figure: "no turns".into(), ..PlotCell::default() };
+            let no_turns = || bar(0.0, "it had no turns".into(), color);
             let uptime = row.uptime_rate.map_or_else(no_turns, |it| bar(it, percent(it), color));
             let cells = vec![bar(row.mean_landings, amount(row.mean_landings), color), uptime];
             let heading = (place == 0).then(|| (row.status.clone(), NEUTRAL));
@@ -72,7 +75,10 @@ pub fn summons(source: &StoredStudy, rows: &[SummonRow]) -> Chart {
     let title = match [total(|row| row.mean_arrived), total(|row| row.mean_lost)] {
         [0.0, 0.0] => "Nobody is ever summoned".to_owned(),
         [arrived, 0.0] => {
-            format!("{} summons arrive in a battle, and there is always room", amount(arrived))
+            format!(
+                "{} summons arrive in a battle, and none is lost for want of room",
+                amount(arrived)
+            )
         }
         [arrived, lost] => format!(
             "{} summons arrive in a battle, and {} more are lost for want of room",

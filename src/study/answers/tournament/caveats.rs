@@ -94,6 +94,7 @@ pub fn add_caveats(
         stalemates.tell(findings);
     }
     findings.notes.extend(runaway(design, (field, slot), played, simulator)?);
+    findings.notes.extend(field.summons_note(design));
     sample(field).tell(findings);
     let rules = field.check(design)?.rules().clone();
     if field.size() > 1 && rules.formation == Formation::Listed && rules.own.has_space() {
