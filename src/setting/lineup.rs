@@ -44,6 +44,27 @@ impl Design {
         Vec::from_iter(BTreeSet::from_iter(heroes))
     }
 
+    /// The heroes that some power summons.
+    pub(crate) fn summoned_heroes(&self) -> BTreeSet<&str> {
+        let powers = self.file.names(Section::Powers).into_iter();
+        let named = powers.flat_map(|it| self.file.definition(Section::Powers, it).leads_to());
+        named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero).collect()
+    }
+
+    /// Those of them who are in neither team. One that summons copies of itself is no mere summon.
+    pub(crate) fn only_summoned(&self) -> Vec<String> {
+        let file = &self.file;
+        let is_a_member = |hero: &str| file.members().any(|(.., member)| member.hero() == hero);
+        let copies_itself = |hero: &str| {
+            let powers =
+                file.definition(Section::Heroes, hero).names("powers").into_iter().flatten();
+            let mut named = powers.flat_map(|it| file.definition(Section::Powers, it).leads_to());
+            named.any(|it| it == (Section::Heroes, hero))
+        };
+        let summoned = self.summoned_heroes().into_iter();
+        summoned.filter(|it| !is_a_member(it) && !copies_itself(it)).map(String::from).collect()
+    }
+
     /// Whether the teams are just two rows of a longer sheet, as those of a first scenario are.
     pub(crate) fn teams_only_sample_a_sheet(&self) -> bool {
         let rows = self.origins.rows.keys().filter(|(section, _)| *section == Section::Heroes);

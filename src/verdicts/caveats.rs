@@ -37,6 +37,8 @@ pub enum Caveat<'a> {
     },
     /// These heroes are left out.
     OnlyOpponents(&'a [String]),
+    /// These heroes don't enter, as they are summoned and in neither team.
+    OnlySummoned(&'a [String]),
     /// What a member overrides stays with its place, and so hides part of each hero.
     SlotOverrides {
         slot: &'a str,
@@ -100,6 +102,13 @@ impl fmt::Display for Caveat<'_> {
             Self::OnlyOpponents(heroes) => write!(
                 out,
                 "Left out, for appearing only in the fixed team: {}. To let one in, name it with {}.",
+                listing(heroes, NAMED),
+                option("also")
+            ),
+            Self::OnlySummoned(heroes) => write!(
+                out,
+                "Left out, for being summoned and in neither team: {}. If players can pick one, name \
+                 it with {}.",
                 listing(heroes, NAMED),
                 option("also")
             ),

@@ -116,6 +116,19 @@ fn a_sweep_has_the_summons_of_its_later_points() {
 }
 
 #[test]
+fn a_hero_that_is_only_summoned_enters_no_tournament_unless_it_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", WITCH);
+    let entered = |options| {
+        let command = "tournament game.toml --battles 20 --no-charts --force --out out";
+        let said = sandbox.ok(&format!("{command} {options}")).stdout;
+        (sandbox.rows("out/ratings.csv").len(), said.contains("in neither team: imp."))
+    };
+    let options = ["", "--also imp", "--set heroes.imp.powers=brood"];
+    assert_eq!(options.map(entered), [(2, true), (3, false), (3, false)]);
+}
+
+#[test]
 fn a_win_on_time_is_no_draw_and_no_comeback() {
     let (sandbox, said) = witch(
         "--no-charts --set rules.max_rounds=1 --set rules.timeout=b --set heroes.witch.hp=99",
@@ -143,7 +156,7 @@ fn a_runaway_is_explained_by_every_command() {
     assert_eq!(replay.json()["winner"], "draw");
 
     let sweep = "sweep game.toml --vary heroes.golem.hp=1,20,21 --battles 100";
-    says(sweep, &["runaways at heroes.golem.hp = 2", "`reflect`"]);
+    says(sweep, &["(heroes.golem.hp = 2", "`reflect`"]);
     says("tournament game.toml --battles 100", &["are runaways", "`reflect`"]);
     says("weights game.toml --battles 20", &["are runaways"]);
 }

@@ -22,7 +22,7 @@ pub(crate) struct Entry {
     pub except: Vec<String>,
     /// `teams.a` or `teams.b`: everyone's one opponent.
     pub against: Option<String>,
-    /// Those who enter though they appear only in that team, listed as in `except`.
+    /// Those who enter though they appear only in that team or as summons, listed as in `except`.
     pub also: Vec<String>,
     pub max_entrants: Option<usize>,
     /// A sample may be larger than this, as every hero needs two opponents.
@@ -65,7 +65,8 @@ macro_rules! entry_setters {
             self
         }
 
-        /// With [`against`](Self::against), lets in these heroes of the team that is kept.
+        /// Lets in these heroes, though they are only summoned, or only in the team that
+        /// [`against`](Self::against) keeps.
         pub fn also(mut self, heroes: impl IntoIterator<Item = impl Into<String>>) -> Self {
             self.options.also.extend(heroes.into_iter().map(Into::into));
             self
@@ -93,7 +94,10 @@ impl Entry {
             None => design.hero_names(),
         };
         let (except, also) = (listed("except", &self.except)?, listed("also", &self.also)?);
-        heroes.retain(|hero| !except.contains(hero));
+        let summons = design.only_summoned();
+        heroes.retain(|hero| {
+            !except.contains(hero) && (!summons.contains(hero) || also.contains(hero))
+        });
         let opponents = self.fixed_team(design)?.map_or(Vec::new(), |team| only_in(design, team));
         Ok(heroes.into_iter().partition(|hero| !opponents.contains(hero) || also.contains(hero)))
     }
@@ -161,11 +165,13 @@ impl Entry {
         let Some(against) = &self.against else {
             let idle = || {
                 format!(
-                    "{} lets in heroes of the team that {name} keeps; give that too, or drop it",
+                    "{} lets in heroes who are only summoned, or only in the team that {name} keeps; \
+                     give that too, or drop it",
                     option("also")
                 )
             };
-            return if self.also.is_empty() { Ok(None) } else { Err(Error::input(idle())) };
+            let has_a_use = self.also.is_empty() || !design.only_summoned().is_empty();
+            return if has_a_use { Ok(None) } else { Err(Error::input(idle())) };
         };
         let named = |team: &Team| against.trim() == format!("teams.{}", team.key());
         match Team::BOTH.into_iter().find(named) {

@@ -33,6 +33,7 @@ use crate::model::Team;
 use crate::setting::Design;
 use crate::study::DEFAULT_BATTLES;
 use crate::value::name_list;
+use crate::verdicts::Caveat;
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;
@@ -61,6 +62,7 @@ pub(crate) struct Field {
     against: Option<Team>,
     /// The heroes who are only in that team, and were not admitted.
     opponents_only: Vec<String>,
+    summoned_only: Vec<String>,
     matchups: Vec<Matchup>,
 }
 
@@ -71,7 +73,9 @@ impl Field {
         let admitted = entry.admitted(design)?;
         let mut opponents_only = against.map_or(Vec::new(), |team| entry::only_in(design, team));
         opponents_only.retain(|hero| !admitted.contains(hero));
-        Ok(Self { opponents_only, ..Self::of(admitted, entry, against, seed) })
+        let mut summoned_only = design.only_summoned();
+        summoned_only.retain(|hero| !admitted.contains(hero));
+        Ok(Self { opponents_only, summoned_only, ..Self::of(admitted, entry, against, seed) })
     }
 
     fn of(admitted: Vec<String>, entry: &Entry, against: Option<Team>, seed: u64) -> Self {
@@ -102,6 +106,7 @@ impl Field {
             squads,
             against,
             opponents_only: Vec::new(),
+            summoned_only: Vec::new(),
         }
     }
 
@@ -133,6 +138,12 @@ impl Field {
     /// Says who doesn't enter for being only in the fixed team, if anyone.
     pub fn opponents_note(&self) -> Option<String> {
         entry::opponents_note(&self.opponents_only)
+    }
+
+    /// Says who doesn't enter for being only summoned, if anyone.
+    pub fn summons_note(&self) -> Option<String> {
+        (!self.summoned_only.is_empty())
+            .then(|| Caveat::OnlySummoned(&self.summoned_only).to_string())
     }
 
     /// `titan`, or `titan+vex`.

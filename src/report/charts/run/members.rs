@@ -63,7 +63,7 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
             [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
         let colors = [color, palette::LOSS, palette::GAIN, pale, pale_loss, pale_gain, pale_loss];
         for (place, member) in listed.into_iter().enumerate() {
-            let summoned = || PlotCell { figure: "summoned".into(), ..PlotCell::default() };
+            let summoned = || bar(0.0, "summoned".into(), color);
             let survival = member.survival_rate.map(|rate| bar(rate, percent(rate), color));
             let mut cells = vec![survival.unwrap_or_else(summoned)];
             cells.extend(

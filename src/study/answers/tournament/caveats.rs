@@ -93,6 +93,7 @@ pub fn add_caveats(
         stalemates.tell(findings);
     }
     findings.notes.extend(runaway(field, battle_of, played, simulator)?);
+    findings.notes.extend(field.summons_note());
     sample(field).tell(findings);
     Ok(())
 }
