@@ -1,7 +1,7 @@
 //! The scenarios that are timed, and their form for `baseline.c`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use fairfight::Design;
 use fairfight::model::{
@@ -15,23 +15,17 @@ pub const DUEL: &str = include_str!("../../tests/data/cases/duel.toml");
 pub const SQUAD: &str = include_str!("../../tests/data/cases/squad.toml");
 pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
 
-/// The name and text of each game with own rules that the project has, and two with larger teams.
+pub const VANGUARD: &str = include_str!("../../tests/data/input/vanguard-in-space.toml");
+
+/// The name and text of a game of each kind with own rules, and one with larger teams.
 pub fn own_games() -> Vec<(String, String)> {
-    let folders = ["tests/data/games", "src/starter/templates"]
-        .map(|folder| fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap());
-    let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
-    let game = |path: PathBuf| {
-        let name = path.file_name()?.to_str()?.strip_suffix(".toml")?.to_owned();
-        (name != "heroes").then(|| (name, fs::read_to_string(&path).unwrap()))
-    };
-    let mut games = Vec::from_iter(paths.filter_map(game));
-    games.sort();
-    let vanguard = include_str!("../../tests/data/input/vanguard-in-space.toml");
-    games.push(("vanguard-in-space".into(), vanguard.into()));
-    for name in ["d20-party", "heroes-with-tactics"] {
-        let (_, text) = games.iter().find(|(known, _)| known == name).unwrap();
-        games.push((format!("{name}, 16 v 16"), teams_of(text, [16; 2])));
-    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/games");
+    let text = |name: &str| fs::read_to_string(folder.join(format!("{name}.toml"))).unwrap();
+    let names = ["duel-in-formulas", "squad-in-formulas", "d20-party", "row-seven", "emberwake"];
+    let mut games = Vec::from(names.map(|name| (name.into(), text(name))));
+    games.push(("vanguard-in-space".into(), VANGUARD.into()));
+    let large = teams_of(&text("heroes-with-tactics"), [16; 2]);
+    games.push(("heroes-with-tactics, 16 v 16".into(), large));
     games
 }
 

@@ -13,6 +13,8 @@ const CASES: [(&str, &str); 3] = [("duel", DUEL), ("squad", SQUAD), ("war", WAR)
 /// Every table that grows with the battles. The story costs the same however long a run is.
 const COUNTED: &str = "--tables summary,supers,powers,damage,rounds";
 const ROUNDS: usize = 7;
+/// For turns that take many seconds.
+const FEW_ROUNDS: usize = 3;
 /// For gaps of a tenth or so.
 const MANY_ROUNDS: usize = 15;
 
@@ -187,20 +189,26 @@ fn on_one_thread(arena: &Arena, engine: Engine) {
     println!();
 }
 
-/// A tournament of squads in own rules, against one run of such a matchup that counts as little.
+/// A tournament of squads in own rules, against runs of such matchups that count as little. Some
+/// matchups last far longer than others, so it takes many to stand for the field.
 pub fn squads(arena: &Arena) {
-    let (_, vanguard) = own_games().into_iter().find(|it| it.0 == "vanguard-in-space").unwrap();
+    let play = |scenario: &str, command: &str| {
+        arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts"))
+    };
     for size in [3, 4] {
-        let play = |scenario: &str, command: String| {
-            arena.fairfight(scenario, &format!("{command} --threads 1 --no-charts"))
+        let run = |seed| {
+            play(&with_drawn_teams(VANGUARD, size, seed), "run --battles 10k --tables summary")
         };
-        let matchups = Vec::from_iter((0..4).map(|seed| with_drawn_teams(&vanguard, size, seed)));
-        let rounds = Rounds::new(ROUNDS, 1 + matchups.len(), |program| match program {
-            0 => play(&vanguard, format!("tournament --size {size}")),
-            _ => play(&matchups[program - 1], "run --battles 150k --tables summary".into()),
+        let both = |one: Timing, other: Timing| Timing {
+            seconds: one.seconds + other.seconds,
+            battles: one.battles + other.battles,
+            ..one
+        };
+        let rounds = Rounds::new(FEW_ROUNDS, 2, |program| match program {
+            0 => play(VANGUARD, &format!("tournament --size {size}")),
+            _ => (0..40).map(run).reduce(both).unwrap(),
         });
-        let ratios = Vec::from_iter((1..=matchups.len()).map(|run| rounds.ratio(0, run)));
-        println!("`--size {size}`, against runs of four matchups: {}", ratios.join(", "));
+        println!("`--size {size}`: {} the rate of runs of 40 matchups", rounds.ratio(0, 1));
     }
 }
 

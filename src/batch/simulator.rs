@@ -281,7 +281,7 @@ impl Simulator {
     pub(crate) fn parts(&self, roster: &Compiled, battles: u64) -> u64 {
         let (fewest, timely) = self.chunk_limits(roster);
         battles
-            .div_ceil(2 * timely)
+            .div_ceil(4 * timely)
             .max((self.threads() as u64).min(battles / (16 * fewest)))
             .max(1)
     }

@@ -19,6 +19,12 @@ const STEP: u64 = 1 << 19;
 const FEWEST_GROUPS: usize = 64;
 /// Of one matchup's battles, so that the checkpoint stays small.
 const MOST_PARTS: u64 = 1024;
+/// The most battles of several steps that play together, and the fewest such runs for each thread.
+const RUN: u64 = 1 << 16;
+const FEWEST_RUNS: u64 = 8;
+
+/// Some matchups, and some battles of each.
+type Step = (Range<usize>, Range<u64>);
 
 pub struct Steps<'a> {
     /// Of each matchup.
@@ -67,19 +73,43 @@ impl Steps<'_> {
             let (first, start) = ((step / parts) as usize * cut.matchups, step % parts * span);
             (first..count.min(first + cut.matchups), start..self.battles.min(start + span))
         });
-        let size = |(matchups, battles): &(Range<usize>, Range<u64>)| {
-            matchups.len() as u64 * (battles.end - battles.start)
-        };
-        let left = own.clone().filter(|step| !self.checkpoint.holds((name, count, step)));
-        self.simulator.expect(left.map(|step| size(&step)).sum());
+        let size =
+            |(matchups, battles): &Step| matchups.len() as u64 * (battles.end - battles.start);
+        let is_due = |step: &Step| !self.checkpoint.holds((name, count, step));
+        let left = own.clone().filter(is_due).map(|step| size(&step)).sum();
+        self.simulator.expect(left);
 
+        // Small steps that are neighbours play together, so that the engine's lanes stay full.
+        let most = (left / (FEWEST_RUNS * self.simulator.threads() as u64)).min(RUN);
+        let mut own = own.peekable();
+        let runs = std::iter::from_fn(|| {
+            let mut run = vec![own.next()?];
+            while let Some(next) = own.next_if(|next| {
+                let last = &run[run.len() - 1];
+                (last.0.end, &last.1) == (next.0.start, &next.1)
+                    && size(&(run[0].0.start..next.0.end, next.1.clone())) <= most
+                    && is_due(last)
+                    && is_due(next)
+            }) {
+                run.push(next);
+            }
+            Some(run)
+        });
         let totals = Mutex::new(vec![T::default(); count]);
-        own.par_bridge().try_for_each(|step| -> Result<()> {
-            let (matchups, battles) = step.clone();
-            let found =
-                self.checkpoint.remember((name, count, &step), || play(matchups, battles))?;
-            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-            totals[step.0].iter_mut().zip(found).for_each(|(total, part)| *total = *total + part);
+        runs.par_bridge().try_for_each(|run| -> Result<()> {
+            let (first, end) = (run[0].0.start, run[run.len() - 1].0.end);
+            let played = is_due(&run[0]).then(|| play(first..end, run[0].1.clone())).transpose()?;
+            for step in run {
+                let found = self.checkpoint.remember((name, count, &step), || match &played {
+                    Some(all) => Ok(all[step.0.start - first..step.0.end - first].to_vec()),
+                    None => play(step.0.clone(), step.1.clone()),
+                })?;
+                let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+                totals[step.0]
+                    .iter_mut()
+                    .zip(found)
+                    .for_each(|(total, part)| *total = *total + part);
+            }
             Ok(())
         })?;
         Ok(totals.into_inner().unwrap_or_else(PoisonError::into_inner))
