@@ -4,28 +4,19 @@ use std::fs;
 
 use serde_json::Value as Json;
 
-use crate::setting::{Design, Path};
-use crate::value::Value;
+use crate::setting::Design;
 use crate::words::printable;
 use crate::{Error, Result};
 
-/// How the copies differ from `patched`, if they do, once the changes by hand have been made in
-/// the files that are `left_out`.
-pub fn mismatch(
-    copies: &[(String, Vec<u8>)],
-    left_out: &[(String, Vec<u8>)],
-    by_hand: &[(String, Path, Value)],
-    patched: &Design,
-) -> Result<Option<String>> {
+/// How the copies differ from `patched`, if they do.
+pub fn mismatch(copies: &[(String, Vec<u8>)], patched: &Design) -> Result<Option<String>> {
     let folder = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;
-    for (name, bytes) in copies.iter().chain(left_out) {
+    for (name, bytes) in copies {
         let path = folder.path().join(name);
         let made_room = path.parent().map_or(Ok(()), fs::create_dir_all);
         made_room.and_then(|()| fs::write(&path, bytes)).map_err(Error::io("write", &path))?;
     }
-    let by_hand = by_hand.iter().map(|(_, path, value)| format!("{path}={value}"));
-    let loaded = Design::load(folder.path().join(&copies[0].0));
-    let Ok(loaded) = loaded.and_then(|design| design.with_settings(by_hand)) else {
+    let Ok(loaded) = Design::load(folder.path().join(&copies[0].0)) else {
         return Ok(Some("they would not load".into()));
     };
     let root = folder.path().canonicalize().map_err(Error::io("read", folder.path()))?;

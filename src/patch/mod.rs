@@ -23,16 +23,18 @@ use crate::setting::Design;
 use crate::setting::path::{Owner, Path};
 use crate::value::Value;
 use crate::value::name::Section;
+use crate::words::printable;
 use file_text::FileText;
 use originals::Originals;
 use sheet_edit::SheetEdit;
 
 #[derive(Default)]
 pub(crate) struct Copies {
-    /// By name, with `/` after a folder. The scenario is the first. A sheet that cannot be changed
-    /// is left out, so that the copies cannot be played without it.
+    /// By name, with `/` after a folder. The scenario is the first. There are all or none.
     pub files: Vec<(String, Vec<u8>)>,
-    /// The changes that the user must make in such a sheet: each one's place, path and value.
+    /// The sheets that need a change and cannot be written. Then there are no files.
+    pub unwritable: Vec<String>,
+    /// In that case, every change for the user to make: its place, path and value.
     pub by_hand: Vec<(String, Path, Value)>,
     /// Whether the design had settings of its own to write.
     pub has_settings: bool,
@@ -65,7 +67,6 @@ impl Design {
         patched.keep_ids(&mut texts, &edits);
 
         let mut copies = Copies { has_settings: !self.named.0.is_empty(), ..Copies::default() };
-        let mut left_out = Vec::new();
         for (index, original) in originals.iter().enumerate() {
             let (name, bytes) = (original.name.clone(), &original.input.bytes);
             let Some(edits) = sheet_edits.get(&Some(index)) else {
@@ -75,14 +76,29 @@ impl Design {
             if let Some(edited) = sheet_text::apply(bytes, edits) {
                 copies.files.push((name, edited));
             } else {
-                let told = |it: &SheetEdit| (it.place(), it.path.clone(), it.value.clone());
-                copies.by_hand.extend(edits.iter().map(told));
-                left_out.push((name, bytes.clone()));
+                copies.unwritable.push(printable(&name));
             }
         }
-        let why_none = check::mismatch(&copies.files, &left_out, &copies.by_hand, &patched)
+        if !copies.unwritable.is_empty() {
+            let told = |(path, value): (Path, Value)| {
+                let place = SheetEdit::of(self, &path, &value).map(|edit| edit.place());
+                (place.unwrap_or_else(|| patched.file_of(&originals, &path, &value)), path, value)
+            };
+            let by_hand = edits.iter().cloned().map(told).collect();
+            return Copies { files: Vec::new(), by_hand, ..copies };
+        }
+        let why_none = check::mismatch(&copies.files, &patched)
             .unwrap_or_else(|error| Some(format!("they could not be checked ({error})")));
         if why_none.is_some() { Copies { why_none, ..Copies::default() } } else { copies }
+    }
+
+    /// The name of the scenario, or of the file that it includes, in which a setting is written.
+    fn file_of(&self, originals: &Originals, path: &Path, value: &Value) -> String {
+        let (before, mut after) = (originals.scenario_texts(), originals.scenario_texts());
+        self.set_in_toml(&mut after, path, value);
+        let changed = after.iter().find(|(index, file)| file.text != before[*index].text);
+        let original = originals.iter().nth(changed.map_or(0, |(index, _)| *index));
+        original.map_or(String::new(), |it| printable(&it.name))
     }
 
     /// All that must be written, for a design in which `changes` have been made.

@@ -36,6 +36,8 @@ pub(crate) struct Adjustables {
     pub free: Vec<Adjustable>,
     /// Those that would be free but for a lock.
     pub locked: Vec<Path>,
+    /// The numbers in use that bear on the battles and are not free, locked or not. Scores come first.
+    pub fixed: Vec<Path>,
     pub warnings: Vec<String>,
 }
 
@@ -106,6 +108,13 @@ impl Design {
             let locked = free.extract_if(.., |_, it: &mut Adjustable| pattern.matches(&it.path));
             found.locked.extend(locked.map(|(_, it)| it.path));
         }
+        let is_fixed = |path: &&Path| {
+            !free.contains_key(&path.to_string())
+                && self.is_in_use(path, &given)
+                && self.unbounded(path).is_some()
+        };
+        found.fixed = playing.iter().filter(is_fixed).cloned().collect();
+        found.fixed.sort_by_key(|path| !self.is_score(path));
         found.free = free.into_values().collect();
         problems.finish().map(|()| found)
     }

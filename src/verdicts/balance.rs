@@ -80,9 +80,13 @@ impl Balanced<'_> {
     pub fn notes(&self, copies: &Copies) -> Vec<String> {
         let mut notes = Vec::from_iter(self.obstacle.iter().flat_map(Obstacle::notes));
         notes.extend(self.place_in_sweep.as_ref().map(|_| {
+            let patched = match copies.files[..] {
+                [] => "your patched file".into(),
+                _ => format!("the copy in {COPIES}/"),
+            };
             format!(
                 "The other points of the file's [[sweep]] were not played, and may miss the goals. \
-                 `sweep` on the copy in {COPIES}/ checks them all, and {} balances at another.",
+                 `sweep` on {patched} checks them all, and {} balances at another.",
                 option("set")
             )
         }));
@@ -117,9 +121,9 @@ impl Balanced<'_> {
             notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
             let and_settings =
                 if copies.has_settings { ", and the settings that you gave" } else { "" };
-            notes.push(match copies.why_none {
-                None => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
-                Some(_) => format!("{NOTES} has the patch notes."),
+            notes.push(match copies.files.is_empty() {
+                false => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
+                true => format!("{NOTES} has the patch notes."),
             });
         }
         let by_hand = copies
@@ -129,7 +133,9 @@ impl Balanced<'_> {
         let by_hand = listing(by_hand, NAMED);
         notes.extend((!by_hand.is_empty()).then(|| {
             format!(
-                "A sheet that cannot be patched is not copied. In a copy of your own, put {by_hand}."
+                "No patched copies are written, as fairfight cannot change {}. {NOTES} lists every \
+                 change to make by hand: put {by_hand}.",
+                listing(&copies.unwritable, NAMED)
             )
         }));
         notes
@@ -138,7 +144,7 @@ impl Balanced<'_> {
 
 impl Obstacle<'_> {
     fn notes(&self) -> Vec<String> {
-        let (limits, Adjustables { free, locked, .. }) = match self {
+        let (limits, Adjustables { free, locked, fixed, .. }) = match self {
             Self::NoRoom(check) => {
                 let goal = check.title();
                 return vec![format!(
@@ -157,13 +163,18 @@ impl Obstacle<'_> {
         let range = |it: &Adjustable| {
             format!("{} from {} to {}", it.path, number(it.limits[0]), number(it.limits[1]))
         };
+        let examples = listing(fixed.iter().take(NAMED / 2).map(ToString::to_string), NAMED);
+        let [let_more, or_let_more] = [". Let", ", or let"].map(|opening| match &*examples {
+            "" => String::new(),
+            _ => format!("{opening} more be adjusted, such as {examples}"),
+        });
         let mut notes = vec![match listing(limits.iter().map(limit), NAMED) {
             none if none.is_empty() => format!(
                 "No value is at its limit. The search was free to set {}: either that does too \
-                 little, or its steps are too coarse, or the goals conflict. Let more be adjusted.",
+                 little, or its steps are too coarse, or the goals conflict{let_more}.",
                 listing(free.iter().map(range), NAMED / 2),
             ),
-            limits => format!("In the way: {limits}. Widen that, or let more be adjusted."),
+            limits => format!("In the way: {limits}. Widen that{or_let_more}."),
         }];
         notes.extend(listed("Locked", listing(locked.iter().map(ToString::to_string), NAMED / 2)));
         notes

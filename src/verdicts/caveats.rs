@@ -6,6 +6,9 @@ use super::{DrawCause, NAMED};
 use crate::error::option;
 use crate::words::{all_of, counted, grouped, listing, percent};
 
+/// A larger field is only counted.
+const MOST_ENTERED_NAMED: usize = 12;
+
 pub enum Caveat<'a> {
     /// The sweep has more points than this.
     OnlySummary(u64),
@@ -35,6 +38,8 @@ pub enum Caveat<'a> {
         names: Vec<&'a str>,
         battles: u64,
     },
+    /// These heroes meet the fixed team. Monsters may be among them.
+    Entered(&'a [String]),
     /// These heroes are left out.
     OnlyOpponents(&'a [String]),
     /// These heroes don't enter, as they are summoned and in neither team.
@@ -97,6 +102,18 @@ impl fmt::Display for Caveat<'_> {
                     "{} {verb} never set off in {}; check {their} `on`, `when` and `cost`",
                     all_of(names.clone()),
                     counted(battles, "battle")
+                )
+            }
+            Self::Entered(heroes) => {
+                let who = match heroes.len() {
+                    ..=MOST_ENTERED_NAMED => listing(heroes, MOST_ENTERED_NAMED),
+                    count => format!("{} heroes", grouped(count as u64)),
+                };
+                write!(
+                    out,
+                    "Playing against the fixed team: {who}. To leave out any, such as monsters, \
+                     name them with {}.",
+                    option("except")
                 )
             }
             Self::OnlyOpponents(heroes) => write!(

@@ -3,7 +3,7 @@
 use super::{NAMED, Verdict, clauses, is_stalemate, listed, score_with_draws};
 use crate::stats::{Interval, Judgement, Outcomes};
 use crate::table::{DifferenceRow, Metric, SettingRow};
-use crate::words::{counted, listing, percent, points};
+use crate::words::{counted, grouped, listing, percent, points};
 
 /// What an edit does to one battle.
 pub struct BattleEdit<'a> {
@@ -83,6 +83,8 @@ impl BattleEdit<'_> {
 pub struct RosterEdit<'a> {
     /// Those of both versions. Each judgement holds together with all the others.
     pub heroes: Vec<(&'a String, Judgement, DifferenceRow)>,
+    /// How many more are in one version only.
+    pub unmatched: usize,
     pub tolerance: f64,
     pub metrics: &'a [DifferenceRow],
     /// Whose battles are mostly draws in the new version.
@@ -107,15 +109,29 @@ impl RosterEdit<'_> {
         let moves =
             Vec::from_iter(moves.map(|(verb, heroes)| format!("{verb} {heroes}"))).join(", and ");
         let (tolerance, scores) = (points(self.tolerance), counted(heroes.len(), "score"));
-        match judged(Judgement::Unsure).count() {
-            _ if heroes.is_empty() => clauses!["The two rosters have no hero in common."],
-            _ if !moves.is_empty() => clauses!["The edit {moves}."],
-            0 => clauses!["The edit leaves every hero's score within {tolerance} of what it was."],
+        let edit = match heroes.len() {
+            _ if self.unmatched == 0 => "The edit".into(),
+            1 => "For the one hero in both versions, the edit".into(),
+            both => format!("For the {} heroes in both versions, the edit", grouped(both as u64)),
+        };
+        let verdict = match judged(Judgement::Unsure).count() {
+            _ if heroes.is_empty() => return clauses!["The two rosters have no hero in common."],
+            _ if !moves.is_empty() => clauses!["{edit} {moves}."],
+            0 if self.unmatched > 0 => clauses!["{edit} moves no score by more than {tolerance}."],
+            0 => clauses!["{edit} leaves every hero's score within {tolerance} of what it was."],
             unsure => clauses![
-                "The edit clearly moves no hero's score by more than {tolerance}.",
+                "{edit} clearly moves no hero's score by more than {tolerance}.",
                 "It needs more battles to tell for {unsure} of {scores}."
             ],
-        }
+        };
+        verdict.then(match self.unmatched {
+            0 => String::new(),
+            1 => "1 more is in one version only, and is not compared.".into(),
+            more => format!(
+                "{} more are in one version only, and are not compared.",
+                grouped(more as u64)
+            ),
+        })
     }
 
     pub fn notes(&self, settings: &[SettingRow]) -> Vec<String> {

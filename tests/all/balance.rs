@@ -151,6 +151,21 @@ fn an_impossible_goal_names_the_limit_in_the_way() {
 }
 
 #[test]
+fn more_is_to_be_adjusted_only_if_there_is_more() {
+    let sandbox = Sandbox::new();
+    let game = "attributes.hp = {}\nrules = { health = 'hp', damage = 'd6' }\n\
+                heroes = { ox.hp = 30, elf.hp = 10 }\nteams = { a = ['ox'], b = ['elf'] }\n";
+    sandbox.write("game.toml", game);
+    let said = |more: &str| {
+        let options = "--adjust heroes.ox.hp=29..30 --battles 2k --no-charts --force --out out";
+        sandbox.run(&format!("balance game.toml {options} {more}")).stdout
+    };
+    let [some, all] = ["", "--adjust heroes.elf.hp=10..11"].map(said);
+    assert!(some.contains("or let more be adjusted, such as heroes.elf.hp."), "{some}");
+    assert!(all.contains("Widen that.") && !all.contains("more be adjusted"), "{all}");
+}
+
+#[test]
 fn fairness_is_not_bought_with_draws() {
     // With one round, every battle is a draw, and the score is exactly 50%. A floor lifts no guard.
     let floor = "[[expect]]\r\nmetric = \"draw_rate\"\r\nmin = 0\r\n";
@@ -219,17 +234,26 @@ teams = { a = ['ogre'], b = ['rogue'] }
 }
 
 #[test]
-fn a_workbook_is_not_copied_but_its_cells_are_listed() {
+fn a_workbook_that_needs_a_change_leaves_no_copies_but_a_list_of_every_change() {
     let sandbox = Sandbox::new();
     let read = |path| std::fs::read(crate::support::project_file(path)).unwrap();
     sandbox.write("tavern.xlsx", read("tests/data/input/tavern.xlsx"));
     let sheets =
         ["heroes", "powers", "equipment"].map(|tab| format!("sheets.{tab} = 'tavern.xlsx'\n"));
-    sandbox.write("game.toml", sheets.concat() + "teams = { a = ['Barkeep'], b = ['Zoë'] }\n");
-    sandbox.run("balance game.toml --set heroes.Zoë.agility=70 --adjust heroes.Zoë.speed=54..55 --battles 4k --no-charts --out out");
+    let rest = "include = ['rules.toml']\nteams = { a = ['Barkeep'], b = ['Zoë'] }\n";
+    sandbox.write("game.toml", sheets.concat() + rest);
+    sandbox.write("rules.toml", "rules.max_rounds = 90");
+    let ran = sandbox.run("balance game.toml --set rules.max_rounds=80 --set heroes.Zoë.agility=70 --adjust heroes.Zoë.speed=54..55 --battles 4k --no-charts --out out");
     let notes = sandbox.read("out/patch.md").to_lowercase();
     assert!(notes.contains("of tab heroes in tavern.xlsx | heroes.zoë.agility | 70 |"), "{notes}");
-    assert_eq!(sandbox.list("out/patched"), ["game.toml"]);
+    assert!(notes.contains("| rules.toml | rules.max_rounds | 80 |"), "{notes}");
+    assert!(ran.stdout.contains("as fairfight cannot change tavern.xlsx"), "{ran:#?}");
+    assert!(!ran.stdout.contains("patched/") && !sandbox.path("out/patched").exists(), "{ran:#?}");
+
+    sandbox.run(
+        "balance game.toml --adjust rules.max_rounds=89..90 --battles 4k --no-charts --out whole",
+    );
+    sandbox.ok("check whole/patched/game.toml");
 }
 
 #[test]

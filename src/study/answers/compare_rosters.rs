@@ -74,7 +74,7 @@ impl Rosters {
         };
         let scores = [0, 1].map(|version| fields[version].scores(&played[version]));
         let names = BTreeSet::from_iter(self.heroes(0).iter().chain(self.heroes(1)));
-        let all_at_once = Confidence::among(names.len());
+        let (count, all_at_once) = (names.len(), Confidence::among(names.len()));
 
         let (mut rows, mut heroes) = (Vec::new(), Vec::new());
         for name in names {
@@ -110,7 +110,13 @@ impl Rosters {
             .zip(fields[1].draw_rates(&played[1]))
             .filter(|(_, rate)| *rate >= MOSTLY_DRAWS);
         let drawn = drawn.map(|(hero, _)| hero).collect();
-        let edit = RosterEdit { heroes, tolerance, metrics: &rows, drawn };
+        let edit = RosterEdit {
+            unmatched: count - heroes.len(),
+            heroes,
+            tolerance,
+            metrics: &rows,
+            drawn,
+        };
         let title = if old.name() == new.name() {
             new.name().into()
         } else {

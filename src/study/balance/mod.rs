@@ -251,10 +251,10 @@ impl Question for Balance {
         let confirmed = confirmation::find(PatchPlayer { plan: &plan, simulator, checkpoint })?;
         let copies = self.design.copies(&plan.changes(&confirmed.point));
         let balanced = outcome::of(&plan, &confirmed, &plan.patched(&confirmed.point)?);
-        let left_out = plan.field.as_ref().and_then(Field::opponents_note);
+        let entry_notes = plan.field.iter().flat_map(Field::entry_notes);
         let mut findings = Findings {
             verdict: balanced.verdict(),
-            notes: left_out.into_iter().chain(balanced.notes(&copies)).collect(),
+            notes: entry_notes.chain(balanced.notes(&copies)).collect(),
             answered: confirmed.is_success(),
             battles: confirmed.battles,
             ..plan.findings(&confirmed.point)?

@@ -56,7 +56,7 @@ pub fn markdown(
         lines.extend(
             [
                 "",
-                "## Cells to change",
+                "## Changes to make by hand",
                 "",
                 "| where | setting | new value |",
                 "| --- | --- | --: |",

@@ -135,9 +135,10 @@ impl Field {
         self.against
     }
 
-    /// Says who doesn't enter for being only in the fixed team, if anyone.
-    pub fn opponents_note(&self) -> Option<String> {
-        entry::opponents_note(&self.opponents_only)
+    /// Against a fixed team, says who enters, and who doesn't for being only in that team.
+    pub fn entry_notes(&self) -> Vec<String> {
+        let entered = self.against.map(|_| Caveat::Entered(&self.heroes).to_string());
+        entered.into_iter().chain(entry::opponents_note(&self.opponents_only)).collect()
     }
 
     /// Says who doesn't enter for being only summoned, if anyone.

@@ -6,6 +6,9 @@ use crate::stats::Outcomes;
 use crate::verdicts::{NAMED, Verdict, clauses, score_with_draws};
 use crate::words::{counted, grouped, listing, percent};
 
+/// Scores further apart than this are level only for want of battles.
+const NEAR: f64 = 0.05;
+
 /// An entrant's name, and its score or share.
 type Scored = (String, f64);
 
@@ -97,6 +100,8 @@ pub struct Ranked<'a> {
     pub ends: [(&'a str, Outcomes); 2],
     /// How many can't be told from the best, itself included.
     pub leaders: usize,
+    /// The lowest score among those.
+    pub last_leader: f64,
     pub count: usize,
 }
 
@@ -140,6 +145,14 @@ impl Ranked<'_> {
                 "{opening}the scores{whom} run from {least} to {most}, and more battles are needed \
                  to tell them apart."
             ],
+            _ if outcomes[0].score().estimate - self.last_leader > NEAR => {
+                let last = percent(self.last_leader);
+                clauses![
+                    "{opening}more battles are needed to tell apart the top {level}, whose \
+                     scores{whom} run from {last} to {most}, with {best};",
+                    "the lowest is {least}, with {worst}."
+                ]
+            }
             _ => clauses![
                 "{opening}{level} can't be told apart at the top, such as {best} with a \
                  score{whom} of {most};",

@@ -210,6 +210,57 @@ fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
     }
 }
 
+/// Heroes of rising agility against a middling boss.
+fn against_boss(count: i32, battles: u64) -> Results {
+    let heroes = (0..count).map(|n| (format!("h{n:02}"), 20 + 5 * n)).chain([("boss".into(), 50)]);
+    let design = Design::parse(&(duellists(heroes) + "teams = { a = ['h00'], b = ['boss'] }"));
+    Tournament::new(&design.unwrap())
+        .against("teams.b")
+        .battles(battles)
+        .play(&simulator())
+        .unwrap()
+}
+
+#[test]
+fn those_who_meet_a_fixed_team_are_named_up_to_a_dozen() {
+    assert_says(&against_boss(12, 4), "h09, h10 and h11. To leave out any");
+    assert_says(
+        &against_boss(13, 4),
+        "team: 13 heroes. To leave out any, such as monsters, name them with `except`",
+    );
+}
+
+#[test]
+fn a_wide_tie_at_the_top_is_put_down_to_few_battles() {
+    assert_says(&against_boss(13, 100), "more battles are needed to tell apart the top");
+    let heroes = [("ash", 70), ("birch", 70), ("fir", 10), ("boss", 50)];
+    let twins = Design::parse(&(duellists(heroes) + "teams = { a = ['ash'], b = ['boss'] }"));
+    let twins = Tournament::new(&twins.unwrap()).against("teams.b").battles(10_000);
+    assert_says(&twins.play(&simulator()).unwrap(), "2 can't be told apart at the top");
+}
+
+#[test]
+fn a_chart_of_matchups_says_when_battles_are_too_few() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", duellists([("ash", 50), ("birch", 50), ("cedar", 50)]));
+    for (battles, title) in [("4", "With only 4 battles each"), ("4k", "No single matchup is")] {
+        sandbox.ok(&format!(
+            "tournament game.toml --battles {battles} --chart-format svg --out {battles}"
+        ));
+        assert!(sandbox.read(&format!("{battles}/matchups.svg")).contains(title), "{title}");
+    }
+}
+
+#[test]
+fn a_comparison_says_how_many_heroes_are_in_both_rosters() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.toml", five());
+    sandbox.write("new.toml", five().replace("ash", "oak").replace("birch", "yew"));
+    let said = sandbox.ok("compare old.toml new.toml --battles 200 --no-charts").stdout;
+    assert!(said.starts_with("For the 3 heroes in both versions, the edit"), "{said}");
+    assert!(said.contains("4 more are in one version only"), "{said}");
+}
+
 #[test]
 fn a_boss_joins_no_party_unless_it_is_named() {
     let sandbox = Sandbox::with_fault("against-includes-monsters");
@@ -219,6 +270,12 @@ fn a_boss_joins_no_party_unless_it_is_named() {
         let run = |command: &str| {
             let said = sandbox.run(&format!("{command} {options} --size 2 {also}")).stdout;
             assert_eq!(said.contains(left_out), also.is_empty(), "{said}");
+            let entered = said.split("Playing against the fixed team: ").nth(1).unwrap();
+            assert_eq!(
+                entered.starts_with("boss, ") || entered.contains(", boss, "),
+                !also.is_empty(),
+                "{said}"
+            );
             said
         };
         run("tournament");

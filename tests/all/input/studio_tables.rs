@@ -92,6 +92,10 @@ fn a_row_that_may_explain_the_headings_is_named() {
     let typed = with_sheet("name,hp,atk\nstring,int,int\nShown,Life,Blow\nQuill,20,3");
     let warnings = typed.ok("check game.toml").stderr;
     assert!(warnings.contains("skipped, as explaining the headings: 3"), "{warnings}");
+    assert!(warnings.contains("start its cell in the column of names with `#`"), "{warnings}");
+    let marked = with_sheet("hp,name,atk\nint,string,int\nLife,#Shown,Blow\n20,Quill,3");
+    let warnings = marked.ok("check game.toml").stderr;
+    assert!(!warnings.contains("skipped"), "{warnings}");
     let untyped = with_sheet("name,hp,atk\nShown,Life,Blow\nQuill,20,3");
     untyped.fails("check game.toml", 2, "start its name with `#`");
 }

@@ -10,9 +10,9 @@ use crate::report::plot::{
     Axis, Block, Chart, ColorBar, Graph, HeatMap, Layer, PlotCell, PlotColumn, PlotRow, RowPlot,
     Swatch,
 };
-use crate::stats::{Confidence, MOSTLY_DRAWS, Moments};
+use crate::stats::{Confidence, FAIR_BAND, MOSTLY_DRAWS, Moments};
 use crate::table::{MatchupRow, Tables, TournamentOptions};
-use crate::words::{grouped, percent};
+use crate::words::{counted, grouped, percent};
 
 /// In characters across the chart. Columns whose names need more go by rank.
 const ROOM_FOR_NAMES: usize = 90;
@@ -68,12 +68,19 @@ impl Meetings {
         let widest: Vec<_> = self.all.iter().filter(|one| one.score == most).collect();
         let name =
             |number| self.ranking.iter().find(|one| one.1 == number).map_or("", |one| &one.0);
+        let by_luck = 0.5 + self.luck();
         match widest[..] {
             _ if stalemates == 1 => format!("1 of {all} matchups is a stalemate"),
             _ if stalemates > 1 => {
                 format!("{} of {all} matchups are stalemates", count(stalemates))
             }
-            _ if most <= 0.5 + self.luck() => "No single matchup is clearly uneven".into(),
+            _ if most <= by_luck && FAIR_BAND.contains(&by_luck) => {
+                "No single matchup is clearly uneven".into()
+            }
+            _ if most <= by_luck => format!(
+                "With only {} each, no single matchup can be judged",
+                counted(self.battles, "battle")
+            ),
             [only] => format!(
                 "The most one-sided matchup is {} against {}, with a score of {}",
                 name(only.entrants[0]),

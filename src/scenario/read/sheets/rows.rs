@@ -91,7 +91,10 @@ impl Reader {
         let (source, [noun, _]) = (&layout.header.source, layout.header.source.nouns());
         let (mut filled, mut entries, mut noted) = (BTreeSet::new(), Vec::new(), Noted::default());
         let mut has_chosen = false;
-        let described = table.left_out.iter().filter(|it| it.1 == Reason::Description);
+        let described = table.left_out.iter().filter(|(row, reason)| {
+            *reason == Reason::Description
+                && !matches!(layout.header.line_of(row), Line::LeftOut(_, Reason::Comment))
+        });
         noted.descriptions.extend(described.map(|(row, _)| source.row_label(row.index)));
         for row in table.rows {
             let row = row?;
@@ -161,18 +164,22 @@ impl Reader {
     }
 
     fn note_rows(&mut self, noted: Noted, is_empty: bool, layout: &Layout) {
-        let (sheet, [noun, _]) = (&layout.header.source.name, layout.header.source.nouns());
-        for (items, what) in [
-            (noted.captions, "skipped, with nothing but a name"),
-            (noted.descriptions, "skipped, as explaining the headings"),
-            (noted.summaries, "skipped, as summing up the others"),
-            (noted.incomplete, "skipped as incomplete"),
-            (noted.hidden, "hidden, but read all the same"),
+        let (sheet, [noun, other]) = (&layout.header.source.name, layout.header.source.nouns());
+        let mark = &*format!(
+            "; to skip such a {noun} with no warning, start its cell in the {other} of names with `#`"
+        );
+        for (items, what, remedy) in [
+            (noted.captions, "skipped, with nothing but a name", ""),
+            (noted.descriptions, "skipped, as explaining the headings", mark),
+            (noted.summaries, "skipped, as summing up the others", ""),
+            (noted.incomplete, "skipped as incomplete", ""),
+            (noted.hidden, "hidden, but read all the same", ""),
         ] {
             let (count, verb) = (items.len(), if items.len() == 1 { "is" } else { "are" });
             let (rows, list) = (counted(count, noun), listing(items, MOST_NAMED));
-            self.notes
-                .extend((count > 0).then(|| format!("{sheet}: {rows} {verb} {what}: {list}")));
+            self.notes.extend(
+                (count > 0).then(|| format!("{sheet}: {rows} {verb} {what}: {list}{remedy}")),
+            );
         }
         if is_empty {
             self.notes.push(format!("{sheet}: it gives no {}", layout.spec.section.key()));

@@ -47,7 +47,8 @@ impl Contenders {
 
     pub fn ranked(&self) -> Ranked<'_> {
         let ends = [0, self.0.len() - 1].map(|rank| (&*self.0[rank].name, self.0[rank].outcomes));
-        Ranked { ends, leaders: self.leaders().count(), count: self.0.len() }
+        let last_leader = self.leaders().map(|one| one.score.estimate).fold(1.0, f64::min);
+        Ranked { ends, leaders: self.leaders().count(), last_leader, count: self.0.len() }
     }
 
     pub fn ranking(&self, matchups: Frame, tolerance: f64, are_squads: bool) -> Ranking {
@@ -121,7 +122,7 @@ pub fn against_team(
     let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.outcomes));
     let mut ranking = contenders.ranking(frame(matchups), tolerance, size > 1);
 
-    ranking.notes.extend(field.opponents_note());
+    ranking.notes.extend(field.entry_notes());
     let mut on_both_sides = design.heroes_of(team);
     on_both_sides.retain(|hero| field.heroes().contains(hero));
     ranking

@@ -108,7 +108,7 @@ impl Slot {
             change: changes[self.places[one.entrant]].for_team(self.team),
         });
         let mut ranking = contenders.ranking(frame(matchups), tolerance, false);
-        ranking.notes.extend(field.opponents_note());
+        ranking.notes.extend(field.entry_notes());
         Ok(ranking)
     }
 

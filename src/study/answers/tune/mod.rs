@@ -203,7 +203,7 @@ impl Question for Tune {
                 fixed,
                 &mut findings,
             );
-            findings.notes.extend(field.opponents_note());
+            findings.notes.extend(field.entry_notes());
         }
 
         let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());
