@@ -36,7 +36,7 @@ pub(crate) struct Adjustables {
     pub free: Vec<Adjustable>,
     /// Those that would be free but for a lock.
     pub locked: Vec<Path>,
-    /// The numbers in use that bear on the battles and are not free, locked or not. Scores come first.
+    /// The numbers in use that might be worth freeing, locked or not. Scores come first.
     pub fixed: Vec<Path>,
     pub warnings: Vec<String>,
 }
@@ -109,7 +109,11 @@ impl Design {
             found.locked.extend(locked.map(|(_, it)| it.path));
         }
         let is_fixed = |path: &&Path| {
-            !free.contains_key(&path.to_string())
+            // These make nobody stronger or weaker by degrees.
+            let is_setup = path.text().starts_with("attributes.")
+                || ["max_rounds", "priority"].contains(&path.key());
+            !is_setup
+                && !free.contains_key(&path.to_string())
                 && self.is_in_use(path, &given)
                 && self.unbounded(path).is_some()
         };

@@ -153,7 +153,7 @@ fn an_impossible_goal_names_the_limit_in_the_way() {
 #[test]
 fn more_is_to_be_adjusted_only_if_there_is_more() {
     let sandbox = Sandbox::new();
-    let game = "attributes.hp = {}\nrules = { health = 'hp', damage = 'd6' }\n\
+    let game = "attributes.hp.max = 99\nrules = { health = 'hp', damage = 'd6', max_rounds = 60 }\n\
                 heroes = { ox.hp = 30, elf.hp = 10 }\nteams = { a = ['ox'], b = ['elf'] }\n";
     sandbox.write("game.toml", game);
     let said = |more: &str| {
