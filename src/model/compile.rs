@@ -17,6 +17,9 @@ use crate::diagnostic::Problem;
 use crate::formula::Type;
 use crate::words::quoted;
 
+/// Even a team of one may have several summons that are down and still party to an event.
+const FEW_SEATS: usize = 4;
+
 /// Says whom a problem in a formula was met with, as the formula itself may be the rules'.
 pub fn met_with(problem: Problem, power: Option<&Power>, member: Option<&str>) -> Problem {
     let power = power.map(|it| format!("in power {}", quoted(&it.name)));
@@ -60,7 +63,7 @@ pub(super) fn compile(
     // A summon that is down keeps its seat while others answer its fall.
     let spare =
         Team::BOTH.map(|team| match cast[listed.len()..].iter().any(|it| it.team == team) {
-            true => (2 * room[team as usize]).min(TEAM_SIZE - sizes[team as usize]),
+            true => (2 * room[team as usize] + FEW_SEATS).min(TEAM_SIZE - sizes[team as usize]),
             false => 0,
         });
     let mut places = places.concat();

@@ -204,3 +204,42 @@ fn the_built_in_damage_written_out_gives_the_same_battles() {
     });
     assert!(own.contains_key("battles.csv") && built_in == own);
 }
+
+#[test]
+fn a_trigger_pays_its_cost_though_its_owner_is_down() {
+    let fight = fight(
+        "rules.damage = 99\npowers.rise = { on = 'falls', cost.mana = 2, revive = 1 }\n\
+         teams.a = [{ hero = 'x', powers = ['rise', 'wait'] }]\nteams.b = ['x']",
+    );
+    assert_eq!(each(&fight, "down", "round"), json!([1, 2, 3]));
+    assert_eq!(last(&fight, "mana"), json!([0, 4]));
+}
+
+#[test]
+fn summons_that_fall_as_they_arrive_never_run_out_of_room() {
+    let sandbox = scenario(
+        "rules.damage = 99\nrules.team_size = 1\n\
+         powers.shed = { on = 'falls', when = 'a.haste < 30', summon = { hero = 'form', haste = 'a.haste + 1' } }\n\
+         powers.zap = { on = 'enemy arrives', affects = 'it', damage = 99 }\n\
+         heroes.form.powers = ['shed', 'wait']\n\
+         teams.a = ['form']\nteams.b = [{ hero = 'x', powers = ['zap'] }]",
+    );
+    sandbox.ok("run game.toml --battles 1 --no-charts --out one");
+    sandbox.ok("run game.toml --battles 100 --no-charts --out out");
+    let summons = &sandbox.rows("out/summons.csv")[0];
+    assert_eq!([&summons["arrived"], &summons["lost"]], ["3000", "0"]);
+}
+
+#[test]
+fn stacks_and_targets_that_come_to_nothing_are_warned_of() {
+    let sandbox = scenario(
+        "rules.damage = '1 + b.ward'\nstatuses.ward.max = 1\n\
+         powers.half.change.b.ward = 0.5\npowers.half.affects = 'self'\n\
+         powers.spite = { on = 'is hit', affects = 'other', damage = 1, target = 'random' }\n\
+         teams.a = [{ hero = 'x', ward = 5, powers = ['half', 'spite'] }]\nteams.b = ['x']",
+    );
+    let said = sandbox.ok("check game.toml").stderr;
+    for words in ["`ward` has a `max` below", "`half` changes stacks", "`spite` has a `target`"] {
+        assert!(said.contains(words), "{said}");
+    }
+}

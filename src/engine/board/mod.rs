@@ -171,6 +171,8 @@ impl<'a> Board<'a> {
         self.newcomers.clear();
         self.queue.clear();
         self.answering.clear();
+        self.call = Call::default();
+        self.uses.iter_mut().for_each(|it| it.targets.clear());
         self.order.begin();
         for (seat, member) in line_up.enumerate() {
             self.seat(seat, member);

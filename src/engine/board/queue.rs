@@ -108,6 +108,7 @@ pub(super) struct Answering {
 
 impl Answering {
     pub fn clear(&mut self) {
+        self.event = None;
         self.hearers.clear();
         self.calls.clear();
     }
@@ -183,6 +184,17 @@ impl Board<'_> {
         if self.deeds.max(self.queue.len()) > RUNAWAY * self.scenario.seat_count() {
             (self.is_runaway, self.is_decided) = (true, true);
         }
+    }
+
+    /// To the turn, to a strike that may be under way, or to an event that is not fully answered.
+    pub(super) fn is_a_party(&self, seat: usize) -> bool {
+        let Answering { event, hearers, calls, .. } = &self.answering;
+        let mut calls = calls.iter().chain([&self.call]);
+        self.actor == Some(seat)
+            || self.uses.iter().any(|it| it.targets.contains(&seat))
+            || event.iter().chain(&self.queue).any(|it| it.parties.contains(&Some(seat as u8)))
+            || hearers.contains(&seat)
+            || calls.any(|it| it.owner == seat || it.cause.party == Some(seat))
     }
 
     /// Makes [`Self::call`] the next trigger to try. False if the queue has been answered.

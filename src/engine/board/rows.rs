@@ -79,8 +79,7 @@ impl Board<'_> {
     /// Seats a summon directly behind `a`, and says where, or counts it as lost.
     pub fn summon(&mut self, a: usize, member: usize, cause: Cause) -> Option<usize> {
         let team = self.seats[a].team;
-        let mut spare = self.scenario.seats().spare(Team::BOTH[team]);
-        let seat = spare.find(|&seat| !self.seated[team].has(seat)).filter(|_| self.has_room(team));
+        let seat = self.has_room(team).then(|| self.free_seat(team)).flatten();
         if let Some(counts) = self.presence.get_mut(member) {
             *(if seat.is_some() { &mut counts.arrived } else { &mut counts.lost }) += 1;
         }
@@ -90,6 +89,17 @@ impl Board<'_> {
         self.rows[team].insert(behind, seat);
         self.arrive(seat, cause);
         Some(seat)
+    }
+
+    /// If all are taken, a summon that is down gives up its own, once it has no more part to play.
+    fn free_seat(&mut self, team: usize) -> Option<usize> {
+        let mut spare = self.scenario.seats().spare(Team::BOTH[team]);
+        spare.clone().find(|&seat| !self.seated[team].has(seat)).or_else(|| {
+            let seat = spare.find(|&seat| self.lingering.has(seat) && !self.is_a_party(seat))?;
+            self.lingering.remove(seat);
+            self.leave(seat);
+            Some(seat)
+        })
     }
 
     /// Says whether there was room.
@@ -183,8 +193,9 @@ impl Board<'_> {
         let team = self.seats[seat].team;
         self.seated[team].remove(seat);
         self.rows[team].retain(|&other| other != seat);
-        self.uses[0].candidates.remove(seat);
-        self.uses[0].struck.remove(seat);
+        for it in &mut self.uses {
+            (it.candidates, it.struck) = (it.candidates.without(seat), it.struck.without(seat));
+        }
         for other in self.seated[0].and(self.seated[1]) {
             let landings = self.seats[other].landings.iter_mut();
             landings.for_each(|landing| _ = landing.giver.take_if(|giver| *giver == seat));

@@ -88,12 +88,14 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
                 Operation::Carry(kind, slot) => {
                     self.fighters[scene.b].carried[kind as usize] = self.locals[depth][slot]
                 }
-                Operation::Shift { side, .. }
-                | Operation::Adjust { side, .. }
-                | Operation::Give { side, .. }
+                Operation::Adjust { side, .. } | Operation::Give { side, .. }
                     if !self.board.stands(sides[side as usize]) => {}
                 Operation::Shift { side, attribute, amount, cause } => {
                     let (member, scale) = (sides[side as usize], laws.scales[attribute]);
+                    let is_owed = cause == Cause::Cost && scale.is_paid_by_the_fallen(rule.on);
+                    if !self.board.stands(member) && !is_owed {
+                        continue;
+                    }
                     let asked = match amount {
                         Amount::Steps(steps) => steps.into(),
                         Amount::Slot(slot) => scale.change(self.locals[depth][slot]) as i64,

@@ -1,5 +1,6 @@
 //! An attribute's limits.
 
+use super::rule::Occasion;
 use crate::model::game::in_steps;
 use crate::model::limits::MAX_AMOUNT;
 
@@ -42,6 +43,13 @@ impl Scale {
     #[inline(always)]
     pub fn value(self, steps: i32) -> f64 {
         if self.unit == 1.0 { steps.into() } else { f64::from(steps) / self.unit }
+    }
+
+    /// Whether one who no longer stands still pays a cost of this score. Otherwise it could use a
+    /// trigger, or its team's stock, for nothing.
+    #[inline(always)]
+    pub fn is_paid_by_the_fallen(self, occasion: Occasion) -> bool {
+        self.is_team || occasion == Occasion::Event
     }
 
     /// What one aura adds to a score. It is held so that all together still fit 64 bits.

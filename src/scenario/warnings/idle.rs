@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::Problem;
-use crate::model::{Affects, Happening, Power, Whose};
+use crate::formula::Formula;
+use crate::model::{Affects, Changed, Happening, Power, Side, Whose};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::file::origin::Origins;
@@ -38,6 +39,11 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<String> {
         ));
     }
     warnings
+}
+
+fn is_a_lost_fraction(((_, changed), amount): (&(Side, Changed), &Formula)) -> bool {
+    matches!(changed, Changed::Status(_) | Changed::Slot)
+        && amount.text().parse().is_ok_and(|it: f64| it > 0.0 && it < 1.0)
 }
 
 /// What anything in a file can do.
@@ -82,7 +88,11 @@ impl<'a> Survey<'a> {
             let keys = file.definition(Section::Powers, power).iter().chain(file.rules.iter());
             keys.filter_map(|(_, it)| it.formula()).any(|it| it.names().any(|it| it == "potency"))
         };
-        if !self.given.contains(name) {
+        let most = status.get("max").and_then(Value::as_f64).unwrap_or(f64::MAX);
+        let mut starts = file.written().filter(|(field, _)| field.key == name);
+        if starts.any(|(_, stacks)| stacks.as_f64().is_some_and(|it| it > most)) {
+            Some("has a `max` below the stacks that someone starts with; raise it, or start with fewer".into())
+        } else if !self.given.contains(name) {
             Some(format!(
                 "is given by nothing; give it in a power with change = {{ b.{name} = 1 }}, or remove it"
             ))
@@ -123,6 +133,12 @@ impl<'a> Survey<'a> {
             }
             _ if power.is_passive() && power.range != Power::plain("").range => {
                 Some("has a `range`, but triggers and auras reach any distance; read `distance` in its `when`".into())
+            }
+            Some(_) if own.overrides.target.is_some() && matches!(power.affects, Affects::It | Affects::Other) => {
+                Some("has a `target`, but its event leaves it one candidate; remove that, or let it affect \"enemies\"".into())
+            }
+            _ if own.change.iter().any(is_a_lost_fraction) => {
+                Some("changes stacks or a slot by less than 1, which is rounded down to nothing; for a chance, write \"chance(50) ? 1 : 0\"".into())
             }
             _ if !own.aura.is_empty() && own.aura.values().all(|it| it.text() == "0") => {
                 Some("is an aura of 0, which is never used and changes nothing; if it is no aura, leave `aura` out".into())

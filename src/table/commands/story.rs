@@ -2,6 +2,7 @@
 
 use crate::engine::tally::Figure;
 use crate::model::Team;
+use crate::model::limits::RUNAWAY;
 use crate::stats::{Interval, wilson};
 use crate::table::{Point, tables, words};
 
@@ -52,9 +53,10 @@ impl Point {
 
     pub fn roles(&self) -> impl Iterator<Item = RoleRow> {
         self.story.iter().flat_map(move |story| {
-            // With triggers, summons or a clock, a member may do any amount in a round.
+            // With triggers, summons or a clock, only a runaway bounds what a member does in a round.
             let is_eventful = self.tally.actions.as_ref().is_some_and(|it| !it.presence.is_empty());
-            let turns = if is_eventful { f64::INFINITY } else { self.max_rounds.into() };
+            let a_round = if is_eventful { RUNAWAY * self.ids.len() } else { 1 };
+            let turns = f64::from(self.max_rounds) * a_round as f64;
             let battles = story.battles;
             let mut dealt = self.supers().map(|row| row.mean_damage_dealt);
             self.members().map(|it| (it, &story.members[it])).map(

@@ -59,7 +59,9 @@ impl State<'_> {
     ) {
         let (fighter, is_health) =
             (row.fighter(side), attribute == self.plan.scenario.laws().health);
-        if by == 0 || !self.stands[fighter] {
+        let scale = self.plan.scenario.laws().scales[attribute];
+        let is_owed = cause == Cause::Cost && scale.is_paid_by_the_fallen(used.rule.on);
+        if by == 0 || !(self.stands[fighter] || is_owed) {
             return;
         }
         let (members, scores) =
