@@ -243,3 +243,24 @@ fn stacks_and_targets_that_come_to_nothing_are_warned_of() {
         assert!(said.contains(words), "{said}");
     }
 }
+
+#[test]
+fn a_slow_a_poison_and_a_revival_that_miss_their_mark_are_warned_of() {
+    let sandbox = scenario(
+        "rules.damage = '1 + b.venom'\nstatuses = { chill.effect.haste = -30, daze.effect.mood = -0.3, venom = {} }\n\
+         powers.frost.change = { b.chill = 1, b.daze = 1 }\npowers.frost.affects = 'enemies'\n\
+         powers.fang = { on = 'hits', change.b.venom = 1 }\n\
+         powers.raise = { on = 'ally falls', revive = 5 }\npowers.pray.revive = 'b.hp / 2'\n\
+         teams.a = [{ hero = 'x', powers = ['frost', 'fang', 'raise', 'pray'] }]\nteams.b = ['x']",
+    );
+    let said = sandbox.ok("check game.toml").stderr;
+    for words in [
+        "status `chill` lowers haste",
+        "`daze` has effect.mood = -0.3",
+        "`fang` gives its status to its own owner",
+        "`raise` can revive only its owner",
+        "`pray` revives with a fraction, or",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+}

@@ -1,6 +1,7 @@
 //! What a `min` or a `max` that the designer never wrote takes away.
 
 use super::Warning;
+use crate::formula::Formula;
 use crate::model::{Changed, Equipment, Power, Scenario, Super};
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
@@ -34,11 +35,11 @@ pub(super) fn held_scores(file: &File, scenario: &Scenario) -> Vec<Warning> {
             )));
         }
         let is_at_floor = || scenario.supers().iter().all(|member| total(member) <= declared.min);
-        if let Some(power) = only_lowered_by(scenario, score).filter(|_| has_floor && is_at_floor())
-        {
+        let lowering =
+            only_lowered_by(scenario, score).or_else(|| status_lowering(scenario, score));
+        if let Some(cause) = lowering.filter(|_| has_floor && is_at_floor()) {
             texts.push(("effect", format!(
-                "power {} lowers {name}, which is 0 for everyone and is held there; give the attribute a `min` below 0",
-                quoted(power)
+                "{cause} lowers {name}, which is 0 for everyone and is held there; give the attribute a `min` below 0"
             )));
         }
         warnings.extend(
@@ -57,13 +58,27 @@ fn with_equipment(scenario: &Scenario, member: &Super, score: usize) -> f64 {
 }
 
 /// A power whose effect lowers a declared attribute that nothing could raise.
-fn only_lowered_by(scenario: &Scenario, score: usize) -> Option<&str> {
+fn only_lowered_by(scenario: &Scenario, score: usize) -> Option<String> {
     let part = |power: &Power| power.own.effect.get(&score).copied().unwrap_or_default();
     let may_raise = |power: &Power| {
-        part(power) > 0.0 || power.own.change.keys().any(|key| key.1 == Changed::Score(score))
+        part(power) > 0.0
+            || power.own.aura.contains_key(&score)
+            || power.own.change.keys().any(|key| key.1 == Changed::Score(score))
     };
     if scenario.rules().own.upkeep.contains_key(&score) || scenario.powers().iter().any(may_raise) {
         return None;
     }
-    scenario.powers().iter().find(|power| part(power) < 0.0).map(|power| power.name.as_str())
+    scenario
+        .powers()
+        .iter()
+        .find(|power| part(power) < 0.0)
+        .map(|power| format!("power {}", quoted(&power.name)))
+}
+
+/// A status whose effect lowers an attribute by a fixed amount.
+fn status_lowering(scenario: &Scenario, score: usize) -> Option<String> {
+    let mut statuses = scenario.rules().own.statuses.iter().zip(scenario.game().statuses());
+    let lowers = |it: &Formula| it.text().parse().is_ok_and(|by: f64| by < 0.0);
+    let (_, name) = statuses.find(|(status, _)| status.effect.get(&score).is_some_and(lowers))?;
+    Some(format!("status {}", quoted(name)))
 }

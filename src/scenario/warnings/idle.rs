@@ -1,15 +1,18 @@
 //! Statuses, triggers and rules that are written, and can play no part whoever fights.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::diagnostic::Problem;
 use crate::formula::Formula;
-use crate::model::{Affects, Changed, Happening, Power, Side, Whose};
+use crate::model::{Affects, Changed, Cue, Happening, Power, Side, Whose};
 use crate::scenario::file::File;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::file::origin::Origins;
+use crate::scenario::keys::record::Record;
 use crate::scenario::resolve::{self, contradictions::has_clock};
 use crate::value::Value;
+use crate::value::kind::Field;
 use crate::value::name::Section;
 use crate::words::{all_of, quoted};
 
@@ -20,10 +23,15 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<String> {
     let (survey, mut warnings) = (Survey::of(file), Vec::new());
     for section in [Section::Statuses, Section::Powers] {
         for name in file.names(section) {
-            let fault = match section {
+            let record = file.definition(section, name);
+            let fault = rounded_modifier(record).or_else(|| match section {
                 Section::Statuses => survey.of_status(name),
-                _ => survey.of_power(&resolve::power(file, name, file.definition(section, name))),
-            };
+                _ => {
+                    let power = resolve::power(file, name, record);
+                    let is_unaimed = record.implied("affects").is_some();
+                    survey.of_power(&power).or_else(|| misaimed(&power).filter(|_| is_unaimed))
+                }
+            });
             warnings.extend(fault.map(|fault| {
                 let problem = Problem::new(format!("{} {} {fault}", section.noun(), quoted(name)));
                 let span = origins.names.get(&(section, name.to_owned()));
@@ -39,6 +47,44 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// A fraction in a status's effect or an aura, such as a cell's `-30%`, where scores are whole.
+fn rounded_modifier(record: &Record) -> Option<String> {
+    let is_rounded = |(field, value): &(&Arc<Field>, &Value)| {
+        ["effect.", "aura."].iter().any(|group| field.key.starts_with(group))
+            && field.step == Some(1.0)
+            && value.as_f64().is_some_and(|it| it.fract() != 0.0)
+    };
+    let (field, value) = record.iter().find(is_rounded)?;
+    Some(format!(
+        "has {} = {value}, which is rounded down to a whole number; for a share, write a formula such as \"a.speed * {value}\"",
+        field.key
+    ))
+}
+
+/// Of a trigger that doesn't say whom it affects, and so affects its owner.
+fn misaimed(Power { own, .. }: &Power) -> Option<String> {
+    let is_at_a_fall = |cue: &Cue| cue.happening == Happening::Fall && !cue.is_of_the_doer;
+    let is_a_blow = |cue: &Cue| {
+        cue.is_of_the_doer && matches!(cue.happening, Happening::Attack | Happening::Hit)
+    };
+    let gives_to_b = own.change.keys().any(|it| matches!(it, (Side::B, Changed::Status(_))));
+    let cue = own.on.first().filter(|_| own.on.len() == 1)?;
+    if own.revive.is_some() && is_at_a_fall(cue) && matches!(cue.whose, Whose::Ally | Whose::Enemy)
+    {
+        Some("can revive only its owner; for whoever fell, write affects = \"it\"".into())
+    } else {
+        (gives_to_b && is_a_blow(cue)).then(|| {
+            "gives its status to its own owner; write affects = \"other\" for whoever is struck, or else \"self\"".into()
+        })
+    }
+}
+
+/// Whether a `revive` is below 1, or reads the health of its target, which is 0.
+fn gives_no_health(revive: &Formula, health: &str) -> bool {
+    revive.text().parse().is_ok_and(|it: f64| it < 1.0)
+        || revive.names().any(|name| name.strip_prefix("b.") == Some(health))
 }
 
 fn is_a_lost_fraction(((_, changed), amount): (&(Side, Changed), &Formula)) -> bool {
@@ -114,6 +160,8 @@ impl<'a> Survey<'a> {
         let is_at_its_fall = own.on.iter().all(|cue| {
             (cue.happening, cue.whose, cue.is_of_the_doer) == (Happening::Fall, Whose::Own, false)
         });
+        let game = &self.file.glossary.game;
+        let health = &game.attributes()[game.health()].name;
         let brings_someone = own.summon.is_some() || own.revive.is_some();
         match first.map(|cue| cue.happening) {
             Some(happening) if is_silent => Some(format!(
@@ -136,6 +184,9 @@ impl<'a> Survey<'a> {
             }
             Some(_) if own.overrides.target.is_some() && matches!(power.affects, Affects::It | Affects::Other) => {
                 Some("has a `target`, but its event leaves it one candidate; remove that, or let it affect \"enemies\"".into())
+            }
+            _ if own.revive.as_ref().is_some_and(|it| gives_no_health(it, health)) => {
+                Some(format!("revives with a fraction, or with the health of one who has none; for half, write \"b.start.{health} / 2\""))
             }
             _ if own.change.iter().any(is_a_lost_fraction) => {
                 Some("changes stacks or a slot by less than 1, which is rounded down to nothing; for a chance, write \"chance(50) ? 1 : 0\"".into())
