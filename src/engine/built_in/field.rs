@@ -7,7 +7,6 @@ use fearless_simd::Simd;
 
 use super::constants::{LaneRules, Member};
 use super::counting::Counter;
-use super::dice_cache::DiceCache;
 use super::features::Features;
 use super::hooks::Hooks;
 use super::lane_compaction::Compaction;
@@ -47,8 +46,6 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     /// Scratch for area powers: places in a team, and the lanes in which each is a further target.
     pub reached: Vec<(usize, Mask<S>)>,
     pub area_block: Block<S>,
-    /// Only in a duel, where dice are the largest share of the work.
-    cache: Option<DiceCache>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
 }
@@ -81,7 +78,6 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             duel_gap_squared: word.as_real(),
             order: vec![word; if DUEL { 0 } else { supers }],
             candidates: vec![(word, word.as_real()); larger_team],
-            cache: if DUEL { DiceCache::take(seed, battles) } else { None },
             counter: Counter::new(plan, battles, detail),
             hooks: plan.formulas.as_ref().map(|it| Hooks::new(simd, plan.battle, it, seed).into()),
         }
@@ -131,7 +127,6 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
                 tiers.settle(self.plan);
             }
         }
-        self.cache.into_iter().for_each(DiceCache::give_back);
         Some(self.counter.finish(&mut tiers.packs))
     }
 
@@ -143,14 +138,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             (layout::words_a_round(self.supers()), self.pack.playing);
         let first_block = (self.pack.round * words_a_round as i32) >> BLOCK_WORDS.ilog2();
         for (later, block) in self.blocks.iter_mut().enumerate() {
-            let (numbers, streams) = (first_block + later as i32, &self.pack.streams);
-            if DUEL
-                && let Some(cache) = &mut self.cache
-                && cache.fill(self.simd, streams, block, &numbers, &self.pack.playing)
-            {
-                continue;
-            }
-            streams.fill(block, &numbers);
+            self.pack.streams.fill(block, &(first_block + later as i32));
         }
         for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
             self.play_round(first_word);

@@ -9,7 +9,6 @@
 //! | files | job |
 //! | --- | --- |
 //! | `division`, `lookup`, `histogram` | quotients, tables and counting in lanes |
-//! | `dice_cache` | dice kept from one batch for the next |
 //! | `admission` | which programs it can play |
 //! | `plan`, `features`, `effect_timers`, `constants` | what is decided once for a scenario |
 //! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
@@ -24,7 +23,6 @@ mod area;
 mod combat;
 pub(super) mod constants;
 mod counting;
-mod dice_cache;
 mod division;
 mod duel;
 mod effect_timers;

@@ -44,11 +44,6 @@ impl<S: Simd> Streams<S> {
             | u64::from(self.halves[1].get(lane) as u32) << 32
     }
 
-    #[inline(always)]
-    pub fn low_halves(&self) -> Word<S> {
-        self.halves[0]
-    }
-
     /// Each lane's block number `numbers`.
     #[inline(always)]
     pub fn fill(&self, block: &mut Block<S>, numbers: &Word<S>) {
