@@ -107,6 +107,8 @@ pub struct Board<'a> {
     pub newcomers: Vec<usize>,
     pub uses: [Use; 2],
 
+    /// For each kind of event, who can answer it without being a party.
+    onlookers: [Crowd; Happening::WORDS.len()],
     queue: VecDeque<Occurrence>,
     answering: queue::Answering,
     /// The trigger that is being used.
@@ -146,6 +148,7 @@ impl<'a> Board<'a> {
             stacks: vec![0; seats.count() * statuses],
             newcomers: Vec::new(),
             uses: Default::default(),
+            onlookers: Default::default(),
             queue: VecDeque::new(),
             answering: Default::default(),
             call: Call::default(),
@@ -190,6 +193,7 @@ impl<'a> Board<'a> {
 
     fn seat(&mut self, seat: usize, member: usize) {
         self.clear_statuses(seat);
+        self.start_listening(seat, member);
         let it = &mut self.seats[seat];
         (it.member, it.turns, it.meter, it.initiative, it.went_down) =
             (member, 0, 0.0, None, false);

@@ -3,7 +3,7 @@
 use super::{Board, Crowd, Luck};
 use crate::engine::dice::{Moment, salt, site};
 use crate::model::limits::RUNAWAY;
-use crate::model::program::Occasion;
+use crate::model::program::{Occasion, Rule};
 use crate::model::{Compiled, Cue, Happening, PowerId, Whose};
 
 /// Whose deed something is. The default is nobody's.
@@ -57,9 +57,10 @@ pub struct Call {
 
 /// What is known of a program's triggers before any battle.
 pub struct Listeners {
-    /// For each member of the cast: its triggers' places among its rules, and a bit for each kind of
-    /// event that they listen for.
-    triggers: Vec<(Vec<usize>, u16)>,
+    /// For each member of the cast and kind of event, the triggers that listen for it, last first.
+    triggers: Vec<[Vec<Listener>; Happening::WORDS.len()]>,
+    /// For each member, a bit for each kind of event that it can answer without being a party.
+    looks_on: Vec<u16>,
     heard: u16,
     /// For each member, whether it has a rule for its arrival.
     pub(super) has_a_start: Vec<bool>,
@@ -67,14 +68,41 @@ pub struct Listeners {
     attributes: Vec<Vec<f64>>,
 }
 
+/// One of a member's triggers, with its cues for one kind of event. Each has its place.
+struct Listener {
+    choice: usize,
+    status: Option<usize>,
+    power: Option<PowerId>,
+    cues: Vec<(usize, Cue)>,
+}
+
+impl Listener {
+    fn of(choice: usize, rule: &Rule, happening: Happening) -> Option<Self> {
+        let cues = rule.cues.iter().copied().enumerate();
+        let cues = Vec::from_iter(cues.filter(|(_, cue)| cue.happening == happening));
+        (!cues.is_empty()).then_some(Self {
+            choice,
+            status: rule.status,
+            power: rule.power.0,
+            cues,
+        })
+    }
+}
+
 impl Listeners {
     pub fn of(scenario: &Compiled) -> Self {
-        let (mut triggers, mut attributes) = (Vec::new(), Vec::new());
+        let (mut triggers, mut looks_on, mut attributes, mut heard) = (vec![], vec![], vec![], 0);
         for member in scenario.cast() {
-            let listens = member.rules().enumerate().filter(|(_, rule)| rule.on == Occasion::Event);
-            let cues = member.rules().flat_map(|rule| &rule.cues);
-            let heard = cues.fold(0, |bits, cue| bits | 1 << cue.happening as u8);
-            triggers.push((listens.map(|(place, _)| place).collect(), heard));
+            triggers.push(Happening::WORDS.map(|(happening, ..)| {
+                let choices = member.choices.iter().enumerate().rev();
+                choices.filter_map(|(place, it)| Listener::of(place, &it.rule, happening)).collect()
+            }));
+            let cues = || member.rules().flat_map(|rule| &rule.cues);
+            let add = |bits: u16, cue: &Cue| bits | 1 << cue.happening as u8;
+            let is_of_others =
+                |cue: &&Cue| cue.whose != Whose::Own || cue.happening.is_about_nobody();
+            looks_on.push(cues().filter(is_of_others).fold(0, add));
+            heard = cues().fold(heard, add);
             for rule in member.rules().filter(|rule| !rule.attributes.is_empty()) {
                 let Some(power) = rule.power.0 else { continue };
                 attributes.resize(attributes.len().max(power + 1), Vec::new());
@@ -83,8 +111,7 @@ impl Listeners {
         }
         let starts =
             scenario.cast().iter().map(|it| it.rules().any(|it| it.on == Occasion::Arrival));
-        let heard = triggers.iter().fold(0, |all, (_, bits)| all | bits);
-        Self { triggers, heard, has_a_start: starts.collect(), attributes }
+        Self { triggers, looks_on, heard, has_a_start: starts.collect(), attributes }
     }
 
     #[inline]
@@ -120,6 +147,16 @@ impl Answering {
 }
 
 impl Board<'_> {
+    /// Notes what the member who has just taken a seat listens for.
+    pub(super) fn start_listening(&mut self, seat: usize, member: usize) {
+        for kind in (0..self.onlookers.len()).filter(|kind| self.listeners.heard >> kind & 1 == 1) {
+            match self.listeners.looks_on[member] >> kind & 1 {
+                1 => self.onlookers[kind].add(seat),
+                _ => self.onlookers[kind].remove(seat),
+            }
+        }
+    }
+
     #[inline]
     pub fn raise(&mut self, event: Occurrence) {
         if self.listeners.hear(event.happening) {
@@ -234,7 +271,10 @@ impl Board<'_> {
         let parties = Crowd::from_iter([to, by].into_iter().flatten());
         let mut hearers = std::mem::take(&mut self.answering.hearers);
         for team in [first ^ 1, first] {
-            hearers.extend(self.row(team, self.up[team].but(parties)).rev());
+            let onlookers = (self.onlookers[event.happening as usize] & self.up[team]).but(parties);
+            if !onlookers.is_empty() {
+                hearers.extend(self.row(team, onlookers).rev());
+            }
         }
         let parties = [by.filter(|_| by != to), to].into_iter().flatten();
         hearers.extend(parties.filter(|&seat| self.is_up(seat) || self.lingering.has(seat)));
@@ -243,23 +283,23 @@ impl Board<'_> {
 
     fn list_calls(&mut self, owner: usize) {
         let Some(event) = self.answering.event else { return };
-        let member = self.seats[owner].member;
-        let (triggers, heard) = &self.listeners.triggers[member];
+        let triggers = &self.listeners.triggers[self.seats[owner].member][event.happening as usize];
         let is_a_party = event.parties.contains(&Some(owner as u8));
-        if heard >> event.happening as u8 & 1 == 0 || !(is_a_party || self.is_up(owner)) {
+        if triggers.is_empty() || !(is_a_party || self.is_up(owner)) {
             return;
         }
         let mut calls = std::mem::take(&mut self.answering.calls);
-        for &choice in triggers.iter().rev() {
-            let rule = &self.scenario.cast()[member].choices[choice].rule;
-            let mut cues = rule.cues.iter().enumerate();
-            let fit = cues.find_map(|(place, cue)| Some((place, self.fit(cue, event, owner)?)));
+        for &Listener { choice, status, power, ref cues } in triggers {
+            if status.is_some_and(|status| self.stacks(owner, status) == 0) {
+                continue;
+            }
+            let fit = cues.iter().find_map(|(at, cue)| Some((*at, self.fit(cue, event, owner)?)));
             let Some((cue, [it, other])) = fit else { continue };
             let (amount, with) = (event.amount, event.power.map(|power| power as usize));
-            let cause = self.cause(Occasion::Turn, owner, rule.power.0);
+            let cause = self.cause(Occasion::Turn, owner, power);
             let call =
                 Call { owner, choice, cue, it, other, amount, with, cause, ..Call::default() };
-            match rule.status {
+            match status {
                 None => calls.push(call),
                 Some(status) => {
                     calls.extend(self.landings(owner, status).rev().map(|landing| Call {
@@ -267,7 +307,7 @@ impl Board<'_> {
                         potency: landing.potency,
                         cause: Cause {
                             party: landing.giver,
-                            credit: rule.power.0.map(|it| (landing.credit, it)),
+                            credit: power.map(|it| (landing.credit, it)),
                         },
                         ..call
                     }))
@@ -277,11 +317,9 @@ impl Board<'_> {
         self.answering.calls = calls;
     }
 
-    /// `it` and `other`, if an owner's cue fits the event.
+    /// `it` and `other`, if an owner's cue for this kind of event fits it.
     fn fit(&self, cue: &Cue, event: Occurrence, owner: usize) -> Option<[usize; 2]> {
-        if cue.happening != event.happening {
-            return None;
-        } else if event.happening.is_about_nobody() {
+        if event.happening.is_about_nobody() {
             return Some([owner; 2]);
         }
         let mut parties = event.parties.map(|party| party.map(usize::from));

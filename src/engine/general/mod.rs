@@ -47,6 +47,8 @@ use crate::engine::tally::{Bout, Detail, Tally};
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
 const MOST_FIGHTERS: usize = 8192;
+/// A board takes several times the room.
+const MOST_ON_BOARDS: usize = 2048;
 const FEWEST_LANES: usize = 128;
 /// There are fewer still if what their powers must remember could pass this.
 const MOST_BYTES: usize = 64 << 20;
@@ -119,5 +121,6 @@ fn lanes_for(plan: &Plan) -> usize {
     let bytes = supers * (plan.timers * size_of::<Timer>() + choosy) + Calendar::most_bytes(plan);
     let affordable = (MOST_BYTES / bytes.max(1)).max(1);
     let numbered = (1 << u16::BITS) / supers;
-    (MOST_FIGHTERS / plan.listed).clamp(FEWEST_LANES, MOST_LANES).min(affordable).min(numbered)
+    let fitting = if plan.is_eventful { MOST_ON_BOARDS } else { MOST_FIGHTERS };
+    (fitting / plan.listed).clamp(FEWEST_LANES, MOST_LANES).min(affordable).min(numbered)
 }

@@ -66,7 +66,7 @@ fn a_new_key_that_changes_no_rule_changes_no_battle() {
 #[test]
 fn a_mirror_favours_neither_team_under_any_order_or_deaths() {
     let mut decided = [[0; 4]; 4];
-    for seed in (0..330).filter(|seed| seed % 3 != 0 && seed % 30 != 7) {
+    for seed in (0..660).filter(|seed| seed % 3 != 0 && seed % 30 != 7) {
         let scenario = random_eventful_scenario(seed, 3);
         let (mut rules, [team, _]) = (scenario.rules().clone(), teams_of(&scenario));
         rules.own.timeout = Default::default();
