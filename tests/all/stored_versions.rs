@@ -53,6 +53,9 @@ fn listed(sandbox: &Sandbox, list: &str, count: usize) -> Vec<(String, String)> 
 
 /// With the changelog's step for the heroes of the other team, whom `--slot` used to try as well.
 fn upgraded(command: &str) -> String {
+    if command.contains("--also") {
+        return command.into();
+    }
     command
         .replace("duel.toml --slot teams.a.titan", "duel.toml --slot teams.a.titan --also vex")
         .replace("game.toml --slot teams.a.witch", "game.toml --slot teams.a.witch --also imp")
