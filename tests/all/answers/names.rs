@@ -57,12 +57,12 @@ fn assert_alike(games: &[Sandbox; 2], command: &str, (table, cells, column): Fig
         assert!(ran.code < 2, "{ran:#?}");
         ran.json()
     });
-    for hero in 0..4 {
+    for (hero, renamed) in NAMES[0].into_iter().zip(NAMES[1]) {
         let [one, other] = [0, 1].map(|version| {
             let is_wanted = |row: &&Value| {
                 cells
                     .iter()
-                    .all(|(key, cell)| row[key] == cell.replace("HERO", NAMES[version][hero]))
+                    .all(|(key, cell)| row[key] == cell.replace("HERO", [hero, renamed][version]))
             };
             let row = results[version][table].as_array().unwrap().iter().find(is_wanted).unwrap();
             ["_low", "_high"].map(|end| row[format!("{column}{end}")].as_f64().unwrap())
