@@ -129,6 +129,24 @@ fn a_hero_that_is_only_summoned_enters_no_tournament_unless_it_is_named() {
 }
 
 #[test]
+fn shards_merge_with_the_summons_that_entered_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", WITCH);
+    let [without, with] = [("few", "", 2), ("all", "--also imp", 3)].map(|(name, also, heroes)| {
+        let command = format!("tournament game.toml --battles 20 --no-charts {also}");
+        sandbox.ok(&format!("{command} --out {name}"));
+        for shard in 1..=2 {
+            sandbox.ok(&format!("{command} --shard {shard}/2 --out {name}-shards/{shard}"));
+        }
+        sandbox.ok(&format!("merge {name}-shards --no-charts --out {name}-merged"));
+        assert_eq!(sandbox.rows(&format!("{name}-merged/ratings.csv")).len(), heroes);
+        assert!(sandbox.csv_files(&format!("{name}-merged")) == sandbox.csv_files(name));
+        sandbox.manifest(name)["study_hash"].clone()
+    });
+    assert_ne!(without, with);
+}
+
+#[test]
 fn a_win_on_time_is_no_draw_and_no_comeback() {
     let (sandbox, said) = witch(
         "--no-charts --set rules.max_rounds=1 --set rules.timeout=b --set heroes.witch.hp=99",

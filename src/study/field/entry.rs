@@ -102,12 +102,13 @@ impl Entry {
         Ok(heroes.into_iter().partition(|hero| !opponents.contains(hero) || also.contains(hero)))
     }
 
-    /// `except`, with those who are left out as opponents. A study that resumes stores this, so that
-    /// its hash tells who entered. A mistake in the entry is left for [`Self::admitted`] to report.
+    /// `except`, with those who are left out as opponents or as summons. A study that resumes stores
+    /// this, so that its hash tells who entered. A mistake in the entry is left for
+    /// [`Self::admitted`] to report.
     pub fn all_left_out(&self, design: &Design) -> Vec<String> {
-        let opponents =
-            self.against.iter().flat_map(|_| self.candidates(design).unwrap_or_default().1);
-        self.except.iter().cloned().chain(opponents).collect()
+        let (entering, opponents) = self.candidates(design).unwrap_or_default();
+        let summons = design.only_summoned().into_iter().filter(|hero| !entering.contains(hero));
+        self.except.iter().cloned().chain(opponents).chain(summons).collect()
     }
 
     /// The heroes that may enter, in alphabetical order: enough of them for one matchup.

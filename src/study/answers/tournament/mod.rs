@@ -130,6 +130,7 @@ impl Tournament {
         let also = (options.against.iter().chain(&options.slot))
             .flat_map(|_| Team::BOTH)
             .flat_map(|team| design.heroes_of(team))
+            .chain(design.only_summoned())
             .collect();
         let tournament = Self { options: TournamentOptions { also, ..options.clone() }, design };
         let (plan, steps) =
