@@ -19,7 +19,8 @@ const KERNEL_GAIN: f64 = 5.0;
 /// The work of a battle that runs to the round limit.
 pub(super) fn most_steps(scenario: &Compiled) -> u64 {
     let supers = scenario.seat_count() as u64;
-    u64::from(scenario.laws().max_rounds) * supers * (4 + supers / 2)
+    let fights = scenario.seats().fight_count() as u64;
+    u64::from(scenario.laws().max_rounds) * fights * supers * (4 + supers / 2)
 }
 
 #[derive(Default)]

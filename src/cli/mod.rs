@@ -4,6 +4,7 @@ mod answers;
 mod arguments;
 mod command_line;
 mod drawing;
+mod fight_tables;
 mod input;
 mod json;
 mod merge;

@@ -1,8 +1,10 @@
 //! The tables that `run`, `sweep` and `merge` show in the terminal.
 
+use super::fight_tables;
 use super::json::cell;
 use super::text_table::{TextTable, percent};
 use crate::Result;
+use crate::model::Team;
 use crate::stats::leading_means;
 use crate::store::Stored;
 use crate::study::sweep::Options;
@@ -31,6 +33,9 @@ pub fn details(stored: &Stored, options: &Options) -> Result<String> {
     if stored.has(SummaryRow::TABLE.name) {
         tables.push(outcomes(stored, options)?);
     }
+    if options.axes.is_empty() {
+        tables.extend(fight_tables::by_fight(stored)?);
+    }
     if stored.has(SuperRow::TABLE.name) && options.axes.is_empty() {
         tables.push(members(stored)?);
     }
@@ -46,12 +51,15 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     let (a_wins, b_wins) = (format!("{a} wins"), format!("{b} wins"));
     let mut header = [&axes, &[&a_wins, "95% interval", &b_wins, "draws", "rounds"][..]].concat();
     header.extend(options.precision.map(|_| "battles"));
+    let points = options.share().len(options.points);
+    let every = points.div_ceil(MOST_ROWS).max(1);
+    let stops = if axes.is_empty() { Vec::new() } else { fight_tables::deadliest(stored, every)? };
+    header.extend((!stops.is_empty()).then_some("most stopped at"));
+    let mut stops = stops.into_iter();
     let has_checks = stored.has(ExpectationRow::TABLE.name);
     header.extend(has_checks.then_some("expectations"));
     let mut table = TextTable::new(0, header);
 
-    let points = options.share().len(options.points);
-    let every = points.div_ceil(MOST_ROWS).max(1);
     let mut checks = if has_checks { checks(stored, every)? } else { Vec::new() }.into_iter();
     stored.each_record(SummaryRow::TABLE.name, &[], |record| {
         if (record.row - 1) % every == 0 {
@@ -62,7 +70,7 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
             cells.extend([wins, format!("{low:>7} to {high:>7}"), losses, draws]);
             cells.push(decimal(row.mean_rounds.estimate));
             cells.extend(options.precision.map(|_| grouped(row.battles)));
-            table.row(cells.into_iter().chain(checks.next()));
+            table.row(cells.into_iter().chain(stops.next()).chain(checks.next()));
         }
         Ok(())
     })?;
@@ -124,7 +132,9 @@ fn members(stored: &Stored) -> Result<String> {
     let header = ["team", "member", "survives"].into_iter().chain(columns.iter().map(|it| it.0));
     let mut table = TextTable::new(2, header);
     for (place, row) in members.iter().enumerate() {
-        let survives = row.survival_rate.map_or("summoned".into(), percent);
+        let is_a_monster = row.team == Team::B && stored.manifest().study.is_dungeon();
+        let survives =
+            row.survival_rate.map_or(if is_a_monster { "-" } else { "summoned" }.into(), percent);
         let labels = [teams[row.team as usize].clone(), row.id.clone(), survives];
         table.row(labels.into_iter().chain(columns.iter().map(|it| decimal(it.1[place]))));
     }

@@ -100,7 +100,7 @@ impl Prepared {
         if let Some(played) = play_alone(&self.scenario, battles.clone(), means, true) {
             return played;
         }
-        let bout = Bout { line_up: (0..self.scenario.seat_count()).collect(), battles };
+        let bout = Bout { line_up: (0..self.scenario.listed_count()).collect(), battles };
         self.play_together(&[&bout], means)?.pop()
     }
 
@@ -146,7 +146,7 @@ fn play_alone(
     takes_formulas: bool,
 ) -> Option<Option<(Tally, Engine)>> {
     let engine = means.engine.resolved();
-    if engine == Engine::Scalar {
+    if engine == Engine::Scalar || battle.seats().is_dungeon() {
         return Some(play_one_by_one(battle, battles, means));
     }
     if !means.detail.actions && battle.is_stalemate() {

@@ -8,7 +8,7 @@ use super::limits::{TEAM_SIZE, USUAL_TEAM_SIZE};
 use super::location::Location;
 use super::own::{Inherited, OwnRules, Target};
 use super::power::{Power, PowerId};
-use super::program::{Choice, Compiled, Deal, Member, Rule, Seats};
+use super::program::{Choice, Compiled, Deal, Encounter, Member, Rule, Seats};
 use super::rules::Rules;
 use super::scope::{Binding, Stage};
 use super::supers::Super;
@@ -27,7 +27,7 @@ pub fn met_with(problem: Problem, power: Option<&Power>, member: Option<&str>) -
     whom.fold(problem, |problem, whom| problem.labelled(&whom))
 }
 
-/// `listed` are team a's members and then team b's, and `places` those of each team's seats. If
+/// `listed` are team a's members and then team b's, and `places` those of each team's line-up. If
 /// anyone has no power to choose, the last of `powers` is `unarmed`.
 pub(super) fn compile(
     rules: &Rules,
@@ -58,19 +58,32 @@ pub(super) fn compile(
     }
     cast[listed.len()..].sort_by_key(|member| (member.team, member.kind));
 
-    let sizes = places.map(<[_]>::len);
-    let room = sizes.map(|size| own.team_size.map_or(size.max(USUAL_TEAM_SIZE), |it| it as usize));
-    // A summon that is down keeps its seat while others answer its fall.
-    let spare =
-        Team::BOTH.map(|team| match cast[listed.len()..].iter().any(|it| it.team == team) {
-            true => (2 * room[team as usize] + FEW_SEATS).min(TEAM_SIZE - sizes[team as usize]),
-            false => 0,
-        });
-    let mut places = places.concat();
+    let summons = Team::BOTH.map(|team| cast[listed.len()..].iter().any(|it| it.team == team));
+    Ok(Compiled::new(laws, cast, seats(own, places, deals, summons)))
+}
+
+/// `summons` is whether each team can have any.
+fn seats(own: &OwnRules, places: [&[Location]; 2], deals: [Deal; 2], summons: [bool; 2]) -> Seats {
+    let room = |size: usize| own.team_size.map_or(size.max(USUAL_TEAM_SIZE), |it| it as usize);
+    let (size_of_a, mut places) = (places[0].len(), places.concat());
     if !own.has_space() {
         places.fill(Location::default());
     }
-    Ok(Compiled::new(laws, cast, Seats { places, size_of_a: sizes[0], deals, spare, room }))
+    let fights = Vec::from_iter(own.fights.iter().scan(size_of_a, |next, fight| {
+        let members = *next..*next + fight.size;
+        *next = members.end;
+        Some(Encounter { places: places[members.clone()].into(), members, room: room(fight.size) })
+    }));
+    if let Some(largest) = fights.iter().max_by_key(|fight| fight.places.len()) {
+        places.splice(size_of_a.., largest.places.iter().copied());
+    }
+    let sizes = [size_of_a, places.len() - size_of_a];
+    // A summon that is down keeps its seat while others answer its fall.
+    let spare = [0, 1].map(|team| match summons[team] {
+        true => (2 * room(sizes[team]) + FEW_SEATS).min(TEAM_SIZE - sizes[team]),
+        false => 0,
+    });
+    Seats { places, size_of_a, deals, spare, room: sizes.map(room), fights }
 }
 
 /// The rules of a battle, each lowered once.

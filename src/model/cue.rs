@@ -15,6 +15,7 @@ pub enum Happening {
     FightStart,
     RoundStart,
     RoundEnd,
+    FightEnd,
 }
 
 /// Whom an `on` is about, as seen from the trigger's owner.
@@ -37,7 +38,7 @@ pub struct Cue {
 
 impl Happening {
     /// Each, with its words for whoever does it and for whomever it is done to.
-    pub const WORDS: [(Self, Option<&str>, &str); 12] = [
+    pub const WORDS: [(Self, Option<&str>, &str); 13] = [
         (Self::Attack, Some("attacks"), "is attacked"),
         (Self::Hit, Some("hits"), "is hit"),
         (Self::Miss, Some("misses"), "dodges"),
@@ -50,10 +51,11 @@ impl Happening {
         (Self::FightStart, None, "fight starts"),
         (Self::RoundStart, None, "round starts"),
         (Self::RoundEnd, None, "round ends"),
+        (Self::FightEnd, None, "fight ends"),
     ];
 
     pub fn is_about_nobody(self) -> bool {
-        matches!(self, Self::FightStart | Self::RoundStart | Self::RoundEnd)
+        matches!(self, Self::FightStart | Self::RoundStart | Self::RoundEnd | Self::FightEnd)
     }
 }
 

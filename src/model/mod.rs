@@ -30,7 +30,8 @@ pub(crate) use game::{Declarations, Declared, Game};
 pub use location::Location;
 pub(crate) use location::{SLACK, Walk};
 pub(crate) use own::{
-    ByAttribute, Changed, Changes, Deaths, Inherited, Order, Side, Status, Summon, Target, Timeout,
+    ByAttribute, Changed, Changes, Deaths, Fight, Inherited, Order, Side, Status, Summon, Target,
+    Timeout,
 };
 pub use power::{Affects, Duration, Power, PowerId, PowerType};
 pub(crate) use program::Compiled;

@@ -119,6 +119,14 @@ pub struct Summon {
     pub scores: ByAttribute<Formula>,
 }
 
+/// One fight of a dungeon.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fight {
+    pub name: String,
+    /// How many of team b are in it.
+    pub size: usize,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnRules {
     pub game: Arc<Game>,
@@ -145,6 +153,8 @@ pub struct OwnRules {
     /// The heroes that some power summons, each with its name as its `id`. Their scores that are
     /// formulas are still to be worked out.
     pub summons: Vec<Super>,
+    /// Empty unless it is a dungeon. Then team b is the monsters of each in turn.
+    pub fights: Vec<Fight>,
 }
 
 impl Default for OwnRules {
@@ -169,6 +179,7 @@ impl Default for OwnRules {
             team_size: None,
             statuses: Vec::new(),
             summons: Vec::new(),
+            fights: Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::analysis::Ranges;
 use super::compile::{compile, met_with};
 use super::game::Game;
-use super::own::{OwnPower, OwnRules};
+use super::own::{Fight, OwnPower, OwnRules};
 use super::program::{Compiled, Deal, Expression, Supplied, slot};
 use super::{Attribute, Formation, Power, PowerId, Rules, Super, Team, limits};
 use crate::diagnostic::Problem;
@@ -34,8 +34,11 @@ impl Scenario {
         mut teams: [Vec<Super>; 2],
     ) -> Result<Self, Problem> {
         let game = &rules.own.game;
+        rules.own.fights.iter().try_for_each(Fight::check_size)?;
         for (team, members) in Team::BOTH.into_iter().zip(&mut teams) {
-            team.check_size(members.len())?;
+            if team == Team::A || rules.own.fights.is_empty() {
+                team.check_size(members.len())?;
+            }
             for hero in members {
                 game.work_out_scores(hero).map_err(|it| met_with(it, None, Some(&hero.id)))?;
                 game.check_health(team, hero)?;
@@ -90,14 +93,24 @@ impl Scenario {
         &self.powers
     }
 
-    /// Team a's members, then team b's.
+    /// Team a's members, then team b's. In a dungeon those are the monsters of every fight in turn,
+    /// with ids such as `Crypt.bishop`.
     pub fn supers(&self) -> &[Super] {
         &self.supers
     }
 
     /// A team's places in [`Self::supers`].
     pub fn members(&self, team: Team) -> Range<usize> {
-        self.compiled.seats_of(team)
+        self.compiled.members_of(team)
+    }
+
+    /// Empty unless it is a dungeon.
+    pub(crate) fn fights(&self) -> &[Fight] {
+        &self.rules.own.fights
+    }
+
+    pub(crate) fn is_dungeon(&self) -> bool {
+        !self.fights().is_empty()
     }
 
     /// The names of the game's attributes: the four, unless it has a health of its own, and then
@@ -233,6 +246,18 @@ impl Scenario {
             }
         });
         found
+    }
+}
+
+impl Fight {
+    pub(crate) fn check_size(&self) -> Result<(), Problem> {
+        let fault = match self.size {
+            0 => "has nobody in it".to_owned(),
+            1..=limits::TEAM_SIZE => return Ok(()),
+            size => format!("has {size} members"),
+        };
+        let problem = Problem::new(format!("fight {} {fault}", quoted(&self.name)));
+        Err(problem.help(format!("a fight has 1 to {} members in its `b`", limits::TEAM_SIZE)))
     }
 }
 

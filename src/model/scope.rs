@@ -352,7 +352,10 @@ impl Scope for Binding<'_> {
         }
         match name {
             "action" => return Ok((Meaning::Varying(Input::Action), Type::Number)),
-            "fight" => return Ok((Meaning::Constant(1.0), Type::Number)),
+            "fight" if self.rules.fights.is_empty() => {
+                return Ok((Meaning::Constant(1.0), Type::Number));
+            }
+            "fight" => return Ok((Meaning::Varying(Input::Fight), Type::Number)),
             _ => {}
         }
         let all = self.written().map(|(word, stage, _)| (word, stage));

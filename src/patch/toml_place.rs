@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::file_text::FileText;
 use super::toml_text::{self, Key};
 use crate::model::Team;
+use crate::scenario::file::Member;
 use crate::scenario::keys::record;
 use crate::setting::path::{Owner, Path};
 use crate::setting::{Design, pattern};
@@ -34,20 +35,47 @@ impl Design {
             if !edits.iter().any(recasts) {
                 continue;
             }
-            let members = &self.to_json()["teams"][team.key()];
-            for position in 0..self.file.team(team).len() {
-                let keys = member_keys(team, position, ["id"]);
-                set(texts, &keys, 2, &literal(&members[position]["id"]));
+            for group in self.file.groups(team) {
+                let members = &self.file.team(team)[group.clone()];
+                let is_numbered = members.iter().any(Member::has_count);
+                for (position, member) in group.zip(members) {
+                    let id = if is_numbered { &member.stem } else { &member.id };
+                    set(
+                        texts,
+                        &self.member_keys(team, position, ["id"]),
+                        2,
+                        &literal(&id.as_str().into()),
+                    );
+                }
             }
         }
+    }
+
+    fn member_keys<'a>(
+        &self,
+        team: Team,
+        position: usize,
+        own: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<Key> {
+        let item = |place| Key { name: String::new(), place: Some(place) };
+        let mut keys = match self.file.fight_of(team, position) {
+            Some(_) => vec![Key::named("fights"), item(self.file.team(team)[position].fight)],
+            None => vec![Key::named("teams")],
+        };
+        keys.extend([
+            Key::named(team.key()),
+            item(position - self.file.group_of(team, position).start),
+        ]);
+        keys.extend(own.into_iter().map(Key::named));
+        keys
     }
 
     fn keys_in_toml(&self, path: &Path) -> Vec<Key> {
         let own = path.key().split('.');
         let mut keys = match &path.owner {
-            Owner::Member(team, position) => member_keys(*team, *position, own),
+            Owner::Member(team, position) => self.member_keys(*team, *position, own),
             Owner::Tweak(team, position, power) => {
-                member_keys(*team, *position, ["tweaks", power].into_iter().chain(own))
+                self.member_keys(*team, *position, ["tweaks", power].into_iter().chain(own))
             }
             _ => pattern::steps(path.text()).iter().map(|key| Key::named(key)).collect(),
         };
@@ -60,16 +88,6 @@ impl Design {
         }
         keys
     }
-}
-
-fn member_keys<'a>(
-    team: Team,
-    position: usize,
-    own: impl IntoIterator<Item = &'a str>,
-) -> Vec<Key> {
-    let member = Key { name: String::new(), place: Some(position) };
-    let start = [Key::named("teams"), Key::named(team.key()), member];
-    start.into_iter().chain(own.into_iter().map(Key::named)).collect()
 }
 
 fn literal(value: &serde_json::Value) -> String {

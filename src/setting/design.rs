@@ -151,6 +151,11 @@ impl Design {
         self.file.teams.is_some()
     }
 
+    /// Whether it has `[[fights]]` in place of team b.
+    pub(crate) fn is_dungeon(&self) -> bool {
+        self.file.is_dungeon()
+    }
+
     /// Whether the file has a `[[sweep]]`.
     pub(crate) fn has_sweep(&self) -> bool {
         !self.sweep.is_empty()
@@ -235,13 +240,18 @@ impl Design {
         for team in
             Team::BOTH.into_iter().filter(|&it| self.file.team(it).iter().any(Member::has_count))
         {
-            let (mut members, mut numbering) = (Vec::new(), Numbering::default());
+            let mut members = Vec::new();
+            let mut numberings = Vec::from_iter(self.file.groups(team).into_iter().map(|group| {
+                self.file.team(team)[group].iter().any(Member::has_count).then(Numbering::default)
+            }));
             for (member, count) in
                 self.file.team(team).iter().zip(resolve::counts(&self.file, team))
             {
                 let own = member.own.filtered(|field| field.key != "count");
                 let copy = |_| Member {
-                    id: numbering.next(&member.stem),
+                    id: numberings[member.fight]
+                        .as_mut()
+                        .map_or_else(|| member.id.clone(), |it| it.next(&member.stem)),
                     own: own.clone(),
                     ..member.clone()
                 };

@@ -74,7 +74,7 @@ impl Design {
             is_plain && member.tweaks.is_empty() && rows.contains(member.hero())
         };
         let is_one_row = |team| matches!(self.file.team(team), [member] if is_row(member));
-        rows.len() > 2 && Team::BOTH.into_iter().all(is_one_row)
+        rows.len() > 2 && !self.is_dungeon() && Team::BOTH.into_iter().all(is_one_row)
     }
 
     /// A copy in which one team is these heroes, in default places, and the other is as written.
@@ -84,6 +84,9 @@ impl Design {
             made.names = written.names.clone();
             let other = team.other() as usize;
             made.members[other].clone_from(&written.members[other]);
+            if team == Team::A {
+                made.fights.clone_from(&written.fights);
+            }
         }
         Ok(design)
     }

@@ -41,15 +41,12 @@ impl Owner {
     }
 
     pub fn text(&self, file: &File) -> String {
-        let member = |team: Team, position: usize| {
-            format!("teams.{}.{}", team.key(), name::in_path(&file.team(team)[position].id))
-        };
         match self {
             Self::Rules => "rules".to_owned(),
             Self::Definition(section, name) => format!("{}.{}", section.key(), name::in_path(name)),
-            Self::Member(team, position) => member(*team, *position),
+            Self::Member(team, position) => file.path_of(*team, *position),
             Self::Tweak(team, position, power) => {
-                format!("{}.powers.{}", member(*team, *position), name::in_path(power))
+                format!("{}.powers.{}", file.path_of(*team, *position), name::in_path(power))
             }
             Self::Attribute(bearer, place) => {
                 format!("{}.{}", bearer.key(), file.glossary.of(*bearer)[*place].declared.name)
@@ -161,7 +158,8 @@ impl Owner {
             }),
             Self::Member(Team::B, _) if key == "at.x" => Self::Rules.get(file, "start_distance"),
             Self::Member(team, position) if key == "at.y" => {
-                let before = resolve::counts(file, *team)[..*position].iter().sum();
+                let first = file.group_of(*team, *position).start;
+                let before = resolve::counts(file, *team)[first..*position].iter().sum();
                 Some(Value::number(resolve::rules(file).default_place(*team, before).0[1].into()))
             }
             Self::Member(team, position) => {

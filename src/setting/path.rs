@@ -1,6 +1,7 @@
 //! Parameter paths: one name for each setting of a file.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use super::owner::Owner;
@@ -123,6 +124,8 @@ fn whole_path_advice(file: &File, text: &str) -> String {
         "constants"
     } else if file.glossary.tables.contains_key(first) {
         "tables"
+    } else if file.fights().iter().any(|fight| fight == first) {
+        "fights"
     } else if Team::BOTH.iter().any(|team| team.key() == first) {
         "teams"
     } else {
@@ -167,6 +170,7 @@ impl<'a> Steps<'a> {
     fn owner(&mut self, file: &File) -> Result<Owner, Problem> {
         let glossary = &file.glossary;
         let declared = [
+            ("fights", file.fights().len()),
             (Section::Statuses.key(), glossary.statuses.len()),
             ("constants", glossary.constants.len()),
             ("tables", glossary.tables.len()),
@@ -180,6 +184,7 @@ impl<'a> Steps<'a> {
         Ok(match sections[index] {
             "rules" => Owner::Rules,
             "teams" => self.member(file)?,
+            "fights" => self.monster(file)?,
             "constants" => Owner::Constants,
             "tables" => {
                 let names: Vec<_> = glossary.tables.keys().map(String::as_str).collect();
@@ -209,26 +214,55 @@ impl<'a> Steps<'a> {
 
     fn member(&mut self, file: &File) -> Result<Owner, Problem> {
         let team = Team::BOTH[self.choose(["team", "teams"], &Team::BOTH.map(Team::key))?];
-        let ids =
-            |team| file.team(team).iter().map(|member| member.id.as_str()).collect::<Vec<_>>();
-        let id = name::first(self.rest, &['.'], &|id| ids(team.other()).contains(&id)).0;
-        let position = self
-            .choose(["member", &format!("members of team {}", team.key())], &ids(team))
-            .map_err(|problem| {
-                let stem = id.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
-                if file.team(team).iter().any(|it| it.has_count() && Some(&*it.stem) == stem) {
-                    problem.help("a path changes all the copies of a `count`: to change one, list it by itself")
-                } else if ids(team.other()).contains(&id.as_str()) {
-                    problem.help(format!("{} is on team {}", quoted(&id), team.other().key()))
-                } else {
-                    problem
-                }
-            })?;
+        if team == Team::B && file.is_dungeon() {
+            let problem = Problem::new("a dungeon has fights in place of team b")
+                .at(&self.span.narrowed(self.text));
+            return Err(problem.help(format!(
+                "name a monster by its fight, as in {}",
+                quoted(&file.path_of(team, 0))
+            )));
+        }
+        self.one_of(file, team, 0..file.team(team).len(), &format!("team {}", team.key()))
+    }
+
+    fn monster(&mut self, file: &File) -> Result<Owner, Problem> {
+        let names = Vec::from_iter(file.fights().iter().map(String::as_str));
+        let fight = self.choose(["fight", "fights"], &names)?;
+        let group = file.groups(Team::B).swap_remove(fight);
+        // The file has them under `b`, so a path may too.
+        if file.team(Team::B)[group.clone()].iter().all(|member| member.id != "b") {
+            self.rest = self.rest.strip_prefix("b.").unwrap_or(self.rest);
+        }
+        self.one_of(file, Team::B, group, &format!("fight {}", quoted(names[fight])))
+    }
+
+    /// The member at one of these positions of a team, or its version of a power.
+    fn one_of(
+        &mut self,
+        file: &File,
+        team: Team,
+        group: Range<usize>,
+        whose: &str,
+    ) -> Result<Owner, Problem> {
+        let (members, others) = (&file.team(team)[group.clone()], file.team(team.other()));
+        let is_theirs = |id: &str| others.iter().any(|member| member.id == id);
+        let id = name::first(self.rest, &['.'], &is_theirs).0;
+        let ids = Vec::from_iter(members.iter().map(|member| member.id.as_str()));
+        let place = self.choose(["member", &format!("members of {whose}")], &ids).map_err(|problem| {
+        let stem = id.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
+        if members.iter().any(|it| it.has_count() && Some(&*it.stem) == stem) {
+            problem.help("a path changes all the copies of a `count`: to change one, list it by itself")
+        } else if is_theirs(&id) {
+            problem.help(format!("{} is on team {}", quoted(&id), team.other().key()))
+        } else {
+            problem
+        }
+    })?;
         let Some(rest) = self.rest.strip_prefix("powers.") else {
-            return Ok(Owner::Member(team, position));
+            return Ok(Owner::Member(team, group.start + place));
         };
         self.rest = rest;
-        Ok(Owner::Tweak(team, position, self.definition(file, Section::Powers)?))
+        Ok(Owner::Tweak(team, group.start + place, self.definition(file, Section::Powers)?))
     }
 
     fn unknown_key(&self, file: &File, owner: &Owner) -> Problem {

@@ -19,6 +19,10 @@ pub struct Study {
 }
 
 impl Study {
+    pub fn is_dungeon(&self) -> bool {
+        self.scenario.get("fights").is_some()
+    }
+
     pub fn new(command: Command, seed: u64, scenario: Value) -> Self {
         Self { command, seed, rules_version: RULES_VERSION, scenario }
     }

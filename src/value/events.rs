@@ -20,9 +20,6 @@ pub(crate) fn parse(text: &str) -> Result<Cue, Problem> {
         return Ok(cue);
     }
     let problem = Problem::new(format!("unknown event {}", quoted(text)));
-    if plain == "fight ends" {
-        return Err(problem.help("a battle is one fight, and nothing happens after it: remove it"));
-    }
     let guess = closest(&plain, words()).map(|it| format!("did you mean `{it}`?"));
     let own = ALL.iter().filter(|(_, cue)| cue.whose == Whose::Own);
     let (of_nobody, of_someone): (Vec<_>, Vec<_>) =

@@ -19,8 +19,7 @@ impl DrawCause {
         let (mut draws, mut at_the_limit, mut runaways, mut may_have_hit) = (0, 0, 0, false);
         for (tally, max_rounds) in tallies {
             draws += tally.outcomes().draws;
-            let last = max_rounds.and_then(|round| tally.lengths.get(&round));
-            at_the_limit += last.map_or(0, |by| by[Winner::Draw as usize].count);
+            at_the_limit += max_rounds.map_or(0, |most| tally.at_the_limit(most, Winner::Draw));
             runaways += tally.runaways.count;
             may_have_hit |= tally
                 .actions

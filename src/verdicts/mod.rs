@@ -10,6 +10,7 @@ pub mod compare;
 pub mod curve;
 pub mod cut_short;
 mod draws;
+pub mod dungeon;
 mod findings;
 pub mod goals;
 pub mod grid;

@@ -15,8 +15,14 @@ pub enum Ending {
     Runaway(Runaway),
 }
 
-/// `winner` is a team's name.
-pub fn verdict(number: u64, winner: Option<String>, rounds: u32, ending: &Ending) -> Verdict {
+/// `winner` is a team's name, and `fight` that of the fight in which a party was stopped.
+pub fn verdict(
+    number: u64,
+    winner: Option<String>,
+    rounds: u32,
+    fight: Option<String>,
+    ending: &Ending,
+) -> Verdict {
     let why = match ending {
         Ending::Usual => String::new(),
         Ending::Timeout => ", as time runs out".into(),
@@ -26,7 +32,7 @@ pub fn verdict(number: u64, winner: Option<String>, rounds: u32, ending: &Ending
         }
         Ending::Runaway(_) => ", as it is a runaway".into(),
     };
-    let rounds = counted(rounds, "round");
+    let rounds = counted(rounds, "round") + &fight.map_or(String::new(), |it| format!(", at {it}"));
     match winner {
         Some(team) => clauses!["Battle {number} is won by {team} in {rounds}{why}."],
         None => clauses!["Battle {number} is a draw after {rounds}{why}."],

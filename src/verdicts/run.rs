@@ -1,6 +1,6 @@
 //! `run`, and what `sweep` shares with it.
 
-use super::{Findings, Suggestion, Verdict, clauses, story};
+use super::{Findings, Suggestion, Verdict, clauses, dungeon, story};
 use crate::engine::tally::{Endings, Runaway, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::{Point, Shard};
@@ -14,7 +14,11 @@ pub fn tell(
     findings: &mut Findings,
 ) {
     let teams = &findings.team_names;
-    findings.verdict = verdict(point, teams);
+    findings.verdict = match point.tally.fights.is_empty() {
+        true => verdict(point, teams),
+        false => dungeon::verdict(point, &teams[0]),
+    };
+    findings.notes.extend(dungeon::arrival(point));
     findings.notes.extend(upkeep(point).into_iter().chain(story::sentences(point, teams)));
     let examples = point.story.iter().flat_map(story::examples);
     let runaway = runaway.map(|it| ("a runaway".to_owned(), it.round, it.battle));

@@ -20,7 +20,9 @@ fn share(Interval { estimate, low, high }: Interval) -> String {
 
 pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     let Some(story) = &point.story else { return Vec::new() };
-    let mut sentences = wins(story, point).unwrap_or_default();
+    // A dungeon's first turn and first knockout say little, and its two sides are not alike.
+    let is_dungeon = !point.tally.fights.is_empty();
+    let mut sentences = wins(story, point).filter(|_| !is_dungeon).unwrap_or_default();
     let roles: Vec<_> = point.roles().collect();
     let name = |role: &RoleRow| match roles.iter().filter(|other| other.id == role.id).count() {
         1 => role.id.clone(),
@@ -28,10 +30,12 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     };
     if let [first] = leaders(&roles, |role| role.falls_first_rate)[..]
         && roles.len() > 2
+        && first.falls_first_rate.estimate > 0.0
     {
-        let rate = share(first.falls_first_rate);
+        let (rate, of) =
+            (share(first.falls_first_rate), if is_dungeon { " of the party" } else { "" });
         sentences.push(format!(
-            "The first to fall is most often {}, in {rate} of battles.",
+            "The first{of} to fall is most often {}, in {rate} of battles.",
             name(first)
         ));
     }

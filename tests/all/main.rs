@@ -6,6 +6,7 @@ mod cases;
 mod cookbook;
 mod credit;
 mod determinism;
+mod dungeons;
 mod floors;
 mod folders;
 mod games;

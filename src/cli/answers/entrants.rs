@@ -10,7 +10,7 @@ pub struct EntryArguments {
     /// Leave these heroes out, joined by commas; repeatable
     #[arg(long, value_name = "NAME,…")]
     except: Vec<String>,
-    /// Play every entrant against this team of the file, and not against each other
+    /// Play every entrant against this team of the file, or its `fights`, and not against each other
     #[arg(long, value_name = "teams.b")]
     pub against: Option<String>,
     /// Let in these heroes though they are only summoned, or only in the fixed team, joined by commas; repeatable

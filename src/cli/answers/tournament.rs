@@ -88,7 +88,7 @@ impl TournamentCommand {
 fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
     let is_idle = |setting: &&String| {
         let kept = against.into_iter().chain(against.map(|_| "teams.names"));
-        setting.trim().starts_with("teams")
+        ["teams", "fights."].iter().any(|start| setting.trim().starts_with(start))
             && !kept.into_iter().any(|kept| setting.trim().starts_with(kept.trim()))
     };
     settings.iter().find(is_idle).map_or(Ok(()), |idle| {

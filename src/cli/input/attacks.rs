@@ -59,8 +59,11 @@ impl Attacks {
         let ids: Vec<_> = scenario.supers().iter().map(|member| member.id.clone()).collect();
         let (compiled, is_own) = (scenario.compiled(), !scenario.is_built_in());
         let mut inputs = compiled.expressions().flat_map(Expression::inputs);
-        let (places_matter, places) =
-            (inputs.any(|it| it == Input::Distance), &compiled.seats().places);
+        let places_matter =
+            inputs.any(|it| it == Input::Distance) && scenario.rules().own.has_space();
+        let (place, seats) = (|member: usize| scenario.supers()[member].location, compiled.seats());
+        let fights_matter =
+            compiled.expressions().flat_map(Expression::inputs).any(|it| it == Input::Fight);
         let blows = compiled.cast().iter().flat_map(|it| it.rules()).flat_map(Rule::operations);
         let mut inputs = blows.filter_map(Operation::expression).flat_map(Expression::inputs);
         let slots_matter =
@@ -71,7 +74,8 @@ impl Attacks {
                 let (one, another) = (&compiled.cast()[member], &compiled.cast()[other]);
                 one.start == another.start
                     && (!is_own || one.powers().eq(another.powers()))
-                    && (!places_matter || places[member] == places[other])
+                    && (!places_matter || place(member) == place(other))
+                    && (!fights_matter || seats.fight_of(member) == seats.fight_of(other))
                     && (!slots_matter || member == other)
                     && stacks(member) == stacks(other)
             };

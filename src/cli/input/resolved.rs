@@ -33,11 +33,15 @@ pub struct Resolved {
     has_space: bool,
     /// `None` for a roster, whose heroes have no team or place.
     team_names: Option<[String; 2]>,
+    fights: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct MemberRow {
     team: Option<&'static str>,
+    /// Of a dungeon's monster, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fight: Option<usize>,
     id: String,
     /// The built-in attributes, in a game that has them.
     #[serde(flatten)]
@@ -97,6 +101,7 @@ impl Resolved {
             attacks: Attacks::new(&scenario),
             attributes: scenario.attributes().map(str::to_owned).collect(),
             has_space: scenario.rules().own.has_space(),
+            fights: design.file.fights().to_vec(),
             team_names: Some(Team::BOTH.map(|team| scenario.team_name(team).to_owned())),
         })
     }
@@ -134,6 +139,13 @@ impl Resolved {
                 format!("{name} ({key}), with equipment\n{}", self.member_table(of_team(Some(key))))
             })),
         };
+        if !self.fights.is_empty() {
+            sections.truncate(1);
+            sections.extend((1..).zip(&self.fights).map(|(number, name)| {
+                let monsters = self.members.iter().filter(|member| member.fight == Some(number));
+                format!("Fight {number}: {name}\n{}", self.member_table(monsters))
+            }));
+        }
         if !self.summons.is_empty() {
             let table = self.member_table(self.summons.iter());
             sections
@@ -260,7 +272,9 @@ impl StatusRow {
 impl MemberRow {
     fn new(scenario: &Scenario, index: usize) -> Self {
         let member = &scenario.supers()[index];
+        let is_a_monster = scenario.is_dungeon() && scenario.team_of(index) == Team::B;
         Self {
+            fight: is_a_monster.then(|| scenario.compiled().seats().fight_of(index) + 1),
             team: Some(scenario.team_of(index).key()),
             at: scenario.rules().own.has_space().then(|| member.location.0.map(as_typed)),
             ..Self::of(scenario, member)
@@ -293,6 +307,7 @@ impl MemberRow {
         let powers = scenario.powers_of(hero).into_iter();
         Self {
             team: None,
+            fight: None,
             id: hero.id.clone(),
             four: scores.clone().take(built_in).collect(),
             scores: scores.collect(),

@@ -9,8 +9,10 @@
 //! | `statuses` | landings |
 //! | `queue` | events, and the triggers that answer them |
 //! | `turns` | whose turn it is |
+//! | `fights` | the step from one fight of a dungeon to the next |
 
 mod crowd;
+mod fights;
 mod queue;
 mod rows;
 mod statuses;
@@ -114,6 +116,10 @@ pub struct Board<'a> {
     /// The trigger that is being used.
     pub call: Call,
 
+    /// Which fight of a dungeon it is, from 0, and how many members it began with.
+    pub fight: usize,
+    pub listed: usize,
+    room: [usize; 2],
     pub round: u32,
     /// Whose turn it is, and which action of it.
     actor: Option<usize>,
@@ -152,6 +158,9 @@ impl<'a> Board<'a> {
             queue: VecDeque::new(),
             answering: Default::default(),
             call: Call::default(),
+            fight: 0,
+            listed: 0,
+            room: seats.room,
             round: 0,
             actor: None,
             action: 1,
@@ -177,6 +186,7 @@ impl<'a> Board<'a> {
         self.call = Call::default();
         self.uses.iter_mut().for_each(|it| it.targets.clear());
         self.order.begin();
+        (self.fight, self.room) = (0, self.scenario.seats().room_in(0));
         for (seat, member) in line_up.enumerate() {
             self.seat(seat, member);
             let team = self.seats[seat].team;
@@ -188,6 +198,7 @@ impl<'a> Board<'a> {
             }
         }
         self.newcomers.reverse();
+        self.listed = self.rows[0].len() + self.rows[1].len();
         (self.standing, self.up) = (self.seated, self.seated);
     }
 
@@ -314,7 +325,7 @@ impl<'a> Board<'a> {
         self.up[team].is_empty() || !self.vital[team].but(self.up[team]).is_empty()
     }
 
-    /// At the close of a round. `None` if the battle goes on.
+    /// At the close of a round. `None` if the fight goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         let winner = match [self.has_lost(0), self.has_lost(1)] {
             _ if self.is_runaway => None,

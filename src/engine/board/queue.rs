@@ -218,7 +218,7 @@ impl Board<'_> {
     #[inline]
     pub fn count_a_deed(&mut self) {
         self.deeds += 1;
-        if self.deeds.max(self.queue.len()) > RUNAWAY * self.scenario.seat_count() {
+        if self.deeds.max(self.queue.len()) > RUNAWAY * self.listed {
             (self.is_runaway, self.is_decided) = (true, true);
         }
     }

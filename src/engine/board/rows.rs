@@ -42,7 +42,7 @@ impl Board<'_> {
         }
     }
 
-    fn close_up(&mut self, team: usize) {
+    pub(super) fn close_up(&mut self, team: usize) {
         let mut slot = 1;
         for &seat in &self.rows[team] {
             self.seats[seat].slot = slot;
@@ -73,7 +73,7 @@ impl Board<'_> {
     }
 
     pub fn has_room(&self, team: usize) -> bool {
-        self.up[team].size() < self.scenario.seats().room[team]
+        self.up[team].size() < self.room[team]
     }
 
     /// Seats a summon directly behind `a`, and says where, or counts it as lost.

@@ -91,7 +91,9 @@ impl<'a> Game<'a> {
         {
             return None;
         }
-        let Seats { ref places, size_of_a, deals, spare: [0, 0], room: _ } = *battle.seats() else {
+        let Seats { ref places, size_of_a, deals, spare: [0, 0], room: _, fights: _ } =
+            *battle.seats()
+        else {
             return None;
         };
         let (mut powers, mut choices) = (Vec::<Power>::new(), Vec::new());

@@ -14,6 +14,8 @@ pub use crate::model::program::HIT_DIE;
 pub const BLOCK_WORDS: usize = 16;
 pub const FORMATION_BLOCK: u32 = 1 << 29;
 pub const AREA_BLOCK: u32 = 1 << 30;
+/// Each fight of a dungeon has all of the above to itself, this many blocks after the last.
+pub const BLOCKS_A_FIGHT: u128 = 1 << 32;
 pub const AREA_BLOCKS_AN_ATTACKER: u32 = (limits::TEAM_SIZE / BLOCK_WORDS) as u32;
 
 /// A tie-break is this many random bits above [`MEMBER_BITS`].

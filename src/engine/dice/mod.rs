@@ -41,6 +41,8 @@ pub trait Dice {
     /// One step of a shuffle: a number below `among`.
     fn place(&mut self, member: usize, among: usize) -> usize;
 
+    /// Called before each fight of a dungeon but the first, which is number 0. Each has luck of its own.
+    fn begin_fight(&mut self, fight: usize);
     /// Called before each round's rolls, with rounds counted from 1.
     fn begin_round(&mut self, round: u32);
 

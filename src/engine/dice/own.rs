@@ -26,6 +26,8 @@ pub mod site {
     /// Which team hears an event first, outside a turn.
     pub const COIN: u32 = 6;
     pub const ARRIVAL: u32 = 7;
+    /// The key of a dungeon's later fight.
+    pub const FIGHT: u32 = 8;
 }
 
 pub const STRIKE_BITS: u32 = 6;

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::{self, BLOCK_WORDS, HIT_DIE, split};
-use super::own::Keys;
+use super::own::{Keys, site};
 use super::{Dice, InitiativeRoll, Moment, share};
 
 pub struct SeededDice {
@@ -12,12 +12,13 @@ pub struct SeededDice {
     usual: ChaCha8Rng,
     seeker: ChaCha8Rng,
     supers: usize,
+    fight: u32,
     round: u32,
     round_words: Vec<u32>,
     sought_block: Option<u32>,
     sought_words: [u32; BLOCK_WORDS],
     keys: Keys,
-    /// This battle's, once own rules have asked for it.
+    /// This fight's, once own rules have asked for it.
     key: Option<[u32; 2]>,
 }
 
@@ -29,6 +30,7 @@ impl SeededDice {
             usual: generator.clone(),
             seeker: generator,
             supers,
+            fight: 0,
             round: 0,
             round_words: vec![0; layout::words_a_round(supers)],
             sought_block: None,
@@ -40,8 +42,12 @@ impl SeededDice {
 
     pub fn turn_to(&mut self, battle: u64) {
         self.usual.set_stream(battle);
-        self.usual.set_word_pos(0);
-        (self.sought_block, self.key) = (None, None);
+        self.begin_fight(0);
+    }
+
+    /// The place in the stream of a block of this fight.
+    fn word_position(&self, block: u32) -> u128 {
+        (u128::from(self.fight) * layout::BLOCKS_A_FIGHT + u128::from(block)) * BLOCK_WORDS as u128
     }
 
     fn word_after(&mut self, first_block: u32, offset: usize) -> u32 {
@@ -50,7 +56,7 @@ impl SeededDice {
             if self.seeker.get_stream() != self.usual.get_stream() {
                 self.seeker.set_stream(self.usual.get_stream());
             }
-            self.seeker.set_word_pos(u128::from(block) * BLOCK_WORDS as u128);
+            self.seeker.set_word_pos(self.word_position(block));
             self.sought_words.fill_with(|| self.seeker.next_u32());
         }
         self.sought_words[offset % BLOCK_WORDS]
@@ -64,6 +70,11 @@ impl SeededDice {
 impl Dice for SeededDice {
     fn place(&mut self, member: usize, among: usize) -> usize {
         split(self.word_after(layout::FORMATION_BLOCK, member), among as u32).0 as usize
+    }
+
+    fn begin_fight(&mut self, fight: usize) {
+        (self.fight, self.sought_block, self.key) = (fight as u32, None, None);
+        self.usual.set_word_pos(self.word_position(0));
     }
 
     fn begin_round(&mut self, round: u32) {
@@ -90,7 +101,12 @@ impl Dice for SeededDice {
     }
 
     fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2] {
-        let key = self.key.get_or_insert_with(|| self.keys.of(self.usual.get_stream()));
+        let key = self.key.get_or_insert_with(|| {
+            match (self.keys.of(self.usual.get_stream()), self.fight) {
+                (key, 0) => key,
+                (key, fight) => Moment::turn(fight, 0).words(key, site::FIGHT, 0),
+            }
+        });
         moment.words(*key, site, pair)
     }
 }

@@ -212,6 +212,7 @@ impl State<'_> {
                 fill(wholes, rows, |row| board(row).group(input, row.seat(Side::A)).size() as i32)
             }
             Input::Action => fill(wholes, rows, |row| board(row).action as i32),
+            Input::Fight => fill(wholes, rows, |row| board(row).fight as i32 + 1),
             Input::Strike => wholes.fill(stage.strike as i32),
             Input::StruckNumber => wholes.fill(stage.struck as i32),
             Input::StruckHit => fill(wholes, rows, |row| lane(row).struck_hit.into()),

@@ -2,7 +2,7 @@
 //! seat is its place in the scenario's list.
 
 use super::Fighter;
-use crate::engine::board::{Call, Initiative};
+use crate::engine::board::{Call, Initiative, Outcome};
 use crate::model::program::{Adjusted, Cause, Expression};
 use crate::model::{Cue, Happening, Location, PowerId};
 
@@ -55,12 +55,22 @@ pub enum Obstacle {
 /// every amount they are in steps.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// `fighters` are the listed ones.
+    /// `fighters` are the listed ones, here and in the next.
     Began {
         fighters: &'a [Fighter],
     },
+    /// Only in a dungeon, here and in the next. Fights count from 0, and the first follows `Began`.
+    FightBegan {
+        fight: usize,
+        fighters: &'a [Fighter],
+    },
+    /// After its last round, and after any triggers of `fight ends`. `fighters` are by seat.
+    FightEnded {
+        outcome: Outcome,
+        fighters: &'a [Fighter],
+    },
     /// Only where the rules are eventful, here and in the next: the fight or a round starts, or a
-    /// round ends, and the triggers of that follow.
+    /// round or the fight ends, and the triggers of that follow.
     Announced {
         happening: Happening,
         round: u32,

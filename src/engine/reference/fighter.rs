@@ -11,6 +11,8 @@ pub struct Fighter {
     /// Of the cast.
     pub member: usize,
     pub location: Location,
+    /// Where it began the battle.
+    pub(super) home: Location,
     /// Whom its latest strike reached.
     pub targets: Vec<usize>,
     pub current: Vec<i32>,
@@ -42,7 +44,7 @@ impl Fighter {
             self.has_rule = Occasion::CHOSEN.map(|it| member.rules().any(|rule| rule.on == it));
             self.clocks.resize(member.choices.len(), Clock::default());
         }
-        (self.location, self.carried) = (location, [0.0; 2]);
+        (self.location, self.home, self.carried) = (location, location, [0.0; 2]);
         self.targets.clear();
         self.clocks.fill(Clock::default());
         member.start.iter().enumerate().for_each(|(attribute, &it)| self.start_with(attribute, it));
@@ -58,11 +60,24 @@ impl Fighter {
         let start = &mut self.start[self.health];
         *start = (*start).max(1);
         self.base[self.health] = health.min(*start).into();
+        self.lose_modifiers(scales);
+    }
+
+    /// Into the next fight of a dungeon, with only its base and starting values and its spent uses.
+    pub(super) fn travel_on(&mut self, scales: &[Scale], stands: bool) {
+        (self.location, self.carried) = (self.home, [0.0; 2]);
+        self.targets.clear();
+        self.clocks.iter_mut().for_each(|clock| clock.ready_in = 0);
+        let (start, base) = (&mut self.start[self.health], &mut self.base[self.health]);
+        (*start, *base) = if stands { ((*start).max(1), (*base).max(1)) } else { (*start, 0) };
+        self.lose_modifiers(scales);
+    }
+
+    fn lose_modifiers(&mut self, scales: &[Scale]) {
         self.auras.fill(0);
-        scales
-            .iter()
-            .enumerate()
-            .for_each(|(at, &scale)| self.add_timed(scale, at, -self.timed[at]));
+        for (attribute, &scale) in scales.iter().enumerate() {
+            self.add_timed(scale, attribute, -self.timed[attribute]);
+        }
     }
 
     pub fn health(&self) -> i32 {

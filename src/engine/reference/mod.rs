@@ -3,6 +3,7 @@
 //! It is the definition that the other engines must match, so it stays plain.
 
 mod choice;
+mod dungeon;
 mod effects;
 mod events;
 mod fighter;
@@ -53,6 +54,8 @@ pub struct Battle<'a, D, O> {
     with_auras: Vec<usize>,
     /// The slots of the use at each [`Occasion::depth`](crate::model::program::Occasion::depth).
     locals: [Vec<f64>; 3],
+    /// Those of a dungeon's fights that are over.
+    earlier_rounds: u32,
     // Room to work in, kept so that a turn allocates nothing.
     usable: Vec<Usable<'a>>,
     values: Vec<f64>,
@@ -91,6 +94,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             active: vec![Vec::new(); seats],
             with_auras: scenario.with_auras(),
             locals: [(); 3].map(|()| vec![0.0; slots.unwrap_or(0)]),
+            earlier_rounds: 0,
             usable: Vec::new(),
             values: Vec::new(),
             moves: Vec::new(),
@@ -104,18 +108,32 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
 
     /// Puts everyone in their starting state and place.
     pub fn begin(&mut self) {
-        let (scenario, seats) = (self.scenario, self.scenario.seats());
-        self.board.begin(0..scenario.seat_count());
-        for (seat, &place) in seats.places.iter().enumerate() {
-            self.enter(seat, place);
+        let seats = self.scenario.seats();
+        self.earlier_rounds = 0;
+        self.board.begin(0..seats.members(Team::B, 0).end);
+        Team::BOTH.into_iter().for_each(|team| self.line_up(team));
+        self.observer.see(Event::Began { fighters: &self.fighters[..self.board.listed] });
+        if seats.is_dungeon() {
+            self.announce_the_fight();
         }
-        self.fighters[scenario.seat_count()..].iter_mut().for_each(|it| it.current.fill(0));
-        for (team, deal) in Team::BOTH.into_iter().zip(seats.deals) {
-            if deal != Deal::Nothing {
-                self.deal(team, deal);
-            }
+    }
+
+    /// Does so for one team of the fight at hand, and empties the seats that are not listed in it.
+    fn line_up(&mut self, team: Team) {
+        let seats = self.scenario.seats();
+        let (places, deal) = (seats.places_of(team, self.board.fight), seats.deals[team as usize]);
+        let first = seats.listed(team).start;
+        let mut positions = Vec::from_iter(0..places.len());
+        for last in (1..places.len()).filter(|_| deal != Deal::Nothing) {
+            positions.swap(last, self.dice.place(first + last, last + 1));
         }
-        self.observer.see(Event::Began { fighters: &self.fighters[..scenario.seat_count()] });
+        for (seat, &position) in (first..).zip(&positions) {
+            self.enter(seat, places[position]);
+        }
+        if deal == Deal::Order {
+            self.board.arrange(team, &positions);
+        }
+        self.fighters[self.board.listed..].iter_mut().for_each(|it| it.current.fill(0));
     }
 
     /// The member that the board has in a seat, as it starts.
@@ -123,20 +141,6 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
         let member = self.board.seats[seat].member;
         self.fighters[seat].reset(member, &self.scenario.cast()[member], place);
         self.active[seat].clear();
-    }
-
-    fn deal(&mut self, team: Team, deal: Deal) {
-        let seats = self.scenario.seats_of(team);
-        let mut positions = Vec::from_iter(0..seats.len());
-        for last in 1..seats.len() {
-            positions.swap(last, self.dice.place(seats.start + last, last + 1));
-        }
-        for (seat, &position) in seats.clone().zip(&positions) {
-            self.fighters[seat].location = self.scenario.seats().places[seats.start + position];
-        }
-        if deal == Deal::Order {
-            self.board.arrange(team, &positions);
-        }
     }
 
     fn choices(&self, seat: usize) -> &'a [Choice] {

@@ -33,7 +33,8 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         }
         let (fighters, rows) = (&self.fighters, self.board.rows());
         self.observer.see(Event::RoundEnded { round, fighters, rows });
-        self.board.outcome()
+        let outcome = self.board.outcome()?;
+        if self.scenario.seats().is_dungeon() { self.end_fight(outcome) } else { Some(outcome) }
     }
 
     fn announce(&mut self, happening: Happening) {

@@ -134,6 +134,7 @@ impl<D: Dice> Source<Input> for Reader<'_, D> {
             Input::Of(party, wanted) => board.read(self.seat(party), wanted),
             Input::Local(slot) => self.locals[slot],
             Input::Round => board.round.into(),
+            Input::Fight => (board.fight + 1) as f64,
             Input::Distance => {
                 self.fighters[a].location.distance_squared(self.fighters[b].location).sqrt().into()
             }

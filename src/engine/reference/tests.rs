@@ -25,6 +25,8 @@ impl Dice for Script {
     fn place(&mut self, _: usize, _: usize) -> usize {
         self.places.pop_front().unwrap()
     }
+    fn begin_fight(&mut self, _: usize) {}
+
     fn begin_round(&mut self, _: u32) {}
     fn initiative(&mut self, member: usize, _: i32) -> InitiativeRoll {
         let roll = self.initiative.get(member).copied().unwrap_or(1);

@@ -20,7 +20,9 @@ pub struct BattleTrace {
     pub winner: Option<Team>,
     pub rounds: u32,
     pub(super) first_mover: Option<Team>,
-    pub(super) first_down: Option<(Team, usize)>,
+    pub(super) first_to_lose_someone: Option<Team>,
+    /// Of the cast. In a dungeon, the first of team a.
+    pub(super) first_down: Option<usize>,
     /// Whether each team had anyone fall, even to rise again.
     pub(super) lost_someone: [bool; 2],
     /// Whether each team was far behind at the close of some round, and of the latest.
@@ -32,7 +34,7 @@ pub struct BattleTrace {
     pub(super) health: Vec<[u16; 2]>,
 }
 
-/// What a team has standing, summons included.
+/// What a team has standing, summons included. In a dungeon, so are the monsters still to come.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Strength {
     pub members: u64,
@@ -57,7 +59,7 @@ impl Sums {
         self.merge(Self { values: value.into(), squares: u128::from(value).pow(2) });
     }
 
-    fn merge(&mut self, other: Self) {
+    pub(super) fn merge(&mut self, other: Self) {
         self.values += other.values;
         self.squares += other.squares;
     }
@@ -91,12 +93,13 @@ impl Traces {
         battles: Range<u64>,
         stop: &AtomicBool,
     ) -> Option<Self> {
-        let (supers, cast) = (scenario.supers().len(), scenario.compiled().cast().len());
+        let (supers, cast) = (scenario.compiled().seat_count(), scenario.compiled().cast().len());
         let mut traces = Self { members: vec![Default::default(); cast], ..Self::default() };
-        let (trace, has_begun_to_act, work) = Default::default();
+        let (trace, has_begun_to_act, work, fight, earlier_rounds) = Default::default();
         let seats = Vec::from_iter((0..scenario.compiled().seats().count()).map(|it| (it, 0)));
         let done = vec![[0; 5]; cast];
-        let mut tracer = Tracer { scenario, trace, seats, has_begun_to_act, done, work };
+        let mut tracer =
+            Tracer { scenario, trace, seats, has_begun_to_act, done, work, fight, earlier_rounds };
         let listeners = Listeners::of(scenario.compiled());
         let mut field = Battle::new(
             scenario.compiled(),
@@ -147,6 +150,9 @@ struct Tracer<'a> {
     /// In this battle, as in [`Traces::members`].
     done: Vec<[u64; 5]>,
     work: u64,
+    /// Of a dungeon: the fight at hand, and the rounds of those before it.
+    fight: usize,
+    earlier_rounds: u32,
 }
 
 fn health_of(fighter: &Fighter) -> u64 {
@@ -156,10 +162,13 @@ fn health_of(fighter: &Fighter) -> u64 {
 impl Tracer<'_> {
     fn strengths(&self, fighters: &[Fighter]) -> [Strength; 2] {
         Team::BOTH.map(|team| {
-            let seats = self.scenario.compiled().seats();
-            let whole = seats.listed(team).map(|seat| self.seats[seat].1).sum();
+            let (compiled, seats) = (self.scenario.compiled(), self.scenario.compiled().seats());
+            let full = |member: usize| compiled.cast()[member].start[compiled.laws().health] as u64;
+            let (all, now) = (compiled.members_of(team), seats.members(team, self.fight));
+            let whole = all.clone().map(full).sum();
             let healths = (seats.listed(team).chain(seats.spare(team)))
-                .filter_map(|seat| Some(health_of(fighters.get(seat)?).min(self.seats[seat].1)));
+                .filter_map(|seat| Some(health_of(fighters.get(seat)?).min(self.seats[seat].1)))
+                .chain((now.end..all.end).map(full));
             healths.fold(Strength::default(), |sum, health| Strength {
                 members: sum.members + u64::from(health > 0),
                 health: (sum.health + health).min(whole),
@@ -189,10 +198,18 @@ impl Observer for Tracer<'_> {
         let is_eventful = self.scenario.compiled().laws().is_eventful;
         match event {
             Event::Began { fighters } => {
+                (self.fight, self.earlier_rounds) = (0, 0);
                 self.seats.iter_mut().zip(fighters).for_each(|(seat, it)| seat.1 = health_of(it));
                 self.trace.at_start = self.strengths(fighters);
                 self.close_round(0, fighters);
             }
+            Event::FightBegan { fight, fighters } => {
+                self.fight = fight;
+                for seat in self.scenario.compiled().seats().size_of_a..fighters.len() {
+                    self.seats[seat] = (fighters[seat].member, health_of(&fighters[seat]));
+                }
+            }
+            Event::FightEnded { outcome, .. } => self.earlier_rounds += outcome.rounds,
             Event::TurnBegan { actor, .. } => {
                 self.trace.first_mover.get_or_insert(team_of(actor));
                 self.has_begun_to_act = false;
@@ -220,10 +237,15 @@ impl Observer for Tracer<'_> {
                 *dealt += amount as u64;
             }
             Event::Fell { member, .. } | Event::Down { member, .. } => {
-                self.trace.first_down.get_or_insert((team_of(member), self.seats[member].0));
+                self.trace.first_to_lose_someone.get_or_insert(team_of(member));
+                if team_of(member) == Team::A || !self.scenario.is_dungeon() {
+                    self.trace.first_down.get_or_insert(self.seats[member].0);
+                }
                 self.trace.lost_someone[team_of(member) as usize] = true;
             }
-            Event::RoundEnded { round, fighters, .. } => self.close_round(round, fighters),
+            Event::RoundEnded { round, fighters, .. } => {
+                self.close_round(self.earlier_rounds + round, fighters)
+            }
             _ => {}
         }
     }

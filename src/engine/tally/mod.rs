@@ -5,6 +5,7 @@
 
 mod actions;
 mod battle_trace;
+mod fights;
 mod runaway;
 mod scalar;
 mod story;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use actions::{Actions, PowerTally, Slots, Uncredited};
 pub use battle_trace::{BattleTrace, Sums, Traces};
+pub use fights::{FightTally, SignedSums};
 pub use runaway::Runaway;
 pub use scalar::play_scalar;
 pub use story::{Band, Figure, Story};
@@ -96,7 +98,7 @@ pub struct Record {
     pub survivors: Survivors,
 }
 
-/// A bit for each member.
+/// A bit for each listed seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Survivors(pub [u64; limits::SUPERS / 64]);
 
@@ -123,19 +125,26 @@ pub struct Tally {
     pub battles: u64,
     /// For each length that occurred, the battles by [`Winner`].
     pub lengths: BTreeMap<u32, [Endings; 3]>,
-    /// For each listed member.
+    /// For each listed member, and in a dungeon only for those of team a.
     pub survivals: Vec<u64>,
     pub actions: Option<Actions>,
     /// In battle order. Empty unless [`Detail::records`] was asked for.
     pub records: Vec<Record>,
     /// The draws that ended because triggers or turns went on and on.
     pub runaways: Endings,
+    /// Empty unless it is a dungeon.
+    pub fights: Vec<FightTally>,
 }
 
 impl Tally {
     pub fn empty(scenario: &Compiled, detail: Detail) -> Self {
+        let seats = scenario.seats();
         Self {
-            survivals: vec![0; scenario.seat_count()],
+            survivals: vec![
+                0;
+                if seats.is_dungeon() { seats.size_of_a } else { scenario.seat_count() }
+            ],
+            fights: FightTally::blank(scenario),
             actions: detail.actions.then(|| Actions::empty(scenario)),
             ..Self::default()
         }
@@ -200,6 +209,16 @@ impl Tally {
         }
         self.records.extend(later.records);
         self.runaways.add(later.runaways);
+        self.fights.iter_mut().zip(later.fights).for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// The battles that ended so in the last round that a fight may have.
+    pub fn at_the_limit(&self, max_rounds: u32, winner: Winner) -> u64 {
+        match (self.fights.last(), winner) {
+            (None, _) => self.lengths.get(&max_rounds).map_or(0, |by| by[winner as usize].count),
+            (Some(last), Winner::A) => last.at_the_limit[winner as usize],
+            _ => self.fights.iter().map(|fight| fight.at_the_limit[winner as usize]).sum(),
+        }
     }
 
     /// For team a.

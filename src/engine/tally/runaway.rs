@@ -46,7 +46,8 @@ struct LastRound {
 impl Observer for LastRound {
     fn see(&mut self, event: Event<'_>) {
         match event {
-            Event::Announced { happening: Happening::RoundStart, round: 2.. } => {
+            Event::Announced { happening: Happening::RoundStart, round: 2.. }
+            | Event::FightBegan { .. } => {
                 self.turns = 0;
                 self.uses.fill(0);
             }

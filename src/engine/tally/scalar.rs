@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
-use super::{Actions, Detail, Endings, Record, Slots, Survivors, Tally};
+use super::{Actions, Detail, Endings, FightTally, Record, Slots, Survivors, Tally};
 use crate::engine::board::Listeners;
 use crate::engine::dice::SeededDice;
 use crate::engine::reference::{Battle, Deed, Event, Observer};
@@ -20,12 +20,15 @@ pub fn play_scalar(
     let mut tally = Tally::empty(scenario, detail);
     let actions = tally.actions.take();
     let (slots, members) = (Slots::of(scenario), (0..scenario.seats().count()).collect());
-    let mut counter = Counter { scenario, slots, members, actions, damage: [0; 2] };
+    let fights = std::mem::take(&mut tally.fights);
+    let mut counter =
+        Counter { scenario, slots, members, actions, damage: [0; 2], fights, battle: 0, fight: 0 };
     let listeners = Listeners::of(scenario);
     let dice = SeededDice::new(seed, scenario.seat_count());
     let mut field = Battle::new(scenario, &listeners, dice, &mut counter);
 
     for battle in battles {
+        field.observer.battle = battle;
         let outcome = field.play(battle, stop)?;
         let (winner, rounds) = (outcome.winner.into(), outcome.rounds);
         tally.add_endings(rounds, winner, Endings { count: 1, first: battle });
@@ -35,8 +38,10 @@ pub fn play_scalar(
         });
         let mut survivors = Survivors::default();
         for (member, fighter) in field.fighters()[..scenario.seat_count()].iter().enumerate() {
-            tally.survivals[member] += u64::from(fighter.is_standing());
             survivors.set(member, fighter.is_standing());
+        }
+        for (member, count) in tally.survivals.iter_mut().enumerate() {
+            *count += u64::from(survivors.contains(member));
         }
         let damage = std::mem::take(&mut field.observer.damage);
         if detail.records {
@@ -45,7 +50,7 @@ pub fn play_scalar(
     }
     let presence = field.board.presence;
     counter.actions.iter_mut().for_each(|actions| actions.add_presence(&presence));
-    Some(Tally { actions: counter.actions, ..tally })
+    Some(Tally { actions: counter.actions, fights: counter.fights, ..tally })
 }
 
 struct Counter<'a> {
@@ -55,6 +60,10 @@ struct Counter<'a> {
     members: Vec<usize>,
     actions: Option<Actions>,
     damage: [u64; 2],
+    fights: Vec<FightTally>,
+    /// Those that are being played.
+    battle: u64,
+    fight: usize,
 }
 
 impl Observer for Counter<'_> {
@@ -68,6 +77,14 @@ impl Observer for Counter<'_> {
             }
             Event::Summoned { deed, member, fighter: Some(_) } => {
                 self.members[deed.target] = member
+            }
+            Event::FightBegan { fight, fighters } => {
+                self.fight = fight;
+                self.members.iter_mut().zip(fighters).for_each(|(seat, it)| *seat = it.member);
+                self.fights[fight].arrive(self.scenario, |seat, at| fighters[seat].current[at]);
+            }
+            Event::FightEnded { outcome, .. } => {
+                self.fights[self.fight].end(self.scenario, self.battle, outcome)
             }
             _ => {}
         }

@@ -80,7 +80,7 @@ impl Figure {
         let (start, end) = (trace.at_start[winner as usize], trace.at_end[winner as usize]);
         Some(match self {
             Self::FirstMover => (trace.first_mover == Some(winner)).into(),
-            Self::FirstKnockout => trace.first_down.is_some_and(|(team, _)| team != winner).into(),
+            Self::FirstKnockout => (trace.first_to_lose_someone == Some(winner.other())).into(),
             // A win on time, or over a vital member, can come while still far behind.
             Self::Comeback => {
                 (trace.trailed[winner as usize] && !trace.trails[winner as usize]).into()
@@ -132,7 +132,7 @@ impl Story {
         battles
             .iter()
             .filter_map(|trace| trace.first_down)
-            .for_each(|(_, member)| first_down[member] += 1);
+            .for_each(|member| first_down[member] += 1);
         let total = |figure: Figure| {
             let (mut sums, mut example) = (Sums::default(), None);
             for (battle, trace) in (0..).zip(&battles) {
@@ -146,7 +146,8 @@ impl Story {
         let size = |team: Team| {
             let seats = scenario.compiled().seats();
             let room = if seats.spare(team).is_empty() { 0 } else { seats.room[team as usize] };
-            room.max(seats.listed(team).len())
+            let later = scenario.members(team).len() - seats.listed(team).len();
+            room.max(seats.listed(team).len()) + later
         };
         Self {
             battles: battles.len() as u64,

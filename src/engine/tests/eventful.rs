@@ -6,7 +6,7 @@ use super::{EVERYTHING, assert_engines_agree};
 use crate::engine::tally::{Detail, Tally};
 use crate::engine::{Engine, play};
 use crate::formula::Formula;
-use crate::model::own_samples::{random_eventful_scenario, random_own_scenario};
+use crate::model::own_samples::{random_dungeon, random_eventful_scenario, random_own_scenario};
 use crate::model::samples::{assemble, random_scenario};
 use crate::model::*;
 
@@ -90,4 +90,48 @@ fn a_mirror_favours_neither_team_under_any_order_or_deaths() {
         decided[order as usize][deaths as usize] += wins;
     }
     assert!(decided.as_flattened().iter().all(|&wins| wins > 100), "{decided:?}");
+}
+
+#[test]
+fn engines_agree_on_random_dungeons() {
+    let scenarios =
+        std::env::var("FAIRFIGHT_SCENARIOS").map_or(200, |count| count.parse().unwrap());
+    let mut seen = [0; 4];
+    for seed in 0..scenarios {
+        let (scenario, battles) = (random_dungeon(seed, 4), 1 + seed % 11);
+        let tally = played(&scenario, Engine::Scalar, battles, EVERYTHING);
+        assert!(tally == played(&scenario, Engine::Portable, battles, EVERYTHING), "seed {seed}");
+
+        // Whoever wins a fight reaches the next, and the lengths add up.
+        let mut going_on = battles;
+        for fight in &tally.fights {
+            assert_eq!(fight.reached(), going_on, "seed {seed}");
+            going_on = fight.endings[0].count;
+        }
+        assert_eq!(going_on, tally.outcomes().wins, "seed {seed}");
+        let rounds: u128 = tally.fights.iter().map(|fight| fight.rounds.values).sum();
+        assert_eq!(rounds, tally.length_sums().0, "seed {seed}");
+
+        let (later, party) = (&tally.fights[1..], scenario.members(Team::A).len() as u128);
+        let met = [
+            later.len() > 1 && going_on > 0,
+            later.iter().any(|fight| fight.endings[1].count > 0),
+            later.iter().any(|fight| fight.endings[2].count > 0),
+            later.iter().any(|fight| fight.members.values < party * u128::from(fight.reached())),
+        ];
+        seen.iter_mut().zip(met).for_each(|(count, met)| *count += u64::from(met));
+    }
+    assert!(seen.iter().all(|count| count * 100 > scenarios), "too few of some kind: {seen:?}");
+}
+
+#[test]
+fn a_dungeon_of_one_fight_plays_as_that_fight_does() {
+    for seed in 0..100 {
+        let plain = random_eventful_scenario(seed, 4);
+        let mut rules = plain.rules().clone();
+        rules.own.fights = vec![Fight { name: "only".into(), size: plain.members(Team::B).len() }];
+        let dungeon = assemble(rules, plain.powers().to_vec(), teams_of(&plain));
+        let [one, other] = [plain, dungeon].map(|it| played(&it, Engine::Scalar, 5, EVERYTHING));
+        assert_eq!(one.records, other.records, "seed {seed}");
+    }
 }

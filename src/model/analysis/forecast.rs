@@ -1,5 +1,7 @@
 //! What one attack does to one enemy: a first strike in the first round, at starting scores.
 
+use std::ops::Range;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -206,11 +208,20 @@ impl Matchup<'_> {
         })
     }
 
+    /// That in which the two meet.
+    fn fight(&self) -> usize {
+        self.compiled.seats.fight_of(self.members[0].max(self.members[1]))
+    }
+
+    /// Those who are on a member's side then.
+    fn team_of(&self, member: usize) -> Range<usize> {
+        self.compiled.seats.members(self.compiled.cast[member].team, self.fight())
+    }
+
     fn fold(&self, folding: &Folding<Input>, locals: &[f64]) -> f64 {
-        let ours = self.compiled.team_of(self.members[0]);
         let group = match folding.group {
-            Input::Allies => self.compiled.seats_of(ours),
-            Input::Enemies => self.compiled.seats_of(ours.other()),
+            Input::Allies => self.team_of(self.members[0]),
+            Input::Enemies => self.team_of(self.members[1]),
             _ => 0..0,
         };
         folding.fold.of(group.map(|each| {
@@ -222,7 +233,8 @@ impl Matchup<'_> {
     fn read(&self, input: Input, locals: &[f64], each: usize) -> f64 {
         let (compiled, members) = (self.compiled, self.members);
         let score = |steps: &[i32], at: usize| compiled.laws.scales[at].value(steps[at]);
-        let team_size = |member| compiled.seats_of(compiled.team_of(member)).len() as f64;
+        let team_size = |member| self.team_of(member).len() as f64;
+        let position = |member: usize| member - self.team_of(member).start;
         let who = |party| match party {
             Party::A | Party::It | Party::Other => members[0],
             Party::B | Party::Main => members[1],
@@ -247,18 +259,19 @@ impl Matchup<'_> {
                 score(&compiled.cast[who(party)].start, at)
             }
             Input::Of(party, Trait::Seat) => who(party) as f64,
-            Input::Of(party, Trait::Slot | Trait::StartSlot) => {
-                (compiled.seats.position(who(party)) + 1) as f64
-            }
+            Input::Of(party, Trait::Slot | Trait::StartSlot) => (position(who(party)) + 1) as f64,
             Input::Of(party, Trait::Stacks(status)) => stacks(party, &status),
             Input::Of(party, Trait::Tagged(tag)) => {
                 compiled.laws.tags[tag].iter().map(|it| stacks(party, it)).sum()
             }
             Input::Of(_, Trait::Giver(_)) => -1.0,
             Input::Distance => {
-                let [here, there] = members.map(|member| compiled.seats.places[member]);
+                let [here, there] = members.map(|it| {
+                    compiled.seats.places_of(compiled.cast[it].team, self.fight())[position(it)]
+                });
                 here.distance_squared(there).sqrt().min(self.rule.selection.range).into()
             }
+            Input::Fight => (self.fight() + 1) as f64,
             Input::Allies => team_size(members[0]),
             Input::Enemies => team_size(members[1]),
             Input::Setting(place) => compiled.laws.settings.numbers()[place].into(),

@@ -280,6 +280,7 @@ impl<'a> Ranges<'a> {
             Input::Of(_, of) => self.of_trait(of),
             Input::Local(slot) => self.locals[slot],
             Input::Round => Bounds::whole(1.0, laws.max_rounds.into()),
+            Input::Fight => Bounds::whole(1.0, compiled.seats.fight_count() as f64),
             Input::Distance => {
                 Bounds { least: 0.0, most: 8.0 * f64::from(*COORDINATE.end()), is_whole: false }
             }

@@ -54,6 +54,40 @@ pub fn random_eventful_scenario(seed: u64, most_a_side: usize) -> Scenario {
     assemble(Rules { own, max_rounds, ..base.rules().clone() }, powers, teams)
 }
 
+/// The party of a [`random_eventful_scenario`], and one to five fights that are drawn from all
+/// its members. Most monsters are frail, so that later fights are reached.
+pub fn random_dungeon(seed: u64, most_a_side: usize) -> Scenario {
+    let base = random_eventful_scenario(seed, most_a_side);
+    let (game, rng) = (base.game(), ChaCha8Rng::seed_from_u64(seed ^ 0xd00d));
+    let mut draw = Draw { rng, game, extreme: false, names: Vec::new(), dice: false };
+    let (mut rules, mut powers) = (base.rules().clone(), base.powers().to_vec());
+    rules.own.timeout = draw.pick(&[rules.own.timeout, Timeout::A]);
+
+    let mut rest = draw.passive(20, rules.own.order, false);
+    if rest.own.aura.is_empty() {
+        rest.own.on = Cue::all().filter(|cue| cue.happening == Happening::FightEnd).collect();
+        rest.own.when = draw.maybe(2, |draw| draw.one_of(&["fight != 2", "chance(40 * fight)"]));
+    }
+    rules.own.powers.push(powers.len());
+    powers.push(rest);
+
+    let mut monsters = Vec::new();
+    for number in 1..=draw.rng.random_range(1..=5) {
+        let size = draw.rng.random_range(1..=most_a_side);
+        rules.own.fights.push(Fight { name: format!("fight-{number}"), size });
+        for position in 0..size {
+            let mut monster = draw.pick(&Vec::from_iter(base.supers())).clone();
+            let place = rules.default_place(Team::B, position);
+            monster.location = draw.pick(&[monster.location, place]);
+            if monster.equipment.is_empty() && draw.rng.random_ratio(3, 4) {
+                monster.own.formulas.insert(game.health(), draw.one_of(&["1", "5"]));
+            }
+            monsters.push(monster);
+        }
+    }
+    assemble(rules, powers, [base.supers()[base.members(Team::A)].to_vec(), monsters])
+}
+
 /// A trigger that answers its own deed, from round 2 on.
 fn endless(game: &Game) -> Power {
     let mut power = Power { affects: Affects::Caster, ..Power::plain("endless") };

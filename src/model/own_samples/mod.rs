@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-pub use eventful::random_eventful_scenario;
+pub use eventful::{random_dungeon, random_eventful_scenario};
 
 use super::own::{Inherited, OwnPower, OwnRules, OwnSuper};
 use super::samples::{assemble, random_scenario};

@@ -15,6 +15,8 @@ pub enum Input {
     /// What an earlier [`Let`](super::Operation::Let) left in this [`slot`].
     Local(usize),
     Round,
+    /// Which fight of a dungeon it is, from 1.
+    Fight,
     Distance,
     Allies,
     Enemies,
@@ -73,7 +75,7 @@ impl Input {
             Self::Current(party, _) | Self::Start(party, _) => {
                 !matches!(party, Party::A | Party::B)
             }
-            Self::Of(..) | Self::Fallen | Self::Action => true,
+            Self::Of(..) | Self::Fallen | Self::Action | Self::Fight => true,
             Self::Amount | Self::With(_) | Self::Stacks | Self::Potency => true,
             Self::Local(_) | Self::Round | Self::Distance | Self::Allies | Self::Enemies => false,
             Self::Strike | Self::StruckNumber | Self::StruckHit | Self::StruckDamage => false,

@@ -25,7 +25,7 @@ pub use rule::{
     Priority, Rule, Selection,
 };
 pub use scale::Scale;
-pub use seats::{Deal, Seats};
+pub use seats::{Deal, Encounter, Seats};
 pub use supplied::Supplied;
 
 use super::own::{Deaths, Order};
@@ -74,6 +74,13 @@ pub struct Stacking {
 }
 
 impl Laws {
+    /// What a party carries through a dungeon: health, and then the other pools and what a team shares.
+    pub fn supplies(&self) -> impl Iterator<Item = usize> {
+        let is_carried = |it: &Scale| !it.is_health && (it.is_pool || it.is_team);
+        let others = (0..self.scales.len()).filter(move |&it| is_carried(&self.scales[it]));
+        [self.health].into_iter().chain(others)
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         [&self.initiative, &self.can_act, &self.pace, &self.tempo, &self.actions, &self.cover]
             .into_iter()
@@ -115,6 +122,7 @@ impl Member {
 
 /// In one battle, the listed seat i has member i of the cast, and the kinds of summons come after
 /// those. A roster's cast is larger, and a *line-up* says who sits in each listed seat.
+/// In a dungeon, both have the monsters of every fight, one fight after another, for team b.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compiled {
     pub(super) laws: Arc<Laws>,
@@ -140,6 +148,19 @@ impl Compiled {
         self.seats.places.len()
     }
 
+    /// How long a line-up is.
+    pub fn listed_count(&self) -> usize {
+        self.seats.fights.last().map_or(self.seat_count(), |fight| fight.members.end)
+    }
+
+    /// A team's places in a line-up.
+    pub fn members_of(&self, team: Team) -> Range<usize> {
+        match team {
+            Team::A => 0..self.seats.size_of_a,
+            Team::B => self.seats.size_of_a..self.listed_count(),
+        }
+    }
+
     /// A team's listed seats.
     pub fn seats_of(&self, team: Team) -> Range<usize> {
         self.seats.listed(team)
@@ -159,10 +180,10 @@ impl Compiled {
     /// first members, as for a team that is fixed.
     pub fn line_up(&self, teams: [Option<&[usize]>; 2]) -> Vec<usize> {
         let firsts = [0, self.cast.partition_point(|it| it.team == Team::A && it.kind.is_none())];
-        let mut line_up = Vec::with_capacity(self.seat_count());
+        let mut line_up = Vec::with_capacity(self.listed_count());
         for team in Team::BOTH {
             let chosen = |seat| teams[team as usize].map_or(seat, |squad| squad[seat]);
-            let seats = 0..self.seats_of(team).len();
+            let seats = 0..self.members_of(team).len();
             line_up.extend(seats.map(|seat| firsts[team as usize] + chosen(seat)));
         }
         line_up
@@ -211,6 +232,7 @@ impl Compiled {
             || *deaths == Deaths::Strike
             || actions.is_some()
             || cover.is_some()
+            || seats.is_dungeon()
             || scales.iter().any(|scale| scale.is_team)
             || laws.expressions().any(reads_more)
             || cast.iter().any(|member| member.is_vital || member.rules().any(is_eventful));

@@ -20,7 +20,7 @@ use super::plot::{Axis, Chart, Graph, Layer, Swatch, TickStyle};
 use crate::Result;
 use crate::stats::Interval;
 use crate::store::{Manifest, Stored};
-use crate::table::{Command, StatusRow, SummonRow, WeightsOptions};
+use crate::table::{Command, FightRow, StatusRow, SummonRow, WeightsOptions};
 use crate::words::{counted, printable};
 
 /// Every chart that a command might have.
@@ -41,7 +41,8 @@ pub fn names(command: &Command) -> Vec<&'static str> {
     };
     // These have the names of their tables, which only some games have.
     let mut names = command.table_names();
-    names.retain(|name| [StatusRow::TABLE.name, SummonRow::TABLE.name].contains(name));
+    let charted = [StatusRow::TABLE, SummonRow::TABLE, FightRow::TABLE];
+    names.retain(|name| charted.iter().any(|table| table.name == *name));
     [usual, &names].concat()
 }
 

@@ -177,13 +177,17 @@ fn health(source: &StoredStudy, tracks: &[Track]) -> Chart {
     };
     let mut panels = Vec::new();
     for team in Team::BOTH {
+        let are_monsters = team == Team::B && source.stored.manifest().study.is_dungeon();
         let (pooled, named): (Vec<_>, Vec<_>) = (tracks.iter().filter(|track| track.team == team))
-            .partition(|track| track.arrival().is_some() && tracks.len() > MOST_NAMED);
+            .partition(|track| {
+                (are_monsters || track.arrival().is_some()) && tracks.len() > MOST_NAMED
+            });
         panels.extend(named.into_iter().map(panel));
         if !pooled.is_empty() {
             let (color, detail, layers) = crowd(team, &pooled);
             let plot = Box::new(graph(layers, 80.0));
-            panels.push(Panel { heading: "summons".into(), color, detail, plot });
+            let heading = if are_monsters { source.team_name(team) } else { "summons" };
+            panels.push(Panel { heading: heading.into(), color, detail, plot });
         }
     }
     chart.with(Panels { panels, least_width: 160.0 })

@@ -4,8 +4,8 @@ use super::text;
 use crate::Result;
 use crate::store::Stored;
 use crate::table::{
-    BattleRow, Cell, ColumnType, Command, DamageRow, Declared, HealthRow, POINT, PowerRow, RoleRow,
-    RoundRow, StatusRow, StoredRow, SummonRow, SuperRow, Tables, TrackRow, Unit,
+    BattleRow, Cell, ColumnType, Command, DamageRow, Declared, HealthRow, POINT, PoolRow, PowerRow,
+    RoleRow, RoundRow, StatusRow, StoredRow, SummonRow, SuperRow, Tables, TrackRow, Unit,
 };
 use crate::words::{amount, exact, fixed, grouped, percent_figure};
 
@@ -24,7 +24,7 @@ pub fn write(stored: &Stored) -> Result<String> {
     let manifest = stored.manifest();
     let (mut hidden, mut leading) = (LONG_TABLES.to_vec(), Vec::<ShownColumn>::new());
     if let Command::Sweep(options) = &manifest.study.command {
-        hidden.extend(MEMBER_TABLES);
+        hidden.extend(MEMBER_TABLES.into_iter().chain([PoolRow::TABLE]));
         leading.push((POINT.name, POINT.unit, ColumnType::Int, &[]));
         leading.extend(
             options.axes.iter().map(|axis| (&*axis.path, Unit::Setting, axis.kind, &[][..])),

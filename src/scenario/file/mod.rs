@@ -2,6 +2,7 @@
 
 pub(crate) mod adjustable;
 pub(crate) mod condition;
+mod fights;
 pub(crate) mod glossary;
 pub(crate) mod names_read;
 pub(crate) mod origin;
@@ -44,8 +45,11 @@ pub(crate) struct File {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Teams {
+    /// In a dungeon, team b is the monsters of every fight in turn.
     pub members: [Vec<Member>; 2],
     pub names: [String; 2],
+    /// The names of a dungeon's fights.
+    pub fights: Vec<String>,
 }
 
 /// A hero's place on a team.
@@ -55,6 +59,8 @@ pub(crate) struct Member {
     pub id: String,
     /// What its id is numbered from: the `id` that is written, or else its hero's name.
     pub stem: String,
+    /// For a monster of a dungeon, its place in [`Teams::fights`]. Ids are unique within a fight.
+    pub fight: usize,
     /// Its hero, and what it overrides.
     pub own: Record,
     /// Changes to powers, by name, for this member only.
@@ -72,7 +78,11 @@ pub(crate) struct WrittenAxis {
 
 impl Default for Teams {
     fn default() -> Self {
-        Self { members: Default::default(), names: ["Team A".into(), "Team B".into()] }
+        Self {
+            members: Default::default(),
+            names: ["Team A".into(), "Team B".into()],
+            fights: Vec::new(),
+        }
     }
 }
 
@@ -253,7 +263,7 @@ impl File {
             !(field.basic || ["slot", "price"].contains(&field.key.as_str()))
                 || value.formula().is_some()
         };
-        !self.glossary.is_empty() || self.written().any(is_own)
+        !self.glossary.is_empty() || self.is_dungeon() || self.written().any(is_own)
     }
 
     /// Whether it has a status, or a key that [yields](Field::yields).
@@ -290,12 +300,20 @@ impl File {
                 json[section.key()][name] = table.into();
             }
         }
-        if let Some(Teams { members, names }) = &self.teams {
-            let [a, b] = members.each_ref().map(|team| {
+        if let Some(Teams { members, names, fights }) = &self.teams {
+            let list = |team: &[Member]| {
                 let is_numbered = team.iter().any(Member::has_count);
                 Json::from_iter(team.iter().map(|member| member.to_json(is_numbered)))
-            });
-            json["teams"] = json!({ "a": a, "b": b, "names": { "a": names[0], "b": names[1] } });
+            };
+            json["teams"] = json!({ "a": list(&members[0]) });
+            if fights.is_empty() {
+                json["teams"]["b"] = list(&members[1]);
+            } else {
+                let fight =
+                    |(name, places)| json!({ "name": name, "b": list(&members[1][places]) });
+                json["fights"] = fights.iter().zip(self.groups(Team::B)).map(fight).collect();
+            }
+            json["teams"]["names"] = json!({ "a": names[0], "b": names[1] });
         }
         for (key, tables) in [
             ("sweep", json!(self.sweep)),

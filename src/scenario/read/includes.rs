@@ -112,7 +112,7 @@ impl Reader {
     pub(super) fn note_left_out(&mut self, layer: &Layer) {
         for (key, node) in &layer.entries {
             let cause = match *key {
-                "teams" | "sweep" => "an include does not bring it",
+                "teams" | "fights" | "sweep" => "an include does not bring it",
                 "expect" if layer.get("teams").is_some() => "it is about that file's own teams",
                 _ => continue,
             };

@@ -4,6 +4,7 @@ mod adjustable;
 mod declarations;
 mod definitions;
 pub(crate) mod disk;
+mod fights;
 mod includes;
 mod node;
 mod punctuation;
@@ -45,6 +46,7 @@ const KEYS: &[&str] = &[
     "equipment",
     "heroes",
     "teams",
+    "fights",
     "sweep",
     "expect",
     "balance",
@@ -173,10 +175,11 @@ impl Reader {
         for (key, node) in &scenario.entries {
             match *key {
                 "name" => self.read_name(node),
-                "teams" => self.read_teams(node),
+                "teams" => self.read_teams(node, scenario.get("fights")),
                 _ => self.read_definitions(key, node, scenario.folder),
             }
         }
+        scenario.get("fights").into_iter().for_each(|node| self.read_fights(node));
         self.read_goals(layers);
         self.read_balance_tables(layers);
         self.read_sheets();

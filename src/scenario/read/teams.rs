@@ -10,16 +10,22 @@ use crate::value::name::{self, Section};
 use crate::words::quoted;
 
 impl Reader {
-    pub(super) fn read_teams(&mut self, table: &Node) {
+    pub(super) fn read_teams(&mut self, table: &Node, fights: Option<&Node>) {
         let mut teams = Teams::default();
         for (key, node) in self.entries(table, &["a", "b", "names"]) {
             match key {
-                "a" => teams.members[0] = self.team(Team::A, &node),
-                "b" => teams.members[1] = self.team(Team::B, &node),
+                "a" => teams.members[0] = self.members(&node, |size| Team::A.check_size(size)),
+                "b" if let Some(fights) = fights => self.problems.add(
+                    Problem::new("`[[fights]]` takes the place of team b, and the file has both")
+                        .at(&node.key_span())
+                        .marking(&fights.key_span(), "the fights")
+                        .help("remove `b` here, or make it a fight of its own"),
+                ),
+                "b" => teams.members[1] = self.members(&node, |size| Team::B.check_size(size)),
                 _ => teams.names = self.team_names(&node),
             }
         }
-        self.require_keys(table, "`teams`", &["a", "b"]);
+        self.require_keys(table, "`teams`", if fights.is_some() { &["a"] } else { &["a", "b"] });
         self.file.teams = Some(teams);
     }
 
@@ -38,11 +44,15 @@ impl Reader {
         names
     }
 
-    fn team(&mut self, team: Team, node: &Node) -> Vec<Member> {
+    pub(super) fn members(
+        &mut self,
+        node: &Node,
+        check_size: impl Fn(usize) -> Result<(), Problem>,
+    ) -> Vec<Member> {
         let Some(items) = self.problems.keep(node.items("[\"HERO\", \"HERO\"]")) else {
             return Vec::new();
         };
-        if let Err(problem) = team.check_size(items.len()) {
+        if let Err(problem) = check_size(items.len()) {
             self.problems.add(problem.at(&node.span()));
             return Vec::new();
         }
@@ -53,15 +63,21 @@ impl Reader {
     pub(super) fn name_members(&mut self, team: Team) {
         let is_sound = self.problems.is_empty() && !self.incomplete;
         let counts = if is_sound { resolve::counts(&self.file, team) } else { Vec::new() };
-        give_ids(self.file.team_mut(team), &counts);
+        for group in self.file.groups(team) {
+            let counts = counts.get(group.clone()).unwrap_or_default();
+            give_ids(&mut self.file.team_mut(team)[group], counts);
+        }
         let members = self.file.team(team);
         for (position, member) in
             members.iter().enumerate().filter(|(_, member)| !member.hero().is_empty())
         {
-            if let Some(first) = members[..position].iter().find(|other| other.id == member.id) {
+            let is_twin = |other: &&Member| other.fight == member.fight && other.id == member.id;
+            if let Some(first) = members[..position].iter().find(is_twin) {
+                let fight =
+                    self.file.fight_of(team, position).map(|it| format!("fight {}", quoted(it)));
                 let title = format!(
-                    "two members of team {} have the id {}",
-                    team.key(),
+                    "two members of {} have the id {}",
+                    fight.unwrap_or_else(|| format!("team {}", team.key())),
                     quoted(&member.id)
                 );
                 let mark = |problem: Problem, span| problem.marking(span, "the other one");

@@ -5,6 +5,8 @@ pub(crate) mod contradictions;
 pub(crate) mod review;
 pub(crate) mod scenario_errors;
 
+use std::ops::Range;
+
 use catalogue::Catalogue;
 use contradictions::{check_definition, check_member, check_rules};
 use scenario_errors::no_teams;
@@ -15,9 +17,9 @@ use super::file::{File, Member, Numbering};
 use super::keys::record::Record;
 use crate::diagnostic::Problem;
 use crate::formula::{Type, down, shown};
-use crate::model::{Power, Rules, Scenario, Super, Team, limits, met_with};
+use crate::model::{Fight, Power, Rules, Scenario, Super, Team, limits, met_with};
 use crate::value::Value;
-use crate::value::name::{NONE, Section};
+use crate::value::name::{NONE, Section, in_path};
 use crate::words::quoted;
 
 pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Problem> {
@@ -45,6 +47,14 @@ pub(crate) fn rules(file: &File) -> Rules {
     rules.own.game = file.glossary.game.clone();
     let status = |name| file.keys.status.build(file.definition(Section::Statuses, name));
     rules.own.statuses = file.names(Section::Statuses).into_iter().map(status).collect();
+    if file.is_dungeon() {
+        let counts = counts(file, Team::B);
+        let fight = |(name, group): (&String, Range<usize>)| Fight {
+            name: name.clone(),
+            size: counts[group].iter().sum(),
+        };
+        rules.own.fights = file.fights().iter().zip(file.groups(Team::B)).map(fight).collect();
+    }
     rules
 }
 
@@ -112,7 +122,30 @@ struct Muster<'a> {
 
 impl<'a> Muster<'a> {
     fn team(&mut self, team: Team, rules: &Rules) -> Result<Vec<Super>, Problem> {
-        let (file, members) = (self.file, self.file.team(team));
+        let mut supers = Vec::new();
+        for (number, group) in self.file.groups(team).into_iter().enumerate() {
+            let members = &self.file.team(team)[group];
+            let Some(fight) = rules.own.fights.get(number).filter(|_| team == Team::B) else {
+                return self.group(team, members, rules);
+            };
+            fight
+                .check_size()
+                .map_err(|it| members.iter().take(1).fold(it, |it, one| one.blame(it)))?;
+            let named =
+                |it: Super| Super { id: format!("{}.{}", in_path(&fight.name), it.id), ..it };
+            supers.extend(self.group(team, members, rules)?.into_iter().map(named));
+        }
+        Ok(supers)
+    }
+
+    /// A team, or the monsters of one fight.
+    fn group(
+        &mut self,
+        team: Team,
+        members: &'a [Member],
+        rules: &Rules,
+    ) -> Result<Vec<Super>, Problem> {
+        let file = self.file;
         let mut numbering = members.iter().any(Member::has_count).then(Numbering::default);
         let mut supers: Vec<Super> = Vec::with_capacity(members.len());
         for member in members {

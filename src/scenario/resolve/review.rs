@@ -90,8 +90,8 @@ pub(crate) fn declarations(file: &File) -> Result<(), Problem> {
             refit(&place, file.definition(section, name), file.keys.of(section))?;
         }
     }
-    for (team, _, member) in file.members() {
-        let place = format!("teams.{}.{}", team.key(), member.id);
+    for (team, position, member) in file.members() {
+        let place = file.path_of(team, position);
         refit(&place, &member.own, &file.keys.member.fields)?;
         for (power, tweak) in &member.tweaks {
             refit(&format!("{place}.powers.{power}"), tweak, &file.keys.power.fields)?;

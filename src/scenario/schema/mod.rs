@@ -8,7 +8,7 @@ use super::file::glossary::{Bearer, Declaration};
 use super::keys::record::{Record, written};
 use super::keys::{Fields, Keys};
 use crate::goal::Metric;
-use crate::model::limits::{LABELS, TEAM_SIZE};
+use crate::model::limits::{FIGHTS, LABELS, TEAM_SIZE};
 use crate::value::formulas::{AIMS, PLAIN_TARGETS};
 use crate::value::kind::{ALIASES, ANY_NUMBER, Field, Formulas, Kind, PERMANENT, longest_list};
 use crate::value::name::{NONE, Section};
@@ -53,16 +53,25 @@ fn file(set: &str) -> Json {
     let bound = |doc: &str| json!({ "description": doc, "type": "number" });
     let teams = table(
         "Who fights. A tournament needs no teams.",
-        &["a", "b"],
+        &["a"],
         json!({
             "a": team("The first team: heroes' names, or tables that say more."),
-            "b": team("The second team."),
+            "b": team("The second team. A dungeon has `fights` in its place."),
             "names": table("What summaries and charts call the teams.", &[], json!({
                 "a": text("By default \"Team A\"."),
                 "b": text("By default \"Team B\"."),
             })),
         }),
     );
+    let fight = table(
+        "One fight of a dungeon.",
+        &["b"],
+        json!({
+            "name": text("Its name in paths and results. By default fight-1, fight-2 and so on."),
+            "b": team("Whom team a meets in it."),
+        }),
+    );
+    let fights = list("A dungeon: team a goes through these in order, as one battle.", fight);
     let axis = table(
         "One axis of a sweep.",
         &["path", "values"],
@@ -100,6 +109,7 @@ fn file(set: &str) -> Json {
             "equipment": named("Equipment and weapons, by name.", "Equipment"),
             "heroes": named("Heroes, by name.", "Hero"),
             "teams": teams,
+            "fights": merged(fights, json!({ "minItems": 1, "maxItems": FIGHTS })),
             "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
             "balance": table("What `balance` may change. In a path, `*` stands for any name.", &[], json!({
                 "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),

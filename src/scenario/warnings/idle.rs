@@ -117,6 +117,7 @@ impl<'a> Survey<'a> {
                 healing.iter().any(|it| it == key) && value.as_f64().is_none_or(|by| by > 0.0)
             }),
             Happening::Arrival => any(&|key, _| ["summon.hero", "revive"].contains(&key)),
+            Happening::FightEnd => file.fights().len() > 1 || file.teams.is_none(),
             _ => true,
         });
         let named = file.written().flat_map(|(field, value)| field.leads_to(value));
@@ -169,7 +170,8 @@ impl<'a> Survey<'a> {
                 match happening {
                     Happening::Miss => "no attack can miss; give the rules a `hit`",
                     Happening::Heal => "nothing heals; raise health with a `change` or an `upkeep`",
-                    _ => "nobody is summoned or revived; add a `summon` or a `revive`",
+                    Happening::FightEnd => "a fight ends only where another follows; add [[fights]]",
+_ => "nobody is summoned or revived; add a `summon` or a `revive`",
                 }
             )),
             Some(_)

@@ -109,10 +109,13 @@ fn shortfall(scenario: &Scenario, member: usize, rule: &Rule) -> Option<String> 
 /// A team that starts with more members than it may have.
 pub(super) fn crowded_teams(scenario: &Scenario) -> Option<Warning> {
     let most = scenario.rules().own.team_size? as usize;
-    let team = Team::BOTH.into_iter().find(|&team| scenario.members(team).len() > most)?;
-    let (key, size) = (team.key(), scenario.members(team).len());
+    let teams = Team::BOTH.into_iter().take(if scenario.is_dungeon() { 1 } else { 2 });
+    let teams = teams.map(|team| (format!("team {}", team.key()), scenario.members(team).len()));
+    let fights =
+        scenario.fights().iter().map(|it| (format!("fight {}", quoted(&it.name)), it.size));
+    let (who, size) = teams.chain(fights).find(|&(_, size)| size > most)?;
     let text = format!(
-        "team {key} has {size} members, and `team_size` is {most}; all of them fight, but raise it to leave room for summons and revivals"
+        "{who} has {size} members, and `team_size` is {most}; all of them fight, but raise it to leave room for summons and revivals"
     );
     Some(Warning { key: "team_size".into(), text })
 }

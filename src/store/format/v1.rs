@@ -124,6 +124,7 @@ impl From<Point> for table::Point {
             summoners: Vec::new(),
             statuses: Vec::new(),
             timeout: tally::Winner::Draw,
+            dungeon: Default::default(),
         }
     }
 }
@@ -162,6 +163,7 @@ impl From<Tally> for tally::Tally {
             actions,
             records: records.into_iter().map(record).collect(),
             runaways: Default::default(),
+            fights: Vec::new(),
         }
     }
 }

@@ -80,6 +80,7 @@ impl<T: Into<tally::Tally>, S: StoredStory> From<Point<T, S>> for table::Point {
             summoners,
             statuses,
             timeout,
+            dungeon: Default::default(),
         }
     }
 }
@@ -95,6 +96,7 @@ impl From<Tally> for tally::Tally {
             actions,
             records: each(records),
             runaways: Default::default(),
+            fights: Vec::new(),
         }
     }
 }

@@ -18,10 +18,15 @@ pub struct Findings(v2::Findings, Option<String>, Vec<[String; 2]>);
 pub type Wave = v2::WaveOf<Point, Tally>;
 
 #[derive(Deserialize)]
-pub struct Point(v2::Point<Tally, Story>, Vec<bool>, Vec<(usize, String)>, v1::Winner);
+pub struct Point(v2::Point<Tally, Story>, Vec<bool>, Vec<(usize, String)>, v1::Winner, Dungeon);
+
+type Dungeon = (Vec<String>, Vec<(String, f64, [f64; 2])>);
 
 #[derive(Deserialize)]
-pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>, [u64; 2]);
+pub struct Tally(u64, Lengths, Vec<u64>, Option<Actions>, Vec<Record>, [u64; 2], Vec<Fight>);
+
+#[derive(Deserialize)]
+struct Fight([[u64; 2]; 3], [u64; 3], Sums, Sums, Vec<(i128, u128)>);
 
 #[derive(Deserialize)]
 struct Actions {
@@ -46,14 +51,18 @@ impl From<Findings> for verdicts::Findings {
 }
 
 impl From<Point> for table::Point {
-    fn from(Point(earlier, are_of_b, statuses, timeout): Point) -> Self {
+    fn from(Point(earlier, are_of_b, statuses, timeout, (fights, supplies)): Point) -> Self {
+        let supply = |(name, unit, limits)| table::Supply { name, unit, limits };
+        let dungeon =
+            table::Dungeon { fights, supplies: supplies.into_iter().map(supply).collect() };
         let summoners = are_of_b.into_iter().map(|it| Team::BOTH[usize::from(it)]).collect();
-        Self { summoners, statuses, timeout: timeout.into(), ..earlier.into() }
+        Self { summoners, statuses, timeout: timeout.into(), dungeon, ..earlier.into() }
     }
 }
 
 impl From<Tally> for tally::Tally {
-    fn from(Tally(battles, lengths, survivals, actions, records, [count, first]): Tally) -> Self {
+    fn from(stored: Tally) -> Self {
+        let Tally(battles, lengths, survivals, actions, records, [count, first], fights) = stored;
         let (lengths, actions) = (v1::by_length(lengths), actions.map(Into::into));
         Self {
             battles,
@@ -62,7 +71,19 @@ impl From<Tally> for tally::Tally {
             actions,
             records: each(records),
             runaways: tally::Endings { count, first },
+            fights: each(fights),
         }
+    }
+}
+
+impl From<Fight> for tally::FightTally {
+    fn from(Fight(endings, at_the_limit, rounds, members, supplies): Fight) -> Self {
+        let [rounds, members] =
+            [rounds, members].map(|(values, squares)| tally::Sums { values, squares });
+        let signed = |(values, squares)| tally::SignedSums { values, squares };
+        let supplies = supplies.into_iter().map(signed).collect();
+        let endings = endings.map(|[count, first]| tally::Endings { count, first });
+        Self { endings, at_the_limit, rounds, members, supplies }
     }
 }
 

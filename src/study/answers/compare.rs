@@ -177,7 +177,7 @@ impl Question for Compare {
             ComparePlan::Battles(scenarios) => scenarios.each_ref(),
             ComparePlan::Rosters(rosters) => {
                 let mut settings = changed_settings(rosters.casts(designs)?.each_ref());
-                settings.retain(|setting| !setting.path.starts_with("teams."));
+                settings.retain(|setting| !is_of_a_member(&setting.path));
                 let (rows, findings) =
                     rosters.compare(designs, &settings, self.tolerance, simulator)?;
                 return Ok(Answer::new(vec![frame(rows), frame(settings)], findings));
@@ -237,7 +237,13 @@ fn members(scenarios: [&Scenario; 2]) -> Vec<(Metric, [Option<usize>; 2])> {
         }));
         members.into_iter().map(move |(id, places)| (Metric::Survival(team, id), places))
     };
-    Team::BOTH.into_iter().flat_map(team).collect()
+    // Which of a dungeon's monsters survive is not counted.
+    let teams = if scenarios.iter().any(|it| it.is_dungeon()) { 1 } else { 2 };
+    Team::BOTH.into_iter().take(teams).flat_map(team).collect()
+}
+
+fn is_of_a_member(path: &str) -> bool {
+    path.starts_with("teams.") || path.starts_with("fights.")
 }
 
 fn changed_settings(designs: [&Design; 2]) -> Vec<SettingRow> {
@@ -249,7 +255,7 @@ fn changed_settings(designs: [&Design; 2]) -> Vec<SettingRow> {
             .collect()
     }));
     // A member that overrides a value in one version inherits it in the other.
-    for (path, values) in settings.iter_mut().filter(|(path, _)| path.starts_with("teams.")) {
+    for (path, values) in settings.iter_mut().filter(|(path, _)| is_of_a_member(path)) {
         for (value, design) in values.iter_mut().zip(designs).filter(|(value, _)| value.is_none()) {
             *value = design.path(path).ok().and_then(|path| Some(design.get(&path)?.to_string()));
         }

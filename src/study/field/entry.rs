@@ -20,7 +20,7 @@ pub(crate) struct Entry {
     pub filter: Option<String>,
     /// Each is a hero's name, or several joined by commas.
     pub except: Vec<String>,
-    /// `teams.a` or `teams.b`: everyone's one opponent.
+    /// `teams.a`, `teams.b` or `fights`: everyone's one opponent.
     pub against: Option<String>,
     /// Those who enter though they appear only in that team or as summons, listed as in `except`.
     pub also: Vec<String>,
@@ -58,8 +58,8 @@ macro_rules! entry_setters {
             self
         }
 
-        /// Keeps the file's `teams.a` or `teams.b`, and has every squad of the roster take the
-        /// other's place in turn. Heroes who appear only in the team that is kept don't enter.
+        /// Keeps the file's `teams.a`, `teams.b` or `fights`, and has every squad of the roster
+        /// take the other's place in turn. Heroes who appear only in what is kept don't enter.
         pub fn against(mut self, team: &str) -> Self {
             self.options.against = Some(team.into());
             self
@@ -174,6 +174,20 @@ impl Entry {
             let has_a_use = self.also.is_empty() || !design.only_summoned().is_empty();
             return if has_a_use { Ok(None) } else { Err(Error::input(idle())) };
         };
+        match (against.trim(), design.is_dungeon()) {
+            ("fights", true) => return Ok(Some(Team::B)),
+            ("fights", false) => {
+                return Err(Error::input(format!(
+                    "{name} fights needs a dungeon, and the scenario has no [[fights]]; for one fight, give {name} teams.b"
+                )));
+            }
+            ("teams.b", true) => {
+                return Err(Error::input(format!(
+                    "a dungeon has fights in place of team b; give {name} fights"
+                )));
+            }
+            _ => {}
+        }
         let named = |team: &Team| against.trim() == format!("teams.{}", team.key());
         match Team::BOTH.into_iter().find(named) {
             Some(team) if design.has_teams() => Ok(Some(team)),
@@ -181,9 +195,9 @@ impl Entry {
                 "{name} {against} needs that team, and the scenario has no teams; add a [teams] \
                  table, with a = [\"HERO\"] and b = [\"BOSS\"]"
             ))),
-            None => {
-                Err(Error::input(format!("{name} must be teams.a or teams.b, not `{against}`")))
-            }
+            None => Err(Error::input(format!(
+                "{name} must be teams.a, teams.b or fights, not `{against}`"
+            ))),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::sums::{Wound, has_built_in_initiative};
 use crate::engine::reference::{Deed, Event, Fighter, Initiative, Landing, Obstacle, Working};
 use crate::formula::Type;
 use crate::model::program::{Adjusted, Cause, Supplied};
-use crate::model::{Happening, Location, Scenario};
+use crate::model::{Happening, Location, Scenario, Team};
 
 pub struct Scribe {
     /// The built-in game has one strike in each use, and tells of neither.
@@ -24,10 +24,14 @@ impl Scribe {
     pub fn write(&mut self, state: &State, event: Event<'_>) -> Option<Value> {
         if let Event::RoundBegan { round, .. } | Event::Announced { round, .. } = event {
             self.round = round;
+        } else if let Event::FightBegan { .. } = event {
+            self.round = 0;
         }
         let entry = Entry { scenario: state.scenario, state, has_strikes: self.has_strikes };
         let (kind, details) = entry.details(event)?;
-        Some(merged(json!({"round": self.round, "event": kind}), details))
+        let fight = state.fight_name().map(|_| json!({"fight": state.fight + 1}));
+        let head = merged(json!({"round": self.round, "event": kind}), fight.into());
+        Some(merged(head, details))
     }
 }
 
@@ -49,6 +53,13 @@ impl Entry<'_> {
         };
         Some(match event {
             Event::Began { fighters } => ("began", self.states(fighters, 0..fighters.len())),
+            Event::FightBegan { fighters, .. } => {
+                let name = json!({"name": self.state.fight_name()});
+                ("fight_began", merged(name, self.states(fighters, 0..fighters.len())))
+            }
+            Event::FightEnded { outcome, .. } => {
+                ("fight_ended", json!({"winner": outcome.winner.map_or("draw", Team::key)}))
+            }
             Event::Announced { happening, .. } => {
                 ("announced", json!({"what": Happening::WORDS[happening as usize].2}))
             }
@@ -209,7 +220,7 @@ impl Entry<'_> {
                 ("down", json!({"member": who(member), "by": by.map(|it| everyone[it].full_id())}))
             }
             Event::RoundEnded { fighters, rows, .. } => {
-                let (listed, seated) = (self.scenario.supers().len(), rows.concat());
+                let (listed, seated) = (self.state.seats_of(Team::B).end, rows.concat());
                 let summons = seated.into_iter().filter(|&seat| seat >= listed);
                 let standing = |row: &Vec<usize>| {
                     let seats = row.iter().copied().filter(|&seat| fighters[seat].is_standing());

@@ -40,6 +40,8 @@ pub struct Replay<'a> {
     damage: [u64; 2],
     uncredited: [Uncredited; 2],
     ending: Ending,
+    /// The name of the fight of a dungeon in which it ended.
+    fight: Option<&'a str>,
     /// As they are at the end.
     everyone: Vec<Someone>,
 }
@@ -58,9 +60,12 @@ impl<'a> Replay<'a> {
     pub fn new(scenario: &'a Scenario, seed: u64, battle: u64) -> Self {
         let (mut dealt, mut uncredited) = ([0_u64; 2], [Uncredited::default(); 2]);
         let (compiled, mut state) = (scenario.compiled(), State::new(scenario));
+        // Those who came earlier in a dungeon are gone, but for the party.
+        let mut first_summon = 0;
         let see = |event: Event<'_>| {
             state.follow(event, |_| {});
             match event {
+                Event::FightBegan { .. } => first_summon = state.everyone.len(),
                 Event::Damaged { deed, is_dealt: true, amount, .. } => {
                     let dealt = &mut dealt[compiled.team_of(deed.target).other() as usize];
                     *dealt = dealt.saturating_add(amount as u64);
@@ -77,10 +82,21 @@ impl<'a> Replay<'a> {
             reference::play(compiled, seed, battle, &mut Watcher(see));
         let ending = match is_runaway {
             true => Ending::Runaway(Runaway::of(scenario, seed, battle)),
-            false => ending(&state, winner),
+            false => ending(&state, first_summon, winner),
         };
-        let everyone = state.everyone;
-        Self { scenario, seed, battle, winner, rounds, damage: dealt, uncredited, ending, everyone }
+        let (fight, everyone) = (state.fight_name(), state.everyone);
+        Self {
+            scenario,
+            seed,
+            battle,
+            winner,
+            rounds,
+            damage: dealt,
+            uncredited,
+            ending,
+            fight,
+            everyone,
+        }
     }
 
     /// `None` is a draw.
@@ -183,13 +199,18 @@ impl<'a> Replay<'a> {
 
     fn verdict(&self) -> Verdict {
         let winner = self.winner.map(|team| self.team_name(team));
-        replay::verdict(self.battle, winner, self.rounds, &self.ending)
+        let fight = self.fight.filter(|_| self.winner != Some(Team::A)).map(printable);
+        replay::verdict(self.battle, winner, self.rounds, fight, &self.ending)
     }
 }
 
 /// Of a battle that is over, and was no runaway.
-fn ending(state: &State, winner: Option<Team>) -> Ending {
-    let (everyone, cast) = (&state.everyone, state.scenario.compiled().cast());
+fn ending(state: &State, first_summon: usize, winner: Option<Team>) -> Ending {
+    let (compiled, cast) = (state.scenario.compiled(), state.scenario.compiled().cast());
+    let listed =
+        Team::BOTH.into_iter().flat_map(|team| compiled.seats().members(team, state.fight));
+    let summons = first_summon.max(compiled.listed_count())..state.everyone.len();
+    let everyone = Vec::from_iter(listed.chain(summons).map(|it| &state.everyone[it]));
     let stands = |team| everyone.iter().any(|it| it.team == team && it.down_in.is_none());
     let vital = everyone
         .iter()

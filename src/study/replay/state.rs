@@ -1,11 +1,14 @@
 //! What someone who has watched a battle so far knows: who is in each seat, what statuses they
 //! have, and whose power is being used. Events name seats, which one summon after another may take.
 
+use std::ops::Range;
+
 use super::sums::Blow;
 use crate::engine::reference::{Deed, Event};
 use crate::formula::Legend;
 use crate::model::program::Adjusted;
 use crate::model::{Happening, Order, PowerId, Scenario, Team};
+use crate::value::name::in_path;
 use crate::words::printable;
 
 /// A listed member, or one summon.
@@ -41,8 +44,11 @@ pub struct State<'a> {
     stacks: Vec<Vec<u32>>,
     /// By the kind of summon, the last number that was tried for an id.
     numbers: Vec<u32>,
-    /// 0 at the roll call.
+    /// 0 at the roll call. In a dungeon it counts on through the fights.
     pub round: u32,
+    /// Of a dungeon: the fight at hand, from 0, and the rounds of those before it.
+    pub fight: usize,
+    earlier_rounds: u32,
     is_between_rounds: bool,
     elapsed: f64,
     /// Who is using which power.
@@ -53,48 +59,90 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
         let (seats, listed) = (scenario.compiled().seats().count(), scenario.supers());
-        let someone = |seat: usize| Someone {
-            team: scenario.team_of(seat),
-            id: listed[seat].id.clone(),
-            member: seat,
-            seat,
-            down_in: None,
-            felled_by: None,
+        let layout = scenario.compiled().seats();
+        let someone = |member: usize| {
+            let (team, id) = (scenario.team_of(member), listed[member].id.clone());
+            let position = member - layout.members(team, layout.fight_of(member)).start;
+            let seat = layout.listed(team).start + position;
+            Someone { team, id, member, seat, down_in: None, felled_by: None }
         };
         let everyone = Vec::from_iter((0..listed.len()).map(someone));
-        let name = |one: &Someone| match listed.iter().filter(|it| it.id == one.id).count() {
-            1 => printable(&one.id),
-            _ => printable(&one.full_id()),
-        };
-        let mut names = Vec::from_iter(everyone.iter().map(name));
-        names.resize(seats, String::new());
-        Self {
+        let mut state = Self {
             scenario,
             everyone,
-            seated: (0..seats).collect(),
-            names,
+            seated: vec![0; seats],
+            names: vec![String::new(); seats],
             stacks: vec![vec![0; scenario.game().statuses().len()]; seats],
             numbers: vec![0; scenario.rules().own.summons.len()],
             round: 0,
+            fight: 0,
+            earlier_rounds: 0,
             is_between_rounds: false,
             elapsed: 0.0,
             using: None,
             blow: Blow::default(),
+        };
+        state.line_up(0);
+        state
+    }
+
+    /// Seats those whom a fight begins with.
+    fn line_up(&mut self, fight: usize) {
+        (self.fight, self.earlier_rounds) = (fight, self.round);
+        let seats = self.scenario.compiled().seats();
+        let present = Team::BOTH.map(|team| seats.members(team, fight)).into_iter().flatten();
+        for (seat, member) in present.clone().enumerate() {
+            let (one, id) = (&self.everyone[member], short_id(self.scenario, member));
+            let is_shared =
+                present.clone().any(|it| it != member && short_id(self.scenario, it) == id);
+            let name = if is_shared { format!("{}.{id}", one.team.key()) } else { id.to_owned() };
+            (self.seated[seat], self.names[seat]) = (member, printable(&name));
+            self.stacks[seat].fill(0);
         }
+    }
+
+    /// The seats of those whom a team began the fight at hand with.
+    pub fn seats_of(&self, team: Team) -> Range<usize> {
+        let seats = self.scenario.compiled().seats();
+        let first = seats.listed(team).start;
+        first..first + seats.members(team, self.fight).len()
+    }
+
+    /// The name of the fight at hand, if it is one of a dungeon.
+    pub fn fight_name(&self) -> Option<&'a str> {
+        self.scenario.fights().get(self.fight).map(|fight| &*fight.name)
+    }
+
+    /// What formulas read as `round`.
+    pub fn round_of_fight(&self) -> u32 {
+        self.round - self.earlier_rounds
     }
 
     /// Takes in an event, and shows `see` the state just after it.
     pub fn follow(&mut self, event: Event<'_>, see: impl FnOnce(&Self)) {
-        if std::mem::take(&mut self.is_between_rounds) {
+        let is_between_fights = matches!(
+            event,
+            Event::Announced { happening: Happening::FightEnd, .. }
+                | Event::FightEnded { .. }
+                | Event::FightBegan { .. }
+        );
+        if std::mem::take(&mut self.is_between_rounds) && !is_between_fights {
             (self.round, self.elapsed) = (self.round + 1, 0.0);
         }
         self.using = match event {
-            Event::Announced { .. } | Event::TurnBegan { .. } | Event::RoundEnded { .. } => None,
+            Event::Announced { .. }
+            | Event::TurnBegan { .. }
+            | Event::RoundEnded { .. }
+            | Event::FightEnded { .. } => None,
             Event::Targeted { actor, power, .. } => Some((actor, power)),
             _ => deed_of(event).map(|deed| (deed.actor, deed.power)).or(self.using),
         };
         match event {
             Event::Began { .. } | Event::RoundEnded { .. } => self.is_between_rounds = true,
+            Event::FightBegan { fight, .. } => {
+                self.line_up(fight);
+                self.is_between_rounds = true;
+            }
             Event::Announced { happening: Happening::RoundEnd, .. } => self.elapsed = 1.0,
             Event::TurnBegan { elapsed, .. } => self.elapsed = elapsed,
             Event::Worked { working, .. } => self.blow.note(self.scenario.rules(), working),
@@ -125,7 +173,8 @@ impl<'a> State<'a> {
     /// A summon's id has a number that nobody else has, in either team.
     fn admit(&mut self, member: usize, seat: usize) {
         let (scenario, hero) = (self.scenario, self.scenario.id_of(member));
-        let is_listed = |id: &str| scenario.supers().iter().any(|listed| listed.id == id);
+        let is_listed =
+            |id: &str| (0..scenario.supers().len()).any(|it| short_id(scenario, it) == id);
         let number = &mut self.numbers[scenario.compiled().cast()[member].kind.unwrap_or_default()];
         // A listed `imp` is the first of its name.
         *number = (*number).max(is_listed(hero).into());
@@ -161,8 +210,9 @@ impl<'a> State<'a> {
 
     /// On the clock, how many rounds have passed since the fight started.
     pub fn time(&self) -> Option<f64> {
-        let is_running = self.scenario.compiled().laws().order == Order::Clock && self.round > 0;
-        is_running.then(|| f64::from(self.round - 1) + self.elapsed)
+        let is_running =
+            self.scenario.compiled().laws().order == Order::Clock && self.round_of_fight() > 0;
+        is_running.then(|| f64::from(self.round_of_fight() - 1) + self.elapsed)
     }
 
     pub fn is_trigger(&self, power: PowerId) -> bool {
@@ -174,6 +224,8 @@ impl<'a> State<'a> {
         let user = self.using.map(|(actor, _)| actor);
         let mut seats = match event {
             Event::Began { .. }
+            | Event::FightBegan { .. }
+            | Event::FightEnded { .. }
             | Event::Announced { .. }
             | Event::RoundEnded { .. }
             | Event::Chose(_)
@@ -209,6 +261,15 @@ impl<'a> State<'a> {
         };
         seats.extend(deed_of(event).into_iter().flat_map(|deed| [deed.actor, deed.target]));
         seats.into_iter().map(|seat| self.seated[seat]).collect()
+    }
+}
+
+/// Of a member of the cast. That of a dungeon's monster is without its fight.
+pub fn short_id(scenario: &Scenario, member: usize) -> &str {
+    let (id, fight) = (scenario.id_of(member), scenario.compiled().seats().fight_of(member));
+    match scenario.fights().get(fight).filter(|_| scenario.team_of(member) == Team::B) {
+        Some(fight) => &id[in_path(&fight.name).len() + 1..],
+        None => id,
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Replay, Someone, events};
 use crate::engine::reference::Event;
+use crate::model::Team;
 use crate::store::Answer;
 use crate::table::{TrackRow, frame};
 use crate::verdicts::Findings;
@@ -16,14 +17,20 @@ impl Replay<'_> {
     /// last the round in which it went down for good.
     pub(crate) fn answer(&self) -> Answer {
         let mut rows = Vec::new();
+        let party = self.scenario.members(Team::A).len();
         let stride = self.rounds.div_ceil(MOST_ROUNDS);
         // Those who have rows to come, and where they are. A summon's seat may be another's by then.
         let mut followed = BTreeMap::new();
         self.watch(|state, event| {
             let mut put = |seat, place| followed.insert(state.seated(seat), place);
             match event {
-                Event::Began { fighters } => {
-                    fighters.iter().enumerate().for_each(|(seat, it)| _ = put(seat, it.location))
+                Event::Began { fighters } | Event::FightBegan { fighters, .. } => {
+                    let is_to_come = |seat| {
+                        self.everyone[state.seated(seat)].down_in.is_none_or(|it| it > state.round)
+                    };
+                    let standing =
+                        fighters.iter().enumerate().filter(|&(seat, _)| is_to_come(seat));
+                    standing.for_each(|(seat, it)| _ = put(seat, it.location))
                 }
                 Event::Summoned { deed, fighter: Some(it), .. } => {
                     _ = put(deed.target, it.location)
@@ -31,13 +38,20 @@ impl Replay<'_> {
                 Event::Moved { actor, to, .. } => _ = put(actor, to),
                 _ => {}
             }
-            let (Event::Began { fighters } | Event::RoundEnded { fighters, .. }) = event else {
-                return;
+            let (fighters, first) = match event {
+                Event::Began { fighters } | Event::RoundEnded { fighters, .. } => (fighters, 0),
+                // Monsters have their first rows in the last round of the fight before theirs.
+                Event::FightBegan { fight: 1.., fighters } => (fighters, party),
+                Event::FightEnded { .. } => return followed.retain(|&number, _| number < party),
+                _ => return,
             };
             let round = state.round;
             followed.retain(|&number, &mut place| {
+                if number < first {
+                    return true;
+                }
                 let Someone { team, ref id, seat, down_in, .. } = self.everyone[number];
-                let is_last = down_in == Some(round) || round == self.rounds;
+                let is_last = down_in.is_some_and(|it| it <= round) || round == self.rounds;
                 if is_last || round % stride == 0 {
                     let health =
                         if state.seated(seat) == number { fighters[seat].health() } else { 0 };

@@ -106,6 +106,7 @@ fn tables(request: &SweepRequest, grid: &Grid, has_expectations: bool) -> Result
         PointTable::Statuses => !first.game().statuses().is_empty(),
         PointTable::Summons if grid.axes().is_empty() => !first.compiled().summons().is_empty(),
         PointTable::Summons => !first.compiled().summons().is_empty() || grid.may_summon(),
+        PointTable::Fights | PointTable::FightPools => first.is_dungeon(),
         PointTable::Expectations => has_expectations,
         _ => true,
     });

@@ -6,6 +6,7 @@
 mod balance;
 mod compare;
 mod expect;
+mod fights;
 mod point_tables;
 mod points;
 mod presence;
@@ -21,6 +22,7 @@ mod weights;
 pub use balance::*;
 pub use compare::*;
 pub use expect::*;
+pub use fights::*;
 pub use point_tables::PointTable;
 pub use points::*;
 pub use presence::*;

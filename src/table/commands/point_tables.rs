@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::goal::Goal;
 use crate::table::{
-    BattleRow, Cell, DamageRow, Declared, ExpectationRow, FrameBuilder, HealthRow, Point, PowerRow,
-    RoleRow, RoundRow, StatusRow, StoryRow, SummaryRow, SummonRow, SuperRow,
+    BattleRow, Cell, DamageRow, Declared, ExpectationRow, FightRow, FrameBuilder, HealthRow, Point,
+    PoolRow, PowerRow, RoleRow, RoundRow, StatusRow, StoryRow, SummaryRow, SummonRow, SuperRow,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub enum PointTable {
     Rounds,
     Statuses,
     Summons,
+    Fights,
+    FightPools,
     Battles,
     Story,
     StorySupers,
@@ -27,7 +29,7 @@ pub enum PointTable {
 
 impl PointTable {
     /// What every run and sweep writes, unless it is told otherwise or its game lacks the thing.
-    pub const USUAL: [Self; 7] = [
+    pub const USUAL: [Self; 9] = [
         Self::Summary,
         Self::Supers,
         Self::Powers,
@@ -35,6 +37,8 @@ impl PointTable {
         Self::Rounds,
         Self::Statuses,
         Self::Summons,
+        Self::Fights,
+        Self::FightPools,
     ];
     pub const STORY: [Self; 3] = [Self::Story, Self::StorySupers, Self::StoryHealth];
 
@@ -55,6 +59,8 @@ impl PointTable {
             Self::Rounds => RoundRow::TABLE,
             Self::Statuses => StatusRow::TABLE,
             Self::Summons => SummonRow::TABLE,
+            Self::Fights => FightRow::TABLE,
+            Self::FightPools => PoolRow::TABLE,
             Self::Battles => BattleRow::TABLE,
             Self::Story => StoryRow::TABLE,
             Self::StorySupers => RoleRow::TABLE,
@@ -90,6 +96,8 @@ impl PointTable {
             Self::Rounds => point.rounds().for_each(|row| rows.push_row(leading, &row)),
             Self::Statuses => point.statuses().for_each(|row| rows.push_row(leading, &row)),
             Self::Summons => point.summons().for_each(|row| rows.push_row(leading, &row)),
+            Self::Fights => point.fights().for_each(|row| rows.push_row(leading, &row)),
+            Self::FightPools => point.pools().for_each(|row| rows.push_row(leading, &row)),
             Self::Battles => point.battles().for_each(|row| rows.push_row(leading, &row)),
             Self::Story => point.figures().for_each(|row| rows.push_row(leading, &row)),
             Self::StorySupers => point.roles().for_each(|row| rows.push_row(leading, &row)),

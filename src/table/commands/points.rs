@@ -8,7 +8,7 @@ use crate::engine::tally::{PowerTally, Slots, Story, Tally, Winner};
 use crate::model::program::Rule;
 use crate::model::{Scenario, Team};
 use crate::stats::{Interval, Outcomes, mean_interval, nearest_rank, wilson};
-use crate::table::{Cell, Column, Unit, tables};
+use crate::table::{Cell, Column, Dungeon, Unit, tables};
 
 /// The column that opens each of these tables. The axes follow it.
 pub const POINT: Column<u64> = Column::new("point", Unit::Plain);
@@ -28,7 +28,7 @@ tables! {
     SuperRow = "supers" {
         team: Team,
         id: String,
-        /// A summon has none.
+        /// A summon has none, and nor has a monster of a dungeon.
         survival_rate: Option<f64> as Rate,
         mean_damage_dealt: f64,
         /// From hits and from upkeep.
@@ -115,6 +115,7 @@ pub struct Point {
     pub statuses: Vec<(usize, String)>,
     /// How a battle ends when the rounds run out.
     pub timeout: Winner,
+    pub dungeon: Dungeon,
 }
 
 fn serialize_teams<S: Serializer>(teams: &[Team], serializer: S) -> Result<S::Ok, S::Error> {
@@ -162,6 +163,7 @@ impl Point {
             summoners,
             statuses,
             timeout,
+            dungeon: Dungeon::of(scenario),
         }
     }
 
@@ -188,7 +190,7 @@ impl Point {
 
     pub(super) fn mean_rounds(&self) -> Interval {
         let (sum, sum_of_squares) = self.tally.length_sums();
-        mean_interval(self.tally.battles, sum, sum_of_squares).within(1.0, self.max_rounds.into())
+        mean_interval(self.tally.battles, sum, sum_of_squares).within(1.0, self.most_rounds())
     }
 
     pub(super) fn team(&self, member: usize) -> Team {
@@ -207,9 +209,15 @@ impl Point {
 
     /// The share of battles that the team which `rules.timeout` favours won in the last round.
     pub fn timeout_rate(&self) -> f64 {
-        let last =
-            self.tally.lengths.get(&self.max_rounds).filter(|_| self.timeout != Winner::Draw);
-        self.a_battle(last.map_or(0, |by| by[self.timeout as usize].count).into())
+        match self.timeout {
+            Winner::Draw => 0.0,
+            team => self.a_battle(self.tally.at_the_limit(self.max_rounds, team).into()),
+        }
+    }
+
+    /// That a battle can have.
+    pub(super) fn most_rounds(&self) -> f64 {
+        f64::from(self.max_rounds) * self.tally.fights.len().max(1) as f64
     }
 
     pub(super) fn a_battle(&self, total: u128) -> f64 {

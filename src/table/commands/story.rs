@@ -56,7 +56,7 @@ impl Point {
             // With triggers, summons or a clock, only a runaway bounds what a member does in a round.
             let is_eventful = self.tally.actions.as_ref().is_some_and(|it| !it.presence.is_empty());
             let a_round = if is_eventful { RUNAWAY * self.ids.len() } else { 1 };
-            let turns = f64::from(self.max_rounds) * a_round as f64;
+            let turns = self.most_rounds() * a_round as f64;
             let battles = story.battles;
             let mut dealt = self.supers().map(|row| row.mean_damage_dealt);
             self.members().map(|it| (it, &story.members[it])).map(

@@ -201,7 +201,7 @@ fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
         (boss.clone().also(["fur"]), "did you mean `fir`?"),
         (Tournament::new(&numbered(3, |_| 50)).also(["h000"]), "give that too"),
         (Tournament::new(&numbered(3, |_| 50)).except(["h000,h001"]), "only 1 of the 3 may enter"),
-        (boss.clone().against("boss"), "must be teams.a or teams.b"),
+        (boss.clone().against("boss"), "must be teams.a, teams.b or fights"),
         (boss.clone().max_matchups(0), "must be from 1 to 5,000,000"),
         (boss.slot("teams.a.ash"), "drop `against`"),
         (Tournament::new(&numbered(3, |_| 50)).against("teams.b"), "has no teams"),

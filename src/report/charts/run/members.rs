@@ -38,7 +38,9 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
         "How often each member survives, and its means for a battle in points of {}.",
         source.health
     );
-    if members.iter().any(|member| member.survival_rate.is_none()) {
+    let is_dungeon = source.stored.manifest().study.is_dungeon();
+    let is_a_monster = |member: &SuperRow| is_dungeon && member.team == Team::B;
+    if members.iter().any(|member| member.survival_rate.is_none() && !is_a_monster(member)) {
         subtitle += " A team’s summons of one hero are added together.";
     }
     let mut rows = Vec::new();
@@ -63,7 +65,8 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
             [color, palette::LOSS, palette::GAIN].map(|it| palette::blend(it, palette::PAPER, 0.5));
         let colors = [color, palette::LOSS, palette::GAIN, pale, pale_loss, pale_gain, pale_loss];
         for (place, member) in listed.into_iter().enumerate() {
-            let summoned = || bar(0.0, "summoned".into(), color);
+            let summoned =
+                || bar(0.0, if is_a_monster(member) { "" } else { "summoned" }.into(), color);
             let survival = member.survival_rate.map(|rate| bar(rate, percent(rate), color));
             let mut cells = vec![survival.unwrap_or_else(summoned)];
             cells.extend(

@@ -1,6 +1,7 @@
 //! The charts of one point: a `run`, or a sweep that holds no more than that.
 
 mod damage;
+mod fights;
 mod members;
 mod outcomes;
 mod presence;
@@ -12,9 +13,10 @@ use crate::report::plot::Chart;
 use crate::table::Tables;
 
 pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
-    let members = source.stored.rows()?;
+    let (members, pools) = (source.stored.rows()?, source.stored.rows()?);
     let charts = [
         source.chart(|rows| outcomes::win_rates(source, &rows))?,
+        source.chart(|rows| fights::by_fight(&rows, &pools))?,
         source.chart(|rows| damage::by_power(source, &rows, &members))?,
         source.chart(|rows| outcomes::lengths(source, &rows))?,
         source.chart(|rows| members::by_member(source, &rows))?,

@@ -128,6 +128,9 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
     let mut subtitle = format!(
         "How often each member is the first to fall, and its means for a battle, over the first {battles}."
     );
+    if source.stored.manifest().study.is_dungeon() {
+        subtitle += " Only the party’s falls count.";
+    }
     let mut rows = Vec::new();
     for (team, color) in Team::BOTH.into_iter().zip(TEAMS) {
         let (mut listed, name) = (

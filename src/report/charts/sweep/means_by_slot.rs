@@ -1,9 +1,11 @@
 //! A figure over the points that share a slot.
 
 use super::Dimensions;
-use super::dimension::AxisSlots;
+use super::dimension::{AxisSlots, Dimension};
 use crate::Result;
-use crate::report::charts::StoredStudy;
+use crate::report::canvas::Color;
+use crate::report::charts::{StoredStudy, banded_line};
+use crate::report::plot::{Axis, Graph, Plot, PlotCell, PlotColumn, PlotRow, RowPlot};
 use crate::stats::Interval;
 use crate::table::{GroupSums, SummaryRow, TableRow, tables};
 
@@ -56,4 +58,24 @@ pub fn along_each(
 /// The slots that have points, each with its place on an axis.
 pub fn placed(middles: &[f64], means: &Means) -> Vec<(f64, Interval)> {
     middles.iter().zip(means).filter_map(|(x, mean)| Some((*x, (*mean)?))).collect()
+}
+
+/// A small plot of a rate that is [`placed`]: a line along numbers, and bars along names.
+pub fn rate_along(
+    dimension: &Dimension,
+    slots: &AxisSlots,
+    values: &[(f64, Interval)],
+    color: Color,
+) -> Box<dyn Plot> {
+    if dimension.is_numeric() {
+        let x = Axis { title: String::new(), ..slots.axis.clone().padded(0.02) };
+        return Box::new(Graph::new(x, Axis::rate(""), 120.0, banded_line(values, color)));
+    }
+    let row = |&(slot, value): &(f64, Interval)| {
+        PlotRow::new(&slots.labels[slot as usize], vec![PlotCell::rate(value, color)])
+    };
+    Box::new(RowPlot {
+        columns: vec![PlotColumn::plain(Axis::rate(""))],
+        rows: values.iter().map(row).collect(),
+    })
 }

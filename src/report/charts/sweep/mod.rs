@@ -3,6 +3,7 @@
 mod dimension;
 mod distributions;
 mod expectations;
+mod fights;
 mod heat;
 mod main_effects;
 mod means_by_slot;
@@ -15,7 +16,7 @@ use expectations::Expectations;
 use super::{StoredStudy, run};
 use crate::Result;
 use crate::report::plot::Chart;
-use crate::table::{DamageRow, RoundRow, StoryRow, SummaryRow, SweepOptions, Tables};
+use crate::table::{DamageRow, FightRow, RoundRow, StoryRow, SummaryRow, SweepOptions, Tables};
 use crate::words::{counted, grouped};
 
 /// The charts, and which battles they show.
@@ -74,6 +75,9 @@ fn along(
             _ => heat::strongest_pairs,
         };
         charts.push(draw(source, &dimensions, expected.as_ref())?);
+    }
+    if source.has::<FightRow>() {
+        charts.push(fights::along(source, &dimensions)?);
     }
     if source.has::<DamageRow>() {
         charts.push(distributions::damage(source, &dimensions)?);

@@ -1,15 +1,12 @@
 //! The story's rates along the first dimension of a sweep.
 
 use super::Dimensions;
-use super::means_by_slot::{means_of, placed};
+use super::means_by_slot::{means_of, placed, rate_along};
 use crate::Result;
 use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{INK, NEUTRAL};
-use crate::report::charts::{StoredStudy, banded_line};
-use crate::report::plot::{
-    Axis, Chart, Graph, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
-};
-use crate::stats::Interval;
+use crate::report::charts::StoredStudy;
+use crate::report::plot::{Chart, Panel, Panels};
 use crate::table::StoryRow;
 
 pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
@@ -31,18 +28,7 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
         if values.iter().all(|(_, value)| value.estimate == 1.0) {
             return None;
         }
-        let plot: Box<dyn Plot> = if dimension.is_numeric() {
-            let x = Axis { title: String::new(), ..slots.axis.clone().padded(0.02) };
-            Box::new(Graph::new(x, Axis::rate(""), 120.0, banded_line(&values, NEUTRAL)))
-        } else {
-            let row = |&(slot, value): &(f64, Interval)| {
-                PlotRow::new(&slots.labels[slot as usize], vec![PlotCell::rate(value, NEUTRAL)])
-            };
-            Box::new(RowPlot {
-                columns: vec![PlotColumn::plain(Axis::rate(""))],
-                rows: values.iter().map(row).collect(),
-            })
-        };
+        let plot = rate_along(dimension, &slots, &values, NEUTRAL);
         Some(Panel { heading: figure.label().to_owned(), color: INK, detail: String::new(), plot })
     };
     let panels: Vec<_> = figures.iter().zip(&means).filter_map(panel).collect();

@@ -175,7 +175,10 @@ impl Tournament {
                 )));
             }
             let team = slot::team_of(slot, &self.design.scenario()?)?;
-            against = Some(format!("teams.{}", team.other().key()));
+            against = Some(match team {
+                Team::A if self.design.is_dungeon() => "fights".into(),
+                _ => format!("teams.{}", team.other().key()),
+            });
         }
         Ok(Entry { size, filter, except, against, also, max_entrants, max_matchups })
     }

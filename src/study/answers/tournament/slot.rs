@@ -135,12 +135,13 @@ impl Slot {
 }
 
 pub fn team_of(slot: &str, scenario: &Scenario) -> Result<Team> {
-    let member = |place: usize| {
-        format!("teams.{}.{}", scenario.team_of(place).key(), scenario.supers()[place].id)
+    let member = |place: usize| match (scenario.team_of(place), &scenario.supers()[place].id) {
+        (Team::B, id) if scenario.is_dungeon() => format!("fights.{id}"),
+        (team, id) => format!("teams.{}.{id}", team.key()),
     };
     match slot.splitn(3, '.').collect::<Vec<_>>()[..] {
         ["teams", "a", _] => Ok(Team::A),
-        ["teams", "b", _] => Ok(Team::B),
+        ["teams", "b", _] | ["fights", _, _] => Ok(Team::B),
         _ => Err(Error::input(format!(
             "{} must name a member, not `{slot}`; the members are {}",
             option("slot"),

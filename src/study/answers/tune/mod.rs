@@ -168,7 +168,8 @@ impl Question for Tune {
         inquiry::check_work(battles, runs, candidates.scenario(0)?.supers().len())?;
         let (field, path) = (self.field(seed)?, &candidates.grid().axes()[0].path);
         let replaced = field.as_ref().and_then(Field::against).map(|team| team.other().key());
-        if replaced.is_some_and(|team| path.starts_with(&format!("teams.{team}."))) {
+        let path_in_teams = if path.starts_with("fights.") { "teams.b." } else { path };
+        if replaced.is_some_and(|team| path_in_teams.starts_with(&format!("teams.{team}."))) {
             let against = option("against");
             return Err(Error::input(format!(
                 "{path} would change nothing, as {against} puts squads in that team's place; vary a hero, or the other team"

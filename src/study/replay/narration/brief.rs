@@ -152,6 +152,8 @@ impl Form for Brief {
                 }
             }
             Event::Began { .. }
+            | Event::FightBegan { .. }
+            | Event::FightEnded { .. }
             | Event::Announced { .. }
             | Event::TurnBegan { .. }
             | Event::RoundBegan { .. }

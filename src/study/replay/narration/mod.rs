@@ -19,7 +19,7 @@ use std::ops::RangeInclusive;
 use outline::{Line, Outline};
 
 use super::Replay;
-use super::state::{Someone, State};
+use super::state::{Someone, State, short_id};
 use crate::diagnostic::Problem;
 use crate::engine::reference::{Event, Fighter};
 use crate::engine::tally::Runaway;
@@ -55,7 +55,7 @@ impl Telling {
                 Some(Vec::from_iter(all.map(|(number, _)| number))).filter(|it| !it.is_empty())
             };
             let found = called(&|one| one.id.clone())
-                .or_else(|| called(&|one| replay.scenario.id_of(one.member).to_owned()));
+                .or_else(|| called(&|one| short_id(replay.scenario, one.member).to_owned()));
             let ids = replay.everyone.iter().map(|one| &one.id);
             let unknown = || Problem::unknown(["member", "members of this battle"], &name, ids);
             self.members.extend(found.ok_or_else(unknown)?);
@@ -119,7 +119,9 @@ impl<'a> Narrator<'a> {
 
     /// The lines that are due, which may be none.
     pub fn tell(&mut self, state: &State, event: Event<'_>) -> Vec<String> {
-        if self.telling.rounds.contains(&state.round.max(1)) && !self.is_cut(state, event) {
+        // A roll call belongs to the round that follows it.
+        let round = state.round + u32::from(state.round_of_fight() == 0);
+        if self.telling.rounds.contains(&round) && !self.is_cut(state, event) {
             self.head(state, event);
             let is_wanted = self.telling.members.is_empty()
                 || state.parties(event).into_iter().any(|it| self.telling.follows(it));
@@ -149,15 +151,27 @@ impl<'a> Narrator<'a> {
 
     /// What both forms say alike: who is there, and which moment it is.
     fn head(&mut self, state: &State, event: Event<'_>) {
-        if std::mem::replace(&mut self.round, state.round) != state.round {
-            self.heading(state, 0, format!("Round {}", state.round));
-            if state.round == 1 {
+        if std::mem::replace(&mut self.round, state.round) != state.round
+            && state.round_of_fight() > 0
+        {
+            let (round, in_all) = (state.round_of_fight(), state.round);
+            let more = if round < in_all { format!(" ({in_all} in all)") } else { String::new() };
+            let text = match state.fight_name() {
+                Some(fight) => format!("{}, round {round}{more}", printable(fight)),
+                None => format!("Round {round}"),
+            };
+            self.heading(state, 0, text);
+            if round == 1 {
                 // It is announced only after everyone has got its first statuses.
                 self.heading(state, 1, "the fight starts".into());
             }
         }
         match event {
-            Event::Began { fighters } => self.call_the_roll(state, fighters),
+            Event::Began { .. } if state.scenario.is_dungeon() => {}
+            Event::Began { fighters } | Event::FightBegan { fighters, .. } => {
+                self.call_the_roll(state, fighters)
+            }
+            Event::FightEnded { .. } => self.form.finish(state, &mut self.out),
             Event::Announced { happening: Happening::FightStart, .. } => {}
             Event::Announced { happening, .. } => {
                 self.heading(state, 1, format!("the {}", Happening::WORDS[happening as usize].2));
@@ -196,13 +210,21 @@ impl<'a> Narrator<'a> {
 
     fn call_the_roll(&mut self, state: &State, fighters: &[Fighter]) {
         for team in Team::BOTH {
-            self.heading(state, 0, printable(state.scenario.team_name(team)));
-            let seats = Vec::from_iter(state.scenario.members(team));
+            let (name, count) = (state.scenario.team_name(team), state.scenario.fights().len());
+            let text = match (state.fight_name(), team) {
+                (Some(fight), Team::A) => {
+                    format!("Fight {} of {count}: {name} arrives at {fight}", state.fight + 1)
+                }
+                (fight, _) => fight.unwrap_or(name).to_owned(),
+            };
+            self.heading(state, 0, printable(&text));
+            let seats =
+                Vec::from_iter(state.seats_of(team).filter(|&it| fighters[it].is_standing()));
             if self.telling.is_verbose {
                 for seat in seats {
                     let line =
                         Line::new(state, 1, phrases::introduction(state, seat, &fighters[seat]));
-                    self.out.add(line, self.telling.follows(seat));
+                    self.out.add(line, self.telling.follows(state.seated(seat)));
                 }
             } else {
                 let members = self.standing(state, fighters, &seats);

@@ -21,7 +21,6 @@ fn a_power_that_cannot_work_is_refused() {
     for (keys, expected) in [
         ("on = 'is hrut'", "did you mean `is hurt`?"),
         ("on = ['falls', 'dies']", "unknown event `dies`"),
-        ("on = 'fight ends'", "a battle is one fight"),
         ("damage = 'it.attack'", "`it.attack` is available only in a trigger"),
         ("damage = 'amount'", "`amount` is available only in a trigger"),
         ("on = 'hits', change.a.hp = 'stacks'", "only in a status's trigger"),
@@ -78,7 +77,7 @@ fn so_is_anything_else() {
         ("attributes", "gold = { team = true }", "it needs a `default`"),
         ("attributes", "gold = { team = true, default = 'a.hp' }", "reads no hero's scores"),
         ("teams", "styles.a = 'careful'", "does not support styles"),
-        ("", "fights = [{ b = ['wisp'] }]", "does not support a series of fights"),
+        ("", "fights = [{ b = ['wisp'] }]", "takes the place of team b"),
     ] {
         assert_refused(&crypt_with(header, line), expected);
     }

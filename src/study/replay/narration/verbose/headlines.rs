@@ -15,6 +15,8 @@ pub fn headline(state: &State, event: Event<'_>) -> Lines {
     let clause = |depth| Clause::of(state, event).map(|it| (depth, it.in_full(state))).into_iter();
     let line = match event {
         Event::Began { .. }
+        | Event::FightBegan { .. }
+        | Event::FightEnded { .. }
         | Event::Announced { .. }
         | Event::TurnBegan { .. }
         | Event::RoundEnded { .. }
