@@ -18,6 +18,7 @@ mod roster;
 mod rules;
 mod scenario;
 mod scope;
+mod squad_formulas;
 mod supers;
 mod team;
 
@@ -38,6 +39,7 @@ pub(crate) use program::Compiled;
 pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
 pub use scenario::Scenario;
+pub(crate) use squad_formulas::OfSquad;
 pub use supers::Super;
 pub use team::Team;
 

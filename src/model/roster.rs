@@ -45,6 +45,12 @@ impl Compiled {
         );
         compile(&rules, &powers.all, &cast, places, deals)
     }
+
+    /// The same roster, with each squad in the order of its line-up and dealt as a `battle`'s teams are.
+    pub fn in_given_order(mut self, battle: &Scenario) -> Self {
+        std::sync::Arc::make_mut(&mut self.seats).deals = battle.compiled().seats().deals;
+        self
+    }
 }
 
 /// The powers of many battles, numbered as one.

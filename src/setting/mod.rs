@@ -18,6 +18,7 @@ pub(crate) mod pattern;
 mod reach;
 mod series;
 mod sheet_filter;
+mod squads;
 mod unused;
 mod warnings;
 

@@ -17,6 +17,7 @@ pub mod grid;
 pub mod replay;
 pub mod robustness;
 pub mod run;
+pub mod squads;
 mod story;
 pub mod tournament;
 pub mod tune;

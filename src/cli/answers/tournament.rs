@@ -36,9 +36,9 @@ The exit code is 1 if an [[expect]] fails.")]
 pub struct TournamentCommand {
     /// The scenario file; it needs [teams] only for --against and --slot
     file: PathBuf,
-    /// Enter every squad of K different heroes
-    #[arg(long, value_name = "K", default_value_t = 1, allow_hyphen_values = true)]
-    size: usize,
+    /// Enter every legal squad of K different heroes [default: the size of [squads], or 1]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    size: Option<usize>,
     #[command(flatten)]
     entry: EntryArguments,
     /// Instead, try every hero in this place of the file's battle
@@ -71,11 +71,12 @@ impl TournamentCommand {
             refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
         }
         let mut tournament = Tournament::new(&design).admitting(self.entry.into());
-        tournament = tournament.size(self.size).tolerance(self.tolerance);
+        tournament = tournament.tolerance(self.tolerance);
         tournament = self.max_entrants.into_iter().fold(tournament, Tournament::max_entrants);
         tournament = max_matchups.into_iter().fold(tournament, Tournament::max_matchups);
         tournament = self.simulation.battles.into_iter().fold(tournament, Tournament::battles);
         tournament = self.slot.as_deref().into_iter().fold(tournament, Tournament::slot);
+        tournament = self.size.into_iter().fold(tournament, Tournament::size);
         tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
         self.simulation.ask(&tournament, |results| match tournament.command() {
             Command::Tournament(options) => details(results, &options),

@@ -39,7 +39,7 @@ pub struct TuneCommand {
     /// How many evenly spread values to try before narrowing
     #[arg(long, value_name = "N", default_value_t = 101, allow_hyphen_values = true)]
     scan: usize,
-    /// With --against, the heroes in a squad [default: 1]
+    /// With --against, the heroes in a squad [default: the size of [squads], or 1]
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     size: Option<usize>,
     #[command(flatten)]

@@ -47,7 +47,7 @@ impl WeightsCommand {
         if let Some(battles) = self.simulation.battles {
             weights = weights.battles(battles);
         }
-        let Some(size) = self.size else {
+        let Some(size) = self.size.or(design.squad_size().filter(|_| !design.has_teams())) else {
             let measure = if design.game().is_blank() {
                 format!("worth in {}", design.scenario()?.health())
             } else {

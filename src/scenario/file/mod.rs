@@ -8,6 +8,7 @@ pub(crate) mod names_read;
 pub(crate) mod origin;
 pub(crate) mod reach;
 mod roster;
+pub(crate) mod squads;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -39,6 +40,7 @@ pub(crate) struct File {
     /// By [`Section`].
     pub definitions: [Roster<Record>; 4],
     pub teams: Option<Teams>,
+    pub squads: Arc<squads::Squads>,
     pub sweep: Vec<WrittenAxis>,
     pub expect: Vec<Goal>,
 }
@@ -314,6 +316,9 @@ impl File {
                 json["fights"] = fights.iter().zip(self.groups(Team::B)).map(fight).collect();
             }
             json["teams"]["names"] = json!({ "a": names[0], "b": names[1] });
+        }
+        if *self.squads != squads::Squads::default() {
+            json["squads"] = self.squads.to_json(self);
         }
         for (key, tables) in [
             ("sweep", json!(self.sweep)),

@@ -10,6 +10,7 @@ mod node;
 mod punctuation;
 mod settings;
 pub(crate) mod sheets;
+mod squads;
 mod statuses;
 mod sweep_and_expect;
 mod syntax;
@@ -47,6 +48,7 @@ const KEYS: &[&str] = &[
     "heroes",
     "teams",
     "fights",
+    "squads",
     "sweep",
     "expect",
     "balance",
@@ -180,6 +182,7 @@ impl Reader {
             }
         }
         scenario.get("fights").into_iter().for_each(|node| self.read_fights(node));
+        self.read_squads(layers);
         self.read_goals(layers);
         self.read_balance_tables(layers);
         self.read_sheets();

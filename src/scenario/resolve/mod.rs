@@ -72,6 +72,14 @@ pub(crate) fn member(file: &File, member: &Member) -> Super {
     fighter
 }
 
+/// Each attribute of a member as a formula reads it at the start of a battle, equipment included.
+pub(crate) fn starting_values(file: &File, of: &Member) -> Result<Vec<f64>, Problem> {
+    let (game, mut fighter) = (&file.glossary.game, Catalogue::new(file).equip(of));
+    game.work_out_scores(&mut fighter).map_err(|it| met_with(it, None, Some(of.hero())))?;
+    let steps = game.starting_steps(&fighter).into_iter().zip(game.attributes());
+    Ok(steps.map(|(steps, declared)| f64::from(steps) / declared.unit()).collect())
+}
+
 impl Condition {
     /// Whether it holds for a hero's own scores, before equipment.
     pub fn holds(&self, file: &File, hero: &Record) -> Result<bool, Problem> {

@@ -110,6 +110,14 @@ fn file(set: &str) -> Json {
             "heroes": named("Heroes, by name.", "Hero"),
             "teams": teams,
             "fights": merged(fights, json!({ "minItems": 1, "maxItems": FIGHTS })),
+            "squads": table("The squads that a player may field. Attributes include equipment.", &[], json!({
+                "size": { "description": "How many different heroes make a squad.", "type": "integer", "minimum": 1, "maximum": TEAM_SIZE },
+                "where": text("A formula that a squad must meet, such as \"sum(allies, each.gold) <= 15\"."),
+                "order": text("A formula of `a`: the highest stands in front. By default the order is drawn for each battle."),
+                "heroes": { "description": "Who may enter: a formula of `a`, or a list of names.", "type": ["string", "array"], "items": { "type": "string" } },
+                "except": list("Heroes who may not enter.", json!({ "type": "string" })),
+                "also": list("Heroes who enter though they are only summoned, or only in the fixed team.", json!({ "type": "string" })),
+            })),
             "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
             "balance": table("What `balance` may change. In a path, `*` stands for any name.", &[], json!({
                 "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),

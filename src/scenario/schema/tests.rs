@@ -21,7 +21,7 @@ fn full_file() -> Json {
     });
     let member = json!({ "hero": "x", "at": {}, "tweaks": { "x": power } });
     json!({
-        "sheets": {}, "balance": {}, "rules": { "upkeep": {}, "change": change },
+        "sheets": {}, "balance": {}, "squads": {}, "rules": { "upkeep": {}, "change": change },
         "statuses": { "x": { "effect": {} } },
         "powers": { "x": power },
         "equipment": { "x": { "effect": { "speed": 1 } } },
@@ -105,7 +105,7 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
 fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
     let file = parse(&toml::to_string(&full_file()).unwrap()).unwrap();
     let schema = json_schema(Some(&file));
-    assert_eq!(compare(&schema, &schema, ""), 53);
+    assert_eq!(compare(&schema, &schema, ""), 54);
     assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
     assert!(!json_schema(None).to_string().contains("null"));
 }

@@ -49,13 +49,14 @@ impl Compare {
     }
 
     /// Compares the rosters hero by hero, in squads of this many. Files with no teams are compared
-    /// so in any case, one against one.
+    /// so in any case: in their `[squads]`, or one against one.
     pub fn size(self, size: usize) -> Self {
         Self { size: Some(size), ..self }
     }
 
     fn roster_size(&self) -> Option<usize> {
-        self.size.or((!self.old.has_teams() && !self.new.has_teams()).then_some(1))
+        self.size.or((!self.old.has_teams() && !self.new.has_teams())
+            .then(|| self.new.squad_size().unwrap_or(1)))
     }
 
     fn count(&self) -> u64 {
@@ -161,8 +162,8 @@ impl Question for Compare {
 
     fn plan(&self, seed: u64) -> Result<Self::Plan> {
         inquiry::check_tolerance(self.tolerance)?;
-        if let Some(size) = self.roster_size() {
-            let rosters = Rosters::new([&self.old, &self.new], size, self.battles, seed)?;
+        if self.roster_size().is_some() {
+            let rosters = Rosters::new([&self.old, &self.new], self.size, self.battles, seed)?;
             return Ok(ComparePlan::Rosters(rosters.into()));
         }
         let scenarios = [self.old.scenario()?, self.new.scenario()?];

@@ -21,7 +21,7 @@ pub(crate) struct Rosters {
 impl Rosters {
     pub fn new(
         designs: [&Design; 2],
-        size: usize,
+        size: Option<usize>,
         battles: Option<u64>,
         seed: u64,
     ) -> Result<Self> {
@@ -31,6 +31,7 @@ impl Rosters {
         };
         let fields = [field(designs[0])?, field(designs[1])?];
         let battles = battles.unwrap_or(fields[1].usual_battles());
+        let size = fields[0].size().max(fields[1].size());
         let rosters = Self { fields, battles };
         inquiry::check_work(battles, rosters.matchups(), 2 * size).map(|()| rosters)
     }
@@ -57,21 +58,22 @@ impl Rosters {
     ) -> Result<(Vec<DifferenceRow>, Findings)> {
         simulator.expect(self.matchups() * self.battles);
         let (fields, battles) = (&self.fields, 0..self.battles);
-        // Only the same heroes meet in the same matchups, which can then be compared battle by battle.
-        let (played, paired) = if self.heroes(0) == self.heroes(1) {
-            let before = fields[0].play_paired(old, battles, simulator)?;
-            let after = fields[0].replay(&before, new, simulator)?;
-            let changes = fields[0].changes(&before, &after);
-            ([before, after], Some(changes))
-        } else {
-            (
-                [
-                    fields[0].play(old, battles.clone(), simulator)?,
-                    fields[1].play(new, battles, simulator)?,
-                ],
-                None,
-            )
-        };
+        // Only the same squads meet in the same matchups, which can then be compared battle by battle.
+        let (played, paired) =
+            if self.heroes(0) == self.heroes(1) && fields[0].squads() == fields[1].squads() {
+                let before = fields[0].play_paired(old, battles, simulator)?;
+                let after = fields[0].replay(&before, new, simulator)?;
+                let changes = fields[0].changes(&before, &after);
+                ([before, after], Some(changes))
+            } else {
+                (
+                    [
+                        fields[0].play(old, battles.clone(), simulator)?,
+                        fields[1].play(new, battles, simulator)?,
+                    ],
+                    None,
+                )
+            };
         let scores = [0, 1].map(|version| fields[version].scores(&played[version]));
         let names = BTreeSet::from_iter(self.heroes(0).iter().chain(self.heroes(1)));
         let (count, all_at_once) = (names.len(), Confidence::among(names.len()));
@@ -122,8 +124,11 @@ impl Rosters {
         } else {
             format!("{} → {}", old.name(), new.name())
         };
-        let (verdict, notes, warnings) =
-            (edit.verdict(), edit.notes(settings), new.reading_warnings());
+        let (verdict, notes, warnings) = (
+            edit.verdict(),
+            [edit.notes(settings), fields[1].entry_notes()].concat(),
+            new.reading_warnings(),
+        );
         Ok((
             rows,
             Findings {

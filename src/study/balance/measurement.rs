@@ -117,7 +117,7 @@ impl BattleSet {
             let mut field = with((battles / SHORT_BOUT) as usize)?;
             if field.is_sampled() {
                 let sides = if field.against().is_some() { 1 } else { 2 };
-                let fewest = FEWEST_MATCHUPS * field.heroes().len() / (sides * entry.size);
+                let fewest = FEWEST_MATCHUPS * field.heroes().len() / (sides * field.size());
                 field = with(fewest.max((battles / BOUT) as usize))?;
             }
             let each = (battles / field.matchups().len() as u64).max(SHORT_BOUT);

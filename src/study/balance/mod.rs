@@ -129,13 +129,17 @@ impl Balance {
 
     fn entry(&self) -> Entry {
         let BalanceOptions { size, filter, except, against, also, .. } = self.options.clone();
-        Entry { size: size.unwrap_or(1), filter, except, against, also, ..Entry::default() }
+        Entry { size, filter, except, against, also, ..Entry::default() }
     }
 
     /// The size of the squads, if it is given or the file's teams say nothing of what is wanted.
     fn squad_size(&self) -> Option<usize> {
-        let is_unsaid = self.entry() == Entry::default() && self.design.goals().is_empty();
-        self.options.size.or((is_unsaid && self.design.teams_only_sample_a_sheet()).then_some(1))
+        let is_unsaid = Entry { size: None, ..self.entry() } == Entry::default()
+            && self.design.goals().is_empty();
+        let is_roster = self.design.has_squads() || self.design.teams_only_sample_a_sheet();
+        self.options
+            .size
+            .or((is_unsaid && is_roster).then(|| self.design.squad_size().unwrap_or(1)))
     }
 
     /// Enough that the margins take little of the narrowest goal.
@@ -218,7 +222,11 @@ impl Question for Balance {
         let teams = if counts.battle.is_some() { &Team::BOTH } else { &fixed[..] };
         let players = Players { heroes: field.as_ref().map_or(&[], Field::heroes), teams };
         design.check_still_chosen(design.named.0.iter().map(|(path, _)| path))?;
-        let adjustables = design.adjustables(players, &self.options.adjust, &self.options.lock)?;
+        let mut adjustables =
+            design.adjustables(players, &self.options.adjust, &self.options.lock)?;
+        if field.is_some() {
+            design.keep_squads_legal(entry.rule(design)?.as_ref(), &mut adjustables);
+        }
         check_counts(players.heroes.len(), adjustables.free.len())?;
         let parameters = adjustables
             .free

@@ -1,7 +1,11 @@
 //! The options that choose a field.
 
+use crate::diagnostic::Span;
 use crate::error::option;
+use crate::formula::Formula;
 use crate::model::{Team, limits};
+use crate::scenario::file::condition::Condition;
+use crate::scenario::file::squads::Chosen;
 use crate::setting::Design;
 use crate::verdicts::Caveat;
 use crate::words::grouped;
@@ -11,12 +15,14 @@ const MOST_HEROES: usize = 10_000;
 /// Each is held in memory, and is two rows of a table.
 pub(super) const MOST_MATCHUPS: usize = 5_000_000;
 
-/// Who enters, and whom they meet.
-#[derive(Clone, Debug, PartialEq)]
+/// Who enters, and whom they meet. What is not given is as the file's `[squads]` says.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entry {
     /// The heroes in a squad.
-    pub size: usize,
-    /// A formula of `a` that a hero must meet.
+    pub size: Option<usize>,
+    /// Whether heroes enter one by one, and so make no squad that `where` could forbid.
+    pub is_singly: bool,
+    /// A formula of `a` that a hero must meet, or one of `allies` that a squad must.
     pub filter: Option<String>,
     /// Each is a hero's name, or several joined by commas.
     pub except: Vec<String>,
@@ -29,24 +35,11 @@ pub(crate) struct Entry {
     pub max_matchups: Option<usize>,
 }
 
-impl Default for Entry {
-    fn default() -> Self {
-        Self {
-            size: 1,
-            filter: None,
-            except: Vec::new(),
-            against: None,
-            also: Vec::new(),
-            max_entrants: None,
-            max_matchups: None,
-        }
-    }
-}
-
 /// The setters of a builder whose `options` choose who of a roster plays.
 macro_rules! entry_setters {
     () => {
-        /// Enters only the heroes for whom a formula holds, as `--where` does: `a.speed > 50`.
+        /// Enters only the heroes for whom a formula holds, as `--where` does: `a.speed > 50`. One
+        /// that mentions `allies` chooses squads instead, in place of the `where` of the file's `[squads]`.
         pub fn filter(mut self, formula: &str) -> Self {
             self.options.filter = Some(formula.into());
             self
@@ -82,6 +75,33 @@ macro_rules! entry_setters {
 pub(crate) use entry_setters;
 
 impl Entry {
+    /// Each hero by itself, whatever the file's squads are.
+    pub fn singly(self) -> Self {
+        Self { size: Some(1), is_singly: true, ..self }
+    }
+
+    pub fn squad_size(&self, design: &Design) -> usize {
+        self.size.or(design.squad_size()).unwrap_or(1)
+    }
+
+    /// `filter`, if it is of squads or if it is of heroes.
+    fn filter_of(&self, of_squads: bool) -> Option<&str> {
+        let is_in_a_name = |letter: char| letter.is_alphanumeric() || "_.'\"".contains(letter);
+        let is_of_squads =
+            |text: &str| text.split(|it| !is_in_a_name(it)).any(|word| word == "allies");
+        self.filter.as_deref().filter(|text| (is_of_squads(text) && !self.is_singly) == of_squads)
+    }
+
+    /// The formula that a squad must meet.
+    pub fn rule(&self, design: &Design) -> Result<Option<Formula>> {
+        Ok(match self.filter_of(true) {
+            Some(text) => {
+                Some(Condition::parse(text, &Span::argument(&option("where"), text))?.formula)
+            }
+            None => design.squads().rule.clone().filter(|_| !self.is_singly),
+        })
+    }
+
     /// The heroes that `filter` and `except` leave, split into those who enter and those who are only
     /// opponents. Both are in alphabetical order.
     fn candidates(&self, design: &Design) -> Result<(Vec<String>, Vec<String>)> {
@@ -89,32 +109,51 @@ impl Entry {
             let lists = lists.iter().map(|list| design.heroes_listed(option, list));
             Ok(lists.collect::<Result<Vec<_>>>()?.concat())
         };
-        let mut heroes = match &self.filter {
-            Some(formula) => design.heroes_where(formula)?,
-            None => design.hero_names(),
+        let (table, except, mut also) =
+            (design.squads(), listed("except", &self.except)?, listed("also", &self.also)?);
+        let (mut heroes, chosen) = match self.filter_of(false) {
+            Some(formula) => (design.heroes_where(formula)?, None),
+            None => (design.hero_names(), design.chosen_for_squads()?),
         };
-        let (except, also) = (listed("except", &self.except)?, listed("also", &self.also)?);
-        let summons = design.only_summoned();
+        let is_chosen =
+            |hero: &String| chosen.as_ref().map(|chosen| chosen.binary_search(hero).is_ok());
         heroes.retain(|hero| {
-            !except.contains(hero) && (!summons.contains(hero) || also.contains(hero))
+            let is_in_table = is_chosen(hero).unwrap_or(true) || table.also.contains(hero);
+            !except.contains(hero)
+                && (also.contains(hero) || (is_in_table && !table.except.contains(hero)))
         });
+        also.extend_from_slice(&table.also);
+        if let Some(Chosen::Named(names)) = &table.heroes {
+            also.extend_from_slice(names);
+        }
+        let summons = design.only_summoned();
+        heroes.retain(|hero| !summons.contains(hero) || also.contains(hero));
         let opponents = self.fixed_team(design)?.map_or(Vec::new(), |team| only_in(design, team));
-        Ok(heroes.into_iter().partition(|hero| !opponents.contains(hero) || also.contains(hero)))
+        Ok(heroes.into_iter().partition(|hero| {
+            !opponents.contains(hero) || also.contains(hero) || is_chosen(hero) == Some(true)
+        }))
     }
 
-    /// `except`, with those who are left out as opponents or as summons. A study that resumes stores
+    /// `except`, with those who are left out as opponents, as summons or by the file. A study that resumes stores
     /// this, so that its hash tells who entered. A mistake in the entry is left for
     /// [`Self::admitted`] to report.
     pub fn all_left_out(&self, design: &Design) -> Vec<String> {
         let (entering, opponents) = self.candidates(design).unwrap_or_default();
-        let summons = design.only_summoned().into_iter().filter(|hero| !entering.contains(hero));
-        self.except.iter().cloned().chain(opponents).chain(summons).collect()
+        let others = needing_leave(design).into_iter().filter(|hero| !entering.contains(hero));
+        self.except.iter().cloned().chain(opponents).chain(others).collect()
     }
 
     /// The heroes that may enter, in alphabetical order: enough of them for one matchup.
     pub(super) fn admitted(&self, design: &Design) -> Result<Vec<String>> {
         let (heroes, opponents) = self.candidates(design)?;
-        let (roster, count, size) = (design.hero_names().len(), heroes.len(), self.size);
+        let (roster, count, size) =
+            (design.hero_names().len(), heroes.len(), self.squad_size(design));
+        let choosers = format!(
+            "{}{} or {}",
+            if design.has_squads() { "[squads], " } else { "" },
+            option("where"),
+            option("except")
+        );
         let fewest = if self.against.is_some() { 1 } else { 2 };
         let largest = (count + 1).saturating_sub(fewest).min(limits::TEAM_SIZE);
         let problem = if roster < fewest {
@@ -123,17 +162,11 @@ impl Entry {
                  [heroes.NAME] table for each"
             )
         } else if count == 0 && fewest == 1 {
-            format!(
-                "none of the {roster} heroes may enter; loosen {} or {}",
-                option("where"),
-                option("except")
-            )
+            format!("none of the {roster} heroes may enter; loosen {choosers}")
         } else if count < fewest {
             format!(
                 "a tournament needs at least two heroes, and only {count} of the {roster} may \
-                 enter; loosen {} or {}",
-                option("where"),
-                option("except")
+                 enter; loosen {choosers}"
             )
         } else if count > MOST_HEROES {
             format!(
@@ -146,7 +179,11 @@ impl Entry {
             format!(
                 "{} must be from 1 to {largest} with {count} heroes, not {size}: a squad holds \
                  each hero once{}",
-                option("size"),
+                if design.squad_size() == Some(size) {
+                    "the `size` of [squads]".into()
+                } else {
+                    option("size")
+                },
                 if fewest > 1 { ", and there must be two squads" } else { "" }
             )
         } else if let Some(most @ ..2) = self.max_entrants {
@@ -171,7 +208,8 @@ impl Entry {
                     option("also")
                 )
             };
-            let has_a_use = self.also.is_empty() || !design.only_summoned().is_empty();
+            let has_a_use =
+                self.also.is_empty() || !needing_leave(design).is_empty() || design.has_squads();
             return if has_a_use { Ok(None) } else { Err(Error::input(idle())) };
         };
         match (against.trim(), design.is_dungeon()) {
@@ -200,6 +238,17 @@ impl Entry {
             ))),
         }
     }
+}
+
+/// The heroes whom only `also` may let in, opponents aside.
+pub(crate) fn needing_leave(design: &Design) -> Vec<String> {
+    let mut heroes = design.only_summoned();
+    heroes.extend_from_slice(&design.squads().except);
+    if let Ok(Some(chosen)) = design.chosen_for_squads() {
+        heroes
+            .extend(design.hero_names().into_iter().filter(|it| chosen.binary_search(it).is_err()));
+    }
+    heroes
 }
 
 /// The heroes that are in this team and not in the other, such as a boss.

@@ -8,11 +8,13 @@
 //! | file | job |
 //! | --- | --- |
 //! | `entry` | the options, and the heroes that they admit |
+//! | `legal` | the squads that a `where` allows |
 //! | `squads`, `schedule` | the entrants and their matchups, in full or sampled |
 //! | `play` | matchups into outcomes, each with luck of its own |
 //! | `scores`, `synergy` | outcomes into estimates |
 
 mod entry;
+mod legal;
 mod play;
 mod schedule;
 mod scores;
@@ -22,18 +24,20 @@ mod synergy;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use entry::{Entry, entry_setters};
+pub(crate) use entry::{Entry, entry_setters, needing_leave};
+pub(crate) use legal::{Legal, SquadRule};
 pub(crate) use play::{Cast, Played, Totals};
 pub(crate) use schedule::Matchup;
 pub(crate) use scores::Overall;
 pub(crate) use squads::count as count_squads;
 
-use crate::Result;
 use crate::model::Team;
 use crate::setting::Design;
 use crate::study::DEFAULT_BATTLES;
 use crate::value::name_list;
 use crate::verdicts::Caveat;
+use crate::verdicts::squads::{self as told, Legality};
+use crate::{Error, Result};
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;
@@ -59,6 +63,8 @@ pub(crate) struct Field {
     keys: Vec<u64>,
     /// How many entrants the scores stand for.
     possible: f64,
+    /// Present if a `where` forbids some squads.
+    legality: Option<Legality>,
     against: Option<Team>,
     /// The heroes who are only in that team, and were not admitted.
     opponents_only: Vec<String>,
@@ -75,11 +81,34 @@ impl Field {
         opponents_only.retain(|hero| !admitted.contains(hero));
         let mut summoned_only = design.only_summoned();
         summoned_only.retain(|hero| !admitted.contains(hero));
-        Ok(Self { opponents_only, summoned_only, ..Self::of(admitted, entry, against, seed) })
+        let size = entry.squad_size(design);
+        let entry = &Entry { size: Some(size), ..entry.clone() };
+        let Some(formula) = entry.rule(design)? else {
+            return Ok(Self {
+                opponents_only,
+                summoned_only,
+                ..Self::of(admitted, None, entry, against, seed)
+            });
+        };
+        let values = admitted.iter().map(|hero| design.starting_values(hero));
+        let rule = SquadRule::new(design.game(), &formula, size, values.collect::<Result<_>>()?)?;
+        let [most, _] = Self::room(admitted.len(), entry, against);
+        let refuse = |problem| Error::from(formula.blame(problem));
+        let legal = Legal::find(&rule, most, seed)
+            .ok_or_else(|| refuse(told::too_rare(size, admitted.len())))?;
+        if legal.squads.len() < if against.is_some() { 1 } else { 2 } {
+            return Err(refuse(told::too_few(legal.squads.len(), size, admitted.len())));
+        }
+        Ok(Self {
+            opponents_only,
+            summoned_only,
+            ..Self::of(admitted, Some(legal), entry, against, seed)
+        })
     }
 
-    fn of(admitted: Vec<String>, entry: &Entry, against: Option<Team>, seed: u64) -> Self {
-        let (count, size) = (admitted.len(), entry.size);
+    /// The most entrants and the most matchups, among `count` heroes.
+    fn room(count: usize, entry: &Entry, against: Option<Team>) -> [usize; 2] {
+        let size = entry.size.unwrap_or(1);
         let sides = if against.is_some() { 1 } else { 2 };
         // Enough for half a point if matchups vary half as much as tosses of a coin.
         let enough = FOR_HALF_A_POINT / 2 * count as u64 / sides / size as u64;
@@ -91,17 +120,37 @@ impl Field {
         let most_matchups =
             entry.max_matchups.unwrap_or(usual.max(asked).min(entry::MOST_MATCHUPS));
         let room = (most_matchups / each).max(count);
-        let most_entrants = entry.max_entrants.unwrap_or(room).min(room);
-        let mut squads = squads::enter(count, size, most_entrants, seed);
+        [entry.max_entrants.unwrap_or(room).min(room), most_matchups]
+    }
+
+    fn of(
+        admitted: Vec<String>,
+        legal: Option<Legal>,
+        entry: &Entry,
+        against: Option<Team>,
+        seed: u64,
+    ) -> Self {
+        let (count, size) = (admitted.len(), entry.size.unwrap_or(1));
+        let [most_entrants, most_matchups] = Self::room(count, entry, against);
+        let among = |heroes| squads::count(heroes, size).map_or(f64::INFINITY, |all| all as f64);
+        let (mut squads, legality) =
+            match legal.filter(|it| !it.is_counted || it.count < among(count)) {
+                None => (squads::enter(count, size, most_entrants, seed), None),
+                Some(Legal { squads, count: legal, is_counted, barred }) => {
+                    let barred = barred.into_iter().map(|hero| admitted[hero].clone()).collect();
+                    (squads, Some(Legality { size, legal, all: among(count), is_counted, barred }))
+                }
+            };
         let heroes = squads::keep_entered(admitted, &mut squads);
         Self {
             keys: squads.iter().map(|squad| play::key(squad.iter().map(|&h| &heroes[h]))).collect(),
-            possible: squads::count(heroes.len(), size).map_or(f64::INFINITY, |count| count as f64),
+            possible: legality.as_ref().map_or(among(heroes.len()), |it| it.legal),
             matchups: match against {
                 Some(_) => schedule::against_one(squads.len()),
                 None => schedule::round_robin(squads.len(), most_matchups, seed),
             },
-            left_out: count - heroes.len(),
+            left_out: count - heroes.len() - legality.as_ref().map_or(0, |it| it.barred.len()),
+            legality,
             heroes,
             squads,
             against,
@@ -135,10 +184,17 @@ impl Field {
         self.against
     }
 
-    /// Against a fixed team, says who enters, and who doesn't for being only in that team.
+    /// How many squads there are, with those of the heroes whom a sample left out.
+    pub fn possible_squads(&self) -> f64 {
+        let all = squads::count(self.heroes.len() + self.left_out, self.size());
+        self.legality.as_ref().map_or(all.map_or(f64::INFINITY, |all| all as f64), |it| it.legal)
+    }
+
+    /// Says which squads are legal. Against a fixed team, says who enters, and who doesn't for being only in that team.
     pub fn entry_notes(&self) -> Vec<String> {
         let entered = self.against.map(|_| Caveat::Entered(&self.heroes).to_string());
-        entered.into_iter().chain(entry::opponents_note(&self.opponents_only)).collect()
+        let legal = self.legality.iter().flat_map(Legality::notes);
+        legal.chain(entered).chain(entry::opponents_note(&self.opponents_only)).collect()
     }
 
     /// Says who doesn't enter for being only summoned, if anyone.
@@ -170,7 +226,14 @@ impl Field {
     /// The battles of each matchup that put hero scores within half a point, as far as the dice
     /// go, and more in a small field, where single matchups are read too.
     pub fn usual_battles(&self) -> u64 {
-        let appearances = self.squads.len() * self.size() * self.opponents() / self.heroes.len();
+        let mut appearances =
+            self.squads.len() * self.size() * self.opponents() / self.heroes.len();
+        if self.legality.is_some() {
+            // A hero who is in very few squads must not set the pace for all.
+            let mut squads = vec![0; self.heroes.len()];
+            self.squads.iter().flatten().for_each(|&hero| squads[hero] += self.opponents());
+            appearances = squads.into_iter().fold(appearances, usize::min).max(appearances / 4);
+        }
         let needed = FOR_HALF_A_POINT
             .div_ceil(appearances as u64)
             .min(USUAL_MOST_BATTLES / self.matchups.len() as u64);

@@ -2,8 +2,9 @@
 //!
 //! A matchup's battles are numbered from a hash of its heroes' names. So no two matchups share
 //! their luck, and each meets the same dice in every version of the roster, whoever else enters.
-//! The dice of each battle also draw the order of its squads.
+//! The dice of each battle also draw the order of its squads, unless the file gives an `order`.
 
+use std::borrow::Cow;
 use std::ops::{Add, Range};
 use std::sync::Arc;
 
@@ -60,6 +61,8 @@ pub(crate) struct Cast {
     roster: Prepared,
     /// For each hero, a battle that differs whenever the hero's matchups could.
     likenesses: Arc<[Scenario]>,
+    /// What the `order` of the file's squads comes to for each hero.
+    precedence: Option<Vec<f64>>,
 }
 
 impl Cast {
@@ -147,8 +150,17 @@ impl Field {
 
     /// A matchup's battle, with its entrant on `side`, and its squads as listed.
     pub fn scenario(&self, design: &Design, matchup: Matchup, side: Team) -> Result<Scenario> {
-        let own = self.members(matchup.entrant);
-        match (matchup.opponent.map(|opponent| self.members(opponent)), side) {
+        let members = |entrant: usize| -> Result<Vec<String>> {
+            let names = self.members(entrant);
+            let precedence = precedence(design, &names)?;
+            let mut places = Vec::from_iter(0..names.len());
+            precedence
+                .iter()
+                .for_each(|it| sort(&mut places, self.keys[entrant], |place| it[place]));
+            Ok(places.into_iter().map(|place| names[place].clone()).collect())
+        };
+        let own = members(matchup.entrant)?;
+        match (matchup.opponent.map(members).transpose()?, side) {
             (None, _) => design.with_squad(side, &own),
             (Some(other), Team::A) => design.with_teams(&own, &other),
             (Some(other), Team::B) => design.with_teams(&other, &own),
@@ -162,12 +174,16 @@ impl Field {
             None => design.with_teams(hero, hero)?.scenario(),
         };
         let likenesses: Arc<[_]> = self.heroes.chunks(1).map(likeness).collect::<Result<_>>()?;
-        let roster = Compiled::of_roster(&likenesses, self.size(), self.against)?;
+        let mut roster = Compiled::of_roster(&likenesses, self.size(), self.against)?;
+        let precedence = precedence(design, &self.heroes)?.filter(|_| self.size() > 1);
+        if precedence.is_some() {
+            roster = roster.in_given_order(&likenesses[0]);
+        }
         // Only a matchup's own battle can say whether an exponent is out of its limits, and where.
         for &matchup in if roster.has_a_wild_exponent() { &self.matchups[..] } else { &[] } {
             self.scenario(design, matchup, self.side(matchup, 0))?;
         }
-        Ok(Cast { roster: Prepared::new(&roster), likenesses })
+        Ok(Cast { roster: Prepared::new(&roster), likenesses, precedence })
     }
 
     fn play_all(
@@ -228,7 +244,8 @@ impl Field {
                 .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
             let mut teams = [Some(matchup.entrant), matchup.opponent];
             teams.rotate_left(side as usize);
-            let line_up = roster.line_up(teams.map(|team| Some(&self.squads[team?][..])));
+            let squads = teams.map(|team| Some(self.lined_up(cast, team?)));
+            let line_up = roster.line_up(squads.each_ref().map(Option::as_deref));
             (side, Bout { line_up, battles: from..to })
         };
         let play = |part: u64| -> Result<Vec<_>> {
@@ -248,6 +265,15 @@ impl Field {
         Ok(matchups.iter().map(matchup).collect())
     }
 
+    /// An entrant's heroes from the front.
+    fn lined_up(&self, cast: &Cast, entrant: usize) -> Cow<'_, [usize]> {
+        let squad = &self.squads[entrant];
+        let Some(precedence) = &cast.precedence else { return squad.into() };
+        let mut places = Vec::from_iter(0..squad.len());
+        sort(&mut places, self.keys[entrant], |place| precedence[squad[place]]);
+        places.into_iter().map(|place| squad[place]).collect()
+    }
+
     fn luck(&self, Matchup { entrant, opponent }: Matchup) -> u64 {
         let other = opponent.map_or(0, |opponent| self.keys[opponent].rotate_left(29));
         self.keys[entrant] ^ other
@@ -258,6 +284,24 @@ impl Field {
         let by_turns = Team::BOTH[((self.luck(matchup) ^ block) & 1) as usize];
         self.against.map_or(by_turns, Team::other)
     }
+}
+
+fn precedence(design: &Design, heroes: &[String]) -> Result<Option<Vec<f64>>> {
+    let heroes = heroes.iter().filter(|_| design.squads().order.is_some());
+    design.precedence(&heroes.map(|it| design.starting_values(it)).collect::<Result<Vec<_>>>()?)
+}
+
+/// Puts the highest first. A squad's `key` breaks ties, so that no name gives a better place.
+fn sort(places: &mut [usize], key: u64, precedence: impl Fn(usize) -> f64) {
+    let lot = |place: usize| {
+        let mixed = (key ^ place as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    };
+    places.sort_by(|&one, &other| {
+        (precedence(other) + 0.0)
+            .total_cmp(&(precedence(one) + 0.0))
+            .then(lot(one).cmp(&lot(other)))
+    });
 }
 
 /// 64 random bits that follow from a squad's names.

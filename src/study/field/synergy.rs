@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::Field;
 use crate::stats::{Estimate, Moments};
 
+const MOST_FITTING_STEPS: usize = 200;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Synergy {
     pub heroes: [usize; 2],
@@ -43,22 +45,59 @@ impl Field {
     pub fn synergies(&self, entrants: &[Estimate]) -> Vec<Synergy> {
         let (mut all, mut heroes) = (Group::default(), vec![Group::default(); self.heroes.len()]);
         let mut pairs = BTreeMap::<_, Group>::new();
-        for (squad, entrant) in self.squads.iter().zip(entrants) {
+        let mut scores = BTreeMap::<_, Moments>::new();
+        let unexplained = self.legality.as_ref().map(|_| self.unexplained(entrants));
+        for (number, (squad, scored)) in self.squads.iter().zip(entrants).enumerate() {
+            let entrant = &Estimate {
+                value: unexplained.as_ref().map_or(scored.value, |it| it[number]),
+                ..*scored
+            };
             all.add(entrant);
             for (place, &hero) in squad.iter().enumerate() {
                 heroes[hero].add(entrant);
                 for &partner in &squad[place + 1..] {
                     pairs.entry([hero, partner]).or_default().add(entrant);
+                    scores.entry([hero, partner]).or_default().add(scored.value);
                 }
             }
         }
         let synergy = |(pair, both): ([usize; 2], Group)| Synergy {
             heroes: pair,
             squads: both.scores.count,
-            score: both.scores.mean(),
+            score: scores[&pair].mean(),
             excess: self.excess(&both, pair.map(|hero| &heroes[hero]), &all, &entrants[0]),
         };
         pairs.into_iter().map(synergy).collect()
+    }
+
+    /// Each entrant's score, less the best fit by a fixed amount for each hero. Under a `where`, a
+    /// hero's own score would be a poor guide, as dear heroes have cheap partners.
+    fn unexplained(&self, entrants: &[Estimate]) -> Vec<f64> {
+        let square = |values: &[f64]| values.iter().map(|it| it * it).sum::<f64>();
+        let mut left = Vec::from_iter(entrants.iter().map(|entrant| entrant.value));
+        let (mut direction, mut before) = (vec![0.0; self.heroes.len()], f64::INFINITY);
+        // Least squares, by conjugate gradients.
+        for _ in 0..MOST_FITTING_STEPS {
+            let mut slope = vec![0.0; self.heroes.len()];
+            for (squad, left) in self.squads.iter().zip(&left) {
+                squad.iter().for_each(|&hero| slope[hero] += left);
+            }
+            let steepness = square(&slope);
+            if steepness < 1e-16 {
+                break;
+            }
+            direction
+                .iter_mut()
+                .zip(slope)
+                .for_each(|(it, slope)| *it = slope + steepness / before * *it);
+            let moves =
+                self.squads.iter().map(|squad| squad.iter().map(|&hero| direction[hero]).sum());
+            let moves = Vec::<f64>::from_iter(moves);
+            let length = steepness / square(&moves);
+            left.iter_mut().zip(moves).for_each(|(left, by)| *left -= length * by);
+            before = steepness;
+        }
+        left
     }
 
     fn excess(&self, both: &Group, each: [&Group; 2], all: &Group, entrant: &Estimate) -> Estimate {

@@ -8,11 +8,24 @@ use crate::stats::{Estimate, Joint};
 
 fn field(heroes: usize, entry: &Entry, seed: u64) -> Field {
     let names = (0..heroes).map(|hero| format!("h{hero:05}")).collect();
-    Field::of(names, entry, entry.against.as_ref().map(|_| Team::B), seed)
+    let against = entry.against.as_ref().map(|_| Team::B);
+    // A hero's strength is its place in the list.
+    let legal = entry.filter.as_ref().map(|formula| {
+        let values = Vec::from_iter((0..heroes).map(|hero| vec![hero as f64; 4]));
+        let formula = crate::value::formulas::parse(formula).unwrap();
+        let rule =
+            SquadRule::new(&crate::model::Game::built_in(), &formula, entry.size.unwrap(), values);
+        Legal::find(&rule.unwrap(), Field::room(heroes, entry, against)[0], seed).unwrap()
+    });
+    Field::of(names, legal, entry, against, seed)
 }
 
 fn sized(size: usize) -> Entry {
-    Entry { size, ..Entry::default() }
+    Entry { size: Some(size), ..Entry::default() }
+}
+
+fn budgeted(entry: Entry) -> Entry {
+    Entry { filter: Some("abs(sum(allies, each.strength) - 14) <= 4".into()), ..entry }
 }
 
 /// A made-up game, in which later heroes are stronger by `slope`, and the first two help each other.
@@ -80,6 +93,8 @@ fn intervals_cover_in_full_fields_and_in_samples() {
         (18, matchups(3, 800), 4),
         (9, against(sized(3)), 40),
         (12, against(squads(60)), 40),
+        (11, budgeted(matchups(3, 800)), 4),
+        (11, budgeted(against(squads(60))), 40),
     ] {
         for slope in [0.0, 1.5] {
             let [scores, pairs] = coverage(heroes, &entry, battles, slope);
@@ -107,6 +122,17 @@ fn heroes_that_only_add_up_have_no_synergy() {
     assert!(synergies(0.0).iter().all(|pair| pair.excess.value.abs() < 1e-12 && pair.squads == 7));
     let found = Vec::from_iter(synergies(0.1).into_iter().filter(|pair| pair.excess.value > 0.02));
     assert!(found.len() == 1 && found[0].heroes == [2, 5], "{found:?}");
+}
+
+#[test]
+fn a_budget_makes_no_synergy_of_its_own() {
+    let field = field(11, &budgeted(sized(3)), 0);
+    let score = |squad: &Vec<usize>| Estimate {
+        value: squad.iter().map(|&hero| (hero * hero) as f64 / 300.0).sum(),
+        ..Estimate::default()
+    };
+    let found = field.synergies(&Vec::from_iter(field.squads.iter().map(score)));
+    assert!(found.len() > 40 && found.iter().all(|it| it.excess.value.abs() < 1e-6), "{found:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod names;
 mod own_games;
 mod robustness;
 mod roster;
+mod squads;
 mod tournament;
 mod tune;
 mod weights;

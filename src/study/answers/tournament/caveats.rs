@@ -5,7 +5,7 @@ use crate::batch::Simulator;
 use crate::engine::tally::{Detail, Runaway};
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
-use crate::study::field::{Entry, Field, Matchup, Played, count_squads};
+use crate::study::field::{Entry, Field, Matchup, Played};
 use crate::verdicts::tournament::{Sample, Stalemates};
 use crate::verdicts::{DrawCause, Findings, cut_short, is_stalemate};
 
@@ -104,10 +104,10 @@ pub fn battle_of(design: &Design, field: &Field, matchup: usize) -> Result<Scena
 
 fn sample(field: &Field) -> Sample {
     let heroes = field.heroes().len() + field.heroes_left_out();
-    let possible = count_squads(heroes, field.size()).map_or(f64::INFINITY, |count| count as f64);
+
     Sample {
         heroes: [field.heroes().len() as f64, heroes as f64],
-        entrants: [field.squads().len() as f64, possible],
+        entrants: [field.squads().len() as f64, field.possible_squads()],
         matchups: [field.matchups().len() as f64, field.possible_matchups()],
     }
 }
@@ -119,7 +119,7 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
     const ROUNDS: usize = 200_000;
     let field_of = |most| {
         let entry = Entry { max_entrants: most, max_matchups: most, ..Entry::default() };
-        Field::new(design, &entry, 0).ok()
+        Field::new(design, &entry.singly(), 0).ok()
     };
     let rules = field_of(Some(2))?.check(design).ok()?.rules().clone();
     let field = field_of(Some((ROUNDS / rules.max_rounds as usize).clamp(3, 500)))?;

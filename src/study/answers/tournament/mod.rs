@@ -42,7 +42,7 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    /// One against one, unless [`size`](Self::size), [`against`](Self::against) or
+    /// In the squads of the file's `[squads]`, or else one against one, unless [`size`](Self::size), [`against`](Self::against) or
     /// [`slot`](Self::slot) is set.
     pub fn new(design: &Design) -> Self {
         let is_of_roster =
@@ -50,7 +50,7 @@ impl Tournament {
         let options = TournamentOptions {
             battles: None,
             tolerance: DEFAULT_TOLERANCE,
-            size: 1,
+            size: design.squad_size().unwrap_or(1),
             max_entrants: None,
             slot: None,
             max_matchups: None,
@@ -100,7 +100,12 @@ impl Tournament {
     /// Tries every hero in one place of the file's battle, named as `teams.a.ID`. Heroes who appear
     /// only in the other team don't enter, unless [`also`](Self::also) names them.
     pub fn slot(self, slot: &str) -> Self {
-        self.with(|options| options.slot = Some(slot.to_owned()))
+        let usual = self.design.squad_size();
+        self.with(|options| {
+            options.slot = Some(slot.to_owned());
+            // The file's size is that of squads, and here there are none.
+            options.size = if usual == Some(options.size) { 1 } else { options.size };
+        })
     }
 
     pub(crate) fn shard(self, shard: Shard) -> Self {
@@ -130,7 +135,7 @@ impl Tournament {
         let also = (options.against.iter().chain(&options.slot))
             .flat_map(|_| Team::BOTH)
             .flat_map(|team| design.heroes_of(team))
-            .chain(design.only_summoned())
+            .chain(field::needing_leave(&design))
             .collect();
         let tournament = Self { options: TournamentOptions { also, ..options.clone() }, design };
         let (plan, steps) =
@@ -180,7 +185,16 @@ impl Tournament {
                 _ => format!("teams.{}", team.other().key()),
             });
         }
-        Ok(Entry { size, filter, except, against, also, max_entrants, max_matchups })
+        Ok(Entry {
+            size: Some(size),
+            is_singly: self.options.slot.is_some(),
+            filter,
+            except,
+            against,
+            also,
+            max_entrants,
+            max_matchups,
+        })
     }
 
     fn team_use(&self) -> TeamUse {
@@ -293,6 +307,9 @@ impl Question for Tournament {
         findings.notes.extend(self.options.band().into_iter().flat_map(|band| judged.notes(band)));
         let pairs = heroes::pairs(field, &scores, tolerance, &mut findings.notes);
         findings.notes.extend(ranking.notes);
+        if self.options.is_round_robin() {
+            findings.notes.extend(field.entry_notes());
+        }
         let battle_of = |matchup| match slot {
             Some(slot) => Ok(slot.battle_of(matchup).clone()),
             None => caveats::battle_of(design, field, matchup),

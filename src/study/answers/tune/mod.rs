@@ -94,7 +94,7 @@ impl Tune {
 
     entry_setters!();
 
-    /// With [`against`](Self::against), the heroes in a squad; 1 unless set.
+    /// With [`against`](Self::against), the heroes in a squad; unless set, as in `[squads]`, or 1.
     pub fn size(mut self, size: usize) -> Self {
         self.options.size = Some(size);
         self
@@ -107,10 +107,13 @@ impl Tune {
         inquiry::play(self, simulator)
     }
 
-    fn field(&self, seed: u64) -> Result<Option<Field>> {
+    fn entry(&self) -> Entry {
         let TuneOptions { size, filter, except, against, also, .. } = self.options.clone();
-        let entry =
-            Entry { size: size.unwrap_or(1), filter, except, against, also, ..Entry::default() };
+        Entry { size, filter, except, against, also, ..Entry::default() }
+    }
+
+    fn field(&self, seed: u64) -> Result<Option<Field>> {
+        let entry = self.entry();
         if entry.against.is_some() {
             let field = Field::new(
                 &self.design,
@@ -118,7 +121,7 @@ impl Tune {
                 seed,
             )?;
             return field.check(&self.design).map(|_| Some(field));
-        } else if size.is_none() && entry == Entry::default() {
+        } else if entry == Entry::default() {
             return Ok(None);
         }
         let [size, filter, except, also, against] =
@@ -174,6 +177,13 @@ impl Question for Tune {
             return Err(Error::input(format!(
                 "{path} would change nothing, as {against} puts squads in that team's place; vary a hero, or the other team"
             )));
+        }
+        if field.is_some() {
+            let (rule, table) =
+                (self.entry().rule(&self.design)?, self.design.squads().conditions());
+            if self.design.reads_setting(table.chain(&rule), &self.design.path(path)?) {
+                return Err(Error::input(crate::verdicts::squads::changes_squads(path)));
+            }
         }
         Ok((candidates, field))
     }

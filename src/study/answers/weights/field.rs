@@ -54,7 +54,7 @@ impl Market {
         // Each matchup serves the heroes of both squads.
         let places = design.hero_names().len() as u64 * battles.div_ceil(BATTLES_A_MATCHUP);
         let most = (places / 2 / size.max(1) as u64).clamp(1, MOST_MATCHUPS) as usize;
-        let entry = Entry { size, max_matchups: Some(most), ..Entry::default() };
+        let entry = Entry { size: Some(size), max_matchups: Some(most), ..Entry::default() };
         let field = Field::new(design, &entry, seed)?;
         field.check(design)?;
 
@@ -172,7 +172,7 @@ impl Market {
             title: design.name().to_owned(),
             team_names: ["entrant", "opponent"].map(String::from),
             verdict: prices.verdict(),
-            notes: prices.notes(),
+            notes: [prices.notes(), field.entry_notes()].concat(),
             warnings: design.reading_warnings(),
             answered: true,
             battles: self.battles * appearances(field),

@@ -46,7 +46,8 @@ pub(crate) enum WeightsPlan {
 
 impl Weights {
     pub fn new(design: &Design) -> Self {
-        Self { design: design.clone(), battles: None, step: 2, all_items: false, size: None }
+        let size = design.squad_size().filter(|_| !design.has_teams());
+        Self { design: design.clone(), battles: None, step: 2, all_items: false, size }
     }
 
     /// Battles for each price; 100,000 unless set, or 10,000 with a [`size`](Self::size). Without
