@@ -11,6 +11,7 @@ use super::built_in::features::scope::{HOOKED, PLAIN, USUAL};
 use super::built_in::field::Field;
 use super::built_in::lane_compaction::Compaction;
 use super::built_in::plan::KernelPlan;
+use super::eventful;
 use super::general::{self, Instructions};
 use crate::engine::tally::{Bout, Detail, Tally, play_scalar};
 use crate::model::Compiled;
@@ -70,10 +71,11 @@ impl fmt::Display for Engine {
     }
 }
 
-/// A program, with what the general engine makes of it once it is needed.
+/// A program, with what an engine makes of it once it is needed.
 pub struct Prepared {
     scenario: Compiled,
     general: OnceLock<general::Plan>,
+    eventful: OnceLock<Option<eventful::Plan>>,
 }
 
 /// How some battles are to be played.
@@ -87,7 +89,7 @@ pub struct Means<'a> {
 
 impl Prepared {
     pub fn new(scenario: &Compiled) -> Self {
-        Self { scenario: scenario.clone(), general: OnceLock::new() }
+        Self { scenario: scenario.clone(), general: OnceLock::new(), eventful: OnceLock::new() }
     }
 
     pub fn scenario(&self) -> &Compiled {
@@ -107,6 +109,9 @@ impl Prepared {
     /// The same for each of some line-ups. Their actions are not counted.
     pub fn play_bouts(&self, bouts: &[Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
         let means = Means { detail: Detail { actions: false, ..means.detail }, ..means };
+        if self.scenario.laws().is_eventful {
+            return self.play_together(&Vec::from_iter(bouts), means);
+        }
         let (mut alone, mut others) = (Vec::with_capacity(bouts.len()), Vec::new());
         for bout in bouts {
             let (battle, is_long) =
@@ -124,21 +129,29 @@ impl Prepared {
     }
 
     fn play_together(&self, bouts: &[&Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
+        let Means { seed, detail, stop, .. } = means;
+        let (engine, is_eventful) = (means.engine.resolved(), self.scenario.laws().is_eventful);
+        if is_eventful
+            && engine != Engine::Scalar
+            && let Some(plan) = self.eventful.get_or_init(|| eventful::Plan::new(&self.scenario))
+        {
+            let tallies = eventful::play(plan, seed, bouts, detail, stop)?;
+            return Some(tallies.into_iter().map(|tally| (tally, engine)).collect());
+        }
         let is_few = bouts.iter().map(|bout| bout.size()).sum::<u64>() < FEWEST_TOGETHER;
-        if bouts.is_empty() || (means.engine == Engine::Auto && is_few) {
+        if is_eventful || bouts.is_empty() || (means.engine == Engine::Auto && is_few) {
             let one_by_one = |bout: &&Bout| {
                 play_one_by_one(&self.scenario.lined_up(&bout.line_up), bout.battles.clone(), means)
             };
             return bouts.iter().map(one_by_one).collect();
         }
         let plan = self.general.get_or_init(|| general::Plan::new(&self.scenario));
-        let engine = means.engine.resolved();
         let tallies = on_level(engine, GeneralBatch { plan, bouts, means })?;
         Some(tallies.into_iter().map(|tally| (tally, engine)).collect())
     }
 }
 
-/// `None` leaves them to the general engine.
+/// `None` leaves them to the general engine or the eventful one.
 fn play_alone(
     battle: &Compiled,
     battles: Range<u64>,
@@ -146,7 +159,7 @@ fn play_alone(
     takes_formulas: bool,
 ) -> Option<Option<(Tally, Engine)>> {
     let engine = means.engine.resolved();
-    if engine == Engine::Scalar || battle.seats().is_dungeon() {
+    if engine == Engine::Scalar {
         return Some(play_one_by_one(battle, battles, means));
     }
     if !means.detail.actions && battle.is_stalemate() {

@@ -1,13 +1,14 @@
-//! Playing battles. The three engines give exactly the same results.
+//! Playing battles. All engines give exactly the same results.
 //!
 //! | folder | job |
 //! | --- | --- |
 //! | `dice` | the address of every roll |
-//! | `board` | one battle's bookkeeping: rows, statuses, events and turns |
+//! | `board` | the reference engine's bookkeeping: rows, statuses, events and turns |
 //! | `reference` | one battle at a time: the rule book, the oracle and the replay |
 //! | `tally` | integer totals of many battles |
-//! | `simd`, `code` | what the next two share: vector arithmetic, and formulas as flat code |
-//! | `general` | any rules, hundreds of battles at a time |
+//! | `simd`, `code` | what `general` and `built_in` share: vector arithmetic, and formulas as flat code |
+//! | `general` | own rules that are not eventful, hundreds of battles at a time |
+//! | `eventful` | triggers, statuses, summons, clocks and dungeons, one battle at a time |
 //! | `built_in` | the built-in game in 16 bits, with a battle in each lane of a vector |
 
 pub mod dice;
@@ -23,6 +24,8 @@ mod simd;
 mod code;
 
 mod general;
+
+mod eventful;
 
 mod built_in;
 

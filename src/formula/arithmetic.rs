@@ -89,6 +89,16 @@ pub fn down(x: f64) -> f64 {
     (x + FORGIVEN).floor()
 }
 
+/// [`down`] of a value within 2^51 of 0. Without SSE4, `floor` is a call, and this is not.
+#[inline(always)]
+pub fn whole_down(x: f64) -> i64 {
+    // Adding this rounds to the nearest whole number, and leaves it in the low bits.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    let (forgiven, shifted) = (x + FORGIVEN, x + FORGIVEN + SHIFT);
+    let nearest = (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64);
+    nearest - i64::from(shifted - SHIFT > forgiven)
+}
+
 #[inline(always)]
 pub fn up(x: f64) -> f64 {
     (x - FORGIVEN).ceil()

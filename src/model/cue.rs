@@ -72,6 +72,11 @@ impl Cue {
         })
     }
 
+    /// Whether its owner can hear an event without being a party to it.
+    pub fn is_of_others(self) -> bool {
+        self.whose != Whose::Own || self.happening.is_about_nobody()
+    }
+
     /// As a file writes it: `ally is hurt`.
     pub fn words(self) -> String {
         let (_, of_the_doer, of_the_other) = Happening::WORDS[self.happening as usize];

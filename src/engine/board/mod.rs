@@ -1,6 +1,5 @@
 //! The bookkeeping of one battle: who sits where, who is down, statuses, the queue of events and
-//! whose turn it is. It works out no formula and holds no score, so the reference engine and the
-//! general one can both keep a board.
+//! whose turn it is. It works out no formula and holds no score.
 //!
 //! | file | keeps |
 //! | --- | --- |
@@ -24,7 +23,7 @@ pub use crowd::Crowd;
 pub use queue::{Call, Cause, Listeners, Occurrence};
 pub use rows::Settling;
 pub use statuses::Landing;
-pub use turns::Initiative;
+pub use turns::{FULL_METER, Initiative, METER_SLACK, RANK_OF_THE_DOWN};
 
 use crate::engine::dice::Moment;
 use crate::model::program::{Among, Input, Occasion, Rule, Trait};

@@ -99,9 +99,8 @@ impl Listeners {
             }));
             let cues = || member.rules().flat_map(|rule| &rule.cues);
             let add = |bits: u16, cue: &Cue| bits | 1 << cue.happening as u8;
-            let is_of_others =
-                |cue: &&Cue| cue.whose != Whose::Own || cue.happening.is_about_nobody();
-            looks_on.push(cues().filter(is_of_others).fold(0, add));
+
+            looks_on.push(cues().filter(|cue| cue.is_of_others()).fold(0, add));
             heard = cues().fold(heard, add);
             for rule in member.rules().filter(|rule| !rule.attributes.is_empty()) {
                 let Some(power) = rule.power.0 else { continue };
@@ -246,6 +245,7 @@ impl Board<'_> {
             } else if let Some(event) = self.queue.pop_front() {
                 self.list_hearers(event, &mut luck);
             } else {
+                (self.answering.event, self.call) = Default::default();
                 break;
             }
         }

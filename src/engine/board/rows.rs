@@ -11,6 +11,19 @@ pub enum Settling {
     LastOfRound,
 }
 
+impl Settling {
+    /// The first at which the fallen are due to go down. `None` is the moment of a fall.
+    #[inline(always)]
+    pub fn first_for(deaths: Deaths) -> Option<Self> {
+        match deaths {
+            Deaths::AtOnce => None,
+            Deaths::Strike => Some(Self::Usual),
+            Deaths::Turn => Some(Self::LastOfTurn),
+            Deaths::Round => Some(Self::LastOfRound),
+        }
+    }
+}
+
 impl Board<'_> {
     /// Before the battle: the listed seats of a team take these positions, counted from 0.
     pub fn arrange(&mut self, team: Team, positions: &[usize]) {
@@ -134,13 +147,7 @@ impl Board<'_> {
     /// Whether anyone is due to go down. `None` is the moment of a fall.
     #[inline]
     pub fn are_fallen_due(&self, settling: Option<Settling>) -> bool {
-        let first = match self.scenario.laws().deaths {
-            Deaths::AtOnce => None,
-            Deaths::Strike => Some(Settling::Usual),
-            Deaths::Turn => Some(Settling::LastOfTurn),
-            Deaths::Round => Some(Settling::LastOfRound),
-        };
-        !self.fallen.is_empty() && settling >= first
+        !self.fallen.is_empty() && settling >= Settling::first_for(self.scenario.laws().deaths)
     }
 
     /// Puts all the fallen down together, and tells `see` of each, in the order of their falling.

@@ -7,10 +7,10 @@ use crate::model::limits::{MAX_AMOUNT, SUPERS};
 use crate::model::{Happening, Order};
 
 /// A meter within this of another, or of a full one, is its equal.
-const SLACK: f64 = 1e-9;
-const FULL: f64 = 100.0;
+pub const METER_SLACK: f64 = 1e-9;
+pub const FULL_METER: f64 = 100.0;
 /// Arrivals are ranked after the order, and those who were down after all arrivals.
-const RANK_OF_THE_DOWN: u32 = 1 << 23;
+pub const RANK_OF_THE_DOWN: u32 = 1 << 23;
 
 /// One super's initiative in one round.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -216,8 +216,8 @@ impl Board<'_> {
     fn run_the_clock(&mut self, mut luck: impl Luck) -> Option<usize> {
         let everyone = self.up[0].and(self.up[1]);
         let wait = |seat: usize| match &self.seats[seat] {
-            it if it.meter >= FULL - SLACK => 0.0,
-            it => (FULL - it.meter) / it.tempo.max(0.0).abs(),
+            it if it.meter >= FULL_METER - METER_SLACK => 0.0,
+            it => (FULL_METER - it.meter) / it.tempo.max(0.0).abs(),
         };
         let time = everyone.map(wait).fold(self.order.time_left, f64::min);
         self.order.time_left -= time;
@@ -226,7 +226,7 @@ impl Board<'_> {
             it.meter += it.tempo.max(0.0) * time;
         }
         let fullest = everyone.map(|seat| self.seats[seat].meter).fold(f64::MIN, f64::max);
-        let least = (fullest - SLACK).max(FULL - SLACK);
+        let least = (fullest - METER_SLACK).max(FULL_METER - METER_SLACK);
         let mut tied = everyone.those(|seat| self.seats[seat].meter >= least);
         let drawn = match tied.size() {
             ..=1 => 1,
@@ -240,7 +240,7 @@ impl Board<'_> {
             }
         };
         let actor = tied.nth(drawn as usize - 1)?;
-        self.seats[actor].meter -= FULL;
+        self.seats[actor].meter -= FULL_METER;
         Some(actor)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Code, FoldCode, Register, Writer, narrowing};
+use super::{Code, Register, Writer, narrowing};
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
 use crate::model::program::{Expression, Input};
 
@@ -27,13 +27,12 @@ pub enum Line {
         operands: [Register; 2],
     },
     Lookup(Arc<Chart>, [Register; 2]),
-    Fold(Arc<FoldCode>, Bounds),
 }
 
 impl Line {
     pub fn operands(&self) -> &[Register] {
         match self {
-            Self::Constant(_) | Self::Read(_) | Self::Word { .. } | Self::Fold(..) => &[],
+            Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
             Self::Die { sides, .. } => std::slice::from_ref(sides),
             Self::Apply(op, operands) => &operands[..op.arity()],
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
@@ -75,7 +74,6 @@ impl<'a> Builder<'a> {
             Line::Read(read) => self.bounds_of_read(read),
             Line::Word { .. } => Bounds::whole(i32::MIN.into(), i32::MAX.into()),
             Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
-            Line::Fold(_, bounds) => bounds,
         };
         self.lines.push(line);
         self.bounds.push(bounds);
@@ -183,7 +181,7 @@ impl<'a> Builder<'a> {
 
     pub fn program(&mut self, program: &Expression) -> Register {
         let mut registers: Vec<Register> = Vec::new();
-        for (step, bounds @ Bounds { least, most, .. }) in
+        for (step, Bounds { least, most, .. }) in
             program.steps().iter().zip(self.writer.ranges.steps(program))
         {
             let register = match step {
@@ -197,10 +195,7 @@ impl<'a> Builder<'a> {
                 Step::Lookup(chart, operands) => {
                     self.push(Line::Lookup(chart.clone(), operands.map(|at| registers[at])))
                 }
-                Step::Fold(it) => {
-                    let (fold, group, body) = (it.fold, it.group, self.writer.real(Some(&it.body)));
-                    self.push(Line::Fold(FoldCode { fold, group, body }.into(), bounds))
-                }
+                Step::Fold(_) => unreachable!("only eventful rules have this"),
             };
             registers.push(register);
         }

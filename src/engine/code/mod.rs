@@ -22,23 +22,15 @@ pub use rolling::Addresses;
 pub use run::{Column, Registers, WIDTH};
 pub use writer::{HIT, Script, Writer};
 
-use crate::formula::{Chart, Fold, Keep, Op};
-use crate::model::program::{Input, Party, Trait};
+use crate::formula::{Chart, Keep, Op};
+use crate::model::program::{Input, Party};
 
 /// Each has a place for whole numbers, and one for real ones.
 pub type Register = usize;
 
 /// Whether an input is fetched as a real number. Scores come in whole steps.
 fn is_real(input: Input) -> bool {
-    use Input::{Carried, Distance, Local, Of, Potency, With};
-    matches!(input, Carried(_) | Local(_) | Distance | Potency | With(_) | Of(_, Trait::Meter))
-}
-
-/// A fold, whose body is run for each member of the group before the code that reads it.
-pub struct FoldCode {
-    pub fold: Fold,
-    pub group: Input,
-    pub body: Code,
+    matches!(input, Input::Carried(_) | Input::Local(_) | Input::Distance)
 }
 
 enum Instruction {
@@ -69,7 +61,6 @@ pub struct Code {
     whole_constants: Vec<(Register, i32)>,
     real_constants: Vec<(Register, f64)>,
     pub reads: Vec<(Register, Input)>,
-    pub folds: Vec<(Register, Arc<FoldCode>)>,
     instructions: Vec<(Register, Instruction)>,
 
     pub registers: usize,
@@ -86,13 +77,10 @@ impl Code {
 
     pub fn reads_b(&self) -> bool {
         self.reads.iter().any(|&(_, input)| {
-            use Input::{Current, Distance, Of, Start};
-            matches!(input, Current(Party::B, _) | Start(Party::B, _) | Of(Party::B, _) | Distance)
+            matches!(
+                input,
+                Input::Current(Party::B, _) | Input::Start(Party::B, _) | Input::Distance
+            )
         })
-    }
-
-    /// Those that the bodies of its folds need included.
-    pub fn most_registers(&self) -> usize {
-        self.folds.iter().map(|(_, it)| it.body.registers).fold(self.registers, usize::max)
     }
 }

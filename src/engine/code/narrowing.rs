@@ -57,11 +57,6 @@ impl Narrowing<'_> {
                 self.homes[place].1[usize::from(is_real(read))] = true;
                 return;
             }
-            Line::Fold(ref fold, _) => {
-                self.code.folds.push((register, fold.clone()));
-                self.homes[place].1[Width::Real as usize] = true;
-                return;
-            }
             Line::Apply(op, operands)
                 if register < FAST_REGISTERS
                     && let Some((kind, places)) =

@@ -4,8 +4,8 @@ use super::builder::{Builder, Line};
 use super::{Code, Register};
 use crate::engine::dice::site;
 use crate::formula::{Bounds, Op};
-use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES, TEAM_SIZE};
-use crate::model::program::{Adjusted, Amount, Expression, Input, Operation};
+use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES};
+use crate::model::program::{Amount, Expression, Input, Operation};
 use crate::model::{Compiled, Ranges};
 
 /// The first whole output of a [`Script`]. On a miss it is 0, and so are all the others.
@@ -13,18 +13,10 @@ pub const HIT: usize = 0;
 
 /// A list of operations whose formulas are one piece of code.
 pub struct Script {
-    /// They come first, and each keeps one slot that a fold in `code` reads.
-    pub preludes: Vec<Script>,
     pub code: Code,
-    /// What is left to do.
-    pub steps: Vec<(Operation, Outputs)>,
-}
-
-/// The first output of each kind that is a step's.
-#[derive(Clone, Copy)]
-pub struct Outputs {
-    pub whole: usize,
-    pub real: usize,
+    /// What is left to do, each with the output that it reads: a real one for what is kept or
+    /// carried, and else a whole one.
+    pub steps: Vec<(Operation, usize)>,
 }
 
 pub struct Writer<'a> {
@@ -74,11 +66,10 @@ impl Writer<'_> {
         (is_whole && most - least < span.into()).then(|| code.finish(vec![above], Vec::new()))
     }
 
-    /// Rounded down, and held from 0 to `most`.
-    pub fn count(&self, expression: &Expression, most: f64) -> Code {
+    pub fn weight(&self, expression: &Expression) -> Code {
         self.whole(|code| {
-            let count = code.program(expression);
-            code.whole(count, [0.0, most])
+            let weight = code.program(expression);
+            code.whole(weight, [0.0, MAX_AMOUNT])
         })
     }
 
@@ -89,37 +80,19 @@ impl Writer<'_> {
 
     /// The slots that are `kept` are read by a later list.
     pub fn script(&self, operations: &[Operation], kept: &[usize]) -> Script {
-        let folds = operations.iter().flat_map(Operation::expression).flat_map(Expression::folds);
-        let folded = Vec::from_iter(folds.flat_map(|it| it.body.inputs()));
-        let lets = Vec::from_iter(
-            operations.iter().filter(|it| matches!(it, Operation::Let { .. })).cloned(),
-        );
-        let prelude = |(place, operation): (usize, &Operation)| match *operation {
-            Operation::Let { slot, .. } if folded.contains(&Input::Local(slot)) => {
-                Some(self.list(&lets[..=place], &[slot]))
-            }
-            _ => None,
-        };
-        Script {
-            preludes: lets.iter().enumerate().filter_map(prelude).collect(),
-            ..self.list(operations, kept)
-        }
-    }
-
-    fn list(&self, operations: &[Operation], kept: &[usize]) -> Script {
         let mut code = Builder::new(self);
         let (mut wholes, mut reals, mut steps) = (vec![code.constant(1)], Vec::new(), Vec::new());
         for operation in operations {
-            let (hit, mut outputs) =
-                (wholes[HIT], Outputs { whole: wholes.len(), real: reals.len() });
-            match *operation {
+            let hit = wholes[HIT];
+            let output = match *operation {
                 Operation::Let { slot, ref value } => {
                     let value = code.program(value);
                     code.provide(Input::Local(slot), value);
-                    if !kept.contains(&slot) {
-                        continue;
+                    if kept.contains(&slot) {
+                        steps.push((operation.clone(), reals.len()));
+                        reals.push(value);
                     }
-                    reals.push(value);
+                    continue;
                 }
                 Operation::Test(ref holds) => {
                     wholes[HIT] = or(&mut code, holds.as_ref(), 1);
@@ -128,76 +101,38 @@ impl Writer<'_> {
                 Operation::Carry(kind, slot) => {
                     let [after, before] =
                         [Input::Local(slot), Input::Carried(kind)].map(|it| code.input(it));
+                    steps.push((operation.clone(), reals.len()));
                     reals.push(code.apply(Op::Choose, &[hit, after, before]));
+                    continue;
                 }
-                Operation::Adjust { what: Adjusted::Meter, slot, .. }
-                | Operation::Give { potency: Some(slot), .. } => {
-                    reals.push(code.input(Input::Local(slot)))
+                Operation::Spend { .. }
+                | Operation::Judge(_)
+                | Operation::Modify { when: None, .. } => {
+                    steps.push((operation.clone(), HIT));
+                    continue;
                 }
-                _ => {}
-            }
-            let amounts = self.amounts(&mut code, operation);
-            if amounts.is_empty() {
-                outputs.whole = HIT;
-            }
+                Operation::Adjust { .. }
+                | Operation::Give { .. }
+                | Operation::Revive(_)
+                | Operation::Summon { .. } => unreachable!("only eventful rules have this"),
+                Operation::Repeat(slot) => {
+                    let strikes = code.input(Input::Local(slot));
+                    code.whole(strikes, [0.0, MAX_STRIKES.into()])
+                }
+                Operation::Damage(Amount::Steps(steps))
+                | Operation::Shift { amount: Amount::Steps(steps), .. } => code.constant(steps),
+                Operation::Damage(Amount::Slot(slot))
+                | Operation::Modify { when: Some(slot), .. } => code.input(Input::Local(slot)),
+                Operation::Shift { attribute, amount: Amount::Slot(slot), .. } => {
+                    let amount = code.input(Input::Local(slot));
+                    in_steps(&mut code, amount, self.scenario.laws().scales[attribute].unit)
+                }
+            };
             let nothing = code.constant(0);
-            wholes
-                .extend(amounts.into_iter().map(|it| code.apply(Op::Choose, &[hit, it, nothing])));
-            steps.push((operation.clone(), outputs));
+            steps.push((operation.clone(), wholes.len()));
+            wholes.push(code.apply(Op::Choose, &[hit, output, nothing]));
         }
-        Script { preludes: Vec::new(), code: code.finish(wholes, reals), steps }
-    }
-
-    /// The whole numbers that an operation needs on a hit. With none, it reads [`HIT`].
-    fn amounts(&self, code: &mut Builder, operation: &Operation) -> Vec<Register> {
-        let whole = |code: &mut Builder, slot, limits| {
-            let value = code.input(Input::Local(slot));
-            code.whole(value, limits)
-        };
-        let steps = |code: &mut Builder, slot, attribute: usize| {
-            let value = code.input(Input::Local(slot));
-            in_steps(code, value, self.scenario.laws().scales[attribute].unit)
-        };
-        vec![match *operation {
-            Operation::Let { .. }
-            | Operation::Test(_)
-            | Operation::Carry(..)
-            | Operation::Spend { .. }
-            | Operation::Judge(_)
-            | Operation::Modify { when: None, .. }
-            | Operation::Adjust { what: Adjusted::Meter, .. } => return Vec::new(),
-            Operation::Repeat(slot) => whole(code, slot, [0.0, MAX_STRIKES.into()]),
-            Operation::Damage(Amount::Steps(steps))
-            | Operation::Shift { amount: Amount::Steps(steps), .. } => code.constant(steps),
-            Operation::Damage(Amount::Slot(slot)) | Operation::Modify { when: Some(slot), .. } => {
-                code.input(Input::Local(slot))
-            }
-            Operation::Shift { attribute, amount: Amount::Slot(slot), .. }
-            | Operation::Adjust {
-                what: Adjusted::Start(attribute) | Adjusted::Aura { attribute, .. },
-                slot,
-                ..
-            } => steps(code, slot, attribute),
-            Operation::Adjust { what: Adjusted::Slot | Adjusted::Stacks(_), slot, .. } => {
-                whole(code, slot, [-MAX_AMOUNT, MAX_AMOUNT])
-            }
-            Operation::Give { stacks, when, .. } => {
-                let stacks = match stacks {
-                    Amount::Steps(steps) => code.constant(steps),
-                    Amount::Slot(slot) => whole(code, slot, [0.0, MAX_AMOUNT]),
-                };
-                when.map_or(stacks, |slot| {
-                    let operands = [code.input(Input::Local(slot)), stacks, code.constant(0)];
-                    code.apply(Op::Choose, &operands)
-                })
-            }
-            Operation::Revive(slot) => whole(code, slot, [1.0, MAX_AMOUNT]),
-            Operation::Summon { count, ref scores, .. } => {
-                let count = whole(code, count, [0.0, TEAM_SIZE as f64]);
-                let scores = scores.iter().map(|it| steps(code, it.slot, it.attribute));
-                return [count].into_iter().chain(scores).collect();
-            }
-        }]
+        Script { code: code.finish(wholes, reals), steps }
     }
 }
 

@@ -41,7 +41,7 @@ const _: () = {
 
 /// When in a battle something is rolled: the turn, and the blow within it. The salt tells apart what
 /// one super does in one round, and is 0 for the first action of its first turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
     pub place: [u32; 2],
     pub salt: u32,

@@ -82,15 +82,18 @@ impl Dice for SeededDice {
         self.round_words.fill_with(|| self.usual.next_u32());
     }
 
+    #[inline(always)]
     fn initiative(&mut self, member: usize, die: i32) -> InitiativeRoll {
         let words = [0, layout::initiative_word(member)].map(|word| self.round_words[word]);
         InitiativeRoll::new(words, member, die)
     }
 
+    #[inline(always)]
     fn power(&mut self, member: usize, total: f64) -> f64 {
         share(self.action(member).1, total)
     }
 
+    #[inline(always)]
     fn to_hit(&mut self, attacker: usize) -> i32 {
         self.action(attacker).0 as i32 + 1
     }
@@ -100,6 +103,7 @@ impl Dice for SeededDice {
         split(self.word_after(first_block, position), HIT_DIE).0 as i32 + 1
     }
 
+    #[inline(always)]
     fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2] {
         let key = self.key.get_or_insert_with(|| {
             match (self.keys.of(self.usual.get_stream()), self.fight) {

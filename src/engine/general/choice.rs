@@ -14,9 +14,13 @@ type Offer = (Vec<Row>, Option<Vec<i32>>);
 
 impl<'a> Battles<'a> {
     /// For each move, the rows that use it. Where it has only one candidate, that is their `b`.
-    pub(super) fn choose(&mut self, mut rows: Vec<Row>, stage: Stage) -> Vec<Vec<Row>> {
-        let (plan, occasion) = (self.plan, stage.occasion);
-        let kits = &plan.kits[occasion as usize];
+    pub(super) fn choose(
+        &mut self,
+        occasion: Occasion,
+        mut rows: Vec<Row>,
+        stage: Stage,
+    ) -> Vec<Vec<Row>> {
+        let (plan, kits) = (self.plan, &self.plan.kits[occasion as usize]);
         if let Some(can_act) = plan.can_act.as_ref().filter(|_| occasion.is_an_act()) {
             self.keep_where(can_act, &mut rows, stage);
         }
@@ -61,7 +65,7 @@ impl<'a> Battles<'a> {
         }
     }
 
-    pub(super) fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
+    fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
         let holds = self.evaluator.wholes(condition, &self.state, rows, stage);
         sift(rows, |place, _| holds[place] != 0);
     }
@@ -93,10 +97,10 @@ impl<'a> Battles<'a> {
             }
         }
         sift(rows, |_, row| {
-            let word = match stage.occasion {
+            let word = match stage.struck {
                 _ if tier.len() == 1 => 0,
-                Occasion::Turn => split(state.action_words[row.a()], HIT_DIE).1,
-                _ => state.own_word(row, stage, site::POWER),
+                None => split(state.action_words[row.a()], HIT_DIE).1,
+                Some(_) => state.own_word(row, stage, site::POWER),
             };
             let total = left[row.lane()];
             left[row.lane()] = whole_share(word, total);
@@ -131,7 +135,7 @@ impl<'a> Battles<'a> {
                     (clock.used < uses.unwrap_or(u32::MAX))
                         & (clock.ready_in <= state.lanes[row.lane()].round)
                 }),
-                Need::Room => unreachable!("summons need a board"),
+                Need::Room => unreachable!("only eventful rules have this"),
                 Need::Score { attribute, least } => {
                     let scores = &state.scores[attribute].current[..];
                     sift(&mut rows, |_, row| scores[row.a()] >= least);
@@ -174,7 +178,7 @@ impl<'a> Battles<'a> {
 
 /// [`share`], rounded down.
 #[inline(always)]
-pub fn whole_share(word: u32, total: i64) -> i64 {
+fn whole_share(word: u32, total: i64) -> i64 {
     // Below this its product is exact, and so the same as in whole numbers.
     if total < 1 << (f64::MANTISSA_DIGITS - u32::BITS) {
         return (i64::from(word) * total) >> u32::BITS;

@@ -3,7 +3,6 @@
 use super::Row;
 use super::plan::{Move, Plan};
 use super::state::State;
-use crate::engine::board::Board;
 use crate::engine::tally::{Bout, Detail, Endings, Record, Slots, Survivors, Tally, Winner};
 use crate::model::program::Cause;
 
@@ -35,7 +34,7 @@ pub struct Counter<'a> {
     bouts: Vec<Count>,
     /// For each move and member of the cast, where it is tallied. Empty for a move that has no
     /// credit, and unless actions are wanted.
-    slots: Vec<Vec<u32>>,
+    slots: Vec<Vec<u16>>,
     /// By slot.
     sums: Vec<Sums>,
 }
@@ -45,10 +44,8 @@ impl<'a> Counter<'a> {
         let all = detail.actions.then(|| Slots::of(&plan.scenario));
         let slots = |it: &Move| {
             let Some((all, power)) = all.as_ref().zip(it.rule.power.0) else { return Vec::new() };
-            // A status's trigger is its giver's deed, so anyone may have the credit.
             let mut slots = vec![0; plan.scenario.cast().len()];
-            let pairs = (0..).zip(&all.pairs).filter(|(_, pair)| pair.1 == power);
-            pairs.for_each(|(slot, &(member, _))| slots[member] = slot);
+            it.users.iter().for_each(|&user| slots[user] = all.find(user, power) as u16);
             slots
         };
         let count = |bout: &&Bout| Count {
@@ -69,7 +66,7 @@ impl<'a> Counter<'a> {
         !self.sums.is_empty()
     }
 
-    /// Adds 1 for each row. `cast` is [`State::credit`], here and below.
+    /// Adds 1 for each row. `cast` is [`State::cast`], here and below.
     #[inline(always)]
     pub fn count(
         &mut self,
@@ -81,37 +78,21 @@ impl<'a> Counter<'a> {
         let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
         match used.users[..] {
             _ if slots.is_empty() => {}
-            [only] if used.rule.status.is_none() => {
-                *sum(&mut sums[slots[only] as usize]) += rows.len() as u64
-            }
+            [only] => *sum(&mut sums[usize::from(slots[only])]) += rows.len() as u64,
             _ => rows.iter().for_each(|&row| *sum(&mut sums[slot(slots, cast, row)]) += 1),
         }
     }
 
-    /// Of health that a move took or gave. `member` used it, and `credit` has the credit.
+    /// Of health that a move of this member's took or gave.
     #[inline(always)]
-    pub fn count_health(
-        &mut self,
-        used: &Move,
-        [member, credit]: [u16; 2],
-        cause: Cause,
-        change: i64,
-    ) {
+    pub fn count_health(&mut self, used: &Move, member: u16, cause: Cause, change: i64) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
         if cause == Cause::Blow {
-            let sums = &mut self.sums[self.slots[used.number][usize::from(credit)] as usize];
+            let sums = &mut self.sums[usize::from(self.slots[used.number][usize::from(member)])];
             sums.drain += u128::from(change.min(0).unsigned_abs());
             sums.healing += u128::from(change.max(0).unsigned_abs());
         } else {
             actions.uncredited[usize::from(member)].add(cause, change);
-        }
-    }
-
-    /// Where a seat can change hands, damage is counted as it is taken.
-    #[inline(always)]
-    pub fn count_taken(&mut self, member: u16, amount: i32) {
-        if let Some(actions) = &mut self.bouts[0].tally.actions {
-            actions.damage_taken[usize::from(member)] += amount as u128;
         }
     }
 
@@ -147,19 +128,10 @@ impl<'a> Counter<'a> {
             let Some(bout) = state.bout_of[row.lane()] else { continue };
             let (lane, Count { tally, first_battle, endings }) =
                 (&state.lanes[row.lane()], &mut self.bouts[bout]);
+            let stands = lane.standing.map(|count| usize::from(count > 0));
+            let winner =
+                [[Winner::Draw, Winner::B], [Winner::A, Winner::Draw]][stands[0]][stands[1]];
             let (battle, rounds) = (lane.battle, lane.round);
-            let winner = match state.boards.get(row.lane()).and_then(Board::outcome) {
-                Some(outcome) if outcome.is_runaway => {
-                    tally.runaways.add(Endings { count: 1, first: battle });
-                    Winner::Draw
-                }
-                Some(outcome) => outcome.winner.into(),
-                None => {
-                    let stands = lane.standing.map(|count| usize::from(count > 0));
-                    let timeout = self.plan.scenario.laws().timeout.into();
-                    [[Winner::Draw, Winner::B], [Winner::A, timeout]][stands[0]][stands[1]]
-                }
-            };
             if endings.len() <= rounds as usize {
                 endings.resize(rounds as usize + 1, Default::default());
             }
@@ -171,13 +143,13 @@ impl<'a> Counter<'a> {
             if let Some(record) = tally.records.get_mut((battle - *first_battle) as usize) {
                 let (mut damage, mut survivors) = ([0_u64; 2], Survivors::default());
                 for (seat, (&stands, &taken)) in stands.iter().zip(&*taken).enumerate() {
-                    let dealt = &mut damage[self.plan.scenario.team_of(seat).other() as usize];
+                    let dealt = &mut damage[self.plan.team_of(seat) ^ 1];
                     *dealt = dealt.saturating_add(taken);
-                    survivors.set(seat, stands && seat < self.plan.listed);
+                    survivors.set(seat, stands);
                 }
                 *record = Record { battle, winner, rounds, damage, survivors };
             }
-            if let Some(actions) = tally.actions.as_mut().filter(|_| !self.plan.is_eventful) {
+            if let Some(actions) = &mut tally.actions {
                 actions
                     .damage_taken
                     .iter_mut()
@@ -188,10 +160,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn finish(mut self, boards: &[Board]) -> Vec<Tally> {
-        for actions in self.bouts.iter_mut().flat_map(|it| &mut it.tally.actions) {
-            boards.iter().for_each(|board| actions.add_presence(&board.presence));
-        }
+    pub fn finish(mut self) -> Vec<Tally> {
         let actions = self.bouts.iter_mut().flat_map(|it| &mut it.tally.actions);
         for (power, sums) in actions.flat_map(|it| &mut it.powers).zip(self.sums) {
             (power.uses, power.knockouts) = (sums.uses, sums.knockouts);
@@ -213,6 +182,6 @@ impl<'a> Counter<'a> {
 }
 
 #[inline(always)]
-fn slot(slots: &[u32], cast: &[u16], row: Row) -> usize {
-    slots[usize::from(cast[row.a()])] as usize
+fn slot(slots: &[u16], cast: &[u16], row: Row) -> usize {
+    slots[usize::from(cast[row.a()])].into()
 }

@@ -19,31 +19,19 @@ pub struct Timer {
     number: u32,
 }
 
-/// An effect that is due to leave a row's `b`, so many times over, if that is still in this life.
-#[derive(Clone)]
-struct Due {
-    row: Row,
-    count: u32,
-    life: u32,
-}
-
-pub struct Calendar {
-    /// For each move with a timed effect, what is due at each close of a round from the next on.
-    days: Vec<VecDeque<Vec<Due>>>,
-    /// Whether this round's effects have ended. Triggers may still land more.
-    pub is_closed: bool,
-}
+/// For each move with a timed effect, and each round from this one on, the rows whose `b` it is
+/// due to leave, and how many times over.
+pub struct Calendar(Vec<VecDeque<Vec<(Row, u32)>>>);
 
 impl Calendar {
     pub fn new(plan: &Plan) -> Self {
-        let days = plan.moves.iter().map(|it| vec![Vec::new(); Self::days(it)].into());
-        Self { days: days.collect(), is_closed: false }
+        Self(plan.moves.iter().map(|it| vec![Vec::new(); Self::days(it)].into()).collect())
     }
 
     /// For each lane.
     pub fn most_bytes(plan: &Plan) -> usize {
         let landings = plan.moves.iter().map(|it| Self::days(it) * it.reach.len());
-        landings.sum::<usize>().saturating_mul(size_of::<Due>())
+        landings.sum::<usize>().saturating_mul(size_of::<(Row, u32)>())
     }
 
     fn days(of: &Move) -> usize {
@@ -60,19 +48,15 @@ impl State<'_> {
         counter: &mut Counter,
     ) {
         let laws = self.plan.scenario.laws();
-        counter.count(used, &rows, self.credit(), |sums| &mut sums.effects_landed);
-        if let Some(timed) = used.timer {
-            let past = u32::from(calendar.is_closed);
-            let rounds = timed.rounds.max(past);
-            let day = &mut calendar.days[used.number][(rounds - past) as usize];
-            self.start_timers(used, Timed { rounds, ..timed }, &mut rows, day);
+        counter.count(used, &rows, &self.cast, |sums| &mut sums.effects_landed);
+        if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
+            self.start_timers(used, timer, &mut rows, day);
         }
         for &(attribute, part) in used.parts() {
             let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
-            let credit = if self.credit.is_empty() { &self.cast } else { &self.credit };
             let mut count = |row: Row, moved| {
                 if is_health {
-                    counter.count_health(used, [credit[row.a()]; 2], Cause::Blow, moved);
+                    counter.count_health(used, self.cast[row.a()], Cause::Blow, moved);
                 }
             };
             if used.timer.is_none() {
@@ -92,42 +76,37 @@ impl State<'_> {
         used: &Move,
         Timed { timer, rounds, stacks }: Timed,
         rows: &mut Vec<Row>,
-        day: &mut Vec<Due>,
+        day: &mut Vec<(Row, u32)>,
     ) {
         sift(rows, |_, row| {
             let timer = &mut self.timers[row.b() * self.plan.timers + timer];
             let until = self.lanes[row.lane()].round + rounds;
             let before = std::mem::replace(&mut timer.until, until);
-            let life = self.lives.get(row.b()).copied().unwrap_or(0);
             if stacks && before == until {
-                day[timer.number as usize].count += 1;
+                day[timer.number as usize].1 += 1;
             } else if stacks {
                 timer.number = day.len() as u32;
             } else {
                 timer.number = [timer.number, used.number as u32][usize::from(before == 0)];
             }
-            day.extend((before != until).then_some(Due { row, count: 1, life }));
+            day.extend((before != until).then_some((row, 1)));
             stacks | (before == 0)
         });
     }
 }
 
 impl Battles<'_> {
-    /// Gives the rows whose `b` has lost health by it. Without a board, the scores of the fallen
-    /// change too, but nothing reads them.
-    pub(super) fn end_due_effects(&mut self) -> Vec<Row> {
+    /// The scores of the fallen and of finished battles change too, but nothing reads them.
+    pub(super) fn end_due_effects(&mut self) {
         let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
         let mut weakened = Vec::new();
-        for (due, days) in plan.moves.iter().zip(&mut self.calendar.days) {
+        for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
             let (Some(Timed { timer, rounds, stacks }), Some(mut today)) =
                 (due.timer, days.pop_front())
             else {
                 continue;
             };
-            for Due { row, count, life } in today.drain(..) {
-                if plan.is_eventful && (state.lives[row.b()] != life || !state.stands[row.b()]) {
-                    continue;
-                }
+            for (row, count) in today.drain(..) {
                 let round = state.lanes[row.lane()].round;
                 let (ending, count) = if stacks {
                     // In a young battle, what is due landed in the lane's last one.
@@ -148,6 +127,7 @@ impl Battles<'_> {
             }
             days.push_back(today);
         }
-        weakened
+        sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
+        state.judge(&weakened, Side::B, |_, _| {});
     }
 }

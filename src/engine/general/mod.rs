@@ -1,4 +1,4 @@
-//! The general engine: any rules program, with exactly the reference engine's results.
+//! The general engine: any rules that are not eventful, with exactly the reference engine's results.
 //!
 //! Hundreds of battles are under way at once, each in a *lane* and each with a line-up of its
 //! own, and all go through a round together. A step takes the next turn of every lane, as a list of [`Row`]s, and sorts them into
@@ -13,14 +13,12 @@
 //! | `reading` | fetching a formula's inputs |
 //! | `rows`, `state`, `scores` | lists of rows, and the battles under way |
 //! | `round`, `choice`, `aim`, `turn`, `operations`, `effects` | the rules, in the order of `reference` |
-//! | `eventful` | the round, the turn and the choice where each lane keeps a board |
 //! | `counting` | tallies |
 
 mod aim;
 mod choice;
 mod counting;
 mod effects;
-mod eventful;
 mod operations;
 mod plan;
 mod reading;
@@ -44,14 +42,15 @@ use vectors::{Order, Vectors};
 
 use crate::engine::dice::Keys;
 use crate::engine::tally::{Bout, Detail, Tally};
+use crate::model::limits;
 
 /// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
 const MOST_FIGHTERS: usize = 8192;
-/// A board takes several times the room.
-const MOST_ON_BOARDS: usize = 2048;
 const FEWEST_LANES: usize = 128;
 /// There are fewer still if what their powers must remember could pass this.
 const MOST_BYTES: usize = 64 << 20;
+
+const _: () = assert!(FEWEST_LANES * limits::SUPERS <= 1 << u16::BITS);
 
 struct Battles<'a> {
     plan: &'a Plan,
@@ -86,7 +85,7 @@ pub fn play(
     let mut columns = Battles {
         plan,
         keys: Keys::new(seed),
-        state: State::new(plan, bouts, lanes, detail.actions),
+        state: State::new(plan, bouts, lanes),
         calendar: Calendar::new(plan),
         order: Order::new(&plan.scenario),
         by_kit: vec![Vec::new(); plan.kits.iter().map(|kits| kits.all.len()).max().unwrap_or(0)],
@@ -100,12 +99,9 @@ pub fn play(
     loop {
         columns.open_round(&mut playing, free, &mut battles);
         if playing.is_empty() {
-            return Some(columns.counter.finish(&columns.state.boards));
+            return Some(columns.counter.finish());
         }
-        if plan.is_eventful {
-            columns.play_on_the_boards(&playing, stop)?;
-        }
-        for place in 0..if plan.is_eventful { 0 } else { supers } {
+        for place in 0..supers {
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
@@ -120,7 +116,5 @@ fn lanes_for(plan: &Plan) -> usize {
     let choosy = plan.moves.iter().filter(|it| it.is_choosy()).count();
     let bytes = supers * (plan.timers * size_of::<Timer>() + choosy) + Calendar::most_bytes(plan);
     let affordable = (MOST_BYTES / bytes.max(1)).max(1);
-    let numbered = (1 << u16::BITS) / supers;
-    let fitting = if plan.is_eventful { MOST_ON_BOARDS } else { MOST_FIGHTERS };
-    (fitting / plan.listed).clamp(FEWEST_LANES, MOST_LANES).min(affordable).min(numbered)
+    (MOST_FIGHTERS / supers).clamp(FEWEST_LANES, MOST_LANES).min(affordable)
 }

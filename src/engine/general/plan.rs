@@ -5,16 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Row;
-use crate::engine::board::Listeners;
 use crate::engine::code::{Code, Script, Writer};
-use crate::model::limits::{MAX_ACTIONS, MAX_AMOUNT};
 use crate::model::program::{
     Among, Area, Deal, Input, Lasting, Occasion, Operation, Priority, Rule,
 };
 use crate::model::{Compiled, Deaths, Ranges, Target};
 
 pub enum Aim {
-    /// The only candidate is the user, the one whom a reaction or a trigger answers, or a team of one.
+    /// The only candidate is the user, the attacker that a reaction answers, or a team of one.
     Owner,
     Attacker,
     Lone,
@@ -23,8 +21,7 @@ pub enum Aim {
     Lowest(Code),
 }
 
-/// A rule, ready to play. Without a board, one that chooses among a team is a move for each
-/// team that has it.
+/// A rule, ready to play. One that chooses among a team is a move for each team that has it.
 pub struct Move {
     pub number: usize,
     pub rule: Arc<Rule>,
@@ -40,9 +37,6 @@ pub struct Move {
     pub is_always_usable: bool,
     pub when: Option<Code>,
     pub weight: Option<Code>,
-    pub can_target: Option<Code>,
-    pub priority: Option<Code>,
-    pub area: Option<Code>,
     pub aim: Aim,
     pub payment: Script,
     pub opening: Script,
@@ -71,18 +65,9 @@ pub struct Kits {
 
 pub struct Plan {
     pub scenario: Compiled,
-    /// How many there are, and how many of them are listed.
     pub seats: usize,
-    pub listed: usize,
     pub size_of_a: usize,
-    pub is_eventful: bool,
-    pub listeners: Listeners,
     pub moves: Vec<Move>,
-    /// For each member of the cast, the move of each of its rules.
-    pub moves_of: Vec<Vec<usize>>,
-    /// Those of them that are auras, and the attributes that some aura modifies.
-    pub auras_of: Vec<Vec<usize>>,
-    pub with_auras: Vec<usize>,
     /// By [`Occasion`].
     pub kits: [Kits; Occasion::CHOSEN.len()],
     /// For each attribute, whether anything changes it.
@@ -97,9 +82,6 @@ pub struct Plan {
     pub initiative: Code,
     pub can_act: Option<Code>,
     pub pace: Option<Code>,
-    pub tempo: Option<Code>,
-    pub actions: Option<Code>,
-    pub cover: Option<Code>,
     pub kept_slots: usize,
     pub clocks: usize,
     pub timers: usize,
@@ -112,8 +94,7 @@ impl Plan {
 
         let mut moves = Vec::new();
         for (rule, users) in scenario.rules() {
-            let picks =
-                !laws.is_eventful && matches!(rule.selection.among, Among::Enemies | Among::Allies);
+            let picks = matches!(rule.selection.among, Among::Enemies | Among::Allies);
             for users in users.chunk_by(|&one, &next| !picks || cast[one].team == cast[next].team) {
                 let ranges = Ranges::new(scenario, &swings, Some(rule), users);
                 let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
@@ -122,11 +103,7 @@ impl Plan {
         }
         let clocks = give_clocks(&mut moves, cast.len());
         let timers = give_timers(&mut moves, laws.max_rounds);
-        let moves_of = moves_of(scenario, &moves);
-        let auras = |own: &Vec<usize>| {
-            own.iter().copied().filter(|&it| moves[it].rule.on == Occasion::Always).collect()
-        };
-        let kits = Occasion::CHOSEN.map(|occasion| Kits::new(&moves, &moves_of, occasion));
+        let kits = Occasion::CHOSEN.map(|occasion| Kits::new(scenario, &moves, occasion));
 
         let ranges = Ranges::new(scenario, &swings, None, &Vec::from_iter(0..cast.len()));
         let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
@@ -135,28 +112,18 @@ impl Plan {
             .any(|operation| matches!(operation, Operation::Carry(..)));
         Self {
             scenario: scenario.clone(),
-            seats: scenario.seats().count(),
-            listed: scenario.seat_count(),
-            is_eventful: laws.is_eventful,
-            listeners: Listeners::of(scenario),
-            auras_of: moves_of.iter().map(auras).collect(),
-            moves_of,
-            with_auras: scenario.with_auras(),
-            tempo: laws.tempo.as_ref().map(|it| writer.real(Some(it))),
-            actions: laws.actions.as_ref().map(|it| writer.count(it, MAX_ACTIONS.into())),
-            cover: laws.cover.as_ref().map(|it| writer.truth(it)),
+            seats: scenario.seat_count(),
             size_of_a: scenario.seats().size_of_a,
             is_flat: scenario.seats().are_flat(),
             needs_rows: scenario.seats().deals.contains(&Deal::Order)
-                && (laws.is_eventful
-                    || moves.iter().any(|it| it.rule.selection.area != Area::None)),
+                && moves.iter().any(|it| it.rule.selection.area != Area::None),
             needs_action_words: tiers.any(|tier| tier.len() > 1)
                 || moves.iter().any(Move::rolls_to_hit),
             carries,
             initiative: writer.real(laws.initiative.as_ref()),
             can_act: laws.can_act.as_ref().map(|it| writer.truth(it)),
             pace: laws.pace.as_ref().map(|it| writer.real(Some(it))),
-            kept_slots: moves.iter().flat_map(Move::kept).max().map_or(0, |it| it + 1),
+            kept_slots: moves.iter().flat_map(|it| it.rule.kept()).max().map_or(0, |it| it + 1),
             clocks,
             timers,
             kits,
@@ -179,42 +146,20 @@ impl Plan {
         let of_moves = self.moves.iter().flat_map(|it| {
             let aim =
                 if let Aim::Random(code) | Aim::Lowest(code) = &it.aim { Some(code) } else { None };
-            let lists = it.scripts().map(|script| Some(&script.code));
-            [&it.when, &it.weight, &it.can_target, &it.priority, &it.area]
-                .map(Option::as_ref)
-                .into_iter()
-                .chain([aim])
-                .chain(lists)
+            let scripts = [&it.payment, &it.opening, &it.blow].map(|script| Some(&script.code));
+            [it.when.as_ref(), it.weight.as_ref(), aim].into_iter().chain(scripts)
         });
-        let of_laws = [&self.can_act, &self.pace, &self.tempo, &self.actions, &self.cover]
-            .map(Option::as_ref);
-        let all = of_moves.chain(of_laws).flatten().chain([&self.initiative]);
-        all.map(Code::most_registers).max().unwrap_or(0)
+        let of_laws = [Some(&self.initiative), self.can_act.as_ref(), self.pace.as_ref()];
+        of_moves.chain(of_laws).flatten().map(|code| code.registers).max().unwrap_or(0)
     }
 }
 
-fn moves_of(scenario: &Compiled, moves: &[Move]) -> Vec<Vec<usize>> {
-    let mut by_member = vec![Vec::new(); scenario.cast().len()];
-    moves.iter().for_each(|it| it.users.iter().for_each(|&user| by_member[user].push(it)));
-    let of_member = scenario.cast().iter().zip(by_member).map(|(member, own)| {
-        let find =
-            |rule| own.iter().find(|it| Rule::is_same(&it.rule, rule)).map_or(0, |it| it.number);
-        member.choices.iter().map(|choice| find(&choice.rule)).collect()
-    });
-    of_member.collect()
-}
-
-/// A power has one clock, and powers that nobody has together may share it. Says how many it gave,
-/// here and below.
+/// Moves that nobody has together may share a clock. Says how many it gave, here and below.
 fn give_clocks(moves: &mut [Move], cast: usize) -> usize {
-    let (mut given, mut limited) =
-        (vec![0; cast], Vec::from_iter(moves.iter_mut().filter(|it| it.rule.is_limited())));
-    limited.sort_by_key(|it| it.rule.power.0);
-    for versions in limited.chunk_by_mut(|one, next| one.rule.power.0 == next.rule.power.0) {
-        let users = Vec::from_iter(versions.iter().flat_map(|it| &it.users).copied());
-        let clock = users.iter().map(|&user| given[user]).max().unwrap_or(0);
-        users.iter().for_each(|&user| given[user] = clock + 1);
-        versions.iter_mut().for_each(|it| it.clock = clock);
+    let mut given = vec![0; cast];
+    for it in moves.iter_mut().filter(|it| it.rule.is_limited()) {
+        it.clock = it.users.iter().map(|&user| given[user]).max().unwrap_or(0);
+        it.users.iter().for_each(|&user| given[user] = it.clock + 1);
     }
     given.into_iter().max().unwrap_or(0)
 }
@@ -234,20 +179,22 @@ fn give_timers(moves: &mut [Move], max_rounds: u32) -> usize {
 }
 
 impl Kits {
-    fn new(moves: &[Move], moves_of: &[Vec<usize>], occasion: Occasion) -> Self {
+    fn new(scenario: &Compiled, moves: &[Move], occasion: Occasion) -> Self {
+        let mut by_member = vec![Vec::new(); scenario.cast().len()];
+        for it in moves.iter().filter(|it| it.rule.on == occasion) {
+            it.users.iter().for_each(|&user| by_member[user].push(it));
+        }
         let (mut all, mut places) = (vec![Kit::new()], HashMap::from([(Kit::new(), 0)]));
-        let of_member = moves_of.iter().map(|own| {
-            let mut listed =
-                Vec::from_iter(own.iter().copied().filter(|&it| moves[it].rule.on == occasion));
-            // Where one priority is a formula, all are compared in the battle.
-            let is_fixed = listed.iter().all(|&it| moves[it].priority.is_none());
-            let priority = |number: &usize| match moves[*number].rule.priority {
-                Priority::Fixed(priority) if is_fixed => priority + 0.0,
-                _ => 0.0,
+        let of_member = scenario.cast().iter().zip(by_member).map(|(member, own)| {
+            let find = |rule: &Rule| own.iter().find(|it| it.rule.power.0 == rule.power.0);
+            let mut listed = Vec::from_iter(member.rules().filter_map(find));
+            let priority = |it: &Move| match it.rule.priority {
+                Priority::Fixed(priority) => priority + 0.0,
+                Priority::Highest(_) => unreachable!("only eventful rules have this"),
             };
             listed.sort_by(|one, other| priority(other).total_cmp(&priority(one)));
-            let tiers = listed.chunk_by(|one, next| priority(one) == priority(next));
-            let kit: Kit = tiers.map(<[_]>::to_vec).collect();
+            let tiers = listed.chunk_by(|one, next| one.rule.priority == next.rule.priority);
+            let kit: Kit = tiers.map(|tier| tier.iter().map(|it| it.number).collect()).collect();
             *places.entry(kit).or_insert_with_key(|kit| {
                 all.push(kit.clone());
                 all.len() as u16 - 1
@@ -265,10 +212,8 @@ impl Move {
         let team = selection.among.team(scenario.cast()[users[0]].team);
         let aim = match &selection.main {
             _ if selection.among == Among::Owner => Aim::Owner,
-            _ if matches!(selection.among, Among::Attacker | Among::It | Among::Other) => {
-                Aim::Attacker
-            }
-            _ if scenario.seats_of(team).len() == 1 && !scenario.laws().is_eventful => Aim::Lone,
+            _ if selection.among == Among::Attacker => Aim::Attacker,
+            _ if scenario.seats_of(team).len() == 1 => Aim::Lone,
             Target::Nearest => Aim::Nearest,
             Target::Random => Aim::Random(writer.random_target()),
             Target::Lowest(measure) => Aim::Lowest(writer.measure(measure, 1.0)),
@@ -282,7 +227,6 @@ impl Move {
             users: users.into(),
             team: team as usize,
             reach: match aim {
-                _ if scenario.laws().is_eventful => 0..scenario.seats().count(),
                 Aim::Owner | Aim::Attacker => 0..scenario.seat_count(),
                 _ => scenario.seats_of(team),
             },
@@ -290,13 +234,7 @@ impl Move {
             timer: None,
             is_always_usable: scenario.laws().deaths == Deaths::AtOnce && !has_conditions,
             when: selection.when.as_ref().map(|when| writer.truth(when)),
-            weight: rule.weight.as_ref().map(|weight| writer.count(weight, MAX_AMOUNT)),
-            can_target: selection.can_target.as_ref().map(|it| writer.truth(it)),
-            priority: match &rule.priority {
-                Priority::Fixed(_) => None,
-                Priority::Highest(it) => Some(writer.real(Some(it))),
-            },
-            area: if let Area::Where(it) = &selection.area { Some(writer.truth(it)) } else { None },
+            weight: rule.weight.as_ref().map(|weight| writer.weight(weight)),
             aim,
             payment: writer.script(&rule.payment, &[]),
             opening: writer.script(&rule.opening, &Vec::from_iter(rule.kept())),
@@ -309,19 +247,6 @@ impl Move {
     pub fn reach_of(&self, row: Row) -> Range<usize> {
         let first = row.fighter_of(self.reach.start);
         first..first + self.reach.len()
-    }
-
-    fn scripts(&self) -> impl Iterator<Item = &Script> {
-        let lists = [&self.payment, &self.opening, &self.blow].into_iter();
-        lists.flat_map(|list| list.preludes.iter().chain([list]))
-    }
-
-    /// The slots that outlast the code that works them out.
-    fn kept(&self) -> impl Iterator<Item = usize> {
-        self.scripts().flat_map(|it| &it.steps).filter_map(|(operation, _)| match operation {
-            Operation::Let { slot, .. } => Some(*slot),
-            _ => None,
-        })
     }
 
     /// What its effect modifies, and by how many steps.

@@ -6,8 +6,8 @@ use super::state::Lane;
 use super::{Battles, Row, Stage, sift, sifted};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, BLOCK_WORDS, split};
+use crate::model::Team;
 use crate::model::program::Deal;
-use crate::model::{Side, Team};
 
 impl Battles<'_> {
     /// The `free` lanes join those that are `playing`, as far as the battles go. Each comes
@@ -29,14 +29,9 @@ impl Battles<'_> {
             playing.push(row);
         }
         let fresh = &playing[continuing..];
-        if !plan.is_eventful {
-            self.state.begin(fresh);
-        }
+        self.state.begin(fresh);
         if plan.scenario.seats().deals != [Deal::Nothing; 2] && (plan.needs_rows || !plan.is_flat) {
             fresh.chunks(WIDTH).for_each(|lanes| self.deal(lanes));
-        }
-        if plan.is_eventful {
-            return;
         }
 
         let (keeping, rolling) =
@@ -54,7 +49,7 @@ impl Battles<'_> {
     fn deal(&mut self, lanes: &[Row]) {
         let (plan, words) = (self.plan, &mut self.order.words);
         let requests = self.state.requests(lanes, |_, _| [layout::FORMATION_BLOCK, 0]);
-        self.evaluator.vectors.draw(&requests, plan.listed, words);
+        self.evaluator.vectors.draw(&requests, plan.seats, words);
         for (team, deal) in Team::BOTH.into_iter().zip(plan.scenario.seats().deals) {
             let seats = plan.scenario.seats_of(team);
             let other = |seat: usize, place: usize| {
@@ -65,16 +60,8 @@ impl Battles<'_> {
                 for seat in seats.clone().skip(1).filter(|_| !plan.is_flat) {
                     self.state.places.swap(row.a() + seat, row.a() + other(seat, place));
                 }
-                if deal == Deal::Order
-                    && let Some(board) = self.state.boards.get_mut(row.lane())
-                {
-                    let mut positions = Vec::from_iter(0..seats.len());
-                    for seat in seats.clone().skip(1) {
-                        positions.swap(seat - seats.start, other(seat, place) - seats.start);
-                    }
-                    board.arrange(team, &positions);
-                } else if deal == Deal::Order && plan.needs_rows {
-                    // Who has each place: the same swaps, backwards.
+                // Who has each place: the same swaps, backwards.
+                if plan.needs_rows && deal == Deal::Order {
                     let rows = &mut self.state.rows[row.a()..];
                     seats.clone().for_each(|seat| rows[seat] = seat as u8);
                     seats
@@ -87,8 +74,8 @@ impl Battles<'_> {
         }
     }
 
-    pub(super) fn draw_round(&mut self, lanes: &[Row]) {
-        let supers = self.plan.listed;
+    fn draw_round(&mut self, lanes: &[Row]) {
+        let supers = self.plan.seats;
         let count = layout::words_a_round(supers);
         let requests = self.state.requests(lanes, |_, round| {
             let earlier = (round as usize - 1) * count;
@@ -139,12 +126,8 @@ impl Battles<'_> {
 
     /// Takes the lanes whose battle is over out of `playing`, and gives them.
     pub(super) fn close_round(&mut self, playing: &mut Vec<Row>) -> Vec<Row> {
-        if !self.plan.is_eventful {
-            let mut weakened = self.end_due_effects();
-            sift(&mut weakened, |_, row| !self.state.lanes[row.lane()].is_decided);
-            self.state.judge(&weakened, Side::B, |_, _| {});
-            self.state.put_down_the_fallen();
-        }
+        self.end_due_effects();
+        self.state.put_down_the_fallen();
         let most_rounds = self.plan.scenario.laws().max_rounds;
         let is_over = |row: Row| {
             let lane = &self.state.lanes[row.lane()];

@@ -1,7 +1,6 @@
 //! Lists of who acts on whom, and where in a turn a list is.
 
 use crate::model::Side;
-use crate::model::program::Occasion;
 
 /// One super acting on another in one lane. A *fighter* is a seat in a lane.
 ///
@@ -59,12 +58,6 @@ impl Row {
         self.moved(seat, NEXT[0] + NEXT[1])
     }
 
-    /// The same lane, with another seat on both sides.
-    #[inline(always)]
-    pub fn with(self, seat: usize) -> Self {
-        self.moved(seat.wrapping_sub(self.seat(Side::A)), NEXT[0]).aimed_at(seat)
-    }
-
     #[inline(always)]
     pub fn aimed_at(self, seat: usize) -> Self {
         self.moved(seat.wrapping_sub(self.seat(Side::B)), NEXT[1])
@@ -116,11 +109,10 @@ pub fn sifted(rows: &[Row], holds: impl FnMut(usize, Row) -> bool) -> Vec<Row> {
 /// Where in a turn all the rows of a list are.
 #[derive(Clone, Copy, Default)]
 pub struct Stage {
-    pub occasion: Occasion,
     pub step: Step,
     pub strike: u32,
     /// In a reaction, the strike that it answers.
-    pub struck: u32,
+    pub struck: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -128,24 +120,14 @@ pub enum Step {
     #[default]
     Outside,
     Aiming,
-    /// A formula is asked about each candidate, or about each who may cover it.
-    Asking,
-    Covering,
     MainBlow,
     FurtherBlow,
 }
 
 impl Stage {
-    pub fn on(occasion: Occasion) -> Self {
-        Self { occasion, ..Self::default() }
-    }
-
-    pub fn at(self, step: Step) -> Self {
-        Self { step, ..self }
-    }
-
+    /// A lane has one use under way for its turn, and one for a reaction within it.
     #[inline(always)]
     pub fn depth(self) -> usize {
-        self.occasion.depth()
+        self.struck.is_some().into()
     }
 }

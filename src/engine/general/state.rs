@@ -4,7 +4,6 @@ use super::effects::Timer;
 use super::plan::{Move, Plan};
 use super::scores::Scores;
 use super::{ByLane, Row, by_lane};
-use crate::engine::board::Board;
 use crate::engine::reference::Clock;
 use crate::engine::tally::Bout;
 use crate::model::program::Occasion;
@@ -38,13 +37,7 @@ pub struct State<'a> {
     /// The member of the cast in each seat, and its kit on each [`Occasion`].
     pub cast: Vec<u16>,
     pub kits: [Vec<u16>; Occasion::CHOSEN.len()],
-    /// Only where the rules are eventful, here and in the next two: one for each lane.
-    pub boards: Vec<Board<'a>>,
-    /// Who of the cast has the credit for what a fighter is doing.
-    pub credit: Vec<u16>,
-    /// How often a fighter has entered or been revived.
-    pub lives: Vec<u32>,
-    /// Without a board, each team's seats from the front.
+    /// Each team's seats, from the front.
     pub rows: Vec<u8>,
     pub stands: Vec<bool>,
     /// It is not down, and the battle not decided.
@@ -75,11 +68,11 @@ pub struct State<'a> {
     /// [`Plan::clocks`] for each fighter.
     pub clocks: Vec<Clock>,
     /// By depth, then lane and slot.
-    pub kept: [Vec<f64>; 3],
+    pub kept: [Vec<f64>; 2],
 }
 
 impl<'a> State<'a> {
-    pub fn new(plan: &'a Plan, bouts: &'a [&'a Bout], lanes: usize, counts: bool) -> Self {
+    pub fn new(plan: &'a Plan, bouts: &'a [&'a Bout], lanes: usize) -> Self {
         let fighters = lanes * plan.seats;
         let only_if = |is_needed: bool| if is_needed { fighters } else { 0 };
         let attributes = 0..plan.is_touched.len();
@@ -89,11 +82,6 @@ impl<'a> State<'a> {
             lanes: by_lane(Lane::default()),
             bout_of: vec![None; lanes],
             cast: vec![0; fighters],
-            boards: (0..if plan.is_eventful { lanes } else { 0 })
-                .map(|_| Board::new(&plan.scenario, &plan.listeners, counts))
-                .collect(),
-            credit: vec![0; only_if(plan.is_eventful)],
-            lives: vec![0; only_if(plan.is_eventful)],
             kits: Occasion::CHOSEN.map(|_| vec![0; fighters]),
             rows: (0..only_if(plan.needs_rows)).map(|it| (it % plan.seats) as u8).collect(),
             stands: vec![false; fighters],
@@ -107,75 +95,35 @@ impl<'a> State<'a> {
             area_rolls: vec![0; fighters],
             taken: vec![0; fighters],
             carried: vec![[0.0; 2]; only_if(plan.carries)],
-            allowed: plan
-                .moves
-                .iter()
-                .map(|it| vec![false; only_if(it.is_choosy() && !plan.is_eventful)])
-                .collect(),
+            allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
             unstruck: vec![false; fighters],
             narrowed: vec![false; fighters],
             timers: vec![Timer::default(); fighters * plan.timers],
             clocks: vec![Clock::default(); fighters * plan.clocks],
-            kept: [(); 3].map(|()| vec![0.0; lanes * plan.kept_slots]),
+            kept: [(); 2].map(|()| vec![0.0; lanes * plan.kept_slots]),
         }
     }
 
-    /// Gives a lane the line-up of a bout.
+    /// Gives a lane the line-up of a bout, unless it has that already.
     #[inline(always)]
     pub fn seat(&mut self, lane: Row, bout: usize) {
-        let (is_new, line_up) =
-            (self.bout_of[lane.lane()].replace(bout) != Some(bout), &self.bouts[bout].line_up);
-        if let Some(board) = self.boards.get_mut(lane.lane()) {
-            board.begin(line_up.iter().copied());
-            self.stands[lane.a()..][..self.plan.seats].fill(false);
-            for (seat, (&member, &place)) in
-                line_up.iter().zip(&self.plan.scenario.seats().places).enumerate()
-            {
-                self.enter(lane.a() + seat, member, place);
+        if self.bout_of[lane.lane()].replace(bout) == Some(bout) {
+            return;
+        }
+        for (fighter, &member) in (lane.a()..).zip(&self.bouts[bout].line_up) {
+            self.cast[fighter] = member as u16;
+            for (kits, known) in self.kits.iter_mut().zip(&self.plan.kits) {
+                kits[fighter] = known.of_member[member];
             }
-        } else if is_new {
-            (lane.a()..).zip(line_up).for_each(|(fighter, &member)| self.cast_as(fighter, member));
+            for (scores, &start) in
+                self.scores.iter_mut().zip(&self.plan.scenario.cast()[member].start)
+            {
+                scores.starts[fighter] = start;
+            }
         }
     }
 
-    /// Puts a member in a seat of a lane with a board, as it starts.
-    pub fn enter(&mut self, fighter: usize, member: usize, place: Location) {
-        self.cast_as(fighter, member);
-        self.scores
-            .iter_mut()
-            .for_each(|it| it.set(fighter, it.starts[fighter], it.starts[fighter]));
-        self.credit[fighter] = member as u16;
-        self.places.get_mut(fighter).into_iter().for_each(|it| *it = place);
-        self.carried.get_mut(fighter).into_iter().for_each(|it| *it = [0.0; 2]);
-        self.clocks[fighter * self.plan.clocks..][..self.plan.clocks].fill(Clock::default());
-        self.begin_a_life(fighter);
-    }
-
-    /// No timed effect that was on the fighter will end on it.
-    pub fn begin_a_life(&mut self, fighter: usize) {
-        (self.stands[fighter], self.lives[fighter]) = (true, self.lives[fighter].wrapping_add(1));
-        self.timers[fighter * self.plan.timers..][..self.plan.timers].fill(Timer::default());
-    }
-
-    /// Who has the credit for what each fighter does.
-    #[inline(always)]
-    pub fn credit(&self) -> &[u16] {
-        if self.credit.is_empty() { &self.cast } else { &self.credit }
-    }
-
-    #[inline(always)]
-    fn cast_as(&mut self, fighter: usize, member: usize) {
-        self.cast[fighter] = member as u16;
-        for (kits, known) in self.kits.iter_mut().zip(&self.plan.kits) {
-            kits[fighter] = known.of_member[member];
-        }
-        for (scores, &start) in self.scores.iter_mut().zip(&self.plan.scenario.cast()[member].start)
-        {
-            scores.starts[fighter] = start;
-        }
-    }
-
-    /// Without a board, puts everyone in these lanes in their starting state and place.
+    /// Puts everyone in these lanes in their starting state and place.
     pub fn begin(&mut self, lanes: &[Row]) {
         /// `value` is given the place in the lane, and that in the column.
         fn reset<T>(
@@ -207,13 +155,6 @@ impl<'a> State<'a> {
         reset(&mut self.carried, lanes, seats, |_, _| [0.0; 2]);
         clear(&mut self.timers, lanes, seats * plan.timers);
         clear(&mut self.clocks, lanes, seats * plan.clocks);
-    }
-
-    /// What a cooldown of a row's `a` counts in.
-    #[inline(always)]
-    pub fn now(&self, row: Row) -> u32 {
-        let board = self.boards.get(row.lane());
-        board.map_or(self.lanes[row.lane()].round, |board| board.now(row.seat(Side::A)))
     }
 
     /// The place among all clocks of a move's, for a row's `a`.

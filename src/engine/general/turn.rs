@@ -13,31 +13,31 @@ impl<'a> Battles<'a> {
         let actors = self.plan.has(Occasion::Upkeep).then(|| turns.clone());
 
         // 1 to 6.
-        self.act(turns, Stage::on(Occasion::Turn));
+        self.act(Occasion::Turn, turns, Stage::default());
 
         // 7. Upkeep.
         if let Some(mut rows) = actors {
             let goes_on = &self.state.goes_on[..];
             sift(&mut rows, |_, row| goes_on[row.a()]);
-            self.act(rows, Stage::on(Occasion::Upkeep));
+            self.act(Occasion::Upkeep, rows, Stage::default());
         }
         if self.plan.scenario.laws().deaths == Deaths::Turn {
             self.state.put_down_the_fallen();
         }
     }
 
-    fn act(&mut self, rows: Vec<Row>, stage: Stage) {
+    fn act(&mut self, occasion: Occasion, rows: Vec<Row>, stage: Stage) {
         if rows.is_empty() {
             return;
         }
         // 1 and 2. Power.
-        let groups = self.plan.moves.iter().zip(self.choose(rows, stage));
+        let groups = self.plan.moves.iter().zip(self.choose(occasion, rows, stage));
         for (chosen, mut rows) in groups.filter(|(_, rows)| !rows.is_empty()) {
             // 3. Main target. 4. Move.
             if !chosen.has_one_candidate() {
                 self.aim(chosen, &mut rows, stage);
             }
-            if stage.occasion == Occasion::Turn {
+            if occasion == Occasion::Turn {
                 self.move_into_range(chosen.rule.selection.range, &mut rows);
             }
 
@@ -129,7 +129,11 @@ impl<'a> Battles<'a> {
                 (&self.state.kits[Occasion::Struck as usize], &self.state.goes_on);
             let mut rows = Vec::from_iter(rows.iter().map(|row| row.reversed()));
             sift(&mut rows, |_, row| (kits[row.a()] != 0) & goes_on[row.a()]);
-            self.act(rows, Stage { struck: stage.strike, ..Stage::on(Occasion::Struck) });
+            self.act(
+                Occasion::Struck,
+                rows,
+                Stage { struck: Some(stage.strike), ..Stage::default() },
+            );
         }
     }
 

@@ -35,10 +35,7 @@ impl Order {
     pub fn new(scenario: &Compiled) -> Self {
         let supers = scenario.seat_count();
         Self {
-            words: vec![
-                Column([0; WIDTH]);
-                layout::words_a_round(scenario.seats().count()).max(BLOCK_WORDS)
-            ],
+            words: vec![Column([0; WIDTH]); layout::words_a_round(supers).max(BLOCK_WORDS)],
             initiatives: vec![Column([0.0; WIDTH]); supers],
             ties: vec![Column([0; WIDTH]); supers],
             network: sorting::network(supers),

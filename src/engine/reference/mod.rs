@@ -23,8 +23,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use choice::Usable;
 pub use events::{Deed, Event, Landing, Observer, Obstacle, Working};
 pub use fighter::Fighter;
-use timers::Active;
-pub use timers::Clock;
+pub use timers::{Active, Clock};
 
 use crate::engine::board::{Board, Listeners, Luck};
 pub use crate::engine::board::{Initiative, Outcome};

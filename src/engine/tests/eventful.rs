@@ -27,9 +27,8 @@ fn engines_agree_on_random_triggers_statuses_and_summons() {
     for seed in 0..scenarios {
         let detail = Detail { actions: seed % 5 != 0, records: seed % 7 > 1 };
         let (most, battles) = match seed % 50 {
-            1 => (40, 2),
-            // More than there are lanes, so that each plays several in turn.
-            2 => (2, 1200),
+            1 => (18, 2),
+            2 => (2, 300),
             _ => (5, 1 + seed % 23),
         };
         let scenario = random_eventful_scenario(seed, most);

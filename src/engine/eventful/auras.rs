@@ -1,0 +1,55 @@
+//! Auras and the effects of statuses. Their formulas read cells that no aura changes, so each
+//! member's can be worked out alone.
+
+use super::Battle;
+use super::cells::{OF_AURAS, role};
+use super::crowd::{Both, Id};
+use super::queue::Cause;
+
+impl Battle<'_> {
+    /// Who stands or is down has changed.
+    #[inline(always)]
+    pub(super) fn stir_onlooking_auras(&mut self) {
+        if self.plan.auras_see_others {
+            self.stirred = Both::ALL;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn work_out_auras(&mut self) {
+        if !self.stirred.is_empty() {
+            let next = if self.plan.auras_see_all { Both::ALL } else { Both::default() };
+            let bearers = std::mem::replace(&mut self.stirred, next).within(self.standing);
+            if !self.plan.layout.with_auras.is_empty() {
+                self.work_out_auras_on(bearers);
+            }
+        }
+    }
+
+    fn work_out_auras_on(&mut self, bearers: Both) {
+        let with_auras = &self.plan.layout.with_auras;
+        bearers.each(|id| with_auras.iter().for_each(|&it| self.fighters[id].scores[it].auras = 0));
+        bearers.and(self.radiant).within(self.up).each(|a| self.add_auras_of(a, bearers));
+        bearers.each(|id| {
+            with_auras.iter().for_each(|&attribute| _ = self.update(id, attribute, |_| {}));
+        });
+        // A fall changes what auras read, so nobody falls until all are worked out.
+        bearers.each(|id| _ = self.judge(id, Cause::NOBODYS));
+        self.put_down_if_due(None);
+    }
+
+    fn add_auras_of(&mut self, a: Id, bearers: Both) {
+        self.cast_as(role::a(OF_AURAS), a);
+        for aura in &self.fighters[a].kit.auras {
+            if aura.rule.status.is_some_and(|status| !self.has_status(a, status)) {
+                continue;
+            }
+            let among = self.among(&aura.rule, [a, a]);
+            let among = among.within(bearers.team(among.team).bits);
+            for b in self.passing(among, &aura.when) {
+                self.cast_as(role::b(OF_AURAS), b);
+                self.perform(aura, &aura.blow, [a, b], Cause::NOBODYS);
+            }
+        }
+    }
+}
