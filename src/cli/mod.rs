@@ -13,6 +13,7 @@ mod progress;
 mod session;
 mod signals;
 mod simulation;
+mod style;
 mod sweep;
 mod sweep_tables;
 mod terminal;

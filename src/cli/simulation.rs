@@ -6,7 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::Output;
 use super::session::{Session, announce};
-use super::{Exit, command_line};
+use super::{Exit, command_line, style};
+use crate::model::Team;
 use crate::store::Manifest;
 use crate::study::answers::Question;
 use crate::study::choose_tables;
@@ -25,6 +26,9 @@ pub struct Simulation {
     /// Change one setting, such as heroes.titan.strength=75; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
+    #[arg(long, value_name = "NAME|FILE", help = style::HELP)]
+    pub style: Option<String>,
+
     /// Changes the speed, never the results [default: all cores]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threads: Option<usize>,
@@ -45,9 +49,15 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
 }
 
 impl Simulation {
-    /// A scenario file with `--set` applied.
+    /// A scenario file with `--style` and `--set` applied.
     pub fn load(&self, file: &Path) -> Result<Design> {
-        Design::load(file)?.with_settings(&self.set)
+        self.load_against(file, None)
+    }
+
+    /// Likewise where squads play `against` a fixed team, which keeps its own style.
+    pub fn load_against(&self, file: &Path, against: Option<&str>) -> Result<Design> {
+        let team = if against.map(str::trim) == Some("teams.a") { Team::B } else { Team::A };
+        style::load(file, team, self.style.as_deref())?.with_settings(&self.set)
     }
 
     pub fn simulator(&self) -> Result<Simulator> {

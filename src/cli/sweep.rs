@@ -120,6 +120,8 @@ impl BatchArguments {
         words.extend(
             self.simulation.set.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]),
         );
+        words
+            .extend(self.simulation.style.iter().flat_map(|it| ["--style".to_owned(), it.clone()]));
         words.push("--battle".to_owned());
         command_line::joined(&words)
     }

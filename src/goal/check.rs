@@ -76,8 +76,20 @@ impl Check {
         !self.is_stalemate && self.goal.bounds().into_iter().any(is_inside)
     }
 
+    /// Whether its bounds lie so far from its interval that a study may stop early, even one that
+    /// looks many times and at many goals.
+    pub fn is_settled(&self) -> bool {
+        /// It makes a 95% interval one of 99.99%.
+        const WIDER: f64 = 2.0;
+        let Some(Interval { low, high, .. }) = self.value else { return false };
+        let Goal { min, max, .. } = self.goal;
+        let most = if self.goal.quantity().is_share() { 1.0 } else { f64::INFINITY };
+        let mut bounds = min.filter(|&it| it > 0.0).into_iter().chain(max.filter(|&it| it < most));
+        bounds.all(|bound| (bound - low.midpoint(high)).abs() > WIDER * (high - low) / 2.0)
+    }
+
     /// How far the estimate lies outside the bounds.
-    pub(super) fn gap(&self) -> f64 {
+    pub fn gap(&self) -> f64 {
         let [min, max] = self.goal.bounds();
         self.value.map_or(0.0, |value| (min - value.estimate).max(value.estimate - max).max(0.0))
     }

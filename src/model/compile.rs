@@ -11,6 +11,7 @@ use super::power::{Power, PowerId};
 use super::program::{Choice, Compiled, Deal, Encounter, Member, Rule, Seats};
 use super::rules::Rules;
 use super::scope::{Binding, Stage};
+use super::style::Style;
 use super::supers::Super;
 use super::team::Team;
 use crate::diagnostic::Problem;
@@ -95,6 +96,8 @@ struct RuleBook<'a> {
     lowered: Vec<Option<Arc<Rule>>>,
     /// Those that everyone has: of statuses, and upkeep.
     common: Vec<Arc<Rule>>,
+    /// What each team's style makes of the rules that its members share.
+    styled: BTreeMap<(Team, PowerId, Option<usize>), Arc<Rule>>,
 }
 
 impl<'a> RuleBook<'a> {
@@ -105,7 +108,8 @@ impl<'a> RuleBook<'a> {
             (!power.stacks).then(|| *names.entry(&power.name).or_insert(next))
         };
         let (families, lowered) = (powers.iter().map(family).collect(), vec![None; powers.len()]);
-        let mut book = Self { rules, powers, families, lowered, common: Vec::new() };
+        let (common, styled) = Default::default();
+        let mut book = Self { rules, powers, families, lowered, common, styled };
         for (number, status) in rules.own.statuses.iter().enumerate() {
             book.common.extend(rules.status_effect(number)?.map(Arc::new));
             for &id in &status.powers {
@@ -119,6 +123,25 @@ impl<'a> RuleBook<'a> {
     fn lower(&self, id: PowerId, status: Option<usize>) -> Result<Arc<Rule>, Problem> {
         let rule = self.rules.rule(&self.powers[id], id, self.families[id], status);
         rule.map(Arc::new).map_err(|mistake| met_with(mistake, Some(&self.powers[id]), None))
+    }
+
+    /// `is_shared` unless the rule has been aimed for one hero.
+    fn in_style(
+        &mut self,
+        team: Team,
+        rule: Arc<Rule>,
+        is_shared: bool,
+    ) -> Result<Arc<Rule>, Problem> {
+        let style = &self.rules.own.styles[team as usize];
+        let Some(id) = rule.power.0.filter(|_| *style != Style::Written) else { return Ok(rule) };
+        let (key, power) = ((team, id, rule.status), &self.powers[id]);
+        if let Some(known) = self.styled.get(&key).filter(|_| is_shared) {
+            return Ok(known.clone());
+        }
+        let styled = self.rules.styled(&rule, power, style);
+        let rule = styled.map_err(|it| met_with(it, Some(power), None))?.map_or(rule, Arc::new);
+        self.styled.extend(is_shared.then(|| (key, rule.clone())));
+        Ok(rule)
     }
 
     fn member(
@@ -144,6 +167,7 @@ impl<'a> RuleBook<'a> {
                 let aimed = self.rules.aim(Arc::make_mut(&mut rule), power, Some(&hero.own));
                 aimed.map_err(|mistake| met_with(mistake, Some(power), Some(&hero.id)))?;
             }
+            let rule = self.in_style(team, rule, !has_a_say)?;
             let first =
                 || choices.iter().position(|it| it.rule.power.0 == power).unwrap_or(choices.len());
             choices.push(Choice { clock: rule.is_limited().then(first), rule });
@@ -182,18 +206,17 @@ impl OwnRules {
         powers: &[Power],
         unarmed: PowerId,
     ) -> Vec<PowerId> {
-        let is_for_a_turn = |&id: &PowerId| !powers[id].is_passive() && !powers[id].own.is_reaction;
         let is_armed = hero.all_powers().any(|id| !powers[id].is_passive())
-            || self.powers.iter().any(is_for_a_turn);
+            || self.powers.iter().any(|&id| powers[id].is_for_a_turn());
         hero.all_powers()
             .chain(self.powers.iter().copied())
             .chain((!is_armed).then_some(unarmed))
             .collect()
     }
 
-    /// Every mistake in the formulas of these rules, of `powers` and of heroes' `aims`, whether
+    /// Every mistake in the formulas of these rules, of `powers`, `aims` and `styles`, whether
     /// or not anyone will use them. The statuses' powers are numbered as in `powers`.
-    pub fn problems(&self, powers: &[Power], aims: &[Inherited]) -> Vec<Problem> {
+    pub fn problems(&self, powers: &[Power], aims: &[Inherited], styles: &[Style]) -> Vec<Problem> {
         let rules = Rules { own: self.clone(), ..Rules::default() };
 
         // What attacks inherit must suit one at least, even if all have their own.
@@ -237,10 +260,20 @@ impl OwnRules {
             Some(met_with(rules.rule(power, id, None, status).err()?, Some(power), None))
         };
 
+        let of_styles = styles.iter().flat_map(|style| {
+let all = powers.iter().chain([&unarmed]).enumerate();
+let named = all.filter(move |(_, power)| matches!(style, Style::Own { tactics, .. } if tactics.contains_key(&power.name)));
+named.filter_map(|(id, power)| {
+let rule = rules.rule(power, id, None, None).ok()?;
+Some(met_with(rules.styled(&rule, power, style).err()?, Some(power), None))
+})
+});
         // A mistake in the rules is met with every attack, and told once.
         let mut told: Vec<Problem> = Vec::new();
-        for problem in
-            of_rules.chain(of_statuses).chain(powers.iter().enumerate().filter_map(of_power))
+        for problem in of_rules
+            .chain(of_statuses)
+            .chain(powers.iter().enumerate().filter_map(of_power))
+            .chain(of_styles)
         {
             if !told.iter().any(|known| known.is_in_the_place_of(&problem)) {
                 told.push(problem);

@@ -26,6 +26,7 @@ pub const STATUSES: usize = 256;
 pub const TAGS: usize = 32;
 /// In a dungeon.
 pub const FIGHTS: usize = 64;
+pub const STYLES: usize = 64;
 pub const MAX_STACKS: u32 = 1_000_000;
 /// Of one status on one super.
 pub const LANDINGS: usize = 16;

@@ -19,6 +19,7 @@ mod rules;
 mod scenario;
 mod scope;
 mod squad_formulas;
+mod style;
 mod supers;
 mod team;
 
@@ -40,6 +41,7 @@ pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
 pub use scenario::Scenario;
 pub(crate) use squad_formulas::OfSquad;
+pub(crate) use style::{Style, Tactic};
 pub use supers::Super;
 pub use team::Team;
 

@@ -8,6 +8,7 @@ use super::cue::Cue;
 use super::game::Game;
 use super::limits::MAX_STACKS;
 use super::power::PowerId;
+use super::style::Style;
 use super::supers::Super;
 use crate::formula::Formula;
 
@@ -148,6 +149,8 @@ pub struct OwnRules {
     pub order: Order,
     pub tempo: Option<Formula>,
     pub team_size: Option<u32>,
+    /// By team.
+    pub styles: [Style; 2],
     /// One for each of [`Game::statuses`].
     pub statuses: Vec<Status>,
     /// The heroes that some power summons, each with its name as its `id`. Their scores that are
@@ -177,6 +180,7 @@ impl Default for OwnRules {
             order: Order::Initiative,
             tempo: None,
             team_size: None,
+            styles: Default::default(),
             statuses: Vec::new(),
             summons: Vec::new(),
             fights: Vec::new(),

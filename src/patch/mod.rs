@@ -54,6 +54,7 @@ impl Design {
         changes.iter().for_each(|(path, value)| path.set(&mut patched.file, value));
         let originals = Originals::of(self);
         let mut texts = originals.scenario_texts();
+        patched.add_styles(&mut texts);
         let mut sheet_edits = BTreeMap::<_, Vec<_>>::new();
         let edits = patched.edits(changes);
         for (path, value) in &edits {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::file_text::FileText;
+use super::file_text::{FileText, newline};
 use super::toml_text::{self, Key};
 use crate::model::Team;
 use crate::scenario::file::Member;
@@ -22,7 +22,20 @@ impl Design {
         };
         let keys = self.keys_in_toml(path);
         let telling = if path.owner == Owner::Rules { keys.len() } else { 2 };
-        set(texts, &keys, telling, &literal);
+        match texts.get_mut(&0).filter(|_| path.owner == Owner::TeamStyles) {
+            // An included file's teams are not used.
+            Some(scenario) => toml_text::set(&mut scenario.text, &keys, &literal),
+            None => set(texts, &keys, telling, &literal),
+        }
+    }
+
+    /// Writes in the scenario the styles that came from elsewhere, so that its copy can play them.
+    pub(super) fn add_styles(&self, texts: &mut Texts) {
+        let Some(FileText { text, .. }) = texts.get_mut(&0) else { return };
+        let added = self.file.styles.defined.iter().filter(|(_, table)| table.is_added);
+        for table in added.filter_map(|(name, _)| self.style_toml(name)) {
+            *text += &format!("\n{table}").replace('\n', newline(text));
+        }
     }
 
     /// A member's id comes from its hero, and stays when a setting gives it another. So then the

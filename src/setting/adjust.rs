@@ -110,7 +110,7 @@ impl Design {
         }
         let is_fixed = |path: &&Path| {
             // These make nobody stronger or weaker by degrees.
-            let is_setup = path.text().starts_with("attributes.")
+            let is_setup = ["attributes.", "styles."].iter().any(|it| path.text().starts_with(it))
                 || ["max_rounds", "priority"].contains(&path.key());
             !is_setup
                 && !free.contains_key(&path.to_string())

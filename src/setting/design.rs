@@ -194,6 +194,7 @@ impl Design {
             let tweaks = member.tweaks.keys();
             owners.extend(tweaks.map(|power| Owner::Tweak(team, position, power.clone())));
         }
+        owners.extend(self.owners_of_play());
         let paths = owners.iter().flat_map(|owner| Path::all(file, owner));
         let own = paths.filter(|path| {
             let inherits = matches!(path.owner, Owner::Member(..) | Owner::Tweak(..));
@@ -283,7 +284,8 @@ impl Design {
 
     /// Every file that it was read from.
     pub(crate) fn input_paths(&self) -> impl Iterator<Item = &std::path::Path> {
-        self.origins.inputs.iter().map(|input| input.path.as_path())
+        let own = self.origins.inputs.iter().map(|input| &input.path);
+        own.chain(&self.file.styles.further_files).map(|path| path.as_path())
     }
 
     /// A copy with one more change, even to a path that has been set.
@@ -307,7 +309,7 @@ impl Design {
         Ok(design)
     }
 
-    /// A copy whose teams are these heroes, in default places.
+    /// A copy whose teams are these heroes, in default places. Both play in team a's style.
     pub(crate) fn with_teams(&self, a: &[String], b: &[String]) -> Result<Self> {
         let team = |heroes: &[String]| {
             let member = |hero: &String| {
@@ -323,6 +325,7 @@ impl Design {
         let teams = Teams { members: [team(a)?, team(b)?], ..Teams::default() };
         let mut design = self.clone();
         design.file.teams = Some(teams);
+        design.file.styles.chosen[1].clone_from(&self.file.styles.chosen[0]);
         Ok(design.recast())
     }
 }

@@ -1,13 +1,111 @@
-//! A design's `[[expect]]` tables.
+//! A design's `[[expect]]` tables, and the versions of it that they are measured on.
 
-use super::Design;
-use crate::Result;
+use std::collections::HashMap;
+
+use super::axis::AxisRequest;
+use super::design::{Design, Named};
+use super::path::Path;
+use super::series::Series;
 use crate::diagnostic::{Problem, Problems};
-use crate::goal::{Goal, NEEDS_TEAMS, TeamUse};
+use crate::goal::{Goal, NEEDS_TEAMS, Quantity, TeamUse};
+use crate::scenario::file::expectation::{Expectation, Given};
+use crate::value::Value;
+use crate::value::name::Section;
+use crate::{Error, Result};
+
+const MOST_CASES: usize = 1000;
+
+/// One set of values under which some goals are measured.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// `constants.level = 3, teams.styles.a = careless`. Empty for the file as it is.
+    pub label: String,
+    pub settings: Vec<(Path, Value)>,
+    /// It has those values, and only those goals, without their `given`.
+    pub design: Design,
+}
 
 impl Design {
-    pub(crate) fn goals(&self) -> &[Goal] {
+    pub(crate) fn expectations(&self) -> &[Expectation] {
         &self.file.expect
+    }
+
+    /// Those that have neither a `where` nor a `given`.
+    pub(crate) fn goals(&self) -> Vec<Goal> {
+        self.expectations().iter().filter(|it| it.is_plain()).map(|it| it.goal).collect()
+    }
+
+    /// Those on `hero_score` that bind this hero, and have no `given`.
+    pub(crate) fn goals_of_hero(&self, hero: &str) -> Result<Vec<Goal>> {
+        let mut goals = Vec::new();
+        for it in self.expectations().iter().filter(|it| it.given.is_empty()) {
+            let binds = it.goal.quantity() == Quantity::HeroScore && self.binds(it, hero)?;
+            goals.extend(binds.then_some(it.goal));
+        }
+        Ok(goals)
+    }
+
+    fn binds(&self, expectation: &Expectation, hero: &str) -> Result<bool, Problem> {
+        let hero = self.file.definition(Section::Heroes, hero);
+        expectation.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&self.file, hero))
+    }
+
+    /// One for each goal with no `given` whose `where` holds for none of these heroes.
+    pub(crate) fn goals_for_nobody(&self, heroes: &[String]) -> Vec<Problem> {
+        let idle = |it: &Expectation| {
+            let filter = it.filter.as_ref().filter(|_| it.given.is_empty())?;
+            let is_idle = heroes.iter().all(|hero| matches!(self.binds(it, hero), Ok(false)));
+            let problem = Problem::new("this goal's `where` holds for none of the heroes who play");
+            is_idle.then(|| filter.formula.blame(problem.help("loosen it, or remove the goal")))
+        };
+        self.expectations().iter().filter_map(idle).collect()
+    }
+
+    /// One for each different set of values that a goal is given. The file as it is comes first, if
+    /// some goal has no `given`.
+    pub(crate) fn cases(&self) -> Result<Vec<Case>> {
+        let (mut cases, mut places) = (Vec::<Case>::new(), HashMap::new());
+        let (plain, given): (Vec<_>, Vec<_>) =
+            self.expectations().iter().partition(|it| it.given.is_empty());
+        for expectation in plain.into_iter().chain(given) {
+            for settings in crossed(&self.axes_of(expectation)?) {
+                let label = settings.iter().map(|(path, value)| format!("{path} = {value}"));
+                let label = Vec::from_iter(label).join(", ");
+                let place = *places.entry(label.clone()).or_insert(cases.len());
+                if place == MOST_CASES {
+                    return Err(too_many_cases(expectation).into());
+                } else if place == cases.len() {
+                    let mut design = self.clone();
+                    design.file.expect.clear();
+                    for (path, value) in &settings {
+                        design = design.with(path, value).map_err(|it| under(&label, it))?;
+                    }
+                    cases.push(Case { label, settings, design });
+                }
+                let own = Expectation { given: Vec::new(), ..expectation.clone() };
+                cases[place].design.file.expect.push(own);
+            }
+        }
+        Ok(cases)
+    }
+
+    /// Its `given`.
+    pub(super) fn axes_of(&self, expectation: &Expectation) -> Result<Vec<AxisRequest>, Problem> {
+        let (mut axes, mut named, mut count) = (Vec::new(), Named::default(), 1);
+        for Given { path, values, spans: [span, of_values] } in &expectation.given {
+            let path = Path::parse(&self.file, path, span)?;
+            let series = Series::parse(&self.file, &path, values, of_values)?;
+            named.claim(&path, span)?;
+            count *= series.len();
+            if matches!(series, Series::Loadouts) {
+                let problem = Problem::new("a `given` cannot try every loadout").at(of_values);
+                return Err(problem.help("list those that you mean: \"sword,sword+shield\""));
+            } else if count > MOST_CASES as u64 {
+                return Err(too_many_cases(expectation));
+            }
+            axes.push(AxisRequest { path, series, span: span.clone() });
+        }
+        Ok(axes)
     }
 
     /// What a study has to measure goals on, if its squads play against a fixed team or not.
@@ -19,19 +117,63 @@ impl Design {
         }
     }
 
+    /// Finds the mistakes in each `where` and `given`.
+    pub(super) fn check_conditions(&self) -> Result<()> {
+        let (mut problems, heroes) = (Problems::default(), self.file.names(Section::Heroes));
+        for expectation in self.expectations().iter().filter(|it| !it.is_plain()) {
+            problems.keep(self.axes_of(expectation));
+            problems
+                .keep(heroes.iter().try_for_each(|hero| self.binds(expectation, hero).map(drop)));
+        }
+        problems.finish()
+    }
+
     /// Fails if no study could check some goal. Reading a file doesn't ask this, so that one which
     /// was stored with such a goal still opens.
     pub(crate) fn check_goals(&self) -> Result<()> {
         let mut problems = Problems::default();
-        let is_hopeless =
-            |goal: &Goal| self.goals().contains(goal) && goal.scope(self.team_use(false)).is_none();
-        for (goal, span) in self.origins.goals.iter().filter(|(goal, _)| is_hopeless(goal)) {
+        let is_hopeless = |it: &&Expectation| it.goal.scope(self.team_use(false)).is_none();
+        for Expectation { goal, span, .. } in self.expectations().iter().filter(is_hopeless) {
             let title = format!(
                 "no command could check `{}`, as it is about two teams and the scenario has none",
                 goal.metric.key()
             );
             problems.add(Problem::new(title).at(span).help(NEEDS_TEAMS));
         }
+        self.goals_for_nobody(&self.hero_names()).into_iter().for_each(|it| problems.add(it));
         problems.finish()
     }
+}
+
+impl Case {
+    /// Says under which values a mistake was met.
+    pub fn blame(&self, error: Error) -> Error {
+        under(&self.label, error)
+    }
+}
+
+fn under(label: &str, error: Error) -> Error {
+    match error {
+        Error::Input(it) if !label.is_empty() => {
+            Error::input(format!("given {label}, {}", it.message().trim_start_matches("error: ")))
+        }
+        other => other,
+    }
+}
+
+/// Every way to take one value of each axis. The last changes fastest.
+fn crossed(axes: &[AxisRequest]) -> Vec<Vec<(Path, Value)>> {
+    axes.iter().fold(vec![Vec::new()], |sets, AxisRequest { path, series, .. }| {
+        let longer = |set: &Vec<_>| {
+            let with = |value| set.iter().cloned().chain([(path.clone(), value)]).collect();
+            Vec::from_iter(series.values().into_iter().map(with))
+        };
+        sets.iter().flat_map(longer).collect()
+    })
+}
+
+fn too_many_cases(expectation: &Expectation) -> Problem {
+    Problem::new(format!("the goals can be given at most {MOST_CASES} sets of values"))
+        .at(&expectation.span)
+        .help("take larger steps in `given`, as in \"1..60:10\"")
 }

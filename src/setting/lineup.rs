@@ -80,6 +80,7 @@ impl Design {
     /// A copy in which one team is these heroes, in default places, and the other is as written.
     pub(crate) fn with_squad(&self, team: Team, heroes: &[String]) -> Result<Self> {
         let mut design = self.with_teams(heroes, heroes)?;
+        design.file.styles.chosen.clone_from(&self.file.styles.chosen);
         if let (Some(made), Some(written)) = (&mut design.file.teams, &self.file.teams) {
             made.names = written.names.clone();
             let other = team.other() as usize;

@@ -46,6 +46,7 @@ impl Design {
             balance: balance.into(),
             notes: notes.into(),
         };
+        design.check_conditions()?;
         design.check_balance_table().map(|()| design)
     }
 }

@@ -19,6 +19,7 @@ mod reach;
 mod series;
 mod sheet_filter;
 mod squads;
+mod styles;
 mod unused;
 mod warnings;
 
@@ -26,6 +27,7 @@ pub use design::Design;
 
 pub(crate) use adjust::{Adjustable, Adjustables, Players};
 pub(crate) use axis::{Axis, AxisKind, AxisRequest};
+pub(crate) use goals::Case;
 pub(crate) use grid::Grid;
 pub(crate) use path::Path;
 

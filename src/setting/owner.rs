@@ -6,6 +6,7 @@ use crate::diagnostic::Problem;
 use crate::model::Team;
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::{Bearer, Declaration, cells, check_cell};
+use crate::scenario::file::styles::WRITTEN;
 use crate::scenario::keys::Fields;
 use crate::scenario::keys::record::Record;
 use crate::scenario::resolve;
@@ -25,6 +26,11 @@ pub(crate) enum Owner {
     Attribute(Bearer, usize),
     Constants,
     Table(String),
+    /// Which style each team plays in.
+    TeamStyles,
+    Style(String),
+    /// What a style says of a power.
+    Tactic(String, String),
 }
 
 impl Owner {
@@ -53,10 +59,13 @@ impl Owner {
             }
             Self::Constants => "constants".to_owned(),
             Self::Table(name) => format!("tables.{name}"),
+            Self::TeamStyles => "teams.styles".to_owned(),
+            Self::Style(style) => format!("styles.{style}"),
+            Self::Tactic(style, power) => format!("styles.{style}.{}", name::in_path(power)),
         }
     }
 
-    /// Its keys and what it says. Constants and tables are plain numbers, and have neither.
+    /// Its keys and what it says. Plain numbers and names have neither.
     fn parts<'a>(&self, file: &'a File) -> Option<(&'a Fields, Option<&'a Record>)> {
         Some(match self {
             Self::Rules => (&file.keys.rules.fields, Some(&file.rules)),
@@ -73,7 +82,11 @@ impl Owner {
                 let attribute = &file.glossary.of(*bearer)[*place];
                 (&attribute.keys.fields, Some(&attribute.record))
             }
-            Self::Constants | Self::Table(_) => return None,
+            Self::Style(style) => (&file.keys.style.fields, Some(&file.styles.defined[style].own)),
+            Self::Tactic(style, power) => {
+                (&file.keys.tactic.fields, file.styles.defined[style].tactics.get(power))
+            }
+            Self::Constants | Self::Table(_) | Self::TeamStyles => return None,
         })
     }
 
@@ -88,6 +101,7 @@ impl Owner {
             (Self::Table(name), _) => {
                 cells(&file.glossary.tables[name]).map(|it| number(&it.0)).collect()
             }
+            (Self::TeamStyles, _) => Team::BOTH.map(|team| file.styles.field(team).into()).into(),
             _ => file.glossary.constants.keys().map(|name| number(name)).collect(),
         }
     }
@@ -101,6 +115,7 @@ impl Owner {
                 !is_open || self.get(file, &key).is_some()
             }),
             (Self::Table(_), _) => self.check_cell(file, &key).is_ok().then(|| number(&key)),
+            (Self::TeamStyles, _) => self.fields(file).into_iter().find(|it| it.key == key),
             _ => file.glossary.constants.contains_key(&key).then(|| number(&key)),
         }
     }
@@ -121,6 +136,9 @@ impl Owner {
                 let table = &file.glossary.tables[name];
                 let cell = table.cells.get(&labels(key)).copied();
                 if key == "default" { table.default } else { cell }.map(Value::number)
+            }
+            (Self::TeamStyles, _) => {
+                file.styles.chosen[usize::from(key == "b")].clone().map(Value::Text)
             }
             _ => file.glossary.constants.get(key).copied().map(Value::number),
         }
@@ -170,6 +188,13 @@ impl Owner {
                 Self::Definition(Section::Powers, power.clone()).get(file, key)
             }
             Self::Table(_) => self.written(file, "default"),
+            Self::TeamStyles => Some(WRITTEN.into()),
+            Self::Tactic(_, power)
+                if ["priority", "weight"].contains(&key)
+                    && file.defines(Section::Powers, power) =>
+            {
+                Self::Definition(Section::Powers, power.clone()).get(file, key)
+            }
             _ => None,
         }
     }
@@ -194,6 +219,13 @@ impl Owner {
                     &mut Arc::make_mut(&mut file.glossary).attributes[*bearer as usize][*place];
                 set(&mut old.record);
                 *old = Declaration::new(&old.declared.name, *bearer, old.record.clone());
+            }
+            Self::TeamStyles => {
+                file.styles.chosen[usize::from(key == "b")] = Some(value.to_string())
+            }
+            Self::Style(style) => set(&mut file.styles.table_mut(style).own),
+            Self::Tactic(style, power) => {
+                set(file.styles.table_mut(style).tactics.entry(power.clone()).or_default())
             }
             Self::Constants => {
                 Arc::make_mut(&mut file.glossary).constants.insert(key.to_owned(), number);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 pub(crate) use super::owner::Owner;
 use crate::diagnostic::{Problem, Span};
-use crate::model::Team;
+use crate::model::{Power, Team};
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
 use crate::value::Value;
@@ -172,6 +172,7 @@ impl<'a> Steps<'a> {
         let declared = [
             ("fights", file.fights().len()),
             (Section::Statuses.key(), glossary.statuses.len()),
+            ("styles", file.styles.defined.len()),
             ("constants", glossary.constants.len()),
             ("tables", glossary.tables.len()),
             (Bearer::Heroes.key(), glossary.of(Bearer::Heroes).len()),
@@ -185,6 +186,7 @@ impl<'a> Steps<'a> {
             "rules" => Owner::Rules,
             "teams" => self.member(file)?,
             "fights" => self.monster(file)?,
+            "styles" => self.style(file)?,
             "constants" => Owner::Constants,
             "tables" => {
                 let names: Vec<_> = glossary.tables.keys().map(String::as_str).collect();
@@ -212,7 +214,28 @@ impl<'a> Steps<'a> {
         Ok(name)
     }
 
+    fn style(&mut self, file: &File) -> Result<Owner, Problem> {
+        let names = Vec::from_iter(file.styles.defined.keys().map(String::as_str));
+        let style =
+            names[self.choose(["style", "styles that the file defines"], &names)?].to_owned();
+        if file.keys.style.fields.find(self.rest.trim()).is_some() {
+            return Ok(Owner::Style(style));
+        }
+        let power = match self.rest.split_once('.') {
+            Some((Power::UNARMED, rest)) => {
+                self.rest = rest;
+                Power::UNARMED.to_owned()
+            }
+            _ => self.definition(file, Section::Powers)?,
+        };
+        Ok(Owner::Tactic(style, power))
+    }
+
     fn member(&mut self, file: &File) -> Result<Owner, Problem> {
+        if let ("styles", rest) = self.rest.split_once('.').unwrap_or((self.rest, "")) {
+            self.rest = rest;
+            return Ok(Owner::TeamStyles);
+        }
         let team = Team::BOTH[self.choose(["team", "teams"], &Team::BOTH.map(Team::key))?];
         if team == Team::B && file.is_dungeon() {
             let problem = Problem::new("a dungeon has fights in place of team b")

@@ -3,7 +3,7 @@
 use super::axis::AxisRequest;
 use super::design::Design;
 use super::path::{Owner, Path};
-use crate::model::Team;
+use crate::model::{Power, Team};
 use crate::scenario::file::glossary::Bearer;
 use crate::scenario::file::names_read::NamesRead;
 use crate::scenario::file::{File, Member};
@@ -47,6 +47,13 @@ fn reaches(path: &Path, file: &File, team: Team, member: &Member) -> bool {
             let hero = file.definition(Section::Heroes, member.hero());
             member.own.get(name).or(hero.get(name)).is_none()
         }
+        Owner::Style(style) => file.styles.of(team) == style,
+        Owner::Tactic(style, power) => {
+            let has_it = power == Power::UNARMED
+                || file.used_by(member, Section::Powers).contains(&power.as_str())
+                || file.brought_by(member).contains(&(Section::Powers, power));
+            file.styles.of(team) == style && has_it
+        }
         Owner::Rules if key == "start_distance" => {
             team == Team::B && member.own.get("at.x").is_none()
         }
@@ -76,7 +83,14 @@ fn reaches_nobody(path: &Path, files: &[File]) -> Option<String> {
         file.teams.is_none()
             || file.members().any(|(team, _, it)| reaches(path, file, team, it) || is_brought(it))
     };
-    let text = "changes nothing: no member uses it, or each has a value of its own; check the name, or use a `teams.` path";
+    let text = match path.owner {
+        Owner::Style(_) | Owner::Tactic(..) => {
+            "changes nothing, as nobody whom it concerns plays in that style; choose it with `teams.styles.a`"
+        }
+        _ => {
+            "changes nothing: no member uses it, or each has a value of its own; check the name, or use a `teams.` path"
+        }
+    };
     (!files.iter().any(reaches_someone)).then(|| format!("{} {text}", quoted(path.text())))
 }
 

@@ -9,6 +9,7 @@ use super::grid::Grid;
 use super::path::Owner;
 use super::series::Series;
 use crate::diagnostic::Problems;
+use crate::model::Power;
 use crate::scenario::file::File;
 use crate::scenario::file::glossary::Bearer;
 use crate::scenario::file::names_read::NamesRead;
@@ -25,7 +26,8 @@ impl Design {
         let file = &self.file;
         let all = |section| file.names(section).into_iter().map(move |name| (section, name));
         let heroes = all(Section::Heroes).filter(|_| self.file.teams.is_none());
-        let used = self.used(heroes.collect());
+        let given = self.given_axes();
+        let used = self.used(heroes.chain(given.iter().flat_map(tried_by)).collect());
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));
         let unused =
             unused.map(|(section, name)| Owner::Definition(section, name.into()).text(file));
@@ -54,7 +56,12 @@ impl Design {
     pub(crate) fn trimmed(&self, heroes: &[String], equipment: &[String]) -> Self {
         let heroes = heroes.iter().map(|name| (Section::Heroes, name.as_str()));
         let equipment = equipment.iter().map(|name| (Section::Equipment, name.as_str()));
-        self.keeping(&[], heroes.chain(equipment).collect())
+        let given = self.given_axes();
+        self.keeping(&given, heroes.chain(equipment).collect())
+    }
+
+    fn given_axes(&self) -> Vec<AxisRequest> {
+        self.expectations().iter().flat_map(|it| self.axes_of(it).unwrap_or_default()).collect()
     }
 
     /// What a setting or an axis names stays too, so that the same command runs on the copy.
@@ -62,8 +69,10 @@ impl Design {
         kept.extend(axes.iter().flat_map(tried_by));
         let varied = self.sweep.iter().chain(axes).map(|request| &request.path);
         for path in varied.chain(self.named.0.iter().map(|(path, _)| path)) {
-            if let Owner::Definition(section, name) = &path.owner {
-                kept.push((*section, name));
+            match &path.owner {
+                Owner::Definition(section, name) => kept.push((*section, name)),
+                Owner::Tactic(_, power) => kept.push((Section::Powers, power)),
+                _ => {}
             }
         }
         // Formulas may read a status that nothing gives.
@@ -75,6 +84,10 @@ impl Design {
         for (section, name) in self.used(kept) {
             let definition = self.file.definition(section, name).clone();
             copy.file.definitions[section as usize].insert(name.to_owned(), definition);
+        }
+        let powers = &copy.file.definitions[Section::Powers as usize];
+        for style in copy.file.styles.defined.values_mut().map(Arc::make_mut) {
+            style.tactics.retain(|it, _| it == Power::UNARMED || powers.get(it).is_some());
         }
         // A formula of the rules must suit some attack, which may be one that nobody has.
         let mut problems = Problems::default();

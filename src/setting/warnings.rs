@@ -4,7 +4,7 @@ use super::design::Design;
 use super::grid::Grid;
 use super::reach;
 use crate::scenario::file::File;
-use crate::scenario::warnings::{Warning, idle, of_file, own};
+use crate::scenario::warnings::{Warning, idle, of_file, own, styles};
 
 /// How many points of a large sweep are looked at.
 const SAMPLE: u64 = 200;
@@ -38,7 +38,8 @@ impl Design {
     fn notes(&self, file: &File) -> Vec<String> {
         let idle = || [own::idle_keys(file), idle::of_file(file, &self.origins)].concat();
         let idle = file.has_own_rules().then(idle);
-        self.notes.iter().cloned().chain(idle.into_iter().flatten()).collect()
+        let idle = idle.into_iter().flatten().chain(styles::idle_tactics(file));
+        self.notes.iter().cloned().chain(idle).collect()
     }
 }
 

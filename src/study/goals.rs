@@ -3,16 +3,19 @@
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::Detail;
-use crate::goal::{Check, Goal, Scope, TeamUse};
+use crate::goal::{Check, Goal, Scope, Subject, TeamUse};
 use crate::model::Scenario;
+use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
+use crate::stats::Interval;
+use crate::study::field::Overall;
 use crate::table::Point;
 use crate::verdicts;
 use crate::words::listing;
 
 /// Those that are measured on `scope`.
 pub fn within(design: &Design, teams: TeamUse, scope: Scope) -> Vec<Goal> {
-    design.goals().iter().copied().filter(|goal| goal.scope(teams) == Some(scope)).collect()
+    design.goals().into_iter().filter(|goal| goal.scope(teams) == Some(scope)).collect()
 }
 
 /// Those that `run` checks.
@@ -21,8 +24,8 @@ pub fn of_battle(design: &Design) -> Vec<Goal> {
 }
 
 /// A warning that names the goals which a study leaves unchecked, and who checks them.
-pub fn unchecked(design: &Design, is_checked: impl Fn(&Goal) -> bool) -> Option<String> {
-    let left = Vec::from_iter(design.goals().iter().copied().filter(|goal| !is_checked(goal)));
+pub fn unchecked(design: &Design, is_checked: impl Fn(&Expectation) -> bool) -> Option<String> {
+    let left = Vec::from_iter(design.expectations().iter().filter(|it| !is_checked(it)));
     verdicts::goals::unchecked_warning(&left, design.team_use(false))
 }
 
@@ -40,6 +43,27 @@ pub fn check_battle(
         point.tell(scenario, simulator.story(scenario, battles, goals)?);
     }
     Ok(point.evidence().checks(goals))
+}
+
+/// Holds a field to its goals. Each hero comes with its score, and whether it mostly draws.
+pub fn check_field<'a>(
+    design: &Design,
+    teams: TeamUse,
+    heroes: impl Iterator<Item = (&'a String, Interval, bool)>,
+    overall: &Overall,
+) -> Result<Vec<Check>> {
+    let mut checks = Vec::new();
+    for (hero, score, is_stalemate) in heroes {
+        let check = |goal| Check::new(goal, Subject::Hero(hero.clone()), Some(score));
+        let own = design.goals_of_hero(hero)?.into_iter();
+        checks.extend(own.map(|goal| Check { is_stalemate, ..check(goal) }));
+    }
+    checks.extend(within(design, teams, Scope::Field).into_iter().map(|goal| {
+        let check = Check::new(goal, Subject::Field, overall.read(goal.quantity()));
+        check.with_draws(overall.draw_rate.value, &design.goals())
+    }));
+    checks.sort_by_key(|check| design.expectations().iter().position(|it| it.goal == check.goal));
+    Ok(checks)
 }
 
 /// Where a design stands on the axes of its own sweep, if it has one: `constants.level = 5`.

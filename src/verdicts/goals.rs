@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{Findings, Verdict, clauses};
 use crate::goal::{
-    Check, Goal, LONGEST_STORY, Miss, NAMED_PLACES, NEEDS_TEAMS, Points, Quantity, Scope,
-    Scorecard, Subject, TeamUse,
+    Check, Goal, LONGEST_STORY, Miss, NAMED_PLACES, NEEDS_TEAMS, Points, Quantity, Scorecard,
+    Subject, TeamUse,
 };
+use crate::scenario::file::expectation::Expectation;
 use crate::stats::Interval;
 use crate::words::{counted, grouped, listing, span};
 
@@ -193,13 +194,17 @@ fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {
 }
 
 /// Names the goals that a study leaves unchecked, so that they don't pass for goals that hold.
-pub(crate) fn unchecked_warning(goals: &[Goal], teams: TeamUse) -> Option<String> {
-    let is_of_battle = |goal: &Goal| goal.scope(teams) == Some(Scope::Battle);
+pub(crate) fn unchecked_warning(goals: &[&Expectation], teams: TeamUse) -> Option<String> {
     let remedy = match goals {
         [] => return None,
-        _ if goals.iter().any(|goal| goal.scope(teams).is_none()) => NEEDS_TEAMS,
-        _ if goals.iter().all(is_of_battle) => "`run` and `sweep` check that",
-        _ => "`tournament` checks that",
+        _ if goals.iter().any(|it| it.goal.scope(teams).is_none()) => NEEDS_TEAMS,
+        _ => "`fairfight verify` checks every goal",
     };
-    Some(format!("[[expect]] is not checked here for {}; {remedy}", metrics(goals)))
+    let name = |it: &&Expectation| match (it.goal.metric.key(), &it.given[..], &it.filter) {
+        (metric, [], None) => metric.to_owned(),
+        (metric, [], Some(_)) => format!("{metric} with a `where`"),
+        (metric, ..) => format!("{metric} with a `given`"),
+    };
+    let names = listing(BTreeSet::from_iter(goals.iter().map(name)), 6);
+    Some(format!("[[expect]] is not checked here for {names}; {remedy}"))
 }

@@ -22,6 +22,7 @@ mod story;
 pub mod tournament;
 pub mod tune;
 mod verdict;
+pub mod verify;
 pub mod weights;
 
 pub use caveats::Caveat;

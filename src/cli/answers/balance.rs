@@ -46,7 +46,8 @@ pub struct BalanceCommand {
 
 impl BalanceCommand {
     pub fn execute(self) -> Result<Exit> {
-        let mut balance = Balance::new(&self.simulation.load(&self.file)?);
+        let mut balance =
+            Balance::new(&self.simulation.load_against(&self.file, self.entry.against.as_deref())?);
         balance = self.adjust.iter().map(String::as_str).fold(balance, Balance::adjust);
         balance = self.lock.iter().map(String::as_str).fold(balance, Balance::lock);
         balance = self.size.into_iter().fold(balance, Balance::size);

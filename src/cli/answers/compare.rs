@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use super::cells::{self, Most, Style, points, signed};
 use crate::cli::text_table::percent;
-use crate::cli::{Exit, Simulation, arguments};
+use crate::cli::{Exit, Simulation, arguments, style};
 use crate::engine::tally::Figure;
+use crate::model::Team;
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
-use crate::{Compare, Design, Result, Results};
+use crate::{Compare, Result, Results};
 
 const MOST_ROWS: Most = Most::First(40);
 
@@ -17,7 +18,7 @@ Examples:
   fairfight compare configs/duel.toml configs/duel.toml --set-new heroes.titan.agility=57
   fairfight compare configs/roster.toml configs/roster.toml --size 2 --set-new heroes.archer.speed=60
 
-Both versions meet the same dice, battle by battle. --set changes both.")]
+Both versions meet the same dice, battle by battle. --set and --style change both.")]
 pub struct CompareCommand {
     /// The scenario before the edit
     old: PathBuf,
@@ -40,7 +41,9 @@ pub struct CompareCommand {
 impl CompareCommand {
     pub fn execute(self) -> Result<Exit> {
         let old = self.simulation.load(&self.old)?;
-        let new = Design::load(&self.new)?;
+        let mut new = style::load(&self.new, Team::A, self.simulation.style.as_deref())?;
+        // --set-new outranks --style, as it does --set.
+        new.named.0.clear();
         let replaced = Vec::from_iter(self.set_new.iter().filter_map(|it| new.path_set_by(it)));
         let is_kept =
             |setting: &&String| new.path_set_by(setting).is_none_or(|it| !replaced.contains(&it));

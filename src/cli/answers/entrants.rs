@@ -2,7 +2,7 @@
 
 use crate::study::field::Entry;
 
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct EntryArguments {
     /// Enter only the heroes for whom this holds, such as "a.role == 'tank'", or only the
     /// squads, such as "sum(allies, each.gold) <= 12"

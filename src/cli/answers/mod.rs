@@ -7,6 +7,7 @@ mod entrants;
 mod robustness;
 pub(super) mod tournament;
 mod tune;
+mod verify;
 mod weights;
 
 use super::{Exit, Simulation};
@@ -15,6 +16,7 @@ use crate::study::DEFAULT_BATTLES;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    Verify(verify::VerifyCommand),
     Balance(balance::BalanceCommand),
     Compare(compare::CompareCommand),
     Tune(tune::TuneCommand),
@@ -27,6 +29,7 @@ impl Command {
     pub fn execute(self) -> Result<Exit> {
         match self {
             Self::Balance(command) => command.execute(),
+            Self::Verify(command) => command.execute(),
             Self::Compare(command) => command.execute(),
             Self::Tune(command) => command.execute(),
             Self::Weights(command) => command.execute(),

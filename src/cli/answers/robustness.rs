@@ -6,7 +6,7 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{ReadingRow, Tables};
 use crate::{Result, Results, Robustness};
 
-/// Does the verdict survive another rule for rounding, movement, targets or deaths?
+/// Does the verdict survive another rule for rounding, movement, targets or deaths, or another style of play?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

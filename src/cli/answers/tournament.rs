@@ -65,7 +65,7 @@ pub struct TournamentCommand {
 
 impl TournamentCommand {
     pub fn execute(self) -> Result<Exit> {
-        let design = self.simulation.load(&self.file)?;
+        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
         let max_matchups = self.max_matchups.map(|most| most.try_into().unwrap_or(usize::MAX));
         if self.slot.is_none() {
             refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
@@ -88,7 +88,8 @@ impl TournamentCommand {
 /// A tournament makes its own teams, apart from the one that everyone plays `against`.
 fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
     let is_idle = |setting: &&String| {
-        let kept = against.into_iter().chain(against.map(|_| "teams.names"));
+        let styles = if against.is_some() { "teams.styles" } else { "teams.styles.a" };
+        let kept = against.into_iter().chain(against.map(|_| "teams.names")).chain([styles]);
         ["teams", "fights."].iter().any(|start| setting.trim().starts_with(start))
             && !kept.into_iter().any(|kept| setting.trim().starts_with(kept.trim()))
     };

@@ -50,7 +50,7 @@ pub struct TuneCommand {
 
 impl TuneCommand {
     pub fn execute(self) -> Result<Exit> {
-        let design = self.simulation.load(&self.file)?;
+        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
         let tune = Tune::new(&design, &self.vary).targets(self.target).tolerance(self.tolerance);
         let tune = tune.scan(self.scan).battles(super::battles(&self.simulation));
         let tune = self.size.into_iter().fold(tune.admitting(self.entry.into()), Tune::size);

@@ -55,7 +55,8 @@ impl WeightsCommand {
             };
             return self.simulation.ask(&weights, |results| details(results, &measure));
         };
-        if let Some(idle) = self.simulation.set.iter().find(|set| set.trim().starts_with("teams")) {
+        let is_idle = |set: &&str| set.starts_with("teams") && !set.starts_with("teams.styles.a");
+        if let Some(idle) = self.simulation.set.iter().map(|set| set.trim()).find(is_idle) {
             return Err(Error::input(format!(
                 "--set {idle} would change nothing, as --size makes its own teams; set \
                  heroes.NAME.KEY instead"

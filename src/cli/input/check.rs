@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::resolved::Resolved;
-use crate::cli::terminal;
+use crate::cli::{style, terminal};
+use crate::model::Team;
 use crate::setting::Grid;
 use crate::study::answers::stalemate_warning;
 use crate::study::goals;
@@ -29,6 +30,9 @@ pub struct CheckCommand {
     /// Change one setting, such as heroes.titan.strength=75; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
+    #[arg(long, value_name = "NAME|FILE", help = style::HELP)]
+    style: Option<String>,
+
     /// Print one JSON document instead of tables
     #[arg(long)]
     json: bool,
@@ -37,7 +41,11 @@ pub struct CheckCommand {
 impl CheckCommand {
     pub fn execute(self) -> Result<()> {
         let written = Design::load(&self.file)?;
-        let design = written.with_settings(&self.set)?;
+        let design = match self.style.as_deref() {
+            None => written.clone(),
+            style => style::load(&self.file, Team::A, style)?,
+        };
+        let design = design.with_settings(&self.set)?;
         design.check_goals()?;
         let resolved = Resolved::new(&design)?;
         let sweep = written.has_sweep().then(|| own_sweep(&written)).transpose()?;
@@ -69,6 +77,7 @@ impl CheckCommand {
         };
         terminal::headline(&format!("{} is valid{caveat}.", design.name()))?;
         let mut sections = resolved.sections();
+        sections.extend(styles(&design));
         sections.extend(sweep.as_ref().map(describe));
         sections.extend(goals::unchecked(&design, |_| false).map(|note| note + ".\n"));
         if !unused.is_empty() {
@@ -81,6 +90,18 @@ impl CheckCommand {
 /// The file's sweep as a full grid, or zipped if only that makes it valid.
 fn own_sweep(design: &Design) -> Result<Grid> {
     Grid::new(design, &[], false).or_else(|error| Grid::new(design, &[], true).map_err(|_| error))
+}
+
+/// Who plays in which, if the file has anything to say of styles.
+fn styles(design: &Design) -> Option<String> {
+    let styles = &design.file.styles;
+    let [a, b] = Team::BOTH.map(|team| design.style(team));
+    let chosen = match design.has_teams() {
+        true => format!("Team a plays in {a}, and team b in {b}."),
+        false => format!("Everyone plays in {a}."),
+    };
+    let is_plain = styles.defined.is_empty() && styles.chosen == [None, None];
+    (!is_plain).then(|| format!("Styles: {}. {chosen}\n", listing(styles.names(), usize::MAX)))
 }
 
 fn describe(sweep: &Grid) -> String {

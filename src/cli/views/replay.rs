@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::cli::drawing::Drawing;
-use crate::cli::{command_line, terminal};
+use crate::cli::{command_line, style, terminal};
 use crate::model::{Team, limits};
 use crate::store::{Manifest, Study};
 use crate::study::goals;
@@ -27,7 +27,7 @@ Examples:
   fairfight replay configs/squad.toml --battle 17 --seed 7 --set rules.formation=shuffled
   fairfight replay configs/squad.toml --battle 17 --out reports/battle-17
 
-Give the same --seed and --set as the batch that the battle is from.")]
+Give the same --seed, --set and --style as the batch that the battle is from.")]
 pub struct ReplayCommand {
     /// The scenario file
     file: PathBuf,
@@ -40,6 +40,9 @@ pub struct ReplayCommand {
     /// Change one setting, such as heroes.titan.strength=75; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
+    #[arg(long, value_name = "NAME|FILE", help = style::HELP)]
+    style: Option<String>,
+
     /// Show every formula and roll
     #[arg(long)]
     verbose: bool,
@@ -83,7 +86,8 @@ fn rounds(text: &str) -> Result<RangeInclusive<u32>, String> {
 
 impl ReplayCommand {
     pub fn execute(self) -> Result<()> {
-        let design = Design::load(&self.file)?.with_settings(&self.set)?;
+        let design =
+            style::load(&self.file, Team::A, self.style.as_deref())?.with_settings(&self.set)?;
         let scenario = design.scenario()?;
         design.warnings().iter().for_each(|warning| terminal::warn(warning));
         goals::unchecked(&design, |_| false).inspect(|note| terminal::note(note));

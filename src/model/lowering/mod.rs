@@ -5,20 +5,22 @@
 //! | this one | the keys of `[rules]` and of statuses |
 //! | `power` | when a power is used, on whom, and at what price |
 //! | `blow` | what it then does |
+//! | `style` | what a team's style of play makes of that |
 //! | `summon` | the scores that a summon is given |
 
 mod blow;
 mod power;
+mod style;
 mod summon;
 
 use blow::ListBuilder;
 
 use super::game::{Declared, Game};
-use super::own::{ByAttribute, Changed, Changes, Order, Side, Status, Timeout};
+use super::own::{ByAttribute, Changed, Changes, Order, Side, Status, Target, Timeout};
 use super::power::Power;
 use super::program::{
-    Amount, Cause, Expression, Laws, Occasion, Operation, Party, Rule, Scale, Settings, Stacking,
-    Supplied,
+    Amount, Cause, Expression, Laws, Occasion, Operation, Party, Priority, Rule, Scale, Settings,
+    Stacking, Supplied,
 };
 use super::rules::{Movement, Rules};
 use super::scope::{Binding, Stage};
@@ -188,6 +190,21 @@ type Optional = Result<Option<Expression>, Problem>;
 impl Binding<'_> {
     fn number(&mut self, key: &str, stage: Stage, formula: &Option<Formula>) -> Optional {
         formula.as_ref().map(|it| self.bind(key, stage, Some(Type::Number), it)).transpose()
+    }
+
+    fn priority(&mut self, formula: &Option<Formula>) -> Result<Option<Priority>, Problem> {
+        let priority = self.number("priority", Stage::Aiming, formula)?;
+        Ok(priority.map(|it| it.constant().map_or(Priority::Highest(it), Priority::Fixed)))
+    }
+
+    fn target(&mut self, target: &Target) -> Result<Target<Expression>, Problem> {
+        let mut bind = |it| self.bind("target", Stage::Aiming, Some(Type::Number), it);
+        Ok(match target {
+            Target::Nearest => Target::Nearest,
+            Target::Random => Target::Random,
+            Target::Lowest(formula) => Target::Lowest(bind(formula)?),
+            Target::Highest(formula) => Target::Highest(bind(formula)?),
+        })
     }
 
     fn truth(&mut self, key: &str, stage: Stage, formula: &Option<Formula>) -> Optional {

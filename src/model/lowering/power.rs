@@ -2,7 +2,7 @@
 
 use super::blow::ListBuilder;
 use crate::diagnostic::Problem;
-use crate::formula::{Aside, Type};
+use crate::formula::Aside;
 use crate::model::own::{OwnSuper, Side, Target};
 use crate::model::power::{Affects, Power, PowerId, PowerType};
 use crate::model::program::{
@@ -36,10 +36,7 @@ impl Rules {
         let binding = &mut list.binding;
         let selection = self.selection(power, on, binding)?;
         let weight = binding.number("weight", Stage::Weighing, &own.weight)?;
-        let priority = match binding.number("priority", Stage::Aiming, &own.priority)? {
-            Some(it) => it.constant().map_or(Priority::Highest(it), Priority::Fixed),
-            None => Priority::Fixed(0.0),
-        };
+        let priority = binding.priority(&own.priority)?.unwrap_or(Priority::Fixed(0.0));
         let strikes = binding.number("strikes", Stage::Use, &own.strikes)?;
         let (mut opening, blow) = list.finish(formulas, deeds)?;
         if let Some(value) = strikes {
@@ -66,7 +63,7 @@ impl Rules {
         self.aim(&mut rule, power, None).map(|()| rule)
     }
 
-    fn binding<'a>(&'a self, power: &'a Power, status: Option<usize>) -> Binding<'a> {
+    pub(super) fn binding<'a>(&'a self, power: &'a Power, status: Option<usize>) -> Binding<'a> {
         let mut binding = Binding::new(&self.own, Some(power));
         binding.is_of_a_status = status.is_some();
         binding
@@ -143,13 +140,10 @@ impl Rules {
         selection.can_target = can_target.filter(|it| it.constant() != Some(1.0));
 
         let inherited = hero.and_then(|it| it.target.as_ref()).or(of_rules.target.as_ref());
-        let mut bind = |it| binding.bind("target", Stage::Aiming, Some(Type::Number), it);
         selection.main = match own.target.as_ref().or(inherited.filter(|_| power.is_attack())) {
-            Some(Target::Nearest) => Target::Nearest,
+            Some(target) => binding.target(target)?,
             None if self.own.has_space() => Target::Nearest,
-            None | Some(Target::Random) => Target::Random,
-            Some(Target::Lowest(formula)) => Target::Lowest(bind(formula)?),
-            Some(Target::Highest(formula)) => Target::Highest(bind(formula)?),
+            None => Target::Random,
         };
         Ok(())
     }

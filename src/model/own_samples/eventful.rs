@@ -49,6 +49,7 @@ pub fn random_eventful_scenario(seed: u64, most_a_side: usize) -> Scenario {
         powers: of_everyone,
         ..draw.further_rules(&base.rules().own, order)
     };
+    let own = OwnRules { styles: [(); 2].map(|()| draw.style(&powers)), ..own };
     let max_rounds = base.rules().max_rounds.min(8);
     let own = OwnRules { game: game.into(), ..own };
     assemble(Rules { own, max_rounds, ..base.rules().clone() }, powers, teams)
@@ -247,6 +248,23 @@ impl Draw<'_> {
         hero.own.is_vital = self.rng.random_ratio(1, 10);
         hero.own.statuses.extend(self.maybe(3, |draw| (draw.pick(&[0, 1, 2]), 2)));
         hero
+    }
+
+    fn style(&mut self, powers: &[Power]) -> Style {
+        let target = self.maybe(2, Self::target);
+        let mut tactic = |power: &Power| {
+            self.maybe(2, |draw| {
+                let target = draw.maybe(3, Self::target);
+                draw.read_parties(false, &[]);
+                let weight = draw.maybe(3, Self::amount);
+                draw.read_parties(false, &["b"]);
+                let (when, priority) =
+                    (draw.maybe(3, Self::condition), draw.maybe(2, Self::amount));
+                (power.name.clone(), Tactic { when, priority, weight, target })
+            })
+        };
+        let own = Style::Own { target, tactics: powers.iter().filter_map(&mut tactic).collect() };
+        self.pick(&[Style::Written, Style::Written, Style::Random, own])
     }
 
     fn further_rules(&mut self, plain: &OwnRules, order: Order) -> OwnRules {

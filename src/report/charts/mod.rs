@@ -12,6 +12,7 @@ mod stored_study;
 mod sweep;
 mod tournament;
 mod tune;
+mod verify;
 mod weights;
 
 use self::stored_study::StoredStudy;
@@ -33,6 +34,7 @@ pub fn names(command: &Command) -> Vec<&'static str> {
         Command::Balance(_) => &["goals"],
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
+        Command::Verify(_) => &["checks"],
         Command::Weights(WeightsOptions { size: Some(_), .. }) => &["items", "attributes"],
         Command::Weights(_) => &["weights", "kit"],
         Command::Robustness(_) => &["readings"],
@@ -74,6 +76,9 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
         }
         Command::Weights(WeightsOptions { size: Some(size), .. }) => {
             (hero_weights::charts(source)?, format!("squads of {size} · {}", each("price")))
+        }
+        Command::Verify(_) => {
+            (verify::charts(source)?, counted(findings.battles, "battle") + " in all")
         }
         Command::Weights(_) => (weights::charts(source)?, each("comparison")),
         Command::Robustness(options) => (robustness::charts(source, options)?, each("comparison")),

@@ -2,6 +2,7 @@
 
 pub(crate) mod adjustable;
 pub(crate) mod condition;
+pub(crate) mod expectation;
 mod fights;
 pub(crate) mod glossary;
 pub(crate) mod names_read;
@@ -9,6 +10,7 @@ pub(crate) mod origin;
 pub(crate) mod reach;
 mod roster;
 pub(crate) mod squads;
+pub(crate) mod styles;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -17,13 +19,15 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use expectation::Expectation;
 use glossary::Glossary;
 use roster::Roster;
+use styles::Styles;
 
 use super::keys::Keys;
 use super::keys::record::Record;
 use crate::diagnostic::{Problem, Span};
-use crate::goal::Goal;
+
 use crate::model::Team;
 use crate::value::Value;
 use crate::value::kind::Field;
@@ -39,10 +43,11 @@ pub(crate) struct File {
     pub rules: Record,
     /// By [`Section`].
     pub definitions: [Roster<Record>; 4],
+    pub styles: Styles,
     pub teams: Option<Teams>,
     pub squads: Arc<squads::Squads>,
     pub sweep: Vec<WrittenAxis>,
-    pub expect: Vec<Goal>,
+    pub expect: Vec<Expectation>,
 }
 
 #[derive(Clone, Debug)]
@@ -117,13 +122,6 @@ impl Member {
         }
         json.into()
     }
-}
-
-/// TOML has no null, so a bound that is not given is left out.
-fn goal_to_json(goal: &Goal) -> Json {
-    let mut json = json!(goal);
-    json.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
-    json
 }
 
 /// Hands out ids: `titan`, `titan-2`, `titan-3`.
@@ -255,7 +253,12 @@ impl File {
             self.names(section).into_iter().map(move |name| self.definition(section, name))
         });
         let members = self.members().flat_map(|(.., it)| it.tweaks.values().chain([&it.own]));
-        [&self.rules].into_iter().chain(defined).chain(members).flat_map(Record::iter)
+        [&self.rules]
+            .into_iter()
+            .chain(defined)
+            .chain(members)
+            .chain(self.styles.records())
+            .flat_map(Record::iter)
     }
 
     /// Whether it declares anything, or has a key or a formula that the built-in game lacks.
@@ -320,9 +323,10 @@ impl File {
         if *self.squads != squads::Squads::default() {
             json["squads"] = self.squads.to_json(self);
         }
+        self.styles.write(&mut json);
         for (key, tables) in [
             ("sweep", json!(self.sweep)),
-            ("expect", self.expect.iter().map(goal_to_json).collect()),
+            ("expect", self.expect.iter().map(Expectation::to_json).collect()),
         ] {
             if tables != json!([]) {
                 json[key] = tables;

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::File;
 use crate::diagnostic::{Problem, Span};
-use crate::goal::Goal;
+
 use crate::scenario::file::condition::Condition;
 use crate::sheet::QuotedRow;
 use crate::value::Value;
@@ -49,7 +49,6 @@ pub(crate) struct Origins {
     /// Where each name is given.
     pub names: HashMap<(Section, String), Span>,
     pub rows: HashMap<(Section, String), SheetRow>,
-    pub goals: Vec<(Goal, Span)>,
 }
 
 impl Origins {

@@ -9,13 +9,14 @@ mod power;
 pub(crate) mod record;
 mod rules;
 mod status;
+mod style;
 mod table;
 
 pub(crate) use as_value::{AsValue, Worded};
 pub(crate) use attribute::declaration;
 pub(crate) use table::{Fields, KeyTable};
 
-use crate::model::{Declared, Equipment, Game, Power, Rules, Status, Super};
+use crate::model::{Declared, Equipment, Game, Power, Rules, Status, Super, Tactic, Target};
 use crate::value::name::Section;
 
 /// The keys of one file's tables.
@@ -27,6 +28,8 @@ pub(crate) struct Keys {
     pub hero: KeyTable<Super>,
     pub member: KeyTable<Super>,
     pub status: KeyTable<Status>,
+    pub style: KeyTable<Option<Target>>,
+    pub tactic: KeyTable<Tactic>,
 }
 
 impl Default for Keys {
@@ -38,9 +41,12 @@ impl Default for Keys {
 impl Keys {
     /// `defaulted` names the attributes that a hero may leave out.
     pub fn new(game: &Game, power_attributes: &[Declared], defaulted: &[&str]) -> Self {
+        let power = power::power(game, power_attributes);
         Self {
             rules: rules::rules(game),
-            power: power::power(game, power_attributes),
+            style: style::style(),
+            tactic: style::tactic(&power),
+            power,
             equipment: power::equipment(game),
             hero: hero::hero(game, defaulted),
             member: hero::member(game),

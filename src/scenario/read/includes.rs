@@ -163,7 +163,7 @@ impl Reader {
         }
     }
 
-    /// A file's goals replace those for the same metric in the files that it includes.
+    /// A file's goals replace those about the same number in the files that it includes.
     pub(super) fn read_goals(&mut self, layers: &[Layer]) {
         let mut written = Vec::new();
         for (place, layer) in layers.iter().enumerate() {
@@ -175,10 +175,9 @@ impl Reader {
         }
         for (place, goals) in &written {
             let above = written.iter().filter(|(other, _)| layers[*other].includes.contains(place));
-            let replaced = Vec::from_iter(above.flat_map(|(_, goals)| goals).map(|it| &it.metric));
-            self.file
-                .expect
-                .extend(goals.iter().filter(|it| !replaced.contains(&&it.metric)).cloned());
+            let above = Vec::from_iter(above.flat_map(|(_, goals)| goals));
+            let kept = goals.iter().filter(|it| !above.iter().any(|own| own.is_about_the_same(it)));
+            self.file.expect.extend(kept.cloned());
         }
     }
 }

@@ -12,6 +12,7 @@ mod settings;
 pub(crate) mod sheets;
 mod squads;
 mod statuses;
+pub(crate) mod styles;
 mod sweep_and_expect;
 mod syntax;
 mod teams;
@@ -46,6 +47,7 @@ const KEYS: &[&str] = &[
     "powers",
     "equipment",
     "heroes",
+    "styles",
     "teams",
     "fights",
     "squads",
@@ -183,6 +185,7 @@ impl Reader {
         }
         scenario.get("fights").into_iter().for_each(|node| self.read_fights(node));
         self.read_squads(layers);
+        self.read_styles(layers);
         self.read_goals(layers);
         self.read_balance_tables(layers);
         self.read_sheets();

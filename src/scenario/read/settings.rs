@@ -242,11 +242,6 @@ fn unknown_key(node: &Node, keys: &[&str], file: &File) -> Problem {
         _ if is_stacks && (is_of_scores || keys.contains(&"cooldown")) => {
             format!("in a power's `change`, where statuses come and go: change = {{ b.{key} = 1 }}")
         }
-        "styles" if keys.contains(&"teams") || keys.contains(&"names") => {
-            let help = "say how a power is chosen in its own `priority`, `weight` and `target`";
-            let problem = Problem::new("fairfight does not support styles of play");
-            return problem.at(&node.key_span()).help(help);
-        }
         "fights" => "at the top level: give each fight a [[fights]] header".to_owned(),
         _ if is_a_rule && !has_synonym && !is_of_scores => "under a [rules] header".to_owned(),
         "a" | "b" => "under a [teams] header".to_owned(),

@@ -3,9 +3,12 @@
 use super::node::Node;
 use super::{ReadAxis, Reader};
 use crate::diagnostic::Problem;
-use crate::goal::{Goal, Metric};
+use crate::goal::{Goal, Metric, Quantity};
 use crate::model::limits;
+use crate::scenario::file::condition::Condition;
+use crate::scenario::file::expectation::{Expectation, Given};
 use crate::value::kind::{Field, Kind};
+use crate::value::name;
 
 const MOST_AXES: usize = 1000;
 
@@ -44,7 +47,7 @@ impl Reader {
         let field = Field::new("metric", Kind::Word(Metric::keys()));
         for table in self.tables(node) {
             let known = self.problems.len();
-            let entries = self.entries(&table, &["metric", "min", "max"]);
+            let entries = self.entries(&table, &["metric", "min", "max", "where", "given"]);
             self.require_keys(&table, "this expectation", &["metric"]);
             let find =
                 |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, node)| node);
@@ -65,14 +68,51 @@ impl Reader {
                 }
                 _ => {
                     let goal = Goal { metric, min, max };
-                    self.origins.goals.push((goal, table.span()));
-                    self.file.expect.push(goal);
+                    let filter =
+                        find("where").and_then(|it| self.problems.keep(filter(metric, it)));
+                    let mut given = Vec::new();
+                    if let Some(node) = find("given") {
+                        self.problems.keep(read_given(node, "", &mut given));
+                    }
+                    given.sort_by(|one, other| one.path.cmp(&other.path));
+                    self.file.expect.push(Expectation { goal, filter, given, span: table.span() });
                     continue;
                 }
             };
             self.problems.add(Problem::new(fault).at(&table.span()));
         }
     }
+}
+
+fn filter(metric: Metric, node: &Node) -> Result<Condition, Problem> {
+    if metric.quantity != Quantity::HeroScore {
+        let title = format!("`where` chooses heroes, and `{}` is not about one", metric.key());
+        let help = "bound `hero_score`; to measure under other values, write `given`";
+        return Err(Problem::new(title).at(&node.key_span()).help(help));
+    }
+    Condition::parse(node.text()?, &node.span())
+}
+
+/// A path without quotes is tables within tables to TOML, and `start` is the way to this one.
+fn read_given(table: &Node, start: &str, given: &mut Vec<Given>) -> Result<(), Problem> {
+    let help = "write given = { \"constants.level\" = \"1..10\" }";
+    for node in table.children().map_err(|problem| problem.help(help))? {
+        let path = match start {
+            "" => node.key.to_owned(),
+            _ => format!("{start}.{}", name::in_path(node.key)),
+        };
+        if node.value().is_table() {
+            read_given(&node, &path, given)?;
+            continue;
+        }
+        let one = |it: &Node| it.scalar().ok_or_else(|| it.mismatch("a number or text").help(help));
+        let values = match node.items("") {
+            Ok(items) => items.map(|it| one(&it)).collect::<Result<Vec<_>, _>>()?.join(","),
+            Err(_) => one(&node)?,
+        };
+        given.push(Given { path, values, spans: [node.key_span(), node.span()] });
+    }
+    Ok(())
 }
 
 fn bound(metric: Metric, key: &'static str, node: &Node) -> Result<f64, Problem> {

@@ -11,8 +11,15 @@ use crate::words::quoted;
 
 impl Reader {
     pub(super) fn read_teams(&mut self, table: &Node, fights: Option<&Node>) {
-        let mut teams = Teams::default();
-        for (key, node) in self.entries(table, &["a", "b", "names"]) {
+        let (mut teams, entries) =
+            (Teams::default(), self.entries(table, &["a", "b", "names", "styles"]));
+        // A roster may choose a style, and have no teams.
+        if let [("styles", _)] = entries[..]
+            && fights.is_none()
+        {
+            return;
+        }
+        for (key, node) in entries {
             match key {
                 "a" => teams.members[0] = self.members(&node, |size| Team::A.check_size(size)),
                 "b" if let Some(fights) = fights => self.problems.add(
@@ -22,7 +29,8 @@ impl Reader {
                         .help("remove `b` here, or make it a fight of its own"),
                 ),
                 "b" => teams.members[1] = self.members(&node, |size| Team::B.check_size(size)),
-                _ => teams.names = self.team_names(&node),
+                "names" => teams.names = self.team_names(&node),
+                _ => {}
             }
         }
         self.require_keys(table, "`teams`", if fights.is_some() { &["a"] } else { &["a", "b"] });

@@ -45,6 +45,7 @@ pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Probl
 pub(crate) fn rules(file: &File) -> Rules {
     let mut rules = file.keys.rules.build(&file.rules);
     rules.own.game = file.glossary.game.clone();
+    rules.own.styles = Team::BOTH.map(|team| file.styles.build(file.styles.of(team), &file.keys));
     let status = |name| file.keys.status.build(file.definition(Section::Statuses, name));
     rules.own.statuses = file.names(Section::Statuses).into_iter().map(status).collect();
     if file.is_dungeon() {

@@ -48,7 +48,10 @@ pub(crate) fn formulas(file: &File, problems: &mut Problems) {
     for (.., member) in file.members() {
         resolve::count(file, member).err().into_iter().for_each(|it| note(it, &member.id));
     }
-    for problem in rules.own.problems(&powers, &aims) {
+    let styles = Vec::from_iter(file.styles.defined.values().map(|it| it.build(&file.keys)));
+    let targets = file.styles.defined.values().map(|it| file.keys.style.build(&it.own));
+    aims.extend(targets.map(|target| Inherited { target, ..Inherited::default() }));
+    for problem in rules.own.problems(&powers, &aims, &styles) {
         // One in the scores of a hero is met again where it is summoned.
         if !found.iter().any(|known| known.is_in_the_place_of(&problem)) {
             found.push(problem);

@@ -57,6 +57,10 @@ fn file(set: &str) -> Json {
         json!({
             "a": team("The first team: heroes' names, or tables that say more."),
             "b": team("The second team. A dungeon has `fights` in its place."),
+            "styles": table("The style that each team plays in: \"written\", \"random\" or one of [styles].", &[], json!({
+                "a": text("Team a's, and everyone's in a round robin."),
+                "b": text("Team b's."),
+            })),
             "names": table("What summaries and charts call the teams.", &[], json!({
                 "a": text("By default \"Team A\"."),
                 "b": text("By default \"Team B\"."),
@@ -87,8 +91,12 @@ fn file(set: &str) -> Json {
             "metric": { "description": "A rate or mean in the summary table, a metric of the story, or hero_score for every hero of a tournament. Rates are fractions of 1.", "anyOf": one_of(&Kind::Word(Metric::keys()))["anyOf"] },
             "min": bound("The least that passes."),
             "max": bound("The most that passes."),
+            "where": text("With hero_score, a formula of `a`: the heroes whom it bounds."),
+            "given": { "description": "Paths, each with the value or the values under which it is measured.", "type": "object" },
         }),
     );
+    // A roster may choose a style, and have no teams.
+    let teams = json!({ "anyOf": [{ "type": "object", "required": ["styles"], "maxProperties": 1, "properties": { "styles": teams["properties"]["styles"] } }, teams] });
     let number = of_kind(&ANY_NUMBER);
     let row =
         json!({ "anyOf": [number, self::named("Numbers under a second label.", number.clone())] });
@@ -108,6 +116,7 @@ fn file(set: &str) -> Json {
             "powers": named("Powers, by name.", "Power"),
             "equipment": named("Equipment and weapons, by name.", "Equipment"),
             "heroes": named("Heroes, by name.", "Hero"),
+            "styles": self::named("Styles of play, by name.", reference("Style")),
             "teams": teams,
             "fights": merged(fights, json!({ "minItems": 1, "maxItems": FIGHTS })),
             "squads": table("The squads that a player may field. Attributes include equipment.", &[], json!({
@@ -123,7 +132,7 @@ fn file(set: &str) -> Json {
                 "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),
                 "lock": list("Paths that may not change.", json!({ "type": "string" })),
             })),
-            "expect": list("What must hold at every point, or `run` and `sweep` exit with 1.", expectation),
+            "expect": list("The goals of the game. `verify` exits with 1 if one fails.", expectation),
         }),
     )
 }
@@ -173,7 +182,10 @@ fn definitions(keys: &Keys, is_open: bool) -> Json {
         reference(&format!("{set}Power")),
     );
     let item = "Something worn or wielded. It needs an effect, a power, or both.";
+    let mut style = record("How a team chooses among its powers.", &keys.style.fields, false);
+    style["additionalProperties"] = record("How it uses this power.", &keys.tactic.fields, false);
     let all = [
+        ("Style", style),
         ("Rules", record("The settings of a battle.", &keys.rules.fields, true)),
         ("Power", record("An attack, a boost or a heal.", keys.of(Section::Powers), true)),
         ("Equipment", record(item, keys.of(Section::Equipment), true)),

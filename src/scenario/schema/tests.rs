@@ -26,7 +26,7 @@ fn full_file() -> Json {
         "powers": { "x": power },
         "equipment": { "x": { "effect": { "speed": 1 } } },
         "heroes": { "x": hero },
-        "teams": { "a": [member], "b": [member], "names": {} },
+        "teams": { "a": [member], "b": [member], "names": {}, "styles": {} },
         "sweep": [{ "path": "rules.hit_base", "values": "1" }],
         "expect": [{ "metric": "score_a", "min": 0 }],
     })
@@ -46,7 +46,12 @@ fn complaint(table: &str, key: &str, value: Option<Json>) -> Option<String> {
 /// Follows references, and takes the table form of a key that has two.
 fn follow<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
     let options = ["allOf", "anyOf"].iter().find_map(|key| schema[key].as_array()?.last());
-    match (schema["$ref"].as_str(), options.filter(|option| option["$ref"].is_string())) {
+    match (
+        schema["$ref"].as_str(),
+        options.filter(|option| {
+            option["$ref"].is_string() || option["properties"]["names"].is_object()
+        }),
+    ) {
         (Some(reference), _) => follow(root, root.pointer(&reference[1..]).unwrap()),
         (_, Some(option)) => follow(root, option),
         _ => schema,

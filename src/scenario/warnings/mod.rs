@@ -5,6 +5,7 @@ mod blocking;
 mod default_limits;
 pub(crate) mod idle;
 pub(crate) mod own;
+pub(crate) mod styles;
 
 pub(crate) use battle::Opening;
 
@@ -47,6 +48,7 @@ pub(crate) fn of_file(file: &File, origins: &Origins) -> Vec<Warning> {
     warnings.extend(blocking::blocked_effects(&scenario));
     warnings.extend(own::idle_powers(&scenario));
     warnings.extend(own::crowded_teams(&scenario));
+    warnings.extend(styles::idle_styles(file, &scenario));
     warnings.extend(default_limits::held_scores(file, &scenario));
     warnings.extend(battle::stalemates(&scenario));
     warnings.extend(own::doubts(file, &scenario));

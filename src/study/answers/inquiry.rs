@@ -4,6 +4,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::Goal;
 use crate::model::Scenario;
+use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
 use crate::store::{
     Answer, Checkpoint, Destination, Folder, Manifest, Results, Resumption, Stored, Study,
@@ -70,6 +71,11 @@ pub(crate) trait Question: Sync {
         false
     }
 
+    /// Likewise of one that has a `where` or a `given`.
+    fn checks_conditions(&self, _: &Expectation) -> bool {
+        false
+    }
+
     /// The answer, with a warning of runaways, and of each expectation that it leaves unchecked.
     fn answer_in_full(
         &self,
@@ -82,7 +88,10 @@ pub(crate) trait Question: Sync {
         let [runaways, played] = [simulator.runaways() - before[0], simulator.played() - before[1]];
         let share = runaways as f64 / played as f64;
         answer.findings.warnings.extend((runaways > 0).then(|| cut_short::some_runaways(share)));
-        let unchecked = goals::unchecked(self.design(), |goal| self.checks(goal));
+        let unchecked = goals::unchecked(self.design(), |it| match it.is_plain() {
+            true => self.checks(&it.goal),
+            false => self.checks_conditions(it),
+        });
         answer.findings.warnings.extend(unchecked);
         Ok(answer)
     }

@@ -7,6 +7,7 @@ pub(super) mod inquiry;
 mod robustness;
 mod tournament;
 mod tune;
+mod verify;
 mod weights;
 
 pub use compare::Compare;
@@ -15,4 +16,5 @@ pub use robustness::Robustness;
 pub use tournament::Tournament;
 pub(crate) use tournament::stalemate_warning;
 pub use tune::Tune;
+pub use verify::Verify;
 pub use weights::Weights;

@@ -135,7 +135,7 @@ impl Balance {
     /// The size of the squads, if it is given or the file's teams say nothing of what is wanted.
     fn squad_size(&self) -> Option<usize> {
         let is_unsaid = Entry { size: None, ..self.entry() } == Entry::default()
-            && self.design.goals().is_empty();
+            && self.design.expectations().is_empty();
         let is_roster = self.design.has_squads() || self.design.teams_only_sample_a_sheet();
         self.options
             .size
@@ -209,7 +209,7 @@ impl Question for Balance {
         design.check_goals()?;
         let is_roster =
             !design.has_teams() || self.squad_size().is_some() || entry != Entry::default();
-        let has_field = is_roster || Goal::on(Quantity::HeroScore, design.goals()).is_some();
+        let has_field = is_roster || Goal::on(Quantity::HeroScore, &design.goals()).is_some();
         let field = has_field.then(|| Field::new(design, &entry, seed)).transpose()?;
         field.iter().try_for_each(|field| field.check(design).map(drop))?;
         let cast = field.as_ref().map(|field| field.cast(design)).transpose()?;

@@ -82,7 +82,8 @@ pub fn goals(
         };
         statistics.into_iter().map(move |statistic| Objective::new(statistic, goal, field))
     };
-    let mut objectives = Vec::from_iter(Goal::merged(design.goals()).into_iter().flat_map(of_goal));
+    let mut objectives =
+        Vec::from_iter(Goal::merged(&design.goals()).into_iter().flat_map(of_goal));
     let fair = |quantity| of_goal(Goal::between(quantity, *FAIR_BAND.start(), *FAIR_BAND.end()));
     // An even score against the fixed team would pull against a goal that says who should win.
     let is_decided = teams == TeamUse::OneFixed

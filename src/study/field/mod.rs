@@ -106,6 +106,26 @@ impl Field {
         })
     }
 
+    /// With the battles of each matchup: `battles`, or else the usual. For a rough answer, both the
+    /// field and those are cut to a `budget` of about so many in all.
+    pub fn within(
+        design: &Design,
+        entry: &Entry,
+        battles: Option<u64>,
+        budget: Option<u64>,
+        seed: u64,
+    ) -> Result<(Self, u64)> {
+        let mut field = Self::new(design, entry, seed)?;
+        let battles = battles.unwrap_or_else(|| field.usual_battles());
+        let Some(budget) = budget else { return Ok((field, battles)) };
+        let most = (budget as usize / 2).max(1);
+        if field.matchups.len() > most {
+            field = Self::new(design, &Entry { max_matchups: Some(most), ..entry.clone() }, seed)?;
+        }
+        let share = budget / field.matchups.len() as u64;
+        Ok((field, share.max(2).min(battles)))
+    }
+
     /// The most entrants and the most matchups, among `count` heroes.
     fn room(count: usize, entry: &Entry, against: Option<Team>) -> [usize; 2] {
         let size = entry.size.unwrap_or(1);

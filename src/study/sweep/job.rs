@@ -26,7 +26,9 @@ impl Job {
         let mut opening = Findings::about(&grid.scenario(0)?, options.battles);
         opening.zipped = grid.is_zipped();
         opening.warnings = grid.warnings();
-        opening.warnings.extend(goals::unchecked(design, |goal| options.expect.contains(goal)));
+        opening.warnings.extend(goals::unchecked(design, |it| {
+            it.is_plain() && options.expect.contains(&it.goal)
+        }));
         let is_one_point = grid.axes().is_empty() && !options.expect.is_empty();
         opening.notes.extend(goals::place_in_sweep(design).filter(|_| is_one_point).map(|place| {
             format!(

@@ -17,6 +17,7 @@ mod story;
 mod sweep;
 mod tournament;
 mod tune;
+mod verify;
 mod weights;
 
 pub use balance::*;
@@ -34,6 +35,7 @@ pub use story::*;
 pub use sweep::*;
 pub use tournament::*;
 pub use tune::*;
+pub use verify::*;
 pub use weights::*;
 
 use super::Declared;
@@ -51,6 +53,7 @@ pub enum Command {
     Tournament(TournamentOptions),
     Balance(BalanceOptions),
     Replay(ReplayOptions),
+    Verify(VerifyOptions),
 }
 
 impl Command {
@@ -72,6 +75,7 @@ impl Command {
             Self::Tournament(options) => options.tables(),
             Self::Balance(_) => vec![PatchRow::TABLE, GoalRow::TABLE],
             Self::Replay(_) => vec![TrackRow::TABLE],
+            Self::Verify(_) => vec![CheckRow::TABLE],
         }
     }
 

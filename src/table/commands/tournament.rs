@@ -52,7 +52,12 @@ impl TournamentOptions {
     /// The hero scores that count as fair: the file's own, or else those near one half. Against
     /// one opponent, only the file can say.
     pub fn band(&self) -> Option<RangeInclusive<f64>> {
-        Goal::on(Quantity::HeroScore, &self.expect)
+        self.band_of(&self.expect)
+    }
+
+    /// Likewise for a hero who is bound by these `goals`.
+    pub fn band_of(&self, goals: &[Goal]) -> Option<RangeInclusive<f64>> {
+        Goal::on(Quantity::HeroScore, goals)
             .map(|goal| goal.min.unwrap_or(0.0)..=goal.max.unwrap_or(1.0))
             .or(self.is_round_robin().then_some(FAIR_BAND))
     }

@@ -83,11 +83,16 @@ impl Heroes<'_> {
         if self.is_sampled { "matchups or battles" } else { "battles" }
     }
 
-    pub fn notes(&self, band: RangeInclusive<f64>) -> Vec<String> {
-        let [least, most] = [band.start(), band.end()].map(|rate| number(100.0 * rate));
+    /// `bands` are the scores that are fair for each hero.
+    pub fn notes(&self, bands: &[Option<RangeInclusive<f64>>]) -> Vec<String> {
+        let [least, most] =
+            match bands[0].as_ref().filter(|_| bands.iter().all(|it| *it == bands[0])) {
+                Some(band) => [band.start(), band.end()].map(|rate| number(100.0 * rate) + "%"),
+                None => ["their own bounds"; 2].map(String::from),
+            };
         let lists = [
-            (format!("Too strong, over {most}%"), Fairness::TooStrong),
-            (format!("Too weak, under {least}%"), Fairness::TooWeak),
+            (format!("Too strong, over {most}"), Fairness::TooStrong),
+            (format!("Too weak, under {least}"), Fairness::TooWeak),
             (format!("More {} are needed to judge", self.lacking()), Fairness::Unsure),
         ];
         let note = |(opening, judgement): (String, _)| {

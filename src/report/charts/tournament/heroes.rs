@@ -36,7 +36,13 @@ pub fn scores(
     options: &TournamentOptions,
     mut heroes: Vec<HeroRow>,
 ) -> Chart {
-    let band = options.band().map(|band| (band.start().max(0.0), band.end().min(1.0)));
+    // No one band is right where goals bind only some heroes.
+    let goals = source.stored.manifest().study.scenario["expect"].as_array().into_iter().flatten();
+    let is_shared = goals.filter(|it| it["given"].is_null()).all(|it| it["where"].is_null());
+    let band = options
+        .band()
+        .filter(|_| is_shared)
+        .map(|band| (band.start().max(0.0), band.end().min(1.0)));
     let ends = heroes.iter().map(|hero| (hero.score().low, hero.score().high)).chain(band);
     let title = "Score (a draw is half a win)";
     let mut axis =

@@ -11,6 +11,7 @@ use crate::batch::paired::{Change, Versions};
 use crate::engine::tally::Detail;
 use crate::goal::{Check, Evidence, Goal, Quantity, Scorecard};
 use crate::model::{Scenario, Team};
+use crate::setting::path::Owner;
 use crate::setting::{Design, Path};
 use crate::stats::{Confidence, Outcomes};
 use crate::store::{Answer, Checkpoint, Results};
@@ -19,7 +20,8 @@ use crate::table::{Command, Fate, Point, ReadingRow, RobustnessOptions, frame};
 
 /// A scenario under each other value of `damage_rounding`, `movement`, `lethal_drain` and
 /// `formation`, one at a time. A game with its own rules is tried under those that apply to it, and
-/// under other values of `target`, `deaths` and `reroll_initiative`. Gives the table `readings`.
+/// under other values of `target`, `deaths` and `reroll_initiative`, and in the other styles
+/// of play. Gives the table `readings`.
 ///
 /// The verdict is whether the battle meets the design's expectations. Where none says who should
 /// win, it is also whether the battle is even.
@@ -134,8 +136,8 @@ impl Question for Robustness {
             for value in values.into_iter().filter(|value| *value != file_value) {
                 let other = self.design.with(&path, &value.as_str().into())?.scenario()?;
                 let version = versions.add(other.clone());
-                // Every attack may have a target rule of its own.
-                if version == 0 && path.key() == "target" {
+                // Every attack may have a target rule of its own, and a style may change no choice.
+                if version == 0 && (path.key() == "target" || path.owner == Owner::TeamStyles) {
                     continue;
                 }
                 others.push(OtherRule {

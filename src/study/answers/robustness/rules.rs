@@ -1,6 +1,6 @@
 //! The rules on which a game could reasonably differ.
 
-use crate::model::program::{Lasting, Rule};
+use crate::model::program::{Lasting, Member, Occasion, Rule};
 use crate::model::{Order, Scenario, Team};
 use crate::setting::{Design, Path};
 
@@ -34,5 +34,22 @@ pub fn of(design: &Design, scenario: &Scenario) -> Vec<(Path, Vec<String>)> {
     let with_path = |(key, _, values): (_, _, &[&str])| {
         Some((design.rule(key)?, values.iter().map(|&value| value.to_owned()).collect()))
     };
-    applying.filter_map(with_path).collect()
+    let choosing = Team::BOTH.into_iter().filter(|&team| is_own && has_choices(scenario, team));
+    let names = Vec::from_iter(design.style_names().into_iter().map(str::to_owned));
+    // Team b is the game's side, which plays as written unless the file says otherwise.
+    let styled = choosing.filter(|&team| team == Team::A || design.file.styles.chosen[1].is_some());
+    applying
+        .filter_map(with_path)
+        .chain(styled.map(|team| (design.style_path(team), names.clone())))
+        .collect()
+}
+
+/// Whether some member has more than one power to use on a turn, or more than one target.
+fn has_choices(scenario: &Scenario, team: Team) -> bool {
+    let cast = scenario.compiled().cast();
+    let has_several_powers = |member: &Member| {
+        let mut rules = member.rules().filter(|rule| rule.on == Occasion::Turn);
+        rules.next().is_some_and(|first| rules.any(|rule| rule.power.0 != first.power.0))
+    };
+    cast.len() > 2 || cast.iter().any(|member| member.team == team && has_several_powers(member))
 }

@@ -16,7 +16,7 @@ pub(super) fn judge(
     field: &Field,
     played: &Played,
     ranking: &Ranking,
-    band: Option<RangeInclusive<f64>>,
+    bands: &[Option<RangeInclusive<f64>>],
 ) -> Vec<HeroRow> {
     let (scores, draw_rates) = (field.scores(played), field.draw_rates(played));
     let (mut squads, mut shares) = (vec![0; scores.len()], vec![0.0; scores.len()]);
@@ -48,7 +48,7 @@ pub(super) fn judge(
             mean_score_low: Some(low),
             mean_score_high: Some(high),
             draw_rate: Some(draw_rates[hero]),
-            judgement: band.as_ref().map(judged),
+            judgement: bands[hero].as_ref().map(judged),
         }
     };
     ranked(scores.iter().map(|score| score.value)).into_iter().map(row).collect()

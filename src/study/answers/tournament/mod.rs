@@ -20,6 +20,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::goal::{Goal, Scope, Scorecard, TeamUse};
 use crate::model::Team;
+use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Folder, Results, Shards, Stored};
 use crate::study::field::{self, Entry, Field, entry_setters};
@@ -58,7 +59,7 @@ impl Tournament {
             except: Vec::new(),
             against: None,
             also: Vec::new(),
-            expect: design.goals().iter().copied().filter(is_of_roster).collect(),
+            expect: design.goals().into_iter().filter(is_of_roster).collect(),
             shard: None,
         };
         Self { design: design.clone(), options }
@@ -253,6 +254,10 @@ impl Question for Tournament {
         goal.scope(self.team_use()).is_some()
     }
 
+    fn checks_conditions(&self, expectation: &Expectation) -> bool {
+        expectation.given.is_empty()
+    }
+
     fn plan(&self, seed: u64) -> Result<TournamentPlan> {
         self.design.check_goals()?;
         if !goals::within(&self.design, self.team_use(), Scope::Battle).is_empty() {
@@ -291,7 +296,9 @@ impl Question for Tournament {
             }
             None => round_robin::rank(field, &played, &scores, tolerance),
         };
-        let mut heroes = heroes::judge(field, &played, &ranking, self.options.band());
+        let band = |hero: &String| Ok(self.options.band_of(&design.goals_of_hero(hero)?));
+        let bands = field.heroes().iter().map(band).collect::<Result<Vec<_>>>()?;
+        let mut heroes = heroes::judge(field, &played, &ranking, &bands);
         let unread = self.design.unread_differences(field.heroes()).filter(|_| heroes.len() > 1);
         if unread.is_some() {
             for hero in &mut heroes {
@@ -304,7 +311,10 @@ impl Question for Tournament {
         } else if self.options.is_round_robin() {
             findings.verdict = judged.verdict(caveats::is_mostly_drawn(&played));
         }
-        findings.notes.extend(self.options.band().into_iter().flat_map(|band| judged.notes(band)));
+        findings.notes.extend(judged.notes(&bands));
+        findings
+            .warnings
+            .extend(design.goals_for_nobody(field.heroes()).iter().map(|it| it.as_warning()));
         let pairs = heroes::pairs(field, &scores, tolerance, &mut findings.notes);
         findings.notes.extend(ranking.notes);
         if self.options.is_round_robin() {
@@ -316,7 +326,7 @@ impl Question for Tournament {
         };
         caveats::add_caveats(field, battle_of, &played, simulator, &mut findings)?;
         let checks = [
-            checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played)),
+            checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played))?,
             checks::of_battle(&self.design, self.team_use(), *battles, simulator)?,
         ];
         Scorecard::of(&checks.concat()).tell("", &mut findings);

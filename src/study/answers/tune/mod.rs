@@ -251,7 +251,7 @@ impl Question for Tune {
 
 /// An even score would be no answer for a file that expects another.
 fn usual_target(design: &Design) -> f64 {
-    let goal = Goal::on(Quantity::ScoreA, design.goals());
+    let goal = Goal::on(Quantity::ScoreA, &design.goals());
     match goal.map(|goal| [goal.min.unwrap_or(0.0), goal.max.unwrap_or(1.0)]) {
         Some([min, max]) if !(min..=max).contains(&0.5) => (5e8 * (min + max)).round() / 1e9,
         _ => 0.5,
@@ -261,7 +261,7 @@ fn usual_target(design: &Design) -> f64 {
 /// Which score a win rate comes to depends on the draws, so one that disagrees is not guessed from.
 fn check_win_rates(design: &Design, target: f64) -> Result<()> {
     let disagreeing = |(quantity, rate): (Quantity, f64)| {
-        let goal = Goal::on(quantity, design.goals())?;
+        let goal = Goal::on(quantity, &design.goals())?;
         let [min, max] = goal.bounds();
         (!(min - 1e-9..=max + 1e-9).contains(&rate)).then_some(goal)
     };

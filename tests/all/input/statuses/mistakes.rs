@@ -76,7 +76,7 @@ fn so_is_anything_else() {
         ("rules", "cover = 'it.hp > 0'", "only in a trigger"),
         ("attributes", "gold = { team = true }", "it needs a `default`"),
         ("attributes", "gold = { team = true, default = 'a.hp' }", "reads no hero's scores"),
-        ("teams", "styles.a = 'careful'", "does not support styles"),
+        ("teams", "styles.a = 'careful'", "unknown style `careful`"),
         ("", "fights = [{ b = ['wisp'] }]", "takes the place of team b"),
     ] {
         assert_refused(&crypt_with(header, line), expected);

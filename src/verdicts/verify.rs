@@ -1,0 +1,77 @@
+//! `verify`: whether every goal holds.
+
+use super::{Findings, Verdict, clauses};
+use crate::error::option;
+use crate::goal::{Check, Miss};
+use crate::table::CheckRow;
+use crate::words::{counted, grouped};
+
+/// From each check, with its row.
+pub fn tell(checks: &[(Check, CheckRow)], findings: &mut Findings) {
+    let failed = Vec::from_iter(checks.iter().filter(|(_, row)| !row.met));
+    let doubts = checks.iter().filter(|(_, row)| row.in_doubt).count();
+    // A sure failure is worse than one in doubt, and a share weighs as much as its bound.
+    let weight = |(check, row): &(Check, CheckRow)| {
+        let bound = row.max.or(row.min).filter(|_| !row.metric.quantity.is_share());
+        f64::from(!row.in_doubt) + (check.gap() / bound.unwrap_or(1.0).max(1.0)).min(1.0)
+    };
+    let worst = failed.iter().rev().max_by(|one, other| weight(one).total_cmp(&weight(other)));
+    findings.answered = failed.is_empty();
+    findings.verdict = match worst {
+        None => all_hold(checks, doubts),
+        Some((check, row)) => {
+            let (all, some, fault) =
+                (grouped(checks.len() as u64), failed.len(), fault(check, row));
+            match (checks.len(), some) {
+                (1, _) => clauses!["The goal fails:", "{fault}."],
+                (_, 1) => clauses!["One of the {all} checks of the goals fails:", "{fault}."],
+                _ => {
+                    clauses!["{some} of the {all} checks of the goals fail.", "At worst, {fault}."]
+                }
+            }
+        }
+    };
+
+    findings.notes.extend((doubts > 0).then(|| {
+        format!(
+            "{} so near a bound that another seed could turn the result. Raise {} to be sure.",
+            if doubts == 1 { "One value lies".into() } else { format!("{doubts} values lie") },
+            option("battles")
+        )
+    }));
+    if failed.iter().any(|(check, _)| check.is_stalemate) {
+        let note = "A score fails where most battles are draws. If team a's are meant to be, add a \
+                    goal on draw_rate.";
+        findings.notes.push(note.into());
+    }
+    if !failed.is_empty() {
+        findings.notes.push("`fairfight balance` looks for a patch that meets the goals.".into());
+    }
+}
+
+fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {
+    let caveat = match (doubts, checks.len()) {
+        (0, _) => String::new(),
+        (_, 1) => ", though in doubt".into(),
+        _ => format!(", though {doubts} in doubt"),
+    };
+    match checks {
+        [(check, row)] => {
+            let (title, figure, range) = (row.title(), row.figure(), check.goal.range());
+            clauses!["The goal holds{caveat}:", "{title} is {figure}, and should be {range}."]
+        }
+        _ => {
+            let checks = counted(checks.len(), "check");
+            clauses!["Every goal holds: all {checks} pass{caveat}."]
+        }
+    }
+}
+
+fn fault(check: &Check, row: &CheckRow) -> String {
+    let (title, doubt) = (row.title(), if row.in_doubt { " (in doubt)" } else { "" });
+    match check.miss() {
+        Some(Miss::Stalemate) => format!("{title} means little, as most battles are draws"),
+        Some(Miss::NoWinner) => format!("{title} has no value, as no battle had a winner"),
+        _ => format!("{title} is {}{doubt}, and should be {}", row.figure(), check.goal.range()),
+    }
+}
