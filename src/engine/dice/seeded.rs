@@ -62,6 +62,15 @@ impl SeededDice {
         self.sought_words[offset % BLOCK_WORDS]
     }
 
+    #[cold]
+    fn draw_the_key(&mut self) -> [u32; 2] {
+        *self.key.insert(match (self.keys.of(self.usual.get_stream()), self.fight) {
+            (key, 0) => key,
+            (key, fight) => Moment::turn(fight, 0).words(key, site::FIGHT, 0),
+        })
+    }
+
+    #[inline(always)]
     fn action(&self, member: usize) -> (u32, u32) {
         split(self.round_words[layout::action_word(member)], HIT_DIE)
     }
@@ -105,13 +114,11 @@ impl Dice for SeededDice {
 
     #[inline(always)]
     fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2] {
-        let key = self.key.get_or_insert_with(|| {
-            match (self.keys.of(self.usual.get_stream()), self.fight) {
-                (key, 0) => key,
-                (key, fight) => Moment::turn(fight, 0).words(key, site::FIGHT, 0),
-            }
-        });
-        moment.words(*key, site, pair)
+        let key = match self.key {
+            Some(key) => key,
+            None => self.draw_the_key(),
+        };
+        moment.words(key, site, pair)
     }
 }
 

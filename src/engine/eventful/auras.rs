@@ -4,6 +4,7 @@
 use super::Battle;
 use super::cells::{OF_AURAS, role};
 use super::crowd::{Both, Id};
+use super::operations::Blow;
 use super::queue::Cause;
 
 impl Battle<'_> {
@@ -27,28 +28,31 @@ impl Battle<'_> {
     }
 
     fn work_out_auras_on(&mut self, bearers: Both) {
-        let with_auras = &self.plan.layout.with_auras;
-        bearers.each(|id| with_auras.iter().for_each(|&it| self.fighters[id].scores[it].auras = 0));
+        let plan = self.plan;
+        let with_auras = || plan.layout.with_auras.iter().map(|&it| &plan.attributes[it]);
+        bearers.each(|id| self.fighters[id].layers.iter_mut().for_each(|it| it.auras = 0));
         bearers.and(self.radiant).within(self.up).each(|a| self.add_auras_of(a, bearers));
         bearers.each(|id| {
-            with_auras.iter().for_each(|&attribute| _ = self.update(id, attribute, |_| {}));
+            with_auras().for_each(|it| _ = self.update(id, it, |_| {}));
         });
         // A fall changes what auras read, so nobody falls until all are worked out.
-        bearers.each(|id| _ = self.judge(id, Cause::NOBODYS));
-        self.put_down_if_due(None);
+        if plan.health().bare != plan.health().current {
+            bearers.each(|id| _ = self.judge(id, Cause::NOBODYS));
+            self.put_down_if_due(None);
+        }
     }
 
     fn add_auras_of(&mut self, a: Id, bearers: Both) {
         self.cast_as(role::a(OF_AURAS), a);
         for aura in &self.fighters[a].kit.auras {
-            if aura.rule.status.is_some_and(|status| !self.has_status(a, status)) {
+            if !self.has(aura, a) {
                 continue;
             }
             let among = self.among(&aura.rule, [a, a]);
             let among = among.within(bearers.team(among.team).bits);
             for b in self.passing(among, &aura.when) {
                 self.cast_as(role::b(OF_AURAS), b);
-                self.perform(aura, &aura.blow, [a, b], Cause::NOBODYS);
+                Blow::new(aura, [a, b], Cause::NOBODYS).perform(self, &aura.blow);
             }
         }
     }

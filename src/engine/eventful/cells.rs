@@ -111,6 +111,7 @@ pub mod of_member {
     pub const SEAT: u16 = 1;
     pub const SLOT: u16 = 2;
     pub const START_SLOT: u16 = 3;
+    /// Once it is down.
     pub const METER: u16 = 4;
     /// One for each kind of [`Carried`](crate::model::program::Carried).
     pub const CARRIED: u16 = 5;
@@ -188,10 +189,10 @@ impl Layout {
             Trait::Seat => Some(of_member::SEAT),
             Trait::Slot => Some(of_member::SLOT),
             Trait::StartSlot => Some(of_member::START_SLOT),
-            Trait::Meter => Some(of_member::METER),
+
             Trait::Stacks(status) => Some(self.stacks(status)),
             Trait::Tagged(tag) => Some(self.tagged(tag)),
-            Trait::Giver(_) => None,
+            Trait::Meter | Trait::Giver(_) => None,
         }
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Battle<'a> {
         for offered in &kit.chosen[ON] {
             if offered.priority < highest {
                 break;
-            } else if offered.rule.status.is_some_and(|status| !self.has_status(a, status)) {
+            } else if !self.has(offered, a) {
                 continue;
             }
             let Some(mut usable) = self.try_move(offered, [a, b]) else { continue };
@@ -70,19 +70,10 @@ impl<'a> Battle<'a> {
     /// `b` is the one candidate that an event or a blow names, if there is one.
     #[inline(always)]
     pub(super) fn try_move(&mut self, offered: &'a Move, [a, b]: [Id; 2]) -> Option<Usable<'a>> {
-        let (rule, fighter) = (&*offered.rule, &self.fighters[a]);
-        for &need in &rule.needs {
-            let is_met = match need {
-                Need::Score { attribute, least } => fighter.scores[attribute].current >= least,
-                Need::Ready { uses } => {
-                    let clock = fighter.clocks[offered.clock];
-                    uses.is_none_or(|uses| clock.used < uses) && self.now(a) >= clock.ready_in
-                }
-                Need::Room => self.has_room_for(rule, a),
-            };
-            if !is_met {
-                return None;
-            }
+        if offered.costs.iter().any(|&(cell, least)| self.read(a, cell) < least)
+            || (offered.has_other_needs && !self.is_ready(offered, a))
+        {
+            return None;
         }
         let candidates = self.candidates(offered, [a, b]);
         let mains = self.passing(candidates, &offered.can_target).bits;
@@ -94,6 +85,18 @@ impl<'a> Battle<'a> {
             None => 1.0,
         };
         (weight >= 1.0).then_some(Usable { used: offered, candidates, mains, weight })
+    }
+
+    /// Whether it has what a rule needs besides its costs.
+    fn is_ready(&self, offered: &Move, a: Id) -> bool {
+        offered.rule.needs.iter().all(|need| match *need {
+            Need::Score { .. } => true,
+            Need::Ready { uses } => {
+                let clock = self.fighters[a].clocks[offered.clock];
+                uses.is_none_or(|uses| clock.used < uses) && self.now(a) >= clock.ready_in
+            }
+            Need::Room => self.has_room_for(&offered.rule, a),
+        })
     }
 
     /// Whom a rule may be used on, before its `when` is asked and its range measured.

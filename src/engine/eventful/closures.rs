@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Battle;
 use super::cells::{Cell, Role, of_battle, role};
 use super::crowd::{Crowd, bit};
+use super::plan::Plan;
 use super::term::{Kind, Term};
 use crate::formula::{Die, Fold, Keep, Op, Throw, down, whole_down};
 use crate::model::program::Input;
@@ -104,7 +105,8 @@ fn is_a_truth(op: Op) -> bool {
 }
 
 /// Makes the closures of one formula.
-pub struct Maker {
+pub struct Maker<'a> {
+    plan: &'a Plan,
     team: usize,
     depth: usize,
     spare: Range<u16>,
@@ -122,9 +124,9 @@ impl Shared {
     }
 }
 
-impl Maker {
-    pub fn new(team: usize, depth: usize) -> Self {
-        Self { team, depth, spare: of_battle::SPARE }
+impl<'a> Maker<'a> {
+    pub fn new(plan: &'a Plan, team: usize, depth: usize) -> Self {
+        Self { plan, team, depth, spare: of_battle::SPARE }
     }
 
     pub fn number(&mut self, term: &Term) -> Number {
@@ -314,7 +316,16 @@ impl Maker {
             (&Kind::Apply(op), [Term { kind: Kind::Read(cell), .. }, other])
                 if is_a_truth(op) && !other.reads(role) =>
             {
+                let is_steady = self.plan.is_steady(cell.offset);
+                let known = other.value().filter(|&it| is_steady && f64::from(it as i16) == it);
                 let (offset, other) = (cell.offset, self.number(other));
+                if let Some(known) = known {
+                    let test = u32::from(known as i16 as u16) << u8::BITS | op as u32;
+                    return for_each_comparison!(op, holds => Box::new(move |battle: &mut Battle, crowd: Crowd| {
+                        crowd.bits & battle.sift_again(crowd.team, offset, test, |value| holds(value, known))
+                    }) as Sieve)
+                    .expect("only comparisons are left");
+                }
                 return for_each_comparison!(op, holds => Box::new(move |battle: &mut Battle, crowd: Crowd| {
                     let other = other.get(battle);
                     crowd.bits & battle.sift(crowd.team, offset, |value| holds(value, other))
@@ -371,18 +382,9 @@ impl Maker {
             _ => {
                 if let Some(cell) = self.spare.next() {
                     shared.0.push((cell, self.number(term)));
-                    *term = Term::read(role::BATTLE, cell, term.is_whole);
+                    *term = Term::read(role::BATTLE, cell, term.bounds);
                 }
             }
-        }
-    }
-}
-
-impl Number {
-    pub fn into_closure(self) -> Closure<f64> {
-        match self {
-            Self::Call(closure) => closure,
-            leaf => unary(leaf, |value| value),
         }
     }
 }

@@ -134,9 +134,10 @@ impl Battle<'_> {
     #[inline(always)]
     pub(super) fn count_a_turn(&mut self, id: Id) {
         let (it, first) = (&self.fighters[id], self.cell(id, self.plan.layout.stacks(0)));
-        if let Some(counts) = self.counter.presence(it.kit.member) {
+        if let Some(counts) = self.counter.presence(it.member) {
             counts.turns += 1;
-            for (counts, cell) in counts.statuses.iter_mut().zip(first..) {
+            let statuses = if it.landings.is_empty() { &mut [] } else { &mut counts.statuses[..] };
+            for (counts, cell) in statuses.iter_mut().zip(first..) {
                 counts[1] += u64::from(self.cells[cell] > 0.0);
             }
         }

@@ -130,6 +130,13 @@ impl Both {
         self.0[0] | self.0[1] == 0
     }
 
+    /// Of some members: `None` if there are several.
+    #[inline(always)]
+    pub fn only(self) -> Option<Id> {
+        let bits = u128::from(self.0[1]) << TEAM | u128::from(self.0[0]);
+        (bits & bits.wrapping_sub(1) == 0).then(|| bits.trailing_zeros() as Id)
+    }
+
     #[inline(always)]
     pub fn each(self, mut see: impl FnMut(Id)) {
         for team in 0..2 {

@@ -2,66 +2,14 @@
 //! in the place where it is used, if that gives the same.
 
 use super::cells::role;
-use super::closures::{Closure, Number};
+use super::operations::Deed;
 use super::term::{Kind, Reader, Term};
 use crate::formula::Step;
 use crate::model::Side;
-use crate::model::program::{
-    Adjusted, Amount, Cause, Expression, Given, Input, Modifier, Operation, Rule,
-};
+use crate::model::program::{Amount, Expression, Input, Operation, Rule};
 
 /// Formulas are joined only while they are this small, as closures call each other.
 const MOST_JOINED: usize = 100;
-
-/// An [`Operation`], which has the docs.
-pub enum Deed {
-    Let {
-        cell: u16,
-        value: Closure<f64>,
-    },
-    Test(Closure<bool>),
-    Spend {
-        cooldown: u32,
-    },
-    Repeat(Number),
-    /// It judges `b` too.
-    Damage(Number),
-    Carry(u16, Number),
-    Shift {
-        side: Side,
-        attribute: usize,
-        amount: Steps,
-        cause: Cause,
-    },
-    Modify {
-        when: Number,
-        modifier: Modifier,
-    },
-    Judge(Side),
-    Adjust {
-        side: Side,
-        what: Adjusted,
-        value: Number,
-    },
-    Give {
-        side: Side,
-        status: usize,
-        stacks: Number,
-        when: Number,
-        potency: Number,
-    },
-    Revive(Number),
-    Summon {
-        kind: usize,
-        count: Number,
-        scores: Vec<(Given, Number)>,
-    },
-}
-
-pub enum Steps {
-    Known(i64),
-    Of(Number),
-}
 
 impl Reader<'_> {
     /// The lists of a rule are given in their order.
@@ -72,15 +20,8 @@ impl Reader<'_> {
                 Operation::Let { slot, ref value } => {
                     self.keep(slot, value, is_read_once(slot, rule, &list[place..]))
                 }
-                Operation::Judge(Side::B)
-                    if deeds
-                        .iter()
-                        .rfind(|it| !matches!(it, Deed::Carry(..)))
-                        .is_some_and(|it| matches!(it, Deed::Damage(_))) =>
-                {
-                    None
-                }
-                _ => self.deed(operation),
+                Operation::Judge(Side::B) if follows_damage(&list[..place]) => None,
+                _ => self.deed(rule, operation),
             };
             deeds.extend(deed);
         }
@@ -98,63 +39,14 @@ impl Reader<'_> {
             self.locals.insert(slot, term);
             return None;
         }
-        self.locals.insert(slot, Term::read(role::BATTLE, cell, term.is_whole));
-        Some(Deed::Let { cell, value: self.maker().number(&term).into_closure() })
+        self.locals.insert(slot, Term::read(role::BATTLE, cell, term.bounds));
+        Some(self.keeping(cell, &term))
     }
+}
 
-    fn deed(&self, operation: &Operation) -> Option<Deed> {
-        let number = |slot: usize| self.maker().number(&self.locals[&slot]);
-        let optional = |slot: Option<usize>, usual| slot.map_or(Number::Constant(usual), number);
-        let amount = |amount| match amount {
-            Amount::Steps(steps) => Number::Constant(steps.into()),
-            Amount::Slot(slot) => number(slot),
-        };
-        let deed = match *operation {
-            Operation::Let { .. } | Operation::Test(None) => return None,
-            Operation::Test(Some(ref holds)) => Deed::Test(self.maker().truth(&self.term(holds))),
-            Operation::Spend { cooldown } => Deed::Spend { cooldown },
-            Operation::Repeat(slot) => Deed::Repeat(number(slot)),
-            Operation::Damage(it) => Deed::Damage(amount(it)),
-            Operation::Carry(kind, slot) => Deed::Carry(kind as u16, number(slot)),
-            Operation::Shift { side, attribute, amount, cause } => {
-                let scale = self.plan.attributes[attribute].scale;
-                let amount = match amount {
-                    Amount::Steps(steps) => Steps::Known(steps.into()),
-                    Amount::Slot(slot) => match number(slot) {
-                        Number::Constant(value) => Steps::Known(scale.change(value) as i64),
-                        number => Steps::Of(number),
-                    },
-                };
-                Deed::Shift { side, attribute, amount, cause }
-            }
-            Operation::Modify { when, ref modifier } => {
-                Deed::Modify { when: optional(when, 1.0), modifier: modifier.clone() }
-            }
-            Operation::Judge(side) => Deed::Judge(side),
-            Operation::Adjust { side, what, slot } => {
-                Deed::Adjust { side, what, value: number(slot) }
-            }
-            Operation::Give { side, status, stacks, when, potency } => Deed::Give {
-                side,
-                status,
-                stacks: amount(stacks),
-                when: optional(when, 1.0),
-                potency: optional(potency, 0.0),
-            },
-            Operation::Revive(slot) => Deed::Revive(number(slot)),
-            Operation::Summon { kind, count, ref scores } => {
-                let scores = scores.iter().map(|&given| (given, number(given.slot))).collect();
-                Deed::Summon { kind, count: number(count), scores }
-            }
-        };
-        match deed {
-            Deed::Give { stacks: Number::Constant(..=0.0), .. }
-            | Deed::Adjust { what: Adjusted::Stacks(_), value: Number::Constant(0.0..), .. } => {
-                None
-            }
-            deed => Some(deed),
-        }
-    }
+/// Damage judges its target itself.
+fn follows_damage(earlier: &[Operation]) -> bool {
+    matches!(earlier, [.., Operation::Damage(_)] | [.., Operation::Damage(_), Operation::Carry(..)])
 }
 
 fn size(term: &Term) -> usize {

@@ -10,7 +10,7 @@ use crate::engine::board::{Outcome, Settling};
 use crate::engine::dice::Dice;
 use crate::model::limits::RUNAWAY;
 use crate::model::program::Deal;
-use crate::model::{Happening, Team};
+use crate::model::{Happening, Order, Team};
 
 impl Battle<'_> {
     /// Plays battle number `index` of a line-up. `None` if `stop` was raised.
@@ -24,9 +24,12 @@ impl Battle<'_> {
         self.dice.turn_to(index);
         for fight in 0.. {
             self.begin_fight(line_up, fight);
-            if let Some(counts) = self.counter.tally.fights.get_mut(fight) {
-                counts
-                    .arrive(scenario, |id, attribute| self.fighters[id].scores[attribute].current);
+            if scenario.seats().is_dungeon() {
+                let mut counts = std::mem::take(&mut self.counter.tally.fights[fight]);
+                counts.arrive(scenario, |id, attribute| {
+                    self.steps(id, &self.plan.attributes[attribute])[1]
+                });
+                self.counter.tally.fights[fight] = counts;
             }
             let mut outcome = self.play_fight(stop)?;
             let is_last = fight + 1 == scenario.seats().fight_count();
@@ -52,6 +55,9 @@ impl Battle<'_> {
         let down =
             if fight == 0 { Both::default() } else { Both([self.listed.but(self.up).0[0], 0]) };
         (self.round, self.is_decided, self.is_runaway, self.actor) = (0, false, false, NOBODY);
+        if self.laws.order == Order::Clock {
+            self.up.each(|id| _ = self.order.clock.stop(id));
+        }
         (self.seated, self.uses) = Default::default();
         self.cells[of_battle::FIGHT] = (fight + 1) as f64;
         self.set_action(1);
@@ -70,6 +76,9 @@ impl Battle<'_> {
         (self.standing, self.up, self.stirred) =
             (self.seated.but(down), self.seated.but(down), Both::ALL);
         (0..2).for_each(|team| self.close_up(team));
+        if self.laws.order == Order::Clock {
+            self.up.each(|id| self.order.clock.start(id));
+        }
     }
 
     fn line_up(&mut self, line_up: &[usize], team: Team, fight: usize) {
@@ -103,8 +112,7 @@ impl Battle<'_> {
         let it = &mut self.fighters[id];
         it.location = it.home;
         it.clocks.iter_mut().for_each(|clock| clock.ready_in = 0);
-        let health = if stands { it.scores[self.laws.health].base.max(1) } else { 0 };
-        self.start_afresh(id, health);
+        self.start_afresh(id, |_, base| if stands { base.max(1) } else { 0 });
         self.take_part(id);
         self.rows.newcomers.retain(|&newcomer| stands || newcomer != id);
         self.stand_at(id, self.read(id, of_member::START_SLOT) as usize - 1);
@@ -155,7 +163,7 @@ impl Battle<'_> {
     fn announce(&mut self, happening: Happening, settling: Settling) {
         if !self.is_decided {
             self.actor = NOBODY;
-            self.queue.begin_stretch(happening as u32);
+            self.queue.begin_stretch([happening as u32, 0]);
             self.raise(Event::of(happening, NOBODY, Cause::NOBODYS, 0));
             self.settle(settling);
         }

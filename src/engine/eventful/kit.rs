@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::cells::{Layout, Role, depth_of, role};
+use super::cells::{Role, depth_of, role};
 use super::closures::{Closure, Maker, Measure, Number, Sieve};
 use super::crowd::Id;
-use super::deeds::Deed;
+use super::operations::Deed;
 use super::plan::{Plan, kinds, may_roll};
-use super::queue::{Cause, HAPPENINGS, Listener};
-use super::scores::Score;
+use super::queue::{Cause, HAPPENINGS, Listener, heard_as_a_party};
+use super::scores::Layers;
 use super::term::{Reader, Term};
 use crate::model::Target;
-use crate::model::program::{Among, Area, Expression, Member, Occasion, Priority, Rule};
+use crate::model::program::{
+    Among, Area, Expression, Input, Member, Need, Occasion, Party, Priority, Rule,
+};
 
 /// A rule, as one member has it.
 pub struct Move {
@@ -23,7 +25,16 @@ pub struct Move {
     /// Without its party. A status's trigger has its giver's instead.
     pub cause: Cause,
     pub is_on_its_owner: bool,
+    /// The cell of the status that gives it.
+    pub status: Option<u16>,
     pub may_roll: bool,
+    /// Whether it is one blow on one whom its event names, with nothing to pay or choose.
+    pub is_direct: bool,
+    /// The cell of each score that it costs, and the least that must be there.
+    pub costs: Vec<(u16, f64)>,
+    pub has_other_needs: bool,
+    /// Whether it reads an event's parties or its amount.
+    pub reads_its_event: bool,
     pub when: Option<Sieve>,
     pub can_target: Option<Sieve>,
     pub weight: Option<Number>,
@@ -44,15 +55,15 @@ pub struct Kit {
     pub is_vital: bool,
     /// As it starts.
     pub cells: Vec<f64>,
-    pub scores: Vec<Score>,
+    pub layers: Vec<Layers>,
     pub clocks: usize,
     /// For each of [`Occasion::CHOSEN`], the highest priority first.
     pub chosen: [Vec<Move>; Occasion::CHOSEN.len()],
     pub triggers: Vec<Move>,
     /// For each kind of event, its own triggers and those of statuses.
     pub listeners: [[Vec<Listener>; 2]; HAPPENINGS],
-    /// A bit for each kind of event that it can answer, and can without being a party.
-    pub hears: u16,
+    /// What its own triggers hear as a party, and a bit for each kind of event that it looks on.
+    pub hears: u32,
     pub looks_on: u16,
     pub auras: Vec<Move>,
     pub has_an_aura_on_others: bool,
@@ -71,8 +82,8 @@ impl<'a> Reader<'a> {
         Self { plan, member, depth, b: role::b(depth), locals: BTreeMap::new() }
     }
 
-    pub fn maker(&self) -> Maker {
-        Maker::new(self.member.team as usize, self.depth)
+    pub fn maker(&self) -> Maker<'a> {
+        Maker::new(self.plan, self.member.team as usize, self.depth)
     }
 
     fn number(&self, expression: &Option<Expression>) -> Option<Number> {
@@ -102,10 +113,11 @@ impl Kit {
             Vec::from_iter(places.filter_map(|place| Move::new(plan, number, place)))
         };
         let mut cells = vec![0.0; plan.layout.stride.into()];
-        for (attribute, (scale, &start)) in laws.scales.iter().zip(&member.start).enumerate() {
-            for cell in [Layout::current, Layout::start, Layout::bare] {
-                cells[usize::from(cell(&plan.layout, attribute))] = scale.value(start);
-            }
+        let starts = || plan.attributes.iter().zip(member.start.iter().copied());
+        for (it, start) in starts() {
+            [it.current, it.start, it.bare]
+                .into_iter()
+                .for_each(|cell| cells[usize::from(cell)] = it.scale.value(start));
         }
         let (triggers, auras) = (moves(Occasion::Event), moves(Occasion::Always));
         let cues = member.rules().flat_map(|rule| &rule.cues);
@@ -115,7 +127,9 @@ impl Kit {
             member: number,
             is_vital: member.is_vital,
             cells,
-            scores: member.start.iter().map(|&it| Score::starting_at(it)).collect(),
+            layers: starts()
+                .filter_map(|(it, start)| it.layers.map(|_| Layers::starting_at(start)))
+                .collect(),
             clocks: member.choices.iter().filter_map(|it| Some(it.clock? + 1)).max().unwrap_or(0),
             chosen: Occasion::CHOSEN.map(|occasion| {
                 let mut moves = moves(occasion);
@@ -123,7 +137,8 @@ impl Kit {
                 moves
             }),
             listeners: std::array::from_fn(|kind| Listener::all(&triggers, kind)),
-            hears: kinds(triggers.iter().flat_map(|it| &it.rule.cues)),
+            hears: (triggers.iter().filter(|it| it.rule.status.is_none()))
+                .fold(0, |bits, it| bits | heard_as_a_party(&it.rule)),
             triggers,
             looks_on: kinds(cues.filter(|it| it.is_of_others())),
             has_an_aura_on_others: auras.iter().any(|it| !it.is_on_its_owner),
@@ -179,6 +194,13 @@ impl Move {
             Priority::Fixed(priority) => (priority + 0.0, None),
             Priority::Highest(it) => (f64::INFINITY, Some(reader.measure(it, 1.0))),
         };
+        let cost = |need: &Need| match *need {
+            Need::Score { attribute, least } => {
+                let it = &plan.attributes[attribute];
+                Some((it.current, it.scale.value(least)))
+            }
+            Need::Ready { .. } | Need::Room => None,
+        };
         let area = if let Area::Where(area) = &selection.area { Some(area) } else { None };
         Some(Self {
             rule: rule.clone(),
@@ -191,7 +213,18 @@ impl Move {
                 slot: if has_credit { plan.slots.find(number, power) as u32 } else { 0 },
             }),
             is_on_its_owner: selection.among == Among::Owner,
+            status: rule.status.map(|it| plan.layout.stacks(it)),
             may_roll,
+            is_direct: !matches!(selection.among, Among::Enemies | Among::Allies)
+                && !selection.are_down
+                && selection.can_target.is_none()
+                && rule.weight.is_none()
+                && rule.needs.is_empty()
+                && rule.opening.is_empty(),
+            costs: rule.needs.iter().filter_map(cost).collect(),
+            reads_its_event: matches!(selection.among, Among::It | Among::Other)
+                || rule.expressions().flat_map(Expression::inputs).any(is_of_an_event),
+            has_other_needs: rule.needs.iter().any(|it| cost(it).is_none()),
             when: reader.sieve(selection.when.as_ref(), b),
             can_target: reader.sieve(selection.can_target.as_ref(), b),
             weight: reader.number(&rule.weight),
@@ -209,5 +242,14 @@ impl Move {
                 .collect(),
             blow: reader.deeds(rule, &rule.blow),
         })
+    }
+}
+
+fn is_of_an_event(input: Input) -> bool {
+    match input {
+        Input::Current(party, _) | Input::Start(party, _) | Input::Of(party, _) => {
+            matches!(party, Party::It | Party::Other)
+        }
+        _ => input == Input::Amount,
     }
 }

@@ -13,12 +13,13 @@
 //! | `plan`, `kit` | what is decided once for a program, and for a member |
 //! | `term`, `closures`, `deeds` | formulas and operations, made ready to play |
 //! | `reading`, `scores`, `rows`, `statuses` | the state of a battle |
-//! | `fight`, `order`, `choice`, `turn`, `operations`, `queue`, `auras` | the rules, as in `reference` |
+//! | `fight`, `order`, `clock`, `choice`, `turn`, `operations`, `queue`, `auras` | the rules, as in `reference` |
 //! | `counting` | tallies |
 
 mod auras;
 mod cells;
 mod choice;
+mod clock;
 mod closures;
 mod counting;
 mod crowd;
@@ -55,7 +56,10 @@ use crate::model::program::Laws;
 struct Fighter<'a> {
     kit: &'a Kit,
     seat: usize,
-    scores: Vec<scores::Score>,
+    member: usize,
+    /// What the triggers that it has now hear as a party.
+    hears: u32,
+    layers: Vec<scores::Layers>,
     clocks: Vec<Clock>,
     active: Vec<Active<'a>>,
     /// Oldest first.
@@ -73,14 +77,7 @@ struct Fighter<'a> {
 }
 
 /// It has a place for any id, which so needs no check.
-struct ById<T>(Box<[T; 2 * TEAM]>);
-
-impl<T> ById<T> {
-    fn new(each: impl FnMut(Id) -> T) -> Self {
-        let all = Vec::from_iter((0..2 * TEAM).map(each));
-        Self(all.try_into().ok().expect("as many as there are ids"))
-    }
-}
+struct ById<T>([T; 2 * TEAM]);
 
 impl<T> Index<Id> for ById<T> {
     type Output = T;
@@ -107,6 +104,10 @@ pub struct Battle<'a> {
     roles: [u16; role::COUNT],
     firsts: [u16; 2 * TEAM],
     fighters: ById<Fighter<'a>>,
+    /// For each steady cell and team, the latest test and who passed it. The test's key holds how
+    /// many had entered by then.
+    sifted: Vec<[(u64, u64); 2]>,
+    entries: u64,
     /// Who stands, who is not down, and who has a seat at all.
     standing: Both,
     up: Both,
@@ -126,6 +127,8 @@ pub struct Battle<'a> {
     /// Whose turn it is, and which action of it.
     actor: Id,
     action: u32,
+    /// Whether anything has happened since the last settling, or someone has yet to go down.
+    is_unsettled: bool,
     /// Nothing more happens.
     is_decided: bool,
     is_runaway: bool,
@@ -147,10 +150,12 @@ pub fn play(
 impl<'a> Battle<'a> {
     fn new(plan: &'a Plan, seed: u64) -> Self {
         let (scenario, seats) = (&plan.scenario, plan.scenario.seats());
-        let mut fighters = ById::new(|_| Fighter {
+        let mut fighters = ById(std::array::from_fn(|_| Fighter {
             kit: plan.kit(0),
             seat: 0,
-            scores: Vec::new(),
+            member: 0,
+            hears: 0,
+            layers: Vec::new(),
             clocks: Vec::new(),
             active: Vec::new(),
             landings: Vec::new(),
@@ -160,7 +165,7 @@ impl<'a> Battle<'a> {
             turns_in: (0, 0),
             initiative: 0,
             rank: 0,
-        });
+        }));
         let (mut ids, mut listed) = (Both::default(), Both::default());
         for seat in 0..seats.count() {
             fighters[plan.id_of(seat)].seat = seat;
@@ -177,6 +182,8 @@ impl<'a> Battle<'a> {
             roles: [0; role::COUNT],
             firsts,
             fighters,
+            sifted: vec![Default::default(); plan.layout.stride.into()],
+            entries: 0,
             standing: Both::default(),
             up: Both::default(),
             seated: Both::default(),
@@ -191,6 +198,7 @@ impl<'a> Battle<'a> {
             round: 0,
             actor: NOBODY,
             action: 1,
+            is_unsettled: false,
             is_decided: false,
             is_runaway: false,
             counter: Counter::default(),

@@ -1,152 +1,365 @@
-//! What each operation does.
+//! What each operation does, as a closure.
 
 use super::Battle;
 use super::cells::of_member;
 use super::closures::{Number, Operand};
-use super::crowd::{Id, team_of};
-use super::deeds::{Deed, Steps};
+use super::crowd::Id;
 use super::kit::Move;
 use super::queue::{Cause, Event};
+use super::scores::{Attribute, Shifted, exactly};
+use super::term::{Reader, Term};
 use crate::formula::{Op, whole_down};
 use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES, TEAM_SIZE};
-use crate::model::program::{self, Adjusted, Given, Scale};
-use crate::model::{Happening, Team};
+use crate::model::program::{self, Adjusted, Amount, Given, Operation, Rule, Scale};
+use crate::model::{Happening, Side};
 
-/// What a list of operations leaves for the rest of its use.
-#[derive(Clone, Copy)]
-pub struct Done {
+/// It says whether the rest of its list is to be done.
+pub type Deed = Box<dyn for<'a> Fn(&mut Battle<'a>, &mut Blow<'a>) -> bool + Send + Sync>;
+
+/// What a list of operations is about, and what it leaves for the rest of its use.
+pub struct Blow<'a> {
+    used: &'a Move,
+    sides: [Id; 2],
+    cause: Cause,
     pub strikes: u32,
-    pub hit: bool,
     pub damage: i32,
 }
 
-impl<'a> Battle<'a> {
-    /// `sides` are `a` and `b`, who have their roles already.
-    pub(super) fn perform(
-        &mut self,
-        used: &Move,
-        list: &'a [Deed],
-        sides: [Id; 2],
-        cause: Cause,
-    ) -> Done {
-        let ([a, b], mut done) = (sides, Done { strikes: 1, hit: true, damage: 0 });
-        for deed in list {
-            match *deed {
-                Deed::Let { cell, ref value } => self.cells[cell] = value(self),
-                Deed::Test(ref holds) => {
-                    if !holds(self) {
-                        self.miss(used, b, cause);
-                        return Done { hit: false, ..done };
-                    }
-                }
-                Deed::Spend { cooldown } => {
-                    let now = self.now(a);
-                    self.fighters[a].clocks[used.clock].spend(now, cooldown);
-                }
-                Deed::Repeat(ref count) => {
-                    done.strikes = self.whole(count, 0.0, MAX_STRIKES.into()) as u32
-                }
-                Deed::Damage(ref amount) => {
-                    done.damage = if self.standing.has(b) { amount.get(self) as i32 } else { 0 };
-                    self.deal_damage(used, b, done.damage, cause);
-                }
-                Deed::Carry(kind, ref value) => {
-                    let cell = self.cell(b, of_member::CARRIED + kind);
-                    self.cells[cell] = value.get(self);
-                }
-                Deed::Shift { side, attribute, ref amount, cause: why } => {
-                    let (id, scale) =
-                        (sides[side as usize], &self.plan.attributes[attribute].scale);
-                    let is_owed =
-                        || why == program::Cause::Cost && scale.is_paid_by_the_fallen(used.rule.on);
-                    if self.standing.has(id) || is_owed() {
-                        let by = match amount {
-                            Steps::Known(steps) => *steps,
-                            Steps::Of(number) => steps(scale, number.get(self)),
-                        };
-                        let (moved, currents) = self.shift(id, attribute, by);
-                        if scale.is_health {
-                            self.note_a_change_of_health(id, (why, cause), moved, currents);
-                        }
-                        self.share(id, attribute);
-                    }
-                }
-                Deed::Modify { ref when, ref modifier } => {
-                    if when.get(self) != 0.0 && self.standing.has(b) {
-                        self.land_effect(b, modifier, cause);
-                    }
-                }
-                Deed::Judge(side) => self.judge_a_deed(sides[side as usize], cause),
-                Deed::Adjust { side, .. } | Deed::Give { side, .. }
-                    if !self.standing.has(sides[side as usize]) => {}
-                Deed::Adjust { side, what, ref value } => {
-                    self.adjust(sides[side as usize], what, value)
-                }
-                Deed::Give { side, status, ref stacks, ref when, ref potency } => {
-                    let stacks = self.whole(stacks, 0.0, MAX_AMOUNT) as u32;
-                    if stacks > 0 && when.get(self) != 0.0 {
-                        let potency = potency.get(self);
-                        self.give([a, sides[side as usize]], status, stacks, potency);
-                    }
-                }
-                Deed::Revive(ref health) => {
-                    let health = self.whole(health, 1.0, MAX_AMOUNT);
-                    self.revive(b, health, cause);
-                }
-                Deed::Summon { kind, ref count, ref scores } => {
-                    let member = self.plan.scenario.summoned(Team::BOTH[team_of(a)], kind);
-                    for _ in 0..self.whole(count, 0.0, TEAM_SIZE as f64) {
-                        if let Some(id) = self.summon(a, member, cause) {
-                            self.outfit(id, a, scores);
-                        }
-                    }
-                }
+impl<'a> Blow<'a> {
+    #[inline(always)]
+    pub fn new(used: &'a Move, sides: [Id; 2], cause: Cause) -> Self {
+        Self { used, sides, cause, strikes: 1, damage: 0 }
+    }
+
+    #[inline(always)]
+    fn side(&self, side: Side) -> Id {
+        self.sides[side as usize]
+    }
+
+    /// Its sides have their roles already. Says whether it hit.
+    #[inline(always)]
+    pub fn perform(&mut self, battle: &mut Battle<'a>, list: &[Deed]) -> bool {
+        list.iter().all(|deed| deed(battle, self))
+    }
+}
+
+/// A number that is held between two limits, and then counted in whole steps.
+struct Steps {
+    number: Number,
+    limits: [f64; 2],
+    /// How many steps make 1, unless it is whole as it is.
+    unit: Option<f64>,
+}
+
+impl Steps {
+    fn known(&self) -> Option<f64> {
+        if let Number::Constant(value) = self.number { Some(self.of(value)) } else { None }
+    }
+
+    #[inline(always)]
+    fn of(&self, value: f64) -> f64 {
+        let held = Op::Clamp.apply(value, self.limits[0], self.limits[1]);
+        match self.unit {
+            None => held,
+            Some(1.0) => whole_down(held) as f64,
+            Some(unit) => whole_down(held * unit + 0.5) as f64,
+        }
+    }
+}
+
+impl Operand for Steps {
+    #[inline(always)]
+    fn get(&self, battle: &mut Battle) -> f64 {
+        self.of(self.number.get(battle))
+    }
+}
+
+/// Repeats some code for steps that are known, and for those that are not.
+macro_rules! known_or_not {
+    ($steps:ident => $code:expr) => {
+        match $steps.known() {
+            Some($steps) => $code,
+            None => $code,
+        }
+    };
+}
+
+fn always(deed: impl for<'a> Fn(&mut Battle<'a>, &mut Blow<'a>) + Send + Sync + 'static) -> Deed {
+    Box::new(move |battle, blow| {
+        deed(battle, blow);
+        true
+    })
+}
+
+/// A deed that does nothing to one who no longer stands.
+fn on(side: Side, deed: impl Fn(&mut Battle, &Blow, Id) + Send + Sync + 'static) -> Deed {
+    always(move |battle, blow| {
+        if battle.standing.has(blow.side(side)) {
+            deed(battle, blow, blow.side(side));
+        }
+    })
+}
+
+impl Reader<'_> {
+    pub fn keeping(&self, cell: u16, term: &Term) -> Deed {
+        let value = self.maker().number(term);
+        always(move |battle, _| battle.cells[cell] = value.get(battle))
+    }
+
+    fn slot(&self, slot: usize) -> Number {
+        self.maker().number(&self.locals[&slot])
+    }
+
+    fn optional(&self, slot: Option<usize>, usual: f64) -> Number {
+        slot.map_or(Number::Constant(usual), |slot| self.slot(slot))
+    }
+
+    fn steps(&self, amount: Amount, limits: [f64; 2], unit: f64) -> Steps {
+        match amount {
+            Amount::Steps(steps) => Steps {
+                number: Number::Constant(steps.into()),
+                limits: [f64::MIN, f64::MAX],
+                unit: None,
+            },
+            Amount::Slot(slot) => {
+                let unit =
+                    Some(unit).filter(|_| unit != 1.0 || !self.locals[&slot].bounds.is_whole);
+                Steps { number: self.slot(slot), limits, unit }
             }
         }
-        done
     }
 
-    /// Held between two whole numbers, and rounded down.
-    #[inline(always)]
-    fn whole(&mut self, number: &Number, least: f64, most: f64) -> i64 {
-        whole_down(held(number.get(self), least, most))
+    fn whole(&self, slot: usize, limits: [f64; 2]) -> Steps {
+        self.steps(Amount::Slot(slot), limits, 1.0)
     }
 
-    fn miss(&mut self, used: &Move, b: Id, cause: Cause) {
-        if let Some(power) = self.counter.power(cause) {
-            power.attempts += u64::from(cause.is_hostile_to(b) && used.rule.deals_damage());
+    /// As [`Scale::change`] gives it.
+    fn change(&self, amount: Amount, attribute: usize) -> (Attribute, Steps) {
+        let it = self.plan.attributes[attribute];
+        (it, self.steps(amount, [-MAX_AMOUNT, MAX_AMOUNT], it.scale.unit))
+    }
+
+    /// `None` if it does nothing.
+    pub fn deed(&self, rule: &Rule, operation: &Operation) -> Option<Deed> {
+        Some(match *operation {
+            Operation::Let { .. } | Operation::Test(None) => return None,
+            Operation::Test(Some(ref holds)) => {
+                let holds = self.maker().truth(&self.term(holds));
+                let (is_an_attempt, is_attack) = (rule.deals_damage(), rule.is_attack);
+                Box::new(move |battle, blow| {
+                    holds(battle) || battle.miss(blow, is_an_attempt, is_attack)
+                })
+            }
+            Operation::Spend { cooldown } => always(move |battle, blow| {
+                let (a, now) = (blow.side(Side::A), battle.now(blow.side(Side::A)));
+                battle.fighters[a].clocks[blow.used.clock].spend(now, cooldown);
+            }),
+            Operation::Repeat(slot) => {
+                let strikes = self.whole(slot, [0.0, MAX_STRIKES.into()]);
+                always(move |battle, blow| blow.strikes = strikes.get(battle) as u32)
+            }
+            Operation::Damage(amount) => self.damage(amount, rule.is_attack),
+            Operation::Carry(kind, slot) => {
+                let value = self.slot(slot);
+                always(move |battle, blow| {
+                    let cell = battle.cell(blow.side(Side::B), of_member::CARRIED + kind as u16);
+                    battle.cells[cell] = value.get(battle);
+                })
+            }
+            Operation::Shift { side, attribute, amount, cause } => {
+                self.shift(rule, side, self.change(amount, attribute), cause)
+            }
+            Operation::Modify { when, .. } => {
+                let when = self.optional(when, 1.0);
+                always(move |battle, blow| {
+                    let (b, modifier) = (blow.side(Side::B), blow.used.rule.modifier());
+                    if let Some(modifier) = modifier
+                        && battle.standing.has(b)
+                        && when.get(battle) != 0.0
+                    {
+                        battle.land_effect(b, modifier, blow.cause);
+                    }
+                })
+            }
+            Operation::Judge(side) => {
+                always(move |battle, blow| battle.judge_a_deed(blow.side(side), blow.cause))
+            }
+            Operation::Adjust { side, what, slot } => self.adjust(side, what, slot)?,
+            Operation::Give { side, status, stacks, when, potency } => {
+                if matches!(stacks, Amount::Slot(slot) if self.locals[&slot].bounds.most <= 0.0) {
+                    return None;
+                }
+                let stacks = self.steps(stacks, [0.0, MAX_AMOUNT], 1.0);
+                let (when, potency) = (self.optional(when, 1.0), self.optional(potency, 0.0));
+
+                on(side, move |battle, blow, id| {
+                    let stacks = stacks.get(battle);
+                    if stacks > 0.0 && when.get(battle) != 0.0 {
+                        let potency = potency.get(battle);
+                        battle.give(
+                            [blow.side(Side::A), id],
+                            status,
+                            exactly(stacks) as u32,
+                            potency,
+                        );
+                    }
+                })
+            }
+            Operation::Revive(slot) => {
+                let health = self.whole(slot, [1.0, MAX_AMOUNT]);
+                always(move |battle, blow| {
+                    let health = exactly(health.get(battle));
+                    battle.revive(blow.side(Side::B), health, blow.cause);
+                })
+            }
+            Operation::Summon { kind, count, ref scores } => self.summon(kind, count, scores),
+        })
+    }
+
+    /// It judges `b` too.
+    fn damage(&self, amount: Amount, is_attack: bool) -> Deed {
+        let (health, hears) = (*self.plan.health(), |it| self.plan.hears(it));
+        let (raises_hit, raises_hurt) =
+            (is_attack && hears(Happening::Hit), hears(Happening::Hurt));
+        let amount = self.steps(amount, [0.0, MAX_AMOUNT], 1.0);
+        always(move |battle, blow| {
+            let (b, cause) = (blow.side(Side::B), blow.cause);
+            let amount = if battle.standing.has(b) { amount.get(battle) } else { 0.0 };
+            let [before, after] = battle.shift(b, &health, -amount).currents;
+            blow.damage = exactly(amount) as i32;
+            if raises_hit {
+                battle.enqueue(Event::of(Happening::Hit, b, cause, blow.damage));
+            }
+            if raises_hurt && after < before {
+                battle.enqueue(Event::of(Happening::Hurt, b, cause, before - after));
+            }
+            battle.counter.count_a_hit(cause, b, battle.fighters[b].member, blow.damage);
+            if after <= 0 {
+                battle.judge_a_deed(b, cause);
+            }
+        })
+    }
+
+    fn shift(
+        &self,
+        rule: &Rule,
+        side: Side,
+        (it, by): (Attribute, Steps),
+        why: program::Cause,
+    ) -> Deed {
+        let is_owed = why == program::Cause::Cost && it.scale.is_paid_by_the_fallen(rule.on);
+        if !(is_owed || it.scale.is_health || it.scale.is_team) {
+            return known_or_not!(by => on(side, move |battle, _, id| {
+                let by = by.get(battle);
+                battle.shift(id, &it, by);
+            }));
         }
-        if used.rule.is_attack {
+        always(move |battle, blow| {
+            let id = blow.side(side);
+            if is_owed || battle.standing.has(id) {
+                let by = by.get(battle);
+                let Shifted { moved, currents } = battle.shift(id, &it, by);
+                if it.scale.is_health {
+                    if why != program::Cause::Cost {
+                        battle.raise_change(id, blow.cause, currents);
+                    }
+                    battle.counter.count_a_change(
+                        (why, blow.cause),
+                        battle.fighters[id].member,
+                        moved,
+                    );
+                }
+                battle.share(id, &it);
+            }
+        })
+    }
+
+    fn adjust(&self, side: Side, what: Adjusted, slot: usize) -> Option<Deed> {
+        let in_32_bits = |steps: f64| exactly(steps).clamp((-i32::MAX).into(), i32::MAX.into());
+        Some(match what {
+            Adjusted::Start(attribute) => {
+                let (it, by) = self.change(Amount::Slot(slot), attribute);
+                on(side, move |battle, _, id| {
+                    let by = in_32_bits(by.get(battle));
+                    battle.grow(id, &it, by);
+                })
+            }
+            Adjusted::Slot => {
+                let places = self.whole(slot, [-MAX_AMOUNT, MAX_AMOUNT]);
+                on(side, move |battle, _, id| {
+                    let places = exactly(places.get(battle));
+                    battle.push(id, places);
+                })
+            }
+            Adjusted::Meter => {
+                let amount = self.slot(slot);
+                on(side, move |battle, _, id| {
+                    let amount = amount.get(battle).clamp(-MAX_AMOUNT, MAX_AMOUNT);
+                    *battle.order.clock.meter(id) += amount;
+                })
+            }
+            Adjusted::Stacks(status) => {
+                let (change, cell) =
+                    (self.whole(slot, [-MAX_AMOUNT, 0.0]), self.plan.layout.stacks(status));
+                if self.locals[&slot].bounds.least >= 0.0 {
+                    return None;
+                }
+                on(side, move |battle, _, id| {
+                    if battle.read(id, cell) > 0.0 {
+                        let stacks = -exactly(change.get(battle));
+                        battle.take(id, status, stacks as u32);
+                    }
+                })
+            }
+            Adjusted::Aura { attribute, for_each } => {
+                let (it, by) = self.change(Amount::Slot(slot), attribute);
+                let place = it.layers?;
+                on(side, move |battle, _, id| {
+                    let stacks = for_each.map_or(1, |status| battle.stacks(id, status));
+                    let more = Scale::aura(in_32_bits(by.get(battle)) as i32, stacks);
+                    battle.fighters[id].layers[place].auras += more;
+                })
+            }
+        })
+    }
+
+    fn summon(&self, kind: usize, count: usize, scores: &[Given]) -> Deed {
+        let member = self.plan.scenario.summoned(self.member.team, kind);
+        let count = self.whole(count, [0.0, TEAM_SIZE as f64]);
+        let given =
+            |it: &Given| (self.change(Amount::Slot(it.slot), it.attribute), i64::from(it.worn));
+        let scores = Vec::from_iter(scores.iter().map(given));
+        let of_the_team =
+            Vec::from_iter(self.plan.attributes.iter().copied().filter(|it| it.scale.is_team));
+        always(move |battle, blow| {
+            for _ in 0..exactly(count.get(battle)) {
+                let Some(id) = battle.summon(blow.side(Side::A), member, blow.cause) else {
+                    continue;
+                };
+                for ((it, steps), worn) in &scores {
+                    let score = it.scale.summoned(exactly(steps.get(battle)) + worn);
+                    battle.set_score(id, it, score, score.into());
+                }
+                of_the_team.iter().for_each(|it| battle.share(blow.side(Side::A), it));
+            }
+        })
+    }
+}
+
+impl Battle<'_> {
+    /// Nothing more of the blow is done.
+    fn miss(&mut self, blow: &Blow, is_an_attempt: bool, is_attack: bool) -> bool {
+        let (b, cause) = (blow.side(Side::B), blow.cause);
+        if let Some(power) = self.counter.power(cause) {
+            power.attempts += u64::from(is_an_attempt && cause.is_hostile_to(b));
+        }
+        if is_attack {
             self.raise(Event::of(Happening::Miss, b, cause, 0));
         }
+        false
     }
 
-    #[inline(always)]
-    fn deal_damage(&mut self, used: &Move, b: Id, amount: i32, cause: Cause) {
-        let (_, currents) = self.shift(b, self.laws.health, (-amount).into());
-        if used.rule.is_attack {
-            self.raise(Event::of(Happening::Hit, b, cause, amount));
-        }
-        self.raise_change(b, cause, currents);
-        self.counter.count_a_hit(cause, b, self.fighters[b].kit.member, amount);
-        if currents[1] <= 0 {
-            self.judge_a_deed(b, cause);
-        }
-    }
-
-    fn note_a_change_of_health(
-        &mut self,
-        id: Id,
-        (why, cause): (program::Cause, Cause),
-        moved: i64,
-        currents: [i32; 2],
-    ) {
-        if why != program::Cause::Cost {
-            self.raise_change(id, cause, currents);
-        }
-        self.counter.count_a_change((why, cause), self.fighters[id].kit.member, moved);
-    }
-
+    #[inline(never)]
     fn judge_a_deed(&mut self, id: Id, cause: Cause) {
         if self.judge(id, cause) {
             if cause.power != Cause::NOBODYS.power
@@ -157,58 +370,4 @@ impl<'a> Battle<'a> {
             self.put_down_if_due(None);
         }
     }
-
-    #[inline(always)]
-    fn adjust(&mut self, id: Id, what: Adjusted, value: &Number) {
-        let scales = &self.laws.scales;
-        let steps = |attribute: usize, value| {
-            steps(&scales[attribute], value).clamp((-i32::MAX).into(), i32::MAX.into())
-        };
-        match what {
-            Adjusted::Start(attribute) => {
-                let by = steps(attribute, value.get(self));
-                self.grow(id, attribute, by);
-            }
-            Adjusted::Slot => {
-                let places = self.whole(value, -MAX_AMOUNT, MAX_AMOUNT);
-                self.push(id, places);
-            }
-            Adjusted::Meter => {
-                let cell = self.cell(id, of_member::METER);
-                self.cells[cell] += held(value.get(self), -MAX_AMOUNT, MAX_AMOUNT);
-            }
-            Adjusted::Stacks(status) if self.has_status(id, status) => {
-                let stacks = self.whole(value, -MAX_AMOUNT, 0.0).unsigned_abs();
-                self.take(id, status, stacks as u32);
-            }
-            Adjusted::Stacks(_) => {}
-            Adjusted::Aura { attribute, for_each } => {
-                let stacks = for_each.map_or(1, |status| self.stacks(id, status));
-                let more = Scale::aura(steps(attribute, value.get(self)) as i32, stacks);
-                self.fighters[id].scores[attribute].auras += more;
-            }
-        }
-    }
-
-    /// Gives a summon the scores that it is summoned with, and those of its team.
-    fn outfit(&mut self, id: Id, summoner: Id, scores: &[(Given, Number)]) {
-        for (Given { attribute, worn, .. }, value) in scores {
-            let scale = &self.laws.scales[*attribute];
-            let score = scale.summoned(steps(scale, value.get(self)) + i64::from(*worn));
-            self.set_score(id, *attribute, [score; 2]);
-        }
-        (0..self.laws.scales.len()).for_each(|attribute| self.share(summoner, attribute));
-    }
-}
-
-#[inline(always)]
-fn held(value: f64, least: f64, most: f64) -> f64 {
-    Op::Clamp.apply(value, least, most)
-}
-
-/// [`Scale::change`].
-#[inline(always)]
-fn steps(scale: &Scale, value: f64) -> i64 {
-    let value = held(value, -MAX_AMOUNT, MAX_AMOUNT);
-    whole_down(if scale.unit == 1.0 { value } else { value * scale.unit + 0.5 })
 }

@@ -1,14 +1,14 @@
 //! Whose turn it is.
 
 use super::Battle;
-use super::cells::{of_member, role};
+use super::clock::Clock;
 use super::closures::Operand;
-use super::crowd::{Both, Id, bit, team_of};
+use super::crowd::{Both, Id, team_of};
 use super::queue::{Cause, Event};
 use super::turn::TURN;
-use crate::engine::board::{FULL_METER, METER_SLACK, RANK_OF_THE_DOWN};
-use crate::engine::dice::{Dice, InitiativeRoll, Moment, salt, site};
-use crate::formula::{Op, Throw};
+use crate::engine::board::RANK_OF_THE_DOWN;
+use crate::engine::dice::{Dice, InitiativeRoll, Moment, site};
+
 use crate::model::limits::SUPERS;
 use crate::model::{Happening, Order};
 
@@ -23,9 +23,7 @@ pub struct TurnOrder {
     pub is_made: bool,
     opener: Option<usize>,
     pub acted_last: [Option<Id>; 2],
-    /// On the clock: what is left of the round, and the meter and tempo of each who is not down.
-    time_left: f64,
-    tempos: Vec<(Id, f64)>,
+    pub clock: Clock,
     /// It tells this round from all others, of any battle.
     pub stamp: u64,
     /// In this round.
@@ -89,7 +87,8 @@ impl Battle<'_> {
             }
             Order::Clock => {}
         }
-        (self.order.late, self.order.is_made, self.order.time_left) = (Both::default(), true, 1.0);
+        (self.order.late, self.order.is_made, self.order.clock.time_left) =
+            (Both::default(), true, 1.0);
     }
 
     fn order_by_initiative(&mut self) {
@@ -162,57 +161,9 @@ impl Battle<'_> {
             if it.turns_in.1 == self.order.stamp { it.turns_in.0 + 1 } else { 1 },
             self.order.stamp,
         );
-        self.queue.begin_stretch(salt(&[it.seat as u32, it.turns_in.0]));
+        self.queue.begin_stretch([it.seat as u32, it.turns_in.0]);
         self.count_a_turn(actor);
-        self.raise(Event::of(Happening::TurnStart, actor, Cause::NOBODYS, 0));
+        self.raise_to_answer(Event::of(Happening::TurnStart, actor, Cause::NOBODYS, 0));
         Some(actor).filter(|_| !self.is_decided)
-    }
-
-    fn run_the_clock(&mut self) -> Option<Id> {
-        let (mut tempos, mut time) = (std::mem::take(&mut self.order.tempos), self.order.time_left);
-        tempos.clear();
-        self.up.each(|id| {
-            self.cast_as(role::a(0), id);
-            let tempo = Op::Max.apply(self.fighters[id].kit.tempo.get(self), 0.0, 0.0);
-            let meter = self.read(id, of_member::METER);
-            let wait =
-                if meter >= FULL_METER - METER_SLACK { 0.0 } else { (FULL_METER - meter) / tempo };
-            time = Op::Min.apply(wait, time, 0.0);
-            tempos.push((id, tempo));
-        });
-        self.order.time_left -= time;
-        let mut full = Both::default();
-        for &(id, tempo) in &tempos {
-            let cell = self.cell(id, of_member::METER);
-            self.cells[cell] += tempo * time;
-            full.0[team_of(id)] |=
-                bit(id) * u64::from(self.cells[cell] >= FULL_METER - METER_SLACK);
-        }
-        self.order.tempos = tempos;
-        let [a, b] = [0, 1].map(|team| full.team(team));
-        let actor = match a.is_empty() || b.is_empty() {
-            _ if full.is_empty() => return None,
-            true if !a.with_bits(a.bits | b.bits).has_several() => {
-                if a.is_empty() { b } else { a }.first()
-            }
-            _ => self.draw_among_the_fullest(full)?,
-        };
-        let cell = self.cell(actor, of_member::METER);
-        self.cells[cell] -= FULL_METER;
-        Some(actor)
-    }
-
-    fn draw_among_the_fullest(&mut self, full: Both) -> Option<Id> {
-        let mut fullest = f64::MIN;
-        full.each(|id| fullest = fullest.max(self.read(id, of_member::METER)));
-        let is_tied = |id| self.read(id, of_member::METER) >= fullest - METER_SLACK;
-        let tied = Both([0, 1].map(|team| full.team(team).those(is_tied).bits));
-        let moment = Moment::turn(self.round, 0).salted(salt(&[self.order.turns]));
-        let count = tied.0[0].count_ones() + tied.0[1].count_ones();
-        let drawn = Throw::face(self.dice.words(moment, site::ORDER, 0)[0], count);
-        let [listed, spare] = [tied.within(self.listed), tied.but(self.listed)];
-        let mut by_seat =
-            listed.team(0).chain(listed.team(1)).chain(spare.team(0)).chain(spare.team(1));
-        by_seat.nth(drawn as usize - 1)
     }
 }

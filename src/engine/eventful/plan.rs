@@ -6,33 +6,24 @@ use std::sync::OnceLock;
 use super::cells::{Layout, of_member};
 use super::crowd::{Id, TEAM};
 use super::kit::Kit;
+use super::queue::heard_as_a_party;
+use super::scores::Attribute;
 use crate::engine::tally::Slots;
 use crate::formula::Step;
 use crate::model::program::{
-    Adjusted, Among, Expression, Input, Occasion, Operation, Party, Rule, Scale, Trait,
+    Adjusted, Among, Cause, Expression, Input, Lasting, Modifier, Occasion, Operation, Party, Rule,
+    Scale, Trait,
 };
 use crate::model::{Compiled, Cue, Happening, Team};
 
 /// Closures call each other as deep as a formula goes.
 const MOST_STEPS: usize = 500;
 
-pub struct Attribute {
-    pub scale: Scale,
-    /// Whether anything is added to it, or to its starting value.
-    pub is_touched: bool,
-    pub grows: bool,
-    /// Whether a summon can be given another value than its hero's.
-    pub is_given: bool,
-    /// The cell that auras read, if any reads it.
-    pub for_auras: Option<u16>,
-}
-
-/// Whose auras must be worked out again when a cell of a member changes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stirs {
-    Nobody,
-    Itself,
-    Everyone,
+/// What must be worked out again when a cell of a member changes.
+pub mod stirs {
+    pub const ITS_AURAS: u8 = 1;
+    pub const ALL_AURAS: u8 = 2;
+    pub const TEMPOS: u8 = 4;
 }
 
 pub struct Plan {
@@ -41,11 +32,14 @@ pub struct Plan {
     pub attributes: Vec<Attribute>,
     /// The cell of its stacks, and those of its tags.
     pub cells_of_status: Vec<Vec<u16>>,
+    /// For each status, what its triggers hear as a party.
+    pub heard_by_status: Vec<u32>,
     /// For each cell of a member.
-    pub stirs: Vec<Stirs>,
+    pub stirs: Vec<u8>,
     /// Whether some aura depends on who stands, and on something whose changes are not followed.
     pub auras_see_others: bool,
     pub auras_see_all: bool,
+    pub tempos_see_all: bool,
     pub reads_slots: bool,
     pub is_flat: bool,
     /// Whether an effect or a status can be due at the close of a round.
@@ -80,12 +74,16 @@ impl Plan {
             return None;
         }
         let layout = Layout::of(scenario)?;
-        let attribute = |(&scale, is_touched): (&Scale, bool)| Attribute {
-            scale,
+        let attribute = |(number, is_touched): (usize, bool)| Attribute {
+            scale: laws.scales[number],
+            current: layout.current(number),
+            start: layout.start(number),
+            bare: layout.bare(number),
+            stirs: 0,
+            layers: None,
             is_touched,
             grows: false,
             is_given: false,
-            for_auras: None,
         };
         let cells_of = |status| {
             let tags = laws.tags.iter().enumerate().filter(|(_, all)| all.contains(&status));
@@ -93,12 +91,14 @@ impl Plan {
         };
         let mut plan = Self {
             scenario: scenario.clone(),
-            attributes: laws.scales.iter().zip(scenario.touched()).map(attribute).collect(),
+            attributes: scenario.touched().into_iter().enumerate().map(attribute).collect(),
             cells_of_status: (0..laws.statuses.len()).map(cells_of).collect(),
-            stirs: vec![Stirs::Nobody; layout.stride.into()],
+            heard_by_status: vec![0; laws.statuses.len()],
+            stirs: vec![0; layout.stride.into()],
             layout,
             auras_see_others: false,
             auras_see_all: false,
+            tempos_see_all: false,
             reads_slots: (expressions().flat_map(Expression::inputs))
                 .any(|input| matches!(input, Input::Of(_, Trait::Slot))),
             is_flat: seats.are_flat(),
@@ -112,9 +112,17 @@ impl Plan {
             kits: scenario.cast().iter().map(|_| OnceLock::new()).collect(),
         };
         rules().for_each(|rule| plan.note(rule));
-        for (number, attribute) in plan.attributes.iter_mut().enumerate() {
-            let cell = plan.layout.bare(number);
-            attribute.for_auras = (plan.stirs[usize::from(cell)] > Stirs::Nobody).then_some(cell);
+        laws.tempo.iter().for_each(|tempo| plan.note_tempo(tempo));
+        let mut places = 0..;
+        for (number, it) in plan.attributes.iter_mut().enumerate() {
+            let Scale { unit, is_health, is_spared, min, .. } = it.scale;
+            let is_plain = unit == 1.0
+                && it.bare == it.current
+                && !is_spared
+                && !(is_health && min != 0)
+                && !rules().any(|rule| hides_the_base(rule, number));
+            it.layers = if is_plain { None } else { places.next() };
+            it.stirs = plan.stirs[usize::from(it.current)];
         }
         Some(plan)
     }
@@ -135,6 +143,9 @@ impl Plan {
                 _ => {}
             }
         }
+        if let Some(status) = rule.status {
+            self.heard_by_status[status] |= heard_as_a_party(rule);
+        }
         if rule.on == Occasion::Always {
             self.note_aura(rule);
         }
@@ -148,9 +159,7 @@ impl Plan {
             let (party, cell) = match input {
                 Input::Current(party, attribute) => (party, Some(self.layout.bare(attribute))),
                 Input::Start(party, attribute) => (party, Some(self.layout.start(attribute))),
-                Input::Of(party, wanted) => {
-                    (party, self.layout.of_trait(wanted).filter(|&it| it != of_member::METER))
-                }
+                Input::Of(party, wanted) => (party, self.layout.of_trait(wanted)),
                 Input::Allies | Input::Enemies | Input::Fallen => {
                     self.auras_see_others = true;
                     continue;
@@ -159,12 +168,38 @@ impl Plan {
                 _ => (Party::A, None),
             };
             let is_the_bearer = party == Party::B || (party == Party::A && is_its_own);
-            let stirs = if is_the_bearer { Stirs::Itself } else { Stirs::Everyone };
+            let stirs = if is_the_bearer { stirs::ITS_AURAS } else { stirs::ALL_AURAS };
             match cell.map(|cell| &mut self.stirs[usize::from(cell)]) {
-                Some(known) => *known = stirs.max(*known),
+                Some(known) => *known |= stirs,
                 None => self.auras_see_all = true,
             }
         }
+    }
+
+    fn note_tempo(&mut self, tempo: &Expression) {
+        for input in tempo.inputs() {
+            match input {
+                Input::Current(Party::A, it) => {
+                    self.stirs[usize::from(self.layout.current(it))] |= stirs::TEMPOS
+                }
+                Input::Of(Party::A, Trait::Stacks(it)) => {
+                    self.stirs[usize::from(self.layout.stacks(it))] |= stirs::TEMPOS
+                }
+                _ => self.tempos_see_all = true,
+            }
+        }
+    }
+
+    /// Whether a cell changes only by an arrival, or by a change in the rows or the statuses.
+    pub fn is_steady(&self, cell: u16) -> bool {
+        let mut moving = self.attributes.iter().filter(|it| it.is_touched || it.scale.is_team);
+        !(of_member::CARRIED..of_member::SCORES).contains(&cell)
+            && !moving.any(|it| [it.current, it.start, it.bare].contains(&cell))
+    }
+
+    #[inline(always)]
+    pub fn health(&self) -> &Attribute {
+        &self.attributes[self.scenario.laws().health]
     }
 
     #[inline]
@@ -181,6 +216,17 @@ impl Plan {
         let seats = self.scenario.seats();
         seats.team_of(seat) as usize * TEAM + seats.position(seat)
     }
+}
+
+/// Whether a rule can leave a base score other than the current one where that matters: by a timed
+/// effect, or by taking it below its limit in growth and then changing it in the same blow.
+fn hides_the_base(rule: &Rule, attribute: usize) -> bool {
+    let grows = |it: &Operation| matches!(it, Operation::Adjust { what, .. } if *what == Adjusted::Start(attribute));
+    let is_timed = |it: &Modifier| {
+        it.lasting != Lasting::Permanent && it.parts.iter().any(|it| it.0 == attribute)
+    };
+    rule.modifier().is_some_and(is_timed)
+        || (rule.operations().any(grows) && rule.shifts(attribute, &[Cause::Blow]))
 }
 
 /// Whether a use of a rule may need dice: for a formula, or to choose among targets.

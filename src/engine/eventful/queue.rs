@@ -7,13 +7,15 @@ use super::cells::{of_battle, role};
 use super::crowd::{Both, Id, NOBODY, TEAM, team_of};
 use super::kit::Move;
 use super::statuses::Landing;
-use super::turn::EVENT;
+use super::turn::{EVENT, depth};
 use crate::engine::board::Settling;
 use crate::engine::dice::{Dice, Moment, salt, site};
-use crate::model::program::Among;
+use crate::model::program::{Among, Rule};
 use crate::model::{Cue, Happening, Whose};
 
 pub const HAPPENINGS: usize = Happening::WORDS.len();
+
+const AS_THE_DOER: usize = 16;
 
 /// Whose deed something is.
 #[derive(Clone, Copy)]
@@ -115,6 +117,19 @@ impl Listener {
     }
 }
 
+/// A bit for each kind of event that a trigger can answer when it is done to its owner, and from
+/// [`AS_THE_DOER`] on when its owner does it.
+pub fn heard_as_a_party(rule: &Rule) -> u32 {
+    let bits = |cue: &Cue| {
+        let as_target = Relation::ALL.into_iter().any(|by| fits(cue, [Relation::Itself, by]));
+        let as_doer = [Relation::Ally, Relation::Enemy]
+            .into_iter()
+            .any(|to| fits(cue, [to, Relation::Itself]));
+        (u32::from(as_target) | u32::from(as_doer) << AS_THE_DOER) << cue.happening as u8
+    };
+    rule.cues.iter().map(bits).fold(0, |all, bits| all | bits)
+}
+
 fn fits(cue: &Cue, mut parties: [Relation; 2]) -> bool {
     parties.rotate_left(cue.is_of_the_doer.into());
     let [it, other] = parties;
@@ -139,14 +154,15 @@ pub struct Queue<'a> {
     /// The event that is being answered, and the onlookers who are still to hear it, the next last.
     pub event: Event,
     hearers: Vec<Id>,
-    /// Who is trying its triggers, whose deed the latest is, and those of its statuses that are
-    /// still to come, the next last.
-    hearing: [Option<Id>; 2],
+    /// Who is trying its triggers and whose deed the latest is, or else a listed seat. Then those of
+    /// its statuses that are still to come, the next last.
+    hearing: [Id; 2],
     of_statuses: Vec<(&'a Listener, Landing)>,
     /// How often each owner has tried each trigger with dice in this stretch: a turn, or the start
     /// or end of a round.
     tries: Vec<(Id, u32, u32)>,
-    stretch: u32,
+    /// The seat and which of its turns it is, or else the kind of event and 0.
+    stretch: [u32; 2],
     /// In this round: the turns and triggers, how many there may be, and the coins for each kind of event.
     pub deeds: usize,
     pub most_deeds: usize,
@@ -172,7 +188,7 @@ impl Queue<'_> {
     }
 
     #[inline]
-    pub fn begin_stretch(&mut self, stretch: u32) {
+    pub fn begin_stretch(&mut self, stretch: [u32; 2]) {
         self.tries.clear();
         self.stretch = stretch;
     }
@@ -184,7 +200,8 @@ impl Queue<'_> {
             self.tries.len() - 1
         });
         self.tries[place].2 += 1;
-        salt(&[self.stretch, luck, self.tries[place].2])
+        let stretch = if self.stretch[1] == 0 { self.stretch[0] } else { salt(&self.stretch) };
+        salt(&[stretch, luck, self.tries[place].2])
     }
 }
 
@@ -192,7 +209,25 @@ impl<'a> Battle<'a> {
     #[inline(always)]
     pub(super) fn raise(&mut self, event: Event) {
         if self.plan.hears(event.happening) {
-            self.queue.waiting.push_back(event);
+            self.enqueue(event);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn enqueue(&mut self, event: Event) {
+        self.queue.waiting.push_back(event);
+        self.is_unsettled = true;
+    }
+
+    /// In a turn, for an event that is answered at once. One that nobody would hear is left out.
+    #[inline(always)]
+    pub(super) fn raise_to_answer(&mut self, event: Event) {
+        let (kind, [to, by]) = (event.happening as usize, event.parties.map(Id::from));
+        let is_heard = self.hears(to, kind)
+            || self.hears(by, AS_THE_DOER + kind)
+            || self.plan.looked_on >> kind & 1 == 1;
+        if is_heard || !self.queue.waiting.is_empty() {
+            self.raise(event);
         }
     }
 
@@ -230,12 +265,19 @@ impl<'a> Battle<'a> {
             || self.uses.iter().any(|it| it.targets.has(id))
             || waiting.iter().chain([event]).any(|it| it.parties.contains(&(id as u8)))
             || hearers.contains(&id)
-            || hearing.contains(&Some(id))
+            || hearing.contains(&id)
             || of_statuses.iter().any(|(_, landing)| landing.giver == id)
     }
 
     #[inline(always)]
     pub(super) fn settle(&mut self, settling: Settling) {
+        if self.is_unsettled {
+            self.settle_all(settling);
+        }
+    }
+
+    #[inline(never)]
+    fn settle_all(&mut self, settling: Settling) {
         self.answer();
         while !self.is_decided && self.put_down_if_due(Some(settling)) {
             self.answer();
@@ -245,7 +287,7 @@ impl<'a> Battle<'a> {
 
     #[inline(always)]
     pub(super) fn answer(&mut self) {
-        if !self.is_decided {
+        if self.is_unsettled && !self.is_decided {
             self.work_out_auras();
             if !self.queue.waiting.is_empty() {
                 self.answer_all();
@@ -259,30 +301,28 @@ impl<'a> Battle<'a> {
         {
             let (kind, [to, by]) = (event.happening as usize, event.parties.map(Id::from));
             self.queue.event = event;
-            if self.actor == NOBODY {
-                self.queue.coins[kind] += 1;
-            }
-            let onlookers = self.queue.onlookers[kind].within(self.up);
-            if !onlookers.is_empty() {
-                self.list_onlookers(onlookers);
+            let is_looked_on = self.plan.looked_on >> kind & 1 == 1;
+            if is_looked_on || event.happening == Happening::Fall {
+                self.queue.coins[kind] += u32::from(self.actor == NOBODY);
+                self.list_onlookers(self.queue.onlookers[kind].within(self.up));
             }
             let present = self.up.and(self.rows.lingering);
-            if to != NOBODY && present.has(to) {
-                self.hear(to, kind);
+            if self.hears(to, kind) && to != NOBODY && present.has(to) {
+                self.go_through_triggers(to, kind);
             }
-            if by != NOBODY && by != to && present.has(by) {
-                self.hear(by, kind);
+            if self.hears(by, AS_THE_DOER + kind) && by != NOBODY && by != to && present.has(by) {
+                self.go_through_triggers(by, kind);
             }
-            while let Some(onlooker) = self.queue.hearers.pop() {
+            while is_looked_on && let Some(onlooker) = self.queue.hearers.pop() {
                 if self.up.has(onlooker) {
-                    self.hear(onlooker, kind);
+                    self.go_through_triggers(onlooker, kind);
                 }
             }
         }
         (self.queue.event, self.queue.hearing) = Default::default();
     }
 
-    #[inline]
+    #[inline(never)]
     fn list_onlookers(&mut self, mut onlookers: Both) {
         let Event { happening, parties, .. } = self.queue.event;
         parties
@@ -301,26 +341,20 @@ impl<'a> Battle<'a> {
     }
 
     #[inline(always)]
-    fn hear(&mut self, owner: Id, kind: usize) {
-        if self.fighters[owner].kit.hears >> kind & 1 == 1 {
-            self.go_through_triggers(owner, kind);
-        }
+    fn hears(&self, id: Id, kind: usize) -> bool {
+        self.fighters[id].hears >> kind & 1 == 1
     }
 
+    #[inline(never)]
     fn go_through_triggers(&mut self, owner: Id, kind: usize) {
         let (kit, [to, by]) = (self.fighters[owner].kit, self.queue.event.parties.map(Id::from));
-        let ([own, of_statuses], pair) =
-            (&kit.listeners[kind], 4 * Relation::of(to, owner) + Relation::of(by, owner));
-        let fits = |it: &&Listener| it.fits >> pair & 1 == 1;
-        if !self.fighters[owner].landings.is_empty() {
-            for listener in of_statuses.iter().rev().filter(fits) {
-                let landings = self.fighters[owner].landings.iter().rev();
-                for &landing in landings.filter(|it| it.status == listener.status) {
-                    self.queue.of_statuses.push((listener, landing));
-                }
-            }
+        let [own, of_statuses] = &kit.listeners[kind % HAPPENINGS];
+        let pair = 4 * Relation::of(to, owner) + Relation::of(by, owner);
+        if !of_statuses.is_empty() {
+            self.list_status_triggers(of_statuses, owner, pair);
         }
-        for listener in own.iter().filter(fits) {
+        self.queue.hearing = [owner; 2];
+        for listener in own.iter().filter(|it| it.fits >> pair & 1 == 1) {
             let trigger = &kit.triggers[listener.trigger];
             self.try_trigger(
                 trigger,
@@ -329,8 +363,26 @@ impl<'a> Battle<'a> {
                 trigger.cause(owner),
             );
         }
+        if !self.queue.of_statuses.is_empty() {
+            self.go_through_status_triggers(owner, pair);
+        }
+    }
+
+    #[inline(never)]
+    fn list_status_triggers(&mut self, listeners: &'a [Listener], owner: Id, pair: usize) {
+        for listener in listeners.iter().rev().filter(|it| it.fits >> pair & 1 == 1) {
+            let landings = self.fighters[owner].landings.iter().rev();
+            for &landing in landings.filter(|it| it.status == listener.status) {
+                self.queue.of_statuses.push((listener, landing));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn go_through_status_triggers(&mut self, owner: Id, pair: usize) {
         while let Some((listener, landing)) = self.queue.of_statuses.pop() {
-            let (trigger, credit) = (&kit.triggers[listener.trigger], landing.credit);
+            let (trigger, credit) =
+                (&self.fighters[owner].kit.triggers[listener.trigger], landing.credit);
             let cause = Cause {
                 party: landing.giver as u8,
                 team: self.plan.scenario.cast()[credit].team as u8,
@@ -339,34 +391,60 @@ impl<'a> Battle<'a> {
             };
             self.cells[of_battle::STACKS] = landing.stacks.into();
             self.cells[of_battle::POTENCY] = landing.potency;
+            self.queue.hearing[1] = landing.giver;
             self.try_trigger(trigger, owner, listener.of_the_doer >> pair & 1 == 1, cause);
         }
     }
 
+    #[inline(always)]
     fn try_trigger(&mut self, trigger: &'a Move, owner: Id, is_of_the_doer: bool, cause: Cause) {
         if self.is_decided {
             return;
         }
+        let b = if trigger.reads_its_event {
+            self.show_the_event(trigger, owner, is_of_the_doer)
+        } else {
+            owner
+        };
+        self.cast_as(role::a(depth(EVENT)), owner);
+        if trigger.may_roll {
+            let salt = self.queue.salt_of_a_try(owner, trigger.rule.luck);
+            self.open_use(
+                EVENT,
+                owner,
+                Moment::turn(self.round, self.fighters[owner].seat).salted(salt),
+            );
+        }
+        let is_used = match trigger.is_direct {
+            true => self.use_directly(trigger, [owner, b], cause),
+            false => self.use_if_usable(trigger, [owner, b], cause),
+        };
+        if is_used {
+            self.count_a_deed();
+            self.work_out_auras();
+        }
+    }
+
+    /// Lets a trigger's formulas read the event. Gives the one candidate that it may name.
+    #[inline(always)]
+    fn show_the_event(&mut self, trigger: &Move, owner: Id, is_of_the_doer: bool) -> Id {
         let Event { parties: [to, by], amount, .. } = self.queue.event;
         let [it, other] = (if is_of_the_doer { [by, to] } else { [to, by] }).map(Id::from);
         let it = if it == NOBODY { owner } else { it };
         let other = if other == NOBODY { it } else { other };
-        self.queue.hearing = [Some(owner), Some(cause.party())];
         self.cast_as(role::IT, it);
         self.cast_as(role::OTHER, other);
         self.cells[of_battle::AMOUNT] = amount.into();
-        let salt =
-            if trigger.may_roll { self.queue.salt_of_a_try(owner, trigger.rule.luck) } else { 0 };
-        self.open_use(
-            EVENT,
-            owner,
-            Moment::turn(self.round, self.fighters[owner].seat).salted(salt),
-        );
-        let b = if trigger.rule.selection.among == Among::Other { other } else { it };
-        if let Some(usable) = self.try_move(trigger, [owner, b]) {
-            self.aim_and_use::<EVENT>(usable, owner, cause);
-            self.count_a_deed();
-            self.work_out_auras();
+        match trigger.rule.selection.among {
+            Among::It => it,
+            Among::Other => other,
+            _ => owner,
         }
+    }
+
+    #[inline(never)]
+    fn use_if_usable(&mut self, trigger: &'a Move, [a, b]: [Id; 2], cause: Cause) -> bool {
+        let usable = self.try_move(trigger, [a, b]);
+        usable.map(|usable| self.aim_and_use::<EVENT>(usable, a, cause)).is_some()
     }
 }

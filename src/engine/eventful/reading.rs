@@ -44,6 +44,39 @@ impl Battle<'_> {
         })
     }
 
+    /// The same for a steady cell, whose answer to the latest `test` is kept. That has 24 bits.
+    #[inline(always)]
+    pub(super) fn sift_again(
+        &mut self,
+        team: usize,
+        offset: u16,
+        test: u32,
+        holds: impl Fn(f64) -> bool,
+    ) -> u64 {
+        let (key, known) =
+            (self.entries << 24 | u64::from(test), self.sifted[usize::from(offset)][team % 2]);
+        if known.0 == key { known.1 } else { self.sift_anew(team, offset, key, holds) }
+    }
+
+    #[inline(never)]
+    fn sift_anew(
+        &mut self,
+        team: usize,
+        offset: u16,
+        key: u64,
+        holds: impl Fn(f64) -> bool,
+    ) -> u64 {
+        let bits = self.sift(team, offset, holds);
+        self.sifted[usize::from(offset)][team % 2] = (key, bits);
+        bits
+    }
+
+    /// A steady cell of someone in a team has changed.
+    #[inline(always)]
+    pub(super) fn forget_sifts(&mut self, team: usize, offset: u16) {
+        self.sifted[usize::from(offset)][team % 2].0 = 0;
+    }
+
     /// Gives a use the dice that it has for one target.
     #[inline(always)]
     pub(super) fn roll_about(&mut self, depth: usize, id: Id) {
@@ -65,6 +98,7 @@ impl Battle<'_> {
                 let giver = newest.map(|it| it.giver).filter(|&it| it != NOBODY);
                 giver.map_or(-1.0, |giver| self.fighters[giver].seat as f64)
             }
+            Input::Of(_, Trait::Meter) => self.read_meter(a),
             Input::Distance => {
                 self.fighters[a].location.distance_squared(self.fighters[b].location).sqrt().into()
             }

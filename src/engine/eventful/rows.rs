@@ -4,6 +4,7 @@ use super::Battle;
 use super::cells::of_member;
 use super::crowd::{Both, Crowd, Id, NOBODY, TEAM, team_of};
 use super::kit::Kit;
+use super::plan::stirs;
 use super::queue::{Cause, Event};
 use crate::engine::board::Settling;
 use crate::model::program::Rule;
@@ -115,10 +116,14 @@ impl<'a> Battle<'a> {
     pub(super) fn enter(&mut self, id: Id, kit: &'a Kit, place: Location) {
         self.cells.fill(self.cell(id, 0), &kit.cells);
         let it = &mut self.fighters[id];
-        (it.kit, it.location, it.home) = (kit, place, place);
-        it.scores.clone_from(&kit.scores);
-        it.clocks.clear();
-        it.clocks.resize(kit.clocks, Default::default());
+        (it.kit, it.member, it.location, it.home) = (kit, kit.member, place, place);
+        if !kit.layers.is_empty() {
+            it.layers.clone_from(&kit.layers);
+        }
+        if kit.clocks > 0 {
+            it.clocks.clear();
+            it.clocks.resize(kit.clocks, Default::default());
+        }
         it.active.clear();
         it.landings.clear();
         for (offset, value) in [(of_member::ID, id), (of_member::SEAT, it.seat)] {
@@ -129,13 +134,17 @@ impl<'a> Battle<'a> {
     }
 
     /// All of entering that one who comes from an earlier fight does too.
+    #[inline(always)]
     pub(super) fn take_part(&mut self, id: Id) {
         let it = &mut self.fighters[id];
         let kit = it.kit;
-        (it.turns, it.initiative) = (0, 0);
+        (it.turns, it.initiative, it.hears) = (0, 0, kit.hears);
         self.seated.add(id);
+        (self.entries, self.is_unsettled) = (self.entries + 1, true);
         self.rows.went_down.remove(id);
-        self.rows.newcomers.extend(kit.arrival.as_ref().map(|_| id));
+        if kit.arrival.is_some() {
+            self.rows.newcomers.push(id);
+        }
         self.queue.start_listening(id, kit.looks_on, self.plan.looked_on);
         if kit.has_an_aura_on_others { self.radiant.add(id) } else { self.radiant.remove(id) }
     }
@@ -143,11 +152,17 @@ impl<'a> Battle<'a> {
     /// After any change in a row, or in who of it is down.
     #[inline]
     pub(super) fn close_up(&mut self, team: usize) {
-        let mut slot = 1_u8;
-        for position in 0..if self.plan.reads_slots { self.rows.lengths[team] } else { 0 } {
-            let id = self.rows.ids[team][position].into();
-            self.write(id, of_member::SLOT, slot.into());
-            slot += u8::from(self.up.has(id));
+        if self.plan.reads_slots {
+            let (up, mut slot) = (self.up.team(team).bits, 1_u8);
+            for id in self.rows.row(team) {
+                let cell = self.cell(id, of_member::SLOT);
+                self.cells[cell] = slot.into();
+                slot += (up >> (id % TEAM)) as u8 & 1;
+            }
+            self.forget_sifts(team, of_member::SLOT);
+            if self.plan.stirs[usize::from(of_member::SLOT)] != 0 {
+                self.stir(0, stirs::ALL_AURAS);
+            }
         }
     }
 
@@ -206,11 +221,9 @@ impl<'a> Battle<'a> {
 
     pub(super) fn revive(&mut self, id: Id, health: i64, cause: Cause) {
         if !self.up.has(id) && self.has_room(team_of(id)) {
-            let start = self.fighters[id].scores[self.laws.health].start;
             self.clear_statuses(id);
             self.rows.lingering.remove(id);
-            self.write(id, of_member::METER, 0.0);
-            self.start_afresh(id, health.min(start.max(1).into()));
+            self.start_afresh(id, |start, _| health.min(start));
             self.arrive(id, cause);
         }
     }
@@ -218,7 +231,8 @@ impl<'a> Battle<'a> {
     fn arrive(&mut self, id: Id, cause: Cause) {
         self.standing.add(id);
         self.up.add(id);
-        self.stirred.add(id);
+        self.order.clock.start(id);
+        self.stir(id, stirs::ITS_AURAS);
         self.stir_onlooking_auras();
         self.close_up(team_of(id));
         self.come_last(id);
@@ -228,11 +242,12 @@ impl<'a> Battle<'a> {
     /// Called whenever a member's health may have reached 0. Says whether it fell just now.
     #[inline(always)]
     pub(super) fn judge(&mut self, id: Id, cause: Cause) -> bool {
-        let falls = self.health(id) <= 0 && self.standing.has(id);
+        let falls = self.read(id, self.plan.health().current) <= 0.0 && self.standing.has(id);
         if falls {
             self.standing.remove(id);
             self.stir_onlooking_auras();
             self.rows.fallen.push((id, cause));
+            self.is_unsettled = true;
         }
         falls
     }
@@ -250,7 +265,11 @@ impl<'a> Battle<'a> {
 
     fn put_down(&mut self) {
         let (mut fallen, mut all) = (std::mem::take(&mut self.rows.fallen), Both::default());
-        fallen.iter().for_each(|&(id, _)| all.add(id));
+        for &(id, _) in &fallen {
+            all.add(id);
+            let cell = self.cell(id, of_member::METER);
+            self.cells[cell] = self.order.clock.stop(id);
+        }
         (self.up, self.rows.lingering) = (self.up.but(all), self.rows.lingering.and(all));
         self.rows.went_down = self.rows.went_down.and(all);
         self.stir_onlooking_auras();
@@ -282,6 +301,7 @@ impl<'a> Battle<'a> {
     /// Once events are settled: summons that are down are gone, and the battle may be decided.
     #[inline(always)]
     pub(super) fn settled(&mut self) {
+        self.is_unsettled = !self.rows.fallen.is_empty() || !self.stirred.is_empty();
         if !self.rows.lingering.is_empty() {
             std::mem::take(&mut self.rows.lingering).but(self.listed).each(|id| self.leave(id));
             self.is_decided |= self.is_beaten();

@@ -1,7 +1,9 @@
 //! The landings of statuses.
 
 use super::Battle;
-use super::crowd::Id;
+use super::crowd::{Id, team_of};
+use super::kit::Move;
+use super::scores::exactly;
 use crate::model::limits::LANDINGS;
 
 #[derive(Clone, Copy)]
@@ -17,26 +19,33 @@ pub struct Landing {
 }
 
 impl Battle<'_> {
+    /// Whether a member has the status that gives a rule, if one does.
     #[inline(always)]
-    pub(super) fn has_status(&self, id: Id, status: usize) -> bool {
-        self.read(id, self.plan.layout.stacks(status)) > 0.0
+    pub(super) fn has(&self, rule: &Move, id: Id) -> bool {
+        rule.status.is_none_or(|stacks| self.read(id, stacks) > 0.0)
     }
 
     #[inline(always)]
     pub(super) fn stacks(&self, id: Id, status: usize) -> u32 {
-        self.read(id, self.plan.layout.stacks(status)) as u32
+        exactly(self.read(id, self.plan.layout.stacks(status))) as u32
     }
 
+    /// After its landings have changed so.
     #[inline]
     fn add_stacks(&mut self, id: Id, status: usize, more: f64) {
         for &offset in &self.plan.cells_of_status[status] {
             self.write(id, offset, self.read(id, offset) + more);
+            self.forget_sifts(team_of(id), offset);
+        }
+        let (heard, it) = (&self.plan.heard_by_status, &mut self.fighters[id]);
+        if heard[status] != 0 {
+            it.hears = it.landings.iter().fold(it.kit.hears, |bits, it| bits | heard[it.status]);
         }
     }
 
     /// `stacks` is more than 0.
     pub(super) fn give(&mut self, [giver, id]: [Id; 2], status: usize, stacks: u32, potency: f64) {
-        let (law, credit) = (self.laws.statuses[status], self.fighters[giver].kit.member);
+        let (law, credit) = (self.laws.statuses[status], self.fighters[giver].member);
         let (had, mut stacks, bearer) =
             (self.stacks(id, status), stacks.min(law.max), &self.fighters[id]);
         let until = match (law.turns, law.rounds) {
@@ -55,7 +64,7 @@ impl Battle<'_> {
         self.drop_oldest(id, status, lost);
         self.fighters[id].landings.push(Landing { status, stacks, potency, giver, credit, until });
         self.add_stacks(id, status, f64::from(stacks) - f64::from(lost));
-        if let Some(counts) = self.counter.presence(self.fighters[id].kit.member) {
+        if let Some(counts) = self.counter.presence(self.fighters[id].member) {
             counts.statuses[status][0] += 1;
         }
     }

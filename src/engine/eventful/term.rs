@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use super::cells::{Cell, OF_AURAS, Role, of_battle, of_member, role, role_of};
 use super::plan::Plan;
-use crate::formula::{Chart, Die, Fold, Op, Step};
+use crate::formula::{Bounds, Chart, Die, Fold, Op, Step};
 use crate::model::program::{Expression, Input, Member, Party, Trait};
+
+const ANY: Bounds = Bounds::ANY;
+const COUNT: Bounds = Bounds::whole(0.0, u32::MAX as f64);
 
 #[derive(Clone)]
 pub enum Kind {
@@ -28,19 +31,19 @@ pub struct Term {
     /// A bit for each role that it reads.
     roles: u16,
     pub rolls: bool,
-    pub is_whole: bool,
+    pub bounds: Bounds,
 }
 
 impl Term {
     pub fn constant(value: f64) -> Self {
-        Self::new(Kind::Constant(value), Vec::new(), value == value.trunc())
+        Self::new(Kind::Constant(value), Vec::new(), Bounds::exactly(value))
     }
 
-    pub fn read(role: Role, offset: u16, is_whole: bool) -> Self {
-        Self::new(Kind::Read(Cell { role, offset }), Vec::new(), is_whole)
+    pub fn read(role: Role, offset: u16, bounds: Bounds) -> Self {
+        Self::new(Kind::Read(Cell { role, offset }), Vec::new(), bounds)
     }
 
-    fn new(kind: Kind, operands: Vec<Self>, is_whole: bool) -> Self {
+    fn new(kind: Kind, operands: Vec<Self>, bounds: Bounds) -> Self {
         let roles = operands.iter().fold(0, |roles, it| roles | it.roles);
         let roles = match kind {
             Kind::Read(cell) => 1 << cell.role,
@@ -49,7 +52,7 @@ impl Term {
         };
         let rolls = matches!(kind, Kind::Roll(..) | Kind::Ask(Input::HitRoll))
             || operands.iter().any(|it| it.rolls);
-        Self { kind, operands, roles, rolls, is_whole }
+        Self { kind, operands, roles, rolls, bounds }
     }
 
     pub fn value(&self) -> Option<f64> {
@@ -64,39 +67,32 @@ impl Term {
     pub fn apply(op: Op, mut operands: Vec<Self>) -> Self {
         let known: [_; 3] =
             std::array::from_fn(|at| operands.get(at).map_or(Some(0.0), Self::value));
+        let [x, y, z] = [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)].bounds);
+        let bounds = Bounds::of(op, [x, y, z]);
         let kept = match (op, known) {
-            (_, [Some(x), Some(y), Some(z)]) => return Self::constant(op.apply(x, y, z)),
+            _ if bounds.least == bounds.most => return Self::constant(bounds.least),
+            (Op::Clamp, _) if y.most <= x.least && x.most <= z.least => Some(0),
             (Op::Choose, [Some(holds), ..]) => Some(if holds == 0.0 { 2 } else { 1 }),
-            (Op::And, [Some(0.0), ..]) | (Op::Or, [Some(1.0), ..]) => Some(0),
-            (Op::And, [_, Some(0.0), _]) | (Op::Or, [_, Some(1.0), _]) => Some(1),
+
             (Op::And | Op::Multiply, [Some(1.0), ..]) | (Op::Or | Op::Add, [Some(0.0), ..]) => {
                 Some(1)
             }
             (Op::And | Op::Multiply | Op::Divide, [_, Some(1.0), _]) => Some(0),
             (Op::Or | Op::Add | Op::Subtract, [_, Some(0.0), _]) => Some(0),
-            (Op::Floor | Op::Ceil, _) if operands[0].is_whole => Some(0),
+            (Op::Floor | Op::Ceil, _) if x.is_whole => Some(0),
             _ => None,
         };
         if let Some(kept) = kept {
             return operands.swap_remove(kept);
         }
-        let is_whole = match op {
-            Op::Sqrt | Op::Divide => false,
-            Op::Floor | Op::Ceil | Op::Round | Op::Quotient => true,
-            Op::Less | Op::AtMost | Op::Greater | Op::AtLeast | Op::Equal | Op::Unequal => true,
-            _ => operands.iter().all(|it| it.is_whole),
-        };
-        Self::new(Kind::Apply(op), operands, is_whole)
+        Self::new(Kind::Apply(op), operands, bounds)
     }
 
     fn roll(die: Die, site: u32, operands: Vec<Self>) -> Self {
-        if let [Some(x), Some(y)] = [0, 1].map(|at| operands[at].value())
-            && let [least, most] = die.throw(x, y).extremes()
-            && least == most
-        {
-            return Self::constant(least);
+        match Bounds::of_roll(die, [0, 1].map(|at| operands[at].bounds)) {
+            Bounds { least, most, .. } if least == most => Self::constant(least),
+            bounds => Self::new(Kind::Roll(die, site), operands, bounds),
         }
-        Self::new(Kind::Roll(die, site), operands, true)
     }
 }
 
@@ -125,13 +121,13 @@ impl Reader<'_> {
             Step::Apply(op, operands) => Term::apply(*op, terms(&operands[..op.arity()])),
             Step::Roll { die, site, operands } => Term::roll(*die, *site, terms(operands)),
             Step::Lookup(chart, labels) => {
-                Term::new(Kind::Lookup(chart.clone()), terms(labels), false)
+                Term::new(Kind::Lookup(chart.clone()), terms(labels), Bounds::of_chart(chart))
             }
             Step::Fold(folding) => {
                 let body = folding.body.steps();
                 let body = self.step(body, body.len() - 1, role::EACH);
-                let is_whole = body.is_whole;
-                Term::new(Kind::Fold(folding.fold, folding.group), vec![body], is_whole)
+                let bounds = Bounds { is_whole: body.bounds.is_whole, ..Bounds::ANY };
+                Term::new(Kind::Fold(folding.fold, folding.group), vec![body], bounds)
             }
         }
     }
@@ -143,10 +139,10 @@ impl Reader<'_> {
             Party::Each => each,
             _ => role_of(party, self.depth),
         };
-        let of_battle = |cell, is_whole| Term::read(role::BATTLE, cell, is_whole);
-        let ask = |parties: &[Party], is_whole| {
-            let ids = parties.iter().map(|&it| Term::read(role(it), of_member::ID, true));
-            Term::new(Kind::Ask(input), ids.collect(), is_whole)
+        let of_battle = |cell, bounds| Term::read(role::BATTLE, cell, bounds);
+        let ask = |parties: &[Party], bounds| {
+            let ids = parties.iter().map(|&it| Term::read(role(it), of_member::ID, COUNT));
+            Term::new(Kind::Ask(input), ids.collect(), bounds)
         };
         match input {
             Input::Current(party, attribute) | Input::Start(party, attribute) => {
@@ -158,35 +154,40 @@ impl Reader<'_> {
                     _ if !moves && role(party) == role::a(self.depth) => {
                         return Term::constant(it.scale.value(self.member.start[attribute]));
                     }
-                    true => layout.start(attribute),
-                    false if self.depth == OF_AURAS => layout.bare(attribute),
-                    false => layout.current(attribute),
+                    true => it.start,
+                    false if self.depth == OF_AURAS => it.bare,
+                    false => it.current,
                 };
-                Term::read(role(party), offset, it.scale.unit == 1.0)
+                let [least, most] = [it.scale.min, it.scale.max].map(|limit| it.scale.value(limit));
+                Term::read(
+                    role(party),
+                    offset,
+                    Bounds { least, most, is_whole: it.scale.unit == 1.0 },
+                )
             }
             Input::Of(party, wanted) => match layout.of_trait(wanted) {
-                Some(offset) => Term::read(role(party), offset, wanted != Trait::Meter),
-                None => ask(&[party], true),
+                Some(offset) => Term::read(role(party), offset, COUNT),
+                None => ask(&[party], ANY),
             },
             Input::Local(slot) => (self.locals.get(&slot).cloned())
-                .unwrap_or_else(|| of_battle(layout.local(self.depth, slot), false)),
-            Input::Round => of_battle(of_battle::ROUND, true),
-            Input::Fight => of_battle(of_battle::FIGHT, true),
-            Input::Action => of_battle(of_battle::ACTION, true),
-            Input::Amount => of_battle(of_battle::AMOUNT, true),
-            Input::Stacks => of_battle(of_battle::STACKS, true),
-            Input::Potency => of_battle(of_battle::POTENCY, false),
-            Input::StruckNumber => of_battle(of_battle::STRUCK_NUMBER, true),
-            Input::StruckHit => of_battle(of_battle::STRUCK_HIT, true),
-            Input::StruckDamage => of_battle(of_battle::STRUCK_DAMAGE, true),
+                .unwrap_or_else(|| of_battle(layout.local(self.depth, slot), ANY)),
+            Input::Round => of_battle(of_battle::ROUND, COUNT),
+            Input::Fight => of_battle(of_battle::FIGHT, COUNT),
+            Input::Action => of_battle(of_battle::ACTION, COUNT),
+            Input::Amount => of_battle(of_battle::AMOUNT, COUNT),
+            Input::Stacks => of_battle(of_battle::STACKS, COUNT),
+            Input::Potency => of_battle(of_battle::POTENCY, ANY),
+            Input::StruckNumber => of_battle(of_battle::STRUCK_NUMBER, COUNT),
+            Input::StruckHit => of_battle(of_battle::STRUCK_HIT, COUNT),
+            Input::StruckDamage => of_battle(of_battle::STRUCK_DAMAGE, COUNT),
             Input::Setting(place) => {
                 Term::constant(plan.scenario.laws().settings.numbers()[place].into())
             }
-            Input::Carried(kind) => Term::read(self.b, of_member::CARRIED + kind as u16, false),
-            Input::Distance => ask(&[Party::A, Party::B], false),
-            Input::HitRoll => ask(&[Party::A, Party::B], true),
-            Input::Allies | Input::Enemies | Input::Fallen | Input::Strike => ask(&[], true),
-            Input::With(_) => ask(&[], false),
+            Input::Carried(kind) => Term::read(self.b, of_member::CARRIED + kind as u16, ANY),
+            Input::Distance => ask(&[Party::A, Party::B], ANY),
+            Input::HitRoll => ask(&[Party::A, Party::B], COUNT),
+            Input::Allies | Input::Enemies | Input::Fallen | Input::Strike => ask(&[], COUNT),
+            Input::With(_) => ask(&[], ANY),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::choice::Usable;
 use super::closures::Operand;
 use super::crowd::{Both, Crowd, Id, TEAM, team_of};
 use super::kit::Move;
-use super::operations::Done;
+use super::operations::Blow;
 use super::queue::{Cause, Event};
 use crate::engine::board::Settling;
 use crate::engine::dice::{Moment, salt, site};
@@ -74,6 +74,7 @@ impl<'a> Battle<'a> {
         (self.action, self.cells[of_battle::ACTION]) = (action, action.into());
     }
 
+    #[inline(never)]
     pub(super) fn take_turn(&mut self, actor: Id) {
         let kit = self.fighters[actor].kit;
         self.settle(Settling::Usual);
@@ -99,7 +100,7 @@ impl<'a> Battle<'a> {
                 self.open_action(actor);
                 self.act::<UPKEEP>([actor, actor]);
             }
-            self.raise(Event::of(Happening::TurnEnd, actor, Cause::NOBODYS, 0));
+            self.raise_to_answer(Event::of(Happening::TurnEnd, actor, Cause::NOBODYS, 0));
             self.settle(Settling::Usual);
             if self.standing.has(actor) {
                 self.end_statuses(actor, [self.fighters[actor].turns, 0]);
@@ -146,7 +147,9 @@ impl<'a> Battle<'a> {
             self.uses[depth].rolling = self.uses[depth].moment;
             self.cast_as(role::b(depth), b);
             self.cast_as(role::main(depth), b);
-            strikes = self.perform(used, &used.opening, [a, b], cause).strikes;
+            let mut opening = Blow::new(used, [a, b], cause);
+            opening.perform(self, &used.opening);
+            strikes = opening.strikes;
         }
 
         // 6. Each strike.
@@ -217,40 +220,61 @@ impl<'a> Battle<'a> {
         self.cast_as(role::main(depth(ON)), b);
         let it = self.use_mut(depth(ON));
         (it.main, it.targets) = (b, Crowd::of(b));
-        let (mut further, mut count) = ([0; TEAM], 0);
-        if !matches!(used.rule.selection.area, Area::None) {
-            let crowd = self.further_targets(used, [a, b], depth(ON));
-            self.use_mut(depth(ON)).targets.bits |= crowd.bits;
-            for id in self.rows.row(team_of(b)) {
-                further[count % TEAM] = id as u8;
-                count += usize::from(crowd.has(id));
+        if matches!(used.rule.selection.area, Area::None) {
+            if self.declare::<ON>(used, [a, b], cause) {
+                self.blow::<ON>(used, [a, b], cause);
             }
-        }
-        if ON == TURN && used.rule.is_attack {
-            self.raise(Event::of(Happening::Attack, b, cause, 0));
-            self.answer();
-            if self.must_stop::<ON>(a) {
-                return;
-            }
-        }
-        self.blow::<ON>(used, [a, b], cause);
-        for &b in &further[..count] {
-            self.further_blow::<ON>(used, [a, b.into()], cause);
+        } else {
+            self.strike_an_area::<ON>(used, [a, b], cause);
         }
     }
 
-    fn further_targets(&mut self, used: &Move, [a, b]: [Id; 2], depth: usize) -> Crowd {
-        let others =
-            self.among(&used.rule, [a, b]).within(self.uses[depth].candidates.bits).without(b);
-        match used.rule.selection.area {
-            Area::Around(centre, range) => self.in_range(others, [a, b][centre as usize], range),
-            _ => self.passing(others, &used.area),
+    /// Lets an attack be answered before its blows, and says whether they follow.
+    #[inline(always)]
+    fn declare<const ON: usize>(&mut self, used: &Move, [a, b]: [Id; 2], cause: Cause) -> bool {
+        if ON != TURN || !used.rule.is_attack {
+            return true;
         }
+        self.raise_to_answer(Event::of(Happening::Attack, b, cause, 0));
+        self.answer();
+        !self.must_stop::<ON>(a)
     }
 
     #[inline(never)]
-    fn further_blow<const ON: usize>(&mut self, used: &'a Move, pair: [Id; 2], cause: Cause) {
-        self.blow::<ON>(used, pair, cause);
+    fn strike_an_area<const ON: usize>(&mut self, used: &'a Move, [a, b]: [Id; 2], cause: Cause) {
+        let others =
+            self.among(&used.rule, [a, b]).within(self.uses[depth(ON)].candidates.bits).without(b);
+        let further = match used.rule.selection.area {
+            Area::Around(centre, range) => self.in_range(others, [a, b][centre as usize], range),
+            _ => self.passing(others, &used.area),
+        };
+        self.use_mut(depth(ON)).targets.bits |= further.bits;
+        let (mut targets, mut count) = ([b as u8; TEAM + 1], 1);
+        for id in self.rows.row(team_of(b)) {
+            targets[count] = id as u8;
+            count += usize::from(further.has(id));
+        }
+        if self.declare::<ON>(used, [a, b], cause) {
+            targets[..count].iter().for_each(|&b| self.blow::<ON>(used, [a, b.into()], cause));
+        }
+    }
+
+    /// The whole use of a trigger that [`is_direct`](Move::is_direct), if it is usable.
+    #[inline(always)]
+    pub(super) fn use_directly(&mut self, used: &'a Move, [a, b]: [Id; 2], cause: Cause) -> bool {
+        if !(used.is_on_its_owner || self.standing.has(b))
+            || self.passing(Crowd::of(b), &used.when).is_empty()
+        {
+            return false;
+        }
+        if let Some(power) = self.counter.power(cause) {
+            power.uses += 1;
+        }
+        let it = self.use_mut(depth(EVENT));
+        (it.strike, it.targets) = (1, Crowd::of(b));
+        self.cast_as(role::main(depth(EVENT)), b);
+        self.deliver::<EVENT>(used, [a, b], cause);
+        true
     }
 
     #[inline(always)]
@@ -261,22 +285,31 @@ impl<'a> Battle<'a> {
             true => !self.up.has(b),
             false => self.standing.has(b) || (ON == EVENT && used.is_on_its_owner),
         };
-        if !is_fit || (ON == TURN && rule.is_hostile() && self.rows.went_down.has(a)) {
+        if !is_fit || (ON == TURN && self.rows.went_down.has(a) && rule.is_hostile()) {
             return;
         }
+        self.deliver::<ON>(used, [a, b], cause);
+    }
+
+    #[inline(always)]
+    fn deliver<const ON: usize>(&mut self, used: &'a Move, [a, b]: [Id; 2], cause: Cause) {
         self.cast_as(role::b(depth(ON)), b);
-        self.roll_about(depth(ON), b);
-        let done = self.perform(used, &used.blow, [a, b], cause);
+        if ON == TURN || used.may_roll {
+            self.roll_about(depth(ON), b);
+        }
+        let mut blow = Blow::new(used, [a, b], cause);
+        let hit = blow.perform(self, &used.blow);
         if !self.rows.newcomers.is_empty() {
             self.welcome_newcomers();
         }
-        if ON == TURN && !self.fighters[b].kit.chosen[STRUCK].is_empty() && rule.provokes() {
-            self.react([b, a], done);
+        let mut reactions = self.fighters[b].kit.chosen[STRUCK].iter();
+        if ON == TURN && reactions.any(|it| self.has(it, b)) && used.rule.provokes() {
+            self.react([b, a], hit, blow.damage);
         }
     }
 
     /// Lets the target of a blow answer it.
-    fn react(&mut self, [a, attacker]: [Id; 2], Done { hit, damage, .. }: Done) {
+    fn react(&mut self, [a, attacker]: [Id; 2], hit: bool, damage: i32) {
         if !self.must_stop::<STRUCK>(a) {
             let Use { rolling, strike, .. } = self.uses[0];
             self.cells[of_battle::STRUCK_NUMBER] = strike.into();
@@ -293,7 +326,7 @@ impl<'a> Battle<'a> {
             let (it, salt) = (&self.fighters[id], salt(&[site::ARRIVAL, self.order.arrivals]));
             if let Some(arrival) = &it.kit.arrival {
                 self.open_use(ARRIVAL, id, Moment::turn(self.round, it.seat).salted(salt));
-                self.perform(arrival, &arrival.opening, [id, id], Cause::NOBODYS);
+                Blow::new(arrival, [id, id], Cause::NOBODYS).perform(self, &arrival.opening);
             }
         }
     }

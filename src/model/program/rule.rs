@@ -137,6 +137,7 @@ pub enum Among {
 }
 
 impl Among {
+    #[inline]
     pub fn is_hostile(self) -> bool {
         matches!(self, Self::Enemies | Self::Attacker)
     }
@@ -328,6 +329,7 @@ impl Rule {
         Arc::ptr_eq(one, other) || (one.power.0 == other.power.0 && one == other)
     }
 
+    #[inline]
     pub fn is_hostile(&self) -> bool {
         self.selection.among.is_hostile()
     }
