@@ -1,5 +1,7 @@
 //! Reading the command line, where clap alone would leave the user without a remedy.
 
+use std::time::Duration;
+
 use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
@@ -35,9 +37,28 @@ pub fn fraction(text: &str) -> Result<f64, &'static str> {
     scaled.as_deref().unwrap_or(text).parse().or(Err("write a fraction such as 0.05, or 5%"))
 }
 
+/// `90s`, `2m` or `1.5h`.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let seconds = units.into_iter().find_map(|(unit, seconds)| {
+        Some(seconds * text.strip_suffix(unit)?.trim_end().parse::<f64>().ok()?)
+    });
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|it| !it.is_zero()).ok_or("write a time with its unit, such as 90s, 2m or 1h")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_needs_a_unit_and_a_length() {
+        let read = ["90s", "2m", "2 min", "1.5h"].map(|text| duration(text).unwrap().as_secs());
+        assert_eq!(read, [90, 120, 120, 5400]);
+        assert!(
+            ["", "90", "0s", "-2m", "infh", "NaNs", "5ms"].map(duration).iter().all(Result::is_err)
+        );
+    }
 
     #[test]
     fn a_percentage_is_exactly_its_fraction() {

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::path::Path;
 
 /// Flags that change no number, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 10] = [
+const INCIDENTAL: [(&str, bool); 11] = [
     ("--out", true),
     ("--threads", true),
     ("--engine", true),
+    ("--time", true),
     ("--shard", true),
     ("--format", true),
     ("--chart-format", true),

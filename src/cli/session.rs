@@ -1,5 +1,6 @@
 //! One command's life with its result folder: claim it, play, draw, and tell the user.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use serde_json::json;
@@ -87,6 +88,9 @@ impl<'a> Session<'a> {
                 if has_rows { ", with finished points in the files named *.partial.*" } else { "" },
             ));
         }
+        if self.folder.is_unfinished {
+            return result;
+        }
         let result = result.and_then(|done| simulator.check_not_stopped().map(|()| done));
         if let Err(Error::Interrupted) = result {
             terminal::note(&format!("interrupted; {}", time_estimate::after_a_stop(resumes)));
@@ -128,7 +132,11 @@ impl<'a> Session<'a> {
             self.warn(&report.warnings);
         }
         self.folder.finish()?;
-        Ok(if findings.answered { Exit::Done } else { Exit::Unanswered })
+        Ok(match findings.answered {
+            _ if signals::stop_flag().load(Relaxed) => Exit::Interrupted,
+            true => Exit::Done,
+            false => Exit::Unanswered,
+        })
     }
 }
 

@@ -66,7 +66,9 @@ impl Teller {
                 )
             }
             Some((when, was))
-                if elapsed >= 2.0 * when && (whole / was).max(was / whole) > SURPRISE =>
+                if left > LONG
+                    && elapsed >= 2.0 * when
+                    && (whole / was).max(was / whole) > SURPRISE =>
             {
                 format!("at this pace, {} will take about {time} more", counted(battles, "battle"))
             }

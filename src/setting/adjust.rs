@@ -10,8 +10,17 @@ use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
 use crate::scenario::file::adjustable::BalanceTable;
+use crate::value::Value;
 use crate::value::name::{self, Section};
 use crate::words::quoted;
+
+/// What a number may be given in, until its column shows otherwise.
+const GRAINS: &[f64] = &[10.0, 5.0];
+/// A column is in tens or in fives if this share of it is. A few exceptions are a patch's work.
+const MOSTLY: f64 = 0.75;
+
+/// The written numbers other than 0, by section and key, as a sheet's columns would hold them.
+type Columns<'a> = BTreeMap<(Section, &'a str), Vec<f64>>;
 
 /// Who plays.
 #[derive(Clone, Copy)]
@@ -28,6 +37,18 @@ pub(crate) struct Adjustable {
     pub limits: [f64; 2],
     pub start: f64,
     pub step: f64,
+    /// Whether the designer gave its limits.
+    pub has_range: bool,
+    /// Tens and fives, or fives, if the file gives such numbers in those.
+    pub grains: &'static [f64],
+}
+
+impl Adjustable {
+    /// Whether a range could let it go below this value, or above it.
+    pub fn can_go_beyond(&self, value: f64, is_floor: bool) -> bool {
+        let [low, high] = self.path.bounds().unwrap_or(self.limits);
+        if is_floor { value > low } else { value < high }
+    }
 }
 
 #[derive(Default)]
@@ -64,6 +85,13 @@ impl Design {
             found.warnings.push("the file's `adjust` list is not used, as others are given".into());
         }
         Ok(found)
+    }
+
+    /// A copy with a patch's changes. Fails if a sheet's `where` would then leave a hero out.
+    pub(crate) fn with_changes(&self, changes: &[(Path, Value)]) -> Result<Self> {
+        let with = |design: Self, (path, value): &(Path, Value)| design.with(path, value);
+        let design = changes.iter().try_fold(self.clone(), with)?;
+        design.check_still_chosen(changes.iter().map(|(path, _)| path)).map(|()| design)
     }
 
     /// Finds the mistakes in the file's own `[balance]`.
@@ -119,8 +147,37 @@ impl Design {
         };
         found.fixed = playing.iter().filter(is_fixed).cloned().collect();
         found.fixed.sort_by_key(|path| !self.is_score(path));
-        found.free = free.into_values().collect();
+        let columns = self.columns(&everything);
+        found.free = free.into_values().map(|it| self.in_its_grain(it, &columns)).collect();
         problems.finish().map(|()| found)
+    }
+
+    fn columns<'a>(&self, everything: &'a [Path]) -> Columns<'a> {
+        let mut columns = Columns::new();
+        for path in everything.iter().filter(|path| self.is_written(path)) {
+            let number = self.get(path).and_then(|value| value.as_f64()).filter(|&it| it != 0.0);
+            if let Owner::Definition(section, _) = path.owner {
+                columns.entry((section, path.key())).or_default().extend(number);
+            }
+        }
+        columns
+    }
+
+    /// Keeps those of its grains that both it and its column are in. One 55 among 62 and 47 is chance.
+    fn in_its_grain(&self, it: Adjustable, columns: &Columns) -> Adjustable {
+        let column = match it.path.owner {
+            Owner::Definition(section, _) => columns.get(&(section, it.path.key())),
+            _ => None,
+        };
+        let column = column.map_or(std::slice::from_ref(&it.old), Vec::as_slice);
+        let is_in = |grain: &f64| {
+            let multiples = column.iter().filter(|&number| number % grain == 0.0).count();
+            it.old % grain == 0.0
+                && multiples as f64 >= MOSTLY * column.len() as f64
+                && column.iter().any(|number| number.abs() > *grain)
+        };
+        let first = it.grains.iter().position(is_in).unwrap_or(it.grains.len());
+        Adjustable { grains: &it.grains[first..], ..it }
     }
 
     /// What one `PATH[=FROM..TO[:STEP]]` sets free.
@@ -162,7 +219,15 @@ impl Design {
             _ => [low.max(0.0), high],
         };
         let step = path.step().unwrap_or_else(|| round_step(old));
-        Some(Adjustable { path: path.clone(), old, limits, start: 0.0, step })
+        Some(Adjustable {
+            path: path.clone(),
+            old,
+            limits,
+            start: 0.0,
+            step,
+            has_range: false,
+            grains: GRAINS,
+        })
     }
 
     fn bounded(&self, it: Adjustable, range: &str, span: &Span) -> Result<Adjustable, Problem> {
@@ -174,8 +239,9 @@ impl Design {
         };
         let [from, to, step] = [from, to, step.abs()].map(|units| units as f64 / scale);
         let limits = [from.min(to), from.max(to)];
+        let it = Adjustable { has_range: true, ..it };
         Ok(match (stepped, it.path.step()) {
-            (true, _) => Adjustable { limits, start: from, step, ..it },
+            (true, _) => Adjustable { limits, start: from, step, grains: &[], ..it },
             (false, Some(_)) => Adjustable { limits, ..it },
             (false, None) => {
                 Adjustable { limits, step: it.step.min(round_step(limits[1] - limits[0])), ..it }

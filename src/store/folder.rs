@@ -41,6 +41,8 @@ pub struct Folder {
     shelters_old_result: bool,
     /// Of files that were moved out of the way.
     warnings: Vec<String>,
+    /// Whether its result is only the best so far, so that the checkpoint must stay.
+    pub is_unfinished: bool,
     _lock: Lock,
 }
 
@@ -120,6 +122,7 @@ impl Folder {
             manifest,
             shelters_old_result: visible.is_some_and(|manifest| manifest.complete),
             warnings: Vec::new(),
+            is_unfinished: false,
             _lock: lock,
         };
         // The others stay until the new result is whole.
@@ -143,6 +146,7 @@ impl Folder {
             manifest: Manifest::load(path)?,
             shelters_old_result: false,
             warnings: Vec::new(),
+            is_unfinished: false,
             _lock: lock,
         })
     }
@@ -341,7 +345,10 @@ impl Folder {
 
     /// Drops the checkpoint of a committed study: running it again will start afresh.
     pub fn finish(self) -> Result<Stored> {
-        self.work.remove().map(|()| self.stored())
+        if !self.is_unfinished {
+            self.work.remove()?;
+        }
+        Ok(self.stored())
     }
 
     /// What it holds now.

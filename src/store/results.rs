@@ -17,11 +17,13 @@ pub struct Answer {
     pub findings: Findings,
     /// What is saved beside the tables.
     pub files: Files,
+    /// The best so far of a study that was stopped. Its checkpoint is kept.
+    pub is_unfinished: bool,
 }
 
 impl Answer {
     pub fn new(tables: Vec<Frame>, findings: Findings) -> Self {
-        Self { tables, findings, files: Files::new() }
+        Self { tables, findings, files: Files::new(), is_unfinished: false }
     }
 }
 
@@ -35,7 +37,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn new(asked: Manifest, Answer { tables, findings, files }: Answer) -> Self {
+    pub(crate) fn new(asked: Manifest, Answer { tables, findings, files, .. }: Answer) -> Self {
         let findings = findings.spelled(as_method);
         let (tables, frames) =
             tables.into_iter().map(|(name, frame)| (TableSpec::of(name, &frame), frame)).unzip();

@@ -13,21 +13,33 @@ pub const COPIES: &str = "patched";
 
 pub struct Balanced<'a> {
     pub changes: usize,
-    pub size: f64,
-    pub goals: usize,
-    pub battles: u64,
-    /// If the file has a sweep of its own.
+    /// Guards too.
+    pub goals: Vec<GoalChange<'a>>,
+    /// `None` if the figures come from the search's own battles.
+    pub fresh_battles: Option<u64>,
+    pub is_finished: bool,
+    /// Why a finished search failed.
+    pub obstacle: Option<Obstacle<'a>>,
+    /// The numbers that move by more than half, though no range said that they might.
+    pub beyond_half: Vec<&'a Adjustable>,
+    /// If the file has a sweep of its own that the goals don't cover.
     pub place_in_sweep: Option<String>,
     /// Whether squads play a fixed team, and no goal is about them.
     pub are_squads_unjudged: bool,
-    /// The worst first.
-    pub missed: Vec<&'a Check>,
-    /// `None` is success.
-    pub obstacle: Option<Obstacle<'a>>,
-    /// Those that held the search back.
-    pub tight_guards: Vec<&'a Check>,
-    /// Draws and length, with what each was before the patch.
-    pub side_effects: Vec<(Option<f64>, &'a Check)>,
+}
+
+/// What a patch does to one goal or guard.
+pub struct GoalChange<'a> {
+    pub before: Option<f64>,
+    pub after: &'a Check,
+    /// The values that it is measured under, if any.
+    pub given: &'a str,
+    /// Larger for a worse miss.
+    pub gap: f64,
+    pub is_missed: bool,
+    pub is_guard: bool,
+    /// For a guard, whether it held the search back.
+    pub is_tight: bool,
 }
 
 pub enum Obstacle<'a> {
@@ -35,60 +47,95 @@ pub enum Obstacle<'a> {
     NoRoom(&'a Check),
     TooFewBattles,
     /// Those that were reached, if any, and all that might be adjusted.
-    Limits(Vec<Limit>, &'a Adjustables),
+    Limits(Vec<Limit<'a>>, &'a Adjustables),
 }
 
-pub struct Limit {
-    /// Its place among the free settings.
-    pub parameter: usize,
+pub struct Limit<'a> {
+    pub adjustable: &'a Adjustable,
     pub value: f64,
     pub is_floor: bool,
+    /// Whether a wider range would move it.
+    pub can_widen: bool,
+}
+
+impl GoalChange<'_> {
+    fn under(&self, phrase: String) -> String {
+        if self.given.is_empty() { phrase } else { format!("{phrase} given {}", self.given) }
+    }
 }
 
 impl Balanced<'_> {
+    fn missed(&self) -> Vec<&GoalChange<'_>> {
+        let mut missed = Vec::from_iter(self.goals.iter().filter(|it| it.is_missed));
+        missed.sort_by(|one, other| other.gap.total_cmp(&one.gap));
+        missed
+    }
+
     pub fn verdict(&self) -> Verdict {
-        let Self { changes, size, .. } = *self;
-        let decimals = if size < 0.1 { 3 } else { 2 };
-        let patch = format!("{} with a size of {size:.decimals$}", counted(changes, "change"));
-        let goals = match self.goals {
+        let (changes, missed) = (counted(self.changes, "change"), self.missed());
+        let goals = match self.goals.iter().filter(|it| !it.is_guard).count() {
             1 => "the goal".to_owned(),
             2 => "both goals".to_owned(),
             goals => format!("all {}", counted(goals, "goal")),
         };
-        let (battles, is_success) =
-            (counted(self.battles, "fresh battle"), self.obstacle.is_none());
         let goals = match &self.place_in_sweep {
-            Some(place) if is_success => format!("{goals} at {place} alone"),
+            Some(place) if missed.is_empty() => format!("{goals} at {place} alone"),
             Some(place) => format!("{goals} at {place}"),
             None => goals,
         };
-        let missed = listing(self.missed.iter().map(|check| check.shortfall()), NAMED / 2);
-        match (is_success, changes) {
-            (true, 0) => clauses!["No patch is needed:", "the file meets {goals}, on {battles}."],
-            (true, _) => clauses!["A patch of {patch} meets {goals}, on {battles}."],
-            (false, 0) => clauses![
+        let leaves = missed.first().map(|worst| {
+            let worst = worst.under(worst.after.shortfall());
+            match missed.len() - 1 {
+                0 => worst,
+                others => format!("{worst}, and misses {others} more"),
+            }
+        });
+        let battles = self.fresh_battles.map(|battles| counted(battles, "fresh battle"));
+        match (battles, leaves, self.changes) {
+            (Some(battles), None, 0) => {
+                clauses!["No patch is needed:", "the file meets {goals}, on {battles}."]
+            }
+            (Some(battles), None, _) => {
+                clauses!["A patch of {changes} meets {goals}, on {battles}."]
+            }
+            (Some(_), Some(leaves), 0) => clauses![
                 "No patch was found that meets {goals}.",
-                "Nothing that was tried beat the file as it is, with {missed}."
+                "Nothing beat the file as it is, which has {leaves}."
             ],
-            (false, _) => clauses![
+            (Some(_), Some(leaves), _) => clauses![
                 "No patch was found that meets {goals}.",
-                "The best, {patch}, leaves {missed}."
+                "The best, of {changes}, leaves {leaves}."
+            ],
+            (None, None, 0) => clauses!["Unconfirmed: the file as it is seems to meet {goals}."],
+            (None, None, _) => {
+                clauses!["Unconfirmed: the best patch so far, of {changes}, seems to meet {goals}."]
+            }
+            (None, Some(leaves), 0) => clauses![
+                "Unconfirmed: the search was stopped before it had a patch.",
+                "The file seems to have {leaves}."
+            ],
+            (None, Some(leaves), _) => clauses![
+                "Unconfirmed: the best patch so far, of {changes}, does not yet meet {goals}.",
+                "It seems to leave {leaves}."
             ],
         }
     }
 
+    /// What the patch does besides, and then what to do next.
     pub fn notes(&self, copies: &Copies) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.obstacle.iter().flat_map(Obstacle::notes));
-        notes.extend(self.place_in_sweep.as_ref().map(|_| {
-            let patched = match copies.files[..] {
-                [] => "your patched file".into(),
-                _ => format!("the copy in {COPIES}/"),
-            };
+        let mut notes = Vec::from_iter(self.effects());
+        let far = listing(self.beyond_half.iter().map(|it| it.path.to_string()), NAMED / 2);
+        notes.extend((!far.is_empty()).then(|| {
             format!(
-                "The other points of the file's [[sweep]] were not played, and may miss the goals. \
-                 `sweep` on {patched} checks them all, and {} balances at another.",
-                option("set")
+                "No patch of smaller changes was found, so this one moves {far} by more than half."
             )
+        }));
+        notes.extend(self.tight_guards());
+        notes.extend(self.obstacle.iter().flat_map(Obstacle::notes));
+        notes.extend(self.place_in_sweep.as_ref().map(|_| {
+            "The rest of the file's [[sweep]] was not played. To meet a goal all along it, add its path \
+             and values to that [[expect]], as in given = { \"constants.level\" = \"1..20\" }."
+                .into()
         }));
         notes.extend(self.are_squads_unjudged.then(|| {
             format!(
@@ -97,84 +144,126 @@ impl Balanced<'_> {
                 option("against")
             )
         }));
-        let tight =
-            self.tight_guards.iter().map(|it| format!("{} {}", it.title(), it.goal.range()));
-        let tight = listing(tight, NAMED);
-        if !tight.is_empty() {
-            let is_of_hero = |it: &&Check| matches!(it.subject, Subject::Hero(_));
-            let of_hero = self.tight_guards.iter().any(is_of_hero);
-            let but = if of_hero { ", but no hero may draw half of its battles" } else { "" };
-            notes.push(format!(
-                "So that no goal is bought with draws or endless fights, the search must keep \
-                 {tight}. An [[expect]] on that metric sets another limit{but}."
-            ));
-        }
-        if self.changes > 0 {
-            let moved = |&(before, after): &(Option<f64>, &Check)| {
-                let before = before?;
-                let value = after.value.filter(|value| !value.contains(before))?;
-                let [from, to] = [before, value.estimate].map(|it| after.goal.quantity().show(it));
-                (from != to).then(|| format!("{} from {from} to {to}", after.title()))
-            };
-            let moves = listing(self.side_effects.iter().filter_map(moved), NAMED);
-            notes.extend((!moves.is_empty()).then(|| format!("The patch takes {moves}.")));
-            notes.push("A size is the sum of the changes, each as a share of its old value, or of ten steps if that is more: 50 to 55 adds 0.1, and so does 2 to 3.".into());
-            let and_settings =
-                if copies.has_settings { ", and the settings that you gave" } else { "" };
-            notes.push(match copies.files.is_empty() {
-                false => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
-                true => format!("{NOTES} has the patch notes."),
-            });
-        }
-        let by_hand = copies
-            .by_hand
-            .iter()
-            .map(|(place, path, value)| format!("{value} in {place} ({path})"));
-        let by_hand = listing(by_hand, NAMED);
-        notes.extend((!by_hand.is_empty()).then(|| {
-            format!(
-                "No patched copies are written, as fairfight cannot change {}. {NOTES} lists every \
-                 change to make by hand: put {by_hand}.",
-                listing(&copies.unwritable, NAMED)
-            )
+        notes.extend(self.files(copies));
+        notes.extend((!self.is_finished).then(|| match self.fresh_battles {
+            Some(_) => "The search was stopped early. Run it again to go on, and it may find a smaller patch.".into(),
+            None => "No fresh battles have checked these figures. Run it again to go on from here.".into(),
         }));
         notes
+    }
+
+    /// Each metric that has moved, with its range over the heroes and the cases that it is of.
+    fn effects(&self) -> Option<String> {
+        let is_told =
+            |it: &&GoalChange| !(it.is_guard && matches!(it.after.subject, Subject::Hero(_)));
+        let mut metrics: Vec<Vec<&GoalChange>> = Vec::new();
+        for change in self.goals.iter().filter(is_told) {
+            let is_alike = |like: &&mut Vec<&GoalChange>| {
+                let [one, other] = [like[0], change].map(|it| (it.is_guard, it.after.goal));
+                one == other || (one.0 && other.0 && one.1.metric == other.1.metric)
+            };
+            match metrics.iter_mut().find(is_alike) {
+                Some(like) => like.push(change),
+                None => metrics.push(vec![change]),
+            }
+        }
+        let moved = |changes: &Vec<&GoalChange>| {
+            let range = |values: Vec<f64>| {
+                let ends = [f64::min, f64::max].map(|end| values.iter().copied().reduce(end));
+                let [low, high] =
+                    [ends[0]?, ends[1]?].map(|it| changes[0].after.goal.quantity().show(it));
+                Some(if low == high { low } else { format!("{low}–{high}") })
+            };
+            let from = range(changes.iter().filter_map(|it| it.before).collect())?;
+            let to =
+                range(changes.iter().filter_map(|it| Some(it.after.value?.estimate)).collect())?;
+            // Nobody asked about a guard, so it is news only if it moves by a twentieth, or a point.
+            let is_news = |it: &&GoalChange| {
+                let Some((before, after)) = it.before.zip(it.after.value) else { return false };
+                let is_large = (after.estimate - before).abs() > (0.05 * before).max(0.01);
+                !it.is_guard || (is_large && !after.contains(before))
+            };
+            let name = match changes[..] {
+                [only] => only.under(only.after.title()),
+                _ => changes[0].after.goal.metric.key().into(),
+            };
+            (from != to && changes.iter().any(is_news))
+                .then(|| format!("{name} from {from} to {to}"))
+        };
+        let moves = listing(metrics.iter().filter_map(moved), NAMED);
+        let takes = if self.fresh_battles.is_some() { "takes" } else { "seems to take" };
+        (self.changes > 0 && !moves.is_empty()).then(|| format!("The patch {takes} {moves}."))
+    }
+
+    fn tight_guards(&self) -> Option<String> {
+        let tight = || self.goals.iter().filter(|it| it.is_tight);
+        let of_hero = tight().any(|it| matches!(it.after.subject, Subject::Hero(_)));
+        let but = if of_hero { ", but no hero may draw half of its battles" } else { "" };
+        let phrase =
+            |it: &GoalChange| it.under(format!("{} {}", it.after.title(), it.after.goal.range()));
+        let tight = listing(tight().map(phrase), NAMED / 2);
+        (!tight.is_empty()).then(|| {
+            format!(
+                "So that no goal is bought with draws or endless fights, the search must keep \
+                 {tight}. An [[expect]] on that metric sets another limit{but}."
+            )
+        })
+    }
+
+    fn files(&self, copies: &Copies) -> Option<String> {
+        if !copies.by_hand.is_empty() {
+            let change = |(place, path, value): &(_, _, _)| format!("{value} in {place} ({path})");
+            return Some(format!(
+                "No patched copies are written, as fairfight cannot change {}. {NOTES} lists every \
+                 change to make by hand: put {}.",
+                listing(&copies.unwritable, NAMED),
+                listing(copies.by_hand.iter().map(change), NAMED)
+            ));
+        }
+        let and_settings =
+            if copies.has_settings { ", and the settings that you gave" } else { "" };
+        (self.changes > 0).then(|| match copies.files.is_empty() {
+            false => format!("{NOTES} has the patch notes, and {COPIES}/ has copies of your files with the changes made{and_settings}."),
+            true => format!("{NOTES} has the patch notes."),
+        })
     }
 }
 
 impl Obstacle<'_> {
     fn notes(&self) -> Vec<String> {
-        let (limits, Adjustables { free, locked, fixed, .. }) = match self {
+        let (limits, Adjustables { locked, fixed, .. }) = match self {
             Self::NoRoom(check) => {
                 let goal = check.title();
                 return vec![format!(
-                    "No interval can fit the bounds of {goal}, which leave no room; widen them."
+                    "The bounds of {goal} leave no room between them; widen them."
                 )];
             }
             Self::TooFewBattles => {
-                return vec!["The intervals are too wide to be sure; play more battles, or widen the bounds.".into()];
+                let battles = option("battles");
+                return vec![format!(
+                    "These battles are too few to be sure; raise {battles}, or widen the bounds."
+                )];
             }
             Self::Limits(limits, adjustables) => (limits, adjustables),
         };
-        let limit = |&Limit { parameter, value, is_floor }: &Limit| {
-            let way = if is_floor { "below" } else { "above" };
-            format!("{} may not go {way} {}", free[parameter].path, number(value))
-        };
-        let range = |it: &Adjustable| {
-            format!("{} from {} to {}", it.path, number(it.limits[0]), number(it.limits[1]))
-        };
-        let examples = listing(fixed.iter().take(NAMED / 2).map(ToString::to_string), NAMED);
-        let [let_more, or_let_more] = [". Let", ", or let"].map(|opening| match &*examples {
-            "" => String::new(),
-            _ => format!("{opening} more be adjusted, such as {examples}"),
+        let [ranges, ends] = [(true, "may not"), (false, "cannot")].map(|(can_widen, verb)| {
+            let limit = |&Limit { adjustable, value, is_floor, .. }: &Limit| {
+                let way = if is_floor { "below" } else { "above" };
+                format!("{} {verb} go {way} {}", adjustable.path, number(value))
+            };
+            listing(limits.iter().filter(|it| it.can_widen == can_widen).map(limit), NAMED / 2)
         });
-        let mut notes = vec![match listing(limits.iter().map(limit), NAMED) {
-            none if none.is_empty() => format!(
-                "No value is at its limit. The search was free to set {}: either that does too \
-                 little, or its steps are too coarse, or the goals conflict{let_more}.",
-                listing(free.iter().map(range), NAMED / 2),
+        let more = match &*listing(fixed.iter().take(NAMED / 2).map(ToString::to_string), NAMED) {
+            "" => "loosen the goals".into(),
+            examples => format!("let more be adjusted, such as {examples}"),
+        };
+        let mut notes = vec![match (&*ranges, &*ends) {
+            ("", "") => format!(
+                "No number is at its limit: either they do too little, or their steps are too coarse, or \
+                 the goals conflict. You could {more}."
             ),
-            limits => format!("In the way: {limits}. Widen that{or_let_more}."),
+            ("", ends) => format!("In the way: {ends}. You could {more}."),
+            (ranges, _) => format!("In the way: {ranges}. Widen that, or {more}."),
         }];
         notes.extend(listed("Locked", listing(locked.iter().map(ToString::to_string), NAMED / 2)));
         notes

@@ -1,10 +1,5 @@
 //! `balance`, from a designer's files to patched copies that pass their own checks.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-use fairfight::{Balance, Design, Destination, Error, Simulator};
-
 use crate::support::Sandbox;
 
 /// Fights of about four rounds.
@@ -54,7 +49,7 @@ fn number(row: &std::collections::BTreeMap<String, String>, column: &str) -> f64
 #[test]
 fn the_patch_is_within_a_tenth_of_the_smallest_that_a_full_sweep_finds() {
     let sandbox = sandbox(&expect("score_a", 0.45, 0.55));
-    let ranges = ["heroes.giant.agility=48..62", "heroes.giant.strength=30..60"];
+    let ranges = ["heroes.giant.agility=48..62", "heroes.giant.strength=30..60:1"];
     sandbox
         .ok(&format!("balance game.toml --adjust {} --adjust {} --out out", ranges[0], ranges[1]));
     let change = |row| (number(row, "new") / number(row, "old") - 1.0).abs();
@@ -162,7 +157,10 @@ fn more_is_to_be_adjusted_only_if_there_is_more() {
     };
     let [some, all] = ["", "--adjust heroes.elf.hp=10..11"].map(said);
     assert!(some.contains("or let more be adjusted, such as heroes.elf.hp."), "{some}");
-    assert!(all.contains("Widen that.") && !all.contains("more be adjusted"), "{all}");
+    assert!(
+        all.contains("Widen that, or loosen the goals.") && !all.contains("more be adjusted"),
+        "{all}"
+    );
 }
 
 #[test]
@@ -185,27 +183,6 @@ fn mistakes_in_the_file_or_the_flags_are_named() {
     sandbox.fails("check game.toml", 2, "did you mean `giant`?");
     sandbox.fails("balance duel.toml --lock heroes", 2, "no number may change");
     sandbox.fails("balance duel.toml --adjust heroes.*.speed=9", 2, "not a range");
-}
-
-#[test]
-fn an_interrupted_search_goes_on_to_the_same_patch() {
-    let sandbox = sandbox("");
-    let balance = Balance::new(&Design::parse(DUEL).unwrap()).battles(40_000);
-    let play = |folder: &str, most: u64| {
-        let (stop, played) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU64::new(0)));
-        let (flag, count) = (stop.clone(), played.clone());
-        let simulator = Simulator::new().with_stop_flag(stop).with_progress(move |progress| {
-            count.fetch_max(progress.played, Relaxed);
-            flag.fetch_or(progress.played > most, Relaxed);
-        });
-        let outcome = balance.play_into(&Destination::new(sandbox.path(folder)), &simulator);
-        (outcome.map(drop), played.load(Relaxed))
-    };
-    let (_, all) = play("whole", u64::MAX);
-    assert!(matches!(play("cut", all / 2).0, Err(Error::Interrupted)));
-    let (outcome, rest) = play("cut", u64::MAX);
-    assert!(outcome.is_ok() && rest < all * 3 / 4, "{rest} of {all}");
-    assert_eq!(sandbox.csv_files("cut"), sandbox.csv_files("whole"));
 }
 
 #[test]

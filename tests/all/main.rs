@@ -2,6 +2,8 @@
 
 mod answers;
 mod balance;
+mod balance_in_time;
+mod balance_to_ship;
 mod cases;
 mod cookbook;
 mod credit;

@@ -12,11 +12,14 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     source.chart(|rows| goals(source, rows))
 }
 
-fn goals(source: &StoredStudy, goals: Vec<GoalRow>) -> Chart {
+fn goals(source: &StoredStudy, mut goals: Vec<GoalRow>) -> Chart {
     // Goals with the same metric and bounds share an axis.
     let is_alike = |one: &GoalRow, other: &GoalRow| {
         (&one.metric, one.min, one.max) == (&other.metric, other.min, other.max)
     };
+    let all = goals.clone();
+    goals.sort_by_cached_key(|goal| all.iter().position(|other| is_alike(goal, other)));
+    let is_unconfirmed = goals.iter().any(GoalRow::is_unconfirmed);
     let (plots, cuts): (Vec<_>, String) =
         goals.chunk_by(is_alike).map(|goals| plot(goals.to_vec())).unzip();
     let subtitle =
@@ -24,13 +27,24 @@ fn goals(source: &StoredStudy, goals: Vec<GoalRow>) -> Chart {
     let chart = Chart::new("goals", source.headline(), subtitle)
         .key(Swatch::Ring, MUTED, "Before")
         .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")
-        .key_if(goals.iter().any(|goal| !goal.met), Swatch::Dot, LOSS, "After: not met")
+        .key_if(
+            !is_unconfirmed && goals.iter().any(|goal| !goal.met),
+            Swatch::Dot,
+            LOSS,
+            "After: not met",
+        )
+        .key_if(is_unconfirmed, Swatch::Dot, MUTED, "After: unconfirmed")
         .key(Swatch::Fill, palette::FAIR_ZONE, "Within the bounds");
     plots.into_iter().fold(chart, Chart::with)
 }
 
 fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
-    goals.sort_by(|one, other| other.before.unwrap_or(0.0).total_cmp(&one.before.unwrap_or(0.0)));
+    // The cases of a `given` come in an order that means something, such as that of levels.
+    if goals.iter().all(|goal| goal.given == goals[0].given) {
+        goals.sort_by(|one, other| {
+            other.before.unwrap_or(0.0).total_cmp(&one.before.unwrap_or(0.0))
+        });
+    }
     let cut = RowPlot::keep_ends(&mut goals);
     let first = &goals[0];
     let values = goals.iter().flat_map(|goal| {
@@ -43,7 +57,11 @@ fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
     let zone = (first.min.unwrap_or(axis.low), first.max.unwrap_or(axis.high));
     let row = |goal: &GoalRow| {
-        let color = if goal.met { FAIR } else { LOSS };
+        let color = match goal.met {
+            true => FAIR,
+            false if goal.is_unconfirmed() => MUTED,
+            false => LOSS,
+        };
         let way = goal.before.zip(goal.after).map(|(before, after)| {
             Mark::Whisker((before.min(after.estimate), before.max(after.estimate)), palette::AXIS)
         });
@@ -55,7 +73,8 @@ fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
         }
         let [before, figure] = goal.figures();
         let cell = PlotCell { marks, figure, detail: format!("was {before}") };
-        PlotRow::new(goal.subject.as_deref().unwrap_or("This battle"), vec![cell])
+        let name = Vec::from_iter(goal.subject.iter().chain(&goal.given).cloned()).join(", ");
+        PlotRow::new(if name.is_empty() { "This battle" } else { &name }, vec![cell])
     };
     (
         RowPlot {

@@ -63,9 +63,7 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let each = |what: &str| format!("{} a {what}", counted(findings.battles, "battle"));
     let (charts, extent) = match &study.command {
         Command::Run(options) | Command::Sweep(options) => sweep::charts(source, options)?,
-        Command::Balance(_) => {
-            (balance::charts(source)?, counted(findings.battles, "fresh battle"))
-        }
+        Command::Balance(_) => (balance::charts(source)?, counted(findings.battles, "battle")),
         Command::Compare(options) => (
             compare::charts(source, options)?,
             each(options.size.map_or("comparison", |_| "matchup")),

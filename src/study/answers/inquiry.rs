@@ -116,7 +116,10 @@ pub(crate) trait Question: Sync {
             announce(resumption);
         }
         let answer = self.answer_in_full(plan, simulator, &checkpoint)?;
-        simulator.check_not_stopped()?;
+        folder.is_unfinished = answer.is_unfinished;
+        if !answer.is_unfinished {
+            simulator.check_not_stopped()?;
+        }
         let results = folder.results(answer);
         folder.save(&results).map(|()| results)
     }
@@ -126,6 +129,9 @@ pub fn play(question: &impl Question, simulator: &Simulator) -> Result<Results> 
     let (seed, checkpoint) = (simulator.seed(), Checkpoint::default());
     let plan = simulator.install(|| question.plan(seed))?;
     let answer = question.answer_in_full(plan, simulator, &checkpoint)?;
+    if answer.is_unfinished {
+        simulator.check_not_stopped()?;
+    }
     Ok(Results::new(question.manifest(seed), answer))
 }
 
@@ -139,6 +145,9 @@ pub fn play_into(
     let manifest = question.manifest(simulator.seed());
     let mut folder = Folder::claim(out, manifest, &tables, &question.file_names(&plan))?;
     question.answer_into(plan, &mut folder, simulator, drop)?;
+    if folder.is_unfinished {
+        simulator.check_not_stopped()?;
+    }
     folder.finish()
 }
 

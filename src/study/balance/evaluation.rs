@@ -1,115 +1,131 @@
-//! The search's points as designs, played and kept in the checkpoint.
+//! The search's points as designs, played in every case and kept in the checkpoint.
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::BalancePlan;
 use super::measurement::{BattleSet, Measured};
 use super::objectives::Objective;
-use super::search::{self, Effort, FULL, Point, Reading, Readings};
-use crate::batch::Simulator;
-use crate::store::Checkpoint;
-use crate::study::field::{Cast, Played};
+use super::plan::{BalancePlan, CasePlan};
+use super::search::{self, Effort, FULL, Point, Probing, Reading, Readings};
+use super::steps::Steps;
 use crate::{Error, Result};
 
-/// For the progress bar: a search takes about this many full readings, and has this many left at
-/// least.
-const USUAL_READINGS: [u64; 2] = [12, 2];
+/// The full readings that follow a search: its patch on fresh battles, and the file as it is.
+pub const AFTERWARDS: f64 = 2.0;
 
-/// What a checkpoint calls the two kinds of step.
-pub struct StepNames {
-    search: String,
-    afresh: String,
+fn battle_sets(plan: &BalancePlan, share: f64, luck: u64, seed: u64) -> Result<Vec<BattleSet<'_>>> {
+    plan.cases.iter().map(|case| BattleSet::new(case, share, luck, seed)).collect()
 }
 
-impl StepNames {
-    pub fn new(cast: Option<&Cast>) -> Self {
-        let name = |kind: &str| cast.map_or(kind.into(), |cast| cast.step_name(kind));
-        Self { search: name("search"), afresh: name("afresh") }
-    }
+fn battles(sets: &[BattleSet]) -> u64 {
+    sets.iter().map(BattleSet::battles).sum()
 }
 
-/// Plays versions of a plan's design.
-#[derive(Clone, Copy)]
-pub struct PatchPlayer<'a> {
-    pub plan: &'a BalancePlan,
-    pub simulator: &'a Simulator,
-    pub checkpoint: &'a Checkpoint,
-}
-
-impl PatchPlayer<'_> {
-    /// One point on battles that no other reading has, and how many they were. `luck` counts from 1.
-    pub fn afresh(&self, point: &Point, share: f64, luck: u64) -> Result<(Measured, u64)> {
-        let battle_set = self.battle_set(share, luck)?;
-        self.simulator.expect_only(battle_set.battles());
-        let name = &self.plan.step_names.afresh;
-        let play = || battle_set.measure(&self.plan.patched(point)?, None, self.simulator);
-        Ok((
-            self.checkpoint.remember((name, luck, battle_set.battles(), entries(point)), play)?,
-            battle_set.battles(),
-        ))
-    }
-
-    fn battle_set(&self, share: f64, luck: u64) -> Result<BattleSet> {
-        BattleSet::new(&self.plan.design, &self.plan.counts, share, luck, self.simulator.seed())
-    }
+/// One point on battles that no other reading has, and how many they were. `luck` counts from 1.
+pub fn afresh(
+    plan: &BalancePlan,
+    steps: Steps,
+    point: &Point,
+    share: f64,
+    luck: u64,
+) -> Result<(Vec<Measured>, u64)> {
+    let sets = battle_sets(plan, share, luck, steps.simulator.seed())?;
+    steps.simulator.expect_only(battles(&sets) + (battles(&sets) as f64 / share.max(1.0)) as u64);
+    let measure = |(set, case): (&BattleSet, &CasePlan)| {
+        let key = (format!("afresh{}", case.mark), luck, set.battles(), plan.moved(point));
+        let play = || set.measure(&plan.patched(case, point)?, None, &format!("{key:?}"), steps);
+        steps.take(&key, play)
+    };
+    let measured = sets.par_iter().zip(&plan.cases).map(measure).collect::<Result<_>>()?;
+    Ok((measured, battles(&sets)))
 }
 
 pub struct BattleEvaluator<'a> {
-    player: PatchPlayer<'a>,
+    plan: &'a BalancePlan,
+    pub steps: Steps<'a>,
     /// What each reading is of.
     pub objectives: Vec<Objective>,
-    /// For each effort, with the field as it was last played there.
-    battle_sets: Vec<(BattleSet, Option<Played>)>,
-    played_at_start: u64,
+    /// For each effort and case.
+    sets: Vec<Vec<BattleSet<'a>>>,
+    /// The points that were read by themselves, as any that may become the patch is.
+    known: HashMap<(Effort, Point), Vec<Measured>>,
 }
 
 impl<'a> BattleEvaluator<'a> {
-    pub fn new(player: PatchPlayer<'a>) -> Result<Self> {
-        let battle_set = |effort: Effort| {
-            Ok((player.battle_set(0.25_f64.powi((FULL - effort).into()), 0)?, None))
-        };
-        let battle_sets = (0..=FULL).map(battle_set).collect::<Result<_>>()?;
-        Ok(Self {
-            player,
-            objectives: player.plan.goals.clone(),
-            battle_sets,
-            played_at_start: player.simulator.played(),
+    pub fn new(plan: &'a BalancePlan, steps: Steps<'a>) -> Result<Self> {
+        let share = |effort: Effort| 0.25_f64.powi((FULL - effort).into());
+        let sets = (0..=FULL).map(|it| battle_sets(plan, share(it), 0, steps.simulator.seed()));
+        let (sets, objectives) = (sets.collect::<Result<_>>()?, plan.goals.clone());
+        Ok(Self { plan, steps, objectives, sets, known: HashMap::new() })
+    }
+
+    pub fn battles(&self, effort: Effort) -> u64 {
+        battles(&self.sets[usize::from(effort)])
+    }
+
+    /// Fails if the point makes no valid scenario.
+    pub fn measure_one(&mut self, point: &Point, effort: Effort) -> Result<Vec<Measured>> {
+        self.measure(point, std::slice::from_ref(point), effort)?.remove(0).ok_or_else(|| {
+            Error::input(
+                "some of these heroes cannot be put into one battle; `tournament` says why",
+            )
         })
     }
 
-    pub fn full_battles(&self) -> u64 {
-        self.battle_sets[usize::from(FULL)].0.battles()
-    }
-
-    /// `None` for a point that makes no valid scenario.
-    pub fn measure(
+    /// For each point, each case; or `None` if it makes no valid scenario.
+    fn measure(
         &mut self,
         near: &Point,
         points: &[Point],
         effort: Effort,
-    ) -> Result<Vec<Option<Measured>>> {
-        let PatchPlayer { simulator, checkpoint, .. } = self.player;
-        let [usual, least] = USUAL_READINGS.map(|count| count * self.full_battles());
-        simulator.expect_only(
-            usual.saturating_sub(simulator.played() - self.played_at_start).max(least),
-        );
-
-        let (player, (battle_set, last)) =
-            (self.player, &mut self.battle_sets[usize::from(effort)]);
-        let name = &player.plan.step_names.search;
-        checkpoint.remember((name, effort, Vec::from_iter(points.iter().map(entries))), || {
-            let played = player
-                .plan
-                .patched(near)
-                .and_then(|near| battle_set.play_field(&near, last.as_ref(), simulator));
-            *last = unless_invalid(played)?.flatten().or(last.take());
-            let measure =
-                |point| battle_set.measure(&player.plan.patched(point)?, last.as_ref(), simulator);
-            points.par_iter().map(|point| unless_invalid(measure(point))).collect()
-        })
+    ) -> Result<Vec<Option<Vec<Measured>>>> {
+        if let [point] = points
+            && let Some(known) = self.known.get(&(effort, point.clone()))
+        {
+            return Ok(vec![Some(known.clone())]);
+        }
+        let cases = self.sets[usize::from(effort)].par_iter().zip(&self.plan.cases);
+        let by_case = cases.map(|(set, case)| self.measure_case(set, case, near, points, effort));
+        let mut by_case = by_case.collect::<Result<Vec<_>>>()?;
+        let of_point = |point: usize| by_case.iter_mut().map(|case| case[point].take()).collect();
+        let measured: Vec<Option<Vec<_>>> = (0..points.len()).map(of_point).collect();
+        if let ([point], [Some(measured)]) = (points, &measured[..]) {
+            self.known.insert((effort, point.clone()), measured.clone());
+        }
+        Ok(measured)
     }
 
-    pub fn readings(&self, measured: &Measured) -> std::sync::Arc<[Reading]> {
+    fn measure_case(
+        &self,
+        set: &BattleSet,
+        case: &CasePlan,
+        near: &Point,
+        points: &[Point],
+        effort: Effort,
+    ) -> Result<Vec<Option<Measured>>> {
+        let (plan, steps) = (self.plan, self.steps.sparing(self.battles(FULL)));
+        let key = |point: &Point| (format!("search{}", case.mark), effort, vec![plan.moved(point)]);
+        let is_near =
+            |point: &Point| point.iter().zip(near).filter(|(one, other)| one != other).count() <= 1;
+        let unplayed = points.iter().filter(|it| is_near(it) && !steps.checkpoint.holds(key(it)));
+        let like = (unplayed.count() > 1).then(|| {
+            set.play_field(&plan.patched(case, near)?, None, &format!("{:?}", key(near)), steps)
+        });
+        let like = unless_invalid(like.transpose())?.flatten().flatten();
+        let measure = |point: &Point| {
+            let key = key(point);
+            let play = || {
+                set.measure(&plan.patched(case, point)?, like.as_ref(), &format!("{key:?}"), steps)
+            };
+            // A step holds a list of points, as those of format 2 do.
+            Ok(steps.take(&key, || Ok(vec![unless_invalid(play())?]))?.pop().flatten())
+        };
+        points.par_iter().map(measure).collect()
+    }
+
+    pub fn readings(&self, measured: &[Measured]) -> Arc<[Reading]> {
         self.objectives.iter().map(|objective| objective.reading(measured)).collect()
     }
 }
@@ -121,8 +137,20 @@ impl search::Evaluator for BattleEvaluator<'_> {
     }
 
     fn share(&self, effort: Effort) -> f64 {
-        let battles = |effort| self.battle_sets[usize::from(effort)].0.battles() as f64;
-        battles(effort) / battles(FULL)
+        self.battles(effort) as f64 / self.battles(FULL) as f64
+    }
+
+    fn reach(&self) -> f64 {
+        self.plan.reach()
+    }
+
+    fn probing(&self) -> Probing {
+        self.plan.probing()
+    }
+
+    fn expect(&mut self, readings: f64) {
+        let battles = (readings + AFTERWARDS) * self.battles(FULL) as f64;
+        self.steps.simulator.expect_only(battles as u64);
     }
 }
 
@@ -131,9 +159,4 @@ fn unless_invalid<T>(result: Result<T>) -> Result<Option<T>> {
         Err(Error::Input(_)) => Ok(None),
         result => result.map(Some),
     }
-}
-
-/// The parameters that a point moves, and where to.
-fn entries(point: &Point) -> Vec<(usize, i32)> {
-    point.iter().copied().enumerate().filter(|&(_, position)| position != 0).collect()
 }

@@ -2,9 +2,10 @@
 
 use super::measurement::{Measured, Statistic};
 use super::search;
+use crate::Result;
 use crate::goal::{Check, Goal, Quantity, Scope, Subject, TeamUse};
 use crate::setting::Design;
-use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, Z};
+use crate::stats::{FAIR_BAND, Interval, MOSTLY_DRAWS, Z};
 use crate::study::field::Field;
 
 /// How much a patch may add to the draw rate, and to one hero's, where a single matchup weighs more.
@@ -15,6 +16,8 @@ const LONGER: [f64; 2] = [2.0, 20.0];
 /// A goal for one subject.
 #[derive(Clone, Debug)]
 pub struct Objective {
+    /// Its place among the plan's cases.
+    pub case: usize,
     pub statistic: Statistic,
     pub subject: Subject,
     pub goal: Goal,
@@ -23,26 +26,31 @@ pub struct Objective {
 }
 
 impl Objective {
-    fn new(statistic: Statistic, goal: Goal, field: Option<&Field>) -> Self {
+    fn new(case: usize, statistic: Statistic, goal: Goal, field: Option<&Field>) -> Self {
         let subject = match (statistic, field) {
             (Statistic::Hero(hero, _), Some(field)) => Subject::Hero(field.heroes()[hero].clone()),
             (Statistic::Battle(_), _) => Subject::Battle,
             _ => Subject::Field,
         };
-        Self { statistic, subject, goal, is_guard: false }
+        Self { case, statistic, subject, goal, is_guard: false }
     }
 
     pub fn is_of_battle(&self) -> bool {
         self.subject == Subject::Battle
     }
 
-    pub fn check(&self, measured: &Measured) -> Check {
-        Check::new(self.goal, self.subject.clone(), measured.get(self.statistic))
+    /// `measured` has each case.
+    pub fn value(&self, measured: &[Measured]) -> Option<Interval> {
+        measured[self.case].get(self.statistic)
+    }
+
+    pub fn check(&self, measured: &[Measured]) -> Check {
+        Check::new(self.goal, self.subject.clone(), self.value(measured))
     }
 
     /// For the search, a figure with no value is one that misses the goal.
-    pub fn reading(&self, measured: &Measured) -> search::Reading {
-        let value = match (measured.get(self.statistic), self.goal.bounds()) {
+    pub fn reading(&self, measured: &[Measured]) -> search::Reading {
+        let value = match (self.value(measured), self.goal.bounds()) {
             (Some(it), _) => {
                 return search::Reading {
                     value: it.estimate,
@@ -56,80 +64,93 @@ impl Objective {
         search::Reading { value, error: 0.0 }
     }
 
-    /// As the search knows it.
-    pub fn constraint(&self) -> search::Constraint {
-        let is_rate = self.goal.quantity().is_share();
-        search::Constraint { bounds: self.goal.bounds(), is_rate, is_guard: self.is_guard }
+    /// As the search knows it, which counts `heroes` in this order.
+    pub fn constraint(&self, heroes: &[String]) -> search::Constraint {
+        let (bounds, is_rate) = (self.goal.bounds(), self.goal.quantity().is_share());
+        let hero = match &self.subject {
+            Subject::Hero(hero) => heroes.binary_search(hero).ok(),
+            _ => None,
+        };
+        search::Constraint { bounds, is_rate, is_guard: self.is_guard, hero }
     }
 }
 
-/// The designer's goals. `is_roster` if the field was asked for, and not only needed for hero scores.
-pub fn goals(
+/// The designer's goals in one case, whose `design` has those alone.
+pub fn written(
+    case: usize,
     design: &Design,
     teams: TeamUse,
     field: Option<&Field>,
-    is_roster: bool,
-) -> Vec<Objective> {
-    let of_goal = |goal: Goal| {
-        let (quantity, heroes) = (goal.quantity(), field.map_or(0, |field| field.heroes().len()));
-        let statistics = match goal.scope(teams) {
-            Some(Scope::EachHero) => {
-                (0..heroes).map(|hero| Statistic::Hero(hero, quantity)).collect()
-            }
-            Some(Scope::Field) => vec![Statistic::Field(quantity)],
-            Some(Scope::Battle) => vec![Statistic::Battle(quantity)],
-            None => Vec::new(),
-        };
-        statistics.into_iter().map(move |statistic| Objective::new(statistic, goal, field))
-    };
-    let mut objectives =
-        Vec::from_iter(Goal::merged(&design.goals()).into_iter().flat_map(of_goal));
-    let fair = |quantity| of_goal(Goal::between(quantity, *FAIR_BAND.start(), *FAIR_BAND.end()));
-    // An even score against the fixed team would pull against a goal that says who should win.
-    let is_decided = teams == TeamUse::OneFixed
-        && objectives.iter().any(|it| it.goal.quantity().tells_who_wins());
-    if is_roster && !is_decided && objectives.iter().all(Objective::is_of_battle) {
-        objectives.extend(fair(Quantity::HeroScore));
-    } else if objectives.is_empty() {
-        objectives.extend(fair(Quantity::ScoreA));
+) -> Result<Vec<Objective>> {
+    let mut goals = Vec::new();
+    for goal in Goal::merged(&design.goals()) {
+        match goal.scope(teams) {
+            Some(Scope::Field) => goals.push((Statistic::Field(goal.quantity()), goal)),
+            Some(Scope::Battle) => goals.push((Statistic::Battle(goal.quantity()), goal)),
+            Some(Scope::EachHero) | None => {}
+        }
     }
-    objectives
+    for (place, hero) in field.map_or(&[][..], Field::heroes).iter().enumerate() {
+        let goal = Goal::on(Quantity::HeroScore, &design.goals_of_hero(hero)?);
+        goals.extend(goal.map(|goal| (Statistic::Hero(place, Quantity::HeroScore), goal)));
+    }
+    Ok(goals.into_iter().map(|(it, goal)| Objective::new(case, it, goal, field)).collect())
 }
 
-/// Ceilings on the draws and the length of whatever is played, unless `goals` have their own.
-pub fn guards(goals: &[Objective], field: Option<&Field>, before: &Measured) -> Vec<Objective> {
-    const GUARDED: [Quantity; 2] = [Quantity::DrawRate, Quantity::MeanRounds];
-    let is_bounded = |statistic| {
-        goals
-            .iter()
-            .any(|objective| objective.statistic == statistic && objective.goal.max.is_some())
+/// An even score for each hero of a field, or else for team a.
+pub fn fair(case: usize, field: Option<&Field>) -> Vec<Objective> {
+    let of = |statistic: Statistic| {
+        let goal = Goal::between(statistic.quantity(), *FAIR_BAND.start(), *FAIR_BAND.end());
+        Objective::new(case, statistic, goal, field)
     };
-    let mut statistics = Vec::new();
-    if goals.iter().any(Objective::is_of_battle) {
-        statistics.extend(GUARDED.map(Statistic::Battle));
-    }
-    if let Some(field) = field {
-        statistics.extend(GUARDED.map(Statistic::Field));
-        let heroes = 0..field.heroes().len();
-        statistics.extend(heroes.map(|hero| Statistic::Hero(hero, Quantity::DrawRate)));
-    }
-    let guard = |statistic: Statistic| {
-        let (Statistic::Battle(quantity)
-        | Statistic::Field(quantity)
-        | Statistic::Hero(_, quantity)) = statistic;
-        let now = before.get(statistic).expect("all battles have draws and a length").high;
-        let is_of_hero = matches!(statistic, Statistic::Hero(..));
-        let ceiling = match quantity {
-            Quantity::MeanRounds => (LONGER[0] * now).max(now + LONGER[1]).ceil(),
-            // Whatever the field may draw, a tournament fails a hero who mostly does.
-            _ if is_of_hero && is_bounded(Statistic::Field(quantity)) => MOSTLY_DRAWS,
-            _ => {
-                let more = MORE_DRAWS[usize::from(is_of_hero)];
-                ((100.0 * (now + more)).round() / 100.0).min(MOSTLY_DRAWS)
-            }
-        };
-        let goal = Goal { metric: quantity.into(), min: None, max: Some(ceiling) };
-        Objective { is_guard: true, ..Objective::new(statistic, goal, field) }
+    let Some(field) = field else { return vec![of(Statistic::Battle(Quantity::ScoreA))] };
+    (0..field.heroes().len()).map(|hero| of(Statistic::Hero(hero, Quantity::HeroScore))).collect()
+}
+
+/// Ceilings on the draws and the length of whatever a case plays, unless its `goals` have their own.
+pub fn guards(
+    case: usize,
+    goals: &[Objective],
+    field: Option<&Field>,
+    before: &Measured,
+) -> Vec<Objective> {
+    let goal_on = |statistic| {
+        goals.iter().find(|it| (it.case, it.statistic) == (case, statistic)).map(|it| it.goal)
     };
-    statistics.into_iter().filter(|&statistic| !is_bounded(statistic)).map(guard).collect()
+    let has_ceiling = |statistic| goal_on(statistic).is_some_and(|goal| goal.max.is_some());
+    let floor = |statistic| goal_on(statistic).and_then(|goal| goal.min).unwrap_or(0.0);
+    let now = |statistic| before.get(statistic).expect("all battles have draws and a length");
+    // Whoever asks for more draws wants neither those nor the long fights that they take held down.
+    let wants_draws = |of: fn(Quantity) -> Statistic| {
+        let draws = of(Quantity::DrawRate);
+        floor(draws) > now(draws).estimate.min(MOSTLY_DRAWS - MORE_DRAWS[0])
+    };
+    let draws = |statistic, more: f64| {
+        ((100.0 * (now(statistic).estimate + more)).ceil() / 100.0).min(MOSTLY_DRAWS)
+    };
+    let has_battle = goals.iter().any(|it| it.case == case && it.is_of_battle());
+    let wholes: [(fn(Quantity) -> Statistic, _); 2] =
+        [(Statistic::Battle, has_battle), (Statistic::Field, field.is_some())];
+    let mut ceilings = Vec::new();
+    for (of, _) in wholes.into_iter().filter(|&(of, is_played)| is_played && !wants_draws(of)) {
+        let rounds = now(of(Quantity::MeanRounds)).estimate.max(floor(of(Quantity::MeanRounds)));
+        ceilings.extend([
+            (of(Quantity::DrawRate), draws(of(Quantity::DrawRate), MORE_DRAWS[0])),
+            (of(Quantity::MeanRounds), (LONGER[0] * rounds).max(rounds + LONGER[1]).ceil()),
+        ]);
+    }
+    for hero in 0..field.map_or(0, |field| field.heroes().len()) {
+        let own = Statistic::Hero(hero, Quantity::DrawRate);
+        if !wants_draws(Statistic::Field) && !has_ceiling(Statistic::Field(Quantity::DrawRate)) {
+            ceilings.push((own, draws(own, MORE_DRAWS[1])));
+        } else if goal_on(Statistic::Hero(hero, Quantity::HeroScore)).is_some() {
+            // Whatever the field may draw, a tournament fails the score of a hero who mostly does.
+            ceilings.push((own, MOSTLY_DRAWS));
+        }
+    }
+    let guard = |(statistic, ceiling): (Statistic, f64)| {
+        let goal = Goal { metric: statistic.quantity().into(), min: None, max: Some(ceiling) };
+        Objective { is_guard: true, ..Objective::new(case, statistic, goal, field) }
+    };
+    ceilings.into_iter().filter(|&(statistic, _)| !has_ceiling(statistic)).map(guard).collect()
 }

@@ -49,7 +49,11 @@ pub fn markdown(
     );
     lines.extend(goals.iter().map(|row| {
         let [before, after] = row.figures();
-        let met = if row.met { "yes" } else { "**no**" };
+        let met = match (row.met, row.is_unconfirmed()) {
+            (true, _) => "yes",
+            (false, true) => "unconfirmed",
+            (false, false) => "**no**",
+        };
         format!("| {} | {} | {before} | {after} | {met} |", literal(&row.title()), row.bounds())
     }));
     if !copies.by_hand.is_empty() {

@@ -66,6 +66,21 @@ pub(crate) struct Cast {
 }
 
 impl Cast {
+    /// For each hero, whether its matchups could play otherwise in the `other` version.
+    pub fn differences(&self, other: &Self) -> Vec<bool> {
+        let pairs = self.likenesses.iter().zip(&*other.likenesses);
+        pairs.map(|(one, like)| one != like || self.precedence != other.precedence).collect()
+    }
+
+    pub fn is_eventful(&self) -> bool {
+        self.roster.scenario().laws().is_eventful
+    }
+
+    /// Of one battle.
+    pub fn members(&self) -> usize {
+        self.roster.scenario().seat_count()
+    }
+
     /// What a checkpoint calls a kind of step. Formats 1 and 2 stood a squad in alphabetical order,
     /// so their steps are of no use where the order matters.
     pub fn step_name(&self, name: &str) -> String {

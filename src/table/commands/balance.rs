@@ -33,15 +33,35 @@ tables! {
         min: Option<f64> as Setting,
         max: Option<f64> as Setting,
         met: bool,
+        /// The values that it is measured under, if its `[[expect]]` has any.
+        given: Option<String>,
+        /// False if the search was stopped, and `after` is from its own battles.
+        confirmed: Option<bool>,
     }
 }
 
 impl GoalRow {
-    /// A goal is met only if its whole interval lies within the bounds.
-    pub fn new(before: Option<f64>, after: &Check) -> Self {
+    /// A goal is met only if fresh battles put its whole interval within the bounds.
+    pub fn new(before: Option<f64>, after: &Check, given: &str, is_fresh: bool) -> Self {
         let Goal { metric, min, max } = after.goal;
-        let (subject, met) = (after.subject.name().map(String::from), after.is_surely_met());
-        Self { metric, subject, before, after: after.value, min, max, met }
+        let (subject, met) =
+            (after.subject.name().map(String::from), is_fresh && after.is_surely_met());
+        let given = (!given.is_empty()).then(|| given.into());
+        Self {
+            metric,
+            subject,
+            before,
+            after: after.value,
+            min,
+            max,
+            met,
+            given,
+            confirmed: Some(is_fresh),
+        }
+    }
+
+    pub fn is_unconfirmed(&self) -> bool {
+        self.confirmed == Some(false)
     }
 
     pub fn is_rate(&self) -> bool {
@@ -50,7 +70,8 @@ impl GoalRow {
 
     /// `score_a`, or `hero_score of titan`.
     pub fn title(&self) -> String {
-        self.metric.title(self.subject.as_deref())
+        let title = self.metric.title(self.subject.as_deref());
+        self.given.iter().fold(title, |title, given| format!("{title} given {given}"))
     }
 
     /// Before and after, as text.

@@ -6,6 +6,7 @@ mod play;
 mod search;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use polars::prelude::DataType;
 
@@ -157,6 +158,7 @@ impl Question for Tune {
             .try_for_each(|target| inquiry::check_fraction("target", target, 1.0))?;
         if !self.is_target_given {
             check_win_rates(&self.design, self.options.target)?;
+            check_no_given(&self.design)?;
         }
         inquiry::check_tolerance(tolerance)?;
         if !(2..=MOST_SCANNED).contains(&scan) {
@@ -218,13 +220,21 @@ impl Question for Tune {
         }
 
         let (mut accounts, team) = (Vec::new(), findings.team_names[0].clone());
+        let targets = self.options.targets().count() as u64;
+        let foreseen = AtomicU64::new(search::usual_battles(scan, battles) * targets);
+        simulator.expect(foreseen.load(Relaxed));
+        // What a search comes to ask for is first taken from what was foreseen.
+        let expect = |battles: u64| {
+            let left = foreseen.update(Relaxed, Relaxed, |left| left.saturating_sub(battles));
+            simulator.expect(battles.saturating_sub(left));
+        };
         for target in self.options.targets() {
             let search = Search {
                 goal: ScoreTarget { target, tolerance: self.options.tolerance },
                 values: candidates.count(),
                 battles,
                 play: &|place, battles| Ok(player.totals(place, battles)?.outcomes),
-                expect: &|battles| simulator.expect(battles),
+                expect: &expect,
             };
             accounts.push(Account {
                 goal: search.goal,
@@ -271,6 +281,21 @@ fn check_win_rates(design: &Design, target: f64) -> Result<()> {
             "the file expects {}, and tune aims at team a's score, in which a draw is half a win; \
              give that score with {}",
             goal.phrase(),
+            option("target")
+        )))
+    })
+}
+
+/// A search plays one version of the file, so it cannot tell which of several goals is meant.
+fn check_no_given(design: &Design) -> Result<()> {
+    let mut on_winning =
+        design.expectations().iter().filter(|it| it.goal.quantity().tells_who_wins());
+    let has_plain = on_winning.clone().any(|it| it.is_plain());
+    on_winning.next().filter(|_| !has_plain).map_or(Ok(()), |it| {
+        Err(Error::input(format!(
+            "the file expects {} under a `given`, and tune plays the file only as it is; give a score \
+             with {}, or use `balance`, which meets every such goal at once",
+            it.goal.phrase(),
             option("target")
         )))
     })

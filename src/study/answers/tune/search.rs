@@ -22,6 +22,16 @@ const SHORT_STRETCH: usize = 12;
 /// At most this many stretches are followed up, those with the best values.
 const MOST_STRETCHES: usize = 12;
 
+/// About what a search plays in all. Narrowing and confirming take from 2 to over 20 times `battles`,
+/// and more of a long scan is near enough to the target to be doubled.
+pub fn usual_battles(scan: usize, battles: u64) -> u64 {
+    7 * battles + 2 * scan as u64 * first_battles(battles)
+}
+
+fn first_battles(battles: u64) -> u64 {
+    (battles / FIRST_SHARE).max(FIRST_BATTLES).min(battles)
+}
+
 /// The score sought, and how near is near enough.
 #[derive(Clone, Copy, Debug)]
 pub struct ScoreTarget {
@@ -102,7 +112,7 @@ impl Search<'_> {
 
     /// Doubles each value's battles while it can't be told from the target or the tolerance.
     fn try_all(&self, values: &BTreeSet<usize>) -> Result<BTreeMap<usize, Outcomes>> {
-        let first = (self.battles / FIRST_SHARE).max(FIRST_BATTLES).min(self.battles);
+        let first = first_battles(self.battles);
         (self.expect)(values.len() as u64 * first);
         let in_doubt = |outcomes: Outcomes| {
             let cautious = outcomes.score().widened(CAUTION);

@@ -6,6 +6,9 @@ const SOFTENING: f64 = 0.04;
 const PLATEAU: f64 = 0.1;
 /// A margin takes at most this share of the room between two bounds.
 const WIDEST_MARGIN: f64 = 0.4;
+/// A hero's score keeps this share of its room to spare as well, and this much at most. A
+/// tournament knows it only to half a point, and has many heroes to be unlucky with.
+const HERO_SPARE: [f64; 2] = [0.04, 0.004];
 /// A guard's miss counts this many times, so that no goal is bought with it.
 const GUARD_WEIGHT: f64 = 2.0;
 
@@ -24,6 +27,8 @@ pub struct Constraint {
     pub is_rate: bool,
     /// The search set it, and the designer didn't.
     pub is_guard: bool,
+    /// The hero whose figure it bounds.
+    pub hero: Option<usize>,
 }
 
 impl Constraint {
@@ -46,7 +51,10 @@ impl Constraint {
     pub fn aim(&self, margin: f64) -> Aim {
         let [min, max] = self.bounds;
         let (least, most) = if self.is_rate { (0.0, 1.0) } else { (0.0, f64::INFINITY) };
-        let margin = margin.min(WIDEST_MARGIN * (max.min(most) - min.max(least)).max(0.0));
+        let room = (max.min(most) - min.max(least)).max(0.0);
+        let is_spared = margin > 0.0 && self.hero.is_some() && !self.is_guard;
+        let spare = if is_spared { (HERO_SPARE[0] * room).min(HERO_SPARE[1]) } else { 0.0 };
+        let margin = (margin + spare).min(WIDEST_MARGIN * room);
         Aim {
             low: if min > least { self.level(min + margin) } else { f64::NEG_INFINITY },
             high: if max < most { self.level(max - margin) } else { f64::INFINITY },

@@ -1,11 +1,12 @@
 //! From one point to the best near it, by steps within a trust region.
 
 use super::constraint::{self, Aim};
-use super::model::LinearModel;
-use super::parameter::Point;
+use super::model::{LinearModel, Stretch};
+use super::parameter::{self, Parameter, Point};
+use super::probing::Probing;
 use super::rounding::round;
 use super::step::Forecast;
-use super::trial::{Effort, FULL, Trial, Trials};
+use super::trial::{Effort, Evaluator, FULL, Trial, Trials};
 use crate::Result;
 
 /// One stage of a descent.
@@ -19,6 +20,24 @@ pub struct Stage {
     least_gain: f64,
     /// A miss costs this many times the least that makes the goals worth meeting.
     stiffness: f64,
+}
+
+impl Stage {
+    fn probing_effort(&self, probing: Probing) -> Effort {
+        match probing {
+            Probing::Alone => self.effort,
+            // Every battle of a batch tells of all its parameters, so fewer will do.
+            Probing::Together | Probing::InCrowds => (self.effort - 1).max(ROUGH.effort),
+        }
+    }
+
+    /// About what one step plays, in full readings.
+    pub fn step_cost(&self, parameters: &[Parameter], evaluator: &dyn Evaluator) -> f64 {
+        let probing = evaluator.probing();
+        let touched = if probing == Probing::Alone { evaluator.reach() } else { 1.0 };
+        let probes = probing.points(parameters) as f64 * touched;
+        probes * evaluator.share(self.probing_effort(probing)) + evaluator.share(self.effort + 1)
+    }
 }
 
 pub const ROUGH: Stage =
@@ -53,8 +72,12 @@ impl Descent {
         stage: &Stage,
     ) -> Result<Trial> {
         let (mut here, mut radius) = (trials.again(start, stage.effort + 1)?, stage.radius);
-        for _ in 0..stage.most_steps {
-            self.model.measure(trials, &here.point, radius, stage.effort)?;
+        for step in 0..stage.most_steps {
+            if step > 0 && trials.is_spent() {
+                break;
+            }
+            let effort = stage.probing_effort(trials.evaluator.probing());
+            self.model.measure(trials, &here.point, radius, effort)?;
             let Some((mut next, hoped)) =
                 self.step(trials, &here, aims, stage.stiffness, INERTIA[0])
             else {
@@ -62,7 +85,7 @@ impl Descent {
             };
             let price = stage.stiffness * self.price;
             let merit = |trials: &Trials, trial: &Trial| {
-                trials.burden(&trial.point) + price * constraint::miss(aims, trials.levels(trial))
+                trials.bulk(&trial.point) + price * constraint::miss(aims, trials.levels(trial))
             };
             let (now, mut best) = (merit(trials, &here), here.clone());
             for _ in 0..=CORRECTIONS {
@@ -103,14 +126,24 @@ impl Descent {
     }
 
     /// Corrects `start` at full effort, with the model as it is, until it has between `margins[0]`
-    /// and about `margins[1]` standard errors to spare. Gives the best that it met.
+    /// and about `margins[1]` standard errors to spare, on round values if it can. Gives the best
+    /// that it met.
     pub fn settle(
         &mut self,
         trials: &mut Trials,
         start: &Trial,
         margins: [f64; 2],
     ) -> Result<Trial> {
-        let mut here = trials.again(start, FULL)?;
+        let widened = |stretch: &Stretch| stretch.widened(trials.parameters);
+        self.model.stretches = self.model.stretches.iter().map(widened).collect();
+        let aims = trials.full_aims(start, margins[1]);
+        let tidied = (parameter::untidiness(trials.parameters, &start.point) > 0.0)
+            .then(|| self.step(trials, start, &aims, FINAL_STIFFNESS, INERTIA[1]));
+        let tidied = tidied.flatten().map(|(point, _)| trials.one(&point, FULL)).transpose()?;
+        let mut here = match tidied.flatten() {
+            Some(tidied) => tidied,
+            None => trials.again(start, FULL)?,
+        };
         let mut best = here.clone();
         let rank = |trials: &Trials, trial: &Trial| {
             (trials.miss(trial, margins[0]), trials.burden(&trial.point))
@@ -151,6 +184,7 @@ impl Descent {
             point: &from.point,
             levels: trials.levels(from),
             inertia,
+            is_final: stiffness == FINAL_STIFFNESS,
         };
         let mix = forecast.mix()?;
         let step = round(&forecast, &mix, stiffness * mix.price);

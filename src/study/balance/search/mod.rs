@@ -1,11 +1,11 @@
 //! The search for a small patch. It knows parameters, goals and a [`Evaluator`], and nothing of battles.
 //!
-//! 1. *Descend.* Measure what each parameter does across a trust region (`model`), let a linear program
-//!    choose the step (`step`), round it (`rounding`), and keep it if it helps (`descent`). Do so
+//! 1. *Descend.* Measure what each parameter does across a trust region (`model`, `probing`), let a linear
+//!    program choose the step (`step`), round it (`rounding`), and keep it if it helps (`descent`). Do so
 //!    roughly, then finely, and then correct the result at full effort.
 //! 2. *Look afar* (`region`), and descend again from any point that is better. Far from the goals,
 //!    stack long moves (`long_moves`). Near them, or with a patch of few entries, race points (`race`).
-//! 3. *Prune* the entries that the goals can do without.
+//! 3. *Prune* the entries that the goals can do without, and round those that they allow to be round.
 //!
 //! Every choice follows from the readings, so the same readings give the same patch.
 
@@ -14,6 +14,7 @@ mod descent;
 mod long_moves;
 mod model;
 mod parameter;
+mod probing;
 mod race;
 mod region;
 mod rounding;
@@ -26,11 +27,12 @@ mod tests;
 pub use constraint::{Constraint, Reading};
 use descent::{Descent, FINE, LAST, ROUGH};
 use long_moves::stack_long_moves;
-pub use parameter::{Parameter, Point, size};
+pub use parameter::{Parameter, Point};
+pub use probing::Probing;
 use race::{Race, run_race};
 use region::Region;
 use trial::Trials;
-pub use trial::{Effort, Evaluator, FULL, Readings, Trial};
+pub use trial::{Effort, Evaluator, FULL, GLANCE, Readings, Trial};
 
 use crate::Result;
 
@@ -46,12 +48,17 @@ const FEW_ENTRIES: usize = 4;
 const PROGRESS: f64 = 0.03;
 /// What a level of miss costs, in size, when nothing else matters.
 const DEAR: f64 = 1000.0;
+/// In a long patch, an entry is kept untried if the model says that the goals would be missed by
+/// this much more without it: about half a point of score.
+const NEEDED: f64 = 0.02;
+/// A usual search takes this many rough steps and fine steps, and this many full readings besides.
+const USUAL: [f64; 3] = [5.0, 1.5, 3.0];
 
 pub struct Search<'a> {
     trials: Trials<'a>,
     descent: Descent,
     margins: [f64; 2],
-    /// The file as it is, at full effort.
+    /// The file as it is.
     origin: Trial,
 }
 
@@ -61,20 +68,56 @@ impl<'a> Search<'a> {
         goals: &'a [Constraint],
         evaluator: &'a mut dyn Evaluator,
         origin: Trial,
+        start: Trial,
     ) -> Self {
-        let trials = Trials::new(parameters, goals, evaluator);
+        let trials = Trials::new(parameters, goals, evaluator, start);
         Self { trials, descent: Descent::default(), margins: MARGINS, origin }
     }
 
+    /// About how many full readings a search plays.
+    pub fn usual_readings(parameters: &[Parameter], evaluator: &dyn Evaluator) -> f64 {
+        let [rough, fine] = [ROUGH, FINE].map(|stage| stage.step_cost(parameters, evaluator));
+        USUAL[0] * rough + USUAL[1] * fine + USUAL[2]
+    }
+
+    /// A start that may need no search, at full effort.
+    pub fn in_full(&mut self, trial: &Trial) -> Result<Trial> {
+        self.trials.plan(Self::usual_readings(self.trials.parameters, self.trials.evaluator) / 3.0);
+        self.trials.again(trial, FULL)
+    }
+
+    /// The best patch so far, even after an error.
+    pub fn leader(&self) -> &Trial {
+        &self.trials.leader
+    }
+
     /// The smallest patch found that meets the goals, or else the one that misses them least.
-    pub fn run(&mut self) -> Result<Trial> {
-        let mut start = self.origin.clone();
+    pub fn run(&mut self, start: &Trial) -> Result<Trial> {
+        let found = self.run_from(start.clone())?;
+        let is_met = self.miss(&found) == 0.0;
+        let origin =
+            if is_met { None } else { self.trials.one(&self.origin.point, found.effort)? };
+        Ok(origin.filter(|origin| !self.is_better(&found, origin)).unwrap_or(found))
+    }
+
+    /// Goes on from `best` with the same parameters, allowed further. `None` if that does not help.
+    pub fn release(&mut self, parameters: &'a [Parameter], best: &Trial) -> Result<Option<Trial>> {
+        self.trials.parameters = parameters;
+        let found = self.run_from(best.clone())?;
+        Ok(self.is_better(&found, best).then_some(found))
+    }
+
+    fn run_from(&mut self, mut start: Trial) -> Result<Trial> {
+        self.trials.plan(Self::usual_readings(self.trials.parameters, self.trials.evaluator));
         let mut readings = self.trials.goals.iter().zip(start.readings.iter());
         if readings.any(|(goal, reading)| goal.is_out_on_a_plateau(reading.value)) {
             start = stack_long_moves(&mut self.trials, &start)?.unwrap_or(start);
         }
         let mut best = self.descend(&start)?;
         for _ in 0..MOST_LOOKS {
+            if self.trials.is_spent() {
+                break;
+            }
             let Some(start) = self.look_afar(&best)? else { break };
             let found = self.descend(&start)?;
             if !self.is_better(&found, &best) {
@@ -110,7 +153,7 @@ impl<'a> Search<'a> {
     /// The result is at full effort unless it is hopeless.
     fn descend(&mut self, start: &Trial) -> Result<Trial> {
         self.descent.model.forget();
-        let aims = self.trials.aims(&self.origin, self.margins[1]);
+        let aims = self.trials.full_aims(&self.origin, self.margins[1]);
         let rough = self.descent.run(&mut self.trials, start, &aims, &ROUGH)?;
         let found = if self.is_hopeless(&rough) { rough } else { self.refine(&rough)? };
         Ok(if start.effort == FULL && !self.is_better(&found, start) {
@@ -121,7 +164,7 @@ impl<'a> Search<'a> {
     }
 
     fn refine(&mut self, start: &Trial) -> Result<Trial> {
-        let aims = self.trials.aims(&self.origin, self.margins[1]);
+        let aims = self.trials.full_aims(&self.origin, self.margins[1]);
         let fine = self.descent.run(&mut self.trials, start, &aims, &FINE)?;
         if self.is_hopeless(&fine) {
             return Ok(fine);
@@ -155,27 +198,50 @@ impl<'a> Search<'a> {
         Ok(met.or(leaders.first()).cloned())
     }
 
-    /// Drops entries, the largest first, as long as the goals are met as well without them.
+    /// Drops entries, the largest first, or else rounds them, as long as the goals are met as well.
     fn prune(&mut self, mut best: Trial) -> Result<Trial> {
-        let allowed = (1.0 + PROGRESS) * self.miss(&best);
-        'anew: loop {
-            let parameters = self.trials.parameters;
-            let mut entries: Vec<_> =
-                (0..parameters.len()).filter(|&parameter| best.point[parameter] != 0).collect();
-            let cost = |parameter: usize| parameters[parameter].cost(best.point[parameter]);
+        let (parameters, allowed) = (self.trials.parameters, (1.0 + PROGRESS) * self.miss(&best));
+        loop {
+            let before = best.point.clone();
+            let mut entries = Vec::from_iter((0..parameters.len()).filter(|&it| before[it] != 0));
+            let cost = |parameter: usize| parameters[parameter].cost(before[parameter]);
             entries.sort_by(|&one, &other| cost(other).total_cmp(&cost(one)));
             for parameter in entries {
-                let without = parameter::moved(&best.point, parameter, 0);
-                if self.may_do(&best, &without, allowed)?
-                    && let Some(trial) = self.trials.one(&without, best.effort)?
-                    && self.miss(&trial) <= allowed
-                {
-                    best = trial;
-                    continue 'anew;
+                for position in self.simpler(&best, parameter, allowed) {
+                    let point = parameter::moved(&best.point, parameter, position);
+                    if self.may_do(&best, &point, allowed)?
+                        && let Some(trial) = self.trials.one(&point, best.effort)?
+                        && self.miss(&trial) <= allowed
+                    {
+                        best = trial;
+                        break;
+                    }
                 }
             }
-            return Ok(best);
+            if best.point == before || self.trials.is_spent() {
+                return Ok(best);
+            }
         }
+    }
+
+    /// The positions worth trying in place of an entry: its old value, and rounder ones.
+    fn simpler(&self, best: &Trial, index: usize, allowed: f64) -> Vec<i32> {
+        let (parameter, from) = (&self.trials.parameters[index], best.point[index]);
+        let is_rounder =
+            |&to: &i32| to != 0 && parameter.untidiness(to) < parameter.untidiness(from);
+        let rounder = parameter.round_around(from).flatten().filter(is_rounder);
+        let undoing = self.descent.model.undoing(index, from);
+        let undoing = undoing.filter(|_| parameter::entries(&best.point) > FEW_ENTRIES);
+        let is_hopeful = |&to: &i32| {
+            let Some(gains) = &undoing else { return true };
+            let share = f64::from(from - to) / f64::from(from);
+            let levels = self.trials.levels(best).into_iter().zip(gains);
+            let levels = levels.map(|(level, gain)| level + share * gain);
+            let margin = if best.effort == FULL { self.margins[0] } else { 0.0 };
+            constraint::miss(&self.trials.aims(best, margin), levels)
+                <= allowed + NEEDED * share.abs()
+        };
+        [0].into_iter().chain(rounder).filter(is_hopeful).collect()
     }
 
     /// Whether `point` might miss by no more than `allowed`, going by how it differs from `known`

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::parameter::{Parameter, Point, moved};
+use super::parameter::{Parameter, Point};
+use super::probing::{self, Probe};
 use super::trial::{Effort, Trials};
 use crate::Result;
 
@@ -30,6 +31,21 @@ impl Stretch {
     pub fn cost(&self, parameters: &[Parameter]) -> f64 {
         parameters[self.parameter].cost(self.ends[1])
             - parameters[self.parameter].cost(self.ends[0])
+    }
+
+    /// What the line says that each goal gains in one step away from the old value.
+    pub fn slopes(&self) -> impl Iterator<Item = f64> {
+        self.gains.iter().map(|gain| gain / f64::from(self.ends[0].abs_diff(self.ends[1])))
+    }
+
+    /// The same line, drawn on to the round values beyond its ends.
+    pub fn widened(&self, parameters: &[Parameter]) -> Self {
+        let outward = usize::from(self.ends[1] > 0);
+        let ends = [(self.ends[0], 1 - outward), (self.ends[1], outward)].map(|(end, way)| {
+            parameters[self.parameter].round_around(end).next().map_or(end, |around| around[way])
+        });
+        let gains = self.slopes().map(|slope| slope * f64::from(ends[0].abs_diff(ends[1])));
+        Self { parameter: self.parameter, ends, gains: gains.collect() }
     }
 }
 
@@ -59,32 +75,28 @@ impl LinearModel {
     ) -> Result<()> {
         self.openings.retain(|&(parameter, _), _| centre[parameter] == 0);
         self.stretches.clear();
-        let mut wanted = self.wanted(trials.parameters, centre, radius);
-        while !wanted.is_empty() {
-            let ends = |&(parameter, ends): &(usize, [i32; 2])| {
-                ends.map(|end| moved(centre, parameter, end))
-            };
-            let points: Vec<_> = wanted.iter().flat_map(ends).collect();
-            let found = trials.many(centre, &points, effort)?;
-            for ((parameter, ends), pair) in
-                std::mem::take(&mut wanted).into_iter().zip(found.chunks(2))
-            {
-                if let [Some(near), Some(far)] = pair {
-                    let levels = trials.levels(far).into_iter().zip(trials.levels(near));
-                    let gains = levels.map(|(far, near)| far - near).collect();
-                    self.add(Stretch { parameter, ends, gains }, centre);
-                    continue;
+        let wanted = self.wanted(trials.parameters, centre, radius);
+        let mut batches = probing::batches(wanted, trials.parameters, trials.evaluator.probing());
+        while !batches.is_empty() {
+            let points = Vec::from_iter(batches.iter().flat_map(|batch| batch.points(centre)));
+            let mut found = trials.many(centre, &points, effort)?.into_iter();
+            for batch in std::mem::take(&mut batches) {
+                let rows = found.by_ref().take(batch.rows());
+                let levels = Vec::from_iter(rows.map(|row| Some(trials.levels(&row?))));
+                match batch.stretches(&levels, trials.parameters, trials.goals) {
+                    Some(stretches) => stretches.into_iter().for_each(|it| self.add(it, centre)),
+                    None => batches.extend(batch.smaller(&levels, centre)),
                 }
-                // An end that makes no valid scenario comes half way in.
-                let halved = |end: usize| centre[parameter] + (ends[end] - centre[parameter]) / 2;
-                let shorter =
-                    [0, 1].map(|end| if pair[end].is_some() { ends[end] } else { halved(end) });
-                wanted.extend(
-                    (shorter[0] != shorter[1] && shorter != ends).then_some((parameter, shorter)),
-                );
             }
         }
         Ok(())
+    }
+
+    /// What each goal's level would gain if a parameter went back to its old value from here.
+    pub fn undoing(&self, parameter: usize, position: i32) -> Option<Vec<f64>> {
+        let is_its = |it: &&Stretch| (it.parameter, it.ends[1] > 0) == (parameter, position > 0);
+        let slopes = self.stretches.iter().find(is_its)?.slopes();
+        Some(slopes.map(|slope| -slope * f64::from(position.abs())).collect())
     }
 
     fn add(&mut self, stretch: Stretch, centre: &Point) {
@@ -94,12 +106,7 @@ impl LinearModel {
         self.stretches.push(stretch);
     }
 
-    fn wanted(
-        &self,
-        parameters: &[Parameter],
-        centre: &Point,
-        radius: f64,
-    ) -> Vec<(usize, [i32; 2])> {
+    fn wanted(&self, parameters: &[Parameter], centre: &Point, radius: f64) -> Vec<Probe> {
         let promises = |stretch: &Stretch| {
             let bought: f64 =
                 stretch.gains.iter().zip(&self.worths).map(|(gain, worth)| gain * worth).sum();
@@ -115,7 +122,10 @@ impl LinearModel {
                 };
                 let near = sign * (position.abs() - reach).max(0);
                 let far = parameter.held(position + sign * reach);
-                wanted.extend((is_open && near != far).then_some((index, [near, far])));
+                wanted.extend(
+                    (is_open && near != far)
+                        .then_some(Probe { parameter: index, ends: [near, far] }),
+                );
             }
         }
         wanted

@@ -75,6 +75,10 @@ impl Region<'_> {
         let mut dice = ChaCha8Rng::seed_from_u64(0);
         let mut roll = || f64::from(dice.next_u32()) / 2f64.powi(32);
         points.extend((0..count / 2).map(|_| self.random(parameters, &mut roll)));
+        let tidied = |point: &Point| {
+            Point::from_iter(parameters.iter().zip(point).map(|(it, &at)| it.tidied(at)))
+        };
+        points.extend(Vec::from_iter(points.iter().map(tidied)));
         points.retain(|point| parameter::size(parameters, point) < self.size);
         points.sort_unstable();
         points.dedup();

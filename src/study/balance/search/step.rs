@@ -24,6 +24,8 @@ pub struct Forecast<'a> {
     /// The toll on moving away from `point`, as a share of the distance in size. Many patches are
     /// about as good as each other, and without it noise would send each step to another.
     pub inertia: f64,
+    /// Whether every value should be round. Otherwise only those whose grain is small beside a step.
+    pub is_final: bool,
 }
 
 /// The best mix of the stretches, with no regard for whole steps.

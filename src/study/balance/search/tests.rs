@@ -1,5 +1,6 @@
 //! The search on made-up games, whose smallest patches are known.
 
+use super::parameter::size;
 use super::*;
 
 /// Rates that follow from the parameters' values, with noise that shrinks with effort. Like real luck,
@@ -9,6 +10,18 @@ struct Game<'a, F> {
     rates: F,
     /// In full readings.
     spent: f64,
+    probing: Probing,
+    /// The readings that the search first said that it would take.
+    foreseen: Option<f64>,
+    /// It is interrupted after this many.
+    most: f64,
+}
+
+impl<'a, F> Game<'a, F> {
+    fn new(parameters: &'a [Parameter], rates: F) -> Self {
+        let (probing, most) = (Probing::Alone, f64::INFINITY);
+        Self { parameters, rates, spent: 0.0, probing, foreseen: None, most }
+    }
 }
 
 impl<F: Fn(&[f64]) -> Option<Vec<f64>>> Game<'_, F> {
@@ -22,6 +35,9 @@ impl<F: Fn(&[f64]) -> Option<Vec<f64>>> Game<'_, F> {
 impl<F: Fn(&[f64]) -> Option<Vec<f64>>> Evaluator for Game<'_, F> {
     fn read(&mut self, _: &Point, points: &[Point], effort: Effort) -> Result<Vec<Readings>> {
         self.spent += points.len() as f64 * self.share(effort);
+        if self.spent > self.most {
+            return Err(crate::Error::Interrupted);
+        }
         let battles = 1e6 * self.share(effort);
         let noise = |seed: f64| (seed * 12.9898 + f64::from(effort)).sin();
         let read = |point: &Point| {
@@ -39,9 +55,22 @@ impl<F: Fn(&[f64]) -> Option<Vec<f64>>> Evaluator for Game<'_, F> {
     fn share(&self, effort: Effort) -> f64 {
         0.25_f64.powi((FULL - effort).into())
     }
+
+    fn reach(&self) -> f64 {
+        1.0
+    }
+
+    fn probing(&self) -> Probing {
+        self.probing
+    }
+
+    fn expect(&mut self, readings: f64) {
+        self.foreseen.get_or_insert(readings);
+    }
 }
 
-const FAIR: Constraint = Constraint { bounds: [0.45, 0.55], is_rate: true, is_guard: false };
+const FAIR: Constraint =
+    Constraint { bounds: [0.45, 0.55], is_rate: true, is_guard: false, hero: None };
 
 fn parameter(old: f64, low: f64, high: f64) -> Parameter {
     Parameter::new(old, [low, high], 0.0, 1.0)
@@ -58,17 +87,31 @@ fn solve(
     goals: &[Constraint],
     rates: impl Fn(&[f64]) -> Option<Vec<f64>>,
 ) -> (Point, bool, f64) {
-    let (mut game, point) = (Game { parameters, rates, spent: 0.0 }, vec![0; parameters.len()]);
-    let readings =
-        game.read(&point, std::slice::from_ref(&point), FULL).unwrap().remove(0).unwrap();
-    let found = Search::new(parameters, goals, &mut game, Trial { point, readings, effort: FULL })
-        .run()
-        .unwrap();
-    let is_met = goals
-        .iter()
-        .zip(game.truth(&found.point).unwrap())
-        .all(|(goal, rate)| goal.holds(rate, rate));
-    (found.point, is_met, game.spent)
+    let mut game = Game::new(parameters, rates);
+    let point = search(&mut game, goals);
+    (point.clone(), meets(&game, goals, &point), game.spent)
+}
+
+/// With modest changes if they will do. An interrupted search gives its best so far.
+fn search(game: &mut Game<impl Fn(&[f64]) -> Option<Vec<f64>>>, goals: &[Constraint]) -> Point {
+    let (parameters, point) = (game.parameters, vec![0; game.parameters.len()]);
+    let readings = game.read(&point, std::slice::from_ref(&point), GLANCE).unwrap().remove(0);
+    let origin = Trial { point, readings: readings.unwrap(), effort: GLANCE };
+    let modest = Vec::from_iter(parameters.iter().map(Parameter::held_back));
+    let mut search = Search::new(&modest, goals, game, origin.clone(), origin.clone());
+    let Ok(found) = search.run(&origin) else { return search.leader().point.clone() };
+    let has_room = parameters.iter().zip(&modest).any(|(one, held)| one.ends() != held.ends());
+    let further =
+        (has_room && search.miss(&found) > 0.0).then(|| search.release(parameters, &found));
+    further.and_then(Result::unwrap).unwrap_or(found).point
+}
+
+fn meets(
+    game: &Game<impl Fn(&[f64]) -> Option<Vec<f64>>>,
+    goals: &[Constraint],
+    point: &Point,
+) -> bool {
+    goals.iter().zip(game.truth(point).unwrap()).all(|(goal, rate)| goal.holds(rate, rate))
 }
 
 #[test]
@@ -129,7 +172,7 @@ fn a_roster_with_hopeless_heroes_gets_no_needless_entry() {
     };
     let (point, is_met, _) = solve(&parameters, &[FAIR; 8], rates);
     assert!(is_met, "{point:?}");
-    let game = Game { parameters: &parameters, rates, spent: 0.0 };
+    let game = Game::new(&parameters, rates);
     for entry in (0..point.len()).filter(|&entry| point[entry] != 0) {
         let without = game.truth(&parameter::moved(&point, entry, 0)).unwrap();
         assert!(without.iter().any(|rate| (rate - 0.5).abs() > 0.048), "{entry} of {point:?}");
@@ -138,7 +181,7 @@ fn a_roster_with_hopeless_heroes_gets_no_needless_entry() {
 
 #[test]
 fn a_guard_bars_the_cheap_way_and_invalid_values_are_avoided() {
-    let guard = Constraint { bounds: [f64::NEG_INFINITY, 0.05], is_rate: true, is_guard: true };
+    let guard = Constraint { bounds: [f64::NEG_INFINITY, 0.05], is_guard: true, ..FAIR };
     let rates = |x: &[f64]| {
         let draws = ((x[0] - 50.0) / 10.0).clamp(0.0, 1.0);
         (x[1] > 18.0)
@@ -154,4 +197,88 @@ fn an_impossible_goal_ends_soon_at_the_limit_that_is_in_the_way() {
     let parameters = [parameter(50.0, 40.0, 60.0), parameter(50.0, 0.0, 9999.0)];
     let (point, is_met, spent) = solve(&parameters, &[FAIR], |x| Some(vec![chance(x[0] - 72.0)]));
     assert!(!is_met && point == [10, 0] && spent < 6.0, "{point:?} after {spent}");
+}
+
+#[test]
+fn no_number_moves_by_more_than_half_unless_it_must() {
+    let parameters = [90.0, 50.0].map(|old| parameter(old, 1.0, 999.0).reluctant());
+    let patch = |lead: f64| {
+        let rates =
+            |x: &[f64]| Some(vec![chance(lead + (x[0] - 90.0 + 0.5 * (x[1] - 50.0)) / 4.0)]);
+        let (point, is_met, _) = solve(&parameters, &[FAIR], rates);
+        assert!(is_met, "{point:?}");
+        point
+    };
+    // The first alone would be the smallest patch, by far.
+    let modest = patch(16.0);
+    assert!(modest[0] == -45 && (-25..=-19).contains(&modest[1]), "{modest:?}");
+    let forced = patch(20.0);
+    assert!((-64..-45).contains(&forced[0]) && forced[1] >= -25, "{forced:?}");
+}
+
+#[test]
+fn a_value_stays_in_tens_or_else_in_fives_where_one_will_do() {
+    let mut parameters = [parameter(200.0, 0.0, 999.0)];
+    parameters[0].grains = &[10.0, 5.0];
+    // The goal holds this far to either side of this change.
+    for (middle, room, expected) in [(-38.0, 16.0, -30), (-35.0, 3.5, -35), (-32.5, 1.9, -31)] {
+        let rates = |x: &[f64]| Some(vec![chance((x[0] - 200.0 - middle) * 2.5 / room)]);
+        assert_eq!(solve(&parameters, &[FAIR], rates).0, [expected]);
+    }
+}
+
+/// Heroes with health in tens and attack in fives, each of which does a little to its score, and the
+/// opposite to all the others' together. A hidden gift sets the scores some 12 points apart.
+fn league(heroes: usize) -> (Vec<Parameter>, Vec<Constraint>, impl Fn(&[f64]) -> Option<Vec<f64>>) {
+    let of_hero = |hero: usize| {
+        let numbers: [(_, &[f64]); 2] =
+            [(600 + 70 * (hero % 9), &[10.0, 5.0]), (60 + 5 * (hero % 13), &[5.0])];
+        numbers.map(|(old, grains)| {
+            let mut it = parameter(old as f64, 1.0, 9999.0).reluctant();
+            (it.grains, it.hero) = (grains, Some(hero));
+            it
+        })
+    };
+    let rates = move |x: &[f64]| {
+        let might = |(hero, x): (usize, &[f64])| {
+            0.7 * (x[0] * x[1]).ln() + 0.25 * (2.4 * hero as f64).sin()
+        };
+        let mights = Vec::from_iter(x.chunks(2).enumerate().map(might));
+        let mean = mights.iter().sum::<f64>() / heroes as f64;
+        Some(mights.iter().map(|might| 1.0 / (1.0 + (mean - might).exp())).collect())
+    };
+    let goals = (0..heroes).map(|hero| Constraint { hero: Some(hero), ..FAIR });
+    ((0..heroes).flat_map(of_hero).collect(), goals.collect(), rates)
+}
+
+#[test]
+fn numbers_that_are_probed_together_give_as_good_a_patch_for_fewer_battles() {
+    for (heroes, probing) in [(14, Probing::Together), (32, Probing::InCrowds)] {
+        let (parameters, goals, rates) = league(heroes);
+        let [alone, batched] = [Probing::Alone, probing].map(|probing| {
+            let mut game = Game { probing, ..Game::new(&parameters, &rates) };
+            let point = search(&mut game, &goals);
+            assert!(meets(&game, &goals, &point), "{probing:?}");
+            assert_eq!(parameter::untidiness(&parameters, &point), 0.0, "{probing:?}");
+            let surprise = game.spent / game.foreseen.unwrap();
+            assert!((1.0 / 3.0..3.0).contains(&surprise), "{probing:?}: {surprise}");
+            [size(&parameters, &point), game.spent]
+        });
+        assert!(
+            batched[0] < 1.1 * alone[0] && batched[1] < 0.8 * alone[1],
+            "{batched:?} {alone:?}"
+        );
+    }
+}
+
+#[test]
+fn the_best_patch_so_far_gets_nearer_as_the_search_goes_on() {
+    let (parameters, goals, rates) = league(8);
+    let worst = [0.1, 1.0, 3.0].map(|most| {
+        let mut game = Game { most, ..Game::new(&parameters, &rates) };
+        let point = search(&mut game, &goals);
+        assert!(game.spent > most, "it was not interrupted");
+        game.truth(&point).unwrap().iter().map(|rate| (rate - 0.5).abs()).fold(0.0, f64::max)
+    });
+    assert!(worst[0] > 0.09 && worst[1] < 0.07 && worst[2] < 0.052, "{worst:?}");
 }

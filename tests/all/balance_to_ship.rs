@@ -1,0 +1,124 @@
+//! `balance` gives patches that a designer would ship, for goals of every kind.
+
+use crate::support::Sandbox;
+
+const RULES: &str = "attributes = { hp = {}, atk = { min = 1, max = 30 }, tier = 1 }
+rules = { health = 'hp', hit = 'chance(60)', damage = 'a.atk * random(50, 150) / 100' }
+";
+const DUEL: &str = "teams = { a = ['ox'], b = ['elf'] }\n";
+const OUT: &str = "--battles 20k --no-charts --force --out out";
+
+fn game(parts: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", [&[RULES], parts].concat().concat());
+    sandbox
+}
+
+/// The old and the new value of each change.
+fn changes(sandbox: &Sandbox) -> Vec<[f64; 2]> {
+    let rows = sandbox.rows("out/patch.csv");
+    rows.iter().map(|row| ["old", "new"].map(|column| row[column].parse().unwrap())).collect()
+}
+
+#[test]
+fn a_number_moves_by_more_than_half_only_if_nothing_else_will_do_and_then_it_says_so() {
+    let sandbox =
+        game(&[DUEL, "heroes = { ox = { hp = 152, atk = 12 }, elf = { hp = 51, atk = 12 } }"]);
+    let said = sandbox.ok(&format!("balance game.toml --adjust heroes.ox {OUT}")).stdout;
+    assert!(changes(&sandbox).iter().all(|[old, new]| 2.0 * new >= *old), "{said}");
+    assert!(changes(&sandbox).len() == 2 && !said.contains("half"), "{said}");
+
+    let said = sandbox.ok(&format!("balance game.toml --adjust heroes.ox.hp {OUT}")).stdout;
+    assert!(said.contains("moves heroes.ox.hp by more than half"), "{said}");
+    let said = sandbox.ok(&format!("balance game.toml --adjust heroes.ox.hp=1..200 {OUT}")).stdout;
+    assert!(changes(&sandbox)[0][1] < 60.0 && !said.contains("half"), "{said}");
+}
+
+#[test]
+fn numbers_in_tens_stay_in_tens_unless_a_step_is_given_or_their_column_is_not() {
+    let sandbox =
+        game(&[DUEL, "heroes = { ox = { hp = 400, atk = 24 }, elf = { hp = 300, atk = 24 } }"]);
+    let new = |options: &str| {
+        sandbox.ok(&format!("balance game.toml --adjust heroes.ox.hp{options} {OUT}"));
+        changes(&sandbox)[0][1]
+    };
+    assert_eq!(new(""), 300.0);
+    for options in ["=200..400:1", " --set heroes.elf.hp=299"] {
+        assert!((301.0..310.0).contains(&new(options)), "{options}");
+    }
+}
+
+#[test]
+fn a_limit_that_cannot_be_widened_is_not_advised_to_be() {
+    let sandbox =
+        game(&[DUEL, "heroes = { ox = { hp = 300, atk = 12 }, elf = { hp = 90, atk = 22 } }"]);
+    let ran = sandbox.run(&format!("balance game.toml --adjust heroes.elf.atk {OUT}"));
+    assert!(ran.code == 1 && ran.stdout.contains("heroes.elf.atk cannot go above 30"), "{ran:#?}");
+    assert!(!ran.stdout.contains("Widen"), "{ran:#?}");
+}
+
+#[test]
+fn a_goal_of_mostly_draws_is_met() {
+    let heroes = "heroes = { ox = { hp = 60, atk = 12 }, elf = { hp = 60, atk = 12 } }\n";
+    let goal = "expect = [{ metric = 'draw_rate', min = 0.7 }]";
+    for teams in [DUEL, ""] {
+        let sandbox = game(&[teams, heroes, goal]);
+        sandbox
+            .ok(&format!("balance game.toml --set rules.max_rounds=9 --adjust heroes.*.hp {OUT}"));
+        assert!(changes(&sandbox).iter().all(|[old, new]| new > old));
+    }
+}
+
+#[test]
+fn one_patch_meets_a_goal_at_every_level_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    let game = "constants = { level = 5, growth = 3.0 }
+        attributes = { base = {}, hp = 'a.base + 5 * level' }
+        rules = { health = 'hp', damage = 'd10' }
+        heroes = { knight = { base = 40 }, boss = { base = 40, hp = 'a.base + growth * level' } }
+        teams = { a = ['knight'], b = ['boss'] }
+        sweep = [{ path = 'constants.level', values = '1..21:5' }]
+        [[expect]]
+        metric = 'score_a'
+        min = 0.75
+        max = 0.85
+        given = { 'constants.level' = '1..21:5' }";
+    sandbox.write("game.toml", game);
+    let adjust = "--adjust heroes.boss.base --adjust constants";
+    let ran = sandbox.ok(&format!("balance game.toml {adjust} {OUT}"));
+    assert!(ran.stdout.contains("meets all 5 goals, on 100,000 fresh"), "{ran:#?}");
+    assert!(
+        ran.stderr.contains("leaves constants.level alone") && !ran.stderr.contains("not checked")
+    );
+    let goals = sandbox.rows("out/goals.csv");
+    assert_eq!(
+        [&goals[0]["given"], &goals[4]["given"]],
+        ["constants.level = 1", "constants.level = 21"]
+    );
+    sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
+
+    let ran = sandbox.run(&format!("balance game.toml --adjust heroes.boss.base {OUT}"));
+    assert!(ran.code == 1 && ran.stdout.contains(") given constants.level = "), "{ran:#?}");
+    let tune = "tune game.toml --vary heroes.boss.base=30..50 --battles 1k --no-charts";
+    sandbox.fails(tune, 2, "under a `given`");
+    assert!(sandbox.run(&format!("{tune} --target 0.8")).stderr.contains("score_a with a `given`"));
+}
+
+#[test]
+fn each_hero_is_held_to_the_goals_whose_where_holds_for_it() {
+    let sandbox = game(&["
+        expect = [
+            { metric = 'hero_score', where = 'a.tier == 1', min = 0.3, max = 0.4 },
+            { metric = 'hero_score', where = 'a.tier == 2', min = 0.6, max = 0.7 },
+        ]
+        [heroes]
+        ant = { hp = 61, atk = 12, tier = 1 }
+        bee = { hp = 52, atk = 16, tier = 1 }
+        cat = { hp = 61, atk = 14, tier = 2 }
+        dog = { hp = 57, atk = 13, tier = 2 }"]);
+    let ran = sandbox.ok(&format!("balance game.toml {OUT}"));
+    assert!(ran.stderr.contains("heroes.ant.tier") && ran.stderr.contains("the same heroes"));
+    let goals = sandbox.rows("out/goals.csv");
+    assert_eq!(Vec::from_iter(goals.iter().map(|it| &it["min"])), ["0.3", "0.3", "0.6", "0.6"]);
+    sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
+}
