@@ -7,9 +7,12 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::words::listing;
 
-/// Like [`Parser::parse`], but a flag of another command is told where it belongs.
+/// Like [`Parser::parse`], but help is grouped, and a flag of another command is told where it
+/// belongs.
 pub fn parse<P: Parser>() -> P {
-    P::try_parse().unwrap_or_else(|mut error| {
+    let mut program = super::help::grouped(P::command());
+    let matches = program.try_get_matches_from_mut(std::env::args_os());
+    matches.and_then(|matches| P::from_arg_matches(&matches)).unwrap_or_else(|mut error| {
         if let (ErrorKind::UnknownArgument, Some(ContextValue::String(flag))) =
             (error.kind(), error.get(ContextKind::InvalidArg))
             && let Some(tip) = where_it_belongs(&P::command(), flag)

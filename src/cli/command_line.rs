@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 /// Flags that change no number, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 11] = [
+const INCIDENTAL: &[(&str, bool)] = &[
     ("--out", true),
     ("--threads", true),
     ("--engine", true),
@@ -12,6 +12,7 @@ const INCIDENTAL: [(&str, bool); 11] = [
     ("--shard", true),
     ("--format", true),
     ("--chart-format", true),
+    ("--verbose", false),
     ("--excel", false),
     ("--force", false),
     ("--json", false),

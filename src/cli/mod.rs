@@ -5,6 +5,7 @@ mod arguments;
 mod command_line;
 mod drawing;
 mod fight_tables;
+mod help;
 mod input;
 mod json;
 mod merge;
@@ -14,6 +15,7 @@ mod session;
 mod signals;
 mod simulation;
 mod style;
+mod summary;
 mod sweep;
 mod sweep_tables;
 mod terminal;
@@ -42,8 +44,10 @@ Examples:
   fairfight run my-game.toml
   fairfight sweep configs/duel.toml --vary powers.drain.effect.endurance=-40..0:2 --battles 1M
 
-Exit codes: 0 done, 1 an expectation failed or no answer was found, 2 bad input or usage,
-3 an I/O failure, 130 stopped by Ctrl-C."
+`fairfight help COMMAND` lists the options of a command, with examples.
+
+Exit codes: 0 done, 1 a goal failed or no answer was found, 2 bad input or usage,
+3 a file could not be read or written, 130 stopped by Ctrl-C."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -67,7 +71,7 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Exit {
     Done = 0,
-    /// An expectation failed, or no answer was found.
+    /// A goal failed, or no answer was found.
     Unanswered = 1,
     BadInput = 2,
     IoFailure = 3,

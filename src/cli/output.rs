@@ -18,7 +18,6 @@ enum Format {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Output")]
 pub struct Output {
     /// The result folder [default: one under reports/, named for the study]
     #[arg(long, value_name = "DIR")]
@@ -40,6 +39,9 @@ pub struct Output {
     /// Print one JSON document instead of the summary
     #[arg(long)]
     pub json: bool,
+    /// Print every table and note, and not only the main ones
+    #[arg(long)]
+    pub verbose: bool,
 }
 
 impl Output {

@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::output::Output;
+use super::summary::Summary;
 use super::{Exit, json, progress, signals, terminal, time_estimate};
 use crate::store::{Folder, Manifest, Resumption, Stored};
 use crate::words::counted;
@@ -118,12 +119,12 @@ impl<'a> Session<'a> {
             json::print(&about, &stored, json_tables)?;
         } else {
             terminal::headline(&findings.verdict)?;
-            let closing = effort.iter().filter(|effort| effort.battles > 0).map(Effort::sentence);
-            let closing: Vec<_> = closing.chain([format!("Results are in {path}")]).collect();
-            let paragraphs = [details(&stored)?, findings.notes.join("\n"), closing.join("\n")];
-            for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.is_empty()) {
-                terminal::say(&format!("\n{}", paragraph.trim_end()))?;
-            }
+            let summary = Summary::new(findings, &details(&stored)?, output.verbose);
+            let played = effort.iter().filter(|effort| effort.battles > 0);
+            let played: String = played.map(|effort| effort.sentence(output.verbose)).collect();
+            let page = (!output.no_charts).then(|| folder.path().join(report::PAGE));
+            let more = summary.way_to_more(page.as_deref());
+            terminal::say(&format!("{summary}\n{played}Results are in {path}\n{more}"))?;
         }
         self.warn(&findings.warnings);
         self.warn(&stored.warnings);
@@ -153,15 +154,17 @@ pub fn announce(Resumption { kept, damaged }: Resumption) {
 }
 
 impl Effort {
-    fn sentence(&self) -> String {
+    fn sentence(&self, is_verbose: bool) -> String {
+        let played = format!("Played {} in {:.2} s", counted(self.battles, "battle"), self.seconds);
+        if !is_verbose {
+            return played + ". ";
+        }
         let engine = match self.engines.as_slice() {
             [vector, _] => format!("{vector} engine (scalar for the smallest batches)"),
             engines => format!("{} engine", engines.first().unwrap_or(&Engine::Auto)),
         };
         format!(
-            "Played {} in {:.2} s ({} a second) with the {engine} on {}.",
-            counted(self.battles, "battle"),
-            self.seconds,
+            "{played} ({} a second) with the {engine} on {}.\n",
             progress::abbreviated(self.battles as f64 / self.seconds),
             counted(self.threads, "thread"),
         )

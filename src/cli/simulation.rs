@@ -15,7 +15,6 @@ use crate::value::parse_count;
 use crate::{Design, Engine, Result, Results, Simulator};
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Simulation")]
 pub struct Simulation {
     /// Battles for each point: 1000000, 1_000_000, 1e6, 1M or 250k [default: 100k]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
@@ -36,7 +35,7 @@ pub struct Simulation {
     #[arg(long, default_value = "auto", value_parser = engine_parser())]
     engine: Engine,
     /// Write only these tables, joined by commas [default: all]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Output")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub tables: Option<Vec<String>>,
     #[command(flatten)]
     pub output: Output,

@@ -34,7 +34,8 @@ pub fn details(stored: &Stored, options: &Options) -> Result<String> {
         tables.push(outcomes(stored, options)?);
     }
     if options.axes.is_empty() {
-        tables.extend(fight_tables::by_fight(stored)?);
+        // A dungeon's verdict has its win rate, so its fights tell more.
+        tables.splice(..0, fight_tables::by_fight(stored)?);
     }
     if stored.has(SuperRow::TABLE.name) && options.axes.is_empty() {
         tables.push(members(stored)?);

@@ -48,6 +48,12 @@ pub struct Findings {
     /// Those of the notes that give a command to run.
     #[serde(default)]
     pub suggestions: Vec<Suggestion>,
+    /// Those of the notes that the terminal leaves to the page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub background: Vec<String>,
+    /// What to do about the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
 impl Findings {
@@ -66,11 +72,24 @@ impl Findings {
     pub fn spelled(mut self, spell: fn(&str) -> String) -> Self {
         let clauses = self.verdict.clauses().map(|clause| spelled(clause, spell));
         self.verdict = clauses.fold(Verdict::default(), Verdict::then);
-        for sentence in self.notes.iter_mut().chain(&mut self.warnings) {
+        let notes = self.notes.iter_mut().chain(&mut self.background);
+        for sentence in notes.chain(&mut self.warnings).chain(&mut self.next) {
             *sentence = spelled(sentence, spell);
         }
         self.headline.get_or_insert_with(|| self.verdict.title().to_owned());
         self
+    }
+
+    /// Adds notes that the terminal leaves to the page.
+    pub fn add_background(&mut self, notes: impl IntoIterator<Item = impl Into<String>>) {
+        let first = self.notes.len();
+        self.notes.extend(notes.into_iter().map(Into::into));
+        self.background.extend_from_slice(&self.notes[first..]);
+    }
+
+    /// The notes that the terminal shows.
+    pub fn main_notes(&self) -> Vec<&str> {
+        self.notes.iter().filter(|it| !self.background.contains(it)).map(String::as_str).collect()
     }
 
     pub fn headline(&self) -> &str {

@@ -6,6 +6,9 @@ use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::{Point, Shard};
 use crate::words::{amount, counted, grouped, percent};
 
+/// How many replays the terminal suggests.
+const MAIN_REPLAYS: usize = 2;
+
 /// The verdict, the story, then the battles worth replaying. `replay_command` lacks only the number.
 pub fn tell(
     point: &Point,
@@ -13,21 +16,24 @@ pub fn tell(
     replay_command: Option<&str>,
     findings: &mut Findings,
 ) {
-    let teams = &findings.team_names;
+    let teams = &findings.team_names.clone();
     findings.verdict = match point.tally.fights.is_empty() {
         true => verdict(point, teams),
         false => dungeon::verdict(point, &teams[0]),
     };
     findings.notes.extend(dungeon::arrival(point));
-    findings.notes.extend(upkeep(point).into_iter().chain(story::sentences(point, teams)));
+    findings.add_background(upkeep(point).into_iter().chain(story::sentences(point, teams)));
     let examples = point.story.iter().flat_map(story::examples);
     let runaway = runaway.map(|it| ("a runaway".to_owned(), it.round, it.battle));
     let notable = runaway.into_iter().chain(notable_battles(&point.tally, teams));
-    for (what, rounds, battle) in notable.chain(examples) {
+    for (place, (what, rounds, battle)) in notable.chain(examples).enumerate() {
         let purpose = format!("Replay {what} ({})", counted(rounds, "round"));
         let command = format!("{} {battle}", replay_command.unwrap_or("battle"));
         let suggestion = Suggestion { purpose, command };
-        findings.notes.push(suggestion.note());
+        match place {
+            ..MAIN_REPLAYS => findings.notes.push(suggestion.note()),
+            _ => findings.add_background([suggestion.note()]),
+        }
         findings.suggestions.extend(replay_command.map(|_| suggestion));
     }
 }

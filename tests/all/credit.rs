@@ -42,7 +42,7 @@ b = ["ogre"]
 fn witch(options: &str) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     sandbox.write("witch.toml", WITCH);
-    let ran = sandbox.ok(&format!("run witch.toml --battles 20 --out out {options}"));
+    let ran = sandbox.ok(&format!("run witch.toml --battles 20 --out out --verbose {options}"));
     (sandbox, ran.stdout + &ran.stderr)
 }
 

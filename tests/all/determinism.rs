@@ -16,7 +16,8 @@ fn csv_files_are_the_same_for_any_threads_and_engine() {
     assert_eq!(expected.len(), 6);
     for engine in [Engine::Auto, Engine::Portable, Engine::Avx2, Engine::Avx512] {
         for threads in [1, 2, 7] {
-            let command = format!("{SWEEP} --threads {threads} --engine {engine} --out vector");
+            let command =
+                format!("{SWEEP} --threads {threads} --engine {engine} --out vector --verbose");
             if !engine.is_available() {
                 sandbox.fails(&command, 2, &format!("this CPU cannot run the {engine} engine"));
                 continue;

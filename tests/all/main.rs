@@ -25,6 +25,7 @@ mod stopping_rules;
 mod stored_versions;
 mod story;
 mod styles;
+mod summaries;
 mod support;
 mod tables;
 mod upkeep;

@@ -33,7 +33,7 @@ fn a_fight_without_luck_has_the_story_that_is_worked_out_by_hand() {
     let teams = "teams.a = [{ hero = 'ogre', at = [0, 0, 0] }]\n\
                  teams.b = [{ hero = 'imp', at = [0.5, 0, 0] }, { hero = 'imp', at = [0, 1, 0] }]";
     let sandbox = clockwork(&[("ogre", 100, 5), ("imp", 25, 9)], teams);
-    sandbox.ok("run game.toml --battles 20 --no-charts --out out");
+    sandbox.ok("run game.toml --battles 20 --no-charts --out out --verbose");
     // The ogre acts last, ends with a tenth, and is never 25 points behind: 80% to 80% or more, 60%
     // to 60%, 40% to 50%, 30% to 30%, 20% to 10%.
     assert_eq!(figures(&sandbox), [0.0, 1.0, 0.0, 1.0, 1.0, 1.0, 0.1]);
@@ -56,7 +56,7 @@ fn a_slow_walker_loses_turns_and_comes_back() {
     let rest = "powers.bow = { range = 100 }\nteams.a = [{ hero = 'knight', at = [0, 0, 0] }]\n\
                 teams.b = [{ hero = 'archer', powers = ['bow'], at = [31, 0, 0] }]";
     let sandbox = clockwork(&[("knight", 100, 5), ("archer", 20, 9)], rest);
-    let said = sandbox.ok("run game.toml --battles 20 --no-charts --out out").stdout;
+    let said = sandbox.ok("run game.toml --battles 20 --no-charts --out out --verbose").stdout;
     assert_eq!(figures(&sandbox), [0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.3]);
     assert!(
         said.contains("lost to walking: knight (5.0)")
@@ -248,7 +248,7 @@ fn a_cooldown_costs_turns_in_an_own_game() {
          heroes.mage = { hp = 20, haste = 2, powers = ['blast'] }\n\
          heroes.rat = { hp = 12, haste = 1, powers = ['bite'] }\nteams = { a = ['mage'], b = ['rat'] }",
     );
-    sandbox.ok("run game.toml --battles 20 --no-charts --out out");
+    sandbox.ok("run game.toml --battles 20 --no-charts --out out --verbose");
     // After round 3 the mage has 55% to the rat's 58%, and after round 6, 10% to 17%.
     assert_eq!(figures(&sandbox), [1.0, 1.0, 0.0, 1.0, 1.0, 1.0, 0.1]);
     let mage = &sandbox.rows("out/story_supers.csv")[0];

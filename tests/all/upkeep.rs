@@ -15,8 +15,9 @@ fn means(member: &BTreeMap<String, String>) -> [f64; 4] {
 fn poison_is_damage_taken_and_a_source_of_its_own() {
     let sandbox = Sandbox::with_fault("poison");
     for engine in ["scalar", "auto"] {
-        let run =
-            format!("run game.toml --battles 600 --engine {engine} --chart-format svg --out out");
+        let run = format!(
+            "run game.toml --battles 600 --engine {engine} --chart-format svg --out out --verbose"
+        );
         let said = sandbox.ok(&run).stdout;
         assert_eq!(means(&sandbox.rows("out/supers.csv")[1]), [31.0, 30.0, 0.0, 0.0]);
         assert!(said.contains("of that from upkeep") && !said.contains("pays"), "{said}");

@@ -59,7 +59,9 @@ pub fn write(stored: &Stored, source: &str, figures: &[ChartSvgs]) -> Result<Str
              <div class=\"narrow\">{narrow}</div>\n</figure>\n"
         )
     };
+    let next = findings.next.iter().map(|next| format!("<p>Next: {}</p>\n", text(next)));
     let body = [
+        next.collect(),
         figures.iter().map(figure).collect(),
         section("notes", "Notes", &list("notes", &findings.notes, &findings.suggestions)),
         section("tables", "Tables", &tables::write(stored)?),

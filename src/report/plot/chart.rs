@@ -1,6 +1,6 @@
 //! What every chart has around its plots: a finding, a subtitle, a legend and its source.
 
-use super::{Plot, Span};
+use super::{Plot, Span, title};
 use crate::report::canvas::{Color, Font, Label, Picture, Rect, palette};
 
 /// How a legend shows a colour.
@@ -27,7 +27,7 @@ impl Chart {
     pub const NARROW: f64 = 400.0;
 
     pub fn new(name: &'static str, title: impl Into<String>, subtitle: impl Into<String>) -> Self {
-        let (title, subtitle) = (title.into(), subtitle.into());
+        let (title, subtitle) = (title.into().replace('`', ""), subtitle.into());
         Self { name, title, subtitle, legend: Vec::new(), plots: Vec::new() }
     }
 
@@ -53,11 +53,12 @@ impl Chart {
         let (margin, size) =
             if width < Self::WIDE { (14.0, 16.5) } else { (28.0, Font::TITLE.size) };
         let span = (margin, width - margin);
-        let font = Font { size, ..Font::TITLE };
-        let title_span = (margin, margin + font.balanced_width(&self.title, span.1 - span.0));
+        let (title, font, rest) =
+            title::fitted(&self.title, Font { size, ..Font::TITLE }, span.1 - span.0);
+        let title_span = (margin, margin + font.balanced_width(&title, span.1 - span.0));
         let mut y =
-            picture.paragraph(&self.title, (font, palette::INK), title_span, margin - 4.0, 10)
-                + 4.0;
+            picture.paragraph(&title, (font, palette::INK), title_span, margin - 4.0, 2) + 4.0;
+        y = picture.paragraph(&rest, (Font::BODY, palette::INK), span, y, 8);
         y = picture.paragraph(&self.subtitle, (Font::BODY, palette::MUTED), span, y, 8);
         y = self.draw_legend(&mut picture, span, y);
         for plot in &self.plots {

@@ -7,6 +7,7 @@ mod heat;
 mod layer;
 mod panels;
 mod rows;
+mod title;
 
 pub use axis::{Axis, TickStyle};
 pub use chart::{Chart, Swatch};

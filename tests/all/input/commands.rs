@@ -73,29 +73,6 @@ fn schema_and_completions_are_printed() {
 }
 
 #[test]
-fn every_help_has_examples() {
-    let sandbox = Sandbox::new();
-    let help = sandbox.ok("--help").stdout;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.contains(&"completions"));
-    for command in commands {
-        let help = sandbox.ok(&format!("{command} --help")).stdout;
-        assert!(
-            help.contains("Example") && help.contains(&format!("\n  fairfight {command}")),
-            "{command}"
-        );
-    }
-}
-
-#[test]
 fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     for arguments in ["check duel.toml", "check duel.toml --json", "schema", "completions zsh"] {

@@ -8,6 +8,7 @@ struct Text {
     content: String,
     across: (f32, f32),
     down: (f32, f32),
+    is_bold: bool,
 }
 
 pub fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
@@ -35,7 +36,13 @@ fn texts(svg: &str) -> Vec<Text> {
             "middle" => x - width / 2.0,
             _ => x - width,
         };
-        Text { content, across: (left, left + width), down: (y - 0.5 * size, y + 0.5 * size) }
+        let is_bold = tag.contains("font-weight");
+        Text {
+            content,
+            across: (left, left + width),
+            down: (y - 0.5 * size, y + 0.5 * size),
+            is_bold,
+        }
     };
     svg.split("<text").skip(1).map(read).collect()
 }
@@ -46,7 +53,8 @@ pub fn words(svg: &str) -> String {
 }
 
 /// Fails if any text of any chart on a folder's page, in its wide or its narrow layout, is cut
-/// off, runs into other text, or is not a proper number. Returns each wide chart's text.
+/// off, runs into other text, or is not a proper number, or if a title is over two lines or has
+/// backticks. Returns each wide chart's text.
 pub fn charts_in(folder: &Path) -> Vec<String> {
     let page = std::fs::read_to_string(folder.join("report.html")).unwrap();
     let charts: Vec<_> =
@@ -60,8 +68,12 @@ pub fn charts_in(folder: &Path) -> Vec<String> {
             panic!("no viewBox")
         };
         let texts = texts(svg);
+        let title = Vec::from_iter(texts.iter().take_while(|it| it.is_bold).map(|it| &it.content));
+        if !(1..=2).contains(&title.len()) || title.iter().any(|line| line.contains('`')) {
+            faults.push(format!("{title:?} is no title of one or two plain lines"));
+        }
         for (place, text) in texts.iter().enumerate() {
-            let Text { content, across, down } = text;
+            let Text { content, across, down, .. } = text;
             if across.0 < 0.0 || across.1 > width || down.0 < 0.0 || down.1 > height {
                 faults.push(format!("{content:?} is cut off"));
             }
