@@ -77,7 +77,7 @@ pub use polars;
 pub use report::{ChartFormat, Report};
 pub use setting::Design;
 pub use store::{Destination, Results, Stored, TableFormat};
-pub use study::answers::{Compare, Robustness, Tournament, Tune, Verify, Weights};
+pub use study::answers::{Best, Compare, Robustness, Tournament, Tune, Verify, Weights};
 pub use study::balance::Balance;
 pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Simulator;
 use crate::engine::tally::{Figure, Story, Traces};
 use crate::goal::{Goal, LONGEST_STORY, story_suffices};
-use crate::model::Scenario;
+use crate::model::{Scenario, Team};
 use crate::stats::{Interval, paired_means};
 use crate::{Error, Result};
 
@@ -43,6 +43,21 @@ impl Simulator {
     pub(crate) fn story_of(&self, scenario: &Scenario, battles: Range<u64>) -> Result<Story> {
         let mut traces = self.trace_first(scenario, 0)?;
         self.trace_more(scenario, battles, &mut traces).map(|()| Story::new(scenario, traces))
+    }
+
+    /// The share of its health that a team has left after those of these battles that it wins, if any.
+    pub(crate) fn health_left(
+        &self,
+        scenario: &Scenario,
+        team: Team,
+        battles: Range<u64>,
+    ) -> Result<Option<Interval>> {
+        let mut traces = self.trace_first(scenario, 0)?;
+        self.trace_more(scenario, battles, &mut traces)?;
+        traces.battles.retain(|trace| trace.winner == Some(team));
+        Ok((!traces.battles.is_empty())
+            .then(|| Story::new(scenario, traces).estimate(Figure::HealthLeft))
+            .flatten())
     }
 
     /// Each [`Figure`], and over how many battles.

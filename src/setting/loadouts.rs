@@ -15,6 +15,18 @@ use crate::value::{Value, name_list};
 use crate::words::all_of;
 
 impl Design {
+    pub(crate) fn has_prices(&self) -> bool {
+        let items = self.file.names(Section::Equipment);
+        items
+            .into_iter()
+            .any(|it| self.file.definition(Section::Equipment, it).get("price").is_some())
+    }
+
+    /// A hero's own equipment.
+    pub(crate) fn worn_by(&self, hero: &str) -> impl Iterator<Item = &str> {
+        self.file.definition(Section::Heroes, hero).names("equipment").into_iter().flatten()
+    }
+
     pub(crate) fn slot_of(&self, item: &str) -> Option<&str> {
         slot(&self.file, item)
     }

@@ -70,8 +70,7 @@ impl Findings {
 
     /// As they are shown and stored: with their options spelled, and their headline.
     pub fn spelled(mut self, spell: fn(&str) -> String) -> Self {
-        let clauses = self.verdict.clauses().map(|clause| spelled(clause, spell));
-        self.verdict = clauses.fold(Verdict::default(), Verdict::then);
+        self.verdict = self.verdict.map(|clause| spelled(clause, spell));
         let notes = self.notes.iter_mut().chain(&mut self.background);
         for sentence in notes.chain(&mut self.warnings).chain(&mut self.next) {
             *sentence = spelled(sentence, spell);

@@ -5,6 +5,7 @@
 //! Nothing reads a sentence back. An option is named with `option`, and spelled by whoever asked.
 
 pub mod balance;
+pub mod best;
 mod caveats;
 pub mod compare;
 pub mod curve;

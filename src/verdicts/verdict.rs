@@ -14,6 +14,9 @@ pub struct Verdict {
     /// Where the space before each later clause is.
     #[serde(skip)]
     breaks: Vec<usize>,
+    /// Where the clauses that suit no title begin.
+    #[serde(skip)]
+    title_end: Option<usize>,
 }
 
 /// A [`Verdict`] from format strings. Each is a clause, and ends with its punctuation mark.
@@ -38,26 +41,45 @@ impl Verdict {
         self
     }
 
+    /// With more clauses, which are no part of the title.
+    #[must_use]
+    pub fn aside(mut self, more: impl Into<Self>) -> Self {
+        self.title_end.get_or_insert(self.text.len());
+        self.then(more)
+    }
+
     pub(super) fn clauses(&self) -> impl Iterator<Item = &str> {
         let starts = [0].into_iter().chain(self.breaks.iter().map(|at| at + 1));
         let ends = self.breaks.iter().copied().chain([self.text.len()]);
         starts.zip(ends).map(|(start, end)| &self.text[start..end])
     }
 
+    /// With each clause rewritten.
+    pub(super) fn map(&self, rewrite: impl Fn(&str) -> String) -> Self {
+        let starts = [0].into_iter().chain(self.breaks.iter().copied());
+        starts.zip(self.clauses()).fold(Self::default(), |so_far, (start, clause)| {
+            if self.title_end == Some(start) {
+                so_far.aside(rewrite(clause))
+            } else {
+                so_far.then(rewrite(clause))
+            }
+        })
+    }
+
     /// As many clauses as suit a title, without the closing mark.
     pub fn title(&self) -> &str {
-        let shorter =
-            self.breaks.iter().map(|&at| &self.text[..self.text.floor_char_boundary(at - 1)]);
-        let mut all = shorter.chain([&*self.text]);
+        let text = &self.text[..self.title_end.unwrap_or(self.text.len())];
+        let breaks = self.breaks.iter().filter(|&&at| at < text.len());
+        let mut all = breaks.map(|&at| &text[..text.floor_char_boundary(at - 1)]).chain([text]);
         let fitting = all.rfind(|title| TITLE_LENGTHS.contains(&title.chars().count()));
-        fitting.unwrap_or(&self.text).trim_end_matches('.')
+        fitting.unwrap_or(text).trim_end_matches('.')
     }
 }
 
 /// Of one clause.
 impl From<String> for Verdict {
     fn from(text: String) -> Self {
-        Self { text, breaks: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `compare`, `tune`, `weights`, `robustness` and `tournament`.
 
 mod balance;
+mod best;
 mod cells;
 mod compare;
 mod entrants;
@@ -23,6 +24,7 @@ pub enum Command {
     Weights(weights::WeightsCommand),
     Robustness(robustness::RobustnessCommand),
     Tournament(tournament::TournamentCommand),
+    Best(best::BestCommand),
 }
 
 impl Command {
@@ -35,6 +37,7 @@ impl Command {
             Self::Weights(command) => command.execute(),
             Self::Robustness(command) => command.execute(),
             Self::Tournament(command) => command.execute(),
+            Self::Best(command) => command.execute(),
         }
     }
 }

@@ -2,24 +2,20 @@ use std::path::PathBuf;
 
 use super::cells::{self, Most, points};
 use super::entrants::EntryArguments;
-use crate::cli::text_table::{TextTable, percent};
+use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments};
-use crate::stats::MOSTLY_DRAWS;
+
 use crate::study::answers::Question;
 use crate::table::{
-    Command, HeroRow, MatchupRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions,
+    Command, HeroRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions, TrendRow,
 };
 use crate::value::parse_count;
-use crate::words::percent_figure;
+use crate::words::number;
 use crate::{Error, Result, Results, Tournament};
 
 const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 \
-    entrants, and for more what hero scores within half a point need]";
+    entrants, and for more what hero scores within half a point need, with extra for the leading squads]";
 const MOST_ROWS: usize = 30;
-/// Of many entrants, under the heroes.
-const MOST_ENTRANTS: usize = 10;
-/// A larger matrix would not fit the width of a terminal.
-const MOST_IN_MATRIX: usize = 12;
 
 /// Who in the roster is too strong, too weak, or a counter?
 #[derive(Debug, clap::Args)]
@@ -41,6 +37,9 @@ pub struct TournamentCommand {
     size: Option<usize>,
     #[command(flatten)]
     entry: EntryArguments,
+    /// Judge each hero for its value of this attribute, such as its cost
+    #[arg(long, value_name = "ATTRIBUTE")]
+    by: Option<String>,
     /// Instead, try every hero in this place of the file's battle
     #[arg(long, value_name = "teams.a.ID")]
     slot: Option<String>,
@@ -77,6 +76,7 @@ impl TournamentCommand {
         tournament = self.simulation.battles.into_iter().fold(tournament, Tournament::battles);
         tournament = self.slot.as_deref().into_iter().fold(tournament, Tournament::slot);
         tournament = self.size.into_iter().fold(tournament, Tournament::size);
+        tournament = self.by.as_deref().into_iter().fold(tournament, Tournament::by);
         tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
         self.simulation.ask(&tournament, |results| match tournament.command() {
             Command::Tournament(options) => details(results, &options),
@@ -86,7 +86,7 @@ impl TournamentCommand {
 }
 
 /// A tournament makes its own teams, apart from the one that everyone plays `against`.
-fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
+pub(super) fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
     let is_idle = |setting: &&String| {
         let styles = if against.is_some() { "teams.styles" } else { "teams.styles.a" };
         let kept = against.into_iter().chain(against.map(|_| "teams.names")).chain([styles]);
@@ -95,64 +95,60 @@ fn refuse_idle(settings: &[String], against: Option<&str>) -> Result<()> {
     };
     settings.iter().find(is_idle).map_or(Ok(()), |idle| {
         Err(Error::input(format!(
-            "--set {idle} would change nothing, as a round robin makes its own teams; set \
-             heroes.NAME.KEY instead, or add --slot"
+            "--set {idle} would change nothing, as this makes up its own teams; set \
+             heroes.NAME.KEY instead, or try one place with `tournament --slot`"
         )))
     })
 }
 
 pub fn details(results: &Results, options: &TournamentOptions) -> Result<String> {
-    if options.slot.is_some() {
+    if options.slot.is_some() && options.by.is_none() {
         return in_one_slot(results);
     }
-    let (heroes, ratings) = (results.rows::<HeroRow>()?, results.rows::<RatingRow>()?);
-    let judgement = |hero: &HeroRow| cells::text(hero.judgement.map(|judgement| judgement.key()));
+    if let Some(attribute) = &options.by {
+        let header =
+            ["hero", attribute, "score", "trend", "difference", "95% interval", "judgement"];
+        return Ok(cells::table(
+            1,
+            header,
+            &results.rows::<TrendRow>()?,
+            Most::Ends(MOST_ROWS),
+            |row| {
+                [
+                    row.hero.clone(),
+                    number(row.value),
+                    percent(row.mean_score.estimate),
+                    percent(row.trend),
+                    points(row.difference.estimate),
+                    cells::interval(row.difference, points),
+                    row.judgement.key().into(),
+                ]
+            },
+        ));
+    }
     let header = ["hero", "score", "95% interval", "draws", "judgement"];
-    let mut tables = vec![cells::table(1, header, &heroes, Most::Ends(MOST_ROWS), |row| {
-        [
-            row.hero.clone(),
-            percent(row.mean_score),
-            cells::interval(row.score(), percent),
-            cells::number(row.draw_rate, percent),
-            judgement(row),
-        ]
-    })];
-    let elo = |rating: f64| format!("{:+}", rating.round() + 0.0);
-    let header = ["entrant", "score", "rating", "95% interval", "Nash share", "dominated by"];
-    let most = if ratings.len() <= MOST_ROWS { MOST_ROWS } else { MOST_ENTRANTS };
-    tables.push(cells::table(1, header, &ratings, Most::Ends(most), |row| {
-        [
-            row.entrant.clone(),
-            percent(row.mean_score),
-            elo(row.rating.estimate),
-            cells::interval(row.rating, elo),
-            cells::number(row.nash_share, percent),
-            cells::text(row.dominated_by.as_deref()),
-        ]
-    }));
-    if options.is_round_robin() && (2..=MOST_IN_MATRIX).contains(&ratings.len()) {
-        tables.push(matrix(&results.rows()?, &ratings));
-    }
-    Ok(cells::stacked(tables))
-}
-
-/// Each row's score against each column, which is numbered as the rows are.
-fn matrix(matchups: &[MatchupRow], ranking: &[RatingRow]) -> String {
-    let numbers = (1..=ranking.len()).map(|number| number.to_string());
-    let mut table = TextTable::new(1, ["score (%) against".to_owned()].into_iter().chain(numbers));
-    for (rank, RatingRow { entrant, .. }) in (1..).zip(ranking) {
-        let cell = |other: &RatingRow| {
-            let is_it =
-                |row: &&MatchupRow| row.entrant == *entrant && row.opponent == other.entrant;
-            match matchups.iter().find(is_it) {
-                None => "-".into(),
-                Some(row) if row.draw_rate >= MOSTLY_DRAWS => "draws".into(),
-                Some(row) => percent_figure(row.score.estimate, 1),
-            }
-        };
-        table.row([format!("{rank:>2} {entrant}")].into_iter().chain(ranking.iter().map(cell)));
-    }
-    table.to_string()
+    let heroes =
+        cells::table(1, header, &results.rows::<HeroRow>()?, Most::Ends(MOST_ROWS), |row| {
+            [
+                row.hero.clone(),
+                percent(row.mean_score),
+                cells::interval(row.score(), percent),
+                cells::number(row.draw_rate, percent),
+                cells::text(row.judgement.map(|judgement| judgement.key())),
+            ]
+        });
+    let header = ["pick", "score", "rating", "share of the best mix", "dominated by"];
+    let picks =
+        cells::table(1, header, &results.rows::<RatingRow>()?, Most::Ends(MOST_ROWS), |row| {
+            [
+                row.entrant.clone(),
+                percent(row.mean_score),
+                format!("{:+}", row.rating.estimate.round() + 0.0),
+                cells::number(row.nash_share, percent),
+                cells::text(row.dominated_by.as_deref()),
+            ]
+        });
+    Ok(cells::stacked([heroes, picks]))
 }
 
 fn in_one_slot(results: &Results) -> Result<String> {

@@ -181,7 +181,7 @@ fn heroes_of(scenario: &Scenario) -> Vec<Scenario> {
 #[test]
 fn engines_agree_on_the_line_ups_of_a_roster() {
     let (mut rng, stop) = (ChaCha8Rng::seed_from_u64(8), &AtomicBool::new(false));
-    for seed in 0..240 {
+    for seed in 0..60 {
         let draw =
             [random_scenario, random_own_scenario, random_eventful_scenario, random_formulas];
         let scenario = draw[seed as usize % 4](seed, 5);

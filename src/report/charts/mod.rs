@@ -1,6 +1,7 @@
 //! The charts of each command: from tables to plots, and the sentence that each one shows.
 
 mod balance;
+mod best;
 mod compare;
 mod differences;
 mod hero_weights;
@@ -35,9 +36,13 @@ pub fn names(command: &Command) -> Vec<&'static str> {
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
         Command::Verify(_) => &["checks"],
+        Command::Best(_) => &["best", "needed"],
         Command::Weights(WeightsOptions { size: Some(_), .. }) => &["items", "attributes"],
         Command::Weights(_) => &["weights", "kit"],
         Command::Robustness(_) => &["readings"],
+        Command::Tournament(options) if options.by.is_some() => {
+            &["by", "heroes", "pairs", "matchups", "ratings"]
+        }
         Command::Tournament(_) => &["heroes", "pairs", "matchups", "ratings"],
         Command::Replay(_) => &["endurance", "health", "moves"],
     };
@@ -78,10 +83,14 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
         Command::Verify(_) => {
             (verify::charts(source)?, counted(findings.battles, "battle") + " in all")
         }
+        Command::Best(_) => (
+            best::charts(source)?,
+            format!("{} or more each", counted(findings.battles, "fresh battle")),
+        ),
         Command::Weights(_) => (weights::charts(source)?, each("comparison")),
         Command::Robustness(options) => (robustness::charts(source, options)?, each("comparison")),
         Command::Tournament(options) => {
-            (tournament::charts(source, options)?, tournament::extent(source))
+            (tournament::charts(source, options)?, tournament::extent(source, options))
         }
         Command::Replay(options) => (replay::charts(source)?, format!("battle {}", options.battle)),
     };

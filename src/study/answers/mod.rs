@@ -1,6 +1,7 @@
 //! The questions that follow a win rate: what changed, what is fair, what is it worth, does it
 //! hold, and who is too strong.
 
+mod best;
 mod compare;
 mod compare_rosters;
 pub(super) mod inquiry;
@@ -10,6 +11,7 @@ mod tune;
 mod verify;
 mod weights;
 
+pub use best::Best;
 pub use compare::Compare;
 pub(crate) use inquiry::Question;
 pub use robustness::Robustness;

@@ -144,7 +144,7 @@ impl Entry {
     }
 
     /// The heroes that may enter, in alphabetical order: enough of them for one matchup.
-    pub(super) fn admitted(&self, design: &Design) -> Result<Vec<String>> {
+    pub fn admitted(&self, design: &Design) -> Result<Vec<String>> {
         let (heroes, opponents) = self.candidates(design)?;
         let (roster, count, size) =
             (design.hero_names().len(), heroes.len(), self.squad_size(design));
@@ -198,7 +198,7 @@ impl Entry {
         Err(Error::input(problem + left_out.trim_end_matches('.')))
     }
 
-    pub(super) fn fixed_team(&self, design: &Design) -> Result<Option<Team>> {
+    pub fn fixed_team(&self, design: &Design) -> Result<Option<Team>> {
         let name = option("against");
         let Some(against) = &self.against else {
             let idle = || {

@@ -29,7 +29,10 @@ pub(crate) use legal::{Legal, SquadRule};
 pub(crate) use play::{Cast, Played, Totals};
 pub(crate) use schedule::Matchup;
 pub(crate) use scores::Overall;
-pub(crate) use squads::count as count_squads;
+pub(crate) use squads::{count as count_squads, every as every_squad, shuffled};
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use crate::model::Team;
 use crate::setting::Design;
@@ -41,6 +44,8 @@ use crate::{Error, Result};
 
 /// This many battles put any score within half a point: (1.96 × 0.5 / 0.005)².
 const FOR_HALF_A_POINT: u64 = 38_416;
+/// And this many within a point and a half.
+const FOR_A_PAIR: u64 = FOR_HALF_A_POINT / 9;
 /// Up to this many entrants, each matchup gets [`DEFAULT_BATTLES`].
 pub(crate) const FEW_ENTRANTS: u64 = 20;
 /// Unless more are asked for; in squads, this over the square of their size.
@@ -49,7 +54,7 @@ const USUAL_MOST_MATCHUPS: u64 = 750_000;
 const USUAL_MOST_BATTLES: u64 = 40_000_000;
 /// Fewer battles would leave vector lanes empty and save little, and not even a shut-out would show
 /// who beats whom. A sample gets half as many.
-const FEWEST_BATTLES: u64 = 32;
+pub(crate) const FEWEST_BATTLES: u64 = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -78,9 +83,16 @@ impl Field {
         let against = entry.fixed_team(design)?;
         let admitted = entry.admitted(design)?;
         let mut opponents_only = against.map_or(Vec::new(), |team| entry::only_in(design, team));
-        opponents_only.retain(|hero| !admitted.contains(hero));
+        // Whom the file itself leaves out needs no telling.
+        let (chosen, except) = (design.chosen_for_squads()?, &design.squads().except);
+        let is_missed = |hero: &String| {
+            !admitted.contains(hero)
+                && !except.contains(hero)
+                && chosen.as_ref().is_none_or(|it| it.contains(hero))
+        };
+        opponents_only.retain(is_missed);
         let mut summoned_only = design.only_summoned();
-        summoned_only.retain(|hero| !admitted.contains(hero));
+        summoned_only.retain(is_missed);
         let size = entry.squad_size(design);
         let entry = &Entry { size: Some(size), ..entry.clone() };
         let Some(formula) = entry.rule(design)? else {
@@ -243,19 +255,47 @@ impl Field {
         (self.matchups.len() as f64) < self.possible_matchups()
     }
 
+    /// How many matchups a hero is in: the fewest, though a hero who is in very few legal squads must
+    /// not set the pace for all.
+    fn appearances(&self) -> usize {
+        let mean = self.squads.len() * self.size() * self.opponents() / self.heroes.len();
+        if self.legality.is_none() {
+            return mean;
+        }
+        let mut each = vec![0; self.heroes.len()];
+        self.squads.iter().flatten().for_each(|&hero| each[hero] += self.opponents());
+        each.into_iter().fold(mean, usize::min).max(mean / 4)
+    }
+
+    /// For squads, the battles of each matchup that heroes and pairs need if battles vary half as
+    /// much as tosses of a coin, and if they vary as much. Both are even, to share out the sides.
+    pub fn sparing_battles(&self) -> [u64; 2] {
+        let (appearances, size) = (self.appearances() as f64, self.size() as f64);
+        // The luck of a matchup with the hero on both sides cancels.
+        let cancels = self.against.is_none() && self.legality.is_none() && !self.is_sampled();
+        let telling = if cancels { 1.0 - size / self.heroes.len() as f64 } else { 1.0 };
+        let of_heroes = FOR_HALF_A_POINT as f64 * telling / appearances;
+        let together = (size - 1.0) / (self.heroes.len() as f64 - 1.0);
+        let of_pairs =
+            if self.is_sampled() { 0.0 } else { FOR_A_PAIR as f64 / (appearances * together) };
+        let most = (USUAL_MOST_BATTLES / self.matchups.len() as u64).max(2);
+        let [first, all] =
+            [0.5, 1.0].map(|share| (of_pairs.max(share * of_heroes).ceil() as u64).min(most));
+        [first, all.max(if self.is_sampled() { 4 } else { 2 })].map(|it| it.next_multiple_of(2))
+    }
+
+    /// All entrants.
+    pub fn in_random_order(&self, seed: u64) -> Vec<usize> {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        rng.set_stream(2);
+        squads::shuffled(self.squads.len(), &mut rng)
+    }
+
     /// The battles of each matchup that put hero scores within half a point, as far as the dice
     /// go, and more in a small field, where single matchups are read too.
     pub fn usual_battles(&self) -> u64 {
-        let mut appearances =
-            self.squads.len() * self.size() * self.opponents() / self.heroes.len();
-        if self.legality.is_some() {
-            // A hero who is in very few squads must not set the pace for all.
-            let mut squads = vec![0; self.heroes.len()];
-            self.squads.iter().flatten().for_each(|&hero| squads[hero] += self.opponents());
-            appearances = squads.into_iter().fold(appearances, usize::min).max(appearances / 4);
-        }
         let needed = FOR_HALF_A_POINT
-            .div_ceil(appearances as u64)
+            .div_ceil(self.appearances() as u64)
             .min(USUAL_MOST_BATTLES / self.matchups.len() as u64);
         let smallness = (FEW_ENTRANTS as f64 / self.squads.len() as f64).min(1.0);
         let ample = match self.against {
@@ -270,7 +310,7 @@ impl Field {
     }
 
     /// How many each entrant meets.
-    fn opponents(&self) -> usize {
+    pub fn opponents(&self) -> usize {
         if self.against.is_some() { 1 } else { 2 * self.matchups.len() / self.squads.len() }
     }
 

@@ -8,11 +8,13 @@ use std::borrow::Cow;
 use std::ops::{Add, Range};
 use std::sync::Arc;
 
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Field, Matchup};
+use super::{Field, Matchup, shuffled};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::batch::paired::Trace;
@@ -157,6 +159,27 @@ impl Field {
         Ok(played.into_iter().map(|(totals, _)| totals).collect())
     }
 
+    /// The same, but the entrants change sides after every battle.
+    pub fn play_both_sides(
+        &self,
+        cast: &Cast,
+        matchups: &[Matchup],
+        battles: Range<u64>,
+        simulator: &Simulator,
+    ) -> Result<Vec<Totals>> {
+        // An odd number of blocks on, and beyond any battle of the first side.
+        const OTHER_SIDE: u64 = (1 << 50) + BLOCK;
+        let Range { start, end } = battles;
+        let halves =
+            [start.div_ceil(2)..end.div_ceil(2), OTHER_SIDE + start / 2..OTHER_SIDE + end / 2];
+        let mut totals = vec![Totals::default(); matchups.len()];
+        for half in halves.into_iter().filter(|half| !half.is_empty()) {
+            let more = self.play_some(cast, matchups, half, simulator)?;
+            totals.iter_mut().zip(more).for_each(|(totals, more)| *totals = *totals + more);
+        }
+        Ok(totals)
+    }
+
     /// Fails if a hero could not be put into a battle. Gives the first matchup's battle.
     pub fn check(&self, design: &Design) -> Result<Scenario> {
         self.cast(design)?;
@@ -278,6 +301,18 @@ impl Field {
         let mut bouts = parts.into_iter().flatten();
         let matchup = |_| bouts.by_ref().take(blocks as usize).reduce(join).unwrap_or_default();
         Ok(matchups.iter().map(matchup).collect())
+    }
+
+    /// The heroes, from the front, of the entrant that a battle's number draws.
+    pub fn drawn(&self, cast: &Cast, seed: u64, battle: u64) -> Vec<usize> {
+        // The battle's own dice are this stream of another key.
+        let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+        rng.set_stream(battle);
+        let squad = self.lined_up(cast, (rng.next_u64() % self.squads.len() as u64) as usize);
+        match cast.precedence {
+            Some(_) => squad.into(),
+            None => shuffled(squad.len(), &mut rng).into_iter().map(|place| squad[place]).collect(),
+        }
     }
 
     /// An entrant's heroes from the front.

@@ -55,6 +55,37 @@ impl MatchupMean {
     }
 }
 
+/// The matchups of one entrant.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    means: Moments,
+    luck: f64,
+    step: f64,
+}
+
+impl Record {
+    fn add(&mut self, MatchupMean { mean, variance, step }: MatchupMean) {
+        self.means.add(mean);
+        (self.luck, self.step) = (self.luck + variance, self.step.max(step));
+    }
+
+    /// `unmet` is the share of the possible opponents that it didn't meet.
+    fn estimate(self, unmet: f64, bounds: [f64; 2]) -> Estimate {
+        let (Self { means, luck, step }, met) = (self, self.means.count as f64);
+        // Whoever beat all of a sample may still lose to one that it didn't meet.
+        let lopsided = (2.0 * means.mean() - bounds[0] - bounds[1]) / (bounds[1] - bounds[0]);
+        Estimate {
+            value: means.mean(),
+            // The spread among opponents holds the luck of the dice too.
+            luck: (1.0 - unmet) * luck / (met * met),
+            sampling: unmet * if means.count > 1 { means.variance_of_mean() } else { 0.25 },
+            freedom: means.count - 1,
+            step: step.max(unmet * lopsided * lopsided) / met,
+            bounds,
+        }
+    }
+}
+
 /// A quantity of which one side has what the other lacks: the two sum to the sum of the bounds.
 #[derive(Clone, Copy, PartialEq)]
 enum Contested {
@@ -143,9 +174,20 @@ impl Field {
         }
     }
 
+    /// An entrant's score from its matchups against all opponents, or against some drawn at random.
+    pub fn score_against<'a>(&self, matchups: impl Iterator<Item = &'a Totals>) -> Estimate {
+        let mut record = Record::default();
+        matchups.for_each(|totals| record.add(MatchupMean::score(totals)));
+        record.estimate(self.unmet_after(record.means.count as usize), Contested::Score.bounds())
+    }
+
     /// The share of its possible opponents that an entrant didn't meet.
     fn unmet(&self) -> f64 {
-        let met = self.opponents() as f64 / (self.possible - 1.0);
+        self.unmet_after(self.opponents())
+    }
+
+    fn unmet_after(&self, opponents: usize) -> f64 {
+        let met = opponents as f64 / (self.possible - 1.0);
         if self.against.is_some() { 0.0 } else { 1.0 - met }
     }
 
@@ -160,31 +202,16 @@ impl Field {
         read: &dyn Fn(usize) -> MatchupMean,
     ) -> Vec<Estimate> {
         let bounds = quantity.bounds();
-        let mut sums = vec![(Moments::default(), 0.0, 0.0_f64); self.squads.len()];
+        let mut records = vec![Record::default(); self.squads.len()];
         for (place, matchup) in self.matchups.iter().enumerate() {
-            let MatchupMean { mean, variance, step } = read(place);
-            let theirs = matchup.opponent.map(|opponent| (opponent, bounds[0] + bounds[1] - mean));
-            for (entrant, mean) in theirs.into_iter().chain([(matchup.entrant, mean)]) {
-                let (means, luck, widest) = &mut sums[entrant];
-                means.add(mean);
-                (*luck, *widest) = (*luck + variance, widest.max(step));
+            let own = read(place);
+            records[matchup.entrant].add(own);
+            if let Some(opponent) = matchup.opponent {
+                records[opponent]
+                    .add(MatchupMean { mean: bounds[0] + bounds[1] - own.mean, ..own });
             }
         }
-        let (met, unmet) = (self.opponents() as f64, self.unmet());
-        let estimate = |(means, luck, step): (Moments, f64, f64)| {
-            // Whoever beat all of a sample may still lose to one that it didn't meet.
-            let lopsided = (2.0 * means.mean() - bounds[0] - bounds[1]) / (bounds[1] - bounds[0]);
-            Estimate {
-                value: means.mean(),
-                // The spread among opponents holds the luck of the dice too.
-                luck: (1.0 - unmet) * luck / (met * met),
-                sampling: unmet * if means.count > 1 { means.variance_of_mean() } else { 0.25 },
-                freedom: means.count - 1,
-                step: step.max(unmet * lopsided * lopsided) / met,
-                bounds,
-            }
-        };
-        sums.into_iter().map(estimate).collect()
+        records.into_iter().map(|record| record.estimate(self.unmet(), bounds)).collect()
     }
 
     fn of_heroes(&self, quantity: Contested, read: &dyn Fn(usize) -> MatchupMean) -> Vec<Estimate> {

@@ -12,13 +12,19 @@ pub fn count(heroes: usize, size: usize) -> Option<u64> {
     })
 }
 
+/// All the squads, unless there are more than `most`.
+pub fn every(heroes: usize, size: usize, most: usize) -> Option<Vec<Vec<usize>>> {
+    let all =
+        std::iter::successors(Some((0..size).collect()), |squad: &Vec<_>| next(squad, heroes));
+    count(heroes, size).is_some_and(|count| count <= most as u64).then(|| all.collect())
+}
+
 /// All the squads if there are at most `most`. Otherwise the roster is shuffled and dealt into
 /// squads until there are that many, so that all heroes are in about as many. A squad lists its
 /// heroes in rising order, and so does the list of squads.
 pub fn enter(heroes: usize, size: usize, most: usize, seed: u64) -> Vec<Vec<usize>> {
-    if count(heroes, size).is_some_and(|count| count <= most as u64) {
-        let first = Some((0..size).collect());
-        return std::iter::successors(first, |squad: &Vec<_>| next(squad, heroes)).collect();
+    if let Some(all) = every(heroes, size, most) {
+        return all;
     }
     let (mut rng, mut dealt) = (ChaCha8Rng::seed_from_u64(seed), BTreeSet::new());
     while dealt.len() < most {

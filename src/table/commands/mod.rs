@@ -4,6 +4,7 @@
 //! so that earlier studies keep their hash, and a column that is added is an `Option`.
 
 mod balance;
+mod best;
 mod compare;
 mod expect;
 mod fights;
@@ -21,6 +22,7 @@ mod verify;
 mod weights;
 
 pub use balance::*;
+pub use best::*;
 pub use compare::*;
 pub use expect::*;
 pub use fights::*;
@@ -51,6 +53,7 @@ pub enum Command {
     Weights(WeightsOptions),
     Robustness(RobustnessOptions),
     Tournament(TournamentOptions),
+    Best(BestOptions),
     Balance(BalanceOptions),
     Replay(ReplayOptions),
     Verify(VerifyOptions),
@@ -73,6 +76,7 @@ impl Command {
             Self::Weights(_) => vec![WeightRow::TABLE],
             Self::Robustness(_) => vec![ReadingRow::TABLE],
             Self::Tournament(options) => options.tables(),
+            Self::Best(_) => vec![BestRow::TABLE, NeededRow::TABLE],
             Self::Balance(_) => vec![PatchRow::TABLE, GoalRow::TABLE],
             Self::Replay(_) => vec![TrackRow::TABLE],
             Self::Verify(_) => vec![CheckRow::TABLE],

@@ -33,12 +33,19 @@ pub struct TournamentOptions {
     pub expect: Vec<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// The attribute that heroes are judged for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
 }
+
+/// How many of a large field are its leaders.
+pub const LEADERS: usize = 8;
 
 impl TournamentOptions {
     pub(super) fn tables(&self) -> Vec<Declared> {
         let matchups = if self.slot.is_some() { SlotRow::TABLE } else { MatchupRow::TABLE };
         let mut tables = vec![HeroRow::TABLE];
+        tables.extend(self.by.as_ref().map(|_| TrendRow::TABLE));
         tables.extend((self.size > 1).then_some(PairRow::TABLE));
         tables.extend([RatingRow::TABLE, matchups, CycleRow::TABLE]);
         tables
@@ -47,6 +54,13 @@ impl TournamentOptions {
     /// Whether the entrants meet each other, and not all one opponent.
     pub fn is_round_robin(&self) -> bool {
         self.slot.is_none() && self.against.is_none()
+    }
+
+    /// How far from the trend a hero is still fair: as far as from the middle of the band.
+    pub fn reach(&self) -> f64 {
+        let band =
+            self.band().filter(|it| *it.start() > 0.0 && *it.end() < 1.0).unwrap_or(FAIR_BAND);
+        (band.end() - band.start()) / 2.0
     }
 
     /// The hero scores that count as fair: the file's own, or else those near one half. Against
@@ -124,6 +138,16 @@ tables! {
         draw_rate: Option<f64> as Rate,
         judgement: Option<Fairness>,
     }
+    /// A hero's score against the trend of all heroes' scores with the `value` of an attribute.
+    TrendRow = "by" {
+        hero: String,
+        value: f64 as Setting,
+        mean_score: Interval as Rate,
+        trend: f64 as Rate,
+        difference: Interval,
+        judgement: Fairness,
+    }
+
     /// Two heroes' record over the squads that hold both.
     PairRow = "pairs" {
         hero: String,

@@ -13,8 +13,13 @@ const NEAR: f64 = 0.05;
 type Scored = (String, f64);
 
 pub enum Note {
-    /// With how many others can't be told from it.
-    BestSquad(Scored, usize),
+    BestSquad {
+        best: Scored,
+        /// How many of the next few can't be told from it, and how many those are.
+        level: [usize; 2],
+        /// Whether all others are clearly behind.
+        is_sure: bool,
+    },
     /// With how many matchups are too close to call.
     NashMix(Vec<Scored>, usize),
     /// Each with the entrant that dominates it.
@@ -28,6 +33,8 @@ pub enum Note {
         is_sure: bool,
     },
     NeedsEveryMatchup,
+    /// So many entrants lead.
+    AmongLeaders(usize),
     TooManyPairs,
     /// Against one opponent, those who surely and who may make it a fair fight.
     FairFights {
@@ -45,18 +52,20 @@ impl From<Note> for String {
             listing(scores.iter().map(|(name, score)| scored(name, *score)), NAMED)
         };
         match note {
-            Note::BestSquad((name, score), 0) => format!("The best squad is {}.", scored(&name, score)),
-            Note::BestSquad((name, score), level) => format!(
-                "The highest score of a squad is that of {}, but {} can't be told from it.",
-                scored(&name, score),
-                counted(level, "other")
-            ),
+            Note::BestSquad { best: (name, score), level: [level, next], is_sure } => {
+                let best = scored(&name, score);
+                match level {
+                    _ if is_sure => format!("The best squad is {best}."),
+                    0 => format!("The leading squad is {best}, clearly ahead of the next {next}."),
+                    _ => format!("The leading squad is {best}, but {level} of the next {next} may be as good."),
+                }
+            }
             Note::NashMix(shares, undecided) => {
                 let caveat = match undecided {
                     0 => String::new(),
                     open => format!(" It may shift, with {} too close to call.", counted(open, "matchup")),
                 };
-                format!("The Nash mix, the blend of picks that no entrant beats: {}.{caveat}", all(shares))
+                format!("The best mix of picks, which no single pick beats: {}.{caveat}", all(shares))
             }
             Note::Dominated(pairs) => format!(
                 "Dominated, as another beats them and does as well against all the rest: {}.",
@@ -74,7 +83,11 @@ impl From<Note> for String {
             }
             Note::NoCycle { is_sure: true } => "There are no counter cycles.".into(),
             Note::NoCycle { .. } => "More battles are needed to tell whether there are counter cycles.".into(),
-            Note::NeedsEveryMatchup => "The Nash mix, dominance and counter cycles need every matchup, so they are left out.".into(),
+            Note::NeedsEveryMatchup => "The best mix of picks, dominance and counter cycles need every matchup, so they are left out.".into(),
+            Note::AmongLeaders(count) => format!(
+                "The best mix and the counter cycles are those among the {count} leading squads. For all squads, give {} 32 or more.",
+                option("battles")
+            ),
             Note::TooManyPairs => format!("There are too many pairs of heroes to list; {} admits fewer.", option("where")),
             Note::FairFights { sure, .. } if !sure.is_empty() => format!("It is a fair fight (45% to 55%) with {}.", all(sure)),
             Note::FairFights { possible, .. } if !possible.is_empty() => format!(

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::scored;
 use crate::table::{Fairness, HeroRow, PairRow};
-use crate::verdicts::{NAMED, Verdict, clauses, listed};
+use crate::verdicts::{Findings, NAMED, Verdict, clauses, listed};
 use crate::words::{grouped, listing, number, percent, points, quoted};
 
 pub struct Heroes<'a> {
@@ -30,7 +30,7 @@ impl Heroes<'_> {
     pub fn verdict(&self, is_mostly_drawn: bool) -> Verdict {
         let heroes = self.rows;
         let who = match (grouped(heroes.len() as u64), self.size) {
-            (count, 1) => format!("{count} entrants"),
+            (count, 1) => format!("{count} heroes"),
             (count, size) => format!("{count} heroes in squads of {size}"),
         };
         let [strong, weak, fair, unsure, drawn] = Fairness::ALL.map(|one| self.judged(one));
@@ -83,6 +83,15 @@ impl Heroes<'_> {
         if self.is_sampled { "matchups or battles" } else { "battles" }
     }
 
+    /// What to do next, if anyone is too strong or too weak.
+    pub fn advice(&self) -> Option<String> {
+        let is_off = |hero: &HeroRow| {
+            matches!(hero.judgement, Some(Fairness::TooStrong | Fairness::TooWeak))
+        };
+        let advice = "`fairfight balance` looks for the smallest patch that evens them out.";
+        self.rows.iter().any(is_off).then(|| advice.into())
+    }
+
     /// `bands` are the scores that are fair for each hero.
     pub fn notes(&self, bands: &[Option<RangeInclusive<f64>>]) -> Vec<String> {
         let [least, most] =
@@ -103,7 +112,7 @@ impl Heroes<'_> {
 }
 
 /// From the pairs, greatest synergy first, and the `mean` score of all squads.
-pub fn pair_notes(rows: &[PairRow], tolerance: f64, mean: f64) -> Vec<String> {
+pub fn tell_of_pairs(rows: &[PairRow], tolerance: f64, mean: f64, findings: &mut Findings) {
     let told = |pair: &PairRow, sign: f64| {
         let size = sign * pair.synergy.estimate;
         (pair.significant && size > tolerance)
@@ -125,5 +134,5 @@ pub fn pair_notes(rows: &[PairRow], tolerance: f64, mean: f64) -> Vec<String> {
             percent(mean)
         ));
     }
-    notes
+    findings.add_background(notes);
 }

@@ -1,13 +1,19 @@
 //! What a reader must know before trusting the scores: stalemates, and that not all was played.
 
 use crate::error::option;
+use crate::verdicts::squads::how_many as count;
 use crate::verdicts::{DrawCause, Findings, NAMED, clauses};
 use crate::words::{grouped, listing};
+
+/// Stalemates in fewer matchups than one in this many hardly bear on a score.
+const RARE: usize = 100;
 
 /// Some matchups that are mostly draws.
 pub struct Stalemates {
     /// Each entrant, and its opponent in a round robin.
     pub between: Vec<(String, Option<String>)>,
+    /// How many there are, unless only some were looked into.
+    pub about: Option<usize>,
     /// Of how many.
     pub matchups: usize,
     /// Whether they make up so much of the scores that no hero should be named for its score.
@@ -19,11 +25,13 @@ impl Stalemates {
     pub fn tell(&self, findings: &mut Findings) {
         let (counted, advice) = (self.counted("The one matchup", "matchups"), self.cause.advice());
         let caveat = clauses!["{counted}:", "{advice}."];
+        let named = format!("Mostly draws, so a stalemate whatever the score: {}.", self.named());
+        if self.about.unwrap_or(self.between.len()) * RARE < self.matchups {
+            return findings.add_background([caveat.into(), named]);
+        }
         let verdict = std::mem::take(&mut findings.verdict);
-        findings.verdict = if self.are_rife { caveat.then(verdict) } else { verdict.then(caveat) };
-        findings
-            .notes
-            .push(format!("Mostly draws, so a stalemate whatever the score: {}.", self.named()));
+        findings.verdict = if self.are_rife { caveat.then(verdict) } else { verdict.aside(caveat) };
+        findings.notes.push(named);
     }
 
     /// For `check`, which tries some duels.
@@ -35,6 +43,10 @@ impl Stalemates {
     fn counted(&self, only: &str, matchups: &str) -> String {
         match (self.between.len(), grouped(self.matchups as u64)) {
             _ if self.matchups == 1 => format!("{only} is a stalemate"),
+            (_, all) if self.about.is_some() => {
+                let some = grouped(self.about.unwrap_or(0) as u64);
+                format!("About {some} of the {all} {matchups} are stalemates")
+            }
             (1, all) => format!("1 of the {all} {matchups} is a stalemate"),
             (some, all) => {
                 format!("{} of the {all} {matchups} are stalemates", grouped(some as u64))
@@ -60,8 +72,6 @@ pub struct Sample {
 
 impl Sample {
     pub fn tell(&self, findings: &mut Findings) {
-        let count =
-            |count: f64| if count < 1e15 { grouped(count as u64) } else { "countless".into() };
         let partial = |counts: [f64; 2]| (counts[0] < counts[1]).then(|| counts.map(count));
         if let Some([some, all]) = partial(self.entrants) {
             let unranked = match self.heroes[1] - self.heroes[0] {
@@ -82,14 +92,14 @@ impl Sample {
         findings.sample = sample(self.heroes, "heroes").or(sample(self.matchups, "matchups"));
         if let Some(sample) = &findings.sample {
             findings.verdict =
-                std::mem::take(&mut findings.verdict).then(format!("This is from {sample}."));
+                std::mem::take(&mut findings.verdict).aside(format!("This is from {sample}."));
         }
         if partial(self.matchups).is_some() {
-            findings.notes.push(format!(
+            findings.add_background([format!(
                 "The intervals allow for the sample. A larger one narrows them: see {} and {}.",
                 option("max_matchups"),
                 option("max_entrants")
-            ));
+            )]);
         }
     }
 }

@@ -3,10 +3,12 @@
 mod entrants;
 mod heroes;
 mod limits;
+mod trend;
 
 pub use entrants::{Note, Ranked};
-pub use heroes::{Heroes, pair_notes};
+pub use heroes::{Heroes, tell_of_pairs};
 pub use limits::{Sample, Stalemates};
+pub use trend::against_the_trend;
 
 use super::{Verdict, clauses};
 use crate::table::Shard;

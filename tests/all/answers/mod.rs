@@ -1,5 +1,6 @@
 //! The five questions, each against answers that are known without simulating.
 
+mod best;
 mod commands;
 mod compare;
 mod coverage;

@@ -20,7 +20,7 @@ fn rock_paper_scissors_is_one_cycle_of_equals() {
         assert!(row.number("rating").abs() < 1e-9 && row.covers("rating", 0.0));
         assert!((row.number("nash_share") - 1.0 / 3.0).abs() < 1e-9);
     }
-    assert_says(&results, "None of the 3 entrants is too strong or too weak");
+    assert_says(&results, "None of the 3 heroes is too strong or too weak");
     assert_says(&results, "archer beats tank, which beats runner, which beats archer.");
     assert_says(&results, "No entrant is dominated.");
 }

@@ -98,14 +98,14 @@ fn a_hundred_and_twenty_eight_a_side() {
 }
 
 #[test]
-fn forty_entrants_are_all_named_and_sixty_are_pooled_or_keep_their_ends() {
+fn forty_entrants_are_all_named_and_sixty_keep_their_leaders_or_their_ends() {
     let sandbox = Sandbox::new();
     for (count, shown) in [(40, 40), (60, 48)] {
         let names = numbered(count, "hero");
         sandbox.write("roster.toml", roster(&names, &names[..1], &names[1..2]));
         for chart in drawn(&sandbox, "tournament roster.toml --battles 4") {
-            if count == 60 && chart.contains("in groups of 4 by rank") {
-                assert_shows(&chart, &["ranks 1 to 4", "ranks 57 to 60"]);
+            if count == 60 && chart.contains("The leading 8 of 60 heroes") {
+                assert_eq!(names.iter().filter(|name| chart.contains(*name)).count(), 8);
                 continue;
             }
             assert_eq!(chart.contains("12 more left out"), count == 60);

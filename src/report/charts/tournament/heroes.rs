@@ -8,14 +8,14 @@ use crate::report::plot::{
 };
 use crate::stats::Interval;
 use crate::table::{Fairness, HeroRow, PairRow, TournamentOptions};
-use crate::words::{number, percent, percent_range, points, signed};
+use crate::words::{number, percent, percent_range, points, printable, signed};
 
 const MOST_PAIRS: usize = 20;
 /// Of the curve through all heroes.
 const MOST_POINTS: usize = 300;
 
 /// A judgement's colour, whether its dot is filled, and its words.
-fn look(judgement: Option<Fairness>) -> (Color, Swatch, &'static str) {
+pub(super) fn look(judgement: Option<Fairness>) -> (Color, Swatch, &'static str) {
     match judgement {
         Some(Fairness::TooStrong) => (palette::ALARM, Swatch::Dot, "Too strong"),
         Some(Fairness::TooWeak) => (palette::LOSS, Swatch::Dot, "Too weak"),
@@ -36,6 +36,17 @@ pub fn scores(
     options: &TournamentOptions,
     mut heroes: Vec<HeroRow>,
 ) -> Chart {
+    let headline = match (&heroes[..], &options.by) {
+        ([best, .., worst], Some(by)) => {
+            let [least, most] =
+                [worst, best].map(|it| format!("{} for {}", percent(it.mean_score), it.hero));
+            format!(
+                "Whatever their {}, the heroes’ scores run from {least} to {most}",
+                printable(by)
+            )
+        }
+        _ => source.headline().replace('`', ""),
+    };
     // No one band is right where goals bind only some heroes.
     let goals = source.stored.manifest().study.scenario["expect"].as_array().into_iter().flatten();
     let is_shared = goals.filter(|it| it["given"].is_null()).all(|it| it["where"].is_null());
@@ -58,11 +69,11 @@ pub fn scores(
     let whom = if options.is_round_robin() { "against the field" } else { "in this battle" };
     let is_unsure = |hero: &HeroRow| hero.judgement == Some(Fairness::Unsure);
     let wider = match heroes.iter().any(is_unsure) {
-        true => " Too strong and too weak take a wider one, as luck has many heroes to pick from.",
+        true => " More battles would settle those that are too close to call.",
         false => "",
     };
     let subtitle = format!("{whose} {whom}, with its 95% interval.{wider}{cut}{}", sample(source));
-    let mut chart = Chart::new("heroes", source.headline().replace('`', ""), subtitle);
+    let mut chart = Chart::new("heroes", headline, subtitle);
     for judgement in Fairness::ALL.map(Some) {
         let (color, swatch, words) = look(judgement);
         chart = chart.key_if(heroes.iter().any(|h| h.judgement == judgement), swatch, color, words);

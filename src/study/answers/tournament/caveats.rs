@@ -1,11 +1,12 @@
 //! What limits every kind of tournament: its stalemates, its runaways, and its sample.
 
+use super::steps::{FRESH, Steps};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::tally::{Detail, Runaway};
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
-use crate::study::field::{Entry, Field, Matchup, Played};
+use crate::study::field::{Cast, Entry, FEWEST_BATTLES, Field, Matchup, Played};
 use crate::verdicts::tournament::{Sample, Stalemates};
 use crate::verdicts::{DrawCause, Findings, cut_short, is_stalemate};
 
@@ -14,23 +15,51 @@ const FEW_BATTLES: u64 = 16;
 const FEW_MATCHUPS: usize = 16;
 const BATTLES_FOR_A_RUNAWAY: u64 = 200;
 
-/// As places in the field's list of matchups.
-fn drawn(played: &Played) -> Vec<usize> {
-    (0..played.totals.len()).filter(|&place| is_stalemate(played.totals[place].outcomes)).collect()
+/// Of those that too few battles make look like stalemates, so many are played again.
+const MOST_SUSPECTS: usize = 100;
+
+/// The matchups that are stalemates.
+pub struct Drawn {
+    /// In the field's list of matchups.
+    places: Vec<usize>,
+    /// How many there are, if these are only a sample of them.
+    about: Option<usize>,
+    matchups: usize,
 }
 
-/// Whether stalemates make up so much of the scores that no hero should be named for its score.
-pub fn is_mostly_drawn(played: &Played) -> bool {
-    4 * drawn(played).len() >= played.totals.len()
+impl Drawn {
+    pub fn of(played: &Played) -> Self {
+        let matchups = played.totals.len();
+        let places = (0..matchups).filter(|&place| is_stalemate(played.totals[place].outcomes));
+        Self { places: places.collect(), about: None, matchups }
+    }
+
+    /// A draw or two make no stalemate, so these are played again.
+    pub fn confirmed(self, field: &Field, cast: &Cast, steps: &Steps) -> Result<Self> {
+        let stride = self.places.len().div_ceil(MOST_SUSPECTS).max(1);
+        let mut places = Vec::from_iter(self.places.iter().copied().step_by(stride));
+        let suspects = Vec::from_iter(places.iter().map(|&place| field.matchups()[place]));
+        let battles = 3 * FRESH..3 * FRESH + FEWEST_BATTLES;
+        let mut again =
+            steps.play_both_sides("stalemates", field, cast, &suspects, battles)?.into_iter();
+        places.retain(|_| again.next().is_some_and(|totals| is_stalemate(totals.outcomes)));
+        let about = (stride > 1).then(|| self.places.len() * places.len() / suspects.len());
+        Ok(Self { places, about, ..self })
+    }
+
+    /// Whether they make up so much of the scores that no hero should be named for its score.
+    pub fn are_rife(&self) -> bool {
+        4 * self.about.unwrap_or(self.places.len()) >= self.matchups
+    }
 }
 
 fn stalemates(
     field: &Field,
     battle_of: impl Fn(usize) -> Result<Scenario>,
-    played: &Played,
+    drawn: &Drawn,
     simulator: &Simulator,
 ) -> Result<Option<Stalemates>> {
-    let places = drawn(played);
+    let places = &drawn.places;
     if places.is_empty() {
         return Ok(None);
     }
@@ -47,8 +76,9 @@ fn stalemates(
     let name = |entrant| field.name(entrant);
     Ok(Some(Stalemates {
         between: matchups.map(|it| (name(it.entrant), it.opponent.map(name))).collect(),
-        matchups: played.totals.len(),
-        are_rife: is_mostly_drawn(played),
+        about: drawn.about,
+        matchups: drawn.matchups,
+        are_rife: drawn.are_rife(),
         cause: DrawCause::of(tallies.iter().map(|(tally, max_rounds)| (tally, *max_rounds))),
     }))
 }
@@ -68,7 +98,8 @@ fn runaway(
         if !scenario.compiled().laws().is_eventful {
             continue;
         }
-        let battles = 0..played.totals[place].outcomes.battles().min(BATTLES_FOR_A_RUNAWAY);
+        let battles =
+            0..played.totals[place].outcomes.battles().clamp(FEW_BATTLES, BATTLES_FOR_A_RUNAWAY);
         let found = simulator.play(scenario.compiled(), battles, Detail::default())?.runaways;
         if found.count > 0 {
             let Matchup { entrant, opponent } = field.matchups()[place];
@@ -85,11 +116,11 @@ fn runaway(
 pub fn add_caveats(
     field: &Field,
     battle_of: impl Fn(usize) -> Result<Scenario>,
-    played: &Played,
+    (played, drawn): (&Played, &Drawn),
     simulator: &Simulator,
     findings: &mut Findings,
 ) -> Result<()> {
-    if let Some(stalemates) = stalemates(field, &battle_of, played, simulator)? {
+    if let Some(stalemates) = stalemates(field, &battle_of, drawn, simulator)? {
         stalemates.tell(findings);
     }
     findings.notes.extend(runaway(field, battle_of, played, simulator)?);
@@ -126,7 +157,7 @@ pub(crate) fn stalemate_warning(design: &Design) -> Option<String> {
     let simulator = Simulator::new();
     let played = field.play(design, 0..FEW_BATTLES, &simulator).ok()?;
     Some(
-        stalemates(&field, |it| battle_of(design, &field, it), &played, &simulator)
+        stalemates(&field, |it| battle_of(design, &field, it), &Drawn::of(&played), &simulator)
             .ok()??
             .warning(),
     )

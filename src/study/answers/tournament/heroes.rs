@@ -6,7 +6,8 @@ use super::ranking::{Ranking, ranked};
 use crate::stats::{Confidence, Estimate, Interval, MOSTLY_DRAWS};
 use crate::study::field::{Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, PairRow, frame};
-use crate::verdicts::tournament::{Note, pair_notes};
+use crate::verdicts::Findings;
+use crate::verdicts::tournament::{Note, tell_of_pairs};
 
 /// The most that the `pairs` table holds.
 const MOST_PAIRS: usize = 1_000_000;
@@ -59,7 +60,7 @@ pub fn pairs(
     field: &Field,
     entrants: &[Estimate],
     tolerance: f64,
-    notes: &mut Vec<String>,
+    findings: &mut Findings,
 ) -> Option<Frame> {
     let among = |count: usize| count * (count - 1) / 2;
     match among(field.heroes().len()).min(entrants.len() * among(field.size())) {
@@ -67,7 +68,7 @@ pub fn pairs(
         // One squad shows nothing of its heroes apart.
         _ if entrants.len() == 1 => return Some(frame::<PairRow>([])),
         MOST_PAIRS.. => {
-            notes.push(Note::TooManyPairs.into());
+            findings.notes.push(Note::TooManyPairs.into());
             return Some(frame::<PairRow>([]));
         }
         _ => {}
@@ -85,6 +86,6 @@ pub fn pairs(
     });
     let rows: Vec<_> = rows.collect();
     let mean = entrants.iter().map(|entrant| entrant.value).sum::<f64>() / entrants.len() as f64;
-    notes.extend(pair_notes(&rows, tolerance, mean));
+    tell_of_pairs(&rows, tolerance, mean, findings);
     Some(frame(rows))
 }

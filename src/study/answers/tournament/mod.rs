@@ -1,16 +1,19 @@
 //! Who in the roster is too strong, too weak, or a counter?
 //!
-//! A [`Field`] says who meets whom, and `steps` plays it. `round_robin` or `one_opponent` ranks
-//! the entrants, `heroes` judges the heroes, `checks` measures the goals, and `caveats` finds what limits both kinds.
+//! A [`Field`] says who meets whom, and `steps` plays it, and `contenders` its leaders. `round_robin` or `one_opponent` ranks
+//! the entrants, `heroes` and `trend` judge the heroes, `checks` measures the goals, and `caveats` finds what limits both kinds.
 
+mod answer;
 mod caveats;
 mod checks;
+mod contenders;
 mod heroes;
 mod one_opponent;
 mod ranking;
 mod round_robin;
 mod slot;
 mod steps;
+mod trend;
 
 pub(crate) use self::caveats::stalemate_warning;
 use self::slot::Slot;
@@ -18,23 +21,24 @@ use self::steps::Steps;
 use super::inquiry::{self, DEFAULT_TOLERANCE, Question};
 use crate::batch::Simulator;
 use crate::error::option;
-use crate::goal::{Goal, Scope, Scorecard, TeamUse};
+use crate::goal::{Goal, Scope, TeamUse};
 use crate::model::Team;
 use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Folder, Results, Shards, Stored};
 use crate::study::field::{self, Entry, Field, entry_setters};
 use crate::study::{DEFAULT_BATTLES, goals};
-use crate::table::{Command, Fairness, Shard, TournamentOptions, frame};
+use crate::table::{Command, Shard, TournamentOptions};
 use crate::verdicts::Findings;
-use crate::verdicts::tournament::{Heroes, shard_is_played};
+
 use crate::{Error, Result};
 
 /// The limits on heroes and on squads that format 1 wrote into a study.
 const FORMAT_1_ENTRANTS: [usize; 2] = [500, 100];
 
 /// The roster played round robin, against a fixed team, or in one place of the file's battle.
-/// Gives the tables `heroes`, `ratings`, `matchups` and `cycles`, and for squads `pairs`.
+/// Gives the tables `heroes`, `ratings`, `matchups` and `cycles`, for squads `pairs`, and
+/// with [`by`](Self::by) the table `by`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament {
@@ -61,6 +65,7 @@ impl Tournament {
             also: Vec::new(),
             expect: design.goals().into_iter().filter(is_of_roster).collect(),
             shard: None,
+            by: None,
         };
         Self { design: design.clone(), options }
     }
@@ -71,7 +76,7 @@ impl Tournament {
     }
 
     /// Battles of each matchup. Unless set, 100,000 for up to 20 entrants, and for more what hero
-    /// scores within half a point need.
+    /// scores within half a point need. The leading squads then get more.
     pub fn battles(self, battles: u64) -> Self {
         self.with(|options| options.battles = Some(battles))
     }
@@ -97,6 +102,12 @@ impl Tournament {
     }
 
     entry_setters!();
+
+    /// Judges each hero for its value of this attribute, such as its cost: against the trend of all
+    /// heroes' scores.
+    pub fn by(self, attribute: &str) -> Self {
+        self.with(|options| options.by = Some(attribute.trim().to_owned()))
+    }
 
     /// Tries every hero in one place of the file's battle, named as `teams.a.ID`. Heroes who appear
     /// only in the other team don't enter, unless [`also`](Self::also) names them.
@@ -154,7 +165,8 @@ impl Tournament {
         if entrants.is_some_and(|entrants| entrants <= limit as u64) {
             options.max_entrants.get_or_insert(limit);
         }
-        if entrants.is_some_and(|entrants| entrants <= field::FEW_ENTRANTS) {
+        let has_own_squads = self.design.has_squads() && options.size > 1;
+        if entrants.is_some_and(|entrants| entrants <= field::FEW_ENTRANTS) && !has_own_squads {
             options.battles.get_or_insert(DEFAULT_BATTLES);
         }
         options
@@ -206,7 +218,15 @@ impl Tournament {
     fn schedule(&self, seed: u64) -> Result<TournamentPlan> {
         inquiry::check_tolerance(self.options.tolerance)?;
         let field = Field::new(&self.design, &self.entry()?, seed)?;
-        let battles = self.options.battles.unwrap_or_else(|| field.usual_battles());
+        let sparing = (self.stored_options().battles.is_none() && field.size() > 1)
+            .then(|| field.sparing_battles());
+        let battles = self
+            .options
+            .battles
+            .or(sparing.map(|[first, _]| first))
+            .unwrap_or_else(|| field.usual_battles());
+        let values =
+            self.options.by.as_ref().map(|by| trend::values(&self.design, by, field.heroes()));
         let slot = self.options.slot.as_ref().map(|slot| Slot::new(&self.design, slot, &field));
         let slot = slot.transpose()?;
         let supers = match &slot {
@@ -214,7 +234,13 @@ impl Tournament {
             None => field.check(&self.design)?.supers().len(),
         };
         inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
-        Ok(TournamentPlan { field, battles, slot })
+        Ok(TournamentPlan {
+            battles,
+            most_battles: sparing.map(|[_, most]| most),
+            values: values.transpose()?,
+            field,
+            slot,
+        })
     }
 
     fn findings(&self, battles: u64) -> Findings {
@@ -231,7 +257,12 @@ impl Tournament {
 
 pub(crate) struct TournamentPlan {
     field: Field,
+    /// Of each matchup, at first.
     battles: u64,
+    /// Present if battles are spent where they tell: how many each gets if the heroes need more.
+    most_battles: Option<u64>,
+    /// Each hero's value of the attribute that it is judged for.
+    values: Option<Vec<f64>>,
     slot: Option<Slot>,
 }
 
@@ -272,67 +303,8 @@ impl Question for Tournament {
         simulator: &Simulator,
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
-        let TournamentPlan { field, battles, slot } = &plan;
-        let (design, TournamentOptions { shard, tolerance, .. }) = (&self.design, &self.options);
-        let (shard, tolerance) = (*shard, *tolerance);
-        let steps = Steps { battles: *battles, shard, simulator, checkpoint };
-        let (played, joints) = match slot {
-            Some(slot) => slot.play(&steps)?,
-            None => (steps.play_field(field, &self.design)?, Vec::new()),
-        };
-        let mut findings = self.findings(*battles);
-        if let Some(shard) = shard {
-            findings.verdict = shard_is_played(shard, field.matchups().len());
-            return Ok(Answer::new(Vec::new(), findings));
-        }
-
-        let scores = field.entrant_scores(&played);
-        let ranking = match slot {
-            Some(slot) => {
-                slot.rank(design, field, tolerance, (&played, &joints), &steps, &mut findings)?
-            }
-            None if field.against().is_some() => {
-                one_opponent::against_team(design, field, tolerance, &played, &mut findings)?
-            }
-            None => round_robin::rank(field, &played, &scores, tolerance),
-        };
-        let band = |hero: &String| Ok(self.options.band_of(&design.goals_of_hero(hero)?));
-        let bands = field.heroes().iter().map(band).collect::<Result<Vec<_>>>()?;
-        let mut heroes = heroes::judge(field, &played, &ranking, &bands);
-        let unread = self.design.unread_differences(field.heroes()).filter(|_| heroes.len() > 1);
-        if unread.is_some() {
-            for hero in &mut heroes {
-                hero.judgement.take_if(|it| *it != Fairness::Stalemate);
-            }
-        }
-        let judged = Heroes { rows: &heroes, size: field.size(), is_sampled: field.is_sampled() };
-        if let Some(unread) = unread {
-            findings.verdict = judged.are_alike(unread).then(findings.verdict);
-        } else if self.options.is_round_robin() {
-            findings.verdict = judged.verdict(caveats::is_mostly_drawn(&played));
-        }
-        findings.notes.extend(judged.notes(&bands));
-        findings
-            .warnings
-            .extend(design.goals_for_nobody(field.heroes()).iter().map(|it| it.as_warning()));
-        let pairs = heroes::pairs(field, &scores, tolerance, &mut findings.notes);
-        findings.notes.extend(ranking.notes);
-        if self.options.is_round_robin() {
-            findings.notes.extend(field.entry_notes());
-        }
-        let battle_of = |matchup| match slot {
-            Some(slot) => Ok(slot.battle_of(matchup).clone()),
-            None => caveats::battle_of(design, field, matchup),
-        };
-        caveats::add_caveats(field, battle_of, &played, simulator, &mut findings)?;
-        let checks = [
-            checks::of_field(&self.design, self.team_use(), &heroes, &field.overall(&played))?,
-            checks::of_battle(&self.design, self.team_use(), *battles, simulator)?,
-        ];
-        Scorecard::of(&checks.concat()).tell("", &mut findings);
-
-        let mut tables = vec![frame(heroes)];
-        tables.extend(pairs.into_iter().chain(ranking.tables));
-        Ok(Answer::new(tables, findings))
+        let steps =
+            Steps { battles: plan.battles, shard: self.options.shard, simulator, checkpoint };
+        self.play_and_judge(&plan, steps)
     }
 }

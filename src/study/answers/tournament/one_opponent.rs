@@ -89,7 +89,8 @@ impl Contenders {
         Ranking {
             tables,
             nash_shares: Some(shares),
-            notes: notes.into_iter().map(String::from).collect(),
+            notes: Vec::new(),
+            background: notes.into_iter().map(String::from).collect(),
         }
     }
 }
@@ -110,11 +111,11 @@ pub fn against_team(
     design: &Design,
     field: &Field,
     tolerance: f64,
-    played: &Played,
+    [played, replayed]: [&Played; 2],
     findings: &mut Findings,
 ) -> Result<Ranking> {
     let (scenario, team) = (field.check(design)?, field.against().unwrap_or(Team::B));
-    let (opponent, contenders) = (scenario.team_name(team), Contenders::new(field, played));
+    let (opponent, contenders) = (scenario.team_name(team), Contenders::new(field, replayed));
     let (size, mean) = (field.size(), field.overall(played).score.value);
     let each = if size > 1 { "Every squad" } else { "Every hero" };
     findings.team_names = [each, opponent].map(String::from);

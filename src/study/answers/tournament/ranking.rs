@@ -9,6 +9,8 @@ pub struct Ranking {
     /// In the field's order. `None` in a sample of matchups.
     pub nash_shares: Option<Vec<f64>>,
     pub notes: Vec<String>,
+    /// More notes, for the page.
+    pub background: Vec<String>,
 }
 
 /// Places from the greatest value to the least.

@@ -1,10 +1,12 @@
 //! The entrants of a round robin, ranked.
 
-use super::caveats::is_mostly_drawn;
+use std::collections::BTreeMap;
+
+use super::contenders::CONTENDERS;
 use super::ranking::{Ranking, ranked};
 use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
-use crate::study::field::{Field, Played};
-use crate::table::{CycleRow, Frame, MatchupRow, RatingRow, frame};
+use crate::study::field::{FEWEST_BATTLES, Field, Matchup, Played, Totals};
+use crate::table::{CycleRow, Frame, LEADERS, MatchupRow, RatingRow, frame};
 use crate::verdicts::tournament::Note;
 
 /// The most cycles that the table holds.
@@ -15,10 +17,19 @@ struct Counters {
     table: Crosstable,
     mix: Vec<f64>,
     dominated_by: Vec<Option<usize>>,
+    /// If not, only the leaders are compared, and that can't show dominance.
+    is_whole: bool,
     cycles: Cycles,
 }
 
-pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64) -> Ranking {
+/// `fresh` is what the contenders played later, and takes the place of their earlier battles.
+pub fn rank(
+    field: &Field,
+    (played, fresh): (&Played, &[(Matchup, Totals)]),
+    scores: &[Estimate],
+    tolerance: f64,
+    is_mostly_drawn: bool,
+) -> Ranking {
     let (order, count) = (ranked(scores.iter().map(|score| score.value)), scores.len());
     let mut rank_of = vec![0; count];
     order.iter().enumerate().for_each(|(rank, &entrant)| rank_of[entrant] = rank);
@@ -26,15 +37,37 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
     // From here on, entrants are numbered by rank.
     let names: Vec<_> = order.iter().map(|&entrant| field.name(entrant)).collect();
     let scores: Vec<_> = order.iter().map(|&entrant| scores[entrant]).collect();
-    let pairings = field.matchups().iter().zip(&played.totals).filter_map(|(matchup, totals)| {
+    let pairing = |matchup: &Matchup, totals: &Totals| {
         let entrants = [matchup.entrant, matchup.opponent?].map(|entrant| rank_of[entrant]);
         Some(Pairing { entrants, outcomes: totals.outcomes })
-    });
-    let pairings: Vec<_> = pairings.collect();
-    let unplayed = 1.0 - pairings.len() as f64 / (count * (count - 1) / 2) as f64;
+    };
+    let mut later = BTreeMap::<_, Outcomes>::new();
+    for Pairing { entrants: [i, j], outcomes } in
+        fresh.iter().filter_map(|it| pairing(&it.0, &it.1))
+    {
+        let sum = later.entry([i.min(j), i.max(j)]).or_default();
+        *sum = *sum + if i < j { outcomes } else { outcomes.reversed() };
+    }
+    let evenly = Vec::from_iter(
+        field.matchups().iter().zip(&played.totals).filter_map(|it| pairing(it.0, it.1)),
+    );
+    let first = evenly
+        .iter()
+        .copied()
+        .filter(|&Pairing { entrants: [i, j], .. }| !later.contains_key(&[i.min(j), i.max(j)]));
+    let pairings = Vec::from_iter(
+        first.chain(later.iter().map(|(&entrants, &outcomes)| Pairing { entrants, outcomes })),
+    );
+    let is_thin = field.is_sampled() || played.totals[0].outcomes.battles() < FEWEST_BATTLES;
+    let compared = if is_thin && !fresh.is_empty() { LEADERS.min(count) } else { count };
+    let unplayed = 1.0 - evenly.len() as f64 / (count * (count - 1) / 2) as f64;
     let (ratings, counters) = rayon::join(
-        || stats::ratings(count, &pairings, unplayed),
-        || (unplayed == 0.0).then(|| Counters::new(count, &pairings, tolerance)),
+        // Matchups with more battles would count for more, and skew the leaders' ratings.
+        || stats::ratings(count, &evenly, unplayed),
+        || {
+            (unplayed == 0.0 || compared < count)
+                .then(|| Counters::new([compared, count], &pairings, tolerance))
+        },
     );
     let rating = |rank: usize| {
         let Interval { estimate, low, high } = scores[rank].interval();
@@ -52,10 +85,11 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
     let cycles = counters.iter().flat_map(|counters| counters.cycle_rows(&names));
     let tables = [frame((0..count).map(rating)), matchups(&pairings, &names), frame(cycles)];
 
-    let mut notes = Vec::from_iter((field.size() > 1).then(|| best_squad(&names, &scores)));
+    let best = (field.size() > 1).then(|| best_squad(&names, &scores, !fresh.is_empty()));
+    let mut notes = Vec::from_iter((compared < count).then_some(Note::AmongLeaders(compared)));
     match &counters {
         // These would take stalemates for even matches.
-        Some(_) if is_mostly_drawn(played) => {}
+        Some(_) if is_mostly_drawn => {}
         Some(counters) => notes.extend(counters.notes(&names)),
         None => notes.push(Note::NeedsEveryMatchup),
     }
@@ -64,7 +98,8 @@ pub fn rank(field: &Field, played: &Played, scores: &[Estimate], tolerance: f64)
     Ranking {
         tables,
         nash_shares: counters.map(in_field_order),
-        notes: notes.into_iter().map(String::from).collect(),
+        notes: best.into_iter().map(String::from).collect(),
+        background: notes.into_iter().map(String::from).collect(),
     }
 }
 
@@ -93,24 +128,30 @@ pub fn matchup_row(entrant: &str, opponent: &str, outcomes: Outcomes) -> Matchup
     }
 }
 
-fn best_squad(names: &[String], scores: &[Estimate]) -> Note {
-    let confidence = Confidence::among(scores.len());
+/// After a race, luck has had only the contenders to pick a leader from.
+fn best_squad(names: &[String], scores: &[Estimate], is_raced: bool) -> Note {
+    let confidence = Confidence::among(if is_raced { CONTENDERS } else { scores.len() });
     let best = scores[0].at(confidence);
     let is_level = |other: &&Estimate| best.less(other.at(confidence)).low <= 0.0;
-    Note::BestSquad((names[0].clone(), best.estimate), scores[1..].iter().filter(is_level).count())
+    let next = &scores[1..scores.len().min(LEADERS)];
+    Note::BestSquad {
+        best: (names[0].clone(), best.estimate),
+        level: [next.iter().filter(is_level).count(), next.len()],
+        is_sure: !scores[1..].iter().any(|it| is_level(&it)),
+    }
 }
 
 impl Counters {
-    fn new(count: usize, pairings: &[Pairing], tolerance: f64) -> Self {
-        let results = pairings.iter().map(|pairing| (pairing.entrants, pairing.outcomes));
-        let table = Crosstable::new(count, tolerance, results);
-        let dominator = |rank| (0..count).find(|&better| table.dominates(better, rank));
-        Self {
-            mix: table.nash_mix(),
-            dominated_by: (0..count).map(dominator).collect(),
-            cycles: table.cycles(KEPT_CYCLES),
-            table,
-        }
+    /// Among the first `compared` of `count` entrants.
+    fn new([compared, count]: [usize; 2], pairings: &[Pairing], tolerance: f64) -> Self {
+        let pairings = pairings.iter().filter(|it| it.entrants.iter().all(|&rank| rank < compared));
+        let table =
+            Crosstable::new(compared, tolerance, pairings.map(|it| (it.entrants, it.outcomes)));
+        let (mut mix, is_whole) = (table.nash_mix(), compared == count);
+        mix.resize(count, 0.0);
+        let dominator = |rank| (0..count).find(|&better| is_whole && table.dominates(better, rank));
+        let dominated_by = (0..count).map(dominator).collect();
+        Self { mix, dominated_by, is_whole, cycles: table.cycles(KEPT_CYCLES), table }
     }
 
     fn cycle_rows(&self, names: &[String]) -> impl Iterator<Item = CycleRow> {
@@ -124,7 +165,7 @@ impl Counters {
         })
     }
 
-    fn notes(&self, names: &[String]) -> [Note; 3] {
+    fn notes(&self, names: &[String]) -> Vec<Note> {
         let name = |rank: usize| names[rank].clone();
         let mixed =
             ranked(self.mix.iter().copied()).into_iter().filter(|&rank| self.mix[rank] > 0.0);
@@ -139,6 +180,7 @@ impl Counters {
             Some(ring) => Note::Cycle(ring.iter().copied().map(name).collect(), self.cycles.found),
             None => Note::NoCycle { is_sure: !self.table.may_hide_cycles() },
         };
-        [Note::NashMix(mixed.collect(), self.table.undecided), dominance, cycle]
+        let mix = Note::NashMix(mixed.collect(), self.table.undecided);
+        [mix].into_iter().chain(self.is_whole.then_some(dominance)).chain([cycle]).collect()
     }
 }

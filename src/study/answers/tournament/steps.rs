@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::batch::Simulator;
-use crate::setting::Design;
+
 use crate::stats::{Joint, Outcomes};
 use crate::store::{Checkpoint, StepValue, v2};
-use crate::study::field::{Field, Played, Totals};
+use crate::study::field::{Cast, Field, Matchup, Played, Totals};
 use crate::table::Shard;
 
 /// About this many duels make a step.
@@ -23,9 +23,13 @@ const MOST_PARTS: u64 = 1024;
 const RUN: u64 = 1 << 16;
 const FEWEST_RUNS: u64 = 8;
 
+/// Battles from here on, or from a multiple, are beyond any that a matchup has had.
+pub const FRESH: u64 = 1 << 44;
+
 /// Some matchups, and some battles of each.
 type Step = (Range<usize>, Range<u64>);
 
+#[derive(Clone, Copy)]
 pub struct Steps<'a> {
     /// Of each matchup.
     pub battles: u64,
@@ -43,15 +47,41 @@ pub struct Cut {
 
 impl Steps<'_> {
     /// What another shard plays is left empty.
-    pub fn play_field(&self, field: &Field, design: &Design) -> Result<Played> {
-        let (all, step) = (field.matchups(), (STEP / field.size().pow(2) as u64).max(1024));
-        let most = all.len().div_ceil(FEWEST_GROUPS);
-        let cut = Cut { matchups: ((step / self.battles) as usize).clamp(1, most), battles: step };
-        let cast = field.cast(design)?;
+    pub fn play_field(&self, field: &Field, cast: &Cast) -> Result<Played> {
+        let all = field.matchups();
         let play = |matchups: Range<usize>, battles: Range<u64>| {
-            field.play_some(&cast, &all[matchups], battles, self.simulator)
+            field.play_some(cast, &all[matchups], battles, self.simulator)
         };
-        self.total(&cast.step_name("field"), all.len(), cut, play).map(Played::from)
+        self.total(&cast.step_name("field"), all.len(), self.cut(field, all.len()), play)
+            .map(Played::from)
+    }
+
+    /// Plays these `battles` of some matchups, half of them on each side.
+    pub fn play_both_sides(
+        &self,
+        name: &str,
+        field: &Field,
+        cast: &Cast,
+        all: &[Matchup],
+        battles: Range<u64>,
+    ) -> Result<Vec<Totals>> {
+        let (first, steps) =
+            (battles.start, Self { battles: battles.end - battles.start, ..*self });
+        let play = |matchups: Range<usize>, part: Range<u64>| {
+            field.play_both_sides(
+                cast,
+                &all[matchups],
+                first + part.start..first + part.end,
+                self.simulator,
+            )
+        };
+        steps.total(&format!("{name}, from {first}"), all.len(), steps.cut(field, all.len()), play)
+    }
+
+    fn cut(&self, field: &Field, matchups: usize) -> Cut {
+        let (step, most) =
+            ((STEP / field.size().pow(2) as u64).max(1024), matchups.div_ceil(FEWEST_GROUPS));
+        Cut { matchups: ((step / self.battles) as usize).min(most).max(1), battles: step }
     }
 
     /// For each of `count` matchups, the sum of what `play` gives for the parts of its battles.
@@ -80,7 +110,7 @@ impl Steps<'_> {
         self.simulator.expect(left);
 
         // Small steps that are neighbours play together, so that the engine's lanes stay full.
-        let most = (left / (FEWEST_RUNS * self.simulator.threads() as u64)).min(RUN);
+        let most = (left / (FEWEST_RUNS * self.simulator.threads() as u64)).clamp(RUN / 8, RUN);
         let mut own = own.peekable();
         let runs = std::iter::from_fn(|| {
             let mut run = vec![own.next()?];

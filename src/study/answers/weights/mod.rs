@@ -41,7 +41,7 @@ pub struct Weights {
 pub(crate) enum WeightsPlan {
     /// The design with every member listed, its battle, and the items to try on all.
     Battle(Box<(Design, Scenario)>, Vec<String>),
-    Field(Market),
+    Field(Box<Market>),
 }
 
 impl Weights {
@@ -120,7 +120,7 @@ impl Question for Weights {
             )));
         }
         if let Some(size) = self.size {
-            return Market::new(self, size, seed).map(WeightsPlan::Field);
+            return Market::new(self, size, seed).map(|market| WeightsPlan::Field(market.into()));
         }
         let scenario = self.design.scenario()?;
         let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };

@@ -39,13 +39,21 @@ impl SquadRule {
             _ => None,
         });
         let personal = reads_a(&program).then_some(attributes.collect());
-        let mut rule = Self { program, size, values, terms: Vec::new(), personal };
-        let terms = |it: &Folding<_>| {
-            let all = (0..rule.values.len()).map(|hero| rule.term(it, [hero; 2], true));
-            (!reads_a(&it.body)).then(|| all.collect())
-        };
-        rule.terms = rule.program.folds().map(terms).collect();
+        let terms = program.folds().map(|it| (!reads_a(&it.body)).then(Vec::new)).collect();
+        let mut rule = Self { program, size, values: Vec::new(), terms, personal };
+        values.into_iter().for_each(|hero| _ = rule.add(hero));
         Ok(rule)
+    }
+
+    /// Adds a hero with these attributes to its list, and gives its place.
+    pub fn add(&mut self, values: Vec<f64>) -> usize {
+        let hero = self.values.len();
+        self.values.push(values);
+        let own = Vec::from_iter(self.program.folds().map(|it| self.term(it, [hero; 2], true)));
+        for (terms, term) in self.terms.iter_mut().zip(own) {
+            terms.iter_mut().for_each(|terms| terms.push(term));
+        }
+        hero
     }
 
     pub fn size(&self) -> usize {

@@ -1,0 +1,90 @@
+//! The battles that go to the leading squads, once the heroes have had theirs. They are fresh, so
+//! the luck that made a squad lead doesn't flatter it.
+
+use std::collections::BTreeMap;
+
+use super::ranking::ranked;
+use super::steps::{FRESH, Steps};
+use crate::Result;
+use crate::stats::{Confidence, Estimate};
+use crate::study::DEFAULT_BATTLES;
+use crate::study::field::{Cast, Field, Matchup, Played, Totals};
+use crate::table::LEADERS;
+
+/// So many enter the race. Each lap halves them, and doubles their battles.
+pub const CONTENDERS: usize = 16;
+const LAPS: u32 = 4;
+/// Of each contender in the first lap, at least.
+const FIRST_LAP: u64 = 800;
+/// Of each two leaders: their score is then known to 5 points.
+const HEAD_TO_HEAD: u64 = 400;
+
+/// Plays the contenders of a round robin against the field again, and gives them their new
+/// `scores`. Then the leaders meet. Gives all that was played.
+pub fn race(
+    field: &Field,
+    cast: &Cast,
+    scores: &mut [Estimate],
+    steps: &Steps,
+) -> Result<Vec<(Matchup, Totals)>> {
+    let order = |scores: &[Estimate]| ranked(scores.iter().map(|score| score.value));
+    let mut contenders = Vec::from_iter(order(scores).into_iter().take(CONTENDERS));
+    let opponents = field.in_random_order(steps.simulator.seed());
+    let first = FIRST_LAP.max(steps.battles * field.opponents() as u64);
+    let mut played = BTreeMap::<Matchup, Totals>::new();
+    for lap in 0..LAPS {
+        // As many opponents as can each be met on both sides.
+        let due = first * ((2 << lap) - 1);
+        let met = (opponents.len() - 1).min(due as usize / 2);
+        let each = (due / met as u64).next_multiple_of(2);
+        let matchups = |entrant: usize| {
+            let others = opponents.iter().filter(move |&&other| other != entrant).take(met);
+            others.map(move |&other| Matchup { entrant, opponent: Some(other) })
+        };
+        let mut by_start = BTreeMap::<_, Vec<_>>::new();
+        for matchup in contenders.iter().flat_map(|&entrant| matchups(entrant)) {
+            let start = played.get(&matchup).map_or(0, |totals| totals.outcomes.battles());
+            by_start.entry(start).or_default().push(matchup);
+        }
+        for (&start, matchups) in by_start.range(..each) {
+            let (name, battles) = (format!("lap {lap}"), FRESH + start..FRESH + each);
+            let more = steps.play_both_sides(&name, field, cast, matchups, battles)?;
+            for (matchup, more) in matchups.iter().zip(more) {
+                let totals = played.entry(*matchup).or_default();
+                *totals = *totals + more;
+            }
+        }
+        for &entrant in &contenders {
+            scores[entrant] = field.score_against(matchups(entrant).map(|it| &played[&it]));
+        }
+        // One who was passed over may come back, now that the luck of the others has worn off.
+        let (ranking, confidence) = (order(scores), Confidence::among(CONTENDERS));
+        let best = scores[ranking[0]].at(confidence);
+        let is_close = |entrant: &usize| best.less(scores[*entrant].at(confidence)).low <= 0.0;
+        contenders = ranking.into_iter().filter(is_close).take(CONTENDERS >> (lap + 1)).collect();
+        if contenders.len() < 2 {
+            break;
+        }
+    }
+    let leaders = Vec::from_iter(order(scores).into_iter().take(LEADERS));
+    let later = |(place, &entrant): (usize, &usize)| {
+        leaders[place + 1..].iter().map(move |&other| Matchup { entrant, opponent: Some(other) })
+    };
+    let meetings = Vec::from_iter(leaders.iter().enumerate().flat_map(later));
+    let battles = 2 * FRESH..2 * FRESH + HEAD_TO_HEAD;
+    let met = steps.play_both_sides("leaders", field, cast, &meetings, battles)?;
+    Ok(played.into_iter().chain(meetings.into_iter().zip(met)).collect())
+}
+
+/// Against one opponent: what was `played`, with the contenders' battles replaced by more.
+pub fn replay(field: &Field, cast: &Cast, played: &Played, steps: &Steps) -> Result<Played> {
+    let (mut totals, each) = (played.totals.clone(), DEFAULT_BATTLES / 10);
+    if steps.battles < each {
+        let order = ranked(totals.iter().map(|it| it.outcomes.score().estimate));
+        let matchups = Vec::from_iter(order.iter().take(LEADERS).map(|&it| field.matchups()[it]));
+        let fresh =
+            steps.play_both_sides("leaders", field, cast, &matchups, FRESH..FRESH + each)?;
+        order.into_iter().zip(fresh).for_each(|(entrant, fresh)| totals[entrant] = fresh);
+    }
+    Ok(totals.into())
+}

@@ -1,0 +1,35 @@
+//! Who is strong or weak for its cost.
+
+use crate::table::{Fairness, TrendRow};
+use crate::verdicts::{Verdict, clauses};
+use crate::words::{counted, listing, points};
+
+/// `rows` have the strongest for its `attribute` first. Fair is within `reach` of the trend.
+pub fn against_the_trend(rows: &[TrendRow], attribute: &str, reach: f64) -> Verdict {
+    let judged = |judgement| rows.iter().filter(move |row| row.judgement == judgement);
+    let clause = |heroes: Vec<&TrendRow>, fault: &str| {
+        let verb = if heroes.len() == 1 { "is" } else { "are" };
+        let names = listing(heroes.iter().map(|row| &row.hero), 3);
+        (!names.is_empty()).then(|| format!("{names} {verb} {fault}"))
+    };
+    let faults = [
+        clause(judged(Fairness::TooStrong).collect(), "too strong"),
+        clause(judged(Fairness::TooWeak).rev().collect(), "too weak"),
+    ];
+    let faults = Vec::from_iter(faults.into_iter().flatten()).join(", and ");
+    let (reach, open) = (points(reach), rows.len() - judged(Fairness::Fair).count());
+    match open {
+        _ if !faults.is_empty() => clauses!["For their {attribute}, {faults}."],
+        0 => clauses![
+            "Every hero is fair for its {attribute}:",
+            "all are within {reach} of the trend."
+        ],
+        _ => {
+            let open = counted(open, "case");
+            clauses![
+                "No hero is clearly too strong or too weak for its {attribute},",
+                "but {open} can't be judged yet."
+            ]
+        }
+    }
+}
