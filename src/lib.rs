@@ -79,5 +79,6 @@ pub use setting::Design;
 pub use store::{Destination, Results, Stored, TableFormat};
 pub use study::answers::{Best, Compare, Robustness, Tournament, Tune, Verify, Weights};
 pub use study::balance::Balance;
+pub use study::coach::Coach;
 pub use study::replay::Replay;
 pub use study::sweep::{Run, Sweep};

@@ -178,6 +178,11 @@ impl Trace {
         Self { battles: self.battles + later.battles, ..self }
     }
 
+    /// The share of its battles that were won, with a draw as half a win.
+    pub fn score(&self) -> f64 {
+        self.joint(self).old().score().estimate
+    }
+
     /// `new` is of the same battles, joined from the same parts.
     pub fn joint(&self, new: &Self) -> Joint {
         let spread = |&[lost, won]: &[u64; 2]| [lost, !(lost | won), won];

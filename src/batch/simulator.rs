@@ -9,6 +9,7 @@ use std::time::Duration;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::pace::{Pace, most_steps};
+use crate::engine::learner::{Experience, Manner, Playground};
 use crate::engine::tally::{Bout, Detail, Tally};
 use crate::engine::{Engine, Means, Prepared};
 use crate::model::{Compiled, Scenario};
@@ -224,6 +225,18 @@ impl Simulator {
         Ok(played.into_iter().map(|(tally, _)| tally).collect())
     }
 
+    /// Plays `battles` on this thread, with one team in the hands of a learner.
+    pub(crate) fn practise(
+        &self,
+        ground: &Playground,
+        manner: Manner,
+        battles: Range<u64>,
+    ) -> Result<Experience> {
+        let seen = ground.play(manner, self.seed, battles, &self.stop).ok_or(Error::Interrupted)?;
+        self.advance(seen.outcomes.len() as u64);
+        Ok(seen)
+    }
+
     fn means(&self, detail: Detail) -> Means<'_> {
         Means { engine: self.engine, seed: self.seed, detail, stop: &self.stop }
     }
@@ -233,7 +246,10 @@ impl Simulator {
         self.engines_used.fetch_or(engines, Relaxed);
         self.runaways
             .fetch_add(played.iter().map(|(tally, _)| tally.runaways.count).sum(), Relaxed);
-        let battles: u64 = played.iter().map(|(tally, _)| tally.battles).sum();
+        self.advance(played.iter().map(|(tally, _)| tally.battles).sum());
+    }
+
+    fn advance(&self, battles: u64) {
         let played = self.played.fetch_add(battles, Relaxed) + battles;
         if let Some(callback) = &self.on_progress {
             callback(Progress { played, expected: self.expected.load(Relaxed).max(played) });

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
+use crate::model::Team;
 use crate::words::listing;
 
 /// Like [`Parser::parse`], but help is grouped, and a flag of another command is told where it
@@ -31,6 +32,11 @@ fn where_it_belongs(program: &clap::Command, flag: &str) -> Option<String> {
     let owners = program.get_subcommands().filter(takes_it);
     let owners = listing(owners.map(|command| format!("`{}`", command.get_name())), usize::MAX);
     (!owners.is_empty()).then(|| format!("{flag} is an option of {owners}"))
+}
+
+/// `a` or `b`.
+pub fn team(text: &str) -> Result<Team, &'static str> {
+    Team::BOTH.into_iter().find(|team| team.key() == text).ok_or("write a or b")
 }
 
 /// `0.05` or `5%`.

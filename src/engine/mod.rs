@@ -6,6 +6,7 @@
 //! | `board` | the reference engine's bookkeeping: rows, statuses, events and turns |
 //! | `reference` | one battle at a time: the rule book, the oracle and the replay |
 //! | `tally` | integer totals of many battles |
+//! | `learner` | the arithmetic of learning to play, on the reference engine |
 //! | `simd`, `code` | what `general` and `built_in` share: vector arithmetic, and formulas as flat code |
 //! | `general` | own rules that are not eventful, hundreds of battles at a time |
 //! | `eventful` | triggers, statuses, summons, clocks and dungeons, one battle at a time |
@@ -18,6 +19,8 @@ pub mod board;
 pub mod reference;
 
 pub mod tally;
+
+pub mod learner;
 
 mod simd;
 

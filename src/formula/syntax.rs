@@ -93,6 +93,16 @@ impl Formula {
         })
     }
 
+    /// The text of each comparison in it, and of each look-up in a table.
+    pub fn tests_and_lookups(&self) -> impl Iterator<Item = &str> {
+        use Op::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+        self.nodes().iter().filter_map(|node| match node.term {
+            Term::Apply(Less | AtMost | Greater | AtLeast | Equal | Unequal)
+            | Term::Lookup { .. } => Some(&self.text()[node.range.clone()]),
+            _ => None,
+        })
+    }
+
     pub(super) fn nodes(&self) -> &[Node] {
         &self.0.nodes
     }

@@ -1,9 +1,9 @@
-//! Linear systems, for the Newton steps of ratings and the Nash mix.
+//! Linear systems, for the Newton steps of ratings, the Nash mix and learning.
 
 pub(super) type Matrix = Vec<Vec<f64>>;
 
 /// A square matrix after Gaussian elimination with row exchanges, ready to solve with.
-pub(super) struct Factored {
+pub(crate) struct Factored {
     rows: Matrix,
     order: Vec<usize>,
 }
@@ -41,7 +41,7 @@ impl Factored {
     }
 }
 
-pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
+pub(crate) fn dot(one: &[f64], other: &[f64]) -> f64 {
     one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 

@@ -74,6 +74,11 @@ impl Results {
         self.manifest.tables.iter().map(|table| table.name.as_str()).zip(&self.frames)
     }
 
+    /// One of the other files that [`Self::save`] would write, such as `style.toml`.
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.iter().find(|file| file.0 == name).map(|file| &*file.1)
+    }
+
     /// Writes the tables and the manifest as the command would. [`Stored::draw`] adds the charts.
     pub fn save(&self, out: &Destination) -> Result<Stored> {
         let tables: Vec<_> = self.tables().map(|(name, _)| name.to_owned()).collect();

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod balance;
+pub mod coach;
 pub mod field;
 pub mod goals;
 pub mod replay;

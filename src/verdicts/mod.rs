@@ -7,6 +7,7 @@
 pub mod balance;
 pub mod best;
 mod caveats;
+pub mod coach;
 pub mod compare;
 pub mod curve;
 pub mod cut_short;

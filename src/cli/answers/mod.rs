@@ -3,6 +3,7 @@
 mod balance;
 mod best;
 mod cells;
+mod coach;
 mod compare;
 mod entrants;
 mod robustness;
@@ -19,6 +20,7 @@ use crate::study::DEFAULT_BATTLES;
 pub enum Command {
     Verify(verify::VerifyCommand),
     Balance(balance::BalanceCommand),
+    Coach(coach::CoachCommand),
     Compare(compare::CompareCommand),
     Tune(tune::TuneCommand),
     Weights(weights::WeightsCommand),
@@ -32,6 +34,7 @@ impl Command {
         match self {
             Self::Balance(command) => command.execute(),
             Self::Verify(command) => command.execute(),
+            Self::Coach(command) => command.execute(),
             Self::Compare(command) => command.execute(),
             Self::Tune(command) => command.execute(),
             Self::Weights(command) => command.execute(),

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use super::cells::{self, Most, points, signed};
 use crate::cli::text_table::TextTable;
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, arguments};
+use crate::model::Team;
 use crate::stats::Interval;
 use crate::table::{HeroWeightRow, Priced, Tables, WeightRow, priced_name};
 use crate::{Error, Result, Results, Weights};
@@ -19,6 +20,7 @@ const LEGEND: &str =
 Examples:
   fairfight weights configs/duel.toml
   fairfight weights configs/squad.toml --all-items --step 3
+  fairfight weights configs/squad.toml --only powers --team a
   fairfight weights configs/roster.toml --size 2
 
 A price is the change in the member's own team's score, in percentage points, and in that
@@ -36,6 +38,12 @@ pub struct WeightsCommand {
     /// Instead, price each attribute and item for each hero, over all squads of K heroes
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     size: Option<usize>,
+    /// Price only one kind of thing
+    #[arg(long, value_name = "KIND", value_parser = Priced::PLURALS)]
+    only: Option<String>,
+    /// Price only what this team's members have
+    #[arg(long, value_name = "a|b", value_parser = arguments::team)]
+    team: Option<Team>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -47,6 +55,8 @@ impl WeightsCommand {
         if let Some(battles) = self.simulation.battles {
             weights = weights.battles(battles);
         }
+        weights = self.only.as_deref().into_iter().fold(weights, Weights::only);
+        weights = self.team.into_iter().fold(weights, Weights::team);
         let Some(size) = self.size.or(design.squad_size().filter(|_| !design.has_teams())) else {
             let measure = if design.game().is_blank() {
                 format!("worth in {}", design.scenario()?.health())

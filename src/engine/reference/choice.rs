@@ -10,13 +10,13 @@ use crate::model::program::{Among, Choice, Expression, Need, Occasion, Priority,
 
 /// A rule that is usable now.
 #[derive(Clone, Copy)]
-pub(super) struct Usable<'a> {
+pub struct Usable<'a> {
     pub choice: &'a Choice,
     pub candidates: Crowd,
     /// Those of them who may be its first main target.
     pub mains: Crowd,
     priority: f64,
-    weight: f64,
+    pub weight: f64,
 }
 
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
@@ -49,6 +49,9 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             }
         }
 
+        if occasion == Occasion::Turn {
+            self.let_the_observer_narrow(scene);
+        }
         match self.usable[..] {
             [] if occasion.is_an_act() => {
                 let is_reaction = occasion == Occasion::Struck;

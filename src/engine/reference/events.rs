@@ -1,14 +1,28 @@
 //! What the reference engine reports as it plays. Supers are seats, and a listed member's
 //! seat is its place in the scenario's list.
 
-use super::Fighter;
+use super::{Fighter, Usable};
 use crate::engine::board::{Call, Initiative, Outcome};
 use crate::model::program::{Adjusted, Cause, Expression};
-use crate::model::{Cue, Happening, Location, PowerId};
+use crate::model::{Cue, Happening, Location, PowerId, Team};
 
 /// Watches a battle. `()` watches nothing, and compiles away.
 pub trait Observer {
     fn see(&mut self, event: Event<'_>);
+
+    /// Lets a player take away some of the rules that a turn would draw among, and of their main
+    /// targets.
+    #[inline(always)]
+    fn narrow(&mut self, _: &mut Vec<Usable<'_>>, _: Turn<'_>) {}
+}
+
+/// What a player sees before a turn's choice.
+pub struct Turn<'a> {
+    pub actor: usize,
+    pub team: Team,
+    pub fighters: &'a [Fighter],
+    /// Works out a formula, with a seat as its `b`.
+    pub read: &'a mut dyn FnMut(&Expression, usize) -> f64,
 }
 
 impl Observer for () {

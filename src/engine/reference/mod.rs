@@ -20,8 +20,8 @@ mod tests;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use choice::Usable;
-pub use events::{Deed, Event, Landing, Observer, Obstacle, Working};
+pub use choice::Usable;
+pub use events::{Deed, Event, Landing, Observer, Obstacle, Turn, Working};
 pub use fighter::Fighter;
 pub use timers::{Active, Clock};
 
@@ -58,6 +58,7 @@ pub struct Battle<'a, D, O> {
     // Room to work in, kept so that a turn allocates nothing.
     usable: Vec<Usable<'a>>,
     values: Vec<f64>,
+    in_a_group: Vec<f64>,
     moves: Vec<(usize, i32)>,
 }
 
@@ -96,6 +97,7 @@ impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
             earlier_rounds: 0,
             usable: Vec::new(),
             values: Vec::new(),
+            in_a_group: Vec::new(),
             moves: Vec::new(),
         }
     }

@@ -1,11 +1,11 @@
 //! Formulas in a battle: what they read, and where their dice come from.
 
-use super::{Battle, Deed, Event, Fighter, Observer, Working};
+use super::{Battle, Deed, Event, Fighter, Observer, Turn, Working};
 use crate::engine::board::{Board, Crowd};
 use crate::engine::dice::{Dice, Moment, site};
 use crate::formula::{Folding, Source, Throw};
 use crate::model::program::{Expression, HIT_DIE, Input, Occasion, Party, Rule};
-use crate::model::{Compiled, PowerId};
+use crate::model::{Compiled, PowerId, Team};
 
 /// The blow that a reaction answers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,10 +74,28 @@ impl<D: Dice, O: Observer> Battle<'_, D, O> {
         Throw::face(self.dice.words(moment, site, 0)[0], sides)
     }
 
+    #[inline(always)]
+    pub(super) fn let_the_observer_narrow(&mut self, scene: Scene) {
+        let Self { scenario, dice, fighters, board, values, in_a_group, observer, usable, .. } =
+            self;
+        let read = &mut |program: &Expression, b| {
+            let scene = scene.about(b);
+            program.evaluate(
+                &mut Reader { scenario, dice, fighters, board, locals: &[], in_a_group, scene },
+                values,
+            )
+        };
+        let team = Team::BOTH[board.seats[scene.a].team];
+        observer.narrow(usable, Turn { actor: scene.a, team, fighters, read });
+    }
+
     pub(super) fn evaluate(&mut self, program: &Expression, scene: Scene) -> f64 {
-        let Self { scenario, dice, fighters, board, locals, values, .. } = self;
+        let Self { scenario, dice, fighters, board, locals, values, in_a_group, .. } = self;
         let locals = &locals[scene.occasion.depth()];
-        program.evaluate(&mut Reader { scenario, dice, fighters, board, locals, scene }, values)
+        program.evaluate(
+            &mut Reader { scenario, dice, fighters, board, locals, in_a_group, scene },
+            values,
+        )
     }
 }
 
@@ -87,6 +105,7 @@ struct Reader<'a, D> {
     fighters: &'a [Fighter],
     board: &'a Board<'a>,
     locals: &'a [f64],
+    in_a_group: &'a mut Vec<f64>,
     scene: Scene,
 }
 
@@ -166,12 +185,12 @@ impl<D: Dice> Source<Input> for Reader<'_, D> {
 
     #[inline(never)]
     fn fold(&mut self, Folding { fold, group, body }: &Folding<Input>) -> f64 {
-        let (outer, mut values) = (self.scene.each, Vec::with_capacity(body.steps().len()));
+        let (outer, mut values) = (self.scene.each, std::mem::take(self.in_a_group));
         let value = fold.of(self.group(*group).map(|each| {
             self.scene.each = each;
             body.evaluate(self, &mut values)
         }));
-        self.scene.each = outer;
+        (self.scene.each, *self.in_a_group) = (outer, values);
         value
     }
 }

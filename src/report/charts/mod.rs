@@ -2,6 +2,7 @@
 
 mod balance;
 mod best;
+mod coach;
 mod compare;
 mod differences;
 mod hero_weights;
@@ -33,6 +34,7 @@ pub fn names(command: &Command) -> Vec<&'static str> {
             &["win_rate", "damage", "rounds", "members", "pairs", "story", "health", "roles"]
         }
         Command::Balance(_) => &["goals"],
+        Command::Coach(_) => &["styles", "tactics"],
         Command::Compare(_) => &["differences"],
         Command::Tune(_) => &["tune"],
         Command::Verify(_) => &["checks"],
@@ -69,6 +71,7 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
     let (charts, extent) = match &study.command {
         Command::Run(options) | Command::Sweep(options) => sweep::charts(source, options)?,
         Command::Balance(_) => (balance::charts(source)?, counted(findings.battles, "battle")),
+        Command::Coach(_) => (coach::charts(source)?, each("style")),
         Command::Compare(options) => (
             compare::charts(source, options)?,
             each(options.size.map_or("comparison", |_| "matchup")),

@@ -83,6 +83,11 @@ impl Cast {
         self.roster.scenario().seat_count()
     }
 
+    /// Its program, and for each hero a battle that it is in.
+    pub fn parts(&self) -> (Compiled, Vec<Scenario>) {
+        (self.roster.scenario().clone(), self.likenesses.to_vec())
+    }
+
     /// What a checkpoint calls a kind of step. Formats 1 and 2 stood a squad in alphabetical order,
     /// so their steps are of no use where the order matters.
     pub fn step_name(&self, name: &str) -> String {
@@ -207,9 +212,30 @@ impl Field {
     }
 
     pub fn cast(&self, design: &Design) -> Result<Cast> {
+        self.cast_with(design, Ok)
+    }
+
+    /// The line-ups of some matchups from all over the field, with each squad as team a in turn
+    /// unless one team is fixed.
+    pub fn line_ups(&self, cast: &Cast, most: usize) -> Vec<Vec<usize>> {
+        let count = self.matchups.len().min(most);
+        let some = (0..count).map(|at| {
+            self.matchups[(at as u64 * self.matchups.len() as u64 / count as u64) as usize]
+        });
+        let sides = self.against.map_or(Team::BOTH.to_vec(), |team| vec![team.other()]);
+        some.flat_map(|matchup| sides.iter().map(move |&side| self.line_up(cast, matchup, side)))
+            .collect()
+    }
+
+    /// With a change to each design once its teams are made up.
+    pub fn cast_with(
+        &self,
+        design: &Design,
+        edit: impl Fn(Design) -> Result<Design>,
+    ) -> Result<Cast> {
         let likeness = |hero: &[String]| match self.against {
-            Some(team) => design.with_squad(team.other(), hero)?.scenario(),
-            None => design.with_teams(hero, hero)?.scenario(),
+            Some(team) => edit(design.with_squad(team.other(), hero)?)?.scenario(),
+            None => edit(design.with_teams(hero, hero)?)?.scenario(),
         };
         let likenesses: Arc<[_]> = self.heroes.chunks(1).map(likeness).collect::<Result<_>>()?;
         let mut roster = Compiled::of_roster(&likenesses, self.size(), self.against)?;
@@ -280,11 +306,7 @@ impl Field {
             let (first, side) = (self.luck(matchup) >> 1, self.side(matchup, block));
             let [from, to] = [block, block + 1]
                 .map(|block| first + (block * BLOCK).clamp(battles.start, battles.end));
-            let mut teams = [Some(matchup.entrant), matchup.opponent];
-            teams.rotate_left(side as usize);
-            let squads = teams.map(|team| Some(self.lined_up(cast, team?)));
-            let line_up = roster.line_up(squads.each_ref().map(Option::as_deref));
-            (side, Bout { line_up, battles: from..to })
+            (side, Bout { line_up: self.line_up(cast, matchup, side), battles: from..to })
         };
         let play = |part: u64| -> Result<Vec<_>> {
             let (sides, bouts): (Vec<_>, Vec<_>) =
@@ -313,6 +335,14 @@ impl Field {
             Some(_) => squad.into(),
             None => shuffled(squad.len(), &mut rng).into_iter().map(|place| squad[place]).collect(),
         }
+    }
+
+    /// With the entrant on `side`.
+    fn line_up(&self, cast: &Cast, matchup: Matchup, side: Team) -> Vec<usize> {
+        let mut teams = [Some(matchup.entrant), matchup.opponent];
+        teams.rotate_left(side as usize);
+        let squads = teams.map(|team| Some(self.lined_up(cast, team?)));
+        cast.roster.scenario().line_up(squads.each_ref().map(Option::as_deref))
     }
 
     /// An entrant's heroes from the front.

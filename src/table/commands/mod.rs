@@ -5,6 +5,7 @@
 
 mod balance;
 mod best;
+mod coach;
 mod compare;
 mod expect;
 mod fights;
@@ -23,6 +24,7 @@ mod weights;
 
 pub use balance::*;
 pub use best::*;
+pub use coach::*;
 pub use compare::*;
 pub use expect::*;
 pub use fights::*;
@@ -57,6 +59,7 @@ pub enum Command {
     Balance(BalanceOptions),
     Replay(ReplayOptions),
     Verify(VerifyOptions),
+    Coach(CoachOptions),
 }
 
 impl Command {
@@ -78,6 +81,7 @@ impl Command {
             Self::Tournament(options) => options.tables(),
             Self::Best(_) => vec![BestRow::TABLE, NeededRow::TABLE],
             Self::Balance(_) => vec![PatchRow::TABLE, GoalRow::TABLE],
+            Self::Coach(_) => vec![StyleRow::TABLE, TacticRow::TABLE],
             Self::Replay(_) => vec![TrackRow::TABLE],
             Self::Verify(_) => vec![CheckRow::TABLE],
         }

@@ -13,6 +13,10 @@ pub struct WeightsOptions {
     pub all_items: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
 }
 
 tables! {
@@ -106,6 +110,9 @@ pub enum Priced {
 }
 
 impl Priced {
+    /// What `only` calls each kind.
+    pub const PLURALS: [&str; 3] = ["attributes", "powers", "items"];
+
     pub fn key(self) -> &'static str {
         ["attribute", "power", "equipment"][self as usize]
     }

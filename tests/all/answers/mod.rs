@@ -1,6 +1,7 @@
 //! The five questions, each against answers that are known without simulating.
 
 mod best;
+mod coach;
 mod commands;
 mod compare;
 mod coverage;

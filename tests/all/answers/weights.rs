@@ -1,3 +1,4 @@
+use fairfight::model::Team;
 use fairfight::{Results, Weights};
 
 use super::known::*;
@@ -132,4 +133,25 @@ fn an_only_power_is_said_to_be_compared_with_unarmed() {
     assert!(
         String::from_utf8_lossy(kit).contains("matters most is mage’s staff in place of unarmed")
     );
+}
+
+#[test]
+fn one_kind_or_one_team_is_priced_alone_and_as_among_all() {
+    let weights = Weights::new(&sudden_death(&["heroes.hare.equipment=cloak"])).battles(2000);
+    let all = weights.play(&simulator()).unwrap();
+    let powers = weights.clone().only("powers").team(Team::A).play(&simulator()).unwrap();
+    assert_eq!(column(&powers, "weights", "name"), ["jab", "rest"]);
+    assert_eq!(
+        price(&powers, "hare", "rest").text("change"),
+        price(&all, "hare", "rest").text("change")
+    );
+    let attributes = weights.clone().only("attributes").team(Team::B).play(&simulator()).unwrap();
+    assert_eq!(column(&attributes, "weights", "id"), ["toad"; 4]);
+
+    let refused = |weights: Weights, words| assert_refused(weights.play(&simulator()), words);
+    refused(weights.clone().only("items").team(Team::B), "there are no items to price");
+    refused(weights.clone().only("spells"), "must be attributes, powers or items");
+    refused(weights.clone().only("powers").size(1), "prices no powers");
+    refused(weights.clone().only("powers").all_items(true), "drop one of them");
+    refused(weights.team(Team::A).size(1), "makes its own teams");
 }

@@ -98,6 +98,10 @@ impl Market {
         let held = HashSet::<_>::from_iter(held);
         offers
             .retain(|offer| offer.row.kind != Priced::Attribute || held.contains(&offer.row.name));
+        offers.retain(|offer| weights.wants(offer.row.kind));
+        if offers.is_empty() && weights.only.is_some() {
+            return Err(weights.nothing_to_price());
+        }
         inquiry::check_work(battles, 2 * offers.len() as u64, 2 * size)?;
         Ok(Self { battles: battles.div_ceil(appearances(&field)), field, offers })
     }

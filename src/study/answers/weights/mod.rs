@@ -14,13 +14,14 @@ use crate::batch::Simulator;
 use crate::batch::paired::Change;
 use crate::error::option;
 use crate::model::limits::MAX_SCORE;
-use crate::model::{Attribute, Power, Scenario, Super};
+use crate::model::{Attribute, Power, Scenario, Super, Team};
 use crate::setting::Design;
 use crate::stats::{Confidence, Outcomes};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Priced, WeightRow, WeightsOptions, frame};
 use crate::verdicts;
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The versions of this many members are held, and played, at a time.
@@ -36,6 +37,8 @@ pub struct Weights {
     step: u32,
     all_items: bool,
     size: Option<usize>,
+    only: Option<String>,
+    team: Option<Team>,
 }
 
 pub(crate) enum WeightsPlan {
@@ -47,7 +50,15 @@ pub(crate) enum WeightsPlan {
 impl Weights {
     pub fn new(design: &Design) -> Self {
         let size = design.squad_size().filter(|_| !design.has_teams());
-        Self { design: design.clone(), battles: None, step: 2, all_items: false, size }
+        Self {
+            design: design.clone(),
+            battles: None,
+            step: 2,
+            all_items: false,
+            size,
+            only: None,
+            team: None,
+        }
     }
 
     /// Battles for each price; 100,000 unless set, or 10,000 with a [`size`](Self::size). Without
@@ -73,6 +84,54 @@ impl Weights {
         Self { size: Some(size), ..self }
     }
 
+    /// Prices only the `attributes`, the `powers` or the `items`.
+    pub fn only(self, kind: &str) -> Self {
+        Self { only: Some(kind.into()), ..self }
+    }
+
+    /// Prices only what this team's members have.
+    pub fn team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    fn wants(&self, kind: Priced) -> bool {
+        self.only.as_ref().is_none_or(|only| only == Priced::PLURALS[kind as usize])
+    }
+
+    fn members(&self, scenario: &Scenario) -> Range<usize> {
+        self.team.map_or(0..scenario.supers().len(), |team| scenario.members(team))
+    }
+
+    /// Refuses an `only` or a `team` that another option contradicts.
+    fn check_choice(&self) -> Result<()> {
+        let [only, team, size, all_items] = ["only", "team", "size", "all_items"].map(option);
+        let problem = match self.only.as_deref() {
+            Some(kind) if !Priced::PLURALS.contains(&kind) => {
+                format!("{only} must be attributes, powers or items, not {}", quoted(kind))
+            }
+            Some("powers") if self.size.is_some() => {
+                format!(
+                    "{size} prices no powers; drop it, or let `coach` price them over the roster"
+                )
+            }
+            _ if self.team.is_some() && self.size.is_some() => {
+                format!("{size} makes its own teams; drop it, or drop {team}")
+            }
+            Some(kind) if self.all_items && kind != "items" => {
+                format!("{all_items} prices items, and {only} asks for {kind}; drop one of them")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(problem))
+    }
+
+    fn nothing_to_price(&self) -> Error {
+        let (kind, only) = (self.only.as_deref().unwrap_or_default(), option("only"));
+        Error::input(format!(
+            "there are no {kind} to price here; drop {only}, or choose another kind"
+        ))
+    }
+
     fn battles_a_price(&self) -> u64 {
         self.battles.unwrap_or(if self.size.is_some() {
             field::USUAL_BATTLES
@@ -92,7 +151,15 @@ impl Question for Weights {
 
     fn command(&self) -> Command {
         let Self { step, all_items, size, .. } = *self;
-        Command::Weights(WeightsOptions { battles: self.battles_a_price(), step, all_items, size })
+        let (only, team) = (self.only.clone(), self.team.map(|team| team.key().into()));
+        Command::Weights(WeightsOptions {
+            battles: self.battles_a_price(),
+            step,
+            all_items,
+            size,
+            only,
+            team,
+        })
     }
 
     fn design(&self) -> &Design {
@@ -119,17 +186,25 @@ impl Question for Weights {
                 step = option("step")
             )));
         }
+        self.check_choice()?;
         if let Some(size) = self.size {
             return Market::new(self, size, seed).map(|market| WeightsPlan::Field(market.into()));
         }
         let scenario = self.design.scenario()?;
         let roster = if self.all_items { self.design.equipment_names() } else { Vec::new() };
         let most_runs = |fighter: &Super| {
-            let items = fighter.equipment.len() + roster.len();
-            (1 + scenario.attributes().count() + fighter.all_powers().count() + 2 * items) as u64
+            let counts = [
+                (Priced::Attribute, scenario.attributes().count()),
+                (Priced::Power, fighter.all_powers().count()),
+                (Priced::Equipment, 2 * (fighter.equipment.len() + roster.len())),
+            ];
+            counts.into_iter().filter(|it| self.wants(it.0)).map(|it| it.1 as u64).sum::<u64>()
         };
-        let most_runs: Vec<_> = scenario.supers().iter().map(most_runs).collect();
-        inquiry::check_work(self.battles_a_price(), most_runs.iter().sum(), most_runs.len())?;
+        let most_runs: u64 = scenario.supers()[self.members(&scenario)].iter().map(most_runs).sum();
+        if most_runs == 0 {
+            return Err(self.nothing_to_price());
+        }
+        inquiry::check_work(self.battles_a_price(), 1 + most_runs, scenario.supers().len())?;
         Ok(WeightsPlan::Battle((self.design.listed(), scenario).into(), roster))
     }
 
@@ -138,14 +213,15 @@ impl Question for Weights {
             WeightsPlan::Battle(battle, roster) => (*battle, roster),
             WeightsPlan::Field(market) => return market.play(self, simulator),
         };
-        let (count, battles) = (scenario.supers().len(), self.battles_a_price());
+        let (Range { start, end }, battles) = (self.members(&scenario), self.battles_a_price());
         let groups: Vec<_> =
-            (0..count).step_by(GROUP).map(|first| first..count.min(first + GROUP)).collect();
+            (start..end).step_by(GROUP).map(|first| first..end.min(first + GROUP)).collect();
         let work = |members: &Range<usize>| -> Result<_> {
             simulator.check_not_stopped()?;
-            let belongings = Variants::of_belongings(&design, &scenario, members.clone(), &roster);
-            let attributes =
-                Variants::of_attributes(&design, &scenario, members.clone(), self.step);
+            let [attributes, powers, items] = [Priced::Attribute, Priced::Power, Priced::Equipment]
+                .map(|kind| if self.wants(kind) { members.clone() } else { 0..0 });
+            let belongings = Variants::of_belongings(&design, &scenario, [powers, items], &roster);
+            let attributes = Variants::of_attributes(&design, &scenario, attributes, self.step);
             Ok([(belongings, battles), (attributes, battles.div_ceil(2))])
         };
         // Versions are built again to be played, as a large battle's would fill the memory.
@@ -157,7 +233,9 @@ impl Question for Weights {
         let (mut prices, mut as_written) = (Vec::new(), Outcomes::default());
         for members in &groups {
             let [belongings, attributes] = work(members)?;
-            price(simulator, &scenario, attributes, &mut prices)?;
+            if self.wants(Priced::Attribute) {
+                price(simulator, &scenario, attributes, &mut prices)?;
+            }
             as_written = price(simulator, &scenario, belongings, &mut prices)?;
         }
         prices.sort_by_key(|(member, ..)| *member);

@@ -52,20 +52,18 @@ impl Variants {
         variants
     }
 
-    /// Powers and items, and those of `roster` that a member lacks. The first version is the
+    /// Some members' powers and some members' items, with those of `roster` that they lack. The first version is the
     /// battle as written.
     pub fn of_belongings(
         design: &Design,
         scenario: &Scenario,
-        members: Range<usize>,
+        [with_powers, with_items]: [Range<usize>; 2],
         roster: &[String],
     ) -> Self {
         let mut variants = Self::default();
         variants.versions.add(scenario.clone());
-        for member in members {
-            variants.offer_powers(scenario, member);
-            variants.offer_items(design, scenario, member, roster);
-        }
+        with_powers.for_each(|member| variants.offer_powers(scenario, member));
+        with_items.for_each(|member| variants.offer_items(design, scenario, member, roster));
         variants
     }
 

@@ -1,0 +1,112 @@
+//! Which way one power's weights should move, and how much each move would change the play.
+
+use super::{Experience, add_scaled};
+use crate::stats::{Factored, dot};
+
+/// The curvature is dear, so it is sampled: once for this much of a decision's uncertainty.
+const GRAIN: f32 = 0.5;
+
+pub struct Slope {
+    gradient: Vec<f32>,
+    /// The lower half of this power's block of the Fisher information, row by row.
+    curvature: Vec<f32>,
+    /// What is added to its diagonal, so that a few decisions don't move a weight far.
+    damping: f64,
+}
+
+impl Slope {
+    /// For a power with `width` weights, from the pulls of scaled decisions.
+    pub fn of(power: usize, width: usize, batch: &[Experience], damping: f64) -> Self {
+        let (gradient, curvature) = (vec![0.0; width], vec![0.0; width * width]);
+        let mut slope = Self { gradient, curvature, damping };
+        let (mut mean, mut apart, mut owed) = (vec![0.0; width], vec![0.0; width], [0.0; 2]);
+        for seen in batch {
+            let general = seen.widths[0];
+            for offer in seen.offers.iter().filter(|offer| offer.power == power) {
+                let (state, moves) = (seen.state(offer.decision), &seen.moves[offer.moves.clone()]);
+                let aimed = if width > general { moves } else { &[] };
+                let chance: f32 = moves.iter().map(|it| it.chance).sum();
+                add_scaled(
+                    &mut slope.gradient[..general],
+                    moves.iter().map(|it| it.pull).sum(),
+                    state,
+                );
+                for it in aimed {
+                    add_scaled(&mut slope.gradient[general..], it.pull, seen.target(it.row));
+                }
+
+                // The doubt whether to use the power, and then on whom.
+                let doubts = [chance * (1.0 - chance), if aimed.len() > 1 { chance } else { 0.0 }];
+                let due: [f32; 2] = std::array::from_fn(|kind| {
+                    owed[kind] += doubts[kind];
+                    let due = if owed[kind] >= GRAIN {
+                        GRAIN * (owed[kind] / GRAIN) as u8 as f32
+                    } else {
+                        0.0
+                    };
+                    owed[kind] -= due;
+                    due
+                });
+                if due == [0.0; 2] {
+                    continue;
+                }
+                mean[..general].copy_from_slice(&state[..general]);
+                mean[general..].fill(0.0);
+                for it in aimed {
+                    add_scaled(&mut mean[general..], it.chance / chance, seen.target(it.row));
+                }
+                slope.bend(due[0], 0, &mean);
+                for it in aimed.iter().filter(|it| it.chance > 1e-3 * chance) {
+                    apart[general..].copy_from_slice(seen.target(it.row));
+                    add_scaled(&mut apart[general..], -1.0, &mean[general..]);
+                    slope.bend(due[1] * it.chance / chance, general, &apart);
+                }
+            }
+        }
+        slope
+    }
+
+    fn bend(&mut self, weight: f32, from: usize, along: &[f32]) {
+        for row in (from..along.len()).filter(|&row| weight * along[row] != 0.0) {
+            let cells = &mut self.curvature[row * along.len()..][from..=row];
+            add_scaled(cells, weight * along[row], &along[from..]);
+        }
+    }
+
+    fn cell(&self, one: usize, other: usize) -> f64 {
+        let cell = self.curvature[one.max(other) * self.gradient.len() + one.min(other)];
+        // In 32 bits, the cells of features that go together are only so exact.
+        if one == other { 1.0001 * f64::from(cell) + self.damping } else { cell.into() }
+    }
+
+    fn column(&self, feature: usize, free: &[usize]) -> Vec<f64> {
+        free.iter().map(|&other| self.cell(feature, other)).collect()
+    }
+
+    fn solver(&self, free: &[usize]) -> (Factored, Vec<f64>) {
+        let matrix = Factored::new(free.iter().map(|&it| self.column(it, free)).collect());
+        (matrix, free.iter().map(|&it| self.gradient[it].into()).collect())
+    }
+
+    /// Newton's step for the `free` weights, and twice the gain that it promises.
+    pub fn step(&self, free: &[usize]) -> (Vec<f32>, f64) {
+        let ((matrix, gradient), mut step) = (self.solver(free), vec![0.0; self.gradient.len()]);
+        let solved = matrix.solve(&gradient);
+        free.iter().zip(&solved).for_each(|(&at, &it)| step[at] = it as f32);
+        (step, dot(&solved, &gradient))
+    }
+
+    /// The feature that would add most to the `free` ones, and twice its gain. Of those that are
+    /// about as good, it is the first, which is the plainest.
+    pub fn most_wanted(&self, free: &[usize]) -> Option<(usize, f64)> {
+        let (matrix, gradient) = self.solver(free);
+        let gain = |feature: usize| {
+            let column = self.column(feature, free);
+            let overlap = matrix.solve(&column);
+            let rest = f64::from(self.gradient[feature]) - dot(&overlap, &gradient);
+            (feature, rest * rest / (self.cell(feature, feature) - dot(&overlap, &column)))
+        };
+        let others = (0..self.gradient.len()).filter(|it| !free.contains(it));
+        others.map(gain).reduce(|best, next| if next.1 > 1.15 * best.1 { next } else { best })
+    }
+}
