@@ -45,7 +45,7 @@ impl Arena {
     /// Builds the baselines.
     pub fn new() -> Self {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        for program in ["baseline", "d20_party"] {
+        for program in ["baseline", "d20_party", "row_seven"] {
             let source = format!("{}/benches/baseline/{program}.c", env!("CARGO_MANIFEST_DIR"));
             let mut compiler = Command::new("cc");
             compiler
@@ -72,9 +72,9 @@ impl Arena {
         }
     }
 
-    /// The one fight that `d20_party.c` knows, by its own clock.
-    pub fn d20_party(&self, battles: u64) -> Timing {
-        let said = json_of(Command::new(self.0.path().join("d20_party")).arg(battles.to_string()));
+    /// The one fight that `d20_party.c` or `row_seven.c` knows, by its own clock.
+    pub fn written_out(&self, program: &str, battles: u64) -> Timing {
+        let said = json_of(Command::new(self.0.path().join(program)).arg(battles.to_string()));
         let [rate, win_rate] =
             ["battles_per_second", "win_rate_a"].map(|key| said[key].as_f64().unwrap());
         Timing { seconds: battles as f64 / rate, cpu_seconds: f64::NAN, battles, win_rate }
@@ -102,7 +102,8 @@ impl Arena {
         );
         let (start, cpu_before) = (Instant::now(), cpu_seconds_of_children());
         for mut child in Vec::from_iter(commands.into_iter().map(|mut one| one.spawn().unwrap())) {
-            assert!(child.wait().unwrap().success(), "{arguments}");
+            // A goal that is not met is 1.
+            assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)), "{arguments}");
         }
         let seconds = start.elapsed().as_secs_f64();
         let cpu_seconds =
@@ -118,8 +119,12 @@ impl Arena {
             rows.map(cell).sum::<u64>()
         };
         let (of_points, wins) = (total("summary.csv", "battles"), total("summary.csv", "wins_a"));
-        // A matchup has a row each way round.
-        let battles = of_points + total("matchups.csv", "battles") / 2;
+        let played = |out: &&str| {
+            let said = fs::read_to_string(self.0.path().join(format!("{out}.txt"))).unwrap();
+            let count = said.split("Played ").nth(1).and_then(|rest| rest.split(' ').next());
+            count.unwrap().replace(',', "").parse::<u64>().unwrap()
+        };
+        let battles = folders.iter().map(played).sum();
         Timing { seconds, cpu_seconds, battles, win_rate: wins as f64 / of_points as f64 }
     }
 
@@ -146,7 +151,8 @@ impl Arena {
         let _ = fs::remove_dir_all(self.0.path().join(out));
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).args(["scenario.toml", "--out", out]);
-        command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(Stdio::null());
+        let said = File::create(self.0.path().join(format!("{out}.txt"))).unwrap();
+        command.current_dir(self.0.path()).stdout(said).stderr(Stdio::null());
         command
     }
 }

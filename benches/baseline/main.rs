@@ -1,27 +1,30 @@
 //! The whole `fairfight` process beside the C baseline, taking turns in one run.
 //!
 //!     cargo bench --bench baseline                       duel, squad and war
-//!     cargo bench --bench baseline -- shapes engines     or: own, sizes, jobs, squads, earlier, memory, all
+//!     cargo bench --bench baseline -- shapes engines     or any other of `SECTIONS`, or all
 //!
 //! It needs a C compiler named `cc`.
 
 mod contestants;
+mod jobs;
 mod scenarios;
 mod sections;
 mod turns;
 
 type Section = fn(&contestants::Arena);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("headline", sections::headline),
     ("engines", sections::engines),
     ("own", sections::own_rules),
+    ("games", sections::games),
     ("shapes", sections::shapes),
     ("sizes", sections::sizes),
-    ("jobs", sections::jobs),
-    ("squads", sections::squads),
+    ("jobs", jobs::jobs),
+    ("studies", jobs::studies),
+    ("scaling", jobs::scaling),
     ("earlier", sections::earlier_build),
-    ("memory", sections::memory),
+    ("memory", jobs::memory),
 ];
 
 fn main() {

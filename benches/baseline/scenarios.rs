@@ -17,24 +17,40 @@ pub const WAR: &str = include_str!("../../tests/data/cases/war.toml");
 
 pub const VANGUARD: &str = include_str!("../../tests/data/input/vanguard-in-space.toml");
 
-/// The name and text of a game of each kind with own rules, and one with larger teams.
+/// The name and text of every game in the tests' folder, and of every template.
 pub fn own_games() -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/games");
-    let text = |name: &str| fs::read_to_string(folder.join(format!("{name}.toml"))).unwrap();
-    let names = ["duel-in-formulas", "squad-in-formulas", "d20-party", "row-seven", "emberwake"];
-    let mut games = Vec::from(names.map(|name| (name.into(), text(name))));
-    games.push(("vanguard-in-space".into(), VANGUARD.into()));
-    let large = teams_of(&text("heroes-with-tactics"), [16; 2]);
-    games.push(("heroes-with-tactics, 16 v 16".into(), large));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["tests/data/games", "src/starter/templates"]
+        .map(|it| fs::read_dir(root.join(it)).unwrap());
+    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let named = files.filter(|path| path.extension().is_some_and(|it| it == "toml")).map(|path| {
+        (path.file_stem().unwrap().to_string_lossy().into(), fs::read_to_string(path).unwrap())
+    });
+    let mut games = Vec::from_iter(named.chain([("vanguard-in-space".into(), VANGUARD.into())]));
+    games.sort();
     games
 }
 
-/// A scenario's members, repeated to fill teams of these sizes.
+pub fn own_game(name: &str) -> String {
+    own_games().into_iter().find(|game| game.0 == name).unwrap().1
+}
+
+/// A scenario's members, repeated to fill teams of these sizes. In a dungeon, each fight's are.
 pub fn teams_of(scenario: &str, sizes: [usize; 2]) -> String {
+    let fill = |members: &mut toml::Value, size| {
+        let mut listed = members.as_array().unwrap().clone();
+        for member in listed.iter_mut().filter_map(toml::Value::as_table_mut) {
+            member.retain(|key, _| !["count", "id", "at"].contains(&key));
+        }
+        *members = Vec::from_iter(listed.into_iter().cycle().take(size)).into();
+    };
     let mut file: toml::Table = scenario.parse().unwrap();
-    for (team, size) in Team::BOTH.into_iter().zip(sizes) {
-        let members = file["teams"][team.key()].as_array_mut().unwrap();
-        *members = members.iter().cycle().take(size).cloned().collect();
+    file.retain(|key, _| !["expect", "sweep"].contains(&key));
+    file.get_mut("rules").and_then(|rules| rules.as_table_mut()?.remove("team_size"));
+    fill(&mut file["teams"]["a"], sizes[0]);
+    match file.get_mut("fights").and_then(toml::Value::as_array_mut) {
+        Some(fights) => fights.iter_mut().for_each(|fight| fill(&mut fight["b"], sizes[1])),
+        None => fill(&mut file["teams"]["b"], sizes[1]),
     }
     file.to_string()
 }
@@ -120,6 +136,38 @@ pub fn roster_of_tanks(count: usize) -> String {
         hero["powers"].as_array_mut().unwrap().push("mend".into());
     }
     file.to_string()
+}
+
+/// How much there is in a made-up game. One fight is a plain battle.
+#[derive(Clone, Copy)]
+pub struct Counts {
+    pub heroes: usize,
+    pub statuses: usize,
+    pub triggers: usize,
+    pub fights: usize,
+}
+
+impl Counts {
+    pub const FEW: Self = Self { heroes: 12, statuses: 4, triggers: 4, fights: 1 };
+}
+
+/// Every attack may give each status, and every hero has each trigger. A party always wins its fights.
+pub fn game_of(Counts { heroes, statuses, triggers, fights }: Counts) -> String {
+    let each =
+        |count: usize, text: &dyn Fn(usize) -> String| (0..count).map(text).collect::<String>();
+    let party = "[teams]\na = ['h0', 'h1', 'h2']\n";
+    [
+        "attributes = { hp = {}, might = {}, rage = 0 }\n[rules]\nhealth = 'hp'\ndamage = 'a.might + d4'\n".into(),
+        format!("powers = [{}]\n", each(triggers, &|it| format!("'t{it}', "))),
+        each(statuses, &|it| format!("change.b.s{it} = 'chance(20) ? 1 : 0'\n")),
+        each(statuses, &|it| format!("[statuses.s{it}]\nturns = 2\neffect.rage = 1\n")),
+        each(triggers, &|it| format!("[powers.t{it}]\non = 'is hit'\nchange.a.rage = 1\n")),
+        each(heroes, &|it| format!("[heroes.h{it}]\nhp = {}\nmight = {}\n", if fights > 1 && it < 3 { 9000 } else { 30 + it % 7 }, 3 + it % 3)),
+        match fights {
+            1 => format!("{party}b = ['h3', 'h4', 'h5']\n"),
+            _ => party.to_owned() + &each(fights, &|it| format!("[[fights]]\nname = 'f{it}'\nb = ['h3', 'h4', 'h5']\n")),
+        },
+    ].concat()
 }
 
 /// The list of numbers that the baseline reads.

@@ -2,20 +2,31 @@
 
 use crate::contestants::Timing;
 
-/// Long enough that starting the process and writing its tables is a small part.
-const SECONDS_A_TURN: f64 = 1.0;
+/// How thorough a race is.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub rounds: usize,
+    pub seconds_a_turn: f64,
+}
+
+impl Length {
+    /// Its turns are long enough that starting the process and writing its tables is a small part.
+    pub const USUAL: Self = Self { rounds: 7, seconds_a_turn: 1.0 };
+    /// For a table of dozens of rows.
+    pub const SHORT: Self = Self { rounds: 3, seconds_a_turn: 0.25 };
+}
 
 /// How many battles keep a program busy for a turn. A short trial says too few, as starting takes
 /// much of it, and so does one that the host holds up: the count is tried until two fill a turn.
-pub fn a_turns_worth(program: impl Fn(u64) -> Timing) -> u64 {
+pub fn a_turns_worth(length: Length, program: impl Fn(u64) -> Timing) -> u64 {
     let mut battles = 64;
     loop {
         let trial = program(battles);
-        let fills_a_turn = |trial: Timing| trial.seconds > 0.8 * SECONDS_A_TURN;
+        let fills_a_turn = |trial: Timing| trial.seconds > 0.8 * length.seconds_a_turn;
         if fills_a_turn(trial) && fills_a_turn(program(battles)) {
             return battles;
         }
-        battles = battles.max((trial.rate() * SECONDS_A_TURN) as u64).min(64 * battles);
+        battles = battles.max((trial.rate() * length.seconds_a_turn) as u64).min(64 * battles);
     }
 }
 

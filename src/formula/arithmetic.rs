@@ -136,3 +136,19 @@ fn least(x: f64, y: f64) -> f64 {
 fn most(x: f64, y: f64) -> f64 {
     if x > y { x } else { y }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_down_is_down_on_both_sides_of_every_edge() {
+        for whole in [0.0, 1.0, 2.0, 115.0, 1e9, 1e12, 1e15 - 1.0] {
+            for offset in [0.0, 5e-10, 1e-9, 1.1e-9, 0.25, 0.5, 0.5 - 1e-9] {
+                for x in [whole + offset, whole - offset, -whole + offset, -whole - offset] {
+                    assert_eq!(whole_down(x) as f64, down(x), "{x}");
+                }
+            }
+        }
+    }
+}

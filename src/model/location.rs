@@ -18,6 +18,7 @@ pub(crate) struct Walk {
 
 impl Location {
     /// Straight toward `goal`, until it is in `range` or `pace` is spent.
+    #[inline]
     pub(crate) fn walk(self, goal: Self, range: f32, pace: f32) -> Walk {
         let distance = self.distance_squared(goal).sqrt();
         let step = (distance - range).min(pace);
@@ -25,17 +26,20 @@ impl Location {
         Walk { to: self.toward(goal, step / distance), step, gap, arrived: gap <= range + SLACK }
     }
 
+    #[inline(always)]
     pub(crate) fn distance_squared(self, other: Self) -> f32 {
-        let [x, y, z] = std::array::from_fn(|k| self.0[k] - other.0[k]);
+        let (x, y, z) = (self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]);
         x * x + y * y + z * z
     }
 
+    #[inline(always)]
     pub(crate) fn is_in_range(self, other: Self, range: f32) -> bool {
         let reach = range + SLACK;
         self.distance_squared(other) <= reach * reach
     }
 
     /// The place `fraction` of the way to `goal`.
+    #[inline]
     fn toward(self, goal: Self, fraction: f32) -> Self {
         Self(std::array::from_fn(|k| self.0[k] + (goal.0[k] - self.0[k]) * fraction))
     }

@@ -61,10 +61,7 @@ impl Features {
         hooks: bool,
     ) -> Option<Self> {
         let (rules, supers) = (&scenario.settings, &scenario.supers);
-        let permanent_scores = scenario.powers.iter().any(|power| {
-            let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
-            power.duration == Duration::Permanent && changes != [0; 3]
-        });
+        let permanent_scores = has_permanent_scores(scenario);
         let highest = |attribute| highest(scenario, effect_timers, permanent_scores, attribute);
         let is_vast = |attribute: Attribute| {
             let (gain, loss) = (
@@ -134,6 +131,29 @@ fn highest(
     let can_grow = permanent_scores && attribute != Endurance;
     i64::from(start.filter(|_| !can_grow).unwrap_or(MAX_SCORE))
         + effect_timers.most_gain[attribute as usize]
+}
+
+/// A timed loss that takes a score to 0 from its very highest, such as `speed = -9999`, plays just as
+/// a loss of that much does, and more of those fit 16 bits. Says whether any was cut.
+pub fn cut_vast_losses(scenario: &mut Game, effect_timers: &EffectTimers) -> bool {
+    let (permanent_scores, mut is_cut) = (has_permanent_scores(scenario), false);
+    for attribute in [Strength, Agility, Speed] {
+        let most = highest(scenario, effect_timers, permanent_scores, attribute)
+            .clamp(1, MAX_SCORE.into()) as i32;
+        for power in scenario.powers.iter_mut().filter(|it| it.duration != Duration::Permanent) {
+            let part = &mut power.effect.0[attribute as usize];
+            is_cut |= *part < -most;
+            *part = (*part).max(-most);
+        }
+    }
+    is_cut
+}
+
+fn has_permanent_scores(scenario: &Game) -> bool {
+    scenario.powers.iter().any(|power| {
+        let changes = [Strength, Agility, Speed].map(|attribute| power.effect[attribute]);
+        power.duration == Duration::Permanent && changes != [0; 3]
+    })
 }
 
 /// No hit divides more than this by `damage_divisor`.

@@ -2,7 +2,7 @@
 
 use super::admission::{Game, Power};
 use super::effect_timers::{EffectTimers, Entry};
-use super::features::Features;
+use super::features::{Features, cut_vast_losses};
 use super::hooks::Formulas;
 use crate::engine::simd::lanes::MOST_LANES;
 use crate::engine::simd::sorting;
@@ -75,13 +75,17 @@ impl<'a> KernelPlan<'a> {
     /// `None` for own rules beyond formulas, for those too unless `takes_formulas`, and for a
     /// battle too extreme for 16 bits.
     pub fn new(battle: &'a Compiled, takes_formulas: bool) -> Option<Self> {
-        let game = Game::of(battle).filter(|game| takes_formulas || !game.has_own_formulas)?;
+        let mut game = Game::of(battle).filter(|game| takes_formulas || !game.has_own_formulas)?;
+        let mut effect_timers = EffectTimers::new(&game)?;
+        if cut_vast_losses(&mut game, &effect_timers) {
+            effect_timers = EffectTimers::new(&game)?;
+        }
         let scenario = &game;
         let formulas = match game.has_own_formulas {
             true => Some(Formulas::of(battle, scenario)?),
             false => None,
         };
-        let (supers, effect_timers) = (&scenario.supers, EffectTimers::new(scenario)?);
+        let supers = &scenario.supers;
         let ring_bytes = effect_timers.ring_len
             * supers.len()
             * effect_timers.words

@@ -7,7 +7,7 @@ use super::fighter::*;
 use super::picking::Who;
 use super::plan::flag;
 use super::turn::Deed;
-use crate::engine::simd::lanes::{Real, WideMask, Word};
+use crate::engine::simd::lanes::{Mask, Real, Word};
 use crate::model::SLACK;
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
@@ -18,13 +18,16 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         who: Who<S>,
         actor: &Post<S>,
         deed: &Deed<S>,
+        acting: Mask<S>,
     ) -> (Who<S>, Real<S>) {
+        let on_caster = deed.flags.has(flag::ON_CASTER);
+        let aiming = acting & !on_caster;
         let (nearest, within) = if self.uses().heights {
-            self.nearest(actor, deed.at_team_b.widen(), true)
+            self.nearest(actor, deed.at_team_b, aiming, true)
         } else {
-            self.nearest(actor, deed.at_team_b.widen(), false)
+            self.nearest(actor, deed.at_team_b, aiming, false)
         };
-        let key = who.key.when(deed.flags.has(flag::ON_CASTER).widen(), nearest);
+        let key = who.key.when(on_caster.widen(), nearest);
         (Who::new(key, self.salt), within)
     }
 
@@ -35,7 +38,8 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     fn nearest(
         &mut self,
         actor: &Post<S>,
-        of_team_b: WideMask<S>,
+        of_team_b: Mask<S>,
+        aiming: Mask<S>,
         heights: bool,
     ) -> (Word<S>, Real<S>) {
         let (team_a, team_b) = self.pack.posts.split_at(self.plan.size_of_a);
@@ -44,11 +48,22 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         } else {
             (team_b, team_a, !of_team_b)
         };
-        let last = &smaller[smaller.len() - 1];
-        let mut least = Real::splat(self.simd, f32::INFINITY);
-        for (position, (candidate, one)) in self.candidates.iter_mut().zip(larger).enumerate() {
-            // The smaller team's last member stands in for the places that it lacks.
-            let (other, mut post) = (smaller.get(position).unwrap_or(last), *actor);
+        // The larger team's further places are looked through only if some lane aims at it.
+        let further = if (of_larger & aiming).any() { &larger[smaller.len()..] } else { &[] };
+        let (paired, unpaired) = self.candidates.split_at_mut(smaller.len());
+        let (of_larger, far) = (of_larger.widen(), Real::splat(self.simd, f32::INFINITY));
+        let mut least = far;
+        for (candidate, one) in unpaired.iter_mut().zip(further) {
+            let mut post = *one;
+            post.fell(post.key.eq(actor.key));
+            candidate.1 = actor.distance_squared(&post, heights);
+            least = least.min_number(candidate.1);
+        }
+        if !further.is_empty() {
+            least = least.bits().when(of_larger, far.bits()).as_real();
+        }
+        for ((candidate, one), other) in paired.iter_mut().zip(larger).zip(smaller) {
+            let mut post = *actor;
             post.key = one.key.when(of_larger, other.key);
             for axis in axes(heights) {
                 post.place[axis] = one.place[axis].when(of_larger, other.place[axis]);
@@ -59,7 +74,13 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
         let tied = least.sqrt() + SLACK;
         let mut earliest = Word::splat(self.simd, DOWN);
-        for (key, squared) in &self.candidates {
+        for ((_, squared), one) in unpaired.iter().zip(further) {
+            earliest = earliest.max(one.key.when(squared.le(tied * tied), DOWN));
+        }
+        if !further.is_empty() {
+            earliest = earliest.when(of_larger, DOWN);
+        }
+        for (key, squared) in &*paired {
             earliest = earliest.max(key.when(squared.le(tied * tied), DOWN));
         }
         (actor.key.when(earliest.eq(DOWN), earliest), tied * tied)

@@ -58,7 +58,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             let member = (who.member ^ 1).when(deed.hostile, who.member);
             (Who { member, ..who }, self.close_duel_gap(who, &actor, &deed, acting))
         } else {
-            let (main, within) = self.main_target(who, &post, &deed);
+            let (main, within) = self.main_target(who, &post, &deed, acting);
             (main, self.move_into_range(who, &actor, &mut post, (main, within), &deed, acting))
         };
 

@@ -31,7 +31,7 @@ impl Counter {
 
     #[inline(always)]
     pub fn presence(&mut self, member: usize) -> Option<&mut Presence> {
-        Some(&mut self.tally.actions.as_mut()?.presence[member])
+        self.tally.actions.as_mut()?.presence.get_mut(member)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cells::{Cell, OF_AURAS, Role, of_battle, of_member, role, role_of};
 use super::plan::Plan;
 use crate::formula::{Bounds, Chart, Die, Fold, Op, Step};
-use crate::model::program::{Expression, Input, Member, Party, Trait};
+use crate::model::program::{Expression, Input, Member, Party};
 
 const ANY: Bounds = Bounds::ANY;
 const COUNT: Bounds = Bounds::whole(0.0, u32::MAX as f64);

@@ -52,16 +52,16 @@ impl State<'_> {
 
     fn aim_at_the_nearest(&self, aimed: &Move, rows: &mut [Row], eligible: &[bool]) {
         // Squares are never negative, so their bits compare as they do.
-        let (actor, nobody) = (f32::MAX.to_bits(), i32::MAX as u32);
+        let (actor, nobody) = (f32::MAX.to_bits() as i32, i32::MAX);
         let squares = &mut [0; limits::TEAM_SIZE][..aimed.reach.len()];
         for row in rows {
             let reach = aimed.reach_of(*row);
             if self.plan.is_flat {
                 squares.fill(0);
             } else {
-                let here = self.places[row.a()];
-                for (squared, there) in squares.iter_mut().zip(&self.places[reach.clone()]) {
-                    *squared = here.distance_squared(*there).to_bits();
+                let here = self.places.get(row.a());
+                for (squared, there) in squares.iter_mut().zip(self.places.of(reach.clone())) {
+                    *squared = here.distance_squared(there).to_bits() as i32;
                 }
             }
             if let Some(own) = squares.get_mut(row.a().wrapping_sub(reach.start)) {
@@ -69,15 +69,16 @@ impl State<'_> {
             }
             let mut least = nobody;
             for (squared, &is_eligible) in squares.iter_mut().zip(&eligible[reach.clone()]) {
-                *squared |= nobody * u32::from(!is_eligible);
+                *squared |= nobody * i32::from(!is_eligible);
                 least = least.min(*squared);
             }
-            let tied = f32::from_bits(least).sqrt() + SLACK;
-            let tied = (tied * tied).to_bits().max(least);
+            let tied = f32::from_bits(least as u32).sqrt() + SLACK;
+            let tied = ((tied * tied).to_bits() as i32).max(least);
             let ranks = squares.iter().zip(&self.ranks[reach]);
-            let earliest =
-                ranks.map(|(&squared, &rank)| rank | (u8::MAX * u8::from(squared > tied)));
-            let earliest = earliest.fold(u8::MAX, u8::min);
+            // In 16 bits, which every CPU can take the least of at once.
+            let earliest = ranks
+                .map(|(&squared, &rank)| i16::from(rank) | i16::from(squared > tied) << u8::BITS);
+            let earliest = earliest.fold(i16::MAX, i16::min) as u8;
             *row = row.aimed_at(self.order[row.fighter_of(earliest.into())].into());
         }
     }
@@ -163,9 +164,9 @@ impl<'a> Battles<'a> {
             return;
         }
         let state = &mut self.state;
-        let (places, mut moving) = (&state.places[..], Vec::new());
+        let (places, mut moving) = (&state.places, Vec::new());
         sift(rows, |_, row| {
-            let is_near = places[row.a()].is_in_range(places[row.b()], range);
+            let is_near = places.get(row.a()).is_in_range(places.get(row.b()), range);
             // Most turns are taken standing still.
             moving.extend((!is_near).then_some(row));
             is_near
@@ -174,8 +175,8 @@ impl<'a> Battles<'a> {
         let paces = paces.map(|code| self.evaluator.reals(code, state, &moving, Stage::default()));
         sift(&mut moving, |place, row| {
             let pace = paces.as_ref().map_or(f32::INFINITY, |paces| paces[place].max(0.0) as f32);
-            let walk = state.places[row.a()].walk(state.places[row.b()], range, pace);
-            state.places[row.a()] = walk.to;
+            let walk = state.places.get(row.a()).walk(state.places.get(row.b()), range, pace);
+            state.places.set(row.a(), walk.to);
             walk.arrived
         });
         rows.extend(moving);

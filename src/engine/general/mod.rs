@@ -11,7 +11,7 @@
 //! | `plan` | what is decided once for a program |
 //! | `vectors` | code, ChaCha8 and sorting: the only part compiled for each kind of CPU |
 //! | `reading` | fetching a formula's inputs |
-//! | `rows`, `state`, `scores` | lists of rows, and the battles under way |
+//! | `rows`, `state`, `scores`, `places` | lists of rows, and the battles under way |
 //! | `round`, `choice`, `aim`, `turn`, `operations`, `effects` | the rules, in the order of `reference` |
 //! | `counting` | tallies |
 
@@ -20,6 +20,7 @@ mod choice;
 mod counting;
 mod effects;
 mod operations;
+mod places;
 mod plan;
 mod reading;
 mod round;

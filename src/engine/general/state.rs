@@ -1,13 +1,14 @@
 //! The battles under way. Most columns have a place for each fighter.
 
 use super::effects::Timer;
+use super::places::Places;
 use super::plan::{Move, Plan};
 use super::scores::Scores;
 use super::{ByLane, Row, by_lane};
 use crate::engine::reference::Clock;
 use crate::engine::tally::Bout;
 use crate::model::program::Occasion;
-use crate::model::{Deaths, Location, Side};
+use crate::model::{Deaths, Side};
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -46,7 +47,7 @@ pub struct State<'a> {
     fallen: Vec<(usize, Row)>,
     /// By attribute.
     pub scores: Vec<Scores>,
-    pub places: Vec<Location>,
+    pub places: Places,
     /// Each lane's seats, first to act first, and each fighter's place among them.
     pub order: Vec<u8>,
     pub ranks: Vec<u8>,
@@ -88,7 +89,7 @@ impl<'a> State<'a> {
             goes_on: vec![false; fighters],
             fallen: Vec::new(),
             scores: attributes.map(|it| Scores::new(plan, it, fighters)).collect(),
-            places: vec![Location::default(); only_if(!plan.is_flat)],
+            places: Places([(); 3].map(|()| vec![0.0; only_if(!plan.is_flat)])),
             order: vec![0; fighters],
             ranks: vec![0; fighters],
             action_words: vec![0; only_if(plan.needs_action_words)],
@@ -151,7 +152,9 @@ impl<'a> State<'a> {
             reset(current, lanes, seats, |_, fighter| starts[fighter]);
             reset(layers, lanes, seats, |_, fighter| [starts[fighter].into(), 0]);
         }
-        reset(&mut self.places, lanes, seats, |seat, _| places[seat]);
+        for (axis, column) in self.places.0.iter_mut().enumerate() {
+            reset(column, lanes, seats, |seat, _| places[seat].0[axis]);
+        }
         reset(&mut self.carried, lanes, seats, |_, _| [0.0; 2]);
         clear(&mut self.timers, lanes, seats * plan.timers);
         clear(&mut self.clocks, lanes, seats * plan.clocks);
@@ -173,12 +176,16 @@ impl<'a> State<'a> {
     /// Between two fighters, here and below.
     #[inline(always)]
     pub fn distance_squared(&self, one: usize, other: usize) -> f32 {
-        if self.plan.is_flat { 0.0 } else { self.places[one].distance_squared(self.places[other]) }
+        if self.plan.is_flat {
+            0.0
+        } else {
+            self.places.get(one).distance_squared(self.places.get(other))
+        }
     }
 
     #[inline(always)]
     pub fn is_in_range(&self, one: usize, other: usize, range: f32) -> bool {
-        self.plan.is_flat || self.places[one].is_in_range(self.places[other], range)
+        self.plan.is_flat || self.places.get(one).is_in_range(self.places.get(other), range)
     }
 
     /// Called whenever the health of one side of these rows may have reached 0. `fell` is also given

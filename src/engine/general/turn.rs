@@ -105,10 +105,11 @@ impl<'a> Battles<'a> {
                 (other != row.b()) & state.stands[other] & allowed[other]
             });
             if !self.plan.is_flat {
-                let places = &state.places[..];
+                let places = &state.places;
                 sift(&mut further, |_, row| {
-                    places[row.fighter(centre)]
-                        .is_in_range(places[row.fighter_of(seat(row))], range)
+                    places
+                        .get(row.fighter(centre))
+                        .is_in_range(places.get(row.fighter_of(seat(row))), range)
                 });
             }
             if used.rule.is_hostile() {

@@ -134,3 +134,20 @@ fn a_dungeon_of_one_fight_plays_as_that_fight_does() {
         assert_eq!(one.records, other.records, "seed {seed}");
     }
 }
+
+#[test]
+fn a_team_too_large_for_the_eventful_engine_is_left_to_the_reference() {
+    let plain = random_scenario(3, 1);
+    let mut rules = Rules { max_rounds: 3, ..plain.rules().clone() };
+    rules.own.order = Order::Sides;
+    let engines = [64, 65].map(|size| {
+        let teams = teams_of(&plain).map(|team| vec![team[0].clone(); size]);
+        let (scenario, stop) =
+            (assemble(rules.clone(), plain.powers().to_vec(), teams), AtomicBool::new(false));
+        let (tally, engine) =
+            play(Engine::Portable, scenario.compiled(), 7, 0..2, EVERYTHING, &stop).unwrap();
+        assert!(tally == played(&scenario, Engine::Scalar, 2, EVERYTHING));
+        engine
+    });
+    assert_eq!(engines, [Engine::Portable, Engine::Scalar]);
+}
