@@ -18,11 +18,17 @@ fn numbers(value: &Value) -> Vec<f64> {
     items.iter().map(|item| item.as_f64().unwrap()).collect()
 }
 
+/// As the warning counts them: "1,234 of 10,000 battles are runaways".
+fn runaways(results: &Results) -> f64 {
+    let warning = results.warnings().iter().find(|it| it.contains("runaway"));
+    warning.map_or(0.0, |it| it.split(' ').next().unwrap().replace(',', "").parse().unwrap())
+}
+
 #[test]
 fn every_game_matches_its_known_answer() {
     let text = std::fs::read_to_string(project_file("tests/data/games/expected.json")).unwrap();
     let games: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
-    assert_eq!(games.len(), 24);
+    assert_eq!(games.len(), 25);
     for (name, expected) in games {
         let design = Design::load(project_file(&format!("tests/data/games/{name}.toml"))).unwrap();
         let scenario = design.scenario().unwrap();
@@ -31,15 +37,22 @@ fn every_game_matches_its_known_answer() {
         let battles = (1e6 / turns).clamp(5e3, 1e5).round();
         let results = Run::new(&design).battles(battles as u64).play(&Simulator::new()).unwrap();
 
+        let is_dungeon = results.table("fights").is_some();
+
         // `deviations` are those of one battle. A rate's follows from the rate.
         let check = |table, key: &str, right: &Value, deviations: Option<&str>, sampled: f64| {
-            let (mut found, right) = (column(&results, table, key), numbers(right));
+            let mut found = match key {
+                "runaway_rate" => vec![runaways(&results) / battles],
+                _ => column(&results, table, key),
+            };
+            let right = numbers(right);
             if table == "supers" {
                 // Each team's summons come after its listed members.
                 let teams = results.table(table).unwrap().column("team").unwrap().str().unwrap();
                 let first_of_b = teams.iter().position(|team| team == Some("b")).unwrap();
                 found.drain(of_a..first_of_b);
-                found.truncate(listed);
+                // A dungeon's answers are for the party alone.
+                found.truncate(if is_dungeon { of_a } else { listed });
             }
             assert_eq!(found.len(), right.len(), "{name}: {key}");
             for (index, (found, right)) in found.into_iter().zip(right).enumerate() {
@@ -62,6 +75,17 @@ fn every_game_matches_its_known_answer() {
             ("supers", "mean_damage_dealt", Some("sd_damage_dealt")),
         ] {
             check(table, key, &expected[key], deviations, numbers(&expected["battles"])[0]);
+        }
+        let sampled = numbers(&expected["battles"])[0];
+        check(
+            "warnings",
+            "runaway_rate",
+            expected.get("runaway_rate").unwrap_or(&0.into()),
+            None,
+            sampled,
+        );
+        if is_dungeon {
+            check("fights", "reached_rate", &expected["reached_rate"], None, sampled);
         }
         for (key, exact) in expected["published"].as_object().into_iter().flatten() {
             check("summary", key, exact, None, f64::INFINITY);

@@ -26,6 +26,8 @@ enum Template {
     AutoBattler,
     /// A turn meter, ultimates, statuses, a synergy and a revival
     HeroCollector,
+    /// A party that goes through four fights on one bag of salves, played well or carelessly
+    Dungeon,
 }
 
 impl Template {
@@ -37,6 +39,7 @@ impl Template {
             Self::Tactics => templates::TACTICS,
             Self::AutoBattler => templates::AUTO_BATTLER,
             Self::HeroCollector => templates::HERO_COLLECTOR,
+            Self::Dungeon => templates::DUNGEON,
         }
     }
 }

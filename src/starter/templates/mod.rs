@@ -6,3 +6,4 @@ pub(crate) const RPG: &str = include_str!("rpg.toml");
 pub(crate) const TACTICS: &str = include_str!("tactics.toml");
 pub(crate) const AUTO_BATTLER: &str = include_str!("auto-battler.toml");
 pub(crate) const HERO_COLLECTOR: &str = include_str!("hero-collector.toml");
+pub(crate) const DUNGEON: &str = include_str!("dungeon.toml");

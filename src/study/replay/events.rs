@@ -57,8 +57,9 @@ impl Entry<'_> {
                 let name = json!({"name": self.state.fight_name()});
                 ("fight_began", merged(name, self.states(fighters, 0..fighters.len())))
             }
-            Event::FightEnded { outcome, .. } => {
-                ("fight_ended", json!({"winner": outcome.winner.map_or("draw", Team::key)}))
+            Event::FightEnded { outcome, fighters } => {
+                let winner = json!({"winner": outcome.winner.map_or("draw", Team::key)});
+                ("fight_ended", merged(winner, self.states(fighters, self.state.seats_of(Team::A))))
             }
             Event::Announced { happening, .. } => {
                 ("announced", json!({"what": Happening::WORDS[happening as usize].2}))
