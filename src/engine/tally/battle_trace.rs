@@ -205,8 +205,9 @@ impl Observer for Tracer<'_> {
             }
             Event::FightBegan { fight, fighters } => {
                 self.fight = fight;
-                for seat in self.scenario.compiled().seats().size_of_a..fighters.len() {
-                    self.seats[seat] = (fighters[seat].member, health_of(&fighters[seat]));
+                let party = self.scenario.compiled().seats().size_of_a;
+                for (seat, monster) in self.seats.iter_mut().zip(fighters).skip(party) {
+                    *seat = (monster.member, health_of(monster));
                 }
             }
             Event::FightEnded { outcome, .. } => self.earlier_rounds += outcome.rounds,

@@ -100,7 +100,12 @@ fn file(set: &str) -> Json {
     let number = of_kind(&ANY_NUMBER);
     let row =
         json!({ "anyOf": [number, self::named("Numbers under a second label.", number.clone())] });
-    table(
+    let b_or_fights = json!({
+        "if": { "required": ["fights"] },
+        "then": { "required": ["teams"], "properties": { "teams": { "not": { "required": ["b"] } } } },
+        "else": { "properties": { "teams": { "dependencies": { "a": ["b"] } } } },
+    });
+    let whole = table(
         "A fairfight scenario: two teams of heroes, and the rules that they fight by.",
         &[],
         json!({
@@ -134,7 +139,8 @@ fn file(set: &str) -> Json {
             })),
             "expect": list("The goals of the game. `verify` exits with 1 if one fails.", expectation),
         }),
-    )
+    );
+    merged(whole, json!({ "allOf": [b_or_fights] }))
 }
 
 fn sheets() -> Json {

@@ -98,6 +98,9 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
             assert!(accepts(word.clone()), "{pointer}/{key} = {word}");
         }
         let required = schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(key)));
+        // Team b is needed only in a file without fights, so the file's own table says that.
+        let without_fights = root["allOf"][0]["else"].pointer("/properties/teams/dependencies/a");
+        let required = required || (pointer == "/teams" && without_fights == Some(&json!([key])));
         let missed = complaint(pointer, key, None)
             .is_some_and(|text| text.contains(&format!("has no `{key}`")));
         assert_eq!(required, missed, "{pointer}/{key}");
@@ -110,7 +113,7 @@ fn compare(root: &Json, schema: &Json, pointer: &str) -> usize {
 fn the_schema_and_the_reader_agree_on_keys_limits_and_words() {
     let file = parse(&toml::to_string(&full_file()).unwrap()).unwrap();
     let schema = json_schema(Some(&file));
-    assert_eq!(compare(&schema, &schema, ""), 54);
+    assert_eq!(compare(&schema, &schema, ""), 55);
     assert_eq!(schema["definitions"]["Hero"]["properties"]["speed"]["maximum"], 9999);
     assert!(!json_schema(None).to_string().contains("null"));
 }
