@@ -24,7 +24,7 @@ pub fn by_fight(stored: &Stored) -> Result<Option<String>> {
         let shown = |mean: Option<Interval>| mean.map_or("-".into(), |it| amount(it.estimate));
         table.row([fight.name.clone()].into_iter().chain(rates).chain(means.map(shown)));
     }
-    let note = "(members and pools are the means on arrival, of the parties that reach the fight)";
+    let note = "(Members, and the columns after it, are what a party has left on average as the fight begins.)";
     Ok((!fights.is_empty()).then(|| format!("{table}  {note}\n")))
 }
 

@@ -9,7 +9,7 @@ use crate::store::Shards;
 use crate::table::Command;
 use crate::{Error, Result, Simulator, Tournament};
 
-/// Join the shards of one sweep or tournament
+/// Join the shards of a sweep or tournament that several computers played
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

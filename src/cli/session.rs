@@ -86,7 +86,11 @@ impl<'a> Session<'a> {
             terminal::note(&format!(
                 "the work so far is kept in {}{}",
                 self.folder.path().display(),
-                if has_rows { ", with finished points in the files named *.partial.*" } else { "" },
+                if has_rows {
+                    ", with finished variants in the files named *.partial.*"
+                } else {
+                    ""
+                },
             ));
         }
         if self.folder.is_unfinished {

@@ -16,7 +16,7 @@ use crate::{Design, Engine, Result, Results, Simulator};
 
 #[derive(Debug, clap::Args)]
 pub struct Simulation {
-    /// Battles for each point: 1000000, 1_000_000, 1e6, 1M or 250k [default: 100k]
+    /// Battles to play, for each variant: 1000000, 1_000_000, 1e6, 1M or 250k [default: 100k]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
     pub battles: Option<u64>,
     /// The same seed always gives the same battles
@@ -28,10 +28,10 @@ pub struct Simulation {
     #[arg(long, value_name = "NAME|FILE", help = style::HELP)]
     pub style: Option<String>,
 
-    /// Changes the speed, never the results [default: all cores]
+    /// How many cores to use; it never changes the results [default: all cores]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threads: Option<usize>,
-    /// Changes the speed, never the results: scalar plays one battle at a time, the others many
+    /// It never changes the results: scalar plays one battle at a time, the others many
     #[arg(long, default_value = "auto", value_parser = engine_parser())]
     engine: Engine,
     /// Write only these tables, joined by commas [default: all]

@@ -36,14 +36,14 @@ An interrupted sweep goes on where it stopped when the same command is run again
 pub struct SweepCommand {
     /// The scenario file
     file: PathBuf,
-    /// An axis: VALUES is FROM..TO, FROM..TO:STEP or a,b,c. Several make a full grid [default: the
+    /// A setting to vary: VALUES is FROM..TO, FROM..TO:STEP or a,b,c. With several, it tries every combination [default: the
     /// file's own [[sweep]]]
     #[arg(long, value_name = "PATH=VALUES")]
     vary: Vec<String>,
-    /// Move the axes together instead of making a grid
+    /// Move the varied settings together, step by step
     #[arg(long)]
     zip: bool,
-    /// The most that a loadout may cost, where an equipment axis is `*` for every legal one
+    /// The most that a loadout may cost, where equipment is varied over `*`, which is every legal one
     #[arg(long, value_name = "PRICE", allow_hyphen_values = true)]
     budget: Option<f64>,
     /// Play only share I (from 1) of N, to be joined by `merge`
@@ -55,7 +55,7 @@ pub struct SweepCommand {
 
 #[derive(Debug, clap::Args)]
 struct BatchArguments {
-    /// Stop each point once its win_rate_a is known to ±P, such as 0.005; --battles is then a cap
+    /// Stop each variant once team a's win rate is known to ±P, such as 0.005; --battles is then a cap
     /// [default cap: 100M]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]

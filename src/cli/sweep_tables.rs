@@ -5,17 +5,19 @@ use super::json::cell;
 use super::text_table::{TextTable, percent};
 use crate::Result;
 use crate::model::Team;
-use crate::stats::leading_means;
+
 use crate::store::Stored;
 use crate::study::sweep::Options;
 use crate::table::{
     Cell, ExpectationRow, POINT, PointTable, RoleRow, StatusRow, SummaryRow, SummonRow, SuperRow,
     TableRow, Tables,
 };
-use crate::words::{grouped, listing};
+use crate::words::{amount, grouped, listing, percent_range};
 
 /// A longer table is thinned to about this many rows.
 const MOST_ROWS: u64 = 50;
+/// A longer table of members is not the main one.
+const MOST_MEMBERS: usize = 24;
 
 /// The tables that `--json` prints.
 pub fn main_tables(options: &Options) -> Vec<&'static str> {
@@ -28,19 +30,18 @@ pub fn main_tables(options: &Options) -> Vec<&'static str> {
     options.tables.iter().filter(is_main).map(|table| table.name()).collect()
 }
 
+/// The main one is first.
 pub fn details(stored: &Stored, options: &Options) -> Result<String> {
-    let mut tables = Vec::new();
-    if stored.has(SummaryRow::TABLE.name) {
-        tables.push(outcomes(stored, options)?);
-    }
+    let has_summary = stored.has(SummaryRow::TABLE.name);
+    let mut tables = Vec::from_iter(has_summary.then(|| outcomes(stored, options)).transpose()?);
     if options.axes.is_empty() {
-        // A dungeon's verdict has its win rate, so its fights tell more.
+        // The verdict has the win rates, so the members tell more, and a dungeon's fights more yet.
+        let rows = stored.rows::<SuperRow>()?;
+        if !rows.is_empty() {
+            let place = if rows.len() <= MOST_MEMBERS { 0 } else { tables.len() };
+            tables.insert(place, members(stored, &rows)?);
+        }
         tables.splice(..0, fight_tables::by_fight(stored)?);
-    }
-    if stored.has(SuperRow::TABLE.name) && options.axes.is_empty() {
-        tables.push(members(stored)?);
-    }
-    if options.axes.is_empty() {
         tables.extend([summons(stored)?, statuses(stored)?].into_iter().flatten());
     }
     Ok(tables.join("\n"))
@@ -55,10 +56,10 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     let points = options.share().len(options.points);
     let every = points.div_ceil(MOST_ROWS).max(1);
     let stops = if axes.is_empty() { Vec::new() } else { fight_tables::deadliest(stored, every)? };
-    header.extend((!stops.is_empty()).then_some("most stopped at"));
+    header.extend((!stops.is_empty()).then_some("deadliest fight"));
     let mut stops = stops.into_iter();
     let has_checks = stored.has(ExpectationRow::TABLE.name);
-    header.extend(has_checks.then_some("expectations"));
+    header.extend(has_checks.then_some("goals"));
     let mut table = TextTable::new(0, header);
 
     let mut checks = if has_checks { checks(stored, every)? } else { Vec::new() }.into_iter();
@@ -78,7 +79,7 @@ fn outcomes(stored: &Stored, options: &Options) -> Result<String> {
     Ok(match every {
         1 => table.to_string(),
         _ => format!(
-            "{table}  (one point in {} of {}; the summary table has them all)\n",
+            "{table}  (one variant in every {}; the summary table has all {})\n",
             grouped(every),
             grouped(points)
         ),
@@ -112,9 +113,9 @@ fn checks(stored: &Stored, every: u64) -> Result<Vec<String>> {
     Ok(shown.into_iter().map(told).collect())
 }
 
-fn members(stored: &Stored) -> Result<String> {
+fn members(stored: &Stored, members: &[SuperRow]) -> Result<String> {
     let teams = &stored.manifest().findings.team_names;
-    let (members, roles): (Vec<SuperRow>, Vec<RoleRow>) = (stored.rows()?, stored.rows()?);
+    let roles = stored.rows::<RoleRow>()?;
     let always = |mean: fn(&SuperRow) -> f64| Vec::from_iter(members.iter().map(mean));
     let if_any = |mean| Some(always(mean)).filter(|all| all.iter().any(|&it| it > 0.0));
     let useful = roles.iter().map(|role| role.mean_damage_without_overkill.estimate);
@@ -125,8 +126,8 @@ fn members(stored: &Stored) -> Result<String> {
         ("of that from upkeep", if_any(|row| row.uncredited()[0]).unwrap_or_default()),
         ("regains in upkeep", if_any(|row| row.uncredited()[1]).unwrap_or_default()),
         ("pays in health", if_any(|row| row.uncredited()[2]).unwrap_or_default()),
-        ("drains", always(|row| row.mean_drain)),
-        ("heals", always(|row| row.mean_healing)),
+        ("drains", if_any(|row| row.mean_drain).unwrap_or_default()),
+        ("heals", if_any(|row| row.mean_healing).unwrap_or_default()),
         ("knockouts", always(|row| row.mean_knockouts)),
     ];
     columns.retain(|(_, means)| means.len() == members.len());
@@ -139,13 +140,20 @@ fn members(stored: &Stored) -> Result<String> {
         let labels = [teams[row.team as usize].clone(), row.id.clone(), survives];
         table.row(labels.into_iter().chain(columns.iter().map(|it| decimal(it.1[place]))));
     }
-    Ok(table.to_string())
+    let whole = stored.rows::<SummaryRow>()?.pop().map(|row| {
+        let (rounds, wins) = (amount(row.mean_rounds.estimate), row.win_rate_a);
+        let wins = percent_range(wins.low, wins.high);
+        format!(
+            ", which lasts {rounds} rounds. The 95% interval of wins for {} is {wins}",
+            teams[0]
+        )
+    });
+    Ok(format!("{table}  (Averages for one battle{}.)\n", whole.unwrap_or_default()))
 }
 
 fn summons(stored: &Stored) -> Result<Option<String>> {
     let (teams, rows) = (&stored.manifest().findings.team_names, stored.rows::<SummonRow>()?);
-    let mut table =
-        TextTable::new(2, ["team", "summon", "arrive a battle", "lost for want of room"]);
+    let mut table = TextTable::new(2, ["team", "summon", "arrive in a battle", "find no room"]);
     for row in &rows {
         let team = &teams[row.team as usize];
         table.row([team, &row.id, &decimal(row.mean_arrived), &decimal(row.mean_lost)]);
@@ -156,25 +164,16 @@ fn summons(stored: &Stored) -> Result<Option<String>> {
 /// With each team's members together.
 fn statuses(stored: &Stored) -> Result<Option<String>> {
     let (teams, rows) = (&stored.manifest().findings.team_names, stored.rows::<StatusRow>()?);
-    let header = [
-        "status",
-        "lands on",
-        "most often on",
-        "times a battle",
-        "share of the team's turns with it",
-    ];
-    let (mut table, statuses) = (TextTable::new(3, header), StatusRow::by_status(&rows));
+    let header = ["status", "lands on", "times a battle", "share of the team's turns with it"];
+    let (mut table, statuses) = (TextTable::new(2, header), StatusRow::by_status(&rows));
     for bearers in statuses.iter().flat_map(|all| all.chunk_by(|one, next| one.team == next.team)) {
         let StatusRow { team, status, .. } = bearers[0];
-        let battles = stored.manifest().findings.battles;
-        let most = leading_means(bearers, battles, |row| row.mean_landings);
         let of_team = rows.iter().filter(|row| (row.team, &row.status) == (*team, status));
         let [with, turns] = of_team
             .fold([0; 2], |[with, turns], row| [with + row.turns_with_status, turns + row.turns]);
         table.row([
             status,
             &teams[*team as usize],
-            &listing(most.iter().map(|row| &row.id), 2),
             &decimal(bearers.iter().map(|row| row.mean_landings).sum()),
             &percent(with as f64 / turns.max(1) as f64),
         ]);

@@ -192,7 +192,7 @@ impl<S: Scope> Binder<'_, S> {
     fn check_exponent(&self, exponent: usize) -> Result<(), Problem> {
         let mistake = match self.known[exponent] {
             Known::InBattle => Problem::new("an exponent must be known before the battle")
-                .help("use a number, a constant, a power's attribute or a starting score"),
+                .help("use a number, a constant, a power's attribute or a starting value"),
             Known::Now(n) if n.fract() != 0.0 || !(0.0..=MOST_EXPONENT).contains(&n) => {
                 bad_exponent(&n.to_string())
             }
@@ -258,7 +258,7 @@ impl<S: Scope> Binder<'_, S> {
             (Type::Label(_), Type::Number | Type::Truth) => "a label is written in quotes: 'fire'",
             (Type::Someone, Type::Someone) => return Ok(()),
             (Type::Someone, _) | (_, Type::Someone) => {
-                "compare two supers, as in `b == a`, or read a score, as in `b.hp`"
+                "compare two members, as in `b == a`, or read an attribute, as in `b.hp`"
             }
             _ => return Ok(()),
         };

@@ -295,7 +295,7 @@ impl<'a> Parser<'a> {
                 "`%` is the remainder: for 30 percent write `0.3` or `chance(30)`"
             }
             "not" => "put `not` and its condition in brackets",
-            "," if wanted != "a value" => "a fraction is written with a point: `1.5`",
+            "," if wanted != "a value" => "a fraction is written with a dot: `1.5`",
             ")" | "]" if wanted != "a value" => "no such bracket is open: remove it",
             _ if wanted == "a value" => "write a number, a name or a die there",
             _ if ["and", "or"].contains(&&*text.to_lowercase()) => "write it in small letters",

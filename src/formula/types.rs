@@ -18,7 +18,7 @@ impl Type {
             Self::Number => "a number",
             Self::Truth => "a truth value",
             Self::Label(_) => "a label",
-            Self::Someone => "a super",
+            Self::Someone => "a member",
         }
     }
 }

@@ -55,7 +55,7 @@ impl Place {
     pub fn phrase(&self) -> String {
         match &*self.settings {
             "" => String::new(),
-            settings => format!(" at point {} ({settings})", self.index),
+            settings => format!(" at variant {} ({settings})", self.index),
         }
     }
 }

@@ -65,14 +65,14 @@ impl Scenario {
         )?;
         let (text, health) = (program.text_of(step), self.health());
         let title = format!(
-            "`{text}` can never hold, as a super whose {health} has reached 0 is no target and stays down"
+            "`{text}` can never hold, as a member whose {health} has reached 0 is no target and stays down"
         );
         let help = match program.key() {
             "when" => {
                 format!("nothing revives it, so heal it before then, as with `b.{health} < 10`")
             }
             key if key == "effect_when" || key.starts_with("change.") => format!(
-                "a blow reads the scores as they were before it, so a kill is `damage >= b.{health}`"
+                "a blow reads the values as they were before it, so a kill is `damage >= b.{health}`"
             ),
             _ => "compare with a number above 0".to_owned(),
         };
@@ -119,7 +119,7 @@ impl Scenario {
             noun[usize::from(power.is_some())]
         );
         let help = format!(
-            "it moves only the base score, so have `{giver}` use a `change`, or counter it with another `effect`"
+            "it moves only the base value, so have `{giver}` use a `change`, or counter it with another `effect`"
         );
         Some(program.formula().blame(Problem::new(title).help(help)))
     }

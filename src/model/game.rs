@@ -17,7 +17,7 @@ pub struct Declared {
     pub max: f64,
     pub decimals: u32,
     pub is_pool: bool,
-    /// One score for a whole team.
+    /// One value for a whole team.
     pub is_team: bool,
     /// Empty for a number.
     pub labels: Vec<String>,
@@ -217,7 +217,7 @@ impl Game {
             let is_meant = |it: &&Declared| it.name.eq_ignore_ascii_case(rest.trim_matches('_'));
             match self.attributes.iter().find(is_meant).filter(|_| rest.len() < name.len()) {
                 Some(it) => {
-                    mistake.hint(format!("the score that it starts with is `b.start.{}`", it.name))
+                    mistake.hint(format!("the value that it starts with is `b.start.{}`", it.name))
                 }
                 None => mistake,
             }

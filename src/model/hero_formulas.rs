@@ -104,7 +104,7 @@ impl Scope for HeroScope<'_> {
             _ if Game::is_reserved(name.split('.').next().unwrap_or(name)) => Err(Problem::new(
                 format!("`{name}` is not available before the battle"),
             )
-            .help("this formula reads constants, tables and the hero's scores, as `a.NAME`")),
+            .help("this formula reads constants, tables and the hero's attributes, as `a.NAME`")),
             _ => Err(game.unknown(name, std::iter::empty())),
         }
     }

@@ -168,7 +168,7 @@ impl Grid {
             .iter()
             .zip(self.values(point))
             .map(|(axis, value)| format!("{}={value}", axis.path));
-        format!("point {point} ({})", listing(settings, MOST_LISTED))
+        format!("variant {point} ({})", listing(settings, MOST_LISTED))
     }
 
     /// The points that differ only along the axes that `matters` picks, in order.
@@ -244,7 +244,7 @@ fn count_points(requests: &[AxisRequest], zip: bool) -> Result<u64, Problem> {
         _ => {
             let points = points.map_or("too many".to_owned(), |points| points.to_string());
             let title =
-                format!("the grid has {points} points, and a sweep can have {}", limits::POINTS);
+                format!("the grid has {points} variants, and a sweep can have {}", limits::POINTS);
             refuse(
                 title,
                 &format!(
@@ -323,10 +323,10 @@ mod tests {
         ];
         assert_refused(
             grid(&skirmish(&[]), &axes, false),
-            "at point 6 (rules.hit_base=1, equipment.sword.effect.endurance=-60 and",
+            "at variant 6 (rules.hit_base=1, equipment.sword.effect.endurance=-60 and",
         );
         let axes = ["powers.drain.duration=1,permanent", "powers.drain.stacks=false,true"];
-        assert_refused(grid(&skirmish(&[]), &axes, false), "at point 2");
+        assert_refused(grid(&skirmish(&[]), &axes, false), "at variant 2");
         assert_eq!(grid(&skirmish(&[]), &axes, true).unwrap().len(), 2);
     }
 

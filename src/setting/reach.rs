@@ -20,7 +20,7 @@ pub(crate) fn of_axis(request: &AxisRequest, files: &[File], zipped: bool) -> Ve
     let mut warnings: Vec<_> = reaches_nobody(&request.path, files).into_iter().collect();
     warnings.extend(files.iter().find_map(|file| reaches_both_teams(&request.path, file)));
     if let Some(end) = request.series.missed_end() {
-        warnings.push(format!("the steps of {name} pass over {end}, so it is not a point; take a step that divides the range"));
+        warnings.push(format!("the steps of {name} pass over {end}, so it is not played; take a step that divides the range"));
     }
     if let Some(value) = request.series.repeated().filter(|_| !zipped) {
         warnings.push(format!(

@@ -52,7 +52,7 @@ impl Series {
                 if text.contains(',') || text.contains("...") || text.matches("..").count() > 1 =>
             {
                 let title = format!("{} is neither a range nor a list", quoted(text));
-                return Err(refuse(title).help(format!("{FORMS}, with a point in decimals")));
+                return Err(refuse(title).help(format!("{FORMS}, with a dot in decimals")));
             }
             Some((from, rest)) => Self::parse_range(file, path, from, rest, span)?,
             None if text.matches(',').count() as u64 >= POINTS => {
@@ -86,7 +86,7 @@ impl Series {
         };
         if series.len() > POINTS {
             let title = format!(
-                "the range has {} values, and a sweep can have {POINTS} points",
+                "the range has {} values, and a sweep can have {POINTS} variants",
                 series.len()
             );
             return Err(refuse(title).help("take a larger step, as in FROM..TO:STEP"));

@@ -149,7 +149,7 @@ mod tests {
             ("rules.hit_base=50,51,50", &["`50` twice"]),
             (
                 "teams.a.titan.powers.focus.effect.speed=1..-2",
-                &["at point 2 (teams.a.titan.powers.focus.effect.speed=-1), power `focus` still"],
+                &["at variant 2 (teams.a.titan.powers.focus.effect.speed=-1), power `focus` still"],
             ),
         ] {
             assert_warned(&grid(&skirmish(&[]), &[axis], false).unwrap().warnings(), expected);

@@ -14,7 +14,7 @@ use crate::words::quoted;
 /// A column with this few short words holds labels even if none is repeated.
 const FEW_WORDS: usize = 16;
 const LONGEST_LABEL: usize = 40;
-const A_SCORE: &str = "a score is one number, of at most nine digits and three decimals";
+const A_SCORE: &str = "a value is one number, of at most nine digits and three decimals";
 
 pub(super) struct Column {
     /// In the sheet.

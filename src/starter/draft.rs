@@ -104,7 +104,7 @@ impl<'a> Draft<'a> {
         let alive = format!("where = \"a.{} > 0\"", self.name(self.cast.health));
         let mut lines = vec![format!("file = {}", text(file))];
         for (is_needed, line, why) in [
-            (has_gaps, "skip_incomplete = true", "rows without a name or a score don't play"),
+            (has_gaps, "skip_incomplete = true", "rows without a name or a value don't play"),
             (lacks.contains(&NO_HEALTH), &alive, "rows with no health don't play"),
             (repeats, "number_repeats = true", "rows of one name are different heroes"),
         ] {

@@ -72,6 +72,8 @@ pub(crate) struct Curve {
     pub whole: Option<Span>,
     /// The point nearest to even.
     pub closest: Option<CurvePoint>,
+    /// Halfway between the lowest score and the highest.
+    pub middle: f64,
 }
 
 impl Curve {
@@ -99,7 +101,9 @@ impl Curve {
         };
         let highest_low = points.iter().map(|point| point.score.low).fold(0.0, f64::max);
         let crossings = crossings(&points, 0.5);
+        let scores = || points.iter().map(|point| point.score.estimate);
         Self {
+            middle: (scores().fold(1.0, f64::min) + scores().fold(0.0, f64::max)) / 2.0,
             fair_bands,
             stalemates,
             cliffs: cliffs(&points),

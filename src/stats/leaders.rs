@@ -1,6 +1,6 @@
 //! Who is the most, when intervals decide it.
 
-use super::{Interval, Z};
+use super::Interval;
 
 /// The items that no other is clearly above, the greatest estimate first.
 pub(crate) fn leaders<T>(
@@ -12,17 +12,6 @@ pub(crate) fn leaders<T>(
     let bar = items.iter().map(|item| size(item).low).fold(f64::NEG_INFINITY, f64::max);
     items.retain(|item| size(item).high >= bar);
     items
-}
-
-/// The same for means of some battles whose spreads are unknown. A battle's is taken to be as large
-/// as its mean.
-pub(crate) fn leading_means<T>(
-    items: impl IntoIterator<Item = T>,
-    battles: u64,
-    mean: impl Fn(&T) -> f64,
-) -> Vec<T> {
-    let margin = Z / (battles.max(1) as f64).sqrt();
-    leaders(items, |item| Interval::around(1.0, margin).mapped(mean(item), 0.0))
 }
 
 impl Interval {

@@ -21,7 +21,7 @@ pub(crate) use curve::{
 };
 pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval, spread};
-pub(crate) use leaders::{leaders, leading_means};
+pub(crate) use leaders::leaders;
 pub(crate) use linear::{Factored, dot};
 pub(crate) use outcomes::{Outcome, Outcomes};
 pub(crate) use paired::{Joint, Judgement, Shifts};

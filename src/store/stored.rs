@@ -143,7 +143,9 @@ impl Stored {
         let Command::Sweep(options) = &self.manifest.study.command else { return Ok(()) };
         let planned = options.shard.unwrap_or(Shard::WHOLE).len(options.points);
         if self.manifest.complete && table == SummaryRow::TABLE.name && points != planned {
-            return Err(self.damaged(table, &format!("it has {points} rows for {planned} points")));
+            return Err(
+                self.damaged(table, &format!("it has {points} rows for {planned} variants"))
+            );
         }
         Ok(())
     }

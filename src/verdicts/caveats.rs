@@ -56,20 +56,20 @@ impl fmt::Display for Caveat<'_> {
         match *self {
             Self::OnlySummary(points) => write!(
                 out,
-                "Above {} points only the summary is written; {} asks for more.",
+                "Above {} variants only the summary is written; {} asks for more.",
                 grouped(points),
                 option("tables")
             ),
             Self::Precise { precision, battles } => write!(
                 out,
-                "win_rate_a is known to ±{precision}, after {} battles in all.",
+                "The win rate of team a is known to ±{precision}, after {} battles in all.",
                 grouped(battles)
             ),
             Self::Capped { precision, battles, points } => write!(
                 out,
-                "{} reached the cap of {} battles before win_rate_a was known to ±{precision}; raise {}",
+                "{} reached the cap of {} battles before team a's win rate was known to ±{precision}; raise {}",
                 points.map_or("the run".into(), |[some, all]| format!(
-                    "{} of {} points",
+                    "{} of {} variants",
                     grouped(some),
                     grouped(all)
                 )),
@@ -79,7 +79,12 @@ impl fmt::Display for Caveat<'_> {
             Self::Draws { rate, place, cause, over, more } => {
                 write!(out, "{} of battles are draws{place}", percent(rate))?;
                 if more > 0 {
-                    write!(out, ", and over {} at {}", percent(over), counted(more, "more point"))?;
+                    write!(
+                        out,
+                        ", and over {} at {}",
+                        percent(over),
+                        counted(more, "more variant")
+                    )?;
                 }
                 write!(out, "; {}", cause.told())
             }

@@ -1,6 +1,8 @@
 //! `compare`: what an edit changed.
 
-use super::{NAMED, Verdict, clauses, is_stalemate, listed, score_with_draws};
+use super::{
+    Findings, NAMED, Verdict, clauses, is_stalemate, listed, more_battles, score_with_draws,
+};
 use crate::stats::{Interval, Judgement, Outcomes};
 use crate::table::{DifferenceRow, Metric, SettingRow};
 use crate::words::{counted, grouped, listing, percent, points};
@@ -42,40 +44,45 @@ impl BattleEdit<'_> {
             ],
             Judgement::Unsure => clauses![
                 "The edit takes the score of {team} from {old} to {new}.",
-                "It needs more battles to tell whether that is more than {tolerance}."
+                "More battles are needed to tell whether it changes by more than {tolerance}."
             ],
         }
     }
 
-    pub fn notes(&self, settings: &[SettingRow]) -> Vec<String> {
-        let mut notes = vec![settings_note(settings)];
+    pub fn tell(&self, settings: &[SettingRow], findings: &mut Findings) {
+        findings.notes = vec![settings_note(settings)];
+        findings.next = self.change.map(|change| match Judgement::of(change, self.tolerance) {
+            Judgement::Unsure => more_battles(),
+            _ => "`fairfight sweep` tries a whole range of values at once.".into(),
+        });
         // The win rates say little that the score and the draw rate don't.
         let others = self
             .metrics
             .iter()
             .filter(|row| !matches!(row.metric, Metric::Score | Metric::WinRate(_)));
         for (judgement, opening) in [
-            (Some(Judgement::Higher), "Higher by more than the tolerance"),
-            (Some(Judgement::Lower), "Lower by more than the tolerance"),
-            (Some(Judgement::Unsure), "Too near the tolerance to call"),
+            (Some(Judgement::Higher), "Clearly higher"),
+            (Some(Judgement::Lower), "Clearly lower"),
+            (Some(Judgement::Unsure), "More battles are needed for"),
             (None, "In one version only"),
         ] {
             let named = others.clone().filter(|row| row.judgement == judgement);
-            notes.extend(listed(opening, listing(named.map(|row| row.metric.name()), NAMED)));
+            let named = named.map(|row| label(&row.metric, &findings.team_names));
+            let note = listed(opening, listing(named, NAMED));
+            findings.add_background(note);
         }
         let new = self.outcomes[1];
-        notes.extend(is_stalemate(new).then(|| {
+        findings.notes.extend(is_stalemate(new).then(|| {
             format!(
                 "The new version is a stalemate, whatever its score: {} draws.",
                 percent(new.draw_rate())
             )
         }));
         let (first, tolerance) = (counted(self.story.0, "battle"), points(self.story.1));
-        notes.push(match self.metrics.iter().any(|row| matches!(row.metric, Metric::Story(_))) {
-            true => format!("How the fights go is compared over the first {first}, with a tolerance of {tolerance}."),
-            false => format!("How the fights go is not compared: in one version, none of the first {first} had a winner."),
-        });
-        notes
+        findings.add_background([match self.metrics.iter().any(|row| matches!(row.metric, Metric::Story(_))) {
+            true => format!("The kinds of win are from the first {first}, and a change of under {tolerance} counts as the same."),
+            false => format!("The kinds of win are not compared: in one version, none of the first {first} had a winner."),
+        }]);
     }
 }
 
@@ -120,8 +127,8 @@ impl RosterEdit<'_> {
             0 if self.unmatched > 0 => clauses!["{edit} moves no score by more than {tolerance}."],
             0 => clauses!["{edit} leaves every hero's score within {tolerance} of what it was."],
             unsure => clauses![
-                "{edit} clearly moves no hero's score by more than {tolerance}.",
-                "It needs more battles to tell for {unsure} of {scores}."
+                "{edit} makes no clear change of more than {tolerance} to any hero's score.",
+                "More battles are needed to be sure for {unsure} of {scores}."
             ],
         };
         verdict.then(match self.unmatched {
@@ -146,6 +153,19 @@ impl RosterEdit<'_> {
             format!("In the new version most battles are draws, whatever the score, for {drawn}.")
         }));
         notes
+    }
+}
+
+/// A metric in words, for tables, notes and charts.
+pub fn label(metric: &Metric, teams: &[String; 2]) -> String {
+    match metric {
+        Metric::Score => format!("Score of {}", teams[0]),
+        Metric::WinRate(team) => format!("Won by {}", teams[*team as usize]),
+        Metric::DrawRate => "Drawn".into(),
+        Metric::Rounds => "Rounds".into(),
+        Metric::Story(figure) => figure.label().into(),
+        Metric::HeroScore(hero) => hero.clone(),
+        Metric::Survival(team, id) => format!("Survival of {id} ({})", teams[*team as usize]),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `sweep`: the shape of a score along one axis.
 
-use super::{Verdict, clauses};
+use super::{Verdict, clauses, more_battles};
 use crate::stats::{Crossing, Curve, CurvePoint, Span, VAGUE};
 use crate::words::{is_vague_percent, listing, number, percent, span};
 
@@ -23,7 +23,7 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> (Verdic
     if !curve.flat {
         tell("The score is fair (45% to 55%)", &curve.fair_bands, &place);
     }
-    tell("Draws, not balance, make the score even", &curve.stalemates, &|band| {
+    tell("Only draws make the score even", &curve.stalemates, &|band| {
         format!("{} (draws reach {})", place(band), percent(band.most_draws))
     });
     if curve.flat {
@@ -33,7 +33,8 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> (Verdic
         let [from, to] = [cliff.from, cliff.to].map(|end| percent(end.score.estimate));
         format!("{} ({from} to {to})", place(cliff))
     });
-    for (constant, opening) in [(true, "The score does not change"), (false, "There is a plateau")]
+    for (constant, opening) in
+        [(true, "The score does not change"), (false, "The score barely moves")]
     {
         let alike = curve.plateaus.iter().filter(|plateau| plateau.constant == constant);
         tell(opening, &alike.copied().collect::<Vec<_>>(), &|plateau| {
@@ -41,6 +42,15 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> (Verdic
         });
     }
     (verdict, sentences)
+}
+
+pub fn next_step(curve: &Curve) -> Option<String> {
+    Some(match curve.crossings[..] {
+        _ if curve.flat && curve.closest?.score.margin() > VAGUE => more_battles(),
+        [] if curve.closest?.score.contains(0.5) => return None,
+        [] => "try a wider range, or see in `fairfight weights` what matters more.".into(),
+        _ => "`fairfight tune` narrows it down to one value, and confirms that.".into(),
+    })
 }
 
 fn verdict(
@@ -65,10 +75,11 @@ fn verdict(
             clauses!["The score of {team} stays at {score} for {axis} {place}."]
         }
         _ if curve.flat => {
-            let near = if is_vague_percent(closest.score.estimate) { "" } else { "near " };
+            let near = if is_vague_percent(curve.middle) { "" } else { "near " };
+            let score = percent(curve.middle);
             clauses![
                 "The score of {team} stays {near}{score} for {axis} {place}:",
-                "all its intervals overlap."
+                "any difference could be luck."
             ]
         }
         [] if closest.score.contains(0.5) => clauses![
@@ -169,7 +180,7 @@ mod tests {
         let features = [
             "There is a cliff from 2 to 3 (20.0% to 40.0%).",
             "The score does not change from 0 to 2 (20.0%).",
-            "There is a plateau from 3 to 6 (40.0%).",
+            "The score barely moves from 3 to 6 (40.0%).",
         ];
         assert_eq!(sentences[1..], features);
         assert_eq!(Curve::describe(&points(&[2.0, 10.0, 30.0, 60.0, 85.0, 97.0])).cliffs, []);
@@ -181,10 +192,10 @@ mod tests {
         idle.iter_mut().for_each(|point| draw(point, 100));
         let expected = [
             "The score of Red stays at 50.0% for x from 0 to 3. But most battles there are draws.",
-            "Draws, not balance, make the score even from 0 to 3 (draws reach 100%).",
+            "Only draws make the score even from 0 to 3 (draws reach 100%).",
         ];
         assert_eq!(told(&idle), expected);
-        assert!(told(&points(&[30.0, 30.2, 29.9]))[0].contains("all its intervals overlap"));
+        assert!(told(&points(&[30.0, 30.2, 29.9]))[0].contains("any difference could be luck"));
     }
 
     #[test]
@@ -193,7 +204,7 @@ mod tests {
         stalling[3..].iter_mut().for_each(|point| draw(point, 90));
         let expected = [
             "The score is fair (45% to 55%) from 1 to 2.",
-            "Draws, not balance, make the score even from 3 to 4 (draws reach 90.0%).",
+            "Only draws make the score even from 3 to 4 (draws reach 90.0%).",
         ];
         assert_eq!(told(&stalling)[1..3], expected);
     }

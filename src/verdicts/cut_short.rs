@@ -13,7 +13,7 @@ pub fn runaways(point: &Point, place: &str, more: u64, example: &Runaway) -> Str
     let are = if count == 1 { "is a runaway" } else { "are runaways" };
     let elsewhere = match more {
         0 => String::new(),
-        _ => format!(", and some at {}", counted(more, "more point")),
+        _ => format!(", and some at {}", counted(more, "more variant")),
     };
     let (battle, cause) = (example.battle, cause(example));
     format!(

@@ -37,7 +37,7 @@ impl DrawCause {
     pub(super) fn advice(self) -> &'static str {
         match self {
             Self::DoubleKnockout => {
-                "both sides go down together in a double knockout, so see `rules.deaths` and what hurts both at once"
+                "both sides go down together in a double knockout, so look at `rules.deaths`, and at what hurts both at once"
             }
             Self::NoHits => {
                 "no attack ever hit, so look at the chance to hit, and at whether anyone gets in range"
@@ -54,7 +54,9 @@ impl DrawCause {
                 "most of them are double knockouts, in which both teams go down together"
             }
             Self::NoHits => self.advice(),
-            Self::Runaway => "most of them are runaways",
+            Self::Runaway => {
+                "most of them are runaways, in which powers set each other off without end"
+            }
             Self::RoundLimit => {
                 "most of them reach the round limit, so let hits do more damage, or raise rules.max_rounds"
             }

@@ -28,8 +28,8 @@ pub fn where_stopped(fights: &[FightRow]) -> Option<String> {
     let (names, rate) = (deadliest.iter().map(|it| &it.name), deadliest.first()?.stopped_rate);
     let (names, rate) = (listing(names, NAMED), percent(rate.estimate));
     Some(match deadliest.len() {
-        1 => format!("{names} stops the most parties: {rate} of all"),
-        _ => format!("{names} stop the most parties: each up to {rate} of all"),
+        1 => format!("{names} stops the most parties: {rate} of them"),
+        _ => format!("{names} stop the most parties: up to {rate} of them each"),
     })
 }
 

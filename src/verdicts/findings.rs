@@ -33,7 +33,7 @@ pub struct Findings {
     pub verdict: Verdict,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
-    /// False if an expectation failed or no answer was found.
+    /// False if a goal failed or no answer was found.
     pub answered: bool,
     /// For each point or comparison.
     pub battles: u64,

@@ -9,7 +9,7 @@ use crate::goal::{
 };
 use crate::scenario::file::expectation::Expectation;
 use crate::stats::Interval;
-use crate::words::{counted, grouped, listing, span};
+use crate::words::{grouped, listing, span};
 
 /// How many heroes a sentence names.
 const NAMED_HEROES: usize = 12;
@@ -23,11 +23,13 @@ impl Check {
     fn doubt(&self) -> String {
         let Interval { low, high, .. } = self.value.unwrap_or_default();
         let limit = match self.goal.quantity() {
-            Quantity::Story(_) => format!(" (a story takes {} at most)", grouped(LONGEST_STORY)),
+            Quantity::Story(_) => {
+                format!(" (this metric reads the first {} at most)", grouped(LONGEST_STORY))
+            }
             _ => String::new(),
         };
         format!(
-            "lies inside the 95% interval {low:.4} to {high:.4}, so more battles are needed to be sure{limit}"
+            "that could be luck (the 95% interval is {low:.4} to {high:.4}), so more battles are needed to be sure{limit}"
         )
     }
 }
@@ -62,7 +64,7 @@ fn missed(miss: Miss, checks: &[Check]) -> String {
             listing(checks.iter().filter_map(told), NAMED_HEROES)
         );
     }
-    let doubt = worst.is_in_doubt().then(|| format!("; the bound {}", worst.doubt()));
+    let doubt = worst.is_in_doubt().then(|| format!("; {}", worst.doubt()));
     format!("{} is {}, {side}{}", worst.title(), worst.figure(), doubt.unwrap_or_default())
 }
 
@@ -73,7 +75,7 @@ fn doubted(checks: &[Check]) -> String {
         none if none.is_empty() => none,
         others => format!("; the same goes for {others}"),
     };
-    format!("{} is {}, but a bound {}{others}", first.title(), first.figure(), first.doubt())
+    format!("{} is {}, but {}{others}", first.title(), first.figure(), first.doubt())
 }
 
 impl Scorecard {
@@ -88,9 +90,8 @@ impl Scorecard {
         let caveat = match self.nearly {
             0 => caveat,
             some => format!(
-                "{caveat} ({} may, within {} intervals)",
+                "{caveat} ({} might, with more battles)",
                 if self.passing.count == 0 { grouped(some) } else { grouped(some) + " more" },
-                if some == 1 { "its" } else { "their" }
             ),
         };
         Some(match self.passing.count {
@@ -98,22 +99,19 @@ impl Scorecard {
             0 => {
                 let nearest = self.failing.example.0.phrase();
                 clauses![
-                    "None of the {points} points meets every expectation{caveat};",
+                    "None of the {points} variants meets every goal{caveat};",
                     "the nearest is{nearest}."
                 ]
             }
             all if all == self.all.count => {
-                clauses!["All {points} points meet every expectation{caveat}."]
+                clauses!["All {points} variants meet every goal{caveat}."]
             }
             1 => {
-                clauses!["One of the {points} points meets every expectation{caveat}:", "{places}."]
+                clauses!["One of the {points} variants meets every goal{caveat}:", "{places}."]
             }
             some => {
                 let some = grouped(some);
-                clauses![
-                    "{some} of the {points} points meet every expectation{caveat}:",
-                    "{places}."
-                ]
+                clauses!["{some} of the {points} variants meet every goal{caveat}:", "{places}."]
             }
         })
     }
@@ -131,9 +129,7 @@ impl Scorecard {
         match self.goals.len() {
             0 => None,
             _ if self.is_met() => Some(format!("[[expect]] holds for {}.", metrics(&self.goals))),
-            all => {
-                Some(format!("[[expect]] failed for {failed}, of {}.", counted(all, "expectation")))
-            }
+            _ => Some(format!("[[expect]] failed for {failed}.")),
         }
     }
 
@@ -148,20 +144,15 @@ impl Scorecard {
                 (!points.xs.is_empty()).then(|| format!(" ({})", self.places(points, axis)));
             let (count, all) = (grouped(points.count), grouped(self.all.count));
             format!(
-                "{what} at {count} of {all} points{}, {which}{place}: {remark}",
+                "{what} at {count} of {all} variants{}, {which}{place}: {remark}",
                 places.unwrap_or_default()
             )
         };
         let failures = self.misses.iter().map(|(&(_, miss), points)| {
-            told(points, "expectation failed", "at worst", missed(miss, &points.example.1))
+            told(points, "goal failed", "at worst", missed(miss, &points.example.1))
         });
         let doubts = (self.doubtful.count > 0).then(|| {
-            told(
-                &self.doubtful,
-                "expectations met in doubt",
-                "first",
-                doubted(&self.doubtful.example.1),
-            )
+            told(&self.doubtful, "goals met in doubt", "first", doubted(&self.doubtful.example.1))
         });
         failures.chain(doubts).collect()
     }
@@ -187,6 +178,10 @@ impl Scorecard {
             listing(stretches.map(|xs| span(xs[0], xs[xs.len() - 1])), NAMED_PLACES)
         )
     }
+}
+
+pub fn balance_next() -> String {
+    "`fairfight balance` looks for a patch that meets the goals.".into()
 }
 
 fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {

@@ -34,9 +34,9 @@ impl Podium {
         match ties.len() {
             0 => format!("{place} ({score})"),
             _ if ties.len() + 1 == KEPT || place.contains(',') => {
-                format!("{place} ({score}, level with others)")
+                format!("{place} ({score}, about level with others)")
             }
-            _ => format!("{place} ({score}, level with {})", listing(ties, KEPT)),
+            _ => format!("{place} ({score}, about level with {})", listing(ties, KEPT)),
         }
     }
 }
@@ -71,7 +71,7 @@ impl Overview {
         let (Some((_, least, place)), Some((_, most, _))) =
             (self.lowest.0.first(), self.highest.0.first())
         else {
-            return (clauses!["There are no points."], Vec::new());
+            return (clauses!["There are no variants."], Vec::new());
         };
         let points = grouped(self.points);
         let at = sole_axis.map_or(String::new(), |axis| format!("{axis} = "));
@@ -90,11 +90,11 @@ impl Overview {
             };
             return match least.margin().max(most.margin()) > VAGUE {
                 true => (
-                    clauses!["Too few battles to tell the {points} points apart:", "{range}."],
+                    clauses!["Too few battles to tell the {points} variants apart:", "{range}."],
                     vec![fairness.into()],
                 ),
                 false => {
-                    (fairness, vec![format!("The points differ by no more than luck: {range}.")])
+                    (fairness, vec![format!("The variants differ by no more than luck: {range}.")])
                 }
             };
         }
@@ -127,18 +127,18 @@ impl Overview {
         let sure = match (self.fair, self.unsure) {
             _ if self.fairest.0.is_empty() => {
                 return clauses![
-                    "None of the {points} points is fair:",
+                    "None of the {points} variants is fair:",
                     "most battles are draws at every one{mark}"
                 ];
             }
-            (0, 0) => format!("None of the {points} points is fair {band}"),
+            (0, 0) => format!("None of the {points} variants is fair {band}"),
             (0, _) => {
                 return clauses![
-                    "{unsure} of the {points} points may be fair {band}, but it takes more battles to tell{mark}"
+                    "{unsure} of the {points} variants may be fair {band}, but it takes more battles to tell{mark}"
                 ];
             }
-            (1, _) => format!("One of the {points} points is fair {band}"),
-            (fair, _) => format!("{} of the {points} points are fair {band}", grouped(fair)),
+            (1, _) => format!("One of the {points} variants is fair {band}"),
+            (fair, _) => format!("{} of the {points} variants are fair {band}", grouped(fair)),
         };
         match self.unsure {
             0 => clauses!["{sure}{mark}"],

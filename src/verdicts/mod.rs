@@ -40,3 +40,8 @@ pub const NAMED: usize = 6;
 fn listed(opening: &str, list: String) -> Option<String> {
     (!list.is_empty()).then(|| format!("{opening}: {list}."))
 }
+
+/// The next step after an answer that luck could have given.
+fn more_battles() -> String {
+    format!("raise {} for a surer answer.", crate::error::option("battles"))
+}

@@ -1,6 +1,6 @@
 //! `robustness`: whether other rules change where a battle stands to its goals.
 
-use super::{NAMED, Verdict, clauses, listed, score_with_draws};
+use super::{NAMED, Verdict, clauses, listed, more_battles, score_with_draws};
 use crate::goal::{Check, Goal, Quantity};
 use crate::stats::{Interval, Outcomes};
 use crate::table::Fate;
@@ -39,10 +39,10 @@ pub struct OtherRule<'a> {
 impl Robust<'_> {
     pub fn verdict(&self) -> Verdict {
         let (state, team, score) = (self.state(), self.teams[0], score_with_draws(self.as_written));
-        let broken = by_shift(self.with_fate(Fate::Breaks));
+        let broken = by_shift(self.with_fate(Fate::Breaks), 2);
         if !broken.is_empty() {
             return clauses![
-                "The verdict does not hold:",
+                "The result depends on the rules:",
                 "as written the battle {state}, with a score of {score} for {team}.",
                 "That becomes {broken}."
             ];
@@ -56,16 +56,15 @@ impl Robust<'_> {
             };
         match (self.with_fate(Fate::Unsure).count(), self.is_settled()) {
             (0, true) => clauses![
-                "The verdict holds:",
+                "The result holds:",
                 "the battle {state} under every other rule, and the score of {team} stays {range}."
             ],
             (0, false) => clauses![
-                "No other rule changes the battle much, but these battles are too few to be sure \
-                 of the verdict:",
+                "No other rule changes the battle much, but these battles are too few to be sure of the result:",
                 "it {state}, and the score of {team} stays {range}."
             ],
             _ => clauses![
-                "Too few battles to tell whether the verdict holds:",
+                "Too few battles to tell whether the result holds:",
                 "the score of {team} is {score} as written, and came out {range} under all the \
                  rules."
             ],
@@ -107,21 +106,29 @@ impl Robust<'_> {
         Vec::from_iter(of_score.chain(of_own)).join(" and ")
     }
 
+    pub fn next_step(&self) -> Option<String> {
+        if self.with_fate(Fate::Breaks).next().is_some() {
+            return Some(
+                "make sure that your real game plays these rules as the file says.".into(),
+            );
+        }
+        (!self.is_settled() || self.with_fate(Fate::Unsure).next().is_some()).then(more_battles)
+    }
+
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![match self.even.as_ref().map(|(even, _)| even.bounds().map(percent)) {
             Some([from, to]) => format!("A score from {from} to {to} counts as even."),
-            None => "The file's [[expect]] says who should win, and so takes the place of an even score.".into(),
+            None => "The file's [[expect]] says who should win, so the result is whether that goal is met.".into(),
         }];
         let large = self.with_fate(Fate::Holds).filter(|held| held.shift.low > self.tolerance);
         let opening =
-            format!("The score moves by over {} with the same verdict", points(self.tolerance));
-        notes.extend(listed(&opening, by_shift(large)));
+            format!("The score moves by over {} with the same result", points(self.tolerance));
+        notes.extend(listed(&opening, by_shift(large, NAMED)));
         let file = (!self.is_settled()).then_some("the rules as written");
         let close = self.with_fate(Fate::Unsure).map(|rule| &*rule.setting);
-        let close = listing(file.into_iter().chain(close), NAMED);
+        let close = listing(file.into_iter().chain(close), NAMED / 2);
         notes.extend(
-            (!close.is_empty())
-                .then(|| format!("It needs more battles to make the call for {close}.")),
+            (!close.is_empty()).then(|| format!("More battles are needed to judge {close}.")),
         );
         notes
     }
@@ -132,7 +139,7 @@ impl Robust<'_> {
 }
 
 /// The rules' scores and settings, with any other figure that breaks. The largest shift is first.
-fn by_shift<'a>(rules: impl Iterator<Item = &'a OtherRule<'a>>) -> String {
+fn by_shift<'a>(rules: impl Iterator<Item = &'a OtherRule<'a>>, most: usize) -> String {
     let mut rules: Vec<_> = rules.collect();
     rules.sort_by(|one, other| other.shift.estimate.total_cmp(&one.shift.estimate));
     let told = |rule: &OtherRule| {
@@ -143,5 +150,5 @@ fn by_shift<'a>(rules: impl Iterator<Item = &'a OtherRule<'a>>) -> String {
         };
         format!("{}{others} under {}", score_with_draws(rule.outcomes), rule.setting)
     };
-    listing(rules.into_iter().map(told), NAMED)
+    listing(rules.into_iter().map(told), most)
 }

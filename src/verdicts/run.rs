@@ -1,6 +1,6 @@
 //! `run`, and what `sweep` shares with it.
 
-use super::{Findings, Suggestion, Verdict, clauses, dungeon, story};
+use super::{Findings, Suggestion, Verdict, clauses, dungeon, more_battles, story};
 use crate::engine::tally::{Endings, Runaway, Tally, Winner};
 use crate::stats::{FAIR_BAND, MOSTLY_DRAWS, is_fair};
 use crate::table::{Point, Shard};
@@ -21,6 +21,7 @@ pub fn tell(
         true => verdict(point, teams),
         false => dungeon::verdict(point, &teams[0]),
     };
+    findings.next = next_step(point);
     findings.notes.extend(dungeon::arrival(point));
     findings.add_background(upkeep(point).into_iter().chain(story::sentences(point, teams)));
     let examples = point.story.iter().flat_map(story::examples);
@@ -38,6 +39,15 @@ pub fn tell(
     }
 }
 
+fn next_step(point: &Point) -> Option<String> {
+    let summary = point.summary();
+    match summary.score_a {
+        score if is_fair(score) || summary.draw_rate.estimate >= MOSTLY_DRAWS => None,
+        score if score.contains(0.5) => Some(more_battles()),
+        _ => Some("`fairfight weights` shows which attributes and powers decide it.".into()),
+    }
+}
+
 pub fn unfinished() -> Verdict {
     clauses!["This study is not finished.", "Run the same command again to go on."]
 }
@@ -51,7 +61,7 @@ pub fn shard_is_played(shard: Shard, points: [u64; 2]) -> Verdict {
     let [own, all] = points.map(grouped);
     clauses![
         "Shard {shard} is finished:",
-        "{own} of {all} points.",
+        "{own} of {all} variants.",
         "`fairfight merge` joins the shards."
     ]
 }
@@ -85,8 +95,7 @@ fn upkeep(point: &Point) -> Option<String> {
     });
     (lost > 0.0).then(|| {
         format!(
-            "Upkeep does {} damage a battle, {} of all that is taken. No member is credited with \
-             that, or with its knockouts.",
+            "Upkeep does {} damage a battle, {} of all that is taken. It counts toward no member's damage or knockouts.",
             amount(lost),
             percent(lost / taken)
         )

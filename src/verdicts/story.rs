@@ -47,7 +47,10 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
             .iter()
             .map(|role| format!("{} ({})", name(role), fixed(turns(role).estimate, 1)));
         if !losers.is_empty() {
-            sentences.push(format!("Turns a battle lost to {cause}: {}.", listing(told, NAMED)));
+            sentences.push(format!(
+                "Turns lost in an average battle to {cause}: {}.",
+                listing(told, NAMED)
+            ));
         }
     };
     tell("walking", |role| role.mean_turns_walking);
@@ -78,8 +81,8 @@ fn wins(story: &Story, point: &Point) -> Option<Vec<String>> {
         let members = fixed(story.estimate(Figure::MembersLeft)?.estimate, 1);
         // A win on time may come without any knockout.
         let knockout = match point.timeout_rate() {
-            0.0 => format!("the team with the first knockout {knockout}"),
-            _ => format!("the winner scored the first knockout in {knockout}"),
+            0.0 => format!("the team with the first knockout won {knockout}"),
+            _ => format!("the winner made the first knockout in {knockout}"),
         };
         vec![
             format!("{opening}, the team that acted first won {mover}, and {knockout}."),

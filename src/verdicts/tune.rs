@@ -58,6 +58,12 @@ impl Tuning<'_> {
     pub fn tell(&self, findings: &mut Findings) {
         let is_fair = |tuned: &Tuned| matches!(tuned.fit, Fit::Fair);
         findings.verdict = self.verdict(&self.targets[0]);
+        if let [only @ Tuned { fit: Fit::Fair | Fit::Step(_) | Fit::Unconfirmed, .. }] =
+            &self.targets[..]
+        {
+            let (set, value) = (option("set"), number(only.closest.0));
+            findings.next = Some(format!("try it in any command with {set} {}={value}", self.path));
+        }
         if self.targets.len() > 1 {
             let answer = |tuned: &Tuned| match is_fair(tuned) {
                 true => format!("{} for {}", number(tuned.closest.0), tuned.target()),
@@ -66,7 +72,8 @@ impl Tuning<'_> {
             let (path, team, tolerance) = (self.path, self.team, points(self.tolerance));
             let answers = listing(self.targets.iter().map(answer), 2 * NAMED);
             findings.verdict = clauses![
-                "For a score of {team} within {tolerance} of each target, {path} takes {answers}."
+                "These values of {path} bring the score of {team} within {tolerance} of each target:",
+                "{answers}."
             ];
             let unfair = self.targets.iter().filter(|tuned| !is_fair(tuned));
             findings.notes.extend(unfair.map(|tuned| self.verdict(tuned).into()));
@@ -132,14 +139,19 @@ impl Tuned {
             Crossing::Near(value) => format!("near {}", number(value)),
         });
         tell(&format!("The score crosses {} {times}:", self.target()), crossings.collect(), ".");
-        tell("The search, before confirming, found fair scores", spans(&self.stretches), ".");
         tell(
-            "The interval holds an edge of the tolerance at",
+            "The score looked fair",
+            spans(&self.stretches),
+            ", but not every value there was confirmed.",
+        );
+        let are = if self.borderline.len() == 1 { "is" } else { "are" };
+        tell(
+            if self.borderline.len() == 1 { "The value" } else { "The values" },
             self.borderline.iter().copied().map(number).collect(),
-            &format!("; only more {} can tell whether that is fair.", option("battles")),
+            &format!(" {are} borderline; more {} would settle it.", option("battles")),
         );
         tell(
-            "Draws, not balance, bring the score to the target",
+            "Only draws bring the score to the target",
             spans(&self.stalemates),
             "; that is not counted as fair.",
         );
@@ -155,8 +167,7 @@ impl Tuned {
         }
         if scanned < values {
             notes.push(format!(
-                "The scan tried {scanned} of {values} values, and would miss two crossings between \
-                 the same two; {} tries more.",
+                "The search began with {scanned} of the {values} values, and could miss an answer between two of those; {} tries more.",
                 option("scan")
             ));
         }

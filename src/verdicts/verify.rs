@@ -45,7 +45,7 @@ pub fn tell(checks: &[(Check, CheckRow)], findings: &mut Findings) {
         findings.notes.push(note.into());
     }
     if !failed.is_empty() {
-        findings.next = Some("`fairfight balance` looks for a patch that meets the goals.".into());
+        findings.next = Some(super::goals::balance_next());
     }
 }
 

@@ -1,6 +1,6 @@
 //! `weights`: what each attribute, power and item is worth.
 
-use super::{NAMED, Verdict, clauses, listed, score_with_draws};
+use super::{Findings, NAMED, Verdict, clauses, listed, score_with_draws};
 use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes, leaders};
@@ -10,9 +10,6 @@ use crate::words::{counted, grouped, listing, percent, points};
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 
-/// From this many on, those that tie are counted and not named.
-const MOST_TIED: usize = 5;
-
 pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> Verdict {
     let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
     let confidence = Confidence::among(2);
@@ -21,9 +18,9 @@ pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) 
     if is_drawn || high < *CONTESTED.start() || low > *CONTESTED.end() {
         let flaw = if is_drawn { "drawn too often" } else { "too one-sided" };
         return clauses![
-            "The battle is {flaw} for prices to mean much:",
+            "The battle is {flaw} to show what anything is worth:",
             "the score of {team} is {score}.",
-            "Bring it nearer to an even fight first, with `tune`."
+            "Bring it nearer to an even fight first."
         ];
     }
     let dearest = |attribute: bool| {
@@ -34,12 +31,15 @@ pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) 
         };
         let named = prices.iter().filter(own).filter_map(|price| {
             Some((
-                label(scenario, price) + price.instead(),
+                match attribute {
+                    true => giving(&member(scenario, price), &price.name, price.per),
+                    false => label(scenario, price) + price.instead(),
+                },
                 price.change?,
                 price.is_clear(prices.len()),
             ))
         });
-        most(if attribute { "attributes" } else { "powers and items" }, attribute, named.collect())
+        most(if attribute { "attribute" } else { "power or item" }, named.collect())
     };
     dearest_or_none([true, false].map(dearest))
 }
@@ -48,50 +48,44 @@ fn dearest_or_none(sentences: [Option<String>; 2]) -> Verdict {
     let (battles, step) = (option("battles"), option("step"));
     match sentences {
         [None, None] => {
-            clauses!["No price can be told from zero;", "try more {battles} or a larger {step}."]
+            clauses!["Nothing has a clear effect;", "try more {battles} or a larger {step}."]
         }
         _ => sentences.into_iter().flatten().fold(Verdict::default(), Verdict::then),
     }
 }
 
 /// Names what matters most among some prices, each with whether it is clearly not zero.
-fn most(
-    things: &str,
-    are_attributes: bool,
-    prices: Vec<(String, Interval, bool)>,
-) -> Option<String> {
+fn most(thing: &str, prices: Vec<(String, Interval, bool)>) -> Option<String> {
     let tied = leaders(prices, |(_, change, _)| change.size());
     let (label, change, _) = tied.first().filter(|(.., is_clear)| *is_clear)?;
     let effect = effect(change.estimate);
-    Some(match tied.len() {
-        1 if are_attributes => {
-            format!("Of the {things}, {label} matters most: adding one {effect} of score.")
+    Some(match tied.len() - 1 {
+        0 => format!("{label} {effect}, and no other {thing} matters as much."),
+        1 => format!("{label} {effect}, and one other {thing} matters about as much."),
+        more => {
+            let things = thing.replace(" or", "s or") + "s";
+            format!("{label} {effect}, and {more} other {things} matter about as much.")
         }
-        1 => format!("Of the {things}, {label} matters most: it {effect}."),
-        count @ MOST_TIED.. => format!(
-            "Of the {things}, {count} are too close to rank at the top; {}{label} {effect}.",
-            if are_attributes { "adding one to " } else { "" },
-        ),
-        _ => format!(
-            "Of the {things}, {} matter most and are too close to rank: {}the first {effect}.",
-            listing(tied.iter().map(|(label, ..)| label), MOST_TIED),
-            if are_attributes { "adding one to " } else { "" },
-        ),
     })
 }
 
-pub fn notes(
+fn giving(whom: &str, attribute: &str, per: Option<f64>) -> String {
+    format!("Giving {whom} +{} {attribute}", per.unwrap_or(1.0))
+}
+
+pub fn tell(
     scenario: &Scenario,
     as_written: Outcomes,
     prices: &[WeightRow],
     step: u32,
-) -> Vec<String> {
-    let mut notes = vec![format!(
-        "As written, the score of {} is {}. A price is the change in the member's own team's \
-         score; an attribute's is for one point, measured over ±{step}.",
+    findings: &mut Findings,
+) {
+    findings.add_background([format!(
+        "As written, the score of {} is {}. Each attribute was tried {step} steps lower and higher.",
         scenario.team_name(Team::A),
         percent(as_written.score().estimate)
-    )];
+    )]);
+    findings.next = Some("`fairfight tune` finds the value that makes the battle fair.".into());
     let sized = |(price, change): (&WeightRow, f64)| {
         format!("{} ({})", label(scenario, price), points(change))
     };
@@ -121,25 +115,25 @@ pub fn notes(
             .filter(|price| price.change.is_none() && (price.kind == Priced::Power) == are_powers);
         listing(unpriced.map(|price| label(scenario, price)), NAMED)
     });
-    let no_price =
-        format!("No price, as the member would have no {} or too many powers", scenario.health());
+    let no_price = format!(
+        "Not measured, as the member would have no {} or too many powers",
+        scenario.health()
+    );
     for (opening, list) in [
         ("These hurt their owner", harmful),
         (&against_unarmed, listing(only, NAMED)),
         ("These do worse than `unarmed`", feeble),
         ("Items worth adding", wanted),
         (&no_price, impossible),
-        ("No price, as the rules give a member without powers no way to fight", unarmed),
+        ("Not measured, as the rules give a member without powers no way to fight", unarmed),
     ] {
-        notes.extend(listed(opening, list));
+        findings.notes.extend(listed(opening, list));
     }
     let unclear =
         prices.iter().filter(|price| price.change.is_some() && !price.significant).count();
-    notes.extend(
-        (unclear > 0)
-            .then(|| format!("{unclear} of the {} prices can't be told from zero.", prices.len())),
+    findings.add_background(
+        (unclear > 0).then(|| format!("{unclear} of the {} results could be luck.", prices.len())),
     );
-    notes
 }
 
 /// The prices that `qualify` and can be told from zero, the largest in size first.
@@ -158,12 +152,16 @@ fn effect(change: f64) -> String {
     format!("{} its team {}", if change < 0.0 { "costs" } else { "gains" }, points(change.abs()))
 }
 
-/// `titan's focus`, with the team if both have a titan.
-fn label(scenario: &Scenario, WeightRow { team, id, name, held, per, .. }: &WeightRow) -> String {
-    let name = priced_name(name, *per);
+/// `titan's focus`, or `axe for titan` if titan lacks it.
+fn label(scenario: &Scenario, price: &WeightRow) -> String {
+    let (member, name) = (member(scenario, price), priced_name(&price.name, price.per));
+    if price.held { format!("{member}'s {name}") } else { format!("{name} for {member}") }
+}
+
+/// With the team, if both have one of that name.
+fn member(scenario: &Scenario, WeightRow { team, id, .. }: &WeightRow) -> String {
     let shared = scenario.members(team.other()).any(|other| scenario.supers()[other].id == *id);
-    let member = if shared { format!("{}.{id}", team.key()) } else { id.clone() };
-    if *held { format!("{member}'s {name}") } else { format!("{name} for {member}") }
+    if shared { format!("{}.{id}", team.key()) } else { id.clone() }
 }
 
 /// The prices for each hero, over all squads of a `size`.
@@ -190,17 +188,21 @@ impl FieldPrices<'_> {
         if self.draw_rate.low >= MOSTLY_DRAWS {
             let draws = percent(self.draw_rate.estimate);
             return clauses![
-                "The field is drawn too often for prices to mean much:",
+                "The roster is drawn too often to show what anything is worth:",
                 "{draws} of its battles are draws."
             ];
         }
-        dearest_or_none([(Priced::Attribute, "attributes"), (Priced::Equipment, "items")].map(
+        dearest_or_none([(Priced::Attribute, "attribute"), (Priced::Equipment, "item")].map(
             |(kind, things)| {
                 let prices = self.rows.iter().filter(|row| row.kind == kind && row.is_of_note());
                 let prices = prices.filter_map(|row| {
-                    Some((Self::label(row), row.change?, row.is_clear(self.rows.len())))
+                    let label = match kind {
+                        Priced::Attribute => giving(&row.hero, &row.name, row.per),
+                        _ => Self::label(row),
+                    };
+                    Some((label, row.change?, row.is_clear(self.rows.len())))
                 });
-                most(things, kind == Priced::Attribute, prices.collect())
+                most(things, prices.collect())
             },
         ))
     }
@@ -209,9 +211,7 @@ impl FieldPrices<'_> {
         let Self { rows, size, step, .. } = *self;
         let sample = if self.is_sampled { "a sample of " } else { "" };
         let mut notes = vec![format!(
-            "A price is the change in the hero's score in squads of {size}, over {sample}{} of {} \
-             battles each; an attribute's is for one point, measured over ±{step}. Attributes that \
-             every hero starts without are left out.",
+            "This is from {sample}{} of {} battles each, in squads of {size}. Each attribute was tried {step} steps lower and higher, unless every hero starts without it.",
             counted(self.matchups, "matchup"),
             grouped(self.battles),
         )];
@@ -223,8 +223,11 @@ impl FieldPrices<'_> {
                 .then(|| format!("{} ({})", Self::label(row), points(change.estimate)))
         });
         let impossible = rows.iter().filter(|row| row.change.is_none()).map(Self::label);
-        notes.extend(listed("Where one item is clearly a hero's best", listing(best, 2 * NAMED)));
-        notes.extend(listed("No price, as the hero could not fight", listing(impossible, NAMED)));
+        notes.extend(listed("Clearly the best item for its hero", listing(best, 2 * NAMED)));
+        notes.extend(listed(
+            "Not measured, as the hero could not fight",
+            listing(impossible, NAMED),
+        ));
         notes
     }
 }

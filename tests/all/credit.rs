@@ -83,9 +83,9 @@ fn a_burn_is_its_givers_and_summons_share_a_row() {
         ["witch burn 0 20 0.0", "imp burn 0 60 0.0", "ogre burn 20 40 1.0"]
     );
     assert_eq!(table(&sandbox, "story_supers", "id mean_damage_without_overkill")[1], "imp 3.0");
-    assert!(said.contains("lost for want of room") && !said.contains("never used"), "{said}");
+    assert!(said.contains("find no room") && !said.contains("never used"), "{said}");
     assert!(sandbox.read("out/statuses.svg").contains("burn lands 1.0 times a battle"));
-    assert!(sandbox.read("out/summons.svg").contains("1.0 more are lost"));
+    assert!(sandbox.read("out/summons.svg").contains("1.0 more find no room"));
 
     let (sandbox, _) = witch("--no-charts --set heroes.ogre.hp=10");
     assert!(table(&sandbox, "powers", "id power knockouts").contains(&"witch burning 20".into()));

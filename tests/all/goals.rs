@@ -58,7 +58,7 @@ fn a_tournament_checks_every_goal_where_balance_measures_it() {
                 ran.code == code && !ran.stderr.contains("not checked"),
                 "{metric} {field} {ran:#?}"
             );
-            assert_eq!(ran.stderr.contains(&format!("expectation failed: {metric}")), code == 1);
+            assert_eq!(ran.stderr.contains(&format!("goal failed: {metric}")), code == 1);
             // The limit is never reached, so no patch changes anything.
             let ran =
                 sandbox.run(&format!("balance {options} --adjust rules.max_rounds=999..1000"));
@@ -104,7 +104,7 @@ fn robustness_judges_against_the_files_goal() {
     // With few battles the file itself is in doubt, but a large move is not.
     for battles in ["20k", "1k"] {
         let said = sandbox.run(&format!("robustness game.toml --battles {battles} {OUT}")).stdout;
-        assert!(said.starts_with("The verdict does not hold"), "{said}");
+        assert!(said.starts_with("The result depends on the rules"), "{said}");
         let rows = sandbox.rows("out/readings.csv");
         let score = |row: &std::collections::BTreeMap<String, String>| {
             row["score_a"].parse::<f64>().unwrap()

@@ -40,7 +40,7 @@ fn a_failed_expectation_names_its_point_and_bound_and_keeps_the_results() {
 
     let sweep = "sweep ci.toml --vary powers.drain.effect.endurance=-30..-10:10 --battles 20k --no-charts --out ci";
     let said = sandbox
-        .fails(sweep, 1, "at point 0 (powers.drain.effect.endurance = -30): score_a is 0.2")
+        .fails(sweep, 1, "at variant 0 (powers.drain.effect.endurance = -30): score_a is 0.2")
         .stderr;
     assert!(said.contains("below min = 0.45") && said.contains("above max = 0.55"), "{said}");
     assert!(!said.contains("point 1") && !said.contains("more battles"), "{said}");

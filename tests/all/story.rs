@@ -59,7 +59,7 @@ fn a_slow_walker_loses_turns_and_comes_back() {
     let said = sandbox.ok("run game.toml --battles 20 --no-charts --out out --verbose").stdout;
     assert_eq!(figures(&sandbox), [0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.3]);
     assert!(
-        said.contains("lost to walking: knight (5.0)")
+        said.contains("battle to walking: knight (5.0)")
             && said.contains("Replay a comeback (7 rounds)"),
         "{said}"
     );

@@ -53,7 +53,7 @@ fn an_answer_is_short_and_has_one_table() {
     ] {
         let said = sandbox.run(&format!("{command} {QUICK}")).stdout;
         let answer = said.lines().next().unwrap();
-        assert!(answer.matches(". ").count() <= 1, "{said}");
+        assert!(answer.matches(". ").count() <= 1 && answer.len() <= 200, "{said}");
         assert!(
             tables(&said) == 1 && said.split("\n\n").nth(1).unwrap().starts_with("  "),
             "{said}"
@@ -78,5 +78,29 @@ fn verbose_shows_the_rest_and_changes_nothing_else() {
     assert!(!short.stdout.contains("comebacks") && !long.stdout.contains("add --verbose"));
     for note in json.json()["notes"].as_array().unwrap() {
         assert!(long.stdout.contains(note.as_str().unwrap()), "{note}");
+    }
+}
+
+#[test]
+fn a_flat_sweep_quotes_the_middle_of_its_scores() {
+    let sandbox = Sandbox::new();
+    let vary = "--vary rules.start_distance=40..60:5 --battles 3k --no-charts --json";
+    let json = sandbox.ok(&format!("sweep duel.toml {vary}")).json();
+    let rows = json["summary"].as_array().unwrap();
+    let scores = || rows.iter().map(|row| row["score_a"].as_f64().unwrap());
+    let (least, most) = (scores().fold(1.0, f64::min), scores().fold(0.0, f64::max));
+    let middle = format!("stays near {:.1}%", 50.0 * (least + most));
+    assert!(most - least > 0.002 && json["verdict"].as_str().unwrap().contains(&middle), "{json}");
+}
+
+#[test]
+fn no_help_uses_a_word_that_the_glossary_has_replaced() {
+    let sandbox = Sandbox::new();
+    let texts = commands(&sandbox).into_iter().map(|command| format!("{command} --help"));
+    for arguments in texts.chain(["--help".into(), "schema".into()]) {
+        let said = sandbox.ok(&arguments).stdout.replace("--max-entrants", "").to_lowercase();
+        let is_old =
+            |word: &&str| ["super", "entrant", "expectation"].contains(&word.trim_end_matches('s'));
+        assert_eq!(said.split(|it: char| !it.is_alphabetic()).find(is_old), None, "{arguments}");
     }
 }

@@ -107,8 +107,7 @@ fn a_sweep_opens_with_the_points_that_meet_every_expectation() {
     let verdict = ran.stdout.lines().next().unwrap();
     assert!(
         ran.code == 1
-            && verdict
-                .starts_with(&format!("{} of the 41 points meet every expectation", met.len())),
+            && verdict.starts_with(&format!("{} of the 41 variants meet every goal", met.len())),
         "{ran:#?}"
     );
     assert!(
@@ -116,7 +115,7 @@ fn a_sweep_opens_with_the_points_that_meet_every_expectation() {
         "{verdict}"
     );
     assert!(
-        ran.stderr.lines().count() <= 3 && ran.stderr.matches("expectation failed at").count() == 2,
+        ran.stderr.lines().count() <= 3 && ran.stderr.matches("goal failed at").count() == 2,
         "{ran:#?}"
     );
     assert_eq!(
@@ -126,7 +125,7 @@ fn a_sweep_opens_with_the_points_that_meet_every_expectation() {
     assert_eq!(ran.stdout.lines().filter(|row| row.contains("  met")).count(), met.len());
     let chart = sandbox.read("out/win_rate.svg");
     assert!(
-        chart.contains("Meets every expectation")
+        chart.contains("Meets every goal")
             && chart.contains("at least 60%")
             && !chart.contains("Fair:")
     );
@@ -193,7 +192,7 @@ fn a_table_that_was_cut_or_edited_is_not_drawn() {
             .stderr
             .contains("summary.csv was cut or edited")
     );
-    assert!(sandbox.read("out/win_rate.svg").contains("21 points"));
+    assert!(sandbox.read("out/win_rate.svg").contains("21 variants"));
 
     std::fs::remove_file(sandbox.path("out/summary.parquet")).unwrap();
     sandbox.write("out/summary.csv", whole.replacen(",50,", ",51,", 1));
@@ -203,7 +202,7 @@ fn a_table_that_was_cut_or_edited_is_not_drawn() {
     manifest["checksums"] = serde_json::json!({});
     sandbox.write("out/manifest.json", manifest.to_string());
     sandbox.write("out/summary.csv", cut);
-    sandbox.fails("report out", 2, "5 rows for 21 points");
+    sandbox.fails("report out", 2, "5 rows for 21 variants");
 }
 
 #[test]

@@ -32,7 +32,7 @@ battles confirm that the patch meets every goal.")]
 pub struct BalanceCommand {
     /// The scenario file
     file: PathBuf,
-    /// A number that may change; * stands for any name; repeatable [default: the heroes' scores]
+    /// A number that may change; * stands for any name; repeatable [default: the heroes' attributes]
     #[arg(long, value_name = "PATH[=FROM..TO[:STEP]]")]
     adjust: Vec<String>,
     /// A number that may not change, or all under a path; repeatable

@@ -6,6 +6,7 @@ use crate::cli::{Exit, Simulation, arguments, style};
 use crate::engine::tally::Figure;
 use crate::model::Team;
 use crate::table::{DifferenceRow, Metric, SettingRow, Tables};
+use crate::verdicts::compare::label;
 use crate::{Compare, Result, Results};
 
 const MOST_ROWS: Most = Most::First(40);
@@ -27,7 +28,7 @@ pub struct CompareCommand {
     /// Change one setting in NEW alone, even one that --set names; repeatable
     #[arg(long, value_name = "PATH=VALUE")]
     set_new: Vec<String>,
-    /// The smallest change that matters: in a rate, and as a share of the battle's length
+    /// The smallest change that matters: 0.01 is 1 point of score, or 1% of the rounds
     #[arg(long, value_name = "T", default_value_t = 0.01, allow_hyphen_values = true)]
     #[arg(value_parser = arguments::fraction)]
     tolerance: f64,
@@ -66,6 +67,7 @@ fn details(results: &Results) -> Result<String> {
             [row.path.clone(), cells::text(row.old.as_deref()), cells::text(row.new.as_deref())]
         },
     );
+    let teams = &results.manifest.findings.team_names;
     let cells = |row: &DifferenceRow| {
         let (level, change): (Style, Style) = match row.metric {
             Metric::Rounds | Metric::Story(Figure::MembersLeft) => {
@@ -74,7 +76,7 @@ fn details(results: &Results) -> Result<String> {
             _ => (percent, points),
         };
         [
-            row.metric.name(),
+            label(&row.metric, teams),
             cells::number(row.old, level),
             cells::number(row.new, level),
             cells::estimate(row.difference, change),
@@ -85,9 +87,10 @@ fn details(results: &Results) -> Result<String> {
     let is_story = |row: &DifferenceRow| matches!(row.metric, Metric::Story(_));
     let (story, rest): (Vec<_>, Vec<_>) = results.rows()?.into_iter().partition(is_story);
     let [rest, story] =
-        [("metric", rest), ("in the first battles", story)].map(|(corner, rows)| {
+        [("result", rest), ("in the first battles", story)].map(|(corner, rows)| {
             let header = [corner, "old", "new", "change", "95% interval", "judgement"];
             cells::table(1, header, &rows, MOST_ROWS, cells)
         });
-    Ok(cells::stacked([settings, rest, story]))
+    let legend = if rest.is_empty() { "" } else { "  (A change in a percentage is in points.)\n" };
+    Ok(cells::stacked([rest + legend, story, settings]))
 }

@@ -11,7 +11,7 @@ pub struct EntryArguments {
     /// Leave these heroes out, joined by commas; repeatable
     #[arg(long, value_name = "NAME,…")]
     except: Vec<String>,
-    /// Play every entrant against this team of the file, or its `fights`, and not against each other
+    /// Play every hero or squad against this team of the file, or its `fights`, and not against each other
     #[arg(long, value_name = "teams.b")]
     pub against: Option<String>,
     /// Let in these heroes though they are only summoned, only in the fixed team, or left out by

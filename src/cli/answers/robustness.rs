@@ -6,14 +6,15 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::table::{ReadingRow, Tables};
 use crate::{Result, Results, Robustness};
 
-/// Does the verdict survive another rule for rounding, movement, targets or deaths, or another style of play?
+/// Would slightly different rules, or another style of play, change the result?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   fairfight robustness configs/squad.toml
   fairfight robustness configs/duel.toml --tolerance 0.02 --battles 1M
 
-The verdict is whether the battle meets the file's [[expect]] entries, or else whether it is even.
+It tries other rules for rounding, movement, targets and deaths. The result is whether the battle \
+meets the file's [[expect]] entries, or else whether it is even.
 Exits 1 only if the file as written misses one.")]
 pub struct RobustnessCommand {
     /// The scenario file
@@ -35,7 +36,8 @@ impl RobustnessCommand {
 }
 
 fn details(results: &Results) -> Result<String> {
-    let header = ["rule", "file", "instead", "score_a", "draws", "change", "95% interval", "holds"];
+    let header =
+        ["rule", "in the file", "tried", "score", "draws", "change", "95% interval", "same result"];
     Ok(cells::table(
         3,
         header,

@@ -13,8 +13,8 @@ use crate::value::parse_count;
 use crate::words::number;
 use crate::{Error, Result, Results, Tournament};
 
-const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 \
-    entrants, and for more what hero scores within half a point need, with extra for the leading squads]";
+const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 heroes or squads. With more, \
+    enough to know each hero's score within half a point]";
 const MOST_ROWS: usize = 30;
 
 /// Who in the roster is too strong, too weak, or a counter?
@@ -48,7 +48,7 @@ pub struct TournamentCommand {
     #[arg(long, value_name = "N", value_parser = parse_count)]
     #[arg(allow_hyphen_values = true)]
     max_matchups: Option<u64>,
-    /// Past this many entrants, the seed draws a sample
+    /// Past this many heroes or squads, the seed draws a sample
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_entrants: Option<usize>,
     /// The smallest edge in score that counts as beating someone

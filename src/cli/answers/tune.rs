@@ -59,8 +59,7 @@ impl TuneCommand {
 }
 
 fn details(results: &Results) -> Result<String> {
-    let header =
-        ["target", "value", "score_a", "95% interval", "draws", "rounds", "battles", "fair"];
+    let header = ["target", "value", "score", "95% interval", "draws", "rounds", "battles", "fair"];
     Ok(cells::table(0, header, &results.rows::<AnswerRow>()?, MOST_ROWS, |row| {
         [
             cells::number(row.target, |target| number(100.0 * target) + "%"),

@@ -11,10 +11,12 @@ use crate::{Error, Result, Results, Weights};
 const MOST_ROWS: usize = 80;
 /// A wider grid goes on below.
 const MOST_COLUMNS: usize = 7;
+/// Of each kind, in the main table.
+const MOST_RANKED: usize = 8;
 const LEGEND: &str =
-    "  Prices are in percentage points of score; ? marks one that can't be told from zero.";
+    "  (Worth is in points of score for the owner's team. One with a ? could be luck.)\n";
 
-/// What is each attribute point, power and item worth?
+/// What is each attribute, power and item worth?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,25 +25,24 @@ Examples:
   fairfight weights configs/squad.toml --only powers --team a
   fairfight weights configs/roster.toml --size 2
 
-A price is the change in the member's own team's score, in percentage points, and in that
-member's average attribute points, or points of health in a game with its own. --battles is for
-each price, and 10k by default with --size.")]
+Worth is the change in the score of the owner's team, in percentage points. --battles is for each \
+attribute, power and item, and 10k by default with --size.")]
 pub struct WeightsCommand {
     /// The scenario file; with --size it needs no [teams]
     file: PathBuf,
     /// How far each attribute is moved down and up, in its smallest steps
     #[arg(long, value_name = "N", default_value_t = 2, allow_hyphen_values = true)]
     step: u32,
-    /// Also price each of the roster's items on the members who lack it
+    /// Also try each of the roster's items on the members who lack it
     #[arg(long)]
     all_items: bool,
-    /// Instead, price each attribute and item for each hero, over all squads of K heroes
+    /// Instead, try each attribute and item for each hero, over all squads of K heroes
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     size: Option<usize>,
-    /// Price only one kind of thing
+    /// Try only one kind of thing
     #[arg(long, value_name = "KIND", value_parser = Priced::PLURALS)]
     only: Option<String>,
-    /// Price only what this team's members have
+    /// Try only what this team's members have
     #[arg(long, value_name = "a|b", value_parser = arguments::team)]
     team: Option<Team>,
     #[command(flatten)]
@@ -61,7 +62,7 @@ impl WeightsCommand {
             let measure = if design.game().is_blank() {
                 format!("worth in {}", design.scenario()?.health())
             } else {
-                "attribute points".into()
+                "worth in attributes".into()
             };
             return self.simulation.ask(&weights, |results| details(results, &measure));
         };
@@ -77,11 +78,19 @@ impl WeightsCommand {
 }
 
 fn details(results: &Results, measure: &str) -> Result<String> {
+    let rows = results.rows::<WeightRow>()?;
+    let ranked = rows.iter().filter(|row| row.is_of_note(&rows, false)).filter_map(|row| {
+        let lacked = if row.held { "" } else { " (if added)" };
+        let what = what(row.kind, &row.name, row.per) + row.instead() + lacked;
+        Some((row.kind, member(row), what, row.change?))
+    });
+    let ranked = ranking("member", ranked.collect());
     let (attributes, things): (Vec<_>, Vec<_>) =
-        results.rows::<WeightRow>()?.into_iter().partition(|row| row.kind == Priced::Attribute);
+        rows.into_iter().partition(|row| row.kind == Priced::Attribute);
     let cell = |row: &WeightRow| [member(row), priced_name(&row.name, row.per), marked(row.change)];
-    let grid = grid("one point of", attributes.iter().map(cell).collect());
-    let header = ["member", "having", "points ", "95% interval", measure, "modifiers", "powers"];
+    let grid = grid("+1 of", attributes.iter().map(cell).collect());
+    let header =
+        ["member", "having", "worth ", "95% interval", measure, "from modifiers", "from powers"];
     let list = cells::table(2, header, &things, Most::First(MOST_ROWS), |row| {
         [
             member(row),
@@ -98,22 +107,44 @@ fn details(results: &Results, measure: &str) -> Result<String> {
             cells::estimate(row.powers_change, points),
         ]
     });
-    let worth = format!("\n  \"{measure}\" is how many such points would do as much.");
-    let legend = LEGEND.to_owned() + if things.is_empty() { "" } else { &worth };
-    Ok(cells::stacked([grid, list, legend]))
+    let legend = format!("  (\"{measure}\" is how much more of that would do as much.)\n");
+    Ok(cells::stacked([ranked, grid, if things.is_empty() { list } else { list + &legend }]))
+}
+
+fn what(kind: Priced, name: &str, per: Option<f64>) -> String {
+    match kind {
+        Priced::Attribute => format!("+{} {name}", per.unwrap_or(1.0)),
+        _ => name.into(),
+    }
+}
+
+/// The powers and items that matter most, then the attributes. Each row has its owner and its name.
+fn ranking(owner: &str, mut rows: Vec<(Priced, String, String, Interval)>) -> String {
+    rows.sort_by(|one, other| other.3.estimate.abs().total_cmp(&one.3.estimate.abs()));
+    let of_kind = |is_it| rows.iter().filter(move |row| (row.0 == Priced::Attribute) == is_it);
+    let shown =
+        Vec::from_iter([false, true].into_iter().flat_map(|it| of_kind(it).take(MOST_RANKED)));
+    let header = [owner, "what matters most", "worth ", "95% interval"];
+    let table =
+        cells::table(2, header, &shown, Most::First(usize::MAX), |(_, who, what, change)| {
+            [who.clone(), what.clone(), marked(Some(*change)), cells::interval(*change, points)]
+        });
+    if shown.is_empty() { table } else { table + LEGEND }
 }
 
 fn field_details(results: &Results) -> Result<String> {
     let rows = results.rows::<HeroWeightRow>()?;
-    let grids = [("one point of", Priced::Attribute), ("having", Priced::Equipment)].map(
-        |(corner, kind)| {
+    let grids =
+        [("+1 of", Priced::Attribute), ("having", Priced::Equipment)].map(|(corner, kind)| {
             let cell = |row: &HeroWeightRow| {
                 [row.hero.clone(), priced_name(&row.name, row.per), marked(row.change)]
             };
             grid(corner, rows.iter().filter(|row| row.kind == kind).map(cell).collect())
-        },
-    );
-    Ok(cells::stacked(grids.into_iter().chain([LEGEND.into()])))
+        });
+    let ranked = rows.iter().filter(|row| row.is_of_note()).filter_map(|row| {
+        Some((row.kind, row.hero.clone(), what(row.kind, &row.name, row.per), row.change?))
+    });
+    Ok(cells::stacked([ranking("hero", ranked.collect())].into_iter().chain(grids)))
 }
 
 /// From each cell's row, column and text. Every row has the same columns, in order.

@@ -187,10 +187,10 @@ impl Attacks {
             table.row([attacker, own.power.clone(), defender, chance].into_iter().chain(figures));
         }
         if !self.is_own {
-            return format!("Attacks at starting scores\n{table}");
+            return format!("Attacks at starting values\n{table}");
         }
         let mut text = format!(
-            "Attacks at starting scores: one blow in the first round, and its damage if it hits\n{table}"
+            "Attacks at starting values: one blow in the first round, and its damage if it hits\n{table}"
         );
         if self.may_differ {
             text += "  Triggers, auras and the effects of statuses are left out; `replay` shows them at work.\n";

@@ -15,7 +15,7 @@ use crate::{Design, Result};
 
 const MOST_UNUSED_SHOWN: usize = 100;
 
-/// Is this file right, and what does it resolve to?
+/// Is this file right, and what values does everyone end up with?
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,6 +36,9 @@ pub struct CheckCommand {
     /// Print one JSON document instead of tables
     #[arg(long)]
     json: bool,
+    /// Also print the powers, the statuses, and each attack's chance and damage
+    #[arg(long)]
+    verbose: bool,
 }
 
 impl CheckCommand {
@@ -76,12 +79,18 @@ impl CheckCommand {
             format!(", with {}", counted(warnings.len(), "warning"))
         };
         terminal::headline(&format!("{} is valid{caveat}.", design.name()))?;
-        let mut sections = resolved.sections();
+        let mut sections = resolved.sections(self.verbose);
         sections.extend(styles(&design));
         sections.extend(sweep.as_ref().map(describe));
         sections.extend(goals::unchecked(&design, |_| false).map(|note| note + ".\n"));
         if !unused.is_empty() {
             sections.push(format!("Unused: {}\n", listing(unused, MOST_UNUSED_SHOWN)));
+        }
+        let command = if design.has_teams() { "run" } else { "tournament" };
+        sections.push(format!("Next: `fairfight {command}` plays it.\n"));
+        if !self.verbose {
+            sections
+                .push("For the powers, and each attack's chance and damage, add --verbose.".into());
         }
         terminal::say(&format!("\n{}", sections.join("\n")))
     }
@@ -107,5 +116,5 @@ fn styles(design: &Design) -> Option<String> {
 fn describe(sweep: &Grid) -> String {
     let paths = listing(sweep.axes().iter().map(|axis| axis.path.as_str()), 8);
     let condition = if sweep.is_zipped() { " (valid only with --zip)" } else { "" };
-    format!("Sweep: {} along {paths}{condition}\n", counted(sweep.len() as usize, "point"))
+    format!("Sweep: {} along {paths}{condition}\n", counted(sweep.len() as usize, "variant"))
 }

@@ -44,7 +44,7 @@ impl Template {
     }
 }
 
-/// Write a commented scenario to start from
+/// Write a first scenario, from a template or from your sheet of heroes
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -104,15 +104,19 @@ impl InitCommand {
             let _ = fs::remove_file(&path);
             return Err(Error::io("write", &path)(error));
         }
+        let design = Design::load(&path);
+        if design.is_ok() {
+            terminal::headline(&format!("Wrote {shown}."))?;
+        }
         let (task, last) = match &first {
             Some(first) => {
                 let other = "To take other columns, give --health, --attack, --defence or --speed.";
-                terminal::say(&format!("{}\n{other}", first.account))?;
-                ("Review its guesses", "tournament")
+                terminal::say(&format!("\n{}\n{other}", first.account))?;
+                ("review its guesses", "tournament")
             }
-            None => ("Edit it", "sweep"),
+            None => ("edit it", "sweep"),
         };
-        let design = Design::load(&path).inspect_err(|_| {
+        let design = design.inspect_err(|_| {
             terminal::note(&format!(
                 "wrote {}, but the sheet needs more than that:",
                 printable(&shown)
@@ -121,6 +125,6 @@ impl InitCommand {
         design.reading_warnings().iter().for_each(|warning| terminal::warn(warning));
         let [check, run, last] = ["check", "run", last]
             .map(|command| command_line::joined(&[command.to_owned(), shown.clone()]));
-        terminal::say(&format!("Wrote {shown}. {task}, and try:\n  {check}\n  {run}\n  {last}"))
+        terminal::say(&format!("\nNext: {task}, and try:\n  {check}\n  {run}\n  {last}"))
     }
 }

@@ -127,7 +127,7 @@ impl Resolved {
     }
 
     /// Each a heading and a table.
-    pub fn sections(&self) -> Vec<String> {
+    pub fn sections(&self, is_verbose: bool) -> Vec<String> {
         let of_team = |team| self.members.iter().filter(move |member| member.team == team);
         let mut sections = match &self.team_names {
             None => vec![format!(
@@ -146,10 +146,13 @@ impl Resolved {
                 format!("Fight {number}: {name}\n{}", self.member_table(monsters))
             }));
         }
+        if !is_verbose {
+            return sections;
+        }
         if !self.summons.is_empty() {
             let table = self.member_table(self.summons.iter());
             sections
-                .push(format!("Summons, unless their summoner gives them other scores\n{table}"));
+                .push(format!("Summons, unless their summoner gives them other values\n{table}"));
         }
         sections.push(self.power_table());
         sections.extend((!self.statuses.is_empty()).then(|| self.status_table()));

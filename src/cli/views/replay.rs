@@ -27,14 +27,14 @@ Examples:
   fairfight replay configs/squad.toml --battle 17 --seed 7 --set rules.formation=shuffled
   fairfight replay configs/squad.toml --battle 17 --out reports/battle-17
 
-Give the same --seed, --set and --style as the batch that the battle is from.")]
+Give the same --seed, --set and --style as the run that the battle is from.")]
 pub struct ReplayCommand {
     /// The scenario file
     file: PathBuf,
-    /// Which battle of the batch, counting from 0
+    /// Which battle of the run, counting from 0
     #[arg(long, value_name = "N", value_parser = battle_number, allow_hyphen_values = true)]
     battle: u64,
-    /// The seed of the batch
+    /// The seed of that run
     #[arg(long, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
     seed: u64,
     /// Change one setting, such as heroes.titan.strength=75; repeatable
@@ -68,7 +68,7 @@ pub struct ReplayCommand {
 fn battle_number(text: &str) -> Result<u64, String> {
     match parse_count(text)? {
         number @ ..limits::BATTLES => Ok(number),
-        _ => Err("a batch has at most 10^12 battles, numbered from 0".into()),
+        _ => Err("a run has at most 10^12 battles, numbered from 0".into()),
     }
 }
 
@@ -97,6 +97,9 @@ impl ReplayCommand {
             .of_rounds(&replay, self.rounds.clone().unwrap_or(1..=u32::MAX))?;
         if let Some(path) = &self.out {
             self.draw(&design, &replay, path)?;
+        }
+        if !self.json {
+            terminal::headline(&replay.verdict())?;
         }
         terminal::stream(|out| match self.json {
             true => self.write_json(&design, &replay, out),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::cli::drawing::Drawing;
 use crate::cli::terminal;
 use crate::store::Stored;
+use crate::words::counted;
 use crate::{Error, Result};
 
 /// Draw the charts and report.html again from stored results
@@ -51,10 +52,12 @@ impl ReportCommand {
             ));
         }
         if !manifest.complete {
-            terminal::note("this study is unfinished, so the charts show only its points so far");
+            terminal::note("this study is unfinished, so the charts show only its variants so far");
         }
         let report = self.drawing.draw(&self.folder)?;
         report.warnings.iter().for_each(|warning| terminal::warn(warning));
+        let charts = counted(report.files.len() - 1, "chart");
+        terminal::headline(&format!("Drew {charts}, and a page to open in a browser."))?;
         for (name, _) in report.files {
             terminal::say(&self.folder.join(name).display().to_string())?;
         }

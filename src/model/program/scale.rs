@@ -12,7 +12,7 @@ pub struct Scale {
     /// How many steps make 1.
     pub unit: f64,
     pub is_pool: bool,
-    /// One score for a whole team.
+    /// One value for a whole team.
     pub is_team: bool,
     /// Base health has no floor.
     pub is_health: bool,

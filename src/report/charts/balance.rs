@@ -23,7 +23,7 @@ fn goals(source: &StoredStudy, mut goals: Vec<GoalRow>) -> Chart {
     let (plots, cuts): (Vec<_>, String) =
         goals.chunk_by(is_alike).map(|goals| plot(goals.to_vec())).unzip();
     let subtitle =
-        format!("Each goal before and after the patch. Whiskers are 95% intervals.{cuts}");
+        format!("Each goal before and after the patch. Error bars are 95% intervals.{cuts}");
     let chart = Chart::new("goals", source.headline(), subtitle)
         .key(Swatch::Ring, MUTED, "Before")
         .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")

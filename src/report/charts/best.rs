@@ -35,7 +35,7 @@ fn teams(source: &StoredStudy, teams: Vec<BestRow>) -> Chart {
         PlotRow::new(team.team, cells)
     });
     let subtitle = format!(
-        "The leading teams, each from the front, on fresh battles. Whiskers are 95% intervals.{items}"
+        "The leading teams, each from the front, on fresh battles. Error bars are 95% intervals.{items}"
     );
     Chart::new("best", source.headline().replace('`', ""), subtitle)
         .with(RowPlot { columns: columns.collect(), rows: rows.collect() })

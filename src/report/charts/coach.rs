@@ -25,7 +25,7 @@ fn styles(source: &StoredStudy, mut rows: Vec<StyleRow>) -> Option<Chart> {
     };
     let columns = vec![PlotColumn::plain(Axis::rate("Score (a draw is half a win)"))];
     let subtitle = format!(
-        "Each style on the same battles, which the coach did not learn from. Whiskers are 95% intervals.{cut}"
+        "Each style on the same battles, which the coach did not learn from. Error bars are 95% intervals.{cut}"
     );
     let rows = cut.marked(rows.iter().rev().map(row));
     Some(Chart::new("styles", source.headline(), subtitle).with(RowPlot { columns, rows }))
@@ -58,7 +58,7 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
     let (plot, cut) = around_zero(axis, differences.collect(), None);
     let subtitle = format!(
         "The team learned to play without each power in turn. Those that it hardly uses are left out. \
-         Whiskers are 95% intervals.{cut}"
+         Error bars are 95% intervals.{cut}"
     );
     let chart =
         Chart::new("tactics", printable(&title), subtitle).key(Swatch::Dot, GAIN, "It is missed");

@@ -8,6 +8,7 @@ use crate::report::canvas::palette::{DRAW, FAIR_ZONE, GAIN, LOSS, MUTED};
 use crate::report::plot::{Chart, Swatch};
 use crate::stats::Judgement;
 use crate::table::{CompareOptions, DifferenceRow, Metric};
+use crate::verdicts::compare::label;
 use crate::words::{amount, percent};
 
 pub fn charts(source: &StoredStudy, options: &CompareOptions) -> Result<Vec<Chart>> {
@@ -19,7 +20,7 @@ fn differences(source: &StoredStudy, rows: Vec<DifferenceRow>, tolerance: f64) -
     let mut story_zone = None;
     for DifferenceRow { metric, old, new, difference, tolerance, judgement } in rows {
         let (Some(old), Some(new), Some(change)) = (old, new, difference) else { continue };
-        let name = metric_name(source, &metric);
+        let name = label(&metric, &source.team_names);
         let color = match judgement {
             Some(Judgement::Higher) => Some(GAIN),
             Some(Judgement::Lower) => Some(LOSS),
@@ -30,8 +31,8 @@ fn differences(source: &StoredStudy, rows: Vec<DifferenceRow>, tolerance: f64) -
             lengths.push(Difference::new(name, change, color, [old, new].map(amount).join(" → ")));
         } else {
             let group = Some(match metric {
-                Metric::Survival(..) => "Survival",
-                Metric::Story(_) => "The story",
+                Metric::Survival(..) => "Members",
+                Metric::Story(_) => "Kinds of win",
                 Metric::HeroScore(_) => "Hero scores",
                 _ => "Outcome",
             });
@@ -54,32 +55,20 @@ fn differences(source: &StoredStudy, rows: Vec<DifferenceRow>, tolerance: f64) -
         None,
     );
     let first = if story_zone.is_some() {
-        " The story and the winner’s members are of the first battles only."
+        " The kinds of win and the winner’s members are from the first battles only."
     } else {
         ""
     };
     let subtitle =
-        format!("New minus old, on the same dice. Whiskers are 95% intervals.{first}{cut}");
+        format!("New minus old, on the same dice. Error bars are 95% intervals.{first}{cut}");
     let chart = Chart::new("differences", source.headline(), subtitle)
         .key(Swatch::Dot, GAIN, "Higher")
         .key(Swatch::Dot, LOSS, "Lower")
         .key(Swatch::Dot, DRAW, "The same")
-        .key(Swatch::Ring, MUTED, "Too near to call")
-        .key(Swatch::Fill, FAIR_ZONE, "Within the tolerance");
+        .key(Swatch::Ring, MUTED, "Needs more battles")
+        .key(Swatch::Fill, FAIR_ZONE, "Too small to matter");
     [rates, story, lengths]
         .into_iter()
         .filter(|plot| !plot.rows.is_empty())
         .fold(chart, Chart::with)
-}
-
-fn metric_name(source: &StoredStudy, metric: &Metric) -> String {
-    match metric {
-        Metric::Score => format!("Score of {}", source.team_names[0]),
-        Metric::WinRate(team) => source.outcome_names()[*team as usize].clone(),
-        Metric::DrawRate => source.outcome_names()[2].clone(),
-        Metric::Rounds => "Mean length".into(),
-        Metric::Story(figure) => figure.label().into(),
-        Metric::HeroScore(hero) => hero.clone(),
-        Metric::Survival(team, id) => format!("{id} ({})", source.team_name(*team)),
-    }
 }

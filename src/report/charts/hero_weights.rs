@@ -19,7 +19,12 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
             .partition(|row| row.kind == Priced::Attribute);
     let kinds = [
         (items, "items", "item", "What each item adds to each hero’s score"),
-        (attributes, "attributes", "attribute", "What one more point adds to each hero’s score"),
+        (
+            attributes,
+            "attributes",
+            "attribute",
+            "What +1 in each attribute adds to each hero’s score",
+        ),
     ];
     let drawn = kinds.into_iter().filter(|kind| !kind.0.is_empty());
     Ok(drawn.map(|(rows, name, noun, what)| grid(&rows, name, noun, what)).collect())
@@ -39,7 +44,7 @@ fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> C
     let reach =
         prices.iter().map(|(_, change, _)| change.estimate.abs()).fold(f64::EPSILON, f64::max);
 
-    let mut subtitle = format!("{what} across the field, in percentage points.");
+    let mut subtitle = format!("{what} against the whole roster, in points.");
     let (shown, columns) = (&heroes[..heroes.len().min(MOST_HEROES)], heroes[0].len());
     for (most, all, nouns) in
         [(MOST_HEROES, heroes.len(), "heroes"), (MOST_COLUMNS * MOST_PARTS, columns, name)]
@@ -56,7 +61,7 @@ fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> C
     let chart = Chart::new(name, title, subtitle)
         .key(Swatch::Fill, GAIN, "Gains")
         .key(Swatch::Fill, LOSS, "Costs")
-        .key(Swatch::Fill, GRID, "? Can’t be told from zero")
+        .key(Swatch::Fill, GRID, "? Could be luck")
         .key_if(rows.iter().any(is_worn), Swatch::Ring, INK, "Has it in the file");
 
     let width = columns.div_ceil(columns.div_ceil(MOST_COLUMNS).min(MOST_PARTS)).min(MOST_COLUMNS);

@@ -81,7 +81,7 @@ pub fn of(stored: &Stored) -> Result<(Vec<Chart>, String)> {
             (tune::charts(source, options)?, format!("up to {}{confirming}", each("value")))
         }
         Command::Weights(WeightsOptions { size: Some(size), .. }) => {
-            (hero_weights::charts(source)?, format!("squads of {size} · {}", each("price")))
+            (hero_weights::charts(source)?, format!("squads of {size} · {}", each("comparison")))
         }
         Command::Verify(_) => {
             (verify::charts(source)?, counted(findings.battles, "battle") + " in all")
@@ -125,7 +125,7 @@ fn no_hits() -> Chart {
         Axis::rate("Share of hits"),
     );
     let note = Layer::Note { at: (2.0, 0.52), text: "No hits".into(), color: palette::MUTED };
-    let subtitle = "Every to-hit roll failed, or nobody came within range of an enemy.";
+    let subtitle = "Every attack missed, or nobody came within range of an enemy.";
     Chart::new("damage", "No attack ever hit", subtitle).with(Graph::new(
         axes.0,
         axes.1,

@@ -120,7 +120,7 @@ fn health(source: &StoredStudy, tracks: &[Track]) -> Chart {
     let y = Axis::from_zero(source.health_title(), TickStyle::Whole, points().map(|point| point.1));
     let graph = |layers, height| Graph::new(x.clone(), y.clone(), height, layers);
     let subtitle = format!(
-        "Each super’s current {} at the start, and at the close of each round.",
+        "Each member’s current {} at the start, and at the close of each round.",
         source.health
     );
     let name = if source.health == Attribute::Endurance.name() { "endurance" } else { "health" };
@@ -238,7 +238,7 @@ fn moves(source: &StoredStudy, tracks: &[Track]) -> Chart {
     // To scale, two long ranks would be a sliver.
     let is_to_scale = extent(upward) <= 2.0 * extent(across).max(1.0);
     let scale = if is_to_scale { "to scale" } else { "stretched sideways" };
-    let subtitle = format!("Each super’s path, seen along {} and {scale}.", COORDINATES[unseen]);
+    let subtitle = format!("Each member’s path, seen along {} and {scale}.", COORDINATES[unseen]);
     let [x, y] = [across, upward].map(|k| {
         Axis::over(&format!("{}, in units of range", COORDINATES[k]), TickStyle::Real, along(k))
             .padded(0.1)

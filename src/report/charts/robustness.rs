@@ -23,7 +23,7 @@ fn readings(source: &StoredStudy, rows: &[ReadingRow], options: &RobustnessOptio
     let as_written = rows.first().map_or(0.5, |row| row.file_score_a);
     let title = broken(rows).unwrap_or_else(|| source.headline());
     let subtitle = format!(
-        "Each other rule against the file’s own, which score {}, on the same dice. Whiskers are \
+        "Each other rule against the file’s own, which score {}, on the same dice. Error bars are \
          95% intervals.",
         percent(as_written)
     );
@@ -37,8 +37,8 @@ fn readings(source: &StoredStudy, rows: &[ReadingRow], options: &RobustnessOptio
     let zone_name = band.map_or(String::new(), |band| format!("{name}: {}", band.range()));
     let axis = format!("Change in the score of {}, in percentage points", source.team_names[0]);
     Chart::new("readings", title, subtitle)
-        .key(Swatch::Dot, DRAW, "The verdict holds")
-        .key(Swatch::Dot, LOSS, "It breaks")
+        .key(Swatch::Dot, DRAW, "The result holds")
+        .key(Swatch::Dot, LOSS, "It changes")
         .key(Swatch::Ring, MUTED, "Needs more battles")
         .key_if(zone.is_some(), Swatch::Fill, FAIR_ZONE, &zone_name)
         .with(around_zero(&axis, readings, zone).0)
@@ -54,12 +54,12 @@ fn broken(rows: &[ReadingRow]) -> Option<String> {
     match &leaders(breaking, |row| row.difference.size())[..] {
         [] => None,
         [row] => Some(format!(
-            "The verdict does not hold under {}, which moves the score by {} points",
+            "The result changes under {}, which moves the score by {} points",
             label(row),
             signed(100.0 * row.difference.estimate, 1)
         )),
         tied => Some(format!(
-            "The verdict does not hold under {}",
+            "The result changes under {}",
             listing(tied.iter().copied().map(label), 3)
         )),
     }

@@ -20,7 +20,7 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
         if goals.len() > MOST_GOALS {
             cuts += &format!(" {MOST_GOALS} of the {} goals are shown.", goals.len());
         }
-        let subtitle = format!("Each goal against its bounds. Whiskers are 95% intervals.{cuts}");
+        let subtitle = format!("Each goal against its bounds. Error bars are 95% intervals.{cuts}");
         let chart = Chart::new("checks", source.headline(), subtitle)
             .key_if(rows.iter().any(|row| row.met), Swatch::Dot, FAIR, "Holds")
             .key_if(rows.iter().any(|row| !row.met), Swatch::Dot, LOSS, "Fails")

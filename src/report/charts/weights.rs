@@ -13,7 +13,7 @@ use crate::words::{amount, listing, signed};
 /// Attributes get a chart apart: one point of one is worth far less than a whole power.
 pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     let is_blank = source.health != Attribute::Endurance.name();
-    let measure = if is_blank { &source.health } else { "attribute points" };
+    let measure = if is_blank { &source.health } else { "in attributes" };
     let all = source.stored.rows::<WeightRow>()?;
     let prices = all.iter().filter_map(|row| {
         let (change, is_attribute) = (row.change?, row.kind == Priced::Attribute);
@@ -31,24 +31,19 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
             is_unsure: !row.significant,
             color: TEAMS[row.team as usize],
             detail: points
-                .map_or_else(String::new, |points| format!("{} {measure}", signed(points, 1))),
+                .map_or_else(String::new, |points| format!("like {} {measure}", signed(points, 1))),
         };
         Some((is_attribute, row.is_of_note(&all, is_blank), row.is_clear(all.len()), price))
     });
     let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
     let kinds = [
-        (
-            attributes,
-            "weights",
-            "attribute",
-            "What one more point of an attribute does for its owner’s team.",
-        ),
+        (attributes, "weights", "attribute", "What +1 in an attribute does for its owner’s team."),
         (
             kit,
             "kit",
             "power or item",
-            "What a power or item does for its owner’s team: with it, against without.",
+            "What a power or item does for its owner’s team, compared with not having it.",
         ),
     ];
     let charts = kinds.into_iter().filter(|kind| !kind.0.is_empty()).map(
@@ -66,9 +61,9 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
             let (rows, cut) =
                 around_zero("Change in the team’s score, in percentage points", prices, None);
             let chart =
-                Chart::new(name, title, format!("{subtitle} Whiskers are 95% intervals.{cut}"));
+                Chart::new(name, title, format!("{subtitle} Error bars are 95% intervals.{cut}"));
             with_team_keys(chart, &source.team_names, Swatch::Dot)
-                .key(Swatch::Ring, MUTED, "Can’t be told from zero")
+                .key(Swatch::Ring, MUTED, "Could be luck")
                 .with(rows)
         },
     );
@@ -86,7 +81,9 @@ pub fn title(prices: Vec<(&str, Interval, bool)>, noun: &str) -> String {
                     format!("The {noun} that matters most is {label}: it {effect}")
                 }
                 others => {
-                    format!("No one {noun} matters most: {label} {effect}, level with {others}")
+                    format!(
+                        "No one {noun} matters most: {label} {effect}, about level with {others}"
+                    )
                 }
             }
         }

@@ -88,10 +88,10 @@ impl Declaration {
         } else if is_health && self.record.get("pool") == Some(&Value::Bool(false)) {
             ("is health, which is always a pool".into(), "remove `pool = false`")
         } else if is_health && self.declared.is_team {
-            ("is health, which each super has for itself".into(), "remove `team = true`")
+            ("is health, which each member has for itself".into(), "remove `team = true`")
         } else if self.declared.is_team && self.record.get("default").is_none_or(reads_a_score) {
             (
-                "is one score for a whole team, so it needs a `default` that reads no hero's scores".into(),
+                "is one value for a whole team, so it needs a `default` that reads no hero's attributes".into(),
                 "write what a team starts with, as in { default = 3, team = true }",
             )
         } else {

@@ -21,13 +21,13 @@ pub(crate) fn declaration(declared: &Declared, of_powers: bool) -> KeyTable<Decl
         let doc = "What a hero has unless it says. Without one, every hero must.";
         keys.declare(Field { key: "default".into(), doc, ..score(declared) });
         let limit = || Real(-MAX_STEPS as f32..=MAX_STEPS as f32);
-        keys.add(Field::own("min", limit(), "The least that a score can be."), |it| &mut it.min);
-        keys.add(Field::own("max", limit(), "The most that a score can be."), |it| &mut it.max);
+        keys.add(Field::own("min", limit(), "The least that its value can be."), |it| &mut it.min);
+        keys.add(Field::own("max", limit(), "The most that its value can be."), |it| &mut it.max);
         let doc = "With 1, 2 or 3, it counts in tenths, hundredths or thousandths.";
         keys.add(Field::own("decimals", Whole(0..=DECIMALS as i32), doc), |it| &mut it.decimals);
         let doc = "A pool rises above its starting value only through a timed effect.";
         keys.add(Field::own("pool", Flag, doc), |it| &mut it.is_pool);
-        let doc = "One score for a whole team, which starts at the default.";
+        let doc = "One value for a whole team, which starts at the default.";
         keys.add(Field::own("team", Flag, doc), |it| &mut it.is_team);
     }
     let doc = "The words that it can hold, in place of a number.";
@@ -58,14 +58,14 @@ pub(super) fn score(declared: &Declared) -> Field {
         return label(declared);
     }
     let kind = Kind::in_steps([declared.min, declared.max], declared.decimals);
-    let doc = "A score: a number, or a formula of constants and the hero's other scores.";
+    let doc = "Its value: a number, or a formula of constants and the hero's other attributes.";
     let advice = "an attribute's `min`, `max` and `decimals` can be set under [attributes]";
     Field { formulas: Formulas::OfNames, advice, ..Field::own(&declared.name, kind, doc) }
 }
 
 /// The key by which a power gives its summons a score.
 pub(super) fn of_summon(declared: &Declared) -> Field {
-    let doc = "A formula, in place of the summoned hero's score.";
+    let doc = "A formula, in place of the summoned hero's value.";
     let key = format!("summon.{}", declared.name);
     Field { key, doc, formulas: Formulas::Any, advice: "", ..score(declared) }.yielding()
 }

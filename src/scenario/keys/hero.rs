@@ -31,7 +31,7 @@ pub(super) fn member(game: &Game) -> KeyTable<Super> {
     let hero = Field::basic("hero", Name(Section::Heroes), "Who fills this place.");
     keys.declare(Field { required: true, ..hero });
     let doc =
-        "How many copies of it there are: a number, or a formula of constants and its scores.";
+        "How many copies of it there are: a number, or a formula of constants and its attributes.";
     let count = Field::own("count", Whole(0..=TEAM_SIZE as i32), doc).or(Value::Int(1));
     keys.declare(Field { formulas: Formulas::OfNames, ..count });
     for (axis, key) in ["at.x", "at.y", "at.z"].into_iter().enumerate() {

@@ -17,7 +17,7 @@ use crate::value::{Value, events};
 #[rustfmt::skip]
 pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
     let (mut keys, basic, own, formula) = (KeyTable::new(Power::plain("")), Field::basic, Field::own, Field::formula);
-    add_effect(&mut keys, game, "What it does to a target's scores.", |p| (&mut p.effect, &mut p.own.effect));
+    add_effect(&mut keys, game, "What it does to a target's attributes.", |p| (&mut p.effect, &mut p.own.effect));
     let doc = "Whole rounds that the effect lasts after this one, or \"permanent\".";
     keys.add(basic("duration", Kind::Duration, doc), |p| &mut p.duration);
     let doc = "\"single\" reaches one target, and \"multiple\" everyone in range.";
@@ -49,7 +49,7 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
     let doc = "How often a member can use it in a battle.";
     keys.add(own("uses", Whole(0..=MAX_COUNT), doc).optional(), |p| &mut p.own.uses);
     for (number, declared) in numbers(game) {
-        let doc = "What a use takes from the user's scores, which must cover it.";
+        let doc = "What a use takes from the user's attributes, which must cover it.";
         let kind = Kind::in_steps([0.0, most_score(declared.decimals)], declared.decimals);
         let cost = own(&format!("cost.{}", declared.name), kind, doc);
         keys.add_with(cost.or(Value::Int(0)), move |p, value| _ = p.own.cost.insert(number, f64::read(value)));
@@ -62,10 +62,10 @@ pub(super) fn power(game: &Game, attributes: &[Declared]) -> KeyTable<Power> {
     keys.add(own("spread", Flag, doc), |p| &mut p.own.spread);
     let doc = "With \"multiple\", the area is this far around the main target.";
     keys.add(own("radius", Real(limits::RANGE), doc).optional(), |p| &mut p.own.radius);
-    add_changes(&mut keys, game, "Amounts added to the base scores and statuses of `a` and `b` on a hit.", false, |p| &mut p.own.change);
+    add_changes(&mut keys, game, "Amounts added to the base values and statuses of `a` and `b` on a hit.", false, |p| &mut p.own.change);
     let doc = "A formula: whether the effect lands on a hit.";
     keys.add(formula("effect_when", Flag, doc).or(Value::Bool(true)), |p| &mut p.own.effect_when);
-    let doc = "It answers an enemy's blow, and is never chosen on the super's own turn.";
+    let doc = "It answers an enemy's blow, and is never chosen on the member's own turn.";
     keys.add(own("reaction", Flag, doc), |p| &mut p.own.is_reaction);
     let doc = "A formula: with \"multiple\", which other candidates are struck beside `main`.";
     keys.add(formula("area", Flag, doc).optional().yielding(), |p| &mut p.own.area);

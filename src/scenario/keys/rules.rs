@@ -20,7 +20,7 @@ pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
     keys.add(basic("initiative_die", Whole(limits::INITIATIVE_DIE), doc).feeding("initiative"), |r| &mut r.initiative_die);
     let doc = "Whether a move is limited by speed.";
     keys.add(basic("movement", word::<Movement>(), doc).feeding("pace"), |r| &mut r.movement);
-    let doc = "The chance in 100 that a super hits its equal.";
+    let doc = "The chance in 100 that a member hits its equal.";
     keys.add(basic("hit_base", Whole(limits::FORMULA_BASE), doc).feeding("hit"), |r| &mut r.hit_base);
     let doc = "The constant in raw damage.";
     keys.add(basic("damage_base", Whole(limits::FORMULA_BASE), doc).feeding("damage"), |r| &mut r.damage_base);
@@ -32,7 +32,7 @@ pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
     keys.add(basic("damage_rounding", word::<Rounding>(), doc), |r| &mut r.damage_rounding);
     let doc = "The least that a hit deals.";
     keys.add(basic("min_damage", Whole(limits::MIN_DAMAGE), doc), |r| &mut r.min_damage);
-    let doc = "Whether timed effects alone can put a super down.";
+    let doc = "Whether timed effects alone can put a member down.";
     keys.add(basic("lethal_drain", Flag, doc), |r| &mut r.lethal_drain);
     let doc = "\"shuffled\" deals each team's places to its members anew for each battle.";
     keys.add(basic("formation", word::<Formation>(), doc), |r| &mut r.formation);
@@ -52,7 +52,7 @@ pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
         let field = change("upkeep", declared, "Changes to `a` at the end of its turn.");
         keys.add_with(field, move |r, value| drop(r.own.upkeep.insert(number, AsValue::read(value))));
     }
-    let doc = "When a super without health is down: at once, or after the strike, turn or round.";
+    let doc = "When a member without health is down: at once, or after the strike, turn or round.";
     keys.add(own("deaths", word::<Deaths>(), doc), |r| &mut r.own.deaths);
     let doc = "False puts everyone in range, and nobody moves. A game with its own `health` starts so.";
     keys.add(own("space", Flag, doc).or(Value::Bool(!game.is_blank())), |r| &mut r.own.space);
@@ -60,7 +60,7 @@ pub(super) fn rules(game: &Game) -> KeyTable<Rules> {
     keys.add(formula("pace", ANY_NUMBER, doc), |r| &mut r.own.pace);
     add_inherited(&mut keys, |r| &mut r.own.attacks);
     add_changes(&mut keys, game, "It joins the `change` of every attack.", true, |r| &mut r.own.change);
-    keys.declare(Field { basic: false, yields: true, ..Field::list(Section::Powers, "Powers that every super has.") });
+    keys.declare(Field { basic: false, yields: true, ..Field::list(Section::Powers, "Powers that every member has.") });
     let doc = "A formula of `a`, `b` and `each`: whether the ally `each` takes a strike in b's place.";
     keys.add(formula("cover", Flag, doc).or(Value::Bool(false)).yielding(), |r| &mut r.own.cover);
     let doc = "A formula of `a`: how many times it acts in a turn.";

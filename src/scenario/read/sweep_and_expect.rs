@@ -48,7 +48,7 @@ impl Reader {
         for table in self.tables(node) {
             let known = self.problems.len();
             let entries = self.entries(&table, &["metric", "min", "max", "where", "given"]);
-            self.require_keys(&table, "this expectation", &["metric"]);
+            self.require_keys(&table, "this goal", &["metric"]);
             let find =
                 |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, node)| node);
             let Some(metric) =
@@ -61,10 +61,10 @@ impl Reader {
                 ["min", "max"].map(|key| self.problems.keep(bound(metric, key, find(key)?)));
             let fault = match (min, max) {
                 (None, None) if self.problems.len() == known => {
-                    "this expectation needs a `min`, a `max`, or both"
+                    "this goal needs a `min`, a `max`, or both"
                 }
                 (Some(min), Some(max)) if min > max => {
-                    "this expectation can never hold: its `min` is above its `max`"
+                    "this goal can never hold: its `min` is above its `max`"
                 }
                 _ => {
                     let goal = Goal { metric, min, max };

@@ -98,7 +98,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
         return explain(
             &percent,
             "a value cannot be a percentage",
-            "scores and effects are whole numbers, and rates are fractions such as 0.45",
+            "attributes and effects are whole numbers, and rates are fractions such as 0.45",
         );
     }
     if let Some(colon) = stray(&[':']).filter(|_| !is_header) {
@@ -146,7 +146,7 @@ fn cause(line: &Span, span: &Span, message: &str) -> Problem {
         Some(value) if decimal_comma(value) => explain(
             span,
             "a number cannot have a comma",
-            "write decimals with a point, thousands with no separator, and lists in square brackets",
+            "write decimals with a dot, thousands with no separator, and lists in square brackets",
         ),
         Some(value) if ["true", "false"].contains(&value.to_lowercase().as_str()) => explain(
             span,

@@ -191,7 +191,7 @@ fn misplaced<'a>(file: &File, section: Section, record: &'a Record) -> Option<(&
         let has = format!("has `{key}`");
         match group {
             _ if sets && is(name, |it| it.is_team) => fault(
-                format!("{has}, but `{name}` is one score for a whole team"),
+                format!("{has}, but `{name}` is one value for a whole team"),
                 "it starts at its default, and only a `change`, a `cost` or an `upkeep` moves it",
             ),
             "change.a.start" | "change.b.start" if !is(name, |it| it.is_pool) => fault(

@@ -134,7 +134,7 @@ fn file(set: &str) -> Json {
             })),
             "sweep": list("The axes that `sweep` uses when it has no --vary.", axis),
             "balance": table("What `balance` may change. In a path, `*` stands for any name.", &[], json!({
-                "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' scores.", json!({ "type": "string" })),
+                "adjust": list("Each is PATH, PATH=FROM..TO or PATH=FROM..TO:STEP. By default, the heroes' attributes.", json!({ "type": "string" })),
                 "lock": list("Paths that may not change.", json!({ "type": "string" })),
             })),
             "expect": list("The goals of the game. `verify` exits with 1 if one fails.", expectation),
@@ -151,7 +151,7 @@ fn sheets() -> Json {
         "ignore": { "description": "Headings to pass over.", "type": ["array", "string"] },
         "defaults": typed("Values for absent columns and empty cells.", "object"),
         "where": text("A formula of `a` that chooses among heroes."),
-        "skip_incomplete": typed("Skips rows that lack a name or a required score.", "boolean"),
+        "skip_incomplete": typed("Skips rows that lack a name or a required attribute.", "boolean"),
         "number_repeats": typed("Makes the second Imp \"Imp 2\".", "boolean"),
         "encoding": text("A CSV file's code page, such as \"windows-1250\"."),
     });

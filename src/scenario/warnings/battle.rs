@@ -11,7 +11,7 @@ use crate::words::{listing, quoted};
 /// How many supers or pairings one warning names.
 const SHOWN: usize = 3;
 
-/// One super's attack on another, at their starting scores.
+/// One super's attack on another, at their starting values.
 pub(crate) struct Opening {
     /// In 100.
     pub hit_chance: i32,
@@ -51,7 +51,7 @@ pub(super) fn oddity(power: &Power) -> Option<&'static str> {
             "is \"multiple\" but affects only self; set `affects` to \"allies\" to reach the team",
         ),
         Affects::It | Affects::Other if power.kind == PowerType::Multiple => Some(
-            "is \"multiple\" but affects only one super; set `affects` to \"enemies\" or \"allies\" to reach a team",
+            "is \"multiple\" but affects only one member; set `affects` to \"enemies\" or \"allies\" to reach a team",
         ),
         _ if deals_damage && own.on.is_empty() && own.as_attack.is_none() => Some(
             "has `damage` but affects its own side; set `affects` to \"enemies\", heal with `change`, or write `as_attack = false` if you mean that",
@@ -125,7 +125,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     let rounding = if rounding_helps { " or another `rules.damage_rounding`" } else { "" };
     let [to_hit, to_hurt] = match is_own {
         true => [
-            "look at `hit` and the scores that it reads",
+            "look at `hit` and the attributes that it reads",
             "give the attack or the rules a `damage` that can come to 1",
         ],
         false => [
@@ -134,8 +134,8 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         ],
     };
     [
-        (pairs(misses, "hit"), format!(" at their starting scores; {to_hit}")),
-        (pairs(harmless, "hurt"), format!(" at their starting scores; {to_hurt}{rounding}")),
+        (pairs(misses, "hit"), format!(" at their starting values; {to_hit}")),
+        (pairs(harmless, "hurt"), format!(" at their starting values; {to_hurt}{rounding}")),
         (listing(stranded, SHOWN), " can never get in range unless an enemy comes closer; raise speed or range, or start nearer".into()),
         (peaceful, " cannot attack; give someone a power that affects enemies".into()),
     ]

@@ -217,7 +217,7 @@ impl Question for Compare {
         if scenarios[0].name() != scenarios[1].name() {
             findings.title = format!("{} → {}", scenarios[0].name(), scenarios[1].name());
         }
-        findings.notes = edit.notes(&settings);
+        edit.tell(&settings, &mut findings);
         Ok(Answer::new(vec![frame(metrics), frame(settings)], findings))
     }
 }

@@ -160,7 +160,7 @@ pub fn check_work(battles: u64, runs: u64, supers: usize) -> Result<()> {
         let (runs, battles) = (grouped(runs), grouped(battles));
         let suggested = most.max(1).ilog10();
         return Err(Error::input(format!(
-            "up to {runs} runs of {battles} battles, with {supers} supers in each, would keep a \
+            "up to {runs} runs of {battles} battles, with {supers} members in each, would keep a \
              core busy for over a month; lower {battles_option} to 1e{suggested} or fewer",
             battles_option = option("battles")
         )));

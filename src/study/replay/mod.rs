@@ -197,7 +197,7 @@ impl<'a> Replay<'a> {
         printable(self.scenario.team_name(team))
     }
 
-    fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         let winner = self.winner.map(|team| self.team_name(team));
         let fight = self.fight.filter(|_| self.winner != Some(Team::A)).map(printable);
         replay::verdict(self.battle, winner, self.rounds, fight, &self.ending)

@@ -72,7 +72,7 @@ impl Sweep {
 macro_rules! shared_options {
     ($($builder:ident),*) => {$(
         impl $builder {
-            /// Battles for each point: 100,000 unless set. With a precision it is the cap, and
+            /// Battles to play, for each variant: 100,000 unless set. With a precision it is the cap, and
             /// 100 million unless set.
             #[must_use]
             pub fn battles(mut self, battles: u64) -> Self {

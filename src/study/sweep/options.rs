@@ -28,7 +28,7 @@ impl Options {
         let SweepRequest { precision, shard, .. } = *request;
         if let Some(precision) = precision.filter(|p| !(*p > 0.0 && *p < 0.5)) {
             return Err(Error::input(format!(
-                "{precision_option} {precision} is not between 0 and 0.5; for ±1 win point, write 0.01",
+                "{precision_option} {precision} is not between 0 and 0.5; for ±1 point, write 0.01",
                 precision_option = option("precision")
             )));
         }

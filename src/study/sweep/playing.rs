@@ -67,7 +67,7 @@ impl Job {
             let summary = &files.collector.summary;
             let finished_points = summary.points();
             let battles = summary.battles() + open.iter().map(|tally| tally.battles).sum::<u64>();
-            let points = counted(finished_points, "finished point");
+            let points = counted(finished_points, "finished variant");
             let kept = (battles > 0).then(|| format!("{} battles and {points}", grouped(battles)));
             announce(Resumption { kept, damaged: checkpoint.is_damaged() });
 

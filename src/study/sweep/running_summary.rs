@@ -129,8 +129,9 @@ impl<'a> RunningSummary<'a> {
             findings.verdict =
                 verdicts::run::shard_is_played(shard, [self.points, self.options.points]);
         } else if self.curve.len() > 1 {
-            (findings.verdict, findings.notes) =
-                verdicts::curve::sentences(&Curve::describe(&self.curve), axis, teams);
+            let curve = Curve::describe(&self.curve);
+            (findings.verdict, findings.notes) = verdicts::curve::sentences(&curve, axis, teams);
+            findings.next = verdicts::curve::next_step(&curve);
         } else {
             let sole_axis = (self.options.axes.len() == 1).then_some(axis);
             (findings.verdict, findings.notes) = self.overview.sentences(&teams[0], sole_axis);
@@ -144,6 +145,11 @@ impl<'a> RunningSummary<'a> {
         self.report_precision(&mut findings);
         self.report_draws(&mut findings);
         self.scorecard.tell(axis, &mut findings);
+        if !self.options.expect.is_empty() {
+            // The goals say what is wanted, which may not be an even fight.
+            findings.next = (!findings.answered && self.options.axes.is_empty())
+                .then(verdicts::goals::balance_next);
+        }
         Ok(findings)
     }
 

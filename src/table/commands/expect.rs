@@ -17,7 +17,7 @@ tables! {
         met: bool,
         /// Whether a bound lies inside the interval.
         in_doubt: bool,
-        /// Whether the point meets every expectation.
+        /// Whether the point meets every goal.
         all_met: bool,
     }
 }

@@ -71,8 +71,8 @@ impl From<Note> for String {
                 "Dominated, as another beats them and does as well against all the rest: {}.",
                 listing(pairs.iter().map(|[name, better]| format!("{name} (by {better})")), NAMED / 2)
             ),
-            Note::NoneDominated { is_sure: true } => "No entrant is dominated.".into(),
-            Note::NoneDominated { .. } => "More battles are needed to tell whether any entrant is dominated.".into(),
+            Note::NoneDominated { is_sure: true } => "No pick is dominated.".into(),
+            Note::NoneDominated { .. } => "More battles are needed to tell whether any pick is dominated.".into(),
             Note::Cycle(ring, found) => {
                 let found = match found {
                     1 => "1 counter cycle: ".into(),
@@ -99,7 +99,7 @@ impl From<Note> for String {
             }
             Note::NearTheBest(scores) => format!("Not clearly behind the best: {}.", all(scores)),
             Note::OnBothSides(heroes) => format!(
-                "The entrants include {} of the fixed team; {} leaves heroes out.",
+                "Those who enter include {} of the fixed team; {} leaves heroes out.",
                 listing(heroes, NAMED),
                 option("except")
             ),

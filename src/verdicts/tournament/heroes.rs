@@ -72,7 +72,7 @@ impl Heroes<'_> {
     /// For heroes whom no battle could tell apart, with the `unread` keys in which they differ.
     pub fn are_alike(&self, unread: impl IntoIterator<Item = impl AsRef<str>>) -> Verdict {
         let why = match listing(unread.into_iter().map(|key| quoted(key.as_ref())), NAMED) {
-            none if none.is_empty() => "they have the same scores, powers and equipment".into(),
+            none if none.is_empty() => "they have the same attributes, powers and equipment".into(),
             keys => format!("no formula reads {keys}"),
         };
         let count = grouped(self.rows.len() as u64);

@@ -81,7 +81,7 @@ impl Sample {
                 }
             };
             findings.warnings.push(format!(
-                "only {some} of the {all} possible entrants play, drawn at random{unranked}; \
+                "only {some} of the {all} possible picks play, drawn at random{unranked}; \
                  another {} draws others",
                 option("seed")
             ));

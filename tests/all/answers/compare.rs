@@ -62,7 +62,7 @@ fn members_are_matched_by_id_and_a_newcomer_has_no_difference() {
     assert_eq!([newcomer.text("old"), newcomer.text("difference")], ["", ""]);
     let (rival, wins) = (metric(&results, "survival_rate.b.toad"), metric(&results, "win_rate_b"));
     assert_eq!(rival.text("difference"), wins.text("difference"));
-    assert_says(&results, "In one version only: survival_rate.a.toad.");
+    assert_says(&results, "In one version only: Survival of toad (Team A).");
     assert_eq!(find(&results, "settings", &[("path", "teams.a.toad.hero")]).text("old"), "");
 }
 

@@ -58,7 +58,7 @@ fn weights_prices_each_number_of_the_game_with_what_follows_from_it() {
     price("luck").assert_near("change", wins(51, 40) - wins(50, 40), 0.001);
     assert_eq!([price("luck").text("per"), price("hp").text("change")], ["0.01", "0"]);
     assert_eq!([price("luck").text("held"), price("aim").text("held")], ["false", "true"]);
-    assert_says(&results, "doc's level");
+    assert_says(&results, "Giving doc +1 level");
     assert!(!results.verdict().contains("shoot"), "{}", results.verdict());
 }
 
@@ -91,7 +91,8 @@ fn across_the_field_an_item_is_priced_against_its_empty_slot() {
     );
     assert!(!column(&results, "hero_weights", "name").contains(&"luck".into()));
     assert_eq!(price("kid", "curse").text("change"), "");
-    assert_says(&results, "Of the items, lens for doc matters most");
+    assert_says(&results, "lens for doc gains its team");
+    assert_says(&results, "no other item matters as much");
     assert_refused(Weights::new(&shootout(&[])).size(3).play(&simulator()), "must be from 1 to 2");
 }
 

@@ -23,14 +23,14 @@ fn the_squads_even_verdict_rests_on_its_formation() {
     let shuffled = find(&results, "readings", &[("path", "rules.formation")]);
     assert_eq!(shuffled.text("holds"), "false");
     assert!((shuffled.number("score_a") - 0.6).abs() < 0.04);
-    assert_says(&results, "The verdict does not hold: as written the battle is even");
+    assert_says(&results, "The result depends on the rules: as written the battle is even");
 }
 
 #[test]
 fn a_verdict_that_no_rule_touches_holds() {
     let results = Robustness::new(&sudden_death(&[])).battles(2000).play(&simulator()).unwrap();
     assert_eq!(column(&results, "readings", "holds"), ["true"; 6]);
-    assert_says(&results, "The verdict holds: the battle favours Team A under every other rule");
+    assert_says(&results, "The result holds: the battle favours Team A under every other rule");
 }
 
 #[test]
@@ -55,6 +55,6 @@ fn a_mirror_favours_nobody_however_few_the_battles() {
     }
     assert_says(
         &mirror.battles(5000).play(&simulator()).unwrap(),
-        "The verdict holds: the battle is even",
+        "The result holds: the battle is even",
     );
 }

@@ -22,7 +22,7 @@ fn rock_paper_scissors_is_one_cycle_of_equals() {
     }
     assert_says(&results, "None of the 3 heroes is too strong or too weak");
     assert_says(&results, "archer beats tank, which beats runner, which beats archer.");
-    assert_says(&results, "No entrant is dominated.");
+    assert_says(&results, "No pick is dominated.");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn squads_all_play_up_to_the_limit_and_are_sampled_past_it() {
 
     let sampled = pairs.max_entrants(4).play(&simulator()).unwrap();
     assert_eq!(rows(&sampled, "ratings").len(), 4);
-    assert_says(&sampled, "only 4 of the 6 possible entrants play");
+    assert_says(&sampled, "only 4 of the 6 possible picks play");
 }
 
 #[test]

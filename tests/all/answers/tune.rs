@@ -45,7 +45,7 @@ fn the_sentences_never_call_fair_what_the_table_does_not() {
         let results = tune.play(&simulator().with_seed(seed)).unwrap();
         let is_fair = column(&results, "answers", "fair").contains(&"true".into());
         assert_eq!(results.verdict().starts_with("Set"), is_fair);
-        assert!(is_fair || !results.notes().concat().contains("found fair scores"), "seed {seed}");
+        assert!(is_fair || !results.notes().concat().contains("looked fair"), "seed {seed}");
     }
 }
 
@@ -107,7 +107,7 @@ fn a_crossing_through_a_stalemate_is_no_answer() {
     );
     let results = tuned(&design.unwrap(), "heroes.toad.endurance=1..60", 100);
     assert_says(&results, "crosses 50% once: through a stalemate at");
-    assert_says(&results, "Draws, not balance, bring the score to the target from 10 to");
+    assert_says(&results, "Only draws bring the score to the target from 10 to");
     assert!(!results.is_success());
 }
 

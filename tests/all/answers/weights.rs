@@ -89,7 +89,7 @@ fn titan_is_better_off_without_focus() {
 fn a_rout_or_a_stalemate_has_no_useful_prices() {
     let rout = Weights::new(&sudden_death(&["heroes.hare.agility=500"]));
     let results = rout.battles(200).play(&simulator()).unwrap();
-    assert_says(&results, "too one-sided for prices to mean much");
+    assert_says(&results, "too one-sided to show what anything is worth");
     assert_eq!(price(&results, "hare", "agility").text("attribute_points"), "");
     assert_says(
         &Weights::new(&case("stalemate")).battles(50).play(&simulator()).unwrap(),
@@ -103,9 +103,9 @@ fn a_mirror_is_never_one_sided_and_neither_twin_matters_more() {
     for (seed, battles) in (0..60).zip([1, 3, 20, 400].into_iter().cycle()) {
         let results = mirror.clone().battles(battles).play(&simulator().with_seed(seed)).unwrap();
         let verdict = results.verdict();
-        assert!(!verdict.contains("one-sided") && !verdict.contains("matters most"), "{verdict}");
+        assert!(!verdict.contains("one-sided") && !verdict.contains("no other"), "{verdict}");
     }
-    assert_says(&mirror.battles(10_000).play(&simulator()).unwrap(), "too close to rank");
+    assert_says(&mirror.battles(10_000).play(&simulator()).unwrap(), "about as much");
 }
 
 #[test]
@@ -149,9 +149,9 @@ fn one_kind_or_one_team_is_priced_alone_and_as_among_all() {
     assert_eq!(column(&attributes, "weights", "id"), ["toad"; 4]);
 
     let refused = |weights: Weights, words| assert_refused(weights.play(&simulator()), words);
-    refused(weights.clone().only("items").team(Team::B), "there are no items to price");
+    refused(weights.clone().only("items").team(Team::B), "there are no items to try");
     refused(weights.clone().only("spells"), "must be attributes, powers or items");
-    refused(weights.clone().only("powers").size(1), "prices no powers");
+    refused(weights.clone().only("powers").size(1), "tries no powers");
     refused(weights.clone().only("powers").all_items(true), "drop one of them");
     refused(weights.team(Team::A).size(1), "makes its own teams");
 }

@@ -9,7 +9,7 @@ use crate::support::{Ran, Sandbox, project_file};
 #[test]
 fn check_shows_what_a_file_resolves_to() {
     let settings = "--set teams.a.titan.powers.punch.range=2.5 --set heroes.vex.powers=punch --set teams.b.vex.speed=99";
-    let ran = Sandbox::new().ok(&format!("check duel.toml {settings}"));
+    let ran = Sandbox::new().ok(&format!("check duel.toml --verbose {settings}"));
     insta::assert_snapshot!(ran.stderr + &ran.stdout);
 }
 

@@ -89,7 +89,11 @@ fn nesting_and_sheer_numbers_of_tables() {
 fn a_grid_of_a_trillion_points() {
     let axes = ["hit_base", "damage_base", "damage_offset"]
         .map(|rule| format!("--vary rules.{rule}=0..9999"));
-    Sandbox::new().fails(&format!("sweep duel.toml {}", axes.join(" ")), 2, "1000000000000 points");
+    Sandbox::new().fails(
+        &format!("sweep duel.toml {}", axes.join(" ")),
+        2,
+        "1000000000000 variants",
+    );
 }
 
 #[test]

@@ -179,7 +179,7 @@ fn an_axis_may_hold_formulas_with_commas() {
     sandbox.fails(&format!("{sweep},d8+a.bonsu"), 2, "did you mean `bonus`?");
     let axis = "[[sweep]]\npath = 'heroes.drake.target'\nvalues = ['random', { highest = 'max(b.hp, 9)' }]";
     sandbox.write("game.toml", game("d20-party") + axis);
-    assert!(sandbox.ok("check game.toml").stdout.contains("Sweep: 2 points"));
+    assert!(sandbox.ok("check game.toml").stdout.contains("Sweep: 2 variants"));
     stored(&sandbox, "");
 }
 
@@ -315,7 +315,7 @@ fn check_speaks_the_games_own_words() {
     let blow = &document["pairings"][0];
     assert_eq!([&blow["least_damage"], &blow["greatest_damage"]], [&json!(4.0), &json!(12.0)]);
     assert!((blow["damage"].as_f64().unwrap() - 4.64).abs() < 1e-9);
-    insta::assert_snapshot!(sandbox.ok("check game.toml").stdout);
+    insta::assert_snapshot!(sandbox.ok("check game.toml --verbose").stdout);
 }
 
 #[test]
@@ -329,7 +329,7 @@ fn check_gives_sure_things_exactly_and_shared_scores_once() {
         "game.toml",
         std::fs::read(project_file("tests/data/input/vanguard-in-space.toml")).unwrap(),
     );
-    let shown = sandbox.ok("check game.toml").stdout;
+    let shown = sandbox.ok("check game.toml --verbose").stdout;
     assert!(shown.contains("All have energy 6, ") && !shown.contains(" -0"), "{shown}");
 }
 

@@ -53,7 +53,13 @@ fn a_curve_marks_its_crossing_and_the_files_own_value() {
     let crossing = format!("even at −{:.1}", 16.0 + 8.0 * (above - 0.5) / (above - below));
     assert_shows(
         &charts[0],
-        &[crossing.trim_end_matches(".0"), "in the file: −20", "Fair", DRAIN, "6 points of 2,000"],
+        &[
+            crossing.trim_end_matches(".0"),
+            "in the file: −20",
+            "Fair",
+            DRAIN,
+            "6 variants of 2,000",
+        ],
     );
     assert_shows(&charts[1], &["vex · drain", "The middle half"]);
     assert_shows(
@@ -94,7 +100,7 @@ fn more_axes_are_ranked_by_their_effect() {
     assert_eq!(stems(&sandbox, ".svg"), ["damage", "pairs", "rounds", "win_rate"]);
     assert_shows(
         &charts[0],
-        &["heroes.vex.agility matters most", "rules.formation moves the mean score by 0.0"],
+        &["heroes.vex.agility matters most", "rules.formation moves the average score by 0.0"],
     );
     assert_shows(&charts[1], &["heroes.vex.agility and heroes.titan.strength"]);
 }
@@ -126,14 +132,10 @@ fn each_question_has_its_charts() {
         (
             "compare duel.toml new.toml",
             &["differences"][..],
-            "Survival titan (Team A) vex (Team B)",
+            "Survival of titan (Team A) Survival of vex (Team B)",
         ),
-        ("compare duel.toml squad.toml", &["differences"], "Mean length"),
-        (
-            "robustness duel.toml",
-            &["readings"],
-            "Too few battles to tell whether the verdict holds",
-        ),
+        ("compare duel.toml squad.toml", &["differences"], "Rounds"),
+        ("robustness duel.toml", &["readings"], "Too few battles to tell whether the result holds"),
         ("weights duel.toml", &["kit", "weights"], "vex’s drain titan’s gauntlet"),
         (&tune, &["tune"], "300 battles a value, and 3,000 to confirm"),
         (&tune, &["tune"], "Target: 50% ± 1"),
@@ -208,7 +210,7 @@ fn prices_across_the_field_are_grids_of_the_tables_figures() {
     let price = 100.0 * number(&sandbox, "hero_weights", row.unwrap(), "change");
     assert_shows(
         &charts[0],
-        &[&format!("+{price:.1}"), "gauntlet", "Has it in the file", "2,000 battles a price"],
+        &[&format!("+{price:.1}"), "gauntlet", "Has it in the file", "2,000 battles a comparison"],
     );
 }
 

@@ -79,12 +79,12 @@ fn five_thousand_points() {
     let sweep = "sweep duel.toml --set rules.damage_divisor=200 --battles 2 \
                  --tables summary,damage --format csv";
     let charts = drawn(&sandbox, &format!("{sweep} --vary heroes.vex.strength=1..5000"));
-    assert_shows(&charts[0], &["5,000 points", "each 13 neighbouring values"]);
+    assert_shows(&charts[0], &["5,000 variants", "each 13 neighbouring values"]);
     let charts = drawn(
         &sandbox,
         &format!("{sweep} --vary heroes.vex.strength=1..100 --vary heroes.vex.speed=1..50"),
     );
-    assert_shows(&charts[0], &["5,000 points", "averaged into one cell"]);
+    assert_shows(&charts[0], &["5,000 variants", "averaged into one cell"]);
     assert!(sandbox.read("out/report.html").len() < 2 << 20);
 }
 

@@ -14,7 +14,7 @@ fn the_same_tables_give_the_same_bytes_from_csv_or_parquet() {
     sandbox.ok(&format!("{SWEEP} --format csv --no-charts --out out"));
     assert_eq!([stems(&sandbox, ".png"), stems(&sandbox, ".html")].concat(), [""; 0]);
     fs::remove_file(sandbox.path("duel.toml")).unwrap();
-    assert_eq!(sandbox.ok("report out").stdout.lines().count(), 4);
+    assert_eq!(sandbox.ok("report out").stdout.lines().count(), 5);
     for name in ["win_rate.png", "damage.png", "rounds.png", "report.html"] {
         let [first, again] =
             ["first", "out"].map(|folder| fs::read(sandbox.path(folder).join(name)).unwrap());
@@ -42,7 +42,7 @@ fn only_the_charts_of_the_chosen_tables_are_drawn() {
 fn a_shard_shows_the_points_that_it_has() {
     let sandbox = Sandbox::new();
     let charts = drawn(&sandbox, &format!("{SWEEP} --vary heroes.vex.agility=50..52 --shard 2/5"));
-    let points = format!("{} points", sandbox.rows("out/summary.csv").len());
+    let points = format!("{} variants", sandbox.rows("out/summary.csv").len());
     assert_shows(&charts[0], &[&points, "shard 2 of 5", "Blank cells"]);
 }
 
@@ -61,7 +61,7 @@ fn an_unfinished_sweep_shows_the_points_so_far() {
     }
     assert_shows(&sandbox.ok("report out --chart-format svg").stderr, &["unfinished"]);
     for chart in legible::charts_in(&sandbox.path("out")) {
-        assert_shows(&chart, &["3 points", "unfinished"]);
+        assert_shows(&chart, &["3 variants", "unfinished"]);
     }
 }
 

@@ -64,6 +64,7 @@ fn the_verbose_form_has_every_move_and_all_the_arithmetic() {
         None => format!("{line}\n"),
     };
     let expected = "\
+Battle 4 is won by Team A in 3 rounds.
 certain: battle 4, seed 0
 
 Team A
@@ -115,7 +116,7 @@ Damage dealt: 18 by Team A, 0 by Team B.
     let mut told = String::new();
     let scenario = Design::parse(CERTAIN).unwrap().scenario().unwrap();
     Replay::new(&scenario, 0, 4).narrate(|line| told += &format!("{line}\n"));
-    assert_eq!(told, story);
+    assert_eq!(told, story.split_once('\n').unwrap().1);
 }
 
 #[test]
@@ -123,6 +124,7 @@ fn the_brief_form_has_a_line_for_each_action() {
     let sandbox = Sandbox::new();
     sandbox.write("certain.toml", CERTAIN);
     let expected = "\
+Battle 4 is won by Team A in 3 rounds.
 certain: battle 4, seed 0
 
 Team A

@@ -35,7 +35,7 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
     let columns = [Axis::rate("Survival")].into_iter().chain(axes).map(PlotColumn::plain).collect();
 
     let mut subtitle = format!(
-        "How often each member survives, and its means for a battle in points of {}.",
+        "How often each member survives, and its averages for one battle, in {}.",
         source.health
     );
     let is_dungeon = source.stored.manifest().study.is_dungeon();

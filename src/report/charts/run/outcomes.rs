@@ -23,7 +23,7 @@ pub fn win_rates(source: &StoredStudy, summary: &[SummaryRow]) -> Chart {
     }
     let column =
         PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
-    let subtitle = "How the battles ended. Whiskers are 95% intervals.";
+    let subtitle = "How the battles ended. Error bars are 95% intervals.";
     Chart::new("win_rate", source.headline(), subtitle)
         .with(RowPlot { columns: vec![column], rows })
 }

@@ -7,7 +7,7 @@ use crate::report::charts::{StoredStudy, with_team_keys};
 use crate::report::plot::{
     Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
-use crate::stats::leading_means;
+
 use crate::table::{StatusRow, SummonRow};
 use crate::words::{amount, listing, percent};
 
@@ -20,17 +20,23 @@ pub fn statuses(source: &StoredStudy, rows: &[StatusRow]) -> Chart {
     let landings =
         |bearers: &[&StatusRow]| bearers.iter().map(|row| row.mean_landings).sum::<f64>();
     statuses.sort_by(|one, other| landings(other).total_cmp(&landings(one)));
-    let battles = source.stored.manifest().findings.battles;
-    let leading = leading_means(&statuses, battles, |bearers| landings(bearers));
-    let Some(times) = leading.first().map(|bearers| amount(landings(bearers))) else {
+    let Some((first, others)) = statuses.split_first() else {
         let subtitle = "No power gave one, and nobody started with one.";
         return Chart::new("statuses", "No status ever landed", subtitle);
     };
-    let names = listing(leading.iter().map(|bearers| &bearers[0].status), 3);
-    let title = match [statuses.len(), leading.len()] {
-        [1, _] => format!("{names} lands {times} times a battle"),
-        [_, 1] => format!("{names} is the status that lands most, {times} times a battle"),
-        _ => format!("{names} are the statuses that land most, up to {times} times a battle"),
+    // The table has no spreads, so the title gives the counts and calls none of them the greatest.
+    let told = |bearers: &Vec<&StatusRow>| {
+        format!("{} {} times", bearers[0].status, amount(landings(bearers)))
+    };
+    let title = format!("{} lands {} times a battle", first[0].status, amount(landings(first)));
+    let title = match others.len() {
+        0 => title,
+        1 => format!("{title}, and {}", told(&others[0])),
+        2 => format!("{title}, {}", listing(others.iter().map(told), 2)),
+        more => {
+            let most = amount(landings(&others[0]));
+            format!("{title}, and {more} other statuses up to {most} times each")
+        }
     };
     let mut subtitle = "On whom each status lands, how often, and how many of that member’s turns \
                         start with it on."
@@ -75,18 +81,16 @@ pub fn summons(source: &StoredStudy, rows: &[SummonRow]) -> Chart {
     let title = match [total(|row| row.mean_arrived), total(|row| row.mean_lost)] {
         [0.0, 0.0] => "Nobody is ever summoned".to_owned(),
         [arrived, 0.0] => {
-            format!(
-                "{} summons arrive in a battle, and none is lost for want of room",
-                amount(arrived)
-            )
+            format!("{} summons arrive in a battle, and all find room", amount(arrived))
         }
         [arrived, lost] => format!(
-            "{} summons arrive in a battle, and {} more are lost for want of room",
+            "{} summons arrive in a battle, and {} more find no room",
             amount(arrived),
             amount(lost)
         ),
     };
-    let mut subtitle = "Means for a battle. A summon is lost if its team is full.".to_owned();
+    let mut subtitle =
+        "Averages for one battle. A summon finds no room if its team is full.".to_owned();
     let mut shown = Vec::new();
     for (team, color) in Team::BOTH.into_iter().zip(TEAMS) {
         let (name, most) = (source.team_name(team), RowPlot::MOST / 2);
@@ -104,7 +108,7 @@ pub fn summons(source: &StoredStudy, rows: &[SummonRow]) -> Chart {
         }));
     }
     let means = rows.iter().flat_map(|row| [row.mean_arrived, row.mean_lost]).chain([0.0]);
-    let columns = ["Arrive", "Lost for want of room"]
+    let columns = ["Arrive", "Find no room"]
         .map(|title| PlotColumn::plain(Axis::over(title, TickStyle::Real, means.clone())));
     let chart = Chart::new("summons", title, subtitle);
     if shown.is_empty() {

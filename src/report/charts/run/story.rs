@@ -26,7 +26,7 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
         return Chart::new(
             "story",
             "None of the first battles had a winner",
-            "The story is told of wins.",
+            "This chart is about the battles that someone won.",
         );
     };
     // Where the winner is always alone and whole, as in a duel, these say nothing.
@@ -50,8 +50,7 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
     let members = members
         .map(|left| format!(" The winner keeps {} members on average.", fixed(left.estimate, 1)));
     let subtitle = format!(
-        "Over the first {}, with 95% intervals. A comeback once trailed by a quarter of full health, and \
-         a close finish leaves the winner 20% of its health or less.{}",
+        "Over the first {}, with 95% intervals. In a comeback the winner was once a quarter of full health behind. In a close finish it ends with 20% of its health or less.{}",
         counted(rows[0].battles, "win"),
         members.unwrap_or_default()
     );
@@ -90,13 +89,13 @@ pub fn health(source: &StoredStudy, rows: &[HealthRow]) -> Chart {
             format!("Both teams are typically down to half their health in round {one}")
         }
         [Some(one), Some(other)] => format!(
-            "Typically half of the health is gone in round {one} for {a}, and {other} for {b}"
+            "Half of the health is typically gone by round {one} for {a}, and by round {other} for {b}"
         ),
         [Some(round), None] => format!(
-            "Typically half of the health of {a} is gone in round {round}, and that of {b} never"
+            "Half of the health is typically gone by round {round} for {a}, but not at all for {b}"
         ),
         [None, Some(round)] => format!(
-            "Typically half of the health of {b} is gone in round {round}, and that of {a} never"
+            "Half of the health is typically gone by round {round} for {b}, but not at all for {a}"
         ),
         [None, None] => "Typically neither team loses half of its health".to_owned(),
     };
@@ -126,7 +125,7 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
 
     let battles = counted(members.first().map_or(0, |member| member.battles), "battle");
     let mut subtitle = format!(
-        "How often each member is the first to fall, and its means for a battle, over the first {battles}."
+        "How often each member is the first to fall, and its averages for one battle, over the first {battles}."
     );
     if source.stored.manifest().study.is_dungeon() {
         subtitle += " Only the party’s falls count.";

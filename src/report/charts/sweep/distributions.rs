@@ -108,7 +108,7 @@ pub fn damage(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
             "The damage of a hit barely changes across the sweep".to_owned()
         }
         [from, to] => format!(
-            "The mean hit changes most for {}: from {from} damage (at {}) to {to} (at {})",
+            "The average hit changes most for {}: from {from} damage (at {}) to {to} (at {})",
             widest.name,
             widest.place(least, slots.len() > 1),
             widest.slots.labels[most.slot]
@@ -133,7 +133,7 @@ pub fn lengths(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
         |(widest, [least, most])| match [least, most].map(|spread| amount(spread.mean)) {
             [from, to] if from == to => format!("Battles last {from} rounds on average throughout"),
             [from, to] => format!(
-                "The mean battle lasts from {from} rounds (at {}) to {to} (at {})",
+                "The average battle lasts from {from} rounds (at {}) to {to} (at {})",
                 widest.place(least, slots.len() > 1),
                 widest.slots.labels[most.slot]
             ),
@@ -175,9 +175,11 @@ fn mean_lengths(
 fn pooling_note(dimensions: &Dimensions) -> String {
     match dimensions.all.len() {
         1 => String::new(),
-        ..=MOST_DIMENSIONS => " Along each axis, all values of the others are pooled.".into(),
+        ..=MOST_DIMENSIONS => {
+            " Along each setting, all values of the others are taken together.".into()
+        }
         all => format!(
-            " Along {MOST_DIMENSIONS} of the {all} axes, with all values of the others pooled."
+            " Along {MOST_DIMENSIONS} of the {all} settings, with all values of the others taken together."
         ),
     }
 }

@@ -1,4 +1,4 @@
-//! The points that meet every expectation, and each figure against its bounds.
+//! The points that meet every goal, and each figure against its bounds.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ use crate::stats::Interval;
 use crate::table::{ExpectationRow, SweepOptions};
 use crate::words::{amount, percent};
 
-pub const KEY: &str = "Meets every expectation";
+pub const KEY: &str = "Meets every goal";
 const MOST_PANELS: usize = 6;
 
 pub struct Expectations<'a> {
@@ -121,7 +121,7 @@ impl<'a> Expectations<'a> {
             Panel {
                 heading: goal.metric.key().into(),
                 color: INK,
-                detail: format!("expected {}", goal.range()),
+                detail: format!("should be {}", goal.range()),
                 plot,
             }
         };

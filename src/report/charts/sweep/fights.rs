@@ -27,7 +27,7 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let mut shown = Vec::from_iter(0..names.len());
     shown.sort_by(|&one, &other| peak(&means[other]).total_cmp(&peak(&means[one])));
     let title = match peak(&means[shown[0]]) {
-        0.0 => "Every party gets through, at every point".to_owned(),
+        0.0 => "Every party gets through, in every variant".to_owned(),
         most => format!("{} stops up to {} of parties", names[shown[0]], percent(most)),
     };
     let mut subtitle = format!(
@@ -36,7 +36,7 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     );
     subtitle += match dimensions.all.len() {
         1 => ", with 95% intervals.",
-        _ => " and averaged over the other axes. The ranges hold all their 95% intervals.",
+        _ => " and averaged over the other settings. The ranges hold all their 95% intervals.",
     };
     if shown.len() > MOST_FIGHTS {
         subtitle += &format!(" These {MOST_FIGHTS} of {} fights stop the most.", shown.len());

@@ -23,7 +23,7 @@ struct Pair {
     slots: [AxisSlots; 2],
     scores: Means,
     draws: Means,
-    /// The cells that hold a point which meets every expectation.
+    /// The cells that hold a point which meets every goal.
     passing: BTreeSet<[usize; 2]>,
 }
 
@@ -188,9 +188,9 @@ pub fn two_axes(
         subtitle += " Neighbouring values are averaged into one cell.";
     }
     if Pair::means(&pairs[0].scores).any(|score| score.is_none()) {
-        subtitle += " Blank cells are not among these points.";
+        subtitle += " Blank cells were not played.";
     }
-    subtitle.extend(expected.map(|expected| format!(" Expected: {}.", expected.told())));
+    subtitle.extend(expected.map(|expected| format!(" The goals: {}.", expected.told())));
     let bar = color_bar(source, &pairs);
     let chart = with_keys(Chart::new("win_rate", source.headline(), subtitle), &pairs);
     Ok(chart.with(pairs[0].graph(&bar, 360.0)).with(bar))
@@ -222,10 +222,10 @@ pub fn strongest_pairs(
     };
     let panels = Panels { panels: pairs[1..].iter().map(panel).collect(), least_width: 300.0 };
     let mut subtitle =
-        "The score for each pair of the three strongest axes, averaged over the other axes."
+        "The score for each pair of the three strongest settings, averaged over the other settings."
             .to_owned();
     subtitle.extend(expected.map(|expected| {
-        format!(" A cell is marked if any of its points has {}.", expected.told())
+        format!(" A cell is marked if any of its variants has {}.", expected.told())
     }));
     Ok(with_keys(Chart::new("pairs", title, subtitle), &pairs)
         .with(pairs[0].graph(&bar, 240.0))

@@ -30,7 +30,7 @@ pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Res
         let scores = placed(&slots.middles, &pools);
         let means = || scores.iter().map(|(_, score)| score.estimate);
         let swing = means().fold(0.0, f64::max) - means().fold(1.0, f64::min);
-        let detail = format!("moves the mean score by {} points", fixed(swing * 100.0, 1));
+        let detail = format!("moves the average score by {} points", fixed(swing * 100.0, 1));
         let panel = Panel {
             heading: dimension.title.clone(),
             color: INK,
@@ -48,7 +48,7 @@ pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Res
     let leaders = effects.iter().filter(|(other, ..)| swing - other <= luck);
     let leaders: Vec<_> = leaders.map(|(_, dimension, _)| &dimension.title).collect();
     let title = match (fixed(swing * 100.0, 1), &leaders[..]) {
-        _ if swing <= luck => format!("No axis clearly moves the mean score of {team}"),
+        _ if swing <= luck => format!("No setting clearly moves the score of {team}"),
         (points, [only]) => {
             format!("{only} matters most: it moves the score of {team} by {points} points")
         }
@@ -57,7 +57,7 @@ pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Res
             listing(leaders, 3)
         ),
     };
-    let mut subtitle = format!("{} along each axis, strongest first.", source.score_title());
+    let mut subtitle = format!("{} along each setting, strongest first.", source.score_title());
     if effects.len() > MOST_PANELS {
         subtitle += &format!(" The first {MOST_PANELS} of {} are shown.", effects.len());
     }
@@ -66,7 +66,7 @@ pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Res
         effects.into_iter().map(|(_, dimension, panel)| (dimension, panel)).unzip();
     panels.truncate(MOST_PANELS);
     Ok(Chart::new("win_rate", title, subtitle)
-        .key(Swatch::Line, TEAMS[0], "Mean over the other axes")
+        .key(Swatch::Line, TEAMS[0], "Average over the other settings")
         .key(Swatch::Fill, palette::faded(TEAMS[0], 0.2), "Lowest to highest")
         .with(Panels { panels, least_width: 220.0 }))
 }

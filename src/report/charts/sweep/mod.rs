@@ -50,7 +50,7 @@ fn extent(source: &StoredStudy, options: &SweepOptions, points: u64) -> Result<V
         None if options.precision.is_some() => format!("up to {planned}"),
         None => planned,
     };
-    let of_points = format!("{} of {battles}", counted(points, "point"));
+    let of_points = format!("{} of {battles}", counted(points, "variant"));
     let mut parts = vec![if points > 1 { of_points } else { battles }];
     parts.extend(options.shard.map(|shard| format!("shard {} of {}", shard.index, shard.count)));
     parts.extend((!manifest.complete).then(|| "unfinished".to_owned()));

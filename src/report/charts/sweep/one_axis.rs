@@ -162,7 +162,7 @@ pub fn bars(
         "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}{}",
         slots.axis.title,
         source.team_names[0],
-        expected.map_or("", |_| " ✓ meets every expectation.")
+        expected.map_or("", |_| " ✓ meets every goal.")
     );
     let chart =
         source.with_outcome_keys(Chart::new("win_rate", source.headline(), subtitle), Swatch::Fill);

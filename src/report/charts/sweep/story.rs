@@ -1,13 +1,15 @@
 //! The story's rates along the first dimension of a sweep.
 
 use super::Dimensions;
-use super::means_by_slot::{means_of, placed, rate_along};
+use super::means_by_slot::{Means, means_of, placed, rate_along};
 use crate::Result;
 use crate::engine::tally::Figure;
 use crate::report::canvas::palette::{INK, NEUTRAL};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Chart, Panel, Panels};
+use crate::stats::Interval;
 use crate::table::StoryRow;
+use crate::words::percent;
 
 pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let dimension = &dimensions.all[0];
@@ -36,11 +38,29 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
         _ if panels.is_empty() => "None of the first battles had a winner.",
         1 => "Among the first battles that had a winner, with 95% intervals.",
         _ => {
-            "Among the first battles that had a winner, averaged over the other axes. The ranges hold all their 95% intervals."
+            "Among the first battles that had a winner, averaged over the other settings. The ranges hold all their 95% intervals."
         }
     };
-    let chart =
-        Chart::new("story", format!("How the fights go along {}", slots.axis.title), subtitle);
+    let chart = Chart::new("story", title(&figures, &means, &slots.axis.title), subtitle);
     Ok(chart
         .with(Panels { panels, least_width: if dimension.is_numeric() { 220.0 } else { 300.0 } }))
+}
+
+/// Tells of the figure that moves furthest, among those that luck could not move so far.
+fn title(figures: &[Figure], means: &[Means], setting: &str) -> String {
+    let by_estimate = |one: &&Interval, other: &&Interval| one.estimate.total_cmp(&other.estimate);
+    let swings = figures.iter().zip(means).filter_map(|(figure, means)| {
+        let values = || means.iter().flatten();
+        let (least, most) = (values().min_by(by_estimate)?, values().max_by(by_estimate)?);
+        // The ends are picked from many values, so their intervals must be well apart.
+        let swing = most.estimate - least.estimate;
+        (swing > 1.5 * (least.margin() + most.margin())).then_some((swing, figure, [least, most]))
+    });
+    match swings.max_by(|one, other| one.0.total_cmp(&other.0)) {
+        Some((_, figure, ends)) => {
+            let [least, most] = ends.map(|end| percent(end.estimate));
+            format!("“{}” ranges from {least} to {most} along {setting}", figure.label())
+        }
+        None => format!("The way that battles are won shows no clear change along {setting}"),
+    }
 }

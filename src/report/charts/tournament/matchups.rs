@@ -188,7 +188,7 @@ pub fn against_one(
         Some(_) => "The team’s score with each hero in the one place",
         None => "Each one’s score against the fixed team",
     };
-    let subtitle = format!("{whose}. Whiskers are 95% intervals.{cut}{}", sample(source));
+    let subtitle = format!("{whose}. Error bars are 95% intervals.{cut}{}", sample(source));
     Chart::new("matchups", title, subtitle)
         .key_if(all.iter().any(is_drawn), Swatch::Fill, palette::AXIS, "Stalemate: mostly draws")
         .with(RowPlot { columns: vec![column], rows: cut.marked(rows) })

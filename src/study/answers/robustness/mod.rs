@@ -181,7 +181,7 @@ impl Question for Robustness {
         let found = judge.found(&variants, &scenario);
         let mut findings =
             inquiry::findings(&self.design, &scenario, self.battles, found.verdict());
-        findings.notes = found.notes();
+        (findings.notes, findings.next) = (found.notes(), found.next_step());
         let with_draws = |check: Check| check.with_draws(judge.outcomes.draw_rate(), &own);
         Scorecard::of(&Vec::from_iter(as_in_run.into_iter().map(with_draws)))
             .tell("", &mut findings);

@@ -91,7 +91,7 @@ impl Tournament {
         self.with(|options| options.size = size)
     }
 
-    /// Past this many entrants, the seed draws a sample.
+    /// Past this many heroes or squads, the seed draws a sample.
     pub fn max_entrants(self, most: usize) -> Self {
         self.with(|options| options.max_entrants = Some(most))
     }

@@ -278,7 +278,7 @@ fn check_win_rates(design: &Design, target: f64) -> Result<()> {
     let rates = [(Quantity::WinRateA, target), (Quantity::WinRateB, 1.0 - target)];
     rates.into_iter().find_map(disagreeing).map_or(Ok(()), |goal| {
         Err(Error::input(format!(
-            "the file expects {}, and tune aims at team a's score, in which a draw is half a win; \
+            "the file's goal is {}, and tune aims at team a's score, in which a draw is half a win; \
              give that score with {}",
             goal.phrase(),
             option("target")

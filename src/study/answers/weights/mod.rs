@@ -111,14 +111,14 @@ impl Weights {
             }
             Some("powers") if self.size.is_some() => {
                 format!(
-                    "{size} prices no powers; drop it, or let `coach` price them over the roster"
+                    "{size} tries no powers; drop it, or let `coach` find their worth over the roster"
                 )
             }
             _ if self.team.is_some() && self.size.is_some() => {
                 format!("{size} makes its own teams; drop it, or drop {team}")
             }
             Some(kind) if self.all_items && kind != "items" => {
-                format!("{all_items} prices items, and {only} asks for {kind}; drop one of them")
+                format!("{all_items} tries items, and {only} asks for {kind}; drop one of them")
             }
             _ => return Ok(()),
         };
@@ -128,7 +128,7 @@ impl Weights {
     fn nothing_to_price(&self) -> Error {
         let (kind, only) = (self.only.as_deref().unwrap_or_default(), option("only"));
         Error::input(format!(
-            "there are no {kind} to price here; drop {only}, or choose another kind"
+            "there are no {kind} to try here; drop {only}, or choose another kind"
         ))
     }
 
@@ -251,7 +251,7 @@ impl Question for Weights {
 
         let verdict = verdicts::weights::verdict(&scenario, as_written, &prices);
         let mut findings = inquiry::findings(&self.design, &scenario, battles, verdict);
-        findings.notes = verdicts::weights::notes(&scenario, as_written, &prices, self.step);
+        verdicts::weights::tell(&scenario, as_written, &prices, self.step, &mut findings);
         Ok(Answer::new(vec![frame(prices)], findings))
     }
 }

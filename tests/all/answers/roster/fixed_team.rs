@@ -10,7 +10,7 @@ fn a_fixed_team_is_met_by_every_squad_of_those_who_enter() {
     find(&alone, "heroes", &[("hero", "ash")]).assert_near("mean_score", 0.5, 0.005);
     assert_says(&alone, "Against Boss, the 5 heroes score");
     assert_says(&alone, "elm does best");
-    assert_says(&alone, "The entrants include fir of the fixed team");
+    assert_says(&alone, "Those who enter include fir of the fixed team");
 
     let pairs =
         boss.clone().size(2).except(["fir,birch"]).battles(2000).play(&simulator()).unwrap();

@@ -80,7 +80,7 @@ fn a_verdict_waits_for_the_battles_that_support_it() {
     let few = tournament.clone().battles(4).play(&simulator()).unwrap();
     assert_eq!(column(&few, "heroes", "judgement"), ["unsure"; 5]);
     assert_says(&few, "More battles are needed to judge the 5 heroes");
-    assert_says(&few, "More battles are needed to tell whether any entrant is dominated.");
+    assert_says(&few, "More battles are needed to tell whether any pick is dominated.");
 
     let many = tournament.battles(40_000).play(&simulator()).unwrap();
     let judged = |hero| find(&many, "heroes", &[("hero", hero)]).text("judgement").to_owned();

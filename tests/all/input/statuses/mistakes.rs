@@ -50,9 +50,9 @@ fn a_power_that_cannot_work_is_refused() {
         ("damage = 1, change.b.start.attack = 1", "`attack` is no pool"),
         ("damage = 1, change.b.chill = 1", "define [statuses.chill]"),
         ("damage = 1, change.burn = 1", "`b.burn` is the target's"),
-        ("damage = 1, effect.potions = 1", "one score for a whole team"),
-        ("aura.potions = 1", "one score for a whole team"),
-        ("summon = { hero = 'wisp', potions = 1 }", "one score for a whole team"),
+        ("damage = 1, effect.potions = 1", "one value for a whole team"),
+        ("aura.potions = 1", "one value for a whole team"),
+        ("summon = { hero = 'wisp', potions = 1 }", "one value for a whole team"),
     ] {
         assert_refused(&crypt_with("powers", &format!("odd = {{ {keys} }}")), expected);
     }
@@ -65,17 +65,17 @@ fn so_is_anything_else() {
         ("statuses", "odd = { powers = ['burnign'] }", "did you mean `burning`?"),
         ("statuses", "odd = { effect.attack = 'd4' }", "cannot roll dice"),
         ("statuses", "odd = { when = 'b.hq > 0' }", "did you mean `hp`?"),
-        ("statuses", "odd = { effect.potions = 1 }", "one score for a whole team"),
+        ("statuses", "odd = { effect.potions = 1 }", "one value for a whole team"),
         ("statuses", "on-fire = {}", "cannot be a name in formulas"),
         ("statuses", "attack = {}", "has the name of an attribute"),
         ("statuses", "target = {}", "already a key of a hero"),
         ("statuses", "odd = { tags = ['burn'] }", "the tag `burn` has the name of a status"),
-        ("heroes", "odd = { hp = 1, potions = 3 }", "one score for a whole team"),
+        ("heroes", "odd = { hp = 1, potions = 3 }", "one value for a whole team"),
         ("heroes", "odd = { hp = 1, can_target = 'b.hq > 0' }", "did you mean `hp`?"),
         ("rules", "change.b.debuff = 2", "a tag can only take stacks away"),
         ("rules", "cover = 'it.hp > 0'", "only in a trigger"),
         ("attributes", "gold = { team = true }", "it needs a `default`"),
-        ("attributes", "gold = { team = true, default = 'a.hp' }", "reads no hero's scores"),
+        ("attributes", "gold = { team = true, default = 'a.hp' }", "reads no hero's attributes"),
         ("teams", "styles.a = 'careful'", "unknown style `careful`"),
         ("", "fights = [{ b = ['wisp'] }]", "takes the place of team b"),
     ] {
@@ -86,8 +86,8 @@ fn so_is_anything_else() {
         ("order = \"clock\"", "", "which only the clock reads"),
         ("order = \"clock\"", "order = 'clokc'", "did you mean `clock`?"),
         ("order = \"clock\"\ntempo = \"a.speed\"", "", "only the clock has a `meter`"),
-        ("hp = {}", "hp = { team = true, default = 1 }", "each super has for itself"),
-        ("\"witch\"]", "{ hero = 'witch', potions = 1 }]", "one score for a whole team"),
+        ("hp = {}", "hp = { team = true, default = 1 }", "each member has for itself"),
+        ("\"witch\"]", "{ hero = 'witch', potions = 1 }]", "one value for a whole team"),
         ("\"witch\"]", "{ hero = 'witch', tweaks.drink.uses = 1 }]", "change `powers.drink`"),
     ] {
         let game = CRYPT.replace(old, new);
@@ -123,7 +123,7 @@ fn a_setting_is_held_to_the_same() {
         (&["powers.brood.summon.hero=wsip"], "did you mean `wisp`?"),
         (&["rules.order=sides"], "which only the clock reads"),
         (&["rules.order=sides", "rules.tempo=none"], "only the clock has a `meter`"),
-        (&["attributes.attack.team=true"], "one score for a whole team"),
+        (&["attributes.attack.team=true"], "one value for a whole team"),
         (&["statuses.burn.tags=fire"], "cannot bring a new tag"),
         (&["statuses.burn.tags=none", "statuses.stun.tags=none"], "a tag's last status"),
     ] {
@@ -168,7 +168,7 @@ fn what_can_play_no_part_is_warned_of_and_its_neighbours_are_not() {
         (power("on = 'falls', affects = 'allies', change.b.attack = 1"), ""),
         (power("on = 'hits'"), "does nothing when it fires"),
         (power("on = 'hits', affects = 'other', as_attack = true"), ""),
-        (power("on = 'hits', affects = 'other', damage = 1, type = 'multiple'"), "only one super"),
+        (power("on = 'hits', affects = 'other', damage = 1, type = 'multiple'"), "only one member"),
         (power("aura.attack = 1, range = 5"), "reach any distance"),
         (power("aura.attack = 0"), "an aura of 0"),
         (power("damage = 1, change.b.burn = 1, duration = 3"), "its own `turns` or `rounds`"),
