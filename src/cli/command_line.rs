@@ -17,6 +17,7 @@ const INCIDENTAL: &[(&str, bool)] = &[
     ("--force", false),
     ("--json", false),
     ("--no-charts", false),
+    ("--watch", false),
 ];
 
 /// The command that this process was given, without what changes no number.

@@ -22,6 +22,7 @@ mod terminal;
 mod text_table;
 mod time_estimate;
 mod views;
+mod watch;
 
 use std::process::ExitCode;
 

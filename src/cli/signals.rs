@@ -41,6 +41,10 @@ pub fn die_if_signalled() {
     }
 }
 
+pub fn has_come() -> bool {
+    STOP.load(SeqCst)
+}
+
 pub fn stop_flag() -> Arc<AtomicBool> {
     STOP.clone()
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::session::announce;
-use super::{Exit, Simulation, arguments, command_line, sweep_tables};
+use super::{Exit, Simulation, arguments, command_line, sweep_tables, watch};
 use crate::setting::Grid;
+use crate::study::DEFAULT_BATTLES;
 use crate::study::sweep::{Job, SweepRequest};
 use crate::table::Shard;
-use crate::{Design, Result};
+use crate::{Design, Result, Run};
 
 /// Who wins, how often, how fast, and who does the damage?
 #[derive(Debug, clap::Args)]
@@ -19,6 +20,8 @@ Examples:
 pub struct RunCommand {
     /// The scenario file
     file: PathBuf,
+    #[arg(long, help = watch::HELP, conflicts_with_all = watch::CONFLICTS)]
+    watch: bool,
     #[command(flatten)]
     batch: BatchArguments,
 }
@@ -69,7 +72,26 @@ struct BatchArguments {
 
 impl RunCommand {
     pub fn execute(self) -> Result<Exit> {
-        self.batch.play(&self.file, None, Grid::single)
+        if !self.watch {
+            return self.batch.play(&self.file, None, Grid::single);
+        }
+        let BatchArguments { precision, per_battle, ref simulation } = self.batch;
+        watch::watch(&self.file, None, simulation, &|design, budget, simulator| {
+            let run = Run::new(design);
+            let run = match budget {
+                Some(budget) if simulation.battles.unwrap_or(DEFAULT_BATTLES) / 2 <= budget => {
+                    return Ok(None);
+                }
+                Some(budget) => run.battles(budget).tables(["summary"]),
+                None => {
+                    let run = simulation.battles.into_iter().fold(run, Run::battles);
+                    let run =
+                        precision.into_iter().fold(run, Run::precision).per_battle(per_battle);
+                    if simulation.output.out.is_some() { run } else { run.tables(["summary"]) }
+                }
+            };
+            run.play(simulator).map(Some)
+        })
     }
 }
 

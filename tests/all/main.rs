@@ -31,3 +31,4 @@ mod tables;
 mod upkeep;
 mod verdicts;
 mod verify;
+mod watch;

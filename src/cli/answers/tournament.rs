@@ -3,15 +3,14 @@ use std::path::PathBuf;
 use super::cells::{self, Most, points};
 use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
-use crate::cli::{Exit, Simulation, arguments};
-
+use crate::cli::{Exit, Simulation, arguments, watch};
 use crate::study::answers::Question;
 use crate::table::{
     Command, HeroRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions, TrendRow,
 };
 use crate::value::parse_count;
 use crate::words::number;
-use crate::{Error, Result, Results, Tournament};
+use crate::{Design, Error, Result, Results, Tournament};
 
 const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 heroes or squads. With more, \
     enough to know each hero's score within half a point]";
@@ -58,18 +57,41 @@ pub struct TournamentCommand {
     /// Play only share I (from 1) of N, to be joined by `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[arg(long, help = watch::HELP, conflicts_with_all = watch::CONFLICTS, conflicts_with = "shard")]
+    watch: bool,
     #[command(flatten)]
     simulation: Simulation,
 }
 
 impl TournamentCommand {
     pub fn execute(self) -> Result<Exit> {
-        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
-        let max_matchups = self.max_matchups.map(|most| most.try_into().unwrap_or(usize::MAX));
         if self.slot.is_none() {
             refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
         }
-        let mut tournament = Tournament::new(&design).admitting(self.entry.into());
+        if self.watch {
+            return watch::watch(
+                &self.file,
+                self.entry.against.as_deref(),
+                &self.simulation,
+                &|design, budget, simulator| {
+                    let whole = self.question(design);
+                    let asked = budget
+                        .map_or(Ok(Some(whole.clone())), |it| whole.within(it, simulator.seed()))?;
+                    asked.map(|it| watch::ask(&it, simulator)).transpose()
+                },
+            );
+        }
+        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
+        let tournament = self.question(&design);
+        self.simulation.ask(&tournament, |results| match tournament.command() {
+            Command::Tournament(options) => details(results, &options),
+            _ => Ok(String::new()),
+        })
+    }
+
+    fn question(&self, design: &Design) -> Tournament {
+        let max_matchups = self.max_matchups.map(|most| most.try_into().unwrap_or(usize::MAX));
+        let mut tournament = Tournament::new(design).admitting(self.entry.clone().into());
         tournament = tournament.tolerance(self.tolerance);
         tournament = self.max_entrants.into_iter().fold(tournament, Tournament::max_entrants);
         tournament = max_matchups.into_iter().fold(tournament, Tournament::max_matchups);
@@ -77,11 +99,7 @@ impl TournamentCommand {
         tournament = self.slot.as_deref().into_iter().fold(tournament, Tournament::slot);
         tournament = self.size.into_iter().fold(tournament, Tournament::size);
         tournament = self.by.as_deref().into_iter().fold(tournament, Tournament::by);
-        tournament = self.shard.into_iter().fold(tournament, Tournament::shard);
-        self.simulation.ask(&tournament, |results| match tournament.command() {
-            Command::Tournament(options) => details(results, &options),
-            _ => Ok(String::new()),
-        })
+        self.shard.into_iter().fold(tournament, Tournament::shard)
     }
 }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::cells::{self, Most};
 use super::entrants::EntryArguments;
-use crate::cli::{Exit, Simulation};
+use crate::cli::{Exit, Simulation, watch};
 use crate::table::{CheckRow, Tables};
 use crate::{Design, Result, Results, Verify};
 
@@ -23,20 +23,32 @@ The goals are the file's [[expect]] entries. Exits 1 if one fails.")]
 pub struct VerifyCommand {
     /// The scenario file
     file: PathBuf,
-
     /// Measure the heroes in squads of this many [default: the file's, or 1]
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     size: Option<usize>,
-
     #[command(flatten)]
     entry: EntryArguments,
-
+    #[arg(long, help = watch::HELP, conflicts_with_all = watch::CONFLICTS)]
+    watch: bool,
     #[command(flatten)]
     simulation: Simulation,
 }
 
 impl VerifyCommand {
     pub fn execute(self) -> Result<Exit> {
+        if self.watch {
+            return watch::watch(
+                &self.file,
+                self.entry.against.as_deref(),
+                &self.simulation,
+                &|design, budget, simulator| {
+                    let whole = self.question(design);
+                    let asked = budget
+                        .map_or(Ok(Some(whole.clone())), |it| whole.within(it, simulator.seed()))?;
+                    asked.map(|it| watch::ask(&it, simulator)).transpose()
+                },
+            );
+        }
         let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
         self.simulation.ask(&self.question(&design), details)
     }

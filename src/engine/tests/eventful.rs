@@ -69,6 +69,7 @@ fn a_mirror_favours_neither_team_under_any_order_or_deaths() {
         let scenario = random_eventful_scenario(seed, 3);
         let (mut rules, [team, _]) = (scenario.rules().clone(), teams_of(&scenario));
         rules.own.timeout = Default::default();
+        rules.own.styles[1] = rules.own.styles[0].clone();
         let teams = Team::BOTH.map(|side| {
             let placed = |(at, it): (usize, &Super)| Super {
                 location: rules.default_place(side, at),

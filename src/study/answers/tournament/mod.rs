@@ -10,6 +10,7 @@ mod contenders;
 mod heroes;
 mod one_opponent;
 mod ranking;
+mod rough;
 mod round_robin;
 mod slot;
 mod steps;
