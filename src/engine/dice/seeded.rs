@@ -1,6 +1,6 @@
 //! The dice of a seeded battle, drawn from `rand_chacha`.
 
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::layout::{self, BLOCK_WORDS, HIT_DIE, split};
@@ -88,7 +88,7 @@ impl Dice for SeededDice {
 
     fn begin_round(&mut self, round: u32) {
         self.round = round;
-        self.round_words.fill_with(|| self.usual.next_u32());
+        self.usual.fill(&mut self.round_words[..]);
     }
 
     #[inline(always)]

@@ -29,11 +29,15 @@ impl Battle<'_> {
 
     fn work_out_auras_on(&mut self, bearers: Both) {
         let plan = self.plan;
-        let with_auras = || plan.layout.with_auras.iter().map(|&it| &plan.attributes[it]);
-        bearers.each(|id| self.fighters[id].layers.iter_mut().for_each(|it| it.auras = 0));
         bearers.and(self.radiant).within(self.up).each(|a| self.add_auras_of(a, bearers));
         bearers.each(|id| {
-            with_auras().for_each(|it| _ = self.update(id, it, |_| {}));
+            for it in plan.layout.with_auras.iter().map(|&it| &plan.attributes[it]) {
+                let layers = &mut self.fighters[id].layers[it.layers.unwrap_or(0)];
+                let auras = std::mem::take(&mut layers.next_auras);
+                if auras != layers.auras {
+                    self.update(id, it, |layers| layers.auras = auras);
+                }
+            }
         });
         // A fall changes what auras read, so nobody falls until all are worked out.
         if plan.health().bare != plan.health().current {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Battle;
-use super::cells::{Cell, Role, of_battle, role};
+use super::cells::{Cell, Role, of_battle, of_member, role};
 use super::crowd::{Crowd, bit};
 use super::plan::Plan;
 use super::term::{Kind, Term};
@@ -133,6 +133,12 @@ impl<'a> Maker<'a> {
         let (team, operands) = (self.team, &term.operands[..]);
         Number::Call(match term.kind {
             Kind::Constant(value) => return Number::Constant(value),
+            Kind::Read(cell) if cell.role != role::BATTLE && cell.offset == of_member::SLOT => {
+                Box::new(move |battle| {
+                    battle.number_the_slots();
+                    cell.get(battle)
+                })
+            }
             Kind::Read(cell) => return Number::Read(cell),
             Kind::Apply(op) if is_a_truth(op) => {
                 let holds = self.truth(term);

@@ -317,7 +317,7 @@ impl Reader<'_> {
                 on(side, move |battle, _, id| {
                     let stacks = for_each.map_or(1, |status| battle.stacks(id, status));
                     let more = Scale::aura(in_32_bits(by.get(battle)) as i32, stacks);
-                    battle.fighters[id].layers[place].auras += more;
+                    battle.fighters[id].layers[place].next_auras += more;
                 })
             }
         })

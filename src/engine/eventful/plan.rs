@@ -40,7 +40,7 @@ pub struct Plan {
     pub auras_see_others: bool,
     pub auras_see_all: bool,
     pub tempos_see_all: bool,
-    pub reads_slots: bool,
+
     pub is_flat: bool,
     /// Whether an effect or a status can be due at the close of a round.
     pub times_by_rounds: bool,
@@ -99,8 +99,6 @@ impl Plan {
             auras_see_others: false,
             auras_see_all: false,
             tempos_see_all: false,
-            reads_slots: (expressions().flat_map(Expression::inputs))
-                .any(|input| matches!(input, Input::Of(_, Trait::Slot))),
             is_flat: seats.are_flat(),
             times_by_rounds: laws.statuses.iter().any(|it| it.rounds.is_some())
                 || rules().any(|it| it.modifier().is_some()),

@@ -1,7 +1,7 @@
 //! What closures ask of a battle.
 
 use super::Battle;
-use super::cells::{Role, role};
+use super::cells::{Role, of_member, role};
 use super::crowd::{Crowd, Id, NOBODY, TEAM};
 use crate::engine::dice::{Dice, site};
 use crate::formula::Throw;
@@ -36,7 +36,10 @@ impl Battle<'_> {
     /// The bits of a team's seats where a cell passes a test. It looks at all that have been taken,
     /// as the end of so steady a loop is foreseen.
     #[inline(always)]
-    pub(super) fn sift(&self, team: usize, offset: u16, holds: impl Fn(f64) -> bool) -> u64 {
+    pub(super) fn sift(&mut self, team: usize, offset: u16, holds: impl Fn(f64) -> bool) -> u64 {
+        if offset == of_member::SLOT {
+            self.number_the_slots();
+        }
         let firsts =
             self.firsts[team % 2 * TEAM..][..self.rows.ever_taken[team % 2].min(TEAM)].iter();
         firsts.rfold(0, |bits, first| {

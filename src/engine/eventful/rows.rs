@@ -8,12 +8,14 @@ use super::plan::stirs;
 use super::queue::{Cause, Event};
 use crate::engine::board::Settling;
 use crate::model::program::Rule;
-use crate::model::{Happening, Location};
+use crate::model::{Happening, Location, Order};
 
 pub struct Rows {
     /// From the front, with those who are down. It has slack, so that a shift can be of one length.
     ids: [[u8; 2 * TEAM]; 2],
     lengths: [usize; 2],
+    /// Since its slots were last numbered.
+    has_moved: [bool; 2],
     /// The seats that summons take.
     spare: Both,
     /// For each team, how many of its first seats hold all who have played.
@@ -38,6 +40,7 @@ impl Rows {
         Self {
             ids,
             lengths,
+            has_moved: [true; 2],
             spare,
             ever_taken,
             room,
@@ -152,16 +155,24 @@ impl<'a> Battle<'a> {
     /// After any change in a row, or in who of it is down.
     #[inline]
     pub(super) fn close_up(&mut self, team: usize) {
-        if self.plan.reads_slots {
-            let (up, mut slot) = (self.up.team(team).bits, 1_u8);
-            for id in self.rows.row(team) {
-                let cell = self.cell(id, of_member::SLOT);
-                self.cells[cell] = slot.into();
-                slot += (up >> (id % TEAM)) as u8 & 1;
-            }
-            self.forget_sifts(team, of_member::SLOT);
-            if self.plan.stirs[usize::from(of_member::SLOT)] != 0 {
-                self.stir(0, stirs::ALL_AURAS);
+        self.rows.has_moved[team % 2] = true;
+        self.forget_sifts(team, of_member::SLOT);
+        if self.plan.stirs[usize::from(of_member::SLOT)] != 0 {
+            self.stir(0, stirs::ALL_AURAS);
+        }
+    }
+
+    /// Before a slot is read. Rows change far more often than that.
+    #[inline]
+    pub(super) fn number_the_slots(&mut self) {
+        for team in 0..2 {
+            if std::mem::take(&mut self.rows.has_moved[team]) {
+                let (up, mut slot) = (self.up.team(team).bits, 1_u8);
+                for id in self.rows.row(team) {
+                    let cell = self.cell(id, of_member::SLOT);
+                    self.cells[cell] = slot.into();
+                    slot += (up >> (id % TEAM)) as u8 & 1;
+                }
             }
         }
     }
@@ -265,8 +276,8 @@ impl<'a> Battle<'a> {
 
     fn put_down(&mut self) {
         let (mut fallen, mut all) = (std::mem::take(&mut self.rows.fallen), Both::default());
-        for &(id, _) in &fallen {
-            all.add(id);
+        fallen.iter().for_each(|&(id, _)| all.add(id));
+        for &(id, _) in fallen.iter().filter(|_| self.laws.order == Order::Clock) {
             let cell = self.cell(id, of_member::METER);
             self.cells[cell] = self.order.clock.stop(id);
         }

@@ -32,13 +32,15 @@ pub struct Layers {
     pub base: i64,
     pub timed: i64,
     pub auras: i64,
+    /// The sum of auras that is being worked out.
+    pub next_auras: i64,
     pub start: i32,
     pub current: i32,
 }
 
 impl Layers {
     pub fn starting_at(start: i32) -> Self {
-        Self { base: start.into(), timed: 0, auras: 0, start, current: start }
+        Self { base: start.into(), timed: 0, auras: 0, next_auras: 0, start, current: start }
     }
 }
 
