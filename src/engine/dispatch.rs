@@ -20,6 +20,8 @@ use crate::model::Compiled;
 const FEWEST_TOGETHER: u64 = 32;
 /// The kernel writes the code of own formulas for each bout, so smaller ones play together instead.
 const FEWEST_WITH_HOOKS: u64 = 1024;
+/// A smaller bout leaves the kernel's lanes empty, so it plays together with others.
+const FEWEST_ALONE: u64 = 8;
 
 /// What plays the battles. Every engine gives exactly the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -164,6 +166,9 @@ fn play_alone(
     }
     if !means.detail.actions && battle.is_stalemate() {
         return Some(Some((Tally::of_stalemates(battle, battles, means.detail), engine)));
+    }
+    if !takes_formulas && battles.end - battles.start < FEWEST_ALONE {
+        return None;
     }
     let plan = &KernelPlan::new(battle, takes_formulas)?;
     Some(on_level(engine, KernelBatch { plan, battles, means }).map(|tally| (tally, engine)))
