@@ -20,7 +20,7 @@ use crate::{Design, Error, Result, Results, Simulator};
 pub const HELP: &str = "Play again whenever the scenario or one of its files is saved, and show \
     what changed. It writes results only with --out";
 /// The options that it cannot go with.
-pub const CONFLICTS: [&str; 2] = ["json", "tables"];
+pub const CONFLICTS: [&str; 3] = ["json", "tables", "verbose"];
 
 /// The battles of the roughest answer. Each further one has [`SHARPER`] times as many.
 const FIRST_BUDGET: u64 = 64;

@@ -123,6 +123,6 @@ fn the_largest_healths_play_alike_on_every_engine() {
         sandbox.csv_files(engine)
     });
     assert_eq!(scalar, usual);
-    let said = sandbox.ok("run giants.toml --battles 10 --no-charts").stdout;
+    let said = sandbox.ok("run giants.toml --battles 10 --no-charts --verbose").stdout;
     assert!(said.contains("100% of its health left"), "{said}");
 }
