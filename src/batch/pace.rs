@@ -1,6 +1,6 @@
 //! How long the battles that are still to come will take.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
@@ -13,6 +13,8 @@ use crate::model::Compiled;
 /// too long in coming to wait for.
 const HEAVY: u64 = 1_000_000;
 const LONGEST_TRIAL: Duration = Duration::from_millis(100);
+/// Less play than this shows mostly what it takes to begin.
+const SHORTEST_MEASURE: Duration = Duration::from_millis(500);
 /// About how much faster than the scalar engine the kernel is in large battles.
 const KERNEL_GAIN: f64 = 5.0;
 
@@ -24,7 +26,12 @@ pub(super) fn most_steps(scenario: &Compiled) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct Pace(Mutex<Option<Trial>>);
+pub(super) struct Pace {
+    trial: Mutex<Option<Trial>>,
+    /// When the first chunk began. A study that resumes may read its checkpoint for a while before.
+    first_began: OnceLock<Instant>,
+    last_ended: Mutex<Option<Instant>>,
+}
 
 /// The timing of one heavy battle.
 #[derive(Clone, Copy)]
@@ -38,9 +45,10 @@ struct Trial {
 impl Pace {
     /// Before a chunk is played. Times the first battle of each new size.
     pub fn meet(&self, scenario: &Compiled, seed: u64, engine: Engine, played: u64) {
+        self.begin();
         let most_steps = most_steps(scenario);
         if most_steps >= HEAVY {
-            let mut trial = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut trial = self.trial.lock().unwrap_or_else(PoisonError::into_inner);
             if trial.is_none_or(|trial| trial.most_steps != most_steps) {
                 let gain = if engine == Engine::Scalar { 1.0 } else { KERNEL_GAIN };
                 *trial = Some(Trial {
@@ -52,11 +60,24 @@ impl Pace {
         }
     }
 
+    pub fn begin(&self) {
+        self.first_began.get_or_init(Instant::now);
+    }
+
+    /// After a chunk is played.
+    pub fn count(&self) {
+        *self.last_ended.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+
     /// The seconds that each battle adds: as measured so far, or by the trial until a battle has
     /// finished after it.
     pub fn seconds_a_battle(&self, played: u64, elapsed: Duration, threads: usize) -> Option<f64> {
-        let trial = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let measured = (played > 0).then(|| elapsed.as_secs_f64() / played as f64);
+        let trial = *self.trial.lock().unwrap_or_else(PoisonError::into_inner);
+        // The chunks that are under way have added to the time, but not yet to the battles.
+        let ended = *self.last_ended.lock().unwrap_or_else(PoisonError::into_inner);
+        let busy = ended.zip(self.first_began.get()).map_or(elapsed, |(end, &start)| end - start);
+        let is_known = played > 0 && busy >= SHORTEST_MEASURE;
+        let measured = is_known.then(|| busy.as_secs_f64() / played as f64);
         let foreseen = trial.filter(|trial| played <= trial.played);
         foreseen.map(|trial| trial.seconds / threads as f64).or(measured)
     }

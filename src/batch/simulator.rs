@@ -232,6 +232,7 @@ impl Simulator {
         manner: Manner,
         battles: Range<u64>,
     ) -> Result<Experience> {
+        self.pace.iter().for_each(Pace::begin);
         let seen = ground.play(manner, self.seed, battles, &self.stop).ok_or(Error::Interrupted)?;
         self.advance(seen.outcomes.len() as u64);
         Ok(seen)
@@ -251,6 +252,7 @@ impl Simulator {
 
     fn advance(&self, battles: u64) {
         let played = self.played.fetch_add(battles, Relaxed) + battles;
+        self.pace.iter().for_each(Pace::count);
         if let Some(callback) = &self.on_progress {
             callback(Progress { played, expected: self.expected.load(Relaxed).max(played) });
         }

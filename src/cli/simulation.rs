@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::output::Output;
 use super::session::{Session, announce};
 use super::{Exit, command_line, style};
-use crate::model::Team;
+
 use crate::store::Manifest;
 use crate::study::answers::Question;
 use crate::study::choose_tables;
@@ -55,8 +55,7 @@ impl Simulation {
 
     /// Likewise where squads play `against` a fixed team, which keeps its own style.
     pub fn load_against(&self, file: &Path, against: Option<&str>) -> Result<Design> {
-        let team = if against.map(str::trim) == Some("teams.a") { Team::B } else { Team::A };
-        style::load(file, team, self.style.as_deref())?.with_settings(&self.set)
+        style::load(file, style::team(against), self.style.as_deref())?.with_settings(&self.set)
     }
 
     pub fn simulator(&self) -> Result<Simulator> {

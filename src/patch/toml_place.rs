@@ -31,6 +31,11 @@ impl Design {
 
     /// Writes in the scenario the styles that came from elsewhere, so that its copy can play them.
     pub(super) fn add_styles(&self, texts: &mut Texts) {
+        for (name, _) in self.file.styles.defined.iter().filter(|(_, table)| table.is_replacement) {
+            let (keys, table) =
+                (["styles", name].map(Key::named), self.style_toml(name).unwrap_or_default());
+            texts.values_mut().for_each(|it| toml_text::replace_table(&mut it.text, &keys, &table));
+        }
         let Some(FileText { text, .. }) = texts.get_mut(&0) else { return };
         let added = self.file.styles.defined.iter().filter(|(_, table)| table.is_added);
         for table in added.filter_map(|(name, _)| self.style_toml(name)) {

@@ -38,6 +38,16 @@ pub fn has(text: &str, keys: &[Key]) -> bool {
     follow(text, keys).len() == keys.len()
 }
 
+/// Puts `table`, which has a header, in the place of the one under `keys`, if that has one too.
+pub fn replace_table(text: &mut String, keys: &[Key], table: &str) {
+    if let Some(Written { span, filled_to, .. }) = follow(text, keys).get(keys.len() - 1)
+        && text[span.clone()].starts_with('[')
+    {
+        let table = table.trim_end().replace('\n', newline(text));
+        text.replace_range(span.start..filled_to.unwrap_or(0).max(span.end), &table);
+    }
+}
+
 /// Leaves the text alone if there is no way to write it.
 pub fn set(text: &mut String, keys: &[Key], literal: &str) {
     let (found, newline) = (follow(text, keys), newline(text));

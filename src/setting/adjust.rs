@@ -51,7 +51,7 @@ impl Adjustable {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Adjustables {
     /// In the order of their paths.
     pub free: Vec<Adjustable>,

@@ -18,6 +18,8 @@ pub struct Balanced<'a> {
     /// `None` if the figures come from the search's own battles.
     pub fresh_battles: Option<u64>,
     pub is_finished: bool,
+    /// Whether a style was learned along with the patch.
+    pub is_coached: bool,
     /// Why a finished search failed.
     pub obstacle: Option<Obstacle<'a>>,
     /// The numbers that move by more than half, though no range said that they might.
@@ -144,10 +146,17 @@ impl Balanced<'_> {
                 option("against")
             )
         }));
+        notes.extend(self.is_coached.then(|| {
+        let file = super::coach::FILE;
+        match self.missed().is_empty() && self.fresh_battles.is_some() && self.changes > 0 {
+            true => format!("The goals hold under tactics that the coach learned on the patched game. They are in {file}."),
+            false => format!("The coach's latest tactics are in {file}."),
+        }
+    }));
         notes.extend(self.files(copies));
         notes.extend((!self.is_finished).then(|| match self.fresh_battles {
             Some(_) => "The search was stopped early. Run it again to go on, and it may find a smaller patch.".into(),
-            None => "No fresh battles have checked these figures. Run it again to go on from here.".into(),
+            None => "The search was stopped early. Run it again to go on, and to confirm a patch.".into(),
         }));
         notes
     }

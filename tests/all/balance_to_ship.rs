@@ -122,3 +122,53 @@ fn each_hero_is_held_to_the_goals_whose_where_holds_for_it() {
     assert_eq!(Vec::from_iter(goals.iter().map(|it| &it["min"])), ["0.3", "0.3", "0.6", "0.6"]);
     sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
 }
+
+/// The knight's best blow is the axe, until a patch makes that worse than the sword, which is enough
+/// to beat the wolf more often than not.
+const TWO_WEAPONS: &str = "constants = { heft = 12 }
+attributes = { hp = {} }
+rules = { health = 'hp' }
+powers = { axe.damage = 'heft + d4', sword.damage = '6 + d4', bite.damage = 'd12' }
+heroes = { knight = { hp = 41, powers = ['axe', 'sword'] }, wolf = { hp = 43, powers = ['bite'] } }
+teams = { a = ['knight'], b = ['wolf'] }
+";
+
+#[test]
+fn a_coached_patch_holds_against_a_player_who_turns_to_another_power() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", TWO_WEAPONS);
+    let adjust = "--adjust constants.heft=1..12:1 --adjust heroes.wolf.hp";
+    let ran = sandbox.ok(&format!("balance game.toml --style coached {adjust} {OUT}"));
+    assert!(
+        ran.stdout.contains("learned on the patched game")
+            && ran.stderr.lines().all(|it| it.starts_with("note")),
+        "{ran:#?}"
+    );
+    // Neither weapon alone does better than the goal allows.
+    for (weapon, other) in [("axe", "sword"), ("sword", "axe")] {
+        sandbox.write("only.toml", format!("[styles.{weapon}]\n{other} = {{ weight = 0 }}"));
+        sandbox.run(&format!(
+            "run out/patched/game.toml --style only.toml --battles 20k --no-charts --out {weapon}"
+        ));
+        let score: f64 =
+            sandbox.rows(&format!("{weapon}/summary.csv"))[0]["score_a"].parse().unwrap();
+        assert!(score < 0.56, "{weapon}: {score}");
+    }
+    assert!(sandbox.read("out/patched/game.toml").contains(&sandbox.read("out/style.toml")));
+}
+
+#[test]
+fn a_goal_that_is_given_the_coached_style_has_it_learned_and_replaced_in_its_copy() {
+    let sandbox = Sandbox::new();
+    let goals = "include = ['style.toml']\nexpect = [
+        { metric = 'score_a', given = { 'teams.styles.a' = 'coached' }, min = 0.7, max = 0.9 },
+        { metric = 'score_a', given = { 'teams.styles.a' = 'random' }, max = 0.6 },
+    ]\n";
+    sandbox.write("game.toml", [goals, TWO_WEAPONS].concat());
+    sandbox.write("style.toml", "# Mine\n[styles.coached]\naxe = { weight = 0 }\n# End\n");
+    sandbox.ok(&format!("balance game.toml --adjust heroes.wolf.hp=40..200 {OUT}"));
+    let style = sandbox.read("out/style.toml");
+    assert_eq!(sandbox.read("out/patched/style.toml"), format!("# Mine\n{style}# End\n"));
+    assert!(changes(&sandbox)[0][1] > 60.0);
+    sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
+}

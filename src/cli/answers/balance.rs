@@ -4,7 +4,7 @@ use std::time::Duration;
 use super::cells::{self, Most};
 use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
-use crate::cli::{Exit, Simulation, arguments};
+use crate::cli::{Exit, Simulation, arguments, style};
 use crate::table::{GoalRow, PatchRow, Tables};
 use crate::words::{number, signed};
 use crate::{Balance, Result, Results};
@@ -22,6 +22,7 @@ Examples:
 
 The goals are the file's [[expect]] entries. With none, every hero of a roster must score 45% to
 55%, or else team a must. Your files are never changed: patched copies go to the result folder.
+With --style coached, tactics are learned again for each patch until the goals hold under them.
 Ctrl-C writes the best patch so far, and the same command goes on from there. Exits 1 unless fresh
 battles confirm that the patch meets every goal.")]
 #[command(mut_arg("battles", |battles| battles.help(
@@ -52,8 +53,9 @@ pub struct BalanceCommand {
 
 impl BalanceCommand {
     pub fn execute(self) -> Result<Exit> {
-        let mut balance =
-            Balance::new(&self.simulation.load_against(&self.file, self.entry.against.as_deref())?);
+        let team = style::team(self.entry.against.as_deref());
+        let design = style::load_to_learn(&self.file, team, self.simulation.style.as_deref())?;
+        let mut balance = Balance::new(&design.with_settings(&self.simulation.set)?);
         balance = self.adjust.iter().map(String::as_str).fold(balance, Balance::adjust);
         balance = self.lock.iter().map(String::as_str).fold(balance, Balance::lock);
         balance = self.size.into_iter().fold(balance, Balance::size);
@@ -64,35 +66,28 @@ impl BalanceCommand {
     }
 }
 
-/// The patch, or the goals if there is none.
 fn details(results: &Results) -> Result<String> {
     let patch = results.rows::<PatchRow>()?;
-    if !patch.is_empty() {
-        return Ok(cells::table(
-            1,
-            ["setting", "old", "new", "change"],
-            &patch,
-            MOST_ROWS,
-            |row| {
-                let change = (row.old != 0.0).then(|| 100.0 * (row.new - row.old) / row.old.abs());
-                let change = cells::number(change, |change| signed(change, 0) + "%");
-                [row.path.clone(), number(row.old), number(row.new), change]
-            },
-        ));
-    }
+    let patch = cells::table(1, ["setting", "old", "new", "change"], &patch, MOST_ROWS, |row| {
+        let change = (row.old != 0.0).then(|| 100.0 * (row.new - row.old) / row.old.abs());
+        let change = cells::number(change, |change| signed(change, 0) + "%");
+        [row.path.clone(), number(row.old), number(row.new), change]
+    });
     let mut goals = results.rows::<GoalRow>()?;
     goals.sort_by_key(|row| row.met);
-    let header = ["goal", "bounds", "value", "95% interval", "met"];
-    Ok(cells::table(2, header, &goals, MOST_ROWS, |row| {
+    let header = ["goal", "bounds", "before", "after", "95% interval", "met"];
+    let goals = cells::table(2, header, &goals, MOST_ROWS, |row| {
         let style: cells::Style =
             if row.is_rate() { percent } else { |rounds| format!("{rounds:.2}") };
-        let [_, after] = row.figures();
+        let [before, after] = row.figures();
         [
             row.title(),
             row.bounds(),
+            before,
             after,
             row.after.map(|after| cells::interval(after, style)).unwrap_or_default(),
             if row.is_unconfirmed() { "unconfirmed".into() } else { cells::flag(row.met) },
         ]
-    }))
+    });
+    Ok(cells::stacked([patch, goals]))
 }

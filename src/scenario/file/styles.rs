@@ -33,6 +33,8 @@ pub(crate) struct StyleTable {
     pub span: Span,
     /// Whether it came after the scenario was read, with a name that the scenario lacks.
     pub is_added: bool,
+    /// Whether it came after the scenario was read, in the place of one that the scenario has.
+    pub is_replacement: bool,
 }
 
 impl StyleTable {

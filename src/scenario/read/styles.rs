@@ -53,8 +53,9 @@ impl Reader {
         self.check_references();
         let (styles, names) = (&mut self.file.styles, &mut Vec::new());
         for (name, mut table) in std::mem::replace(&mut styles.defined, earlier) {
-            Arc::make_mut(&mut table).is_added =
-                styles.defined.get(&name).is_none_or(|earlier| earlier.is_added);
+            let new = Arc::make_mut(&mut table);
+            new.is_added = styles.defined.get(&name).is_none_or(|earlier| earlier.is_added);
+            new.is_replacement = !new.is_added;
             names.push(name.clone());
             styles.defined.insert(name, table);
         }
@@ -130,7 +131,7 @@ impl Reader {
                 }
             }
         }
-        StyleTable { own, tactics, span: table.key_span(), is_added: false }
+        StyleTable { own, tactics, span: table.key_span(), is_added: false, is_replacement: false }
     }
 
     fn tactic(&mut self, table: &Node) -> Record {

@@ -8,8 +8,10 @@
 //! | `steps` | saving those battles, and stopping when the time is up |
 //! | `search` | readings into a patch |
 //! | `confirmation` | the search, and its confirmation on fresh battles |
+//! | `coaching` | all that again, for as long as a coach finds better tactics for the patch |
 //! | `outcome`, `patch_notes` | what the search comes to, and its patch notes |
 
+mod coaching;
 mod confirmation;
 mod counts;
 mod evaluation;
@@ -33,12 +35,14 @@ use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
+use crate::study::coach;
 use crate::study::field::{Entry, entry_setters};
 use crate::table::{BalanceOptions, Command};
 use crate::verdicts::balance::{COPIES, NOTES};
 
 /// The smallest patch that meets a design's expectations, confirmed on fresh battles. Gives the
 /// tables `patch` and `goals`, and when saved, `patch.md` and patched copies of the design's files.
+/// A style named `coached` is learned again for each patch, and saved as `style.toml`.
 ///
 /// ```
 /// use fairfight::{Balance, Design, Simulator};
@@ -164,9 +168,9 @@ impl Question for Balance {
         BalancePlan::new(self, seed)
     }
 
-    fn file_names(&self, _: &BalancePlan) -> Vec<String> {
+    fn file_names(&self, plan: &BalancePlan) -> Vec<String> {
         let copies = self.design.copy_names().into_iter().map(|name| format!("{COPIES}/{name}"));
-        copies.chain([NOTES.into()]).collect()
+        copies.chain([NOTES.into()]).chain(plan.classroom().map(|_| coach::FILE.into())).collect()
     }
 
     fn answer(
@@ -176,6 +180,10 @@ impl Question for Balance {
         checkpoint: &Checkpoint,
     ) -> Result<Answer> {
         let steps = Steps { simulator, checkpoint, clock: &Clock::default(), limit: self.time };
+        if plan.classroom().is_some() {
+            let (plan, found) = coaching::find(&plan, steps)?;
+            return outcome::answer(&plan, &found);
+        }
         let mut found = confirmation::find(&plan, steps, &plan.unchanged(), true)?;
         found.measure_before(&plan, steps)?;
         outcome::answer(&plan, &found)

@@ -10,7 +10,7 @@ use crate::setting::Design;
 use crate::store::Answer;
 use crate::study::answers::inquiry;
 use crate::study::field::Field;
-use crate::study::goals;
+use crate::study::{coach, goals};
 use crate::table::{GoalRow, PatchRow, frame};
 use crate::verdicts::balance::{Balanced, COPIES, GoalChange, Limit, NOTES, Obstacle, no_copies};
 use crate::verdicts::{Findings, Verdict};
@@ -29,7 +29,7 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
         battles: tested.battles,
         ..about(plan, &patched)?
     };
-    findings.notes.extend(plan.field().and_then(Field::summons_note));
+    findings.add_background(plan.field().and_then(Field::summons_note));
     findings.notes.extend(balanced.notes(&copies));
     findings.warnings.extend(plan.adjustables.warnings.iter().cloned().chain(no_copies(&copies)));
 
@@ -45,6 +45,8 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
     let notes = patch_notes::markdown(&findings, &patch, &goals, &copies);
     let mut answer = Answer::new(vec![frame(patch), frame(goals)], findings);
     answer.files.push((NOTES.into(), notes.into_bytes()));
+    let style = plan.classroom().and_then(|_| plan.design.style_toml(coach::STYLE));
+    answer.files.extend(style.map(|style| (coach::FILE.into(), style.into_bytes())));
     let copies = copies.files.into_iter().map(|(name, bytes)| (format!("{COPIES}/{name}"), bytes));
     answer.files.extend(copies);
     Ok(Answer { is_unfinished: !found.is_finished, ..answer })
@@ -83,6 +85,7 @@ fn balanced<'a>(plan: &'a BalancePlan, found: &'a Found, patched: &Design) -> Ba
         goals: found.objectives.iter().zip(&tested.checks).map(change).collect(),
         fresh_battles: tested.is_fresh.then_some(tested.battles),
         is_finished: found.is_finished,
+        is_coached: plan.classroom().is_some(),
         obstacle: (found.is_finished && !tested.is_success()).then(|| obstacle(plan, tested)),
         beyond_half: moved
             .iter()

@@ -25,6 +25,7 @@ const CROWD: usize = 32;
 /// tried together.
 const LARGE_SQUAD: usize = 3;
 
+#[derive(Clone)]
 pub(crate) struct BalancePlan {
     pub(super) design: Design,
     pub(super) cases: Vec<CasePlan>,
@@ -37,6 +38,7 @@ pub(crate) struct BalancePlan {
 }
 
 /// The file as it is, or under the values of some goals' `given`.
+#[derive(Clone)]
 pub struct CasePlan {
     /// Those values as text. Empty for the file as it is.
     pub label: String,

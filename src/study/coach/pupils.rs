@@ -50,7 +50,7 @@ pub(super) struct Class<'a> {
 }
 
 impl Pupils<'_> {
-    pub(super) fn team(self) -> Team {
+    pub(crate) fn team(self) -> Team {
         match self {
             Self::Team(team) => team,
             Self::Roster(field) => field.against().map_or(Team::A, Team::other),

@@ -22,10 +22,10 @@ const SHORT_STRETCH: usize = 12;
 /// At most this many stretches are followed up, those with the best values.
 const MOST_STRETCHES: usize = 12;
 
-/// About what a search plays in all. Narrowing and confirming take from 2 to over 20 times `battles`,
+/// About what a search plays in all. Narrowing and confirming take from 2 to over 30 times `battles`,
 /// and more of a long scan is near enough to the target to be doubled.
 pub fn usual_battles(scan: usize, battles: u64) -> u64 {
-    7 * battles + 2 * scan as u64 * first_battles(battles)
+    12 * battles + 2 * scan as u64 * first_battles(battles)
 }
 
 fn first_battles(battles: u64) -> u64 {

@@ -42,6 +42,8 @@ impl Stage {
 
 pub const ROUGH: Stage =
     Stage { effort: 3, radius: 0.2, most_steps: 20, least_gain: 0.04, stiffness: 1.5 };
+/// Where whole steps cost so much more than their fractions that a rough descent stays put.
+pub const STIFF: Stage = Stage { stiffness: 30.0, most_steps: 3, ..ROUGH };
 pub const FINE: Stage =
     Stage { effort: 4, radius: 0.1, most_steps: 3, least_gain: 0.025, stiffness: 3.0 };
 /// For a patch that corrections alone don't settle.
@@ -50,6 +52,8 @@ pub const LAST: Stage =
 
 /// A step on fresh slopes may trade one parameter for another. A correction should only mend a miss.
 const INERTIA: [f64; 2] = [0.05, 0.3];
+/// With this much more, taking a change back costs more than it saves.
+const ANCHOR: f64 = 1.2;
 /// How often a step is made again from where it really led, with the same model.
 const CORRECTIONS: usize = 1;
 const MOST_SETTLINGS: usize = 3;
@@ -61,6 +65,8 @@ pub struct Descent {
     pub model: LinearModel,
     /// What a level of miss cost in the last step, in size.
     pub price: f64,
+    /// Whether it should stay near where it is, rather than near the file.
+    pub is_anchored: bool,
 }
 
 impl Descent {
@@ -183,7 +189,7 @@ impl Descent {
             aims,
             point: &from.point,
             levels: trials.levels(from),
-            inertia,
+            inertia: inertia + if self.is_anchored { ANCHOR } else { 0.0 },
             is_final: stiffness == FINAL_STIFFNESS,
         };
         let mix = forecast.mix()?;

@@ -25,7 +25,7 @@ mod trial;
 mod tests;
 
 pub use constraint::{Constraint, Reading};
-use descent::{Descent, FINE, LAST, ROUGH};
+use descent::{Descent, FINE, LAST, ROUGH, STIFF};
 use long_moves::stack_long_moves;
 pub use parameter::{Parameter, Point};
 pub use probing::Probing;
@@ -53,6 +53,8 @@ const DEAR: f64 = 1000.0;
 const NEEDED: f64 = 0.02;
 /// A usual search takes this many rough steps and fine steps, and this many full readings besides.
 const USUAL: [f64; 3] = [5.0, 1.5, 3.0];
+/// And this many long moves for each parameter: about half of what one look afar tries.
+const MOVES_OF_A_LOOK: f64 = 7.0;
 
 pub struct Search<'a> {
     trials: Trials<'a>,
@@ -77,12 +79,17 @@ impl<'a> Search<'a> {
     /// About how many full readings a search plays.
     pub fn usual_readings(parameters: &[Parameter], evaluator: &dyn Evaluator) -> f64 {
         let [rough, fine] = [ROUGH, FINE].map(|stage| stage.step_cost(parameters, evaluator));
-        USUAL[0] * rough + USUAL[1] * fine + USUAL[2]
+        let looks = evaluator.probing() != Probing::InCrowds;
+        let moves =
+            if looks { MOVES_OF_A_LOOK * parameters.len() as f64 * evaluator.reach() } else { 0.0 };
+        USUAL[0] * rough + USUAL[1] * fine + USUAL[2] + moves * evaluator.share(0)
     }
 
     /// A start that may need no search, at full effort.
     pub fn in_full(&mut self, trial: &Trial) -> Result<Trial> {
-        self.trials.plan(Self::usual_readings(self.trials.parameters, self.trials.evaluator) / 3.0);
+        let share = if self.trials.miss(trial, 0.0) == 0.0 { 1.0 / 3.0 } else { 1.0 };
+        self.trials
+            .plan(share * Self::usual_readings(self.trials.parameters, self.trials.evaluator));
         self.trials.again(trial, FULL)
     }
 
@@ -92,7 +99,10 @@ impl<'a> Search<'a> {
     }
 
     /// The smallest patch found that meets the goals, or else the one that misses them least.
+    /// A `start` that is a patch already is only mended. It was made for other tactics, and to trade its
+    /// changes for cheaper ones would bring those tactics back.
     pub fn run(&mut self, start: &Trial) -> Result<Trial> {
+        self.descent.is_anchored = start.point != self.origin.point;
         let found = self.run_from(start.clone())?;
         let is_met = self.miss(&found) == 0.0;
         let origin =
@@ -110,12 +120,14 @@ impl<'a> Search<'a> {
     fn run_from(&mut self, mut start: Trial) -> Result<Trial> {
         self.trials.plan(Self::usual_readings(self.trials.parameters, self.trials.evaluator));
         let mut readings = self.trials.goals.iter().zip(start.readings.iter());
-        if readings.any(|(goal, reading)| goal.is_out_on_a_plateau(reading.value)) {
+        if readings.any(|(goal, reading)| goal.is_out_on_a_plateau(reading.value))
+            && self.may_look()
+        {
             start = stack_long_moves(&mut self.trials, &start)?.unwrap_or(start);
         }
         let mut best = self.descend(&start)?;
         for _ in 0..MOST_LOOKS {
-            if self.trials.is_spent() {
+            if !self.may_look() || (self.descent.is_anchored && self.miss(&best) == 0.0) {
                 break;
             }
             let Some(start) = self.look_afar(&best)? else { break };
@@ -133,6 +145,12 @@ impl<'a> Search<'a> {
         self.margins = self.margins.map(|margin| margin + MARGINS[0]);
         let settled = self.refine(trial)?;
         self.prune(settled)
+    }
+
+    /// In a crowd there are too many moves to try one by one, and every hero has near rivals, which
+    /// give it a slope.
+    fn may_look(&self) -> bool {
+        self.trials.evaluator.probing() != Probing::InCrowds && !self.trials.is_spent()
     }
 
     fn miss(&self, trial: &Trial) -> f64 {
@@ -154,7 +172,11 @@ impl<'a> Search<'a> {
     fn descend(&mut self, start: &Trial) -> Result<Trial> {
         self.descent.model.forget();
         let aims = self.trials.full_aims(&self.origin, self.margins[1]);
-        let rough = self.descent.run(&mut self.trials, start, &aims, &ROUGH)?;
+        let mut rough = self.descent.run(&mut self.trials, start, &aims, &ROUGH)?;
+        if self.is_hopeless(&rough) {
+            let stiff = self.descent.run(&mut self.trials, &rough, &aims, &STIFF)?;
+            rough = if self.is_hopeless(&stiff) { rough } else { stiff };
+        }
         let found = if self.is_hopeless(&rough) { rough } else { self.refine(&rough)? };
         Ok(if start.effort == FULL && !self.is_better(&found, start) {
             start.clone()
@@ -166,6 +188,8 @@ impl<'a> Search<'a> {
     fn refine(&mut self, start: &Trial) -> Result<Trial> {
         let aims = self.trials.full_aims(&self.origin, self.margins[1]);
         let fine = self.descent.run(&mut self.trials, start, &aims, &FINE)?;
+        let fine =
+            if self.is_hopeless(&fine) { self.trials.again(start, fine.effort)? } else { fine };
         if self.is_hopeless(&fine) {
             return Ok(fine);
         }
@@ -200,6 +224,9 @@ impl<'a> Search<'a> {
 
     /// Drops entries, the largest first, or else rounds them, as long as the goals are met as well.
     fn prune(&mut self, mut best: Trial) -> Result<Trial> {
+        if self.descent.is_anchored {
+            return Ok(best);
+        }
         let (parameters, allowed) = (self.trials.parameters, (1.0 + PROGRESS) * self.miss(&best));
         loop {
             let before = best.point.clone();

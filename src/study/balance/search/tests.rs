@@ -282,3 +282,10 @@ fn the_best_patch_so_far_gets_nearer_as_the_search_goes_on() {
     });
     assert!(worst[0] > 0.09 && worst[1] < 0.07 && worst[2] < 0.052, "{worst:?}");
 }
+
+#[test]
+fn a_goal_between_two_coarse_steps_is_met_with_a_dearer_number() {
+    let parameters = [parameter(12.0, 1.0, 12.0), parameter(43.0, 1.0, 999.0)];
+    let rates = |x: &[f64]| Some(vec![chance(12.0 * (x[0] - 5.0) + 8.5 - 1.3 * (x[1] - 43.0))]);
+    assert!(solve(&parameters, &[FAIR], rates).1);
+}
