@@ -27,8 +27,13 @@ pub struct Coached<'a> {
 
 impl Coached<'_> {
     pub fn verdict(&self) -> Verdict {
+        self.gap().then(self.best_written().unwrap_or_default())
+    }
+
+    /// How much skill matters.
+    pub fn gap(&self) -> Verdict {
         let random = self.styles.iter().find(|row| row.style == "random");
-        let (Some(random), [written @ .., own]) = (random, self.styles) else {
+        let (Some(random), [.., own]) = (random, self.styles) else {
             return clauses!["The coach was stopped early;", "{FILE} holds its best style so far."];
         };
         let (who, score) = (self.pupils.unwrap_or("the squads"), percent(own.score.estimate));
@@ -46,21 +51,26 @@ impl Coached<'_> {
             };
         };
         let gap = points(gap.estimate);
-        let verdict = clauses![
+        clauses![
             "Skill is worth {gap}:",
             "the score of {who} is {at_random} at random, and {score} when coached."
-        ];
-        let best = written.last().filter(|best| best.score.estimate > random.score.estimate);
-        verdict.then(best.map_or(String::new(), |StyleRow { style, score, gain, .. }| {
-            let score = percent(score.estimate);
-            match gain {
-                None => format!("The coach found nothing better than the style {style}."),
-                Some(gain) if gain.low > 0.0 => {
-                    format!("The file's best style, {style}, scores {score}.")
-                }
-                Some(_) => format!("The style {style} does about as well, with {score}."),
+        ]
+    }
+
+    /// Of the file's best style, if that does better than random choices.
+    fn best_written(&self) -> Option<String> {
+        let [written @ .., StyleRow { style, score, gain, .. }, _] = self.styles else {
+            return None;
+        };
+        written.iter().find(|row| row.style == "random" && row.score.high < score.low)?;
+        let score = percent(score.estimate);
+        Some(match gain {
+            None => format!("The coach found nothing better than the style {style}."),
+            Some(gain) if gain.low > 0.0 => {
+                format!("The file's best style, {style}, scores {score}.")
             }
-        }))
+            Some(_) => format!("The style {style} does about as well, with {score}."),
+        })
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -87,6 +97,11 @@ impl Coached<'_> {
             self.is_unfinished
                 .then(|| "It was stopped before it found what each power is worth.".into()),
         );
+        let is_one_sided =
+            self.styles.last().is_some_and(|own| own.score.low > 0.9 || own.score.high < 0.1);
+        notes.extend((is_one_sided && self.tactics.iter().any(|row| row.worth.is_some())).then(|| {
+"The fight is so one-sided for a good player that every worth shrinks; `tune` can even it out.".into()
+}));
         let battles = counted(battles, "battle");
         let source = match self.copy_of {
             Some(style) if self.styles.is_empty() => {

@@ -41,7 +41,7 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
         [] => "The team can learn to do without any one power".to_owned(),
         [(row, worth)] => {
             format!(
-                "Good play needs {} most: without it, it loses {}",
+                "Good play needs {} most, and loses {} without it",
                 row.power,
                 points(worth.estimate)
             )
@@ -64,5 +64,5 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
         Chart::new("tactics", printable(&title), subtitle).key(Swatch::Dot, GAIN, "It is missed");
     let is_harmful = priced().any(|(_, worth)| worth.high < 0.0);
     let chart = chart.key_if(is_harmful, Swatch::Dot, LOSS, "The team does better without it");
-    Some(chart.key(Swatch::Ring, MUTED, "Can't be told from zero").with(plot))
+    Some(chart.key(Swatch::Ring, MUTED, "Can’t be told from zero").with(plot))
 }

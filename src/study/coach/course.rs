@@ -14,13 +14,13 @@ use crate::setting::Design;
 
 /// The [work](crate::engine::learner::Experience::work) of a usual course: about half a minute of one core.
 const USUAL_WORK: u64 = 750_000_000;
-const USUAL_BATTLES: [u64; 2] = [2000, 100_000];
+const USUAL_BATTLES: [u64; 2] = [2000, 50_000];
 const STEPS: u64 = 100;
 /// The battles that show how much work one is.
 const FIRST_LOOK: u64 = 20;
 /// How far into the course a first style is written, and the formulas are shortened for good.
 const FIRST_STYLE: f64 = 0.2;
-pub(super) const SHORTENING: f64 = 0.6;
+const SHORTENING: f64 = 0.6;
 /// How much more long formulas must score to be worth reading.
 const PRICE_OF_LENGTH: f64 = 0.015;
 /// The first of the battles that choose among styles.
@@ -57,7 +57,7 @@ impl Budget {
 
     /// The battles on which a score is reported.
     pub fn judging(self) -> u64 {
-        (self.battles / 5).clamp(400, 1_000_000)
+        (self.battles / 2).min(1_000_000)
     }
 
     fn trials(self) -> Range<u64> {

@@ -86,7 +86,7 @@ impl Coach {
 
     entry_setters!();
 
-    /// The battles to learn from. Unless set they are 100,000, or fewer if battles are long.
+    /// The battles to learn from. Unless set they are 50,000, or fewer if battles are long.
     pub fn battles(mut self, battles: u64) -> Self {
         self.options.battles = Some(battles);
         self
@@ -251,7 +251,8 @@ impl Question for Coach {
             is_unfinished,
         };
         let (verdict, notes) = (coached.verdict(), [coached.notes(), about.notes.clone()].concat());
-        let findings = Findings { verdict, notes, warnings: self.warnings(), ..about };
+        let headline = Some(coached.gap().title().to_owned());
+        let findings = Findings { verdict, headline, notes, warnings: self.warnings(), ..about };
         let files = vec![(FILE.into(), learned.toml().into_bytes())];
         Ok(Answer { tables: vec![frame(styles), frame(tactics)], findings, files, is_unfinished })
     }

@@ -1,6 +1,6 @@
 //! How good play uses each power, and what the team loses when it learns to do without it.
 
-use super::course::{Budget, SHORTENING, Skill};
+use super::course::{Budget, Skill};
 use super::pupils::Class;
 use super::training::practise;
 use crate::Result;
@@ -11,7 +11,9 @@ use crate::table::TacticRow;
 
 /// A power that is used in fewer battles than this can be worth no more than their share.
 const RARE: f64 = 0.002;
-const STEPS: u64 = 8;
+const STEPS: u64 = 12;
+/// Priorities are multiplied by this, so that moves which had been given up are tried again.
+const HUMILITY: f32 = 0.5;
 
 /// The battles that learn to do without one power, and as many that show the score then.
 fn battles_a_power(budget: Budget, powers: usize) -> u64 {
@@ -36,7 +38,7 @@ pub(super) fn tactics(
     let play = |weights, without, battles| {
         practise(class, Manner { weights, without, explores: None }, 0..battles, simulator)
     };
-    let watched = budget.judging() / 4;
+    let watched = budget.judging() / 8;
     simulator.expect(watched);
     let seen = play(&skill.weights, None, watched)?;
     let row = |(power, name): (usize, &String)| {
@@ -66,8 +68,9 @@ pub(super) fn tactics(
     let outcomes = |without| -> Result<Vec<Outcome>> {
         let mut learner = skill.learner.clone();
         learner.without = without;
+        learner.weights.iter_mut().flatten().for_each(|it| *it *= HUMILITY);
         let batch = (battles / STEPS).min(budget.batch);
-        learner.train(class, SHORTENING..1.0, [battles / batch, batch], simulator)?;
+        learner.train(class, 0.0..1.0, [battles / batch, batch], simulator)?;
         let manner = Manner { weights: &learner.weights, without, explores: None };
         let seen = practise(class, manner, 0..battles, simulator)?;
         Ok(seen.into_iter().flat_map(|it: Experience| it.outcomes).collect())

@@ -12,7 +12,7 @@ fn game(name: &str) -> Design {
 }
 
 fn coach(design: &Design) -> Coach {
-    Coach::new(design).battles(10_000)
+    Coach::new(design).battles(8000)
 }
 
 fn style(results: &Results) -> &str {
@@ -52,7 +52,7 @@ fn it_closes_most_of_the_gap_in_games_that_are_solved() {
     for (name, exact) in known {
         let [random, best] = ["random", "best"].map(|it| exact[it].as_f64().unwrap());
         let results =
-            Coach::new(&game(&name)).battles(50_000).style_only(true).play(&simulator()).unwrap();
+            Coach::new(&game(&name)).battles(20_000).style_only(true).play(&simulator()).unwrap();
         score(&results, "random").assert_near("score", random, 0.015);
         let closed = (score(&results, "coached").number("score") - random) / (best - random);
         // More than all of it would mean that a rule was broken.
@@ -146,7 +146,7 @@ fn the_style_is_the_same_on_any_threads_and_any_command_plays_it() {
     assert!(sandbox.read("one/report.html").contains("Skill is worth"));
     assert!(json["verdict"].as_str().unwrap().starts_with("Skill is worth"));
 
-    sandbox.ok("run game.toml --style one/style.toml --battles 1000 --out run --no-charts");
+    sandbox.ok("run game.toml --style one/style.toml --battles 2500 --out run --no-charts");
     let coached = sandbox.rows("one/styles.csv").pop().unwrap();
     assert_eq!(sandbox.rows("run/summary.csv")[0]["score_a"], coached["score"]);
 }
@@ -156,7 +156,7 @@ fn its_best_style_so_far_is_kept_when_it_is_stopped() {
     let (sandbox, stop) = (Sandbox::new(), Arc::new(AtomicBool::new(false)));
     let simulator = Simulator::new().with_stop_flag(stop.clone());
     let simulator =
-        simulator.with_progress(move |it| stop.store(it.played > 25_000, Ordering::Relaxed));
+        simulator.with_progress(move |it| stop.store(it.played > 35_000, Ordering::Relaxed));
     let coach = Coach::new(&game("wind-up")).battles(30_000);
     let stopped = coach.play_into(&Destination::new(sandbox.path("out")), &simulator);
     assert!(matches!(stopped, Err(Error::Interrupted)));
