@@ -97,19 +97,17 @@ pub fn studies(arena: &Arena) {
 /// What ten times as many of something cost.
 pub fn scaling(arena: &Arena) {
     let run = "run --battles 4k";
-    let kinds: [(&str, &str, fn(usize) -> Counts); 4] = [
-        ("heroes", "tournament --size 2 --battles 16 --max-matchups 2000", |times| Counts {
-            heroes: 12 * times,
-            ..Counts::FEW
-        }),
-        ("statuses", run, |times| Counts { statuses: 4 * times, ..Counts::FEW }),
-        ("triggers", run, |times| Counts { triggers: 4 * times, ..Counts::FEW }),
-        ("fights", run, |times| Counts { fights: 4 * times, ..Counts::FEW }),
-    ];
-    for (name, command, counts) in kinds {
+    let (few, dungeon) = (Counts::FEW, Counts { fights: 4, ..Counts::FEW });
+    let tournament = "tournament --size 2 --battles 16 --max-matchups 2000";
+    for (name, command, counts) in [
+        ("heroes", tournament, [few, Counts { heroes: 120, ..few }]),
+        ("statuses", run, [few, Counts { statuses: 40, ..few }]),
+        ("triggers", run, [few, Counts { triggers: 40, ..few }]),
+        ("fights", run, [dungeon, Counts { fights: 40, ..few }]),
+    ] {
         let command = format!("{command} --threads 1 --no-charts");
         let rounds = Rounds::new(FEW_ROUNDS, 2, |program| {
-            arena.fairfight(&game_of(counts([1, 10][program])), &command)
+            arena.fairfight(&game_of(counts[program]), &command)
         });
         println!("ten times the {name}: {} the time for each battle", rounds.ratio(0, 1));
     }

@@ -309,7 +309,7 @@ impl Simulator {
         const NANOSECONDS: u64 = 500_000_000;
         // The eventful engine has no lanes to fill, and its steps are many times as long.
         if scenario.laws().is_eventful {
-            return (16, (NANOSECONDS / 64 / most_steps(scenario)).clamp(16, 1 << 12));
+            return (16, (NANOSECONDS / 64 / most_steps(scenario)).clamp(1 << 8, 1 << 12));
         }
         let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
         (fewest, (NANOSECONDS / (most_steps(scenario) * slowness)).clamp(fewest, 1 << 15))

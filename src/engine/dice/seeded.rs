@@ -93,7 +93,7 @@ impl Dice for SeededDice {
 
     #[inline(always)]
     fn initiative(&mut self, member: usize, die: i32) -> InitiativeRoll {
-        let words = [0, layout::initiative_word(member)].map(|word| self.round_words[word]);
+        let words = [self.round_words[0], self.round_words[layout::initiative_word(member)]];
         InitiativeRoll::new(words, member, die)
     }
 

@@ -3,7 +3,7 @@
 use super::Battle;
 use super::cells::{of_member, role};
 use super::closures::Operand;
-use super::crowd::{Both, Id, TEAM, team_of};
+use super::crowd::{Both, Id, TEAM, by_team, team_of};
 use crate::engine::board::{FULL_METER, METER_SLACK};
 use crate::engine::dice::{Dice, Moment, salt, site};
 use crate::formula::{Op, Throw};
@@ -54,19 +54,18 @@ impl Clock {
     #[inline(always)]
     fn run(&mut self, positions: usize) -> f64 {
         let (meters, tempos) = (&mut self.meters[..positions], &self.tempos[..positions]);
-        let [least, most] = [Op::Min, Op::Max].map(|op| move |x, y| op.apply(x, y, 0.0));
+        let (least, most) = (|x, y| Op::Min.apply(x, y, 0.0), |x, y| Op::Max.apply(x, y, 0.0));
         let (mut waits, mut fullest) = ([self.time_left; 2], [STOPPED; 2]);
         for (meters, tempos) in meters.iter().zip(tempos) {
-            waits =
-                [0, 1].map(|team| least((FULL_METER - meters[team]) / tempos[team], waits[team]));
-            fullest = [0, 1].map(|team| most(meters[team], fullest[team]));
+            waits = by_team(|team| least((FULL_METER - meters[team]) / tempos[team], waits[team]));
+            fullest = by_team(|team| most(meters[team], fullest[team]));
         }
         if most(fullest[0], fullest[1]) < FULL_METER - METER_SLACK {
             let time = least(waits[0], waits[1]);
             self.time_left -= time;
             for (meters, tempos) in meters.iter_mut().zip(tempos) {
-                *meters = [0, 1].map(|team| meters[team] + tempos[team] * time);
-                fullest = [0, 1].map(|team| most(meters[team], fullest[team]));
+                *meters = by_team(|team| meters[team] + tempos[team] * time);
+                fullest = by_team(|team| most(meters[team], fullest[team]));
             }
         }
         most(fullest[0], fullest[1])
@@ -95,7 +94,7 @@ impl Battle<'_> {
         }
         let least = Op::Max.apply(fullest, FULL_METER, 0.0) - METER_SLACK;
         let tied = Both(clock.meters[..positions].iter().rfold([0; 2], |bits, meters| {
-            [0, 1].map(|team| bits[team] << 1 | u64::from(meters[team] >= least))
+            by_team(|team| bits[team] << 1 | u64::from(meters[team] >= least))
         }));
         let actor = tied.only().or_else(|| self.draw_among(tied))?;
         *self.order.clock.meter(actor) -= FULL_METER;

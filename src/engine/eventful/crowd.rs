@@ -17,6 +17,12 @@ pub fn bit(id: Id) -> u64 {
     1 << (id % TEAM)
 }
 
+/// A value for each team. `array::map` is not inlined across the compiler's units.
+#[inline(always)]
+pub fn by_team<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
+    [value(0), value(1)]
+}
+
 /// Some members of one team. It iterates over them in the order of their seats.
 #[derive(Clone, Copy, Default)]
 pub struct Crowd {

@@ -3,7 +3,7 @@
 use super::Battle;
 use super::clock::Clock;
 use super::closures::Operand;
-use super::crowd::{Both, Id, team_of};
+use super::crowd::{Both, Id, by_team, team_of};
 use super::queue::{Cause, Event};
 use super::turn::TURN;
 use crate::engine::board::RANK_OF_THE_DOWN;
@@ -69,7 +69,7 @@ impl Battle<'_> {
             Order::Sides | Order::Alternate => {
                 if laws.reroll_initiative || self.order.opener.is_none() {
                     self.dice.begin_round(self.round);
-                    let fronts = [0, 1].map(|team| self.rows.first_from(0, self.up.team(team)));
+                    let fronts = by_team(|team| self.rows.first_from(0, self.up.team(team)));
                     let highest =
                         fronts.into_iter().flatten().map(|id| self.roll_initiative(id)).max();
                     self.order.opener =

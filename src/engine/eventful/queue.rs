@@ -54,6 +54,11 @@ pub struct Event {
 
 impl Event {
     #[inline(always)]
+    fn parties(self) -> [Id; 2] {
+        [self.parties[0].into(), self.parties[1].into()]
+    }
+
+    #[inline(always)]
     pub fn of(happening: Happening, id: Id, cause: Cause, amount: i32) -> Self {
         Self { happening, parties: [id as u8, cause.party], power: cause.power, amount }
     }
@@ -222,7 +227,7 @@ impl<'a> Battle<'a> {
     /// In a turn, for an event that is answered at once. One that nobody would hear is left out.
     #[inline(always)]
     pub(super) fn raise_to_answer(&mut self, event: Event) {
-        let (kind, [to, by]) = (event.happening as usize, event.parties.map(Id::from));
+        let (kind, [to, by]) = (event.happening as usize, event.parties());
         let is_heard = self.hears(to, kind)
             || self.hears(by, AS_THE_DOER + kind)
             || self.plan.looked_on >> kind & 1 == 1;
@@ -299,7 +304,7 @@ impl<'a> Battle<'a> {
         while !self.is_decided
             && let Some(event) = self.queue.waiting.pop_front()
         {
-            let (kind, [to, by]) = (event.happening as usize, event.parties.map(Id::from));
+            let (kind, [to, by]) = (event.happening as usize, event.parties());
             self.queue.event = event;
             let is_looked_on = self.plan.looked_on >> kind & 1 == 1;
             if is_looked_on || event.happening == Happening::Fall {
@@ -331,7 +336,7 @@ impl<'a> Battle<'a> {
             .for_each(|it| onlookers.remove(it.into()));
         let is_a_question = onlookers.0.iter().all(|&bits| bits != 0);
         let first = if is_a_question { self.first_team(happening) } else { 0 };
-        for crowd in [first ^ 1, first].map(|team| onlookers.team(team)) {
+        for crowd in [onlookers.team(first ^ 1), onlookers.team(first)] {
             if crowd.has_several() {
                 self.queue.hearers.extend(self.rows.in_order(crowd).rev());
             } else if !crowd.is_empty() {
@@ -347,7 +352,7 @@ impl<'a> Battle<'a> {
 
     #[inline(never)]
     fn go_through_triggers(&mut self, owner: Id, kind: usize) {
-        let (kit, [to, by]) = (self.fighters[owner].kit, self.queue.event.parties.map(Id::from));
+        let (kit, [to, by]) = (self.fighters[owner].kit, self.queue.event.parties());
         let [own, of_statuses] = &kit.listeners[kind % HAPPENINGS];
         let pair = 4 * Relation::of(to, owner) + Relation::of(by, owner);
         if !of_statuses.is_empty() {
@@ -428,8 +433,8 @@ impl<'a> Battle<'a> {
     /// Lets a trigger's formulas read the event. Gives the one candidate that it may name.
     #[inline(always)]
     fn show_the_event(&mut self, trigger: &Move, owner: Id, is_of_the_doer: bool) -> Id {
-        let Event { parties: [to, by], amount, .. } = self.queue.event;
-        let [it, other] = (if is_of_the_doer { [by, to] } else { [to, by] }).map(Id::from);
+        let ([to, by], amount) = (self.queue.event.parties(), self.queue.event.amount);
+        let [it, other] = if is_of_the_doer { [by, to] } else { [to, by] };
         let it = if it == NOBODY { owner } else { it };
         let other = if other == NOBODY { it } else { other };
         self.cast_as(role::IT, it);

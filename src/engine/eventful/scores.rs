@@ -126,7 +126,7 @@ impl<'a> Battle<'a> {
         let after = Op::Max.apply(base, it.scale.min.into(), 0.0);
         self.write_and_stir(id, it.current, after, it.stirs);
         let moved = exactly(if it.scale.is_health { base } else { after } - before);
-        Shifted { moved, currents: [before, after].map(|it| exactly(it) as i32) }
+        Shifted { moved, currents: [exactly(before) as i32, exactly(after) as i32] }
     }
 
     #[inline(never)]
