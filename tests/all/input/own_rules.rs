@@ -356,6 +356,8 @@ fn the_manuals_games_are_valid() {
         let text = std::fs::read_to_string(project_file(page)).unwrap();
         let example = text.split("```toml").nth(1).unwrap().split("```").next().unwrap();
         let sandbox = Sandbox::new();
+        let sheet = std::fs::read(project_file("configs/tutorial/heroes.csv")).unwrap();
+        sandbox.write("heroes.csv", sheet);
         sandbox.write("game.toml", example);
         assert_eq!(sandbox.ok("check game.toml").stderr, "", "{page}");
     }
