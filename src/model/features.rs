@@ -78,7 +78,9 @@ impl Survey<'_> {
         let hp = self.scenario.health();
         for who in ["a", "b"] {
             let share = format!("{who}.{hp} / {who}.start.{hp}");
-            self.texts.extend([format!("{who}.{hp}"), share.clone(), format!("1 / {who}.{hp}")]);
+            // A divisor that can be 0 would bring a warning wherever the style is played.
+            let frailty = format!("1 / max(1, {who}.{hp})");
+            self.texts.extend([format!("{who}.{hp}"), share.clone(), frailty]);
             self.texts.extend([0.25, 0.5].map(|low| format!("{share} < {low}")));
         }
         self.texts.extend([format!("b.start.{hp}"), format!("sum(enemies, each.{hp})")]);

@@ -8,7 +8,7 @@ use crate::error::option;
 use crate::model::Team;
 use crate::scenario::read::{disk, styles};
 use crate::value::name;
-use crate::words::any_of;
+use crate::words::{any_of, quoted};
 
 impl Design {
     /// `written`, `random`, and then the styles of play that it defines, in alphabetical order.
@@ -42,7 +42,8 @@ impl Design {
     /// If it has several, `FILE#NAME` says which. Each replaces any style of its name.
     ///
     /// # Errors
-    /// If the file cannot be read, has a mistake, or leaves it unclear which style is meant.
+    /// If the file cannot be read, has a mistake, leaves it unclear which style is meant, or would
+    /// change how the other team plays.
     pub fn with_style_file(&self, team: Team, path: impl AsRef<std::path::Path>) -> Result<Self> {
         let (path, text) = (path.as_ref(), path.as_ref().to_string_lossy());
         let (path, wanted) = match text.rsplit_once('#').filter(|_| !path.is_file()) {
@@ -50,7 +51,15 @@ impl Design {
             None => (path, None),
         };
         let (file, names) = styles::from_path(&self.file, path)?;
+        let (other, theirs) = (team.other().key(), self.style(team.other()));
+        let [before, after] = [&self.file, &file].map(|it| it.styles.build(theirs, &it.keys));
         let problem = match (wanted.as_ref(), &names[..]) {
+            _ if before != after => Problem::new(format!(
+                "team {other} plays in the style {}, which {} would replace",
+                quoted(theirs),
+                disk::shown(path)
+            ))
+            .help("give one of the two styles another name"),
             (_, []) => Problem::new(format!("{} holds no style", disk::shown(path)))
                 .help("write one under a header such as [styles.careful]"),
             (Some(wanted), _) if !names.contains(wanted) => {

@@ -89,7 +89,10 @@ impl Coached<'_> {
             (format!("{player} hardly ever uses"), names(TacticRow::is_hardly_used)),
             (format!("{player} uses these whenever it can"), names(TacticRow::is_always_used)),
             ("Hardest to do without".into(), listing(dearest, NAMED)),
-            ("Never usable".into(), names(|row| row.chosen_rate.is_none() && row.uses == 0.0)),
+            (
+                format!("{player} never gets the chance to use"),
+                names(|row| row.chosen_rate.is_none() && row.uses == 0.0),
+            ),
         ];
         let mut notes =
             Vec::from_iter(lists.into_iter().filter_map(|(opening, list)| listed(&opening, list)));

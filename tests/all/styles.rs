@@ -184,6 +184,13 @@ fn a_style_may_come_from_another_file() {
     sandbox.fails("check game.toml --style game.toml", 2, "a file of styles cannot have `rules`");
     sandbox.fails("check game.toml --style mine", 2, "unknown style `mine`");
 
+    // The other team's play never changes with it.
+    let theirs = game.replace("b = ['fox']", "b = ['fox'], styles.b = 'mine'");
+    sandbox.write("same.toml", format!("include = ['own/style.toml']\n{theirs}"));
+    sandbox.write("other.toml", "styles.mine.smash.priority = -2");
+    sandbox.ok("check same.toml --style own/style.toml");
+    sandbox.fails("check same.toml --style other.toml", 2, "team b plays in the style `mine`");
+
     // A patched copy plays as the study did.
     sandbox.write("goal.toml", game + "\nexpect = [{ metric = 'score_a', max = 0.1 }]");
     sandbox.ok(

@@ -38,7 +38,8 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
     dearest.first()?;
     dearest.retain(|(row, worth)| row.clear == Some(true) && worth.estimate > 0.0);
     let title = match dearest[..] {
-        [] => "The team can learn to do without any one power".to_owned(),
+        [] => "None of these powers is clearly missed once the team has learned to do without it"
+            .to_owned(),
         [(row, worth)] => {
             format!(
                 "Good play needs {} most, and loses {} without it",

@@ -37,6 +37,7 @@ pub(super) struct Pick {
     pub is_aimed: bool,
     /// Whether a style must set its `weight` aside.
     pub has_a_weight: bool,
+    /// Whether a style must name no `target`, as the power has its own or affects only its user.
     pub has_a_target: bool,
 }
 
@@ -194,8 +195,9 @@ fn picks(battles: &[Scenario], team: Team) -> Result<Vec<Pick>> {
             };
             let pick = picks.entry(name).or_insert(blank);
             pick.has_a_weight |= own.weight.is_some();
-            pick.has_a_target |= own.overrides.target.is_some();
-            pick.is_aimed = (pick.is_aimed || target_matters(rule, battle)) && !pick.has_a_target;
+            pick.has_a_target |=
+                own.overrides.target.is_some() || rule.selection.among == Among::Owner;
+            pick.is_aimed = (pick.is_aimed || !reaches_all(rule, battle)) && !pick.has_a_target;
         }
     }
     if picks.keys().any(|name| *name == "target") {
@@ -206,12 +208,12 @@ fn picks(battles: &[Scenario], team: Team) -> Result<Vec<Pick>> {
     Ok(picks.into_values().collect())
 }
 
-fn target_matters(rule: &Rule, battle: &Scenario) -> bool {
+/// Whether it strikes the same members, in the same way, whoever is its main target.
+fn reaches_all(rule: &Rule, battle: &Scenario) -> bool {
     use Input::{Current, Of, Start};
     let reads_main =
         |it| matches!(it, Current(Party::Main, _) | Start(Party::Main, _) | Of(Party::Main, _));
-    let reaches_all = matches!(rule.selection.area, Area::Around(Side::A | Side::B, _))
+    matches!(rule.selection.area, Area::Around(Side::A | Side::B, _))
         && battle.compiled().seats().are_flat()
-        && !rule.expressions().flat_map(|it| it.inputs()).any(reads_main);
-    rule.selection.among != Among::Owner && !reaches_all
+        && !rule.expressions().flat_map(|it| it.inputs()).any(reads_main)
 }

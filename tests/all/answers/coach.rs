@@ -90,7 +90,7 @@ fn written_priorities_and_weights_are_set_aside_but_rules_are_kept() {
     let results =
         coach(&three_turns(r#"["lunge", "cheat", "shrug"]"#, more)).play(&simulator()).unwrap();
     assert_eq!(["written", "coached"].map(|it| score(&results, it).number("score")), [0.0, 1.0]);
-    assert_says(&results, "Never usable: cheat.");
+    assert_says(&results, "never gets the chance to use: cheat.");
 
     let results = coach(&game("elements")).style_only(true).play(&simulator()).unwrap();
     let wild = style(&results).lines().find(|line| line.starts_with("wild")).unwrap();
@@ -106,6 +106,36 @@ fn a_better_written_style_is_handed_back() {
     assert_eq!(score(&results, "coached").text("score"), score(&results, "dodger").text("score"));
     assert!(style(&results).starts_with("[styles.coached]\n") && style(&results).contains("when"));
     assert_says(&results, "The coach found nothing better than the style dodger.");
+}
+
+#[test]
+fn a_learned_style_brings_no_warning() {
+    let (sandbox, game) = (Sandbox::new(), project_file("tests/data/games/chain-and-taunt.toml"));
+    sandbox.write("game.toml", std::fs::read(game).unwrap());
+    sandbox.ok("coach game.toml --battles 1000 --style-only --no-charts --out coached");
+    let checked = sandbox.ok("check game.toml --style coached/style.toml");
+    assert!(!checked.stderr.contains("style.toml"), "{}", checked.stderr);
+}
+
+#[test]
+fn a_copy_of_random_play_aims_only_what_can_be_aimed() {
+    // Any choices win, and as written the knight makes none.
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "game.toml",
+        r#"
+        attributes = { hp = {} }
+        rules = { health = "hp", max_rounds = 9 }
+        heroes = { knight = { hp = 9, powers = ["cut", "nap"] }, dummy = { hp = 1, powers = ["nap"] } }
+        teams = { a = ["knight"], b = ["dummy"] }
+        powers.cut = { damage = 1, weight = 0 }
+        powers.nap = { affects = "self", change = { a.hp = 1 }, uses = 1 }
+        "#,
+    );
+    sandbox.ok("coach game.toml --battles 1000 --style-only --no-charts --out coached");
+    let style = sandbox.read("coached/style.toml");
+    assert!(style.contains("cut = { priority = 0, weight = 1, target = \"random\" }"), "{style}");
+    assert!(style.contains("nap = { priority = 0, weight = 1 }"), "{style}");
 }
 
 #[test]

@@ -112,7 +112,9 @@ fn a_party_that_the_fights_end_beats_has_drawn_whenever_deaths_are_due() {
              teams.a = ['x', {{ hero = 'dummy', vital = true, powers = ['wait', 'doom'] }}]\n{TWO_DUMMIES}"
         );
         assert_eq!(ending(&battle(&game)), ("draw", 1), "{deaths}");
-        assert_eq!(column(&run(&game), "fights", "draws"), json!([40, 0]), "{deaths}");
+        let results = run(&game);
+        assert_eq!(column(&results, "fights", "draws"), json!([40, 0]), "{deaths}");
+        assert!(results.to_string().contains("as a fight ends"), "{results}");
     }
 }
 
