@@ -97,6 +97,7 @@ impl<'a> Counter<'a> {
     }
 
     /// A miss is 0 in both `hits` and `amounts`.
+    #[inline(never)]
     pub fn count_attempts(
         &mut self,
         used: &Move,
@@ -107,7 +108,15 @@ impl<'a> Counter<'a> {
     ) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
         let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
-        for ((&row, &hit), &damage) in rows.iter().zip(hits).zip(amounts) {
+        let mut blows = rows.iter().zip(hits).zip(amounts);
+        // Most moves have one user, whose counters are all there after a while.
+        let mut uncounted = None;
+        if let [only] = used.users[..] {
+            let attempts = &mut sums[slots[only] as usize].attempts[..];
+            let mut count = |cell: i32| attempts.get_mut(cell as usize).map(|count| *count += 1);
+            uncounted = blows.find(|&((_, hit), damage)| count(hit + damage).is_none());
+        }
+        for ((&row, &hit), &damage) in uncounted.into_iter().chain(blows) {
             let slot = slot(slots, cast, row);
             let (attempts, cell) = (&mut sums[slot].attempts, (hit + damage) as usize);
             if let Some(count) = attempts.get_mut(cell) {

@@ -111,6 +111,7 @@ impl Battles<'_> {
     }
 
     /// The turns of those who have this place in their lane's order.
+    #[inline(never)]
     pub(super) fn turns(&self, playing: &[Row], place: usize) -> Vec<Row> {
         let (order, goes_on) = (&self.state.order[place..], &self.state.goes_on[..]);
         let mut turns = playing.to_vec();

@@ -55,7 +55,7 @@ impl Scores {
     }
 
     /// [`Self::shift`] for damage, which no limit of the base holds back. It adds to `taken` too.
-    #[inline(always)]
+    #[inline(never)]
     pub fn hurt(&mut self, rows: &[Row], amounts: &[i32], taken: &mut [u64]) {
         let (current, layers) = (&mut self.current[..], &mut self.layers[..]);
         let taken = &mut taken[..current.len()];

@@ -4,7 +4,7 @@ use super::effects::Timer;
 use super::places::Places;
 use super::plan::{Move, Plan};
 use super::scores::Scores;
-use super::{ByLane, Row, by_lane};
+use super::{ByLane, Row, by_lane, sift};
 use crate::engine::reference::Clock;
 use crate::engine::tally::Bout;
 use crate::model::program::Occasion;
@@ -45,6 +45,8 @@ pub struct State<'a> {
     pub goes_on: Vec<bool>,
     /// Those who no longer stand and are not yet down, and their rows.
     fallen: Vec<(usize, Row)>,
+    /// Room to find them in.
+    spent: Vec<Row>,
     /// By attribute.
     pub scores: Vec<Scores>,
     pub places: Places,
@@ -88,6 +90,7 @@ impl<'a> State<'a> {
             stands: vec![false; fighters],
             goes_on: vec![false; fighters],
             fallen: Vec::new(),
+            spent: Vec::new(),
             scores: attributes.map(|it| Scores::new(plan, it, fighters)).collect(),
             places: Places([(); 3].map(|()| vec![0.0; only_if(!plan.is_flat)])),
             order: vec![0; fighters],
@@ -192,16 +195,20 @@ impl<'a> State<'a> {
     /// [`Self::cast`].
     #[inline(always)]
     pub fn judge(&mut self, rows: &[Row], side: Side, mut fell: impl FnMut(Row, &[u16])) {
-        let health = self.plan.scenario.laws().health;
-        let current = std::mem::take(&mut self.scores[health].current);
-        for &row in rows {
-            // Falls are few enough for a branch.
-            if current[row.fighter(side)] < 1 && self.stands[row.fighter(side)] {
+        let mut spent = std::mem::take(&mut self.spent);
+        let current = &self.scores[self.plan.scenario.laws().health].current[..];
+        rows.clone_into(&mut spent);
+        match side {
+            Side::A => sift(&mut spent, |_, row| current[row.a()] < 1),
+            Side::B => sift(&mut spent, |_, row| current[row.b()] < 1),
+        }
+        for &row in &spent {
+            if self.stands[row.fighter(side)] {
                 self.fell(row, side);
                 fell(row, &self.cast);
             }
         }
-        self.scores[health].current = current;
+        self.spent = spent;
     }
 
     #[inline(always)]
