@@ -71,10 +71,15 @@ impl Tuning<'_> {
             };
             let (path, team, tolerance) = (self.path, self.team, points(self.tolerance));
             let answers = listing(self.targets.iter().map(answer), 2 * NAMED);
-            findings.verdict = clauses![
-                "These values of {path} bring the score of {team} within {tolerance} of each target:",
-                "{answers}."
-            ];
+            findings.verdict = match self.targets.iter().any(is_fair) {
+                true => clauses![
+                    "These values of {path} bring the score of {team} within {tolerance} of each target:",
+                    "{answers}."
+                ],
+                false => clauses![
+                    "No value of {path} was shown to bring the score of {team} within {tolerance} of any target."
+                ],
+            };
             let unfair = self.targets.iter().filter(|tuned| !is_fair(tuned));
             findings.notes.extend(unfair.map(|tuned| self.verdict(tuned).into()));
         }

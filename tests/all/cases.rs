@@ -71,8 +71,7 @@ fn every_example_scenario_loads_and_plays_without_a_warning() {
         // A roster has no teams.
         if !file.ends_with("roster.toml") {
             let results = Run::new(&design).battles(300).play(&Simulator::new()).unwrap();
-            let unexpected =
-                results.warnings().iter().find(|warning| !warning.starts_with("expectation"));
+            let unexpected = results.warnings().iter().find(|warning| !warning.starts_with("goal"));
             assert_eq!(unexpected, None, "{}", file.display());
             played += 1;
         }

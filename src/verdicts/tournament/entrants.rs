@@ -167,7 +167,7 @@ impl Ranked<'_> {
                 ]
             }
             _ => clauses![
-                "{opening}{level} can't be told apart at the top, such as {best} with a \
+                "{opening}the top {level} are too close to call, and one is {best}, with a \
                  score{whom} of {most};",
                 "the lowest is {least}, with {worst}."
             ],

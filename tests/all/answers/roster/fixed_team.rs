@@ -65,7 +65,7 @@ fn a_wide_tie_at_the_top_is_put_down_to_few_battles() {
     let heroes = [("ash", 70), ("birch", 70), ("fir", 10), ("boss", 50)];
     let twins = Design::parse(&(duellists(heroes) + "teams = { a = ['ash'], b = ['boss'] }"));
     let twins = Tournament::new(&twins.unwrap()).against("teams.b").battles(10_000);
-    assert_says(&twins.play(&simulator()).unwrap(), "2 can't be told apart at the top");
+    assert_says(&twins.play(&simulator()).unwrap(), "the top 2 are too close to call");
 }
 
 #[test]

@@ -193,7 +193,7 @@ fn hero_score_guards_a_roster_and_what_is_not_checked_is_said() {
     let options = "--battles 2k --no-charts --force --out out";
     let failed = format!("tournament roster.toml {options}");
     let said = sandbox.fails(&failed, 1, "hero_score is above max = 0.6 for elm (0.").stdout;
-    assert!(said.contains("failed for hero_score, of 2") && said.contains("too strong"), "{said}");
+    assert!(said.contains("failed for hero_score.") && said.contains("too strong"), "{said}");
     assert_eq!(sandbox.ok(&format!("{failed} --except elm")).stderr, "");
 
     let teams = "teams = { a = ['ash'], b = ['birch'] }\n";
