@@ -10,7 +10,7 @@
 //! | files | job |
 //! | --- | --- |
 //! | `crowd`, `cells` | sets of members, and the numbers that formulas read |
-//! | `plan`, `kit` | what is decided once for a program, and for a member |
+//! | `plan`, `kit`, `listeners` | what is decided once for a program, and for a member |
 //! | `term`, `closures`, `deeds` | formulas and operations, made ready to play |
 //! | `reading`, `scores`, `rows`, `statuses` | the state of a battle |
 //! | `fight`, `order`, `clock`, `choice`, `turn`, `operations`, `queue`, `auras` | the rules, as in `reference` |
@@ -26,6 +26,7 @@ mod crowd;
 mod deeds;
 mod fight;
 mod kit;
+mod listeners;
 mod operations;
 mod order;
 mod plan;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::cells::{Layout, of_member};
 use super::crowd::{Id, TEAM};
 use super::kit::Kit;
-use super::queue::heard_as_a_party;
+use super::listeners::heard_as_a_party;
 use super::scores::Attribute;
 use crate::engine::tally::Slots;
 use crate::formula::Step;
