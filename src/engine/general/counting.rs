@@ -138,8 +138,8 @@ impl<'a> Counter<'a> {
             let (lane, Count { tally, first_battle, endings }) =
                 (&state.lanes[row.lane()], &mut self.bouts[bout]);
             let stands = lane.standing.map(|count| usize::from(count > 0));
-            let winner =
-                [[Winner::Draw, Winner::B], [Winner::A, Winner::Draw]][stands[0]][stands[1]];
+            let timeout = self.plan.scenario.laws().timeout.into();
+            let winner = [[Winner::Draw, Winner::B], [Winner::A, timeout]][stands[0]][stands[1]];
             let (battle, rounds) = (lane.battle, lane.round);
             if endings.len() <= rounds as usize {
                 endings.resize(rounds as usize + 1, Default::default());
