@@ -28,6 +28,18 @@ impl Design {
         self.squads().size
     }
 
+    /// The table's keys, which no path names, with their values as text.
+    pub(crate) fn keys_of_squads(&self) -> Vec<(String, String)> {
+        let json = self.to_json();
+        let entry = |(key, value): (&String, &serde_json::Value)| {
+            (
+                format!("squads.{key}"),
+                value.as_str().map_or_else(|| value.to_string(), String::from),
+            )
+        };
+        json["squads"].as_object().into_iter().flatten().map(entry).collect()
+    }
+
     /// Each attribute of a hero as a formula reads it, equipment included.
     pub(crate) fn starting_values(&self, hero: &str) -> Result<Vec<f64>> {
         Ok(resolve::starting_values(&self.file, &Member::of(hero, &self.file.keys))?)

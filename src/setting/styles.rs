@@ -12,7 +12,7 @@ use crate::words::{any_of, quoted};
 
 impl Design {
     /// `written`, `random`, and then the styles of play that it defines, in alphabetical order.
-    pub fn style_names(&self) -> Vec<&str> {
+    pub(crate) fn style_names(&self) -> Vec<&str> {
         self.file.styles.names()
     }
 
@@ -44,7 +44,11 @@ impl Design {
     /// # Errors
     /// If the file cannot be read, has a mistake, leaves it unclear which style is meant, or would
     /// change how the other team plays.
-    pub fn with_style_file(&self, team: Team, path: impl AsRef<std::path::Path>) -> Result<Self> {
+    pub(crate) fn with_style_file(
+        &self,
+        team: Team,
+        path: impl AsRef<std::path::Path>,
+    ) -> Result<Self> {
         let (path, text) = (path.as_ref(), path.as_ref().to_string_lossy());
         let (path, wanted) = match text.rsplit_once('#').filter(|_| !path.is_file()) {
             Some((file, wanted)) => (std::path::Path::new(file), Some(name::normal(wanted))),

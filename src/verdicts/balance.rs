@@ -123,7 +123,7 @@ impl Balanced<'_> {
         }
     }
 
-    /// What the patch does besides, and then what to do next.
+    /// What the patch does besides, and what stood in its way.
     pub fn notes(&self, copies: &Copies) -> Vec<String> {
         let mut notes = Vec::from_iter(self.effects());
         let far = listing(self.beyond_half.iter().map(|it| it.path.to_string()), NAMED / 2);
@@ -159,6 +159,16 @@ impl Balanced<'_> {
             None => "The search was stopped early. Run it again to go on, and to confirm a patch.".into(),
         }));
         notes
+    }
+
+    /// For a confirmed patch. For any other, the notes say what to do.
+    pub fn next(&self, copies: &Copies) -> Option<String> {
+        let how = match copies.files.is_empty() {
+            true => "make these changes".into(),
+            false => format!("copy the files of {COPIES}/ over your own"),
+        };
+        let is_ready = self.changes > 0 && self.fresh_battles.is_some() && self.missed().is_empty();
+        is_ready.then(|| format!("to take the patch, {how}."))
     }
 
     /// Each metric that has moved, with its range over the heroes and the cases that it is of.

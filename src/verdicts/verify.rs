@@ -49,6 +49,12 @@ pub fn tell(checks: &[(Check, CheckRow)], findings: &mut Findings) {
     }
 }
 
+pub fn overruled(path: &str) -> String {
+    format!(
+        "the value that you set for {path} changes nothing, as every goal's `given` has its own"
+    )
+}
+
 fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {
     let caveat = match (doubts, checks.len()) {
         (0, _) => String::new(),

@@ -155,3 +155,34 @@ fn mistakes_in_conditions_have_places() {
         "change nothing",
     );
 }
+
+#[test]
+fn equal_heroes_are_even_where_a_timeout_favours_one_side() {
+    let sandbox = Sandbox::new();
+    let game = "attributes.hp = 9\nheroes = { ann = {}, bo = {}, cy = {}, di = {} }\n\
+        rules = { health = 'hp', damage = 1, max_rounds = 2, timeout = 'b' }\n";
+    sandbox.write("game.toml", game.to_owned() + &expect("hero_score", "min = 0.49; max = 0.51"));
+    sandbox.write("duel.toml", format!("{game}teams = {{ a = ['ann'], b = ['bo'] }}"));
+    let ran = sandbox.ok(&format!("run duel.toml --battles 2000 --json {OUT}")).json();
+    assert_eq!(ran["summary"][0]["score_a"], 0.0);
+    for command in ["verify", "tournament --battles 100"] {
+        sandbox.ok(&format!("{command} game.toml {OUT}"));
+    }
+    let compared = sandbox.ok(&format!(
+        "compare game.toml game.toml --set-new rules.timeout=draw --battles 100 {OUT}"
+    ));
+    let rows = sandbox.rows("out/differences.csv");
+    let scores = Vec::from_iter(rows.iter().filter(|row| row["metric"].starts_with("hero_score")));
+    assert!(
+        scores.len() == 4 && scores.iter().all(|row| row["old"] == "0.5" && row["new"] == "0.5"),
+        "{compared:#?}"
+    );
+}
+
+#[test]
+fn a_setting_that_every_given_replaces_is_warned_of() {
+    let sandbox = with_game(&[TEAMS, &expect("score_a", "min = 0.5; given.constants.level = 1")]);
+    let said = |set: &str| sandbox.ok(&format!("verify game.toml --set {set} {OUT}")).stderr;
+    assert!(said("constants.level=7").contains("constants.level changes nothing"));
+    assert_eq!(said("heroes.ace.aim=90"), "");
+}

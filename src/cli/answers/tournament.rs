@@ -68,20 +68,17 @@ impl TournamentCommand {
         if self.slot.is_none() {
             refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
         }
+        let (against, question) = (self.entry.against.as_deref(), |it: &Design| self.question(it));
         if self.watch {
-            return watch::watch(
+            return watch::watch_question(
                 &self.file,
-                self.entry.against.as_deref(),
+                against,
                 &self.simulation,
-                &|design, budget, simulator| {
-                    let whole = self.question(design);
-                    let asked = budget
-                        .map_or(Ok(Some(whole.clone())), |it| whole.within(it, simulator.seed()))?;
-                    asked.map(|it| watch::ask(&it, simulator)).transpose()
-                },
+                question,
+                Tournament::within,
             );
         }
-        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
+        let design = self.simulation.load_against(&self.file, against)?;
         let tournament = self.question(&design);
         self.simulation.ask(&tournament, |results| match tournament.command() {
             Command::Tournament(options) => details(results, &options),

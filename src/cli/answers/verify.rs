@@ -36,20 +36,17 @@ pub struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn execute(self) -> Result<Exit> {
+        let (against, question) = (self.entry.against.as_deref(), |it: &Design| self.question(it));
         if self.watch {
-            return watch::watch(
+            return watch::watch_question(
                 &self.file,
-                self.entry.against.as_deref(),
+                against,
                 &self.simulation,
-                &|design, budget, simulator| {
-                    let whole = self.question(design);
-                    let asked = budget
-                        .map_or(Ok(Some(whole.clone())), |it| whole.within(it, simulator.seed()))?;
-                    asked.map(|it| watch::ask(&it, simulator)).transpose()
-                },
+                question,
+                Verify::within,
             );
         }
-        let design = self.simulation.load_against(&self.file, self.entry.against.as_deref())?;
+        let design = self.simulation.load_against(&self.file, against)?;
         self.simulation.ask(&self.question(&design), details)
     }
 

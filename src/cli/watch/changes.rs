@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use crate::cli::text_table::TextTable;
 use crate::goal::Quantity;
 use crate::stats::Interval;
-use crate::table::{CheckRow, HeroRow, SummaryRow, Tables};
+use crate::table::{CheckRow, HeroRow, SummaryRow, Tables, TrendRow};
 use crate::words::{grouped, listing, shortened, signed};
 use crate::{Result, Results};
 
@@ -37,8 +37,11 @@ impl Reading {
                 reading("rounds".into(), Quantity::MeanRounds, Some(row.mean_rounds), ""),
             ]);
         }
+        let trends = results.rows::<TrendRow>()?;
+        let trends = BTreeMap::from_iter(trends.iter().map(|row| (&row.hero, row.judgement)));
         all.extend(results.rows::<HeroRow>()?.iter().map(|row| {
-            let judgement = row.judgement.map_or("", |it| it.key());
+            let judgement =
+                trends.get(&row.hero).copied().or(row.judgement).map_or("", |it| it.key());
             reading(row.hero.clone(), Quantity::HeroScore, Some(row.score()), judgement)
         }));
         let mut checks = results.rows::<CheckRow>()?;

@@ -93,8 +93,25 @@ pub fn watch(
     }
 }
 
+/// Watches a question. `within` gives a rough version of about so many battles, for a seed.
+pub fn watch_question<Q: Question>(
+    file: &Path,
+    against: Option<&str>,
+    simulation: &Simulation,
+    question: impl Fn(&Design) -> Q + Sync,
+    within: fn(&Q, u64, u64) -> Result<Option<Q>>,
+) -> Result<Exit> {
+    watch(file, against, simulation, &|design, budget, simulator| {
+        let asked = match budget {
+            Some(budget) => within(&question(design), budget, simulator.seed())?,
+            None => Some(question(design)),
+        };
+        asked.map(|it| ask(&it, simulator)).transpose()
+    })
+}
+
 /// As [`Question`]'s own `play`, with its options spelled as flags.
-pub fn ask(question: &impl Question, simulator: &Simulator) -> Result<Results> {
+fn ask(question: &impl Question, simulator: &Simulator) -> Result<Results> {
     let plan = simulator.install(|| question.plan(simulator.seed()))?;
     let answer = question.answer_in_full(plan, simulator, &Checkpoint::default())?;
     simulator.check_not_stopped()?;

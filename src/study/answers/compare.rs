@@ -249,11 +249,9 @@ fn is_of_a_member(path: &str) -> bool {
 
 fn changed_settings(designs: [&Design; 2]) -> Vec<SettingRow> {
     let mut settings = side_by_side(designs.map(|design| {
-        design
-            .settings()
-            .into_iter()
-            .map(|(path, value)| (path.to_string(), value.to_string()))
-            .collect()
+        let settings = design.settings().into_iter();
+        let settings = settings.map(|(path, value)| (path.to_string(), value.to_string()));
+        settings.chain(design.keys_of_squads()).collect()
     }));
     // A member that overrides a value in one version inherits it in the other.
     for (path, values) in settings.iter_mut().filter(|(path, _)| is_of_a_member(path)) {

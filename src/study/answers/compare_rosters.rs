@@ -59,21 +59,25 @@ impl Rosters {
         simulator.expect(self.matchups() * self.battles);
         let (fields, battles) = (&self.fields, 0..self.battles);
         // Only the same squads meet in the same matchups, which can then be compared battle by battle.
-        let (played, paired) =
-            if self.heroes(0) == self.heroes(1) && fields[0].squads() == fields[1].squads() {
-                let before = fields[0].play_paired(old, battles, simulator)?;
-                let after = fields[0].replay(&before, new, simulator)?;
-                let changes = fields[0].changes(&before, &after);
-                ([before, after], Some(changes))
-            } else {
-                (
-                    [
-                        fields[0].play(old, battles.clone(), simulator)?,
-                        fields[1].play(new, battles, simulator)?,
-                    ],
-                    None,
-                )
-            };
+        let sides =
+            |field: &Field, design| field.cast(design).map(|it| field.needs_both_sides(&it));
+        let are_alike = self.heroes(0) == self.heroes(1)
+            && fields[0].squads() == fields[1].squads()
+            && sides(&fields[0], old)? == sides(&fields[1], new)?;
+        let (played, paired) = if are_alike {
+            let before = fields[0].play_paired(old, battles, simulator)?;
+            let after = fields[0].replay(&before, new, simulator)?;
+            let changes = fields[0].changes(&before, &after);
+            ([before, after], Some(changes))
+        } else {
+            (
+                [
+                    fields[0].play(old, battles.clone(), simulator)?,
+                    fields[1].play(new, battles, simulator)?,
+                ],
+                None,
+            )
+        };
         let scores = [0, 1].map(|version| fields[version].scores(&played[version]));
         let names = BTreeSet::from_iter(self.heroes(0).iter().chain(self.heroes(1)));
         let (count, all_at_once) = (names.len(), Confidence::among(names.len()));

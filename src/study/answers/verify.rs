@@ -10,7 +10,7 @@ use crate::error::option;
 use crate::goal::{Check, Evidence, Goal, Scope, TeamUse};
 use crate::model::Scenario;
 use crate::scenario::file::expectation::Expectation;
-use crate::setting::{Case, Design};
+use crate::setting::{Case, Design, Path};
 use crate::stats::MOSTLY_DRAWS;
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::field::{Entry, Field, Played, Totals, entry_setters};
@@ -249,6 +249,11 @@ impl Question for Verify {
             ..Findings::default()
         };
         verdicts::verify::tell(&checks, &mut findings);
+        let is_given = |path: &&Path| {
+            trials.iter().all(|it| it.case.settings.iter().any(|(given, _)| given == *path))
+        };
+        let overruled = self.design.named.0.iter().map(|(path, _)| path).filter(is_given);
+        findings.warnings.extend(overruled.map(|path| verdicts::verify::overruled(path.text())));
         if let Some((field, _)) = trials.iter().find_map(|trial| trial.field.as_ref()) {
             findings.notes.extend(field.entry_notes().into_iter().chain(field.summons_note()));
         }

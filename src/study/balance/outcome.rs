@@ -25,6 +25,7 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
     let mut findings = Findings {
         verdict: balanced.verdict(),
         notes: plan.field().into_iter().flat_map(Field::entry_notes).collect(),
+        next: balanced.next(&copies),
         answered: tested.is_success(),
         battles: tested.battles,
         ..about(plan, &patched)?

@@ -10,9 +10,11 @@
 //! | `entry` | the options, and the heroes that they admit |
 //! | `legal` | the squads that a `where` allows |
 //! | `squads`, `schedule` | the entrants and their matchups, in full or sampled |
+//! | `cast` | one version of the roster, and each squad's order |
 //! | `play` | matchups into outcomes, each with luck of its own |
 //! | `scores`, `synergy` | outcomes into estimates |
 
+mod cast;
 mod entry;
 mod legal;
 mod play;
@@ -24,9 +26,10 @@ mod synergy;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use cast::Cast;
 pub(crate) use entry::{Entry, entry_setters, needing_leave};
 pub(crate) use legal::{Legal, SquadRule};
-pub(crate) use play::{Cast, Played, Totals};
+pub(crate) use play::{Played, Totals};
 pub(crate) use schedule::Matchup;
 pub(crate) use scores::Overall;
 pub(crate) use squads::{count as count_squads, every as every_squad, shuffled};

@@ -72,7 +72,7 @@ impl Field {
 
     /// Each entrant's score, less the best fit by a fixed amount for each hero. Under a `where`, a
     /// hero's own score would be a poor guide, as dear heroes have cheap partners.
-    fn unexplained(&self, entrants: &[Estimate]) -> Vec<f64> {
+    pub fn unexplained(&self, entrants: &[Estimate]) -> Vec<f64> {
         let square = |values: &[f64]| values.iter().map(|it| it * it).sum::<f64>();
         let mut left = Vec::from_iter(entrants.iter().map(|entrant| entrant.value));
         let (mut direction, mut before) = (vec![0.0; self.heroes.len()], f64::INFINITY);

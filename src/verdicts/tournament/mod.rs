@@ -8,11 +8,13 @@ mod trend;
 pub use entrants::{Note, Ranked};
 pub use heroes::{Heroes, tell_of_pairs};
 pub use limits::{Sample, Stalemates};
-pub use trend::against_the_trend;
+pub use trend::{advice_on_the_trend, against_the_trend};
 
 use super::{Verdict, clauses};
 use crate::table::Shard;
 use crate::words::{counted, percent};
+
+pub const TRY_BEST: &str = "`fairfight best` searches for the best team, and its order.";
 
 /// `titan (61.2%)`.
 fn scored(name: &str, score: f64) -> String {

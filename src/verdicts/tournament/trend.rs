@@ -2,7 +2,7 @@
 
 use crate::table::{Fairness, TrendRow};
 use crate::verdicts::{Verdict, clauses};
-use crate::words::{counted, listing, points};
+use crate::words::{counted, listing, number, points};
 
 /// `rows` have the strongest for its `attribute` first. Fair is within `reach` of the trend.
 pub fn against_the_trend(rows: &[TrendRow], attribute: &str, reach: f64) -> Verdict {
@@ -32,4 +32,16 @@ pub fn against_the_trend(rows: &[TrendRow], attribute: &str, reach: f64) -> Verd
             ]
         }
     }
+}
+
+/// What to do if some hero is off the trend.
+pub fn advice_on_the_trend(rows: &[TrendRow], attribute: &str) -> Option<String> {
+    let is_off = |row: &&TrendRow| matches!(row.judgement, Fairness::TooStrong | Fairness::TooWeak);
+    rows.iter().find(is_off).map(|row| {
+        format!(
+            "change the {attribute} of those heroes, or write a goal on hero_score for each {attribute}, \
+             as with where = \"a.{attribute} == {}\", and run `fairfight balance`.",
+            number(row.value)
+        )
+    })
 }

@@ -191,7 +191,8 @@ fn its_best_style_so_far_is_kept_when_it_is_stopped() {
     let stopped = coach.play_into(&Destination::new(sandbox.path("out")), &simulator);
     assert!(matches!(stopped, Err(Error::Interrupted)));
 
-    let design = game("wind-up").with_style_file(Team::A, sandbox.path("out/style.toml")).unwrap();
+    let design = game("wind-up").defining_styles(&sandbox.read("out/style.toml")).unwrap();
+    let design = design.with_style(Team::A, "coached").unwrap();
     let results = fairfight::Run::new(&design).battles(2000).play(&Simulator::new()).unwrap();
     assert!(rows(&results, "summary")[0].number("score_a") > 0.4);
 }

@@ -88,6 +88,24 @@ fn an_order_decides_who_stands_in_front() {
 }
 
 #[test]
+fn a_change_of_order_alone_is_compared() {
+    let sandbox = game("[squads]\nsize = 2\norder = 'a.might'");
+    sandbox.write("new/game.toml", format!("{GAME}[squads]\nsize = 2\norder = '-a.might'"));
+    let giant = |command: &str, table: &str, name: &str, column: &str| {
+        run(&sandbox, command);
+        let mut rows = sandbox.rows(table).into_iter();
+        rows.find(|row| row.values().any(|it| it == name)).unwrap()[column].parse::<f64>().unwrap()
+    };
+    let [old, new] = ["game", "new/game"].map(|file| {
+        giant(&format!("tournament {file}.toml"), "out/heroes.csv", "giant", "mean_score")
+    });
+    let compared =
+        giant("compare game.toml new/game.toml", "out/differences.csv", "hero_score.giant", "new");
+    assert!((old - new).abs() > 0.02 && (compared - new).abs() < 1e-6, "{old} {new} {compared}");
+    assert_eq!(sandbox.rows("out/settings.csv")[0]["path"], "squads.order");
+}
+
+#[test]
 fn every_command_that_makes_up_squads_keeps_to_it() {
     let sandbox = game(BUDGET);
     for command in ["weights game.toml", "compare game.toml game.toml --set-new heroes.ant.hp=20"] {

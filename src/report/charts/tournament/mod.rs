@@ -53,10 +53,24 @@ fn ratings(
 ) -> Chart {
     let is_mixed = |row: &RatingRow| row.nash_share.is_some_and(|share| share > 0.0);
     let (count, mixed) = (ratings.len(), ratings.iter().filter(|row| is_mixed(row)).count());
-    ratings.sort_by(|one, other| other.mean_score.total_cmp(&one.mean_score));
+    // After a race in a sample, the table goes by the low ends, as luck has the highest scores.
+    let is_by_low_ends = options.battles.is_none()
+        && options.size > 1
+        && options.is_round_robin()
+        && source.stored.manifest().findings.sample.is_some()
+        && ratings.is_sorted_by(|one, next| one.mean_score_low >= next.mean_score_low);
+    if !is_by_low_ends {
+        ratings.sort_by(|one, other| other.mean_score.total_cmp(&one.mean_score));
+    }
     let (nouns, most) =
         if options.size > 1 { ("squads", MOST_SQUADS) } else { ("heroes", RowPlot::MOST) };
     let title = match &ratings[..] {
+        [best, ..] if is_by_low_ends => format!(
+            "{} leads the {} squads, with {}",
+            best.entrant,
+            grouped(count as u64),
+            percent(best.mean_score)
+        ),
         [best, .., worst] => format!(
             "The scores of the {} {nouns} run from {} up to {}, for {}",
             grouped(count as u64),
@@ -78,7 +92,8 @@ fn ratings(
 
         PlotRow::new(row.entrant, vec![cell])
     });
-    let subtitle = format!("Scores with their 95% intervals, best first. {cut}{}", sample(source));
+    let order = if is_by_low_ends { "in the order of their low ends" } else { "best first" };
+    let subtitle = format!("Scores with their 95% intervals, {order}. {cut}{}", sample(source));
     let axis = Axis::rate("Score (a draw is half a win)");
     Chart::new("ratings", title, subtitle)
         .key_if(

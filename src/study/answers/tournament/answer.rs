@@ -13,7 +13,9 @@ use crate::store::Answer;
 use crate::study::field::{Cast, FEWEST_BATTLES, Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, frame};
 use crate::verdicts::Findings;
-use crate::verdicts::tournament::{Heroes, against_the_trend, shard_is_played};
+use crate::verdicts::tournament::{
+    Heroes, TRY_BEST, advice_on_the_trend, against_the_trend, shard_is_played,
+};
 
 /// What hero scores are played for.
 const HALF_A_POINT: f64 = 0.005;
@@ -136,10 +138,13 @@ impl Tournament {
             _ if self.options.is_round_robin() => judged.verdict(drawn.are_rife()),
             _ => so_far,
         };
-        if let Some((rows, _)) = by {
-            return (Some(frame(rows)), None);
+        let about_squads = (field.size() > 1).then(|| TRY_BEST.to_owned());
+        if let Some((rows, attribute)) = by {
+            let advice = advice_on_the_trend(&rows, attribute).filter(|_| !drawn.are_rife());
+            return (Some(frame(rows)), advice.or(about_squads));
         }
         findings.add_background(judged.notes(bands));
-        (None, judged.advice().filter(|_| !drawn.are_rife() && self.options.slot.is_none()))
+        let advice = judged.advice().or(about_squads);
+        (None, advice.filter(|_| !drawn.are_rife() && self.options.slot.is_none()))
     }
 }

@@ -19,6 +19,22 @@ const FIRST_LAP: u64 = 800;
 /// Of each two leaders: their score is then known to 5 points.
 const HEAD_TO_HEAD: u64 = 400;
 
+/// The squads of a race, the best first. In a sample each has met only a few others, and many have
+/// won them all by luck, so they go by the low ends of their intervals.
+pub fn standings(field: &Field, scores: &[Estimate]) -> Vec<usize> {
+    let is_sampled = field.is_sampled();
+    ranked(scores.iter().map(|score| if is_sampled { score.interval().low } else { score.value }))
+}
+
+/// Those who begin the race. In a sample, a squad's heroes tell as much of it as its few battles do.
+fn starters(field: &Field, scores: &[Estimate]) -> Vec<usize> {
+    let mut promise = Vec::from_iter(scores.iter().map(|score| score.value));
+    if field.is_sampled() {
+        promise.iter_mut().zip(field.unexplained(scores)).for_each(|(it, own)| *it -= own / 2.0);
+    }
+    ranked(promise.into_iter()).into_iter().take(CONTENDERS).collect()
+}
+
 /// Plays the contenders of a round robin against the field again, and gives them their new
 /// `scores`. Then the leaders meet. Gives all that was played.
 pub fn race(
@@ -27,8 +43,7 @@ pub fn race(
     scores: &mut [Estimate],
     steps: &Steps,
 ) -> Result<Vec<(Matchup, Totals)>> {
-    let order = |scores: &[Estimate]| ranked(scores.iter().map(|score| score.value));
-    let mut contenders = Vec::from_iter(order(scores).into_iter().take(CONTENDERS));
+    let mut contenders = starters(field, scores);
     let opponents = field.in_random_order(steps.simulator.seed());
     let first = FIRST_LAP.max(steps.battles * field.opponents() as u64);
     let mut played = BTreeMap::<Matchup, Totals>::new();
@@ -58,7 +73,7 @@ pub fn race(
             scores[entrant] = field.score_against(matchups(entrant).map(|it| &played[&it]));
         }
         // One who was passed over may come back, now that the luck of the others has worn off.
-        let (ranking, confidence) = (order(scores), Confidence::among(CONTENDERS));
+        let (ranking, confidence) = (standings(field, scores), Confidence::among(CONTENDERS));
         let best = scores[ranking[0]].at(confidence);
         let is_close = |entrant: &usize| best.less(scores[*entrant].at(confidence)).low <= 0.0;
         contenders = ranking.into_iter().filter(is_close).take(CONTENDERS >> (lap + 1)).collect();
@@ -66,7 +81,7 @@ pub fn race(
             break;
         }
     }
-    let leaders = Vec::from_iter(order(scores).into_iter().take(LEADERS));
+    let leaders = Vec::from_iter(standings(field, scores).into_iter().take(LEADERS));
     let later = |(place, &entrant): (usize, &usize)| {
         leaders[place + 1..].iter().map(move |&other| Matchup { entrant, opponent: Some(other) })
     };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::contenders::CONTENDERS;
+use super::contenders::{CONTENDERS, standings};
 use super::ranking::{Ranking, ranked};
 use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
 use crate::study::field::{FEWEST_BATTLES, Field, Matchup, Played, Totals};
@@ -30,7 +30,11 @@ pub fn rank(
     tolerance: f64,
     is_mostly_drawn: bool,
 ) -> Ranking {
-    let (order, count) = (ranked(scores.iter().map(|score| score.value)), scores.len());
+    let order = match fresh {
+        [] => ranked(scores.iter().map(|score| score.value)),
+        _ => standings(field, scores),
+    };
+    let count = scores.len();
     let mut rank_of = vec![0; count];
     order.iter().enumerate().for_each(|(rank, &entrant)| rank_of[entrant] = rank);
 

@@ -40,6 +40,19 @@ fn heroes_get_half_a_point_and_the_leaders_the_rest() {
 }
 
 #[test]
+fn luck_makes_no_leader_in_a_sample() {
+    let mights = Vec::from_iter((0..30).map(|hero| (hero % 10, 0)));
+    let design = Design::parse(&shoot_out(&mights)).unwrap();
+    let results = Tournament::new(&design).size(5).max_matchups(12_000).play(&simulator()).unwrap();
+    for leader in &rows(&results, "ratings")[..3] {
+        let might = |hero: &str| f64::from(hero[1..].parse::<u32>().unwrap() % 10);
+        let might: f64 = leader.text("entrant").split('+').map(might).sum();
+        assert!(might >= 34.0, "{}", leader.text("entrant"));
+        leader.assert_near("mean_score", 0.5 + (might - 22.5) / 100.0, 0.04);
+    }
+}
+
+#[test]
 fn shards_leave_the_leaders_to_the_merging() {
     let sandbox = Sandbox::new();
     sandbox.write("game.toml", shoot_out(&[0, 1, 2, 3, 4, 5, 20].map(|might| (might, might))));
