@@ -26,13 +26,17 @@ pub fn team(against: Option<&str>) -> Team {
     if against.map(str::trim) == Some("teams.a") { Team::B } else { Team::A }
 }
 
+/// No style's name has a dot.
+pub fn is_a_file(style: &str) -> bool {
+    style.contains('.')
+}
+
 /// A scenario file in which `team` plays in `style`, which is a name or a file.
 pub fn load(file: &Path, team: Team, style: Option<&str>) -> Result<Design> {
     let design = Design::load(file)?;
     match style {
         None => Ok(design),
-        // No style's name has a dot.
-        Some(file) if file.contains('.') => design.with_style_file(team, file),
+        Some(file) if is_a_file(file) => design.with_style_file(team, file),
         Some(name) => design.with_style(team, name),
     }
 }

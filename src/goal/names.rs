@@ -67,7 +67,7 @@ impl Check {
 
     /// `score_a at 61.0% (not 45% to 55%)`, where the whole interval had to meet the goal.
     pub fn shortfall(&self) -> String {
-        let caveat = if self.is_surely_missed() { "not" } else { "not surely" };
+        let caveat = if self.is_surely_missed() { "not" } else { "which may miss the goal of" };
         format!("{} ({caveat} {})", self.reading(), self.goal.range())
     }
 

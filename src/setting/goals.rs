@@ -8,6 +8,7 @@ use super::path::Path;
 use super::series::Series;
 use crate::diagnostic::{Problem, Problems};
 use crate::goal::{Goal, NEEDS_TEAMS, Quantity, TeamUse};
+use crate::model::Team;
 use crate::scenario::file::expectation::{Expectation, Given};
 use crate::value::Value;
 use crate::value::name::Section;
@@ -87,6 +88,25 @@ impl Design {
             }
         }
         Ok(cases)
+    }
+
+    /// Fails if a style was chosen from outside the file, and none of the `cases` plays it.
+    pub(crate) fn check_style_is_played(&self, cases: &[Case]) -> Result<()> {
+        for team in Team::BOTH {
+            let (path, style) = (self.style_path(team), self.style(team));
+            let Some((_, span)) = self.named.0.iter().find(|it| it.0 == path) else { continue };
+            if cases.iter().all(|case| case.design.style(team) != style) {
+                let mut remedy = format!(
+                    "drop it, or change a goal's `given` to {{ \"{path}\" = \"{style}\" }}"
+                );
+                if self.file.styles.defined.contains_key(style) {
+                    remedy += ", in a file that has or includes a style of that name";
+                }
+                let problem = Problem::new("every goal names its own style, so this does nothing");
+                return Err(problem.at(span).help(remedy).into());
+            }
+        }
+        Ok(())
     }
 
     /// Its `given`.

@@ -114,7 +114,7 @@ impl Balanced<'_> {
             }
             (None, Some(leaves), 0) => clauses![
                 "Unconfirmed: the search was stopped before it had a patch.",
-                "The file seems to have {leaves}."
+                "So far, the file as it is gives {leaves}."
             ],
             (None, Some(leaves), _) => clauses![
                 "Unconfirmed: the best patch so far, of {changes}, does not yet meet {goals}.",

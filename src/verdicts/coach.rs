@@ -2,13 +2,14 @@
 
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
-use crate::stats::leaders;
 use crate::table::{StyleRow, TacticRow};
 use crate::words::{counted, listing, percent, points};
 
 /// The name of the style that the coach writes, and of its file.
 pub const STYLE: &str = "coached";
 pub const FILE: &str = "style.toml";
+/// So many of the powers that are worth most are named.
+const DEAREST: usize = 3;
 
 pub struct Coached<'a> {
     /// Their team's name, or `None` for the squads of a roster.
@@ -79,27 +80,34 @@ impl Coached<'_> {
             listing(self.tactics.iter().filter(|row| is_it(row)).map(|row| &row.power), 2 * NAMED)
         };
         let priced = self.tactics.iter().filter_map(|row| Some((row, row.worth?)));
-        let dearest = leaders(priced, |(_, worth)| *worth).into_iter();
-        let dearest =
-            dearest.filter(|(row, worth)| row.clear == Some(true) && worth.estimate > 0.0);
+        let mut dearest = Vec::from_iter(
+            priced.filter(|(row, worth)| row.clear == Some(true) && worth.estimate > 0.0),
+        );
+        dearest.sort_by(|one, other| other.1.estimate.total_cmp(&one.1.estimate));
+        let dearest = dearest.iter().take(DEAREST);
         let dearest =
             dearest.map(|(row, worth)| format!("{} ({})", row.power, points(worth.estimate)));
-        let player = if self.copy_of.is_some() { "The coach's own play" } else { "Good play" };
         let lists = [
-            (format!("{player} hardly ever uses"), names(TacticRow::is_hardly_used)),
-            (format!("{player} uses these whenever it can"), names(TacticRow::is_always_used)),
-            ("Hardest to do without".into(), listing(dearest, NAMED)),
+            ("Good play hardly ever uses", names(TacticRow::is_hardly_used)),
+            ("Good play uses these whenever it can", names(TacticRow::is_always_used)),
+            ("Hardest to do without", listing(dearest, DEAREST)),
             (
-                format!("{player} never gets the chance to use"),
+                "Good play never gets the chance to use",
                 names(|row| row.chosen_rate.is_none() && row.uses == 0.0),
             ),
         ];
         let mut notes =
-            Vec::from_iter(lists.into_iter().filter_map(|(opening, list)| listed(&opening, list)));
+            Vec::from_iter(lists.into_iter().filter_map(|(opening, list)| listed(opening, list)));
         notes.extend(
             self.is_unfinished
                 .then(|| "It was stopped before it found what each power is worth.".into()),
         );
+        notes.extend(self.copy_of.filter(|_| !self.is_unfinished).map(|style| {
+            format!(
+                "The powers' uses and worth are left out: the coach can measure them only in a \
+                 style that it learned, and it hands back {style}."
+            )
+        }));
         let is_one_sided =
             self.styles.last().is_some_and(|own| own.score.low > 0.9 || own.score.high < 0.1);
         notes.extend((is_one_sided && self.tactics.iter().any(|row| row.worth.is_some())).then(|| {

@@ -66,6 +66,7 @@ fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {
             let (title, figure, range) = (row.title(), row.figure(), check.goal.range());
             clauses!["The goal holds{caveat}:", "{title} is {figure}, and should be {range}."]
         }
+        [_, _] => clauses!["Every goal holds: both checks pass{caveat}."],
         _ => {
             let checks = counted(checks.len(), "check");
             clauses!["Every goal holds: all {checks} pass{caveat}."]

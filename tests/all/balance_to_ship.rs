@@ -172,3 +172,28 @@ fn a_goal_that_is_given_the_coached_style_has_it_learned_and_replaced_in_its_cop
     assert!(changes(&sandbox)[0][1] > 60.0);
     sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
 }
+
+#[test]
+fn a_style_that_no_goal_would_play_is_refused() {
+    let sandbox = Sandbox::new();
+    let goal = "expect = [{ metric = 'score_a', given = { 'teams.styles.a' = 'bold' }, min = 0.5 }]
+        styles.bold.axe.priority = 1\n";
+    sandbox.write("game.toml", [goal, TWO_WEAPONS].concat());
+    sandbox.write("other.toml", "styles.coached.sword.priority = 1");
+    for command in ["balance game.toml --style coached", "verify game.toml --style other.toml"] {
+        let ran = sandbox.fails(command, 2, "every goal names its own style");
+        assert!(ran.stderr.contains(r#"`given` to { "teams.styles.a" = "coached" }"#), "{ran:#?}");
+    }
+    // A file that replaces the goal's own style is played.
+    sandbox.write("bold.toml", "styles.bold = { axe.when = false, sword.when = false }");
+    sandbox.ok("verify game.toml --no-charts --out own");
+    assert_eq!(sandbox.run("verify game.toml --style bold.toml --no-charts --out new").code, 1);
+}
+
+#[test]
+fn only_one_team_can_be_coached() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", [TWO_WEAPONS, "[styles.coached]"].concat());
+    let command = "balance game.toml --style coached --set teams.styles.b=coached";
+    sandbox.fails(command, 2, "both teams play in the style `coached`");
+}

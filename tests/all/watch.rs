@@ -5,7 +5,7 @@ use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project_file};
 
 /// Whoever is quicker wins.
 const GAME: &str = "include = ['rules.toml']
@@ -28,8 +28,12 @@ impl Watcher {
         sandbox.write("game.toml", GAME);
         sandbox.write("rules.toml", RULES);
         sandbox.write("sheets/heroes.csv", "name,speed\nfox,5\nox,3\n");
+        Self::start_in(sandbox, &format!("{arguments} game.toml"))
+    }
+
+    fn start_in(sandbox: Sandbox, arguments: &str) -> Self {
         let ((reader, writer), (tell, lines)) = (std::io::pipe().unwrap(), channel());
-        let mut command = sandbox.command(&format!("{arguments} game.toml --watch --threads 1"));
+        let mut command = sandbox.command(&format!("{arguments} --watch --threads 1"));
         let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         std::thread::spawn(move || {
             BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| tell.send(it))
@@ -116,4 +120,24 @@ fn a_rough_answer_comes_first_and_a_save_or_a_signal_interrupts() {
         std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
         assert_eq!(watcher.child.wait().unwrap().signal(), Some(2));
     }
+}
+
+#[test]
+fn no_rough_tournament_is_sharper_than_the_whole() {
+    let sandbox = Sandbox::new();
+    for file in std::fs::read_dir(project_file("configs/tutorial")).unwrap().flatten() {
+        sandbox.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+    }
+    let watcher = Watcher::start_in(sandbox, "tournament arena.toml --out watched --no-charts");
+    let said = watcher.until(WAITING);
+    let width = |line: &str| {
+        let (low, high) = line.strip_prefix("Brute ")?.strip_suffix('%')?.split_once("% to ")?;
+        Some(high.parse::<f64>().ok()? - low.rsplit(' ').next()?.parse::<f64>().ok()?)
+    };
+    let widths = Vec::from_iter(said.lines().filter_map(width));
+    let (whole, rough) = widths.split_last().expect(&said);
+    assert!(rough.iter().all(|it| it >= whole), "{said}");
+
+    watcher.sandbox.run("tournament arena.toml --out plain --no-charts");
+    assert_eq!(watcher.sandbox.csv_files("watched"), watcher.sandbox.csv_files("plain"));
 }

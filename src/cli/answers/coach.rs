@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use super::cells::{self, Most, points};
 use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
-use crate::cli::{Exit, Simulation, arguments};
+use crate::cli::{Exit, Simulation, arguments, style};
 use crate::model::Team;
 use crate::table::{StyleRow, Tables, TacticRow};
-use crate::{Coach, Result, Results};
+use crate::{Coach, Error, Result, Results};
 
 /// How well can my game be played, and how much does skill matter?
 #[derive(Debug, clap::Args)]
@@ -46,7 +46,16 @@ impl CoachCommand {
         coach = self.team.into_iter().fold(coach, Coach::team);
         coach = self.size.into_iter().fold(coach, Coach::size);
         coach = self.simulation.battles.into_iter().fold(coach, Coach::battles);
-        self.simulation.ask(&coach.admitting(self.entry.into()), details)
+        coach = coach.admitting(self.entry.into());
+        // A file of styles does count, as it adds one for the coach to beat.
+        let name = self.simulation.style.as_deref().filter(|it| !style::is_a_file(it));
+        if let Some(name) = name.filter(|_| coach.sets_their_style_aside()) {
+            return Err(Error::input(format!(
+                "--style {name} does nothing here, as it is for those who learn a new style; drop \
+                 it, as the coach tries all of the file's styles anyway"
+            )));
+        }
+        self.simulation.ask(&coach, details)
     }
 }
 

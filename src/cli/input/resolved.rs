@@ -131,7 +131,7 @@ impl Resolved {
         let of_team = |team| self.members.iter().filter(move |member| member.team == team);
         let mut sections = match &self.team_names {
             None => vec![format!(
-                "Heroes, with equipment (there are no teams, so only `tournament` can use the file)\n{}",
+                "Heroes, with equipment (there are no teams, so use `tournament`, `balance`, `best` or `coach`)\n{}",
                 self.member_table(of_team(None))
             )],
             Some(names) => Vec::from(Team::BOTH.map(|team| {

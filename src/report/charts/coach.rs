@@ -38,7 +38,7 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
     dearest.first()?;
     dearest.retain(|(row, worth)| row.clear == Some(true) && worth.estimate > 0.0);
     let title = match dearest[..] {
-        [] => "None of these powers is clearly missed once the team has learned to do without it"
+        [] => "None of these powers clearly matters once the team has learned to do without it"
             .to_owned(),
         [(row, worth)] => {
             format!(
@@ -50,8 +50,8 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
         _ => format!("Good play needs {} most", listing(dearest.iter().map(|it| &it.0.power), 3)),
     };
     let differences = priced().map(|(row, worth)| {
-        let color =
-            (!worth.contains(0.0)).then_some(if worth.estimate > 0.0 { GAIN } else { LOSS });
+        let color = if worth.estimate > 0.0 { GAIN } else { LOSS };
+        let color = (row.clear == Some(true)).then_some(color);
         let uses = format!("{} uses a battle", amount(row.uses));
         Difference::new(printable(&row.power), worth.mapped(100.0, 0.0), color, uses)
     });
@@ -62,8 +62,8 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
          Error bars are 95% intervals.{cut}"
     );
     let chart =
-        Chart::new("tactics", printable(&title), subtitle).key(Swatch::Dot, GAIN, "It is missed");
-    let is_harmful = priced().any(|(_, worth)| worth.high < 0.0);
+        Chart::new("tactics", printable(&title), subtitle).key(Swatch::Dot, GAIN, "It matters");
+    let is_harmful = priced().any(|(row, worth)| row.clear == Some(true) && worth.estimate < 0.0);
     let chart = chart.key_if(is_harmful, Swatch::Dot, LOSS, "The team does better without it");
-    Some(chart.key(Swatch::Ring, MUTED, "Can’t be told from zero").with(plot))
+    Some(chart.key(Swatch::Ring, MUTED, "It may be luck").with(plot))
 }

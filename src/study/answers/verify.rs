@@ -208,6 +208,7 @@ impl Question for Verify {
                  metric = \"score_a\", min = 0.45 and max = 0.55",
             ));
         }
+        self.design.check_style_is_played(&cases)?;
         let budget = self.budget.map(|all| all / cases.len() as u64);
         let trial = |case: &Case| self.trial(case, budget, seed).map_err(|error| case.blame(error));
         let trials = cases.iter().map(trial).collect::<Result<Vec<_>>>()?;

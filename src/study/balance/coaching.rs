@@ -5,10 +5,10 @@ use super::confirmation::{self, Found, unless_stopped};
 use super::plan::{BalancePlan, CasePlan};
 use super::search::Point;
 use super::steps::Steps;
-use crate::Result;
 use crate::model::Team;
 use crate::store::{StepValue, short_hash};
 use crate::study::coach::{self, Pupils, STYLE};
+use crate::{Error, Result};
 
 /// After the last, the patch is only judged.
 const MOST_LESSONS: usize = 6;
@@ -37,6 +37,23 @@ impl BalancePlan {
     pub(super) fn classroom(&self) -> Option<(&CasePlan, Pupils<'_>)> {
         let all = Vec::from_iter(self.cases.iter().filter_map(|case| Some((case, case.pupils()?))));
         all.get(all.len() / 2).copied()
+    }
+
+    /// What is learned for one team would replace the other's tactics too.
+    pub(super) fn check_one_team_learns(&self) -> Result<()> {
+        let plays_it = |team: Team| {
+            self.cases.iter().any(|case| {
+                let has_two_styles = case.counts.battle.is_some() || case.entry.against.is_some();
+                (team == Team::A || has_two_styles) && case.design.style(team) == STYLE
+            })
+        };
+        if Team::BOTH.into_iter().all(plays_it) {
+            return Err(Error::input(format!(
+                "both teams play in the style `{STYLE}`, and balance can learn it for only one; \
+                 give the team that should not learn a copy of it under another name"
+            )));
+        }
+        Ok(())
     }
 
     /// With this text for the coach's style.

@@ -165,7 +165,8 @@ impl Question for Balance {
     }
 
     fn plan(&self, seed: u64) -> Result<BalancePlan> {
-        BalancePlan::new(self, seed)
+        let plan = BalancePlan::new(self, seed)?;
+        plan.check_one_team_learns().map(|()| plan)
     }
 
     fn file_names(&self, plan: &BalancePlan) -> Vec<String> {

@@ -99,6 +99,7 @@ impl BalancePlan {
             design.file.expect.clear();
             cases.insert(0, Case { label: String::new(), settings: Vec::new(), design });
         }
+        design.check_style_is_played(&cases)?;
         let (mut planned, mut goals) = (Vec::new(), Vec::new());
         for (place, case) in cases.into_iter().enumerate() {
             let is_plain = case.label.is_empty();

@@ -117,6 +117,15 @@ impl Coach {
         !self.design.has_teams() || self.entry() != Entry::default()
     }
 
+    /// Whether the style that team a or the squads were given has no bearing, as only those who
+    /// learn would play it.
+    pub(crate) fn sets_their_style_aside(&self) -> bool {
+        match self.is_of_a_roster() {
+            true => self.options.against.is_some(),
+            false => self.pupils(None).team() == Team::A,
+        }
+    }
+
     fn pupils<'a>(&self, field: Option<&'a Field>) -> Pupils<'a> {
         let is_b = self.options.team.as_deref() == Some(Team::B.key());
         field.map_or(Pupils::Team(if is_b { Team::B } else { Team::A }), Pupils::Roster)
@@ -220,7 +229,8 @@ impl Question for Coach {
             let mut learned = course.teach()?;
             styles = Self::scores(&course, &mut learned)?;
             (course.keep)(&learned);
-            if let Some(skill) = &learned.skill {
+            // The learner's play says nothing of a written style that is handed back in its place.
+            if let (Some(skill), None) = (&learned.skill, &learned.copy_of) {
                 tactics = worth::tactics(class, skill, budget, finds_worth, simulator)?;
             }
             Ok(())

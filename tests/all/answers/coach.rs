@@ -102,7 +102,9 @@ fn a_better_written_style_is_handed_back() {
     // A style's `when` can make a hero pass, which the coach never does.
     let dodger = "[styles.dodger]\nsuffer = { when = false }\nlucky_suffer = { when = false }\n";
     let design = game("luck").defining_styles(dodger).unwrap();
-    let results = coach(&design).style_only(true).play(&simulator()).unwrap();
+    let results = coach(&design).play(&simulator()).unwrap();
+    assert!(rows(&results, "tactics").is_empty());
+    assert_says(&results, "only in a style that it learned, and it hands back dodger.");
     assert_eq!(score(&results, "coached").text("score"), score(&results, "dodger").text("score"));
     assert!(style(&results).starts_with("[styles.coached]\n") && style(&results).contains("when"));
     assert_says(&results, "The coach found nothing better than the style dodger.");
@@ -195,4 +197,24 @@ fn its_best_style_so_far_is_kept_when_it_is_stopped() {
     let design = design.with_style(Team::A, "coached").unwrap();
     let results = fairfight::Run::new(&design).battles(2000).play(&Simulator::new()).unwrap();
     assert!(rows(&results, "summary")[0].number("score_a") > 0.4);
+}
+
+#[test]
+fn a_power_is_named_even_if_another_is_worth_far_more() {
+    let results = Coach::new(&game("wind-up")).battles(20_000).play(&simulator()).unwrap();
+    let worth = |power| find(&results, "tactics", &[("power", power)]).number("worth");
+    assert!(worth("sword") > worth("drink") + 0.1);
+    ["without: sword (", "drink (", "guard ("].iter().for_each(|it| assert_says(&results, it));
+}
+
+#[test]
+fn a_style_for_those_who_learn_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", std::fs::read(project_file("tests/data/play/focus.toml")).unwrap());
+    let coach = "coach game.toml --style random --battles 1000 --style-only --no-charts";
+    sandbox.fails(coach, 2, "--style random does nothing here");
+    sandbox.fails(&format!("{coach} --against teams.b"), 2, "--style random does nothing here");
+    // Here it is their opponents' style.
+    sandbox.ok(&format!("{coach} --team b --out b"));
+    sandbox.ok(&format!("{coach} --size 1 --out roster"));
 }

@@ -1,13 +1,14 @@
 //! Who wins, and how soon.
 
+use crate::model::Team;
 use crate::report::canvas::palette::{self, INK, OUTCOMES};
 use crate::report::charts::StoredStudy;
 use crate::report::charts::histogram::{Bins, Counts};
 use crate::report::plot::{
     Axis, Block, Chart, Graph, Layer, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
-use crate::table::{RoundRow, SummaryRow};
-use crate::words::{counted, grouped, percent};
+use crate::table::{Command, RoundRow, SummaryRow};
+use crate::words::{counted, grouped, listing, percent, printable};
 
 /// A tail this rare is left off the chart of lengths, where it would squeeze the rest.
 const RARE: f64 = 0.001;
@@ -23,9 +24,24 @@ pub fn win_rates(source: &StoredStudy, summary: &[SummaryRow]) -> Chart {
     }
     let column =
         PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
-    let subtitle = "How the battles ended. Error bars are 95% intervals.";
+    let subtitle =
+        format!("How the battles ended{}. Error bars are 95% intervals.", styles(source));
     Chart::new("win_rate", source.headline(), subtitle)
         .with(RowPlot { columns: vec![column], rows })
+}
+
+/// `, with Team A in the style careless`, or nothing if both teams play as written.
+fn styles(source: &StoredStudy) -> String {
+    let study = &source.stored.manifest().study;
+    let told = |team: Team| {
+        let style = study.scenario["teams"]["styles"][team.key()].as_str()?;
+        let (team, style) = (source.team_name(team), printable(style));
+        (style != "written").then(|| format!("{team} in the style {style}"))
+    };
+    let styles = listing(Team::BOTH.into_iter().filter_map(told), 2);
+    // A sweep's one variant may have other styles than its file.
+    let is_run = matches!(study.command, Command::Run { .. });
+    if is_run && !styles.is_empty() { format!(", with {styles}") } else { String::new() }
 }
 
 pub fn lengths(source: &StoredStudy, rows: &[RoundRow]) -> Chart {

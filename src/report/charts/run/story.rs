@@ -100,7 +100,7 @@ pub fn health(source: &StoredStudy, rows: &[HealthRow]) -> Chart {
         [None, None] => "Typically neither team loses half of its health".to_owned(),
     };
     let subtitle = "Each team’s health over the first battles: the median, the middle half, and the \
-                    middle 80%. A battle that is over counts as it ended.";
+                    middle 80%. Finished battles keep their final health.";
     Chart::new("health", title, subtitle)
         .with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 })
 }

@@ -147,7 +147,11 @@ impl Best {
         needed.sort_by(|one, other| loss(other).total_cmp(&loss(one)));
 
         let battle = wardrobe.battle(&best.team)?;
-        let opponent = field.against().map_or("the field", |team| battle.team_name(team));
+        let opponent = match field.against() {
+            None => "the field",
+            Some(_) if battle.is_dungeon() => "the dungeon",
+            Some(team) => battle.team_name(team),
+        };
         let mut findings = Findings {
             title: self.design.name().to_owned(),
             team_names: ["The best teams", opponent].map(String::from),
