@@ -2,7 +2,7 @@
 
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
-use crate::goal::{Check, Subject};
+use crate::goal::{Check, Quantity, Subject};
 use crate::patch::Copies;
 use crate::setting::{Adjustable, Adjustables};
 use crate::words::{counted, listing, number};
@@ -293,4 +293,14 @@ impl Obstacle<'_> {
 pub fn no_copies(copies: &Copies) -> Option<String> {
     let cause = copies.why_none.as_ref()?;
     Some(format!("no patched copies are written, as {cause}; make the changes in {NOTES} yourself"))
+}
+
+/// The `next` step, and how to check a goal that the file doesn't have.
+pub fn how_to_verify(next: Option<String>, quantity: Quantity, has_options: bool) -> String {
+    let start = next.map_or("to".into(), |next| next + " To");
+    let options = if has_options { ", choosing who plays as you did here" } else { "" };
+    format!(
+        "{start} keep checking the default goal, add {}, and run `fairfight verify`{options}.",
+        super::verify::fair_table(quantity)
+    )
 }

@@ -4,8 +4,8 @@ use super::{Findings, NAMED, clauses};
 use crate::error::option;
 use crate::model::Team;
 use crate::stats::MOSTLY_DRAWS;
-use crate::table::{BestRow, MISSED, NeededRow};
-use crate::words::{counted, listing, percent, points};
+use crate::table::{BestRow, NeededRow};
+use crate::words::{counted, listing, percent};
 
 pub struct Found<'a> {
     /// The best first, and the most needed first.
@@ -20,6 +20,8 @@ pub struct Found<'a> {
     pub tried: usize,
     /// Whether those were all the legal line-ups.
     pub is_exhaustive: bool,
+    /// Whether it played at least half of the battles that it was allowed.
+    pub has_used_battles: bool,
     pub order_matters: bool,
     /// Whether it tried other orders than that of the file's squads.
     pub passes_over_order: bool,
@@ -32,10 +34,10 @@ pub fn whom_it_needs(rows: &[NeededRow]) -> String {
         _ if rows.iter().all(|row| row.loss.is_none()) => {
             "No legal team was found with other heroes".into()
         }
-        none if none.is_empty() => format!(
-            "No hero that can be replaced is clearly worth over {} to the best team",
-            points(MISSED)
-        ),
+        none if none.is_empty() => match rows.iter().all(|row| row.loss.is_some()) {
+            true => "No hero is clearly a must-pick".into(),
+            false => "No hero that can be replaced is clearly a must-pick".into(),
+        },
         heroes => format!("The best team cannot do without {heroes}"),
     }
 }
@@ -89,6 +91,9 @@ impl Found<'_> {
         let tried = counted(self.tried, "line-up");
         notes.push(match self.is_exhaustive {
             true => format!("It tried every legal team: {tried}."),
+            false if !self.has_used_battles => {
+                format!("It tried {tried}, and there may be a better one.")
+            }
             false => format!(
                 "It tried {tried}, and there may be a better one; more {} search further.",
                 option("battles")

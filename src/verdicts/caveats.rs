@@ -116,7 +116,7 @@ impl fmt::Display for Caveat<'_> {
                 };
                 write!(
                     out,
-                    "Playing against the fixed team: {who}. To leave out any, such as monsters, \
+                    "Picked from: {who}. To leave out any, such as monsters, \
                      name them with {}.",
                     option("except")
                 )

@@ -2,7 +2,8 @@
 
 use super::{Findings, Verdict, clauses};
 use crate::error::option;
-use crate::goal::{Check, Miss};
+use crate::goal::{Check, Goal, Miss, Quantity};
+use crate::stats::FAIR_BAND;
 use crate::table::CheckRow;
 use crate::words::{counted, grouped};
 
@@ -53,6 +54,18 @@ pub fn overruled(path: &str) -> String {
     format!(
         "the value that you set for {path} changes nothing, as every goal's `given` has its own"
     )
+}
+
+/// The lines of an `[[expect]]` that asks for an even score.
+pub fn fair_goal(quantity: Quantity) -> [String; 3] {
+    let (min, max) = FAIR_BAND.into_inner();
+    let metric = Goal::between(quantity, min, max).metric.key();
+    [format!("metric = \"{metric}\""), format!("min = {min}"), format!("max = {max}")]
+}
+
+pub fn fair_table(quantity: Quantity) -> String {
+    let [metric, min, max] = fair_goal(quantity);
+    format!("an [[expect]] table with {metric}, {min} and {max}")
 }
 
 fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {

@@ -197,3 +197,18 @@ fn only_one_team_can_be_coached() {
     let command = "balance game.toml --style coached --set teams.styles.b=coached";
     sandbox.fails(command, 2, "both teams play in the style `coached`");
 }
+
+#[test]
+fn the_default_goal_is_given_as_lines_that_verify_can_check() {
+    let heroes = "heroes = { ox = { hp = 71, atk = 12 }, elf = { hp = 51, atk = 12 } }\n";
+    for (teams, metric) in [(DUEL, "score_a"), ("", "hero_score")] {
+        let (sandbox, metric) = (game(&[teams, heroes]), format!("metric = \"{metric}\""));
+        sandbox.fails("verify game.toml", 2, &metric);
+        let said = sandbox.ok(&format!("balance game.toml {OUT}")).stdout;
+        assert!(said.contains(&format!("{metric}, min = 0.45 and max = 0.55")), "{said}");
+        let notes = sandbox.read("out/patch.md");
+        let goal = notes.split("```").nth(1).unwrap().trim_start_matches("toml");
+        sandbox.write("mine.toml", sandbox.read("out/patched/game.toml") + goal);
+        sandbox.ok("verify mine.toml --seed 3 --no-charts");
+    }
+}

@@ -70,9 +70,14 @@ fn needed(mut heroes: Vec<NeededRow>) -> Chart {
             ],
         )
     });
-    let subtitle = format!(
-        "The best team’s score, less that of the best team found without each of its heroes, with its 95% interval.{cut}"
-    );
+    let is_close = |row: &NeededRow| !row.is_needed && row.loss.is_some_and(|it| it.low > MISSED);
+    let why = match heroes.iter().any(is_close) {
+        true => {
+            " One that only just clears the line is not marked: among several heroes, that can be luck."
+        }
+        false => "",
+    };
+    let subtitle = format!("Score lost if this hero is banned, with its 95% interval.{why}{cut}");
     let key = format!("Clearly more than {}", points(MISSED));
     let column = PlotColumn { rule: Some(100.0 * MISSED), ..PlotColumn::plain(axis) };
     Chart::new("needed", title, subtitle)

@@ -7,7 +7,7 @@ use crate::batch::Simulator;
 use crate::diagnostic::Problems;
 use crate::engine::tally::{Detail, Tally};
 use crate::error::option;
-use crate::goal::{Check, Evidence, Goal, Scope, TeamUse};
+use crate::goal::{Check, Evidence, Goal, Quantity, Scope, TeamUse};
 use crate::model::Scenario;
 use crate::scenario::file::expectation::Expectation;
 use crate::setting::{Case, Design, Path};
@@ -113,8 +113,8 @@ impl Trial {
         of_field.chain(self.battle.iter().map(|(_, most)| *most)).sum()
     }
 
-    /// Each check, with how many battles it rests on.
-    fn play(&self, teams: TeamUse, simulator: &Simulator) -> Result<Vec<(Check, u64)>> {
+    /// Each check, with how many battles it rests on. About `later` more will follow these.
+    fn play(&self, teams: TeamUse, later: u64, simulator: &Simulator) -> Result<Vec<(Check, u64)>> {
         let (design, mut found) = (&self.case.design, Vec::new());
         if let Some((scenario, most)) = &self.battle {
             let goals = goals::within(design, teams, Scope::Battle);
@@ -122,6 +122,7 @@ impl Trial {
             let story = has_story.then(|| simulator.story(scenario, *most, &goals)).transpose()?;
             let mut all: Option<Tally> = None;
             let (checks, battles) = until_settled(FIRST_LOOK, *most, |battles| {
+                simulator.expect_only(likely_left(&battles, *most) + later);
                 let mut tally = simulator.tally(scenario, battles, Detail::default())?;
                 if let Some(earlier) = all.take() {
                     let later = std::mem::replace(&mut tally, earlier);
@@ -141,6 +142,7 @@ impl Trial {
             let mut totals = vec![Totals::default(); matchups.len()];
             let first = FIRST_LOOK.div_ceil(matchups.len() as u64).max(2);
             let (checks, battles) = until_settled(first, *most, |battles| {
+                simulator.expect_only(likely_left(&battles, *most) * matchups.len() as u64 + later);
                 let more = field.play_some(&cast, matchups, battles, simulator)?;
                 totals.iter_mut().zip(more).for_each(|(total, more)| *total = *total + more);
                 let played = Played::from(totals.clone());
@@ -157,6 +159,11 @@ impl Trial {
         }
         Ok(found)
     }
+}
+
+/// The battles of this look and of one more. Most goals are settled long before the `most`.
+fn likely_left(look: &Range<u64>, most: u64) -> u64 {
+    most.min(2 * look.end) - look.start
 }
 
 /// Doubles the battles until more would change no result, or there are `most`. `play` adds some,
@@ -203,10 +210,16 @@ impl Question for Verify {
         self.design.check_goals()?;
         let cases = self.design.cases()?;
         if cases.is_empty() {
-            return Err(Error::input(
-                "the scenario has no goals to check; add an [[expect]] table, such as one with \
-                 metric = \"score_a\", min = 0.45 and max = 0.55",
-            ));
+            let design = &self.design;
+            let is_roster = !design.has_teams()
+                || design.has_squads()
+                || design.teams_only_sample_a_sheet()
+                || self.entry() != Entry::default();
+            let quantity = if is_roster { Quantity::HeroScore } else { Quantity::ScoreA };
+            return Err(Error::input(format!(
+                "the scenario has no goals to check; add one, such as {}",
+                verdicts::verify::fair_table(quantity)
+            )));
         }
         self.design.check_style_is_played(&cases)?;
         let budget = self.budget.map(|all| all / cases.len() as u64);
@@ -227,9 +240,10 @@ impl Question for Verify {
     fn answer(&self, trials: Vec<Trial>, simulator: &Simulator, _: &Checkpoint) -> Result<Answer> {
         let (mut checks, before) = (Vec::new(), simulator.played());
         for (place, trial) in trials.iter().enumerate() {
-            simulator.expect_only(trials[place..].iter().map(Trial::most_battles).sum());
+            let usual = ((simulator.played() - before) / place.max(1) as u64).max(FIRST_LOOK);
+            let later = trials[place + 1..].iter().map(|it| it.most_battles().min(usual)).sum();
             let given = Some(trial.case.label.clone()).filter(|label| !label.is_empty());
-            for (check, battles) in trial.play(self.team_use(), simulator)? {
+            for (check, battles) in trial.play(self.team_use(), later, simulator)? {
                 let Goal { metric, min, max } = check.goal;
                 let (met, in_doubt) = (check.is_met(), check.is_in_doubt());
                 let (subject, given) = (check.subject.name().map(String::from), given.clone());

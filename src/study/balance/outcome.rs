@@ -9,10 +9,13 @@ use crate::goal::Check;
 use crate::setting::Design;
 use crate::store::Answer;
 use crate::study::answers::inquiry;
-use crate::study::field::Field;
+use crate::study::field::{Entry, Field};
 use crate::study::{coach, goals};
 use crate::table::{GoalRow, PatchRow, frame};
-use crate::verdicts::balance::{Balanced, COPIES, GoalChange, Limit, NOTES, Obstacle, no_copies};
+use crate::verdicts::balance::{
+    Balanced, COPIES, GoalChange, Limit, NOTES, Obstacle, how_to_verify, no_copies,
+};
+use crate::verdicts::verify::fair_goal;
 use crate::verdicts::{Findings, Verdict};
 
 /// A guard this near its ceiling has held the search back.
@@ -34,6 +37,11 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
     findings.notes.extend(balanced.notes(&copies));
     findings.warnings.extend(plan.adjustables.warnings.iter().cloned().chain(no_copies(&copies)));
 
+    if let Some(quantity) = plan.unwritten.filter(|_| tested.is_success()) {
+        let has_options = plan.cases[0].entry != Entry::default();
+        findings.next = Some(how_to_verify(findings.next.take(), quantity, has_options));
+    }
+
     let row = |(parameter, new): (usize, f64)| {
         let adjustable = &plan.adjustables.free[parameter];
         PatchRow { path: adjustable.path.to_string(), old: adjustable.old, new }
@@ -43,7 +51,8 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
     let row = |it: &GoalChange| GoalRow::new(it.before, it.after, it.given, tested.is_fresh);
     let goals = Vec::from_iter(shown.map(row));
 
-    let notes = patch_notes::markdown(&findings, &patch, &goals, &copies);
+    let notes =
+        patch_notes::markdown(&findings, &patch, &goals, plan.unwritten.map(fair_goal), &copies);
     let mut answer = Answer::new(vec![frame(patch), frame(goals)], findings);
     answer.files.push((NOTES.into(), notes.into_bytes()));
     let style = plan.classroom().and_then(|_| plan.design.style_toml(coach::STYLE));

@@ -10,6 +10,7 @@ pub fn markdown(
     findings: &Findings,
     patch: &[PatchRow],
     goals: &[GoalRow],
+    unwritten_goal: Option<[String; 3]>,
     copies: &Copies,
 ) -> String {
     let mut lines = vec![
@@ -56,6 +57,13 @@ pub fn markdown(
         };
         format!("| {} | {} | {before} | {after} | {met} |", literal(&row.title()), row.bounds())
     }));
+    if let Some(goal) = unwritten_goal {
+        lines.push(format!(
+            "\nSo that `fairfight verify` checks the default goal too, add it to the end of the \
+             scenario:\n\n```toml\n[[expect]]\n{}\n```",
+            goal.join("\n")
+        ));
+    }
     if !copies.by_hand.is_empty() {
         lines.extend(
             [

@@ -6,7 +6,7 @@ use super::objectives::{self, Objective};
 use super::search::{Parameter, Point, Probing};
 use crate::diagnostic::Problems;
 use crate::error::option;
-use crate::goal::{Scope, Subject, TeamUse};
+use crate::goal::{Quantity, Scope, Subject, TeamUse};
 use crate::model::Team;
 use crate::setting::path::Owner;
 use crate::setting::{Adjustable, Adjustables, Case, Design, Path, Players};
@@ -32,6 +32,8 @@ pub(crate) struct BalancePlan {
     /// Those of all the fields, in alphabetical order.
     pub(super) heroes: Vec<String>,
     pub(super) goals: Vec<Objective>,
+    /// What must be fair though no `[[expect]]` says so.
+    pub(super) unwritten: Option<Quantity>,
     pub(super) adjustables: Adjustables,
     /// One for each free adjustable.
     pub(super) parameters: Vec<Parameter>,
@@ -123,7 +125,17 @@ impl BalancePlan {
         let adjustables = adjustables(balance, &planned, &heroes)?;
         check_counts(heroes.len(), adjustables.free.len())?;
         let parameters = adjustables.free.iter().map(|it| parameter(it, &heroes)).collect();
-        Ok(Self { design: design.clone(), cases: planned, heroes, goals, adjustables, parameters })
+        let fair = if planned[0].field.is_some() { Quantity::HeroScore } else { Quantity::ScoreA };
+        let unwritten = needs_fair.then_some(fair);
+        Ok(Self {
+            design: design.clone(),
+            cases: planned,
+            heroes,
+            goals,
+            unwritten,
+            adjustables,
+            parameters,
+        })
     }
 
     pub(super) fn unchanged(&self) -> Point {

@@ -8,7 +8,7 @@ mod trend;
 pub use entrants::{Note, Ranked};
 pub use heroes::{Heroes, tell_of_pairs};
 pub use limits::{Sample, Stalemates};
-pub use trend::{advice_on_the_trend, against_the_trend};
+pub use trend::{advice_on_the_trend, against_the_trend, bent_trend};
 
 use super::{Verdict, clauses};
 use crate::table::Shard;

@@ -1,8 +1,21 @@
 //! Who is strong or weak for its cost.
 
+use crate::error::option;
 use crate::table::{Fairness, TrendRow};
 use crate::verdicts::{Verdict, clauses};
 use crate::words::{counted, listing, number, points};
+
+/// The warning that these `enemies`, if any, entered with none of the `attribute`.
+pub fn bent_trend(enemies: &[&str], attribute: &str) -> Option<String> {
+    (!enemies.is_empty()).then(|| {
+        format!(
+            "the trend counts {}, only in team b and with 0 {attribute}; a boss bends it, so leave \
+             any out with {}, or with `except` under [squads]",
+            listing(enemies.iter().copied(), 3),
+            option("except")
+        )
+    })
+}
 
 /// `rows` have the strongest for its `attribute` first. Fair is within `reach` of the trend.
 pub fn against_the_trend(rows: &[TrendRow], attribute: &str, reach: f64) -> Verdict {

@@ -38,6 +38,27 @@ fn entrants(sandbox: &Sandbox, options: &str) -> String {
 }
 
 #[test]
+fn a_boss_without_a_cost_does_not_bend_the_trend_in_silence() {
+    let sandbox = Sandbox::new();
+    let game = "attributes = { hp = {}, gold = 0 }
+        rules = { health = 'hp', damage = 'd6' }
+        teams = { a = ['ant'], b = ['boss', 'bee'] }
+        [heroes]
+        ant = { hp = 10, gold = 1 }
+        bee = { hp = 12, gold = 2 }
+        cat = { hp = 14, gold = 3 }
+        boss = { hp = 90 }";
+    sandbox.write("game.toml", game);
+    for (options, warns) in
+        [("", true), ("--except boss", false), ("--set heroes.cat.gold=0", false)]
+    {
+        let command = "tournament game.toml --by gold --battles 100 --no-charts --force";
+        let said = sandbox.ok(&format!("{command} {options}")).stderr;
+        assert_eq!(said.contains("the trend counts boss, only in team b"), warns, "{said}");
+    }
+}
+
+#[test]
 fn only_legal_squads_enter_and_flags_override_the_table() {
     let sandbox = game(BUDGET);
     assert_eq!(entrants(&sandbox, ""), "ant+bee ant+cat ant+knight bee+cat bee+knight");

@@ -40,10 +40,7 @@ pub fn scores(
         ([best, .., worst], Some(by)) => {
             let [least, most] =
                 [worst, best].map(|it| format!("{} for {}", percent(it.mean_score), it.hero));
-            format!(
-                "Whatever their {}, the heroes’ scores run from {least} to {most}",
-                printable(by)
-            )
+            format!("Ignoring {}, the heroes’ scores run from {least} to {most}", printable(by))
         }
         _ => source.headline().replace('`', ""),
     };

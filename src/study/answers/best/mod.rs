@@ -105,6 +105,7 @@ impl Best {
         plan: &BestPlan,
         confirmed: &[Confirmed],
         tried: (usize, bool),
+        has_used_battles: bool,
         order_matters: bool,
     ) -> Result<Answer> {
         let BestPlan { field, wardrobe, .. } = plan;
@@ -171,6 +172,7 @@ impl Best {
             has_prices: self.options.items && self.design.has_prices(),
             tried: tried.0,
             is_exhaustive: tried.1,
+            has_used_battles,
             order_matters,
             passes_over_order: order_matters
                 && self.design.squads().order.is_some()
@@ -248,6 +250,7 @@ impl Question for Best {
             effort,
         );
 
+        let before = simulator.played();
         simulator.expect(effort);
         let standings = search.best(&squads, squads.len() as f64 == field.possible_squads())?;
         simulator.expect_only(effort / 4);
@@ -262,6 +265,7 @@ impl Question for Best {
             &plan,
             &confirmed,
             (search.tried(), search.is_exhaustive),
+            2 * (simulator.played() - before) >= effort,
             order_matters || field.size() == 1,
         )
     }

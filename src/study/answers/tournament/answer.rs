@@ -14,7 +14,7 @@ use crate::study::field::{Cast, FEWEST_BATTLES, Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, frame};
 use crate::verdicts::Findings;
 use crate::verdicts::tournament::{
-    Heroes, TRY_BEST, advice_on_the_trend, against_the_trend, shard_is_played,
+    Heroes, TRY_BEST, advice_on_the_trend, against_the_trend, bent_trend, shard_is_played,
 };
 
 /// What hero scores are played for.
@@ -128,6 +128,10 @@ impl Tournament {
             rows.sort_by_key(|row| &row.hero);
             (trend::judge(&rows, values, &field.scores(played), self.options.reach()), attribute)
         });
+        if let Some((rows, attribute)) = &by {
+            let enemies = trend::unpriced_enemies(&self.design, rows);
+            findings.warnings.extend(bent_trend(&enemies, attribute));
+        }
         let so_far = std::mem::take(&mut findings.verdict);
         findings.verdict = match (unread, &by) {
             (Some(unread), _) => judged.are_alike(unread).then(so_far),

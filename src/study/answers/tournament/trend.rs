@@ -3,6 +3,7 @@
 use super::ranking::ranked;
 use crate::diagnostic::{Problem, Span};
 use crate::error::option;
+use crate::model::Team;
 use crate::setting::Design;
 use crate::stats::{Confidence, Estimate, Interval};
 use crate::table::{Fairness, HeroRow, TrendRow};
@@ -31,6 +32,14 @@ pub fn values(design: &Design, attribute: &str, heroes: &[String]) -> Result<Vec
         return Err(refuse("needs three heroes or more, as any two lie on a line".into()));
     }
     Ok(values)
+}
+
+/// Those who look like a boss that nobody priced: only in team b, and at 0 where no other hero is.
+pub fn unpriced_enemies<'a>(design: &Design, rows: &'a [TrendRow]) -> Vec<&'a str> {
+    let [ours, theirs] = Team::BOTH.map(|team| design.heroes_of(team));
+    let free = || rows.iter().filter(|row| row.value == 0.0).map(|row| &row.hero);
+    let are_enemies = free().all(|hero| theirs.contains(hero) && !ours.contains(hero));
+    free().filter(|_| are_enemies).map(String::as_str).collect()
 }
 
 /// The strongest for its value first. A hero is fair within `reach` of the least-squares line.

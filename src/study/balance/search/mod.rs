@@ -5,6 +5,7 @@
 //!    roughly, then finely, and then correct the result at full effort.
 //! 2. *Look afar* (`region`), and descend again from any point that is better. Far from the goals,
 //!    stack long moves (`long_moves`). Near them, or with a patch of few entries, race points (`race`).
+//!    If a goal is still missed, race the points that sliding one parameter gives (`slides`).
 //! 3. *Prune* the entries that the goals can do without, and round those that they allow to be round.
 //!
 //! Every choice follows from the readings, so the same readings give the same patch.
@@ -18,6 +19,7 @@ mod probing;
 mod race;
 mod region;
 mod rounding;
+mod slides;
 mod step;
 mod trial;
 
@@ -30,7 +32,8 @@ use long_moves::stack_long_moves;
 pub use parameter::{Parameter, Point};
 pub use probing::Probing;
 use race::{Race, run_race};
-use region::Region;
+use region::{Region, affordable_points};
+use slides::slides;
 use trial::Trials;
 pub use trial::{Effort, Evaluator, FULL, GLANCE, Readings, Trial};
 
@@ -42,6 +45,9 @@ const MARGINS: [f64; 2] = [3.0, 4.5];
 /// A miss of this much, beyond the margin, is not worth refining: about eight points of score.
 const HOPELESS: f64 = 0.33;
 const MOST_LOOKS: usize = 6;
+const MOST_SLIDES: usize = 3;
+/// A slide may leave this share of the miss, so that a goal out of reach soon ends the race.
+const LEFT_BY_A_SLIDE: f64 = 0.5;
 /// A race has no chance of meeting a better patch with more entries than this.
 const FEW_ENTRIES: usize = 4;
 /// While goals are missed, a change must take this share off the miss to be worth making.
@@ -137,7 +143,28 @@ impl<'a> Search<'a> {
             }
             best = found;
         }
+        let best = self.slide(best)?;
         self.prune(best)
+    }
+
+    /// Mends a miss with one parameter at a time. It is cheap, and so is tried even if the plan is spent.
+    fn slide(&mut self, mut best: Trial) -> Result<Trial> {
+        for _ in 0..MOST_SLIDES {
+            let miss = self.miss(&best);
+            if miss == 0.0 || self.trials.evaluator.probing() == Probing::InCrowds {
+                break;
+            }
+            let bar = self.trials.burden(&best.point) + DEAR * LEFT_BY_A_SLIDE * miss;
+            let race = Race { price: DEAR, bar, margin: self.margins[0] };
+            let points =
+                slides(self.trials.parameters, &best.point, affordable_points(&self.trials));
+            let leaders = run_race(&mut self.trials, &best.point, points, &race)?;
+            match self.winner(&leaders).filter(|found| self.is_better(found, &best)) {
+                Some(found) => best = self.trials.again(&found, FULL)?,
+                None => break,
+            }
+        }
+        Ok(best)
     }
 
     /// A patch like `trial` with more to spare, for when fresh battles did not confirm that.
@@ -217,9 +244,14 @@ impl<'a> Search<'a> {
         } else {
             return Ok(None);
         };
-        let leaders = run_race(&mut self.trials, &region, &race)?;
+        let points = region.points(&self.trials);
+        let leaders = run_race(&mut self.trials, region.centre, points, &race)?;
+        Ok(self.winner(&leaders))
+    }
+
+    fn winner(&self, leaders: &[Trial]) -> Option<Trial> {
         let met = leaders.iter().find(|trial| self.miss(trial) == 0.0);
-        Ok(met.or(leaders.first()).cloned())
+        met.or(leaders.first()).cloned()
     }
 
     /// Drops entries, the largest first, or else rounds them, as long as the goals are met as well.

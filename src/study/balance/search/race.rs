@@ -1,7 +1,7 @@
 //! A race among points from far and wide, for what steps cannot find: a smaller patch beyond a
 //! ridge, or the one value that fits a narrow goal. Fewer go on to each higher effort.
 
-use super::region::Region;
+use super::parameter::Point;
 use super::trial::{FULL, Trial, Trials};
 use crate::Result;
 
@@ -20,12 +20,17 @@ pub struct Race {
 }
 
 /// The best few that beat the bar at full effort, best first.
-pub fn run_race(trials: &mut Trials, region: &Region, race: &Race) -> Result<Vec<Trial>> {
+pub fn run_race(
+    trials: &mut Trials,
+    near: &Point,
+    mut points: Vec<Point>,
+    race: &Race,
+) -> Result<Vec<Trial>> {
     let Race { price, bar, margin } = *race;
-    let mut points = region.points(trials);
+
     let mut leaders = Vec::new();
     for effort in 0..=FULL {
-        let found = trials.many(region.centre, &points, effort)?;
+        let found = trials.many(near, &points, effort)?;
         let merit = |trial: &Trial, margin| {
             trials.burden(&trial.point) + price * trials.miss(trial, margin)
         };

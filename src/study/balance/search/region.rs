@@ -13,6 +13,11 @@ const MOST_MOVED: usize = 6;
 /// With no limit on size, the fewest points along one parameter reach this far, and one more to its end.
 const FAR: f64 = 3.0;
 
+/// About as many as can be read, at the least effort, for the price of one full reading.
+pub fn affordable_points(trials: &Trials) -> usize {
+    (1.0 / trials.evaluator.share(0)).min(MOST_POINTS) as usize
+}
+
 pub struct Region<'a> {
     pub centre: &'a Point,
     /// Only patches smaller than this.
@@ -20,9 +25,8 @@ pub struct Region<'a> {
 }
 
 impl Region<'_> {
-    /// About as many as can be read, at the least effort, for the price of one full reading.
     pub fn points(&self, trials: &Trials) -> Vec<Point> {
-        let count = (1.0 / trials.evaluator.share(0)).min(MOST_POINTS) as usize;
+        let count = affordable_points(trials);
         self.all(trials.parameters, count).unwrap_or_else(|| self.sample(trials.parameters, count))
     }
 

@@ -289,3 +289,17 @@ fn a_goal_between_two_coarse_steps_is_met_with_a_dearer_number() {
     let rates = |x: &[f64]| Some(vec![chance(12.0 * (x[0] - 5.0) + 8.5 - 1.3 * (x[1] - 43.0))]);
     assert!(solve(&parameters, &[FAIR], rates).1);
 }
+
+#[test]
+fn a_miss_is_mended_from_the_next_coarse_step_even_if_the_plan_is_spent() {
+    // At 4 the score is 42%, and the second number can only lower it. At 5 it is 66%.
+    let parameters = [parameter(12.0, 1.0, 12.0), parameter(43.0, 43.0, 64.0)];
+    let rates = |x: &[f64]| Some(vec![chance(12.0 * (x[0] - 5.0) + 8.0 - 2.0 * (x[1] - 43.0))]);
+    let (mut game, point) = (Game::new(&parameters, rates), vec![-8, 0]);
+    let readings = game.read(&point, std::slice::from_ref(&point), FULL).unwrap().remove(0);
+    let stuck = Trial { point, readings: readings.unwrap(), effort: FULL };
+    let mut search = Search::new(&parameters, &[FAIR], &mut game, stuck.clone(), stuck.clone());
+    search.trials.again(&stuck, FULL).unwrap();
+    assert!(search.trials.is_spent());
+    assert_eq!(search.slide(stuck).unwrap().point, [-7, 3]);
+}

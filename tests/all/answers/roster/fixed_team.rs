@@ -55,7 +55,7 @@ fn those_who_meet_a_fixed_team_are_named_up_to_a_dozen() {
     assert_says(&against_boss(12, 4), "h09, h10 and h11. To leave out any");
     assert_says(
         &against_boss(13, 4),
-        "team: 13 heroes. To leave out any, such as monsters, name them with `except`",
+        "Picked from: 13 heroes. To leave out any, such as monsters, name them with `except`",
     );
 }
 
@@ -77,7 +77,7 @@ fn a_boss_joins_no_party_unless_it_is_named() {
         let run = |command: &str| {
             let said = sandbox.run(&format!("{command} {options} --size 2 {also}")).stdout;
             assert_eq!(said.contains(left_out), also.is_empty(), "{said}");
-            let entered = said.split("Playing against the fixed team: ").nth(1).unwrap();
+            let entered = said.split("Picked from: ").nth(1).unwrap();
             assert_eq!(
                 entered.starts_with("boss, ") || entered.contains(", boss, "),
                 !also.is_empty(),

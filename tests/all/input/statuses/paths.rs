@@ -160,10 +160,9 @@ fn a_patched_copy_has_the_new_numbers_and_settings() {
     let sandbox = sandbox(CRYPT);
     let settings = "--set statuses.ward.tags=debuff --set powers.drink.on=hurts+kills --set statuses.stun.turns=none --set powers.brood.summon.hp=40";
     let adjust = "--adjust statuses.*.effect.attack=-3..0 --adjust powers.brood.summon.hp=1..40";
-    let ran = sandbox.run(&format!(
-        "balance game.toml {settings} {adjust} --battles 200 --out patch --no-charts"
-    ));
-    assert!(ran.code < 2, "{}", ran.stderr);
+    // Against so strong a priest, a weaker summon makes the fight even.
+    let options = "--set heroes.priest.attack=14 --battles 2k --out patch --no-charts";
+    sandbox.ok(&format!("balance game.toml {settings} {adjust} {options}"));
     let copy = &checked(&sandbox, "patch/patched/game.toml")["scenario"];
     assert!(copy["powers"]["brood"]["summon"]["hp"].as_u64().unwrap() < 40);
     assert_eq!(copy["powers"]["drink"]["on"], json!(["hurts", "kills"]));
