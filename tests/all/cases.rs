@@ -78,3 +78,14 @@ fn every_example_scenario_loads_and_plays_without_a_warning() {
     }
     assert!(played >= 4);
 }
+
+#[test]
+fn the_goals_of_the_tutorial_and_the_recipes_can_be_checked() {
+    let sandbox = crate::support::Sandbox::new();
+    for file in ["tutorial/arena", "tutorial/dungeon", "recipes/levels"] {
+        let mut command = sandbox.command("verify --battles 300 --no-charts --force --out out");
+        let ran =
+            crate::support::Ran::of(command.arg(project_file(&format!("configs/{file}.toml"))));
+        assert!(ran.code < 2 && !sandbox.rows("out/checks.csv").is_empty(), "{file}: {ran:#?}");
+    }
+}

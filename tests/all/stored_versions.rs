@@ -37,7 +37,7 @@ fn version(number: u32) -> Sandbox {
     sandbox
 }
 
-/// Each version from 2 on, as they all have the same lists of commands.
+/// Each version from 2 on, as they all have lists of commands.
 fn later_versions() -> impl Iterator<Item = u32> {
     let newest = fs::read_dir(project_file("tests/data/formats")).unwrap().count();
     2..=newest as u32
@@ -158,7 +158,7 @@ fn every_command_of_later_versions_keeps_its_folder_hash_columns_json_keys_and_b
 
 fn assert_kept(number: u32) {
     let (sandbox, untouched) = (version(number), version(number));
-    assert_commands_keep_their_promises(&sandbox, 14);
+    assert_commands_keep_their_promises(&sandbox, if number == 2 { 14 } else { 19 });
     for table in
         ["run/battles", "run/powers", "run/story_health", "squads/matchups", "replay/track"]
     {
@@ -211,7 +211,7 @@ fn later_versions_are_merged_without_playing_again_what_they_hold() {
 
 fn assert_merged(number: u32) {
     let sandbox = version(number);
-    for (name, command) in &listed(&sandbox, "shards.txt", 3) {
+    for (name, command) in &listed(&sandbox, "shards.txt", if number == 2 { 3 } else { 4 }) {
         let merged = sandbox.ok(&format!("merge {name} --no-charts --out merged --force"));
         let afresh = sandbox.ok(&format!("{command} --out afresh --force"));
         assert_work_is_kept(number, command, &merged, &afresh);

@@ -63,6 +63,29 @@ fn a_new_key_that_changes_no_rule_changes_no_battle() {
 }
 
 #[test]
+fn engines_agree_on_the_new_keys_that_make_nothing_eventful() {
+    let mut won_on_time = 0;
+    for seed in 0..120 {
+        let plain = random_own_scenario(seed, 4);
+        let (mut rules, mut powers) =
+            (Rules { max_rounds: 4, ..plain.rules().clone() }, plain.powers().to_vec());
+        rules.own.timeout = [Timeout::A, Timeout::B][seed as usize % 2];
+        for (place, power) in powers.iter_mut().enumerate() {
+            if power.affects == Affects::Enemies && power.own.overrides.damage.is_some() {
+                power.own.as_attack = Some(place % 2 == 0);
+            }
+            power.own.priority =
+                Some(Formula::parse(["0.5", "-0", "0", "0.25"][place % 4]).unwrap());
+        }
+        let scenario = assemble(rules, powers, teams_of(&plain));
+        assert!(!scenario.compiled().laws().is_eventful, "seed {seed}");
+        let tally = assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
+        won_on_time += tally.lengths.get(&4).map_or(0, |by| by[seed as usize % 2].count);
+    }
+    assert!(won_on_time > 500, "{won_on_time}");
+}
+
+#[test]
 fn a_mirror_favours_neither_team_under_any_order_or_deaths() {
     let mut decided = [[0; 4]; 4];
     for seed in (0..660).filter(|seed| seed % 3 != 0 && seed % 30 != 7) {
