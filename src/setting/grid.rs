@@ -350,7 +350,7 @@ mod tests {
         );
         assert_refused(
             grid(&design, &[thousand, "rules.damage_base=0..1000"], false),
-            "1001000 points",
+            "1001000 variants",
         );
         assert_refused(
             grid(&design, &[thousand, "rules.damage_base=1,2"], true),
