@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn each_cue_has_words_of_its_own() {
         let words = BTreeSet::from_iter(Cue::all().map(Cue::words));
-        assert_eq!([words.len(), Cue::all().count()], [(7 * 2 + 2) * 4 + 3; 2]);
+        assert_eq!([words.len(), Cue::all().count()], [(7 * 2 + 2) * 4 + 4; 2]);
         for text in ["ally is hurt", "kills", "anyone turn ends", "fight starts"] {
             assert!(words.contains(text), "{text}");
         }

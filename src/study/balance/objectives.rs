@@ -129,8 +129,8 @@ pub fn guards(
         ((100.0 * (now(statistic).estimate + more)).ceil() / 100.0).min(MOSTLY_DRAWS)
     };
     let has_battle = goals.iter().any(|it| it.case == case && it.is_of_battle());
-    let wholes: [(fn(Quantity) -> Statistic, _); 2] =
-        [(Statistic::Battle, has_battle), (Statistic::Field, field.is_some())];
+    let wholes =
+        [(Statistic::Battle as fn(_) -> _, has_battle), (Statistic::Field, field.is_some())];
     let mut ceilings = Vec::new();
     for (of, _) in wholes.into_iter().filter(|&(of, is_played)| is_played && !wants_draws(of)) {
         let rounds = now(of(Quantity::MeanRounds)).estimate.max(floor(of(Quantity::MeanRounds)));

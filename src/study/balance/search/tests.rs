@@ -227,9 +227,11 @@ fn a_value_stays_in_tens_or_else_in_fives_where_one_will_do() {
     }
 }
 
+type Scores = Option<Vec<f64>>;
+
 /// Heroes with health in tens and attack in fives, each of which does a little to its score, and the
 /// opposite to all the others' together. A hidden gift sets the scores some 12 points apart.
-fn league(heroes: usize) -> (Vec<Parameter>, Vec<Constraint>, impl Fn(&[f64]) -> Option<Vec<f64>>) {
+fn league(heroes: usize) -> (Vec<Parameter>, Vec<Constraint>, impl Fn(&[f64]) -> Scores) {
     let of_hero = |hero: usize| {
         let numbers: [(_, &[f64]); 2] =
             [(600 + 70 * (hero % 9), &[10.0, 5.0]), (60 + 5 * (hero % 13), &[5.0])];
