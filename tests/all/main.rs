@@ -9,6 +9,7 @@ mod cookbook;
 mod credit;
 mod determinism;
 mod dungeons;
+mod exact_play;
 mod floors;
 mod folders;
 mod games;
