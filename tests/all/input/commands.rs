@@ -29,7 +29,7 @@ fn check_takes_a_roster_without_teams() {
     sandbox.write("roster.toml", sandbox.read("duel.toml").split("[teams]").next().unwrap());
     let document = sandbox.ok("check roster.toml --json").json();
     assert_eq!((&document["members"][1]["id"], &document["unused"]), (&json!("vex"), &json!([])));
-    assert!(sandbox.ok("check roster.toml").stdout.contains("only `tournament`"));
+    assert!(sandbox.ok("check roster.toml").stdout.contains("no teams, so use `tournament`"));
 }
 
 #[test]
