@@ -58,7 +58,7 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
     let axis = "Score that is lost without it, in percentage points";
     let (plot, cut) = around_zero(axis, differences.collect(), None);
     let subtitle = format!(
-        "The team learned to play without each power in turn. Those that it hardly uses are left out. \
+        "The team learned to play without each power in turn. Some that it hardly uses may be left out. \
          Error bars are 95% intervals.{cut}"
     );
     let chart =

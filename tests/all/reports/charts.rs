@@ -234,7 +234,7 @@ fn no_title_picks_one_of_two_that_tie() {
     let names = ["x", "y"].map(String::from);
     sandbox.write("twins.toml", super::roster(&names, &names[..1], &names[..1]));
     let charts = drawn(&sandbox, "run twins.toml --battles 2000").join(" ");
-    assert_shows(&charts, &["hit about equally hard", "2 members each deal"]);
+    assert_shows(&charts, &["hit about equally hard", "2 members deal between"]);
     assert_shows(
         &drawn(&sandbox, "weights twins.toml --battles 4000")[0],
         &["No one attribute matters most"],

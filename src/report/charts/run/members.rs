@@ -97,7 +97,7 @@ fn title(source: &StoredStudy, members: &[SuperRow]) -> String {
         Some(match active.len() {
             1 => format!("{} {verb}s {most} {what}", name(active[0])),
             count if least == most => format!("{count} members each {verb} {most} {what}"),
-            count => format!("{count} members each {verb} {least} to {most} {what}"),
+            count => format!("{count} members {verb} between {least} and {most} {what}"),
         })
     };
     let by_members = match (doing(0, "deal"), doing(1, "drain")) {
