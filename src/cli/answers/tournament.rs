@@ -4,7 +4,6 @@ use super::cells::{self, Most, points};
 use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments, watch};
-use crate::study::answers::Question;
 use crate::table::{
     Command, HeroRow, RatingRow, Shard, SlotRow, Tables, TournamentOptions, TrendRow,
 };
@@ -68,22 +67,17 @@ impl TournamentCommand {
         if self.slot.is_none() {
             refuse_idle(&self.simulation.set, self.entry.against.as_deref())?;
         }
-        let (against, question) = (self.entry.against.as_deref(), |it: &Design| self.question(it));
-        if self.watch {
-            return watch::watch_question(
-                &self.file,
-                against,
-                &self.simulation,
-                question,
-                Tournament::within,
-            );
-        }
-        let design = self.simulation.load_against(&self.file, against)?;
-        let tournament = self.question(&design);
-        self.simulation.ask(&tournament, |results| match tournament.command() {
-            Command::Tournament(options) => details(results, &options),
-            _ => Ok(String::new()),
-        })
+        let source = (&*self.file, self.entry.against.as_deref(), &self.simulation);
+        watch::ask_or_watch(
+            self.watch,
+            source,
+            |it| self.question(it),
+            Tournament::within,
+            |results| match &results.manifest.study.command {
+                Command::Tournament(options) => details(results, options),
+                _ => Ok(String::new()),
+            },
+        )
     }
 
     fn question(&self, design: &Design) -> Tournament {

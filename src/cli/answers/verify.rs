@@ -36,18 +36,8 @@ pub struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn execute(self) -> Result<Exit> {
-        let (against, question) = (self.entry.against.as_deref(), |it: &Design| self.question(it));
-        if self.watch {
-            return watch::watch_question(
-                &self.file,
-                against,
-                &self.simulation,
-                question,
-                Verify::within,
-            );
-        }
-        let design = self.simulation.load_against(&self.file, against)?;
-        self.simulation.ask(&self.question(&design), details)
+        let source = (&*self.file, self.entry.against.as_deref(), &self.simulation);
+        watch::ask_or_watch(self.watch, source, |it| self.question(it), Verify::within, details)
     }
 
     fn question(&self, design: &Design) -> Verify {

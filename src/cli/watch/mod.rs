@@ -93,14 +93,18 @@ pub fn watch(
     }
 }
 
-/// Watches a question. `within` gives a rough version of about so many battles, for a seed.
-pub fn watch_question<Q: Question>(
-    file: &Path,
-    against: Option<&str>,
-    simulation: &Simulation,
+/// Answers a question once, with `details` under it, or at every save if it `is_watched`. `within`
+/// gives a rough version of about so many battles, for a seed.
+pub fn ask_or_watch<Q: Question>(
+    is_watched: bool,
+    (file, against, simulation): (&Path, Option<&str>, &Simulation),
     question: impl Fn(&Design) -> Q + Sync,
     within: fn(&Q, u64, u64) -> Result<Option<Q>>,
+    details: impl FnOnce(&Results) -> Result<String>,
 ) -> Result<Exit> {
+    if !is_watched {
+        return simulation.ask(&question(&simulation.load_against(file, against)?), details);
+    }
     watch(file, against, simulation, &|design, budget, simulator| {
         let asked = match budget {
             Some(budget) => within(&question(design), budget, simulator.seed())?,
