@@ -267,3 +267,20 @@ fn a_change_is_coloured_only_as_its_table_judges_it() {
         );
     }
 }
+
+#[test]
+fn a_sweep_names_one_attack_as_changing_most_only_if_it_does() {
+    let sandbox = Sandbox::new();
+    let game = "attributes = { hp = 60 }\nconstants = { x = 1, y = 1 }\nrules.health = 'hp'\n\
+        powers = { cut.damage = 'd4 + x', jab.damage = 'd4 + x + y' }\n\
+        heroes = { elk.powers = ['cut'], ox.powers = ['jab'] }\nteams = { a = ['elk'], b = ['ox'] }";
+    sandbox.write("game.toml", game);
+    for (axis, title) in [
+        ("constants.x=1,4", "about equally for elk · cut and ox · jab"),
+        ("constants.y=1,4", "changes most for ox · jab"),
+        ("attributes.hp.default=60,70", "shows no clear change"),
+    ] {
+        let charts = drawn(&sandbox, &format!("sweep game.toml --vary {axis} --battles 100"));
+        assert_shows(&charts[1], &[title]);
+    }
+}

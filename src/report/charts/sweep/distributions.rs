@@ -1,5 +1,7 @@
 //! How the damage of a hit and the length of a battle are spread, along each axis.
 
+use std::collections::BTreeSet;
+
 use super::Dimensions;
 use super::dimension::AxisSlots;
 use super::means_by_slot::along_each;
@@ -15,11 +17,13 @@ use crate::report::plot::{
 };
 use crate::stats::Interval;
 use crate::table::{DamageRow, RoundRow};
-use crate::words::amount;
+use crate::words::{amount, listing};
 
 const MOST_DIMENSIONS: usize = 3;
 /// With more attacks than this, each team's are shown together.
 const MOST_ATTACKS: usize = 6;
+/// A change that is this share of the widest looks the same on the chart.
+const ABOUT_LEVEL: f64 = 0.95;
 /// The opacity of the band from the 5th to the 95th percentile, and of the middle half over it.
 const OUTER: f64 = 0.14;
 const INNER: f64 = 0.24;
@@ -28,6 +32,8 @@ const INNER: f64 = 0.24;
 struct Spread {
     slot: usize,
     mean: f64,
+    /// How far luck may have moved the mean.
+    margin: f64,
     /// The 5th, 25th, 75th and 95th.
     percentiles: Option<[f64; 4]>,
 }
@@ -58,7 +64,12 @@ impl CountsBySlot {
     fn spreads(&self, dimension: usize) -> Vec<Spread> {
         let spread = |(slot, counts): (usize, &Counts)| {
             let percentiles = Some(counts.percentiles([5, 25, 75, 95]).map(|value| value as f64));
-            Some(Spread { slot, mean: counts.mean()?, percentiles })
+            Some(Spread {
+                slot,
+                mean: counts.mean()?,
+                margin: counts.mean_interval().margin(),
+                percentiles,
+            })
         };
         self.0[dimension].iter().enumerate().filter_map(spread).collect()
     }
@@ -102,21 +113,39 @@ pub fn damage(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
             spreads: tally.spreads(dimension),
         }));
     }
-    let Some((widest, [least, most])) = widest_swing(&series) else { return Ok(no_hits()) };
-    let title = match [least, most].map(|spread| amount(spread.mean)) {
-        [from, to] if from == to => {
-            "The damage of a hit barely changes across the sweep".to_owned()
-        }
-        [from, to] => format!(
-            "The average hit changes most for {}: from {from} damage (at {}) to {to} (at {})",
-            widest.name,
-            widest.place(least, slots.len() > 1),
-            widest.slots.labels[most.slot]
-        ),
-    };
+    let Some(title) = damage_title(&series, slots.len() > 1) else { return Ok(no_hits()) };
     let subtitle = format!("Damage of one hit, by {whose}.{}", pooling_note(dimensions));
     let chart = Chart::new("damage", title, subtitle);
     Ok(with_panels(chart, &series, "Damage of one hit", palette::MUTED))
+}
+
+/// It names one series as changing most only if no other comes near. `None` if there were no hits.
+fn damage_title(series: &[Series], with_axis: bool) -> Option<String> {
+    let (widest, [least, most]) = widest_swing(series)?;
+    let [from, to] = [least, most].map(|spread| amount(spread.mean));
+    // The ends are picked from many values, so their intervals must be well apart.
+    let is_clear = |swing: Interval| swing.estimate > 1.5 * swing.margin();
+    let swings = series.iter().filter_map(|one| Some((one, swing(one.ends()?))));
+    let swings = Vec::from_iter(swings);
+    if from == to || !swings.iter().any(|(_, swing)| is_clear(*swing)) {
+        return Some("The damage of a hit shows no clear change across the sweep".into());
+    }
+    let top = swing([least, most]);
+    let level = swings.iter().filter(|(_, swing)| swing.high >= ABOUT_LEVEL * top.low);
+    let level = BTreeSet::from_iter(level.map(|(one, _)| &one.name));
+    Some(match level.len() {
+        1 => format!(
+            "The average hit changes most for {}: from {from} damage (at {}) to {to} (at {})",
+            widest.name,
+            widest.place(least, with_axis),
+            widest.slots.labels[most.slot]
+        ),
+        _ => format!(
+            "The average hit changes by up to {} damage, about equally for {}",
+            amount(top.estimate),
+            listing(level, 4)
+        ),
+    })
 }
 
 pub fn lengths(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
@@ -167,7 +196,7 @@ fn mean_lengths(
 ) -> Result<Vec<Vec<Spread>>> {
     let pools = along_each(source, dimensions, slots, |row| row.mean_rounds)?;
     let spread = |(slot, mean): (usize, &Option<Interval>)| {
-        Some(Spread { slot, mean: mean.as_ref()?.estimate, percentiles: None })
+        mean.map(|it| Spread { slot, mean: it.estimate, margin: it.margin(), percentiles: None })
     };
     Ok(pools.iter().map(|pools| pools.iter().enumerate().filter_map(spread).collect()).collect())
 }
@@ -184,14 +213,14 @@ fn pooling_note(dimensions: &Dimensions) -> String {
     }
 }
 
-/// The series whose mean moves most, with the spreads where it is least and greatest.
+fn swing([least, most]: [Spread; 2]) -> Interval {
+    Interval::around(most.mean - least.mean, least.margin + most.margin)
+}
+
+/// The series whose mean moves most, with its ends.
 fn widest_swing<'a>(series: &'a [Series]) -> Option<(&'a Series<'a>, [Spread; 2])> {
-    let by_mean = |one: &&Spread, other: &&Spread| one.mean.total_cmp(&other.mean);
-    let ends = |one: &'a Series| {
-        Some((one, [*one.spreads.iter().min_by(by_mean)?, *one.spreads.iter().max_by(by_mean)?]))
-    };
-    let swing = |[least, most]: &[Spread; 2]| most.mean - least.mean;
-    series.iter().filter_map(ends).max_by(|one, other| swing(&one.1).total_cmp(&swing(&other.1)))
+    let all = series.iter().filter_map(|one| Some((one, one.ends()?)));
+    all.max_by(|one, other| swing(one.1).estimate.total_cmp(&swing(other.1).estimate))
 }
 
 fn with_panels(chart: Chart, series: &[Series], quantity: &str, key_color: Color) -> Chart {
@@ -220,6 +249,12 @@ fn with_panels(chart: Chart, series: &[Series], quantity: &str, key_color: Color
 }
 
 impl Series<'_> {
+    /// The spreads where the mean is least and greatest.
+    fn ends(&self) -> Option<[Spread; 2]> {
+        let by_mean = |one: &&Spread, other: &&Spread| one.mean.total_cmp(&other.mean);
+        Some([*self.spreads.iter().min_by(by_mean)?, *self.spreads.iter().max_by(by_mean)?])
+    }
+
     fn place(&self, spread: Spread, with_axis: bool) -> String {
         let label = &self.slots.labels[spread.slot];
         if with_axis { format!("{} = {label}", self.slots.axis.title) } else { label.clone() }
