@@ -1,5 +1,6 @@
 //! `coach`: how much skill matters, and what good play does.
 
+use super::tactics::{self, Term};
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
 use crate::table::{StyleRow, TacticRow};
@@ -18,6 +19,8 @@ pub struct Coached<'a> {
     pub is_team_a: bool,
     pub styles: &'a [StyleRow],
     pub tactics: &'a [TacticRow],
+    /// Those of the priorities that it learned.
+    pub terms: &'a [Term<'a>],
     /// The written style that is handed back, if the coach found none better.
     pub copy_of: Option<&'a str>,
     /// So many battles, unless there was nothing to choose.
@@ -96,8 +99,11 @@ impl Coached<'_> {
                 names(|row| row.chosen_rate.is_none() && row.uses == 0.0),
             ),
         ];
-        let mut notes =
-            Vec::from_iter(lists.into_iter().filter_map(|(opening, list)| listed(opening, list)));
+        let random = self.styles.iter().find(|row| row.style == "random");
+        // Reasons that do no better than random choices are not worth telling.
+        let has_skill = random.and_then(|row| row.gain).is_some_and(|gain| gain.low > 0.0);
+        let mut notes = tactics::sentences(if has_skill { self.terms } else { &[] }, self.tactics);
+        notes.extend(lists.into_iter().filter_map(|(opening, list)| listed(opening, list)));
         notes.extend(
             self.is_unfinished
                 .then(|| "It was stopped before it found what each power is worth.".into()),

@@ -21,6 +21,7 @@ pub mod robustness;
 pub mod run;
 pub mod squads;
 mod story;
+pub mod tactics;
 pub mod tournament;
 pub mod tune;
 mod verdict;

@@ -256,6 +256,7 @@ impl Question for Coach {
             is_team_a: field.is_some() || pupils.team() == Team::A,
             styles: &styles,
             tactics: &tactics,
+            terms: &learned.skill.as_ref().map_or(Vec::new(), |skill| class.terms(skill)),
             copy_of: learned.copy_of.as_deref(),
             learned_from: budget.has_a_choice.then_some(budget.battles),
             is_unfinished,

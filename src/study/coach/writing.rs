@@ -1,9 +1,11 @@
 //! Weights as the lines of a style.
 
+use super::course::Skill;
 use super::pupils::{Class, Pick};
 use crate::engine::learner::Weights;
 use crate::formula::Type;
 use crate::model::program::Expression;
+use crate::verdicts::tactics::Term;
 use crate::words::number;
 
 fn line(pick: &Pick, keys: &str) -> String {
@@ -46,6 +48,23 @@ impl Class<'_> {
             line(pick, &format!("priority = {priority}{weight}"))
         };
         self.picks.iter().zip(weights).map(tactic).collect()
+    }
+
+    /// The terms of its formulas, for telling in words.
+    pub fn terms(&self, Skill { learner, weights }: &Skill) -> Vec<Term<'_>> {
+        let (features, mut terms) = (&self.playground.features, Vec::new());
+        for (pick, weights) in self.picks.iter().zip(weights) {
+            let scales = learner.scaling.unscaled(&vec![1.0; weights.len()]);
+            let each = features.all().enumerate().take(weights.len()).skip(1);
+            terms.extend(each.filter(|&(at, _)| scales[at] > 0.0).map(|(at, feature)| Term {
+                power: &pick.name,
+                feature: feature.formula().text(),
+                is_a_test: *feature.gives() == Type::Truth,
+                is_aimed: at >= features.general.len(),
+                sway: weights[at] / scales[at],
+            }));
+        }
+        terms
     }
 
     fn formula(&self, weights: &[f32]) -> String {

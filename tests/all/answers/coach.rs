@@ -218,3 +218,9 @@ fn a_style_for_those_who_learn_is_refused() {
     sandbox.ok(&format!("{coach} --team b --out b"));
     sandbox.ok(&format!("{coach} --size 1 --out roster"));
 }
+
+#[test]
+fn the_summary_says_in_words_what_the_formulas_do() {
+    let results = coach(&game("wind-up")).style_only(true).play(&simulator()).unwrap();
+    assert_says(&results, "Good play favours guard when the enemies have more wound_up");
+}
