@@ -151,6 +151,11 @@ impl Design {
         self.file.teams.is_some()
     }
 
+    /// The remedy where teams or fights are missing: the `usual` one, unless an include has them.
+    pub(crate) fn how_to_get_teams<'a>(&'a self, usual: &'a str) -> &'a str {
+        self.file.teams_left_out.as_deref().unwrap_or(usual)
+    }
+
     /// Whether it has `[[fights]]` in place of team b.
     pub(crate) fn is_dungeon(&self) -> bool {
         self.file.is_dungeon()

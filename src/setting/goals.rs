@@ -155,10 +155,10 @@ impl Design {
         let is_hopeless = |it: &&Expectation| it.goal.scope(self.team_use(false)).is_none();
         for Expectation { goal, span, .. } in self.expectations().iter().filter(is_hopeless) {
             let title = format!(
-                "no command could check `{}`, as it is about two teams and the scenario has none",
+                "no command could check `{}`, as it is about two teams and the scenario has none of its own",
                 goal.metric.key()
             );
-            problems.add(Problem::new(title).at(span).help(NEEDS_TEAMS));
+            problems.add(Problem::new(title).at(span).help(self.how_to_get_teams(NEEDS_TEAMS)));
         }
         self.goals_for_nobody(&self.hero_names()).into_iter().for_each(|it| problems.add(it));
         problems.finish()

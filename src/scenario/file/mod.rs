@@ -45,6 +45,8 @@ pub(crate) struct File {
     pub definitions: [Roster<Record>; 4],
     pub styles: Styles,
     pub teams: Option<Teams>,
+    /// If an included file has teams or fights: that they were left out, and what to do.
+    pub teams_left_out: Option<String>,
     pub squads: Arc<squads::Squads>,
     pub sweep: Vec<WrittenAxis>,
     pub expect: Vec<Expectation>,

@@ -48,6 +48,11 @@ fn is_replaced(layers: &[Layer], place: usize, key: &str) -> bool {
     layers.iter().any(|layer| layer.includes.contains(&place) && layer.rule(key).is_some())
 }
 
+/// A roster's `teams` may only choose a style.
+fn has_members(teams: &Node) -> bool {
+    teams.children().is_ok_and(|mut keys| keys.any(|node| node.key == "a"))
+}
+
 /// The `health` that holds. It is needed before any other rule can be read.
 pub(super) fn health<'a>(layers: &[Layer<'a>]) -> Option<Node<'a>> {
     layers.iter().rev().find_map(|layer| layer.rule("health"))
@@ -110,6 +115,15 @@ impl Reader {
 
     /// Warns of what an included file has only for when it is played by itself.
     pub(super) fn note_left_out(&mut self, layer: &Layer) {
+        if let Some(teams) = layer.get("teams").filter(|it| has_members(it)) {
+            let what =
+                if layer.get("fights").is_some() { "[teams] and [[fights]]" } else { "[teams]" };
+            self.file.teams_left_out = Some(format!(
+                "an include does not bring the {what} at {}; copy those lines into the file that \
+                 includes it",
+                teams.key_span()
+            ));
+        }
         for (key, node) in &layer.entries {
             let cause = match *key {
                 "teams" | "fights" | "sweep" => "an include does not bring it",

@@ -34,7 +34,8 @@ pub(crate) fn scenario(file: &File, origins: &Origins) -> Result<Scenario, Probl
     if file.rules.is("tempo", NONE) {
         review::definitions(file)?;
     }
-    let (mut rules, names) = (rules(file), file.teams.as_ref().ok_or_else(no_teams)?.names.clone());
+    let (mut rules, names) =
+        (rules(file), file.teams.as_ref().ok_or_else(|| no_teams(file))?.names.clone());
     let mut muster = Muster { file, origins, catalogue: Catalogue::new(file) };
     let teams = [muster.team(Team::A, &rules)?, muster.team(Team::B, &rules)?];
     let powers = muster.catalogue.complete(&mut rules);

@@ -6,10 +6,11 @@ use crate::scenario::file::File;
 use crate::value::name::{self, Section};
 use crate::words::{all_of, quoted};
 
-pub(super) fn no_teams() -> Problem {
-    Problem::new("the scenario has no teams").help(
-        "add a [teams] table, with a = [\"HERO\"] and b = [\"HERO\"]; only `tournament` needs none",
-    )
+pub(super) fn no_teams(file: &File) -> Problem {
+    let usual = "add a [teams] table, with a = [\"HERO\"] and b = [\"HERO\"], or judge the roster \
+                 with `tournament`";
+    Problem::new("the scenario has no teams of its own")
+        .help(file.teams_left_out.as_deref().unwrap_or(usual))
 }
 
 /// For one of [`File::idle_tweaks`].

@@ -216,7 +216,8 @@ impl Entry {
             ("fights", true) => return Ok(Some(Team::B)),
             ("fights", false) => {
                 return Err(Error::input(format!(
-                    "{name} fights needs a dungeon, and the scenario has no [[fights]]; for one fight, give {name} teams.b"
+                    "{name} fights needs a dungeon, and the scenario has no [[fights]] of its own; {}",
+                    design.how_to_get_teams(&format!("for one fight, give {name} teams.b"))
                 )));
             }
             ("teams.b", true) => {
@@ -230,8 +231,10 @@ impl Entry {
         match Team::BOTH.into_iter().find(named) {
             Some(team) if design.has_teams() => Ok(Some(team)),
             Some(_) => Err(Error::input(format!(
-                "{name} {against} needs that team, and the scenario has no teams; add a [teams] \
-                 table, with a = [\"HERO\"] and b = [\"BOSS\"]"
+                "{name} {against} needs that team, and the scenario has no teams of its own; {}",
+                design.how_to_get_teams(
+                    "add a [teams] table, with a = [\"HERO\"] and b = [\"BOSS\"]"
+                )
             ))),
             None => Err(Error::input(format!(
                 "{name} must be teams.a, teams.b or fights, not `{against}`"
