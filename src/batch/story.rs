@@ -106,6 +106,11 @@ impl Simulator {
         };
         let parts: Option<Vec<_>> = self.install(|| starts.par_iter().map(part).collect());
         parts.ok_or(Error::Interrupted)?.into_iter().for_each(|part| traces.merge(part));
+        // The monsters of earlier fights count as lost health, so most defeats at a late fight would
+        // pass for close finishes. A dungeon's figures are those of the parties that got through.
+        for trace in traces.battles.iter_mut().filter(|_| scenario.is_dungeon()) {
+            trace.winner.take_if(|winner| *winner == Team::B);
+        }
         Ok(())
     }
 }

@@ -19,10 +19,10 @@ enum Format {
 
 #[derive(Debug, clap::Args)]
 pub struct Output {
-    /// The result folder [default: one under reports/, named for the study]
+    /// The result folder [default: one under reports/, named for the scenario and the command]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Replace another study's results in that folder, once the new ones are whole
+    /// Replace any other results in that folder, once the new ones are whole
     #[arg(long)]
     force: bool,
     /// Write tables in one format only [default: both]

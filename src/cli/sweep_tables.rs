@@ -104,7 +104,10 @@ fn checks(stored: &Stored, every: u64) -> Result<Vec<String>> {
         let (said, in_doubt) = match failed[..] {
             [] => ("met".to_owned(), rows.iter().any(|row| row.in_doubt)),
             _ => (
-                format!("fails {}", listing(failed.iter().map(|row| row.metric.key()), 2)),
+                format!(
+                    "fails on {}",
+                    listing(failed.iter().map(|row| row.metric.title(None, None)), 2)
+                ),
                 failed.iter().all(|row| row.in_doubt),
             ),
         };

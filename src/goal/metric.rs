@@ -99,6 +99,11 @@ impl Metric {
         METRICS.iter().find(|(_, name)| name == key).map(|(metric, _)| *metric)
     }
 
+    /// Which end of the interval it is, if any.
+    pub(super) fn end_word(self) -> Option<&'static str> {
+        [None, Some("low"), Some("high")][self.end as usize]
+    }
+
     /// The quantity's interval, with the number that is bounded in place of its estimate.
     pub(super) fn of(self, interval: Interval) -> Interval {
         let estimate = [interval.estimate, interval.low, interval.high][self.end as usize];

@@ -95,9 +95,10 @@ impl Folder {
             && !force
         {
             return Err(Error::input(format!(
-                "{} holds {} another study (`{}`); choose another {out}, or add {force} to replace it",
+                "{} already holds {} `{}`, and your files or options are not the same as then; add \
+                 {force} to replace that, or choose another {out} to keep it",
                 path.display(),
-                if latest.complete { "the results of" } else { "unfinished work on" },
+                if latest.complete { "the results of" } else { "the unfinished work of" },
                 latest.command_line,
                 out = option("out"),
                 force = option("force")

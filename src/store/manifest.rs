@@ -120,7 +120,7 @@ impl Manifest {
             }
         };
         Err(Error::input(format!(
-            "{} {problem}; name a folder that fairfight wrote, or run the study again",
+            "{} {problem}; name a folder that fairfight wrote, or run its command again",
             folder.display()
         )))
     }

@@ -51,7 +51,9 @@ impl Shards {
             let (there, whole, count) = first.get_or_insert((folder.display(), whole, shard.count));
             let part = ShardFolder { path: folder.clone(), study_hash: stored.study_hash };
             if hash != whole.study_hash {
-                problems.push(format!("{here} belongs to another study than {there}: the scenario, options or seed differ"));
+                problems.push(format!(
+                    "{here} was played with another scenario, seed or options than {there}"
+                ));
             } else if shard.count != *count {
                 problems.push(format!(
                     "{here} is one of {} shards, but {there} is one of {count}",

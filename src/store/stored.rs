@@ -251,7 +251,7 @@ impl Stored {
 
     pub(crate) fn damaged(&self, table: &str, why: &dyn std::fmt::Display) -> Error {
         Error::input(format!(
-            "the {table} table in {} cannot be read ({why}); restore it, or delete it and run the study again",
+            "the {table} table in {} cannot be read ({why}); restore it, or delete it and run its command again",
             self.folder.display()
         ))
     }

@@ -3,6 +3,7 @@
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
 use crate::goal::{Check, Quantity, Subject};
+use crate::model::{Scenario, Team};
 use crate::patch::Copies;
 use crate::setting::{Adjustable, Adjustables};
 use crate::words::{counted, listing, number};
@@ -28,6 +29,8 @@ pub struct Balanced<'a> {
     pub place_in_sweep: Option<String>,
     /// Whether squads play a fixed team, and no goal is about them.
     pub are_squads_unjudged: bool,
+    /// The file's own battle, if the patch changes it and no goal is about it.
+    pub unguarded: Option<Scenario>,
 }
 
 /// What a patch does to one goal or guard.
@@ -61,8 +64,12 @@ pub struct Limit<'a> {
 }
 
 impl GoalChange<'_> {
-    fn under(&self, phrase: String) -> String {
-        if self.given.is_empty() { phrase } else { format!("{phrase} given {}", self.given) }
+    fn given(&self) -> Option<&str> {
+        Some(self.given).filter(|given| !given.is_empty())
+    }
+
+    fn title(&self) -> String {
+        self.after.title(self.given())
     }
 }
 
@@ -86,7 +93,7 @@ impl Balanced<'_> {
             None => goals,
         };
         let leaves = missed.first().map(|worst| {
-            let worst = worst.under(worst.after.shortfall());
+            let worst = worst.after.shortfall(worst.given());
             match missed.len() - 1 {
                 0 => worst,
                 others => format!("{worst}, and misses {others} more"),
@@ -114,7 +121,7 @@ impl Balanced<'_> {
             }
             (None, Some(leaves), 0) => clauses![
                 "Unconfirmed: the search was stopped before it had a patch.",
-                "So far, the file as it is gives {leaves}."
+                "So far, the file as it is has {leaves}."
             ],
             (None, Some(leaves), _) => clauses![
                 "Unconfirmed: the best patch so far, of {changes}, does not yet meet {goals}.",
@@ -132,6 +139,7 @@ impl Balanced<'_> {
                 "No patch of smaller changes was found, so this one moves {far} by more than half."
             )
         }));
+        notes.extend(self.unguarded.as_ref().map(unguarded));
         notes.extend(self.tight_guards());
         notes.extend(self.obstacle.iter().flat_map(Obstacle::notes));
         notes.extend(self.place_in_sweep.as_ref().map(|_| {
@@ -173,8 +181,14 @@ impl Balanced<'_> {
 
     /// Each metric that has moved, with its range over the heroes and the cases that it is of.
     fn effects(&self) -> Option<String> {
-        let is_told =
-            |it: &&GoalChange| !(it.is_guard && matches!(it.after.subject, Subject::Hero(_)));
+        let has_a_goal = |guard: &GoalChange| {
+            self.goals
+                .iter()
+                .any(|it| !it.is_guard && it.after.goal.metric == guard.after.goal.metric)
+        };
+        let is_told = |it: &&GoalChange| {
+            !it.is_guard || !(has_a_goal(it) || matches!(it.after.subject, Subject::Hero(_)))
+        };
         let mut metrics: Vec<Vec<&GoalChange>> = Vec::new();
         for change in self.goals.iter().filter(is_told) {
             let is_alike = |like: &&mut Vec<&GoalChange>| {
@@ -186,12 +200,18 @@ impl Balanced<'_> {
                 None => metrics.push(vec![change]),
             }
         }
+        let is = if self.fresh_battles.is_some() { "is" } else { "seems to be" };
         let moved = |changes: &Vec<&GoalChange>| {
+            let (metric, quantity) =
+                (changes[0].after.goal.metric, changes[0].after.goal.quantity());
             let range = |values: Vec<f64>| {
                 let ends = [f64::min, f64::max].map(|end| values.iter().copied().reduce(end));
-                let [low, high] =
-                    [ends[0]?, ends[1]?].map(|it| changes[0].after.goal.quantity().show(it));
-                Some(if low == high { low } else { format!("{low}–{high}") })
+                let [low, high] = [ends[0]?, ends[1]?].map(|it| quantity.show(it));
+                Some(quantity.with_unit(if low == high {
+                    low
+                } else {
+                    format!("between {low} and {high}")
+                }))
             };
             let from = range(changes.iter().filter_map(|it| it.before).collect())?;
             let to =
@@ -203,23 +223,22 @@ impl Balanced<'_> {
                 !it.is_guard || (is_large && !after.contains(before))
             };
             let name = match changes[..] {
-                [only] => only.under(only.after.title()),
-                _ => changes[0].after.goal.metric.key().into(),
+                [only] => only.title(),
+                [first, ..] if first.after.subject == Subject::Field => first.after.title(None),
+                _ => metric.title(None, None),
             };
             (from != to && changes.iter().any(is_news))
-                .then(|| format!("{name} from {from} to {to}"))
+                .then(|| format!("the {name} {is} {to} (it was {from})"))
         };
         let moves = listing(metrics.iter().filter_map(moved), NAMED);
-        let takes = if self.fresh_battles.is_some() { "takes" } else { "seems to take" };
-        (self.changes > 0 && !moves.is_empty()).then(|| format!("The patch {takes} {moves}."))
+        (self.changes > 0 && !moves.is_empty()).then(|| format!("With the patch, {moves}."))
     }
 
     fn tight_guards(&self) -> Option<String> {
         let tight = || self.goals.iter().filter(|it| it.is_tight);
         let of_hero = tight().any(|it| matches!(it.after.subject, Subject::Hero(_)));
         let but = if of_hero { ", but no hero may draw half of its battles" } else { "" };
-        let phrase =
-            |it: &GoalChange| it.under(format!("{} {}", it.after.title(), it.after.goal.range()));
+        let phrase = |it: &GoalChange| format!("the {} {}", it.title(), it.after.goal.range());
         let tight = listing(tight().map(phrase), NAMED / 2);
         (!tight.is_empty()).then(|| {
             format!(
@@ -252,9 +271,9 @@ impl Obstacle<'_> {
     fn notes(&self) -> Vec<String> {
         let (limits, Adjustables { locked, fixed, .. }) = match self {
             Self::NoRoom(check) => {
-                let goal = check.title();
+                let goal = check.title(None);
                 return vec![format!(
-                    "The bounds of {goal} leave no room between them; widen them."
+                    "The bounds on the {goal} leave no room between them; widen them."
                 )];
             }
             Self::TooFewBattles => {
@@ -287,6 +306,19 @@ impl Obstacle<'_> {
         notes.extend(listed("Locked", listing(locked.iter().map(ToString::to_string), NAMED / 2)));
         notes
     }
+}
+
+fn unguarded(battle: &Scenario) -> String {
+    let [a, b] = Team::BOTH.map(|team| battle.team_name(team));
+    let what = match battle.is_dungeon() {
+        true => "dungeon".into(),
+        false => format!("own battle, {a} against {b}"),
+    };
+    format!(
+        "The patch also changes the file's {what}, which has no goal and may now be much easier or \
+         harder. `fairfight compare` on the old and the patched file shows by how much. To hold it, \
+         add an [[expect]] on score_a beside the one on hero_score."
+    )
 }
 
 /// The warning that copies which are not known to be the confirmed game are not written.

@@ -45,7 +45,9 @@ pub fn whom_it_needs(rows: &[NeededRow]) -> String {
 impl Found<'_> {
     pub fn tell(&self, findings: &mut Findings) {
         let (Self { opponent, .. }, best) = (self, &self.rows[0]);
-        let (team, score) = (&best.team, percent(best.score_a.estimate));
+        let has_order = self.order_matters && self.members.len() > 1;
+        let team = best.team.clone() + if has_order { " from the front" } else { "" };
+        let score = percent(best.score_a.estimate);
         let is_level = |row: &&BestRow| best.score_a.less(row.score_a).low <= 0.0;
         let health = best.health_left.filter(|_| best.score_a.estimate == 1.0);
         findings.verdict = match health {

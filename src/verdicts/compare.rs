@@ -81,7 +81,7 @@ impl BattleEdit<'_> {
         let (first, tolerance) = (counted(self.story.0, "battle"), points(self.story.1));
         findings.add_background([match self.metrics.iter().any(|row| matches!(row.metric, Metric::Story(_))) {
             true => format!("The kinds of win are from the first {first}, and a change of under {tolerance} counts as the same."),
-            false => format!("The kinds of win are not compared: in one version, none of the first {first} had a winner."),
+            false => format!("The kinds of win are not compared: in one version, the first {first} had no win to measure."),
         }]);
     }
 }

@@ -14,34 +14,34 @@ pub fn sentences(curve: &Curve, axis: &str, team_names: &[String; 2]) -> (Verdic
     };
     let verdict =
         verdict(curve, axis, team_names, whole, closest).then(caveat(curve, closest).to_owned());
-    let mut sentences = Vec::new();
-    let mut tell = |opening: &str, spans: &[Span], each: &dyn Fn(&Span) -> String| {
-        if !spans.is_empty() {
-            sentences.push(format!("{opening} {}.", listing(spans.iter().map(each), NAMED)));
-        }
-    };
-    if !curve.flat {
-        tell("The score is fair (45% to 55%)", &curve.fair_bands, &place);
-    }
-    tell("Only draws make the score even", &curve.stalemates, &|band| {
-        format!("{} (draws reach {})", place(band), percent(band.most_draws))
-    });
-    if curve.flat {
-        return (verdict, sentences);
-    }
-    tell("There is a cliff", &curve.cliffs, &|cliff| {
+    let fair = if curve.flat { &[][..] } else { &curve.fair_bands };
+    let bands = [
+        told("The score is fair (45% to 55%)", fair, place),
+        told("Only draws make the score even", &curve.stalemates, |band| {
+            format!("{} (draws reach {})", place(band), percent(band.most_draws))
+        }),
+    ];
+    (verdict, bands.into_iter().flatten().chain(shape(curve)).collect())
+}
+
+/// Where it jumps and where it stays level, which holds whether or not it should be even.
+pub fn shape(curve: &Curve) -> Vec<String> {
+    let cliffs = told("There is a cliff", &curve.cliffs, |cliff| {
         let [from, to] = [cliff.from, cliff.to].map(|end| percent(end.score.estimate));
         format!("{} ({from} to {to})", place(cliff))
     });
-    for (constant, opening) in
-        [(true, "The score does not change"), (false, "The score barely moves")]
-    {
+    let plateaus = [(true, "The score does not change"), (false, "The score barely moves")];
+    let plateaus = plateaus.map(|(constant, opening)| {
         let alike = curve.plateaus.iter().filter(|plateau| plateau.constant == constant);
-        tell(opening, &alike.copied().collect::<Vec<_>>(), &|plateau| {
+        told(opening, &alike.copied().collect::<Vec<_>>(), |plateau| {
             format!("{} ({})", place(plateau), percent(plateau.from.score.estimate))
-        });
-    }
-    (verdict, sentences)
+        })
+    });
+    cliffs.into_iter().chain(plateaus.into_iter().flatten()).filter(|_| !curve.flat).collect()
+}
+
+fn told(opening: &str, spans: &[Span], each: fn(&Span) -> String) -> Option<String> {
+    (!spans.is_empty()).then(|| format!("{opening} {}.", listing(spans.iter().map(each), NAMED)))
 }
 
 pub fn next_step(curve: &Curve) -> Option<String> {
@@ -94,8 +94,9 @@ fn verdict(
             ]
         }
         [only] => {
-            let (lower, higher) =
-                (favoured(only.before), &names[usize::from(only.before.score.estimate >= 0.5)]);
+            // A neighbour may be at exactly 50%, and so favour nobody.
+            let rises = only.before.score.estimate < only.after.score.estimate;
+            let [lower, higher] = [rises, !rises].map(|is_b| &names[usize::from(is_b)]);
             clauses![
                 "The score of {team} crosses 50% at {axis} ≈ {places}:",
                 "lower values favour {lower}, higher ones {higher}."
@@ -159,6 +160,12 @@ mod tests {
         assert_eq!(told(&slope), expected);
         slope.reverse();
         assert_eq!(told(&slope), expected);
+    }
+
+    #[test]
+    fn a_variant_at_exactly_one_half_does_not_swap_the_teams() {
+        assert!(told(&points(&[40.0, 50.0, 60.0]))[0].ends_with("favour Blue, higher ones Red."));
+        assert!(told(&points(&[60.0, 50.0, 40.0]))[0].ends_with("favour Red, higher ones Blue."));
     }
 
     #[test]

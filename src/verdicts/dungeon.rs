@@ -7,6 +7,10 @@ use crate::words::{amount, counted, listing, percent, percent_figure};
 /// How many of the party's pools a sentence tells of.
 const POOLS_TOLD: usize = 4;
 
+/// After a sweep.
+pub const SET_A_GOAL: &str =
+    "with an [[expect]] on score_a, `fairfight balance` makes it as hard as you want.";
+
 pub fn verdict(point: &Point, party: &str) -> Verdict {
     let (summary, fights) = (point.summary(), Vec::from_iter(point.fights()));
     let drawn = match summary.draw_rate.estimate {

@@ -15,13 +15,13 @@ use crate::words::{grouped, listing, span};
 const NAMED_HEROES: usize = 12;
 
 impl Check {
-    /// As a bound is written.
     fn figure(&self) -> String {
-        format!("{:.4}", self.value.unwrap_or_default().estimate)
+        self.goal.figure(self.value.unwrap_or_default().estimate)
     }
 
     fn doubt(&self) -> String {
         let Interval { low, high, .. } = self.value.unwrap_or_default();
+        let [low, high] = [low, high].map(|end| self.goal.figure(end));
         let limit = match self.goal.quantity() {
             Quantity::Story(_) => {
                 format!(" (this metric reads the first {} at most)", grouped(LONGEST_STORY))
@@ -29,53 +29,54 @@ impl Check {
             _ => String::new(),
         };
         format!(
-            "that could be luck (the 95% interval is {low:.4} to {high:.4}), so more battles are needed to be sure{limit}"
+            "that could be luck (the 95% interval is {low} to {high}), so more battles are needed to be sure{limit}"
         )
     }
 }
 
+/// Why a figure of the story is missing. In a dungeon only the party's wins count.
+pub(super) const NO_WIN: &str = "has no value, as there was no win to measure it on";
+
 /// Of checks that miss one goal in one way, the worst first.
 fn missed(miss: Miss, checks: &[Check]) -> String {
-    let (worst, metric) = (&checks[0], checks[0].goal.metric.key());
-    let [min, max] = worst.goal.bounds();
-    let side = match miss {
-        Miss::Below => format!("below min = {min}"),
-        Miss::Above => format!("above max = {max}"),
-        Miss::NoWinner => return format!("{metric} has no value, as no battle had a winner"),
-        Miss::Stalemate if !matches!(worst.subject, Subject::Hero(_)) => {
-            return format!(
-                "{} means little, as the battles are mostly draws; if they are meant to be, add an \
-                 [[expect]] on draw_rate",
-                worst.title()
-            );
+    let worst = &checks[0];
+    let (title, range) = (worst.title(None), worst.goal.range());
+    let heroes =
+        |told: fn(&Check) -> Option<String>| listing(checks.iter().filter_map(told), NAMED_HEROES);
+    match (miss, &worst.subject) {
+        (Miss::NoWinner, _) => format!("the {title} {NO_WIN}"),
+        (Miss::Stalemate, Subject::Hero(_)) => format!(
+            "a score means little for {}, whose battles are mostly draws",
+            heroes(|check| check.subject.name().map(String::from))
+        ),
+        (Miss::Stalemate, _) => format!(
+            "the {title} means little, as the battles are mostly draws; if they are meant to be, add \
+             an [[expect]] on draw_rate"
+        ),
+        (_, Subject::Hero(_)) => {
+            let side = if miss == Miss::Below { "low" } else { "high" };
+            let heroes = heroes(|check| {
+                let doubt = if check.is_in_doubt() { ", in doubt" } else { "" };
+                Some(format!("{} ({}{doubt})", check.subject.name()?, check.figure()))
+            });
+            format!("a hero's score should be {range}, and is too {side} for {heroes}")
         }
-        Miss::Stalemate => {
-            let names = listing(checks.iter().filter_map(|it| it.subject.name()), NAMED_HEROES);
-            return format!("{metric} means little for {names}, whose battles are mostly draws");
+        _ => {
+            let doubt = worst.is_in_doubt().then(|| format!("; {}", worst.doubt()));
+            let (figure, doubt) = (worst.figure(), doubt.unwrap_or_default());
+            format!("the {title} is {figure}, and should be {range}{doubt}")
         }
-    };
-    if let Subject::Hero(_) = worst.subject {
-        let told = |check: &Check| {
-            let doubt = if check.is_in_doubt() { ", in doubt" } else { "" };
-            Some(format!("{} ({}{doubt})", check.subject.name()?, check.figure()))
-        };
-        return format!(
-            "{metric} is {side} for {}",
-            listing(checks.iter().filter_map(told), NAMED_HEROES)
-        );
     }
-    let doubt = worst.is_in_doubt().then(|| format!("; {}", worst.doubt()));
-    format!("{} is {}, {side}{}", worst.title(), worst.figure(), doubt.unwrap_or_default())
 }
 
 /// Of checks that are met in doubt.
 fn doubted(checks: &[Check]) -> String {
-    let first = &checks[0];
-    let others = match listing(checks[1..].iter().map(Check::title), NAMED_PLACES) {
+    let (first, title) = (&checks[0], |check: &Check| format!("the {}", check.title(None)));
+    let others = match listing(checks[1..].iter().map(title), NAMED_PLACES) {
         none if none.is_empty() => none,
         others => format!("; the same goes for {others}"),
     };
-    format!("{} is {}, but {}{others}", first.title(), first.figure(), first.doubt())
+    format!("{} is {}, but {}{others}", title(first), first.figure(), first.doubt())
 }
 
 impl Scorecard {

@@ -41,6 +41,10 @@ impl Podium {
     }
 }
 
+fn before_a_place(sole_axis: Option<&str>) -> String {
+    sole_axis.map_or(String::new(), |axis| format!("{axis} = "))
+}
+
 #[derive(Default)]
 pub struct Overview {
     points: u64,
@@ -74,7 +78,7 @@ impl Overview {
             return (clauses!["There are no variants."], Vec::new());
         };
         let points = grouped(self.points);
-        let at = sole_axis.map_or(String::new(), |axis| format!("{axis} = "));
+        let at = before_a_place(sole_axis);
         if self.points == 1 {
             let score = percent(least.score().estimate);
             return (clauses!["{a} scores {score} at {at}{place}."], Vec::new());
@@ -117,6 +121,32 @@ impl Overview {
                 (self.fairness(";").then(nearest), ends)
             }
         }
+    }
+
+    /// As [`Self::sentences`], where a win is a party that got through and nothing is "fair".
+    pub fn of_a_dungeon(&self, party: &str, sole_axis: Option<&str>) -> Verdict {
+        let (Some((_, least, place)), Some((_, most, _))) =
+            (self.lowest.0.first(), self.highest.0.first())
+        else {
+            return clauses!["There are no variants."];
+        };
+        let [least, most] =
+            [least, most].map(|it| it.score_at(Confidence::among(self.points as usize)));
+        let [from, to] = [least, most].map(|it| percent(it.estimate));
+        let share = if from == to { from } else { format!("{from} to {to}") };
+        let through = format!("{party} gets through the dungeon in {share} of battles");
+        let (points, at) = (grouped(self.points), before_a_place(sole_axis));
+        if self.points == 1 {
+            return clauses!["{through} at {at}{place}."];
+        }
+        let [hardest, easiest] = [&self.lowest, &self.highest].map(Podium::told);
+        clauses!["{through}, over the {points} variants."].aside(match least.high < most.low {
+            true => format!("It is hardest at {at}{hardest}, and easiest at {at}{easiest}."),
+            false if least.margin().max(most.margin()) > VAGUE => {
+                "There are too few battles to tell them apart.".into()
+            }
+            false => "They differ by no more than luck.".into(),
+        })
     }
 
     /// It closes with the punctuation `mark`.

@@ -76,7 +76,7 @@ impl Robust<'_> {
         self.own.iter().chain(&self.even).all(|(_, states)| states.len() == 1)
     }
 
-    /// What follows "the battle": `is even`, or `meets its goal (score_a 77% to 83%)`.
+    /// What follows "the battle": `is even`, or `meets its goal (a score of 77% to 83% for team a)`.
     fn state(&self) -> String {
         let told = |verb: &str, goals: Vec<&Goal>| {
             let noun = if goals.len() == 1 { "goal" } else { "goals" };
@@ -144,7 +144,7 @@ fn by_shift<'a>(rules: impl Iterator<Item = &'a OtherRule<'a>>, most: usize) -> 
     rules.sort_by(|one, other| other.shift.estimate.total_cmp(&one.shift.estimate));
     let told = |rule: &OtherRule| {
         let others = rule.broken.iter().filter(|it| it.goal.quantity() != Quantity::ScoreA);
-        let others = match listing(others.map(|check| check.reading()), NAMED) {
+        let others = match listing(others.map(|check| check.reading(None)), NAMED) {
             none if none.is_empty() => none,
             others => format!(" ({others})"),
         };

@@ -41,19 +41,21 @@ pub fn tell(
 
 fn next_step(point: &Point) -> Option<String> {
     let summary = point.summary();
+    let should_be_even = point.tally.fights.is_empty();
     match summary.score_a {
-        score if is_fair(score) || summary.draw_rate.estimate >= MOSTLY_DRAWS => None,
-        score if score.contains(0.5) => Some(more_battles()),
+        _ if summary.draw_rate.estimate >= MOSTLY_DRAWS => None,
+        score if should_be_even && is_fair(score) => None,
+        score if should_be_even && score.contains(0.5) => Some(more_battles()),
         _ => Some("`fairfight weights` shows which attributes and powers decide it.".into()),
     }
 }
 
 pub fn unfinished() -> Verdict {
-    clauses!["This study is not finished.", "Run the same command again to go on."]
+    clauses!["These results are unfinished.", "Run the same command again to go on."]
 }
 
 pub fn so_far() -> Verdict {
-    clauses!["This study is unfinished:", "these are its results so far."]
+    clauses!["These results are unfinished:", "they are of the battles so far."]
 }
 
 /// With its own points, and all of them.

@@ -17,6 +17,17 @@ pub struct Legality {
     pub barred: Vec<String>,
 }
 
+/// A team whose order counts is written as a file lists it. Names that `+` joins have no order.
+pub fn line_up(heroes: &[String]) -> String {
+    match heroes {
+        [hero] => hero.clone(),
+        _ => format!("[{}]", heroes.join(", ")),
+    }
+}
+
+pub const NAMES_HAVE_NO_ORDER: &str =
+    "A squad's name lists its heroes from A to Z, and says nothing of who stands in front.";
+
 pub fn how_many(count: f64) -> String {
     if count < 1e15 { grouped(count as u64) } else { "countless".into() }
 }

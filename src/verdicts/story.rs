@@ -22,7 +22,8 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     let Some(story) = &point.story else { return Vec::new() };
     // A dungeon's first turn and first knockout say little, and its two sides are not alike.
     let is_dungeon = !point.tally.fights.is_empty();
-    let mut sentences = wins(story, point).filter(|_| !is_dungeon).unwrap_or_default();
+    let kinds_of_win = if is_dungeon { ways_through(story) } else { wins(story, point) };
+    let mut sentences = kinds_of_win.unwrap_or_default();
     let roles: Vec<_> = point.roles().collect();
     let name = |role: &RoleRow| match roles.iter().filter(|other| other.id == role.id).count() {
         1 => role.id.clone(),
@@ -56,6 +57,15 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     tell("walking", |role| role.mean_turns_walking);
     tell("having nothing to do", |role| role.mean_turns_idle);
     sentences
+}
+
+fn ways_through(story: &Story) -> Option<Vec<String>> {
+    let told = |figure| story.estimate(figure).map(share);
+    let (close, flawless) = (told(Figure::Close)?, told(Figure::Flawless)?);
+    Some(vec![format!(
+        "Of the parties that got through, {close} had 20% of their health left or less, and \
+         {flawless} lost nobody."
+    )])
 }
 
 /// A duel's first knockout ends it, and its winner has lost nobody: those go without saying.

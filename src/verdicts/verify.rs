@@ -1,5 +1,6 @@
 //! `verify`: whether every goal holds.
 
+use super::goals::{NO_WIN, balance_next};
 use super::{Findings, Verdict, clauses};
 use crate::error::option;
 use crate::goal::{Check, Goal, Miss, Quantity};
@@ -46,7 +47,7 @@ pub fn tell(checks: &[(Check, CheckRow)], findings: &mut Findings) {
         findings.notes.push(note.into());
     }
     if !failed.is_empty() {
-        findings.next = Some(super::goals::balance_next());
+        findings.next = Some(balance_next());
     }
 }
 
@@ -77,7 +78,7 @@ fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {
     match checks {
         [(check, row)] => {
             let (title, figure, range) = (row.title(), row.figure(), check.goal.range());
-            clauses!["The goal holds{caveat}:", "{title} is {figure}, and should be {range}."]
+            clauses!["The goal holds{caveat}:", "the {title} is {figure}, and should be {range}."]
         }
         [_, _] => clauses!["Every goal holds: both checks pass{caveat}."],
         _ => {
@@ -90,8 +91,10 @@ fn all_hold(checks: &[(Check, CheckRow)], doubts: usize) -> Verdict {
 fn fault(check: &Check, row: &CheckRow) -> String {
     let (title, doubt) = (row.title(), if row.in_doubt { " (in doubt)" } else { "" });
     match check.miss() {
-        Some(Miss::Stalemate) => format!("{title} means little, as most battles are draws"),
-        Some(Miss::NoWinner) => format!("{title} has no value, as no battle had a winner"),
-        _ => format!("{title} is {}{doubt}, and should be {}", row.figure(), check.goal.range()),
+        Some(Miss::Stalemate) => format!("the {title} means little, as most battles are draws"),
+        Some(Miss::NoWinner) => format!("the {title} {NO_WIN}"),
+        _ => {
+            format!("the {title} is {}{doubt}, and should be {}", row.figure(), check.goal.range())
+        }
     }
 }

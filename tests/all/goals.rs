@@ -58,7 +58,7 @@ fn a_tournament_checks_every_goal_where_balance_measures_it() {
                 ran.code == code && !ran.stderr.contains("not checked"),
                 "{metric} {field} {ran:#?}"
             );
-            assert_eq!(ran.stderr.contains(&format!("goal failed: {metric}")), code == 1);
+            assert_eq!(ran.stderr.contains("goal failed: the "), code == 1);
             // The limit is never reached, so no patch changes anything.
             let ran =
                 sandbox.run(&format!("balance {options} --adjust rules.max_rounds=999..1000"));
@@ -72,7 +72,7 @@ fn score_a_against_team_a_is_the_fixed_teams() {
     let sandbox = with_game(&[ROSTER, TEAMS, &expect("score_a", "max = 0.1")]);
     let tournament = format!("tournament game.toml --size 2 --battles 500 {OUT} --against");
     sandbox.ok(&format!("{tournament} teams.a"));
-    sandbox.fails(&format!("{tournament} teams.b"), 1, "above max = 0.1");
+    sandbox.fails(&format!("{tournament} teams.b"), 1, "should be at most 10%");
 }
 
 #[test]
@@ -115,11 +115,12 @@ fn robustness_judges_against_the_files_goal() {
     }
     let said = sandbox.ok(&format!("robustness game.toml --battles 20k {OUT}"));
     assert!(
-        said.stdout.contains("meets its goal (score_a 77% to 83%)") && said.stderr.is_empty(),
+        said.stdout.contains("meets its goal (a score of 77% to 83% for team a)")
+            && said.stderr.is_empty(),
         "{said:#?}"
     );
     let weaker = format!("robustness game.toml --set heroes.knight.hp=30 --battles 2k {OUT}");
-    assert!(sandbox.fails(&weaker, 1, "below min = 0.77").stdout.contains("misses its goal"));
+    assert!(sandbox.fails(&weaker, 1, "should be 77% to 83%").stdout.contains("misses its goal"));
 }
 
 #[test]
@@ -130,7 +131,8 @@ fn robustness_judges_goals_that_the_score_does_not_show() {
     let sandbox = with_game(&[ROSTER, TEAMS, &goals]);
     let said = sandbox.ok(&format!("robustness game.toml --battles 10k {OUT}")).stdout;
     assert!(
-        said.contains("is even and meets its goals") && said.contains("(first_mover_wins at "),
+        said.contains("is even and meets its goals")
+            && said.contains("(the first-turn win rate at "),
         "{said}"
     );
     for row in sandbox.rows("out/readings.csv") {

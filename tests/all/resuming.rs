@@ -132,7 +132,11 @@ fn a_second_process_is_refused_and_an_old_result_outlives_an_unfinished_force() 
     sandbox.fails(ENDLESS, 2, "another fairfight is working in out");
     drop(running);
     assert_eq!((sandbox.read("out/summary.csv"), sandbox.manifest("out")), old);
-    sandbox.fails("run duel.toml --battles 11 --out out", 2, "unfinished work on another study");
+    sandbox.fails(
+        "run duel.toml --battles 11 --out out",
+        2,
+        "already holds the unfinished work of `fairfight sweep",
+    );
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn merge_names_every_shard_that_is_wrong() {
     };
     refused("2", "missing: shard 1/3 and 3/3");
     refused("1 2 3 2", "shard 2/3 is repeated");
-    refused("1 2 seed", "seed belongs to another study");
+    refused("1 2 seed", "seed was played with another scenario, seed or options");
     refused("1 half", "half is one of 2 shards");
     refused("1 2 3 all", "all is not a shard");
     refused("1 2 nowhere", "nowhere is not a folder");

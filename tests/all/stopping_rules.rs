@@ -40,9 +40,13 @@ fn a_failed_expectation_names_its_point_and_bound_and_keeps_the_results() {
 
     let sweep = "sweep ci.toml --vary powers.drain.effect.endurance=-30..-10:10 --battles 20k --no-charts --out ci";
     let said = sandbox
-        .fails(sweep, 1, "at variant 0 (powers.drain.effect.endurance = -30): score_a is 0.2")
+        .fails(
+            sweep,
+            1,
+            "at variant 0 (powers.drain.effect.endurance = -30): the score of team a is 2",
+        )
         .stderr;
-    assert!(said.contains("below min = 0.45") && said.contains("above max = 0.55"), "{said}");
+    assert!(said.matches("and should be 45% to 55%").count() == 2, "{said}");
     assert!(!said.contains("point 1") && !said.contains("more battles"), "{said}");
     assert_eq!(sandbox.manifest("ci")["complete"], true);
 

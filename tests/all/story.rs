@@ -297,7 +297,10 @@ fn the_story_can_be_compared_and_expected() {
     sandbox.fails(
         run,
         1,
-        &format!("comeback_rate is {:.4}, below min = 0.9", figures(&sandbox)[2]),
+        &format!(
+            "comeback rate is {:.1}%, and should be at least 90%",
+            100.0 * figures(&sandbox)[2]
+        ),
     );
-    sandbox.fails(&format!("{run} --set rules.max_rounds=1"), 1, "no battle had a winner");
+    sandbox.fails(&format!("{run} --set rules.max_rounds=1"), 1, "no win to measure it on");
 }

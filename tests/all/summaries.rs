@@ -67,7 +67,8 @@ fn verbose_shows_the_rest_and_changes_nothing_else() {
     let scenario = sandbox.read("squad.toml") + "\n[[expect]]\nmetric = \"mean_rounds\"\nmax = 2\n";
     sandbox.write("game.toml", scenario);
     let run = |more: &str| {
-        let ran = sandbox.fails(&format!("run game.toml {QUICK} {more}"), 1, "mean_rounds is");
+        let ran =
+            sandbox.fails(&format!("run game.toml {QUICK} {more}"), 1, "rounds, and should be");
         (ran, sandbox.manifest("out"))
     };
     let [(short, manifest), (long, same), (json, _)] = ["", "--verbose", "--json"].map(run);

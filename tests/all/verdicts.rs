@@ -132,7 +132,7 @@ fn a_sweep_opens_with_the_points_that_meet_every_expectation() {
 
     // A point that fails one is not said to meet another.
     let said = sandbox.run("run ci.toml --set heroes.vex.speed=20 --battles 3 --no-charts").stderr;
-    assert!(said.contains("win_rate_b is 0.0000") && !said.contains(" met"), "{said}");
+    assert!(said.contains("the win rate of team b is 0%") && !said.contains(" met"), "{said}");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn each_goal_is_measured_under_each_of_its_given_values() {
         &expect("mean_rounds", "max = 1; given.constants.level = [1, 3]"),
     ]);
     let ran = sandbox.run("verify game.toml --out out --chart-format svg");
-    let worst = "score_a given constants.level = 2, teams.styles.a = careless is";
+    let worst = "the score of team a (when constants.level = 2, teams.styles.a = careless) is";
     assert!(ran.code == 1 && ran.stdout.starts_with("One of the 6 checks"), "{ran:#?}");
     assert!(ran.stdout.lines().next().unwrap().contains(worst), "{ran:#?}");
     assert!(ran.stderr.is_empty() && sandbox.read("out/checks.svg").contains("45% to 65%"));
@@ -110,7 +110,7 @@ fn where_bounds_only_some_heroes() {
     let design = Design::parse(&format!("{RANGE}{cheap}{hard}")).unwrap();
     let results = Verify::new(&design).play(&Simulator::new()).unwrap();
     assert!(!results.is_success() && results.table("checks").unwrap().height() == 4);
-    assert!(results.verdict().contains("fails: hero_score of cy given constants.level = 3 is 5"));
+    assert!(results.verdict().contains("fails: the score of cy (when constants.level = 3) is 5"));
 }
 
 #[test]

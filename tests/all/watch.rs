@@ -76,7 +76,7 @@ fn each_command_shows_what_a_saved_sheet_changed() {
     for (command, row) in [
         ("run", "Team B wins 100"),
         ("tournament", "ox too strong 100"),
-        ("verify", "score_a fails 0"),
+        ("verify", "score of team a fails 0"),
     ] {
         let watcher = Watcher::start(&format!("{command} --battles 600 --out out --no-charts"));
         watcher.assert_says(&["Results are in out", "Watching 3 files"]);

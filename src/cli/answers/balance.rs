@@ -75,14 +75,14 @@ fn details(results: &Results) -> Result<String> {
     });
     let mut goals = results.rows::<GoalRow>()?;
     goals.sort_by_key(|row| row.met);
-    let header = ["goal", "bounds", "before", "after", "95% interval", "met"];
+    let header = ["goal", "should be", "before", "after", "95% interval", "met"];
     let goals = cells::table(2, header, &goals, MOST_ROWS, |row| {
         let style: cells::Style =
             if row.is_rate() { percent } else { |rounds| format!("{rounds:.2}") };
         let [before, after] = row.figures();
         [
             row.title(),
-            row.bounds(),
+            row.goal().range(),
             before,
             after,
             row.after.map(|after| cells::interval(after, style)).unwrap_or_default(),

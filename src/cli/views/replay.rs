@@ -58,7 +58,7 @@ pub struct ReplayCommand {
     /// Also draw health over the rounds and a map of the moves, in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace another study's results in that folder
+    /// Replace any other results in that folder
     #[arg(long, requires = "out")]
     force: bool,
     #[command(flatten)]

@@ -52,7 +52,9 @@ impl ReportCommand {
             ));
         }
         if !manifest.complete {
-            terminal::note("this study is unfinished, so the charts show only its variants so far");
+            terminal::note(
+                "these results are unfinished, so the charts show only the variants so far",
+            );
         }
         let report = self.drawing.draw(&self.folder)?;
         report.warnings.iter().for_each(|warning| terminal::warn(warning));

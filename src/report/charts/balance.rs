@@ -52,7 +52,7 @@ fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
     });
     let (unit, most) =
         if first.is_rate() { (TickStyle::Percent, 1.0) } else { (TickStyle::Real, f64::INFINITY) };
-    let title = format!("{}: {}", first.metric.key(), first.bounds());
+    let title = format!("Goal: {}", first.goal().phrase());
     let mut axis = Axis::over(&title, unit, values.chain(first.min).chain(first.max)).padded(0.08);
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
     let zone = (first.min.unwrap_or(axis.low), first.max.unwrap_or(axis.high));

@@ -28,6 +28,15 @@ impl<'a> StoredStudy<'a> {
         if self.health == Attribute::Endurance.name() { "Endurance" } else { &self.health }
     }
 
+    pub fn is_dungeon(&self) -> bool {
+        self.stored.manifest().study.is_dungeon()
+    }
+
+    /// The score to mark as even. A dungeon is not meant to be.
+    pub fn even(&self) -> Option<f64> {
+        (!self.is_dungeon()).then_some(0.5)
+    }
+
     pub fn has<T: TableRow>(&self) -> bool {
         self.stored.has(T::DECLARED.name)
     }

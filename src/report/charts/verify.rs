@@ -43,7 +43,7 @@ fn plot(checks: &[CheckRow]) -> (RowPlot, String) {
         false => (TickStyle::Real, f64::INFINITY),
     };
     let ends = rows.iter().filter_map(|row| row.value).flat_map(|it| [it.low, it.high]);
-    let title = format!("{}: {}", goal.metric.key(), goal.range());
+    let title = format!("Goal: {}", goal.phrase());
     let mut axis = Axis::over(&title, unit, ends.chain(goal.min).chain(goal.max)).padded(0.08);
     (axis.low, axis.high) = (axis.low.max(0.0), axis.high.min(most));
     let zone = Some((goal.min.unwrap_or(axis.low), goal.max.unwrap_or(axis.high)));

@@ -47,7 +47,8 @@ pub fn write(stored: &Stored, source: &str, figures: &[ChartSvgs]) -> Result<Str
     let (title, command) = (text(&findings.title), manifest.study.command.name());
     let mut warnings = findings.warnings.clone();
     if !manifest.complete {
-        warnings.insert(0, "This study is unfinished. Run its command again to resume it.".into());
+        warnings
+            .insert(0, "These results are unfinished. Run the same command again to go on.".into());
     }
     let alert = match warnings.len() {
         0 => String::new(),

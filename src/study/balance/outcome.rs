@@ -106,6 +106,12 @@ fn balanced<'a>(plan: &'a BalancePlan, found: &'a Found, patched: &Design) -> Ba
             .filter(|_| !plan.design.swept_paths().all(is_given)),
         are_squads_unjudged: plan.field().is_some_and(|field| field.against().is_some())
             && plan.goals.iter().all(Objective::is_of_battle),
+        unguarded: patched.scenario().ok().filter(|battle| {
+            plan.field().is_some_and(|field| field.against().is_none())
+                && !plan.goals.iter().any(Objective::is_of_battle)
+                && !plan.design.teams_only_sample_a_sheet()
+                && plan.design.scenario().is_ok_and(|old| old != *battle)
+        }),
     }
 }
 

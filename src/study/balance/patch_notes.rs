@@ -55,7 +55,11 @@ pub fn markdown(
             (false, true) => "unconfirmed",
             (false, false) => "**no**",
         };
-        format!("| {} | {} | {before} | {after} | {met} |", literal(&row.title()), row.bounds())
+        format!(
+            "| {} | {} | {before} | {after} | {met} |",
+            literal(&row.title()),
+            row.goal().range()
+        )
     }));
     if let Some(goal) = unwritten_goal {
         lines.push(format!(

@@ -21,6 +21,7 @@ pub struct RunningSummary<'a> {
     /// Kept where the points lie along one numeric axis.
     curve: Vec<(f64, Outcomes)>,
     overview: Overview,
+    is_dungeon: bool,
     /// The highest draw rate, where it is, and why.
     most_drawn: (f64, String, DrawCause),
     drawn: u64,
@@ -44,6 +45,7 @@ impl<'a> RunningSummary<'a> {
             only_point,
             curve,
             overview,
+            is_dungeon: false,
             most_drawn,
             drawn,
             most_runaways: None,
@@ -94,9 +96,14 @@ impl<'a> RunningSummary<'a> {
             self.most_timeouts =
                 (point.timeout_rate(), place().phrase(), point.timeout as usize, point.max_rounds);
         }
-        self.overview.add(outcomes, || match &point.values[..] {
-            [only] => only.to_string(),
-            _ => settings(),
+        self.is_dungeon = !point.tally.fights.is_empty();
+        // A party that draws has not got through.
+        let through = Outcomes { losses: outcomes.losses + outcomes.draws, draws: 0, ..outcomes };
+        self.overview.add(if self.is_dungeon { through } else { outcomes }, || {
+            match &point.values[..] {
+                [only] => only.to_string(),
+                _ => settings(),
+            }
         });
         self.curve.extend(x.map(|x| (x, outcomes)));
         if options.axes.is_empty() {
@@ -121,6 +128,7 @@ impl<'a> RunningSummary<'a> {
             runaway = Some(example);
         }
         let axis = self.options.axes.first().map_or("", |axis| &axis.path);
+        let sole_axis = (self.options.axes.len() == 1).then_some(axis);
         let (opening, teams) = (std::mem::take(&mut findings.notes), &findings.team_names);
         if let Some(point) = &self.only_point {
             findings.battles = point.tally.battles;
@@ -128,12 +136,15 @@ impl<'a> RunningSummary<'a> {
         } else if let Some(shard) = self.options.shard {
             findings.verdict =
                 verdicts::run::shard_is_played(shard, [self.points, self.options.points]);
+        } else if self.is_dungeon {
+            findings.verdict = self.overview.of_a_dungeon(&teams[0], sole_axis);
+            findings.notes = verdicts::curve::shape(&Curve::describe(&self.curve));
+            findings.next = Some(verdicts::dungeon::SET_A_GOAL.into());
         } else if self.curve.len() > 1 {
             let curve = Curve::describe(&self.curve);
             (findings.verdict, findings.notes) = verdicts::curve::sentences(&curve, axis, teams);
             findings.next = verdicts::curve::next_step(&curve);
         } else {
-            let sole_axis = (self.options.axes.len() == 1).then_some(axis);
             (findings.verdict, findings.notes) = self.overview.sentences(&teams[0], sole_axis);
         }
         self.report_timeouts(&mut findings);

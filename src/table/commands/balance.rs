@@ -68,10 +68,8 @@ impl GoalRow {
         self.metric.quantity.is_share()
     }
 
-    /// `score_a`, or `hero_score of titan`.
     pub fn title(&self) -> String {
-        let title = self.metric.title(self.subject.as_deref());
-        self.given.iter().fold(title, |title, given| format!("{title} given {given}"))
+        self.metric.title(self.subject.as_deref(), self.given.as_deref())
     }
 
     /// Before and after, as text.
@@ -80,8 +78,7 @@ impl GoalRow {
             .map(|value| value.map_or("no winner".into(), |it| self.metric.quantity.show(it)))
     }
 
-    /// `45% to 55%`, or `at most 12`.
-    pub fn bounds(&self) -> String {
-        Goal { metric: self.metric, min: self.min, max: self.max }.range()
+    pub fn goal(&self) -> Goal {
+        Goal { metric: self.metric, min: self.min, max: self.max }
     }
 }

@@ -41,15 +41,13 @@ impl CheckRow {
         Goal { metric: self.metric, min: self.min, max: self.max }
     }
 
-    /// `score_a`, or `hero_score of titan given constants.level = 3`.
     pub fn title(&self) -> String {
-        let title = self.metric.title(self.subject.as_deref());
-        self.given.iter().fold(title, |title, given| format!("{title} given {given}"))
+        self.metric.title(self.subject.as_deref(), self.given.as_deref())
     }
 
     /// Its value, as text.
     pub fn figure(&self) -> String {
-        self.value.map_or("no winner".into(), |it| self.metric.quantity.show(it.estimate))
+        self.value.map_or("no winner".into(), |it| self.goal().figure(it.estimate))
     }
 
     pub fn outcome(&self) -> &'static str {

@@ -59,7 +59,8 @@ fn highest(team: &mut Vec<usize>, [heroes, size, budget]: [usize; 3]) -> f64 {
 }
 
 fn winner(results: &Results) -> Vec<usize> {
-    column(results, "best", "team")[0].split('+').map(|hero| hero[1..].parse().unwrap()).collect()
+    let team = &column(results, "best", "team")[0];
+    team.trim_matches(['[', ']']).split(", ").map(|hero| hero[1..].parse().unwrap()).collect()
 }
 
 fn best(text: &str) -> Best {
@@ -102,7 +103,7 @@ fn items_are_paid_for_and_the_hero_who_carries_the_team_is_named() {
     // Nobody can fight under the curse, and the lance counts double behind.
     assert_eq!(
         ["rank", "team", "items"].map(|it| first.text(it)),
-        ["1", "h00+star", "star: lance"]
+        ["1", "[h00, star]", "star: lance"]
     );
     first.assert_near("score_a", 0.59, 0.01);
     let needed = &rows(&results, "needed")[0];
@@ -135,7 +136,7 @@ fn teams_that_all_win_are_ranked_by_health_left() {
     );
     assert_says(&results, "wins every battle, with 95.0% of its health left");
     let kept = fixed.keep_order(true).play(&simulator()).unwrap();
-    assert_eq!(column(&kept, "best", "team")[0], "leather+plate");
+    assert_eq!(column(&kept, "best", "team")[0], "[leather, plate]");
 }
 
 #[test]
@@ -145,7 +146,7 @@ fn it_plays_a_dungeon_and_the_field_from_the_command_line() {
     sandbox.write("game.toml", format!("{WALL}[teams]\na = ['bare']\n{fights}"));
     let json =
         sandbox.ok("best game.toml --against fights --battles 20k --json --out dungeon").json();
-    assert!(json["best"][0]["team"].as_str().unwrap().starts_with("plate+"), "{json}");
+    assert!(json["best"][0]["team"].as_str().unwrap().starts_with("[plate, "), "{json}");
     assert!(
         ["best.png", "needed.png", "report.html"]
             .iter()
@@ -155,7 +156,7 @@ fn it_plays_a_dungeon_and_the_field_from_the_command_line() {
     let said = sandbox.ok("best game.toml --battles 20k --no-charts --out field").stdout;
     assert!(said.contains(r#"under [teams]: a = ["plate", "#), "{said}");
     let first = &sandbox.rows("field/best.csv")[0];
-    assert!(first["team"].starts_with("plate+") && first["health_left"].is_empty(), "{first:?}");
+    assert!(first["team"].starts_with("[plate, ") && first["health_left"].is_empty(), "{first:?}");
     sandbox.fails("best game.toml --items", 2, "--items needs equipment");
     sandbox.fails("best game.toml --battles 10", 2, "from 1k to 100M");
     sandbox.fails("best duel.toml --keep-order", 2, "needs an `order`");

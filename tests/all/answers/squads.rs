@@ -166,3 +166,13 @@ fn mistakes_name_their_place_and_remedy() {
         game(&format!("[squads]\n{keys}")).fails("tournament game.toml", 2, message);
     }
 }
+
+#[test]
+fn a_name_with_a_plus_has_no_order_and_one_in_brackets_has() {
+    let sandbox = game("[squads]\nsize = 2\n");
+    let said = run(&sandbox, "tournament game.toml");
+    assert!(said.contains("from A to Z, and says nothing of who stands in front"), "{said}");
+    assert!(!run(&sandbox, "tournament game.toml --size 1").contains("A to Z"));
+    let said = sandbox.ok("best game.toml --battles 2000 --no-charts").stdout;
+    assert!(said.contains("] from the front") && !said.contains('+'), "{said}");
+}

@@ -220,3 +220,61 @@ fn mistakes_name_their_place_and_their_remedy() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_sweep_tells_how_many_get_through_and_calls_nothing_fair() {
+    let sandbox = sandbox(&example());
+    for more in ["", "--vary heroes.rat.hp=5,7"] {
+        let sweep = format!("sweep d.toml --vary heroes.bishop.hp=10..70:20 {more} --battles 500");
+        let said = sandbox.ok(&format!("{sweep} --chart-format svg --out out --force")).stdout;
+        assert!(said.starts_with("Team A gets through the dungeon in "), "{said}");
+        assert!(said.contains("It is hardest at heroes.bishop.hp = 70"), "{said}");
+        let all = said + &sandbox.read("out/win_rate.svg");
+        for word in [" fair ", "Fair", "even at", "Even", "crosses", "favour"] {
+            assert!(!all.contains(word), "{word}\n{all}");
+        }
+    }
+}
+
+#[test]
+fn a_roster_patch_says_that_it_changes_a_battle_with_no_goal() {
+    let roster = "attributes = { hp = {} }\nrules = { health = 'hp', damage = 'd20' }\n\
+        heroes = { ox = { hp = 60 }, elk = { hp = 40 }, boss = { hp = 50 } }\n\
+        squads.except = ['boss']\n";
+    let fair = "[[expect]]\nmetric = 'hero_score'\nmin = 0.4\nmax = 0.6\n";
+    let held = "[[expect]]\nmetric = 'score_a'\nmin = 0.05\n";
+    for (battle, goal, note) in [
+        ("teams.a = ['ox']\nfights = [{ b = ['boss'] }]", "", Some("dungeon, which has no goal")),
+        ("teams = { a = ['ox'], b = ['boss'] }", "", Some("own battle, Team A against Team B")),
+        ("teams = { a = ['ox'], b = ['boss'] }", held, None),
+        ("teams = { a = ['elk'], b = ['boss'] }", "", None),
+    ] {
+        let sandbox = sandbox(&format!("{roster}{battle}\n{fair}{goal}"));
+        let said =
+            sandbox.ok("balance d.toml --adjust heroes.ox.hp --battles 2000 --no-charts").stdout;
+        assert!(said.contains("With the patch, the score of each hero is between "), "{said}");
+        let told = said.split_once("The patch also changes the file's ").map(|it| it.1);
+        assert_eq!(told.is_some(), note.is_some(), "{said}");
+        assert!(told.zip(note).is_none_or(|(told, note)| told.starts_with(note)), "{said}");
+    }
+}
+
+#[test]
+fn a_file_that_includes_the_dungeon_is_told_to_copy_its_fights() {
+    let sandbox = sandbox(&example());
+    sandbox.write("bare.toml", "include = ['d.toml']");
+    sandbox
+        .write("goal.toml", "include = ['d.toml']\nexpect = [{ metric = 'score_a', min = 0.5 }]");
+    for command in [
+        "run bare.toml",
+        "verify goal.toml",
+        "best bare.toml --against fights",
+        "tournament bare.toml --against teams.b",
+    ] {
+        sandbox.fails(
+            command,
+            2,
+            "an include does not bring the [teams] and [[fights]] at d.toml:",
+        );
+    }
+}

@@ -285,3 +285,16 @@ fn sixty_four_fights_may_have_more_monsters_than_a_battle_has_seats() {
         sandbox.ok("replay game.toml --battle 0").stdout.contains("Hall-64, round 1 (64 in all)")
     );
 }
+
+#[test]
+fn a_defeat_by_an_unhurt_boss_is_no_close_finish() {
+    // The first fight has nearly all of the monsters' health.
+    let game = "heroes.wall = { hp = 50, powers = ['wait'] }\n\
+        heroes.boss = { hp = 2, haste = 9, powers = ['crush'] }\npowers.crush.damage = 99\n\
+        teams.a = ['x']\nfights = [{ b = ['wall'] }, { b = ['boss'] }]";
+    let results = run(game);
+    assert_eq!(results["summary"][0]["win_rate_b"], 1.0);
+    assert!(results["story"].as_array().unwrap().iter().all(|row| row["value"].is_null()));
+    let through = run(&game.replace("damage = 99", "damage = 4"));
+    assert!(through["notes"].to_string().contains("parties that got through, 100%"), "{through}");
+}

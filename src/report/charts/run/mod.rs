@@ -22,7 +22,7 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
         source.chart(|rows| members::by_member(source, &rows))?,
         source.chart(|rows| presence::statuses(source, &rows))?,
         source.chart(|rows| presence::summons(source, &rows))?,
-        source.chart(|rows| story::wins(&rows))?,
+        source.chart(|rows| story::wins(source, &rows))?,
         source.chart(|rows| story::health(source, &rows))?,
         source.chart(|rows| story::roles(source, &rows))?,
     ];

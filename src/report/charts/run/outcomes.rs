@@ -23,7 +23,7 @@ pub fn win_rates(source: &StoredStudy, summary: &[SummaryRow]) -> Chart {
         rows.push(PlotRow::new(name, vec![PlotCell::rate(rate, color)]));
     }
     let column =
-        PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
+        PlotColumn { rule: source.even(), ..PlotColumn::plain(Axis::rate("Share of battles")) };
     let subtitle =
         format!("How the battles ended{}. Error bars are 95% intervals.", styles(source));
     Chart::new("win_rate", source.headline(), subtitle)

@@ -20,13 +20,17 @@ fn whole_percent(rate: f64) -> String {
     fixed(100.0 * rate, 0) + "%"
 }
 
-pub fn wins(rows: &[StoryRow]) -> Chart {
+pub fn wins(source: &StoredStudy, rows: &[StoryRow]) -> Chart {
     let value = |figure| rows.iter().find(|row| row.metric == figure).and_then(|row| row.value);
     let (Some(comebacks), Some(close)) = (value(Figure::Comeback), value(Figure::Close)) else {
+        let [title, who] = match source.is_dungeon() {
+            true => ["None of the first parties got through", "the party"],
+            false => ["None of the first battles had a winner", "someone"],
+        };
         return Chart::new(
             "story",
-            "None of the first battles had a winner",
-            "This chart is about the battles that someone won.",
+            title,
+            format!("This chart is about the battles that {who} won."),
         );
     };
     // Where the winner is always alone and whole, as in a duel, these say nothing.
@@ -42,8 +46,9 @@ pub fn wins(rows: &[StoryRow]) -> Chart {
         Some(PlotRow::new(figure.label(), vec![PlotCell::rate(value(figure)?, NEUTRAL)]))
     });
     let title = format!(
-        "{} of wins are comebacks, and {} are close finishes",
+        "{} of {}wins are comebacks, and {} are close finishes",
         whole_percent(comebacks.estimate),
+        if source.is_dungeon() { "the party’s " } else { "" },
         whole_percent(close.estimate)
     );
     let members = value(Figure::MembersLeft).filter(|_| !is_duel);
@@ -127,7 +132,7 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
     let mut subtitle = format!(
         "How often each member is the first to fall, and its averages for one battle, over the first {battles}."
     );
-    if source.stored.manifest().study.is_dungeon() {
+    if source.is_dungeon() {
         subtitle += " Only the party’s falls count.";
     }
     let mut rows = Vec::new();

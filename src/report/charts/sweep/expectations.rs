@@ -14,7 +14,7 @@ use crate::report::plot::{
 };
 use crate::stats::Interval;
 use crate::table::{ExpectationRow, SweepOptions};
-use crate::words::{amount, percent};
+use crate::words::{amount, listing, percent};
 
 pub const KEY: &str = "Meets every goal";
 const MOST_PANELS: usize = 6;
@@ -56,9 +56,8 @@ impl<'a> Expectations<'a> {
         places.chunk_by(|one, next| one + 1 == *next).map(zone).collect()
     }
 
-    /// Such as "score_a 45% to 55%, mean_rounds at most 20".
     pub fn told(&self) -> String {
-        Vec::from_iter(self.goals.iter().take(MOST_PANELS).map(Goal::phrase)).join(", ")
+        listing(self.goals.iter().map(Goal::phrase), MOST_PANELS)
     }
 
     /// Each figure along a lone dimension.
@@ -119,7 +118,7 @@ impl<'a> Expectations<'a> {
                 })
             };
             Panel {
-                heading: goal.metric.key().into(),
+                heading: format!("The {}", goal.metric.title(None, None)),
                 color: INK,
                 detail: format!("should be {}", goal.range()),
                 plot,

@@ -144,18 +144,26 @@ fn color_bar(source: &StoredStudy, pairs: &[Pair]) -> ColorBar {
     ColorBar::new(
         &source.score_title(),
         &palette::TEAM_RAMP,
-        [b, a].map(|name| format!("favours {name}")),
+        match source.is_dungeon() {
+            true => ["harder", "easier"].map(String::from),
+            false => [b, a].map(|name| format!("favours {name}")),
+        },
         scores,
     )
 }
 
-fn with_keys(chart: Chart, pairs: &[Pair]) -> Chart {
+fn with_keys(source: &StoredStudy, chart: Chart, pairs: &[Pair]) -> Chart {
     let crosses = |pair: &Pair| {
         let sides = || Pair::means(&pair.scores).flatten().map(|score| score > 0.5);
         sides().any(|above| above) && !sides().all(|above| above)
     };
     chart
-        .key_if(pairs.iter().any(crosses), Swatch::Line, INK, "Even: a score of 50%")
+        .key_if(
+            pairs.iter().any(crosses),
+            Swatch::Line,
+            INK,
+            if source.is_dungeon() { "A score of 50%" } else { "Even: a score of 50%" },
+        )
         .key_if(
             pairs.iter().any(|pair| !pair.passing.is_empty()),
             Swatch::Dot,
@@ -192,7 +200,7 @@ pub fn two_axes(
     }
     subtitle.extend(expected.map(|expected| format!(" The goals: {}.", expected.told())));
     let bar = color_bar(source, &pairs);
-    let chart = with_keys(Chart::new("win_rate", source.headline(), subtitle), &pairs);
+    let chart = with_keys(source, Chart::new("win_rate", source.headline(), subtitle), &pairs);
     Ok(chart.with(pairs[0].graph(&bar, 360.0)).with(bar))
 }
 
@@ -227,7 +235,7 @@ pub fn strongest_pairs(
     subtitle.extend(expected.map(|expected| {
         format!(" A cell is marked if any of its variants has {}.", expected.told())
     }));
-    Ok(with_keys(Chart::new("pairs", title, subtitle), &pairs)
+    Ok(with_keys(source, Chart::new("pairs", title, subtitle), &pairs)
         .with(pairs[0].graph(&bar, 240.0))
         .with(panels)
         .with(bar))

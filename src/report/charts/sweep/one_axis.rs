@@ -46,10 +46,13 @@ pub fn curve(
     })?;
     scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
 
-    let zones = expected.map_or_else(|| fair_zones(&scores), |expected| expected.zones(dimensions));
+    let zones = match expected {
+        Some(expected) => expected.zones(dimensions),
+        None => source.even().map_or(Vec::new(), |_| fair_zones(&scores)),
+    };
     let mut layers: Vec<_> =
         zones.iter().map(|zone| Layer::Zone(*zone, palette::FAIR_ZONE)).collect();
-    layers.push(Layer::Level(0.5));
+    layers.extend(source.even().map(Layer::Level));
     let mut subtitle = match slots.share {
         1 => "How the battles end at each value. Bands are 95% intervals.".to_owned(),
         share => format!(
@@ -75,7 +78,8 @@ pub fn curve(
             .into_iter()
             .flatten(),
     );
-    for crossing in Curve::describe(&played).crossings.iter().take(MOST_CROSSINGS) {
+    let crossings = source.even().map_or(Vec::new(), |_| Curve::describe(&played).crossings);
+    for crossing in crossings.iter().take(MOST_CROSSINGS) {
         // At an even score the teams' lines meet, below 50% by half of the draws.
         let (before, after) = (crossing.before, crossing.after);
         let share = (crossing.x - before.x) / (after.x - before.x);
@@ -157,7 +161,7 @@ pub fn bars(
         PlotRow::new(if passes { "✓ " } else { "" }.to_owned() + &slots.row_label(slot), vec![cell])
     });
     let column =
-        PlotColumn { rule: Some(0.5), ..PlotColumn::plain(Axis::rate("Share of battles")) };
+        PlotColumn { rule: source.even(), ..PlotColumn::plain(Axis::rate("Share of battles")) };
     let subtitle = format!(
         "Outcomes by {}. Figures are the win rate of {}, with its 95% interval.{cut}{}",
         slots.axis.title,

@@ -34,12 +34,13 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
         Some(Panel { heading: figure.label().to_owned(), color: INK, detail: String::new(), plot })
     };
     let panels: Vec<_> = figures.iter().zip(&means).filter_map(panel).collect();
+    let won = if source.is_dungeon() { "the party won" } else { "had a winner" };
     let subtitle = match dimensions.all.len() {
-        _ if panels.is_empty() => "None of the first battles had a winner.",
-        1 => "Among the first battles that had a winner, with 95% intervals.",
-        _ => {
-            "Among the first battles that had a winner, averaged over the other settings. The ranges hold all their 95% intervals."
-        }
+        _ if panels.is_empty() => format!("Among the first battles there is none that {won}."),
+        1 => format!("Among the first battles that {won}, with 95% intervals."),
+        _ => format!(
+            "Among the first battles that {won}, averaged over the other settings. The ranges hold all their 95% intervals."
+        ),
     };
     let chart = Chart::new("story", title(&figures, &means, &slots.axis.title), subtitle);
     Ok(chart

@@ -30,6 +30,7 @@ use crate::table::{BestOptions, BestRow, Command, MISSED, NeededRow, frame};
 use crate::value::name_list;
 use crate::verdicts::Findings;
 use crate::verdicts::best::Found;
+use crate::verdicts::squads::line_up;
 use crate::{Error, Result};
 
 const USUAL_BATTLES: u64 = 1_000_000;
@@ -109,7 +110,7 @@ impl Best {
         order_matters: bool,
     ) -> Result<Answer> {
         let BestPlan { field, wardrobe, .. } = plan;
-        let (best, name) = (&confirmed[0], |team: &LineUp| name_list(&wardrobe.names(team)));
+        let (best, name) = (&confirmed[0], |team: &LineUp| line_up(&wardrobe.names(team)));
         let members = |team: &LineUp| {
             Vec::from_iter(
                 wardrobe.names(team).into_iter().zip(team.iter().map(|it| wardrobe.worn(it))),

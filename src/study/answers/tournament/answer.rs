@@ -13,6 +13,7 @@ use crate::store::Answer;
 use crate::study::field::{Cast, FEWEST_BATTLES, Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, frame};
 use crate::verdicts::Findings;
+use crate::verdicts::squads::NAMES_HAVE_NO_ORDER;
 use crate::verdicts::tournament::{
     Heroes, TRY_BEST, advice_on_the_trend, against_the_trend, bent_trend, shard_is_played,
 };
@@ -91,6 +92,7 @@ impl Tournament {
         let (by, advice) =
             self.tell_of_heroes(plan, (&played, &drawn), &mut heroes, &bands, &mut findings);
         findings.notes.append(&mut ranking.notes);
+        findings.notes.extend((field.size() > 1).then(|| NAMES_HAVE_NO_ORDER.into()));
         let pairs = heroes::pairs(field, &scores, tolerance, &mut findings);
         findings.add_background(ranking.background);
         let battle_of = |matchup| match slot {

@@ -119,7 +119,8 @@ pub fn against_team(
     let (size, mean) = (field.size(), field.overall(played).score.value);
     let each = if size > 1 { "Every squad" } else { "Every hero" };
     findings.team_names = [each, opponent].map(String::from);
-    findings.verdict = contenders.ranked().against(opponent, size, mean);
+    let whom = if design.is_dungeon() { "the dungeon" } else { opponent };
+    findings.verdict = contenders.ranked().against(whom, size, mean);
     let matchups = contenders.0.iter().map(|one| matchup_row(&one.name, opponent, one.outcomes));
     let mut ranking = contenders.ranking(frame(matchups), tolerance, size > 1);
 

@@ -22,7 +22,7 @@ fn stalemates_lead_the_headline_and_show_in_the_matrix_and_in_check() {
     let guard = "\n[[expect]]\nmetric = 'hero_score'\nmin = 0.45\nmax = 0.55";
     sandbox.write("guarded.toml", sandbox.read("walls.toml") + guard);
     let guarded = "tournament guarded.toml --except fawn --battles 50 --no-charts --out guarded";
-    sandbox.fails(guarded, 1, "hero_score means little for alder, briar and corvin");
+    sandbox.fails(guarded, 1, "a score means little for alder, briar and corvin");
 
     sandbox.write("five.toml", five());
     assert_eq!(sandbox.ok("check five.toml").stderr, "");

@@ -192,7 +192,7 @@ fn hero_score_guards_a_roster_and_what_is_not_checked_is_said() {
     sandbox.write("roster.toml", five() + &heroes + &expect("mean_rounds", "max = 9"));
     let options = "--battles 2k --no-charts --force --out out";
     let failed = format!("tournament roster.toml {options}");
-    let said = sandbox.fails(&failed, 1, "hero_score is above max = 0.6 for elm (0.").stdout;
+    let said = sandbox.fails(&failed, 1, "60%, and is too high for elm (").stdout;
     assert!(said.contains("failed for hero_score.") && said.contains("too strong"), "{said}");
     assert_eq!(sandbox.ok(&format!("{failed} --except elm")).stderr, "");
 
