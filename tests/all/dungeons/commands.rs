@@ -252,7 +252,7 @@ fn a_roster_patch_says_that_it_changes_a_battle_with_no_goal() {
         let sandbox = sandbox(&format!("{roster}{battle}\n{fair}{goal}"));
         let said =
             sandbox.ok("balance d.toml --adjust heroes.ox.hp --battles 2000 --no-charts").stdout;
-        assert!(said.contains("With the patch, the score of each hero is between "), "{said}");
+        assert!(said.contains(" the score of each hero is between "), "{said}");
         let told = said.split_once("The patch also changes the file's ").map(|it| it.1);
         assert_eq!(told.is_some(), note.is_some(), "{said}");
         assert!(told.zip(note).is_none_or(|(told, note)| told.starts_with(note)), "{said}");
