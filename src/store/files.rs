@@ -41,14 +41,15 @@ fn is_unsupported(error: &io::Error) -> bool {
         || error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
-/// The first of `stem`, `stem-2`, `stem-3` and so on that nothing in `folder` is called.
+/// `stem`, `stem-2`, `stem-3` and so on, counting from 1.
+pub fn numbered(folder: &Path, stem: &str, number: usize) -> PathBuf {
+    folder.join(if number == 1 { stem.into() } else { format!("{stem}-{number}") })
+}
+
+/// The first of those that nothing in `folder` is called.
 pub fn vacant(folder: &Path, stem: &str) -> PathBuf {
-    let (mut path, mut number) = (folder.join(stem), 1);
-    while path.symlink_metadata().is_ok() {
-        number += 1;
-        path = folder.join(format!("{stem}-{number}"));
-    }
-    path
+    let mut paths = (1..).map(|number| numbered(folder, stem, number));
+    paths.find(|path| path.symlink_metadata().is_err()).expect("a folder is not endless")
 }
 
 /// Why one of several renames failed.

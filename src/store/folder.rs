@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{RenameFailure, checksum_of, rename_all, sync, vacant};
+use super::files::{RenameFailure, checksum_of, numbered, rename_all, sync, vacant};
 use super::lock::Lock;
 use super::manifest::{self, ManifestFile};
 use super::ownership::{Occupants, refuse_inputs};
@@ -87,7 +87,7 @@ impl Folder {
         manifest.files = union(listed.chain(partials.iter().filter(|_| was_at_work)));
         let earlier = visible.as_ref().or(pending.as_ref());
         manifest.checksums = earlier.map(|it| it.checksums.clone()).unwrap_or_default();
-        manifest.complete = false;
+        (manifest.complete, manifest.stopped) = (false, false);
 
         refuse_inputs(path, &manifest.files, &manifest.inputs)?;
         if let Some(latest) = pending.as_ref().or(visible.as_ref())
@@ -203,6 +203,10 @@ impl Folder {
 
     /// Writes the tables that the folder was claimed for and the other files, and puts them in place.
     pub fn save(&mut self, results: &Results) -> Result<()> {
+        self.is_unfinished = results.manifest.stopped;
+        if self.is_unfinished {
+            self.step_aside(results)?;
+        }
         self.manifest.tables.clear();
         for (spec, frame) in results.manifest.tables.iter().zip(&results.frames) {
             if self.tables.contains(&spec.name) {
@@ -213,6 +217,42 @@ impl Folder {
             }
         }
         self.commit(results.manifest.findings.clone(), &results.files)
+    }
+
+    /// Becomes a subfolder if the best so far would replace a result that may be better. The
+    /// checkpoint stays where it is.
+    fn step_aside(&mut self, so_far: &Results) -> Result<()> {
+        let goes_on = self.checkpoint_path().exists();
+        let is_superseded = |old: &Manifest| {
+            let is_as_good = so_far.is_success() || !old.findings.answered;
+            old.study_hash == self.manifest.study_hash && old.stopped && goes_on && is_as_good
+        };
+        let (mut path, mut number) = (self.path.clone(), 0);
+        loop {
+            match Manifest::look_in(&path)? {
+                ManifestFile::Read(old) if is_superseded(&old) => break,
+                ManifestFile::Read(old) if number == 0 && !old.complete => break,
+                _ if path.symlink_metadata().is_err() => break,
+                _ => number += 1,
+            }
+            path = numbered(&self.path, "so-far", number);
+        }
+        if number == 0 {
+            return Ok(());
+        }
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.push(format!(
+            "this was stopped early, so the results in {} are left as they are, and its best so far is in {}",
+            self.path.display(),
+            path.display()
+        ));
+        let Self { excel, spell, .. } = *self;
+        let out = Destination { path, formats: self.formats.clone(), excel, force: false, spell };
+        let files = Vec::from_iter(so_far.files.iter().map(|(name, _)| name.clone()));
+        *self = Self::claim(&out, self.manifest.clone(), &self.tables, &files)?;
+        self.warnings.splice(..0, warnings);
+        self.is_unfinished = true;
+        Ok(())
     }
 
     /// Gives the closed partial tables their final names, puts `files` beside them, and removes
@@ -226,6 +266,7 @@ impl Folder {
         self.manifest.findings = findings.spelled(self.spell);
         let whole = Manifest {
             complete: true,
+            stopped: self.is_unfinished,
             files: names.clone().cloned().collect(),
             checksums: BTreeMap::from_iter(drafts.iter().map(|it| (it.name.clone(), it.checksum))),
             ..self.manifest.clone()

@@ -35,6 +35,9 @@ pub struct Manifest {
     pub format_version: u32,
     pub program_version: String,
     pub complete: bool,
+    /// Whether its whole tables hold only the best so far of a search that was stopped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
     pub study_hash: String,
     /// For a shard, the hash of the study that it is a share of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -72,6 +75,7 @@ impl Manifest {
             format_version: FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
             complete: false,
+            stopped: false,
             study_hash: study.hash(),
             whole_hash: study.shard().map(|_| study.whole().hash()),
             command_line: "a call to the fairfight library".to_owned(),

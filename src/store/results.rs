@@ -37,11 +37,13 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn new(asked: Manifest, Answer { tables, findings, files, .. }: Answer) -> Self {
+    pub(crate) fn new(asked: Manifest, answer: Answer) -> Self {
+        let Answer { tables, findings, files, is_unfinished: stopped } = answer;
         let findings = findings.spelled(as_method);
         let (tables, frames) =
             tables.into_iter().map(|(name, frame)| (TableSpec::of(name, &frame), frame)).unzip();
-        Self { manifest: Manifest { tables, findings, complete: true, ..asked }, frames, files }
+        let manifest = Manifest { tables, findings, complete: true, stopped, ..asked };
+        Self { manifest, frames, files }
     }
 
     /// The answer in a plain sentence. The wording may change between releases.

@@ -63,6 +63,31 @@ fn an_interrupted_search_leaves_its_best_patch_and_goes_on_to_the_same_one() {
 }
 
 #[test]
+fn a_stopped_search_never_replaces_a_finished_one() {
+    let sandbox = Sandbox::new();
+    let balance = Balance::new(&Design::parse(ROSTER).unwrap()).battles(30_000);
+    let (_, all) = play(&balance, &sandbox, "out", u64::MAX);
+    let kept = || (sandbox.csv_files("out"), sandbox.read("out/patch.md"), sandbox.manifest("out"));
+    let finished = kept();
+    for _ in 0..2 {
+        assert!(play(&balance, &sandbox, "out", all / 4).0 && kept() == finished);
+        assert_eq!(sandbox.manifest("out/so-far")["stopped"], true);
+    }
+    let (is_interrupted, rest) = play(&balance, &sandbox, "out", u64::MAX);
+    assert!(!is_interrupted && rest < all && kept() == finished);
+
+    sandbox.write("game.toml", [ROSTER, TEAMS].concat());
+    let other = "balance game.toml --adjust heroes.dog.hp --battles 2k --force --out out";
+    sandbox.fails(&format!("{other} --time 1e-9s --chart-format svg"), 1, "left as they are");
+    assert!(kept() == finished && sandbox.path("out/so-far-2/report.html").exists());
+    let stopped = balance.time(Duration::from_nanos(1)).play(&Simulator::new()).unwrap();
+    stopped.save(&Destination::new(sandbox.path("out")).force(true)).unwrap();
+    assert!(kept() == finished);
+    sandbox.run(&format!("{other} --no-charts"));
+    assert!(kept() != finished && !sandbox.path("out/.unfinished").exists());
+}
+
+#[test]
 fn an_interruption_inside_one_long_reading_loses_only_a_part_of_it() {
     let sandbox = Sandbox::new();
     for (name, teams) in [("roster", ""), ("battle", TEAMS)] {

@@ -116,7 +116,6 @@ pub(crate) trait Question: Sync {
             announce(resumption);
         }
         let answer = self.answer_in_full(plan, simulator, &checkpoint)?;
-        folder.is_unfinished = answer.is_unfinished;
         if !answer.is_unfinished {
             simulator.check_not_stopped()?;
         }

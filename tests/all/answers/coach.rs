@@ -197,6 +197,15 @@ fn its_best_style_so_far_is_kept_when_it_is_stopped() {
     let design = design.with_style(Team::A, "coached").unwrap();
     let results = fairfight::Run::new(&design).battles(2000).play(&Simulator::new()).unwrap();
     assert!(rows(&results, "summary")[0].number("score_a") > 0.4);
+
+    // A coach starts afresh, so what it had learned before may be better.
+    let earlier = sandbox.manifest("out");
+    let stop = Arc::new(AtomicBool::new(false));
+    let simulator = Simulator::new().with_seed(1).with_stop_flag(stop.clone());
+    let simulator =
+        simulator.with_progress(move |it| stop.store(it.played > 35_000, Ordering::Relaxed));
+    coach.play_into(&Destination::new(sandbox.path("out")).force(true), &simulator).unwrap_err();
+    assert!(sandbox.manifest("out") == earlier && sandbox.path("out/so-far/style.toml").exists());
 }
 
 #[test]
