@@ -4,14 +4,16 @@ use std::collections::HashMap;
 
 use super::axis::AxisRequest;
 use super::design::{Design, Named};
-use super::path::Path;
+use super::path::{Owner, Path};
 use super::series::Series;
 use crate::diagnostic::{Problem, Problems};
-use crate::goal::{Goal, NEEDS_TEAMS, Quantity, TeamUse};
+use crate::error::option;
+use crate::goal::{Goal, NEEDS_TEAMS, Quantity, Scope, TeamUse};
 use crate::model::Team;
 use crate::scenario::file::expectation::{Expectation, Given};
 use crate::value::Value;
 use crate::value::name::Section;
+use crate::words::quoted;
 use crate::{Error, Result};
 
 const MOST_CASES: usize = 1000;
@@ -166,6 +168,44 @@ impl Design {
 }
 
 impl Case {
+    /// Fails if a goal on squads is given a value of a team whose place they take. Only a team that
+    /// they play `against` stays.
+    pub fn check_given_is_played(&self, against: Option<Team>) -> Result<()> {
+        let (design, teams) = (&self.design, self.design.team_use(against.is_some()));
+        let is_of_squads = |it: &&Expectation| it.goal.scope(teams) != Some(Scope::Battle);
+        let Some(Expectation { span, .. }) = design.expectations().iter().find(is_of_squads) else {
+            return Ok(());
+        };
+        for (path, _) in &self.settings {
+            let remedy = match path.owner {
+                Owner::Member(team, _) | Owner::Tweak(team, ..) if Some(team) != against => {
+                    format!(
+                        "give heroes.NAME.KEY or powers.NAME.KEY instead, or keep that team with {} {}",
+                        option("against"),
+                        if design.is_dungeon() && team == Team::B {
+                            "fights".into()
+                        } else {
+                            format!("teams.{}", team.key())
+                        }
+                    )
+                }
+                _ if against.is_none()
+                    && *path == design.style_path(Team::B)
+                    && design.style(Team::A) != design.style(Team::B) =>
+                {
+                    "everyone plays in team a's style here, so give teams.styles.a instead".into()
+                }
+                _ => continue,
+            };
+            let title = format!(
+                "giving {} changes nothing, as this goal is measured on teams made up from the roster",
+                quoted(path.text())
+            );
+            return Err(Problem::new(title).at(span).help(remedy).into());
+        }
+        Ok(())
+    }
+
     /// Says under which values a mistake was met.
     pub fn blame(&self, error: Error) -> Error {
         under(&self.label, error)

@@ -157,6 +157,29 @@ fn mistakes_in_conditions_have_places() {
 }
 
 #[test]
+fn a_given_of_a_team_that_does_not_play_is_refused() {
+    for (given, options, remedy) in [
+        ("b.bob.aim = 5", "", Some("--against teams.b")),
+        ("a.ace.powers.shoot.priority = 0", "", Some("powers.NAME.KEY")),
+        ("styles.b = 'careless'", "", Some("give teams.styles.a")),
+        ("a.ace.aim = 5", "--against teams.b", Some("--against teams.a")),
+        ("b.bob.aim = 5", "--against teams.b", None),
+        ("styles.b = 'careless'", "--against teams.b", None),
+        ("styles = { a = 'careless', b = 'careless' }", "", None),
+    ] {
+        let goal = expect("hero_score", &format!("min = 0; given.teams.{given}"));
+        let sandbox = with_game(&[TEAMS, &goal]);
+        let line = |command| format!("{command} game.toml --battles 100 {options} {OUT}");
+        match remedy {
+            Some(remedy) => {
+                drop(["verify", "balance"].map(|it| sandbox.fails(&line(it), 2, remedy)))
+            }
+            None => drop(sandbox.ok(&line("verify"))),
+        }
+    }
+}
+
+#[test]
 fn equal_heroes_are_even_where_a_timeout_favours_one_side() {
     let sandbox = Sandbox::new();
     let game = "attributes.hp = 9\nheroes = { ann = {}, bo = {}, cy = {}, di = {} }\n\

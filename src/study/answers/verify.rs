@@ -222,6 +222,8 @@ impl Question for Verify {
             )));
         }
         self.design.check_style_is_played(&cases)?;
+        let against = self.entry().fixed_team(&self.design)?;
+        cases.iter().try_for_each(|case| case.check_given_is_played(against))?;
         let budget = self.budget.map(|all| all / cases.len() as u64);
         let trial = |case: &Case| self.trial(case, budget, seed).map_err(|error| case.blame(error));
         let trials = cases.iter().map(trial).collect::<Result<Vec<_>>>()?;

@@ -102,6 +102,8 @@ impl BalancePlan {
             cases.insert(0, Case { label: String::new(), settings: Vec::new(), design });
         }
         design.check_style_is_played(&cases)?;
+        let against = entry.fixed_team(design)?;
+        cases.iter().try_for_each(|case| case.check_given_is_played(against))?;
         let (mut planned, mut goals) = (Vec::new(), Vec::new());
         for (place, case) in cases.into_iter().enumerate() {
             let is_plain = case.label.is_empty();
