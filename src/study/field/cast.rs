@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Field, Matchup, shuffled};
+use super::{Field, Matchup, play, shuffled};
 use crate::Result;
 use crate::engine::Prepared;
 use crate::model::program::Deal;
@@ -81,11 +81,11 @@ impl Field {
         let members = |entrant: usize| -> Result<Vec<String>> {
             let names = self.members(entrant);
             let precedence = precedence(design, &names)?;
-            let mut places = Vec::from_iter(0..names.len());
-            precedence
-                .iter()
-                .for_each(|it| sort(&mut places, self.keys[entrant], |place| it[place]));
-            Ok(places.into_iter().map(|place| names[place].clone()).collect())
+            let Some(precedence) = precedence else { return Ok(names) };
+            Ok(from_the_front(&names, &precedence)
+                .into_iter()
+                .map(|it| names[it].clone())
+                .collect())
         };
         let own = members(matchup.entrant)?;
         match (matchup.opponent.map(members).transpose()?, side) {
@@ -160,8 +160,7 @@ impl Field {
     fn lined_up(&self, cast: &Cast, entrant: usize) -> Cow<'_, [usize]> {
         let squad = &self.squads[entrant];
         let Some(precedence) = &cast.likenesses.precedence else { return squad.into() };
-        let mut places = Vec::from_iter(0..squad.len());
-        sort(&mut places, self.keys[entrant], |place| precedence[squad[place]]);
+        let places = in_order(squad.len(), self.keys[entrant], &|place| precedence[squad[place]]);
         places.into_iter().map(|place| squad[place]).collect()
     }
 }
@@ -171,8 +170,14 @@ fn precedence(design: &Design, heroes: &[String]) -> Result<Option<Vec<f64>>> {
     design.precedence(&heroes.map(|it| design.starting_values(it)).collect::<Result<Vec<_>>>()?)
 }
 
-/// Puts the highest first. A squad's `key` breaks ties, so that no name gives a better place.
-fn sort(places: &mut [usize], key: u64, precedence: impl Fn(usize) -> f64) {
+/// The places of a squad's heroes, which are in alphabetical order, as they stand in any field.
+pub fn from_the_front(heroes: &[String], precedence: &[f64]) -> Vec<usize> {
+    in_order(heroes.len(), play::key(heroes.iter()), &|place| precedence[place])
+}
+
+/// The highest first. A squad's `key` breaks ties, so that no name gives a better place.
+fn in_order(size: usize, key: u64, precedence: &dyn Fn(usize) -> f64) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..size);
     let lot = |place: usize| {
         let mixed = (key ^ place as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
@@ -182,4 +187,5 @@ fn sort(places: &mut [usize], key: u64, precedence: impl Fn(usize) -> f64) {
             .total_cmp(&(precedence(one) + 0.0))
             .then(lot(one).cmp(&lot(other)))
     });
+    places
 }

@@ -26,7 +26,7 @@ mod synergy;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cast::Cast;
+pub(crate) use cast::{Cast, from_the_front};
 pub(crate) use entry::{Entry, entry_setters, needing_leave};
 pub(crate) use legal::{Legal, SquadRule};
 pub(crate) use play::{Played, Totals};

@@ -1,6 +1,6 @@
 //! `best`, on a stage where every team's chance is known exactly.
 
-use fairfight::{Best, Design, Results, Simulator};
+use fairfight::{Best, Design, Results, Simulator, Tournament};
 
 use super::known::*;
 use crate::support::Sandbox;
@@ -160,4 +160,41 @@ fn it_plays_a_dungeon_and_the_field_from_the_command_line() {
     sandbox.fails("best game.toml --items", 2, "--items needs equipment");
     sandbox.fails("best game.toml --battles 10", 2, "from 1k to 100M");
     sandbox.fails("best duel.toml --keep-order", 2, "needs an `order`");
+}
+
+#[test]
+fn a_kept_order_breaks_ties_as_a_tournament_does() {
+    let text = stage(6, "[squads]\nsize = 3\norder = 'a.hp'");
+    let kept = best(&text).keep_order(true).battles(200_000).play(&simulator()).unwrap();
+    let all = Tournament::new(&Design::parse(&text).unwrap()).against("teams.b").battles(20_000);
+    let all = all.play(&simulator()).unwrap();
+    let squads =
+        Vec::from_iter(column(&all, "ratings", "entrant").into_iter().zip(rows(&all, "ratings")));
+    let mut is_shuffled = false;
+    for team in column(&kept, "best", "team") {
+        let mut heroes = Vec::from_iter(team.split('+'));
+        let places = Vec::from_iter(heroes.iter().map(|hero| hero[1..].parse().unwrap()));
+        is_shuffled |= !heroes.is_sorted();
+        heroes.sort_unstable();
+        let (_, row) = squads.iter().find(|(name, _)| *name == heroes.join("+")).unwrap();
+        assert!((row.number("mean_score") - chance(&places) / 100.0).abs() < 0.012, "{team}");
+    }
+    assert!(is_shuffled);
+}
+
+#[test]
+fn luck_does_not_put_a_squad_first_among_thousands() {
+    let design = Design::parse(&stage(26, "[squads]\nsize = 4\norder = 'a.might'")).unwrap();
+    let results = Tournament::new(&design).against("teams.b").play(&simulator()).unwrap();
+    let true_score = |name: &str| {
+        let mut team = Vec::from_iter(name.split('+').map(|hero| hero[1..].parse().unwrap()));
+        team.sort_by(|&one, &other| might(other).total_cmp(&might(one)));
+        chance(&team) / 100.0
+    };
+    let (names, first) = (column(&results, "ratings", "entrant"), &rows(&results, "matchups")[0]);
+    let highest = names.iter().map(|name| true_score(name)).fold(0.0, f64::max);
+    assert!((first.number("score") - true_score(&names[0])).abs() < 0.02, "{}", results.verdict());
+    assert!(true_score(&names[0]) > highest - 0.04, "{} and not {highest}", names[0]);
+    assert_says(&results, &names[0]);
+    println!("{} {:?}", results.verdict(), results.notes());
 }

@@ -3,6 +3,7 @@
 use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
+use crate::study::field::from_the_front;
 use crate::value::{Value, name_list};
 use crate::{Error, Result};
 
@@ -93,7 +94,7 @@ impl Wardrobe {
     }
 
     /// Puts a team whose order is not free into its one order.
-    pub fn sort(&self, team: &mut [Pick]) {
+    pub fn sort(&self, team: &mut Vec<Pick>) {
         team.sort_unstable();
         if self.keeps_order {
             let values =
@@ -101,9 +102,8 @@ impl Wardrobe {
             let Ok(Some(precedence)) = values.and_then(|it| self.design.precedence(&it)) else {
                 return;
             };
-            let mut ranked = Vec::from_iter(precedence.into_iter().zip(team.to_vec()));
-            ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-            team.iter_mut().zip(ranked).for_each(|(place, (_, pick))| *place = pick);
+            let places = from_the_front(&self.names(team), &precedence);
+            *team = places.into_iter().map(|place| team[place].clone()).collect();
         }
     }
 

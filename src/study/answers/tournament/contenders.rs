@@ -18,6 +18,8 @@ const LAPS: u32 = 4;
 const FIRST_LAP: u64 = 800;
 /// Of each two leaders: their score is then known to 5 points.
 const HEAD_TO_HEAD: u64 = 400;
+/// Against one opponent, so many squads get so many battles, unless all have had that many.
+const HEATS: [(usize, u64); 3] = [(1000, 40), (100, 400), (LEADERS, DEFAULT_BATTLES / 10)];
 
 /// The squads of a race, the best first. In a sample each has met only a few others, and many have
 /// won them all by luck, so they go by the low ends of their intervals.
@@ -26,13 +28,14 @@ pub fn standings(field: &Field, scores: &[Estimate]) -> Vec<usize> {
     ranked(scores.iter().map(|score| if is_sampled { score.interval().low } else { score.value }))
 }
 
-/// Those who begin the race. In a sample, a squad's heroes tell as much of it as its few battles do.
-fn starters(field: &Field, scores: &[Estimate]) -> Vec<usize> {
+/// The most promising first. Where each has played `few` battles, a squad's heroes tell as much of it
+/// as those do.
+fn by_promise(field: &Field, scores: &[Estimate], few: bool) -> Vec<usize> {
     let mut promise = Vec::from_iter(scores.iter().map(|score| score.value));
-    if field.is_sampled() {
+    if few {
         promise.iter_mut().zip(field.unexplained(scores)).for_each(|(it, own)| *it -= own / 2.0);
     }
-    ranked(promise.into_iter()).into_iter().take(CONTENDERS).collect()
+    ranked(promise.into_iter())
 }
 
 /// Plays the contenders of a round robin against the field again, and gives them their new
@@ -43,7 +46,8 @@ pub fn race(
     scores: &mut [Estimate],
     steps: &Steps,
 ) -> Result<Vec<(Matchup, Totals)>> {
-    let mut contenders = starters(field, scores);
+    let mut contenders = by_promise(field, scores, field.is_sampled());
+    contenders.truncate(CONTENDERS);
     let opponents = field.in_random_order(steps.simulator.seed());
     let first = FIRST_LAP.max(steps.battles * field.opponents() as u64);
     let mut played = BTreeMap::<Matchup, Totals>::new();
@@ -93,13 +97,19 @@ pub fn race(
 
 /// Against one opponent: what was `played`, with the contenders' battles replaced by more.
 pub fn replay(field: &Field, cast: &Cast, played: &Played, steps: &Steps) -> Result<Played> {
-    let (mut totals, each) = (played.totals.clone(), DEFAULT_BATTLES / 10);
-    if steps.battles < each {
-        let order = ranked(totals.iter().map(|it| it.outcomes.score().estimate));
-        let matchups = Vec::from_iter(order.iter().take(LEADERS).map(|&it| field.matchups()[it]));
-        let fresh =
-            steps.play_both_sides("leaders", field, cast, &matchups, FRESH..FRESH + each)?;
-        order.into_iter().zip(fresh).for_each(|(entrant, fresh)| totals[entrant] = fresh);
+    let (mut totals, few) = (played.totals.clone(), steps.battles < HEATS[1].1);
+    let mut order = by_promise(field, &field.entrant_scores(played), few);
+    for (heat, (count, each)) in (0..).zip(HEATS).filter(|(_, it)| steps.battles < it.1) {
+        order.truncate(count);
+        let matchups = Vec::from_iter(order.iter().map(|&it| field.matchups()[it]));
+        let (name, first) = match count {
+            LEADERS => ("leaders".into(), FRESH),
+            _ => (format!("heat {heat}"), (4 + heat) * FRESH),
+        };
+        let fresh = steps.play_both_sides(&name, field, cast, &matchups, first..first + each)?;
+        let places = ranked(fresh.iter().map(|it| it.outcomes.score().estimate));
+        order.iter().zip(fresh).for_each(|(&entrant, fresh)| totals[entrant] = fresh);
+        order = places.into_iter().map(|place| order[place]).collect();
     }
     Ok(totals.into())
 }

@@ -1,5 +1,7 @@
 //! Entrants that all meet the same opponent, ranked.
 
+use std::cmp::Reverse;
+
 use super::ranking::{Ranking, ranked};
 use super::round_robin::matchup_row;
 use crate::Result;
@@ -21,13 +23,15 @@ pub struct Contender {
     pub behind: Interval,
 }
 
-/// The best first.
+/// The best first, of those who got furthest in any heats.
 pub struct Contenders(pub Vec<Contender>);
 
 impl Contenders {
     pub fn new(field: &Field, played: &Played) -> Self {
         let scores: Vec<_> = played.totals.iter().map(|one| one.outcomes.score()).collect();
-        let (order, at_once) = (ranked(scores.iter().map(|one| one.estimate)), at_once(field));
+        let (mut order, at_once) = (ranked(scores.iter().map(|one| one.estimate)), at_once(field));
+        // Among many with a few battles each, luck has the highest scores.
+        order.sort_by_key(|&entrant| Reverse(played.totals[entrant].outcomes.battles()));
         let surely = |entrant: usize| played.totals[entrant].outcomes.score_at(at_once);
         let best = surely(order[0]);
         let contender = |&entrant: &usize| Contender {
@@ -42,11 +46,16 @@ impl Contenders {
 
     /// Those that can't be told from the best, and the best itself.
     fn leaders(&self) -> impl Iterator<Item = &Contender> {
-        self.0.iter().filter(|one| one.behind.contains(0.0))
+        self.0.iter().filter(|one| one.behind.low <= 0.0)
     }
 
     pub fn ranked(&self) -> Ranked<'_> {
-        let ends = [0, self.0.len() - 1].map(|rank| (&*self.0[rank].name, self.0[rank].outcomes));
+        let worst = self
+            .0
+            .iter()
+            .rev()
+            .min_by(|one, other| one.score.estimate.total_cmp(&other.score.estimate));
+        let ends = [&self.0[0], worst.unwrap_or(&self.0[0])].map(|it| (&*it.name, it.outcomes));
         let last_leader = self.leaders().map(|one| one.score.estimate).fold(1.0, f64::min);
         Ranked { ends, leaders: self.leaders().count(), last_leader, count: self.0.len() }
     }
