@@ -66,7 +66,11 @@ fn fits(step: &str, name: &str) -> bool {
 
 /// The names and keys of a path's text.
 pub(crate) fn steps(text: &str) -> Vec<String> {
-    steps_among(text, &|_| false)
+    match text.contains('"') {
+        true => steps_among(text, &|_| false),
+        // Nearly all are so, and a large game has tens of thousands.
+        false => text.split('.').map(name::normal).collect(),
+    }
 }
 
 /// A name that `is_known` needs no quotes.

@@ -81,15 +81,17 @@ pub(super) fn find_root<Solver: Fn(&[f64]) -> Vec<f64>>(
     slope: impl Fn(&[f64]) -> Solver,
 ) {
     const MOST_STEPS: usize = 200;
+    let mut left = residual(x);
     for _ in 0..MOST_STEPS {
         let solve = slope(x);
-        let step = solve(&residual(x));
+        let step = solve(&left);
         if step.iter().all(|&part| part == 0.0) {
             return;
         }
         // Residuals are measured as the steps that they call for, which evens out their scales.
         let improves = |moved: &Vec<f64>| {
-            let next = solve(&residual(moved));
+            left = residual(moved);
+            let next = solve(&left);
             dot(&next, &next) < dot(&step, &step)
         };
         let moved =

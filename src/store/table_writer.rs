@@ -23,6 +23,7 @@ use crate::{Error, Result};
 
 /// Fewer would make a long sweep's Parquet footer, which stays in memory, grow quickly.
 const ROWS_A_GROUP: usize = 1 << 15;
+const FEWEST_FOR_A_DICTIONARY: usize = 1 << 12;
 
 /// Without it, Excel reads a CSV file in the local code page, and garbles text beyond ASCII.
 const MARK: &[u8] = "\u{feff}".as_bytes();
@@ -233,10 +234,15 @@ impl ParquetFile {
 }
 
 /// Text goes without a dictionary, which for each row would cost as much to find as a duel to play.
+/// So does a short column, as polars takes long to tell whether it needs one. The least and greatest
+/// value are slow to find too, and only those of `point` and `battle` let a reader skip rows.
 fn pages(column: &Series, field: &ParquetType) -> PolarsResult<Vec<CompressedPage>> {
-    let is_number = column.dtype().is_primitive_numeric();
-    let encoding = if is_number { Encoding::RleDictionary } else { Encoding::Plain };
-    let (statistics, compression) = (StatisticsOptions::default(), CompressionOptions::Zstd(None));
+    let repeats = column.dtype().is_primitive_numeric() && column.len() >= FEWEST_FOR_A_DICTIONARY;
+    let encoding = if repeats { Encoding::RleDictionary } else { Encoding::Plain };
+    let has_ends = column.dtype().is_integer();
+    let statistics =
+        StatisticsOptions { min_value: has_ends, max_value: has_ends, ..Default::default() };
+    let compression = CompressionOptions::Zstd(None);
     let options =
         WriteOptions { statistics, compression, version: Version::V1, data_page_size: None };
     let array = column.rechunk().to_arrow(0, CompatLevel::newest());

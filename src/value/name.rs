@@ -38,6 +38,9 @@ impl Section {
 
 /// One spelling for names that look alike: composed accents, plain spaces, straight apostrophes.
 pub(crate) fn normal(name: &str) -> String {
+    if name.is_ascii() {
+        return name.trim().into();
+    }
     let plain = |character| match character {
         '\u{2019}' => '\'',
         '\u{a0}' => ' ',

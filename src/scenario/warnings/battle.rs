@@ -76,7 +76,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
     };
     let (mut misses, mut harmless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
     let (mut peaceful, mut rounding_helps) = (Team::BOTH.to_vec(), false);
-    let is_own = !scenario.is_built_in();
+    let (is_own, steady) = (!scenario.is_built_in(), Steady::new(scenario));
     for attacker in 0..scenario.supers().len() {
         let powers = scenario.choices(attacker).iter().map(|&power| &scenario.powers()[power]);
         let is_aimed = |power: &&Power| power.affects == Affects::Enemies && !power.is_passive();
@@ -89,7 +89,7 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
         peaceful.retain(|&other| other != team);
         for defender in scenario.members(team.other()) {
             if is_own {
-                let [may_hit, may_hurt] = prospects(scenario, attacker, defender);
+                let [may_hit, may_hurt] = prospects(scenario, &steady, attacker, defender);
                 misses.extend((!may_hit).then_some([attacker, defender]));
                 harmless.extend((may_hit && !may_hurt).then_some([attacker, defender]));
                 continue;
@@ -147,37 +147,56 @@ pub(super) fn stalemates(scenario: &Scenario) -> Vec<Warning> {
 
 /// In own rules, whether any attack of one super may hit another, and may do it harm. Where the
 /// first round says nothing of the later ones, it may.
-fn prospects(scenario: &Scenario, attacker: usize, defender: usize) -> [bool; 2] {
+fn prospects(scenario: &Scenario, steady: &Steady, attacker: usize, defender: usize) -> [bool; 2] {
     let compiled = scenario.compiled();
     let attacks =
         compiled.cast()[attacker].rules().filter(|it| it.is_hostile() && !it.is_never_used());
-    let each = attacks.map(|attack| {
+    let mut each = attacks.map(|attack| {
         let matchup = attack.power.0.and_then(|power| compiled.matchup(attacker, power, defender));
         let Some(matchup) = matchup else { return [true; 2] };
         let hit = attack.blow.iter().find(|it| matches!(it, Operation::Test(_)));
         let damage = attack.locals().find(|&(slot, _)| slot == slot::EXACT).map(|(_, it)| it);
         let may_hit =
-            !is_steady(scenario, attack, hit.and_then(Operation::expression)) || matchup.may_hit();
-        let may_hurt = !is_steady(scenario, attack, damage) || matchup.may_hurt();
+            !steady.holds_for(attack, hit.and_then(Operation::expression)) || matchup.may_hit();
+        let may_hurt = !steady.holds_for(attack, damage) || matchup.may_hurt();
         [may_hit, may_hit && (may_hurt || does_more(attack))]
     });
-    each.reduce(|one, other| [one[0] || other[0], one[1] || other[1]]).unwrap_or([true; 2])
+    let mut found = each.next().unwrap_or([true; 2]);
+    while let Some([may_hit, may_hurt]) = (!found[1]).then(|| each.next()).flatten() {
+        found = [found[0] || may_hit, may_hurt];
+    }
+    found
 }
 
-/// Whether a formula that somebody wrote reads nothing that a battle changes.
-fn is_steady(scenario: &Scenario, rule: &Rule, formula: Option<&Expression>) -> bool {
-    let own =
-        || formula.filter(|it| Supplied::of(it).is_none()).into_iter().flat_map(Expression::inputs);
-    let is_named = |it: &&Expression| it.key().starts_with("let.") || it.key().starts_with("once.");
-    let names = rule.locals().map(|(_, value)| value).filter(is_named);
-    let names = names.filter(|_| own().any(|input| matches!(input, Input::Local(_))));
-    own().chain(names.flat_map(Expression::inputs)).all(|input| match input {
-        Input::Current(_, score) => {
-            score != scenario.game().health() && !is_changed(scenario, score)
-        }
-        Input::Start(_, score) => !is_adjusted(scenario, score),
-        other => matches!(other, Input::Local(_)),
-    })
+/// For each attribute, whether no battle changes its current value, and its starting one.
+struct Steady(Vec<[bool; 2]>);
+
+impl Steady {
+    fn new(scenario: &Scenario) -> Self {
+        let of = |score| {
+            [
+                score != scenario.game().health() && !is_changed(scenario, score),
+                !is_adjusted(scenario, score),
+            ]
+        };
+        Self((0..scenario.game().attributes().len()).map(of).collect())
+    }
+
+    /// Whether a formula that somebody wrote reads nothing that a battle changes.
+    fn holds_for(&self, rule: &Rule, formula: Option<&Expression>) -> bool {
+        let own = || {
+            formula.filter(|it| Supplied::of(it).is_none()).into_iter().flat_map(Expression::inputs)
+        };
+        let is_named =
+            |it: &&Expression| it.key().starts_with("let.") || it.key().starts_with("once.");
+        let names = rule.locals().map(|(_, value)| value).filter(is_named);
+        let names = names.filter(|_| own().any(|input| matches!(input, Input::Local(_))));
+        own().chain(names.flat_map(Expression::inputs)).all(|input| match input {
+            Input::Current(_, score) => self.0[score][0],
+            Input::Start(_, score) => self.0[score][1],
+            other => matches!(other, Input::Local(_)),
+        })
+    }
 }
 
 /// Whether its blow does anything besides damage.

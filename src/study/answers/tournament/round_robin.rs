@@ -113,7 +113,7 @@ fn matchups(pairings: &[Pairing], names: &[String]) -> Frame {
         [[i as u32, j as u32, place], [j as u32, i as u32, place]]
     });
     let mut both_ways: Vec<_> = both_ways.collect();
-    both_ways.sort_unstable();
+    both_ways.sort_unstable_by_key(|&[i, j, _]| u64::from(i) << 32 | u64::from(j));
     frame(both_ways.into_iter().map(|row| {
         let [entrant, opponent, place] = row.map(|number| number as usize);
         let Pairing { entrants, outcomes } = pairings[place];
