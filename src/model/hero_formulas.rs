@@ -1,19 +1,17 @@
 //! Formulas of one hero's scores, worked out before any battle.
 
-use std::convert::Infallible;
-use std::sync::Arc;
-
+use super::before_battle::{OfSquad, Sees};
 use super::game::{Game, in_steps};
 use super::supers::Super;
 use crate::diagnostic::Problem;
-use crate::formula::{Chart, Formula, Meaning, Scope, Type, cycle, shown};
+use crate::formula::{Bounds, Formula, Program, Type, cycle, shown};
 
 impl Game {
     /// Turns the scores that are formulas into numbers.
     pub fn work_out_scores(&self, hero: &mut Super) -> Result<(), Problem> {
-        let mut scope = HeroScope { game: self, hero, open: Vec::new() };
-        while let Some(&attribute) = scope.hero.own.formulas.keys().next() {
-            scope.score(attribute)?;
+        let mut scoring = Scoring { game: self, hero, open: Vec::new() };
+        while let Some(&attribute) = scoring.hero.own.formulas.keys().next() {
+            scoring.score(attribute)?;
         }
         Ok(())
     }
@@ -25,14 +23,14 @@ impl Game {
 
     /// The value of a formula such as a `count`, with the hero as `a`. Truth is 0 or 1.
     pub fn work_out(&self, formula: &Formula, wanted: Type, hero: &Super) -> Result<f64, Problem> {
-        HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)
+        Scoring { game: self, hero: &mut hero.clone(), open: Vec::new() }.value(formula, wanted)
     }
 
     /// What is probably a mistake in such a formula, like a division by 0.
     pub fn doubts(&self, formula: &Formula, hero: &Super) -> Vec<Problem> {
-        let mut scope = HeroScope { game: self, hero: &mut hero.clone(), open: Vec::new() };
-        let program = formula.bind("", None, &mut scope);
-        program.map_or(Vec::new(), |it| it.doubts(&it.bounds(|input| match input {})))
+        let mut scoring = Scoring { game: self, hero: &mut hero.clone(), open: Vec::new() };
+        let program = scoring.bind(formula, None);
+        program.map_or(Vec::new(), |it| it.doubts(&it.bounds(|_| Bounds::ANY)))
     }
 
     /// A hero's own score, before equipment.
@@ -44,16 +42,24 @@ impl Game {
     }
 }
 
-struct HeroScope<'a> {
+struct Scoring<'a> {
     game: &'a Game,
     hero: &'a mut Super,
     /// The scores being worked out, each reading the next.
     open: Vec<usize>,
 }
 
-impl HeroScope<'_> {
+impl Scoring<'_> {
+    fn bind(
+        &mut self,
+        formula: &Formula,
+        wanted: Option<Type>,
+    ) -> Result<Program<OfSquad>, Problem> {
+        self.game.bind_before_battle(formula, wanted, Sees::Scores(&mut |it| self.score(it)))
+    }
+
     fn value(&mut self, formula: &Formula, wanted: Type) -> Result<f64, Problem> {
-        let program = formula.bind("", Some(wanted), self)?;
+        let program = self.bind(formula, Some(wanted))?;
         Ok(program.constant().expect("it reads only constants"))
     }
 
@@ -83,41 +89,5 @@ impl HeroScope<'_> {
             _ => drop(self.hero.own.scores.insert(attribute, score)),
         }
         Ok(score)
-    }
-}
-
-impl Scope for HeroScope<'_> {
-    type Input = Infallible;
-
-    fn name(&mut self, name: &str) -> Result<(Meaning<Infallible>, Type), Problem> {
-        let game = self.game;
-        if let Some(&constant) = game.constants.get(name) {
-            return Ok((Meaning::Constant(constant), Type::Number));
-        }
-        match name.strip_prefix("a.") {
-            Some(attribute) if !attribute.starts_with("start.") => {
-                let number = game.attribute(attribute)?;
-                let declared = &game.attributes()[number];
-                let value = game.as_read(declared, self.score(number)?);
-                Ok((Meaning::Constant(value), game.type_of(declared)))
-            }
-            _ if Game::is_reserved(name.split('.').next().unwrap_or(name)) => Err(Problem::new(
-                format!("`{name}` is not available before the battle"),
-            )
-            .help("this formula reads constants, tables and the hero's attributes, as `a.NAME`")),
-            _ => Err(game.unknown(name, std::iter::empty())),
-        }
-    }
-
-    fn table(&self, name: &str) -> Result<Arc<Chart>, Problem> {
-        self.game.table(name)
-    }
-
-    fn labels(&self) -> &[String] {
-        self.game.labels()
-    }
-
-    fn allow_dice(&self) -> Result<(), Problem> {
-        Err(Problem::new("no dice are rolled before the battle").help("write the roll's mean"))
     }
 }

@@ -1,6 +1,7 @@
 //! What there is in a battle, as plain checked data. Knows nothing of files, dice or engines.
 
 mod analysis;
+mod before_battle;
 mod compile;
 mod cue;
 mod doubts;
@@ -19,12 +20,12 @@ mod roster;
 mod rules;
 mod scenario;
 mod scope;
-mod squad_formulas;
 mod style;
 mod supers;
 mod team;
 
 pub(crate) use analysis::{Forecast, Ranges};
+pub(crate) use before_battle::OfSquad;
 pub(crate) use compile::met_with;
 pub(crate) use cue::{Cue, Happening, Whose};
 pub use effect::{Attribute, Effect, Scores};
@@ -42,7 +43,6 @@ pub(crate) use program::Compiled;
 pub(crate) use rules::Damage;
 pub use rules::{Formation, Movement, Rounding, Rules};
 pub use scenario::Scenario;
-pub(crate) use squad_formulas::OfSquad;
 pub(crate) use style::{Style, Tactic};
 pub use supers::Super;
 pub use team::Team;

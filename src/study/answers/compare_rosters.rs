@@ -59,8 +59,7 @@ impl Rosters {
         simulator.expect(self.matchups() * self.battles);
         let (fields, battles) = (&self.fields, 0..self.battles);
         // Only the same squads meet in the same matchups, which can then be compared battle by battle.
-        let sides =
-            |field: &Field, design| field.cast(design).map(|it| field.needs_both_sides(&it));
+        let sides = |field: &Field, design| field.cast(design).map(|it| it.changes_sides);
         let are_alike = self.heroes(0) == self.heroes(1)
             && fields[0].squads() == fields[1].squads()
             && sides(&fields[0], old)? == sides(&fields[1], new)?;

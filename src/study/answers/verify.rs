@@ -72,11 +72,6 @@ impl Verify {
         Ok((most > 2 * budget).then(|| Self { budget: Some(budget), ..self.clone() }))
     }
 
-    fn entry(&self) -> Entry {
-        let VerifyOptions { size, filter, except, against, also, .. } = self.options.clone();
-        Entry { size, filter, except, against, also, ..Entry::default() }
-    }
-
     fn team_use(&self) -> TeamUse {
         self.design.team_use(self.options.against.is_some())
     }

@@ -154,11 +154,8 @@ impl<'a> BattleSet<'a> {
         let Some((field, each)) = &self.field else { return Ok(None) };
         let (cast, all) = (field.cast(design)?, field.matchups());
         let differs = like.map(|Version(old, _)| cast.differences(old));
-        let is_new = |&place: &usize| {
-            let entrants = all[place].opponent.into_iter().chain([all[place].entrant]);
-            let mut heroes = entrants.flat_map(|entrant| &field.squads()[entrant]);
-            differs.as_ref().is_none_or(|differs| heroes.any(|&hero| differs[hero]))
-        };
+        let is_new =
+            |&place: &usize| differs.as_ref().is_none_or(|it| field.involves(all[place], it));
         let new = Vec::from_iter((0..all.len()).filter(is_new));
         let step = in_a_step(cast.members());
         let groups = Vec::from_iter(new.chunks((step / each).max(1) as usize));

@@ -120,11 +120,6 @@ impl Balance {
         inquiry::play_into(self, out, simulator)
     }
 
-    fn entry(&self) -> Entry {
-        let BalanceOptions { size, filter, except, against, also, .. } = self.options.clone();
-        Entry { size, filter, except, against, also, ..Entry::default() }
-    }
-
     /// The size of the squads, if it is given or the file's teams say nothing of what is wanted.
     fn squad_size(&self) -> Option<usize> {
         let is_unsaid = Entry { size: None, ..self.entry() } == Entry::default()

@@ -108,11 +108,6 @@ impl Coach {
         inquiry::play_into(self, out, simulator)
     }
 
-    fn entry(&self) -> Entry {
-        let CoachOptions { size, filter, except, against, also, .. } = self.options.clone();
-        Entry { size, filter, except, against, also, ..Entry::default() }
-    }
-
     fn is_of_a_roster(&self) -> bool {
         !self.design.has_teams() || self.entry() != Entry::default()
     }

@@ -19,6 +19,9 @@ use crate::setting::Design;
 pub(crate) struct Cast {
     pub(super) roster: Prepared,
     pub(super) likenesses: Likenesses,
+    /// After every battle, and not only after a block. Two versions can be paired only if this is
+    /// alike for both.
+    pub changes_sides: bool,
 }
 
 /// All that decides how each hero's matchups go.
@@ -72,7 +75,10 @@ impl Cast {
 impl Field {
     /// Fails if a hero could not be put into a battle. Gives the first matchup's battle.
     pub fn check(&self, design: &Design) -> Result<Scenario> {
-        self.cast(design)?;
+        self.cast(design).and_then(|_| self.first_battle(design))
+    }
+
+    pub fn first_battle(&self, design: &Design) -> Result<Scenario> {
         self.scenario(design, self.matchups[0], self.side(self.matchups[0], 0))
     }
 
@@ -133,7 +139,9 @@ impl Field {
             self.scenario(design, matchup, self.side(matchup, 0))?;
         }
         let likenesses = Likenesses { battles: likenesses, precedence };
-        Ok(Cast { roster: Prepared::new(&roster), likenesses })
+        // A `timeout` is the one rule that favours a side, so under it no block may go to one alone.
+        let changes_sides = self.against.is_none() && roster.laws().timeout.is_some();
+        Ok(Cast { roster: Prepared::new(&roster), likenesses, changes_sides })
     }
 
     /// The heroes, from the front, of the entrant that a battle's number draws.

@@ -65,6 +65,19 @@ macro_rules! entry_setters {
             self
         }
 
+        /// Who enters, as far as those options and `size` say.
+        fn entry(&self) -> $crate::study::field::Entry {
+            let options = self.options.clone();
+            $crate::study::field::Entry {
+                size: options.size.into(),
+                filter: options.filter,
+                except: options.except,
+                against: options.against,
+                also: options.also,
+                ..Default::default()
+            }
+        }
+
         pub(crate) fn admitting(mut self, entry: $crate::study::field::Entry) -> Self {
             (self.options.filter, self.options.except) = (entry.filter, entry.except);
             (self.options.against, self.options.also) = (entry.against, entry.also);

@@ -120,18 +120,6 @@ impl Field {
         Ok(played.into_iter().map(|(totals, _)| totals).collect())
     }
 
-    /// The same, but the entrants change sides after every battle.
-    pub fn play_both_sides(
-        &self,
-        cast: &Cast,
-        matchups: &[Matchup],
-        battles: Range<u64>,
-        simulator: &Simulator,
-    ) -> Result<Vec<Totals>> {
-        let played = self.play_halves(cast, matchups, battles, false, simulator)?;
-        Ok(played.into_iter().map(|(totals, _)| totals).collect())
-    }
-
     fn play_all(
         &self,
         design: &Design,
@@ -142,11 +130,8 @@ impl Field {
     ) -> Result<Played> {
         let cast = self.cast(design)?;
         let differs = old.map(|old| cast.likenesses.differences(&old.likenesses));
-        let is_new = |matchup: &Matchup| {
-            let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
-            let mut heroes = entrants.flat_map(|entrant| &self.squads[entrant]);
-            differs.as_ref().is_none_or(|differs| heroes.any(|&hero| differs[hero]))
-        };
+        let is_new =
+            |&matchup: &Matchup| differs.as_ref().is_none_or(|it| self.involves(matchup, it));
         let new = Vec::from_iter(self.matchups.iter().copied().filter(is_new));
         let mut new =
             self.play_fairly(&cast, &new, battles.clone(), traced, simulator)?.into_iter();
@@ -165,10 +150,10 @@ impl Field {
         Ok(played)
     }
 
-    /// A `timeout` is the one rule that favours a side, so under it no block may go to one alone. Two
-    /// versions can be paired only if this is alike for both.
-    pub fn needs_both_sides(&self, cast: &Cast) -> bool {
-        self.against.is_none() && cast.roster.scenario().laws().timeout.is_some()
+    /// Whether a matchup has a hero who `differs`.
+    pub fn involves(&self, matchup: Matchup, differs: &[bool]) -> bool {
+        let entrants = matchup.opponent.into_iter().chain([matchup.entrant]);
+        entrants.flat_map(|entrant| &self.squads[entrant]).any(|&hero| differs[hero])
     }
 
     fn play_fairly(
@@ -179,21 +164,9 @@ impl Field {
         traced: bool,
         simulator: &Simulator,
     ) -> Result<Vec<(Totals, Trace)>> {
-        match self.needs_both_sides(cast) {
-            true => self.play_halves(cast, matchups, battles, traced, simulator),
-            false => self.play_blocks(cast, matchups, battles, traced, simulator),
+        if !cast.changes_sides {
+            return self.play_blocks(cast, matchups, battles, traced, simulator);
         }
-    }
-
-    /// Every other battle is played from the other side.
-    fn play_halves(
-        &self,
-        cast: &Cast,
-        matchups: &[Matchup],
-        battles: Range<u64>,
-        traced: bool,
-        simulator: &Simulator,
-    ) -> Result<Vec<(Totals, Trace)>> {
         // An odd number of blocks on, and beyond any battle of the first side.
         const OTHER_SIDE: u64 = (1 << 50) + BLOCK;
         let Range { start, end } = battles;

@@ -89,12 +89,10 @@ impl Best {
         inquiry::play(self, simulator)
     }
 
-    fn entry(&self) -> Result<Entry> {
-        let BestOptions { size, filter, except, against, also, .. } = self.options.clone();
-        let max_matchups = Some(MOST_MATCHUPS[usize::from(against.is_none())]);
-        let mut entry =
-            Entry { size, filter, except, against, also, max_matchups, ..Entry::default() };
-        if size.or(self.design.squad_size()).is_none() && self.design.has_teams() {
+    fn full_entry(&self) -> Result<Entry> {
+        let mut entry = self.entry();
+        entry.max_matchups = Some(MOST_MATCHUPS[usize::from(entry.against.is_none())]);
+        if entry.size.or(self.design.squad_size()).is_none() && self.design.has_teams() {
             let side = entry.fixed_team(&self.design)?.map_or(Team::A, Team::other);
             entry.size = Some(self.design.scenario()?.members(side).len());
         }
@@ -204,7 +202,7 @@ impl Question for Best {
 
     fn plan(&self, seed: u64) -> Result<BestPlan> {
         let (design, entry, BestOptions { battles, items, keep_order, .. }) =
-            (&self.design, self.entry()?, &self.options);
+            (&self.design, self.full_entry()?, &self.options);
         if !(FEWEST_BATTLES..=MOST_BATTLES).contains(battles) {
             let name = option("battles");
             return Err(Error::input(format!(

@@ -25,10 +25,10 @@ const HALF_A_POINT: f64 = 0.005;
 /// shard sees too little to tell, and leaves that to the merging.
 fn play_sparingly(field: &Field, cast: &Cast, steps: &mut Steps, most: u64) -> Result<Played> {
     let (all, first) = (field.matchups(), steps.battles);
-    let mut played = Played::from(steps.play_both_sides("heroes", field, cast, all, 0..first)?);
+    let mut played = Played::from(steps.play_some("heroes", field, cast, all, 0..first)?);
     let is_rough = || field.scores(&played).iter().any(|it| it.interval().margin() > HALF_A_POINT);
     if steps.shard.is_none() && first < most && is_rough() {
-        let more = steps.play_both_sides("heroes", field, cast, all, first..most)?;
+        let more = steps.play_some("heroes", field, cast, all, first..most)?;
         played.totals.iter_mut().zip(more).for_each(|(totals, more)| *totals = *totals + more);
         steps.battles = most;
     }
@@ -37,21 +37,25 @@ fn play_sparingly(field: &Field, cast: &Cast, steps: &mut Steps, most: u64) -> R
 
 impl Tournament {
     pub(super) fn play_and_judge(&self, plan: &TournamentPlan, mut steps: Steps) -> Result<Answer> {
-        let TournamentPlan { field, slot, most_battles, .. } = plan;
+        let TournamentPlan { field, slot, cast, most_battles, .. } = plan;
         let (design, tolerance, simulator) =
             (&self.design, self.options.tolerance, steps.simulator);
-        let cast = most_battles.map(|_| field.cast(design)).transpose()?;
-        let (played, joints) = match (slot, cast.as_ref().zip(*most_battles)) {
-            (Some(slot), _) => slot.play(&steps)?,
-            (_, Some((cast, most))) => (play_sparingly(field, cast, &mut steps, most)?, Vec::new()),
-            _ => (steps.play_field(field, &field.cast(design)?)?, Vec::new()),
+        let (played, joints) = match (slot, cast, *most_battles) {
+            (Some(slot), ..) => slot.play(&steps)?,
+            (_, Some(cast), Some(most)) => {
+                (play_sparingly(field, cast, &mut steps, most)?, Vec::new())
+            }
+            (_, Some(cast), None) => (steps.play_field(field, cast)?, Vec::new()),
+            (None, None, _) => unreachable!("a plan has a slot or a cast"),
         };
+        // Further battles are played only where they are spent sparingly.
+        let cast = cast.as_ref().filter(|_| most_battles.is_some());
         let mut findings = self.findings(steps.battles);
         if let Some(shard) = steps.shard {
             findings.verdict = shard_is_played(shard, field.matchups().len());
             return Ok(Answer::new(Vec::new(), findings));
         }
-        let drawn = match cast.as_ref().filter(|_| steps.battles < FEWEST_BATTLES) {
+        let drawn = match cast.filter(|_| steps.battles < FEWEST_BATTLES) {
             Some(cast) => Drawn::of(&played).confirmed(field, cast, &steps)?,
             None => Drawn::of(&played),
         };
@@ -63,14 +67,14 @@ impl Tournament {
             }
             None if field.against().is_some() => {
                 let again = cast
-                    .map(|cast| contenders::replay(field, &cast, &played, &steps))
+                    .map(|cast| contenders::replay(field, cast, &played, &steps))
                     .transpose()?;
                 let both = [&played, again.as_ref().unwrap_or(&played)];
                 one_opponent::against_team(design, field, tolerance, both, &mut findings)?
             }
             None => {
                 let mut scores = scores.clone();
-                let fresh = cast.map(|cast| contenders::race(field, &cast, &mut scores, &steps));
+                let fresh = cast.map(|cast| contenders::race(field, cast, &mut scores, &steps));
                 let fresh = fresh.transpose()?.unwrap_or_default();
                 let mut ranking = round_robin::rank(
                     field,

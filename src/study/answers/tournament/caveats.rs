@@ -40,8 +40,7 @@ impl Drawn {
         let mut places = Vec::from_iter(self.places.iter().copied().step_by(stride));
         let suspects = Vec::from_iter(places.iter().map(|&place| field.matchups()[place]));
         let battles = 3 * FRESH..3 * FRESH + FEWEST_BATTLES;
-        let mut again =
-            steps.play_both_sides("stalemates", field, cast, &suspects, battles)?.into_iter();
+        let mut again = steps.play_some("stalemates", field, cast, &suspects, battles)?.into_iter();
         places.retain(|_| again.next().is_some_and(|totals| is_stalemate(totals.outcomes)));
         let about = (stride > 1).then(|| self.places.len() * places.len() / suspects.len());
         Ok(Self { places, about, ..self })

@@ -67,7 +67,7 @@ pub fn race(
         }
         for (&start, matchups) in by_start.range(..each) {
             let (name, battles) = (format!("lap {lap}"), FRESH + start..FRESH + each);
-            let more = steps.play_both_sides(&name, field, cast, matchups, battles)?;
+            let more = steps.play_some(&name, field, cast, matchups, battles)?;
             for (matchup, more) in matchups.iter().zip(more) {
                 let totals = played.entry(*matchup).or_default();
                 *totals = *totals + more;
@@ -91,7 +91,7 @@ pub fn race(
     };
     let meetings = Vec::from_iter(leaders.iter().enumerate().flat_map(later));
     let battles = 2 * FRESH..2 * FRESH + HEAD_TO_HEAD;
-    let met = steps.play_both_sides("leaders", field, cast, &meetings, battles)?;
+    let met = steps.play_some("leaders", field, cast, &meetings, battles)?;
     Ok(played.into_iter().chain(meetings.into_iter().zip(met)).collect())
 }
 
@@ -106,7 +106,7 @@ pub fn replay(field: &Field, cast: &Cast, played: &Played, steps: &Steps) -> Res
             LEADERS => ("leaders".into(), FRESH),
             _ => (format!("heat {heat}"), (4 + heat) * FRESH),
         };
-        let fresh = steps.play_both_sides(&name, field, cast, &matchups, first..first + each)?;
+        let fresh = steps.play_some(&name, field, cast, &matchups, first..first + each)?;
         let places = ranked(fresh.iter().map(|it| it.outcomes.score().estimate));
         order.iter().zip(fresh).for_each(|(&entrant, fresh)| totals[entrant] = fresh);
         order = places.into_iter().map(|place| order[place]).collect();

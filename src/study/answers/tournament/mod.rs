@@ -27,7 +27,7 @@ use crate::model::Team;
 use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
 use crate::store::{Answer, Checkpoint, Destination, Folder, Results, Shards, Stored};
-use crate::study::field::{self, Entry, Field, entry_setters};
+use crate::study::field::{self, Cast, Entry, Field, entry_setters};
 use crate::study::{DEFAULT_BATTLES, goals};
 use crate::table::{Command, Shard, TournamentOptions};
 use crate::verdicts::Findings;
@@ -173,17 +173,9 @@ impl Tournament {
         options
     }
 
-    fn entry(&self) -> Result<Entry> {
-        let TournamentOptions {
-            size,
-            max_entrants,
-            max_matchups,
-            filter,
-            except,
-            mut against,
-            also,
-            ..
-        } = self.stored_options();
+    fn full_entry(&self) -> Result<Entry> {
+        let TournamentOptions { size, max_entrants, max_matchups, mut against, .. } =
+            self.stored_options();
         if let Some(slot) = &self.options.slot {
             let clash = [("size", size != 1), ("against", against.is_some())];
             if let Some((other, _)) = clash.into_iter().find(|(_, is_set)| *is_set) {
@@ -199,16 +191,8 @@ impl Tournament {
                 _ => format!("teams.{}", team.other().key()),
             });
         }
-        Ok(Entry {
-            size: Some(size),
-            is_singly: self.options.slot.is_some(),
-            filter,
-            except,
-            against,
-            also,
-            max_entrants,
-            max_matchups,
-        })
+        let is_singly = self.options.slot.is_some();
+        Ok(Entry { is_singly, against, max_entrants, max_matchups, ..self.entry() })
     }
 
     fn team_use(&self) -> TeamUse {
@@ -218,7 +202,7 @@ impl Tournament {
     /// Stored shards are merged whatever their goals, so this leaves those unexamined.
     fn schedule(&self, seed: u64) -> Result<TournamentPlan> {
         inquiry::check_tolerance(self.options.tolerance)?;
-        let field = Field::new(&self.design, &self.entry()?, seed)?;
+        let field = Field::new(&self.design, &self.full_entry()?, seed)?;
         let sparing = (self.stored_options().battles.is_none() && field.size() > 1)
             .then(|| field.sparing_battles());
         let battles = self
@@ -230,9 +214,11 @@ impl Tournament {
             self.options.by.as_ref().map(|by| trend::values(&self.design, by, field.heroes()));
         let slot = self.options.slot.as_ref().map(|slot| Slot::new(&self.design, slot, &field));
         let slot = slot.transpose()?;
+        let mut cast = slot.is_none().then(|| field.cast(&self.design)).transpose()?;
+        cast.iter_mut().for_each(|cast| cast.changes_sides |= sparing.is_some());
         let supers = match &slot {
             Some(slot) => slot.scenario.supers().len(),
-            None => field.check(&self.design)?.supers().len(),
+            None => field.first_battle(&self.design)?.supers().len(),
         };
         inquiry::check_work(battles, field.matchups().len() as u64, supers)?;
         Ok(TournamentPlan {
@@ -241,6 +227,7 @@ impl Tournament {
             values: values.transpose()?,
             field,
             slot,
+            cast,
         })
     }
 
@@ -265,6 +252,8 @@ pub(crate) struct TournamentPlan {
     /// Each hero's value of the attribute that it is judged for.
     values: Option<Vec<f64>>,
     slot: Option<Slot>,
+    /// Unless there is a slot.
+    cast: Option<Cast>,
 }
 
 impl Question for Tournament {
@@ -274,7 +263,7 @@ impl Question for Tournament {
     fn command(&self) -> Command {
         let options = self.stored_options();
         let except =
-            self.entry().map_or(options.except.clone(), |it| it.all_left_out(&self.design));
+            self.full_entry().map_or(options.except.clone(), |it| it.all_left_out(&self.design));
         Command::Tournament(TournamentOptions { except, ..options })
     }
 

@@ -123,7 +123,7 @@ pub fn against_team(
     [played, replayed]: [&Played; 2],
     findings: &mut Findings,
 ) -> Result<Ranking> {
-    let (scenario, team) = (field.check(design)?, field.against().unwrap_or(Team::B));
+    let (scenario, team) = (field.first_battle(design)?, field.against().unwrap_or(Team::B));
     let (opponent, contenders) = (scenario.team_name(team), Contenders::new(field, replayed));
     let (size, mean) = (field.size(), field.overall(played).score.value);
     let each = if size > 1 { "Every squad" } else { "Every hero" };

@@ -56,8 +56,8 @@ impl Steps<'_> {
             .map(Played::from)
     }
 
-    /// Plays these `battles` of some matchups, half of them on each side.
-    pub fn play_both_sides(
+    /// Plays these `battles` of some matchups.
+    pub fn play_some(
         &self,
         name: &str,
         field: &Field,
@@ -68,7 +68,7 @@ impl Steps<'_> {
         let (first, steps) =
             (battles.start, Self { battles: battles.end - battles.start, ..*self });
         let play = |matchups: Range<usize>, part: Range<u64>| {
-            field.play_both_sides(
+            field.play_some(
                 cast,
                 &all[matchups],
                 first + part.start..first + part.end,

@@ -108,11 +108,6 @@ impl Tune {
         inquiry::play(self, simulator)
     }
 
-    fn entry(&self) -> Entry {
-        let TuneOptions { size, filter, except, against, also, .. } = self.options.clone();
-        Entry { size, filter, except, against, also, ..Entry::default() }
-    }
-
     fn field(&self, seed: u64) -> Result<Option<Field>> {
         let entry = self.entry();
         if entry.against.is_some() {

@@ -1,4 +1,4 @@
-//! Formulas of a squad, worked out before any battle.
+//! What a formula of a hero or a squad can read before any battle.
 
 use std::sync::Arc;
 
@@ -25,18 +25,34 @@ impl Game {
         wanted: Type,
         sees_allies: bool,
     ) -> Result<Program<OfSquad>, Problem> {
-        let mut scope = SquadScope { game: self, sees_allies, is_in_a_group: false };
-        formula.bind("", Some(wanted), &mut scope)
+        let sees = if sees_allies { Sees::Squad } else { Sees::Member };
+        self.bind_before_battle(formula, Some(wanted), sees)
+    }
+
+    pub(super) fn bind_before_battle(
+        &self,
+        formula: &Formula,
+        wanted: Option<Type>,
+        sees: Sees,
+    ) -> Result<Program<OfSquad>, Problem> {
+        formula.bind("", wanted, &mut BeforeBattle { game: self, sees, is_in_a_group: false })
     }
 }
 
-struct SquadScope<'a> {
+pub(super) enum Sees<'a> {
+    /// The own scores of one hero, which this gives. They are bound as constants.
+    Scores(&'a mut dyn FnMut(usize) -> Result<f64, Problem>),
+    Member,
+    Squad,
+}
+
+struct BeforeBattle<'a, 'b> {
     game: &'a Game,
-    sees_allies: bool,
+    sees: Sees<'b>,
     is_in_a_group: bool,
 }
 
-impl Scope for SquadScope<'_> {
+impl Scope for BeforeBattle<'_, '_> {
     type Input = OfSquad;
 
     fn name(&mut self, name: &str) -> Result<(Meaning<OfSquad>, Type), Problem> {
@@ -46,8 +62,21 @@ impl Scope for SquadScope<'_> {
         }
         let (first, rest) =
             name.split_once('.').map_or((name, None), |(it, rest)| (it, Some(rest)));
-        // A formula of one hero may call it either.
-        let is_each = first == "each" && self.sees_allies;
+        let refusal = || match Game::is_reserved(first) {
+            true => Problem::new(format!("`{name}` is not available before the battle")).help(
+                "this formula reads constants, tables and the hero's attributes, as `a.NAME`",
+            ),
+            false => game.unknown(name, std::iter::empty()),
+        };
+        if let Sees::Scores(score) = &mut self.sees {
+            let own = rest.filter(|rest| first == "a" && !rest.starts_with("start."));
+            let number = game.attribute(own.ok_or_else(refusal)?)?;
+            let declared = &game.attributes()[number];
+            let value = game.as_read(declared, score(number)?);
+            return Ok((Meaning::Constant(value), game.type_of(declared)));
+        }
+        // A formula of one member may call it either.
+        let is_each = first == "each" && matches!(self.sees, Sees::Squad);
         let (input, kind) = match (first, rest) {
             ("each", _) if is_each && !self.is_in_a_group => {
                 let mistake = Problem::new(format!("`{name}` is available only inside a group"));
@@ -62,13 +91,7 @@ impl Scope for SquadScope<'_> {
                 (if is_each { OfSquad::WhoEach } else { OfSquad::WhoA }, Type::Someone)
             }
             ("allies", None) => (self.group(name)?, Type::Number),
-            _ if Game::is_reserved(first) => {
-                let mistake = Problem::new(format!("`{name}` is not available before the battle"));
-                return Err(
-                    mistake.help("read constants, tables, and a hero's attributes as `a.NAME`")
-                );
-            }
-            _ => return Err(game.unknown(name, std::iter::empty())),
+            _ => return Err(refusal()),
         };
         Ok((Meaning::Fixed(input), kind))
     }
@@ -95,15 +118,19 @@ impl Scope for SquadScope<'_> {
     }
 }
 
-impl SquadScope<'_> {
+impl BeforeBattle<'_, '_> {
     fn group(&self, name: &str) -> Result<OfSquad, Problem> {
-        let help = match name {
-            "allies" if self.sees_allies => return Ok(OfSquad::Size),
-            "allies" => {
-                "this formula is of one hero, `a`; a rule for the whole squad goes in `where`"
+        let (place, help) = match (&self.sees, name) {
+            (Sees::Squad, "allies") => return Ok(OfSquad::Size),
+            (Sees::Scores(_), _) => {
+                ("before the battle", "for a bonus that depends on the team, write an `aura`")
             }
-            _ => "the only group here is `allies`, the members of the squad",
+            (_, "allies") => (
+                "here",
+                "this formula is of one hero, `a`; a rule for the whole squad goes in `where`",
+            ),
+            _ => ("here", "the only group here is `allies`, the members of the squad"),
         };
-        Err(Problem::new(format!("the group `{name}` is not available here")).help(help))
+        Err(Problem::new(format!("the group `{name}` is not available {place}")).help(help))
     }
 }
