@@ -113,6 +113,8 @@ pub struct Ranked<'a> {
     pub ends: [(&'a str, Outcomes); 2],
     /// How many can't be told from the best, itself included.
     pub leaders: usize,
+    /// Whether most had too few battles to be judged, so that the leaders are those of the last heat.
+    pub is_of_heats: bool,
     /// The lowest score among those.
     pub last_leader: f64,
     pub count: usize,
@@ -147,6 +149,12 @@ impl Ranked<'_> {
         let ([best, worst], outcomes) = (self.ends.map(|end| end.0), self.ends.map(|end| end.1));
         let ([most, least], level) = (outcomes.map(score_with_draws), grouped(self.leaders as u64));
         match self.leaders {
+            1 if self.is_of_heats => {
+                clauses!["the best that was found is {best}, with a score of {most}."]
+            }
+            _ if self.is_of_heats => clauses![
+                "the best {level} that were found are too close to call, and one is {best}, with a score of {most}."
+            ],
             _ if outcomes[0] == outcomes[1] => {
                 clauses!["{opening}every one gets{whom} a score of {most}."]
             }

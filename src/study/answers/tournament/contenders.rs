@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::one_opponent::THIN;
 use super::ranking::ranked;
 use super::steps::{FRESH, Steps};
 use crate::Result;
@@ -19,7 +20,7 @@ const FIRST_LAP: u64 = 800;
 /// Of each two leaders: their score is then known to 5 points.
 const HEAD_TO_HEAD: u64 = 400;
 /// Against one opponent, so many squads get so many battles, unless all have had that many.
-const HEATS: [(usize, u64); 3] = [(1000, 40), (100, 400), (LEADERS, DEFAULT_BATTLES / 10)];
+const HEATS: [(usize, u64); 3] = [(1000, 40), (100, THIN), (LEADERS, DEFAULT_BATTLES / 10)];
 
 /// The squads of a race, the best first. In a sample each has met only a few others, and many have
 /// won them all by luck, so they go by the low ends of their intervals.
@@ -97,7 +98,7 @@ pub fn race(
 
 /// Against one opponent: what was `played`, with the contenders' battles replaced by more.
 pub fn replay(field: &Field, cast: &Cast, played: &Played, steps: &Steps) -> Result<Played> {
-    let (mut totals, few) = (played.totals.clone(), steps.battles < HEATS[1].1);
+    let (mut totals, few) = (played.totals.clone(), steps.battles < THIN);
     let mut order = by_promise(field, &field.entrant_scores(played), few);
     for (heat, (count, each)) in (0..).zip(HEATS).filter(|(_, it)| steps.battles < it.1) {
         order.truncate(count);

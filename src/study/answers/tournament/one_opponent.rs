@@ -13,6 +13,9 @@ use crate::table::{CycleRow, Frame, RatingRow, frame};
 use crate::verdicts::tournament::{Note, Ranked};
 use crate::verdicts::{Findings, is_stalemate};
 
+/// Among many with fewer battles than this, luck has the highest scores.
+pub const THIN: u64 = 400;
+
 pub struct Contender {
     /// Its place in the field.
     pub entrant: usize,
@@ -30,8 +33,10 @@ impl Contenders {
     pub fn new(field: &Field, played: &Played) -> Self {
         let scores: Vec<_> = played.totals.iter().map(|one| one.outcomes.score()).collect();
         let (mut order, at_once) = (ranked(scores.iter().map(|one| one.estimate)), at_once(field));
-        // Among many with a few battles each, luck has the highest scores.
-        order.sort_by_key(|&entrant| Reverse(played.totals[entrant].outcomes.battles()));
+        let battles = |&entrant: &usize| played.totals[entrant].outcomes.battles();
+        if order.iter().any(|it| battles(it) < THIN) {
+            order.sort_by_key(|it| Reverse(battles(it)));
+        }
         let surely = |entrant: usize| played.totals[entrant].outcomes.score_at(at_once);
         let best = surely(order[0]);
         let contender = |&entrant: &usize| Contender {
@@ -57,7 +62,11 @@ impl Contenders {
             .min_by(|one, other| one.score.estimate.total_cmp(&other.score.estimate));
         let ends = [&self.0[0], worst.unwrap_or(&self.0[0])].map(|it| (&*it.name, it.outcomes));
         let last_leader = self.leaders().map(|one| one.score.estimate).fold(1.0, f64::min);
-        Ranked { ends, leaders: self.leaders().count(), last_leader, count: self.0.len() }
+        let battles = |one: &Contender| one.outcomes.battles();
+        let (most, fewest) = (battles(&self.0[0]), battles(&self.0[self.0.len() - 1]));
+        let is_of_heats = fewest < THIN.min(most);
+        let leaders = self.leaders().filter(|it| !is_of_heats || battles(it) == most).count();
+        Ranked { ends, leaders, is_of_heats, last_leader, count: self.0.len() }
     }
 
     pub fn ranking(&self, matchups: Frame, tolerance: f64, are_squads: bool) -> Ranking {
