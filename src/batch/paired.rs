@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::ops::{Add, Range};
 
-use rayon::prelude::*;
-
-use super::Simulator;
+use super::{Simulator, each_item};
 use crate::Result;
 use crate::engine::tally::{Detail, Record, Winner};
 use crate::model::{Scenario, Team};
@@ -86,7 +84,7 @@ impl Simulator {
         let work = |chunk: Range<u64>| {
             let play = |place: usize| self.trace(&versions[place], chunk.clone());
             let before = play(old)?;
-            new.par_iter().map(|&new| Ok(before.joint(&play(new)?))).collect()
+            each_item(new, |&new| Ok(before.joint(&play(new)?)))
         };
         self.fold(&versions[old], battles, work, add_each)
     }
@@ -100,7 +98,7 @@ impl Simulator {
     ) -> Result<Vec<Change>> {
         let work = |chunk: Range<u64>| {
             let play = |version| self.trace(version, chunk.clone());
-            let traces = versions.par_iter().map(play).collect::<Result<Vec<_>>>()?;
+            let traces = each_item(versions, play)?;
             Ok(pairs.iter().map(|&[old, new]| traces[old].joint(&traces[new])).collect())
         };
         let joints: Vec<Joint> = self.fold(&versions[0], 0..battles, work, add_each)?;

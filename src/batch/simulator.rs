@@ -155,10 +155,12 @@ impl Simulator {
 
     /// Runs `work` with rayon's parallel iterators on this simulator's threads.
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match &self.pool {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+        let Some(pool) = &self.pool else { return work() };
+        // Behind `dyn`, rayon's way into a pool is compiled once.
+        let (mut work, mut done) = (Some(work), None);
+        let once: &mut (dyn FnMut() + Send) = &mut || done = work.take().map(|work| work());
+        pool.install(once);
+        done.expect("the pool has run it")
     }
 
     /// Runs `worker` once for each thread, and meanwhile `errand` on the calling one.

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::Simulator;
+use super::{Simulator, each_item};
 use crate::engine::tally::{Figure, Story, Traces};
 use crate::goal::{Goal, LONGEST_STORY, story_suffices};
 use crate::model::{Scenario, Team};
@@ -97,15 +95,10 @@ impl Simulator {
         let size = ((battles.end - battles.start) / (4 * self.threads() as u64)).max(1);
         let starts: Vec<_> = battles.clone().step_by(size as usize).collect();
         let part = |&start: &u64| {
-            Traces::of(
-                scenario,
-                self.seed(),
-                start..battles.end.min(start + size),
-                self.stop_flag(),
-            )
+            let part = start..battles.end.min(start + size);
+            Traces::of(scenario, self.seed(), part, self.stop_flag()).ok_or(Error::Interrupted)
         };
-        let parts: Option<Vec<_>> = self.install(|| starts.par_iter().map(part).collect());
-        parts.ok_or(Error::Interrupted)?.into_iter().for_each(|part| traces.merge(part));
+        self.install(|| each_item(&starts, part))?.into_iter().for_each(|part| traces.merge(part));
         // The monsters of earlier fights count as lost health, so most defeats at a late fight would
         // pass for close finishes. A dungeon's figures are those of the parties that got through.
         for trace in traces.battles.iter_mut().filter(|_| scenario.is_dungeon()) {

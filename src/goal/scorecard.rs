@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Goal, Miss};
+use crate::stats::Sorting;
 
 /// How many places are kept by name.
 pub(crate) const NAMED_PLACES: usize = 4;
@@ -93,7 +94,7 @@ impl Scorecard {
             &[],
         );
         for (key, mut checks) in misses {
-            checks.sort_by(|one, other| other.gap().total_cmp(&one.gap()));
+            checks.sort_falling(|it| it.gap());
             self.misses.entry(key).or_default().add(x, place, checks[0].gap(), &checks);
         }
     }

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::file_text::newline;
 use crate::model::Attribute;
+use crate::stats::Sorting;
 use crate::value::name;
 
 /// A key of a table, or else a place in a list.
@@ -168,7 +169,7 @@ pub fn rewrite_strings(text: &mut String, keys: &[&str], rewrite: impl Fn(&str) 
             _ => {}
         }
     }
-    edits.sort_by_key(|(span, _)| span.start);
+    edits.sort_on(|(span, _)| span.start);
     for (span, new) in edits.into_iter().rev() {
         text.replace_range(span, &toml::Value::from(new).to_string());
     }

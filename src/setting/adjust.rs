@@ -10,6 +10,7 @@ use crate::Result;
 use crate::diagnostic::{Problem, Problems, Span};
 use crate::model::Team;
 use crate::scenario::file::adjustable::BalanceTable;
+use crate::stats::Sorting;
 use crate::value::Value;
 use crate::value::name::{self, Section};
 use crate::words::quoted;
@@ -146,7 +147,7 @@ impl Design {
                 && self.unbounded(path).is_some()
         };
         found.fixed = playing.iter().filter(is_fixed).cloned().collect();
-        found.fixed.sort_by_key(|path| !self.is_score(path));
+        found.fixed.sort_on(|path| !self.is_score(path));
         let columns = self.columns(&everything);
         found.free = free.into_values().map(|it| self.in_its_grain(it, &columns)).collect();
         problems.finish().map(|()| found)

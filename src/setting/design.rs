@@ -14,6 +14,7 @@ use crate::scenario::file::origin::Origins;
 use crate::scenario::file::{File, Member, Numbering, Teams, give_ids};
 use crate::scenario::resolve::scenario_errors::idle_tweak;
 use crate::scenario::resolve::{self, review};
+use crate::stats::Sorting;
 use crate::value::name::{self, Section};
 use crate::value::{Value, formulas};
 use crate::words::quoted;
@@ -73,9 +74,8 @@ impl Design {
         let (mut design, mut problems) = (self.clone(), Problems::default());
         let mut settings = Vec::from_iter(settings.into_iter().map(|it| it.as_ref().to_owned()));
         // An attribute's limits decide what the other settings may be, its own default included.
-        settings.sort_by_key(|it| {
-            (!it.trim_start().starts_with("attributes."), it.contains(".default"))
-        });
+        settings
+            .sort_on(|it| (!it.trim_start().starts_with("attributes."), it.contains(".default")));
         for setting in &settings {
             problems.keep(design.apply(&Span::argument(&option("set"), setting)));
         }

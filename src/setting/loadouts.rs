@@ -10,6 +10,7 @@ use crate::error::option;
 use crate::model::limits::{POINTS, PRICE_DECIMALS};
 use crate::scenario::file::File;
 use crate::scenario::resolve;
+use crate::stats::Sorting;
 use crate::value::name::{NONE, Section};
 use crate::value::{Value, name_list};
 use crate::words::all_of;
@@ -104,6 +105,6 @@ fn affordable(file: &File, budget: Option<f64>) -> Result<Vec<Value>, Problem> {
             return Err(Problem::new(title).help(help));
         }
     }
-    loadouts.sort_by_key(|(worn, _)| worn.len());
+    loadouts.sort_on(|(worn, _)| worn.len());
     Ok(loadouts.iter().map(|(worn, _)| Value::Text(name_list(worn))).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Confidence, Interval, Outcomes};
+use super::{Confidence, Interval, Outcomes, Sorting};
 
 /// The scores that a curve's description calls fair.
 pub(crate) const FAIR_BAND: RangeInclusive<f64> = 0.45..=0.55;
@@ -80,7 +80,7 @@ impl Curve {
     /// From the outcomes at each place on the axis, in any order.
     pub fn describe(played: &[(f64, Outcomes)]) -> Self {
         let mut played = played.to_vec();
-        played.sort_by(|one, other| one.0.total_cmp(&other.0));
+        played.sort_rising(|it| it.0);
         played.dedup_by_key(|(x, _)| *x);
         let at = |confidence| {
             Vec::from_iter(played.iter().map(|&(x, it)| CurvePoint::new(x, it, confidence)))
@@ -172,13 +172,13 @@ fn cliffs(points: &[CurvePoint]) -> Vec<Span> {
     let is_cliff = |&i: &usize| {
         let (step, around) = (&steps[i], i.saturating_sub(2)..steps.len().min(i + 3));
         let mut others: Vec<_> = around.filter(|&j| j != i).map(|j| slope(&steps[j])).collect();
-        others.sort_by(f64::total_cmp);
+        others.sort_rising(|&it| it);
         let usual = others.get(others.len() / 2);
         step.height() > CLIFF_HEIGHT.max(step.from.score.margin() + step.to.score.margin())
             && usual.is_some_and(|usual| slope(step) > CLIFF_STEEPNESS * usual)
     };
     let mut cliffs: Vec<_> = (0..steps.len()).filter(is_cliff).map(|i| steps[i]).collect();
-    cliffs.sort_by(|one, other| other.height().total_cmp(&one.height()));
+    cliffs.sort_falling(|it| it.height());
     cliffs
 }
 

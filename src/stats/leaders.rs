@@ -1,6 +1,6 @@
 //! Who is the most, when intervals decide it.
 
-use super::Interval;
+use super::{Interval, Sorting};
 
 /// The items that no other is clearly above, the greatest estimate first.
 pub(crate) fn leaders<T>(
@@ -8,7 +8,7 @@ pub(crate) fn leaders<T>(
     size: impl Fn(&T) -> Interval,
 ) -> Vec<T> {
     let mut items = Vec::from_iter(items);
-    items.sort_by(|one, other| size(other).estimate.total_cmp(&size(one).estimate));
+    items.sort_falling(|it| size(it).estimate);
     let bar = items.iter().map(|item| size(item).low).fold(f64::NEG_INFINITY, f64::max);
     items.retain(|item| size(item).high >= bar);
     items

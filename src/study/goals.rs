@@ -7,7 +7,7 @@ use crate::goal::{Check, Goal, Scope, Subject, TeamUse};
 use crate::model::Scenario;
 use crate::scenario::file::expectation::Expectation;
 use crate::setting::Design;
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::study::field::Overall;
 use crate::table::Point;
 use crate::verdicts;
@@ -62,7 +62,7 @@ pub fn check_field<'a>(
         let check = Check::new(goal, Subject::Field, overall.read(goal.quantity()));
         check.with_draws(overall.draw_rate.value, &design.goals())
     }));
-    checks.sort_by_key(|check| design.expectations().iter().position(|it| it.goal == check.goal));
+    checks.sort_on(|check| design.expectations().iter().position(|it| it.goal == check.goal));
     Ok(checks)
 }
 

@@ -27,16 +27,7 @@ pub trait Tables {
         mut visit: impl FnMut(StoredRow) -> Result<()>,
     ) -> Result<()> {
         let mut row = 0;
-        self.batches(table, columns, &mut |batch| {
-            (0..batch.height()).step_by(AT_A_TIME).try_for_each(|first| {
-                let slice = batch.slice(first as i64, AT_A_TIME);
-                let columns = columns_of(&slice);
-                (0..slice.height()).try_for_each(|in_batch| {
-                    row += 1;
-                    visit(StoredRow { table, columns: &columns, in_batch, row })
-                })
-            })
-        })
+        self.batches(table, columns, &mut |batch| each_of_batch(table, batch, &mut row, &mut visit))
     }
 
     fn each<T: TableRow>(&self, mut visit: impl FnMut(T)) -> Result<()> {
@@ -59,6 +50,24 @@ impl Tables for Frame {
     ) -> Result<()> {
         visit(&self.1)
     }
+}
+
+/// `row` counts on from batch to batch.
+fn each_of_batch(
+    table: &str,
+    batch: &DataFrame,
+    row: &mut u64,
+    visit: &mut dyn FnMut(StoredRow) -> Result<()>,
+) -> Result<()> {
+    for first in (0..batch.height()).step_by(AT_A_TIME) {
+        let slice = batch.slice(first as i64, AT_A_TIME);
+        let columns = columns_of(&slice);
+        for in_batch in 0..slice.height() {
+            *row += 1;
+            visit(StoredRow { table, columns: &columns, in_batch, row: *row })?;
+        }
+    }
+    Ok(())
 }
 
 fn columns_of(batch: &DataFrame) -> Vec<(&str, Vec<Cell<'_>>)> {

@@ -79,10 +79,8 @@ impl<T: Clone> KeyTable<T> {
         field: Field,
         place: impl Fn(&mut T) -> &mut V + Send + Sync + RefUnwindSafe + 'static,
     ) {
-        let default = field.default.clone().or(place(&mut self.plain).to_value());
-        self.add_with(Field { default, ..field }, move |target, value| {
-            *place(target) = V::read(value);
-        });
+        let plain = place(&mut self.plain).to_value();
+        self.list(field, plain, Box::new(move |target, _, value| *place(target) = V::read(value)));
     }
 
     /// Adds a key that stores its value in a way of its own.
@@ -91,12 +89,19 @@ impl<T: Clone> KeyTable<T> {
         field: Field,
         store: impl Fn(&mut T, &Value) + Send + Sync + RefUnwindSafe + 'static,
     ) {
+        self.list(field, None, Box::new(move |target, _, value| store(target, value)));
+    }
+
+    /// Not inlined, as there are a hundred keys.
+    #[inline(never)]
+    fn list(&mut self, mut field: Field, default: Option<Value>, store: Store<T>) {
+        field.default = field.default.or(default);
         let first = field.key.split('.').next().unwrap_or_default();
         if field.yields && self.fields.iter().any(|it| it.key == first || it.key == field.key) {
             return;
         }
         self.fields.listed.push(Arc::new(Field { rank: self.stores.len(), ..field }));
-        self.stores.push(Box::new(move |target, _, value| store(target, value)));
+        self.stores.push(store);
     }
 
     /// Adds a table whose keys the user names, each like `field`.

@@ -7,6 +7,7 @@ use crate::goal::{Goal, Metric, Quantity};
 use crate::model::limits;
 use crate::scenario::file::condition::Condition;
 use crate::scenario::file::expectation::{Expectation, Given};
+use crate::stats::Sorting;
 use crate::value::kind::{Field, Kind};
 use crate::value::name;
 
@@ -36,7 +37,7 @@ impl Reader {
         for table in tables {
             let mut entries = self.entries(&table, &["path", "values"]);
             self.require_keys(&table, "this sweep", &["path", "values"]);
-            entries.sort_by_key(|&(key, _)| key);
+            entries.sort_on(|&(key, _)| key);
             let (true, [(_, path), (_, values)]) = (sound, &entries[..]) else { continue };
             let axis = read_axis(&self.file, path, values);
             self.file.sweep.extend(self.problems.keep(axis));

@@ -6,6 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::disk::ESCAPES;
 use super::punctuation;
 use crate::diagnostic::{Problem, Problems, Span};
+use crate::stats::Sorting;
 use crate::value::number::MINUS_SIGNS;
 use crate::words::{quoted, shortened};
 
@@ -21,7 +22,7 @@ pub(super) fn parse<'a>(source: &'a Span, problems: &mut Problems) -> Option<Spa
         Err(_) if text.len() <= RECOVERY_BYTES => DeTable::parse_recoverable(text).1,
         Err(first) => vec![first],
     };
-    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    errors.sort_on(|error| error.span().map(|span| span.start));
     let unclosed = punctuation::unclosed_bracket(text);
     let mut explained_to = None;
     for error in errors {

@@ -11,7 +11,7 @@ use crate::goal::{Check, Evidence, Goal, Quantity, Scope, TeamUse};
 use crate::model::Scenario;
 use crate::scenario::file::expectation::Expectation;
 use crate::setting::{Case, Design, Path};
-use crate::stats::MOSTLY_DRAWS;
+use crate::stats::{MOSTLY_DRAWS, Sorting};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::field::{Entry, Field, Played, Totals, entry_setters};
 use crate::study::{DEFAULT_BATTLES, goals};
@@ -252,7 +252,7 @@ impl Question for Verify {
         }
         simulator.expect_only(0);
         let goals = self.design.expectations();
-        checks.sort_by_key(|(check, _)| goals.iter().position(|it| it.goal == check.goal));
+        checks.sort_on(|(check, _)| goals.iter().position(|it| it.goal == check.goal));
 
         let mut findings = Findings {
             title: self.design.name().to_owned(),

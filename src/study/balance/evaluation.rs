@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::measurement::{BattleSet, Measured};
 use super::objectives::Objective;
 use super::plan::{BalancePlan, CasePlan};
 use super::search::{self, Effort, FULL, Point, Probing, Reading, Readings};
 use super::steps::Steps;
+use crate::batch::each_item;
 use crate::{Error, Result};
 
 /// The full readings that follow a search: its patch on fresh battles, and the file as it is.
@@ -33,12 +32,12 @@ pub fn afresh(
 ) -> Result<(Vec<Measured>, u64)> {
     let sets = battle_sets(plan, share, luck, steps.simulator.seed())?;
     steps.simulator.expect_only(battles(&sets) + (battles(&sets) as f64 / share.max(1.0)) as u64);
-    let measure = |(set, case): (&BattleSet, &CasePlan)| {
+    let measure = |&(set, case): &(&BattleSet, &CasePlan)| {
         let key = (format!("afresh{}", case.mark), luck, set.battles(), plan.moved(point));
         let play = || set.measure(&plan.patched(case, point)?, None, &format!("{key:?}"), steps);
         steps.take(&key, play)
     };
-    let measured = sets.par_iter().zip(&plan.cases).map(measure).collect::<Result<_>>()?;
+    let measured = each_item(&Vec::from_iter(sets.iter().zip(&plan.cases)), measure)?;
     Ok((measured, battles(&sets)))
 }
 
@@ -86,9 +85,9 @@ impl<'a> BattleEvaluator<'a> {
         {
             return Ok(vec![Some(known.clone())]);
         }
-        let cases = self.sets[usize::from(effort)].par_iter().zip(&self.plan.cases);
-        let by_case = cases.map(|(set, case)| self.measure_case(set, case, near, points, effort));
-        let mut by_case = by_case.collect::<Result<Vec<_>>>()?;
+        let cases = Vec::from_iter(self.sets[usize::from(effort)].iter().zip(&self.plan.cases));
+        let mut by_case =
+            each_item(&cases, |(set, case)| self.measure_case(set, case, near, points, effort))?;
         let of_point = |point: usize| by_case.iter_mut().map(|case| case[point].take()).collect();
         let measured: Vec<Option<Vec<_>>> = (0..points.len()).map(of_point).collect();
         if let ([point], [Some(measured)]) = (points, &measured[..]) {
@@ -122,7 +121,7 @@ impl<'a> BattleEvaluator<'a> {
             // A step holds a list of points, as those of format 2 do.
             Ok(steps.take(&key, || Ok(vec![unless_invalid(play())?]))?.pop().flatten())
         };
-        points.par_iter().map(measure).collect()
+        each_item(points, measure)
     }
 
     pub fn readings(&self, measured: &[Measured]) -> Arc<[Reading]> {

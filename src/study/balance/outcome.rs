@@ -7,6 +7,7 @@ use super::plan::BalancePlan;
 use crate::Result;
 use crate::goal::Check;
 use crate::setting::Design;
+use crate::stats::Sorting;
 use crate::store::Answer;
 use crate::study::answers::inquiry;
 use crate::study::field::{Entry, Field};
@@ -137,6 +138,6 @@ fn obstacle<'a>(plan: &'a BalancePlan, tested: &'a Tested) -> Obstacle<'a> {
     {
         return Obstacle::TooFewBattles;
     }
-    limits.sort_by_key(|(is_unmoved, _)| *is_unmoved);
+    limits.sort_on(|(is_unmoved, _)| *is_unmoved);
     Obstacle::Limits(limits.into_iter().map(|(_, limit)| limit).collect(), &plan.adjustables)
 }

@@ -4,10 +4,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::batch::Simulator;
+use crate::batch::{Simulator, each_number};
 use crate::store::{Checkpoint, StepValue};
 use crate::{Error, Result};
 
@@ -59,7 +58,7 @@ impl Steps<'_> {
             return Ok(vec![play(0)?]);
         }
         let part = |part| self.take(("part", key, count, part), || play(part));
-        (0..count).into_par_iter().map(part).collect()
+        each_number(count, part)
     }
 
     pub fn without_limit(self) -> Self {

@@ -26,7 +26,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::model::Team;
 use crate::setting::Design;
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Sorting};
 use crate::store::{Answer, Checkpoint, Destination, Results, Stored};
 use crate::study::answers::inquiry::{self, Question};
 use crate::study::field::{Entry, Field, entry_setters};
@@ -160,7 +160,7 @@ impl Coach {
             .enumerate()
             .map(|(at, &it)| row(if it == STYLE { &earlier } else { it }, at));
         let mut rows = Vec::from_iter(written);
-        rows.sort_by(|one, other| one.score.estimate.total_cmp(&other.score.estimate));
+        rows.sort_rising(|it| it.score.estimate);
         rows.push(row(STYLE, own));
         Ok(rows)
     }

@@ -6,15 +6,14 @@
 use std::ops::{Add, Range};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::cast::{Cast, Likenesses};
 use super::{Field, Matchup};
 use crate::Result;
-use crate::batch::Simulator;
 use crate::batch::paired::Trace;
+use crate::batch::{Simulator, each_number};
 use crate::engine::tally::{Bout, Tally};
 use crate::model::Team;
 use crate::setting::Design;
@@ -210,9 +209,7 @@ impl Field {
                 |(tally, side)| (Totals::of(tally, side), Trace::of(&tally.records, side));
             Ok(tallies.iter().zip(sides).map(results).collect())
         };
-        let parts: Vec<_> = simulator.install(|| {
-            (0..count.div_ceil(each)).into_par_iter().map(play).collect::<Result<_>>()
-        })?;
+        let parts = simulator.install(|| each_number(count.div_ceil(each), play))?;
 
         let mut bouts = parts.into_iter().flatten();
         let matchup = |_| bouts.by_ref().take(blocks as usize).reduce(join).unwrap_or_default();

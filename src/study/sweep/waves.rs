@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::backfill::complete;
 use super::{Job, Options};
+use crate::batch::each_item;
 use crate::engine::Prepared;
 use crate::engine::tally::{Story, Tally};
 use crate::model::Scenario;
@@ -112,8 +113,7 @@ impl<'a> Waves<'a> {
                 story: None,
             })
         };
-        let points: Vec<_> =
-            self.simulator.install(|| indices.par_iter().map(open).collect::<Result<_>>())?;
+        let points: Vec<_> = self.simulator.install(|| each_item(&indices, open))?;
         if let Some(point) = points.first() {
             // Stories are told between waves, and so must be few.
             let supers = if options.needs_story() { 0 } else { SUPERS_A_WAVE };

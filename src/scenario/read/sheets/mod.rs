@@ -28,6 +28,7 @@ use super::{Reader, disk, late_section};
 use crate::diagnostic::{Problem, Span};
 use crate::scenario::file::origin::SheetReading;
 use crate::sheet::{Notation, Reason, Request, Row, Table, is_number};
+use crate::stats::Sorting;
 use crate::value::Value;
 use crate::value::kind::{Field, Kind};
 use crate::value::name::Section;
@@ -62,7 +63,7 @@ impl Reader {
     /// Powers come first, then the equipment and heroes that list them.
     pub(super) fn read_sheets(&mut self) {
         let mut specs = std::mem::take(&mut self.sheets);
-        specs.sort_by_key(|spec| spec.section);
+        specs.sort_on(|spec| spec.section);
         for spec in specs {
             let outcome = self.read_sheet(&spec).map_err(|problem| problem.at(&spec.file.1));
             self.incomplete |= self.problems.keep(outcome) != Some(true);

@@ -4,7 +4,7 @@ use super::heat::{Heat, Stage};
 use super::line_ups::LineUp;
 use super::search::{Standings, distinct, varied};
 use crate::Result;
-use crate::stats::{Interval, Outcomes};
+use crate::stats::{Interval, Outcomes, Sorting};
 
 pub const FINALISTS: usize = 10;
 /// Beyond all the battles of a search.
@@ -46,7 +46,7 @@ pub fn finalists(stage: Stage, mut standings: Standings) -> Result<Vec<LineUp>> 
     let healths = healths.collect::<Result<Vec<_>>>()?;
     let mut winners = Vec::from_iter(standings.drain(..healths.len()).zip(healths));
     let health = |health: Option<Interval>| health.map_or(0.0, |it| it.estimate);
-    winners.sort_by(|one, other| health(other.1).total_cmp(&health(one.1)));
+    winners.sort_falling(|it| health(it.1));
     standings.splice(..0, winners.into_iter().map(|(standing, _)| standing));
     let all = || standings.iter().map(|(team, _)| team);
     Ok(distinct(all().take(3).chain(varied(&standings, 1)).chain(all()), FINALISTS))
@@ -59,7 +59,7 @@ pub fn confirm(stage: Stage, teams: Vec<LineUp>, battles: u64) -> Result<Vec<Con
     let mut outcomes = Vec::from_iter(showings.iter().map(|it| it.outcomes));
     for _ in 0..CLOSE.0 {
         let score = |team: usize| outcomes[team].score();
-        order.sort_by(|&one, &other| score(other).estimate.total_cmp(&score(one).estimate));
+        order.sort_falling(|&it| score(it).estimate);
         let is_open = |&team: &usize| {
             let is_close = score(order[0]).less(score(team)).low <= 0.0;
             outcomes[team].battles() == battles && is_close && score(team).margin() > SHARP

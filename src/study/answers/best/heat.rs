@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::{Add, Range};
 
-use rayon::prelude::*;
-
 use super::line_ups::LineUp;
 use super::wardrobe::Wardrobe;
 use crate::Result;
-use crate::batch::Simulator;
+use crate::batch::{Simulator, each_item, each_number};
 use crate::engine::Prepared;
 use crate::engine::tally::{Bout, Tally, Winner};
 use crate::model::{Compiled, Team};
@@ -71,8 +69,7 @@ impl<'a> Heat<'a> {
         let heroes = heroes.map(|hero| wardrobe.heroes().partition_point(|it| it < hero));
         let opponents = wardrobe.as_written(&Vec::from_iter(heroes));
         let picks = Vec::from_iter(BTreeSet::from_iter(teams.iter().flatten().chain(&opponents)));
-        let battles = picks.par_iter().map(|&pick| wardrobe.battle(std::slice::from_ref(pick)));
-        let battles = battles.collect::<Result<Vec<_>>>()?;
+        let battles = each_item(&picks, |&pick| wardrobe.battle(std::slice::from_ref(pick)))?;
         let fixed = stage.field.is_none().then(|| wardrobe.side().other());
         let roster =
             Compiled::of_roster(&battles, teams[0].len(), fixed)?.in_given_order(&battles[0]);
@@ -123,8 +120,7 @@ impl<'a> Heat<'a> {
                 .map(|it| showing(roster, &bouts[it], sides[it], &tallies[it]))
                 .collect())
         };
-        let parts =
-            (0..count.div_ceil(each)).into_par_iter().map(play).collect::<Result<Vec<_>>>()?;
+        let parts = each_number(count.div_ceil(each) as u64, |part| play(part as usize))?;
         let of_team = |bouts: &[Showing]| bouts.iter().copied().fold(Showing::default(), Add::add);
         Ok(parts.concat().chunks(meetings.len()).map(of_team).collect())
     }

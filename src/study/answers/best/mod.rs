@@ -23,7 +23,7 @@ use crate::batch::Simulator;
 use crate::error::option;
 use crate::model::Team;
 use crate::setting::Design;
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Sorting};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::field::{Entry, Field, SquadRule, entry_setters};
 use crate::table::{BestOptions, BestRow, Command, MISSED, NeededRow, frame};
@@ -144,7 +144,7 @@ impl Best {
         });
         let (rows, mut needed) = (Vec::from_iter(rows), Vec::from_iter(needed));
         let loss = |row: &NeededRow| row.loss.map_or(f64::INFINITY, |it| it.estimate);
-        needed.sort_by(|one, other| loss(other).total_cmp(&loss(one)));
+        needed.sort_falling(loss);
 
         let battle = wardrobe.battle(&best.team)?;
         let opponent = match field.against() {

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::heat::{Heat, Showing, Stage};
 use super::line_ups::{LineUp, LineUps};
 use crate::Result;
+use crate::stats::Sorting;
 
 /// The teams that new ones are made from, of which so many may have the same heroes.
 const PARENTS: usize = 8;
@@ -99,7 +100,7 @@ impl<'a> Search<'a> {
             );
             placed.extend(varied(standings, 1).filter(is_open).take(PARENTS).enumerate());
         }
-        placed.sort_by_key(|(place, _)| *place);
+        placed.sort_on(|(place, _)| *place);
         distinct(placed.into_iter().map(|(_, team)| team), most)
     }
 
@@ -148,14 +149,13 @@ impl<'a> Search<'a> {
             {
                 showings[team] = showings[team] + more;
             }
-            leaders
-                .sort_by(|&one, &other| showings[other].merit().total_cmp(&showings[one].merit()));
+            leaders.sort_falling(|&it| showings[it].merit());
             if due == most {
                 break;
             }
             (done, due) = (due, most.min(2 * due));
             let kept = ((width / due).max(2) as usize).min(running);
-            leaders[kept..].sort_by_key(|&team| team >= byes);
+            leaders[kept..].sort_on(|&team| team >= byes);
             running = kept + leaders[kept..].partition_point(|&team| team < byes);
         }
         let standings =

@@ -6,6 +6,7 @@ use crate::batch::Simulator;
 use crate::engine::tally::{Detail, Runaway};
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
+use crate::stats::Sorting;
 use crate::study::field::{Cast, Entry, FEWEST_BATTLES, Field, Matchup, Played};
 use crate::verdicts::tournament::{Sample, Stalemates};
 use crate::verdicts::{DrawCause, Findings, cut_short, is_stalemate};
@@ -91,7 +92,7 @@ fn runaway(
 ) -> Result<Option<String>> {
     let draws = |&place: &usize| played.totals[place].outcomes.draws;
     let mut places = Vec::from_iter((0..played.totals.len()).filter(|place| draws(place) > 0));
-    places.sort_by_key(|place| std::cmp::Reverse(draws(place)));
+    places.sort_on(|place| std::cmp::Reverse(draws(place)));
     for place in places.into_iter().take(FEW_MATCHUPS) {
         let scenario = battle_of(place)?;
         if !scenario.compiled().laws().is_eventful {

@@ -4,10 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::one_opponent::THIN;
-use super::ranking::ranked;
 use super::steps::{FRESH, Steps};
 use crate::Result;
-use crate::stats::{Confidence, Estimate};
+use crate::stats::{Confidence, Estimate, ranked};
 use crate::study::DEFAULT_BATTLES;
 use crate::study::field::{Cast, Field, Matchup, Played, Totals};
 use crate::table::LEADERS;

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::ranking::{Ranking, ranked};
-use crate::stats::{Confidence, Estimate, Interval, MOSTLY_DRAWS};
+use super::ranking::Ranking;
+use crate::stats::{Confidence, Estimate, Interval, MOSTLY_DRAWS, Sorting, ranked};
 use crate::study::field::{Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, PairRow, frame};
 use crate::verdicts::Findings;
@@ -74,7 +74,7 @@ pub fn pairs(
         _ => {}
     }
     let mut synergies = field.synergies(entrants);
-    synergies.sort_by(|one, other| other.excess.value.total_cmp(&one.excess.value));
+    synergies.sort_falling(|it| it.excess.value);
     let confidence = Confidence::among(synergies.len());
     let rows = synergies.iter().map(|pair| PairRow {
         hero: field.heroes()[pair.heroes[0]].clone(),

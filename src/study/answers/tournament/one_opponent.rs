@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::ranking::{Ranking, ranked};
+use super::ranking::Ranking;
 use super::round_robin::matchup_row;
 use crate::Result;
 use crate::model::Team;
 use crate::setting::Design;
-use crate::stats::{Confidence, FAIR_BAND, Interval, Outcomes, rating_against_one};
+use crate::stats::{
+    Confidence, FAIR_BAND, Interval, Outcomes, Sorting, ranked, rating_against_one,
+};
 use crate::study::field::{Field, Played};
 use crate::table::{CycleRow, Frame, RatingRow, frame};
 use crate::verdicts::tournament::{Note, Ranked};
@@ -35,7 +37,7 @@ impl Contenders {
         let (mut order, at_once) = (ranked(scores.iter().map(|one| one.estimate)), at_once(field));
         let battles = |&entrant: &usize| played.totals[entrant].outcomes.battles();
         if order.iter().any(|it| battles(it) < THIN) {
-            order.sort_by_key(|it| Reverse(battles(it)));
+            order.sort_on(|it| Reverse(battles(it)));
         }
         let surely = |entrant: usize| played.totals[entrant].outcomes.score_at(at_once);
         let best = surely(order[0]);

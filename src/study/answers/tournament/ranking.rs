@@ -12,11 +12,3 @@ pub struct Ranking {
     /// More notes, for the page.
     pub background: Vec<String>,
 }
-
-/// Places from the greatest value to the least.
-pub fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
-    let values: Vec<_> = values.collect();
-    let mut order: Vec<_> = (0..values.len()).collect();
-    order.sort_by(|&one, &other| values[other].total_cmp(&values[one]));
-    order
-}

@@ -8,7 +8,7 @@ use crate::study::field::Field;
 impl Tournament {
     /// A version of about so many battles, unless the whole is hardly more.
     pub(crate) fn within(&self, budget: u64, seed: u64) -> Result<Option<Self>> {
-        let (entry, battles) = (self.entry()?, Some(self.schedule(seed)?.battles));
+        let (entry, battles) = (self.full_entry()?, Some(self.schedule(seed)?.battles));
         let (whole, each) = Field::within(&self.design, &entry, battles, None, seed)?;
         if (whole.matchups().len() as u64).saturating_mul(each) / 4 <= budget {
             return Ok(None);

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::contenders::{CONTENDERS, standings};
-use super::ranking::{Ranking, ranked};
-use crate::stats::{self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing};
+use super::ranking::Ranking;
+use crate::stats::{
+    self, Confidence, Crosstable, Cycles, Estimate, Interval, Outcomes, Pairing, ranked,
+};
 use crate::study::field::{FEWEST_BATTLES, Field, Matchup, Played, Totals};
 use crate::table::{CycleRow, Frame, LEADERS, MatchupRow, RatingRow, frame};
 use crate::verdicts::tournament::Note;

@@ -1,11 +1,10 @@
 //! Each hero's score against one of its attributes, such as its cost.
 
-use super::ranking::ranked;
 use crate::diagnostic::{Problem, Span};
 use crate::error::option;
 use crate::model::Team;
 use crate::setting::Design;
-use crate::stats::{Confidence, Estimate, Interval};
+use crate::stats::{Confidence, Estimate, Interval, ranked};
 use crate::table::{Fairness, HeroRow, TrendRow};
 use crate::words::quoted;
 use crate::{Error, Result};

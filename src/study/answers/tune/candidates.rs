@@ -3,6 +3,7 @@
 use crate::error::option;
 use crate::model::{Scenario, limits};
 use crate::setting::{AxisRequest, Design, Grid};
+use crate::stats::Sorting;
 use crate::value::Value;
 use crate::{Error, Result};
 
@@ -35,7 +36,7 @@ impl Candidates {
             })
         };
         let mut rising = (0..).zip(&axis.values).map(number).collect::<Result<Vec<_>>>()?;
-        rising.sort_by(|one, other| one.1.total_cmp(&other.1));
+        rising.sort_rising(|it| it.1);
         rising.dedup_by_key(|&mut (_, number)| number);
         if rising.len() < 2 {
             return Err(Error::input(format!(

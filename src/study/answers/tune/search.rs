@@ -5,10 +5,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
-use rayon::prelude::*;
-
 use crate::Result;
-use crate::stats::{CurvePoint, Interval, Judgement, MOSTLY_DRAWS, Outcomes, crossings};
+use crate::batch::each_item;
+use crate::stats::{CurvePoint, Interval, Judgement, MOSTLY_DRAWS, Outcomes, Sorting, crossings};
 
 /// A trial starts with this share of the battles, or this many, and doubles while in doubt.
 const FIRST_SHARE: u64 = 16;
@@ -127,7 +126,7 @@ impl Search<'_> {
             }
             Ok((value, outcomes))
         };
-        values.par_iter().map(settle).collect()
+        each_item(&Vec::from_iter(values.iter().copied()), settle).map(FromIterator::from_iter)
     }
 
     /// The trials decide how many fresh battles a value gets. If those battles decided it
@@ -149,10 +148,10 @@ impl Search<'_> {
             }));
         }
         (self.expect)(orders.iter().map(|&(_, battles)| battles).sum());
-        let confirm = |(value, battles)| {
+        let confirm = |&(value, battles): &(usize, u64)| {
             Ok((value, (self.play)(value, self.battles..self.battles + battles)?))
         };
-        orders.into_par_iter().map(confirm).collect()
+        each_item(&orders, confirm).map(FromIterator::from_iter)
     }
 
     fn survey(&self, trials: BTreeMap<usize, Outcomes>) -> Found {
@@ -174,10 +173,10 @@ impl Search<'_> {
                 Some((best, fair().next()?.0..=fair().next_back()?.0))
             })
             .collect();
-        stretches.sort_by(|one, other| one.0.total_cmp(&other.0));
+        stretches.sort_rising(|it| it.0);
         let mut stretches: Vec<_> =
             stretches.into_iter().take(MOST_STRETCHES).map(|(_, s)| s).collect();
-        stretches.sort_by_key(|stretch| *stretch.start());
+        stretches.sort_on(|stretch| *stretch.start());
         let crossings = crossings.iter().map(|crossing| crossing.before.x as usize).collect();
         Found { trials, crossings, stretches, confirmed: BTreeMap::new() }
     }

@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::Weights;
 use super::variants::{Nudge, nudges, outfits};
 use crate::Result;
-use crate::batch::Simulator;
+use crate::batch::{Simulator, each_item};
 use crate::setting::{Design, Path};
 use crate::stats::{Confidence, Estimate};
 use crate::store::Answer;
@@ -136,7 +134,7 @@ impl Market {
         // A few at a time, as each holds two versions of every matchup's results.
         let mut rows = Vec::new();
         for offers in self.offers.chunks(simulator.threads()) {
-            rows.extend(offers.par_iter().map(price).collect::<Result<Vec<_>>>()?);
+            rows.extend(each_item(offers, price)?);
         }
         let findings = self.findings(weights, &rows, &as_written);
         Ok(Answer::new(vec![frame(rows)], findings))

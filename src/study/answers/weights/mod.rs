@@ -5,18 +5,16 @@ mod variants;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use self::field::Market;
 use self::variants::{Offer, Variants};
 use super::inquiry::{self, Question};
-use crate::batch::Simulator;
 use crate::batch::paired::Change;
+use crate::batch::{Simulator, each_item};
 use crate::error::option;
 use crate::model::limits::MAX_SCORE;
 use crate::model::{Attribute, Power, Scenario, Super, Team};
 use crate::setting::Design;
-use crate::stats::{Confidence, Outcomes};
+use crate::stats::{Confidence, Outcomes, Sorting};
 use crate::store::{Answer, Checkpoint, Results};
 use crate::study::DEFAULT_BATTLES;
 use crate::table::{Command, Priced, WeightRow, WeightsOptions, frame};
@@ -226,9 +224,8 @@ impl Question for Weights {
         };
         // Versions are built again to be played, as a large battle's would fill the memory.
         let cost = |(variants, battles): (Variants, u64)| variants.versions.count() * battles;
-        let costs =
-            groups.par_iter().map(|members| Ok(work(members)?.map(cost).iter().sum::<u64>()));
-        simulator.expect(costs.sum::<Result<u64>>()?);
+        let costs = each_item(&groups, |members| Ok(work(members)?.map(cost).iter().sum::<u64>()))?;
+        simulator.expect(costs.iter().sum());
 
         let (mut prices, mut as_written) = (Vec::new(), Outcomes::default());
         for members in &groups {
@@ -238,7 +235,7 @@ impl Question for Weights {
             }
             as_written = price(simulator, &scenario, belongings, &mut prices)?;
         }
-        prices.sort_by_key(|(member, ..)| *member);
+        prices.sort_on(|(member, ..)| *member);
         let confidence = Confidence::among(prices.len());
         let judged = |(_, price, change): (_, WeightRow, Option<Change>)| {
             let change = change.map(|change| change.for_team_at(price.team, confidence));

@@ -38,6 +38,7 @@ use trial::Trials;
 pub use trial::{Effort, Evaluator, FULL, GLANCE, Readings, Trial};
 
 use crate::Result;
+use crate::stats::Sorting;
 
 /// How many standard errors inside its bounds a goal must be, and where steps aim it. Fresh
 /// battles then seldom fail to confirm it.
@@ -264,7 +265,7 @@ impl<'a> Search<'a> {
             let before = best.point.clone();
             let mut entries = Vec::from_iter((0..parameters.len()).filter(|&it| before[it] != 0));
             let cost = |parameter: usize| parameters[parameter].cost(before[parameter]);
-            entries.sort_by(|&one, &other| cost(other).total_cmp(&cost(one)));
+            entries.sort_falling(|&it| cost(it));
             for parameter in entries {
                 for position in self.simpler(&best, parameter, allowed) {
                     let point = parameter::moved(&best.point, parameter, position);

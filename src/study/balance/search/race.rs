@@ -4,6 +4,7 @@
 use super::parameter::Point;
 use super::trial::{FULL, Trial, Trials};
 use crate::Result;
+use crate::stats::Sorting;
 
 /// A point drops out when it would lose even with this many standard errors of luck.
 const BENEFIT_OF_DOUBT: f64 = 3.0;
@@ -38,7 +39,7 @@ pub fn run_race(
             if effort == FULL { (margin, margin) } else { (-BENEFIT_OF_DOUBT, 0.0) };
         let hopeful = found.into_iter().flatten().filter(|trial| merit(trial, doubt) < bar);
         let mut ranked: Vec<_> = hopeful.map(|trial| (merit(&trial, ranking), trial)).collect();
-        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
+        ranked.sort_rising(|it| it.0);
         ranked.truncate(((HEAT / trials.evaluator.share(FULL.min(effort + 1))) as usize).max(2));
         leaders = ranked.into_iter().map(|(_, trial)| trial).collect();
         points = leaders.iter().map(|trial| trial.point.clone()).collect();

@@ -5,6 +5,7 @@ use super::constraint;
 use super::model::Stretch;
 use super::parameter::{self, Point};
 use super::step::{Forecast, Mix};
+use crate::stats::Sorting;
 
 /// How many other parameters are tried as amends for moving one.
 const PARTNERS: usize = 10;
@@ -189,7 +190,7 @@ impl Rounder<'_> {
                 (other != parameter && dot != 0.0).then(|| (dot * dot / square, other))
             };
             let mut others = Vec::from_iter(squares.iter().filter_map(likeness));
-            others.sort_by(|one, other| other.0.total_cmp(&one.0));
+            others.sort_falling(|it| it.0);
             others.into_iter().take(PARTNERS).map(|(_, other)| other).collect()
         };
         free.iter().map(of).collect()
