@@ -196,5 +196,4 @@ fn luck_does_not_put_a_squad_first_among_thousands() {
     assert!((first.number("score") - true_score(&names[0])).abs() < 0.02, "{}", results.verdict());
     assert!(true_score(&names[0]) > highest - 0.04, "{} and not {highest}", names[0]);
     assert_says(&results, &names[0]);
-    println!("{} {:?}", results.verdict(), results.notes());
 }
