@@ -172,7 +172,7 @@ fn a_kept_order_breaks_ties_as_a_tournament_does() {
         Vec::from_iter(column(&all, "ratings", "entrant").into_iter().zip(rows(&all, "ratings")));
     let mut is_shuffled = false;
     for team in column(&kept, "best", "team") {
-        let mut heroes = Vec::from_iter(team.split('+'));
+        let mut heroes = Vec::from_iter(team.trim_matches(['[', ']']).split(", "));
         let places = Vec::from_iter(heroes.iter().map(|hero| hero[1..].parse().unwrap()));
         is_shuffled |= !heroes.is_sorted();
         heroes.sort_unstable();
