@@ -7,6 +7,9 @@ use super::{Code, Register, Writer, narrowing};
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
 use crate::model::program::{Expression, Input};
 
+/// Of a table, for each lookup.
+const MOST_CELLS: f64 = 1024.0;
+
 #[derive(Clone)]
 pub enum Line {
     Constant(f64),
@@ -27,13 +30,15 @@ pub enum Line {
         operands: [Register; 2],
     },
     Lookup(Arc<Chart>, [Register; 2]),
+    /// One of some values, by its place.
+    Cell(Arc<[f64]>, Register),
 }
 
 impl Line {
     pub fn operands(&self) -> &[Register] {
         match self {
             Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
-            Self::Die { sides, .. } => std::slice::from_ref(sides),
+            Self::Die { sides: only, .. } | Self::Cell(_, only) => std::slice::from_ref(only),
             Self::Apply(op, operands) => &operands[..op.arity()],
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
         }
@@ -74,6 +79,9 @@ impl<'a> Builder<'a> {
             Line::Read(read) => self.bounds_of_read(read),
             Line::Word { .. } => Bounds::whole(i32::MIN.into(), i32::MAX.into()),
             Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
+            Line::Cell(ref cells, _) => {
+                cells.iter().fold(Bounds::exactly(cells[0]), |all, &it| all.or(Bounds::exactly(it)))
+            }
         };
         self.lines.push(line);
         self.bounds.push(bounds);
@@ -193,13 +201,36 @@ impl<'a> Builder<'a> {
                     self.roll(*die, *site, operands.map(|at| registers[at]))
                 }
                 Step::Lookup(chart, operands) => {
-                    self.push(Line::Lookup(chart.clone(), operands.map(|at| registers[at])))
+                    self.look_up(chart, operands.map(|at| registers[at]))
                 }
                 Step::Fold(_) => unreachable!("only eventful rules have this"),
             };
             registers.push(register);
         }
         registers[registers.len() - 1]
+    }
+
+    /// The part of a table that the labels can reach is copied out, unless it is large.
+    fn look_up(&mut self, chart: &Arc<Chart>, labels: [Register; 2]) -> Register {
+        let [rows, columns] = labels.map(|it| self.bounds[it]);
+        let [height, width] = [rows, columns].map(|it| it.most - it.least + 1.0);
+        if !(rows.is_whole
+            && columns.is_whole
+            && rows.least.min(columns.least) >= 0.0
+            && height * width <= MOST_CELLS)
+        {
+            return self.push(Line::Lookup(chart.clone(), labels));
+        }
+        let cell = |place: usize| {
+            let (row, column) = (place / width as usize, place % width as usize);
+            chart
+                .get(rows.least as usize + row, columns.least as usize + column)
+                .unwrap_or_default()
+        };
+        let before = self.with(Op::Multiply, labels[0], width);
+        let place = self.apply(Op::Add, &[before, labels[1]]);
+        let place = self.with(Op::Subtract, place, rows.least * width + columns.least);
+        self.push(Line::Cell((0..(height * width) as usize).map(cell).collect(), place))
     }
 
     /// Held even where the bounds say that it need not be: a row with no battle may hold anything,

@@ -19,7 +19,8 @@ mod writer;
 use std::sync::Arc;
 
 pub use rolling::Addresses;
-pub use run::{Column, Registers, WIDTH};
+pub(super) use run::each_vector;
+pub use run::{BATCH, Column, Registers, WIDTH};
 pub use writer::{HIT, Script, Writer};
 
 use crate::formula::{Chart, Keep, Op};
@@ -53,6 +54,7 @@ enum Instruction {
         operands: [Register; 2],
     },
     Lookup(Arc<Chart>, [Register; 2]),
+    Cell(Arc<[f64]>, Register),
 }
 
 #[derive(Default)]
@@ -75,8 +77,17 @@ impl Code {
         !self.wholes.is_empty()
     }
 
+    /// One of its whole outputs, if that is always the same.
+    pub fn constant(&self, output: usize) -> Option<i32> {
+        self.whole_constants.iter().find(|it| it.0 == self.wholes[output]).map(|it| it.1)
+    }
+
+    pub fn reads_any(&self, is_it: impl Fn(Input) -> bool) -> bool {
+        self.reads.iter().any(|&(_, input)| is_it(input))
+    }
+
     pub fn reads_b(&self) -> bool {
-        self.reads.iter().any(|&(_, input)| {
+        self.reads_any(|input| {
             matches!(
                 input,
                 Input::Current(Party::B, _) | Input::Start(Party::B, _) | Input::Distance

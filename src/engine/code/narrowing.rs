@@ -79,6 +79,9 @@ impl Narrowing<'_> {
             Line::Dice { keep, site, operands } => {
                 (Instruction::Dice { keep, site, operands: operands.map(whole) }, Width::Whole)
             }
+            Line::Cell(ref cells, place) => {
+                (Instruction::Cell(cells.clone(), whole(place)), Width::Real)
+            }
             Line::Lookup(ref chart, labels) => {
                 (Instruction::Lookup(chart.clone(), labels.map(whole)), Width::Real)
             }

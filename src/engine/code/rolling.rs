@@ -8,7 +8,6 @@ use crate::engine::simd::lanes::{Operand, Word, lanes};
 use crate::formula::{Keep, Throw};
 
 /// The halves of each row's key, and of its moment.
-#[derive(Default)]
 #[repr(align(64))]
 pub struct Addresses {
     pub keys: [[i32; WIDTH]; 2],
@@ -56,22 +55,24 @@ impl Addresses {
 }
 
 #[inline(always)]
-pub fn die<S: Simd, const ROWS: usize>(
+pub fn die<S: Simd>(
     simd: S,
+    rows: usize,
     addresses: &Addresses,
     site: u32,
     all: &mut [Column<i32>],
     [sides, out]: [Register; 2],
 ) {
-    for row in (0..ROWS).step_by(lanes::<S>()) {
+    for row in (0..rows).step_by(lanes::<S>()) {
         let [words, _] = addresses.words(simd, row, site, 0);
-        face(words, Word::load(simd, &all[sides].0[row..])).store(&mut all[out].0[row..]);
+        (below(words, Word::load(simd, &all[sides].0[row..])) + 1).store(&mut all[out].0[row..]);
     }
 }
 
 #[inline(always)]
-pub fn dice<S: Simd, const ROWS: usize>(
+pub fn dice<S: Simd>(
     simd: S,
+    rows: usize,
     addresses: &Addresses,
     (keep, site): (Keep, u32),
     all: &mut [Column<i32>],
@@ -79,36 +80,46 @@ pub fn dice<S: Simd, const ROWS: usize>(
     out: Register,
 ) {
     if !matches!(keep, Keep::All | Keep::Highest(1) | Keep::Lowest(1)) {
-        for row in 0..ROWS {
+        for row in 0..rows {
             let (count, sides) = (all[counts].0[row] as u32, all[sides].0[row] as u32);
             all[out].0[row] = addresses.sorted_dice(row, site, Throw::Dice { count, sides, keep });
         }
         return;
     }
-    for row in (0..ROWS).step_by(lanes::<S>()) {
+    for row in (0..rows).step_by(lanes::<S>()) {
         let counts = Word::load(simd, &all[counts].0[row..]);
         let sides = Word::load(simd, &all[sides].0[row..]);
-        let (mut kept, mut die) = (Word::splat(simd, 0), 0);
-        while counts.gt(die).any() {
-            for words in addresses.words(simd, row, site, die as u32 / 2) {
-                let face = face(words, sides);
-                let with_it = match keep {
-                    Keep::Highest(_) => kept.max(face),
-                    Keep::Lowest(_) if die > 0 => kept.min(face),
-                    _ => kept + face,
-                };
-                kept.assign(counts.gt(die), with_it);
-                die += 1;
+        // Faces count from 0 here, so a die that is not rolled adds nothing.
+        let (mut kept, mut left) = (Word::splat(simd, 0), counts);
+        for pair in 0.. {
+            let [first, second] = addresses.words(simd, row, site, pair);
+            let (first, second) = (below(first, sides), below(second, sides));
+            let [has_first, has_second] = [left.gt(0), left.gt(1)];
+            kept = match keep {
+                Keep::Highest(_) => kept.max(first.only(has_first)).max(second.only(has_second)),
+                Keep::Lowest(_) => {
+                    kept.max((sides - first).only(has_first)).max((sides - second).only(has_second))
+                }
+                _ => kept + first.only(has_first) + second.only(has_second),
+            };
+            left = left - 2;
+            if !left.gt(0).any() {
+                break;
             }
         }
-        kept.store(&mut all[out].0[row..]);
+        let result = match keep {
+            Keep::Highest(_) => (kept + 1).only(counts.gt(0)),
+            Keep::Lowest(_) => (sides - kept + 1).only(counts.gt(0)),
+            _ => kept + counts,
+        };
+        result.store(&mut all[out].0[row..]);
     }
 }
 
-/// [`Throw::face`].
+/// [`Throw::face`], less 1.
 #[inline(always)]
-fn face<S: Simd>(words: Word<S>, sides: Word<S>) -> Word<S> {
-    Word([high_product::<S>(words.0[0], sides.0[0]), high_product::<S>(words.0[1], sides.0[1])]) + 1
+fn below<S: Simd>(words: Word<S>, sides: Word<S>) -> Word<S> {
+    Word([high_product::<S>(words.0[0], sides.0[0]), high_product::<S>(words.0[1], sides.0[1])])
 }
 
 /// The high half of the product, without signs.

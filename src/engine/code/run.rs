@@ -1,4 +1,4 @@
-//! Running code. Each loop has a fixed length, and for real numbers the compiler makes the vectors.
+//! Running code. For real numbers the compiler makes the vectors.
 //!
 //! Rows that hold no battle are worked out too, from whatever they hold, so nothing here may fail.
 
@@ -10,7 +10,9 @@ use crate::engine::simd::lanes::lanes;
 use crate::formula::Op;
 
 /// The most rows that code runs over at one go.
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = 64;
+/// The length of the loops that are left to the compiler.
+pub const BATCH: usize = 16;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -27,7 +29,7 @@ impl Registers {
         Self {
             wholes: vec![Column([0; WIDTH]); count.max(wholes::FAST_REGISTERS)],
             reals: vec![Column([0.0; WIDTH]); count],
-            addresses: Addresses::default(),
+            addresses: Addresses { keys: [[0; WIDTH]; 2], moments: [[0; WIDTH]; 2] },
         }
     }
 
@@ -49,48 +51,68 @@ impl Registers {
     }
 }
 
-/// An expression of `row` into each row of a column. All are worked out before any is stored, so
-/// the compiler need not fear that a store changes an operand.
-macro_rules! fill {
-    ($column:expr, $row:ident => $value:expr) => {{
-        let mut values = [Default::default(); ROWS];
-        for $row in 0..ROWS {
-            values[$row] = $value;
+/// Does something for the rows from `$row` on, a vector at a time, until `$rows` are done.
+macro_rules! each_vector {
+    ($row:ident < $rows:expr => $body:expr) => {
+        for $row in (0..WIDTH).step_by(lanes::<S>()) {
+            $body;
+            if $row + lanes::<S>() >= $rows {
+                break;
+            }
         }
-        $column.0[..ROWS].copy_from_slice(&values);
-    }};
+    };
+}
+pub(in crate::engine) use each_vector;
+
+/// An expression of `row` into each row of a column. A batch is worked out before any of it is
+/// stored, so the compiler need not fear that a store changes an operand.
+macro_rules! fill {
+    ($column:expr, $row:ident < $rows:expr => $value:expr) => {
+        for batch in 0..$rows / BATCH {
+            let (first, mut values) = (batch * BATCH % WIDTH, [Default::default(); BATCH]);
+            for place in 0..BATCH {
+                let $row = first + place;
+                values[place] = $value;
+            }
+            $column.0[first..first + BATCH].copy_from_slice(&values);
+        }
+    };
 }
 
 impl Code {
     #[inline(always)]
     pub fn set_constants(&self, registers: &mut Registers) {
-        for &(register, value) in &self.whole_constants {
-            registers.wholes[register].0 = [value; WIDTH];
-        }
-        for &(register, value) in &self.real_constants {
-            registers.reals[register].0 = [value; WIDTH];
-        }
+        self.set_constants_for(WIDTH, registers);
     }
 
-    /// Works out the first `rows` rows, whose constants and reads are already in their registers.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, rows: usize, registers: &mut Registers) {
-        if rows.max(lanes::<S>()) > WIDTH / 2 {
-            self.run_on::<S, WIDTH>(simd, registers);
-        } else {
-            self.run_on::<S, { WIDTH / 2 }>(simd, registers);
+    pub fn set_constants_for(&self, rows: usize, registers: &mut Registers) {
+        #[inline(always)]
+        fn set<T: Copy>(columns: &mut [Column<T>], constants: &[(Register, T)], rows: usize) {
+            for &(register, value) in constants {
+                let (first, second) = columns[register].0.split_at_mut(WIDTH / 2);
+                first.fill(value);
+                if rows > WIDTH / 2 {
+                    second.fill(value);
+                }
+            }
         }
+        set(&mut registers.wholes, &self.whole_constants, rows);
+        set(&mut registers.reals, &self.real_constants, rows);
     }
 
+    /// Works out the first `rows` rows, and the rest of their last vector or batch. Constants and
+    /// reads are already in their registers.
     #[inline(never)]
-    fn run_on<S: Simd, const ROWS: usize>(&self, simd: S, registers: &mut Registers) {
+    pub fn run<S: Simd>(&self, simd: S, rows: usize, registers: &mut Registers) {
         simd.vectorize(
             #[inline(always)]
             || {
                 let Registers { wholes, reals, addresses } = registers;
                 let (wholes, reals) = (&mut wholes[..], &mut reals[..]);
+                let rows = (rows.wrapping_sub(1) | (lanes::<S>().max(BATCH) - 1)).wrapping_add(1);
                 for &(out, ref instruction) in &self.instructions {
-                    instruction.run::<S, ROWS>(simd, wholes, reals, addresses, out);
+                    instruction.run(simd, rows, wholes, reals, addresses, out);
                 }
             },
         );
@@ -99,9 +121,10 @@ impl Code {
 
 impl Instruction {
     #[inline(always)]
-    fn run<S: Simd, const ROWS: usize>(
+    fn run<S: Simd>(
         &self,
         simd: S,
+        rows: usize,
         wholes: &mut [Column<i32>],
         reals: &mut [Column<f64>],
         addresses: &Addresses,
@@ -111,27 +134,33 @@ impl Instruction {
             Self::Wholes(ref operations) => {
                 let all = wholes.first_chunk_mut().expect("the fast registers");
                 for operation in operations {
-                    wholes::apply::<S, ROWS>(simd, operation, all);
+                    wholes::apply(simd, rows, operation, all);
                 }
             }
             Self::Die { site, sides } => {
-                rolling::die::<S, ROWS>(simd, addresses, site, wholes, [sides, out])
+                rolling::die(simd, rows, addresses, site, wholes, [sides, out])
             }
-            Self::ToWhole => fill!(wholes[out], row => low_bits(reals[out].0[row])),
-            Self::ToReal => fill!(reals[out], row => f64::from(wholes[out].0[row])),
-            Self::Real(op, operands) => on_reals::<ROWS>(op, reals, operands, out),
+            Self::ToWhole => fill!(wholes[out], row < rows => low_bits(reals[out].0[row])),
+            Self::ToReal => fill!(reals[out], row < rows => f64::from(wholes[out].0[row])),
+            Self::Real(op, operands) => on_reals(op, rows, reals, operands, out),
             Self::Word { site } => {
-                for row in (0..ROWS).step_by(lanes::<S>()) {
+                for row in (0..rows).step_by(lanes::<S>()) {
                     let [words, _] = addresses.words(simd, row, site, 0);
                     (words ^ i32::MIN).store(&mut wholes[out].0[row..]);
                 }
             }
             Self::Dice { keep, site, operands } => {
-                rolling::dice::<S, ROWS>(simd, addresses, (keep, site), wholes, operands, out)
+                rolling::dice(simd, rows, addresses, (keep, site), wholes, operands, out)
+            }
+            Self::Cell(ref cells, places) => {
+                let last = cells.len() - 1;
+                for (cell, &place) in reals[out].0[..rows].iter_mut().zip(&wholes[places].0) {
+                    *cell = cells[last.min(place as usize)];
+                }
             }
             Self::Lookup(ref chart, [first, second]) => {
                 let labels = wholes[first].0.iter().zip(&wholes[second].0);
-                for (cell, (&first, &second)) in reals[out].0[..ROWS].iter_mut().zip(labels) {
+                for (cell, (&first, &second)) in reals[out].0[..rows].iter_mut().zip(labels) {
                     *cell = chart.get(first as usize, second as usize).unwrap_or_default();
                 }
             }
@@ -140,21 +169,16 @@ impl Instruction {
 }
 
 #[inline(always)]
-fn on_reals<const ROWS: usize>(
-    op: Op,
-    all: &mut [Column<f64>],
-    [x, y, z]: [Register; 3],
-    out: Register,
-) {
-    let (x, y, z) = (&all[x].0, &all[y].0, &all[z].0);
+fn on_reals(op: Op, rows: usize, all: &mut [Column<f64>], [x, y, z]: [Register; 3], out: Register) {
+    assert!(x.max(y).max(z).max(out) < all.len());
     macro_rules! one_loop_each {
         ($($op:ident)*) => {
             match op {
-                $(Op::$op => fill!(all[out], row => Op::$op.apply(x[row], y[row], z[row])),)*
+                $(Op::$op => fill!(all[out], row < rows => Op::$op.apply(all[x].0[row], all[y].0[row], all[z].0[row])),)*
                 // Of a plain choice the compiler makes one of addresses, row by row.
-                Op::Choose => fill!(all[out], row => {
-                    let (y, z) = (y[row].to_bits(), z[row].to_bits());
-                    f64::from_bits(y ^ (y ^ z) & u64::from(x[row] == 0.0).wrapping_neg())
+                Op::Choose => fill!(all[out], row < rows => {
+                    let (y, z) = (all[y].0[row].to_bits(), all[z].0[row].to_bits());
+                    f64::from_bits(y ^ (y ^ z) & u64::from(all[x].0[row] == 0.0).wrapping_neg())
                 }),
             }
         };

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::Column;
+use super::{Column, WIDTH, each_vector};
 use crate::engine::simd::lanes::{Word, lanes};
 use crate::formula::{Bounds, Op};
 
@@ -119,8 +119,9 @@ impl Operation {
 }
 
 #[inline(always)]
-pub fn apply<S: Simd, const ROWS: usize>(
+pub fn apply<S: Simd>(
     simd: S,
+    rows: usize,
     Operation { kind, operands, out }: &Operation,
     all: &mut [Column<i32>; FAST_REGISTERS],
 ) {
@@ -130,10 +131,10 @@ pub fn apply<S: Simd, const ROWS: usize>(
             match kind {
                 $(Kind::$kind => {
                     $(let $name = usize::from(operands[$place]);)*
-                    for row in (0..ROWS).step_by(lanes::<S>()) {
+                    each_vector!(row < rows => {
                         $(let $name = Word::load(simd, &all[$name].0[row..]);)*
                         $value.store(&mut all[out].0[row..]);
-                    }
+                    });
                 })*
             }
         };

@@ -44,13 +44,13 @@ impl Writer<'_> {
         self.whole(|code| code.program(expression))
     }
 
-    /// Its output is whole if it can be.
+    /// Its output is whole if it fits 16 bits.
     pub fn measure(&self, expression: &Expression, sign: f64) -> Code {
         let mut code = Builder::new(self);
         let value = code.program(expression);
         let signed = code.with(Op::Multiply, value, sign);
         match code.bounds(signed) {
-            bounds if bounds.is_whole && bounds.reach() <= i32::MAX.into() => {
+            bounds if bounds.is_whole && bounds.reach() <= i16::MAX.into() => {
                 code.finish(vec![signed], Vec::new())
             }
             _ => code.finish(Vec::new(), vec![signed]),
@@ -63,7 +63,9 @@ impl Writer<'_> {
         let value = or(&mut code, expression, 0);
         let Bounds { least, most, is_whole } = code.bounds(value);
         let above = code.with(Op::Subtract, value, least);
-        (is_whole && most - least < span.into()).then(|| code.finish(vec![above], Vec::new()))
+        // Past this size, a float may lose a die that is added to it.
+        let is_exact = is_whole && code.bounds(value).reach() < 1e15;
+        (is_exact && most - least < span.into()).then(|| code.finish(vec![above], Vec::new()))
     }
 
     pub fn weight(&self, expression: &Expression) -> Code {

@@ -1,179 +1,205 @@
 //! Steps 1 and 2 of a turn or a reaction: who acts, and by which rule.
 
-use super::aim::pairs;
+use super::columns::ByFighter;
+use super::marks::{self, Marks, in_blocks};
+use super::picking::Test;
+use super::places::Places;
 use super::plan::{Aim, Kit, Move};
-use super::{Battles, Row, Stage, sift};
-use crate::engine::code::Code;
+use super::state::State;
+use super::{Battles, Row, Stage, sift, sifted};
+use crate::engine::code::{Code, WIDTH};
 use crate::engine::dice::layout::{HIT_DIE, split};
 use crate::engine::dice::{share, site};
+use crate::model::Deaths;
 use crate::model::program::{Need, Occasion};
-use crate::model::{Deaths, Side};
-
-/// The rows in which a move is usable, and its weight in each, unless that is always 1.
-type Offer = (Vec<Row>, Option<Vec<i32>>);
 
 impl<'a> Battles<'a> {
-    /// For each move, the rows that use it. Where it has only one candidate, that is their `b`.
-    pub(super) fn choose(
-        &mut self,
-        occasion: Occasion,
-        mut rows: Vec<Row>,
-        stage: Stage,
-    ) -> Vec<Vec<Row>> {
+    /// Puts each row in `by_move`, unless it does nothing.
+    pub(super) fn choose(&mut self, occasion: Occasion, mut rows: &mut [Row], stage: Stage) {
         let (plan, kits) = (self.plan, &self.plan.kits[occasion as usize]);
         if let Some(can_act) = plan.can_act.as_ref().filter(|_| occasion.is_an_act()) {
-            self.keep_where(can_act, &mut rows, stage);
+            let able = self.evaluator.sift(can_act, &self.state, rows, stage);
+            rows = &mut rows[..able];
         }
-        let mut by_move = vec![Vec::new(); plan.moves.len()];
         if let Some(common) = kits.common {
-            self.choose_from(&kits.all[common], &mut rows, stage, &mut by_move);
-            return by_move;
+            return self.choose_from(&kits.all[common], rows, stage);
         }
         let mut by_kit = std::mem::take(&mut self.by_kit);
-        let kit_of = &self.state.kits[occasion as usize][..];
-        for &row in &rows {
-            by_kit[usize::from(kit_of[row.a()])].push(row);
-        }
+        sort_by_kit(rows, &self.state.kits[occasion as usize], &mut by_kit);
         for (kit, rows) in kits.all.iter().zip(&mut by_kit).filter(|(_, rows)| !rows.is_empty()) {
-            self.choose_from(kit, rows, stage, &mut by_move);
+            self.choose_from(kit, rows, stage);
             rows.clear();
         }
         self.by_kit = by_kit;
-        by_move
     }
 
-    fn choose_from(
-        &mut self,
-        kit: &Kit,
-        rows: &mut Vec<Row>,
-        stage: Stage,
-        by_move: &mut [Vec<Row>],
-    ) {
+    fn choose_from(&mut self, kit: &Kit, mut rows: &mut [Row], stage: Stage) {
         let moves = &self.plan.moves;
-        for (place, tier) in kit.iter().enumerate() {
-            match tier[..] {
+        for tier in kit {
+            rows = match tier[..] {
                 _ if rows.is_empty() => break,
-                [only] if moves[only].weight.is_none() => {
-                    let usable = self.usable(&moves[only], rows.clone(), stage);
-                    if place + 1 < kit.len() {
-                        leave_out(rows, &usable);
-                    }
-                    join(&mut by_move[only], usable);
+                _ if tier.len() > Marks::BITS as usize
+                    || tier.iter().any(|&it| moves[it].weight.is_some()) =>
+                {
+                    self.draw_by_weight(tier, rows, stage)
                 }
-                _ => self.draw_by_weight(tier, rows, stage, by_move),
-            }
+                [only] => {
+                    let usable = self.usable(&moves[only], rows, stage);
+                    self.by_move[only].extend_from_slice(&rows[..usable]);
+                    &mut rows[usable..]
+                }
+                _ => self.draw_evenly(tier, rows, stage),
+            };
         }
     }
 
-    fn keep_where(&mut self, condition: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
-        let holds = self.evaluator.wholes(condition, &self.state, rows, stage);
-        sift(rows, |place, _| holds[place] != 0);
-    }
-
-    /// Leaves in `rows` those that have nothing usable in the tier.
-    fn draw_by_weight(
+    /// Gives the rows that have nothing usable in the tier, here and below.
+    fn draw_evenly<'r>(
         &mut self,
         tier: &[usize],
-        rows: &mut Vec<Row>,
+        rows: &'r mut [Row],
         stage: Stage,
-        by_move: &mut [Vec<Row>],
-    ) {
-        let offers = Vec::from_iter(tier.iter().map(|&number| -> Offer {
-            let offered = &self.plan.moves[number];
-            let usable = self.usable(offered, rows.clone(), stage);
-            let weights = offered.weight.as_ref();
-            let weights =
-                weights.map(|code| self.evaluator.wholes(code, &self.state, &usable, stage));
-            (usable, weights)
-        }));
-        let weight = |weights: &Option<Vec<i32>>, place: usize| {
-            weights.as_ref().map_or(1, |weights| i64::from(weights[place]))
-        };
-        let (state, left) = (&self.state, &mut self.weights[..]);
-        rows.iter().for_each(|row| left[row.lane()] = 0);
-        for (usable, weights) in &offers {
-            for (place, row) in usable.iter().enumerate() {
-                left[row.lane()] += weight(weights, place);
-            }
+    ) -> &'r mut [Row] {
+        let offers = (0..).zip(tier.iter().map(|&number| &self.plan.moves[number]));
+        let always = offers
+            .clone()
+            .fold(0, |all, (place, it)| all | Marks::from(it.is_always_usable) << place);
+        rows.iter().for_each(|row| self.usable[row.lane()] = always);
+        for (place, offered) in offers.filter(|(_, it)| !it.is_always_usable) {
+            let usable = self.usable(offered, rows, stage);
+            rows[..usable].iter().for_each(|row| self.usable[row.lane()] |= 1 << place);
         }
-        sift(rows, |_, row| {
-            let word = match stage.struck {
-                _ if tier.len() == 1 => 0,
-                None => split(state.action_words[row.a()], HIT_DIE).1,
-                Some(_) => state.own_word(row, stage, site::POWER),
-            };
+        let Self { usable, state, by_move, .. } = self;
+        let able = if always == 0 { sift(rows, |row| usable[row.lane()] != 0) } else { rows.len() };
+        in_blocks(
+            tier.len(),
+            #[inline(always)]
+            |blocks| {
+                for &row in &rows[..able] {
+                    let drawn =
+                        marks::draw(usable[row.lane()], blocks, state.power_word(row, stage));
+                    by_move[tier[drawn]].push(row);
+                }
+            },
+        );
+        &mut rows[able..]
+    }
+
+    fn draw_by_weight<'r>(
+        &mut self,
+        tier: &[usize],
+        rows: &'r mut [Row],
+        stage: Stage,
+    ) -> &'r mut [Row] {
+        rows.iter().for_each(|row| self.weights[row.lane()] = 0);
+        // Each move's rows and its weight in them, and where each move's end.
+        let (mut offers, mut ends) = (Vec::with_capacity(tier.len() * rows.len()), Vec::new());
+        for offered in tier.iter().map(|&number| &self.plan.moves[number]) {
+            let usable = self.usable(offered, rows, stage);
+            for rows in rows[..usable].chunks(WIDTH) {
+                let weights = match &offered.weight {
+                    Some(code) => self.evaluator.run(code, &self.state, rows, stage).whole(code, 0),
+                    None => &[1; WIDTH],
+                };
+                offers.extend(rows.iter().zip(weights).map(|(&row, &it)| (row, i64::from(it))));
+            }
+            ends.push(offers.len());
+        }
+        let (state, left) = (&self.state, &mut self.weights);
+        offers.iter().for_each(|(row, weight)| left[row.lane()] += weight);
+        let unable = sifted(rows, |row| {
+            let word = if tier.len() == 1 { 0 } else { state.power_word(row, stage) };
             let total = left[row.lane()];
             left[row.lane()] = whole_share(word, total);
             total == 0
         });
-        for (&number, (mut usable, weights)) in tier.iter().zip(offers) {
-            sift(&mut usable, |place, row| {
-                let (left, weight) = (&mut left[row.lane()], weight(&weights, place));
-                let is_drawn = (*left as u64) < weight as u64;
-                *left -= weight;
-                is_drawn
-            });
-            join(&mut by_move[number], usable);
+        let mut first = 0;
+        for (&number, end) in tier.iter().zip(ends) {
+            let (offers, mut kept) = (&mut offers[first..end], 0);
+            for place in 0..offers.len() {
+                let (row, weight) = offers[place];
+                offers[kept].0 = row;
+                kept += usize::from((left[row.lane()] as u64) < weight as u64);
+                left[row.lane()] -= weight;
+            }
+            self.by_move[number].extend(offers[..kept].iter().map(|it| it.0));
+            first = end;
         }
+        unable
     }
 
-    /// Those of the rows in which all but its weight allows a move.
-    fn usable(&mut self, offered: &'a Move, mut rows: Vec<Row>, stage: Stage) -> Vec<Row> {
-        let (plan, state) = (self.plan, &self.state);
-        match offered.aim {
-            Aim::Owner => rows.iter_mut().for_each(|row| *row = row.aimed_at(row.seat(Side::A))),
-            Aim::Lone => rows.iter_mut().for_each(|row| *row = row.aimed_at(offered.reach.start)),
-            _ => {}
-        }
+    /// Sifts the rows by whether all but its weight allows a move.
+    fn usable(&mut self, offered: &'a Move, mut rows: &mut [Row], stage: Stage) -> usize {
+        let state = &self.state;
         if offered.is_always_usable {
-            return rows;
+            return rows.len();
         }
         for &need in &offered.rule.needs {
-            match need {
-                Need::Ready { uses } => sift(&mut rows, |_, row| {
-                    let clock = state.clocks[state.clock(offered, row)];
-                    (clock.used < uses.unwrap_or(u32::MAX))
-                        & (clock.ready_in <= state.lanes[row.lane()].round)
-                }),
+            rows = match need {
+                Need::Ready { uses } => {
+                    let (clocks, uses) = (&*state.clocks[offered.clock], uses.unwrap_or(u32::MAX));
+                    sifted(rows, |row| {
+                        let clock = clocks[row.a()];
+                        (clock.used < uses) & (clock.ready_in <= state.rounds[row.lane()])
+                    })
+                }
                 Need::Room => unreachable!("only eventful rules have this"),
                 Need::Score { attribute, least } => {
-                    let scores = &state.scores[attribute].current[..];
-                    sift(&mut rows, |_, row| scores[row.a()] >= least);
+                    let scores = &*state.scores[attribute].current;
+                    sifted(rows, |row| scores[row.a()] >= least)
                 }
-            }
+            };
         }
-        match offered.aim {
-            Aim::Owner | Aim::Lone => sift(&mut rows, |_, row| state.stands[row.b()]),
-            Aim::Attacker => sift(&mut rows, |_, row| {
-                state.stands[row.b()]
-                    & state.is_in_range(row.a(), row.b(), offered.rule.selection.range)
+        state.aim_at_the_only(offered, rows);
+        rows = match offered.aim {
+            Aim::Attacker => sifted(rows, |row| {
+                let range = offered.rule.selection.range;
+                let is_near = |it: &Places| it.get(row.a()).is_in_range(it.get(row.b()), range);
+                state.stands[row.b()] & state.places.as_ref().is_none_or(is_near)
             }),
-            _ if offered.is_choosy() || plan.scenario.laws().deaths == Deaths::AtOnce => {}
-            _ => sift(&mut rows, |_, row| state.lanes[row.lane()].standing[offered.team] > 0),
-        }
+            _ if offered.is_choosy || self.plan.scenario.laws().deaths == Deaths::AtOnce => rows,
+            Aim::Owner | Aim::Lone => sifted(rows, |row| state.stands[row.b()]),
+            _ => sifted(rows, |row| state.counts[offered.reach.team(row)] > 0),
+        };
         match &offered.when {
-            Some(when) if offered.is_choosy() => self.ask_each(offered, when, &mut rows, stage),
-            Some(when) => self.keep_where(when, &mut rows, stage),
-            None => {}
+            _ if rows.is_empty() => 0,
+            Some(when) if offered.is_choosy => self.ask_each(offered, when, rows, stage),
+            Some(when) => self.evaluator.sift(when, state, rows, stage),
+            None => rows.len(),
         }
-        rows
     }
 
-    /// Notes whom `when` holds for, and leaves the rows in which it holds for anyone.
-    fn ask_each(&mut self, offered: &Move, when: &'a Code, rows: &mut Vec<Row>, stage: Stage) {
-        let pairs = pairs(offered, rows, &self.state.stands);
-        let holds = self.evaluator.wholes(when, &self.state, &pairs, stage);
-        let (lanes, allowed) = (&mut self.state.lanes, &mut self.state.allowed[offered.number][..]);
-        for &row in rows.iter() {
-            allowed[offered.reach_of(row)].fill(false);
-            lanes[row.lane()].has_a_candidate = false;
-        }
-        for (pair, holds) in pairs.iter().zip(holds) {
-            allowed[pair.b()] = holds != 0;
-            lanes[pair.lane()].has_a_candidate |= holds != 0;
-        }
-        sift(rows, |_, row| lanes[row.lane()].has_a_candidate);
+    /// Notes whom `when` holds for, and sifts the rows by whether it holds for anyone.
+    fn ask_each(
+        &mut self,
+        offered: &Move,
+        when: &'a Code,
+        rows: &mut [Row],
+        stage: Stage,
+    ) -> usize {
+        let (reach, sheet) = (offered.reach, &mut self.evaluator);
+        sheet.survey(when, &self.state, reach, rows, stage);
+        let (standing, allowed) = (&*self.state.standing, &mut *self.state.allowed[offered.list]);
+        rows.iter().for_each(|&row| allowed[reach.team(row)] = standing[reach.team(row)]);
+        sheet.vectors.narrow(Test::Holds(&sheet.wholes), reach, rows, allowed);
+        sift(rows, |row| allowed[reach.team(row)] != 0)
     }
+}
+
+impl State<'_> {
+    /// The luck that draws a power.
+    #[inline(always)]
+    fn power_word(&self, row: Row, stage: Stage) -> u32 {
+        match stage.struck {
+            None => split(self.action_words[row.a()], HIT_DIE).1,
+            Some(_) => self.own_word(row, stage, site::POWER),
+        }
+    }
+}
+
+#[inline(never)]
+fn sort_by_kit(rows: &[Row], kits: &ByFighter<u16>, lists: &mut [Vec<Row>]) {
+    rows.iter().for_each(|&row| lists[usize::from(kits[row.a()])].push(row));
 }
 
 /// [`share`], rounded down.
@@ -184,22 +210,4 @@ fn whole_share(word: u32, total: i64) -> i64 {
         return (i64::from(word) * total) >> u32::BITS;
     }
     share(word, total as f64) as i64
-}
-
-/// `some` are in the order of `rows`.
-fn leave_out(rows: &mut Vec<Row>, some: &[Row]) {
-    let (Some(last), mut next) = (some.len().checked_sub(1), 0) else { return };
-    sift(rows, |_, row| {
-        let is_among = some[next.min(last)].lane() == row.lane();
-        next += usize::from(is_among);
-        !is_among
-    });
-}
-
-fn join(rows: &mut Vec<Row>, more: Vec<Row>) {
-    if rows.is_empty() {
-        *rows = more;
-    } else {
-        rows.extend(more);
-    }
 }

@@ -1,9 +1,11 @@
 //! The engine's tallies, kept in plain arrays and turned into a [`Tally`] for each bout at the end.
 
 use super::Row;
+use super::marks::places_in;
 use super::plan::{Move, Plan};
 use super::state::State;
 use crate::engine::tally::{Bout, Detail, Endings, Record, Slots, Survivors, Tally, Winner};
+use crate::model::Side;
 use crate::model::program::Cause;
 
 /// Hits of less damage than this have a counter each.
@@ -32,8 +34,8 @@ struct Count {
 pub struct Counter<'a> {
     plan: &'a Plan,
     bouts: Vec<Count>,
-    /// For each move and member of the cast, where it is tallied. Empty for a move that has no
-    /// credit, and unless actions are wanted.
+    /// For each move and seat, where it is tallied. Empty for a move that has no credit, and
+    /// unless actions are wanted.
     slots: Vec<Vec<u16>>,
     /// By slot.
     sums: Vec<Sums>,
@@ -61,63 +63,61 @@ impl<'a> Counter<'a> {
         }
     }
 
+    /// Adds 1 for each row.
     #[inline(always)]
-    pub fn counts_actions(&self) -> bool {
-        !self.sums.is_empty()
-    }
-
-    /// Adds 1 for each row. `cast` is [`State::cast`], here and below.
-    #[inline(always)]
-    pub fn count(
-        &mut self,
-        used: &Move,
-        rows: &[Row],
-        cast: &[u16],
-        sum: impl Fn(&mut Sums) -> &mut u64,
-    ) {
+    pub fn count(&mut self, used: &Move, rows: &[Row], sum: impl Fn(&mut Sums) -> &mut u64) {
         let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
         match used.users[..] {
             _ if slots.is_empty() => {}
             [only] => *sum(&mut sums[usize::from(slots[only])]) += rows.len() as u64,
-            _ => rows.iter().for_each(|&row| *sum(&mut sums[slot(slots, cast, row)]) += 1),
+            _ => rows.iter().for_each(|&row| *sum(&mut sums[slot(slots, row)]) += 1),
         }
     }
 
-    /// Of health that a move of this member's took or gave.
-    #[inline(always)]
-    pub fn count_health(&mut self, used: &Move, member: u16, cause: Cause, change: i64) {
+    /// `fell` has a bit for each row.
+    pub fn count_knockouts(&mut self, used: &Move, rows: &[Row], fell: u64) {
+        let slots = &self.slots[used.number][..];
+        match used.users[..] {
+            _ if slots.is_empty() => {}
+            [only] => self.sums[usize::from(slots[only])].knockouts += u64::from(fell.count_ones()),
+            _ => places_in(fell).for_each(|it| self.sums[slot(slots, rows[it])].knockouts += 1),
+        }
+    }
+
+    /// Of health that a move of each row's `a` took or gave.
+    pub fn count_health(&mut self, used: &Move, rows: &[Row], cause: Cause, changes: &[i64]) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
-        if cause == Cause::Blow {
-            let sums = &mut self.sums[usize::from(self.slots[used.number][usize::from(member)])];
-            sums.drain += u128::from(change.min(0).unsigned_abs());
-            sums.healing += u128::from(change.max(0).unsigned_abs());
-        } else {
-            actions.uncredited[usize::from(member)].add(cause, change);
+        for (&row, &change) in rows.iter().zip(changes).filter(|&(_, &change)| change != 0) {
+            if cause == Cause::Blow {
+                let sums = &mut self.sums[slot(&self.slots[used.number], row)];
+                sums.drain += u128::from(change.min(0).unsigned_abs());
+                sums.healing += u128::from(change.max(0).unsigned_abs());
+            } else {
+                actions.uncredited[row.seat(Side::A)].add(cause, change);
+            }
         }
     }
 
     /// A miss is 0 in both `hits` and `amounts`.
     #[inline(never)]
-    pub fn count_attempts(
-        &mut self,
-        used: &Move,
-        rows: &[Row],
-        cast: &[u16],
-        hits: &[i32],
-        amounts: &[i32],
-    ) {
+    pub fn count_attempts(&mut self, used: &Move, rows: &[Row], hits: &[i32], amounts: &[i32]) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
         let (slots, sums) = (&self.slots[used.number][..], &mut self.sums[..]);
-        let mut blows = rows.iter().zip(hits).zip(amounts);
         // Most moves have one user, whose counters are all there after a while.
-        let mut uncounted = None;
+        let (mut counted, hits, amounts) = (0, &hits[..rows.len()], &amounts[..rows.len()]);
         if let [only] = used.users[..] {
             let attempts = &mut sums[slots[only] as usize].attempts[..];
-            let mut count = |cell: i32| attempts.get_mut(cell as usize).map(|count| *count += 1);
-            uncounted = blows.find(|&((_, hit), damage)| count(hit + damage).is_none());
+            while counted < rows.len()
+                && let Some(count) =
+                    attempts.get_mut((hits[counted] + amounts[counted]) as u32 as usize)
+            {
+                *count += 1;
+                counted += 1;
+            }
         }
-        for ((&row, &hit), &damage) in uncounted.into_iter().chain(blows) {
-            let slot = slot(slots, cast, row);
+        for place in counted..rows.len() {
+            let (row, hit, damage) = (rows[place], hits[place], amounts[place]);
+            let slot = slot(slots, row);
             let (attempts, cell) = (&mut sums[slot].attempts, (hit + damage) as usize);
             if let Some(count) = attempts.get_mut(cell) {
                 *count += 1;
@@ -131,41 +131,51 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Also clears the damage taken in these lanes.
+    /// Takes over the damage that is noted from this fighter on.
+    fn count_damage_taken(&mut self, first: usize, state: &mut State) {
+        let taken = state.taken.range_mut(first, self.plan.seats);
+        if let Some(actions) = &mut self.bouts[0].tally.actions {
+            actions
+                .damage_taken
+                .iter_mut()
+                .zip(&*taken)
+                .for_each(|(sum, &it)| *sum += u128::from(it));
+        }
+        taken.fill(0);
+    }
+
+    /// At the close of each round, with the lanes whose battle is over.
     pub fn count_endings(&mut self, lanes: &[Row], state: &mut State) {
+        if !state.keeps_records {
+            self.count_damage_taken(0, state);
+        }
         for row in lanes {
             let Some(bout) = state.bout_of[row.lane()] else { continue };
             let (lane, Count { tally, first_battle, endings }) =
                 (&state.lanes[row.lane()], &mut self.bouts[bout]);
-            let stands = lane.standing.map(|count| usize::from(count > 0));
+            let (of_a, of_b) = (state.counts[row.team()], state.counts[row.team() | 1]);
             let timeout = self.plan.scenario.laws().timeout.into();
-            let winner = [[Winner::Draw, Winner::B], [Winner::A, timeout]][stands[0]][stands[1]];
-            let (battle, rounds) = (lane.battle, lane.round);
+            let winner = [[Winner::Draw, Winner::B], [Winner::A, timeout]][usize::from(of_a > 0)]
+                [usize::from(of_b > 0)];
+            let (battle, rounds) = (lane.battle, state.rounds[row.lane()]);
             if endings.len() <= rounds as usize {
                 endings.resize(rounds as usize + 1, Default::default());
             }
             endings[rounds as usize][winner as usize].add(Endings { count: 1, first: battle });
 
-            let fighters = row.a()..row.a() + self.plan.seats;
-            let (stands, taken) = (&state.stands[fighters.clone()], &mut state.taken[fighters]);
+            let stands = state.stands.range(row.a(), self.plan.seats);
             tally.survivals.iter_mut().zip(stands).for_each(|(sum, &it)| *sum += u64::from(it));
             if let Some(record) = tally.records.get_mut((battle - *first_battle) as usize) {
+                let taken = state.taken.range(row.a(), self.plan.seats);
                 let (mut damage, mut survivors) = ([0_u64; 2], Survivors::default());
-                for (seat, (&stands, &taken)) in stands.iter().zip(&*taken).enumerate() {
+                for (seat, (&stands, &taken)) in stands.iter().zip(taken).enumerate() {
                     let dealt = &mut damage[self.plan.team_of(seat) ^ 1];
                     *dealt = dealt.saturating_add(taken);
                     survivors.set(seat, stands);
                 }
                 *record = Record { battle, winner, rounds, damage, survivors };
+                self.count_damage_taken(row.a(), state);
             }
-            if let Some(actions) = &mut tally.actions {
-                actions
-                    .damage_taken
-                    .iter_mut()
-                    .zip(&*taken)
-                    .for_each(|(sum, &it)| *sum += u128::from(it));
-            }
-            taken.fill(0);
         }
     }
 
@@ -191,6 +201,6 @@ impl<'a> Counter<'a> {
 }
 
 #[inline(always)]
-fn slot(slots: &[u16], cast: &[u16], row: Row) -> usize {
-    slots[usize::from(cast[row.a()])].into()
+fn slot(slots: &[u16], row: Row) -> usize {
+    slots[row.seat(Side::A)].into()
 }

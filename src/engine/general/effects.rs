@@ -5,19 +5,12 @@ use std::collections::VecDeque;
 
 use super::counting::Counter;
 use super::plan::{Move, Plan, Timed};
+use super::scores::Scores;
 use super::state::State;
-use super::{Battles, Row, sift};
+use super::{Battles, Row, sift_more, sifted};
+use crate::engine::code::WIDTH;
 use crate::model::Side;
 use crate::model::program::Cause;
-
-/// The latest landing on a fighter of one family, or of one move that stacks.
-#[derive(Clone, Copy, Default)]
-pub struct Timer {
-    /// The round at whose close it ends, or 0 if a family has none on.
-    until: u32,
-    /// For a family, the move whose effect is on. Otherwise the landing's place on its day.
-    number: u32,
-}
 
 /// For each move with a timed effect, and each round from this one on, the rows whose `b` it is
 /// due to leave, and how many times over.
@@ -30,7 +23,7 @@ impl Calendar {
 
     /// For each lane.
     pub fn most_bytes(plan: &Plan) -> usize {
-        let landings = plan.moves.iter().map(|it| Self::days(it) * it.reach.len());
+        let landings = plan.moves.iter().map(|it| Self::days(it) * plan.seats);
         landings.sum::<usize>().saturating_mul(size_of::<(Row, u32)>())
     }
 
@@ -40,58 +33,66 @@ impl Calendar {
 }
 
 impl State<'_> {
+    /// For up to [`WIDTH`] rows.
     pub(super) fn land_effect(
         &mut self,
         used: &Move,
-        mut rows: Vec<Row>,
+        mut rows: &mut [Row],
         calendar: &mut Calendar,
         counter: &mut Counter,
     ) {
         let laws = self.plan.scenario.laws();
-        counter.count(used, &rows, &self.cast, |sums| &mut sums.effects_landed);
+        counter.count(used, rows, |sums| &mut sums.effects_landed);
         if let (Some(timer), Some(day)) = (used.timer, calendar.0[used.number].back_mut()) {
-            self.start_timers(used, timer, &mut rows, day);
+            rows = self.start_timers(used, timer, rows, day);
         }
-        for &(attribute, part) in used.parts() {
-            let (scores, is_health) = (&mut self.scores[attribute], attribute == laws.health);
-            let mut count = |row: Row, moved| {
-                if is_health {
-                    counter.count_health(used, self.cast[row.a()], Cause::Blow, moved);
+        for &(attribute, part) in &used.parts {
+            let moved = &mut [0; WIDTH][..rows.len()];
+            moved.fill(part.into());
+            match used.timer {
+                None => self.shift(attribute, rows, Side::B, moved),
+                Some(_) => {
+                    self.scores[attribute].add_timed(rows.iter().map(|&row| (row, part.into())))
                 }
-            };
-            if used.timer.is_none() {
-                scores.shift(Side::B, rows.iter().map(|&row| (row, part)), count);
-                continue;
             }
-            for &row in &rows {
-                scores.add_timed(row.b(), part.into());
-                count(row, part.into());
+            if attribute == laws.health {
+                counter.count_health(used, rows, Cause::Blow, moved);
             }
         }
     }
 
-    /// Drops the rows in which the effect only restarts.
-    fn start_timers(
+    /// Gives the rows in which the effect does more than restart.
+    fn start_timers<'r>(
         &mut self,
         used: &Move,
-        Timed { timer, rounds, stacks }: Timed,
-        rows: &mut Vec<Row>,
+        Timed { timer, rounds, stacks, has_versions }: Timed,
+        rows: &'r mut [Row],
         day: &mut Vec<(Row, u32)>,
-    ) {
-        sift(rows, |_, row| {
-            let timer = &mut self.timers[row.b() * self.plan.timers + timer];
-            let until = self.lanes[row.lane()].round + rounds;
-            let before = std::mem::replace(&mut timer.until, until);
-            if stacks && before == until {
-                day[timer.number as usize].1 += 1;
-            } else if stacks {
-                timer.number = day.len() as u32;
-            } else {
-                timer.number = [timer.number, used.number as u32][usize::from(before == 0)];
+    ) -> &'r mut [Row] {
+        let timer_of = |row: Row| row.b() * self.plan.timers + timer;
+        // A timer is seldom in the cache. Fetched in a loop of their own, they arrive together.
+        let (mut was_off, mut is_later) = ([false; WIDTH], [false; WIDTH]);
+        for (place, &row) in (0..WIDTH).zip(&*rows) {
+            let until = self.rounds[row.lane()] + rounds;
+            let before = std::mem::replace(&mut self.timers[timer_of(row)], until);
+            (was_off[place], is_later[place]) = (before == 0, before != until);
+        }
+        for (place, &row) in (0..WIDTH).zip(&*rows) {
+            if is_later[place] {
+                day.push((row, 1));
             }
-            day.extend((before != until).then_some((row, 1)));
-            stacks | (before == 0)
-        });
+            match (stacks, is_later[place]) {
+                (true, true) => self.landings[timer_of(row)] = day.len() as u32 - 1,
+                (true, false) => day[self.landings[timer_of(row)] as usize].1 += 1,
+                _ if has_versions && was_off[place] => {
+                    self.landings[timer_of(row)] = used.number as u32
+                }
+                _ => {}
+            }
+        }
+        let kept =
+            if stacks { rows.len() } else { sift_more(rows, 0, 0, |place, _| was_off[place]) };
+        &mut rows[..kept]
     }
 }
 
@@ -101,33 +102,47 @@ impl Battles<'_> {
         let (plan, state, laws) = (self.plan, &mut self.state, self.plan.scenario.laws());
         let mut weakened = Vec::new();
         for (due, days) in plan.moves.iter().zip(&mut self.calendar.0) {
-            let (Some(Timed { timer, rounds, stacks }), Some(mut today)) =
+            let (Some(Timed { timer, rounds, stacks, has_versions }), Some(mut today)) =
                 (due.timer, days.pop_front())
             else {
                 continue;
             };
-            for (row, count) in today.drain(..) {
-                let round = state.lanes[row.lane()].round;
-                let (ending, count) = if stacks {
+            // First how many landings end, so that the loops over scores have no branch.
+            for (row, count) in &mut today {
+                let round = state.rounds[row.lane()];
+                if stacks {
                     // In a young battle, what is due landed in the lane's last one.
-                    (due, count * u32::from(round > rounds))
+                    *count *= u32::from(round > rounds);
                 } else {
                     let timer = &mut state.timers[row.b() * plan.timers + timer];
-                    let ends = timer.until == round;
-                    timer.until *= u32::from(!ends);
-                    (
-                        &plan.moves[[due.number, timer.number as usize][usize::from(ends)]],
-                        ends.into(),
-                    )
-                };
-                for &(attribute, part) in ending.parts() {
-                    state.scores[attribute].add_timed(row.b(), i64::from(-part) * i64::from(count));
-                    weakened.extend((attribute == laws.health && part > 0).then_some(row));
+                    *count = u32::from(*timer == round);
+                    *timer *= 1 - *count;
                 }
             }
+            let mut end = |ending: &Move, landings: &[(Row, u32)], scores: &mut [Scores]| {
+                for &(attribute, part) in &ending.parts {
+                    let amounts = landings
+                        .iter()
+                        .map(|&(row, count)| (row, i64::from(-part) * i64::from(count)));
+                    scores[attribute].add_timed(amounts);
+                    if attribute == laws.health && part > 0 {
+                        weakened.extend(landings.iter().map(|it| it.0));
+                    }
+                }
+            };
+            if has_versions {
+                for landing in today.iter().filter(|it| it.1 > 0) {
+                    let number = state.landings[landing.0.b() * plan.timers + timer];
+                    end(&plan.moves[number as usize], &[*landing], &mut state.scores);
+                }
+            } else {
+                end(due, &today, &mut state.scores);
+            }
+            today.clear();
             days.push_back(today);
         }
-        sift(&mut weakened, |_, row| !state.lanes[row.lane()].is_decided);
-        state.judge(&weakened, Side::B, |_, _| {});
+        for rows in sifted(&mut weakened, |row| !state.lanes[row.lane()].is_decided).chunks(WIDTH) {
+            state.judge(rows, Side::B, state.spent(rows, Side::B));
+        }
     }
 }

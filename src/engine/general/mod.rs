@@ -1,25 +1,33 @@
 //! The general engine: any rules that are not eventful, with exactly the reference engine's results.
 //!
-//! Hundreds of battles are under way at once, each in a *lane* and each with a line-up of its
-//! own, and all go through a round together. A step takes the next turn of every lane, as a list of [`Row`]s, and sorts them into
-//! groups that use the same power. Each group then goes through the rules together, so a formula is
-//! worked out an instruction at a time over a dense slice. Few loops over rows have a branch that
-//! chance decides: where rows part ways, the list is [`sift`]ed.
+//! Hundreds of battles are under way at once, each in a *lane* and each with a line-up of its own,
+//! and all go through a round together. A step takes the next turn of every lane, as a list of
+//! [`Row`]s, and sorts them into groups that use the same power. Each group then goes through the
+//! rules together, so a formula is worked out an instruction at a time over a dense slice. Few loops
+//! over rows have a branch that chance decides: where rows part ways, the list is [`sift`]ed.
 //!
 //! | files | job |
 //! | --- | --- |
 //! | `plan` | what is decided once for a program |
-//! | `vectors` | code, ChaCha8 and sorting: the only part compiled for each kind of CPU |
-//! | `reading` | fetching a formula's inputs |
-//! | `rows`, `state`, `scores`, `places` | lists of rows, and the battles under way |
-//! | `round`, `choice`, `aim`, `turn`, `operations`, `effects` | the rules, in the order of `reference` |
+//! | `vectors` | the way to all that is compiled for each kind of CPU |
+//! | `order`, `picking` | sorting by initiative, and looking through a team |
+//! | `reading`, `luck` | fetching a formula's inputs, and the addresses of its dice |
+//! | `rows`, `marks`, `columns` | lists of rows, sets of members, and room for every fighter |
+//! | `state`, `scores`, `places` | the battles under way |
+//! | `round`, `choice`, `aim`, `turn`, `area`, `operations`, `effects` | the rules, in the order of `reference` |
 //! | `counting` | tallies |
 
 mod aim;
+mod area;
 mod choice;
+mod columns;
 mod counting;
 mod effects;
+mod luck;
+mod marks;
 mod operations;
+mod order;
+mod picking;
 mod places;
 mod plan;
 mod reading;
@@ -32,26 +40,23 @@ mod vectors;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use columns::{ByLane, MOST_FIGHTERS, MOST_LANES, filled};
 use counting::Counter;
-use effects::{Calendar, Timer};
+use effects::Calendar;
+use marks::Marks;
+use order::Order;
 pub use plan::Plan;
 use reading::Worksheet;
-use rows::{ByLane, MOST_LANES, Row, Stage, Step, by_lane, sift, sifted};
+use rows::{Row, Stage, Step, sift, sift_more, sifted};
 use state::State;
 pub use vectors::Instructions;
-use vectors::{Order, Vectors};
+use vectors::Vectors;
 
 use crate::engine::dice::Keys;
 use crate::engine::tally::{Bout, Detail, Tally};
-use crate::model::limits;
 
-/// More lanes make larger groups, until the fighters of all lanes no longer fit the cache.
-const MOST_FIGHTERS: usize = 8192;
-const FEWEST_LANES: usize = 128;
-/// There are fewer still if what their powers must remember could pass this.
+/// There are fewer lanes if what their powers must remember could pass this.
 const MOST_BYTES: usize = 64 << 20;
-
-const _: () = assert!(FEWEST_LANES * limits::SUPERS <= 1 << u16::BITS);
 
 struct Battles<'a> {
     plan: &'a Plan,
@@ -61,10 +66,11 @@ struct Battles<'a> {
     order: Order,
     /// Room to sort rows in.
     by_kit: Vec<Vec<Row>>,
+    by_move: Vec<Vec<Row>>,
     /// For each lane, the weight of its usable powers, and then what is left of its draw.
-    weights: ByLane<i64>,
-    /// For each lane, the best candidate so far by a whole measure, and by a real one.
-    least_keys: (ByLane<u64>, ByLane<u128>),
+    weights: Box<ByLane<i64>>,
+    /// For each lane, the usable powers of a tier that has no weights.
+    usable: Box<ByLane<Marks>>,
     evaluator: Worksheet<'a>,
     counter: Counter<'a>,
 }
@@ -86,16 +92,17 @@ pub fn play(
     let mut columns = Battles {
         plan,
         keys: Keys::new(seed),
-        state: State::new(plan, bouts, lanes),
+        state: State::new(plan, bouts, lanes, detail),
         calendar: Calendar::new(plan),
-        order: Order::new(&plan.scenario),
+        order: Order::new(&plan.scenario, &plan.initiative),
         by_kit: vec![Vec::new(); plan.kits.iter().map(|kits| kits.all.len()).max().unwrap_or(0)],
-        weights: by_lane(0),
-        least_keys: (by_lane(0), by_lane(0)),
+        by_move: vec![Vec::new(); plan.moves.len()],
+        weights: filled(),
+        usable: filled(),
         evaluator: Worksheet::new(plan, vectors),
         counter: Counter::new(plan, bouts, detail),
     };
-    let mut playing = Vec::new();
+    let (mut playing, mut turns) = (Vec::new(), filled());
     let mut free = Vec::from_iter((0..lanes).map(|lane| Row::of_lane(lane, supers)));
     loop {
         columns.open_round(&mut playing, free, &mut battles);
@@ -106,7 +113,7 @@ pub fn play(
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
-            columns.take_turns(columns.turns(&playing, place));
+            columns.take_turns(columns.turns(&playing, place, &mut turns));
         }
         free = columns.close_round(&mut playing);
     }
@@ -114,8 +121,7 @@ pub fn play(
 
 fn lanes_for(plan: &Plan) -> usize {
     let supers = plan.seats;
-    let choosy = plan.moves.iter().filter(|it| it.is_choosy()).count();
-    let bytes = supers * (plan.timers * size_of::<Timer>() + choosy) + Calendar::most_bytes(plan);
+    let bytes = supers * plan.timers * 2 * size_of::<u32>() + Calendar::most_bytes(plan);
     let affordable = (MOST_BYTES / bytes.max(1)).max(1);
-    (MOST_FIGHTERS / supers).clamp(FEWEST_LANES, MOST_LANES).min(affordable)
+    (MOST_FIGHTERS / supers).min(MOST_LANES).min(affordable)
 }

@@ -1,7 +1,7 @@
 //! What each operation does in each row.
 
 use super::plan::Move;
-use super::{Battles, Row, Stage, Step, sift};
+use super::{Battles, Row, Stage, Step, sift_more};
 use crate::engine::code::{HIT, Script, WIDTH};
 use crate::model::Side;
 use crate::model::program::{Occasion, Operation};
@@ -15,10 +15,13 @@ impl<'a> Battles<'a> {
     }
 
     /// For up to [`WIDTH`] rows.
+    #[inline(never)]
     fn go_through(&mut self, used: &Move, script: &'a Script, rows: &[Row], stage: Stage) {
         let (plan, state, counter) = (self.plan, &mut self.state, &mut self.counter);
         let (code, health) = (&script.code, plan.scenario.laws().health);
         let outputs = self.evaluator.run(code, state, rows, stage);
+        // Damage finds out on its way whom the next judgement is about.
+        let mut spent = None;
         for &(ref operation, output) in &script.steps {
             match *operation {
                 Operation::Let { slot, .. } => {
@@ -29,21 +32,20 @@ impl<'a> Battles<'a> {
                 }
                 Operation::Test(_) => {}
                 Operation::Spend { cooldown } => {
-                    for &row in rows {
-                        let (clock, round) =
-                            (state.clock(used, row), state.lanes[row.lane()].round);
-                        state.clocks[clock].spend(round, cooldown);
+                    let (clocks, rounds) = (&mut *state.clocks[used.clock], &*state.rounds);
+                    for row in rows {
+                        clocks[row.a()].spend(rounds[row.lane()], cooldown);
                     }
                 }
                 Operation::Repeat(_) => {
                     for (row, &strikes) in rows.iter().zip(outputs.whole(code, output)) {
-                        state.lanes[row.lane()].strikes[stage.depth()] = strikes as u8;
+                        state.strikes[row.lane()][stage.depth()] = strikes as u8;
                     }
                 }
                 Operation::Damage(_) => {
-                    let [hits, amounts] = [HIT, output].map(|it| outputs.whole(code, it));
-                    state.scores[health].hurt(rows, amounts, &mut state.taken);
-                    counter.count_attempts(used, rows, &state.cast, hits, amounts);
+                    let [hits, amounts] = [outputs.whole(code, HIT), outputs.whole(code, output)];
+                    spent = Some(state.hurt(rows, amounts));
+                    counter.count_attempts(used, rows, hits, amounts);
                     if used.rule.provokes() && plan.has(Occasion::Struck) {
                         for ((row, &hit), &damage) in rows.iter().zip(hits).zip(amounts) {
                             let lane = &mut state.lanes[row.lane()];
@@ -58,35 +60,33 @@ impl<'a> Battles<'a> {
                     }
                 }
                 Operation::Shift { side, attribute, cause, .. } => {
-                    let (stands, cast) = (&state.stands[..], &state.cast[..]);
-                    let amounts = (rows.iter().zip(outputs.whole(code, output)))
-                        .map(|(&row, by)| (row, by & -i32::from(stands[row.fighter(side)])));
-                    let scores = &mut state.scores[attribute];
-                    if attribute == health && counter.counts_actions() {
-                        scores.shift(side, amounts, |row, moved| {
-                            counter.count_health(used, cast[row.a()], cause, moved)
-                        });
-                    } else {
-                        scores.shift(side, amounts, |_, _| {});
+                    let amounts = &mut [0; WIDTH][..rows.len()];
+                    amounts
+                        .iter_mut()
+                        .zip(outputs.whole(code, output))
+                        .for_each(|(it, &by)| *it = by.into());
+                    state.shift(attribute, rows, side, amounts);
+                    if attribute == health {
+                        counter.count_health(used, rows, cause, amounts);
                     }
                 }
                 Operation::Modify { .. } => {
                     let (lands, mut rows) = (outputs.whole(code, output), rows.to_vec());
-                    sift(&mut rows, |place, row| (lands[place] != 0) & state.stands[row.b()]);
-                    state.land_effect(used, rows, &mut self.calendar, counter);
+                    let kept = sift_more(&mut rows, 0, 0, |place, row| {
+                        (lands[place] != 0) & state.stands[row.b()]
+                    });
+                    state.land_effect(used, &mut rows[..kept], &mut self.calendar, counter);
                 }
                 Operation::Adjust { .. }
                 | Operation::Give { .. }
                 | Operation::Revive(_)
                 | Operation::Summon { .. } => unreachable!("only eventful rules have this"),
                 Operation::Judge(side) => {
-                    let is_a_knockout =
-                        side == Side::B && stage.step != Step::Outside && used.rule.is_hostile();
-                    state.judge(rows, side, |row, cast| {
-                        if is_a_knockout {
-                            counter.count(used, &[row], cast, |sums| &mut sums.knockouts);
-                        }
-                    });
+                    let spent = spent.take().unwrap_or_else(|| state.spent(rows, side));
+                    let fell = if spent == 0 { 0 } else { state.judge(rows, side, spent) };
+                    if side == Side::B && stage.step != Step::Outside && used.rule.is_hostile() {
+                        counter.count_knockouts(used, rows, fell);
+                    }
                 }
             }
         }

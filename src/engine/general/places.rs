@@ -1,10 +1,9 @@
 //! Where every fighter stands. Each axis is a column, so that a team's distances are measured together.
 
-use std::ops::Range;
-
+use super::columns::ByFighter;
 use crate::model::Location;
 
-pub struct Places(pub [Vec<f32>; 3]);
+pub struct Places(pub [Box<ByFighter<f32>>; 3]);
 
 impl Places {
     #[inline(always)]
@@ -14,17 +13,24 @@ impl Places {
 
     #[inline(always)]
     pub fn set(&mut self, fighter: usize, place: Location) {
-        self.0.iter_mut().zip(place.0).for_each(|(axis, coordinate)| axis[fighter] = coordinate);
+        [self.0[0][fighter], self.0[1][fighter], self.0[2][fighter]] = place.0;
     }
 
     pub fn swap(&mut self, one: usize, other: usize) {
-        self.0.iter_mut().for_each(|axis| axis.swap(one, other));
+        for axis in &mut self.0 {
+            (axis[one], axis[other]) = (axis[other], axis[one]);
+        }
     }
 
+    /// From one fighter to each of several.
     #[inline(always)]
-    pub fn of(&self, fighters: Range<usize>) -> impl Iterator<Item = Location> {
-        let [x, y, z] = &self.0;
-        let (x, y, z) = (&x[fighters.clone()], &y[fighters.clone()], &z[fighters]);
-        x.iter().zip(y).zip(z).map(|((&x, &y), &z)| Location([x, y, z]))
+    pub fn distances<const N: usize>(&self, from: usize, first: usize) -> [f64; N] {
+        let ([x, y, z], here, mut all) = (&self.0, self.get(from), [0.0; N]);
+        let (x, y, z) = (x.several::<N>(first), y.several::<N>(first), z.several::<N>(first));
+        for (place, distance) in all.iter_mut().enumerate() {
+            *distance =
+                here.distance_squared(Location([x[place], y[place], z[place]])).sqrt().into();
+        }
+        all
     }
 }

@@ -1,13 +1,11 @@
 //! Running code for a list of rows: fetching its inputs, and handing back its outputs.
 
-use super::plan::Plan;
+use super::marks::{BLOCK, QUAD, Reach};
+use super::plan::{Plan, STARTS};
 use super::state::State;
-use super::vectors::{Requests, Vectors};
-use super::{Row, Stage, Step};
-use crate::engine::code::{Addresses, Code, Register, Registers, WIDTH};
-use crate::engine::dice::layout::HIT_DIE;
-use crate::engine::dice::{Moment, site};
-use crate::formula::Throw;
+use super::vectors::Vectors;
+use super::{Row, Stage, sift_more};
+use crate::engine::code::{Code, Register, Registers, WIDTH};
 use crate::model::Side;
 use crate::model::program::{Input, Party};
 
@@ -15,88 +13,148 @@ use crate::model::program::{Input, Party};
 pub struct Worksheet<'a> {
     pub vectors: &'a mut dyn Vectors,
     registers: Registers,
-    /// The code whose constants the registers hold.
-    last: Option<&'a Code>,
+    /// The code whose constants the registers hold, and for how many rows.
+    last: Option<(&'a Code, usize)>,
+    /// Rows that are aimed at the first of four.
+    quads: Vec<Row>,
+    /// What [`Self::survey`] found.
+    pub wholes: Vec<i32>,
+    pub reals: Vec<f64>,
 }
 
 impl<'a> Worksheet<'a> {
     pub fn new(plan: &Plan, vectors: &'a mut dyn Vectors) -> Self {
-        Self { vectors, registers: Registers::new(plan.most_registers()), last: None }
+        let registers = Registers::new(plan.most_registers());
+        Self {
+            vectors,
+            registers,
+            last: None,
+            quads: Vec::new(),
+            wholes: Vec::new(),
+            reals: Vec::new(),
+        }
     }
 
     /// For up to [`WIDTH`] rows.
     pub fn run(&mut self, code: &'a Code, state: &State, rows: &[Row], stage: Stage) -> &Registers {
-        if !self.last.replace(code).is_some_and(|last| std::ptr::eq(last, code)) {
-            self.vectors.set_constants(code, &mut self.registers);
-        }
         for &(register, input) in &code.reads {
-            state.fetch(input, rows, stage, &mut self.registers, register);
+            state.fetch::<1>(input, rows, stage, &mut self.registers, register);
         }
         if code.rolls {
-            // Each arm is a loop that knows which it is.
-            let addresses = &mut self.registers.addresses;
-            match stage {
-                Stage { struck: Some(_), .. } => state.address(rows, stage, addresses),
-                Stage { step: Step::MainBlow | Step::FurtherBlow, .. } => state.address(
-                    rows,
-                    Stage { step: Step::MainBlow, struck: None, ..stage },
-                    addresses,
-                ),
-                _ => state.address(rows, Stage { struck: None, ..stage }, addresses),
-            }
+            self.vectors.address(state, rows, stage, &mut self.registers.addresses);
         }
-        self.vectors.run(code, rows.len(), &mut self.registers);
+        self.work_out(code, rows.len());
         &self.registers
     }
 
-    /// Its only output for any number of rows, here and below.
-    pub fn wholes(
+    #[inline(always)]
+    fn work_out(&mut self, code: &'a Code, rows: usize) {
+        if !self.last.is_some_and(|(last, most)| std::ptr::eq(last, code) && rows <= most) {
+            self.vectors.set_constants(code, rows, &mut self.registers);
+            self.last = Some((code, rows));
+        }
+        self.vectors.run(code, rows, &mut self.registers);
+    }
+
+    /// [`sift`](super::sift) by a formula.
+    pub fn sift(&mut self, code: &'a Code, state: &State, rows: &mut [Row], stage: Stage) -> usize {
+        (0..rows.len()).step_by(WIDTH).fold(0, |kept, first| {
+            let end = rows.len().min(first + WIDTH);
+            let holds = self.run(code, state, &rows[first..end], stage).whole(code, 0);
+            sift_more(&mut rows[..end], kept, first, |place, _| holds[place % WIDTH] != 0)
+        })
+    }
+
+    /// Works out a formula without dice for the whole of a team in each row. Fetching four
+    /// neighbours costs no more than one, so it doesn't pay to leave out the fallen.
+    pub fn survey(
         &mut self,
         code: &'a Code,
         state: &State,
+        reach: Reach,
         rows: &[Row],
         stage: Stage,
-    ) -> Vec<i32> {
-        let mut all = Vec::with_capacity(rows.len().next_multiple_of(WIDTH));
-        rows.chunks(WIDTH)
-            .for_each(|it| all.extend(self.run(code, state, it, stage).whole(code, 0)));
-        all
-    }
-
-    pub fn reals(&mut self, code: &'a Code, state: &State, rows: &[Row], stage: Stage) -> Vec<f64> {
-        let mut all = Vec::with_capacity(rows.len().next_multiple_of(WIDTH));
-        rows.chunks(WIDTH)
-            .for_each(|it| all.extend(self.run(code, state, it, stage).real(code, 0)));
-        all
+    ) {
+        let (mut quads, each) = (std::mem::take(&mut self.quads), reach.quads());
+        quads.clear();
+        let firsts = rows.iter().map(|&row| row.aimed_at(reach.first_seat(row)));
+        if each == 1 {
+            quads.extend(firsts);
+        } else {
+            firsts.for_each(|row| quads.extend((0..each).map(|it| row.aimed_further(it * QUAD))));
+        }
+        self.wholes.clear();
+        self.reals.clear();
+        for quads in quads.chunks(WIDTH / QUAD) {
+            for &(register, input) in &code.reads {
+                state.fetch::<QUAD>(input, quads, stage, &mut self.registers, register);
+            }
+            self.work_out(code, quads.len() * QUAD);
+            match code.gives_a_whole() {
+                true => self.wholes.extend(self.registers.whole(code, 0)),
+                false => self.reals.extend(self.registers.real(code, 0)),
+            }
+        }
+        self.wholes.extend([0; BLOCK]);
+        self.reals.extend([0.0; BLOCK]);
+        self.quads = quads;
     }
 }
 
+/// `N` values for each row.
 #[inline(always)]
-fn fill<T>(values: &mut [T; WIDTH], rows: &[Row], value: impl Fn(Row) -> T) {
-    values.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = value(row));
+fn fill<T, const N: usize>(all: &mut [T; WIDTH], rows: &[Row], values: impl Fn(Row) -> [T; N]) {
+    let (slots, (fours, rest)) = (all.as_chunks_mut::<N>().0, rows.as_chunks::<4>());
+    for (slots, rows) in slots.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
+        *slots = [values(rows[0]), values(rows[1]), values(rows[2]), values(rows[3])];
+    }
+    slots[4 * fours.len()..].iter_mut().zip(rest).for_each(|(slots, &row)| *slots = values(row));
 }
 
 impl State<'_> {
-    #[inline(always)]
-    fn fetch(&self, input: Input, rows: &[Row], stage: Stage, into: &mut Registers, at: Register) {
+    /// For `b` and those after it: `N` in all.
+    #[inline(never)]
+    fn fetch<const N: usize>(
+        &self,
+        input: Input,
+        rows: &[Row],
+        stage: Stage,
+        into: &mut Registers,
+        at: Register,
+    ) {
         let (plan, wholes, reals) = (self.plan, &mut into.wholes[at].0, &mut into.reals[at].0);
         let lane = |row: Row| &self.lanes[row.lane()];
-        let standing = |row: Row, of_enemies: usize| {
-            lane(row).standing[plan.team_of(row.seat(Side::A)) ^ of_enemies].into()
-        };
         match input {
-            Input::Current(party, attribute) | Input::Start(party, attribute) => {
-                let scores = &self.scores[attribute];
-                let is_start = matches!(input, Input::Start(..));
-                let scores = if is_start { &scores.starts[..] } else { &scores.current[..] };
+            Input::Start(party, attribute) if self.is_as_listed => {
+                let starts: &[i32; STARTS] = plan.starts[attribute].first_chunk().expect("padding");
+                let several = |seat: usize| *starts[seat..].first_chunk::<N>().expect("padding");
                 match party {
-                    Party::A => fill(wholes, rows, |row| scores[row.a()]),
-                    _ => fill(wholes, rows, |row| scores[row.b()]),
+                    Party::A => fill(wholes, rows, |row| [starts[row.seat(Side::A)]; N]),
+                    _ => fill(wholes, rows, |row| several(row.seat(Side::B))),
+                }
+            }
+            Input::Start(party, attribute) => {
+                let (starts, cast) = (&plan.starts[attribute][..], &*self.cast);
+                let start = |fighter: usize| starts[usize::from(cast[fighter])];
+                match party {
+                    Party::A => fill(wholes, rows, |row| [start(row.a()); N]),
+                    _ => fill(wholes, rows, |row| {
+                        let mut all = [0; N];
+                        (0..N).for_each(|later| all[later] = start(row.b() + later));
+                        all
+                    }),
+                }
+            }
+            Input::Current(party, attribute) => {
+                let scores = &*self.scores[attribute].current;
+                match party {
+                    Party::A => fill(wholes, rows, |row| [scores[row.a()]; N]),
+                    _ => fill(wholes, rows, |row| scores.several::<N>(row.b())),
                 }
             }
             Input::Local(slot) => {
                 let kept = &self.kept[stage.depth()][..];
-                fill(reals, rows, |row| kept[row.lane() * plan.kept_slots + slot]);
+                fill(reals, rows, |row| [kept[row.lane() * plan.kept_slots + slot]; N]);
             }
             Input::Of(..)
             | Input::Fallen
@@ -106,79 +164,26 @@ impl State<'_> {
             | Input::With(_)
             | Input::Stacks
             | Input::Potency => unreachable!("only eventful rules have this"),
-            Input::Round => fill(wholes, rows, |row| lane(row).round as i32),
-            Input::Distance => {
-                fill(reals, rows, |row| self.distance_squared(row.a(), row.b()).sqrt().into())
+            Input::Round => fill(wholes, rows, |row| [self.rounds[row.lane()] as i32; N]),
+            Input::Distance => match &self.places {
+                Some(places) => fill(reals, rows, |row| places.distances::<N>(row.a(), row.b())),
+                None => reals.fill(0.0),
+            },
+            Input::Allies | Input::Enemies => {
+                let other = usize::from(matches!(input, Input::Enemies));
+                fill(wholes, rows, |row| [self.counts[row.team() ^ other].into(); N]);
             }
-            Input::Allies => fill(wholes, rows, |row| standing(row, 0)),
-            Input::Enemies => fill(wholes, rows, |row| standing(row, 1)),
             Input::Strike => wholes.fill(stage.strike as i32),
             Input::StruckNumber => wholes.fill(stage.struck.unwrap_or(0) as i32),
-            Input::StruckHit => fill(wholes, rows, |row| lane(row).struck_hit.into()),
-            Input::StruckDamage => fill(wholes, rows, |row| lane(row).struck_damage),
+            Input::StruckHit => fill(wholes, rows, |row| [lane(row).struck_hit.into(); N]),
+            Input::StruckDamage => fill(wholes, rows, |row| [lane(row).struck_damage; N]),
             Input::Setting(place) => wholes.fill(plan.scenario.laws().settings.numbers()[place]),
-            Input::HitRoll => fill(wholes, rows, |row| self.hit_roll(row, stage) as i32),
-            Input::Carried(kind) => fill(reals, rows, |row| self.carried[row.b()][kind as usize]),
+            Input::HitRoll | Input::Carried(_) if N > 1 => unreachable!("only a blow has this"),
+            Input::HitRoll => wholes
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(it, &row)| *it = self.hit_roll(row, stage) as i32),
+            Input::Carried(kind) => fill(reals, rows, |row| [self.carried[row.b()][kind as usize]]),
         }
-    }
-
-    #[inline(always)]
-    fn address(&self, rows: &[Row], stage: Stage, addresses: &mut Addresses) {
-        for (place, &row) in rows.iter().enumerate().take(WIDTH) {
-            let (key, Moment { place: moment, .. }) =
-                (self.lanes[row.lane()].key, self.moment(row, stage));
-            for half in 0..2 {
-                addresses.keys[half][place] = key[half] as i32;
-                addresses.moments[half][place] = moment[half] as i32;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn moment(&self, row: Row, stage: Stage) -> Moment {
-        let (lane, a) = (&self.lanes[row.lane()], row.seat(Side::A));
-        let within = |moment: Moment| match stage.step {
-            Step::Outside => moment,
-            Step::Aiming => moment.blow(stage.strike.max(1), 0),
-            Step::MainBlow | Step::FurtherBlow => moment.blow(stage.strike, row.seat(Side::B)),
-        };
-        match stage.struck {
-            None => within(Moment::turn(lane.round, a)),
-            Some(strike) => {
-                within(Moment::turn(lane.round, lane.attacker.into()).blow(strike, a).reaction())
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn own_word(&self, row: Row, stage: Stage, site: u32) -> u32 {
-        self.moment(row, stage).words(self.lanes[row.lane()].key, site, 0)[0]
-    }
-
-    #[inline(always)]
-    fn hit_roll(&self, row: Row, stage: Stage) -> u32 {
-        match stage.step {
-            _ if stage.strike > 1 || stage.struck.is_some() => {
-                Throw::face(self.own_word(row, stage, site::HIT), HIT_DIE)
-            }
-            Step::FurtherBlow => self.area_rolls[row.b()].into(),
-            _ => Throw::face(self.action_words[row.a()], HIT_DIE),
-        }
-    }
-
-    /// For up to [`WIDTH`] rows. `place` gives a block, and the words to skip in it.
-    #[inline(always)]
-    pub fn requests(&self, rows: &[Row], place: impl Fn(Row, u32) -> [u32; 2]) -> Requests {
-        let blank = [0; WIDTH];
-        let mut requests =
-            Requests { rows: rows.len(), battles: [blank; 2], blocks: blank, skipped: blank };
-        for (at, &row) in (0..WIDTH).zip(rows) {
-            let lane = &self.lanes[row.lane()];
-            let [block, skipped] = place(row, lane.round);
-            (requests.blocks[at], requests.skipped[at]) = (block as i32, skipped as i32);
-            requests.battles[0][at] = lane.battle as i32;
-            requests.battles[1][at] = (lane.battle >> u32::BITS) as i32;
-        }
-        requests
     }
 }

@@ -2,8 +2,12 @@
 //!
 //! A list of lanes is one of rows, each with its first seat on both sides.
 
-use super::state::Lane;
-use super::{Battles, Row, Stage, sift, sifted};
+use std::hint::select_unpredictable;
+
+use super::columns::MOST_LANES;
+use super::order::{FALLEN, Initiative, LEAST};
+use super::state::{Lane, State};
+use super::{Battles, Row, Stage, sift};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, BLOCK_WORDS, split};
 use crate::model::Team;
@@ -19,18 +23,18 @@ impl Battles<'_> {
         battles: &mut impl Iterator<Item = (usize, u64)>,
     ) {
         let (plan, continuing) = (self.plan, playing.len());
-        let standing = Team::BOTH.map(|team| plan.scenario.seats_of(team).len() as u8);
-        playing.iter().for_each(|row| self.state.lanes[row.lane()].round += 1);
+        playing.iter().for_each(|row| self.state.rounds[row.lane()] += 1);
         for (row, (bout, battle)) in free.into_iter().zip(battles) {
-            let key = self.keys.of(battle);
-            self.state.lanes[row.lane()] =
-                Lane { battle, key, round: 1, standing, ..Lane::default() };
+            let [low, high] = self.keys.of(battle);
+            self.state.keys[row.lane()] = u64::from(high) << u32::BITS | u64::from(low);
+            self.state.lanes[row.lane()] = Lane { battle, ..Lane::default() };
             self.state.seat(row, bout);
             playing.push(row);
         }
         let fresh = &playing[continuing..];
         self.state.begin(fresh);
-        if plan.scenario.seats().deals != [Deal::Nothing; 2] && (plan.needs_rows || !plan.is_flat) {
+        let has_places = self.state.places.is_some();
+        if plan.scenario.seats().deals != [Deal::Nothing; 2] && (plan.needs_rows || has_places) {
             fresh.chunks(WIDTH).for_each(|lanes| self.deal(lanes));
         }
 
@@ -57,8 +61,10 @@ impl Battles<'_> {
                 seats.start + split(words[seat].0[place] as u32, among).0 as usize
             };
             for (place, row) in lanes.iter().enumerate().filter(|_| deal != Deal::Nothing) {
-                for seat in seats.clone().skip(1).filter(|_| !plan.is_flat) {
-                    self.state.places.swap(row.a() + seat, row.a() + other(seat, place));
+                if let Some(places) = &mut self.state.places {
+                    for seat in seats.clone().skip(1) {
+                        places.swap(row.a() + seat, row.a() + other(seat, place));
+                    }
                 }
                 // Who has each place: the same swaps, backwards.
                 if plan.needs_rows && deal == Deal::Order {
@@ -91,51 +97,67 @@ impl Battles<'_> {
 
     /// The fallen are sorted too, and come last.
     fn roll_initiative(&mut self, lanes: &[Row]) {
-        let (code, state) = (&self.plan.initiative, &mut self.state);
+        let (initiative, state) = (&self.plan.initiative, &mut self.state);
         let rows = &mut [Row::default(); WIDTH][..lanes.len()];
-        for (seat, initiatives) in self.order.initiatives.iter_mut().enumerate() {
-            rows.iter_mut().zip(lanes).for_each(|(row, lane)| *row = lane.of(seat));
-            let values = self.evaluator.run(code, state, rows, Stage::default()).real(code, 0);
-            for ((initiative, value), row) in initiatives.0.iter_mut().zip(values).zip(&*rows) {
-                *initiative = value + [f64::NEG_INFINITY, 0.0][usize::from(state.stands[row.a()])];
+        for seat in 0..self.plan.seats {
+            rows.iter_mut()
+                .zip(lanes)
+                .for_each(|(row, lane)| *row = lane.with(self.plan.rows[seat]));
+            let outputs = self.evaluator.run(initiative.code(), state, rows, Stage::default());
+            let stands = &*state.stands;
+            let stand = rows.iter().map(|row| stands[row.a()]);
+            match initiative {
+                Initiative::Small(code) => {
+                    let keys = self.order.keys[seat].0.iter_mut().zip(outputs.whole(code, 0));
+                    for ((key, value), stands) in keys.zip(stand) {
+                        *key = select_unpredictable(stands, value.wrapping_add(LEAST), FALLEN);
+                    }
+                }
+                Initiative::Real(code) => {
+                    let reals = self.order.reals[seat].0.iter_mut().zip(outputs.real(code, 0));
+                    for ((real, value), stands) in reals.zip(stand) {
+                        *real = value + [f64::NEG_INFINITY, 0.0][usize::from(stands)];
+                    }
+                }
             }
         }
-        self.evaluator.vectors.sort(&mut self.order);
-        let (order, ranks) = (&mut state.order[..], &mut state.ranks[..]);
-        for (place, ties) in self.order.ties.iter().enumerate() {
-            for (row, &tie) in lanes.iter().zip(&ties.0) {
-                order[row.a() + place] = tie as u8;
-                ranks[row.a() + usize::from(tie as u8)] = place as u8;
+        self.evaluator.vectors.sort(&mut self.order, lanes.len());
+        let (order, ranks) = (&mut *state.order, &mut *state.ranks);
+        for (place, keys) in self.order.keys.iter().enumerate() {
+            for (row, &key) in lanes.iter().zip(&keys.0) {
+                order[row.a() + place] = key as u8;
+                ranks[row.a() + usize::from(key as u8)] =
+                    u16::from_le_bytes([key as u8, place as u8]);
             }
         }
     }
 
     /// The turns of those who have this place in their lane's order.
     #[inline(never)]
-    pub(super) fn turns(&self, playing: &[Row], place: usize) -> Vec<Row> {
-        let (order, goes_on) = (&self.state.order[place..], &self.state.goes_on[..]);
-        let mut turns = playing.to_vec();
-        let (all, mut count) = (&mut turns[..], 0);
+    pub(super) fn turns<'r>(
+        &self,
+        playing: &[Row],
+        place: usize,
+        room: &'r mut [Row; MOST_LANES],
+    ) -> &'r mut [Row] {
+        let (State { order, goes_on, .. }, mut count) = (&self.state, 0);
         for lane in playing {
-            let turn = lane.of(order[lane.a()].into());
-            all[count] = turn;
+            let turn = lane.with(self.plan.rows[usize::from(order[lane.a() + place])]);
+            room[count % MOST_LANES] = turn;
             count += usize::from(goes_on[turn.a()]);
         }
-        turns.truncate(count);
-        turns
+        &mut room[..count]
     }
 
     /// Takes the lanes whose battle is over out of `playing`, and gives them.
     pub(super) fn close_round(&mut self, playing: &mut Vec<Row>) -> Vec<Row> {
         self.end_due_effects();
         self.state.put_down_the_fallen();
-        let most_rounds = self.plan.scenario.laws().max_rounds;
-        let is_over = |row: Row| {
-            let lane = &self.state.lanes[row.lane()];
-            lane.is_decided | (lane.round >= most_rounds)
-        };
-        let over = sifted(playing, |_, row| is_over(row));
-        sift(playing, |_, row| !is_over(row));
+        let (State { lanes, rounds, .. }, most) =
+            (&self.state, self.plan.scenario.laws().max_rounds);
+        let going_on =
+            sift(playing, |row| !lanes[row.lane()].is_decided & (rounds[row.lane()] < most));
+        let over = playing.split_off(going_on);
         self.counter.count_endings(&over, &mut self.state);
         over
     }

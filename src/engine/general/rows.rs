@@ -1,16 +1,17 @@
 //! Lists of who acts on whom, and where in a turn a list is.
 
+use super::columns::MOST_LANES;
 use crate::model::Side;
 
 /// One super acting on another in one lane. A *fighter* is a seat in a lane.
 ///
-/// From the low end, it holds the fighters `a` and `b`, their seats, and the lane. Changing a
-/// seat then takes one sum.
+/// From the low end, it holds the fighters `a` and `b`, their seats, the team of `a`, and the
+/// lane. Changing a seat then takes one sum.
 #[derive(Clone, Copy, Default)]
-pub struct Row(u64);
+pub struct Row(pub u64);
 
-pub const MOST_LANES: usize = 1 << 10;
 const LANE_SHIFT: u32 = u64::BITS - MOST_LANES.ilog2();
+const TEAM_SHIFT: u32 = LANE_SHIFT - 1;
 /// What the next seat adds, on each side.
 const NEXT: [u64; 2] = [1 | 1 << 32, 1 << 16 | 1 << 40];
 
@@ -24,6 +25,12 @@ impl Row {
     #[inline(always)]
     pub fn lane(self) -> usize {
         (self.0 >> LANE_SHIFT) as usize
+    }
+
+    /// The team of `a`, among those of all lanes.
+    #[inline(always)]
+    pub fn team(self) -> usize {
+        (self.0 >> TEAM_SHIFT) as usize
     }
 
     #[inline(always)]
@@ -52,10 +59,15 @@ impl Row {
         self.a().wrapping_sub(self.seat(Side::A)).wrapping_add(seat)
     }
 
-    /// For a row that [`Self::of_lane`] gave: the seat on both sides.
+    /// With one of the first lane on both sides.
+    pub fn of_seat(seat: usize, team: usize) -> Self {
+        Self((team as u64) << TEAM_SHIFT).moved(seat, NEXT[0] + NEXT[1])
+    }
+
+    /// For a row that [`Self::of_lane`] gave: one that [`Self::of_seat`] gave, in this lane.
     #[inline(always)]
-    pub fn of(self, seat: usize) -> Self {
-        self.moved(seat, NEXT[0] + NEXT[1])
+    pub fn with(self, seat: Self) -> Self {
+        Self(self.0.wrapping_add(seat.0))
     }
 
     #[inline(always)]
@@ -64,14 +76,15 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn aimed_at_the_next(self) -> Self {
-        self.moved(1, NEXT[1])
+    pub fn aimed_further(self, seats: usize) -> Self {
+        self.moved(seats, NEXT[1])
     }
 
+    /// For a row whose sides are enemies.
     #[inline(always)]
     pub fn reversed(self) -> Self {
         let apart = self.seat(Side::B).wrapping_sub(self.seat(Side::A));
-        self.moved(apart, NEXT[0].wrapping_sub(NEXT[1]))
+        Self(self.0 ^ 1 << TEAM_SHIFT).moved(apart, NEXT[0].wrapping_sub(NEXT[1]))
     }
 
     #[inline(always)]
@@ -80,30 +93,34 @@ impl Row {
     }
 }
 
-/// It has a place for any row's lane, which so needs no check.
-pub type ByLane<T> = Box<[T; MOST_LANES]>;
-
-pub fn by_lane<T: Clone>(value: T) -> ByLane<T> {
-    vec![value; MOST_LANES].try_into().ok().expect("as many as there are lanes")
+/// Moves the rows for which something holds to the front, without a branch, and counts them.
+#[inline(always)]
+pub fn sift(rows: &mut [Row], mut holds: impl FnMut(Row) -> bool) -> usize {
+    sift_more(rows, 0, 0, |_, row| holds(row))
 }
 
-/// [`Vec::retain`] without a branch. `holds` is also given the row's place.
+/// Goes on with a [`sift`] that has `kept` some of the rows before `first`. `holds` is also given
+/// how far a row is from `first`.
 #[inline(always)]
-pub fn sift(rows: &mut Vec<Row>, mut holds: impl FnMut(usize, Row) -> bool) {
-    let (all, mut kept) = (&mut rows[..], 0);
-    for place in 0..all.len() {
-        let row = all[place];
-        all[kept] = row;
-        kept = kept.wrapping_add(holds(place, row).into());
+pub fn sift_more(
+    rows: &mut [Row],
+    mut kept: usize,
+    first: usize,
+    mut holds: impl FnMut(usize, Row) -> bool,
+) -> usize {
+    for place in first..rows.len() {
+        let row = rows[place];
+        rows[place] = std::mem::replace(&mut rows[kept], row);
+        kept = kept.wrapping_add(holds(place.wrapping_sub(first), row).into());
     }
-    rows.truncate(kept);
+    kept
 }
 
+/// Those that a [`sift`] keeps.
 #[inline(always)]
-pub fn sifted(rows: &[Row], holds: impl FnMut(usize, Row) -> bool) -> Vec<Row> {
-    let mut rows = rows.to_vec();
-    sift(&mut rows, holds);
-    rows
+pub fn sifted(rows: &mut [Row], holds: impl FnMut(Row) -> bool) -> &mut [Row] {
+    let kept = sift(rows, holds);
+    &mut rows[..kept]
 }
 
 /// Where in a turn all the rows of a list are.

@@ -1,109 +1,125 @@
 //! The battles under way. Most columns have a place for each fighter.
 
-use super::effects::Timer;
+use super::Row;
+use super::columns::{ByFighter, ByLane, ByTeam, filled};
+use super::marks::{Marks, places_in};
 use super::places::Places;
 use super::plan::{Move, Plan};
 use super::scores::Scores;
-use super::{ByLane, Row, by_lane, sift};
 use crate::engine::reference::Clock;
-use crate::engine::tally::Bout;
+use crate::engine::tally::{Bout, Detail};
 use crate::model::program::Occasion;
 use crate::model::{Deaths, Side};
 
+/// What is seldom read. The rest has columns of its own, which take less of the cache.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
 pub struct Lane {
     pub battle: u64,
-    pub key: [u32; 2],
-    pub round: u32,
-    /// For each team.
-    pub standing: [u8; 2],
     pub is_decided: bool,
-    /// By depth.
-    pub strikes: [u8; 2],
     /// Of the blow that a reaction answers.
     pub attacker: u8,
     pub struck_hit: bool,
     pub struck_damage: i32,
-    pub has_a_candidate: bool,
 }
 
-/// A column that the scenario doesn't need is empty.
+/// A `Vec` that the scenario doesn't need is empty.
 pub struct State<'a> {
     pub plan: &'a Plan,
     bouts: &'a [&'a Bout],
-    pub lanes: ByLane<Lane>,
+    pub lanes: Box<ByLane<Lane>>,
+    /// Both words, the first at the low end.
+    pub keys: Box<ByLane<u64>>,
+    pub rounds: Box<ByLane<u32>>,
+    /// By depth.
+    pub strikes: Box<ByLane<[u8; 2]>>,
     /// For each lane, the bout whose line-up it has.
     pub bout_of: Vec<Option<usize>>,
+    /// Whether each seat has the member of that number in every lane.
+    pub is_as_listed: bool,
     /// The member of the cast in each seat, and its kit on each [`Occasion`].
-    pub cast: Vec<u16>,
-    pub kits: [Vec<u16>; Occasion::CHOSEN.len()],
+    pub cast: Box<ByFighter<u16>>,
+    pub kits: [Box<ByFighter<u16>>; Occasion::CHOSEN.len()],
     /// Each team's seats, from the front.
     pub rows: Vec<u8>,
-    pub stands: Vec<bool>,
+    pub stands: Box<ByFighter<bool>>,
+    /// The same by team, and how many they are.
+    pub standing: Box<ByTeam<Marks>>,
+    pub counts: Box<ByTeam<u8>>,
     /// It is not down, and the battle not decided.
-    pub goes_on: Vec<bool>,
+    pub goes_on: Box<ByFighter<bool>>,
     /// Those who no longer stand and are not yet down, and their rows.
     fallen: Vec<(usize, Row)>,
-    /// Room to find them in.
-    spent: Vec<Row>,
     /// By attribute.
-    pub scores: Vec<Scores>,
-    pub places: Places,
-    /// Each lane's seats, first to act first, and each fighter's place among them.
-    pub order: Vec<u8>,
-    pub ranks: Vec<u8>,
+    pub scores: Vec<Scores<'a>>,
+    /// `None` if everyone stands in one place, so that nobody ever moves.
+    pub places: Option<Places>,
+    /// Each lane's seats, first to act first.
+    pub order: Box<ByFighter<u8>>,
+    /// Its place among them, and in the low byte its seat.
+    pub ranks: Box<ByFighter<u16>>,
     /// Its luck in this round, and the built-in roll of an area attack against it.
-    pub action_words: Vec<u32>,
-    pub area_rolls: Vec<u8>,
-    /// Damage taken in this battle.
-    pub taken: Vec<u64>,
+    pub action_words: Box<ByFighter<u32>>,
+    pub area_rolls: Box<ByFighter<u8>>,
+    /// Damage taken in this battle. If no records are kept, the first lane has that of all lanes
+    /// in this round.
+    pub taken: Box<ByFighter<u64>>,
+    pub keeps_records: bool,
     /// By [`Carried`](crate::model::program::Carried).
     pub carried: Vec<[f64; 2]>,
-    /// For each move that is choosy, whom its `when` held for.
-    pub allowed: Vec<Vec<bool>>,
-    /// Whom a use that spreads has not struck yet.
-    pub unstruck: Vec<bool>,
-    /// Who can be the main target of a later strike.
-    pub narrowed: Vec<bool>,
-    /// [`Plan::timers`] for each fighter.
-    pub timers: Vec<Timer>,
-    /// [`Plan::clocks`] for each fighter.
-    pub clocks: Vec<Clock>,
+    /// Whom the `when` of a choosy move held for.
+    pub allowed: Vec<Box<ByTeam<Marks>>>,
+    /// For each lane, whom a use that spreads has struck.
+    pub struck: Vec<Marks>,
+    /// Who can be the main target of a later strike, or who is left of an area.
+    pub narrowed: Box<ByTeam<Marks>>,
+    /// [`Plan::timers`] for each fighter: the round at whose close the latest landing of a family,
+    /// or of a move that stacks, ends. It is 0 if a family has none on.
+    pub timers: Vec<u32>,
+    /// For each timer, the landing's place on its day if it stacks. If it has versions, the move
+    /// whose effect is on.
+    pub landings: Vec<u32>,
+    pub clocks: Vec<Box<ByFighter<Clock>>>,
     /// By depth, then lane and slot.
     pub kept: [Vec<f64>; 2],
 }
 
 impl<'a> State<'a> {
-    pub fn new(plan: &'a Plan, bouts: &'a [&'a Bout], lanes: usize) -> Self {
+    pub fn new(plan: &'a Plan, bouts: &'a [&'a Bout], lanes: usize, detail: Detail) -> Self {
         let fighters = lanes * plan.seats;
         let only_if = |is_needed: bool| if is_needed { fighters } else { 0 };
-        let attributes = 0..plan.is_touched.len();
+        let (attributes, is_flat) = (0..plan.is_touched.len(), plan.scenario.seats().are_flat());
         Self {
             plan,
             bouts,
-            lanes: by_lane(Lane::default()),
+            lanes: filled(),
+            keys: filled(),
+            rounds: filled(),
+            strikes: filled(),
             bout_of: vec![None; lanes],
-            cast: vec![0; fighters],
-            kits: Occasion::CHOSEN.map(|_| vec![0; fighters]),
+            is_as_listed: bouts.iter().all(|bout| bout.line_up.iter().copied().eq(0..plan.seats)),
+            cast: ByFighter::boxed(),
+            kits: Occasion::CHOSEN.map(|_| ByFighter::boxed()),
             rows: (0..only_if(plan.needs_rows)).map(|it| (it % plan.seats) as u8).collect(),
-            stands: vec![false; fighters],
-            goes_on: vec![false; fighters],
+            stands: ByFighter::boxed(),
+            standing: filled(),
+            counts: filled(),
+            goes_on: ByFighter::boxed(),
             fallen: Vec::new(),
-            spent: Vec::new(),
             scores: attributes.map(|it| Scores::new(plan, it, fighters)).collect(),
-            places: Places([(); 3].map(|()| vec![0.0; only_if(!plan.is_flat)])),
-            order: vec![0; fighters],
-            ranks: vec![0; fighters],
-            action_words: vec![0; only_if(plan.needs_action_words)],
-            area_rolls: vec![0; fighters],
-            taken: vec![0; fighters],
+            places: (!is_flat).then(|| Places([(); 3].map(|()| ByFighter::boxed()))),
+            order: ByFighter::boxed(),
+            ranks: ByFighter::boxed(),
+            action_words: ByFighter::boxed(),
+            area_rolls: ByFighter::boxed(),
+            taken: ByFighter::boxed(),
+            keeps_records: detail.records,
             carried: vec![[0.0; 2]; only_if(plan.carries)],
-            allowed: plan.moves.iter().map(|it| vec![false; only_if(it.is_choosy())]).collect(),
-            unstruck: vec![false; fighters],
-            narrowed: vec![false; fighters],
-            timers: vec![Timer::default(); fighters * plan.timers],
-            clocks: vec![Clock::default(); fighters * plan.clocks],
+            allowed: (0..plan.lists).map(|_| filled()).collect(),
+            struck: vec![0; lanes],
+            narrowed: filled(),
+            timers: vec![0; fighters * plan.timers],
+            landings: vec![0; fighters * plan.timers],
+            clocks: (0..plan.clocks).map(|_| ByFighter::boxed()).collect(),
             kept: [(); 2].map(|()| vec![0.0; lanes * plan.kept_slots]),
         }
     }
@@ -115,121 +131,117 @@ impl<'a> State<'a> {
             return;
         }
         for (fighter, &member) in (lane.a()..).zip(&self.bouts[bout].line_up) {
-            self.cast[fighter] = member as u16;
             for (kits, known) in self.kits.iter_mut().zip(&self.plan.kits) {
                 kits[fighter] = known.of_member[member];
             }
-            for (scores, &start) in
-                self.scores.iter_mut().zip(&self.plan.scenario.cast()[member].start)
-            {
-                scores.starts[fighter] = start;
-            }
+            self.cast[fighter] = member as u16;
         }
     }
 
     /// Puts everyone in these lanes in their starting state and place.
     pub fn begin(&mut self, lanes: &[Row]) {
-        /// `value` is given the place in the lane, and that in the column.
-        fn reset<T>(
-            column: &mut [T],
-            lanes: &[Row],
-            each: usize,
-            value: impl Fn(usize, usize) -> T,
-        ) {
-            for place in 0..if column.is_empty() { 0 } else { each } {
-                for at in lanes.iter().map(|row| row.lane() * each + place) {
-                    column[at] = value(place, at);
-                }
+        /// `reset` is given each seat and its fighter.
+        #[inline(always)]
+        fn for_all(lanes: &[Row], seats: usize, mut reset: impl FnMut(usize, usize)) {
+            for seat in 0..seats {
+                lanes.iter().for_each(|row| reset(seat, row.a() + seat));
             }
         }
-        fn clear<T: Clone + Default>(column: &mut [T], lanes: &[Row], each: usize) {
-            for row in lanes.iter().filter(|_| each > 0) {
-                column[row.lane() * each..][..each].fill(T::default());
+        let (plan, seats) = (self.plan, self.plan.seats);
+        let sizes = [plan.size_of_a, seats - plan.size_of_a];
+        let everyone = sizes.map(|size| Marks::MAX >> (Marks::BITS as usize - size));
+        for lane in lanes.iter().map(|row| row.lane()) {
+            self.rounds[lane] = 1;
+            for team in 0..2 {
+                self.standing[2 * lane + team] = everyone[team];
+                self.counts[2 * lane + team] = sizes[team] as u8;
             }
         }
-        let (plan, seats, places) =
-            (self.plan, self.plan.seats, &self.plan.scenario.seats().places);
-        reset(&mut self.stands, lanes, seats, |_, _| true);
-        reset(&mut self.goes_on, lanes, seats, |_, _| true);
-        for Scores { current, layers, starts, .. } in &mut self.scores {
-            reset(current, lanes, seats, |_, fighter| starts[fighter]);
-            reset(layers, lanes, seats, |_, fighter| [starts[fighter].into(), 0]);
+        let (stands, goes_on) = (&mut *self.stands, &mut *self.goes_on);
+        for_all(lanes, seats, |_, it| (stands[it], goes_on[it]) = (true, true));
+        for (Scores { current, layers, starts, .. }, _) in
+            self.scores.iter_mut().zip(&plan.is_touched).filter(|it| *it.1)
+        {
+            let (current, cast) = (&mut **current, &*self.cast);
+            for_all(lanes, seats, |_, it| current[it] = starts[usize::from(cast[it])]);
+            if !layers.is_empty() {
+                for_all(lanes, seats, |_, it| layers[it] = [current[it].into(), 0]);
+            }
         }
-        for (axis, column) in self.places.0.iter_mut().enumerate() {
-            reset(column, lanes, seats, |seat, _| places[seat].0[axis]);
+        if let Some(places) = &mut self.places {
+            for_all(lanes, seats, |seat, it| places.set(it, plan.scenario.seats().places[seat]));
         }
-        reset(&mut self.carried, lanes, seats, |_, _| [0.0; 2]);
-        clear(&mut self.timers, lanes, seats * plan.timers);
-        clear(&mut self.clocks, lanes, seats * plan.clocks);
-    }
-
-    /// The place among all clocks of a move's, for a row's `a`.
-    #[inline(always)]
-    pub fn clock(&self, used: &Move, row: Row) -> usize {
-        row.a() * self.plan.clocks + used.clock
+        if plan.carries {
+            for_all(lanes, seats, |_, it| self.carried[it] = [0.0; 2]);
+        }
+        for clocks in self.clocks.iter_mut().map(|it| &mut **it) {
+            for_all(lanes, seats, |_, it| clocks[it] = Clock::default());
+        }
+        for row in lanes.iter().filter(|_| plan.timers > 0) {
+            self.timers[row.a() * plan.timers..][..seats * plan.timers].fill(0);
+        }
     }
 
     /// Whom a move that has been chosen may be used on, if they stand.
     #[inline(always)]
-    pub fn allowed(&self, used: &Move) -> &[bool] {
-        let allowed = &self.allowed[used.number];
-        if allowed.is_empty() { &self.stands } else { allowed }
+    pub fn allowed(&self, used: &Move) -> &ByTeam<Marks> {
+        if used.is_choosy { &self.allowed[used.list] } else { &self.standing }
     }
 
-    /// Between two fighters, here and below.
-    #[inline(always)]
-    pub fn distance_squared(&self, one: usize, other: usize) -> f32 {
-        if self.plan.is_flat {
-            0.0
+    /// [`Scores::shift`].
+    pub fn shift(&mut self, attribute: usize, rows: &[Row], side: Side, amounts: &mut [i64]) {
+        self.scores[attribute].shift(rows, side, (&self.stands, &self.cast), amounts);
+    }
+
+    /// Takes from the health of each `b`, and gives [`Self::spent`].
+    #[inline(never)]
+    pub fn hurt(&mut self, rows: &[Row], amounts: &[i32]) -> u64 {
+        let (health, taken) =
+            (&mut self.scores[self.plan.scenario.laws().health], &mut *self.taken);
+        if self.keeps_records {
+            health.hurt(rows, amounts, |row, amount| taken[row.b()] += amount)
         } else {
-            self.places.get(one).distance_squared(self.places.get(other))
+            health.hurt(rows, amounts, |row, amount| taken[row.seat(Side::B)] += amount)
         }
     }
 
-    #[inline(always)]
-    pub fn is_in_range(&self, one: usize, other: usize, range: f32) -> bool {
-        self.plan.is_flat || self.places.get(one).is_in_range(self.places.get(other), range)
+    /// A bit for each of up to 64 rows in which one side has no health.
+    pub fn spent(&self, rows: &[Row], side: Side) -> u64 {
+        let health = &*self.scores[self.plan.scenario.laws().health].current;
+        rows.iter().rfold(0, |spent, row| spent << 1 | u64::from(health[row.fighter(side)] < 1))
     }
 
-    /// Called whenever the health of one side of these rows may have reached 0. `fell` is also given
-    /// [`Self::cast`].
-    #[inline(always)]
-    pub fn judge(&mut self, rows: &[Row], side: Side, mut fell: impl FnMut(Row, &[u16])) {
-        let mut spent = std::mem::take(&mut self.spent);
-        let current = &self.scores[self.plan.scenario.laws().health].current[..];
-        rows.clone_into(&mut spent);
-        match side {
-            Side::A => sift(&mut spent, |_, row| current[row.a()] < 1),
-            Side::B => sift(&mut spent, |_, row| current[row.b()] < 1),
-        }
-        for &row in &spent {
-            if self.stands[row.fighter(side)] {
-                self.fell(row, side);
-                fell(row, &self.cast);
+    /// Those who are [`Self::spent`] no longer stand. It gives the bits of those who did until now.
+    #[inline(never)]
+    pub fn judge(&mut self, rows: &[Row], side: Side, spent: u64) -> u64 {
+        let (size_of_a, mut fell) = (self.plan.size_of_a, spent);
+        let is_at_once = self.plan.scenario.laws().deaths == Deaths::AtOnce;
+        for place in places_in(spent) {
+            let row = rows[place];
+            let (fighter, seat) = (row.fighter(side), row.seat(side));
+            if !std::mem::take(&mut self.stands[fighter]) {
+                fell ^= 1 << place;
+                continue;
+            }
+            let is_of_b = usize::from(seat >= size_of_a);
+            let team = row.team() & !1 | is_of_b;
+            self.standing[team] ^= 1 << (seat - is_of_b * size_of_a);
+            self.counts[team] -= 1;
+            if is_at_once {
+                self.put_down(fighter, row);
+            } else {
+                self.fallen.push((fighter, row));
             }
         }
-        self.spent = spent;
-    }
-
-    #[inline(always)]
-    fn fell(&mut self, row: Row, side: Side) {
-        self.stands[row.fighter(side)] = false;
-        self.lanes[row.lane()].standing[self.plan.team_of(row.seat(side))] -= 1;
-        match self.plan.scenario.laws().deaths {
-            Deaths::AtOnce => self.put_down(row.fighter(side), row),
-            Deaths::Strike | Deaths::Turn | Deaths::Round => {
-                self.fallen.push((row.fighter(side), row))
-            }
-        }
+        fell
     }
 
     #[inline(always)]
     fn put_down(&mut self, fighter: usize, row: Row) {
-        let lane = &mut self.lanes[row.lane()];
         self.goes_on[fighter] = false;
-        if lane.standing[0].min(lane.standing[1]) == 0 {
-            lane.is_decided = true;
-            self.goes_on[row.fighter_of(0)..][..self.plan.seats].fill(false);
+        if self.counts[row.team()].min(self.counts[row.team() ^ 1]) == 0 {
+            self.lanes[row.lane()].is_decided = true;
+            self.goes_on.range_mut(row.fighter_of(0), self.plan.seats).fill(false);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Every engine against the scalar one.
 
 mod eventful;
+mod general;
 mod kernel;
 
 use std::ops::Range;
@@ -11,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::built_in::plan::KernelPlan;
 use super::dispatch::{GeneralBatch, on_level};
-use super::{Engine, Means, Prepared, general, play};
+use super::{Engine, Means, Prepared, play};
 use crate::engine::tally::{Bout, Detail, Tally};
 use crate::formula::Formula;
 use crate::model::own_samples::{random_eventful_scenario, random_formulas, random_own_scenario};
@@ -157,7 +158,8 @@ fn the_general_engine_plays_the_built_in_game_too() {
         let (scenario, engine) = (scenario.compiled(), Engine::Auto.resolved());
         let means = Means { engine, seed, detail: EVERYTHING, stop };
         let bout = Bout { line_up: (0..scenario.seat_count()).collect(), battles: 5..40 };
-        let batch = GeneralBatch { plan: &general::Plan::new(scenario), bouts: &[&bout], means };
+        let batch =
+            GeneralBatch { plan: &super::general::Plan::new(scenario), bouts: &[&bout], means };
         let (of_the_kernel, _) = Prepared::new(scenario).play(5..40, means).unwrap();
         assert!(on_level(engine, batch).unwrap() == [of_the_kernel], "seed {seed}");
     }
