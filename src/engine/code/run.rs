@@ -103,14 +103,25 @@ impl Code {
 
     /// Works out the first `rows` rows, and the rest of their last vector or batch. Constants and
     /// reads are already in their registers.
-    #[inline(never)]
+    #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, rows: usize, registers: &mut Registers) {
+        if rows <= lanes::<S>().max(BATCH) {
+            self.run_on::<S, true>(simd, rows, registers);
+        } else {
+            self.run_on::<S, false>(simd, rows, registers);
+        }
+    }
+
+    /// The kernel always has `FEW` rows, and their loops are not worth their upkeep.
+    #[inline(never)]
+    fn run_on<S: Simd, const FEW: bool>(&self, simd: S, rows: usize, registers: &mut Registers) {
         simd.vectorize(
             #[inline(always)]
             || {
                 let Registers { wholes, reals, addresses } = registers;
-                let (wholes, reals) = (&mut wholes[..], &mut reals[..]);
-                let rows = (rows.wrapping_sub(1) | (lanes::<S>().max(BATCH) - 1)).wrapping_add(1);
+                let (wholes, reals, step) =
+                    (&mut wholes[..], &mut reals[..], lanes::<S>().max(BATCH));
+                let rows = if FEW { step } else { rows.div_ceil(step) * step };
                 for &(out, ref instruction) in &self.instructions {
                     instruction.run(simd, rows, wholes, reals, addresses, out);
                 }
