@@ -7,10 +7,12 @@ use std::sync::atomic::AtomicBool;
 
 use fearless_simd::{Level, Simd};
 
+use super::built_in::admission::Game;
 use super::built_in::features::scope::{HOOKED, PLAIN, USUAL};
 use super::built_in::field::Field;
 use super::built_in::lane_compaction::Compaction;
 use super::built_in::plan::KernelPlan;
+use super::built_in::schedule::{self, MOST_BOUTS, Schedule};
 use super::eventful;
 use super::general::{self, Instructions};
 use crate::engine::tally::{Bout, Detail, Tally, play_scalar};
@@ -20,7 +22,7 @@ use crate::model::Compiled;
 const FEWEST_TOGETHER: u64 = 32;
 /// The kernel writes the code of own formulas for each bout, so smaller ones play together instead.
 const FEWEST_WITH_HOOKS: u64 = 1024;
-/// A smaller bout leaves the kernel's lanes empty, so it plays together with others.
+/// Fewer battles leave the kernel's lanes empty, so they play together with others.
 const FEWEST_ALONE: u64 = 8;
 
 /// What plays the battles. Every engine gives exactly the same results.
@@ -76,9 +78,13 @@ impl fmt::Display for Engine {
 /// A program, with what an engine makes of it once it is needed.
 pub struct Prepared {
     scenario: Compiled,
+    kits: OnceLock<Vec<usize>>,
     general: OnceLock<general::Plan>,
     eventful: OnceLock<Option<eventful::Plan>>,
 }
+
+/// A bout, and the place for what comes of it.
+type Pending<'a> = (&'a Bout, &'a mut Option<(Tally, Engine)>);
 
 /// How some battles are to be played.
 #[derive(Clone, Copy)]
@@ -91,7 +97,12 @@ pub struct Means<'a> {
 
 impl Prepared {
     pub fn new(scenario: &Compiled) -> Self {
-        Self { scenario: scenario.clone(), general: OnceLock::new(), eventful: OnceLock::new() }
+        Self {
+            scenario: scenario.clone(),
+            kits: OnceLock::new(),
+            general: OnceLock::new(),
+            eventful: OnceLock::new(),
+        }
     }
 
     pub fn scenario(&self) -> &Compiled {
@@ -101,10 +112,15 @@ impl Prepared {
     /// Plays `battles` of the battle as it is listed on this thread, and says which engine did.
     /// `None` if `stop` was raised.
     pub fn play(&self, battles: Range<u64>, means: Means) -> Option<(Tally, Engine)> {
-        if let Some(played) = play_alone(&self.scenario, battles.clone(), means, true) {
+        if let Some(played) = play_without_vectors(&self.scenario, battles.clone(), means) {
             return played;
         }
         let bout = Bout { line_up: (0..self.scenario.listed_count()).collect(), battles };
+        if let Some(plan) =
+            Game::of(&self.scenario).and_then(|it| KernelPlan::of(&self.scenario, it))
+        {
+            return self.play_on_kernel(&plan, &[&bout], means)?.pop();
+        }
         self.play_together(&[&bout], means)?.pop()
     }
 
@@ -114,20 +130,69 @@ impl Prepared {
         if self.scenario.laws().is_eventful {
             return self.play_together(&Vec::from_iter(bouts), means);
         }
-        let (mut alone, mut others) = (Vec::with_capacity(bouts.len()), Vec::new());
-        for bout in bouts {
-            let (battle, is_long) =
-                (self.scenario.lined_up(&bout.line_up), bout.size() >= FEWEST_WITH_HOOKS);
-            match play_alone(&battle, bout.battles.clone(), means, is_long) {
-                Some(played) => alone.push(Some(played?)),
-                None => {
-                    alone.push(None);
-                    others.push(bout);
-                }
+        let kits = self.kits.get_or_init(|| schedule::kits(&self.scenario));
+        let order = |(one, _): &Pending, (other, _): &Pending| {
+            let kit = |&member: &usize| kits[member];
+            one.line_up.iter().map(kit).cmp(other.line_up.iter().map(kit))
+        };
+        let mut played = vec![None; bouts.len()];
+        let mut pending = Vec::from_iter(bouts.iter().zip(&mut played));
+        pending.sort_by(order);
+        for alike in pending.chunk_by_mut(|one, other| order(one, other).is_eq()) {
+            alike.chunks_mut(MOST_BOUTS).try_for_each(|alike| self.play_alike(alike, means))?;
+        }
+        let others = bouts.iter().zip(&played).filter(|(_, played)| played.is_none());
+        let others = Vec::from_iter(others.map(|(bout, _)| bout));
+        let mut together = self.play_together(&others, means)?.into_iter();
+        played.into_iter().map(|played| played.or_else(|| together.next())).collect()
+    }
+
+    /// Plays bouts that have the same rules in each seat, but for those that are left to the
+    /// general engine.
+    fn play_alike(&self, alike: &mut [Pending], means: Means) -> Option<()> {
+        let (roster, first) = (&self.scenario, self.scenario.lined_up(&alike[0].0.line_up));
+        let game = Game::of(&first).filter(|_| means.engine != Engine::Scalar);
+        let has_own_formulas = game.as_ref().is_some_and(|game| game.has_own_formulas);
+        // A line-up's scores are written into the code of its formulas.
+        if has_own_formulas && alike.len() > 1 {
+            return alike.chunks_mut(1).try_for_each(|one| self.play_alike(one, means));
+        }
+        let mut bouts = Vec::new();
+        for (bout, played) in &mut *alike {
+            if !game.as_ref().is_some_and(|game| game.has_teeth(roster, &bout.line_up))
+                && let Some(tally) = play_without_vectors(
+                    &roster.lined_up(&bout.line_up),
+                    bout.battles.clone(),
+                    means,
+                )
+            {
+                **played = Some(tally?);
+            } else {
+                bouts.push(*bout);
             }
         }
-        let mut together = self.play_together(&others, means)?.into_iter();
-        alone.into_iter().map(|played| played.or_else(|| together.next())).collect()
+        let fewest = if has_own_formulas { FEWEST_WITH_HOOKS } else { FEWEST_ALONE };
+        let size: u64 = bouts.iter().map(|bout| bout.size()).sum();
+        let Some(mut game) = game.filter(|_| size >= fewest) else { return Some(()) };
+        bouts.iter().for_each(|bout| game.include(roster, &bout.line_up));
+        if let Some(plan) = KernelPlan::of(&first, game) {
+            let waiting = alike.iter_mut().filter(|(_, played)| played.is_none());
+            for ((_, played), tally) in waiting.zip(self.play_on_kernel(&plan, &bouts, means)?) {
+                **played = Some(tally);
+            }
+        }
+        Some(())
+    }
+
+    fn play_on_kernel(
+        &self,
+        plan: &KernelPlan,
+        bouts: &[&Bout],
+        means: Means,
+    ) -> Option<Vec<(Tally, Engine)>> {
+        let (engine, schedule) = (means.engine.resolved(), Schedule::new(&self.scenario, bouts));
+        let tallies = on_level(engine, KernelBatch { plan, schedule, means })?;
+        Some(tallies.into_iter().map(|tally| (tally, engine)).collect())
     }
 
     fn play_together(&self, bouts: &[&Bout], means: Means) -> Option<Vec<(Tally, Engine)>> {
@@ -153,25 +218,18 @@ impl Prepared {
     }
 }
 
-/// `None` leaves them to the general engine or the eventful one.
-fn play_alone(
+/// `None` unless the scalar engine is asked for, or the battles need no playing.
+fn play_without_vectors(
     battle: &Compiled,
     battles: Range<u64>,
     means: Means,
-    takes_formulas: bool,
 ) -> Option<Option<(Tally, Engine)>> {
     let engine = means.engine.resolved();
     if engine == Engine::Scalar {
         return Some(play_one_by_one(battle, battles, means));
     }
-    if !means.detail.actions && battle.is_stalemate() {
-        return Some(Some((Tally::of_stalemates(battle, battles, means.detail), engine)));
-    }
-    if !takes_formulas && battles.end - battles.start < FEWEST_ALONE {
-        return None;
-    }
-    let plan = &KernelPlan::new(battle, takes_formulas)?;
-    Some(on_level(engine, KernelBatch { plan, battles, means }).map(|tally| (tally, engine)))
+    let is_settled = !means.detail.actions && battle.is_stalemate();
+    is_settled.then(|| Some((Tally::of_stalemates(battle, battles, means.detail), engine)))
 }
 
 fn play_one_by_one(
@@ -227,14 +285,14 @@ impl Vectorised for GeneralBatch<'_> {
 
 struct KernelBatch<'a> {
     plan: &'a KernelPlan<'a>,
-    battles: Range<u64>,
+    schedule: Schedule<'a>,
     means: Means<'a>,
 }
 
 impl Vectorised for KernelBatch<'_> {
-    type Output = Option<Tally>;
+    type Output = Option<Vec<Tally>>;
 
-    fn run<S: Simd>(self, simd: S) -> Option<Tally> {
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
         let duel = self.plan.scenario.supers.len() == 2;
         match (duel, self.plan.uses.scope(duel)) {
             (true, PLAIN) => self.play::<S, true, PLAIN>(simd),
@@ -247,13 +305,14 @@ impl Vectorised for KernelBatch<'_> {
 }
 
 impl KernelBatch<'_> {
-    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Tally> {
-        let Self { plan, battles, means: Means { seed, detail, stop, .. } } = self;
-        let field = Field::<S, DUEL, SCOPE>::new(simd, plan, seed, &battles, detail);
-        let tiers = Compaction::new(simd, plan, seed, battles.end - battles.start);
+    fn play<S: Simd, const DUEL: bool, const SCOPE: u8>(self, simd: S) -> Option<Vec<Tally>> {
+        let Self { plan, schedule, means: Means { seed, detail, stop, .. } } = self;
+        let field = Field::<S, DUEL, SCOPE>::new(simd, plan, seed, schedule.bouts, detail);
+        let tiers =
+            Compaction::new(simd, plan, seed, schedule.bouts.iter().map(|it| it.size()).sum());
         simd.vectorize(
             #[inline(always)]
-            || field.play(tiers, battles, stop),
+            || field.play(tiers, schedule, stop),
         )
     }
 }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::model::Attribute::{self, Endurance};
+use crate::model::Attribute::{self, Agility, Endurance, Speed, Strength};
 use crate::model::limits::{MAX_SCORE, POWERS_A_BATTLE};
 use crate::model::program::{
     Among, Amount, Area, Carried, Choice, Deal, Expression, Lasting, Laws, Member, Modifier,
@@ -51,6 +51,7 @@ pub struct Power<'a> {
 
 pub struct Super {
     pub location: Location,
+    /// Its highest starting scores in any bout.
     pub scores: Scores,
     choices: Range<usize>,
 }
@@ -136,6 +137,30 @@ impl<'a> Game<'a> {
             choices,
             size_of_a,
         })
+    }
+
+    /// Makes it stand for another line-up too, which has the same powers.
+    pub fn include(&mut self, roster: &Compiled, line_up: &[usize]) {
+        for (seat, &member) in self.supers.iter_mut().zip(line_up) {
+            for (highest, &score) in seat.scores.0.iter_mut().zip(&roster.cast()[member].start) {
+                *highest = score.max(*highest);
+            }
+        }
+    }
+
+    /// Whether a line-up's first members can hurt one another as they start, by the built-in
+    /// formulas. That is far quicker to see than that it is no stalemate.
+    pub fn has_teeth(&self, roster: &Compiled, line_up: &[usize]) -> bool {
+        let (rules, first_of_b) = (&self.settings, self.size_of_a);
+        let hurts = |attacker: usize, defender: usize| {
+            let [a, b] = [attacker, defender]
+                .map(|seat| Scores::first_of(&roster.cast()[line_up[seat]].start));
+            let raw = rules.damage_base + a[Strength] + a[Speed] - b[Agility] - b[Endurance];
+            self.choices(attacker).any(|power| self.powers[power].affects == Affects::Enemies)
+                && rules.hit_base + a[Speed] + a[Agility] > b[Speed] + b[Agility]
+                && raw.max(0) * (rules.damage_offset + a[Endurance]) >= rules.damage_divisor
+        };
+        !self.has_own_formulas && (hurts(0, first_of_b) || hurts(first_of_b, 0))
     }
 
     pub fn members(&self, team: Team) -> Range<usize> {

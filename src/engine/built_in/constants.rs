@@ -63,6 +63,7 @@ impl<S: Simd> LaneRules<S> {
 
 pub struct Member<S: Simd> {
     pub index: Same,
+    /// In the bout whose battles are starting.
     pub starting_scores: [Same; 4],
     pub place: [i32; 3],
     /// How many actions it draws from.
@@ -75,7 +76,7 @@ impl<S: Simd> Member<S> {
         let (listed, actions) = (&plan.scenario.supers[member], plan.actions(member));
         Self {
             index: Same::new(member as i32),
-            starting_scores: listed.scores.0.map(Same::new),
+            starting_scores: [Same::new(0); 4],
             place: listed.location.0.map(|coordinate| coordinate.to_bits() as i32),
             choices: Same::new(actions.len() as i32),
             actions: Lookup::new(simd, &actions),

@@ -1,10 +1,8 @@
 //! The kernel's tallies.
 //!
 //! All that a blow adds to the tallies follows from three things: its slot (member and power), its
-//! kind and its amount (damage, or else healing). Packed together they are a cell of a histogram,
+//! kind and its amount (damage, or else healing, or else further gifts). Packed together they are a cell of a histogram,
 //! which is unpacked once at the end.
-
-use std::ops::Range;
 
 use fearless_simd::Simd;
 
@@ -17,42 +15,53 @@ use super::pack::{Dealt, Pack};
 use super::plan::{KIND_BITS, KernelPlan};
 use super::turn::Deed;
 use crate::engine::simd::lanes::{Int, LanesIn, Mask, Operand, Word, lanes};
-use crate::engine::tally::{Detail, Endings, Record, Survivors, Tally, Winner};
+use crate::engine::tally::{Bout, Detail, Endings, Record, Survivors, Tally, Winner};
 use crate::model::Affects;
 use crate::model::Attribute::Endurance;
 
 /// Kinds of blow. `FURTHER` is added for any target but the main one.
-const MISSED: i16 = 0;
-const CONNECTED: i16 = 1;
-const RESTARTED: i16 = 2;
-const FELLED_BY_DAMAGE: i16 = 3;
-const FELLED_BY_EFFECT: i16 = 4;
-/// Stands for as many gifts as its amount.
-const GIFTS: i16 = 5;
+const MISSED: i16 = 1;
+const CONNECTED: i16 = 2;
+const RESTARTED: i16 = 3;
+const FELLED_BY_DAMAGE: i16 = 4;
+const FELLED_BY_EFFECT: i16 = 5;
 /// A lane in which nothing happened.
-const IDLE: i16 = 6;
+const IDLE: i16 = 0;
 const FURTHER: i16 = 8;
 
 /// In a short batch, growing a list round by round would show.
 const USUAL_ROUNDS: usize = 64;
 
+/// Which of a deed's targets a blow is at.
+#[derive(Clone, Copy)]
+pub enum Aim<S: Simd> {
+    /// With the number of further targets who were given a deed that leaves endurance alone.
+    Main {
+        gifts: Int<S>,
+    },
+    Further,
+}
+
 pub struct Counter<'a> {
     plan: &'a KernelPlan<'a>,
     detail: Detail,
-    tally: Tally,
-    first_battle: u64,
-    /// By length and winner.
+    bouts: &'a [&'a Bout],
+    /// For each bout. Only a bout that is alone has its actions counted.
+    tallies: Vec<Tally>,
+    /// Those of the last bout, by length and winner: a long one is worth a table.
     endings: Vec<[Endings; 3]>,
     blows: Histogram,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(plan: &'a KernelPlan<'a>, battles: &Range<u64>, detail: Detail) -> Self {
+    pub fn new(plan: &'a KernelPlan<'a>, bouts: &'a [&'a Bout], detail: Detail) -> Self {
+        assert!(bouts.len() == 1 || !detail.actions);
+        let blank = |bout: &&Bout| Tally::with_blank_records(plan.battle, &bout.battles, detail);
         Self {
             plan,
             detail,
-            tally: Tally::with_blank_records(plan.battle, battles, detail),
-            first_battle: battles.start,
+            bouts,
+            tallies: bouts.iter().map(blank).collect(),
             endings: Vec::with_capacity(USUAL_ROUNDS),
             blows: Histogram::new(),
         }
@@ -64,14 +73,15 @@ impl<'a> Counter<'a> {
         deed: &Deed<S>,
         blow: &Blow<S>,
         target: Int<S>,
-        further: bool,
+        aim: Aim<S>,
         dealt: &mut Dealt,
     ) {
         let Wound { damage, may_be_large, whole_damage } = blow.wound;
         if !self.detail.actions && !may_be_large {
             return;
         }
-        let mut kind = if further { FURTHER } else { MISSED }.like(damage);
+        let further = matches!(aim, Aim::Further);
+        let mut kind = if further { FURTHER + MISSED } else { MISSED }.like(damage);
         kind.add_in(blow.connected, CONNECTED - MISSED);
         kind.add_in(blow.restarted, RESTARTED - CONNECTED);
         kind.add_in(blow.felled, FELLED_BY_EFFECT - CONNECTED);
@@ -80,6 +90,9 @@ impl<'a> Counter<'a> {
         let (mut small, mut amount) = (blow.reached, damage);
         if let Some(mended) = blow.mended {
             amount = amount.max(mended);
+        }
+        if let Aim::Main { gifts } = aim {
+            amount = amount | gifts;
         }
         if may_be_large {
             let mended = blow.mended.unwrap_or(0.like(kind));
@@ -96,14 +109,6 @@ impl<'a> Counter<'a> {
         } else {
             // Nearly every lane has a main target, so closing the gaps would cost more than it saves.
             self.blows.add_all(self.cells(deed, outcome.when(small, IDLE)));
-        }
-    }
-
-    /// Counts gifts that leave endurance alone, to `count` further targets in each lane.
-    #[inline(always)]
-    pub fn count_gifts<S: Simd>(&mut self, deed: &Deed<S>, count: Int<S>) {
-        if self.detail.actions {
-            self.blows.add_some(count.gt(0), self.cells(deed, count << KIND_BITS | GIFTS));
         }
     }
 
@@ -135,16 +140,13 @@ impl<'a> Counter<'a> {
         &self.plan.scenario.powers[self.plan.slots.pairs[slot].1]
     }
 
-    /// `amount` is a hit's damage, or the number of [`GIFTS`].
+    /// `amount` is a hit's damage, or the number of gifts.
     fn unpack(&mut self, slot: usize, kind: i16, [amount, healing]: [i32; 2], count: u64) {
         let power = self.power(slot);
-        let Some(actions) = &mut self.tally.actions else { return };
+        let Some(actions) = &mut self.tallies[0].actions else { return };
         let tally = &mut actions.powers[slot];
-        match kind {
-            IDLE => return,
-            GIFTS if power.effect.is_none() => return,
-            GIFTS => return tally.effects_landed += amount as u64 * count,
-            _ => {}
+        if kind == IDLE {
+            return;
         }
         let (is_main, kind) = (kind & FURTHER == 0, kind & !FURTHER);
         tally.uses += if is_main { count } else { 0 };
@@ -157,7 +159,8 @@ impl<'a> Counter<'a> {
                 if matches!(kind, FELLED_BY_DAMAGE | FELLED_BY_EFFECT) { count } else { 0 };
         }
         if !matches!(kind, MISSED | FELLED_BY_DAMAGE) && !power.effect.is_none() {
-            tally.effects_landed += count;
+            let is_gift = power.affects != Affects::Enemies && power.effect[Endurance] == 0;
+            tally.effects_landed += count * (1 + if is_gift { amount as u64 } else { 0 });
             if is_heal(power) {
                 tally.add_endurance_change(healing, count);
             } else if kind != RESTARTED {
@@ -169,7 +172,7 @@ impl<'a> Counter<'a> {
     #[inline(always)]
     fn bank(&mut self, dealt: &mut [u64; 2], member: usize, taken: i32) {
         dealt[usize::from(member < self.plan.size_of_a)] += taken as u64;
-        if let Some(actions) = &mut self.tally.actions {
+        if let Some(actions) = &mut self.tallies[0].actions {
             actions.damage_taken[member] += taken as u128;
         }
     }
@@ -185,7 +188,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Called each round, in which a sum grows by less than half of what it can hold.
+    /// Called after each block of dice, in whose rounds a sum grows by less than half of what it can hold.
     #[inline(always)]
     pub fn keep_up<S: Simd>(&mut self, supers: usize, pack: &mut Pack<S>) {
         let mut all = 0.like(pack.standing[0]);
@@ -198,9 +201,18 @@ impl<'a> Counter<'a> {
     }
 
     #[inline(always)]
-    pub fn count_endings<S: Simd>(&mut self, ended: Mask<S>, pack: &mut Pack<S>) {
+    pub fn count_endings<S: Simd>(&mut self, mut ended: Mask<S>, pack: &mut Pack<S>) {
+        while let Some(lane) = LanesIn(ended.bits()).next() {
+            let bout = pack.bout.get(lane);
+            self.count_endings_of(bout as usize, ended & pack.bout.eq(bout), pack);
+            ended = ended & pack.bout.ne(bout);
+        }
+    }
+
+    #[inline(always)]
+    fn count_endings_of<S: Simd>(&mut self, bout: usize, ended: Mask<S>, pack: &mut Pack<S>) {
         let Pack { streams, round, standing, posts, .. } = pack;
-        for (survivals, post) in self.tally.survivals.iter_mut().zip(&*posts) {
+        for (survivals, post) in self.tallies[bout].survivals.iter_mut().zip(&*posts) {
             *survivals += u64::from((ended & !post.is_down().narrow()).bits().count_ones());
         }
         let (a_stands, b_stands) = (standing[0].gt(0), standing[1].gt(0));
@@ -210,10 +222,15 @@ impl<'a> Counter<'a> {
         for lane in LanesIn(ended.bits()) {
             let (battle, rounds, winner) =
                 (streams.battle(lane), round.get(lane) as usize, winners.get(lane) as usize);
-            if rounds >= self.endings.len() {
-                self.endings.resize(rounds + 1, Default::default());
+            let ending = Endings { count: 1, first: battle };
+            if bout + 1 < self.bouts.len() {
+                self.tallies[bout].add_endings(rounds as u32, Winner::ALL[winner], ending);
+            } else {
+                if rounds >= self.endings.len() {
+                    self.endings.resize(rounds + 1, Default::default());
+                }
+                self.endings[rounds][winner].add(ending);
             }
-            self.endings[rounds][winner].add(Endings { count: 1, first: battle });
             if self.detail.records {
                 let mut survivors = Survivors::default();
                 for (member, fighter) in pack.fighters.iter().enumerate() {
@@ -221,7 +238,7 @@ impl<'a> Counter<'a> {
                     self.bank(&mut pack.dealt[lane], member, fighter.taken(lane));
                 }
                 let (damage, winner) = (std::mem::take(&mut pack.dealt[lane]), Winner::ALL[winner]);
-                self.tally.records[(battle - self.first_battle) as usize] =
+                self.tallies[bout].records[(battle - self.bouts[bout].battles.start) as usize] =
                     Record { battle, winner, rounds: rounds as u32, damage, survivors };
             }
         }
@@ -233,7 +250,7 @@ impl<'a> Counter<'a> {
     }
 
     #[inline(never)]
-    pub fn finish<S: Simd>(mut self, packs: &mut [Pack<S>]) -> Tally {
+    pub fn finish<S: Simd>(mut self, packs: &mut [Pack<S>]) -> Vec<Tally> {
         if self.detail.actions {
             packs.iter_mut().for_each(|pack| self.bank_all(pack));
         }
@@ -245,7 +262,7 @@ impl<'a> Counter<'a> {
             let healing = if self.power(slot).affects == Affects::Enemies { 0 } else { amount };
             self.unpack(slot, kind, [amount, healing], count);
         }
-        self.tally.set_endings(&self.endings);
-        self.tally
+        self.tallies[self.bouts.len() - 1].set_endings(&self.endings);
+        self.tallies
     }
 }

@@ -18,7 +18,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     pub fn take_both_turns(&mut self, first_word: usize) {
         let (words, uses) = (&self.blocks.as_flattened()[first_word..][..4], self.uses());
         let (fighters, members) = (&mut self.pack.fighters[..2], &self.members[..2]);
-        let (rules, hooks) = (&self.rules, &mut self.hooks);
+        let (rules, hooks) = (&self.rules, &self.hooks);
         let (of_a, luck_of_a) = members[0].roll(rules, uses, hooks, (words, 0), &mut fighters[0]);
         let (mut of_b, luck_of_b) =
             members[1].roll(rules, uses, hooks, (words, 1), &mut fighters[1]);
@@ -50,11 +50,14 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if !moving.any() {
             return acting;
         }
-        let (fraction, arrives) = self.step(actor, deed, self.duel_gap_squared);
+        let (fraction, arrives) = self.step(actor, deed, self.duel_gap);
         let (arrived, moving) = (acting & (!moving | arrives.narrow()), moving.widen());
         let (is_first, heights) = (who.member.eq(0).widen(), self.uses().heights);
         let [first, second] = self.pack.posts.first_chunk_mut().expect("two supers");
         for axis in axes(heights) {
+            if axis > 0 && self.plan.is_in_line {
+                break;
+            }
             // A change of sign is exact, so one product serves for both directions.
             let way = (second.apart(first, axis) * fraction).bits();
             let (forth, back) = (way.only(moving & is_first), way.only(moving & !is_first));
@@ -69,6 +72,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     pub fn measure_duel_gap(&mut self) {
         let [first, second] = self.pack.posts.first_chunk().expect("two supers");
         self.duel_gap_squared = first.distance_squared(second, self.uses().heights);
+        self.duel_gap = self.duel_gap_squared.sqrt();
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::field::Field;
 use super::fighter::*;
 use super::pack::Pack;
 use super::plan::flag;
+use super::surplus::split_scores;
 use super::turn::Deed;
 use crate::engine::simd::lanes::{Int, Mask, Operand};
 use crate::model::limits::MAX_SCORE;
@@ -81,8 +82,18 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
     pub fn end_due_effects(&mut self) {
         let (effect_timers, supers, uses) = (&self.plan.effect_timers, self.supers(), self.uses());
-        let Pack { fighters, posts, later_words, ring, tick, round, standing, playing, .. } =
-            &mut self.pack;
+        let Pack {
+            fighters,
+            posts,
+            surpluses,
+            later_words,
+            ring,
+            tick,
+            round,
+            standing,
+            playing,
+            ..
+        } = &mut self.pack;
         let (fighters, ring, round) =
             (&mut fighters[..supers], ring.as_mut_slice(), round.narrow());
         let later = if uses.later_words { effect_timers.words - 1 } else { 0 };
@@ -111,8 +122,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             for (fighter, member) in fighters[run(members)].iter_mut().zip(members.start..) {
                 let later = later_word(member, count.word);
                 let ending = (past[later.map_or(member, |place| supers + place)] & field) >> shift;
-                for (attribute, &part) in undoing.iter().enumerate() {
-                    fighter[attribute] = fighter[attribute] + ending * part;
+                if uses.vast_scores {
+                    surpluses[member].undo(fighter, ending, &count.undoing);
+                } else {
+                    for (attribute, &part) in undoing.iter().enumerate() {
+                        fighter[attribute] = fighter[attribute] + ending * part;
+                    }
                 }
                 let bits = later.map_or(&mut fighter[LEDGER], |place| &mut later_words[place]);
                 *bits = *bits - (*bits & counted);
@@ -125,10 +140,17 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
                 let held = *bits & timer.field;
                 let ends = held.eq(timer.last);
                 *bits = *bits - (*bits & timer.bits).min(timer.step).max(held.only(ends));
-                for (attribute, &part) in timer.undoing.iter().enumerate() {
-                    fighter[attribute].add_in(ends, part);
+                if uses.vast_scores {
+                    surpluses[member].undo(fighter, 1.like(held).only(ends), &timer.undoing);
+                } else {
+                    for (attribute, &part) in timer.undoing.iter().enumerate() {
+                        fighter[attribute].add_in(ends, part);
+                    }
                 }
             }
+        }
+        if uses.vast_scores {
+            split_scores(self.simd, fighters, surpluses);
         }
 
         if effect_timers.fragile.is_empty() {

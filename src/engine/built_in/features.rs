@@ -28,7 +28,7 @@ pub mod scope {
     pub const PLAIN: u8 = 0;
     /// The same with own formulas. Only a duel's turn is short enough to gain much by it.
     pub const HOOKED: u8 = 1;
-    /// Any rules and powers whose effects fit 16 bits.
+    /// Any rules and powers that the kernel admits.
     pub const USUAL: u8 = 2;
 }
 
@@ -38,6 +38,8 @@ pub struct Features {
     pub heights: bool,
     /// A score might pass 9999.
     pub high_scores: bool,
+    /// Timed effects might take strength, agility or speed past 16 bits.
+    pub vast_scores: bool,
     /// A hit or a heal might be too large to work out and count the fast way.
     pub large_amounts: bool,
     /// There is more than one timer word.
@@ -53,7 +55,7 @@ pub struct Features {
 }
 
 impl Features {
-    /// `None` if timed effects might take a score past 16 bits.
+    /// `None` if timed effects might take endurance past 16 bits, or another score past 32.
     pub fn of(
         scenario: &Game,
         effect_timers: &EffectTimers,
@@ -63,22 +65,18 @@ impl Features {
         let (rules, supers) = (&scenario.settings, &scenario.supers);
         let permanent_scores = has_permanent_scores(scenario);
         let highest = |attribute| highest(scenario, effect_timers, permanent_scores, attribute);
-        let is_vast = |attribute: Attribute| {
-            let (gain, loss) = (
-                effect_timers.most_gain[attribute as usize],
-                effect_timers.most_loss[attribute as usize],
-            );
-            match attribute {
-                // A lethal drain stops mattering at 0.
-                Endurance if scenario.lethal_drain => gain > MOST_ENDURANCE_EFFECT,
-                Endurance => gain.max(loss) > MOST_ENDURANCE_EFFECT,
-                _ => highest(attribute).max(loss) > i16::MAX.into(),
-            }
-        };
+        let furthest = [Strength, Agility, Speed]
+            .map(|score| highest(score).max(effect_timers.most_loss[score as usize]));
+        // A lethal drain stops mattering at 0.
+        let drain =
+            if scenario.lethal_drain { 0 } else { effect_timers.most_loss[Endurance as usize] };
+        let fits = effect_timers.most_gain[Endurance as usize].max(drain) <= MOST_ENDURANCE_EFFECT
+            && furthest.iter().all(|&score| score <= i32::MAX.into());
         let most_dividend = most_dividend(scenario, effect_timers, permanent_scores);
-        (!Attribute::ALL.into_iter().any(is_vast)).then(|| Self {
+        fits.then(|| Self {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
+            vast_scores: furthest.iter().any(|&score| score > i16::MAX.into()),
             large_amounts: hooks
                 || most_dividend >= small_dividends(rules, small_amounts).into()
                 || is_always_large(scenario, small_amounts),
@@ -106,6 +104,7 @@ impl Features {
         let plain = Self {
             heights: false,
             high_scores: false,
+            vast_scores: false,
             large_amounts: false,
             later_words: false,
             permanent_scores: false,

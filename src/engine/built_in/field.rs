@@ -8,15 +8,18 @@ use fearless_simd::Simd;
 use super::constants::{LaneRules, Member};
 use super::counting::Counter;
 use super::features::Features;
+use super::fighter::DOWN;
 use super::hooks::Hooks;
 use super::lane_compaction::Compaction;
 use super::lookup::Lookup;
 use super::pack::Pack;
 use super::plan::{KernelPlan, POWER_COLUMNS};
+use super::schedule::Schedule;
 use crate::engine::dice::layout::{self, BLOCK_WORDS};
-use crate::engine::simd::lanes::{Int, Mask, Real, Word};
+use crate::engine::simd::lanes::{Int, Real, Word};
+use crate::engine::simd::sorting::RUN;
 use crate::engine::simd::streams::Block;
-use crate::engine::tally::{Detail, Tally};
+use crate::engine::tally::{Bout, Detail, Tally};
 use crate::model::Team;
 
 /// `DUEL` tells the compiler that there are two supers, which unrolls every loop over them.
@@ -32,20 +35,18 @@ pub struct Field<'a, S: Simd, const DUEL: bool, const SCOPE: u8> {
     pub pack: Pack<S>,
     /// The usual words of this round, or of a few rounds if they are short.
     pub blocks: Vec<Block<S>>,
-    /// The rolls against further targets of the super whose key is `area_key`.
-    pub area_rolls: Vec<Int<S>>,
+    /// The words against further targets of the super whose key is `area_key`.
+    pub area_blocks: Vec<Block<S>>,
     pub area_key: Word<S>,
     /// The byte that this round's member indices are XORed with.
     pub salt: Int<S>,
+    pub duel_gap: Real<S>,
     pub duel_gap_squared: Real<S>,
 
-    /// This round's keys, highest first.
+    /// This round's keys, highest first, and then `DOWN` to the end of a [`RUN`].
     pub order: Vec<Word<S>>,
-    /// Scratch for finding the nearest: the keys and squared distances of the team aimed at.
+    /// The keys and squared distances of the team that this turn is aimed at.
     pub candidates: Vec<(Word<S>, Real<S>)>,
-    /// Scratch for area powers: places in a team, and the lanes in which each is a further target.
-    pub reached: Vec<(usize, Mask<S>)>,
-    pub area_block: Block<S>,
     pub counter: Counter<'a>,
     pub hooks: Option<Box<Hooks<'a, S>>>,
 }
@@ -55,7 +56,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         simd: S,
         plan: &'a KernelPlan<'a>,
         seed: u64,
-        battles: &Range<u64>,
+        bouts: &'a [&'a Bout],
         detail: Detail,
     ) -> Self {
         let supers = plan.scenario.supers.len();
@@ -70,15 +71,17 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
             members: (0..supers).map(|member| Member::new(simd, plan, member)).collect(),
             pack: Pack::without_supers(simd, seed),
             blocks: vec![[word; BLOCK_WORDS]; layout::words_a_round(supers).div_ceil(BLOCK_WORDS)],
-            area_block: [word; BLOCK_WORDS],
-            area_rolls: vec![zero; larger_team],
-            reached: vec![(0, zero.ne(0)); larger_team],
+            area_blocks: vec![[word; BLOCK_WORDS]; larger_team.div_ceil(BLOCK_WORDS)],
             area_key: word,
             salt: zero,
+            duel_gap: word.as_real(),
             duel_gap_squared: word.as_real(),
-            order: vec![word; if DUEL { 0 } else { supers }],
+            order: vec![
+                Word::splat(simd, DOWN);
+                if DUEL { 0 } else { supers.next_multiple_of(RUN) }
+            ],
             candidates: vec![(word, word.as_real()); larger_team],
-            counter: Counter::new(plan, battles, detail),
+            counter: Counter::new(plan, bouts, detail),
             hooks: plan.formulas.as_ref().map(|it| Hooks::new(simd, plan.battle, it, seed).into()),
         }
     }
@@ -99,26 +102,27 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         if team == Team::A { 0..size_of_a } else { size_of_a..self.supers() }
     }
 
-    /// `None` if `stop` was raised.
+    /// A tally for each bout, or `None` if `stop` was raised.
     #[inline(always)]
     pub fn play(
         mut self,
         mut tiers: Compaction<S>,
-        mut battles: Range<u64>,
+        mut schedule: Schedule,
         stop: &AtomicBool,
-    ) -> Option<Tally> {
-        while let Some(tier) = tiers.next(!battles.is_empty()) {
+    ) -> Option<Vec<Tally>> {
+        while let Some(tier) = tiers.next(!schedule.is_over()) {
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
             std::mem::swap(&mut self.pack, &mut tiers.packs[tier]);
             loop {
-                if tier == 0 {
-                    self.fill_lanes(&mut battles);
+                // If it can see this test, the compiler makes a copy of the rounds for each answer.
+                if std::hint::black_box(tier) == 0 {
+                    self.fill_lanes(&mut schedule);
                 }
                 self.play_block();
                 // A duel has only one pack, which need not go back after every block.
-                if !DUEL || battles.is_empty() || stop.load(Ordering::Relaxed) {
+                if !DUEL || schedule.is_over() || stop.load(Ordering::Relaxed) {
                     break;
                 }
             }
@@ -143,6 +147,7 @@ impl<'a, S: Simd, const DUEL: bool, const SCOPE: u8> Field<'a, S, DUEL, SCOPE> {
         for first_word in (0..BLOCK_WORDS).step_by(words_a_round) {
             self.play_round(first_word);
         }
+        self.counter.keep_up(self.supers(), &mut self.pack);
         let ended = were_playing & !self.pack.playing;
         if ended.any() {
             if DUEL {

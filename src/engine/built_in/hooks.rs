@@ -6,6 +6,7 @@ use super::admission::{Game, Power};
 use super::features::Features;
 use super::fighter::Fighter;
 use super::lookup::Lookup;
+use super::pack::Pack;
 use crate::engine::code::{Code, HIT, Register, Registers, WIDTH, Writer};
 use crate::engine::dice::layout::MEMBER_BITS;
 use crate::engine::dice::{Keys, STRIKE_BITS};
@@ -91,6 +92,8 @@ struct Hook<'a> {
 pub struct Hooks<'a, S: Simd> {
     simd: S,
     initiative: Option<Hook<'a>>,
+    /// Each member's in this round, less the least that it can be. Empty if it is the built-in one.
+    pub initiatives: Vec<Int<S>>,
     blows: Vec<Hook<'a>>,
     kinds: Lookup<S, 1>,
     pub keys: Keys,
@@ -102,7 +105,6 @@ struct Scene<S: Simd> {
     /// For each attribute, the halves of each member's starting score.
     starts: Vec<Lookup<S, 2>>,
     last_member: i16,
-    keys: [Word<S>; 2],
     round: Word<S>,
     /// Of `a` and of `b`.
     members: [Int<S>; 2],
@@ -122,13 +124,16 @@ impl<'a, S: Simd> Hooks<'a, S> {
         Self {
             simd,
             initiative: formulas.initiative.as_ref().map(Hook::new),
+            initiatives: vec![
+                zero;
+                formulas.initiative.as_ref().map_or(0, |_| scenario.seat_count())
+            ],
             blows: formulas.blows.iter().map(Hook::new).collect(),
             kinds: Lookup::new(simd, &formulas.kinds),
             keys: Keys::new(seed),
             scene: Scene {
                 starts: starts.collect(),
                 last_member: scenario.cast().len() as i16 - 1,
-                keys: [word; 2],
                 round: word,
                 members: [zero; 2],
                 scores: [[zero; FOUR]; 2],
@@ -139,8 +144,29 @@ impl<'a, S: Simd> Hooks<'a, S> {
     }
 
     #[inline(always)]
-    pub fn begin_round(&mut self, round: Word<S>, keys: [Word<S>; 2]) {
-        (self.scene.round, self.scene.keys) = (round, keys);
+    pub fn begin_round(&mut self, pack: &Pack<S>, uses: Features) {
+        self.scene.round = pack.round;
+        for hook in &mut self.blows {
+            hook.set_keys(pack.keys, 0);
+        }
+        let Some(hook) = &mut self.initiative else { return };
+        // Code costs little more for several members than for one.
+        let together = WIDTH / lanes::<S>();
+        for place in 0..together.min(self.initiatives.len()) {
+            hook.set_keys(pack.keys, place * lanes::<S>());
+        }
+        for (group, initiatives) in self.initiatives.chunks_mut(together).enumerate() {
+            for place in 0..initiatives.len() {
+                let (member, row) = (group * together + place, place * lanes::<S>());
+                let index = Int::splat(self.simd, member as i16);
+                self.scene.set(Side::A, index, &pack.fighters[member], uses);
+                hook.fetch(self.simd, &self.scene, Side::A, row);
+            }
+            hook.code.run(self.simd, initiatives.len() * lanes::<S>(), &mut hook.registers);
+            for (place, initiative) in initiatives.iter_mut().enumerate() {
+                *initiative = hook.output(self.simd, 0, place * lanes::<S>()).narrow();
+            }
+        }
     }
 
     #[inline(always)]
@@ -153,24 +179,10 @@ impl<'a, S: Simd> Hooks<'a, S> {
         self.scene.power = power;
     }
 
-    /// A member's, less the least that it can be. `None` if initiative is the built-in one.
-    #[inline(always)]
-    pub fn initiative(
-        &mut self,
-        member: Int<S>,
-        fighter: &Fighter<S>,
-        uses: Features,
-    ) -> Option<Int<S>> {
-        let hook = self.initiative.as_mut()?;
-        self.scene.set(Side::A, member, fighter, uses);
-        hook.run(self.simd, &self.scene, Side::A);
-        Some(hook.output(self.simd, 0).narrow())
-    }
-
     /// For `a`'s power on `b`, in the lanes where it is an attack. `roll` is the built-in die's.
     #[inline(always)]
     pub fn blow(&mut self, attacks: Mask<S>, roll: Int<S>) -> Verdict<S> {
-        let [mut hits, mut damage] = [Word::splat(self.simd, 0); 2];
+        let (mut hits, mut damage) = (Int::splat(self.simd, 0), Word::splat(self.simd, 0));
         let is_one_kind = self.blows.len() == 1;
         self.scene.hit_roll = roll;
         for (kind, hook) in self.blows.iter_mut().enumerate() {
@@ -179,12 +191,13 @@ impl<'a, S: Simd> Hooks<'a, S> {
                 uses_it = uses_it & self.kinds.read(self.scene.power)[0].eq(kind as i16);
             }
             if uses_it.any() {
-                hook.run(self.simd, &self.scene, Side::B);
-                hits.add_in(uses_it.widen(), hook.output(self.simd, HIT));
-                damage.add_in(uses_it.widen(), hook.output(self.simd, DAMAGE));
+                hook.fetch(self.simd, &self.scene, Side::B, 0);
+                hook.code.run(self.simd, lanes::<S>(), &mut hook.registers);
+                hits.add_in(uses_it, hook.output(self.simd, HIT, 0).narrow());
+                damage.add_in(uses_it.widen(), hook.output(self.simd, DAMAGE, 0));
             }
         }
-        Verdict { hits: hits.narrow().gt(0), damage }
+        Verdict { hits: hits.gt(0), damage }
     }
 }
 
@@ -202,19 +215,26 @@ impl<'a> Hook<'a> {
     }
 
     #[inline(always)]
-    fn output<S: Simd>(&self, simd: S, output: usize) -> Word<S> {
-        Word::load(simd, self.registers.whole(self.code, output))
+    fn output<S: Simd>(&self, simd: S, output: usize, row: usize) -> Word<S> {
+        Word::load(simd, &self.registers.whole(self.code, output)[row..])
     }
 
-    /// `last` is `a` for initiative, and `b` for a blow.
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side) {
+    fn set_keys<S: Simd>(&mut self, [low, high]: [Word<S>; 2], row: usize) {
+        // A plain copy would go by way of the stack.
+        (low | 0).store(&mut self.registers.addresses.keys[0][row..]);
+        (high | 0).store(&mut self.registers.addresses.keys[1][row..]);
+    }
+
+    /// Fills in what it reads, from `row` on. `last` is `a` for initiative, and `b` for a blow.
+    #[inline(always)]
+    fn fetch<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side, row: usize) {
         let (wholes, addresses) = self.registers.fast();
         for side in 0..=last as usize {
             for (register, score) in self.scores[side].iter().zip(&scene.scores[side]) {
                 if let Some(register) = *register {
                     Word::from_halves(*score, 0.like(*score))
-                        .store(&mut wholes[usize::from(register)].0);
+                        .store(&mut wholes[usize::from(register)].0[row..]);
                 }
             }
         }
@@ -222,24 +242,22 @@ impl<'a> Hook<'a> {
             // `Moment::turn` and `Moment::blow`, for all lanes.
             let [a, b] = scene.members;
             let blow = if last == Side::B { b << STRIKE_BITS | 1 } else { 0.like(b) };
-            (scene.round << MEMBER_BITS | a.widen()).store(&mut addresses.moments[0]);
-            blow.widen().store(&mut addresses.moments[1]);
-            scene.keys[0].store(&mut addresses.keys[0]);
-            scene.keys[1].store(&mut addresses.keys[1]);
+            (scene.round << MEMBER_BITS | Word::from_halves(a, 0.like(a)))
+                .store(&mut addresses.moments[0][row..]);
+            Word::from_halves(blow, 0.like(b)).store(&mut addresses.moments[1][row..]);
         }
         if !self.other_reads.is_empty() {
-            self.fetch_others(simd, scene);
+            self.fetch_others(simd, scene, row);
         }
-        self.code.run(simd, lanes::<S>(), &mut self.registers);
     }
 
     #[inline(never)]
-    fn fetch_others<S: Simd>(&mut self, simd: S, scene: &Scene<S>) {
+    fn fetch_others<S: Simd>(&mut self, simd: S, scene: &Scene<S>, row: usize) {
         simd.vectorize(
             #[inline(always)]
             || {
                 for &(register, read) in &self.other_reads {
-                    scene.read(read).store(&mut self.registers.wholes[register].0);
+                    scene.read(read).store(&mut self.registers.wholes[register].0[row..]);
                 }
             },
         );

@@ -58,7 +58,7 @@ impl<S: Simd> Compaction<S> {
             }
             let (mut left, mut entered) = (0, 0);
             for (from, to) in LanesIn(leaving.bits()).zip(LanesIn((!lower.playing).bits())) {
-                lower.adopt(to, upper, from, plan.effect_timers.ring_len, &self.uncommon_fields);
+                lower.adopt(to, upper, from, plan, &self.uncommon_fields);
                 (left, entered) = (left | 1 << from, entered | 1 << to);
             }
             upper.playing = upper.playing & !Mask::from_bits(self.simd, left);

@@ -11,14 +11,14 @@
 //! | `division`, `lookup`, `histogram` | quotients, tables and counting in lanes |
 //! | `admission` | which programs it can play |
 //! | `plan`, `features`, `effect_timers`, `constants` | what is decided once for a scenario |
-//! | `fighter`, `picking`, `pack` | the state of a battle in each lane |
-//! | `field`, `lane_compaction`, `start` | which battles play next |
+//! | `fighter`, `surplus`, `picking`, `pack` | the state of a battle in each lane |
+//! | `field`, `schedule`, `lane_compaction`, `start` | which battles play next |
 //! | `round`, `turn`, `targeting`, `movement`, `area`, `combat`, `effects` | the rules, step by step |
 //! | `hooks` | own formulas in place of the built-in ones |
 //! | `duel` | short cuts for one against one |
 //! | `counting` | tallies |
 
-mod admission;
+pub(super) mod admission;
 mod area;
 mod combat;
 pub(super) mod constants;
@@ -39,6 +39,8 @@ mod pack;
 mod picking;
 pub(super) mod plan;
 mod round;
+pub(super) mod schedule;
 mod start;
+mod surplus;
 mod targeting;
 mod turn;

@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::fighter::{Fighter, PLAIN_FIELDS, Post, TAKEN};
+use super::fighter::{Fighter, PLAIN_FIELDS, Post, TAKEN, axes};
 use super::plan::KernelPlan;
+use super::surplus::Surplus;
 use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Word};
 use crate::engine::simd::streams::Streams;
 
@@ -12,10 +13,14 @@ pub type Dealt = [[u64; 2]; MOST_LANES];
 
 pub struct Pack<S: Simd> {
     pub streams: Streams<S>,
+    /// The number of each lane's bout.
+    pub bout: Int<S>,
     /// The halves of each lane's key to own dice.
     pub keys: [Word<S>; 2],
     pub fighters: Vec<Fighter<S>>,
     pub posts: Vec<Post<S>>,
+    /// For each member, if the plan uses vast scores.
+    pub surpluses: Vec<Surplus<S>>,
     /// For each member, its timer words after the first.
     pub later_words: Vec<Int<S>>,
     /// Past ledgers, by `tick`.
@@ -35,6 +40,10 @@ impl<S: Simd> Pack<S> {
         Self {
             fighters: vec![Fighter::blank(simd); supers],
             posts: vec![Post::nobody(simd); supers],
+            surpluses: vec![
+                Surplus([Word::splat(simd, 0); _]);
+                if plan.uses.vast_scores { supers } else { 0 }
+            ],
             later_words: vec![zero; supers * (plan.effect_timers.words - 1)],
             ring: vec![zero; plan.effect_timers.ring_len * supers * plan.effect_timers.words],
             ..Self::without_supers(simd, seed)
@@ -46,9 +55,11 @@ impl<S: Simd> Pack<S> {
         let zero = Int::splat(simd, 0);
         Self {
             streams: Streams::new(simd, seed),
+            bout: zero,
             keys: [Word::splat(simd, 0); 2],
             fighters: Vec::new(),
             posts: Vec::new(),
+            surpluses: Vec::new(),
             later_words: Vec::new(),
             ring: Vec::new(),
             tick: 0,
@@ -79,13 +90,15 @@ impl<S: Simd> Pack<S> {
         to: usize,
         source: &mut Self,
         from: usize,
-        ring_len: usize,
+        plan: &KernelPlan<'_>,
         uncommon: &[usize],
     ) {
+        let ring_len = plan.effect_timers.ring_len;
         self.streams.set_battle(to, source.streams.battle(from));
         for (own, other) in self.keys.iter_mut().zip(&source.keys) {
             own.set(to, other.get(from));
         }
+        self.bout.set(to, source.bout.get(from));
         self.round.set(to, source.round.get(from));
         std::mem::swap(&mut self.dealt[to], &mut source.dealt[from]);
         for team in 0..2 {
@@ -103,9 +116,12 @@ impl<S: Simd> Pack<S> {
             other[TAKEN].set(from, unbanked);
         }
         for (own, other) in self.posts.iter_mut().zip(&source.posts) {
-            for axis in 0..3 {
+            for axis in axes(plan.uses.heights) {
                 own.place[axis].set(to, other.place[axis].get(from));
             }
+        }
+        for (own, other) in self.surpluses.iter_mut().zip(&source.surpluses) {
+            own.0.iter_mut().zip(&other.0).for_each(|(own, other)| own.set(to, other.get(from)));
         }
         for (own, other) in self.later_words.iter_mut().zip(&source.later_words) {
             own.set(to, other.get(from));

@@ -2,15 +2,15 @@
 //!
 //! Among few supers it is fastest to go through them all with masks, and among many, lane by lane.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::fighter::{Fighter, NOWHERE, Post, axes};
+use super::fighter::{Fighter, Post, axes};
 use crate::engine::dice::layout::MEMBER_MASK;
-use crate::engine::simd::lanes::{Int, LanesIn, Mask, Operand, WideMask, Word, lanes};
+use crate::engine::simd::lanes::{Int, LanesIn, MOST_LANES, Mask, Operand, WideMask, Word, lanes};
 
 #[inline(always)]
 fn masks_fighters<S: Simd>(supers: usize) -> bool {
-    supers <= (3 * lanes::<S>() / 2).min(28)
+    supers <= (5 * lanes::<S>() / 4).min(28)
 }
 
 /// What concerns only some of the lanes goes lane by lane sooner.
@@ -22,6 +22,18 @@ fn masks_for_some(supers: usize) -> bool {
 #[inline(always)]
 fn masks_posts<S: Simd>(supers: usize) -> bool {
     4 * supers <= 3 * lanes::<S>()
+}
+
+/// The lanes of `mask`, and any others up to `count`. How few a mask has cannot be predicted, and
+/// a wrong guess costs more than a lane does.
+#[inline(always)]
+fn at_least<S: Simd>(count: usize, mask: Mask<S>) -> impl Iterator<Item = usize> {
+    let (mut wanted, mut spare) = (mask.bits(), (1 << count) - 1);
+    std::iter::from_fn(move || {
+        let lane = (wanted | spare != 0).then_some(wanted.trailing_zeros() as usize);
+        (wanted, spare) = (wanted & wanted.wrapping_sub(1), spare >> 1);
+        lane
+    })
 }
 
 /// One super in each lane.
@@ -62,12 +74,20 @@ impl<S: Simd> Who<S> {
         } else {
             let (members, mut found) = (self.member.min(fighters.len() as i16 - 1), values);
             for lane in 0..lanes::<S>() {
-                let fighter = &fighters[members.get(lane) as usize];
+                let member = members.get(lane);
+                let fighter = &fighters[member as usize];
                 for i in 0..N {
-                    found[i].set(lane, fighter[fields[i]].get(lane));
+                    // Whole vectors can be used at once, but the widest are too slow to load.
+                    if lanes::<S>() < MOST_LANES {
+                        values[i].assign(members.eq(member), fighter[fields[i]]);
+                    } else {
+                        found[i].set(lane, fighter[fields[i]].get(lane));
+                    }
                 }
             }
-            values = found;
+            if lanes::<S>() == MOST_LANES {
+                values = found;
+            }
         }
         for i in 0..N {
             picked[fields[i]] = values[i];
@@ -111,45 +131,39 @@ impl<S: Simd> Who<S> {
     /// Each lane's post.
     #[inline(always)]
     pub fn find(self, posts: &[Post<S>], heights: bool) -> Post<S> {
-        if !masks_posts::<S>(posts.len()) {
-            let member = self.member.min(posts.len() as i16 - 1);
-            return Self { member, ..self }.find_by_lanes(0..lanes::<S>(), posts, heights);
-        }
         let mut found = Post { key: self.key, place: [0.like(self.key); 3] };
-        for post in posts {
-            let is_it = post.key.eq(self.key);
-            for axis in axes(heights) {
-                found.place[axis] = found.place[axis] | post.place[axis].only(is_it);
+        if masks_posts::<S>(posts.len()) {
+            for post in posts {
+                for axis in axes(heights) {
+                    found.place[axis].fill_in(post.key.eq(self.key), post.place[axis]);
+                }
             }
+            return found;
         }
+        let members =
+            Word::from_halves(self.member.min(posts.len() as i16 - 1), 0.like(self.member));
+        self.find_half::<0>(&members, posts, heights, &mut found);
+        self.find_half::<1>(&members, posts, heights, &mut found);
         found
     }
 
-    /// [`Self::find`] for a few lanes. The others may get any place.
+    /// Goes lane by lane through one of a word's two vectors.
     #[inline(always)]
-    pub fn find_in(self, wanted: Mask<S>, posts: &[Post<S>], heights: bool) -> Post<S> {
-        if masks_for_some(posts.len()) && masks_posts::<S>(posts.len()) {
-            return self.find(posts, heights);
-        }
-        self.find_by_lanes(LanesIn(wanted.bits()), posts, heights)
-    }
-
-    #[inline(always)]
-    fn find_by_lanes(
+    fn find_half<const HALF: usize>(
         self,
-        lanes: impl Iterator<Item = usize>,
+        members: &Word<S>,
         posts: &[Post<S>],
         heights: bool,
-    ) -> Post<S> {
-        let (members, mut found) =
-            (self.member, Post { key: self.key, place: [0.like(self.key); 3] });
-        for lane in lanes {
-            let post = &posts[members.get(lane) as usize];
+        found: &mut Post<S>,
+    ) {
+        for &member in members.0[HALF].as_slice() {
+            let post = &posts[member as usize];
+            let is_it = post.key.0[HALF].simd_eq(self.key.0[HALF]);
             for axis in axes(heights) {
-                found.place[axis].set(lane, post.place[axis].get(lane));
+                let found = &mut found.place[axis].0[HALF];
+                *found = is_it.select(post.place[axis].0[HALF], *found);
             }
         }
-        found
     }
 
     /// Gives it the place of `moved`, in the lanes of `moving`. They are too few for masks to pay.
@@ -161,11 +175,16 @@ impl<S: Simd> Who<S> {
         moving: WideMask<S>,
         heights: bool,
     ) {
-        let (members, place) = (self.member, moved.place);
-        for lane in LanesIn(moving.narrow().bits()) {
+        let (members, moved) = (self.member.min(posts.len() as i16 - 1), moved.place);
+        for lane in at_least(lanes::<S>() / 8, moving.narrow()) {
             let post = &mut posts[members.get(lane) as usize];
+            // Whole vectors: the next turn's load of one would wait long for a store to one lane.
+            let half = Word::<S>::half_of(lane);
+            let is_it = (moving.0[half] & post.key.0[half].simd_eq(self.key.0[half])).to_vector();
             for axis in axes(heights) {
-                post.place[axis].set(lane, place[axis].get(lane));
+                // Of a blend the compiler makes a masked store: see `Word::overwrite`.
+                let place = &mut post.place[axis].0[half];
+                *place += (moved[axis].0[half] - *place) & is_it;
             }
         }
     }
@@ -173,9 +192,10 @@ impl<S: Simd> Who<S> {
     /// Puts it down, in the lanes of `felled`.
     #[inline(always)]
     pub fn fell(self, posts: &mut [Post<S>], felled: Mask<S>) {
-        let members = self.member;
-        for lane in LanesIn(felled.bits()) {
-            posts[members.get(lane) as usize].place[0].set(lane, NOWHERE);
+        let members = self.member.min(posts.len() as i16 - 1);
+        for lane in at_least(lanes::<S>() / 16, felled) {
+            let post = &mut posts[members.get(lane) as usize];
+            post.fell(felled.widen() & post.key.eq(self.key));
         }
     }
 }

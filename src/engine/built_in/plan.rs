@@ -1,10 +1,11 @@
 //! What is decided once for a scenario: its powers as rows of numbers, and which features it uses.
 
 use super::admission::{Game, Power};
+use super::area;
 use super::effect_timers::{EffectTimers, Entry};
 use super::features::{Features, cut_vast_losses};
 use super::hooks::Formulas;
-use crate::engine::simd::lanes::MOST_LANES;
+use crate::engine::simd::lanes::{MOST_LANES, Same};
 use crate::engine::simd::sorting;
 use crate::engine::tally::Slots;
 use crate::model::{Affects, Compiled, Duration, Team, limits};
@@ -54,28 +55,39 @@ pub struct KernelPlan<'a> {
     pub battle: &'a Compiled,
     pub scenario: Game<'a>,
     pub size_of_a: usize,
+    /// The first member of the smaller team, and that of the other.
+    pub firsts: [usize; 2],
+    pub smaller_team: usize,
     pub larger_team: usize,
     pub slots: Slots,
     /// A blow's counter is its slot, then from this bit its kind, then its amount.
     pub kind_shift: u32,
-    /// The first amount that has no counter. With its kind, a smaller one fits 16 bits, and a
-    /// round's worth of them on one super fits 15.
+    /// The first amount that has no counter. With its kind, a smaller one fits 16 bits, and as
+    /// many as one super can take in a block of dice fit 15.
     pub small_amounts: i16,
     pub powers: Vec<PowerRow>,
     pub effect_timers: EffectTimers,
-    pub network: Vec<[u8; 2]>,
+    /// What sorts the keys, once each run of them is in order.
+    pub merges: Vec<[u8; 2]>,
     pub uses: Features,
     pub formulas: Option<Formulas>,
+    /// Everyone starts on one line along x, and so stays on it.
+    pub is_in_line: bool,
     pub has_areas: bool,
+    /// See [`area::groups`].
+    pub groups: Vec<[Same; 2]>,
     /// The members who have an area attack.
     pub area_attackers: Vec<usize>,
 }
 
 impl<'a> KernelPlan<'a> {
-    /// `None` for own rules beyond formulas, for those too unless `takes_formulas`, and for a
-    /// battle too extreme for 16 bits.
+    #[cfg(test)]
     pub fn new(battle: &'a Compiled, takes_formulas: bool) -> Option<Self> {
-        let mut game = Game::of(battle).filter(|game| takes_formulas || !game.has_own_formulas)?;
+        Self::of(battle, Game::of(battle).filter(|game| takes_formulas || !game.has_own_formulas)?)
+    }
+
+    /// `None` for formulas that read what the kernel lacks, and for a battle too extreme for it.
+    pub fn of(battle: &'a Compiled, mut game: Game<'a>) -> Option<Self> {
         let mut effect_timers = EffectTimers::new(&game)?;
         if cut_vast_losses(&mut game, &effect_timers) {
             effect_timers = EffectTimers::new(&game)?;
@@ -94,7 +106,8 @@ impl<'a> KernelPlan<'a> {
             Slots::new((0..supers.len()).map(|member| scenario.choices(member))),
             scenario.members(Team::A).len(),
         );
-        let larger_team = size_of_a.max(supers.len() - size_of_a);
+        let size_of_b = supers.len() - size_of_a;
+        let larger_team = size_of_a.max(size_of_b);
         let kind_shift = slots.pairs.len().next_power_of_two().ilog2();
         let counted = (MOST_COUNTERS >> kind_shift).min(1 << 16) >> KIND_BITS;
         let small_amounts = counted.min(i16::MAX as usize / larger_team) as i16;
@@ -105,6 +118,8 @@ impl<'a> KernelPlan<'a> {
         Some(Self {
             battle,
             size_of_a,
+            firsts: if size_of_a <= size_of_b { [0, size_of_a] } else { [size_of_a, 0] },
+            smaller_team: size_of_a.min(size_of_b),
             larger_team,
             slots,
             kind_shift,
@@ -113,8 +128,10 @@ impl<'a> KernelPlan<'a> {
             uses,
             formulas,
             effect_timers,
-            network: sorting::network(supers.len()),
+            merges: sorting::merges(supers.len(), sorting::RUN),
+            is_in_line: supers.iter().all(|it| it.location.0[1..] == supers[0].location.0[1..]),
             has_areas: scenario.powers.iter().any(|power| power.has_area),
+            groups: area::groups([size_of_a, size_of_b]),
             area_attackers: (0..supers.len())
                 .filter(|&member| {
                     scenario.choices(member).any(|power| is_area_attack(&scenario.powers[power]))

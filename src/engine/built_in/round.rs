@@ -11,6 +11,7 @@ use super::picking::Who;
 use super::plan::action;
 use crate::engine::dice::layout::{self, MEMBER_BITS, MEMBER_MASK, TIE_BITS};
 use crate::engine::simd::lanes::{Int, Operand, Word};
+use crate::engine::simd::sorting;
 use crate::engine::simd::streams::Luck;
 
 /// Taken off initiatives, which reach 10,998, so that keys fit a signed word and stay above `DOWN`.
@@ -23,10 +24,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     pub fn play_round(&mut self, first_word: usize) {
         self.pack.round.add_in(self.pack.playing.widen(), 1);
         self.salt = Luck::new(self.blocks.as_flattened()[first_word]).low & MEMBER_MASK as i16;
-        if self.uses().hooks
+        let uses = self.uses();
+        if uses.hooks
             && let Some(hooks) = &mut self.hooks
         {
-            hooks.begin_round(self.pack.round, self.pack.keys);
+            hooks.begin_round(&self.pack, uses);
         }
         if DUEL {
             self.take_both_turns(first_word);
@@ -37,7 +39,6 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         self.end_due_effects();
         self.pack.playing = self.pack.playing & self.pack.round.lt(self.rules.max_rounds).narrow();
         self.pack.tick += 1;
-        self.counter.keep_up(self.supers(), &mut self.pack);
     }
 
     #[inline(always)]
@@ -64,7 +65,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for member in 0..supers {
             let (fighter, constants) = (&mut fighters[member], &members[member]);
             let (initiative, luck) =
-                constants.roll(&self.rules, uses, &mut self.hooks, (words, member), fighter);
+                constants.roll(&self.rules, uses, &self.hooks, (words, member), fighter);
             let high = (initiative - KEY_OFFSET) << HIGH_TIE_BITS | luck >> (16 - HIGH_TIE_BITS);
             let low = luck << HIGH_TIE_BITS & !(MEMBER_MASK as i16) | (self.salt ^ constants.index);
             let mut key = Word::from_halves(low, high);
@@ -75,10 +76,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
 
     #[inline(always)]
     fn sort_order(&mut self) {
-        for &[first, second] in &self.plan.network {
-            let (first, second) = (usize::from(first), usize::from(second));
-            let (one, other) = (self.order[first], self.order[second]);
-            (self.order[first], self.order[second]) = (one.max(other), one.min(other));
+        let order = self.order.as_mut_slice();
+        for run in order.as_chunks_mut().0 {
+            sorting::sort_run(run);
+        }
+        for &[first, second] in &self.plan.merges {
+            sorting::exchange(order, [first.into(), second.into()]);
         }
     }
 }
@@ -91,7 +94,7 @@ impl<S: Simd> Member<S> {
         &self,
         rules: &LaneRules<S>,
         uses: Features,
-        hooks: &mut Option<Box<Hooks<'_, S>>>,
+        hooks: &Option<Box<Hooks<'_, S>>>,
         (words, member): (&[Word<S>], usize),
         fighter: &mut Fighter<S>,
     ) -> (Int<S>, Int<S>) {
@@ -103,9 +106,9 @@ impl<S: Simd> Member<S> {
         let mut initiative = fighter.current(SPEED, uses) + roll;
         if uses.hooks
             && let Some(hooks) = hooks
-            && let Some(own) = hooks.initiative(self.index.like(roll), fighter, uses)
+            && let Some(own) = hooks.initiatives.get(member)
         {
-            initiative = own;
+            initiative = *own;
         }
         (initiative, rest.high)
     }

@@ -1,22 +1,31 @@
 //! Giving the free lanes new battles.
 
-use std::ops::Range;
-
 use fearless_simd::Simd;
 
 use super::constants::Member;
 use super::field::Field;
 use super::fighter::*;
+use super::schedule::Schedule;
 use crate::engine::dice::layout::{self, BLOCK_WORDS};
-use crate::engine::simd::lanes::{Int, LanesIn, Mask, Word};
+use crate::engine::simd::lanes::{Int, LanesIn, Mask, Same, Word};
 use crate::engine::simd::streams::Luck;
 use crate::model::Team;
 
 impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     #[inline(always)]
-    pub fn fill_lanes(&mut self, battles: &mut Range<u64>) {
+    pub fn fill_lanes(&mut self, schedule: &mut Schedule) {
+        while !schedule.battles.is_empty() || begin_bout(schedule, &mut self.members) {
+            self.fill_from_one_bout(schedule);
+            if !schedule.battles.is_empty() {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill_from_one_bout(&mut self, schedule: &mut Schedule) {
         let mut fresh = 0;
-        for (lane, battle) in LanesIn((!self.pack.playing).bits()).zip(battles) {
+        for (lane, battle) in LanesIn((!self.pack.playing).bits()).zip(&mut schedule.battles) {
             self.pack.streams.set_battle(lane, battle);
             if self.uses().hooks
                 && let Some(hooks) = &mut self.hooks
@@ -28,7 +37,9 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             fresh |= 1 << lane;
         }
         if fresh != 0 {
-            self.begin_battles(Mask::from_bits(self.simd, fresh));
+            let fresh = Mask::from_bits(self.simd, fresh);
+            self.pack.bout.assign(fresh, schedule.bout() as i16);
+            self.begin_battles(fresh);
         }
     }
 
@@ -71,6 +82,11 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         for word in &mut self.pack.later_words {
             word.assign(fresh, 0);
         }
+        if uses.vast_scores {
+            for surplus in self.pack.surpluses.iter_mut().flat_map(|it| &mut it.0) {
+                surplus.overwrite(fresh_words, 0);
+            }
+        }
         if DUEL {
             self.measure_duel_gap();
         } else if plan.scenario.shuffles != [false; 2] {
@@ -105,4 +121,14 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             }
         }
     }
+}
+
+/// Says whether there was another.
+#[cold]
+fn begin_bout<S: Simd>(schedule: &mut Schedule, members: &mut [Member<S>]) -> bool {
+    let Some(line_up) = schedule.next_bout() else { return false };
+    for (member, scores) in members.iter_mut().zip(line_up) {
+        member.starting_scores = scores.0.map(Same::new);
+    }
+    true
 }

@@ -42,27 +42,49 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         aiming: Mask<S>,
         heights: bool,
     ) -> (Word<S>, Real<S>) {
-        let (team_a, team_b) = self.pack.posts.split_at(self.plan.size_of_a);
-        let (smaller, larger, of_larger) = if team_a.len() <= team_b.len() {
-            (team_a, team_b, of_team_b)
-        } else {
-            (team_b, team_a, !of_team_b)
-        };
-        // The larger team's further places are looked through only if some lane aims at it.
-        let further = if (of_larger & aiming).any() { &larger[smaller.len()..] } else { &[] };
-        let (paired, unpaired) = self.candidates.split_at_mut(smaller.len());
-        let (of_larger, far) = (of_larger.widen(), Real::splat(self.simd, f32::INFINITY));
-        let mut least = far;
-        for (candidate, one) in unpaired.iter_mut().zip(further) {
-            let mut post = *one;
-            post.fell(post.key.eq(actor.key));
-            candidate.1 = actor.distance_squared(&post, heights);
-            least = least.min_number(candidate.1);
+        let tied = self.measure(actor, of_team_b, aiming, heights).sqrt() + SLACK;
+        let (pairs, mut earliest) = (self.plan.smaller_team, Word::splat(self.simd, DOWN));
+        if self.aims_past_pairs(of_team_b, aiming) {
+            let further = &self.pack.posts[self.plan.firsts[1] + pairs..];
+            for ((_, squared), one) in self.candidates[pairs..].iter().zip(further) {
+                earliest = earliest.max(one.key.when(squared.le(tied * tied), DOWN));
+            }
+            earliest = earliest.when(self.of_larger(of_team_b).widen(), DOWN);
         }
-        if !further.is_empty() {
+        for (key, squared) in &self.candidates[..pairs] {
+            earliest = earliest.max(key.when(squared.le(tied * tied), DOWN));
+        }
+        (actor.key.when(earliest.eq(DOWN), earliest), tied * tied)
+    }
+
+    /// Fills in the candidates of one team, and gives the least of their squared distances.
+    #[inline(always)]
+    pub fn measure(
+        &mut self,
+        actor: &Post<S>,
+        of_team_b: Mask<S>,
+        aiming: Mask<S>,
+        heights: bool,
+    ) -> Real<S> {
+        let ([smaller, larger], pairs) = (self.plan.firsts, self.plan.smaller_team);
+        let (posts, of_larger) = (&self.pack.posts[..], self.of_larger(of_team_b).widen());
+        let far = Real::splat(self.simd, f32::INFINITY);
+        let mut least = far;
+        if self.aims_past_pairs(of_team_b, aiming) {
+            for (candidate, one) in
+                self.candidates[pairs..].iter_mut().zip(&posts[larger + pairs..])
+            {
+                let mut post = *one;
+                post.fell(post.key.eq(actor.key));
+                candidate.1 = actor.distance_squared(&post, heights);
+                least = least.min_number(candidate.1);
+            }
             least = least.bits().when(of_larger, far.bits()).as_real();
         }
-        for ((candidate, one), other) in paired.iter_mut().zip(larger).zip(smaller) {
+        let [smaller, larger] = [&posts[smaller..][..pairs], &posts[larger..][..pairs]];
+        for ((candidate, one), other) in
+            self.candidates[..pairs].iter_mut().zip(larger).zip(smaller)
+        {
             let mut post = *actor;
             post.key = one.key.when(of_larger, other.key);
             for axis in axes(heights) {
@@ -72,17 +94,17 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             *candidate = (post.key, actor.distance_squared(&post, heights));
             least = least.min_number(candidate.1);
         }
-        let tied = least.sqrt() + SLACK;
-        let mut earliest = Word::splat(self.simd, DOWN);
-        for ((_, squared), one) in unpaired.iter().zip(further) {
-            earliest = earliest.max(one.key.when(squared.le(tied * tied), DOWN));
-        }
-        if !further.is_empty() {
-            earliest = earliest.when(of_larger, DOWN);
-        }
-        for (key, squared) in &*paired {
-            earliest = earliest.max(key.when(squared.le(tied * tied), DOWN));
-        }
-        (actor.key.when(earliest.eq(DOWN), earliest), tied * tied)
+        least
+    }
+
+    #[inline(always)]
+    fn of_larger(&self, of_team_b: Mask<S>) -> Mask<S> {
+        if self.plan.firsts[0] == 0 { of_team_b } else { !of_team_b }
+    }
+
+    /// The teams are looked through side by side, and the rest of the larger only if need be.
+    #[inline(always)]
+    pub fn aims_past_pairs(&self, of_team_b: Mask<S>, aiming: Mask<S>) -> bool {
+        self.plan.larger_team > self.plan.smaller_team && (self.of_larger(of_team_b) & aiming).any()
     }
 }

@@ -2,10 +2,12 @@
 
 use fearless_simd::Simd;
 
+use super::counting::Aim;
 use super::field::Field;
 use super::fighter::*;
 use super::picking::Who;
 use super::plan::{action, flag, slot};
+use super::surplus::split_scores;
 use crate::engine::simd::lanes::{Int, Mask, Real, Word};
 use crate::model::Side;
 
@@ -54,24 +56,33 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         }
 
         // 2 and 3. Main target, and moving into its range.
-        let (main, arrived) = if DUEL {
+        let (main, (arrived, moved)) = if DUEL {
             let member = (who.member ^ 1).when(deed.hostile, who.member);
-            (Who { member, ..who }, self.close_duel_gap(who, &actor, &deed, acting))
+            (Who { member, ..who }, (self.close_duel_gap(who, &actor, &deed, acting), acting))
         } else {
             let (main, within) = self.main_target(who, &post, &deed, acting);
             (main, self.move_into_range(who, &actor, &mut post, (main, within), &deed, acting))
         };
 
-        // 4 and 5. The main target, then any others.
+        // 4 and 5. The main target and any others. No blow depends on another, so the main one can
+        // come last and be counted with the gifts.
         if uses.later_words {
             self.swap_ledger_words(&deed);
         }
-        self.strike_main(main, &deed, arrived, actor[ACTION] >> action::ROLL_SHIFT);
+        let mut gifts = Int::splat(self.simd, 0);
         if !DUEL && self.plan.has_areas {
-            self.strike_area(who, &post, main, &deed, arrived & deed.flags.has(flag::AREA));
+            let area = arrived & deed.flags.has(flag::AREA);
+            if (area & moved).any() {
+                self.measure(&post, deed.at_team_b, area, uses.heights);
+            }
+            gifts = self.strike_area(who, main, &deed, area);
         }
+        self.strike_main(main, &deed, arrived, actor[ACTION] >> action::ROLL_SHIFT, gifts);
         if uses.later_words {
             self.swap_ledger_words(&deed);
+        }
+        if uses.vast_scores {
+            split_scores(self.simd, &mut self.pack.fighters, &mut self.pack.surpluses);
         }
     }
 
@@ -96,7 +107,14 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
     }
 
     #[inline(always)]
-    fn strike_main(&mut self, main: Who<S>, deed: &Deed<S>, arrived: Mask<S>, roll: Int<S>) {
+    fn strike_main(
+        &mut self,
+        main: Who<S>,
+        deed: &Deed<S>,
+        arrived: Mask<S>,
+        roll: Int<S>,
+        gifts: Int<S>,
+    ) {
         let (supers, uses) = (self.supers(), self.uses());
         let (fighters, mut before) = (&mut self.pack.fighters[..supers], Fighter::blank(self.simd));
         if uses.heals {
@@ -154,6 +172,12 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             main.fell(&mut self.pack.posts, blow.felled);
         }
         self.pack.count_fallen(blow.felled & !deed.at_team_b, blow.felled & deed.at_team_b);
-        self.counter.count_blow(deed, &blow, main.member, false, &mut self.pack.dealt);
+        self.counter.count_blow(
+            deed,
+            &blow,
+            main.member,
+            Aim::Main { gifts },
+            &mut self.pack.dealt,
+        );
     }
 }

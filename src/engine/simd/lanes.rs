@@ -14,7 +14,7 @@ pub const fn lanes<S: Simd>() -> usize {
     S::i16s::LEN
 }
 
-/// SSE2 has no byte shuffle.
+/// SSE2 has no byte shuffle, and no blend.
 pub const fn can_shuffle<S: Simd>() -> bool {
     lanes::<S>() > 8 || cfg!(target_arch = "aarch64")
 }
@@ -224,6 +224,19 @@ masks!(Mask[0]);
 masks!(WideMask [0 1]);
 
 impl<S: Simd> Int<S> {
+    /// -1 in the lanes of `mask`, and 0 elsewhere.
+    #[inline(always)]
+    pub fn of_mask(mask: Mask<S>) -> Self {
+        Self([mask.0[0].to_vector()])
+    }
+
+    /// [`Self::has`] for one bit. Of a comparison that is used in many places, the compiler keeps
+    /// a narrower copy, which it must widen for each.
+    #[inline(always)]
+    pub fn has_bit(self, bit: u32) -> Mask<S> {
+        Mask([S::mask16s::from_vector(self.0[0] << (15 - bit) >> 15)])
+    }
+
     #[inline(always)]
     pub fn has(self, bits: impl Operand<Self>) -> Mask<S> {
         (self & bits).ne(0)
@@ -231,6 +244,18 @@ impl<S: Simd> Int<S> {
 }
 
 impl<S: Simd> Word<S> {
+    /// Which of the two vectors holds a lane.
+    #[inline(always)]
+    pub fn half_of(lane: usize) -> usize {
+        place_of::<S>(lane, 2).0
+    }
+
+    /// The bits that are set in any lane.
+    #[inline(always)]
+    pub fn union(self) -> u32 {
+        (self.0[0] | self.0[1]).as_slice().iter().fold(0, |all, &bits| all | bits as u32)
+    }
+
     /// From the start of `values`, in an order that only [`Self::store`] need know.
     #[inline(always)]
     pub fn load(simd: S, values: &[i32]) -> Self {
@@ -243,6 +268,12 @@ impl<S: Simd> Word<S> {
         let (first, second) = values[..lanes::<S>()].split_at_mut(lanes::<S>() / 2);
         self.0[0].store_slice(first);
         self.0[1].store_slice(second);
+    }
+
+    /// [`Self::assign`] to lanes that hold 0 or that value, which is less work with no blend.
+    #[inline(always)]
+    pub fn fill_in(&mut self, mask: WideMask<S>, value: Self) {
+        *self = if can_shuffle::<S>() { value.when(mask, *self) } else { *self | value.only(mask) };
     }
 
     /// [`Self::assign`] for a word in memory. Of that the compiler makes a masked store, which
@@ -315,9 +346,10 @@ impl<S: Simd> WideMask<S> {
 /// In which of a value's one or two vectors a lane is, and where.
 #[inline(always)]
 fn place_of<S: Simd>(lane: usize, vectors: usize) -> (usize, usize) {
-    let (lane, len) = (lane % lanes::<S>(), lanes::<S>() / vectors);
+    // Of a remainder the compiler makes a comparison and a choice.
+    let (lane, len) = (lane & (lanes::<S>() - 1), lanes::<S>() / vectors);
     let place = if vectors == 2 { avx2::place_of::<S>(lane) } else { lane };
-    (place / len, place % len)
+    (place >> len.ilog2(), place & (len - 1))
 }
 
 /// The lanes whose bits are set, lowest first.

@@ -47,7 +47,7 @@ impl<S: Simd> Streams<S> {
     /// Each lane's block number `numbers`.
     #[inline(always)]
     pub fn fill(&self, block: &mut Block<S>, numbers: &Word<S>) {
-        self.draw(block, [numbers, &self.halves[0], &self.halves[1]], 2);
+        self.draw(block, numbers, &self.halves, 2);
     }
 
     /// [`Self::fill`] for the first `words` of the `wanted` lanes, which costs half as much if they
@@ -68,7 +68,8 @@ impl<S: Simd> Streams<S> {
         for Word([first, second]) in &mut address {
             *first = staying.select(*first, second.compress(lodging).expand(!staying));
         }
-        self.draw(block, address.each_ref(), 1);
+        let [numbers, halves @ ..] = &address;
+        self.draw(block, numbers, halves, 1);
         for Word([first, second]) in &mut block[..words] {
             *second = first.compress(!staying).expand(lodging);
         }
@@ -76,10 +77,19 @@ impl<S: Simd> Streams<S> {
 
     /// Kept out of line: it needs every register.
     #[inline(never)]
-    fn draw(&self, block: &mut Block<S>, [number, low, high]: [&Word<S>; 3], vectors: usize) {
+    fn draw(
+        &self,
+        block: &mut Block<S>,
+        number: &Word<S>,
+        [low, high]: &[Word<S>; 2],
+        vectors: usize,
+    ) {
         self.simd.vectorize(
             #[inline(always)]
             || {
+                // A vector on the stack aligns it. Otherwise a spill may straddle two pages, which
+                // doubles the time.
+                std::hint::black_box(&S::i32s::splat(self.simd, 0));
                 // Worked out here, so that the compiler sees the key's zeros.
                 let key = layout::key(self.seed);
                 for vector in 0..vectors.min(2) {
@@ -93,7 +103,9 @@ impl<S: Simd> Streams<S> {
                     start[12] = number.0[vector];
                     [start[14], start[15]] = [low.0[vector], high.0[vector]];
                     let mut state = start;
-                    for _ in 0..4 {
+                    // Apart from the loop, the first is spared its sums of zeros.
+                    self.double_round(&mut state);
+                    for _ in 1..4 {
                         self.double_round(&mut state);
                     }
                     for word in 0..BLOCK_WORDS {

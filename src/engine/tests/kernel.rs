@@ -1,5 +1,8 @@
 //! The kernel at the edges of what fits it, and its own arithmetic against the plain kind.
 
+use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
+
 use fearless_simd::Simd;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -8,10 +11,13 @@ use super::{EVERYTHING, assert_engines_agree, vector_engines};
 use crate::engine::built_in::constants::LaneRules;
 use crate::engine::built_in::features::EXACT_DIVIDENDS;
 use crate::engine::built_in::plan::KernelPlan;
+use crate::engine::built_in::schedule;
 use crate::engine::dice::layout;
 use crate::engine::dispatch::{Vectorised, on_level};
 use crate::engine::simd::lanes::{Int, Word, lanes};
 use crate::engine::simd::streams;
+use crate::engine::tally::Bout;
+use crate::engine::{Engine, Means, Prepared};
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 
@@ -34,6 +40,77 @@ fn losses_far_past_a_score_stay_in_the_kernel() {
         assemble(Rules { damage_base: 200, ..Rules::default() }, powers, [team.clone(), team]);
     assert!(KernelPlan::new(scenario.compiled(), true).is_some());
     assert!(assert_engines_agree(&scenario, 1, 0..200, EVERYTHING).outcomes().draws < 100);
+}
+
+#[test]
+fn gains_far_past_16_bits_stay_in_the_kernel() {
+    let timed = |name, effect, affects, stacks| Power {
+        effect: Effect(effect),
+        duration: Duration::Rounds(9),
+        kind: PowerType::Multiple,
+        affects,
+        stacks,
+        range: 99.0,
+        ..Power::plain(name)
+    };
+    // Gains and losses of about one size, so that a score often comes back between its limits.
+    let powers = vec![
+        timed("swell", [9999, 3, 9990, 9950], Affects::Allies, true),
+        timed("wither", [-9970, 0, -9999, -9999], Affects::Enemies, true),
+        timed("surge", [9000, 0, -9999, 30], Affects::Allies, false),
+        Power {
+            effect: Effect([7, 0, -3, 9999]),
+            duration: Duration::Permanent,
+            ..Power::plain("gift")
+        },
+    ];
+    let rules = Rules { damage_divisor: 90_000, max_rounds: 60, ..Rules::default() };
+    for size in [1, 2, 7] {
+        let team = vec![hero([60, 150, 40, 50], 0.0, &[0, 1, 1, 2, 3]); size];
+        let scenario = assemble(rules.clone(), powers.clone(), [team.clone(), team]);
+        assert!(KernelPlan::new(scenario.compiled(), true).unwrap().uses.vast_scores);
+        assert!(assert_engines_agree(&scenario, 1, 0..150, EVERYTHING).lengths.len() > 5);
+    }
+}
+
+#[test]
+fn bouts_that_differ_only_in_scores_play_as_they_do_alone() {
+    let (mut rng, stop) = (ChaCha8Rng::seed_from_u64(5), &AtomicBool::new(false));
+    let drain = Power {
+        effect: Effect([-9, -4, 0, -70]),
+        duration: Duration::Rounds(2),
+        ..Power::plain("drain")
+    };
+    let rules = Rules { max_rounds: 50, ..Rules::default() };
+    // The last two cannot hurt each other, and the one before needs other arithmetic.
+    let scores =
+        [[60, 50, 40, 50], [70, 40, 55, 45], [900, 90, 30, 400], [0, 999, 9, 9], [1, 998, 9, 9]];
+    let heroes = Vec::from_iter(scores.iter().flat_map(|&scores| {
+        [&[0][..], &[0, 1]].map(|own| {
+            let powers = vec![Power::plain("punch"), drain.clone()];
+            assemble(rules.clone(), powers, [(); 2].map(|()| vec![hero(scores, 0.0, own)]))
+        })
+    }));
+    for size in [1, 3] {
+        let roster = Compiled::of_roster(&heroes, size, None).unwrap();
+        assert_eq!(HashSet::<_>::from_iter(schedule::kits(&roster)).len(), 2);
+        let bouts = Vec::from_iter((0..200 / size).map(|_| {
+            let team = |kit: usize| {
+                Vec::from_iter((0..size).map(|_| rng.random_range(0..5_usize) * 2 + kit))
+            };
+            let [a, b] = [0, 1].map(team);
+            let first = rng.random_range(0..1 << 60);
+            let battles = first..first + rng.random_range(0..25);
+            Bout { line_up: roster.line_up([Some(&a), Some(&b)]), battles }
+        }));
+        let on = |engine| {
+            let means = Means { engine, seed: 2, detail: EVERYTHING, stop };
+            let played = Prepared::new(&roster).play_bouts(&bouts, means).unwrap();
+            Vec::from_iter(played.into_iter().map(|(tally, _)| tally))
+        };
+        let expected = on(Engine::Scalar);
+        vector_engines().for_each(|engine| assert!(on(engine) == expected, "{engine}, {size}"));
+    }
 }
 
 #[test]
@@ -109,7 +186,8 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let scores = [(); 4].map(|()| [1, 9999, 9999][rng.random_range(0..3)]);
         let team = vec![hero(scores, 0.0, &Vec::from_iter(0..9)); rng.random_range(1..=2)];
         let scenario = assemble(rules, powers, [team.clone(), team]);
-        assert!(total > 10_000 || KernelPlan::new(scenario.compiled(), true).is_some());
+        let fits = total <= 10_000 || attribute != Attribute::Endurance as usize;
+        assert!(!fits || KernelPlan::new(scenario.compiled(), true).is_some());
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
     }
 }
