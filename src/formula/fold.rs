@@ -39,7 +39,7 @@ impl Fold {
         .unwrap_or(0.0)
     }
 
-    pub(super) fn bounds(self, members: Bounds, each: Bounds) -> Bounds {
+    pub fn bounds(self, members: Bounds, each: Bounds) -> Bounds {
         let times = |count: Bounds| Bounds::of(Op::Multiply, [each, count, count]);
         match self {
             Self::Least | Self::Greatest if members.least >= 1.0 => each,

@@ -62,6 +62,15 @@ impl SeededDice {
         self.sought_words[offset % BLOCK_WORDS]
     }
 
+    /// That of this fight's own dice.
+    #[inline(always)]
+    pub fn key(&mut self) -> [u32; 2] {
+        match self.key {
+            Some(key) => key,
+            None => self.draw_the_key(),
+        }
+    }
+
     #[cold]
     fn draw_the_key(&mut self) -> [u32; 2] {
         *self.key.insert(match (self.keys.of(self.usual.get_stream()), self.fight) {
@@ -114,11 +123,7 @@ impl Dice for SeededDice {
 
     #[inline(always)]
     fn words(&mut self, moment: Moment, site: u32, pair: u32) -> [u32; 2] {
-        let key = match self.key {
-            Some(key) => key,
-            None => self.draw_the_key(),
-        };
-        moment.words(key, site, pair)
+        moment.words(self.key(), site, pair)
     }
 }
 

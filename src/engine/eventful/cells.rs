@@ -2,70 +2,34 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::model::Compiled;
-use crate::model::program::{Occasion, Party, Rule, Trait};
+use super::crowd::{IDS, Id};
+use crate::model::program::Occasion;
 
-/// A battle's cells are numbered in 16 bits, so that no read needs a check.
-const CELLS: usize = 1 << u16::BITS;
+pub const CELLS: usize = 1 << 14;
 
-pub struct Cells(Box<[f64; CELLS]>);
+/// The first of some cells that hold one number for each id.
+pub type Column = u16;
 
-impl Cells {
-    pub fn new() -> Self {
-        Self(vec![0.0; CELLS].try_into().expect("as many as there are cells"))
-    }
+pub struct Cells(pub [f64; CELLS]);
 
-    #[inline(always)]
-    pub fn fill(&mut self, first: u16, values: &[f64]) {
-        self.0[first.into()..][..values.len()].copy_from_slice(values);
-    }
-}
-
-impl Index<u16> for Cells {
+impl Index<(Column, Id)> for Cells {
     type Output = f64;
 
     #[inline(always)]
-    fn index(&self, cell: u16) -> &f64 {
-        &self.0[usize::from(cell)]
+    fn index(&self, (column, id): (Column, Id)) -> &f64 {
+        &self.0[usize::from(column).wrapping_add(id) % CELLS]
     }
 }
 
-impl IndexMut<u16> for Cells {
+impl IndexMut<(Column, Id)> for Cells {
     #[inline(always)]
-    fn index_mut(&mut self, cell: u16) -> &mut f64 {
-        &mut self.0[usize::from(cell)]
+    fn index_mut(&mut self, (column, id): (Column, Id)) -> &mut f64 {
+        &mut self.0[usize::from(column).wrapping_add(id) % CELLS]
     }
 }
 
-/// Whose cells a formula reads. Each depth of use has roles of its own, so that a trigger in the
-/// middle of a turn disturbs nothing.
-pub type Role = usize;
-
-pub mod role {
-    use super::Role;
-
-    pub const COUNT: usize = 16;
-    /// The battle itself, whose cells come first.
-    pub const BATTLE: Role = 12;
-    pub const IT: Role = 13;
-    pub const OTHER: Role = 14;
-    /// Within a group. In `cover`, `each` has the role of the main target.
-    pub const EACH: Role = 15;
-
-    pub const fn a(depth: usize) -> Role {
-        3 * depth
-    }
-
-    pub const fn b(depth: usize) -> Role {
-        3 * depth + 1
-    }
-
-    pub const fn main(depth: usize) -> Role {
-        3 * depth + 2
-    }
-}
-
-/// That of [`Occasion::depth`], and one more for auras.
+/// That of [`Occasion::depth`], and one more for auras. Each has slots and dice of its own, so that
+/// a trigger in the middle of a turn disturbs nothing.
 pub const DEPTHS: usize = 4;
 pub const OF_AURAS: usize = 3;
 
@@ -73,126 +37,53 @@ pub fn depth_of(occasion: Occasion) -> usize {
     if occasion == Occasion::Always { OF_AURAS } else { occasion.depth() }
 }
 
-pub fn role_of(party: Party, depth: usize) -> Role {
-    match party {
-        Party::A => role::a(depth),
-        Party::B => role::b(depth),
-        Party::Main => role::main(depth),
-        Party::It => role::IT,
-        Party::Other => role::OTHER,
-        Party::Each => role::EACH,
-    }
-}
+/// Whom a formula reads: a place in the battle's list of ids.
+pub type Role = u8;
 
-#[derive(Clone, Copy)]
-pub struct Cell {
-    pub role: Role,
-    pub offset: u16,
+pub mod role {
+    use super::Role;
+
+    pub const A: Role = 0;
+    pub const B: Role = 1;
+    /// In `cover`, `each` has this role.
+    pub const MAIN: Role = 2;
+    pub const IT: Role = 3;
+    pub const OTHER: Role = 4;
+    pub const EACH: Role = 5;
+    /// Whose blow a reaction answers.
+    pub const ATTACKER: Role = 6;
+    /// The battle itself, which is id 0.
+    pub const BATTLE: Role = 7;
 }
 
 /// The battle's own cells.
 pub mod of_battle {
-    pub const ROUND: u16 = 0;
-    pub const ACTION: u16 = 1;
-    pub const FIGHT: u16 = 2;
-    pub const AMOUNT: u16 = 3;
-    pub const STACKS: u16 = 4;
-    pub const POTENCY: u16 = 5;
-    pub const STRUCK_NUMBER: u16 = 6;
-    pub const STRUCK_HIT: u16 = 7;
-    pub const STRUCK_DAMAGE: u16 = 8;
+    use super::Column;
+
+    pub const ZERO: Column = 0;
+    pub const ROUND: Column = 1;
+    pub const ACTION: Column = 2;
+    pub const FIGHT: Column = 3;
+    pub const AMOUNT: Column = 4;
+    pub const STACKS: Column = 5;
+    pub const POTENCY: Column = 6;
+    pub const STRUCK_NUMBER: Column = 7;
+    pub const STRUCK_HIT: Column = 8;
+    pub const STRUCK_DAMAGE: Column = 9;
     /// For the parts of a formula that are the same for all whom it is asked about.
-    pub const SPARE: std::ops::Range<u16> = 9..40;
+    pub const SPARE: std::ops::Range<Column> = 10..super::ID;
 }
 
-/// The first cells of each member.
-pub mod of_member {
-    pub const ID: u16 = 0;
-    pub const SEAT: u16 = 1;
-    pub const SLOT: u16 = 2;
-    pub const START_SLOT: u16 = 3;
-    /// Once it is down.
-    pub const METER: u16 = 4;
-    /// One for each kind of [`Carried`](crate::model::program::Carried).
-    pub const CARRIED: u16 = 5;
-    pub const SCORES: u16 = 7;
-}
+const WIDEST: Column = IDS as Column;
+pub const ID: Column = WIDEST;
+pub const SLOT: Column = 2 * WIDEST;
+pub const START_SLOT: Column = 3 * WIDEST;
+/// Once a member is down.
+pub const METER: Column = 4 * WIDEST;
+/// By kind of [`Carried`](crate::model::program::Carried).
+pub const CARRIED: [Column; 2] = [5 * WIDEST, 6 * WIDEST];
 
-/// The cells whose number depends on the program.
-pub struct Layout {
-    attributes: u16,
-    statuses: u16,
-    /// The attributes that some aura modifies.
-    pub with_auras: Vec<usize>,
-    slots: u16,
-    /// How many cells each member has.
-    pub stride: u16,
-}
-
-impl Layout {
-    /// `None` if there would be too many.
-    pub fn of(scenario: &Compiled) -> Option<Self> {
-        let (laws, with_auras) = (scenario.laws(), scenario.with_auras());
-        let rules = scenario.cast().iter().flat_map(|member| member.rules());
-        let slots = rules.map(Rule::slots).max().unwrap_or(0);
-        let [attributes, statuses] = [laws.scales.len(), laws.statuses.len()];
-        let stride = usize::from(of_member::SCORES)
-            + (2 * attributes + with_auras.len() + statuses + laws.tags.len());
-        let all = usize::from(of_battle::SPARE.end)
-            + (DEPTHS * slots + scenario.seats().count() * stride);
-        (all < CELLS).then_some(Self {
-            attributes: attributes as u16,
-            statuses: statuses as u16,
-            with_auras,
-            slots: slots as u16,
-            stride: stride as u16,
-        })
-    }
-
-    pub fn local(&self, depth: usize, slot: usize) -> u16 {
-        of_battle::SPARE.end + depth as u16 * self.slots + slot as u16
-    }
-
-    /// The first cell of whoever is at a position, counting all of team a's seats first.
-    pub fn first_of(&self, position: usize) -> u16 {
-        self.local(DEPTHS, 0) + position as u16 * self.stride
-    }
-
-    #[inline(always)]
-    pub fn current(&self, attribute: usize) -> u16 {
-        of_member::SCORES + attribute as u16
-    }
-
-    #[inline(always)]
-    pub fn start(&self, attribute: usize) -> u16 {
-        self.current(attribute) + self.attributes
-    }
-
-    #[inline(always)]
-    pub fn stacks(&self, status: usize) -> u16 {
-        of_member::SCORES + 2 * self.attributes + status as u16
-    }
-
-    /// A score as it would be without auras.
-    pub fn bare(&self, attribute: usize) -> u16 {
-        let place = self.with_auras.iter().position(|&it| it == attribute);
-        place.map_or(self.current(attribute), |place| self.stacks(place) + self.statuses)
-    }
-
-    pub fn tagged(&self, tag: usize) -> u16 {
-        self.stacks(self.with_auras.len() + tag) + self.statuses
-    }
-
-    /// `None` for what is looked up when it is read.
-    pub fn of_trait(&self, wanted: Trait) -> Option<u16> {
-        match wanted {
-            Trait::Seat => Some(of_member::SEAT),
-            Trait::Slot => Some(of_member::SLOT),
-            Trait::StartSlot => Some(of_member::START_SLOT),
-
-            Trait::Stacks(status) => Some(self.stacks(status)),
-            Trait::Tagged(tag) => Some(self.tagged(tag)),
-            Trait::Meter | Trait::Giver(_) => None,
-        }
-    }
+/// The battle's cell for the first slot of a use at a depth, where a rule has up to so many.
+pub fn first_slot(depth: usize, slots: usize) -> usize {
+    7 * IDS + depth * slots
 }

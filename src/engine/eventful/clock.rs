@@ -1,118 +1,128 @@
 //! The meters of `order = "clock"`.
 
 use super::Battle;
-use super::cells::{of_member, role};
-use super::closures::Operand;
-use super::crowd::{Both, Id, TEAM, by_team, team_of};
+use super::cells::role;
+use super::crowd::{ById, Crowd, IDS, Id};
 use crate::engine::board::{FULL_METER, METER_SLACK};
-use crate::engine::dice::{Dice, Moment, salt, site};
-use crate::formula::{Op, Throw};
+use crate::engine::dice::{Moment, salt, site};
+use crate::formula::Op;
 
-/// The meter of a seat in which nobody is up. It never fills.
+/// The meter in a place that nobody has. It never fills.
 const STOPPED: f64 = f64::NEG_INFINITY;
 
-/// Its lists are by position and then team, so that time passes for two seats at once.
+/// Those who are not down have its first places, so that time passes for two at once.
 pub struct Clock {
-    meters: [[f64; 2]; TEAM],
-    tempos: [[f64; 2]; TEAM],
+    meters: ById<f64>,
+    tempos: ById<f64>,
+    ids: ById<u8>,
+    places: ById<u8>,
+    count: usize,
     pub has_new_tempos: bool,
     /// Of the round.
     pub time_left: f64,
 }
 
-impl Default for Clock {
-    fn default() -> Self {
-        Self {
-            meters: [[STOPPED; 2]; TEAM],
-            tempos: [[0.0; 2]; TEAM],
-            has_new_tempos: true,
-            time_left: 1.0,
-        }
-    }
-}
-
 impl Clock {
+    pub const EMPTY: Self = Self {
+        meters: ById([STOPPED; IDS]),
+        tempos: ById([0.0; IDS]),
+        ids: ById([0; IDS]),
+        places: ById([0; IDS]),
+        count: 0,
+        has_new_tempos: true,
+        time_left: 1.0,
+    };
+
+    pub fn clear(&mut self) {
+        self.meters.0[..std::mem::take(&mut self.count)].fill(STOPPED);
+    }
+
     /// Of one who is not down. That of the others is in a cell.
     #[inline(always)]
     pub fn meter(&mut self, id: Id) -> &mut f64 {
-        &mut self.meters[id % TEAM][team_of(id)]
+        &mut self.meters[self.places[id].into()]
     }
 
     #[inline(always)]
     pub fn start(&mut self, id: Id) {
-        (*self.meter(id), self.has_new_tempos) = (0.0, true);
+        (self.places[id], self.ids[self.count]) = (self.count as u8, id as u8);
+        (self.meters[self.count], self.has_new_tempos) = (0.0, true);
+        self.count += 1;
     }
 
     /// Gives the meter as it stood.
-    #[inline(always)]
+    #[inline]
     pub fn stop(&mut self, id: Id) -> f64 {
-        std::mem::replace(self.meter(id), STOPPED)
+        self.count -= 1;
+        let (meter, place, last) = (*self.meter(id), self.places[id].into(), self.count);
+        (self.meters[place], self.tempos[place], self.ids[place]) =
+            (self.meters[last], self.tempos[last], self.ids[last]);
+        (self.places[self.ids[last].into()], self.meters[last]) = (place as u8, STOPPED);
+        meter
     }
 
-    /// Lets time pass in the first positions until a meter is full or the round is over. Gives the
-    /// fullest.
+    /// Lets time pass until a meter is full or the round is over. Gives the places of the full ones.
     #[inline(always)]
-    fn run(&mut self, positions: usize) -> f64 {
-        let (meters, tempos) = (&mut self.meters[..positions], &self.tempos[..positions]);
+    fn run(&mut self) -> Crowd {
+        let pairs = self.count.div_ceil(2).min(IDS / 2);
+        let meters = &mut self.meters.0.as_chunks_mut::<2>().0[..pairs];
+        let tempos = &self.tempos.0.as_chunks::<2>().0[..pairs];
         let (least, most) = (|x, y| Op::Min.apply(x, y, 0.0), |x, y| Op::Max.apply(x, y, 0.0));
-        let (mut waits, mut fullest) = ([self.time_left; 2], [STOPPED; 2]);
+        let (mut waits, mut fullest, mut full) = ([self.time_left; 2], [STOPPED; 2], 0);
         for (meters, tempos) in meters.iter().zip(tempos) {
-            waits = by_team(|team| least((FULL_METER - meters[team]) / tempos[team], waits[team]));
-            fullest = by_team(|team| most(meters[team], fullest[team]));
-        }
-        if most(fullest[0], fullest[1]) < FULL_METER - METER_SLACK {
-            let time = least(waits[0], waits[1]);
-            self.time_left -= time;
-            for (meters, tempos) in meters.iter_mut().zip(tempos) {
-                *meters = by_team(|team| meters[team] + tempos[team] * time);
-                fullest = by_team(|team| most(meters[team], fullest[team]));
+            for at in 0..2 {
+                waits[at] = least(waits[at], (FULL_METER - meters[at]) / tempos[at]);
+                fullest[at] = most(fullest[at], meters[at]);
             }
         }
-        most(fullest[0], fullest[1])
+        let is_due = most(fullest[0], fullest[1]) >= FULL_METER - METER_SLACK;
+        let time = if is_due { 0.0 } else { least(waits[0], waits[1]) };
+        self.time_left -= time;
+        for (meters, tempos) in meters.iter_mut().zip(tempos).rev() {
+            *meters = [meters[0] + tempos[0] * time, meters[1] + tempos[1] * time];
+            let is_full = |at: usize| u64::from(meters[at] >= FULL_METER - METER_SLACK);
+            full = full << 2 | is_full(1) << 1 | is_full(0);
+        }
+        Crowd(full)
+    }
+
+    /// Of some places whose meters are full, the members who tie for the fullest.
+    fn fullest(&self, full: Crowd) -> Crowd {
+        let fullest = full.fold(FULL_METER, |most, it| Op::Max.apply(most, self.meters[it], 0.0));
+        let tied = full.those(|place| self.meters[place] >= fullest - METER_SLACK);
+        tied.fold(Crowd::NONE, |tied, place| tied | Crowd::of(self.ids[place].into()))
     }
 }
 
 impl Battle<'_> {
-    pub(super) fn read_meter(&mut self, id: Id) -> f64 {
-        if self.up.has(id) { *self.order.clock.meter(id) } else { self.read(id, of_member::METER) }
-    }
-
     /// Gives whose turn it is, if the round has another.
+    #[inline(always)]
     pub(super) fn run_the_clock(&mut self) -> Option<Id> {
-        if std::mem::replace(&mut self.order.clock.has_new_tempos, self.plan.tempos_see_all) {
-            self.up.each(|id| {
-                self.cast_as(role::a(0), id);
-                let tempo = Op::Max.apply(self.fighters[id].kit.tempo.get(self), 0.0, 0.0);
-                self.order.clock.tempos[id % TEAM][team_of(id)] = tempo;
-            });
+        if self.clock.has_new_tempos {
+            self.set_tempos();
         }
-        let (clock, [of_a, of_b]) = (&mut self.order.clock, self.rows.ever_taken);
-        let positions = of_a.max(of_b).min(TEAM);
-        let fullest = clock.run(positions);
-        if fullest < FULL_METER - METER_SLACK {
-            return None;
-        }
-        let least = Op::Max.apply(fullest, FULL_METER, 0.0) - METER_SLACK;
-        let tied = Both(clock.meters[..positions].iter().rfold([0; 2], |bits, meters| {
-            by_team(|team| bits[team] << 1 | u64::from(meters[team] >= least))
-        }));
-        let actor = tied.only().or_else(|| self.draw_among(tied))?;
-        *self.order.clock.meter(actor) -= FULL_METER;
+        let actor = match self.clock.run() {
+            Crowd::NONE => return None,
+            full if full.has_several() => self.draw_the_fullest(full),
+            full => self.clock.ids[full.first()].into(),
+        };
+        *self.clock.meter(actor) -= FULL_METER;
         Some(actor)
     }
 
-    fn draw_among(&mut self, tied: Both) -> Option<Id> {
-        let moment = Moment::turn(self.round, 0).salted(salt(&[self.order.turns]));
-        let count = tied.0[0].count_ones() + tied.0[1].count_ones();
-        let mut left = Throw::face(self.dice.words(moment, site::ORDER, 0)[0], count);
-        for seats in [tied.within(self.listed), tied.but(self.listed)] {
-            for id in seats.team(0).chain(seats.team(1)) {
-                left -= 1;
-                if left == 0 {
-                    return Some(id);
-                }
-            }
+    #[inline(never)]
+    fn set_tempos(&mut self) {
+        self.clock.has_new_tempos = self.plan.tempos_see_all;
+        for place in 0..self.clock.count {
+            let id = self.clock.ids[place].into();
+            self.cast(role::A, id);
+            self.clock.tempos[place] = self.number(&self.fighters[id].kit.tempo).abs();
         }
-        None
+    }
+
+    #[inline(never)]
+    fn draw_the_fullest(&self, full: Crowd) -> Id {
+        let moment = Moment::turn(self.round, 0).salted(salt(&[self.order.turns]));
+        self.one_of(self.clock.fullest(full), self.word(moment, site::ORDER))
     }
 }

@@ -1,23 +1,33 @@
 //! The engine's tallies.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use super::Battle;
-use super::crowd::{Id, team_of};
+use super::crowd::Id;
+use super::members::Fighter;
 use super::queue::Cause;
 use crate::engine::tally::{
-    Bout, Detail, Endings, PowerTally, Presence, Record, Slots, Survivors, Tally, Winner,
+    Bout, Detail, Endings, PowerTally, Presence, Record, Survivors, Tally, Winner, play_scalar,
 };
-use crate::model::{PowerId, program};
+use crate::model::program;
 
 /// Hits of less damage than this have a counter each.
 const COUNTED_DAMAGE: usize = 4096;
 
+/// What is not in a slot of the tally yet.
+#[derive(Clone, Default)]
+struct OfSlot {
+    uses: u64,
+    /// By damage.
+    hits: Vec<u64>,
+}
+
 #[derive(Default)]
 pub struct Counter {
     pub tally: Tally,
-    /// For each slot of the tally, the hits by damage that are not in it yet.
-    hits: Vec<Vec<u64>>,
+    /// Empty unless actions are counted.
+    slots: Vec<OfSlot>,
     /// Dealt by each team in this battle.
     damage: [u64; 2],
 }
@@ -26,7 +36,7 @@ impl Counter {
     /// `None` unless actions are counted, here and in the next.
     #[inline(always)]
     pub fn power(&mut self, cause: Cause) -> Option<&mut PowerTally> {
-        Some(&mut self.tally.actions.as_mut()?.powers[cause.slot as usize])
+        self.tally.actions.as_mut()?.powers.get_mut(cause.slot())
     }
 
     #[inline(always)]
@@ -35,32 +45,26 @@ impl Counter {
     }
 
     #[inline(always)]
-    pub fn slot(&self, slots: &Slots, member: usize, power: PowerId) -> u32 {
-        if self.tally.actions.is_some() { slots.find(member, power) as u32 } else { 0 }
+    pub fn count_a_use(&mut self, cause: Cause) {
+        if let Some(it) = self.slots.get_mut(cause.slot()) {
+            it.uses += 1;
+        }
     }
 
-    /// On `b`, who is this member of the cast.
+    /// The turns in which a status was on are those by its end, less those by its start.
     #[inline(always)]
-    pub fn count_a_hit(&mut self, cause: Cause, b: Id, member: usize, amount: i32) {
-        let (is_dealt, slot) = (cause.is_hostile_to(b), cause.slot as usize);
-        let dealt = &mut self.damage[team_of(b) ^ 1];
-        *dealt = dealt.saturating_add(amount as u64 * u64::from(is_dealt));
-        let Some(actions) = &mut self.tally.actions else { return };
-        if !is_dealt {
-            return actions.powers[slot].add_endurance_change(-amount, 1);
-        }
-        actions.damage_taken[member] += amount as u128;
-        match self.hits[slot].get_mut(amount as usize) {
-            Some(count) => *count += 1,
-            None => self.count_a_rare_hit(slot, amount as usize),
+    pub fn count_turns_with(&mut self, status: usize, bearer: &Fighter, is_on: bool) {
+        if let Some(counts) = self.presence(bearer.kit.member) {
+            let (count, turns) = (&mut counts.statuses[status][1], i64::from(bearer.turns));
+            *count = count.wrapping_add_signed(if is_on { -turns } else { turns });
         }
     }
 
     #[cold]
     fn count_a_rare_hit(&mut self, slot: usize, amount: usize) {
         if amount < COUNTED_DAMAGE {
-            self.hits[slot].resize(amount, 0);
-            self.hits[slot].push(1);
+            self.slots[slot].hits.resize(amount, 0);
+            self.slots[slot].hits.push(1);
         } else {
             self.add_hits(slot, amount, 1);
         }
@@ -73,72 +77,129 @@ impl Counter {
         }
     }
 
-    /// Of the base health of a member of the cast.
-    #[inline(always)]
-    pub fn count_a_change(
-        &mut self,
-        (why, cause): (program::Cause, Cause),
-        member: usize,
-        moved: i64,
-    ) {
-        let Some(actions) = &mut self.tally.actions else { return };
-        match why {
-            program::Cause::Blow => {
-                actions.powers[cause.slot as usize].add_endurance_change(moved as i32, 1)
-            }
-            _ => actions.uncredited[member].add(why, moved),
+    fn finish(mut self) -> Tally {
+        for (slot, OfSlot { uses, hits }) in std::mem::take(&mut self.slots).into_iter().enumerate()
+        {
+            self.tally.actions.iter_mut().for_each(|actions| actions.powers[slot].uses = uses);
+            (0..).zip(hits).for_each(|(amount, count)| self.add_hits(slot, amount, count));
         }
+        self.tally
     }
 }
 
 impl Battle<'_> {
-    /// `None` if `stop` was raised.
+    /// `None` if `stop` was raised, here and in the next. A battle that is too crowded for this
+    /// engine is left to the reference.
     pub(super) fn tally(
         &mut self,
         bout: &Bout,
         detail: Detail,
         stop: &AtomicBool,
     ) -> Option<Tally> {
-        let scenario = &self.plan.scenario;
-        let hits = vec![Vec::new(); if detail.actions { self.plan.slots.pairs.len() } else { 0 }];
-        self.counter = Counter { tally: Tally::empty(scenario, detail), hits, damage: [0; 2] };
-        for battle in bout.battles.clone() {
-            let outcome = self.play(&bout.line_up, battle, stop)?;
+        let (Bout { line_up, battles }, mut tally) = (bout, Tally::default());
+        let mut next = battles.start;
+        loop {
+            match self.try_to_tally(line_up, next..battles.end, detail, stop)? {
+                Ok(rest) => {
+                    tally.merge(rest);
+                    return Some(tally);
+                }
+                Err(crowded) => {
+                    tally.merge(self.try_to_tally(line_up, next..crowded, detail, stop)?.ok()?);
+                    let (scenario, seed) = (self.plan.scenario.lined_up(line_up), self.seed);
+                    tally.merge(play_scalar(&scenario, seed, crowded..crowded + 1, detail, stop)?);
+                    next = crowded + 1;
+                }
+            }
+        }
+    }
+
+    /// The error is the number of the first that is too crowded.
+    fn try_to_tally(
+        &mut self,
+        line_up: &[usize],
+        battles: Range<u64>,
+        detail: Detail,
+        stop: &AtomicBool,
+    ) -> Option<Result<Tally, u64>> {
+        let slots =
+            vec![OfSlot::default(); if detail.actions { self.plan.slots.pairs.len() } else { 0 }];
+        self.counter =
+            Counter { tally: Tally::empty(&self.plan.scenario, detail), slots, damage: [0; 2] };
+        for battle in battles {
+            let outcome = self.play(line_up, battle, stop)?;
+            if self.is_too_crowded {
+                return Some(Err(battle));
+            }
             let (tally, winner, rounds) =
                 (&mut self.counter.tally, Winner::from(outcome.winner), outcome.rounds);
             tally.add_endings(rounds, winner, Endings { count: 1, first: battle });
             if outcome.is_runaway {
                 tally.runaways.add(Endings { count: 1, first: battle });
             }
-            let mut survivors = Survivors::default();
-            self.standing.within(self.listed).each(|id| {
-                let seat = self.fighters[id].seat;
-                survivors.set(seat, true);
+            let (standing, mut survivors) =
+                (self.standing & self.plan.listed, Survivors::default());
+            for seat in standing {
                 tally.survivals.get_mut(seat).into_iter().for_each(|count| *count += 1);
-            });
+            }
+            survivors.0[0] = standing.0;
             let damage = std::mem::take(&mut self.counter.damage);
-            tally.records.extend(detail.records.then_some(Record {
-                battle,
-                winner,
-                rounds,
-                damage,
-                survivors,
-            }));
+            if detail.records {
+                tally.records.push(Record { battle, winner, rounds, damage, survivors });
+            }
         }
-        for (slot, hits) in std::mem::take(&mut self.counter.hits).into_iter().enumerate() {
-            (0..).zip(hits).for_each(|(amount, count)| self.counter.add_hits(slot, amount, count));
+        Some(Ok(std::mem::take(&mut self.counter).finish()))
+    }
+
+    /// Of the party at a fight of a dungeon.
+    pub(super) fn count_an_arrival(&mut self, fight: usize) {
+        if let Some(mut counts) = self.counter.tally.fights.get_mut(fight).map(std::mem::take) {
+            let current =
+                |id, attribute: usize| self.steps(id, &self.plan.attributes[attribute])[1];
+            counts.arrive(&self.plan.scenario, current);
+            self.counter.tally.fights[fight] = counts;
         }
-        Some(std::mem::take(&mut self.counter.tally))
     }
 
     #[inline(always)]
-    pub(super) fn count_a_turn(&mut self, id: Id) {
-        let (it, first) = (&self.fighters[id], self.cell(id, self.plan.layout.stacks(0)));
-        if let Some(counts) = self.counter.presence(it.member) {
-            counts.turns += 1;
-            let statuses = if it.landings.is_empty() { &mut [] } else { &mut counts.statuses[..] };
-            for (counts, cell) in statuses.iter_mut().zip(first..) {
-                counts[1] += u64::from(self.cells[cell] > 0.0);
+    pub(super) fn count_a_hit(&mut self, cause: Cause, b: Id, amount: i32) {
+        if !self.is_hostile(cause, b) {
+            return self.count_a_change(program::Cause::Blow, cause, b, (-amount).into());
+        }
+        let (taken, amount) = (&mut self.fighters[b].damage_taken, amount as u32);
+        *taken = taken.wrapping_add(amount.into());
+        if let Some(it) = self.counter.slots.get_mut(cause.slot()) {
+            match it.hits.get_mut(amount as usize) {
+                Some(count) => *count += 1,
+                None => self.counter.count_a_rare_hit(cause.slot(), amount as usize),
+            }
+        }
+    }
+
+    /// Of a member's base health.
+    #[inline]
+    pub(super) fn count_a_change(&mut self, why: program::Cause, cause: Cause, id: Id, moved: i64) {
+        let Some(actions) = &mut self.counter.tally.actions else { return };
+        match why {
+            program::Cause::Blow => {
+                actions.powers[cause.slot()].add_endurance_change(moved as i32, 1)
+            }
+            _ => actions.uncredited[self.fighters[id].kit.member].add(why, moved),
+        }
+    }
+
+    /// At the end of a member's part in a fight.
+    #[inline(always)]
+    pub(super) fn retire(&mut self, id: Id) {
+        self.clear_statuses(id);
+        let it = &mut self.fighters[id];
+        let (turns, taken) = (std::mem::take(&mut it.turns), std::mem::take(&mut it.damage_taken));
+        let dealt = &mut self.counter.damage[usize::from(it.kit.team ^ 1) % 2];
+        *dealt = dealt.saturating_add(taken);
+        if let Some(actions) = &mut self.counter.tally.actions {
+            actions.damage_taken[it.kit.member] += u128::from(taken);
+            if let Some(counts) = actions.presence.get_mut(it.kit.member) {
+                counts.turns += u64::from(turns);
             }
         }
     }

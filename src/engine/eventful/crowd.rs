@@ -1,80 +1,89 @@
-//! Sets of members, as bits.
+//! Sets of members, as the bits of one word.
 
-/// A member's place in this engine: its team times [`TEAM`], plus its seat's position in that team.
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Range};
+
+/// A member's place in this engine. That of a listed one is its seat, and the rest follow in the
+/// order of theirs.
 pub type Id = usize;
 
-/// The most seats that a team can have here.
-pub const TEAM: usize = u64::BITS as usize;
-pub const NOBODY: Id = u8::MAX as usize;
+pub const IDS: usize = u64::BITS as usize;
+pub const NOBODY: u8 = u8::MAX;
 
-#[inline(always)]
-pub fn team_of(id: Id) -> usize {
-    id / TEAM % 2
-}
-
-#[inline(always)]
-pub fn bit(id: Id) -> u64 {
-    1 << (id % TEAM)
-}
-
-/// A value for each team. `array::map` is not inlined across the compiler's units.
-#[inline(always)]
-pub fn by_team<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
-    [value(0), value(1)]
-}
-
-/// Some members of one team. It iterates over them in the order of their seats.
-#[derive(Clone, Copy, Default)]
-pub struct Crowd {
-    pub team: usize,
-    pub bits: u64,
-}
+/// It iterates in the order of seats.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Crowd(pub u64);
 
 impl Crowd {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+
     #[inline(always)]
     pub fn of(id: Id) -> Self {
-        Self { team: team_of(id), bits: bit(id) }
+        Self(1 << (id % IDS))
     }
 
-    #[inline(always)]
-    pub fn with_bits(self, bits: u64) -> Self {
-        Self { bits, ..self }
-    }
-
-    #[inline(always)]
-    pub fn within(self, bits: u64) -> Self {
-        self.with_bits(self.bits & bits)
+    pub fn spanning(ids: Range<Id>) -> Self {
+        ids.fold(Self::NONE, |crowd, id| crowd | Self::of(id))
     }
 
     #[inline(always)]
     pub fn has(self, id: Id) -> bool {
-        (team_of(id) == self.team) & (self.bits & bit(id) != 0)
+        self.0 >> (id % IDS) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, id: Id) {
+        *self |= Self::of(id);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, id: Id) {
+        *self = self.without(id);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, id: Id, is_in: bool) {
+        self.0 = self.without(id).0 | u64::from(is_in) << (id % IDS);
+    }
+
+    #[inline(always)]
+    pub fn but(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
     }
 
     #[inline(always)]
     pub fn without(self, id: Id) -> Self {
-        self.within(!(bit(id) * u64::from(team_of(id) == self.team)))
+        self.but(Self::of(id))
     }
 
     #[inline(always)]
     pub fn those(self, mut holds: impl FnMut(Id) -> bool) -> Self {
-        self.with_bits(self.fold(0, |bits, id| bits | (bit(id) * u64::from(holds(id)))))
+        let mut bits = 0;
+        for id in self {
+            bits |= u64::from(holds(id)) << (id % IDS);
+        }
+        Self(bits)
     }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.bits == 0
+        self.0 == 0
     }
 
     #[inline(always)]
     pub fn has_several(self) -> bool {
-        self.bits & self.bits.wrapping_sub(1) != 0
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> u32 {
+        self.0.count_ones()
     }
 
     /// Of a crowd that is not empty.
     #[inline(always)]
     pub fn first(self) -> Id {
-        self.team * TEAM + self.bits.trailing_zeros() as usize
+        self.0.trailing_zeros() as Id
     }
 }
 
@@ -83,72 +92,131 @@ impl Iterator for Crowd {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Id> {
-        let first = (!self.is_empty()).then(|| self.first())?;
-        self.bits &= self.bits - 1;
+        if self.is_empty() {
+            return None;
+        }
+        let first = self.first();
+        self.0 &= self.0 - 1;
         Some(first)
     }
 }
 
-/// Some members of both teams.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Both(pub [u64; 2]);
-
-impl Both {
-    pub const ALL: Self = Self([u64::MAX; 2]);
+impl BitAnd for Crowd {
+    type Output = Self;
 
     #[inline(always)]
-    pub fn team(&self, team: usize) -> Crowd {
-        Crowd { team, bits: self.0[team % 2] }
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Crowd {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAndAssign for Crowd {
+    #[inline(always)]
+    fn bitand_assign(&mut self, other: Self) {
+        self.0 &= other.0;
+    }
+}
+
+impl BitOrAssign for Crowd {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// It has a place for any id, which so needs no check.
+pub struct ById<T>(pub [T; IDS]);
+
+impl<T> Index<Id> for ById<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &T {
+        &self.0[id % IDS]
+    }
+}
+
+impl<T> IndexMut<Id> for ById<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut T {
+        &mut self.0[id % IDS]
+    }
+}
+
+/// The same with places for [`NOBODY`] and for the heads of rows.
+pub struct ByByte<T>(pub [T; 1 << u8::BITS]);
+
+impl<T: Copy> ByByte<T> {
+    pub fn all(value: T) -> Self {
+        Self([value; _])
+    }
+}
+
+impl<T> Index<u8> for ByByte<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: u8) -> &T {
+        &self.0[usize::from(id)]
+    }
+}
+
+impl<T> IndexMut<u8> for ByByte<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: u8) -> &mut T {
+        &mut self.0[usize::from(id)]
+    }
+}
+
+/// Some members in an order.
+pub struct List {
+    ids: ById<u8>,
+    length: usize,
+}
+
+impl List {
+    pub const EMPTY: Self = Self { ids: ById([0; IDS]), length: 0 };
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.length = 0;
     }
 
     #[inline(always)]
-    pub fn has(&self, id: Id) -> bool {
-        self.0[team_of(id)] & bit(id) != 0
+    pub fn push(&mut self, id: Id) {
+        self.push_if(true, id);
+    }
+
+    /// For a list that is filled in any order.
+    #[inline(always)]
+    pub fn put(&mut self, place: usize, id: Id) {
+        self.ids[place] = id as u8;
+        self.length += 1;
+    }
+
+    /// Without a branch. The list must not be full.
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, id: Id) {
+        self.ids[self.length] = id as u8;
+        self.length += usize::from(is_wanted);
     }
 
     #[inline(always)]
-    pub fn add(&mut self, id: Id) {
-        self.0[team_of(id)] |= bit(id);
+    pub fn places(&self) -> Range<usize> {
+        0..self.length
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, id: Id) {
-        self.0[team_of(id)] &= !bit(id);
-    }
-
-    #[inline(always)]
-    pub fn within(self, other: Self) -> Self {
-        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
-    }
-
-    #[inline(always)]
-    pub fn and(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
-    }
-
-    #[inline(always)]
-    pub fn but(self, other: Self) -> Self {
-        self.within(Self([!other.0[0], !other.0[1]]))
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0[0] | self.0[1] == 0
-    }
-
-    /// Of some members: `None` if there are several.
-    #[inline(always)]
-    pub fn only(self) -> Option<Id> {
-        let bits = u128::from(self.0[1]) << TEAM | u128::from(self.0[0]);
-        (bits & bits.wrapping_sub(1) == 0).then(|| bits.trailing_zeros() as Id)
-    }
-
-    #[inline(always)]
-    pub fn each(self, mut see: impl FnMut(Id)) {
-        for team in 0..2 {
-            for id in self.team(team) {
-                see(id);
-            }
-        }
+    pub fn at(&self, place: usize) -> Id {
+        self.ids[place].into()
     }
 }

@@ -2,138 +2,121 @@
 //! engine's results.
 //!
 //! Such battles part ways at every event, so vectors gain them little. This engine plays one at a
-//! time, and is quick for what it leaves out. Each member's rules are made into closures, with its
-//! fixed scores worked in and without the rules that it can never use. Only the branch that counts
-//! is worked out, sets of members are bits, and auras are worked out only where something that
-//! they read has changed.
+//! time, and is quick for what it leaves out. Each member's fixed scores are worked into its rules. A
+//! set of members is one word, and an aura is worked out only where something that it reads has
+//! changed.
+//!
+//! A CPU foresees an `if` far better than a jump through a table or a pointer. So an enum that is
+//! matched at every turn has three variants at most, and the rarer cases are nested in the last.
+//! `repr(u8)` keeps the compiler from joining them again.
 //!
 //! | files | job |
 //! | --- | --- |
 //! | `crowd`, `cells` | sets of members, and the numbers that formulas read |
-//! | `plan`, `kit`, `listeners` | what is decided once for a program, and for a member |
-//! | `term`, `closures`, `deeds` | formulas and operations, made ready to play |
-//! | `reading`, `scores`, `rows`, `statuses` | the state of a battle |
-//! | `fight`, `order`, `clock`, `choice`, `turn`, `operations`, `queue`, `auras` | the rules, as in `reference` |
+//! | `plan`, `kit`, `moves` | what is decided once for a program, a member and a rule |
+//! | `term`, `numbers`, `filters`, `sifting` | formulas |
+//! | `deeds`, `operations` | what a rule does |
+//! | `members`, `rows`, `scores`, `statuses` | the state of a battle |
+//! | `fight`, `order`, `clock`, `turn`, `choice`, `strikes`, `queue`, `triggers`, `auras` | its course, as in `reference` |
 //! | `counting` | tallies |
 
 mod auras;
 mod cells;
 mod choice;
 mod clock;
-mod closures;
 mod counting;
 mod crowd;
 mod deeds;
 mod fight;
+mod filters;
 mod kit;
-mod listeners;
+mod members;
+mod moves;
+mod numbers;
 mod operations;
 mod order;
 mod plan;
 mod queue;
-mod reading;
 mod rows;
 mod scores;
+mod sifting;
 mod statuses;
+mod strikes;
 mod term;
+mod triggers;
 mod turn;
 
-use std::ops::{Index, IndexMut};
 use std::sync::atomic::AtomicBool;
 
-use cells::{Cells, DEPTHS, role};
-use counting::Counter;
-use crowd::{Both, Id, NOBODY, TEAM};
-use kit::Kit;
+use cells::{CELLS, Cells, DEPTHS, ID};
+use crowd::{ByByte, ById, Crowd, IDS, Id, NOBODY};
+use members::Fighter;
 pub use plan::Plan;
 
-use crate::engine::dice::SeededDice;
-use crate::engine::reference::{Active, Clock};
+use crate::engine::board::Settling;
+use crate::engine::dice::{Moment, SeededDice};
 use crate::engine::tally::{Bout, Detail, Tally};
-use crate::model::Location;
 use crate::model::program::Laws;
-
-/// Whoever has a seat. What formulas read of it is in its cells.
-struct Fighter<'a> {
-    kit: &'a Kit,
-    seat: usize,
-    member: usize,
-    /// What the triggers that it has now hear as a party.
-    hears: u32,
-    layers: Vec<scores::Layers>,
-    clocks: Vec<Clock>,
-    active: Vec<Active<'a>>,
-    /// Oldest first.
-    landings: Vec<statuses::Landing>,
-    location: Location,
-    /// Where it began the battle.
-    home: Location,
-    /// How many of its turns have started: in all, and in the round that has a stamp.
-    turns: u32,
-    turns_in: (u32, u64),
-    /// A key that sorts by initiative, or 0 if it has rolled none.
-    initiative: u128,
-    /// Its place in this round's order.
-    rank: u32,
-}
-
-/// It has a place for any id, which so needs no check.
-struct ById<T>([T; 2 * TEAM]);
-
-impl<T> Index<Id> for ById<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, id: Id) -> &T {
-        &self.0[id % (2 * TEAM)]
-    }
-}
-
-impl<T> IndexMut<Id> for ById<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, id: Id) -> &mut T {
-        &mut self.0[id % (2 * TEAM)]
-    }
-}
 
 pub struct Battle<'a> {
     plan: &'a Plan,
     laws: &'a Laws,
+    /// The seat and the team of each id, and two things of the plan that every event asks.
+    seats: ById<u8>,
+    teams: ByByte<u8>,
+    looked_on: u32,
+    first_to_put_down: Option<Settling>,
+
+    seed: u64,
     dice: SeededDice,
+    /// That of this fight's own dice.
+    key: [u32; 2],
     cells: Cells,
-    /// The first cell of whoever has each role, and of each id.
-    roles: [u16; role::COUNT],
-    firsts: [u16; 2 * TEAM],
+    /// Whom the formula at hand reads, by role, and when it rolls.
+    roles: ByByte<u8>,
+    rolling: Moment,
+    answers: sifting::Answers,
     fighters: ById<Fighter<'a>>,
-    /// For each steady cell and team, the latest test and who passed it. The test's key holds how
-    /// many had entered by then.
-    sifted: Vec<[(u64, u64); 2]>,
-    entries: u64,
+
     /// Who stands, who is not down, and who has a seat at all.
-    standing: Both,
-    up: Both,
-    seated: Both,
-    /// The seats that are not for summons.
-    listed: Both,
+    standing: Crowd,
+    up: Crowd,
+    seated: Crowd,
+    /// Those who no longer stand and are not yet down.
+    fallen: Crowd,
+    /// Those who are down, and still hear the events that they are a party to.
+    lingering: Crowd,
+    /// Those who have gone down since their latest action began.
+    went_down: Crowd,
+    vital: Crowd,
+    /// Those whose auras must be worked out again, and those who may have auras on others.
+    stirred: Crowd,
+    radiant: Crowd,
+    /// Those who have not yet been given the statuses that they start with.
+    newcomers: Vec<Id>,
     rows: rows::Rows,
-    /// Those whose auras must be worked out again, and those who have auras on others.
-    stirred: Both,
-    radiant: Both,
+    room: [usize; 2],
+
     uses: [turn::Use; DEPTHS],
-    /// Room for the usable rules of a choice.
-    usable: Vec<choice::Usable<'a>>,
+    offers: Vec<choice::Offer<'a>>,
+    /// What a reaction reads of the blow that it answers.
+    latest_damage: i32,
     queue: queue::Queue<'a>,
     order: order::TurnOrder,
+    clock: clock::Clock,
+    fight: usize,
     round: u32,
     /// Whose turn it is, and which action of it.
-    actor: Id,
+    actor: u8,
     action: u32,
     /// Whether anything has happened since the last settling, or someone has yet to go down.
     is_unsettled: bool,
     /// Nothing more happens.
     is_decided: bool,
     is_runaway: bool,
-    counter: Counter,
+    /// A summon found no id.
+    is_too_crowded: bool,
+    counter: counting::Counter,
 }
 
 /// A tally for each bout. `None` if `stop` was raised.
@@ -149,60 +132,56 @@ pub fn play(
 }
 
 impl<'a> Battle<'a> {
+    #[inline(always)]
     fn new(plan: &'a Plan, seed: u64) -> Self {
-        let (scenario, seats) = (&plan.scenario, plan.scenario.seats());
-        let mut fighters = ById(std::array::from_fn(|_| Fighter {
-            kit: plan.kit(0),
-            seat: 0,
-            member: 0,
-            hears: 0,
-            layers: Vec::new(),
-            clocks: Vec::new(),
-            active: Vec::new(),
-            landings: Vec::new(),
-            location: Location::default(),
-            home: Location::default(),
-            turns: 0,
-            turns_in: (0, 0),
-            initiative: 0,
-            rank: 0,
-        }));
-        let (mut ids, mut listed) = (Both::default(), Both::default());
-        for seat in 0..seats.count() {
-            fighters[plan.id_of(seat)].seat = seat;
-            ids.add(plan.id_of(seat));
+        let (scenario, mut seats, mut teams) = (&plan.scenario, ById([0; IDS]), ByByte::all(0));
+        for (id, &seat) in plan.seats.iter().enumerate() {
+            (seats[id], teams[id as u8]) = (seat as u8, scenario.team_of(seat) as u8);
         }
-        (0..scenario.seat_count()).for_each(|seat| listed.add(plan.id_of(seat)));
-        let (mut firsts, mut positions) = ([0; 2 * TEAM], 0..);
-        ids.each(|id| firsts[id] = plan.layout.first_of(positions.next().unwrap_or(0)));
-        Self {
+        let mut battle = Self {
             plan,
             laws: scenario.laws(),
+            seats,
+            teams,
+            looked_on: plan.looked_on,
+            first_to_put_down: Settling::first_for(scenario.laws().deaths),
+            seed,
             dice: SeededDice::new(seed, scenario.seat_count()),
-            cells: Cells::new(),
-            roles: [0; role::COUNT],
-            firsts,
-            fighters,
-            sifted: vec![Default::default(); plan.layout.stride.into()],
-            entries: 0,
-            standing: Both::default(),
-            up: Both::default(),
-            seated: Both::default(),
-            listed,
-            rows: rows::Rows::new(ids.but(listed)),
-            stirred: Both::default(),
-            radiant: Both::default(),
+            key: [0; 2],
+            cells: Cells([0.0; CELLS]),
+            roles: ByByte::all(0),
+            rolling: Moment::default(),
+            answers: sifting::Answers::NONE,
+            fighters: ById(std::array::from_fn(|_| Fighter::new(plan.kit(0)))),
+            standing: Crowd::NONE,
+            up: Crowd::NONE,
+            seated: Crowd::NONE,
+            fallen: Crowd::NONE,
+            lingering: Crowd::NONE,
+            went_down: Crowd::NONE,
+            vital: Crowd::NONE,
+            stirred: Crowd::NONE,
+            radiant: Crowd::NONE,
+            newcomers: Vec::new(),
+            rows: rows::Rows::new(),
+            room: [0; 2],
             uses: Default::default(),
-            usable: Vec::new(),
-            queue: Default::default(),
-            order: Default::default(),
+            offers: Vec::new(),
+            latest_damage: 0,
+            queue: queue::Queue::new(plan.looked_on),
+            order: order::TurnOrder::NONE,
+            clock: clock::Clock::EMPTY,
+            fight: 0,
             round: 0,
             actor: NOBODY,
             action: 1,
             is_unsettled: false,
             is_decided: false,
             is_runaway: false,
-            counter: Counter::default(),
-        }
+            is_too_crowded: false,
+            counter: Default::default(),
+        };
+        (0..IDS).for_each(|id| battle.cells[(ID, id)] = id as f64);
+        battle
     }
 }

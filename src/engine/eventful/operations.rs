@@ -1,371 +1,359 @@
-//! What each operation does, as a closure.
+//! What each operation does.
 
 use super::Battle;
-use super::cells::of_member;
-use super::closures::{Number, Operand};
+use super::cells::{CARRIED, Column, Role, role};
 use super::crowd::Id;
-use super::kit::Move;
-use super::queue::{Cause, Event};
+use super::numbers::Number;
+use super::queue::Cause;
 use super::scores::{Attribute, Shifted, exactly};
 use super::term::{Reader, Term};
-use crate::formula::{Op, whole_down};
-use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES, TEAM_SIZE};
-use crate::model::program::{self, Adjusted, Amount, Given, Operation, Rule, Scale};
+use crate::formula::{Bounds, Op};
+use crate::model::limits::{MAX_AMOUNT, TEAM_SIZE};
+use crate::model::program::{self, Adjusted, Amount, Given, Operation, Scale};
 use crate::model::{Happening, Side};
 
-/// It says whether the rest of its list is to be done.
-pub type Deed = Box<dyn for<'a> Fn(&mut Battle<'a>, &mut Blow<'a>) -> bool + Send + Sync>;
-
-/// What a list of operations is about, and what it leaves for the rest of its use.
-pub struct Blow<'a> {
-    used: &'a Move,
-    sides: [Id; 2],
-    cause: Cause,
-    pub strikes: u32,
-    pub damage: i32,
+/// An operation on whoever has a role, with the number that it is given.
+pub struct Deed {
+    role: Role,
+    amount: Number,
+    does: Does,
 }
 
-impl<'a> Blow<'a> {
-    #[inline(always)]
-    pub fn new(used: &'a Move, sides: [Id; 2], cause: Cause) -> Self {
-        Self { used, sides, cause, strikes: 1, damage: 0 }
-    }
-
-    #[inline(always)]
-    fn side(&self, side: Side) -> Id {
-        self.sides[side as usize]
-    }
-
-    /// Its sides have their roles already. Says whether it hit.
-    #[inline(always)]
-    pub fn perform(&mut self, battle: &mut Battle<'a>, list: &[Deed]) -> bool {
-        list.iter().all(|deed| deed(battle, self))
-    }
+#[repr(u8)]
+enum Does {
+    /// Adds to a score that has no layers, and is neither health nor a team's.
+    Shift(Attribute),
+    Damage(Damage),
+    Other(Other),
 }
 
-/// A number that is held between two limits, and then counted in whole steps.
-struct Steps {
-    number: Number,
-    limits: [f64; 2],
-    /// How many steps make 1, unless it is whole as it is.
-    unit: Option<f64>,
+struct Damage {
+    health: Attribute,
+    raises_hit: bool,
+    raises_hurt: bool,
 }
 
-impl Steps {
-    fn known(&self) -> Option<f64> {
-        if let Number::Constant(value) = self.number { Some(self.of(value)) } else { None }
-    }
-
-    #[inline(always)]
-    fn of(&self, value: f64) -> f64 {
-        let held = Op::Clamp.apply(value, self.limits[0], self.limits[1]);
-        match self.unit {
-            None => held,
-            Some(1.0) => whole_down(held) as f64,
-            Some(unit) => whole_down(held * unit + 0.5) as f64,
-        }
-    }
+#[repr(u8)]
+enum Other {
+    Keep(Column),
+    /// It does nothing to one who no longer stands, or with an amount of 0.
+    IfItStands(Call),
+    Rare(Rare),
 }
 
-impl Operand for Steps {
-    #[inline(always)]
-    fn get(&self, battle: &mut Battle) -> f64 {
-        self.of(self.number.get(battle))
-    }
+#[repr(u8)]
+enum Rare {
+    /// If its amount is 0, the blow misses.
+    Test {
+        is_an_attempt: bool,
+        is_attack: bool,
+    },
+    /// Only for one who has some stacks in a column.
+    Take(usize, Column),
+    Always(Call),
 }
 
-/// Repeats some code for steps that are known, and for those that are not.
-macro_rules! known_or_not {
-    ($steps:ident => $code:expr) => {
-        match $steps.known() {
-            Some($steps) => $code,
-            None => $code,
-        }
-    };
+type Call = Box<dyn Fn(&mut Battle, Id, f64, Cause) + Send + Sync>;
+
+fn if_it_stands(deed: impl Fn(&mut Battle, Id, f64, Cause) + Send + Sync + 'static) -> Does {
+    Does::Other(Other::IfItStands(Box::new(deed)))
 }
 
-fn always(deed: impl for<'a> Fn(&mut Battle<'a>, &mut Blow<'a>) + Send + Sync + 'static) -> Deed {
-    Box::new(move |battle, blow| {
-        deed(battle, blow);
-        true
-    })
-}
-
-/// A deed that does nothing to one who no longer stands.
-fn on(side: Side, deed: impl Fn(&mut Battle, &Blow, Id) + Send + Sync + 'static) -> Deed {
-    always(move |battle, blow| {
-        if battle.standing.has(blow.side(side)) {
-            deed(battle, blow, blow.side(side));
-        }
-    })
+fn always(deed: impl Fn(&mut Battle, Id, f64, Cause) + Send + Sync + 'static) -> Does {
+    Does::Other(Other::Rare(Rare::Always(Box::new(deed))))
 }
 
 impl Reader<'_> {
-    pub fn keeping(&self, cell: u16, term: &Term) -> Deed {
-        let value = self.maker().number(term);
-        always(move |battle, _| battle.cells[cell] = value.get(battle))
-    }
-
-    fn slot(&self, slot: usize) -> Number {
-        self.maker().number(&self.locals[&slot])
-    }
-
-    fn optional(&self, slot: Option<usize>, usual: f64) -> Number {
-        slot.map_or(Number::Constant(usual), |slot| self.slot(slot))
-    }
-
-    fn steps(&self, amount: Amount, limits: [f64; 2], unit: f64) -> Steps {
-        match amount {
-            Amount::Steps(steps) => Steps {
-                number: Number::Constant(steps.into()),
-                limits: [f64::MIN, f64::MAX],
-                unit: None,
-            },
-            Amount::Slot(slot) => {
-                let unit =
-                    Some(unit).filter(|_| unit != 1.0 || !self.locals[&slot].bounds.is_whole);
-                Steps { number: self.slot(slot), limits, unit }
-            }
+    pub fn keeping(&self, cell: Column, term: &Term) -> Deed {
+        Deed {
+            role: role::BATTLE,
+            amount: self.maker().number(term),
+            does: Does::Other(Other::Keep(cell)),
         }
     }
 
-    fn whole(&self, slot: usize, limits: [f64; 2]) -> Steps {
-        self.steps(Amount::Slot(slot), limits, 1.0)
+    fn slot(&self, slot: usize) -> Term {
+        self.locals[&slot].clone()
+    }
+
+    fn optional(&self, slot: Option<usize>, usual: f64) -> Term {
+        slot.map_or(Term::constant(usual), |slot| self.slot(slot))
+    }
+
+    /// Held between two limits, and then rounded down.
+    fn whole(&self, amount: Amount, limits: [f64; 2]) -> Term {
+        let term = match amount {
+            Amount::Steps(steps) => Term::constant(steps.into()),
+            Amount::Slot(slot) => self.slot(slot),
+        };
+        term.then(Op::Clamp, &limits).then(Op::Floor, &[])
     }
 
     /// As [`Scale::change`] gives it.
-    fn change(&self, amount: Amount, attribute: usize) -> (Attribute, Steps) {
-        let it = self.plan.attributes[attribute];
-        (it, self.steps(amount, [-MAX_AMOUNT, MAX_AMOUNT], it.scale.unit))
+    fn change(&self, amount: Amount, attribute: usize) -> (Attribute, Term) {
+        let (it, limits) = (self.plan.attributes[attribute], [-MAX_AMOUNT, MAX_AMOUNT]);
+        let steps = match amount {
+            Amount::Steps(steps) => Term::constant(steps.into()),
+            Amount::Slot(_) if it.scale.unit == 1.0 => self.whole(amount, limits),
+            Amount::Slot(slot) => {
+                let held = self.slot(slot).then(Op::Clamp, &limits);
+                held.then(Op::Multiply, &[it.scale.unit]).then(Op::Round, &[])
+            }
+        };
+        (it, steps)
     }
 
-    /// `None` if it does nothing.
-    pub fn deed(&self, rule: &Rule, operation: &Operation) -> Option<Deed> {
-        Some(match *operation {
-            Operation::Let { .. } | Operation::Test(None) => return None,
-            Operation::Test(Some(ref holds)) => {
-                let holds = self.maker().truth(&self.term(holds));
-                let (is_an_attempt, is_attack) = (rule.deals_damage(), rule.is_attack);
-                Box::new(move |battle, blow| {
-                    holds(battle) || battle.miss(blow, is_an_attempt, is_attack)
-                })
+    /// Of the rule at a place in its member's list. `None` if it does nothing.
+    pub fn deed(&self, place: usize, operation: &Operation) -> Option<Deed> {
+        let (choice, nothing) = (&self.member.choices[place], Term::constant(0.0));
+        let (rule, hears) = (&*choice.rule, |it| self.plan.hears(it));
+        let (side, amount, does) = match *operation {
+            Operation::Let { .. } | Operation::Repeat(_) => return None,
+            Operation::Test(ref holds) => {
+                let holds = Some(self.term_or_true(holds)).filter(|it| it.value() != Some(1.0))?;
+                let test =
+                    Rare::Test { is_an_attempt: rule.deals_damage(), is_attack: rule.is_attack };
+                (Side::B, holds, Does::Other(Other::Rare(test)))
             }
-            Operation::Spend { cooldown } => always(move |battle, blow| {
-                let (a, now) = (blow.side(Side::A), battle.now(blow.side(Side::A)));
-                battle.fighters[a].clocks[blow.used.clock].spend(now, cooldown);
-            }),
-            Operation::Repeat(slot) => {
-                let strikes = self.whole(slot, [0.0, MAX_STRIKES.into()]);
-                always(move |battle, blow| blow.strikes = strikes.get(battle) as u32)
+            Operation::Spend { cooldown } => {
+                let clock = choice.clock?;
+                let spend = always(move |battle, a, _, _| {
+                    let now = battle.now(a);
+                    battle.fighters[a].clocks[clock].spend(now, cooldown);
+                });
+                (Side::A, nothing, spend)
             }
-            Operation::Damage(amount) => self.damage(amount, rule.is_attack),
+            Operation::Damage(amount) => {
+                let (raises_hit, raises_hurt) =
+                    (rule.is_attack && hears(Happening::Hit), hears(Happening::Hurt));
+                let damage =
+                    Does::Damage(Damage { health: *self.plan.health(), raises_hit, raises_hurt });
+                (Side::B, self.whole(amount, [0.0, MAX_AMOUNT]), damage)
+            }
             Operation::Carry(kind, slot) => {
-                let value = self.slot(slot);
-                always(move |battle, blow| {
-                    let cell = battle.cell(blow.side(Side::B), of_member::CARRIED + kind as u16);
-                    battle.cells[cell] = value.get(battle);
-                })
+                (Side::B, self.slot(slot), Does::Other(Other::Keep(CARRIED[kind as usize])))
             }
             Operation::Shift { side, attribute, amount, cause } => {
-                self.shift(rule, side, self.change(amount, attribute), cause)
+                let (it, by) = self.change(amount, attribute);
+                let is_owed =
+                    cause == program::Cause::Cost && it.scale.is_paid_by_the_fallen(rule.on);
+                (side, by, shifting(it, cause, is_owed))
             }
             Operation::Modify { when, .. } => {
-                let when = self.optional(when, 1.0);
-                always(move |battle, blow| {
-                    let (b, modifier) = (blow.side(Side::B), blow.used.rule.modifier());
-                    if let Some(modifier) = modifier
-                        && battle.standing.has(b)
-                        && when.get(battle) != 0.0
-                    {
-                        battle.land_effect(b, modifier, blow.cause);
-                    }
-                })
+                let land = if_it_stands(move |battle, b, _, cause| {
+                    let a = battle.fighters[battle.roles[role::A].into()].kit.member;
+                    let modifier = battle.plan.scenario.cast()[a].choices[place].rule.modifier();
+                    modifier.into_iter().for_each(|it| battle.land_effect(b, it, cause));
+                });
+                (Side::B, self.optional(when, 1.0), land)
             }
             Operation::Judge(side) => {
-                always(move |battle, blow| battle.judge_a_deed(blow.side(side), blow.cause))
+                let health = self.plan.health().current.column;
+                let is_out = Term::read(side as Role, health, Bounds::ANY).then(Op::AtMost, &[0.0]);
+                (side, is_out, if_it_stands(|battle, id, _, cause| battle.fell(id, cause)))
             }
-            Operation::Adjust { side, what, slot } => self.adjust(side, what, slot)?,
+            Operation::Adjust { side, what, slot } => {
+                let (amount, does) = self.adjust(what, slot)?;
+                (side, amount, does)
+            }
             Operation::Give { side, status, stacks, when, potency } => {
-                if matches!(stacks, Amount::Slot(slot) if self.locals[&slot].bounds.most <= 0.0) {
-                    return None;
-                }
-                let stacks = self.steps(stacks, [0.0, MAX_AMOUNT], 1.0);
-                let (when, potency) = (self.optional(when, 1.0), self.optional(potency, 0.0));
-
-                on(side, move |battle, blow, id| {
-                    let stacks = stacks.get(battle);
-                    if stacks > 0.0 && when.get(battle) != 0.0 {
-                        let potency = potency.get(battle);
-                        battle.give(
-                            [blow.side(Side::A), id],
-                            status,
-                            exactly(stacks) as u32,
-                            potency,
-                        );
+                let stacks = self.whole(stacks, [0.0, self.plan.statuses[status].law.max.into()]);
+                let when = self.maker().condition(&self.optional(when, 1.0));
+                let potency = self.maker().number(&self.optional(potency, 0.0));
+                let give = if_it_stands(move |battle, id, stacks, _| {
+                    if battle.holds(&when) {
+                        let (giver, potency) =
+                            (battle.roles[role::A].into(), battle.number(&potency));
+                        battle.give([giver, id], status, exactly(stacks) as u32, potency);
                     }
-                })
+                });
+                (side, Some(stacks).filter(|it| it.value() != Some(0.0))?, give)
             }
             Operation::Revive(slot) => {
-                let health = self.whole(slot, [1.0, MAX_AMOUNT]);
-                always(move |battle, blow| {
-                    let health = exactly(health.get(battle));
-                    battle.revive(blow.side(Side::B), health, blow.cause);
-                })
+                let revive =
+                    always(|battle, b, health, cause| battle.revive(b, exactly(health), cause));
+                (Side::B, self.whole(Amount::Slot(slot), [1.0, MAX_AMOUNT]), revive)
             }
-            Operation::Summon { kind, count, ref scores } => self.summon(kind, count, scores),
+            Operation::Summon { kind, count, ref scores } => (
+                Side::A,
+                self.whole(Amount::Slot(count), [0.0, TEAM_SIZE as f64]),
+                self.summon(kind, scores),
+            ),
+        };
+        Some(Deed {
+            role: [role::A, role::B][side as usize],
+            amount: self.maker().number(&amount),
+            does,
         })
     }
 
-    /// It judges `b` too.
-    fn damage(&self, amount: Amount, is_attack: bool) -> Deed {
-        let (health, hears) = (*self.plan.health(), |it| self.plan.hears(it));
-        let (raises_hit, raises_hurt) =
-            (is_attack && hears(Happening::Hit), hears(Happening::Hurt));
-        let amount = self.steps(amount, [0.0, MAX_AMOUNT], 1.0);
-        always(move |battle, blow| {
-            let (b, cause) = (blow.side(Side::B), blow.cause);
-            let amount = if battle.standing.has(b) { amount.get(battle) } else { 0.0 };
-            let [before, after] = battle.shift(b, &health, -amount).currents;
-            blow.damage = exactly(amount) as i32;
-            if raises_hit {
-                battle.enqueue(Event::of(Happening::Hit, b, cause, blow.damage));
-            }
-            if raises_hurt && after < before {
-                battle.enqueue(Event::of(Happening::Hurt, b, cause, before - after));
-            }
-            battle.counter.count_a_hit(cause, b, battle.fighters[b].member, blow.damage);
-            if after <= 0 {
-                battle.judge_a_deed(b, cause);
-            }
-        })
-    }
-
-    fn shift(
-        &self,
-        rule: &Rule,
-        side: Side,
-        (it, by): (Attribute, Steps),
-        why: program::Cause,
-    ) -> Deed {
-        let is_owed = why == program::Cause::Cost && it.scale.is_paid_by_the_fallen(rule.on);
-        if !(is_owed || it.scale.is_health || it.scale.is_team) {
-            return known_or_not!(by => on(side, move |battle, _, id| {
-                let by = by.get(battle);
-                battle.shift(id, &it, by);
-            }));
-        }
-        always(move |battle, blow| {
-            let id = blow.side(side);
-            if is_owed || battle.standing.has(id) {
-                let by = by.get(battle);
-                let Shifted { moved, currents } = battle.shift(id, &it, by);
-                if it.scale.is_health {
-                    if why != program::Cause::Cost {
-                        battle.raise_change(id, blow.cause, currents);
-                    }
-                    battle.counter.count_a_change(
-                        (why, blow.cause),
-                        battle.fighters[id].member,
-                        moved,
-                    );
-                }
-                battle.share(id, &it);
-            }
-        })
-    }
-
-    fn adjust(&self, side: Side, what: Adjusted, slot: usize) -> Option<Deed> {
-        let in_32_bits = |steps: f64| exactly(steps).clamp((-i32::MAX).into(), i32::MAX.into());
+    fn adjust(&self, what: Adjusted, slot: usize) -> Option<(Term, Does)> {
+        let amount = Amount::Slot(slot);
+        let in_32_bits = |attribute| {
+            let (it, by) = self.change(amount, attribute);
+            (it, by.then(Op::Clamp, &[(-i32::MAX).into(), i32::MAX.into()]))
+        };
         Some(match what {
             Adjusted::Start(attribute) => {
-                let (it, by) = self.change(Amount::Slot(slot), attribute);
-                on(side, move |battle, _, id| {
-                    let by = in_32_bits(by.get(battle));
-                    battle.grow(id, &it, by);
-                })
-            }
-            Adjusted::Slot => {
-                let places = self.whole(slot, [-MAX_AMOUNT, MAX_AMOUNT]);
-                on(side, move |battle, _, id| {
-                    let places = exactly(places.get(battle));
-                    battle.push(id, places);
-                })
-            }
-            Adjusted::Meter => {
-                let amount = self.slot(slot);
-                on(side, move |battle, _, id| {
-                    let amount = amount.get(battle).clamp(-MAX_AMOUNT, MAX_AMOUNT);
-                    *battle.order.clock.meter(id) += amount;
-                })
-            }
-            Adjusted::Stacks(status) => {
-                let (change, cell) =
-                    (self.whole(slot, [-MAX_AMOUNT, 0.0]), self.plan.layout.stacks(status));
-                if self.locals[&slot].bounds.least >= 0.0 {
-                    return None;
-                }
-                on(side, move |battle, _, id| {
-                    if battle.read(id, cell) > 0.0 {
-                        let stacks = -exactly(change.get(battle));
-                        battle.take(id, status, stacks as u32);
+                let (it, by) = in_32_bits(attribute);
+                let grow = move |battle: &mut Battle, id, by, _| {
+                    if battle.standing.has(id) {
+                        battle.grow(id, &it, exactly(by));
                     }
-                })
+                };
+                (by, always(grow))
+            }
+            Adjusted::Slot => (
+                self.whole(amount, [-MAX_AMOUNT, MAX_AMOUNT]),
+                if_it_stands(|battle, id, places, _| battle.push(id, exactly(places))),
+            ),
+            Adjusted::Meter => (
+                self.slot(slot).then(Op::Clamp, &[-MAX_AMOUNT, MAX_AMOUNT]),
+                if_it_stands(|battle, id, by, _| *battle.clock.meter(id) += by),
+            ),
+            Adjusted::Stacks(_) if self.slot(slot).bounds.least >= 0.0 => return None,
+            Adjusted::Stacks(status) => {
+                let take = Rare::Take(status, self.plan.statuses[status].column);
+                (self.whole(amount, [-MAX_AMOUNT, 0.0]), Does::Other(Other::Rare(take)))
             }
             Adjusted::Aura { attribute, for_each } => {
-                let (it, by) = self.change(Amount::Slot(slot), attribute);
+                let (it, by) = in_32_bits(attribute);
                 let place = it.layers?;
-                on(side, move |battle, _, id| {
+                let add = if_it_stands(move |battle, id, by, _| {
                     let stacks = for_each.map_or(1, |status| battle.stacks(id, status));
-                    let more = Scale::aura(in_32_bits(by.get(battle)) as i32, stacks);
-                    battle.fighters[id].layers[place].next_auras += more;
-                })
+                    battle.fighters[id].layers[place].next_auras +=
+                        Scale::aura(exactly(by) as i32, stacks);
+                });
+                (by, add)
             }
         })
     }
 
-    fn summon(&self, kind: usize, count: usize, scores: &[Given]) -> Deed {
+    fn summon(&self, kind: usize, scores: &[Given]) -> Does {
         let member = self.plan.scenario.summoned(self.member.team, kind);
-        let count = self.whole(count, [0.0, TEAM_SIZE as f64]);
-        let given =
-            |it: &Given| (self.change(Amount::Slot(it.slot), it.attribute), i64::from(it.worn));
-        let scores = Vec::from_iter(scores.iter().map(given));
+        let given = Vec::from_iter(scores.iter().map(|it| {
+            let (attribute, steps) = self.change(Amount::Slot(it.slot), it.attribute);
+            (attribute, self.maker().number(&steps.then(Op::Add, &[it.worn.into()])))
+        }));
         let of_the_team =
             Vec::from_iter(self.plan.attributes.iter().copied().filter(|it| it.scale.is_team));
-        always(move |battle, blow| {
-            for _ in 0..exactly(count.get(battle)) {
-                let Some(id) = battle.summon(blow.side(Side::A), member, blow.cause) else {
-                    continue;
-                };
-                for ((it, steps), worn) in &scores {
-                    let score = it.scale.summoned(exactly(steps.get(battle)) + worn);
+        always(move |battle, a, count, cause| {
+            for _ in 0..exactly(count) {
+                let Some(id) = battle.summon(a, member, cause) else { continue };
+                for (it, steps) in &given {
+                    let score = it.scale.summoned(exactly(battle.number(steps)));
                     battle.set_score(id, it, score, score.into());
                 }
-                of_the_team.iter().for_each(|it| battle.share(blow.side(Side::A), it));
+                of_the_team.iter().for_each(|it| battle.share(a, it));
+                battle.test_a_newcomer(id);
             }
         })
     }
 }
 
+fn shifting(it: Attribute, why: program::Cause, is_owed: bool) -> Does {
+    if !(is_owed || it.scale.is_health || it.scale.is_team || it.layers.is_some()) {
+        return Does::Shift(it);
+    }
+    always(move |battle, id, by, cause| {
+        if is_owed || battle.standing.has(id) {
+            let Shifted { moved, currents: [before, after] } = battle.shift(id, &it, by);
+            if it.scale.is_health {
+                if why != program::Cause::Cost && before != after {
+                    let happening = if after < before { Happening::Hurt } else { Happening::Heal };
+                    battle.raise(happening, id as u8, cause, (after - before).abs());
+                }
+                battle.count_a_change(why, cause, id, moved);
+            }
+            battle.share(id, &it);
+        }
+    })
+}
+
 impl Battle<'_> {
-    /// Nothing more of the blow is done.
-    fn miss(&mut self, blow: &Blow, is_an_attempt: bool, is_attack: bool) -> bool {
-        let (b, cause) = (blow.side(Side::B), blow.cause);
-        if let Some(power) = self.counter.power(cause) {
-            power.attempts += u64::from(is_an_attempt && cause.is_hostile_to(b));
+    /// `a` and `b` have their roles already. Says whether it hit.
+    #[inline(never)]
+    pub(super) fn perform(&mut self, deeds: &[Deed], cause: Cause) -> bool {
+        self.perform_in_place(deeds, cause)
+    }
+
+    /// The same without a call.
+    #[inline(always)]
+    pub(super) fn perform_in_place(&mut self, deeds: &[Deed], cause: Cause) -> bool {
+        for Deed { role, amount, does } in deeds {
+            let (amount, id) = (self.number(amount), self.roles[*role].into());
+            match does {
+                Does::Shift(it) => {
+                    if self.standing.has(id) {
+                        self.shift_a_cell(id, it, amount);
+                    }
+                }
+                Does::Damage(damage) => self.deal(damage, id, amount, cause),
+                Does::Other(Other::Keep(column)) => self.cells[(*column, id)] = amount,
+                Does::Other(Other::IfItStands(call)) => {
+                    if amount != 0.0 && self.standing.has(id) {
+                        call(self, id, amount, cause);
+                    }
+                }
+                Does::Other(Other::Rare(Rare::Test { is_an_attempt, is_attack })) => {
+                    if amount == 0.0 {
+                        self.miss(id, cause, *is_an_attempt, *is_attack);
+                        return false;
+                    }
+                }
+                Does::Other(Other::Rare(Rare::Take(status, column))) => {
+                    if self.cells[(*column, id)] > 0.0 && self.standing.has(id) {
+                        self.take(id, *status, -exactly(amount) as u32);
+                    }
+                }
+                Does::Other(Other::Rare(Rare::Always(call))) => call(self, id, amount, cause),
+            }
         }
-        if is_attack {
-            self.raise(Event::of(Happening::Miss, b, cause, 0));
+        true
+    }
+
+    /// It judges too.
+    #[inline(never)]
+    fn deal(
+        &mut self,
+        Damage { health, raises_hit, raises_hurt }: &Damage,
+        b: Id,
+        amount: f64,
+        cause: Cause,
+    ) {
+        let amount = if self.standing.has(b) { amount } else { 0.0 };
+        let ([before, after], damage) = (self.hurt(b, health, amount), exactly(amount) as i32);
+        self.latest_damage = damage;
+        self.count_a_hit(cause, b, damage);
+        if *raises_hit {
+            self.raise_a_heard(Happening::Hit, b as u8, cause, damage);
         }
-        false
+        if *raises_hurt && after < before {
+            self.raise_a_heard(Happening::Hurt, b as u8, cause, exactly(before - after) as i32);
+        }
+        if after <= 0.0 {
+            self.fell(b, cause);
+        }
     }
 
     #[inline(never)]
-    fn judge_a_deed(&mut self, id: Id, cause: Cause) {
-        if self.judge(id, cause) {
-            if cause.power != Cause::NOBODYS.power
-                && let Some(power) = self.counter.power(cause)
-            {
-                power.knockouts += u64::from(cause.is_hostile_to(id));
+    fn miss(&mut self, b: Id, cause: Cause, is_an_attempt: bool, is_attack: bool) {
+        let is_hostile = self.is_hostile(cause, b);
+        if let Some(power) = self.counter.power(cause) {
+            power.attempts += u64::from(is_an_attempt && is_hostile);
+        }
+        if is_attack {
+            self.raise(Happening::Miss, b as u8, cause, 0);
+        }
+    }
+
+    /// A deed has left someone without health.
+    #[inline(never)]
+    fn fell(&mut self, id: Id, cause: Cause) {
+        if self.fall(id, cause) {
+            let is_hostile = self.is_hostile(cause, id);
+            if let Some(power) = self.counter.power(cause) {
+                power.knockouts += u64::from(is_hostile);
             }
             self.put_down_if_due(None);
         }

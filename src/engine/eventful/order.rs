@@ -1,29 +1,29 @@
 //! Whose turn it is.
 
 use super::Battle;
-use super::clock::Clock;
-use super::closures::Operand;
-use super::crowd::{Both, Id, by_team, team_of};
-use super::queue::{Cause, Event};
-use super::turn::TURN;
+use super::cells::role;
+use super::crowd::{Crowd, Id, List};
+use super::rows::head;
 use crate::engine::board::RANK_OF_THE_DOWN;
 use crate::engine::dice::{Dice, InitiativeRoll, Moment, site};
-
+use crate::model::Order;
 use crate::model::limits::SUPERS;
-use crate::model::{Happening, Order};
 
-#[derive(Default)]
+/// Up to so many are ranked by counting, which has no branch that goes by the dice.
+const FEW: usize = 12;
+
 pub struct TurnOrder {
-    /// The initiatives of this round, the highest last. Each ends in its id.
+    /// The initiatives of this round. Each ends in its id.
     rolled: Vec<u128>,
-    /// The turns of this round that are still to come, the next last: ids, or under `"alternate"` teams.
-    to_come: Vec<Id>,
+    /// The turns of this round: ids, or under `"alternate"` teams. Then the place of the next.
+    list: List,
+    next: usize,
     /// Those who have arrived since it was made.
-    late: Both,
+    late: Crowd,
     pub is_made: bool,
     opener: Option<usize>,
-    pub acted_last: [Option<Id>; 2],
-    pub clock: Clock,
+    /// Or the head of its row.
+    pub acted_last: [u8; 2],
     /// It tells this round from all others, of any battle.
     pub stamp: u64,
     /// In this round.
@@ -32,8 +32,27 @@ pub struct TurnOrder {
 }
 
 impl TurnOrder {
+    pub const NONE: Self = Self {
+        rolled: Vec::new(),
+        list: List::EMPTY,
+        next: 0,
+        late: Crowd::NONE,
+        is_made: false,
+        opener: None,
+        acted_last: [0; 2],
+        stamp: 0,
+        turns: 0,
+        arrivals: 0,
+    };
+
     pub fn begin(&mut self) {
-        (self.is_made, self.opener, self.acted_last) = Default::default();
+        (self.is_made, self.opener, self.acted_last) = (false, None, [head(0), head(1)]);
+    }
+
+    #[inline(always)]
+    fn next_listed(&mut self) -> Option<Id> {
+        self.next += 1;
+        (self.next <= self.list.places().end).then(|| self.list.at(self.next - 1))
     }
 }
 
@@ -50,9 +69,10 @@ impl Battle<'_> {
     /// Whether a turn rolls the dice that the battle's stream has for its member and round.
     #[inline(always)]
     pub(super) fn uses_the_stream(&self, id: Id) -> bool {
-        self.laws.order == Order::Initiative && self.action == 1 && self.listed.has(id)
+        self.laws.order == Order::Initiative && self.action == 1 && self.plan.listed.has(id)
     }
 
+    #[inline(always)]
     pub(super) fn come_last(&mut self, id: Id) {
         self.order.arrivals += 1;
         self.order.late.add(id);
@@ -60,110 +80,113 @@ impl Battle<'_> {
     }
 
     /// The stream is read in order, so it is read in each round up to the last that needs it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn make_order(&mut self) {
         let laws = self.laws;
-        self.order.to_come.clear();
+        self.order.list.clear();
         match laws.order {
             Order::Initiative => self.order_by_initiative(),
             Order::Sides | Order::Alternate => {
                 if laws.reroll_initiative || self.order.opener.is_none() {
-                    self.dice.begin_round(self.round);
-                    let fronts = by_team(|team| self.rows.first_from(0, self.up.team(team)));
-                    let highest =
-                        fronts.into_iter().flatten().map(|id| self.roll_initiative(id)).max();
-                    self.order.opener =
-                        highest.map(|key| team_of((key as u8).into())).or(self.order.opener);
+                    self.find_the_opener();
                 }
-                let first = self.order.opener.unwrap_or(0);
-                for team in [first ^ 1, first] {
+                let (first, list) = (self.order.opener.unwrap_or(0), &mut self.order.list);
+                for team in [first, first ^ 1] {
                     match laws.order {
                         Order::Sides => {
-                            self.order.to_come.extend(self.rows.in_order(self.up.team(team)).rev())
+                            self.rows.list(team, self.up & self.plan.teams[team % 2], list)
                         }
-                        _ => self.order.to_come.push(team),
+                        _ => list.push(team),
                     }
                 }
             }
-            Order::Clock => {}
+            Order::Clock => self.clock.time_left = 1.0,
         }
-        (self.order.late, self.order.is_made, self.order.clock.time_left) =
-            (Both::default(), true, 1.0);
+        (self.order.next, self.order.late, self.order.is_made) = (0, Crowd::NONE, true);
     }
 
+    #[inline(never)]
+    fn find_the_opener(&mut self) {
+        self.dice.begin_round(self.round);
+        let mut highest = 0;
+        for (team, seats) in self.plan.teams.into_iter().enumerate() {
+            if !(self.up & seats).is_empty() {
+                let key = self.roll_initiative(self.rows.front(team, self.up));
+                if key > highest {
+                    (highest, self.order.opener) = (key, Some(team));
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
     fn order_by_initiative(&mut self) {
         self.dice.begin_round(self.round);
         self.order.rolled.clear();
-        self.up.each(|id| {
+        for id in self.up {
             if self.laws.reroll_initiative || self.fighters[id].initiative == 0 {
                 self.fighters[id].initiative = self.roll_initiative(id);
             }
             self.order.rolled.push(self.fighters[id].initiative);
-        });
-        self.order.rolled.sort_unstable();
-        self.order.to_come.extend(self.order.rolled.iter().map(|&key| Id::from(key as u8)));
-        self.order
-            .to_come
-            .iter()
-            .rev()
-            .zip(0..)
-            .for_each(|(&id, rank)| self.fighters[id].rank = rank);
-        self.seated.but(self.up).each(|id| {
-            self.fighters[id].rank = RANK_OF_THE_DOWN + self.rows.position(id) as u32;
-        });
+        }
+        let TurnOrder { rolled, list, .. } = &mut self.order;
+        if rolled.len() <= FEW {
+            for &key in rolled.iter() {
+                list.put(rolled.iter().filter(|&&other| other > key).count(), (key as u8).into());
+            }
+        } else {
+            rolled.sort_unstable();
+            rolled.iter().rev().for_each(|&key| list.push((key as u8).into()));
+        }
+        list.places().for_each(|rank| self.fighters[list.at(rank)].rank = rank as u32);
+        if self.seated == self.up {
+            return;
+        }
+        // A tie is always within a team, so only their order counts.
+        for (team, seats) in self.plan.teams.into_iter().enumerate() {
+            let mut down = List::EMPTY;
+            self.rows.list(team, seats & self.seated.but(self.up), &mut down);
+            for place in down.places() {
+                self.fighters[down.at(place)].rank = RANK_OF_THE_DOWN + place as u32;
+            }
+        }
     }
 
     /// Gives a key that sorts as the initiative does, and ends in the id.
     #[inline(always)]
     fn roll_initiative(&mut self, id: Id) -> u128 {
-        let (it, die) = (&self.fighters[id], self.laws.initiative_die);
-        let (kit, seat, moment) = (it.kit, it.seat, Moment::turn(self.round, it.seat));
-        let luck = match self.listed.has(id) {
+        let (kit, seat, die) = (self.fighters[id].kit, self.seat(id), self.laws.initiative_die);
+        let moment = Moment::turn(self.round, seat);
+        let luck = match self.plan.listed.has(id) {
             true => self.dice.initiative(seat, die),
-            false => {
-                InitiativeRoll::new([self.dice.words(moment, site::ORDER, 0)[0]; 2], seat, die)
-            }
+            false => InitiativeRoll::new([self.word(moment, site::ORDER); 2], seat, die),
         };
-        self.open_use(TURN, id, moment);
-        let bits = (kit.initiative.get(self) + f64::from(luck.roll)).to_bits();
+        self.cast(role::A, id);
+        self.rolling = moment;
+        let bits = (self.number(&kit.initiative) + f64::from(luck.roll)).to_bits();
         let in_order = bits ^ ((bits as i64 >> 63) as u64 | 1 << 63);
-        u128::from(in_order) << 64
-            | u128::from(u64::from(luck.tie_break) << 16 | (seat << 8 | id) as u64)
+        u128::from(in_order) << 64 | u128::from(u64::from(luck.tie_break) << 8 | id as u64)
     }
 
-    /// Starts the next turn of the round, if there is one.
+    /// If the round has another turn.
     #[inline(always)]
-    pub(super) fn next_turn(&mut self) -> Option<Id> {
-        let actor = match self.laws.order {
+    pub(super) fn next_actor(&mut self) -> Option<Id> {
+        match self.laws.order {
             _ if self.is_decided => None,
             Order::Initiative | Order::Sides => loop {
-                let id = self.order.to_come.pop()?;
+                let id = self.order.next_listed()?;
                 if self.up.but(self.order.late).has(id) {
                     break Some(id);
                 }
             },
             Order::Alternate => {
-                let team = self.order.to_come.pop()? % 2;
-                let (up, last) = (self.up.team(team), self.order.acted_last[team]);
-                let behind =
-                    last.and_then(|last| self.rows.first_from(self.rows.position(last) + 1, up));
-                self.order.acted_last[team] = behind.or_else(|| self.rows.first_from(0, up));
-                self.order.acted_last[team]
+                let team = self.order.next_listed()? % 2;
+                let up = Some(self.up & self.plan.teams[team]).filter(|it| !it.is_empty())?;
+                let actor = self.rows.first_behind(self.order.acted_last[team], up);
+                self.order.acted_last[team] = actor as u8;
+                Some(actor)
             }
             Order::Clock => self.run_the_clock(),
-        }?;
-        self.actor = actor;
-        self.count_a_deed();
-        self.order.turns += 1;
-        let it = &mut self.fighters[actor];
-        it.turns += 1;
-        it.turns_in = (
-            if it.turns_in.1 == self.order.stamp { it.turns_in.0 + 1 } else { 1 },
-            self.order.stamp,
-        );
-        self.queue.begin_stretch([it.seat as u32, it.turns_in.0]);
-        self.count_a_turn(actor);
-        self.raise_to_answer(Event::of(Happening::TurnStart, actor, Cause::NOBODYS, 0));
-        Some(actor).filter(|_| !self.is_decided)
+        }
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use super::cells::{Layout, of_member};
-use super::crowd::{Id, TEAM};
+use super::cells::{CELLS, Column, DEPTHS, START_SLOT, first_slot};
+use super::crowd::{Crowd, IDS};
 use super::kit::Kit;
-use super::listeners::heard_as_a_party;
-use super::scores::Attribute;
+use super::scores::{Attribute, Watched, stirs};
+use super::statuses::Status;
+use super::triggers::heard_as_a_party;
 use crate::engine::tally::Slots;
 use crate::formula::Step;
 use crate::model::program::{
@@ -16,37 +17,36 @@ use crate::model::program::{
 };
 use crate::model::{Compiled, Cue, Happening, Team};
 
-/// Closures call each other as deep as a formula goes.
-const MOST_STEPS: usize = 500;
-
-/// What must be worked out again when a cell of a member changes.
-pub mod stirs {
-    pub const ITS_AURAS: u8 = 1;
-    pub const ALL_AURAS: u8 = 2;
-    pub const TEMPOS: u8 = 4;
-}
+/// Of a rule. Working out its formulas can go as deep.
+const MOST_STEPS: usize = 1000;
 
 pub struct Plan {
     pub scenario: Compiled,
-    pub layout: Layout,
+    /// The seat of each id. Where not all spare seats have one, the first of each team's do.
+    pub seats: Vec<usize>,
+    pub teams: [Crowd; 2],
+    pub listed: Crowd,
+    /// The most that a rule has.
+    pub slots_a_rule: usize,
     pub attributes: Vec<Attribute>,
-    /// The cell of its stacks, and those of its tags.
-    pub cells_of_status: Vec<Vec<u16>>,
-    /// For each status, what its triggers hear as a party.
-    pub heard_by_status: Vec<u32>,
-    /// For each cell of a member.
-    pub stirs: Vec<u8>,
-    /// Whether some aura depends on who stands, and on something whose changes are not followed.
+    /// Those that some aura modifies.
+    pub with_auras: Vec<Attribute>,
+    pub statuses: Vec<Status>,
+    /// Whether some aura depends on who stands or where, and on something whose changes are not
+    /// followed.
     pub auras_see_others: bool,
+    pub auras_see_slots: bool,
     pub auras_see_all: bool,
     pub tempos_see_all: bool,
-
     pub is_flat: bool,
+    pub has_reactions: bool,
+    /// Whether a hit leaves something for the next.
+    pub carries: bool,
     /// Whether an effect or a status can be due at the close of a round.
     pub times_by_rounds: bool,
     /// A bit for each kind of event that some trigger listens for, and does so without being a party.
-    heard: u16,
-    pub looked_on: u16,
+    pub heard: u32,
+    pub looked_on: u32,
     /// The [`Rule::luck`] of the triggers that may roll dice.
     pub lucky: BTreeSet<u32>,
     /// By power.
@@ -59,51 +59,51 @@ pub struct Plan {
 impl Plan {
     /// `None` if the program is too large for this engine.
     pub fn new(scenario: &Compiled) -> Option<Self> {
-        let (laws, seats, rules) = (scenario.laws(), scenario.seats(), scenario.rules());
-        let rules = || rules.iter().map(|(rule, _)| &***rule);
-        let expressions = || rules().flat_map(Rule::expressions).chain(laws.expressions());
-        let steps = |it: &Expression| {
-            it.steps().len() + it.folds().map(|it| it.body.steps().len()).sum::<usize>()
+        let (laws, all_rules) = (scenario.laws(), scenario.rules());
+        let rules = || all_rules.iter().map(|(rule, _)| &***rule);
+        let size = |it: &Expression| steps_of(it, &laws.tags);
+        let is_small = |rule: &Rule| {
+            rule.expressions().map(size).sum::<usize>() + rule.operations().count() <= MOST_STEPS
+                && rule.power.0.unwrap_or(0) < u16::MAX.into()
         };
-        let has_room = |team| seats.listed(team).len() + seats.spare(team).len() <= TEAM;
-        let is_numbered = |rule: &Rule| rule.power.0.unwrap_or(0) < u16::MAX.into();
-        if !Team::BOTH.into_iter().all(has_room)
-            || !rules().all(is_numbered)
-            || expressions().any(|it| steps(it) > MOST_STEPS)
-        {
+        if !rules().all(is_small) || laws.expressions().any(|it| size(it) > MOST_STEPS) {
             return None;
         }
-        let layout = Layout::of(scenario)?;
-        let attribute = |(number, is_touched): (usize, bool)| Attribute {
-            scale: laws.scales[number],
-            current: layout.current(number),
-            start: layout.start(number),
-            bare: layout.bare(number),
-            stirs: 0,
+        let unplaced = Watched { column: 0, stirs: 0 };
+        let attribute = |(&scale, is_touched)| Attribute {
+            scale,
+            current: unplaced,
+            start: unplaced,
+            bare: unplaced,
             layers: None,
             is_touched,
             grows: false,
             is_given: false,
         };
-        let cells_of = |status| {
-            let tags = laws.tags.iter().enumerate().filter(|(_, all)| all.contains(&status));
-            tags.map(|(tag, _)| layout.tagged(tag)).chain([layout.stacks(status)]).collect()
-        };
+        let status = |&law| Status { law, column: 0, stirs: 0, hears: 0 };
+        let cues = || rules().flat_map(|it| &it.cues);
         let mut plan = Self {
             scenario: scenario.clone(),
-            attributes: scenario.touched().into_iter().enumerate().map(attribute).collect(),
-            cells_of_status: (0..laws.statuses.len()).map(cells_of).collect(),
-            heard_by_status: vec![0; laws.statuses.len()],
-            stirs: vec![0; layout.stride.into()],
-            layout,
+            seats: Vec::new(),
+            teams: Default::default(),
+            listed: Crowd::NONE,
+            slots_a_rule: rules().map(Rule::slots).max().unwrap_or(0),
+            attributes: laws.scales.iter().zip(scenario.touched()).map(attribute).collect(),
+            with_auras: Vec::new(),
+            statuses: laws.statuses.iter().map(status).collect(),
             auras_see_others: false,
+            auras_see_slots: false,
             auras_see_all: false,
             tempos_see_all: false,
-            is_flat: seats.are_flat(),
+            is_flat: scenario.seats().are_flat(),
+            has_reactions: rules().any(|it| it.on == Occasion::Struck),
+            carries: rules()
+                .flat_map(Rule::operations)
+                .any(|it| matches!(it, Operation::Carry(..))),
             times_by_rounds: laws.statuses.iter().any(|it| it.rounds.is_some())
                 || rules().any(|it| it.modifier().is_some()),
-            heard: kinds(rules().flat_map(|it| &it.cues)),
-            looked_on: kinds(rules().flat_map(|it| &it.cues).filter(|it| it.is_of_others())),
+            heard: kinds(cues()),
+            looked_on: kinds(cues().filter(|it| it.is_of_others())),
             lucky: rules().filter(|it| may_roll(it)).map(|it| it.luck).collect(),
             power_attributes: Vec::new(),
             slots: Slots::of(scenario),
@@ -111,18 +111,54 @@ impl Plan {
         };
         rules().for_each(|rule| plan.note(rule));
         laws.tempo.iter().for_each(|tempo| plan.note_tempo(tempo));
-        let mut places = 0..;
+        let (with_auras, mut places) = (scenario.with_auras(), 0..);
         for (number, it) in plan.attributes.iter_mut().enumerate() {
             let Scale { unit, is_health, is_spared, min, .. } = it.scale;
             let is_plain = unit == 1.0
-                && it.bare == it.current
+                && !with_auras.contains(&number)
                 && !is_spared
                 && !(is_health && min != 0)
                 && !rules().any(|rule| hides_the_base(rule, number));
-            it.layers = if is_plain { None } else { places.next() };
-            it.stirs = plan.stirs[usize::from(it.current)];
+            it.layers = if is_plain || !it.moves() { None } else { places.next() };
         }
+        plan.give_columns(&with_auras)?;
+        plan.with_auras = with_auras.iter().map(|&it| plan.attributes[it]).collect();
         Some(plan)
+    }
+
+    /// A number that is always another's shares its column.
+    fn give_columns(&mut self, with_auras: &[usize]) -> Option<()> {
+        let first = first_slot(DEPTHS, self.slots_a_rule);
+        let moving = self.attributes.iter().filter(|it| it.moves()).count();
+        let columns = self.attributes.len() + moving + with_auras.len() + self.statuses.len();
+        self.give_ids((CELLS.checked_sub(first)? / columns).min(IDS))?;
+        let mut columns = (first..).step_by(self.seats.len());
+        let mut next = || columns.next().unwrap_or(0) as Column;
+        for (number, it) in self.attributes.iter_mut().enumerate() {
+            it.current.column = next();
+            it.start.column = if it.moves() { next() } else { it.current.column };
+            if with_auras.contains(&number) {
+                it.bare.column = next();
+            } else {
+                it.current.stirs |= it.bare.stirs;
+                it.bare = it.current;
+            }
+        }
+        self.statuses.iter_mut().for_each(|it| it.column = next());
+        Some(())
+    }
+
+    fn give_ids(&mut self, most: usize) -> Option<()> {
+        let seats = self.scenario.seats();
+        let (left, [of_a, of_b]) = (most.checked_sub(seats.places.len())?, seats.spare);
+        let of_a = of_a.min((left / 2).max(left.saturating_sub(of_b)));
+        let spare = seats.spare(Team::A).take(of_a).chain(seats.spare(Team::B).take(left - of_a));
+        self.seats = (0..seats.places.len()).chain(spare).collect();
+        self.listed = Crowd::spanning(0..seats.places.len());
+        for (id, &seat) in self.seats.iter().enumerate() {
+            self.teams[seats.team_of(seat) as usize].add(id);
+        }
+        Some(())
     }
 
     fn note(&mut self, rule: &Rule) {
@@ -142,7 +178,7 @@ impl Plan {
             }
         }
         if let Some(status) = rule.status {
-            self.heard_by_status[status] |= heard_as_a_party(rule);
+            self.statuses[status].hears |= heard_as_a_party(rule);
         }
         if rule.on == Occasion::Always {
             self.note_aura(rule);
@@ -154,22 +190,24 @@ impl Plan {
         self.auras_see_others |= !is_its_own;
         let status = rule.status.map(|it| Input::Of(Party::A, Trait::Stacks(it)));
         for input in rule.expressions().flat_map(Expression::inputs).chain(status) {
-            let (party, cell) = match input {
-                Input::Current(party, attribute) => (party, Some(self.layout.bare(attribute))),
-                Input::Start(party, attribute) => (party, Some(self.layout.start(attribute))),
-                Input::Of(party, wanted) => (party, self.layout.of_trait(wanted)),
-                Input::Allies | Input::Enemies | Input::Fallen => {
-                    self.auras_see_others = true;
-                    continue;
-                }
-                Input::Local(_) | Input::Setting(_) => continue,
-                _ => (Party::A, None),
+            let stirs = |party| match party == Party::B || (party == Party::A && is_its_own) {
+                true => stirs::ITS_AURAS,
+                false => stirs::ALL_AURAS,
             };
-            let is_the_bearer = party == Party::B || (party == Party::A && is_its_own);
-            let stirs = if is_the_bearer { stirs::ITS_AURAS } else { stirs::ALL_AURAS };
-            match cell.map(|cell| &mut self.stirs[usize::from(cell)]) {
-                Some(known) => *known |= stirs,
-                None => self.auras_see_all = true,
+            match input {
+                Input::Current(party, it) => self.attributes[it].bare.stirs |= stirs(party),
+                Input::Start(party, it) => self.attributes[it].start.stirs |= stirs(party),
+                Input::Of(party, Trait::Stacks(it)) => self.statuses[it].stirs |= stirs(party),
+                Input::Of(party, Trait::Tagged(tag)) => {
+                    for &it in &self.scenario.laws().tags[tag] {
+                        self.statuses[it].stirs |= stirs(party);
+                    }
+                }
+                Input::Of(_, Trait::Slot) => self.auras_see_slots = true,
+                Input::Allies | Input::Enemies | Input::Fallen => self.auras_see_others = true,
+                Input::Of(_, Trait::Seat | Trait::StartSlot) => {}
+                Input::Local(_) | Input::Setting(_) | Input::Fight => {}
+                _ => self.auras_see_all = true,
             }
         }
     }
@@ -177,25 +215,23 @@ impl Plan {
     fn note_tempo(&mut self, tempo: &Expression) {
         for input in tempo.inputs() {
             match input {
-                Input::Current(Party::A, it) => {
-                    self.stirs[usize::from(self.layout.current(it))] |= stirs::TEMPOS
-                }
-                Input::Of(Party::A, Trait::Stacks(it)) => {
-                    self.stirs[usize::from(self.layout.stacks(it))] |= stirs::TEMPOS
-                }
+                Input::Current(Party::A, it) => self.attributes[it].current.stirs |= stirs::TEMPOS,
+                Input::Of(Party::A, Trait::Stacks(it)) => self.statuses[it].stirs |= stirs::TEMPOS,
                 _ => self.tempos_see_all = true,
             }
         }
     }
 
-    /// Whether a cell changes only by an arrival, or by a change in the rows or the statuses.
-    pub fn is_steady(&self, cell: u16) -> bool {
-        let mut moving = self.attributes.iter().filter(|it| it.is_touched || it.scale.is_team);
-        !(of_member::CARRIED..of_member::SCORES).contains(&cell)
-            && !moving.any(|it| [it.current, it.start, it.bare].contains(&cell))
+    /// Whether a column changes only by an arrival.
+    pub fn is_steady(&self, column: Column) -> bool {
+        let has_it = |it: &Attribute| {
+            let Scale { is_team, is_health, .. } = it.scale;
+            (it.current.column == column && !it.is_touched && !is_team)
+                || (it.start.column == column && !it.grows && !is_team && !is_health)
+        };
+        column == START_SLOT || self.attributes.iter().any(has_it)
     }
 
-    #[inline(always)]
     pub fn health(&self) -> &Attribute {
         &self.attributes[self.scenario.laws().health]
     }
@@ -209,11 +245,14 @@ impl Plan {
     pub fn hears(&self, happening: Happening) -> bool {
         self.heard >> happening as u8 & 1 == 1
     }
+}
 
-    pub fn id_of(&self, seat: usize) -> Id {
-        let seats = self.scenario.seats();
-        seats.team_of(seat) as usize * TEAM + seats.position(seat)
-    }
+/// A tag is read as the sum of its statuses.
+fn steps_of(expression: &Expression, tags: &[Vec<usize>]) -> usize {
+    let of_tag = |it| if let Input::Of(_, Trait::Tagged(tag)) = it { tags[tag].len() } else { 0 };
+    expression.steps().len()
+        + expression.folds().map(|it| it.body.steps().len()).sum::<usize>()
+        + expression.inputs().map(of_tag).sum::<usize>()
 }
 
 /// Whether a rule can leave a base score other than the current one where that matters: by a timed
@@ -236,6 +275,6 @@ pub fn may_roll(rule: &Rule) -> bool {
 }
 
 /// A bit for the kind of event of each cue.
-pub fn kinds<'a>(cues: impl Iterator<Item = &'a Cue>) -> u16 {
+pub fn kinds<'a>(cues: impl Iterator<Item = &'a Cue>) -> u32 {
     cues.fold(0, |bits, cue| bits | 1 << cue.happening as u8)
 }

@@ -1,373 +1,316 @@
 //! Events wait in a flat queue, and triggers answer them.
 
-use std::collections::VecDeque;
-
 use super::Battle;
-use super::cells::{of_battle, role};
-use super::crowd::{Both, Id, NOBODY, TEAM, team_of};
-use super::kit::Move;
-use super::listeners::{AS_THE_DOER, Listener, pair_of};
+use super::crowd::{ByByte, Crowd, Id, List, NOBODY};
+use super::kit::Kit;
 use super::statuses::Landing;
-use super::turn::{EVENT, depth};
+use super::triggers::{AS_THE_DOER, DOER, Listener, ONLOOKER, TARGET};
 use crate::engine::board::Settling;
-use crate::engine::dice::{Dice, Moment, salt, site};
-use crate::model::Happening;
-use crate::model::program::Among;
+use crate::engine::dice::{Moment, salt, site};
+use crate::model::{Happening, PowerId};
 
 pub const HAPPENINGS: usize = Happening::WORDS.len();
 
-/// Whose deed something is.
+/// Whose deed something is, in one word: the other party in its events, the team and the power that
+/// have the credit, and where that is tallied.
 #[derive(Clone, Copy)]
-pub struct Cause {
-    /// The other party in its events, and the team that has the credit.
-    pub party: u8,
-    pub team: u8,
-    pub power: u16,
-    /// Where it is tallied.
-    pub slot: u32,
-}
+pub struct Cause(pub u64);
 
 impl Cause {
-    pub const NOBODYS: Self = Self { party: NOBODY as u8, team: 0, power: u16::MAX, slot: 0 };
+    /// Its power and its slot are past all others.
+    pub const NOBODYS: Self = Self(u64::MAX);
 
     #[inline(always)]
-    pub fn party(self) -> Id {
-        self.party.into()
+    pub fn new(team: u8, power: PowerId, slot: u32) -> Self {
+        Self(u64::from(team) << 8 | (power as u64) << 16 | u64::from(slot) << 32)
     }
 
-    /// Whether whoever has the credit is an enemy of this member.
+    /// Of one that has no party yet, or for [`NOBODY`].
     #[inline(always)]
-    pub fn is_hostile_to(self, id: Id) -> bool {
-        usize::from(self.team) != team_of(id)
+    pub fn of(self, party: u8) -> Self {
+        Self(self.0 | u64::from(party))
+    }
+
+    #[inline(always)]
+    pub fn party(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub fn power(self) -> PowerId {
+        ((self.0 >> 16) as u16).into()
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        (self.0 >> 32) as usize
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Event {
+    pub cause: Cause,
+    /// Among those that were raised.
+    number: u32,
+    pub amount: i32,
     happening: Happening,
-    /// Whom it is done to, and who does it.
-    parties: [u8; 2],
-    pub power: u16,
-    amount: i32,
+    /// Whom it is done to.
+    pub to: u8,
 }
 
-impl Event {
-    #[inline(always)]
-    fn parties(self) -> [Id; 2] {
-        [self.parties[0].into(), self.parties[1].into()]
-    }
-
-    #[inline(always)]
-    pub fn of(happening: Happening, id: Id, cause: Cause, amount: i32) -> Self {
-        Self { happening, parties: [id as u8, cause.party], power: cause.power, amount }
-    }
-}
-
-impl Default for Event {
-    fn default() -> Self {
-        Self::of(Happening::FightStart, NOBODY, Cause::NOBODYS, 0)
-    }
-}
-
-#[derive(Default)]
 pub struct Queue<'a> {
-    waiting: VecDeque<Event>,
+    /// Those before `next` have been taken.
+    events: Vec<Event>,
+    next: usize,
+    /// Also those that nobody could hear. They are left out, but count towards a runaway.
+    raised: u32,
+    /// What each member [hears as a party](super::triggers::heard_as_a_party) now, and which events
+    /// it must be kept for.
+    pub hears: ByByte<u32>,
+    might_hear: ByByte<u32>,
     /// For each kind of event, who can answer it without being a party.
-    onlookers: [Both; HAPPENINGS],
-    /// The event that is being answered, and the onlookers who are still to hear it, the next last.
-    pub event: Event,
-    hearers: Vec<Id>,
-    /// Who is trying its triggers and whose deed the latest is, or else a listed seat. Then those of
-    /// its statuses that are still to come, the next last.
-    hearing: [Id; 2],
-    of_statuses: Vec<(&'a Listener, Landing)>,
-    /// How often each owner has tried each trigger with dice in this stretch: a turn, or the start
-    /// or end of a round.
-    tries: Vec<(Id, u32, u32)>,
-    /// The seat and which of its turns it is, or else the kind of event and 0.
-    stretch: [u32; 2],
+    onlookers: [Crowd; HAPPENINGS.next_power_of_two()],
+    /// The onlookers of the event that is being answered.
+    hearers: List,
+    /// The triggers of statuses that one member is to try, each for a landing.
+    pub calls: Vec<(&'a Listener, Landing<'a>)>,
+    /// How often each owner has tried each trigger with dice since a turn started or something was
+    /// announced.
+    pub tries: Vec<(Id, u32, u32)>,
+    pub announced: Happening,
     /// In this round: the turns and triggers, how many there may be, and the coins for each kind of event.
-    pub deeds: usize,
-    pub most_deeds: usize,
+    pub deeds: u32,
+    pub most_deeds: u32,
     pub coins: [u32; HAPPENINGS],
 }
 
 impl Queue<'_> {
-    pub fn clear(&mut self) {
-        self.waiting.clear();
-        self.hearers.clear();
-        self.of_statuses.clear();
-    }
-
-    /// Of all the kinds of event that anyone `looked_on`, a new member `looks_on` some.
-    #[inline]
-    pub fn start_listening(&mut self, id: Id, looks_on: u16, mut looked_on: u16) {
-        while looked_on != 0 {
-            let kind = looked_on.trailing_zeros() as usize;
-            self.onlookers[kind].remove(id);
-            self.onlookers[kind].0[team_of(id)] |= u64::from(looks_on >> kind & 1) << (id % TEAM);
-            looked_on &= looked_on - 1;
+    /// Events of some kinds are `looked_on`. Falls are always kept too, as each moves a coin.
+    pub fn new(looked_on: u32) -> Self {
+        Self {
+            events: Vec::new(),
+            next: 0,
+            raised: 0,
+            hears: ByByte::all(0),
+            might_hear: ByByte::all(looked_on | 1 << Happening::Fall as u8),
+            onlookers: Default::default(),
+            hearers: List::EMPTY,
+            calls: Vec::new(),
+            tries: Vec::new(),
+            announced: Happening::FightStart,
+            deeds: 0,
+            most_deeds: 0,
+            coins: Default::default(),
         }
     }
 
-    #[inline]
-    pub fn begin_stretch(&mut self, stretch: [u32; 2]) {
-        self.tries.clear();
-        self.stretch = stretch;
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.next = 0;
     }
 
-    fn salt_of_a_try(&mut self, owner: Id, luck: u32) -> u32 {
-        let known = self.tries.iter().position(|it| (it.0, it.1) == (owner, luck));
-        let place = known.unwrap_or_else(|| {
-            self.tries.push((owner, luck, 0));
-            self.tries.len() - 1
-        });
-        self.tries[place].2 += 1;
-        let stretch = if self.stretch[1] == 0 { self.stretch[0] } else { salt(&self.stretch) };
-        salt(&[stretch, luck, self.tries[place].2])
+    /// The one that is being answered.
+    #[inline(always)]
+    pub fn event(&self) -> &Event {
+        &self.events[self.next.wrapping_sub(1)]
+    }
+
+    /// How many were raised after that one.
+    #[inline(always)]
+    pub fn waiting(&self) -> u32 {
+        self.raised.wrapping_sub(self.event().number)
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        let answered = self.next.saturating_sub(1);
+        self.events.drain(..answered);
+        self.next -= answered;
+        self.events.reserve(self.events.len() + 64);
+    }
+
+    /// For a member who takes the place of another.
+    #[inline]
+    pub fn start_listening(&mut self, id: Id, kit: &Kit, before: &Kit) {
+        (self.hears[id as u8], self.might_hear[id as u8]) =
+            (kit.hears, kit.might_hear | self.might_hear[NOBODY]);
+        for kind in Crowd((kit.looks_on | before.looks_on).into()) {
+            self.onlookers[kind % HAPPENINGS.next_power_of_two()]
+                .set(id, kit.looks_on >> kind & 1 == 1);
+        }
     }
 }
 
-impl<'a> Battle<'a> {
+impl Battle<'_> {
     #[inline(always)]
-    pub(super) fn raise(&mut self, event: Event) {
-        if self.plan.hears(event.happening) {
-            self.enqueue(event);
+    pub(super) fn raise(&mut self, happening: Happening, to: u8, cause: Cause, amount: i32) {
+        if self.plan.hears(happening) {
+            self.raise_a_heard(happening, to, cause, amount);
+        }
+    }
+
+    /// For a kind of event that some trigger listens for.
+    #[inline(always)]
+    pub(super) fn raise_a_heard(
+        &mut self,
+        happening: Happening,
+        to: u8,
+        cause: Cause,
+        amount: i32,
+    ) {
+        let Queue { might_hear, raised, .. } = &mut self.queue;
+        *raised = raised.wrapping_add(1);
+        if (might_hear[to] | might_hear[cause.party()] >> AS_THE_DOER) >> happening as u8 & 1 == 1 {
+            self.enqueue(happening, to, cause, amount);
+        }
+    }
+
+    /// For one that is answered at once, and so only by the triggers that its parties have now.
+    #[inline(always)]
+    pub(super) fn raise_to_answer(&mut self, happening: Happening, to: u8, cause: Cause) {
+        let hears = &self.queue.hears;
+        let heard = hears[to] | hears[cause.party()] >> AS_THE_DOER | self.looked_on;
+        if heard >> happening as u8 & 1 == 1 {
+            self.queue.raised = self.queue.raised.wrapping_add(1);
+            self.enqueue(happening, to, cause, 0);
         }
     }
 
     #[inline(always)]
-    pub(super) fn enqueue(&mut self, event: Event) {
-        self.queue.waiting.push_back(event);
+    fn enqueue(&mut self, happening: Happening, to: u8, cause: Cause, amount: i32) {
+        let queue = &mut self.queue;
+        if queue.events.len() == queue.events.capacity() {
+            queue.make_room();
+        }
+        queue.events.push(Event { cause, number: queue.raised, amount, happening, to });
         self.is_unsettled = true;
     }
 
-    /// In a turn, for an event that is answered at once. One that nobody would hear is left out.
-    #[inline(always)]
-    pub(super) fn raise_to_answer(&mut self, event: Event) {
-        let (kind, [to, by]) = (event.happening as usize, event.parties());
-        let is_heard = self.hears(to, kind)
-            || self.hears(by, AS_THE_DOER + kind)
-            || self.plan.looked_on >> kind & 1 == 1;
-        if is_heard || !self.queue.waiting.is_empty() {
-            self.raise(event);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn raise_change(&mut self, id: Id, cause: Cause, [before, after]: [i32; 2]) {
-        let happening = if after < before { Happening::Hurt } else { Happening::Heal };
-        if self.plan.hears(happening) && before != after {
-            self.raise(Event::of(happening, id, cause, (after - before).abs()));
-        }
-    }
-
     /// The team whose turn it is, or one by the latest of the event's coins.
-    #[inline]
-    pub(super) fn first_team(&mut self, happening: Happening) -> usize {
-        if self.actor != NOBODY {
-            return team_of(self.actor);
-        }
-        let salt = salt(&[happening as u32, self.queue.coins[happening as usize]]);
-        (self.dice.words(Moment::turn(self.round, 0).salted(salt), site::COIN, 0)[0] >> 31) as usize
+    #[inline(always)]
+    pub(super) fn first_team(&self, happening: Happening) -> usize {
+        if self.actor != NOBODY { self.teams[self.actor].into() } else { self.toss(happening) }
     }
 
-    /// Counts a turn, or a trigger that was used. Too many end the battle.
+    #[inline(never)]
+    fn toss(&self, happening: Happening) -> usize {
+        let salt = salt(&[happening as u32, self.queue.coins[happening as usize]]);
+        (self.word(Moment::turn(self.round, 0).salted(salt), site::COIN) >> 31) as usize
+    }
+
+    pub(super) fn salt_of_a_try(&mut self, owner: Id, luck: u32) -> u32 {
+        let stretch = match self.actor.into() {
+            _ if self.actor == NOBODY => self.queue.announced as u32,
+            actor => salt(&[self.seat(actor) as u32, self.fighters[actor].turns_in.0]),
+        };
+        let tries = &mut self.queue.tries;
+        let known = tries.iter().position(|it| (it.0, it.1) == (owner, luck));
+        let place = known.unwrap_or_else(|| {
+            tries.push((owner, luck, 0));
+            tries.len() - 1
+        });
+        tries[place].2 += 1;
+        salt(&[stretch, luck, tries[place].2])
+    }
+
+    /// Counts a turn, or a trigger that was used. Too many end the battle, and so do too many events
+    /// that are `waiting`.
     #[inline(always)]
-    pub(super) fn count_a_deed(&mut self) {
+    pub(super) fn count_a_deed(&mut self, waiting: u32) {
         self.queue.deeds += 1;
-        if self.queue.deeds.max(self.queue.waiting.len()) > self.queue.most_deeds {
+        if self.queue.deeds.max(waiting) > self.queue.most_deeds {
             (self.is_runaway, self.is_decided) = (true, true);
         }
-    }
-
-    /// To the turn, to a strike that may be under way, or to an event that is not fully answered.
-    pub(super) fn is_a_party(&self, id: Id) -> bool {
-        let Queue { waiting, event, hearers, hearing, of_statuses, .. } = &self.queue;
-        self.actor == id
-            || self.uses.iter().any(|it| it.targets.has(id))
-            || waiting.iter().chain([event]).any(|it| it.parties.contains(&(id as u8)))
-            || hearers.contains(&id)
-            || hearing.contains(&id)
-            || of_statuses.iter().any(|(_, landing)| landing.giver == id)
     }
 
     #[inline(always)]
     pub(super) fn settle(&mut self, settling: Settling) {
         if self.is_unsettled {
-            self.settle_all(settling);
+            self.answer_all(Some(settling));
         }
-    }
-
-    #[inline(never)]
-    fn settle_all(&mut self, settling: Settling) {
-        self.answer();
-        while !self.is_decided && self.put_down_if_due(Some(settling)) {
-            self.answer();
-        }
-        self.settled();
     }
 
     #[inline(always)]
     pub(super) fn answer(&mut self) {
-        if self.is_unsettled && !self.is_decided {
+        if self.is_unsettled {
+            self.answer_all(None);
+        }
+    }
+
+    #[inline(never)]
+    fn answer_all(&mut self, settling: Option<Settling>) {
+        while !self.is_decided {
             self.work_out_auras();
-            if !self.queue.waiting.is_empty() {
-                self.answer_all();
+            while let Some(event) = self.queue.events.get(self.queue.next) {
+                self.queue.next += 1;
+                self.answer_an_event(event.happening, event.to, event.cause.party());
+                if self.is_decided {
+                    return;
+                }
+            }
+            self.queue.clear();
+            if settling.is_none() {
+                return;
+            } else if !self.put_down_if_due(settling) {
+                return self.settled();
             }
         }
     }
 
-    fn answer_all(&mut self) {
-        while !self.is_decided
-            && let Some(event) = self.queue.waiting.pop_front()
+    #[inline(always)]
+    fn answer_an_event(&mut self, happening: Happening, to: u8, by: u8) {
+        let kind = happening as usize;
+        let is_looked_on = self.looked_on >> kind & 1 == 1;
+        if self.actor == NOBODY {
+            self.queue.coins[kind] += 1;
+        }
+        let has_onlookers = is_looked_on && self.list_onlookers(happening, to, by);
+        let present = self.up | self.lingering;
+        if self.queue.hears[to] >> kind & 1 == 1 && present.has(to.into()) {
+            self.go_through_triggers(to.into(), TARGET, kind);
+        }
+        if self.queue.hears[by] >> AS_THE_DOER >> kind & 1 == 1
+            && by != to
+            && present.has(by.into())
         {
-            let (kind, [to, by]) = (event.happening as usize, event.parties());
-            self.queue.event = event;
-            let is_looked_on = self.plan.looked_on >> kind & 1 == 1;
-            if is_looked_on || event.happening == Happening::Fall {
-                self.queue.coins[kind] += u32::from(self.actor == NOBODY);
-                self.list_onlookers(self.queue.onlookers[kind].within(self.up));
-            }
-            let present = self.up.and(self.rows.lingering);
-            if self.hears(to, kind) && to != NOBODY && present.has(to) {
-                self.go_through_triggers(to, kind);
-            }
-            if self.hears(by, AS_THE_DOER + kind) && by != NOBODY && by != to && present.has(by) {
-                self.go_through_triggers(by, kind);
-            }
-            while is_looked_on && let Some(onlooker) = self.queue.hearers.pop() {
+            self.go_through_triggers_apart(by.into(), DOER, kind);
+        }
+        if has_onlookers {
+            for place in self.queue.hearers.places() {
+                let onlooker = self.queue.hearers.at(place);
                 if self.up.has(onlooker) {
-                    self.go_through_triggers(onlooker, kind);
+                    self.go_through_triggers_apart(onlooker, ONLOOKER, kind);
                 }
             }
         }
-        (self.queue.event, self.queue.hearing) = Default::default();
     }
 
-    #[inline(never)]
-    fn list_onlookers(&mut self, mut onlookers: Both) {
-        let Event { happening, parties, .. } = self.queue.event;
-        parties
-            .into_iter()
-            .filter(|&it| Id::from(it) != NOBODY)
-            .for_each(|it| onlookers.remove(it.into()));
-        let is_a_question = onlookers.0.iter().all(|&bits| bits != 0);
-        let first = if is_a_question { self.first_team(happening) } else { 0 };
-        for crowd in [onlookers.team(first ^ 1), onlookers.team(first)] {
-            if crowd.has_several() {
-                self.queue.hearers.extend(self.rows.in_order(crowd).rev());
-            } else if !crowd.is_empty() {
-                self.queue.hearers.push(crowd.first());
-            }
-        }
-    }
-
+    /// Says whether there are any.
     #[inline(always)]
-    fn hears(&self, id: Id, kind: usize) -> bool {
-        self.fighters[id].hears >> kind & 1 == 1
-    }
-
-    #[inline(never)]
-    fn go_through_triggers(&mut self, owner: Id, kind: usize) {
-        let (kit, [to, by]) = (self.fighters[owner].kit, self.queue.event.parties());
-        let [own, of_statuses] = &kit.listeners[kind % HAPPENINGS];
-        let pair = pair_of([to, by], owner);
-        if !of_statuses.is_empty() {
-            self.list_status_triggers(of_statuses, owner, pair);
-        }
-        self.queue.hearing = [owner; 2];
-        for listener in own.iter().filter(|it| it.fits >> pair & 1 == 1) {
-            let trigger = &kit.triggers[listener.trigger];
-            self.try_trigger(
-                trigger,
-                owner,
-                listener.of_the_doer >> pair & 1 == 1,
-                trigger.cause(owner),
-            );
-        }
-        if !self.queue.of_statuses.is_empty() {
-            self.go_through_status_triggers(owner, pair);
-        }
-    }
-
-    #[inline(never)]
-    fn list_status_triggers(&mut self, listeners: &'a [Listener], owner: Id, pair: usize) {
-        for listener in listeners.iter().rev().filter(|it| it.fits >> pair & 1 == 1) {
-            let landings = self.fighters[owner].landings.iter().rev();
-            for &landing in landings.filter(|it| it.status == listener.status) {
-                self.queue.of_statuses.push((listener, landing));
+    fn list_onlookers(&mut self, happening: Happening, to: u8, by: u8) -> bool {
+        let party = |id: u8| if id == NOBODY { Crowd::NONE } else { Crowd::of(id.into()) };
+        let onlookers =
+            (self.queue.onlookers[happening as usize] & self.up).but(party(to) | party(by));
+        self.queue.hearers.clear();
+        if onlookers.has_several() {
+            let first = if self.is_mixed(onlookers) { self.first_team(happening) } else { 0 };
+            for team in [first, first ^ 1] {
+                self.rows.list(
+                    team,
+                    onlookers & self.plan.teams[team % 2],
+                    &mut self.queue.hearers,
+                );
             }
-        }
-    }
-
-    #[inline(never)]
-    fn go_through_status_triggers(&mut self, owner: Id, pair: usize) {
-        while let Some((listener, landing)) = self.queue.of_statuses.pop() {
-            let (trigger, credit) =
-                (&self.fighters[owner].kit.triggers[listener.trigger], landing.credit);
-            let cause = Cause {
-                party: landing.giver as u8,
-                team: self.plan.scenario.cast()[credit].team as u8,
-                power: trigger.cause.power,
-                slot: self.counter.slot(&self.plan.slots, credit, trigger.cause.power.into()),
-            };
-            self.cells[of_battle::STACKS] = landing.stacks.into();
-            self.cells[of_battle::POTENCY] = landing.potency;
-            self.queue.hearing[1] = landing.giver;
-            self.try_trigger(trigger, owner, listener.of_the_doer >> pair & 1 == 1, cause);
-        }
-    }
-
-    #[inline(always)]
-    fn try_trigger(&mut self, trigger: &'a Move, owner: Id, is_of_the_doer: bool, cause: Cause) {
-        if self.is_decided {
-            return;
-        }
-        let b = if trigger.reads_its_event {
-            self.show_the_event(trigger, owner, is_of_the_doer)
         } else {
-            owner
-        };
-        self.cast_as(role::a(depth(EVENT)), owner);
-        if trigger.may_roll {
-            let salt = self.queue.salt_of_a_try(owner, trigger.rule.luck);
-            self.open_use(
-                EVENT,
-                owner,
-                Moment::turn(self.round, self.fighters[owner].seat).salted(salt),
-            );
+            self.queue.hearers.push(onlookers.first());
         }
-        let is_used = match trigger.is_direct {
-            true => self.use_directly(trigger, [owner, b], cause),
-            false => self.use_if_usable(trigger, [owner, b], cause),
-        };
-        if is_used {
-            self.count_a_deed();
-            self.work_out_auras();
-        }
+        !onlookers.is_empty()
     }
 
-    /// Lets a trigger's formulas read the event. Gives the one candidate that it may name.
+    /// Whether whoever has the credit for a deed is an enemy of this member.
     #[inline(always)]
-    fn show_the_event(&mut self, trigger: &Move, owner: Id, is_of_the_doer: bool) -> Id {
-        let ([to, by], amount) = (self.queue.event.parties(), self.queue.event.amount);
-        let [it, other] = if is_of_the_doer { [by, to] } else { [to, by] };
-        let it = if it == NOBODY { owner } else { it };
-        let other = if other == NOBODY { it } else { other };
-        self.cast_as(role::IT, it);
-        self.cast_as(role::OTHER, other);
-        self.cells[of_battle::AMOUNT] = amount.into();
-        match trigger.rule.selection.among {
-            Among::It => it,
-            Among::Other => other,
-            _ => owner,
-        }
-    }
-
-    #[inline(never)]
-    fn use_if_usable(&mut self, trigger: &'a Move, [a, b]: [Id; 2], cause: Cause) -> bool {
-        let usable = self.try_move(trigger, [a, b]);
-        usable.map(|usable| self.aim_and_use::<EVENT>(usable, a, cause)).is_some()
+    pub(super) fn is_hostile(&self, cause: Cause, id: Id) -> bool {
+        (cause.0 >> 8) as u8 != self.teams[id as u8]
     }
 }

@@ -2,21 +2,34 @@
 //! cells alone.
 
 use super::Battle;
-use super::crowd::{Both, Id, team_of};
-use super::plan::stirs;
+use super::cells::Column;
+use super::crowd::{Crowd, Id};
 use super::queue::Cause;
 use crate::engine::reference::{Active, Landing};
 use crate::formula::Op;
 use crate::model::program::{Lasting, Modifier, Scale};
 
+/// What must be worked out again when a cell of a member changes.
+pub mod stirs {
+    pub const ITS_AURAS: u8 = 1;
+    pub const ALL_AURAS: u8 = 2;
+    pub const TEMPOS: u8 = 4;
+}
+
+/// A column, and what a change in it [`stirs`].
+#[derive(Clone, Copy)]
+pub struct Watched {
+    pub column: Column,
+    pub stirs: u8,
+}
+
 #[derive(Clone, Copy)]
 pub struct Attribute {
     pub scale: Scale,
-    /// Its cells, and what a change of the current value [`stirs`].
-    pub current: u16,
-    pub start: u16,
-    pub bare: u16,
-    pub stirs: u8,
+    pub current: Watched,
+    pub start: Watched,
+    /// As it would be without auras.
+    pub bare: Watched,
     /// Its place among a member's [`Layers`], if it needs them.
     pub layers: Option<usize>,
     /// Whether anything is added to it, or to its starting value.
@@ -24,6 +37,12 @@ pub struct Attribute {
     pub grows: bool,
     /// Whether a summon can be given another value than its hero's.
     pub is_given: bool,
+}
+
+impl Attribute {
+    pub fn moves(&self) -> bool {
+        self.is_touched || self.is_given || self.scale.is_team
+    }
 }
 
 /// A score in steps, where its cell doesn't tell all.
@@ -59,38 +78,31 @@ pub fn exactly(whole: f64) -> i64 {
 }
 
 impl<'a> Battle<'a> {
-    /// Writes a cell of a member.
     #[inline(always)]
-    pub(super) fn write(&mut self, id: Id, offset: u16, value: f64) {
-        self.write_and_stir(id, offset, value, self.plan.stirs[usize::from(offset)]);
-    }
-
-    #[inline(always)]
-    fn write_and_stir(&mut self, id: Id, offset: u16, value: f64, stirs: u8) {
-        let cell = self.cell(id, offset);
-        if std::mem::replace(&mut self.cells[cell], value) != value && stirs != 0 {
+    fn write(&mut self, id: Id, Watched { column, stirs }: Watched, value: f64) {
+        let before = std::mem::replace(&mut self.cells[(column, id)], value);
+        if stirs != 0 && before != value {
             self.stir(id, stirs);
         }
     }
 
     /// Notes what must be worked out again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stir(&mut self, id: Id, stirs: u8) {
         if stirs & stirs::ALL_AURAS != 0 {
-            self.stirred = Both::ALL;
+            self.stirred = Crowd::ALL;
         } else if stirs & stirs::ITS_AURAS != 0 {
             self.stirred.add(id);
         }
         self.is_unsettled = true;
-        self.order.clock.has_new_tempos |= stirs & stirs::TEMPOS != 0;
+        self.clock.has_new_tempos |= stirs & stirs::TEMPOS != 0;
     }
 
     /// Its starting value and its current one.
+    #[inline]
     pub(super) fn steps(&self, id: Id, it: &Attribute) -> [i32; 2] {
-        match it.layers.map(|place| &self.fighters[id].layers[place]) {
-            Some(layers) => [layers.start, layers.current],
-            None => [it.start, it.current].map(|cell| exactly(self.read(id, cell)) as i32),
-        }
+        let steps = |of: Watched| exactly(self.cells[(of.column, id)] * it.scale.unit) as i32;
+        [steps(it.start), steps(it.current)]
     }
 
     /// Changes a score's layers, if it has any, and gives its current value before and after.
@@ -107,10 +119,10 @@ impl<'a> Battle<'a> {
         let Layers { base, timed, auras, current: before, .. } = *layers;
         let after = it.scale.current(base, timed + auras);
         layers.current = after;
-        if it.bare != it.current {
+        if it.bare.column != it.current.column {
             self.write(id, it.bare, it.scale.value(it.scale.current(base, timed)));
         }
-        self.write_and_stir(id, it.current, it.scale.value(after), it.stirs);
+        self.write(id, it.current, it.scale.value(after));
         [before, after]
     }
 
@@ -120,13 +132,32 @@ impl<'a> Battle<'a> {
         if it.layers.is_some() {
             return self.shift_layers(id, it, exactly(by));
         }
-        let most = if it.scale.is_pool { self.read(id, it.start) } else { it.scale.max.into() };
-        let before = self.read(id, it.current);
-        let base = Op::Min.apply(before + by, most, 0.0);
-        let after = Op::Max.apply(base, it.scale.min.into(), 0.0);
-        self.write_and_stir(id, it.current, after, it.stirs);
+        let [before, base, after] = self.shift_a_cell(id, it, by);
         let moved = exactly(if it.scale.is_health { base } else { after } - before);
         Shifted { moved, currents: [exactly(before) as i32, exactly(after) as i32] }
+    }
+
+    /// For a score without layers. Gives it before, and after without and with its floor.
+    #[inline(always)]
+    pub(super) fn shift_a_cell(&mut self, id: Id, it: &Attribute, by: f64) -> [f64; 3] {
+        let most =
+            if it.scale.is_pool { self.cells[(it.start.column, id)] } else { it.scale.max.into() };
+        let before = self.cells[(it.current.column, id)];
+        let base = Op::Min.apply(before + by, most, 0.0);
+        let after = Op::Max.apply(base, it.scale.min.into(), 0.0);
+        self.write(id, it.current, after);
+        [before, base, after]
+    }
+
+    /// Takes damage from health, and gives that before and after.
+    #[inline(always)]
+    pub(super) fn hurt(&mut self, id: Id, health: &Attribute, amount: f64) -> [f64; 2] {
+        let before = self.cells[(health.current.column, id)];
+        match health.layers {
+            None => self.write(id, health.current, Op::Max.apply(before - amount, 0.0, 0.0)),
+            Some(_) => _ = self.shift_layers(id, health, -exactly(amount)),
+        }
+        [before, self.cells[(health.current.column, id)]]
     }
 
     #[inline(never)]
@@ -139,6 +170,7 @@ impl<'a> Battle<'a> {
         Shifted { moved, currents }
     }
 
+    #[inline]
     fn set_start(&mut self, id: Id, it: &Attribute, start: i32) {
         if let Some(place) = it.layers {
             self.fighters[id].layers[place].start = start;
@@ -169,7 +201,7 @@ impl<'a> Battle<'a> {
     pub(super) fn share(&mut self, from: Id, it: &Attribute) {
         if it.scale.is_team {
             let [start, current] = self.steps(from, it);
-            for id in self.seated.team(team_of(from)) {
+            for id in self.seated & self.plan.teams[usize::from(self.teams[from as u8]) % 2] {
                 self.set_score(id, it, start, current.into());
             }
         }
@@ -194,7 +226,7 @@ impl<'a> Battle<'a> {
         let landing = match *lasting {
             Lasting::Permanent => Landing::Permanent,
             Lasting::Timed { rounds, family } => {
-                let (power, until) = (cause.power.into(), self.round + rounds);
+                let (power, until) = (cause.power(), self.round + rounds);
                 Active { power, parts, family, until, count: 1 }.join(&mut self.fighters[id].active)
             }
         };
@@ -226,6 +258,6 @@ impl<'a> Battle<'a> {
             }
         }
         self.fighters[id].active = active;
-        self.judge(id, Cause::NOBODYS);
+        self.judge(id);
     }
 }
