@@ -235,9 +235,20 @@ impl Simulator {
         battles: Range<u64>,
     ) -> Result<Experience> {
         self.pace.iter().for_each(Pace::begin);
-        let seen = ground.play(manner, self.seed, battles, &self.stop).ok_or(Error::Interrupted)?;
+        let seen = ground.play(manner, (self.engine, self.seed), battles, &self.stop);
+        let seen = seen.ok_or(Error::Interrupted)?;
         self.advance(seen.outcomes.len() as u64);
         Ok(seen)
+    }
+
+    /// See [`Playground::work`].
+    pub(crate) fn work(
+        &self,
+        ground: &Playground,
+        manner: Manner,
+        battles: Range<u64>,
+    ) -> Result<u64> {
+        ground.work(manner, self.seed, battles, &self.stop).ok_or(Error::Interrupted)
     }
 
     fn means(&self, detail: Detail) -> Means<'_> {

@@ -6,7 +6,7 @@
 //! | `board` | the reference engine's bookkeeping: rows, statuses, events and turns |
 //! | `reference` | one battle at a time: the rule book, the oracle and the replay |
 //! | `tally` | integer totals of many battles |
-//! | `learner` | the arithmetic of learning to play, on the reference engine |
+//! | `learner` | the arithmetic of learning to play |
 //! | `simd`, `code` | what `general` and `built_in` share: vector arithmetic, and formulas as flat code |
 //! | `general` | own rules that are not eventful, hundreds of battles at a time |
 //! | `eventful` | triggers, statuses, summons, clocks and dungeons, one battle at a time |

@@ -18,6 +18,15 @@ impl Crowd {
         if seat < HALF { Self(1 << seat, 0) } else { Self(0, 1 << (seat - HALF)) }
     }
 
+    /// Of the first 64 seats, here and in the next.
+    pub fn of_bits(bits: u64) -> Self {
+        Self(bits.into(), 0)
+    }
+
+    pub fn first_bits(self) -> u64 {
+        self.0 as u64
+    }
+
     #[inline(always)]
     pub fn has(&self, seat: usize) -> bool {
         !self.only(seat).is_empty()

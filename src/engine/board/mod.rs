@@ -8,10 +8,12 @@
 //! | `statuses` | landings |
 //! | `queue` | events, and the triggers that answer them |
 //! | `turns` | whose turn it is |
+//! | `player` | nothing: it says how someone else can make a team's choices |
 //! | `fights` | the step from one fight of a dungeon to the next |
 
 mod crowd;
 mod fights;
+mod player;
 mod queue;
 mod rows;
 mod statuses;
@@ -20,6 +22,7 @@ mod turns;
 use std::collections::VecDeque;
 
 pub use crowd::Crowd;
+pub use player::{Ending, Opening, Player, Sight, as_seen};
 pub use queue::{Call, Cause, Listeners, Occurrence};
 pub use rows::Settling;
 pub use statuses::Landing;

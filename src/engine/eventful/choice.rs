@@ -135,7 +135,13 @@ impl<'a> Battle<'a> {
                 }
             }
         }
-        if let [only] = self.offers[..] { Some(only) } else { self.draw_by_weight(a, ON) }
+        match self.offers[..] {
+            _ if ON == TURN && !self.fighters[a].kit.features[0].is_empty() => {
+                self.ask_the_player()
+            }
+            [only] => Some(only),
+            _ => self.draw_by_weight(a, ON),
+        }
     }
 
     /// If it is measured, the main targets are those who give it.

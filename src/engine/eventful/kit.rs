@@ -44,6 +44,8 @@ pub struct Kit {
     pub tempo: Number,
     pub actions: Option<Number>,
     pub cover: Filter,
+    /// Empty unless a player makes its choices: the general ones, and the aimed ones.
+    pub features: [Vec<Number>; 2],
 }
 
 impl Kit {
@@ -65,6 +67,8 @@ impl Kit {
         let actions = laws.actions.as_ref().map(|it| {
             reader.term(it).then(Op::Clamp, &[0.0, MAX_ACTIONS.into()]).then(Op::Floor, &[])
         });
+        let player = plan.player.as_ref().filter(|(team, _)| *team == member.team);
+        let numbers = |all: &[_]| all.iter().map(|it| number_of(reader.term(it))).collect();
         let ([fixed, moving], auras) = (cells_of(plan, member), moves(Occasion::Always));
         Self {
             member: number,
@@ -76,7 +80,9 @@ impl Kit {
                 .filter_map(|(it, &start)| it.layers.map(|_| Layers::starting_at(start)))
                 .collect(),
             clocks: member.choices.iter().filter_map(|it| Some(it.clock? + 1)).max().unwrap_or(0),
-            moves: Occasion::CHOSEN.map(|occasion| Move::ranked(moves(occasion))),
+            moves: Occasion::CHOSEN.map(|occasion| {
+                Move::ranked(moves(occasion), occasion == Occasion::Turn && player.is_some())
+            }),
             listeners: Listeners::all(moves(Occasion::Event)),
             hears: member.rules().filter(|it| it.status.is_none()).fold(0, heard),
             might_hear: member.rules().fold(0, heard),
@@ -93,6 +99,9 @@ impl Kit {
             pace: laws.pace.as_ref().map(|it| number_of(reader.term(it))),
             tempo: number_of(or_zero(&laws.tempo).then(Op::Max, &[0.0])),
             actions: actions.filter(|it| it.value() != Some(1.0)).map(number_of),
+            features: player.map_or_else(Default::default, |(_, it)| {
+                [numbers(&it.general), numbers(&it.aimed)]
+            }),
             cover: reader.maker().sieve(&or_zero(&laws.cover), role::MAIN),
         }
     }

@@ -18,7 +18,7 @@
 //! | `deeds`, `operations` | what a rule does |
 //! | `members`, `rows`, `scores`, `statuses` | the state of a battle |
 //! | `fight`, `order`, `clock`, `turn`, `choice`, `strikes`, `queue`, `triggers`, `auras` | its course, as in `reference` |
-//! | `counting` | tallies |
+//! | `counting`, `playing` | tallies, and battles with a player |
 
 mod auras;
 mod cells;
@@ -36,6 +36,7 @@ mod numbers;
 mod operations;
 mod order;
 mod plan;
+mod playing;
 mod queue;
 mod rows;
 mod scores;
@@ -52,8 +53,9 @@ use cells::{CELLS, Cells, DEPTHS, ID};
 use crowd::{ByByte, ById, Crowd, IDS, Id, NOBODY};
 use members::Fighter;
 pub use plan::Plan;
+pub use playing::practise;
 
-use crate::engine::board::Settling;
+use crate::engine::board::{Opening, Player, Settling};
 use crate::engine::dice::{Moment, SeededDice};
 use crate::engine::tally::{Bout, Detail, Tally};
 use crate::model::program::Laws;
@@ -99,6 +101,8 @@ pub struct Battle<'a> {
 
     uses: [turn::Use; DEPTHS],
     offers: Vec<choice::Offer<'a>>,
+    player: Option<&'a mut dyn Player>,
+    openings: Vec<Opening>,
     /// What a reaction reads of the blow that it answers.
     latest_damage: i32,
     queue: queue::Queue<'a>,
@@ -167,6 +171,8 @@ impl<'a> Battle<'a> {
             room: [0; 2],
             uses: Default::default(),
             offers: Vec::new(),
+            player: None,
+            openings: Vec::new(),
             latest_damage: 0,
             queue: queue::Queue::new(plan.looked_on),
             order: order::TurnOrder::NONE,

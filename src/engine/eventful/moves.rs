@@ -172,13 +172,14 @@ impl Move {
         })
     }
 
-    /// Of one occasion, the highest priority first.
-    pub fn ranked(mut moves: Vec<Self>) -> Vec<Self> {
+    /// Of one occasion, the highest priority first. A player is asked even about a lone one.
+    pub fn ranked(mut moves: Vec<Self>, has_a_player: bool) -> Vec<Self> {
         moves.sort_by(|one, other| other.priority.total_cmp(&one.priority));
         for at in 0..moves.len() {
             let (priority, next) = (moves[at].priority, moves.get(at + 1));
-            moves[at].has_rivals =
-                priority == f64::INFINITY || next.is_some_and(|it| it.priority == priority);
+            moves[at].has_rivals = has_a_player
+                || priority == f64::INFINITY
+                || next.is_some_and(|it| it.priority == priority);
         }
         moves
     }

@@ -15,7 +15,7 @@ use crate::model::program::{
     Adjusted, Among, Cause, Expression, Input, Lasting, Modifier, Occasion, Operation, Party, Rule,
     Scale, Trait,
 };
-use crate::model::{Compiled, Cue, Happening, Team};
+use crate::model::{Compiled, Cue, Features, Happening, Team};
 
 /// Of a rule. Working out its formulas can go as deep.
 const MOST_STEPS: usize = 1000;
@@ -52,6 +52,8 @@ pub struct Plan {
     /// By power.
     pub power_attributes: Vec<Vec<f64>>,
     pub slots: Slots,
+    /// The team whose choices a player makes, and what that one looks at.
+    pub player: Option<(Team, Features)>,
     /// For each member of the cast, made when it first plays.
     kits: Vec<OnceLock<Kit>>,
 }
@@ -107,6 +109,7 @@ impl Plan {
             lucky: rules().filter(|it| may_roll(it)).map(|it| it.luck).collect(),
             power_attributes: Vec::new(),
             slots: Slots::of(scenario),
+            player: None,
             kits: scenario.cast().iter().map(|_| OnceLock::new()).collect(),
         };
         rules().for_each(|rule| plan.note(rule));
@@ -124,6 +127,10 @@ impl Plan {
         plan.give_columns(&with_auras)?;
         plan.with_auras = with_auras.iter().map(|&it| plan.attributes[it]).collect();
         Some(plan)
+    }
+
+    pub fn for_a_player(scenario: &Compiled, team: Team, features: &Features) -> Option<Self> {
+        Some(Self { player: Some((team, features.clone())), ..Self::new(scenario)? })
     }
 
     /// A number that is always another's shares its column.

@@ -19,13 +19,11 @@ pub struct Usage {
     pub chosen: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Experience {
     /// For the learning team, in each battle.
     pub outcomes: Vec<Outcome>,
     pub usage: Vec<Usage>,
-    /// A count of events and formulas, which goes with the time that it took.
-    pub work: u64,
     /// How many general features there are, how long a state is, and how long a target's row.
     pub(super) widths: [usize; 3],
     /// For each decision, its general features and then each seat's health.
@@ -38,7 +36,7 @@ pub struct Experience {
     pub(super) battles: Vec<(Range<usize>, f32)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Decision {
     pub moves: Range<usize>,
     pub chosen: usize,
@@ -47,7 +45,7 @@ pub(super) struct Decision {
 }
 
 /// A power that was usable at a decision.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Offer {
     pub decision: usize,
     pub power: usize,
@@ -55,7 +53,7 @@ pub(super) struct Offer {
 }
 
 /// A power on one target, or on those that are not the player's to choose.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Move {
     /// Of [`Experience::targets`].
     pub row: u32,

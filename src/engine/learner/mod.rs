@@ -3,7 +3,7 @@
 //!
 //! | file | job |
 //! | --- | --- |
-//! | `practice` | plays the reference engine's battles by some weights, and keeps each decision |
+//! | `practice`, `pupil` | play battles by some weights, and keep each decision |
 //! | `experience` | those decisions, and which way each should have gone |
 //! | `scaling` | puts all features on one scale |
 //! | `critic` | guesses how a battle will end, so that a decision is not blamed for all the luck |
@@ -14,6 +14,7 @@
 mod critic;
 mod experience;
 mod practice;
+mod pupil;
 mod scaling;
 mod slope;
 

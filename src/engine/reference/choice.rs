@@ -19,6 +19,12 @@ pub struct Usable<'a> {
     pub weight: f64,
 }
 
+impl Usable<'_> {
+    pub fn aimed_at(self, mains: Crowd) -> Self {
+        Self { mains, ..self }
+    }
+}
+
 impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
     pub(super) fn choose(&mut self, scene: Scene) -> Option<Usable<'a>> {
         let (actor, occasion) = (scene.a, scene.occasion);

@@ -164,7 +164,7 @@ fn a_team_too_large_for_the_eventful_engine_is_left_to_the_reference() {
     let plain = random_scenario(3, 1);
     let mut rules = Rules { max_rounds: 3, ..plain.rules().clone() };
     rules.own.order = Order::Sides;
-    let engines = [64, 65].map(|size| {
+    let engines = [32, 33].map(|size| {
         let teams = teams_of(&plain).map(|team| vec![team[0].clone(); size]);
         let (scenario, stop) =
             (assemble(rules.clone(), plain.powers().to_vec(), teams), AtomicBool::new(false));

@@ -12,7 +12,7 @@ use crate::batch::Simulator;
 use crate::engine::learner::Weights;
 use crate::setting::Design;
 
-/// The [work](crate::engine::learner::Experience::work) of a usual course: about half a minute of one core.
+/// The [work](crate::engine::learner::Playground::work) of a usual course.
 const USUAL_WORK: u64 = 750_000_000;
 const USUAL_BATTLES: [u64; 2] = [2000, 50_000];
 const STEPS: u64 = 100;
@@ -40,19 +40,19 @@ pub(super) struct Budget {
 impl Budget {
     pub fn new(class: &Class, asked: Option<u64>, simulator: &Simulator) -> Result<Self> {
         let mut learner = Learner::new(class);
+        let work = learner.work(class, FIRST_LOOK, simulator)?;
         let mut look = |battles| {
             simulator.expect(battles);
             let seen = learner.explore(class, battles, simulator)?;
-            let work = seen.iter().map(|it| it.work).sum::<u64>() / battles;
-            Result::<_>::Ok((work, seen.iter().any(|it| it.decision_count() > 0)))
+            Result::<_>::Ok(seen.iter().any(|it| it.decision_count() > 0))
         };
-        let (work, has_a_choice) = look(FIRST_LOOK)?;
+        let has_a_choice = look(FIRST_LOOK)?;
         let usual = (USUAL_WORK / work.max(1)).clamp(USUAL_BATTLES[0], USUAL_BATTLES[1]);
         let usual = usual - usual % 10_u64.pow(usual.ilog10() - 1);
         let battles = asked.unwrap_or(usual);
         // Further battles make more steps and not larger ones, whose decisions would fill the memory.
         let batch = battles.min(2 * usual).div_ceil(STEPS);
-        Ok(Self { battles, batch, has_a_choice: has_a_choice || look(usual / STEPS)?.1 })
+        Ok(Self { battles, batch, has_a_choice: has_a_choice || look(usual / STEPS)? })
     }
 
     /// The battles on which a score is reported.

@@ -107,7 +107,7 @@ impl<'a> Class<'a> {
             design,
             pupils,
             picks,
-            playground: Playground { program, team, line_ups, features },
+            playground: Playground::new(program, team, line_ups, features),
         })
     }
 

@@ -41,6 +41,12 @@ impl Learner {
         }
     }
 
+    /// The mean [work](crate::engine::learner::Playground::work) of its next battles.
+    pub fn work(&self, class: &Class, battles: u64, simulator: &Simulator) -> Result<u64> {
+        let manner = Manner { weights: &self.weights, without: self.without, explores: Some(0) };
+        Ok(simulator.work(&class.playground, manner, self.next..self.next + battles)? / battles)
+    }
+
     /// Plays new battles, trying out moves, and gives their decisions scaled.
     pub fn explore(
         &mut self,
