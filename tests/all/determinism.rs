@@ -76,3 +76,20 @@ fn the_signature_of_a_fixed_workload_is_unchanged() {
     }
     assert_eq!(signature.finalize()[..6], [66, 176, 127, 185, 118, 184]);
 }
+
+/// In some battles the swarm outgrows the ids of the eventful engine, which then hands them on.
+#[test]
+fn a_battle_with_too_many_summons_is_the_same_on_every_engine() {
+    let sandbox = Sandbox::new();
+    let swarm = "attributes = { hp = {} }
+        rules = { health = 'hp', damage = 1, team_size = 100, max_rounds = 3 }
+        powers.hatch = { summon = { hero = 'grub', count = 'random(1, 40)' } }
+        heroes = { queen = { hp = 9, powers = ['hatch'] }, grub = { hp = 1 }, knight = { hp = 30 } }
+        teams = { a = ['queen'], b = ['knight'] }";
+    sandbox.write("swarm.toml", swarm);
+    for engine in ["scalar", "auto"] {
+        let options = "--battles 300 --per-battle --no-charts";
+        sandbox.ok(&format!("run swarm.toml {options} --engine {engine} --out {engine}"));
+    }
+    assert!(sandbox.csv_files("scalar") == sandbox.csv_files("auto"));
+}

@@ -2,11 +2,11 @@
 
 use super::Battle;
 use super::cells::role;
-use super::crowd::{Crowd, Id, List};
+use super::crowd::{Crowd, Id};
 use super::moves::{Aim, Move};
 use super::turn::{EVENT, STRUCK, TURN, UPKEEP, Use, depth};
 use crate::engine::dice::{Dice, share, site};
-use crate::formula::Throw;
+
 use crate::model::program::Need;
 use crate::model::{Order, SLACK};
 
@@ -203,15 +203,7 @@ impl<'a> Battle<'a> {
     fn draw(&mut self, among: Crowd, depth: usize) -> Id {
         let it = self.use_at(depth);
         let moment = it.moment.blow(it.strike.max(1), 0);
-        self.one_of(among, self.word(moment, site::TARGET))
-    }
-
-    /// Listing them takes no branch that goes by the dice.
-    #[inline(always)]
-    pub(super) fn one_of(&self, among: Crowd, word: u32) -> Id {
-        let mut list = List::EMPTY;
-        among.for_each(|id| list.push(id));
-        list.at(Throw::face(word, list.places().end as u32) as usize - 1)
+        among.drawn(self.word(moment, site::TARGET))
     }
 
     #[inline(never)]

@@ -123,6 +123,6 @@ impl Battle<'_> {
     #[inline(never)]
     fn draw_the_fullest(&self, full: Crowd) -> Id {
         let moment = Moment::turn(self.round, 0).salted(salt(&[self.order.turns]));
-        self.one_of(self.clock.fullest(full), self.word(moment, site::ORDER))
+        self.clock.fullest(full).drawn(self.word(moment, site::ORDER))
     }
 }

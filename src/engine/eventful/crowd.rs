@@ -2,12 +2,25 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Range};
 
+use crate::formula::Throw;
+
 /// A member's place in this engine. That of a listed one is its seat, and the rest follow in the
 /// order of theirs.
 pub type Id = usize;
 
 pub const IDS: usize = u64::BITS as usize;
 pub const NOBODY: u8 = u8::MAX;
+
+/// For each byte, the places of its bits.
+static BITS_OF: [[u8; 8]; 256] = {
+    let (mut all, mut at) = ([[0; 8]; 256], 0_usize);
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        all[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+        at += 1;
+    }
+    all
+};
 
 /// It iterates in the order of seats.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -78,6 +91,22 @@ impl Crowd {
     #[inline(always)]
     pub fn size(self) -> u32 {
         self.0.count_ones()
+    }
+
+    /// The one that a random word gives, of a crowd that is not empty. No branch goes by the word.
+    #[inline(always)]
+    pub fn drawn(self, word: u32) -> Id {
+        // Each byte counts the members up to its own end.
+        const ONES: u64 = u64::MAX / 255;
+        let pairs = self.0 - (self.0 >> 1 & (0x55 * ONES));
+        let fours = (pairs & (0x33 * ONES)) + (pairs >> 2 & (0x33 * ONES));
+        let sums = ((fours + (fours >> 4)) & (0x0f * ONES)).wrapping_mul(ONES);
+        let place = u64::from(Throw::face(word, (sums >> 56) as u32));
+        let skipped = (((sums | ONES << 7) - place * ONES) & ONES << 7).trailing_zeros() & 56;
+        let (byte, before) = ((self.0 >> skipped) as u8, (sums << 8 >> skipped) as u8);
+        (skipped
+            + u32::from(BITS_OF[usize::from(byte)][(place as usize - 1 - usize::from(before)) % 8]))
+            as Id
     }
 
     /// Of a crowd that is not empty.
@@ -218,5 +247,26 @@ impl List {
     #[inline(always)]
     pub fn at(&self, place: usize) -> Id {
         self.ids[place].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_draw_gives_the_member_that_the_die_counts_to() {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let sparse = |ands| (0..ands).fold(u64::MAX, |bits, _| bits & rng.random::<u64>());
+        let crowds = Vec::from_iter((0..2000).map(|it| it % 6).map(sparse).chain([1, 1 << 63]));
+        for crowd in crowds.into_iter().filter(|&it| it != 0).map(Crowd) {
+            for word in [0, u32::MAX, rng.random()] {
+                let place = Throw::face(word, crowd.size()) as usize - 1;
+                assert_eq!(Some(crowd.drawn(word)), { crowd }.nth(place));
+            }
+        }
     }
 }

@@ -179,7 +179,7 @@ impl Battle<'_> {
     fn announce(&mut self, happening: Happening, settling: Settling) {
         if !self.is_decided {
             (self.actor, self.queue.announced) = (NOBODY, happening);
-            self.queue.tries.clear();
+            self.queue.have_tried = Crowd::NONE;
             self.raise(happening, NOBODY, Cause::NOBODYS, 0);
             self.settle(settling);
         }

@@ -84,8 +84,11 @@ enum Roll {
 enum Other {
     Nothing,
     Compare(Passes, Number, Outcomes),
-    Call(Box<dyn Fn(&mut Battle, f64) -> f64 + Send + Sync>),
+    Call(Call),
 }
+
+/// It is given the value so far.
+type Call = Box<dyn Fn(&mut Battle, f64) -> f64 + Send + Sync>;
 
 impl Leaf {
     fn known(self) -> Option<f64> {

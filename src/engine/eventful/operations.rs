@@ -3,6 +3,7 @@
 use super::Battle;
 use super::cells::{CARRIED, Column, Role, role};
 use super::crowd::Id;
+use super::filters::Filter;
 use super::numbers::Number;
 use super::queue::Cause;
 use super::scores::{Attribute, Shifted, exactly};
@@ -43,8 +44,9 @@ enum Other {
 
 #[repr(u8)]
 enum Rare {
-    /// If its amount is 0, the blow misses.
+    /// Unless it holds, the blow misses.
     Test {
+        holds: Box<Filter>,
         is_an_attempt: bool,
         is_attack: bool,
     },
@@ -111,9 +113,12 @@ impl Reader<'_> {
             Operation::Let { .. } | Operation::Repeat(_) => return None,
             Operation::Test(ref holds) => {
                 let holds = Some(self.term_or_true(holds)).filter(|it| it.value() != Some(1.0))?;
-                let test =
-                    Rare::Test { is_an_attempt: rule.deals_damage(), is_attack: rule.is_attack };
-                (Side::B, holds, Does::Other(Other::Rare(test)))
+                let test = Rare::Test {
+                    holds: self.maker().condition(&holds).into(),
+                    is_an_attempt: rule.deals_damage(),
+                    is_attack: rule.is_attack,
+                };
+                (Side::B, nothing, Does::Other(Other::Rare(test)))
             }
             Operation::Spend { cooldown } => {
                 let clock = choice.clock?;
@@ -295,8 +300,8 @@ impl Battle<'_> {
                         call(self, id, amount, cause);
                     }
                 }
-                Does::Other(Other::Rare(Rare::Test { is_an_attempt, is_attack })) => {
-                    if amount == 0.0 {
+                Does::Other(Other::Rare(Rare::Test { holds, is_an_attempt, is_attack })) => {
+                    if !self.holds(holds) {
                         self.miss(id, cause, *is_an_attempt, *is_attack);
                         return false;
                     }

@@ -117,12 +117,12 @@ impl Plan {
         let (with_auras, mut places) = (scenario.with_auras(), 0..);
         for (number, it) in plan.attributes.iter_mut().enumerate() {
             let Scale { unit, is_health, is_spared, min, .. } = it.scale;
-            let is_plain = unit == 1.0
-                && !with_auras.contains(&number)
-                && !is_spared
-                && !(is_health && min != 0)
-                && !rules().any(|rule| hides_the_base(rule, number));
-            it.layers = if is_plain || !it.moves() { None } else { places.next() };
+            let needs_layers = unit != 1.0
+                || with_auras.contains(&number)
+                || is_spared
+                || (is_health && min != 0)
+                || rules().any(|rule| hides_the_base(rule, number));
+            it.layers = if needs_layers && it.moves() { places.next() } else { None };
         }
         plan.give_columns(&with_auras)?;
         plan.with_auras = with_auras.iter().map(|&it| plan.attributes[it]).collect();

@@ -75,8 +75,9 @@ pub struct Queue<'a> {
     /// The triggers of statuses that one member is to try, each for a landing.
     pub calls: Vec<(&'a Listener, Landing<'a>)>,
     /// How often each owner has tried each trigger with dice since a turn started or something was
-    /// announced.
-    pub tries: Vec<(Id, u32, u32)>,
+    /// announced. Emptying the set of those owners starts it anew.
+    tries: Vec<(Id, u32, u32)>,
+    pub have_tried: Crowd,
     pub announced: Happening,
     /// In this round: the turns and triggers, how many there may be, and the coins for each kind of event.
     pub deeds: u32,
@@ -97,6 +98,7 @@ impl Queue<'_> {
             hearers: List::EMPTY,
             calls: Vec::new(),
             tries: Vec::new(),
+            have_tried: Crowd::NONE,
             announced: Happening::FightStart,
             deeds: 0,
             most_deeds: 0,
@@ -204,8 +206,13 @@ impl Battle<'_> {
             _ if self.actor == NOBODY => self.queue.announced as u32,
             actor => salt(&[self.seat(actor) as u32, self.fighters[actor].turns_in.0]),
         };
-        let tries = &mut self.queue.tries;
-        let known = tries.iter().position(|it| (it.0, it.1) == (owner, luck));
+        let Queue { tries, have_tried, .. } = &mut self.queue;
+        if have_tried.is_empty() {
+            tries.clear();
+        }
+        let earlier = if have_tried.has(owner) { &tries[..] } else { &[] };
+        let known = earlier.iter().rposition(|it| (it.0, it.1) == (owner, luck));
+        have_tried.add(owner);
         let place = known.unwrap_or_else(|| {
             tries.push((owner, luck, 0));
             tries.len() - 1

@@ -88,7 +88,7 @@ impl Battle<'_> {
         it.turns += 1;
         it.turns_in = (if it.turns_in.1 == stamp { it.turns_in.0 + 1 } else { 1 }, stamp);
         (self.actor, self.order.turns) = (actor as u8, self.order.turns + 1);
-        self.queue.tries.clear();
+        self.queue.have_tried = Crowd::NONE;
         self.count_a_deed(0);
         self.raise_to_answer(Happening::TurnStart, actor as u8, Cause::NOBODYS);
         self.settle(Settling::Usual);

@@ -217,3 +217,32 @@ fn reaches_all(rule: &Rule, battle: &Scenario) -> bool {
         && battle.compiled().seats().are_flat()
         && !rule.expressions().flat_map(|it| it.inputs()).any(reads_main)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use super::*;
+    use crate::engine::Engine;
+    use crate::engine::learner::Manner;
+
+    #[test]
+    fn practice_is_the_same_on_every_engine() {
+        for game in ["chapel", "emberwake", "heroes-with-tactics", "small-print-ranks"] {
+            let path = format!("{}/tests/data/games/{game}.toml", env!("CARGO_MANIFEST_DIR"));
+            let design = Design::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
+            let class = Class::new(&design, Pupils::Team(Team::A)).unwrap();
+            let mut weights = class.blank_weights();
+            let each = weights.iter_mut().flatten().zip(0..);
+            each.for_each(|(weight, place)| *weight = (place % 7 - 3) as f32 / 100.0);
+            for (without, explores) in [(None, None), (Some(0), Some(3000))] {
+                let (manner, stop) =
+                    (Manner { weights: &weights, without, explores }, AtomicBool::new(false));
+                let [slow, quick] = [Engine::Scalar, Engine::Auto].map(|engine| {
+                    class.playground.play(manner, (engine, 3), 5..15, &stop).unwrap()
+                });
+                assert!(slow == quick && slow.usage.iter().any(|it| it.uses > 0), "{game}");
+            }
+        }
+    }
+}
