@@ -133,7 +133,7 @@ fn highest(
 }
 
 /// A timed loss that takes a score to 0 from its very highest, such as `speed = -9999`, plays just as
-/// a loss of that much does, and more of those fit 16 bits. Says whether any was cut.
+/// a loss of that much does, and more of those fit 16 bits, which is faster. Says whether any was cut.
 pub fn cut_vast_losses(scenario: &mut Game, effect_timers: &EffectTimers) -> bool {
     let (permanent_scores, mut is_cut) = (has_permanent_scores(scenario), false);
     for attribute in [Strength, Agility, Speed] {

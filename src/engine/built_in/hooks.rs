@@ -7,7 +7,7 @@ use super::features::Features;
 use super::fighter::Fighter;
 use super::lookup::Lookup;
 use super::pack::Pack;
-use crate::engine::code::{Code, HIT, Register, Registers, WIDTH, Writer};
+use crate::engine::code::{BATCH, Code, HIT, Register, Registers, WIDTH, Writer};
 use crate::engine::dice::layout::MEMBER_BITS;
 use crate::engine::dice::{Keys, STRIKE_BITS};
 use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
@@ -150,8 +150,8 @@ impl<'a, S: Simd> Hooks<'a, S> {
             hook.set_keys(pack.keys, 0);
         }
         let Some(hook) = &mut self.initiative else { return };
-        // Code costs little more for several members than for one.
-        let together = WIDTH / lanes::<S>();
+        // Code runs over a whole batch, so narrow vectors leave room for another member.
+        let together = BATCH.div_ceil(lanes::<S>());
         for place in 0..together.min(self.initiatives.len()) {
             hook.set_keys(pack.keys, place * lanes::<S>());
         }
