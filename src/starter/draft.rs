@@ -10,6 +10,7 @@ use crate::model::limits::{ATTRIBUTES, MAX_SCORE, most_score};
 use crate::scenario::file::glossary::check_name;
 use crate::scenario::keys::Keys;
 use crate::sheet::words;
+use crate::stats::Sorting;
 use crate::words::{counted, is_hidden, printable};
 
 const OPENING: &str = "\
@@ -45,7 +46,7 @@ impl<'a> Draft<'a> {
             names.find(|it| check_name(it).is_ok() && taken.insert(it.clone())).unwrap_or_default()
         };
         let mut order: Vec<_> = survey.columns.iter().enumerate().collect();
-        order.sort_by_key(|(place, _)| cast.part_of(*place).is_none());
+        order.sort_on(|(place, _)| cast.part_of(*place).is_none());
         // One attribute is kept for a whole health.
         let (mut attributes, mut room) = (vec![Err(String::new()); order.len()], 1..ATTRIBUTES);
         for (place, column) in order {

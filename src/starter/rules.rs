@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, guess, text};
 use crate::model::limits::MAX_STEPS;
+use crate::stats::Sorting;
 use crate::words::number;
 
 /// How many blows of a middling hero bring down another.
@@ -78,7 +79,7 @@ impl Draft<'_> {
     fn spread(&self, place: Option<usize>) -> [f64; 3] {
         let values = place.iter().flat_map(|&it| self.numbers(it).values.iter().flatten());
         let mut sorted: Vec<_> = values.copied().filter(|&it| it > 0.0).collect();
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_rising(|&it| it);
         let last = sorted.len().saturating_sub(1);
         [0, last / 2, last].map(|rank| sorted.get(rank).copied().unwrap_or(1.0))
     }

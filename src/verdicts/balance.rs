@@ -6,6 +6,7 @@ use crate::goal::{Check, Quantity, Subject};
 use crate::model::{Scenario, Team};
 use crate::patch::Copies;
 use crate::setting::{Adjustable, Adjustables};
+use crate::stats::Sorting;
 use crate::words::{counted, listing, number};
 
 /// Where the result folder has the patch notes, and the patched copies.
@@ -76,7 +77,7 @@ impl GoalChange<'_> {
 impl Balanced<'_> {
     fn missed(&self) -> Vec<&GoalChange<'_>> {
         let mut missed = Vec::from_iter(self.goals.iter().filter(|it| it.is_missed));
-        missed.sort_by(|one, other| other.gap.total_cmp(&one.gap));
+        missed.sort_falling(|it| it.gap);
         missed
     }
 

@@ -3,6 +3,7 @@
 use super::tactics::{self, Term};
 use super::{NAMED, Verdict, clauses, listed};
 use crate::error::option;
+use crate::stats::Sorting;
 use crate::table::{StyleRow, TacticRow};
 use crate::words::{counted, listing, percent, points};
 
@@ -86,7 +87,7 @@ impl Coached<'_> {
         let mut dearest = Vec::from_iter(
             priced.filter(|(row, worth)| row.clear == Some(true) && worth.estimate > 0.0),
         );
-        dearest.sort_by(|one, other| other.1.estimate.total_cmp(&one.1.estimate));
+        dearest.sort_falling(|it| it.1.estimate);
         let dearest = dearest.iter().take(DEAREST);
         let dearest =
             dearest.map(|(row, worth)| format!("{} ({})", row.power, points(worth.estimate)));

@@ -3,7 +3,7 @@
 use super::{
     Findings, NAMED, Verdict, clauses, is_stalemate, listed, more_battles, score_with_draws,
 };
-use crate::stats::{Interval, Judgement, Outcomes};
+use crate::stats::{Interval, Judgement, Outcomes, Sorting};
 use crate::table::{DifferenceRow, Metric, SettingRow};
 use crate::words::{counted, grouped, listing, percent, points};
 
@@ -102,7 +102,7 @@ impl RosterEdit<'_> {
     pub fn verdict(&self) -> Verdict {
         let size = |row: &DifferenceRow| row.difference.map_or(0.0, |change| change.estimate.abs());
         let mut heroes = Vec::from_iter(&self.heroes);
-        heroes.sort_by(|one, other| size(&other.2).total_cmp(&size(&one.2)));
+        heroes.sort_falling(|it| size(&it.2));
         let judged =
             |wanted| heroes.iter().copied().filter(move |(_, judgement, _)| *judgement == wanted);
         let told = |(name, _, row): &(&String, Judgement, DifferenceRow)| {

@@ -8,7 +8,7 @@ use crate::goal::{
     Subject, TeamUse,
 };
 use crate::scenario::file::expectation::Expectation;
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::words::{grouped, listing, span};
 
 /// How many heroes a sentence names.
@@ -168,7 +168,7 @@ impl Scorecard {
         }
         let [own, all] = [&points.xs, &self.all.xs].map(|xs| {
             let mut xs = xs.clone();
-            xs.sort_by(f64::total_cmp);
+            xs.sort_rising(|&it| it);
             xs.dedup();
             xs
         });

@@ -2,7 +2,7 @@
 
 use super::{NAMED, Verdict, clauses, listed, more_battles, score_with_draws};
 use crate::goal::{Check, Goal, Quantity};
-use crate::stats::{Interval, Outcomes};
+use crate::stats::{Interval, Outcomes, Sorting};
 use crate::table::Fate;
 use crate::words::{listing, percent, points};
 
@@ -141,7 +141,7 @@ impl Robust<'_> {
 /// The rules' scores and settings, with any other figure that breaks. The largest shift is first.
 fn by_shift<'a>(rules: impl Iterator<Item = &'a OtherRule<'a>>, most: usize) -> String {
     let mut rules: Vec<_> = rules.collect();
-    rules.sort_by(|one, other| other.shift.estimate.total_cmp(&one.shift.estimate));
+    rules.sort_falling(|it| it.shift.estimate);
     let told = |rule: &OtherRule| {
         let others = rule.broken.iter().filter(|it| it.goal.quantity() != Quantity::ScoreA);
         let others = match listing(others.map(|check| check.reading(None)), NAMED) {

@@ -1,7 +1,7 @@
 //! How the fights go, in sentences.
 
 use crate::engine::tally::{Figure, Story};
-use crate::stats::{Interval, leaders};
+use crate::stats::{Interval, Sorting, leaders};
 use crate::table::{Point, RoleRow};
 use crate::words::{counted, fixed, grouped, listing, percent, percent_range};
 
@@ -43,7 +43,7 @@ pub fn sentences(point: &Point, teams: &[String; 2]) -> Vec<String> {
     let notable = NOTABLE_TURNS.max(NOTABLE_SHARE * point.summary().mean_rounds.estimate);
     let mut tell = |cause: &str, turns: fn(&RoleRow) -> Interval| {
         let mut losers: Vec<_> = roles.iter().filter(|role| turns(role).low >= notable).collect();
-        losers.sort_by(|one, other| turns(other).estimate.total_cmp(&turns(one).estimate));
+        losers.sort_falling(|it| turns(it).estimate);
         let told = losers
             .iter()
             .map(|role| format!("{} ({})", name(role), fixed(turns(role).estimate, 1)));

@@ -1,6 +1,7 @@
 //! `coach`: what the formulas of a learned style come to, in words.
 
 use super::NAMED;
+use crate::stats::Sorting;
 use crate::table::TacticRow;
 use crate::words::number;
 
@@ -23,14 +24,14 @@ pub struct Term<'a> {
 /// A sentence for each of the powers that good play uses most, if it has reasons for it.
 pub fn sentences(terms: &[Term], tactics: &[TacticRow]) -> Vec<String> {
     let mut used = Vec::from_iter(tactics.iter().filter(|row| !row.is_hardly_used()));
-    used.sort_by(|one, other| other.uses.total_cmp(&one.uses));
+    used.sort_falling(|it| it.uses);
     let told = |row: &TacticRow| {
         let own = terms.iter().filter(|term| term.power == row.power);
         // A power that is never passed over has only its target to choose.
         let is_chosen = row.chosen_rate.is_some() && !row.is_always_used();
         let own = own.filter(|term| term.is_aimed || (is_chosen && stands_out(term, terms)));
         let mut own = Vec::from_iter(own.filter(|term| term.sway.abs() >= TELLING));
-        own.sort_by(|one, other| other.sway.abs().total_cmp(&one.sway.abs()));
+        own.sort_falling(|it| it.sway.abs().into());
         let reasons = own.into_iter().take(MOST_REASONS).map(|it| format!("when {}", reason(it)));
         let reasons = Vec::from_iter(reasons).join(", or ");
         (row.uses > 0.0 && !reasons.is_empty())

@@ -3,7 +3,7 @@
 use super::{Findings, NAMED, Verdict, clauses, listed, score_with_draws};
 use crate::error::option;
 use crate::model::{Scenario, Team};
-use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes, leaders};
+use crate::stats::{Confidence, Interval, MOSTLY_DRAWS, Outcome, Outcomes, Sorting, leaders};
 use crate::table::{HeroWeightRow, Priced, WeightRow, priced_name};
 use crate::words::{counted, grouped, listing, percent, points};
 
@@ -144,7 +144,7 @@ fn ranked(
     let clear = prices.iter().filter(|price| price.is_clear(prices.len()) && qualify(price));
     let mut ranked: Vec<_> =
         clear.filter_map(|price| Some((price, price.change?.estimate))).collect();
-    ranked.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
+    ranked.sort_falling(|it| it.1.abs());
     ranked.into_iter()
 }
 

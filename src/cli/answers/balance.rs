@@ -5,6 +5,7 @@ use super::cells::{self, Most};
 use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments, style};
+use crate::stats::Sorting;
 use crate::table::{GoalRow, PatchRow, Tables};
 use crate::words::{number, signed};
 use crate::{Balance, Result, Results};
@@ -74,7 +75,7 @@ fn details(results: &Results) -> Result<String> {
         [row.path.clone(), number(row.old), number(row.new), change]
     });
     let mut goals = results.rows::<GoalRow>()?;
-    goals.sort_by_key(|row| row.met);
+    goals.sort_on(|row| row.met);
     let header = ["goal", "should be", "before", "after", "95% interval", "met"];
     let goals = cells::table(2, header, &goals, MOST_ROWS, |row| {
         let style: cells::Style =

@@ -5,6 +5,7 @@ use super::entrants::EntryArguments;
 use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation, arguments, style};
 use crate::model::Team;
+use crate::stats::Sorting;
 use crate::table::{StyleRow, Tables, TacticRow};
 use crate::{Coach, Error, Result, Results};
 
@@ -66,7 +67,7 @@ fn details(results: &Results) -> Result<String> {
     });
     let mut tactics = results.rows::<TacticRow>()?;
     let rank = |row: &TacticRow| row.worth.map_or(-2.0 - 1.0 / (1.0 + row.uses), |it| it.estimate);
-    tactics.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
+    tactics.sort_falling(rank);
     let header =
         ["power", "uses a battle", "chosen when usable", "worth in points", "95% interval"];
     let tactics = cells::table(1, header, &tactics, Most::First(40), |row| {

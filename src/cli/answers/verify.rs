@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::cells::{self, Most};
 use super::entrants::EntryArguments;
 use crate::cli::{Exit, Simulation, watch};
+use crate::stats::Sorting;
 use crate::table::{CheckRow, Tables};
 use crate::{Design, Result, Results, Verify};
 
@@ -49,7 +50,7 @@ impl VerifyCommand {
 
 fn details(results: &Results) -> Result<String> {
     let mut rows = results.rows::<CheckRow>()?;
-    rows.sort_by_key(|row| row.met);
+    rows.sort_on(|row| row.met);
     let header = ["goal", "result", "should be", "is", "95% interval"];
     Ok(cells::table(3, header, &rows, MOST_ROWS, |row| {
         let show = |end| row.metric.quantity.show(end);

@@ -4,7 +4,7 @@ use super::cells::{self, Most, points, signed};
 use crate::cli::text_table::TextTable;
 use crate::cli::{Exit, Simulation, arguments};
 use crate::model::Team;
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::table::{HeroWeightRow, Priced, Tables, WeightRow, priced_name};
 use crate::{Error, Result, Results, Weights};
 
@@ -120,7 +120,7 @@ fn what(kind: Priced, name: &str, per: Option<f64>) -> String {
 
 /// The powers and items that matter most, then the attributes. Each row has its owner and its name.
 fn ranking(owner: &str, mut rows: Vec<(Priced, String, String, Interval)>) -> String {
-    rows.sort_by(|one, other| other.3.estimate.abs().total_cmp(&one.3.estimate.abs()));
+    rows.sort_falling(|it| it.3.estimate.abs());
     let of_kind = |is_it| rows.iter().filter(move |row| (row.0 == Priced::Attribute) == is_it);
     let shown =
         Vec::from_iter([false, true].into_iter().flat_map(|it| of_kind(it).take(MOST_RANKED)));

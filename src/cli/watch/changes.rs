@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::cli::text_table::TextTable;
 use crate::goal::Quantity;
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::table::{CheckRow, HeroRow, SummaryRow, Tables, TrendRow};
 use crate::words::{grouped, listing, shortened, signed};
 use crate::{Result, Results};
@@ -45,7 +45,7 @@ impl Reading {
             reading(row.hero.clone(), Quantity::HeroScore, Some(row.score()), judgement)
         }));
         let mut checks = results.rows::<CheckRow>()?;
-        checks.sort_by_key(|row| row.met);
+        checks.sort_on(|row| row.met);
         let check = |it: &CheckRow| reading(it.title(), it.metric.quantity, it.value, it.outcome());
         Ok(all.into_iter().chain(checks.iter().map(check)).collect())
     }
@@ -59,7 +59,7 @@ pub fn table(now: &[Reading], before: &[Reading]) -> String {
     if rows.len() > MOST_ROWS {
         // What surely moved comes first.
         let move_of = |it| change(it).map_or(0.0, |it| it.low.max(-it.high).max(0.0));
-        rows.sort_by(|one, other| move_of(other).total_cmp(&move_of(one)));
+        rows.sort_falling(|it| move_of(it));
     }
 
     let columns = if before.is_empty() { 4 } else { 6 };

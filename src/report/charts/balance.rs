@@ -6,6 +6,7 @@ use crate::report::canvas::palette::{self, FAIR, LOSS, MUTED};
 use crate::report::plot::{
     Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
+use crate::stats::Sorting;
 use crate::table::GoalRow;
 
 pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
@@ -41,9 +42,7 @@ fn goals(source: &StoredStudy, mut goals: Vec<GoalRow>) -> Chart {
 fn plot(mut goals: Vec<GoalRow>) -> (RowPlot, String) {
     // The cases of a `given` come in an order that means something, such as that of levels.
     if goals.iter().all(|goal| goal.given == goals[0].given) {
-        goals.sort_by(|one, other| {
-            other.before.unwrap_or(0.0).total_cmp(&one.before.unwrap_or(0.0))
-        });
+        goals.sort_falling(|it| it.before.unwrap_or(0.0));
     }
     let cut = RowPlot::keep_ends(&mut goals);
     let first = &goals[0];

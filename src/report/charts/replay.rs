@@ -7,7 +7,7 @@ use crate::model::{Attribute, Team};
 use crate::report::canvas::palette::{self, MUTED, TEAMS};
 use crate::report::canvas::{Color, Point};
 use crate::report::plot::{Axis, Chart, Graph, Layer, Panel, Panels, Swatch, TickStyle};
-use crate::stats::{Interval, leaders};
+use crate::stats::{Interval, Sorting, leaders};
 use crate::table::{Tables, TrackRow};
 use crate::words::{amount, listing};
 use crate::{Design, Result};
@@ -108,7 +108,7 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     if tracks.is_empty() {
         return Ok(Vec::new());
     }
-    tracks.sort_by_key(|track| track.team);
+    tracks.sort_on(|track| track.team);
     let scenario = Design::parse(&source.stored.manifest().scenario_toml)?.scenario()?;
     let map = scenario.rules().own.has_space().then(|| moves(source, &tracks));
     Ok([health(source, &tracks)].into_iter().chain(map).collect())

@@ -6,6 +6,7 @@ use crate::report::canvas::palette::{FAIR, FAIR_ZONE, LOSS};
 use crate::report::plot::{
     Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
+use crate::stats::Sorting;
 use crate::table::CheckRow;
 
 /// More would make the chart too tall. Those with a failure are kept first.
@@ -14,7 +15,7 @@ const MOST_GOALS: usize = 12;
 pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     source.chart(|rows: Vec<CheckRow>| {
         let mut goals = Vec::from_iter(rows.chunk_by(|one, next| one.goal() == next.goal()));
-        goals.sort_by_key(|checks| checks.iter().all(|row| row.met));
+        goals.sort_on(|checks| checks.iter().all(|row| row.met));
         let (plots, mut cuts): (Vec<_>, String) =
             goals.iter().take(MOST_GOALS).map(|it| plot(it)).unzip();
         if goals.len() > MOST_GOALS {
@@ -35,7 +36,7 @@ fn plot(checks: &[CheckRow]) -> (RowPlot, String) {
     // Values that are given keep their order, which shows a trend.
     if rows.len() > RowPlot::MOST || rows.iter().all(|row| row.given == checks[0].given) {
         let value = |row: &CheckRow| row.value.unwrap_or_default().estimate;
-        rows.sort_by(|one, other| value(other).total_cmp(&value(one)));
+        rows.sort_falling(|it| value(it));
     }
     let cut = RowPlot::keep_ends(&mut rows);
     let (unit, most) = match goal.quantity().is_share() {

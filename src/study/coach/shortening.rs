@@ -8,6 +8,7 @@ use super::training::{Learner, held};
 use crate::Result;
 use crate::batch::Simulator;
 use crate::engine::learner::{Experience, Slope};
+use crate::stats::Sorting;
 
 /// It imitates about this many decisions.
 const DECISIONS: usize = 16_000;
@@ -58,7 +59,7 @@ pub(super) fn shortened(
             let has_room = |&power: &usize| free[power].len() <= brevity.most_terms;
             let wish = |power: usize| slopes[power].most_wanted(&free[power]).map(|it| (power, it));
             let mut wanted = Vec::from_iter((0..free.len()).filter(has_room).filter_map(wish));
-            wanted.sort_by(|one, other| other.1.1.total_cmp(&one.1.1));
+            wanted.sort_falling(|it| it.1.1);
             let least = 2.0 * brevity.least_gain * decisions as f64;
             let least = wanted.first().map_or(least, |it| least.max(it.1.1 / 2.0));
             let mut taken = Vec::new();

@@ -5,7 +5,7 @@ use crate::report::canvas::palette::TEAMS;
 use crate::report::charts::histogram::{Bins, Counts};
 use crate::report::charts::{StoredStudy, no_hits, with_team_keys};
 use crate::report::plot::{Axis, Block, Chart, Graph, Layer, Panel, Panels, Swatch, TickStyle};
-use crate::stats::{Confidence, Interval, leaders};
+use crate::stats::{Confidence, Interval, Sorting, leaders};
 use crate::table::{DamageRow, SuperRow};
 use crate::words::{amount, grouped, listing, percent};
 
@@ -38,9 +38,9 @@ pub fn by_power(source: &StoredStudy, rows: &[DamageRow], members: &[SuperRow]) 
     if attacks.len() > MOST_PANELS {
         subtitle +=
             &format!(" These {MOST_PANELS} of {} dealt the most.", grouped(attacks.len() as u64));
-        attacks.sort_by(|one, other| other.hits.sum().total_cmp(&one.hits.sum()));
+        attacks.sort_falling(|it| it.hits.sum());
         attacks.truncate(MOST_PANELS);
-        attacks.sort_by_key(|attack| attack.team);
+        attacks.sort_on(|attack| attack.team);
     }
     subtitle += &format!(" {} that an effect drains is not damage.", source.health_title());
     let by_upkeep: f64 = members.iter().map(|member| member.uncredited()[0]).sum();

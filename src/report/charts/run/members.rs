@@ -4,6 +4,7 @@ use crate::model::Team;
 use crate::report::canvas::palette::{self, TEAMS};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
+use crate::stats::Sorting;
 use crate::table::SuperRow;
 use crate::words::{amount, percent};
 
@@ -53,7 +54,7 @@ pub fn by_member(source: &StoredStudy, members: &[SuperRow]) -> Chart {
                 listed.len()
             );
             let work = |member: &SuperRow| amounts(member)[..3].iter().sum::<f64>();
-            listed.sort_by(|one, other| work(other).total_cmp(&work(one)));
+            listed.sort_falling(|it| work(it));
             listed.truncate(MOST_A_TEAM);
         }
         let bar = |value, figure, color| PlotCell {
@@ -91,7 +92,7 @@ fn title(source: &StoredStudy, members: &[SuperRow]) -> String {
     // The table has no spreads, so it cannot tell a leader from a lucky member, and none is named.
     let doing = |k: usize, verb: &str| {
         let mut active = Vec::from_iter(members.iter().filter(|member| amounts(member)[k] > 0.0));
-        active.sort_by(|one, other| amounts(one)[k].total_cmp(&amounts(other)[k]));
+        active.sort_rising(|it| amounts(it)[k]);
         let [least, most] = [active.first()?, active.last()?].map(|it| amount(amounts(it)[k]));
         let what = if k == 0 { "damage" } else { &source.health };
         Some(match active.len() {

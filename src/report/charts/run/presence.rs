@@ -7,6 +7,7 @@ use crate::report::charts::{StoredStudy, with_team_keys};
 use crate::report::plot::{
     Axis, Chart, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch, TickStyle,
 };
+use crate::stats::Sorting;
 
 use crate::table::{StatusRow, SummonRow};
 use crate::words::{amount, listing, percent};
@@ -19,7 +20,7 @@ pub fn statuses(source: &StoredStudy, rows: &[StatusRow]) -> Chart {
     let mut statuses = StatusRow::by_status(rows);
     let landings =
         |bearers: &[&StatusRow]| bearers.iter().map(|row| row.mean_landings).sum::<f64>();
-    statuses.sort_by(|one, other| landings(other).total_cmp(&landings(one)));
+    statuses.sort_falling(|it| landings(it));
     let Some((first, others)) = statuses.split_first() else {
         let subtitle = "No power gave one, and nobody started with one.";
         return Chart::new("statuses", "No status ever landed", subtitle);
@@ -59,9 +60,9 @@ pub fn statuses(source: &StoredStudy, rows: &[StatusRow]) -> Chart {
     let mut shown = Vec::new();
     for mut bearers in statuses {
         if bearers.len() > most {
-            bearers.sort_by_key(|row| std::cmp::Reverse(row.landings));
+            bearers.sort_on(|row| std::cmp::Reverse(row.landings));
             bearers.truncate(most);
-            bearers.sort_by_key(|row| row.team);
+            bearers.sort_on(|row| row.team);
         }
         shown.extend(bearers.into_iter().enumerate().map(|(place, row)| {
             let color = TEAMS[row.team as usize];
@@ -97,7 +98,7 @@ pub fn summons(source: &StoredStudy, rows: &[SummonRow]) -> Chart {
         let mut heroes = Vec::from_iter(rows.iter().filter(|row| row.team == team));
         if heroes.len() > most {
             subtitle += &format!(" {name}: the {most} of {} who arrive most.", heroes.len());
-            heroes.sort_by_key(|row| std::cmp::Reverse(row.arrived));
+            heroes.sort_on(|row| std::cmp::Reverse(row.arrived));
             heroes.truncate(most);
         }
         shown.extend(heroes.into_iter().enumerate().map(|(place, row)| {

@@ -8,7 +8,7 @@ use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, Panel, Panels, PlotCell, PlotColumn, PlotRow, RowPlot,
     TickStyle,
 };
-use crate::stats::{Interval, leaders};
+use crate::stats::{Interval, Sorting, leaders};
 use crate::table::{HealthRow, RoleRow, StoryRow};
 use crate::words::{amount, counted, fixed, percent};
 
@@ -146,9 +146,7 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
                 " {name}: the {MOST_A_TEAM} of {} who fall first most often.",
                 listed.len()
             );
-            listed.sort_by(|one, other| {
-                other.falls_first_rate.estimate.total_cmp(&one.falls_first_rate.estimate)
-            });
+            listed.sort_falling(|it| it.falls_first_rate.estimate);
             listed.truncate(MOST_A_TEAM);
         }
         for (place, member) in listed.into_iter().enumerate() {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::Result;
 use crate::report::plot::{Axis, TickStyle};
+use crate::stats::Sorting;
 use crate::store::Stored;
 use crate::table::{Cell, POINT, PointTable, StoredRow, TableRow, Tables};
 use crate::words::{exact, grouped, printable};
@@ -128,7 +129,7 @@ impl Dimension {
     }
 
     fn settle(&mut self) {
-        self.numbers.sort_by(f64::total_cmp);
+        self.numbers.sort_rising(|&it| it);
         self.numbers.dedup();
     }
 
@@ -161,7 +162,7 @@ impl Dimension {
         let file_value = self.file_value.as_deref();
         if !self.is_numeric() {
             let mut names: Vec<_> = self.names.iter().filter(|(_, place)| **place < most).collect();
-            names.sort_by_key(|(_, place)| **place);
+            names.sort_on(|(_, place)| **place);
             let labels: Vec<_> = names.into_iter().map(|(name, _)| name.clone()).collect();
             let title = match self.len() {
                 all if all > most => {

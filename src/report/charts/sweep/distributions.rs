@@ -15,7 +15,7 @@ use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
     Swatch, TickStyle,
 };
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::table::{DamageRow, RoundRow};
 use crate::words::{amount, listing};
 
@@ -103,7 +103,7 @@ pub fn damage(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
 
     let whose = if attacks.is_some() { "member and power" } else { "team" };
     let mut tallies = attacks.unwrap_or_else(|| teams.to_vec());
-    tallies.sort_by_key(|(team, ..)| *team);
+    tallies.sort_on(|(team, ..)| *team);
     let mut series = Vec::new();
     for (dimension, slots) in slots.iter().enumerate() {
         series.extend(tallies.iter().map(|(team, name, tally)| Series {

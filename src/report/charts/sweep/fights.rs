@@ -6,6 +6,7 @@ use crate::Result;
 use crate::report::canvas::palette::{INK, TEAMS};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Chart, Panel, Panels};
+use crate::stats::Sorting;
 use crate::table::{FightRow, Tables};
 use crate::words::percent;
 
@@ -25,7 +26,7 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
 
     let peak = |means: &Means| means.iter().flatten().map(|it| it.estimate).fold(0.0, f64::max);
     let mut shown = Vec::from_iter(0..names.len());
-    shown.sort_by(|&one, &other| peak(&means[other]).total_cmp(&peak(&means[one])));
+    shown.sort_falling(|&it| peak(&means[it]));
     let title = match peak(&means[shown[0]]) {
         0.0 => "Every party gets through, in every variant".to_owned(),
         most => format!("{} stops up to {} of parties", names[shown[0]], percent(most)),

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
-use crate::stats::MOSTLY_DRAWS;
+use crate::stats::{MOSTLY_DRAWS, Sorting};
 use crate::table::SummaryRow;
 use crate::words::percent;
 
@@ -31,7 +31,7 @@ impl Pair {
     fn new(all: &Dimensions, mut dimensions: [usize; 2], most_names: usize) -> Self {
         // Names read best as rows.
         let names = |k: usize| if all.all[k].is_numeric() { 0 } else { all.all[k].len() };
-        dimensions.sort_by_key(|k| names(*k));
+        dimensions.sort_on(|k| names(*k));
         let slots = dimensions
             .map(|k| all.all[k].slots(if names(k) == 0 { MOST_NUMBERS } else { most_names }));
         Self { dimensions, slots, scores: Vec::new(), draws: Vec::new(), passing: BTreeSet::new() }

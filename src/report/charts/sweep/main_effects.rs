@@ -10,7 +10,7 @@ use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
     Swatch,
 };
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::table::{SummaryRow, Tables};
 use crate::words::{fixed, listing, percent};
 
@@ -39,7 +39,7 @@ pub fn strongest_first(source: &StoredStudy, dimensions: &mut Dimensions) -> Res
         };
         effects.push((swing, dimension, panel));
     }
-    effects.sort_by(|one, other| other.0.total_cmp(&one.0));
+    effects.sort_falling(|it| it.0);
 
     // The points share their dice, so averaging them takes no luck away.
     let mut luck: f64 = 0.0;

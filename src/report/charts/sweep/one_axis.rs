@@ -10,7 +10,7 @@ use crate::report::charts::{StoredStudy, banded_line};
 use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch,
 };
-use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS};
+use crate::stats::{Curve, CurvePoint, FAIR_BAND, MOSTLY_DRAWS, Sorting};
 use crate::table::SummaryRow;
 use crate::words::{exact, fixed, grouped, number};
 
@@ -44,7 +44,7 @@ pub fn curve(
         played.push((dimension.number(places[0]), row.outcomes()));
         Ok(())
     })?;
-    scores.sort_unstable_by(|one, other| one.x.total_cmp(&other.x));
+    scores.sort_rising(|it| it.x);
 
     let zones = match expected {
         Some(expected) => expected.zones(dimensions),

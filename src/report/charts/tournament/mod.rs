@@ -8,7 +8,7 @@ use super::StoredStudy;
 use crate::Result;
 use crate::report::canvas::palette::{self, NEUTRAL};
 use crate::report::plot::{Axis, Chart, PlotCell, PlotColumn, PlotRow, RowPlot, Swatch};
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::table::{MatchupRow, RatingRow, TournamentOptions};
 use crate::words::{counted, grouped, percent, printable};
 
@@ -60,7 +60,7 @@ fn ratings(
         && source.stored.manifest().findings.sample.is_some()
         && ratings.is_sorted_by(|one, next| one.mean_score_low >= next.mean_score_low);
     if !is_by_low_ends {
-        ratings.sort_by(|one, other| other.mean_score.total_cmp(&one.mean_score));
+        ratings.sort_falling(|it| it.mean_score);
     }
     let (nouns, most) =
         if options.size > 1 { ("squads", MOST_SQUADS) } else { ("heroes", RowPlot::MOST) };

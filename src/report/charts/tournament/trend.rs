@@ -5,6 +5,7 @@ use super::sample;
 use crate::report::canvas::palette;
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, Graph, Layer, Swatch, TickStyle};
+use crate::stats::Sorting;
 use crate::table::{Fairness, TournamentOptions, TrendRow};
 use crate::words::{points, printable};
 
@@ -15,7 +16,7 @@ pub fn chart(source: &StoredStudy, options: &TournamentOptions, mut rows: Vec<Tr
     let (attribute, reach) =
         (printable(options.by.as_deref().unwrap_or_default()), options.reach());
     let mut line = Vec::from_iter(rows.iter().map(|row| (row.value, row.trend)));
-    line.sort_by(|one, other| one.0.total_cmp(&other.0));
+    line.sort_rising(|it| it.0);
     line.drain(line.len().min(1)..line.len().saturating_sub(1).max(line.len().min(1)));
     let band = Vec::from_iter(line.iter().map(|&(x, y)| (x, (y - reach, y + reach))));
     let ends = rows.iter().map(|row| (row.mean_score.low, row.mean_score.high));
@@ -26,9 +27,7 @@ pub fn chart(source: &StoredStudy, options: &TournamentOptions, mut rows: Vec<Tr
     let x = Axis::over(&attribute, style, line.iter().map(|point| point.0)).padded(0.16);
 
     // The furthest from the trend have the first claim to a name.
-    rows.sort_by(|one, other| {
-        other.difference.estimate.abs().total_cmp(&one.difference.estimate.abs())
-    });
+    rows.sort_falling(|it| it.difference.estimate.abs());
     let mut layers = vec![Layer::Band(band, palette::FAIR_ZONE), Layer::line(line, palette::AXIS)];
     for (place, row) in rows.iter().enumerate().take(MOST_DOTS) {
         let (at, (color, swatch, _)) =
