@@ -21,11 +21,11 @@ use crate::value::name::Section;
 
 impl Design {
     /// The paths of the definitions that neither the teams nor the file's sweep lead to. Without
-    /// teams, every hero counts as used.
+    /// teams, or with `[squads]`, every hero counts as used.
     pub(crate) fn unused(&self) -> Vec<String> {
         let file = &self.file;
         let all = |section| file.names(section).into_iter().map(move |name| (section, name));
-        let heroes = all(Section::Heroes).filter(|_| self.file.teams.is_none());
+        let heroes = all(Section::Heroes).filter(|_| !self.has_teams() || self.has_squads());
         let given = self.given_axes();
         let used = self.used(heroes.chain(given.iter().flat_map(tried_by)).collect());
         let unused = Section::ALL.into_iter().flat_map(all).filter(|one| !used.contains(one));

@@ -17,8 +17,11 @@ const OPENING: &str = "\
 # A first scenario for a sheet. It runs as it is, but it is no model of your game until
 # you have reviewed each line that is marked GUESS.
 ";
-const LISTS: [&str; 8] =
-    ["powers", "power", "abilities", "skills", "moves", "equipment", "items", "gear"];
+/// The keys that hold lists, each with the headings that suggest it.
+const LISTS: [(&str, &[&str]); 2] = [
+    ("powers", &["powers", "power", "abilities", "skills", "moves"]),
+    ("equipment", &["equipment", "items", "gear"]),
+];
 const NO_HEALTH: &str = "health above 0";
 
 pub(super) struct Draft<'a> {
@@ -129,6 +132,10 @@ impl<'a> Draft<'a> {
             let renamed = attribute.iter().filter(|name| heading.text().to_lowercase() != **name);
             lines.extend(renamed.map(|name| format!("{} = {}", key(name), text(heading.text()))));
         }
+        for (column, _) in self.left_out() {
+            let list = listed_by(column).filter(|key| words(&column.text).concat() != *key);
+            lines.extend(list.map(|key| format!("# {key} = {}", text(column.heading.text()))));
+        }
         lines
     }
 
@@ -154,15 +161,29 @@ impl<'a> Draft<'a> {
     }
 }
 
+/// The key whose list a column seems to hold.
+fn listed_by(column: &Column) -> Option<&'static str> {
+    let word = words(&column.text).concat();
+    let list = LISTS.iter().find(|(_, headings)| headings.contains(&&*word));
+    list.filter(|_| !column.is_numeric()).map(|(key, _)| *key)
+}
+
 /// Why a column that the rules don't read should be no attribute.
 fn why_not(column: &Column) -> Option<String> {
     let word = words(&column.text).concat();
+    if let Some(key) = listed_by(column) {
+        let start = format!("it seems to list {key}: define [{key}]");
+        return Some(match word == key {
+            true => format!("{start}, then take it out of `ignore`"),
+            false => format!(
+                "{start}, take it out of `ignore`, and write {key} = {} under [sheets.heroes.columns]",
+                text(column.heading.text())
+            ),
+        });
+    }
     Some(match &column.content {
         _ if word.is_empty() => "it has no heading".into(),
         _ if COUNTERS.contains(&&*word) => "it seems to number the rows".into(),
-        Content::Labels(_) | Content::Other(_) if LISTS.contains(&&*word) => {
-            "what it lists must be defined before it is read as `powers` or `equipment`".into()
-        }
         Content::Odd(why, _) | Content::Other(why) => why.clone(),
         Content::Numbers(it)
             if it.values.iter().flatten().count() + column.gaps < it.values.len() =>

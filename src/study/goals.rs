@@ -11,6 +11,7 @@ use crate::stats::{Interval, Sorting};
 use crate::study::field::Overall;
 use crate::table::Point;
 use crate::verdicts;
+use crate::verdicts::goals::Unchecked;
 use crate::words::listing;
 
 /// Those that are measured on `scope`.
@@ -23,10 +24,10 @@ pub fn of_battle(design: &Design) -> Vec<Goal> {
     within(design, design.team_use(false), Scope::Battle)
 }
 
-/// A warning that names the goals which a study leaves unchecked, and who checks them.
-pub fn unchecked(design: &Design, is_checked: impl Fn(&Expectation) -> bool) -> Option<String> {
+/// Names the goals which a study leaves unchecked, and who checks them.
+pub fn unchecked(design: &Design, is_checked: impl Fn(&Expectation) -> bool) -> Option<Unchecked> {
     let left = Vec::from_iter(design.expectations().iter().filter(|it| !is_checked(it)));
-    verdicts::goals::unchecked_warning(&left, design.team_use(false))
+    verdicts::goals::unchecked(&left, design.team_use(false))
 }
 
 /// Plays the battles that `run` would, and holds them to `goals`.

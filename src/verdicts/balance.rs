@@ -170,14 +170,23 @@ impl Balanced<'_> {
         notes
     }
 
-    /// For a confirmed patch. For any other, the notes say what to do.
+    /// For a confirmed patch, or a search that met its limits. For any other, the notes say what to do.
     pub fn next(&self, copies: &Copies) -> Option<String> {
         let how = match copies.files.is_empty() {
             true => "make these changes".into(),
             false => format!("copy the files of {COPIES}/ over your own"),
         };
         let is_ready = self.changes > 0 && self.fresh_battles.is_some() && self.missed().is_empty();
-        is_ready.then(|| format!("to take the patch, {how}."))
+        let [lock, adjust] = ["lock", "adjust"].map(option);
+        match self.obstacle {
+            _ if is_ready => Some(format!(
+                "to take the patch, {how}. For another, {lock} keeps a number as it is, and {adjust} names those that may change."
+            )),
+            Some(Obstacle::Limits(..)) => Some(format!(
+                "{adjust} names the numbers that may change, and how far, and {lock} those that may not."
+            )),
+            _ => None,
+        }
     }
 
     /// Each metric that has moved, with its range over the heroes and the cases that it is of.
@@ -317,8 +326,8 @@ fn unguarded(battle: &Scenario) -> String {
     };
     format!(
         "The patch also changes the file's {what}, which has no goal and may now be much easier or \
-         harder. `fairfight compare` on the old and the patched file shows by how much. To hold it, \
-         add an [[expect]] on score_a beside the one on hero_score."
+         harder. `fairfight compare` on the old and the patched file shows by how much. To give it a \
+         goal too, add an [[expect]] with metric = \"score_a\", a min and a max."
     )
 }
 

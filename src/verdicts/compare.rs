@@ -3,6 +3,7 @@
 use super::{
     Findings, NAMED, Verdict, clauses, is_stalemate, listed, more_battles, score_with_draws,
 };
+use crate::error::option;
 use crate::stats::{Interval, Judgement, Outcomes, Sorting};
 use crate::table::{DifferenceRow, Metric, SettingRow};
 use crate::words::{counted, grouped, listing, percent, points};
@@ -19,6 +20,10 @@ pub struct BattleEdit<'a> {
     pub metrics: &'a [DifferenceRow],
     /// How many battles the story's metrics are of, and their tolerance.
     pub story: (usize, f64),
+    /// The changes to heroes who are in neither team, and to what only they have.
+    pub unplayed: &'a [SettingRow],
+    /// That of the file's `[squads]`.
+    pub squad_size: Option<usize>,
 }
 
 impl BattleEdit<'_> {
@@ -50,11 +55,25 @@ impl BattleEdit<'_> {
     }
 
     pub fn tell(&self, settings: &[SettingRow], findings: &mut Findings) {
-        findings.notes = vec![settings_note(settings)];
+        findings.notes = vec![settings_note(settings, self.unplayed)];
+        findings.story_battles = Some(self.story.0 as u64);
         findings.next = self.change.map(|change| match Judgement::of(change, self.tolerance) {
             Judgement::Unsure => more_battles(),
             _ => "`fairfight sweep` tries a whole range of values at once.".into(),
         });
+        if let Some(size) = self.squad_size.or((!self.unplayed.is_empty()).then_some(1)) {
+            let how =
+                if size == 1 { "one against one".into() } else { format!("in squads of {size}") };
+            let roster = format!(
+                "give {} {size} to compare every hero of the roster, {how}.",
+                option("size")
+            );
+            let is_unsure = |change| Judgement::of(change, self.tolerance) == Judgement::Unsure;
+            findings.next = Some(match self.change.is_some_and(is_unsure) {
+                true => format!("{} Or {roster}", more_battles()),
+                false => roster,
+            });
+        }
         // The win rates say little that the score and the draw rate don't.
         let others = self
             .metrics
@@ -142,7 +161,7 @@ impl RosterEdit<'_> {
     }
 
     pub fn notes(&self, settings: &[SettingRow]) -> Vec<String> {
-        let mut notes = vec![settings_note(settings)];
+        let mut notes = vec![settings_note(settings, &[])];
         let alone = self.metrics.iter().filter(|row| row.difference.is_none());
         notes.extend(listed(
             "In one version only",
@@ -169,16 +188,22 @@ pub fn label(metric: &Metric, teams: &[String; 2]) -> String {
     }
 }
 
-fn settings_note(settings: &[SettingRow]) -> String {
+fn settings_note(settings: &[SettingRow], unplayed: &[SettingRow]) -> String {
+    let paths = |settings: &[SettingRow]| listing(settings.iter().map(|it| &it.path), NAMED / 2);
+    let all = counted(settings.len() + unplayed.len(), "setting");
     match settings {
+        [] if !unplayed.is_empty() => {
+            format!("The edit touches {all}, outside this battle: {}.", paths(unplayed))
+        }
+        _ if !unplayed.is_empty() => format!(
+            "The edit touches {all}. In this battle: {}. Outside it, and so not measured: {}.",
+            paths(settings),
+            paths(unplayed)
+        ),
         [] => "No setting differs.".into(),
         [SettingRow { path, old: Some(old), new: Some(new) }] => {
             format!("One setting differs: {path}, from {old} to {new}.")
         }
-        _ => format!(
-            "The edit touches {}: {}.",
-            counted(settings.len(), "setting"),
-            listing(settings.iter().map(|setting| &setting.path), NAMED / 2)
-        ),
+        _ => format!("The edit touches {all}: {}.", paths(settings)),
     }
 }

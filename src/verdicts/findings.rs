@@ -54,6 +54,12 @@ pub struct Findings {
     /// What to do about the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
+    /// Whether the verdict is that the figures show little, so that nothing may make a finding of them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inconclusive: bool,
+    /// How many battles a comparison's story is of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub story_battles: Option<u64>,
 }
 
 impl Findings {
@@ -84,6 +90,11 @@ impl Findings {
         let first = self.notes.len();
         self.notes.extend(notes.into_iter().map(Into::into));
         self.background.extend_from_slice(&self.notes[first..]);
+    }
+
+    /// Such as "the first 4,000 battles". Older folders don't say how many.
+    pub(crate) fn first_battles(&self) -> String {
+        super::first_battles(self.story_battles)
     }
 
     /// The notes that the terminal shows.

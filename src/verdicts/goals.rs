@@ -126,11 +126,15 @@ impl Scorecard {
 
     /// Whether the goals hold, if any were checked.
     fn note(&self) -> Option<String> {
-        let failed = metrics(self.misses.keys().map(|&(goal, _)| &self.goals[goal]));
+        let failed = BTreeSet::from_iter(self.misses.keys().map(|&(goal, _)| goal));
+        let told = |goals: Vec<&Goal>, state: &str| match (goals.len(), metrics(goals)) {
+            (1, metrics) => format!("The file's goal on {metrics} is {state}."),
+            (_, metrics) => format!("The file's goals on {metrics} are {state}."),
+        };
         match self.goals.len() {
             0 => None,
-            _ if self.is_met() => Some(format!("[[expect]] holds for {}.", metrics(&self.goals))),
-            _ => Some(format!("[[expect]] failed for {failed}.")),
+            _ if self.is_met() => Some(told(self.goals.iter().collect(), "met")),
+            _ => Some(told(failed.iter().map(|&goal| &self.goals[goal]).collect(), "missed")),
         }
     }
 
@@ -190,11 +194,11 @@ fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {
 }
 
 /// Names the goals that a study leaves unchecked, so that they don't pass for goals that hold.
-pub(crate) fn unchecked_warning(goals: &[&Expectation], teams: TeamUse) -> Option<String> {
-    let remedy = match goals {
+pub(crate) fn unchecked(goals: &[&Expectation], teams: TeamUse) -> Option<Unchecked> {
+    let (noun, pronoun) = match goals {
         [] => return None,
-        _ if goals.iter().any(|it| it.goal.scope(teams).is_none()) => NEEDS_TEAMS,
-        _ => "`fairfight verify` checks every goal",
+        [_] => ("goal", "it"),
+        _ => ("goals", "them"),
     };
     let name = |it: &&Expectation| match (it.goal.metric.key(), &it.given[..], &it.filter) {
         (metric, [], None) => metric.to_owned(),
@@ -202,5 +206,29 @@ pub(crate) fn unchecked_warning(goals: &[&Expectation], teams: TeamUse) -> Optio
         (metric, ..) => format!("{metric} with a `given`"),
     };
     let names = listing(BTreeSet::from_iter(goals.iter().map(name)), 6);
-    Some(format!("[[expect]] is not checked here for {names}; {remedy}"))
+    let needs_teams = goals.iter().any(|it| it.goal.scope(teams).is_none());
+    let text = match needs_teams {
+        true => format!("this command does not check the {noun} on {names}; {NEEDS_TEAMS}"),
+        false => format!(
+            "`fairfight verify` checks the {noun} on {names}; this command leaves {pronoun} out"
+        ),
+    };
+    Some(Unchecked { text, needs_teams })
+}
+
+pub(crate) struct Unchecked {
+    /// With no full stop.
+    pub text: String,
+    /// Whether no command could check one of them.
+    needs_teams: bool,
+}
+
+impl Unchecked {
+    /// It is a warning only if the file must change.
+    pub fn tell(self, findings: &mut Findings) {
+        match self.needs_teams {
+            true => findings.warnings.push(self.text),
+            false => findings.notes.push(self.text + "."),
+        }
+    }
 }

@@ -42,6 +42,12 @@ fn listed(opening: &str, list: String) -> Option<String> {
     (!list.is_empty()).then(|| format!("{opening}: {list}."))
 }
 
+/// Those that a story is of, with their number if that is known.
+pub fn first_battles(count: Option<u64>) -> String {
+    let battles = count.map(|count| crate::words::counted(count, "battle"));
+    format!("the first {}", battles.as_deref().unwrap_or("battles"))
+}
+
 /// The next step after an answer that luck could have given.
 fn more_battles() -> String {
     format!("raise {} for a surer answer.", crate::error::option("battles"))

@@ -10,13 +10,18 @@ use crate::words::{counted, grouped, listing, percent, points};
 /// Beyond these scores a change has little room to show, and every price shrinks toward zero.
 const CONTESTED: std::ops::RangeInclusive<f64> = 0.1..=0.9;
 
-pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> Verdict {
-    let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
+/// What keeps a battle from showing what anything is worth.
+fn flaw(as_written: Outcomes) -> Option<&'static str> {
     let confidence = Confidence::among(2);
     let is_drawn = as_written.rate_at(Outcome::Draw, confidence).low >= MOSTLY_DRAWS;
     let Interval { low, high, .. } = as_written.score_at(confidence);
-    if is_drawn || high < *CONTESTED.start() || low > *CONTESTED.end() {
-        let flaw = if is_drawn { "drawn too often" } else { "too one-sided" };
+    let is_one_sided = high < *CONTESTED.start() || low > *CONTESTED.end();
+    is_drawn.then_some("drawn too often").or(is_one_sided.then_some("too one-sided"))
+}
+
+pub fn verdict(scenario: &Scenario, as_written: Outcomes, prices: &[WeightRow]) -> Verdict {
+    let (team, score) = (scenario.team_name(Team::A), score_with_draws(as_written));
+    if let Some(flaw) = flaw(as_written) {
         return clauses![
             "The battle is {flaw} to show what anything is worth:",
             "the score of {team} is {score}.",
@@ -85,6 +90,7 @@ pub fn tell(
         scenario.team_name(Team::A),
         percent(as_written.score().estimate)
     )]);
+    findings.inconclusive = flaw(as_written).is_some();
     findings.next = Some("`fairfight tune` finds the value that makes the battle fair.".into());
     let sized = |(price, change): (&WeightRow, f64)| {
         format!("{} ({})", label(scenario, price), points(change))
@@ -98,10 +104,10 @@ pub fn tell(
     });
     let only = prices.iter().filter(|price| is_only(price)).map(|price| label(scenario, price));
     let against_unarmed = format!(
-        "A member without powers fights `unarmed`, which deals {}, so these are compared with that",
+        "Without these, their owner makes a plain attack (`unarmed`, with {}), so their worth is what they add to that",
         match &scenario.rules().own.attacks.damage {
-            Some(formula) => format!("the rules' {}", formula.text()),
-            None => "the built-in damage".to_owned(),
+            Some(_) => "the damage under [rules]",
+            None => "the built-in damage",
         }
     );
     let is_lacked = |price: &WeightRow| !price.held && price.kind == Priced::Equipment;
@@ -122,7 +128,7 @@ pub fn tell(
     for (opening, list) in [
         ("These hurt their owner", harmful),
         (&against_unarmed, listing(only, NAMED)),
-        ("These do worse than `unarmed`", feeble),
+        ("These do worse than that plain attack", feeble),
         ("Items worth adding", wanted),
         (&no_price, impossible),
         ("Not measured, as the rules give a member without powers no way to fight", unarmed),
@@ -161,7 +167,7 @@ fn label(scenario: &Scenario, price: &WeightRow) -> String {
 /// With the team, if both have one of that name.
 fn member(scenario: &Scenario, WeightRow { team, id, .. }: &WeightRow) -> String {
     let shared = scenario.members(team.other()).any(|other| scenario.supers()[other].id == *id);
-    if shared { format!("{}.{id}", team.key()) } else { id.clone() }
+    if shared { format!("{id} (team {})", team.key()) } else { id.clone() }
 }
 
 /// The prices for each hero, over all squads of a `size`.
@@ -184,8 +190,12 @@ impl FieldPrices<'_> {
         }
     }
 
+    pub fn is_mostly_drawn(&self) -> bool {
+        self.draw_rate.low >= MOSTLY_DRAWS
+    }
+
     pub fn verdict(&self) -> Verdict {
-        if self.draw_rate.low >= MOSTLY_DRAWS {
+        if self.is_mostly_drawn() {
             let draws = percent(self.draw_rate.estimate);
             return clauses![
                 "The roster is drawn too often to show what anything is worth:",

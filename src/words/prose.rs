@@ -39,7 +39,7 @@ pub(crate) fn span(from: f64, to: f64) -> String {
     }
 }
 
-/// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`.
+/// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`, but never `1 more`.
 pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
     listing_with("and", items, most)
 }
@@ -50,11 +50,12 @@ pub(super) fn listing_with(
     items: impl IntoIterator<Item = impl Into<String>>,
     most: usize,
 ) -> String {
-    let mut items = items.into_iter();
+    let mut items = items.into_iter().fuse();
     let mut shown: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
+    match (items.next(), items.count()) {
+        (None, _) => {}
+        (Some(last), 0) => shown.push(last.into()),
+        (_, others) => shown.push(format!("{} more", others + 1)),
     }
     match shown.pop() {
         Some(last) if !shown.is_empty() => format!("{} {word} {last}", shown.join(", ")),
@@ -97,7 +98,7 @@ mod tests {
     #[test]
     fn long_lists_are_cut() {
         let shown =
-            [0, 1, 3, 5].map(|count| listing(["a", "b", "c", "d", "e"][..count].to_vec(), 3));
-        assert_eq!(shown, ["", "a", "a, b and c", "a, b, c and 2 more"]);
+            [0, 1, 3, 4, 5].map(|count| listing(["a", "b", "c", "d", "e"][..count].to_vec(), 3));
+        assert_eq!(shown, ["", "a", "a, b and c", "a, b, c and d", "a, b, c and 2 more"]);
     }
 }

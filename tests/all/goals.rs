@@ -32,7 +32,7 @@ fn a_goal_that_nothing_could_check_is_an_input_error_but_the_file_still_opens() 
             assert!(said.contains("game.toml:7") && said.contains("add a [teams] table"), "{said}");
         }
         let said = sandbox.ok(&format!("compare game.toml game.toml --battles 10 {OUT}")).stderr;
-        assert!(said.contains("not checked here") && said.contains(metric), "{said}");
+        assert!(said.contains("does not check") && said.contains(metric), "{said}");
     }
 }
 

@@ -18,6 +18,7 @@ mod input;
 mod library;
 mod own_turns;
 mod ownership;
+mod plain_words;
 mod reports;
 #[cfg(unix)]
 mod resuming;

@@ -36,7 +36,7 @@ fn a_failed_expectation_names_its_point_and_bound_and_keeps_the_results() {
     let expect = "\n[[expect]]\nmetric = \"score_a\"\nmin = 0.45\nmax = 0.55\n";
     sandbox.write("ci.toml", sandbox.read("duel.toml") + expect);
     let sure = sandbox.ok("run ci.toml --battles 20k --no-charts");
-    assert!(sure.stdout.contains("[[expect]] holds for score_a") && sure.stderr.is_empty());
+    assert!(sure.stdout.contains("goal on score_a is met") && sure.stderr.is_empty());
 
     let sweep = "sweep ci.toml --vary powers.drain.effect.endurance=-30..-10:10 --battles 20k --no-charts --out ci";
     let said = sandbox

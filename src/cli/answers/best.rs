@@ -6,6 +6,7 @@ use super::tournament::refuse_idle;
 use crate::cli::text_table::percent;
 use crate::cli::{Exit, Simulation};
 use crate::table::{BestRow, Tables};
+use crate::words::percent_figure;
 use crate::{Best, Result, Results};
 
 /// Which team is best, and in what order?
@@ -69,7 +70,7 @@ fn details(results: &Results) -> Result<String> {
                 cells::interval(row.score_a, percent),
                 shown(
                     has_health,
-                    cells::estimate(row.health_left, |it| format!("{:.0}%", 100.0 * it)),
+                    cells::estimate(row.health_left, |it| percent_figure(it, 0) + "%"),
                 ),
             ]
         },

@@ -86,11 +86,11 @@ fn details(results: &Results) -> Result<String> {
     };
     let is_story = |row: &DifferenceRow| matches!(row.metric, Metric::Story(_));
     let (story, rest): (Vec<_>, Vec<_>) = results.rows()?.into_iter().partition(is_story);
-    let [rest, story] =
-        [("result", rest), ("in the first battles", story)].map(|(corner, rows)| {
-            let header = [corner, "old", "new", "change", "95% interval", "judgement"];
-            cells::table(1, header, &rows, MOST_ROWS, cells)
-        });
+    let first = format!("in {}", results.manifest.findings.first_battles());
+    let [rest, story] = [("result", rest), (&*first, story)].map(|(corner, rows)| {
+        let header = [corner, "old", "new", "change", "95% interval", "judgement"];
+        cells::table(1, header, &rows, MOST_ROWS, cells)
+    });
     let legend = if rest.is_empty() { "" } else { "  (A change in a percentage is in points.)\n" };
     Ok(cells::stacked([rest + legend, story, settings]))
 }

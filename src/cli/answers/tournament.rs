@@ -14,6 +14,7 @@ use crate::{Design, Error, Result, Results, Tournament};
 const BATTLES_HELP: &str = "Battles for each matchup, such as 250k [default: 100k for up to 20 heroes or squads. With more, \
     enough to know each hero's score within half a point]";
 const MOST_ROWS: usize = 30;
+const PICKS_LEGEND: &str = "  (Score is the share of wins. Rating is strength as in chess: 0 is average, and 400 more wins ten to one.)\n";
 
 /// Who in the roster is too strong, too weak, or a counter?
 #[derive(Debug, clap::Args)]
@@ -157,7 +158,8 @@ pub fn details(results: &Results, options: &TournamentOptions) -> Result<String>
                 cells::text(row.dominated_by.as_deref()),
             ]
         });
-    Ok(cells::stacked([heroes, picks]))
+    let legend = if picks.is_empty() { "" } else { PICKS_LEGEND };
+    Ok(cells::stacked([heroes, picks + legend]))
 }
 
 fn in_one_slot(results: &Results) -> Result<String> {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::cells::{self, Most, points, signed};
@@ -6,6 +7,7 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::model::Team;
 use crate::stats::{Interval, Sorting};
 use crate::table::{HeroWeightRow, Priced, Tables, WeightRow, priced_name};
+use crate::words::{any_of, listing};
 use crate::{Error, Result, Results, Weights};
 
 const MOST_ROWS: usize = 80;
@@ -79,12 +81,13 @@ impl WeightsCommand {
 
 fn details(results: &Results, measure: &str) -> Result<String> {
     let rows = results.rows::<WeightRow>()?;
+    let states = rows.iter().filter(|row| !row.is_of_note(&rows, false)).map(|row| &*row.name);
     let ranked = rows.iter().filter(|row| row.is_of_note(&rows, false)).filter_map(|row| {
         let lacked = if row.held { "" } else { " (if added)" };
         let what = what(row.kind, &row.name, row.per) + row.instead() + lacked;
         Some((row.kind, member(row), what, row.change?))
     });
-    let ranked = ranking("member", ranked.collect());
+    let ranked = ranking(results, "member", ranked.collect(), states.collect());
     let (attributes, things): (Vec<_>, Vec<_>) =
         rows.into_iter().partition(|row| row.kind == Priced::Attribute);
     let cell = |row: &WeightRow| [member(row), priced_name(&row.name, row.per), marked(row.change)];
@@ -119,17 +122,40 @@ fn what(kind: Priced, name: &str, per: Option<f64>) -> String {
 }
 
 /// The powers and items that matter most, then the attributes. Each row has its owner and its name.
-fn ranking(owner: &str, mut rows: Vec<(Priced, String, String, Interval)>) -> String {
+/// `states` are the attributes that have no row for an owner who starts without them.
+fn ranking(
+    results: &Results,
+    owner: &str,
+    mut rows: Vec<(Priced, String, String, Interval)>,
+    states: BTreeSet<&str>,
+) -> String {
     rows.sort_falling(|it| it.3.estimate.abs());
     let of_kind = |is_it| rows.iter().filter(move |row| (row.0 == Priced::Attribute) == is_it);
     let shown =
         Vec::from_iter([false, true].into_iter().flat_map(|it| of_kind(it).take(MOST_RANKED)));
-    let header = [owner, "what matters most", "worth ", "95% interval"];
+    let is_inconclusive = results.manifest.findings.inconclusive;
+    let header = [
+        owner,
+        if is_inconclusive { "what was tried" } else { "what matters most" },
+        "worth ",
+        "95% interval",
+    ];
     let table =
         cells::table(2, header, &shown, Most::First(usize::MAX), |(_, who, what, change)| {
             [who.clone(), what.clone(), marked(Some(*change)), cells::interval(*change, points)]
         });
-    if shown.is_empty() { table } else { table + LEGEND }
+    let cut =
+        [(false, "powers and items"), (true, "attributes")].into_iter().filter_map(|(it, kind)| {
+            let count = of_kind(it).count();
+            (count > MOST_RANKED).then(|| format!("only the top {MOST_RANKED} of {count} {kind}"))
+        });
+    let states = (!states.is_empty())
+        .then(|| format!("no {} for those who start with none", any_of(states)));
+    let cut = match listing(cut.chain(states), 3) {
+        none if none.is_empty() => none,
+        cut => format!("  (This table has {cut}.)\n"),
+    };
+    if shown.is_empty() { table } else { table + LEGEND + &cut }
 }
 
 fn field_details(results: &Results) -> Result<String> {
@@ -144,7 +170,10 @@ fn field_details(results: &Results) -> Result<String> {
     let ranked = rows.iter().filter(|row| row.is_of_note()).filter_map(|row| {
         Some((row.kind, row.hero.clone(), what(row.kind, &row.name, row.per), row.change?))
     });
-    Ok(cells::stacked([ranking("hero", ranked.collect())].into_iter().chain(grids)))
+    let states = rows.iter().filter(|row| !row.is_of_note()).map(|row| &*row.name);
+    Ok(cells::stacked(
+        [ranking(results, "hero", ranked.collect(), states.collect())].into_iter().chain(grids),
+    ))
 }
 
 /// From each cell's row, column and text. Every row has the same columns, in order.
@@ -169,7 +198,7 @@ fn grid(corner: &str, cells: Vec<[String; 3]>) -> String {
 }
 
 fn member(row: &WeightRow) -> String {
-    format!("{}.{}", row.team.key(), row.id)
+    format!("{} (team {})", row.id, row.team.key())
 }
 
 /// With a `?` if it can't be told from zero.

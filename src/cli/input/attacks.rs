@@ -8,7 +8,7 @@ use crate::cli::text_table::TextTable;
 use crate::model::program::{Expression, Input, Operation, Rule, Trait};
 use crate::model::{Forecast, Power, Scenario, Team};
 use crate::scenario::Opening;
-use crate::words::{counted, listing, percent};
+use crate::words::{counted, listing, percent, percent_figure};
 
 /// A forecast takes up to some milliseconds.
 const MOST_FORECASTS: usize = 1000;
@@ -172,7 +172,7 @@ impl Attacks {
             let defender = label(if row.team == "a" { "b" } else { "a" }, row.members[1]);
             let Some(own) = &row.own else {
                 let damage = ((row.damage * 1e4).round() / 1e4).to_string();
-                table.row([attacker, defender, format!("{:.0}%", 100.0 * row.hit_chance), damage]);
+                table.row([attacker, defender, percent_figure(row.hit_chance, 0) + "%", damage]);
                 continue;
             };
             is_sampled |= !own.exact;

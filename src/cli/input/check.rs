@@ -82,12 +82,18 @@ impl CheckCommand {
         let mut sections = resolved.sections(self.verbose);
         sections.extend(styles(&design));
         sections.extend(sweep.as_ref().map(describe));
-        sections.extend(goals::unchecked(&design, |_| false).map(|note| note + ".\n"));
+        sections.extend(goals::unchecked(&design, |_| false).map(|note| note.text + ".\n"));
         if !unused.is_empty() {
             sections.push(format!("Unused: {}\n", listing(unused, MOST_UNUSED_SHOWN)));
         }
-        let command = if design.has_teams() { "run" } else { "tournament" };
-        sections.push(format!("Next: `fairfight {command}` plays it.\n"));
+        let next = match (design.has_teams(), design.has_squads()) {
+            (true, true) => {
+                "`fairfight run` plays the teams, and `fairfight tournament` the squads"
+            }
+            (true, false) => "`fairfight run` plays it",
+            (false, _) => "`fairfight tournament` plays it",
+        };
+        sections.push(format!("Next: {next}.\n"));
         if !self.verbose {
             sections
                 .push("For the powers, and each attack's chance and damage, add --verbose.".into());

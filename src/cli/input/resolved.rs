@@ -26,6 +26,8 @@ pub struct Resolved {
     pub members: Vec<MemberRow>,
     /// Each with the scores that it has unless its summoner gives others.
     pub summons: Vec<MemberRow>,
+    /// Beside the teams, the heroes whom only `[squads]` brings into play.
+    others: Vec<MemberRow>,
     pub statuses: Vec<StatusRow>,
     pub powers: Vec<PowerRow>,
     pub attacks: Attacks,
@@ -86,16 +88,17 @@ pub struct PowerRow {
 impl Resolved {
     pub fn new(design: &Design) -> Result<Self> {
         if !design.has_teams() {
-            return Self::of_roster(design);
+            return Self::of_roster(design, &design.hero_names());
         }
         let (scenario, listed) = (design.scenario()?, design.listed());
         let powers = (0..scenario.powers().len()).map(|it| PowerRow::new(&listed, &scenario, it));
         let summons = scenario.rules().own.summons.iter();
-        Ok(Self {
+        let mut resolved = Self {
             members: (0..scenario.supers().len()).map(|it| MemberRow::new(&scenario, it)).collect(),
             summons: summons
                 .map(|it| MemberRow::of_summon(&scenario, it))
                 .collect::<Result<_>>()?,
+            others: Vec::new(),
             statuses: StatusRow::all(design),
             powers: powers.collect(),
             attacks: Attacks::new(&scenario),
@@ -103,15 +106,30 @@ impl Resolved {
             has_space: scenario.rules().own.has_space(),
             fights: design.file.fights().to_vec(),
             team_names: Some(Team::BOTH.map(|team| scenario.team_name(team).to_owned())),
-        })
+        };
+        if design.has_squads() {
+            resolved.add_others(design)?;
+        }
+        Ok(resolved)
+    }
+
+    fn add_others(&mut self, design: &Design) -> Result<()> {
+        let shown: HashSet<_> = self.members.iter().chain(&self.summons).map(|it| &it.id).collect();
+        let mut heroes = design.hero_names();
+        heroes.retain(|hero| !shown.contains(hero));
+        let Self { members, mut powers, .. } = Self::of_roster(design, &heroes)?;
+        powers.retain(|power| self.powers.iter().all(|known| known.name != power.name));
+        self.powers.append(&mut powers);
+        self.others = members;
+        Ok(())
     }
 
     /// Resolves each hero by setting it against itself.
-    fn of_roster(design: &Design) -> Result<Self> {
+    fn of_roster(design: &Design, heroes: &[String]) -> Result<Self> {
         let (mut resolved, mut seen) = (Self::default(), HashSet::new());
         resolved.statuses = StatusRow::all(design);
         resolved.attributes.extend(design.game().attributes().iter().map(|it| it.name.clone()));
-        for hero in design.hero_names().chunks(1) {
+        for hero in heroes.chunks(1) {
             let mirror = design.with_teams(hero, hero)?;
             let scenario = mirror.scenario()?;
             resolved.has_space = scenario.rules().own.has_space();
@@ -145,6 +163,10 @@ impl Resolved {
                 let monsters = self.members.iter().filter(|member| member.fight == Some(number));
                 format!("Fight {number}: {name}\n{}", self.member_table(monsters))
             }));
+        }
+        if !self.others.is_empty() {
+            let table = self.member_table(self.others.iter());
+            sections.push(format!("Other heroes of the roster, with equipment\n{table}"));
         }
         if !is_verbose {
             return sections;
@@ -183,6 +205,7 @@ impl Resolved {
             self.members
                 .iter()
                 .chain(&self.summons)
+                .chain(&self.others)
                 .all(|member| member.scores[name] == *score)
                 .then_some(score)
         };

@@ -90,7 +90,7 @@ impl ReplayCommand {
             style::load(&self.file, Team::A, self.style.as_deref())?.with_settings(&self.set)?;
         let scenario = design.scenario()?;
         design.warnings().iter().for_each(|warning| terminal::warn(warning));
-        goals::unchecked(&design, |_| false).inspect(|note| terminal::note(note));
+        goals::unchecked(&design, |_| false).inspect(|note| terminal::note(&note.text));
         let replay = Replay::new(&scenario, self.seed, self.battle);
         let telling = Telling::whole(self.verbose)
             .of_members(&replay, &self.member)?

@@ -55,9 +55,10 @@ fn differences(source: &StoredStudy, rows: Vec<DifferenceRow>, tolerance: f64) -
         None,
     );
     let first = if story_zone.is_some() {
-        " The kinds of win and the winner’s members are from the first battles only."
+        let first = source.stored.manifest().findings.first_battles();
+        format!(" The kinds of win and the winner’s members are from {first}.")
     } else {
-        ""
+        String::new()
     };
     let subtitle =
         format!("New minus old, on the same dice. Error bars are 95% intervals.{first}{cut}");

@@ -27,10 +27,16 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
         ),
     ];
     let drawn = kinds.into_iter().filter(|kind| !kind.0.is_empty());
-    Ok(drawn.map(|(rows, name, noun, what)| grid(&rows, name, noun, what)).collect())
+    Ok(drawn.map(|(rows, name, noun, what)| grid(source, &rows, name, noun, what)).collect())
 }
 
-fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> Chart {
+fn grid(
+    source: &StoredStudy,
+    rows: &[HeroWeightRow],
+    name: &'static str,
+    noun: &str,
+    what: &str,
+) -> Chart {
     let heroes = Vec::from_iter(rows.chunk_by(|one, next| one.hero == next.hero));
     let name_of = |row: &HeroWeightRow| priced_name(&row.name, row.per);
     let prices = rows.iter().filter(|row| row.is_of_note()).filter_map(|row| {
@@ -54,6 +60,7 @@ fn grid(rows: &[HeroWeightRow], name: &'static str, noun: &str, what: &str) -> C
         }
     }
     let title = title(
+        source,
         prices.iter().map(|(label, change, clear)| (&**label, *change, *clear)).collect(),
         noun,
     );

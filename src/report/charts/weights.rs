@@ -37,6 +37,8 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
     });
     let (attributes, kit): (Vec<_>, Vec<_>) = prices.partition(|price| price.0);
 
+    let unit = if is_blank { measure } else { "in an average attribute" };
+    let key = format!(" “Like +10 {measure}” is ten times what +1 {unit} does for its owner.");
     let kinds = [
         (attributes, "weights", "attribute", "What +1 in an attribute does for its owner’s team."),
         (
@@ -52,16 +54,21 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
             let has_others = prices.iter().any(|(_, is_of_note, ..)| *is_of_note);
             let of_note = prices.iter().filter(|(_, is_of_note, ..)| *is_of_note || !has_others);
             let title = title(
+                source,
                 of_note
                     .map(|(.., is_clear, price)| (&*price.label, price.change, *is_clear))
                     .collect(),
                 noun,
             );
-            let prices = prices.into_iter().map(|(.., price)| price).collect();
+            let prices = Vec::from_iter(prices.into_iter().map(|(.., price)| price));
+            let key = if prices.iter().all(|price| price.detail.is_empty()) { "" } else { &key };
             let (rows, cut) =
                 around_zero("Change in the team’s score, in percentage points", prices, None);
-            let chart =
-                Chart::new(name, title, format!("{subtitle} Error bars are 95% intervals.{cut}"));
+            let chart = Chart::new(
+                name,
+                title,
+                format!("{subtitle} Error bars are 95% intervals.{key}{cut}"),
+            );
             with_team_keys(chart, &source.team_names, Swatch::Dot)
                 .key(Swatch::Ring, MUTED, "Could be luck")
                 .with(rows)
@@ -71,7 +78,10 @@ pub fn charts(source: &StoredStudy) -> Result<Vec<Chart>> {
 }
 
 /// From each price's name, its change in percentage points, and whether that is clearly not zero.
-pub fn title(prices: Vec<(&str, Interval, bool)>, noun: &str) -> String {
+pub fn title(source: &StoredStudy, prices: Vec<(&str, Interval, bool)>, noun: &str) -> String {
+    if source.stored.manifest().findings.inconclusive {
+        return source.headline();
+    }
     match &leaders(prices, |(_, change, _)| change.size())[..] {
         [(label, change, true), tied @ ..] => {
             let verb = if change.estimate > 0.0 { "gains" } else { "costs" };

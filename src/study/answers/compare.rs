@@ -212,6 +212,8 @@ impl Question for Compare {
             tolerance: self.tolerance,
             metrics: &metrics,
             story,
+            unplayed: &unplayed_settings(designs, &settings)?,
+            squad_size: self.new.squad_size(),
         };
         let mut findings = inquiry::findings(&self.new, scenarios[1], self.count(), edit.verdict());
         if scenarios[0].name() != scenarios[1].name() {
@@ -261,6 +263,15 @@ fn changed_settings(designs: [&Design; 2]) -> Vec<SettingRow> {
     }
     settings.retain(|(_, [old, new])| old != new);
     settings.into_iter().map(|(path, [old, new])| SettingRow { path, old, new }).collect()
+}
+
+/// The changes to the rest of the roster, beyond those that are `played`.
+fn unplayed_settings(designs: [&Design; 2], played: &[SettingRow]) -> Result<Vec<SettingRow>> {
+    let [old, new] = designs.map(|design| design.with_teams(&design.hero_names(), &[]));
+    let played: HashSet<_> = played.iter().map(|setting| &setting.path).collect();
+    let mut settings = changed_settings([&old?, &new?]);
+    settings.retain(|setting| !is_of_a_member(&setting.path) && !played.contains(&setting.path));
+    Ok(settings)
 }
 
 /// Joins two lists by key: the old list's keys in order, then those that only the new one has.

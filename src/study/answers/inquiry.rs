@@ -92,7 +92,7 @@ pub(crate) trait Question: Sync {
             true => self.checks(&it.goal),
             false => self.checks_conditions(it),
         });
-        answer.findings.warnings.extend(unchecked);
+        unchecked.into_iter().for_each(|it| it.tell(&mut answer.findings));
         Ok(answer)
     }
 

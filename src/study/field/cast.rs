@@ -13,6 +13,7 @@ use crate::Result;
 use crate::engine::Prepared;
 use crate::model::program::Deal;
 use crate::model::{Compiled, Scenario, Team};
+use crate::scenario::file::names_read::NamesRead;
 use crate::setting::Design;
 
 /// One version of a roster, ready to play.
@@ -51,6 +52,11 @@ impl Cast {
 
     pub fn is_eventful(&self) -> bool {
         self.roster.scenario().laws().is_eventful
+    }
+
+    /// Whether the game has a front: places, or formulas that read a member's slot.
+    pub fn has_a_front(&self, design: &Design) -> bool {
+        !self.roster.scenario().seats().are_flat() || NamesRead::of(&design.file).has("a.slot")
     }
 
     /// Of one battle.

@@ -26,13 +26,13 @@ impl Job {
         let mut opening = Findings::about(&grid.scenario(0)?, options.battles);
         opening.zipped = grid.is_zipped();
         opening.warnings = grid.warnings();
-        opening.warnings.extend(goals::unchecked(design, |it| {
-            it.is_plain() && options.expect.contains(&it.goal)
-        }));
+        let unchecked =
+            goals::unchecked(design, |it| it.is_plain() && options.expect.contains(&it.goal));
+        unchecked.into_iter().for_each(|it| it.tell(&mut opening));
         let is_one_point = grid.axes().is_empty() && !options.expect.is_empty();
         opening.notes.extend(goals::place_in_sweep(design).filter(|_| is_one_point).map(|place| {
             format!(
-                "[[expect]] is checked at {place} alone; `sweep` checks the file's whole [[sweep]]."
+                "The goals are checked at {place} alone; `sweep` checks the file's whole [[sweep]]."
             )
         }));
         opening.axes.extend(grid.axes().iter().map(|axis| AxisNote {

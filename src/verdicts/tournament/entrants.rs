@@ -65,7 +65,7 @@ impl From<Note> for String {
                     0 => String::new(),
                     open => format!(" It may shift, with {} too close to call.", counted(open, "matchup")),
                 };
-                format!("The best mix of picks, which no single pick beats: {}.{caveat}", all(shares))
+                format!("How often to choose each pick so that no pick beats you (the best mix): {}.{caveat}", all(shares))
             }
             Note::Dominated(pairs) => format!(
                 "Dominated, as another beats them and does as well against all the rest: {}.",
@@ -75,17 +75,17 @@ impl From<Note> for String {
             Note::NoneDominated { .. } => "More battles are needed to tell whether any pick is dominated.".into(),
             Note::Cycle(ring, found) => {
                 let found = match found {
-                    1 => "1 counter cycle: ".into(),
-                    many => format!("{} counter cycles; in the clearest, ", grouped(many as u64)),
+                    1 => "Rock-paper-scissors: ".into(),
+                    many => format!("There are {} rock-paper-scissors cycles; in the clearest, ", grouped(many as u64)),
                 };
                 let losers = [&ring[1..], &ring[..1]].concat().join(", which beats ");
-                format!("Found {found}{} beats {losers}.", ring[0])
+                format!("{found}{} beats {losers}.", ring[0])
             }
-            Note::NoCycle { is_sure: true } => "There are no counter cycles.".into(),
-            Note::NoCycle { .. } => "More battles are needed to tell whether there are counter cycles.".into(),
-            Note::NeedsEveryMatchup => "The best mix of picks, dominance and counter cycles need every matchup, so they are left out.".into(),
+            Note::NoCycle { is_sure: true } => "There are no rock-paper-scissors cycles.".into(),
+            Note::NoCycle { .. } => "More battles are needed to tell whether there are rock-paper-scissors cycles.".into(),
+            Note::NeedsEveryMatchup => "The best mix, dominated picks and rock-paper-scissors cycles need every matchup, so they are left out.".into(),
             Note::AmongLeaders(count) => format!(
-                "The best mix and the counter cycles are those among the {count} leading squads. For all squads, give {} 32 or more.",
+                "The best mix and the cycles are of the {count} leading squads only. For all squads, play 32 or more battles a matchup, with {}.",
                 option("battles")
             ),
             Note::TooManyPairs => format!("There are too many pairs of heroes to list; {} admits fewer.", option("where")),

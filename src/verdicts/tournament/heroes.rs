@@ -49,7 +49,7 @@ impl Heroes<'_> {
         } else if fair.len() == heroes.len() {
             clauses![
                 "None of the {who} is too strong or too weak:",
-                "they score from {least} to {most} against the field."
+                "they score from {least} to {most} against the rest."
             ]
         } else if unsure.is_empty() {
             let drawn = listing(drawn, 1);

@@ -45,7 +45,7 @@ fn two_heroes_are_rated_by_their_exact_odds() {
     let best = &rows(&results, "ratings")[0];
     best.assert_near("rating", 200.0 * (chance / (1.0 - chance)).log10(), 2.0);
     assert_eq!(best.text("nash_share"), "1");
-    assert_says(&results, "There are no counter cycles.");
+    assert_says(&results, "There are no rock-paper-scissors cycles.");
 }
 
 #[test]

@@ -122,8 +122,8 @@ fn an_only_power_is_said_to_be_compared_with_unarmed() {
     let flags = [("mage", "staff"), ("mage", "hp"), ("rat", "nip")];
     let flags = flags.map(|(id, name)| price(&results, id, name).text("against_unarmed") == "true");
     assert_eq!(flags, [true, false, false]);
-    assert_says(&results, "deals the rules' d12, so these are compared with that: mage's staff.");
-    assert_says(&results, "These do worse than `unarmed`: mage's staff (-");
+    assert_says(&results, "[rules]), so their worth is what they add to that: mage's staff.");
+    assert_says(&results, "These do worse than that plain attack: mage's staff (-");
     assert_says(&results, "These hurt their owner: rat's nip (-");
 
     let alone = design.with_settings(["heroes.rat.powers=none", "heroes.rat.hp=20"]).unwrap();

@@ -82,7 +82,7 @@ Took from sheet.csv:
 Left out:
   column `No`, as it seems to number the rows
   column `Lore`, as cell J3 holds `Small. Wet.`
-  column `Moves`, as what it lists must be defined before it is read as `powers` or `equipment`
+  column `Moves`, as it seems to list powers: define [powers], take it out of `ignore`, and write powers = \"Moves\" under [sheets.heroes.columns]
   row 1, as it is before the header
   row 9, as it has no name
   row 6 (`Wisp`), as it has no health above 0

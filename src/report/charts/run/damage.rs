@@ -42,7 +42,9 @@ pub fn by_power(source: &StoredStudy, rows: &[DamageRow], members: &[SuperRow]) 
         attacks.truncate(MOST_PANELS);
         attacks.sort_on(|attack| attack.team);
     }
-    subtitle += &format!(" {} that an effect drains is not damage.", source.health_title());
+    if members.iter().any(|member| member.mean_drain > 0.0) {
+        subtitle += &format!(" {} that an effect drains is not damage.", source.health_title());
+    }
     let by_upkeep: f64 = members.iter().map(|member| member.uncredited()[0]).sum();
     if by_upkeep > 0.0 {
         let share = by_upkeep / members.iter().map(|member| member.mean_damage_taken).sum::<f64>();

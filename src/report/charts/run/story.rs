@@ -10,22 +10,25 @@ use crate::report::plot::{
 };
 use crate::stats::{Interval, Sorting, leaders};
 use crate::table::{HealthRow, RoleRow, StoryRow};
-use crate::words::{amount, counted, fixed, percent};
+use crate::words::{amount, counted, fixed, percent, percent_figure};
 
 const MOST_A_TEAM: usize = 16;
 /// The health chart ends once no more than this share of the battles goes on.
 const STRAGGLERS: f64 = 0.02;
 
-fn whole_percent(rate: f64) -> String {
-    fixed(100.0 * rate, 0) + "%"
+/// In whole percent, unless that would hide how near it is to never or always.
+fn rough_percent(rate: f64) -> String {
+    let is_extreme = rate != 0.0 && rate != 1.0 && !(0.01..=0.99).contains(&rate);
+    percent_figure(rate, is_extreme.into()) + "%"
 }
 
-pub fn wins(source: &StoredStudy, rows: &[StoryRow]) -> Chart {
+/// `first` names the battles that were watched.
+pub fn wins(source: &StoredStudy, rows: &[StoryRow], first: &str) -> Chart {
     let value = |figure| rows.iter().find(|row| row.metric == figure).and_then(|row| row.value);
     let (Some(comebacks), Some(close)) = (value(Figure::Comeback), value(Figure::Close)) else {
-        let [title, who] = match source.is_dungeon() {
-            true => ["None of the first parties got through", "the party"],
-            false => ["None of the first battles had a winner", "someone"],
+        let (title, who) = match source.is_dungeon() {
+            true => (format!("No party got through in {first}"), "the party"),
+            false => (format!("Nobody won in {first}"), "someone"),
         };
         return Chart::new(
             "story",
@@ -47,15 +50,15 @@ pub fn wins(source: &StoredStudy, rows: &[StoryRow]) -> Chart {
     });
     let title = format!(
         "{} of {}wins are comebacks, and {} are close finishes",
-        whole_percent(comebacks.estimate),
+        rough_percent(comebacks.estimate),
         if source.is_dungeon() { "the party’s " } else { "" },
-        whole_percent(close.estimate)
+        rough_percent(close.estimate)
     );
     let members = value(Figure::MembersLeft).filter(|_| !is_duel);
     let members = members
         .map(|left| format!(" The winner keeps {} members on average.", fixed(left.estimate, 1)));
     let subtitle = format!(
-        "Over the first {}, with 95% intervals. In a comeback the winner was once a quarter of full health behind. In a close finish it ends with 20% of its health or less.{}",
+        "Over the {} in {first}, with 95% intervals. In a comeback the winner was once a quarter of full health behind. In a close finish it ends with 20% of its health or less.{}",
         counted(rows[0].battles, "win"),
         members.unwrap_or_default()
     );
@@ -63,7 +66,7 @@ pub fn wins(source: &StoredStudy, rows: &[StoryRow]) -> Chart {
     Chart::new("story", title, subtitle).with(RowPlot { columns, rows: bars.collect() })
 }
 
-pub fn health(source: &StoredStudy, rows: &[HealthRow]) -> Chart {
+pub fn health(source: &StoredStudy, rows: &[HealthRow], first: &str) -> Chart {
     let last =
         rows.iter().find(|row| row.undecided_rate <= STRAGGLERS).map_or(u64::MAX, |row| row.round);
     let shown = |team| rows.iter().filter(move |row| row.team == team && row.round <= last);
@@ -104,8 +107,10 @@ pub fn health(source: &StoredStudy, rows: &[HealthRow]) -> Chart {
         ),
         [None, None] => "Typically neither team loses half of its health".to_owned(),
     };
-    let subtitle = "Each team’s health over the first battles: the median, the middle half, and the \
-                    middle 80%. Finished battles keep their final health.";
+    let subtitle = format!(
+        "Each team’s health over {first}: the median, the middle half, and the \
+                    middle 80%. Finished battles keep their final health."
+    );
     Chart::new("health", title, subtitle)
         .with(Panels { panels: Team::BOTH.map(panel).into(), least_width: 300.0 })
 }
@@ -179,4 +184,15 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
         _ => "No one member stands out as the first to fall".to_owned(),
     };
     Chart::new("roles", title, subtitle).with(RowPlot { columns, rows })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rough_percent;
+
+    #[test]
+    fn a_title_says_0_or_100_percent_only_of_never_or_always() {
+        let shown = [0.0, 0.0002, 0.005, 0.123, 0.996, 0.9999, 1.0].map(rough_percent);
+        assert_eq!(shown, ["0%", "<0.1%", "0.5%", "12%", "99.6%", ">99.9%", "100%"]);
+    }
 }

@@ -63,7 +63,7 @@ pub fn scores(
         1 => "Each hero’s score".to_owned(),
         size => format!("The mean score of each hero’s squads of {size}"),
     };
-    let whom = if options.is_round_robin() { "against the field" } else { "in this battle" };
+    let whom = if options.is_round_robin() { "against the rest" } else { "in this battle" };
     let is_unsure = |hero: &HeroRow| hero.judgement == Some(Fairness::Unsure);
     let wider = match heroes.iter().any(is_unsure) {
         true => " More battles would settle those that are too close to call.",
@@ -122,9 +122,13 @@ pub fn pairs(source: &StoredStudy, mut pairs: Vec<PairRow>) -> Chart {
     let cut = RowPlot::keep_ends_of(MOST_PAIRS, &mut pairs);
     let ends = pairs.iter().flat_map(|pair| [pair.synergy.low, pair.synergy.high]).chain([0.0]);
     let axis = Axis::over("Synergy in points", TickStyle::Change, ends.map(|end| 100.0 * end));
+    let luck = match pairs.iter().any(|pair| !pair.significant && !pair.synergy.contains(0.0)) {
+        true => " Among many pairs, luck alone takes a few intervals past 0.",
+        false => "",
+    };
     let subtitle = format!(
         "The mean score of the squads that hold both, less what the two heroes’ scores predict, \
-         with its 95% interval.{cut}{}",
+         with its 95% interval.{luck}{cut}{}",
         sample(source)
     );
     let rows = pairs.iter().map(|pair| {
@@ -136,12 +140,14 @@ pub fn pairs(source: &StoredStudy, mut pairs: Vec<PairRow>) -> Chart {
         };
         let (figure, marks) =
             (signed(synergy.estimate, 1), marks(synergy, color, pair.significant));
-        let detail = format!("they score {}", percent(pair.mean_score));
+        let predicted = (pair.mean_score - pair.synergy.estimate).clamp(0.0, 1.0);
+        let detail =
+            format!("scored {}, predicted {}", percent(pair.mean_score), percent(predicted));
         PlotRow::new(name(pair), vec![PlotCell { marks, figure, detail }])
     });
     let column = PlotColumn { rule: Some(0.0), ..PlotColumn::plain(axis.padded(0.06)) };
     let has_unsure = pairs.iter().any(|pair| !pair.significant);
     Chart::new("pairs", title, subtitle)
-        .key_if(has_unsure, Swatch::Ring, palette::MUTED, "Could be luck, among so many pairs")
+        .key_if(has_unsure, Swatch::Ring, palette::MUTED, "Could be luck")
         .with(RowPlot { columns: vec![column], rows: cut.marked(rows) })
 }

@@ -82,6 +82,9 @@ impl Meetings {
             (Some((winner, score, _)), _) => {
                 format!("The leader has a counter: {winner} scores {score} against it")
             }
+            _ if beaten > 1 && beaten == self.names.len() - 1 => {
+                format!("{leader} clearly beats each of the other {beaten}")
+            }
             _ if beaten > 0 && all > 1 => {
                 format!(
                     "{leader} clearly beats {beaten} of the other {}, and none clearly beats it",

@@ -93,15 +93,15 @@ fn ratings(
         PlotRow::new(row.entrant, vec![cell])
     });
     let order = if is_by_low_ends { "in the order of their low ends" } else { "best first" };
-    let subtitle = format!("Scores with their 95% intervals, {order}. {cut}{}", sample(source));
+    let mix = match mixed {
+        0 => "",
+        _ => " The best mix is what a player should choose among, to be hardest to counter.",
+    };
+    let subtitle =
+        format!("Scores with their 95% intervals, {order}.{mix} {cut}{}", sample(source));
     let axis = Axis::rate("Score (a draw is half a win)");
     Chart::new("ratings", title, subtitle)
-        .key_if(
-            mixed > 0,
-            Swatch::Fill,
-            palette::faded(palette::GAIN, 0.55),
-            "In the best mix of picks",
-        )
+        .key_if(mixed > 0, Swatch::Fill, palette::faded(palette::GAIN, 0.55), "In the best mix")
         .key_if(
             0 < mixed && mixed < count,
             Swatch::Fill,

@@ -105,6 +105,10 @@ impl<'a> Header<'a> {
     pub fn columns_remedy(&self, entries: &[(Role, Option<usize>)]) -> String {
         let entry = |role| {
             let headings = match entries.iter().find(|entry| entry.0 == role) {
+                Some((_, Some(_))) if self.vocabulary.is_list(role) => {
+                    let columns = entries.iter().filter(|it| it.0 == role).filter_map(|it| it.1);
+                    columns.map(|column| Heading::of(&self.row, column)).collect()
+                }
                 Some((_, Some(column))) => vec![Heading::of(&self.row, *column)],
                 Some((_, None)) => vec![Heading::new("?")],
                 None => self.vocabulary.mapped.iter().find(|entry| entry.0 == role)?.1.clone(),

@@ -11,7 +11,6 @@ mod rows;
 mod spec;
 mod vocabulary;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,6 +18,7 @@ pub(crate) use cell::parse_cell;
 pub(crate) use header::Header;
 use header::ShortForm;
 pub(crate) use line::Line;
+use rows::Seen;
 pub(super) use spec::Spec;
 use vocabulary::Column;
 pub(crate) use vocabulary::{Role, Vocabulary};
@@ -109,16 +109,17 @@ impl Reader {
             filter: spec.filter.as_ref().map(|(condition, _)| condition.clone()),
         });
         let layout = Layout { spec, header, defaults, reading };
-        let filled = self.read_rows(table, &layout)?;
+        let seen = self.read_rows(table, &layout)?;
         for (heading, span) in spec.columns.iter().flat_map(|(_, headings)| headings) {
-            let is_void =
-                |place: &usize| layout.header.row.cell(*place).is_none() && !filled.contains(place);
+            let is_void = |place: &usize| {
+                layout.header.row.cell(*place).is_none() && !seen.filled.contains(place)
+            };
             if heading.find(&layout.header.row).iter().any(is_void) {
                 let title = format!("the sheet has nothing at {}", quoted(heading.text()));
                 self.problems.add(Problem::new(title).at(span));
             }
         }
-        self.note_unused(filled, &layout);
+        self.note_unused(seen, &layout);
         Ok(true)
     }
 
@@ -199,12 +200,36 @@ impl Reader {
         }
     }
 
-    /// Warns of the columns among `filled` that nothing reads.
-    fn note_unused(&mut self, mut filled: BTreeSet<usize>, layout: &Layout) {
+    /// Warns of columns that nothing reads, though they name powers or items.
+    fn note_unread_lists(&mut self, lists: &[(Role, Option<usize>)], header: &Header) {
+        if lists.is_empty() {
+            return;
+        }
+        let (name, [_, noun]) = (&header.source.name, header.source.nouns());
+        let roles = header.vocabulary.roles().filter(|role| lists.iter().any(|it| it.0 == *role));
+        let what = listing(roles.clone().map(|role| header.vocabulary.title(role)), MOST_LISTED);
+        let read =
+            roles.flat_map(|role| header.places(role).iter().map(move |&it| (role, Some(it))));
+        let remedy = header.columns_remedy(&Vec::from_iter(read.chain(lists.iter().copied())));
+        let headings = all_of(lists.iter().filter_map(|it| Some(header.row.get(it.1?))));
+        let subject = match lists.len() {
+            1 => format!("{noun} {headings} is not used, but names {what}; to read it"),
+            _ => format!("{noun}s {headings} are not used, but name {what}; to read them"),
+        };
+        self.notes.push(printable(&format!("{name}: {subject}, write {remedy}")));
+    }
+
+    /// Warns of the columns that nothing reads.
+    fn note_unused(&mut self, Seen { mut filled, lists }: Seen, layout: &Layout) {
         let header = &layout.header;
         let (name, [_, noun]) = (&header.source.name, header.source.nouns());
         filled.extend(header.row.cells.iter().map(|cell| cell.column));
         filled.retain(|&column| header.is_unknown(column));
+        let mut entries = Vec::new();
+        for ((column, role), _) in lists.into_iter().filter(|(_, votes)| *votes > 0) {
+            entries.extend(filled.remove(&column).then_some((role, Some(column))));
+        }
+        self.note_unread_lists(&entries, header);
         if filled.is_empty() {
             return;
         }

@@ -1,20 +1,23 @@
 //! All the rows of a sheet: which of them count, and their mistakes, each kind told once.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::entry::Entry;
 use super::{Column, Layout, Line, Role};
 use crate::diagnostic::Problem;
 use crate::scenario::read::Reader;
-use crate::sheet::{Reason, Table, is_number};
+use crate::sheet::{Reason, Row, Table, is_number};
 use crate::value::Value;
-use crate::value::kind::Kind;
+use crate::value::kind::{Field, Kind};
 use crate::value::name::{self, Section};
 use crate::words::{all_of, counted, listing, quoted};
 
 /// Past this many mistakes of one kind, the first stands for all.
 const MOST_ALIKE: usize = 3;
 const MOST_NAMED: usize = 8;
+/// So many rows show whether a column that nothing reads lists powers or items.
+const SAMPLED_ROWS: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
@@ -22,6 +25,15 @@ enum Cause {
     Nameless,
     Incomplete,
     Repeated,
+}
+
+/// What the rows show of the columns.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// Those that have anything in them.
+    pub filled: BTreeSet<usize>,
+    /// For a column that nothing reads, taken as a list: how many more of its names are defined than not.
+    pub lists: BTreeMap<(usize, Role), isize>,
 }
 
 /// Mistakes by kind: the first few, and the addresses of all.
@@ -82,14 +94,10 @@ struct Noted {
 }
 
 impl Reader {
-    /// Defines what the rows hold, and gives the columns that have anything in them.
-    pub(super) fn read_rows(
-        &mut self,
-        table: Table,
-        layout: &Layout,
-    ) -> Result<BTreeSet<usize>, Problem> {
+    /// Defines what the rows hold.
+    pub(super) fn read_rows(&mut self, table: Table, layout: &Layout) -> Result<Seen, Problem> {
         let (source, [noun, _]) = (&layout.header.source, layout.header.source.nouns());
-        let (mut filled, mut entries, mut noted) = (BTreeSet::new(), Vec::new(), Noted::default());
+        let (mut seen, mut entries, mut noted) = (Seen::default(), Vec::new(), Noted::default());
         let mut has_chosen = false;
         let described = table.left_out.iter().filter(|(row, reason)| {
             *reason == Reason::Description
@@ -101,7 +109,7 @@ impl Reader {
             let label = || source.row_label(row.index);
             let line = layout.header.line_of(&row);
             if !matches!(line, Line::LeftOut(_, Reason::Comment)) {
-                filled.extend(row.distinct().map(|cell| cell.column));
+                seen.filled.extend(row.distinct().map(|cell| cell.column));
             }
             let (name, why) = match line {
                 Line::Nothing => continue,
@@ -129,6 +137,9 @@ impl Reader {
                         (entry.name, "it is incomplete".into())
                     } else {
                         noted.hidden.extend(row.hidden.then(|| quoted(&entry.name)));
+                        if entries.len() < SAMPLED_ROWS {
+                            self.look_for_lists(&row, layout, &mut seen);
+                        }
                         entries.push(entry);
                         continue;
                     }
@@ -149,7 +160,23 @@ impl Reader {
             self.number_repeats(&mut entries, layout);
         }
         self.define_entries(entries, layout);
-        Ok(filled)
+        Ok(seen)
+    }
+
+    fn look_for_lists(&self, row: &Row, Layout { header, .. }: &Layout, seen: &mut Seen) {
+        for role in header.vocabulary.roles() {
+            let is_list = |it: &&Arc<Field>| it.basic && matches!(it.kind, Kind::Names(_));
+            let Some(field) = header.vocabulary.field(role).filter(is_list) else { continue };
+            for cell in row.distinct().filter(|cell| header.is_unknown(cell.column)) {
+                let is_defined = |section, name: &str| self.file.defines(section, name);
+                let vote = |(section, name): (Section, &str)| {
+                    if is_defined(section, name) { 1 } else { -1 }
+                };
+                let list = field.parse_among(&cell.text, &is_defined);
+                *seen.lists.entry((cell.column, role)).or_default() +=
+                    list.map_or(-1, |list| field.references(&list).into_iter().map(vote).sum());
+            }
+        }
     }
 
     /// A row that lacks what `where` reads is kept, so that its mistake is told.

@@ -148,7 +148,7 @@ impl Best {
 
         let battle = wardrobe.battle(&best.team)?;
         let opponent = match field.against() {
-            None => "the field",
+            None => "the whole roster",
             Some(_) if battle.is_dungeon() => "the dungeon",
             Some(team) => battle.team_name(team),
         };

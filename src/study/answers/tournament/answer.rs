@@ -96,7 +96,10 @@ impl Tournament {
         let (by, advice) =
             self.tell_of_heroes(plan, (&played, &drawn), &mut heroes, &bands, &mut findings);
         findings.notes.append(&mut ranking.notes);
-        findings.notes.extend((field.size() > 1).then(|| NAMES_HAVE_NO_ORDER.into()));
+        let has_a_front = plan.cast.as_ref().is_some_and(|cast| cast.has_a_front(design));
+        findings
+            .notes
+            .extend((field.size() > 1 && has_a_front).then(|| NAMES_HAVE_NO_ORDER.into()));
         let pairs = heroes::pairs(field, &scores, tolerance, &mut findings);
         findings.add_background(ranking.background);
         let battle_of = |matchup| match slot {

@@ -174,6 +174,7 @@ impl Market {
             title: design.name().to_owned(),
             team_names: ["entrant", "opponent"].map(String::from),
             verdict: prices.verdict(),
+            inconclusive: prices.is_mostly_drawn(),
             notes: [prices.notes(), field.entry_notes()].concat(),
             warnings: design.reading_warnings(),
             answered: true,

@@ -63,7 +63,7 @@ fn shards_leave_the_leaders_to_the_merging() {
     sandbox.ok("merge s1 s2 --chart-format svg --out merged");
     assert!(sandbox.csv_files("merged") == sandbox.csv_files("whole"));
     assert!(sandbox.read("merged/matchups.svg").contains("The leading 8 of 35 squads"));
-    assert!(sandbox.read("merged/report.html").contains("The best mix of picks"));
+    assert!(sandbox.read("merged/report.html").contains("(the best mix)"));
 }
 
 #[test]

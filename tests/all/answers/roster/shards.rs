@@ -41,7 +41,7 @@ fn shards_merge_into_the_whole_tournament() {
         let merge = format!("merge --no-charts --out {out}-merged {out}-1 {out}-3 {out}-2");
         sandbox.fails(&merge, 2, "missing: shard 4/4");
         let said = sandbox.ok(&format!("{merge} {out}-4")).stdout;
-        assert!(said.contains("[[expect]] holds") && !said.contains("Played"), "{said}");
+        assert!(said.contains(" met.") && !said.contains("Played"), "{said}");
         assert!(sandbox.csv_files(&format!("{out}-merged")) == sandbox.csv_files(out), "{out}");
     }
 }

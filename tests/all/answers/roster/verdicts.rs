@@ -193,19 +193,22 @@ fn hero_score_guards_a_roster_and_what_is_not_checked_is_said() {
     let options = "--battles 2k --no-charts --force --out out";
     let failed = format!("tournament roster.toml {options}");
     let said = sandbox.fails(&failed, 1, "60%, and is too high for elm (").stdout;
-    assert!(said.contains("failed for hero_score.") && said.contains("too strong"), "{said}");
+    assert!(
+        said.contains("goal on hero_score is missed.") && said.contains("too strong"),
+        "{said}"
+    );
     assert_eq!(sandbox.ok(&format!("{failed} --except elm")).stderr, "");
 
     let teams = "teams = { a = ['ash'], b = ['birch'] }\n";
     sandbox.write("both.toml", five() + teams + &heroes + &expect("score_a", "max = 0.9"));
     for (command, unchecked) in [
-        (format!("run both.toml {options}"), "for hero_score;"),
-        (format!("robustness both.toml {options}"), "for hero_score;"),
-        ("replay both.toml --battle 1".into(), "for hero_score and score_a;"),
-        ("check both.toml".into(), "for hero_score and score_a;"),
+        (format!("run both.toml {options}"), "goal on hero_score;"),
+        (format!("robustness both.toml {options}"), "goal on hero_score;"),
+        ("replay both.toml --battle 1".into(), "goals on hero_score and score_a;"),
+        ("check both.toml".into(), "goals on hero_score and score_a;"),
     ] {
         let said = sandbox.ok(&command);
-        let words = format!("[[expect]] is not checked here {unchecked}");
+        let words = format!("`fairfight verify` checks the {unchecked}");
         assert!((said.stderr + &said.stdout).contains(&words), "{command}");
     }
 }
