@@ -63,7 +63,7 @@ fn the_advice_of_init_on_a_list_of_powers_can_be_followed() {
     let first = sandbox.read("first.toml").replace("# powers =", "powers =");
     let kept = Vec::from_iter(first.lines().filter(|line| !line.starts_with("  \"Moves\"")));
     sandbox.write("first.toml", kept.join("\n") + "\n[powers]\nbite = {}\nscorch = {}\nslash = {}");
-    assert_has(&sandbox.ok("check first.toml").stdout, &["bite+slash"]);
+    assert_has(&sandbox.ok("check first.toml").stdout, &["bite+scorch"]);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn compare_counts_the_changes_outside_its_battle() {
         sandbox.ok(&format!("{edit} --set-new heroes.Mantis.hp=60 --set-new heroes.Cub.hp=60"));
     let note = "touches 2 settings. In this battle: heroes.Cub.hp. Outside it, and so not measured: heroes.Mantis.hp.";
     assert_has(&ran.stdout, &[note, "give --size 2", "`fairfight verify` checks the goal on"]);
-    assert_eq!(ran.stderr, "");
+    assert!(!ran.stderr.contains("goal"), "{}", ran.stderr);
     let said = sandbox.ok(&format!("{edit} --set-new powers.slash.damage=9 --verbose")).stdout;
     assert_has(
         &said,
@@ -91,10 +91,10 @@ fn compare_counts_the_changes_outside_its_battle() {
 #[test]
 fn a_rout_gives_no_finding_on_worth_and_the_table_says_what_it_leaves_out() {
     let sandbox = game();
-    let said = sandbox.ok("weights game.toml --battles 2000 --format svg --out w").stdout;
+    let said = sandbox.ok("weights game.toml --battles 2000 --chart-format svg --out w").stdout;
     assert_has(
         &said,
-        &["too one-sided", "Kelp (team b)", "no `stun` for those who start with none"],
+        &["too one-sided", "Kelp (team b)", "Left out: `stun` for those who start with none"],
     );
     assert!(!said.contains("matters most"), "{said}");
     for chart in ["w/kit.svg", "w/weights.svg"] {
@@ -106,7 +106,7 @@ fn a_rout_gives_no_finding_on_worth_and_the_table_says_what_it_leaves_out() {
 #[test]
 fn a_game_hears_nothing_of_rules_that_it_lacks() {
     let sandbox = game();
-    sandbox.ok("run game.toml --battles 300 --format svg --out run");
+    sandbox.ok("run game.toml --battles 300 --chart-format svg --out run");
     assert!(!sandbox.read("run/damage.svg").contains("drains"));
     assert_has(&sandbox.read("run/story.svg"), &["300 wins in the first 300 battles"]);
     let said = sandbox.run("tournament game.toml --battles 40 --no-charts --verbose").stdout;

@@ -7,7 +7,7 @@ use crate::cli::{Exit, Simulation, arguments};
 use crate::model::Team;
 use crate::stats::{Interval, Sorting};
 use crate::table::{HeroWeightRow, Priced, Tables, WeightRow, priced_name};
-use crate::words::{any_of, listing};
+use crate::words::all_of;
 use crate::{Error, Result, Results, Weights};
 
 const MOST_ROWS: usize = 80;
@@ -147,13 +147,14 @@ fn ranking(
     let cut =
         [(false, "powers and items"), (true, "attributes")].into_iter().filter_map(|(it, kind)| {
             let count = of_kind(it).count();
-            (count > MOST_RANKED).then(|| format!("only the top {MOST_RANKED} of {count} {kind}"))
+            (count > MOST_RANKED)
+                .then(|| format!("the {kind} after the top {MOST_RANKED} of {count}"))
         });
-    let states = (!states.is_empty())
-        .then(|| format!("no {} for those who start with none", any_of(states)));
-    let cut = match listing(cut.chain(states), 3) {
+    let states =
+        (!states.is_empty()).then(|| format!("{} for those who start with none", all_of(states)));
+    let cut = match Vec::from_iter(cut.chain(states)).join("; ") {
         none if none.is_empty() => none,
-        cut => format!("  (This table has {cut}.)\n"),
+        cut => format!("  (Left out: {cut}.)\n"),
     };
     if shown.is_empty() { table } else { table + LEGEND + &cut }
 }

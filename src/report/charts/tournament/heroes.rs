@@ -123,7 +123,7 @@ pub fn pairs(source: &StoredStudy, mut pairs: Vec<PairRow>) -> Chart {
     let ends = pairs.iter().flat_map(|pair| [pair.synergy.low, pair.synergy.high]).chain([0.0]);
     let axis = Axis::over("Synergy in points", TickStyle::Change, ends.map(|end| 100.0 * end));
     let luck = match pairs.iter().any(|pair| !pair.significant && !pair.synergy.contains(0.0)) {
-        true => " Among many pairs, luck alone takes a few intervals past 0.",
+        true => " With so many pairs, a ring may be luck even if its bar misses 0.",
         false => "",
     };
     let subtitle = format!(

@@ -97,8 +97,7 @@ fn ratings(
         0 => "",
         _ => " The best mix is what a player should choose among, to be hardest to counter.",
     };
-    let subtitle =
-        format!("Scores with their 95% intervals, {order}.{mix} {cut}{}", sample(source));
+    let subtitle = format!("Scores with their 95% intervals, {order}.{mix}{cut}{}", sample(source));
     let axis = Axis::rate("Score (a draw is half a win)");
     Chart::new("ratings", title, subtitle)
         .key_if(mixed > 0, Swatch::Fill, palette::faded(palette::GAIN, 0.55), "In the best mix")
