@@ -77,19 +77,68 @@ fn the_signature_of_a_fixed_workload_is_unchanged() {
     assert_eq!(signature.finalize()[..6], [66, 176, 127, 185, 118, 184]);
 }
 
+#[track_caller]
+fn assert_engines_agree(command: &str, scenario: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", scenario);
+    for engine in ["scalar", "auto"] {
+        sandbox.ok(&format!("{command} game.toml --no-charts --engine {engine} --out {engine}"));
+    }
+    assert!(sandbox.csv_files("scalar") == sandbox.csv_files("auto"));
+}
+
 /// In some battles the swarm outgrows the ids of the eventful engine, which then hands them on.
 #[test]
 fn a_battle_with_too_many_summons_is_the_same_on_every_engine() {
-    let sandbox = Sandbox::new();
     let swarm = "attributes = { hp = {} }
         rules = { health = 'hp', damage = 1, team_size = 100, max_rounds = 3 }
         powers.hatch = { summon = { hero = 'grub', count = 'random(1, 40)' } }
         heroes = { queen = { hp = 9, powers = ['hatch'] }, grub = { hp = 1 }, knight = { hp = 30 } }
         teams = { a = ['queen'], b = ['knight'] }";
-    sandbox.write("swarm.toml", swarm);
-    for engine in ["scalar", "auto"] {
-        let options = "--battles 300 --per-battle --no-charts";
-        sandbox.ok(&format!("run swarm.toml {options} --engine {engine} --out {engine}"));
-    }
-    assert!(sandbox.csv_files("scalar") == sandbox.csv_files("auto"));
+    assert_engines_agree("run --battles 300 --per-battle", swarm);
+}
+
+#[test]
+fn two_givers_who_are_nobody_are_equal_on_every_engine() {
+    let game = "attributes = { hp = 20 }
+        rules = { health = 'hp' }
+        statuses = { mark = {} }
+        powers.hex = { once.mine = 'a.mark.giver', damage = 'mine == b.mark.giver ? d8 : 1' }
+        heroes.witch.powers = ['hex']
+        teams = { a = ['witch'], b = ['witch'] }";
+    assert_engines_agree("run --battles 50", game);
+}
+
+/// Nobody in the drummer's battle with the mender hears its thousands of heals.
+#[test]
+fn a_hero_who_sits_out_makes_no_battle_a_runaway() {
+    let roster = "attributes = { hp = 9000 }
+        rules = { health = 'hp', max_rounds = 3, timeout = 'a' }
+        [powers]
+        drum = { on = 'round starts', affects = 'enemies', strikes = 32, damage = 100 }
+        mend = { on = 'is hurt', strikes = 32, change = { a.hp = 1 } }
+        glad = { on = 'is healed', when = 'a.hp < 1', change = { a.hp = 1 } }
+        [heroes]
+        drummer.powers = ['drum']
+        mender.powers = ['mend', 'mend', 'mend']
+        bystander.powers = ['glad']";
+    assert_engines_agree("tournament --battles 10", roster);
+}
+
+#[test]
+fn the_coach_learns_the_same_from_runaways_on_every_engine() {
+    let game = "attributes = { hp = 30, mad = 0 }
+        rules = { health = 'hp', max_rounds = 8 }
+        teams = { a = ['caller'], b = ['brute'] }
+        [powers]
+        hit = { damage = 'd6' }
+        swing = { damage = 'd12 - 3' }
+        call = { summon = { hero = 'imp' } }
+        snap = { on = 'anyone falls', when = 'it.start.hp == 3 and chance(60)', change = { a.mad = 1, a.hp = -1 } }
+        rave = { on = ['is hurt', 'is healed'], when = 'a.mad > 0', change = { a.hp = 'a.hp % 2 == 0 ? -1 : 1' } }
+        [heroes]
+        caller.powers = ['hit', 'swing', 'call']
+        brute.powers = ['hit', 'snap', 'rave']
+        imp = { hp = 3, powers = ['hit'] }";
+    assert_engines_agree("coach --style-only --battles 1000", game);
 }

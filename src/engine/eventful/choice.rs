@@ -40,7 +40,7 @@ impl<'a> Battle<'a> {
                     };
                     offer = chosen;
                 }
-                return self.aim_and_use::<ON>(offer, a, offer.used.cause.of(a as u8));
+                return self.aim_and_use::<ON>(offer, a, offer.used.cause.with_party(a as u8));
             }
         }
     }

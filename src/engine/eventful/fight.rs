@@ -24,6 +24,8 @@ impl Battle<'_> {
         let (scenario, mut rounds) = (&self.plan.scenario, 0);
         self.dice.turn_to(index);
         self.is_too_crowded = false;
+        let members = line_up.iter().copied().chain(scenario.summons());
+        self.queue.heard = members.fold(0, |heard, member| heard | self.plan.heard_by[member]);
         for fight in 0.. {
             self.begin_fight(line_up, fight);
             self.count_an_arrival(fight);

@@ -69,7 +69,7 @@ impl Comparison {
     }
 }
 
-/// A term as a comparison with a constant, if it is one.
+/// A term as a comparison with a constant. One that is no comparison is compared with 0.
 fn with_a_constant(term: &Term) -> Option<(&Term, Passes, f64)> {
     let passes = if let Kind::Apply(op) = term.kind { Passes::of(op) } else { None };
     match (passes, &term.operands[..]) {

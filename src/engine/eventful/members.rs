@@ -129,6 +129,7 @@ impl<'a> Battle<'a> {
             return None;
         }
         let Some(id) = self.plan.teams[team].but(self.plan.listed | self.seated).next() else {
+            // It stops as a runaway does, and is then played by the reference.
             (self.is_too_crowded, self.is_runaway, self.is_decided) = (true, true, true);
             return None;
         };
@@ -254,7 +255,7 @@ impl<'a> Battle<'a> {
         for other in self.fallen {
             let cause = &mut self.fighters[other].felled_by;
             if cause.party() == id as u8 {
-                *cause = cause.of(NOBODY);
+                *cause = cause.without_party();
             }
         }
     }

@@ -96,6 +96,7 @@ impl Move {
             return None;
         }
 
+        debug_assert!(candidate.is_none() || selection.area == Area::None);
         let mut opening = reader.deeds(place, &rule.payment);
         opening.append(&mut reader.deeds(place, &rule.opening));
         let blow = reader.deeds(place, &rule.blow);

@@ -434,7 +434,7 @@ impl Battle<'_> {
         x
     }
 
-    /// By a branch, so that what follows needn't wait for the answer.
+    /// By a branch, so that what follows needn't wait for the answer. `cold_path` is only to force that.
     #[inline(always)]
     fn outcome(&mut self, holds: bool, outcomes: &Outcomes) -> f64 {
         if holds {

@@ -45,8 +45,10 @@ pub struct Plan {
     /// Whether an effect or a status can be due at the close of a round.
     pub times_by_rounds: bool,
     /// A bit for each kind of event that some trigger listens for, and does so without being a party.
-    pub heard: u32,
+    heard: u32,
     pub looked_on: u32,
+    /// The first of those for each member of the cast.
+    pub heard_by: Vec<u32>,
     /// The [`Rule::luck`] of the triggers that may roll dice.
     pub lucky: BTreeSet<u32>,
     /// By power.
@@ -105,6 +107,11 @@ impl Plan {
             times_by_rounds: laws.statuses.iter().any(|it| it.rounds.is_some())
                 || rules().any(|it| it.modifier().is_some()),
             heard: kinds(cues()),
+            heard_by: scenario
+                .cast()
+                .iter()
+                .map(|it| kinds(it.rules().flat_map(|it| &it.cues)))
+                .collect(),
             looked_on: kinds(cues().filter(|it| it.is_of_others())),
             lucky: rules().filter(|it| may_roll(it)).map(|it| it.luck).collect(),
             power_attributes: Vec::new(),

@@ -25,10 +25,14 @@ impl Cause {
         Self(u64::from(team) << 8 | (power as u64) << 16 | u64::from(slot) << 32)
     }
 
-    /// Of one that has no party yet, or for [`NOBODY`].
+    /// Of one that was just made, or is nobody's.
     #[inline(always)]
-    pub fn of(self, party: u8) -> Self {
+    pub fn with_party(self, party: u8) -> Self {
         Self(self.0 | u64::from(party))
+    }
+
+    pub fn without_party(self) -> Self {
+        Self(self.0 | u64::from(NOBODY))
     }
 
     #[inline(always)]
@@ -62,7 +66,9 @@ pub struct Queue<'a> {
     /// Those before `next` have been taken.
     events: Vec<Event>,
     next: usize,
-    /// Also those that nobody could hear. They are left out, but count towards a runaway.
+    /// The kinds of event that someone of this line-up listens for, and a count of such events. Those
+    /// that their parties cannot hear are left out of the queue, but count towards a runaway.
+    pub heard: u32,
     raised: u32,
     /// What each member [hears as a party](super::triggers::heard_as_a_party) now, and which events
     /// it must be kept for.
@@ -91,6 +97,7 @@ impl Queue<'_> {
         Self {
             events: Vec::new(),
             next: 0,
+            heard: 0,
             raised: 0,
             hears: ByByte::all(0),
             might_hear: ByByte::all(looked_on | 1 << Happening::Fall as u8),
@@ -147,7 +154,7 @@ impl Queue<'_> {
 impl Battle<'_> {
     #[inline(always)]
     pub(super) fn raise(&mut self, happening: Happening, to: u8, cause: Cause, amount: i32) {
-        if self.plan.hears(happening) {
+        if self.queue.heard >> happening as u8 & 1 == 1 {
             self.raise_a_heard(happening, to, cause, amount);
         }
     }
@@ -161,8 +168,8 @@ impl Battle<'_> {
         cause: Cause,
         amount: i32,
     ) {
-        let Queue { might_hear, raised, .. } = &mut self.queue;
-        *raised = raised.wrapping_add(1);
+        let Queue { might_hear, heard, raised, .. } = &mut self.queue;
+        *raised = raised.wrapping_add(*heard >> happening as u8 & 1);
         if (might_hear[to] | might_hear[cause.party()] >> AS_THE_DOER) >> happening as u8 & 1 == 1 {
             self.enqueue(happening, to, cause, amount);
         }
@@ -247,21 +254,22 @@ impl Battle<'_> {
 
     #[inline(never)]
     fn answer_all(&mut self, settling: Option<Settling>) {
-        while !self.is_decided {
+        'settling: while !self.is_decided {
             self.work_out_auras();
             while let Some(event) = self.queue.events.get(self.queue.next) {
                 self.queue.next += 1;
                 self.answer_an_event(event.happening, event.to, event.cause.party());
                 if self.is_decided {
-                    return;
+                    break 'settling;
                 }
             }
             self.queue.clear();
-            if settling.is_none() {
-                return;
-            } else if !self.put_down_if_due(settling) {
-                return self.settled();
+            if settling.is_none() || !self.put_down_if_due(settling) {
+                break;
             }
+        }
+        if settling.is_some() {
+            self.settled();
         }
     }
 

@@ -28,7 +28,7 @@ pub struct Attribute {
     pub scale: Scale,
     pub current: Watched,
     pub start: Watched,
-    /// As it would be without auras.
+    /// With its timed effects, but without auras.
     pub bare: Watched,
     /// Its place among a member's [`Layers`], if it needs them.
     pub layers: Option<usize>,

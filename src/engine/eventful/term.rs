@@ -161,8 +161,8 @@ impl<'a> Reader<'a> {
     /// Nobody is the giver of a status that isn't there, which is quicker to ask.
     fn equality(&self, operands: Vec<Term>) -> Term {
         let is_there = match (&operands[0].kind, &operands[1].kind) {
-            (Kind::Read(..), &Kind::Ask(role, Input::Of(_, Trait::Giver(status))))
-            | (&Kind::Ask(role, Input::Of(_, Trait::Giver(status))), Kind::Read(..)) => {
+            (Kind::Read(_, ID), &Kind::Ask(role, Input::Of(_, Trait::Giver(status))))
+            | (&Kind::Ask(role, Input::Of(_, Trait::Giver(status))), Kind::Read(_, ID)) => {
                 Term::read(role, self.plan.statuses[status].column, COUNT).then(Op::Greater, &[0.0])
             }
             _ => Term::constant(1.0),

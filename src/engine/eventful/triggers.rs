@@ -141,7 +141,7 @@ impl<'a> Battle<'a> {
             return self.go_through_with_statuses(owner, own, of_statuses);
         }
         for listener in own {
-            self.try_trigger(listener, owner, listener.trigger.cause.of(owner as u8));
+            self.try_trigger(listener, owner, listener.trigger.cause.with_party(owner as u8));
         }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Battle<'a> {
             }
         }
         for listener in own {
-            self.try_trigger_apart(listener, owner, listener.trigger.cause.of(owner as u8));
+            self.try_trigger_apart(listener, owner, listener.trigger.cause.with_party(owner as u8));
         }
         for &(listener, landing) in &calls {
             let (power, giver) = (listener.trigger.cause.power(), landing.credit);
@@ -174,7 +174,7 @@ impl<'a> Battle<'a> {
             self.try_trigger_apart(
                 listener,
                 owner,
-                Cause::new(giver.team, power, slot).of(landing.giver),
+                Cause::new(giver.team, power, slot).with_party(landing.giver),
             );
         }
         calls.clear();

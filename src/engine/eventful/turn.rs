@@ -31,7 +31,7 @@ pub const fn depth(on: usize) -> usize {
 pub struct Use {
     pub moment: Moment,
     pub strike: u32,
-    /// Only for a rule that may strike more than once.
+    /// Only for a rule that strikes an area, or may strike more than once.
     pub candidates: Crowd,
     pub struck: Crowd,
 }

@@ -34,7 +34,7 @@ impl Reader<'_> {
 }
 
 /// Whether a slot's term can be worked out where it is read, at no more cost. `rest` is its list
-/// from there on, and `written` what that list can change.
+/// from there on, and `written` what that list can change. Only operations read slots.
 fn can_wait(rule: &Rule, slot: usize, term: &Term, rest: &[Operation], written: &[Column]) -> bool {
     let (wanted, reads) = (Input::Local(slot), |it| reads_of(it, slot, term.bounds));
     let in_formulas = |list: &mut dyn Iterator<Item = &Operation>| {
