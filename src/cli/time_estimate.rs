@@ -50,8 +50,8 @@ pub fn after_a_stop(resumes: bool) -> &'static str {
 
 struct Teller {
     resumes: bool,
-    /// When it last spoke, and the whole time as it was then foreseen.
-    told: Option<(f64, f64)>,
+    /// When it last spoke, and the whole time and the battles as they were then foreseen.
+    told: Option<(f64, f64, u64)>,
 }
 
 impl Teller {
@@ -65,16 +65,23 @@ impl Teller {
                     after_a_stop(self.resumes)
                 )
             }
-            Some((when, was))
+            Some((when, was, planned))
                 if left > LONG
                     && elapsed >= 2.0 * when
                     && (whole / was).max(was / whole) > SURPRISE =>
             {
-                format!("at this pace, {} will take about {time} more", counted(battles, "battle"))
+                let all = counted(battles, "battle");
+                match battles > planned {
+                    true => format!(
+                        "the count has grown as the work goes on, to {all} in all, and may grow \
+                         again; those that are left will take about {time} more"
+                    ),
+                    false => format!("at this pace, {all} will take about {time} more"),
+                }
             }
             _ => return None,
         };
-        self.told = Some((elapsed, whole));
+        self.told = Some((elapsed, whole, battles));
         Some(news)
     }
 }
@@ -104,5 +111,7 @@ mod tests {
             [None, None]
         );
         assert!(teller.news(10.0, (1000, 200_000.0)).unwrap().ends_with("about 2 days more"));
+        let grown = teller.news(20.0, (3000, 900_000.0)).unwrap();
+        assert!(grown.starts_with("the count has grown") && grown.contains("3,000 battles in all"));
     }
 }

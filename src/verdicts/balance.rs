@@ -19,6 +19,8 @@ pub struct Balanced<'a> {
     pub goals: Vec<GoalChange<'a>>,
     /// `None` if the figures come from the search's own battles.
     pub fresh_battles: Option<u64>,
+    /// The few battles that the figures before the patch are from, if there was no time for more.
+    pub glanced: Option<u64>,
     pub is_finished: bool,
     /// Whether a style was learned along with the patch.
     pub is_coached: bool,
@@ -133,11 +135,12 @@ impl Balanced<'_> {
 
     /// What the patch does besides, and what stood in its way.
     pub fn notes(&self, copies: &Copies) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.effects());
+        let mut notes = Vec::from_iter(self.effects().into_iter().chain(self.rough_before()));
         let far = listing(self.beyond_half.iter().map(|it| it.path.to_string()), NAMED / 2);
         notes.extend((!far.is_empty()).then(|| {
             format!(
-                "No patch of smaller changes was found, so this one moves {far} by more than half."
+                "A number usually changes by at most half of its value. No such patch was found, so \
+                 this one moves {far} by more than half."
             )
         }));
         notes.extend(self.unguarded.as_ref().map(unguarded));
@@ -189,6 +192,14 @@ impl Balanced<'_> {
         }
     }
 
+    pub fn rough_before(&self) -> Option<String> {
+        let battles = counted(self.glanced?, "battle");
+        Some(format!(
+            "The “before” figures are rough: they are from only {battles}, as the \
+             search was stopped."
+        ))
+    }
+
     /// Each metric that has moved, with its range over the heroes and the cases that it is of.
     fn effects(&self) -> Option<String> {
         let has_a_goal = |guard: &GoalChange| {
@@ -211,6 +222,7 @@ impl Balanced<'_> {
             }
         }
         let is = if self.fresh_battles.is_some() { "is" } else { "seems to be" };
+        let was = if self.glanced.is_some() { "seemed to be roughly" } else { "was" };
         let moved = |changes: &Vec<&GoalChange>| {
             let (metric, quantity) =
                 (changes[0].after.goal.metric, changes[0].after.goal.quantity());
@@ -230,15 +242,20 @@ impl Balanced<'_> {
             let is_news = |it: &&GoalChange| {
                 let Some((before, after)) = it.before.zip(it.after.value) else { return false };
                 let is_large = (after.estimate - before).abs() > (0.05 * before).max(0.01);
-                !it.is_guard || (is_large && !after.contains(before))
+                !it.is_guard || (is_large && !after.contains(before) && self.glanced.is_none())
             };
             let name = match changes[..] {
                 [only] => only.title(),
                 [first, ..] if first.after.subject == Subject::Field => first.after.title(None),
                 _ => metric.title(None, None),
             };
+            let settings = differing(&Vec::from_iter(changes.iter().map(|it| it.given)));
+            let depending = match to.starts_with("between") && !settings.is_empty() {
+                true => format!(", depending on {settings}"),
+                false => String::new(),
+            };
             (from != to && changes.iter().any(is_news))
-                .then(|| format!("the {name} {is} {to} (it was {from})"))
+                .then(|| format!("the {name} {is} {to}{depending} (it {was} {from})"))
         };
         let moves = listing(metrics.iter().filter_map(moved), NAMED);
         (self.changes > 0 && !moves.is_empty()).then(|| format!("With the patch, {moves}."))
@@ -275,6 +292,17 @@ impl Balanced<'_> {
             true => format!("{NOTES} has the patch notes."),
         })
     }
+}
+
+/// The paths that don't have one value in all of these cases, each written `path = value, …`.
+fn differing(cases: &[&str]) -> String {
+    let mut paths = Vec::new();
+    for setting in cases.iter().flat_map(|case| case.split(", ")) {
+        let is_shared = cases.iter().all(|case| case.split(", ").any(|it| it == setting));
+        let path = setting.split_once(" = ").map(|(path, _)| path);
+        paths.extend(path.filter(|path| !is_shared && !paths.contains(path)));
+    }
+    listing(paths, NAMED / 2)
 }
 
 impl Obstacle<'_> {
@@ -345,4 +373,16 @@ pub fn how_to_verify(next: Option<String>, quantity: Quantity, has_options: bool
         "{start} keep checking the default goal, add {}, and run `fairfight verify`{options}.",
         super::verify::fair_table(quantity)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_depends_only_on_the_settings_that_differ() {
+        assert_eq!(differing(&["level = 1, style = good", "level = 1, style = bad"]), "style");
+        assert_eq!(differing(&["", "level = 2"]), "level");
+        assert_eq!(differing(&["level = 2", "level = 2"]), "");
+    }
 }

@@ -8,8 +8,8 @@ use crate::words::{amount, counted, listing, percent, percent_figure};
 const POOLS_TOLD: usize = 4;
 
 /// After a sweep.
-pub const SET_A_GOAL: &str =
-    "with an [[expect]] on score_a, `fairfight balance` makes it as hard as you want.";
+pub const SET_A_GOAL: &str = "`fairfight balance` makes it as hard as your goals ask. If the file has none yet, add an \
+     [[expect]] on score_a.";
 
 pub fn verdict(point: &Point, party: &str) -> Verdict {
     let (summary, fights) = (point.summary(), Vec::from_iter(point.fights()));

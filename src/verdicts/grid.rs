@@ -34,9 +34,9 @@ impl Podium {
         match ties.len() {
             0 => format!("{place} ({score})"),
             _ if ties.len() + 1 == KEPT || place.contains(',') => {
-                format!("{place} ({score}, about level with others)")
+                format!("{place} ({score}; some other variants are too close to tell from it)")
             }
-            _ => format!("{place} ({score}, about level with {})", listing(ties, KEPT)),
+            _ => format!("{place} ({score}; too close to tell from {})", listing(ties, KEPT)),
         }
     }
 }

@@ -19,6 +19,34 @@ pub struct Term<'a> {
     pub is_aimed: bool,
     /// What a usual change in the feature adds to the priority.
     pub sway: f32,
+    /// What the formula multiplies the feature by.
+    pub weight: f32,
+}
+
+impl Term<'_> {
+    /// The value that it reads, as `a.hp` for a share of it too, and how far the priority rises from
+    /// where that value is low to where it is high.
+    fn pull(&self) -> (&str, f32) {
+        let rise = if self.is_a_test { self.weight } else { 2.0 * self.sway };
+        let inverse = self.feature.strip_prefix("1 / max(1, ").and_then(|it| it.strip_suffix(')'));
+        let (value, rise) = match inverse.or(self.feature.split_once(" < ").map(|it| it.0)) {
+            Some(value) => (value, -rise),
+            None => (self.feature, rise),
+        };
+        match (share_of(value), value.split_once(" / each.start.")) {
+            (Some(_), _) => (value.split(" / ").next().unwrap_or(value), rise),
+            (None, Some((now, _))) => (now, rise),
+            (None, None) => (value.trim_end_matches(')'), rise),
+        }
+    }
+
+    /// Whether the power's other terms on the same value pull the other way at least as far.
+    fn is_reversed(&self, all: &[Term]) -> bool {
+        let (value, rise) = self.pull();
+        let pulls = all.iter().filter(|it| it.power == self.power).map(Term::pull);
+        let against = pulls.filter(|it| it.0 == value && it.1 * rise < 0.0);
+        against.map(|it| it.1.abs()).sum::<f32>() >= rise.abs()
+    }
 }
 
 /// A sentence for each of the powers that good play uses most, if it has reasons for it.
@@ -30,7 +58,8 @@ pub fn sentences(terms: &[Term], tactics: &[TacticRow]) -> Vec<String> {
         // A power that is never passed over has only its target to choose.
         let is_chosen = row.chosen_rate.is_some() && !row.is_always_used();
         let own = own.filter(|term| term.is_aimed || (is_chosen && stands_out(term, terms)));
-        let mut own = Vec::from_iter(own.filter(|term| term.sway.abs() >= TELLING));
+        let own = own.filter(|term| term.sway.abs() >= TELLING && !term.is_reversed(terms));
+        let mut own = Vec::from_iter(own);
         own.sort_falling(|it| it.sway.abs().into());
         let reasons = own.into_iter().take(MOST_REASONS).map(|it| format!("when {}", reason(it)));
         let reasons = Vec::from_iter(reasons).join(", or ");
@@ -77,16 +106,16 @@ fn test(feature: &str, holds: bool) -> Option<String> {
 
 fn amount(feature: &str, is_higher: bool) -> Option<String> {
     let pick = |higher, lower| if is_higher { higher } else { lower };
-    let (more, later) = (pick("more", "less"), pick("later", "earlier"));
+    let (more, later) = (pick("more", "less"), pick("a later", "an earlier"));
     let back = pick("further back", "nearer the front");
     if let Some(health) = feature.strip_prefix("1 / max(1, ") {
         let (who, health) = attribute(health.strip_suffix(')')?)?;
         return Some(format!("{who} is {}nearly out of {health}", pick("", "not ")));
     }
     Some(match feature {
-        "round" => format!("it is {later} in the fight"),
-        "fight" => format!("it is {later} in the dungeon"),
-        "action" => format!("it is {later} in the turn"),
+        "round" => format!("the fight is in {later} round"),
+        "fight" => format!("it is {later} fight of the dungeon"),
+        "action" => format!("it is {later} action of the turn"),
         "allies" | "enemies" => format!("{} {feature} are standing", pick("more", "fewer")),
         "distance" => format!("the target is {}", pick("further away", "nearer")),
         "b.meter" => format!("the target's next turn is {}", pick("nearer", "further off")),
@@ -99,13 +128,14 @@ fn amount(feature: &str, is_higher: bool) -> Option<String> {
                 share_of(feature).map(|(who, it)| format!("{who} has {more} of its {it} left"));
             let start = feature.strip_prefix("b.start.").filter(|it| is_a_name(it));
             let start = start.map(|name| format!("the target started with {more} {name}"));
-            return own.or(share).or(start).or_else(|| of_a_team(feature, more));
+            return own.or(share).or(start).or_else(|| of_a_team(feature, is_higher));
         }
     })
 }
 
 /// For `sum(enemies, each.hp)` and the like.
-fn of_a_team(feature: &str, more: &str) -> Option<String> {
+fn of_a_team(feature: &str, is_higher: bool) -> Option<String> {
+    let (more, higher) = if is_higher { ("more", "higher") } else { ("less", "lower") };
     let (function, rest) = feature.strip_suffix(')')?.split_once('(')?;
     let (team, name) = rest.split_once(", each.")?;
     let one = match team {
@@ -118,7 +148,7 @@ fn of_a_team(feature: &str, more: &str) -> Option<String> {
             Some(format!("the most hurt {one} has {more} of its {name} left"))
         }
         _ if !is_a_name(name) => None,
-        ("sum", _) => Some(format!("the {team} have {more} {name}")),
+        ("sum", _) => Some(format!("the {team}' total {name} is {higher}")),
         ("least", _) => Some(format!("the weakest {one} has {more} {name}")),
         ("greatest", _) => Some(format!("the strongest {one} has {more} {name}")),
         _ => None,
@@ -150,7 +180,14 @@ mod tests {
 
     fn term<'a>(power: &'a str, feature: &'a str, sway: f32) -> Term<'a> {
         let is_a_test = feature.contains(['<', '=']);
-        Term { power, feature, is_a_test, is_aimed: feature.contains("b."), sway }
+        Term {
+            power,
+            feature,
+            is_a_test,
+            is_aimed: feature.contains("b."),
+            sway,
+            weight: 2.0 * sway,
+        }
     }
 
     #[test]
@@ -159,7 +196,7 @@ mod tests {
             ("a.hp", -1.0, "the user has less hp"),
             ("b.hp / b.start.hp < 0.25", 1.0, "the target has under 25% of its hp"),
             ("1 / max(1, b.hp)", 1.0, "the target is nearly out of hp"),
-            ("sum(enemies, each.burn)", 1.0, "the enemies have more burn"),
+            ("sum(enemies, each.burn)", 1.0, "the enemies' total burn is higher"),
             (
                 "least(allies, each.hp / each.start.hp)",
                 -1.0,
@@ -183,6 +220,24 @@ mod tests {
         let terms =
             [term("cut", "round", 1.0), term("cut", "a.hp", 0.1), term("heal", "round", 5.0)];
         let told = sentences(&terms, &[row("cut"), row("heal")]);
-        assert_eq!(told, ["Good play favours heal when it is later in the fight."]);
+        assert_eq!(told, ["Good play favours heal when the fight is in a later round."]);
+    }
+
+    #[test]
+    fn a_term_is_no_reason_if_another_on_the_same_value_reverses_it() {
+        let [half, quarter] = ["a.hp / a.start.hp < 0.5", "a.hp / a.start.hp < 0.25"];
+        let rare = |weight| Term { weight, ..term("cut", quarter, -0.2) };
+        for (other, is_reversed) in [
+            (rare(-4.7), true),
+            (rare(-1.0), false),
+            (term("cut", "a.hp", 2.0), true),
+            (term("cut", "a.hp", -2.0), false),
+            (term("cut", "1 / max(1, a.hp)", -2.0), true),
+            (term("cut", "b.hp", 2.0), false),
+            (term("heal", "a.hp", 2.0), false),
+        ] {
+            let terms = [term("cut", half, 1.7), other];
+            assert_eq!(terms[0].is_reversed(&terms), is_reversed, "{}", terms[1].feature);
+        }
     }
 }

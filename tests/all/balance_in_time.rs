@@ -114,6 +114,7 @@ fn runs_that_are_out_of_time_add_up_to_the_whole_search() {
     let first = sandbox.run(&format!("{command} --time 1e-9s --out cut"));
     assert!(first.code == 1 && first.stdout.starts_with("Unconfirmed"), "{first:#?}");
     assert!(first.stdout.contains("Run it again to go on"), "{first:#?}");
+    assert!(first.stdout.contains("figures are rough"), "{first:#?}");
     assert!(
         sandbox.ok(&format!("{command} --time 1h --out cut")).stderr.contains("resuming after")
     );
@@ -126,6 +127,12 @@ fn runs_that_are_out_of_time_add_up_to_the_whole_search() {
     let balance = balance.time(Duration::from_nanos(1));
     let is_over = |_: &_| {
         assert!(play(&balance, &sandbox, "steps", u64::MAX).1 > 0);
+        // Each run is too short to measure the file as it is in full, until the last.
+        let notes = sandbox.read("steps/patch.md");
+        let is_stopped = sandbox.path("steps/.unfinished").exists();
+        if notes.contains('→') {
+            assert_eq!(notes.contains("figures are rough"), is_stopped, "{notes}");
+        }
         !sandbox.path("steps/.unfinished").exists()
     };
     assert!((0..200).find(is_over).is_some_and(|runs| runs > 5));

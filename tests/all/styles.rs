@@ -122,7 +122,11 @@ fn styles_and_their_keys_are_paths() {
 
     let idle = sandbox.ok("check game.toml --set styles.brutal.jab.priority=3");
     assert!(idle.stderr.contains("nobody whom it concerns plays in that style"), "{idle:?}");
-    assert!(idle.stdout.contains("Styles: written, random and brutal. Team a plays in written"));
+    assert!(
+        idle.stdout.contains(
+            "Styles: written, random and brutal. Both teams play in the style `written`."
+        )
+    );
     sandbox.fails("check game.toml --style brutal --set teams.styles.a=random", 2, "named twice");
 
     sandbox.run(&format!("robustness game.toml {OUT}"));

@@ -112,8 +112,9 @@ fn styles(design: &Design) -> Option<String> {
     let styles = &design.file.styles;
     let [a, b] = Team::BOTH.map(|team| design.style(team));
     let chosen = match design.has_teams() {
-        true => format!("Team a plays in {a}, and team b in {b}."),
-        false => format!("Everyone plays in {a}."),
+        true if a == b => format!("Both teams play in the style `{a}`."),
+        true => format!("Team a plays in the style `{a}`, and team b in the style `{b}`."),
+        false => format!("Everyone plays in the style `{a}`."),
     };
     let is_plain = styles.defined.is_empty() && styles.chosen == [None, None];
     (!is_plain).then(|| format!("Styles: {}. {chosen}\n", listing(styles.names(), usize::MAX)))

@@ -23,8 +23,12 @@ fn goals(source: &StoredStudy, mut goals: Vec<GoalRow>) -> Chart {
     let is_unconfirmed = goals.iter().any(GoalRow::is_unconfirmed);
     let (plots, cuts): (Vec<_>, String) =
         goals.chunk_by(is_alike).map(|goals| plot(goals.to_vec())).unzip();
+    let rough = match source.stored.manifest().stopped {
+        true => " The search was stopped, so the figures from before may be rough.",
+        false => "",
+    };
     let subtitle =
-        format!("Each goal before and after the patch. Error bars are 95% intervals.{cuts}");
+        format!("Each goal before and after the patch. Error bars are 95% intervals.{rough}{cuts}");
     let chart = Chart::new("goals", source.headline(), subtitle)
         .key(Swatch::Ring, MUTED, "Before")
         .key_if(goals.iter().any(|goal| goal.met), Swatch::Dot, FAIR, "After: met")

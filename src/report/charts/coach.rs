@@ -57,8 +57,13 @@ fn powers(rows: &[TacticRow]) -> Option<Chart> {
     });
     let axis = "Score that is lost without it, in percentage points";
     let (plot, cut) = around_zero(axis, differences.collect(), None);
+    let unpriced = rows.iter().filter(|row| row.worth.is_none()).map(|row| printable(&row.power));
+    let left_out = match &*listing(unpriced, 3) {
+        "" => String::new(),
+        powers => format!(" Left out, as hardly used or never a choice: {powers}."),
+    };
     let subtitle = format!(
-        "The team learned to play without each power in turn. Some that it hardly uses may be left out. \
+        "The team learned to play without each power in turn.{left_out} \
          Error bars are 95% intervals.{cut}"
     );
     let chart =

@@ -17,6 +17,9 @@ const OUT_OF_REACH: f64 = 100_000.0;
 const MOST_WIDENINGS: usize = 2;
 /// A glance that misses a goal by no more standard errors than this may have been unlucky.
 const UNLUCKY: f64 = 3.0;
+/// The file as it is gets its full reading after the time is up, if this many times as many battles
+/// have been played already.
+const DWARFING: u64 = 10;
 
 /// A patch, and what some battles showed of it.
 #[derive(Clone)]
@@ -50,6 +53,8 @@ pub struct Found {
     pub objectives: Vec<Objective>,
     /// The file as it is, in each case.
     pub before: Vec<Measured>,
+    /// How few battles `before` is from, while it is only a glance.
+    pub glanced: Option<u64>,
     pub patch: Tested,
     /// False if the search was stopped.
     pub is_finished: bool,
@@ -59,11 +64,21 @@ impl Found {
     /// Replaces the glance at the file as it is with a full reading. This comes last, so that a
     /// short time goes to the patch.
     pub fn measure_before(&mut self, plan: &BalancePlan, steps: Steps) -> Result<()> {
-        if self.is_finished && self.patch.point != plan.unchanged() {
-            let mut evaluator = BattleEvaluator::new(plan, steps)?;
+        let mut evaluator = BattleEvaluator::new(plan, steps)?;
+        if self.patch.point == plan.unchanged() {
+            // The patch's own figures serve.
+            let is_rough = !self.patch.is_fresh && self.patch.battles < evaluator.battles(FULL);
+            self.glanced = is_rough.then_some(self.patch.battles);
+            return Ok(());
+        }
+        let is_brief = evaluator.battles(FULL) <= steps.simulator.played() / DWARFING;
+        if is_brief {
+            evaluator.steps = steps.without_limit();
+        }
+        if self.is_finished || is_brief {
             steps.simulator.expect_only(evaluator.battles(FULL));
             match unless_stopped(evaluator.measure_one(&plan.unchanged(), FULL))? {
-                Some(before) => self.before = before,
+                Some(before) => (self.before, self.glanced) = (before, None),
                 None => self.is_finished = false,
             }
         }
@@ -109,7 +124,8 @@ pub fn find(plan: &BalancePlan, steps: Steps, start: &Point, may_search: bool) -
             judge.tested(&leader.point, &measured, evaluator.battles(leader.effort), false)
         }
     };
-    Ok(Found { objectives, before, patch, is_finished })
+    let glanced = Some(evaluator.battles(GLANCE));
+    Ok(Found { objectives, before, glanced, patch, is_finished })
 }
 
 pub fn unless_stopped<T>(result: Result<T>) -> Result<Option<T>> {

@@ -52,8 +52,8 @@ pub fn answer(plan: &BalancePlan, found: &Found) -> Result<Answer> {
     let row = |it: &GoalChange| GoalRow::new(it.before, it.after, it.given, tested.is_fresh);
     let goals = Vec::from_iter(shown.map(row));
 
-    let notes =
-        patch_notes::markdown(&findings, &patch, &goals, plan.unwritten.map(fair_goal), &copies);
+    let (caveat, unwritten) = (balanced.rough_before(), plan.unwritten.map(fair_goal));
+    let notes = patch_notes::markdown(&findings, &patch, &goals, caveat, unwritten, &copies);
     let mut answer = Answer::new(vec![frame(patch), frame(goals)], findings);
     answer.files.push((NOTES.into(), notes.into_bytes()));
     let style = plan.classroom().and_then(|_| plan.design.style_toml(coach::STYLE));
@@ -95,6 +95,7 @@ fn balanced<'a>(plan: &'a BalancePlan, found: &'a Found, patched: &Design) -> Ba
         changes: moved.len(),
         goals: found.objectives.iter().zip(&tested.checks).map(change).collect(),
         fresh_battles: tested.is_fresh.then_some(tested.battles),
+        glanced: found.glanced,
         is_finished: found.is_finished,
         is_coached: plan.classroom().is_some(),
         obstacle: (found.is_finished && !tested.is_success()).then(|| obstacle(plan, tested)),

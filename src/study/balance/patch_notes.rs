@@ -10,6 +10,7 @@ pub fn markdown(
     findings: &Findings,
     patch: &[PatchRow],
     goals: &[GoalRow],
+    caveat: Option<String>,
     unwritten_goal: Option<[String; 3]>,
     copies: &Copies,
 ) -> String {
@@ -61,6 +62,7 @@ pub fn markdown(
             row.goal().range()
         )
     }));
+    lines.extend(caveat.map(|caveat| format!("\n{caveat}")));
     if let Some(goal) = unwritten_goal {
         lines.push(format!(
             "\nSo that `fairfight verify` checks the default goal too, add it to the end of the \

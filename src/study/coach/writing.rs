@@ -61,6 +61,7 @@ impl Class<'_> {
                 feature: feature.formula().text(),
                 is_a_test: *feature.gives() == Type::Truth,
                 is_aimed: at >= features.general.len(),
+                weight: weights[at],
                 sway: weights[at] / scales[at],
             }));
         }

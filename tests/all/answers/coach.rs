@@ -231,5 +231,5 @@ fn a_style_for_those_who_learn_is_refused() {
 #[test]
 fn the_summary_says_in_words_what_the_formulas_do() {
     let results = coach(&game("wind-up")).style_only(true).play(&simulator()).unwrap();
-    assert_says(&results, "Good play favours guard when the enemies have more wound_up");
+    assert_says(&results, "Good play favours guard when the enemies' total wound_up is higher");
 }

@@ -237,6 +237,17 @@ fn a_sweep_tells_how_many_get_through_and_calls_nothing_fair() {
 }
 
 #[test]
+fn charts_pass_off_no_average_as_the_most_and_no_monster_as_never_falling() {
+    let sandbox = sandbox(&example());
+    let sweep = "sweep d.toml --vary heroes.rat.hp=5,7 --vary heroes.bishop.hp=10,70";
+    sandbox.ok(&format!("{sweep} --battles 300 --chart-format svg --out sweep"));
+    assert!(sandbox.read("sweep/fights.svg").contains("of parties, or up to"));
+    sandbox.ok("run d.toml --battles 300 --chart-format svg --out run");
+    assert!(sandbox.read("run/roles.svg").lines().any(|line| line == "–"));
+    assert!(sandbox.read("run/health.svg").contains("300 battles"));
+}
+
+#[test]
 fn a_roster_patch_says_that_it_changes_a_battle_with_no_goal() {
     let roster = "attributes = { hp = {} }\nrules = { health = 'hp', damage = 'd20' }\n\
         heroes = { ox = { hp = 60 }, elk = { hp = 40 }, boss = { hp = 50 } }\n\

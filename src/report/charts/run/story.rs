@@ -146,7 +146,11 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
             Vec::from_iter(members.iter().filter(|member| member.team == team)),
             source.team_name(team),
         );
-        if listed.len() > MOST_A_TEAM {
+        let is_uncounted = source.is_dungeon() && team == Team::B;
+        if listed.len() > MOST_A_TEAM && is_uncounted {
+            subtitle += &format!(" {name}: the first {MOST_A_TEAM} of {}.", listed.len());
+            listed.truncate(MOST_A_TEAM);
+        } else if listed.len() > MOST_A_TEAM {
             subtitle += &format!(
                 " {name}: the {MOST_A_TEAM} of {} who fall first most often.",
                 listed.len()
@@ -163,9 +167,12 @@ pub fn roles(source: &StoredStudy, members: &[RoleRow]) -> Chart {
                     ..PlotCell::default()
                 }
             };
-            let falls = PlotCell {
-                detail: String::new(),
-                ..PlotCell::rate(member.falls_first_rate, color)
+            let falls = match is_uncounted {
+                true => PlotCell { figure: "–".into(), ..PlotCell::default() },
+                false => PlotCell {
+                    detail: String::new(),
+                    ..PlotCell::rate(member.falls_first_rate, color)
+                },
             };
             let cells = [falls].into_iter().chain(means.iter().map(bar)).collect();
             rows.push(PlotRow {

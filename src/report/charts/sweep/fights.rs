@@ -15,8 +15,12 @@ const MOST_FIGHTS: usize = 12;
 pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let dimension = &dimensions.all[0];
     let slots = dimension.slots(if dimension.is_numeric() { 120 } else { 12 });
-    let mut names = Vec::new();
+    // With the most that one fight stops in any one variant, and which fight that is.
+    let (mut names, mut worst) = (Vec::new(), (0.0, 0));
     source.stored.each(|row: FightRow| {
+        if row.stopped_rate.estimate > worst.0 {
+            worst = (row.stopped_rate.estimate, row.fight as usize - 1);
+        }
         names.extend((row.fight as usize > names.len()).then_some(row.name));
     })?;
     let sizes = vec![slots.len(); names.len()];
@@ -27,9 +31,17 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
     let peak = |means: &Means| means.iter().flatten().map(|it| it.estimate).fold(0.0, f64::max);
     let mut shown = Vec::from_iter(0..names.len());
     shown.sort_falling(|&it| peak(&means[it]));
-    let title = match peak(&means[shown[0]]) {
-        0.0 => "Every party gets through, in every variant".to_owned(),
-        most => format!("{} stops up to {} of parties", names[shown[0]], percent(most)),
+    let title = match worst {
+        (0.0, _) => "Every party gets through, in every variant".to_owned(),
+        (most, fight) => {
+            let (name, most, drawn) = (&names[fight], percent(most), percent(peak(&means[fight])));
+            match most == drawn {
+                true => format!("{name} stops up to {most} of parties"),
+                false => format!(
+                    "{name} stops up to {most} of parties, or up to {drawn} in the averages drawn here"
+                ),
+            }
+        }
     };
     let mut subtitle = format!(
         "The share of all parties that lose or draw each fight, along {}",

@@ -42,7 +42,9 @@ pub fn along(source: &StoredStudy, dimensions: &Dimensions) -> Result<Chart> {
             "Among the first battles that {won}, averaged over the other settings. The ranges hold all their 95% intervals."
         ),
     };
-    let chart = Chart::new("story", title(&figures, &means, &slots.axis.title), subtitle);
+    let averaged = if dimensions.all.len() > 1 { ", on average" } else { "" };
+    let along = format!("{}{averaged}", slots.axis.title);
+    let chart = Chart::new("story", title(&figures, &means, &along), subtitle);
     Ok(chart
         .with(Panels { panels, least_width: if dimension.is_numeric() { 220.0 } else { 300.0 } }))
 }
