@@ -87,9 +87,8 @@ fn one_patch_meets_a_goal_at_every_level_that_it_is_given() {
     let adjust = "--adjust heroes.boss.base --adjust constants";
     let ran = sandbox.ok(&format!("balance game.toml {adjust} {OUT}"));
     assert!(ran.stdout.contains("meets all 5 goals, on 100,000 fresh"), "{ran:#?}");
-    assert!(
-        ran.stderr.contains("leaves constants.level alone") && !ran.stderr.contains("not checked")
-    );
+    assert!(ran.stderr.contains("leaves constants.level alone"));
+    assert!(!ran.stdout.contains("`fairfight verify` checks"), "{ran:#?}");
     let goals = sandbox.rows("out/goals.csv");
     assert_eq!(
         [&goals[0]["given"], &goals[4]["given"]],
@@ -98,10 +97,10 @@ fn one_patch_meets_a_goal_at_every_level_that_it_is_given() {
     sandbox.ok("verify out/patched/game.toml --seed 3 --no-charts");
 
     let ran = sandbox.run(&format!("balance game.toml --adjust heroes.boss.base {OUT}"));
-    assert!(ran.code == 1 && ran.stdout.contains(") given constants.level = "), "{ran:#?}");
+    assert!(ran.code == 1 && ran.stdout.contains("team a (when constants.level = "), "{ran:#?}");
     let tune = "tune game.toml --vary heroes.boss.base=30..50 --battles 1k --no-charts";
     sandbox.fails(tune, 2, "under a `given`");
-    assert!(sandbox.run(&format!("{tune} --target 0.8")).stderr.contains("score_a with a `given`"));
+    assert!(sandbox.run(&format!("{tune} --target 0.8")).stdout.contains("score_a with a `given`"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_tournament_checks_every_goal_where_balance_measures_it() {
             let options = format!("game.toml --size 2 {field} --battles 2k {OUT}");
             let ran = sandbox.run(&format!("tournament {options}"));
             assert!(
-                ran.code == code && !ran.stderr.contains("not checked"),
+                ran.code == code && !ran.stdout.contains("`fairfight verify` checks"),
                 "{metric} {field} {ran:#?}"
             );
             assert_eq!(ran.stderr.contains("goal failed: the "), code == 1);

@@ -66,9 +66,8 @@ fn each_goal_is_measured_under_each_of_its_given_values() {
     assert!(again[0]["met"] == "false" && again[1..] == rows[1..]);
 
     for command in ["run", "robustness", "tournament", "sweep --vary constants.level=0"] {
-        let said = sandbox.ok(&format!("{command} game.toml --battles 2000 {OUT}")).stderr;
-        let unchecked =
-            "for mean_rounds with a `given` and score_a with a `given`; `fairfight verify`";
+        let said = sandbox.ok(&format!("{command} game.toml --battles 2000 {OUT}")).stdout;
+        let unchecked = "`fairfight verify` checks the goals on mean_rounds with a `given` and score_a with a `given`";
         assert!(said.contains(unchecked), "{command}: {said}");
     }
 }
