@@ -78,19 +78,18 @@ pub fn studies(arena: &Arena) {
     println!("| game | command | battles | seconds | of a run's rate |");
     println!("| --- | --- | --: | --: | --: |");
     for (name, scenario, command, drawn) in studies {
-        let run = |seed| match drawn {
-            Some(size) => {
-                play(&with_drawn_teams(scenario, size, seed), "run --battles 2k --tables summary")
-            }
-            None => play(scenario, "run --battles 2k --tables summary"),
+        // Each takes so long that one round will do.
+        let study = play(scenario, command);
+        let run = match drawn {
+            Some(size) => (0..30)
+                .map(|seed| with_drawn_teams(scenario, size, seed))
+                .map(|drawn| play(&drawn, "run --battles 20k --tables summary"))
+                .reduce(both)
+                .unwrap(),
+            None => play(scenario, "run --battles 300k --tables summary"),
         };
-        let rounds = Rounds::new(FEW_ROUNDS, 2, |program| match program {
-            0 => play(scenario, command),
-            _ => (0..30).map(run).reduce(both).unwrap(),
-        });
-        let [battles, seconds] = [|it: Timing| it.battles as f64, |it: Timing| it.seconds]
-            .map(|it| rounds.median(0, it));
-        println!("| {name} | `{command}` | {battles} | {seconds:.1} | {} |", rounds.ratio(0, 1));
+        let (Timing { battles, seconds, .. }, share) = (study, study.rate() / run.rate());
+        println!("| {name} | `{command}` | {battles} | {seconds:.1} | {share:.2} |");
     }
 }
 
