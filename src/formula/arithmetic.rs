@@ -89,14 +89,16 @@ pub fn down(x: f64) -> f64 {
     (x + FORGIVEN).floor()
 }
 
-/// [`down`] of a value within 2^51 of 0. Without SSE4, `floor` is a call, and this is not.
+/// [`near_down`] is for values that are nearer to 0 than this.
+pub const NEAR: f64 = 1e15;
+
+/// [`down`] of a value that is [`NEAR`]. Without SSE4, `floor` is a call, and this is not.
 #[inline(always)]
-pub fn whole_down(x: f64) -> i64 {
-    // Adding this rounds to the nearest whole number, and leaves it in the low bits.
+pub fn near_down(x: f64) -> f64 {
+    // Adding this rounds to the nearest whole number.
     const SHIFT: f64 = (3_u64 << 51) as f64;
-    let (forgiven, shifted) = (x + FORGIVEN, x + FORGIVEN + SHIFT);
-    let nearest = (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64);
-    nearest - i64::from(shifted - SHIFT > forgiven)
+    let nearest = x + FORGIVEN + SHIFT - SHIFT;
+    nearest - truth(nearest > x + FORGIVEN)
 }
 
 #[inline(always)]
@@ -142,11 +144,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn whole_down_is_down_on_both_sides_of_every_edge() {
+    fn near_down_is_down_on_both_sides_of_every_edge() {
         for whole in [0.0, 1.0, 2.0, 115.0, 1e9, 1e12, 1e15 - 1.0] {
             for offset in [0.0, 5e-10, 1e-9, 1.1e-9, 0.25, 0.5, 0.5 - 1e-9] {
                 for x in [whole + offset, whole - offset, -whole + offset, -whole - offset] {
-                    assert_eq!(whole_down(x) as f64, down(x), "{x}");
+                    assert_eq!(near_down(x), down(x), "{x}");
                 }
             }
         }

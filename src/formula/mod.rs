@@ -21,7 +21,7 @@ mod types;
 #[cfg(test)]
 mod tests;
 
-pub use arithmetic::{Op, down, nearest, up, whole_down};
+pub use arithmetic::{NEAR, Op, down, near_down, nearest, up};
 pub use bind::{Meaning, Scope, cycle};
 pub use bounds::Bounds;
 pub use explain::{Legend, shown};

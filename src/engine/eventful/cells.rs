@@ -70,8 +70,10 @@ pub mod of_battle {
     pub const STRUCK_NUMBER: Column = 7;
     pub const STRUCK_HIT: Column = 8;
     pub const STRUCK_DAMAGE: Column = 9;
+    /// How many of each team stand.
+    pub const STANDING: [Column; 2] = [10, 11];
     /// For the parts of a formula that are the same for all whom it is asked about.
-    pub const SPARE: std::ops::Range<Column> = 10..super::ID;
+    pub const SPARE: std::ops::Range<Column> = 12..super::ID;
 }
 
 const WIDEST: Column = IDS as Column;

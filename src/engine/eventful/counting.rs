@@ -98,6 +98,7 @@ impl Battle<'_> {
     ) -> Option<Tally> {
         let (Bout { line_up, battles }, mut tally) = (bout, Tally::default());
         let mut next = battles.start;
+        self.listen_for(line_up);
         loop {
             match self.try_to_tally(line_up, next..battles.end, detail, stop)? {
                 Ok(rest) => {

@@ -14,7 +14,13 @@ use crate::model::program::Deal;
 use crate::model::{Happening, Order, Team};
 
 impl Battle<'_> {
-    /// Plays battle number `index` of a line-up. `None` if `stop` was raised.
+    /// Before the battles of a line-up.
+    pub(super) fn listen_for(&mut self, line_up: &[usize]) {
+        let members = line_up.iter().copied().chain(self.plan.scenario.summons());
+        self.queue.heard = members.fold(0, |heard, member| heard | self.plan.heard_by[member]);
+    }
+
+    /// Plays battle number `index` of that line-up. `None` if `stop` was raised.
     pub(super) fn play(
         &mut self,
         line_up: &[usize],
@@ -24,8 +30,6 @@ impl Battle<'_> {
         let (scenario, mut rounds) = (&self.plan.scenario, 0);
         self.dice.turn_to(index);
         self.is_too_crowded = false;
-        let members = line_up.iter().copied().chain(scenario.summons());
-        self.queue.heard = members.fold(0, |heard, member| heard | self.plan.heard_by[member]);
         for fight in 0.. {
             self.begin_fight(line_up, fight);
             self.count_an_arrival(fight);
@@ -77,6 +81,9 @@ impl Battle<'_> {
         self.key = self.dice.key();
         self.newcomers.reverse();
         (self.standing, self.up) = (self.seated.but(down), self.seated.but(down));
+        for (cell, seats) in of_battle::STANDING.into_iter().zip(plan.teams) {
+            self.cells[(cell, 0)] = (self.standing & seats).size().into();
+        }
         self.is_unsettled = !plan.with_auras.is_empty();
         self.stirred = if self.is_unsettled { Crowd::ALL } else { Crowd::NONE };
         self.close_up();

@@ -1,9 +1,10 @@
 //! A condition made ready to ask: about a whole crowd at once, or about nobody in particular.
 
 use super::Battle;
-use super::cells::{Role, role};
-use super::crowd::{Crowd, IDS};
-use super::numbers::{Leaf, Maker, Number, Shared};
+use super::cells::{Column, Role, SLOT, role};
+use super::crowd::{Crowd, IDS, Id};
+use super::maker::Maker;
+use super::numbers::{Leaf, Number, Shared};
 use super::sifting::Test;
 use super::term::{Kind, Term};
 use crate::formula::{Fold, Op};
@@ -31,6 +32,7 @@ impl Passes {
     pub const EQUAL: Self = Self(0b010);
     pub const AT_MOST: Self = Self(0b011);
     pub const LESS: Self = Self(0b001);
+    const GREATER: Self = Self(0b100);
 
     pub fn of(op: Op) -> Option<Self> {
         let all = [Op::Less, Op::Equal, Op::AtMost, Op::Greater, Op::Unequal, Op::AtLeast];
@@ -84,7 +86,7 @@ fn with_a_constant(term: &Term) -> Option<(&Term, Passes, f64)> {
 /// Checks, each of which says which comes next. It ends at a place that has none.
 pub struct Filter {
     /// What must hold before any check. Most conditions are no more than this, and it takes no call.
-    guard: Option<([Leaf; 2], Passes)>,
+    guard: Option<Within>,
     first: usize,
     checks: Vec<(Check, [usize; 2])>,
 }
@@ -92,22 +94,78 @@ pub struct Filter {
 const PASS: usize = usize::MAX;
 const FAIL: usize = usize::MAX - 1;
 
-#[repr(u8)]
-enum Check {
-    /// The same for all.
-    Compare(Comparison),
-    /// Whether anyone who stands in some seats passes a test. Without those it narrows the crowd, as
-    /// the next does, and says whether anyone is left.
-    Known(Test, Option<Crowd>),
-    Narrow(Box<Narrowing>),
+/// That a cell is between two limits, or at one.
+#[derive(Clone, Copy)]
+struct Within {
+    role: Role,
+    column: Column,
+    limits: [f64; 2],
 }
 
 #[repr(u8)]
-enum Narrowing {
+enum Check {
+    /// The same for all.
+    Within(Within),
+    /// Whether anyone who stands in some seats passes a test. Without those it narrows the crowd, and
+    /// says whether anyone is left.
+    Known(Test, Option<Crowd>),
+    Other(Box<Other>),
+}
+
+/// All but the first narrow the crowd.
+#[repr(u8)]
+enum Other {
+    Compare(Comparison),
+    /// Keeps those for whom the first is less than the second or, if that isn't wanted, is not.
+    Less(Role, Shared, [Leaf; 2], bool),
+    Rare(Rare),
+}
+
+#[repr(u8)]
+enum Rare {
     Compare(Role, Shared, Comparison),
     /// Asks each by itself, with the dice that the use at a depth has for it.
     OneByOne(Role, Shared, usize, Filter),
     Either([Filter; 2]),
+}
+
+impl Within {
+    /// For a cell that is compared with a constant. Says too whether it is as the term says.
+    fn of(term: &Term) -> Option<(Self, bool)> {
+        let (x, passes, value) = with_a_constant(term)?;
+        let Kind::Read(role, column) = x.kind else { return None };
+        let limits = match [-1.0, 0.0, 1.0].map(|it| passes.holds(it, 0.0)) {
+            _ if column == SLOT => return None,
+            [true, false, true] if value <= x.bounds.least => [value.next_up(), f64::MAX],
+            [true, false, true] => return Some((Self { role, column, limits: [value; 2] }, false)),
+            [below, at, above] => [
+                if below {
+                    f64::MIN
+                } else if at {
+                    value
+                } else {
+                    value.next_up()
+                },
+                if above {
+                    f64::MAX
+                } else if at {
+                    value
+                } else {
+                    value.next_down()
+                },
+            ],
+        };
+        Some((Self { role, column, limits }, true))
+    }
+
+    /// If that is one stretch too.
+    fn opposite(self) -> Option<Self> {
+        match self.limits {
+            [f64::MIN, most] => Some(Self { limits: [most.next_up(), f64::MAX], ..self }),
+            [least, f64::MAX] => Some(Self { limits: [f64::MIN, least.next_down()], ..self }),
+            _ => None,
+        }
+    }
 }
 
 /// Of `b`. It rolls no dice.
@@ -149,14 +207,13 @@ impl Maker<'_> {
     fn filter(&mut self, term: &Term, wanted: bool, role: Option<Role>) -> Filter {
         let mut checks = Vec::new();
         let first = self.add(&mut checks, term, wanted, role, [FAIL, PASS]);
-        if let Some(&(Check::Compare(Comparison { ref x, ref y, passes }), [otherwise, then])) =
-            checks.get(first)
-            && let Some(leaves) = x.leaf().zip(y.leaf())
-            && (otherwise == FAIL || then == FAIL)
-        {
-            let (passes, first) =
-                if otherwise == FAIL { (passes, then) } else { (passes.opposite(), otherwise) };
-            return Filter { guard: Some((leaves.into(), passes)), first, checks };
+        let guarded = match checks.get(first) {
+            Some(&(Check::Within(it), [FAIL, then])) => Some((it, then)),
+            Some(&(Check::Within(it), [otherwise, FAIL])) => it.opposite().zip(Some(otherwise)),
+            _ => None,
+        };
+        if let Some((guard, first)) = guarded {
+            return Filter { guard: Some(guard), first, checks };
         }
         Filter { guard: None, first, checks }
     }
@@ -183,9 +240,7 @@ impl Maker<'_> {
                     let next = if needs_both { [otherwise, second] } else { [second, then] };
                     return self.add(checks, x, wanted, role, next);
                 }
-                Check::Narrow(
-                    Narrowing::Either([x, y].map(|it| self.filter(it, wanted, role))).into(),
-                )
+                rare(Rare::Either([x, y].map(|it| self.filter(it, wanted, role))))
             }
             (Kind::Apply(Op::Choose), [holds, yes, no]) if !varies(holds) => {
                 let next = [no, yes].map(|it| self.add(checks, it, wanted, role, next));
@@ -219,7 +274,10 @@ impl Maker<'_> {
                 return (Check::Known(test, Some(self.group(*group).seats)), !is_of_none);
             }
         }
-        (Check::Compare(self.comparison(term)), true)
+        match Within::of(term) {
+            Some((within, is_as_it_says)) => (Check::Within(within), is_as_it_says),
+            None => (Check::Other(Other::Compare(self.comparison(term)).into()), true),
+        }
     }
 
     fn narrowing(&mut self, term: &Term, wanted: bool, role: Role) -> Check {
@@ -227,17 +285,23 @@ impl Maker<'_> {
             return Check::Known(test, None);
         }
         let (shared, term) = self.share(term, role);
-        Check::Narrow(Box::new(match term.rolls {
-            true => Narrowing::OneByOne(role, shared, self.depth, self.filter(&term, wanted, None)),
-            false => {
-                let it = self.comparison(&term);
-                Narrowing::Compare(
-                    role,
-                    shared,
-                    Comparison { passes: it.passes.if_wanted(wanted), ..it },
-                )
-            }
-        }))
+        if term.rolls {
+            return rare(Rare::OneByOne(
+                role,
+                shared,
+                self.depth,
+                self.filter(&term, wanted, None),
+            ));
+        }
+        let it = self.comparison(&term);
+        let passes = it.passes.if_wanted(wanted);
+        let is_less = !passes.holds(0.0, 0.0);
+        let leaves = match (it.x.leaf().zip(it.y.leaf()), passes.if_wanted(is_less)) {
+            (Some((x, y)), Passes::LESS) => [x, y],
+            (Some((x, y)), Passes::GREATER) => [y, x],
+            _ => return rare(Rare::Compare(role, shared, Comparison { passes, ..it })),
+        };
+        Check::Other(Other::Less(role, shared, leaves, is_less).into())
     }
 
     /// The term as a test whose answers are kept, if it is one.
@@ -252,6 +316,10 @@ impl Maker<'_> {
     }
 }
 
+fn rare(check: Rare) -> Check {
+    Check::Other(Other::Rare(check).into())
+}
+
 impl Battle<'_> {
     #[inline(always)]
     pub(super) fn holds(&mut self, condition: &Filter) -> bool {
@@ -260,10 +328,12 @@ impl Battle<'_> {
 
     #[inline(always)]
     pub(super) fn may_pass(&self, filter: &Filter) -> bool {
-        filter
-            .guard
-            .as_ref()
-            .is_none_or(|([x, y], passes)| passes.holds(self.leaf(x), self.leaf(y)))
+        filter.guard.as_ref().is_none_or(|it| self.is_within(it))
+    }
+
+    #[inline(always)]
+    fn is_within(&self, it: &Within) -> bool {
+        (it.limits[0]..=it.limits[1]).contains(&self.cell(it.role, it.column))
     }
 
     #[inline(always)]
@@ -273,31 +343,79 @@ impl Battle<'_> {
         } else if filter.first == PASS || among.is_empty() {
             among
         } else {
-            self.go_through_checks(filter, among)
+            self.go_through_checks(filter, filter.first, among)
         }
     }
 
+    /// Its only calls are its last act, so it has no registers to save.
     #[inline(never)]
-    fn go_through_checks(&mut self, filter: &Filter, mut among: Crowd) -> Crowd {
-        let mut at = filter.first;
+    fn go_through_checks(&mut self, filter: &Filter, mut at: usize, mut among: Crowd) -> Crowd {
         while let Some((check, next)) = filter.checks.get(at) {
             let holds = match check {
-                Check::Compare(it) => self.compare(it),
+                Check::Within(it) => self.is_within(it),
                 Check::Known(test, seats) => {
-                    let passing = self.passing(test);
-                    if seats.is_none() {
-                        among &= passing;
+                    let Some(passing) = self.passing(test) else {
+                        return self.sift_and_go_on(test, filter, at, among);
+                    };
+                    match seats {
+                        Some(seats) => !(*seats & passing & self.standing).is_empty(),
+                        None => {
+                            among &= passing;
+                            !among.is_empty()
+                        }
                     }
-                    !seats.map_or(among, |seats| seats & passing & self.standing).is_empty()
                 }
-                Check::Narrow(narrowing) => {
-                    among = self.narrow(narrowing, among);
-                    !among.is_empty()
-                }
+                Check::Other(other) => return self.check_and_go_on(other, filter, next, among),
             };
             at = next[usize::from(holds)];
         }
         if at == PASS { among } else { Crowd::NONE }
+    }
+
+    #[inline(never)]
+    fn sift_and_go_on(&mut self, test: &Test, filter: &Filter, at: usize, among: Crowd) -> Crowd {
+        self.sift(test);
+        self.go_through_checks(filter, at, among)
+    }
+
+    #[inline(never)]
+    fn check_and_go_on(
+        &mut self,
+        check: &Other,
+        filter: &Filter,
+        next: &[usize; 2],
+        among: Crowd,
+    ) -> Crowd {
+        let (among, holds) = match check {
+            Other::Compare(comparison) => (among, self.compare(comparison)),
+            Other::Less(role, shared, [x, y], wanted) => {
+                self.work_out_first(shared);
+                let [x, y] = [self.leaf_of_each(x, *role), self.leaf_of_each(y, *role)];
+                let less = among.those(|id| x(id) < y(id));
+                let among = if *wanted { less } else { among.but(less) };
+                (among, !among.is_empty())
+            }
+            Other::Rare(narrowing) => {
+                let among = self.narrow(narrowing, among);
+                (among, !among.is_empty())
+            }
+        };
+        match next[usize::from(holds)] {
+            PASS => among,
+            FAIL => Crowd::NONE,
+            at => self.go_through_checks(filter, at, among),
+        }
+    }
+
+    /// For whoever may have a role.
+    #[inline(always)]
+    fn leaf_of_each(&self, leaf: &Leaf, role: Role) -> impl Fn(Id) -> f64 {
+        let Leaf { column, times, plus, .. } = *leaf;
+        let (column, mask) = match leaf.role == role {
+            true => (column, Id::MAX),
+            false => (column + Column::from(self.roles[leaf.role]), 0),
+        };
+        move |id| self.cells[(column, id & mask)] * times + plus
     }
 
     #[inline(always)]
@@ -306,23 +424,16 @@ impl Battle<'_> {
     }
 
     #[inline(never)]
-    fn narrow(&mut self, narrowing: &Narrowing, among: Crowd) -> Crowd {
+    fn narrow(&mut self, narrowing: &Rare, among: Crowd) -> Crowd {
         match narrowing {
-            Narrowing::Compare(role, shared, comparison) => {
+            Rare::Compare(role, shared, comparison) => {
                 self.work_out_first(shared);
-                let (role, passes) = (*role, comparison.passes);
-                match comparison.x.leaf().zip(comparison.y.leaf()) {
-                    Some((x, y)) => among.those(|id| {
-                        self.cast(role, id);
-                        passes.holds(self.leaf(&x), self.leaf(&y))
-                    }),
-                    None => among.those(|id| {
-                        self.cast(role, id);
-                        self.compare(comparison)
-                    }),
-                }
+                among.those(|id| {
+                    self.cast(*role, id);
+                    self.compare(comparison)
+                })
             }
-            Narrowing::OneByOne(role, shared, depth, condition) => {
+            Rare::OneByOne(role, shared, depth, condition) => {
                 self.work_out_first(shared);
                 among.those(|id| {
                     self.cast(*role, id);
@@ -330,7 +441,7 @@ impl Battle<'_> {
                     self.holds(condition)
                 })
             }
-            Narrowing::Either([one, other]) => {
+            Rare::Either([one, other]) => {
                 let first = self.filter(one, among);
                 first | self.filter(other, among.but(first))
             }

@@ -1,7 +1,7 @@
 //! A list of operations as one member has it: with each formula in the place where it is used, if
 //! that gives the same.
 
-use super::cells::{CARRIED, Column, SLOT, first_slot, role};
+use super::cells::{CARRIED, Column, SLOT, first_slot, of_battle, role};
 use super::operations::Deed;
 use super::plan::Plan;
 use super::term::{Kind, Reader, Term};
@@ -65,7 +65,9 @@ fn follows_damage(earlier: &[Operation]) -> bool {
 
 fn is_unmoved(term: &Term, written: &[Column]) -> bool {
     match term.kind {
-        Kind::Read(_, column) => column != SLOT && !written.contains(&column),
+        Kind::Read(_, column) => {
+            column != SLOT && !of_battle::STANDING.contains(&column) && !written.contains(&column)
+        }
         Kind::Ask(..) | Kind::Fold(..) => false,
         _ => term.operands.iter().all(|it| is_unmoved(it, written)),
     }

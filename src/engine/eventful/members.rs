@@ -1,9 +1,10 @@
 //! Who enters a battle, goes down and leaves.
 
 use super::Battle;
-use super::cells::{METER, START_SLOT};
-use super::crowd::{Crowd, Id, List, NOBODY};
+use super::cells::{METER, START_SLOT, of_battle};
+use super::crowd::{Crowd, Id, NOBODY};
 use super::kit::Kit;
+use super::order::Initiative;
 use super::queue::Cause;
 use super::scores::{Layers, stirs};
 use super::statuses::Landing;
@@ -32,8 +33,7 @@ pub struct Fighter<'a> {
     pub turns_in: (u32, u64),
     /// From the hits of enemies in this fight.
     pub damage_taken: u64,
-    /// A key that sorts by initiative, or 0 if it has rolled none.
-    pub initiative: u128,
+    pub initiative: Initiative,
     /// Its place in this round's order.
     pub rank: u32,
     felled_by: Cause,
@@ -55,7 +55,7 @@ impl<'a> Fighter<'a> {
             turns: 0,
             turns_in: (0, 0),
             damage_taken: 0,
-            initiative: 0,
+            initiative: Initiative::default(),
             rank: 0,
             felled_by: Cause::NOBODYS,
         }
@@ -101,7 +101,7 @@ impl<'a> Battle<'a> {
     #[inline(always)]
     pub(super) fn take_part(&mut self, id: Id) {
         let it = &mut self.fighters[id];
-        (it.initiative, it.has_given) = (0, false);
+        (it.initiative, it.has_given) = Default::default();
         self.seated.add(id);
         self.went_down.remove(id);
         if !it.kit.arrival.is_empty() {
@@ -152,6 +152,7 @@ impl<'a> Battle<'a> {
     #[inline(always)]
     fn arrive(&mut self, id: Id, cause: Cause) {
         self.standing.add(id);
+        self.count_in(id, 1.0);
         self.up.add(id);
         if self.laws.order == Order::Clock {
             self.clock.start(id);
@@ -163,6 +164,12 @@ impl<'a> Battle<'a> {
         self.close_up();
         self.come_last(id);
         self.raise(Happening::Arrival, id as u8, cause, 0);
+    }
+
+    /// Among those of its team who stand.
+    #[inline(always)]
+    fn count_in(&mut self, id: Id, more: f64) {
+        self.cells[(of_battle::STANDING[0], self.teams[id as u8].into())] += more;
     }
 
     /// Called whenever a member's health may have reached 0 by nobody's deed.
@@ -179,6 +186,7 @@ impl<'a> Battle<'a> {
         let stood = self.standing.has(id);
         if stood {
             self.standing.remove(id);
+            self.count_in(id, -1.0);
             self.fallen.add(id);
             (self.fighters[id].felled_by, self.is_unsettled) = (cause, true);
             self.stir_onlooking_auras();
@@ -216,15 +224,14 @@ impl<'a> Battle<'a> {
         if !self.plan.hears(Happening::Fall) {
             return;
         }
-        let (mut list, mut first) = (List::EMPTY, 0);
+        let mut first = 0;
         if self.is_mixed(fallen) {
             self.queue.coins[Happening::Fall as usize] += u32::from(self.actor == NOBODY);
             first = self.first_team(Happening::Fall);
         }
-        for team in [first, first ^ 1] {
-            self.rows.list(team, fallen & self.plan.teams[team % 2], &mut list);
-        }
-        for id in list.places().map(|place| list.at(place)) {
+        let mut left = fallen;
+        while !left.is_empty() {
+            let id = self.next_by_teams(&mut left, first);
             self.raise_a_heard(Happening::Fall, id as u8, self.fighters[id].felled_by, 0);
         }
     }

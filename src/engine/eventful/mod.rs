@@ -14,7 +14,7 @@
 //! | --- | --- |
 //! | `crowd`, `cells` | sets of members, and the numbers that formulas read |
 //! | `plan`, `kit`, `moves` | what is decided once for a program, a member and a rule |
-//! | `term`, `numbers`, `filters`, `sifting` | formulas |
+//! | `term`, `maker`, `numbers`, `filters`, `sifting` | formulas |
 //! | `lets`, `operations` | what a rule does |
 //! | `members`, `rows`, `scores`, `statuses` | the state of a battle |
 //! | `fight`, `order`, `clock`, `turn`, `choice`, `strikes`, `queue`, `triggers`, `auras` | its course, as in `reference` |
@@ -26,11 +26,11 @@ mod choice;
 mod clock;
 mod counting;
 mod crowd;
-
 mod fight;
 mod filters;
 mod kit;
 mod lets;
+mod maker;
 mod members;
 mod moves;
 mod numbers;

@@ -1,12 +1,12 @@
 //! What each operation does.
 
 use super::Battle;
-use super::cells::{CARRIED, Column, Role, role};
+use super::cells::{CARRIED, Column, ID, Role, role};
 use super::crowd::Id;
 use super::filters::Filter;
 use super::numbers::Number;
 use super::queue::Cause;
-use super::scores::{Attribute, Shifted, exactly};
+use super::scores::{Attribute, Plain, Shifted, exactly};
 use super::term::{Reader, Term};
 use crate::formula::{Bounds, Op};
 use crate::model::limits::{MAX_AMOUNT, TEAM_SIZE};
@@ -23,22 +23,26 @@ pub struct Deed {
 #[repr(u8)]
 enum Does {
     /// Adds to a score that has no layers, and is neither health nor a team's.
-    Shift(Attribute),
+    Shift(Plain),
     Damage(Damage),
     Other(Other),
 }
 
+const HIT: u32 = 1 << Happening::Hit as u8;
+const HURT: u32 = 1 << Happening::Hurt as u8;
+
 struct Damage {
     health: Attribute,
-    raises_hit: bool,
-    raises_hurt: bool,
+    /// A bit for each kind of event that it can raise.
+    raises: u32,
 }
 
 #[repr(u8)]
 enum Other {
     Keep(Column),
-    /// It does nothing to one who no longer stands, or with an amount of 0.
-    IfItStands(Call),
+    /// It does nothing to one who no longer stands or has less than this in a column, or with an
+    /// amount of 0.
+    IfItStands((Column, f64), Call),
     Rare(Rare),
 }
 
@@ -50,15 +54,13 @@ enum Rare {
         is_an_attempt: bool,
         is_attack: bool,
     },
-    /// Only for one who has some stacks in a column.
-    Take(usize, Column),
     Always(Call),
 }
 
 type Call = Box<dyn Fn(&mut Battle, Id, f64, Cause) + Send + Sync>;
 
 fn if_it_stands(deed: impl Fn(&mut Battle, Id, f64, Cause) + Send + Sync + 'static) -> Does {
-    Does::Other(Other::IfItStands(Box::new(deed)))
+    Does::Other(Other::IfItStands((ID, 0.0), Box::new(deed)))
 }
 
 fn always(deed: impl Fn(&mut Battle, Id, f64, Cause) + Send + Sync + 'static) -> Does {
@@ -129,10 +131,9 @@ impl Reader<'_> {
                 (Side::A, nothing, spend)
             }
             Operation::Damage(amount) => {
-                let (raises_hit, raises_hurt) =
-                    (rule.is_attack && hears(Happening::Hit), hears(Happening::Hurt));
-                let damage =
-                    Does::Damage(Damage { health: *self.plan.health(), raises_hit, raises_hurt });
+                let raises = u32::from(rule.is_attack && hears(Happening::Hit)) * HIT
+                    + u32::from(hears(Happening::Hurt)) * HURT;
+                let damage = Does::Damage(Damage { health: *self.plan.health(), raises });
                 (Side::B, self.whole(amount, [0.0, MAX_AMOUNT]), damage)
             }
             Operation::Carry(kind, slot) => {
@@ -214,12 +215,15 @@ impl Reader<'_> {
             ),
             Adjusted::Meter => (
                 self.slot(slot).then(Op::Clamp, &[-MAX_AMOUNT, MAX_AMOUNT]),
-                if_it_stands(|battle, id, by, _| *battle.clock.meter(id) += by),
+                if_it_stands(|battle, id, by, _| battle.clock.add(id, by)),
             ),
             Adjusted::Stacks(_) if self.slot(slot).bounds.least >= 0.0 => return None,
             Adjusted::Stacks(status) => {
-                let take = Rare::Take(status, self.plan.statuses[status].column);
-                (self.whole(amount, [-MAX_AMOUNT, 0.0]), Does::Other(Other::Rare(take)))
+                let take = Box::new(move |battle: &mut Battle, id, stacks, _| {
+                    battle.take(id, status, -exactly(stacks) as u32)
+                });
+                let take = Other::IfItStands((self.plan.statuses[status].column, 1.0), take);
+                (self.whole(amount, [-MAX_AMOUNT, 0.0]), Does::Other(take))
             }
             Adjusted::Aura { attribute, for_each } => {
                 let (it, by) = in_32_bits(attribute);
@@ -258,7 +262,7 @@ impl Reader<'_> {
 
 fn shifting(it: Attribute, why: program::Cause, is_owed: bool) -> Does {
     if !(is_owed || it.scale.is_health || it.scale.is_team || it.layers.is_some()) {
-        return Does::Shift(it);
+        return Does::Shift(it.plain());
     }
     always(move |battle, id, by, cause| {
         if is_owed || battle.standing.has(id) {
@@ -286,18 +290,25 @@ impl Battle<'_> {
     #[inline(always)]
     pub(super) fn perform_in_place(&mut self, deeds: &[Deed], cause: Cause) -> bool {
         for Deed { role, amount, does } in deeds {
-            let (amount, id) = (self.number(amount), self.roles[*role].into());
+            let id = self.roles[*role].into();
             match does {
                 Does::Shift(it) => {
                     if self.standing.has(id) {
-                        self.shift_a_cell(id, it, amount);
+                        let by = self.number(amount);
+                        self.shift_a_cell(id, it, by);
                     }
                 }
-                Does::Damage(damage) => self.deal(damage, id, amount, cause),
-                Does::Other(Other::Keep(column)) => self.cells[(*column, id)] = amount,
-                Does::Other(Other::IfItStands(call)) => {
-                    if amount != 0.0 && self.standing.has(id) {
-                        call(self, id, amount, cause);
+                Does::Damage(damage) => {
+                    let amount = self.number(amount);
+                    self.deal(damage, id, amount, cause);
+                }
+                Does::Other(Other::Keep(column)) => self.cells[(*column, id)] = self.number(amount),
+                Does::Other(Other::IfItStands(gate, call)) => {
+                    if self.cells[(gate.0, id)] >= gate.1 && self.standing.has(id) {
+                        let amount = self.number(amount);
+                        if amount != 0.0 {
+                            call(self, id, amount, cause);
+                        }
                     }
                 }
                 Does::Other(Other::Rare(Rare::Test { holds, is_an_attempt, is_attack })) => {
@@ -306,34 +317,26 @@ impl Battle<'_> {
                         return false;
                     }
                 }
-                Does::Other(Other::Rare(Rare::Take(status, column))) => {
-                    if self.cells[(*column, id)] > 0.0 && self.standing.has(id) {
-                        self.take(id, *status, -exactly(amount) as u32);
-                    }
+                Does::Other(Other::Rare(Rare::Always(call))) => {
+                    let amount = self.number(amount);
+                    call(self, id, amount, cause);
                 }
-                Does::Other(Other::Rare(Rare::Always(call))) => call(self, id, amount, cause),
             }
         }
         true
     }
 
     /// It judges too.
-    #[inline(never)]
-    fn deal(
-        &mut self,
-        Damage { health, raises_hit, raises_hurt }: &Damage,
-        b: Id,
-        amount: f64,
-        cause: Cause,
-    ) {
+    #[inline(always)]
+    fn deal(&mut self, Damage { health, raises }: &Damage, b: Id, amount: f64, cause: Cause) {
         let amount = if self.standing.has(b) { amount } else { 0.0 };
         let ([before, after], damage) = (self.hurt(b, health, amount), exactly(amount) as i32);
         self.latest_damage = damage;
         self.count_a_hit(cause, b, damage);
-        if *raises_hit {
+        if raises & HIT != 0 {
             self.raise_a_heard(Happening::Hit, b as u8, cause, damage);
         }
-        if *raises_hurt && after < before {
+        if raises & HURT != 0 && after < before {
             self.raise_a_heard(Happening::Hurt, b as u8, cause, exactly(before - after) as i32);
         }
         if after <= 0.0 {

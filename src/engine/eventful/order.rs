@@ -2,9 +2,10 @@
 
 use super::Battle;
 use super::cells::role;
-use super::crowd::{Crowd, Id, List};
+use super::crowd::{ById, Crowd, IDS, Id, List};
 use super::rows::head;
 use crate::engine::board::RANK_OF_THE_DOWN;
+use crate::engine::dice::layout::{MEMBER_BITS, TIE_BITS};
 use crate::engine::dice::{Dice, InitiativeRoll, Moment, site};
 use crate::model::Order;
 use crate::model::limits::SUPERS;
@@ -12,9 +13,20 @@ use crate::model::limits::SUPERS;
 /// Up to so many are ranked by counting, which has no branch that goes by the dice.
 const FEW: usize = 12;
 
+/// It sorts as it should.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Initiative {
+    /// The bits of its value, turned so that they are in order. 0 until it is rolled.
+    value: u64,
+    /// The tie-break, and then the id.
+    rest: u64,
+}
+
+const REST_BITS: u32 = TIE_BITS + MEMBER_BITS + IDS.ilog2();
+
 pub struct TurnOrder {
-    /// The initiatives of this round. Each ends in its id.
-    rolled: Vec<u128>,
+    /// Of this round's initiatives.
+    keys: ById<u64>,
     /// The turns of this round: ids, or under `"alternate"` teams. Then the place of the next.
     list: List,
     next: usize,
@@ -33,7 +45,7 @@ pub struct TurnOrder {
 
 impl TurnOrder {
     pub const NONE: Self = Self {
-        rolled: Vec::new(),
+        keys: ById([0; IDS]),
         list: List::EMPTY,
         next: 0,
         late: Crowd::NONE,
@@ -108,7 +120,7 @@ impl Battle<'_> {
     #[inline(never)]
     fn find_the_opener(&mut self) {
         self.dice.begin_round(self.round);
-        let mut highest = 0;
+        let mut highest = Initiative::default();
         for (team, seats) in self.plan.teams.into_iter().enumerate() {
             if !(self.up & seats).is_empty() {
                 let key = self.roll_initiative(self.rows.front(team, self.up));
@@ -122,23 +134,27 @@ impl Battle<'_> {
     #[inline(never)]
     fn order_by_initiative(&mut self) {
         self.dice.begin_round(self.round);
-        self.order.rolled.clear();
+        let (mut count, mut lost) = (0, 0);
         for id in self.up {
-            if self.laws.reroll_initiative || self.fighters[id].initiative == 0 {
+            if self.laws.reroll_initiative || self.fighters[id].initiative.value == 0 {
                 self.fighters[id].initiative = self.roll_initiative(id);
             }
-            self.order.rolled.push(self.fighters[id].initiative);
+            // Few values but fractions have anything in their low bits, so the rest goes there.
+            let Initiative { value, rest } = self.fighters[id].initiative;
+            (self.order.keys[count], count) = (value | rest, count + 1);
+            lost |= value << (u64::BITS - REST_BITS);
         }
-        let TurnOrder { rolled, list, .. } = &mut self.order;
-        if rolled.len() <= FEW {
-            for &key in rolled.iter() {
-                list.put(rolled.iter().filter(|&&other| other > key).count(), (key as u8).into());
-            }
+        if lost != 0 || count > FEW {
+            self.sort_initiatives();
         } else {
-            rolled.sort_unstable();
-            rolled.iter().rev().for_each(|&key| list.push((key as u8).into()));
+            let keys = &self.order.keys.0[..count];
+            for &key in keys {
+                let (id, rank) =
+                    (key as Id % IDS, keys.iter().filter(|&&other| other > key).count());
+                self.order.list.put(rank, id);
+                self.fighters[id].rank = rank as u32;
+            }
         }
-        list.places().for_each(|rank| self.fighters[list.at(rank)].rank = rank as u32);
         if self.seated == self.up {
             return;
         }
@@ -152,9 +168,21 @@ impl Battle<'_> {
         }
     }
 
-    /// Gives a key that sorts as the initiative does, and ends in the id.
+    #[inline(never)]
+    fn sort_initiatives(&mut self) {
+        let (mut all, mut count) = (ById([0; IDS]), 0);
+        for Initiative { value, rest } in self.up.map(|id| self.fighters[id].initiative) {
+            (all[count], count) = (u128::from(value) << u64::BITS | u128::from(rest), count + 1);
+        }
+        all.0[..count].sort_unstable();
+        for (rank, &key) in (0..).zip(all.0[..count].iter().rev()) {
+            self.order.list.push(key as Id % IDS);
+            self.fighters[key as Id].rank = rank;
+        }
+    }
+
     #[inline(always)]
-    fn roll_initiative(&mut self, id: Id) -> u128 {
+    fn roll_initiative(&mut self, id: Id) -> Initiative {
         let (kit, seat, die) = (self.fighters[id].kit, self.seat(id), self.laws.initiative_die);
         let moment = Moment::turn(self.round, seat);
         let luck = match self.plan.listed.has(id) {
@@ -164,8 +192,10 @@ impl Battle<'_> {
         self.cast(role::A, id);
         self.rolling = moment;
         let bits = (self.number(&kit.initiative) + f64::from(luck.roll)).to_bits();
-        let in_order = bits ^ ((bits as i64 >> 63) as u64 | 1 << 63);
-        u128::from(in_order) << 64 | u128::from(u64::from(luck.tie_break) << 8 | id as u64)
+        Initiative {
+            value: if bits >> 63 == 0 { bits | 1 << 63 } else { bits.wrapping_neg() },
+            rest: u64::from(luck.tie_break) * IDS as u64 + id as u64,
+        }
     }
 
     /// If the round has another turn.

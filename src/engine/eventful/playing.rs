@@ -22,6 +22,7 @@ pub fn practise<'a>(
     battle.player = Some(player);
     for (index, line_up) in battles {
         battle.player.as_mut()?.begin(index);
+        battle.listen_for(line_up);
         let winner = battle.play(line_up, index, stop)?.winner;
         if battle.is_too_crowded {
             return Some(false);

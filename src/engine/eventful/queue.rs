@@ -247,7 +247,7 @@ impl Battle<'_> {
 
     #[inline(always)]
     pub(super) fn answer(&mut self) {
-        if self.is_unsettled {
+        if !(self.queue.events.is_empty() && self.stirred.is_empty()) {
             self.answer_all(None);
         }
     }

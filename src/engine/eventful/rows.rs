@@ -120,6 +120,21 @@ impl Battle<'_> {
         }
     }
 
+    /// Takes the one in front from a crowd that is not empty, and from the `first` team if it can.
+    #[inline(always)]
+    pub(super) fn next_by_teams(&self, crowd: &mut Crowd, first: usize) -> Id {
+        let mut next = *crowd;
+        if next.has_several() {
+            let team = first ^ usize::from((next & self.plan.teams[first % 2]).is_empty());
+            next &= self.plan.teams[team % 2];
+            if next.has_several() {
+                next = Crowd::of(self.rows.front(team, next));
+            }
+        }
+        *crowd = crowd.but(next);
+        next.first()
+    }
+
     /// Moves a member back in its row, or forward.
     pub(super) fn push(&mut self, id: Id, places: i64) {
         let links = if places > 0 { &self.rows.behind } else { &self.rows.ahead };

@@ -43,6 +43,21 @@ impl Attribute {
     pub fn moves(&self) -> bool {
         self.is_touched || self.is_given || self.scale.is_team
     }
+
+    #[inline(always)]
+    pub fn plain(&self) -> Plain {
+        let Self { scale, current, start, .. } = *self;
+        let limits = [scale.min.into(), scale.max.into()];
+        Plain { current, pool: scale.is_pool.then_some(start.column), limits }
+    }
+}
+
+/// What it takes to add to a score without layers.
+pub struct Plain {
+    current: Watched,
+    /// The column of its starting value, if that is its upper limit.
+    pool: Option<Column>,
+    limits: [f64; 2],
 }
 
 /// A score in steps, where its cell doesn't tell all.
@@ -81,8 +96,11 @@ impl<'a> Battle<'a> {
     #[inline(always)]
     fn write(&mut self, id: Id, Watched { column, stirs }: Watched, value: f64) {
         let before = std::mem::replace(&mut self.cells[(column, id)], value);
-        if stirs != 0 && before != value {
-            self.stir(id, stirs);
+        if stirs != 0 {
+            std::hint::cold_path();
+            if before != value {
+                self.stir(id, stirs);
+            }
         }
     }
 
@@ -132,19 +150,18 @@ impl<'a> Battle<'a> {
         if it.layers.is_some() {
             return self.shift_layers(id, it, exactly(by));
         }
-        let [before, base, after] = self.shift_a_cell(id, it, by);
+        let [before, base, after] = self.shift_a_cell(id, &it.plain(), by);
         let moved = exactly(if it.scale.is_health { base } else { after } - before);
         Shifted { moved, currents: [exactly(before) as i32, exactly(after) as i32] }
     }
 
     /// For a score without layers. Gives it before, and after without and with its floor.
     #[inline(always)]
-    pub(super) fn shift_a_cell(&mut self, id: Id, it: &Attribute, by: f64) -> [f64; 3] {
-        let most =
-            if it.scale.is_pool { self.cells[(it.start.column, id)] } else { it.scale.max.into() };
+    pub(super) fn shift_a_cell(&mut self, id: Id, it: &Plain, by: f64) -> [f64; 3] {
+        let most = it.pool.map_or(it.limits[1], |start| self.cells[(start, id)]);
         let before = self.cells[(it.current.column, id)];
         let base = Op::Min.apply(before + by, most, 0.0);
-        let after = Op::Max.apply(base, it.scale.min.into(), 0.0);
+        let after = Op::Max.apply(base, it.limits[0], 0.0);
         self.write(id, it.current, after);
         [before, base, after]
     }

@@ -91,22 +91,21 @@ impl Answers {
 }
 
 impl Battle<'_> {
-    /// Of those who have a seat, and maybe some who don't.
+    /// Of those who have a seat, and maybe some who don't. `None` until they are [sifted](Self::sift).
     #[inline(always)]
-    pub(super) fn passing(&mut self, test: &Test) -> Crowd {
+    pub(super) fn passing(&self, test: &Test) -> Option<Crowd> {
         let (question, those) = self.answers.known[test.place];
-        Crowd(if question == test.question { those } else { self.sift(test) }.0 ^ test.flip)
+        (question == test.question).then_some(Crowd(those.0 ^ test.flip))
     }
 
-    #[inline(never)]
-    fn sift(&mut self, &Test { question, place, .. }: &Test) -> Crowd {
+    #[inline(always)]
+    pub(super) fn sift(&mut self, &Test { question, place, .. }: &Test) {
         if place == OF_SLOTS {
             self.number_the_slots();
         }
         let those = self.seated.those(|id| question.holds(self, id));
         self.answers.known[place] = (question, those);
         self.answers.in_use.add(place);
-        those
     }
 
     /// After a change in what is tested at a place.

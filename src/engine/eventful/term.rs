@@ -222,7 +222,11 @@ impl<'a> Reader<'a> {
             Input::Carried(kind) => Term::read(who(Party::B), CARRIED[kind as usize], ANY),
             Input::Distance => ask(Party::B, ANY),
             Input::HitRoll => ask(Party::Main, COUNT),
-            Input::Allies | Input::Enemies | Input::Fallen => {
+            Input::Allies | Input::Enemies => {
+                let team = self.member.team as usize ^ usize::from(input == Input::Enemies);
+                of_battle(of_battle::STANDING[team], MEMBERS)
+            }
+            Input::Fallen => {
                 Term::new(Kind::Fold(Fold::Count, input), vec![Term::constant(1.0)], MEMBERS)
             }
             Input::Strike => ask(Party::A, COUNT),
