@@ -99,11 +99,6 @@ impl Simulator {
             Traces::of(scenario, self.seed(), part, self.stop_flag()).ok_or(Error::Interrupted)
         };
         self.install(|| each_item(&starts, part))?.into_iter().for_each(|part| traces.merge(part));
-        // The monsters of earlier fights count as lost health, so most defeats at a late fight would
-        // pass for close finishes. A dungeon's figures are those of the parties that got through.
-        for trace in traces.battles.iter_mut().filter(|_| scenario.is_dungeon()) {
-            trace.winner.take_if(|winner| *winner == Team::B);
-        }
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Battle;
 use super::cells::{Column, Role, SLOT, role};
-use super::crowd::{Crowd, IDS, Id};
+use super::crowd::{Crowd, IDS};
 use super::maker::Maker;
 use super::numbers::{Leaf, Number, Shared};
 use super::sifting::Test;
@@ -405,17 +405,6 @@ impl Battle<'_> {
             FAIL => Crowd::NONE,
             at => self.go_through_checks(filter, at, among),
         }
-    }
-
-    /// For whoever may have a role.
-    #[inline(always)]
-    fn leaf_of_each(&self, leaf: &Leaf, role: Role) -> impl Fn(Id) -> f64 {
-        let Leaf { column, times, plus, .. } = *leaf;
-        let (column, mask) = match leaf.role == role {
-            true => (column, Id::MAX),
-            false => (column + Column::from(self.roles[leaf.role]), 0),
-        };
-        move |id| self.cells[(column, id & mask)] * times + plus
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::cells::{Column, METER, Role, SLOT, of_battle, role};
 use super::crowd::{Id, NOBODY};
 use super::filters::{Comparison, Passes};
 use super::numbers::{
-    Arithmetic, Finish, Leaf, Nested, Number, Other, Roll, Rolled, Shared, Step, Work,
+    Arithmetic, Ending, Finish, Leaf, Nested, Number, Other, Roll, Rolled, Shared, Step, Work,
 };
 use super::plan::Plan;
 use super::term::{Kind, Reader, Term};
@@ -122,7 +122,8 @@ impl Number {
     fn held(mut self, [least, most]: [f64; 2]) -> Self {
         // Rounding down and holding between whole limits can change places.
         let are_whole = (least.fract(), most.fract()) == (0.0, 0.0);
-        let finish = self.finish(|it| are_whole || !it.is_floored);
+        let finish = self
+            .finish(|it| it.ending == Ending::Plain || (are_whole && it.ending == Ending::Floored));
         finish.limits = finish.limits.map(|it| it.clamp(least, most));
         self
     }
@@ -132,7 +133,13 @@ impl Number {
         if bounds.reach() >= NEAR {
             return self.calling(|_, x| Op::Floor.apply(x, 0.0, 0.0));
         }
-        self.finish(|_| true).is_floored = true;
+        self.finish(|it| it.ending != Ending::Finite).ending = Ending::Floored;
+        self
+    }
+
+    /// Straight after some arithmetic.
+    fn finite(mut self) -> Self {
+        self.finish(|it| it.ending == Ending::Plain).ending = Ending::Finite;
         self
     }
 
@@ -142,7 +149,11 @@ impl Number {
             self.steps.push(Step { work: Work::Other(Other::Nothing), finish: None });
         }
         let last = self.steps.last_mut().expect("it has one now");
-        last.finish.get_or_insert(Finish { divisor: None, limits: UNLIMITED, is_floored: false })
+        last.finish.get_or_insert(Finish {
+            divisor: None,
+            limits: UNLIMITED,
+            ending: Ending::Plain,
+        })
     }
 }
 
@@ -216,6 +227,11 @@ impl Maker<'_> {
             Kind::Fold(fold, group) => {
                 let (shared, body) = self.share(&operands[0], role::EACH);
                 let (group, body) = (self.group(group), self.number(&body));
+                if let Some(leaf) = body.leaf().filter(|_| shared.0.is_empty()) {
+                    return Number::of(move |battle| {
+                        fold.of(group.of(battle).map(battle.leaf_of_each(&leaf, role::EACH)))
+                    });
+                }
                 Number::of(move |battle| {
                     battle.work_out_first(&shared);
                     fold.of(group.of(battle).map(|each| {
@@ -290,7 +306,7 @@ impl Maker<'_> {
         };
         match bounds.reach() < f64::MAX && !(op == Op::Divide && second.bounds.holds(0.0)) {
             true => raw,
-            false => raw.calling(|_, x| Op::Add.apply(x, 0.0, 0.0)),
+            false => raw.finite(),
         }
     }
 

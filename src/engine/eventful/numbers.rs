@@ -4,6 +4,7 @@ use std::hint::cold_path;
 
 use super::Battle;
 use super::cells::{Column, Role};
+use super::crowd::Id;
 use super::filters::Passes;
 use crate::engine::dice::Moment;
 use crate::formula::{Die, Op, Throw, near_down};
@@ -28,12 +29,21 @@ pub struct Step {
     pub finish: Option<Finish>,
 }
 
-/// Maybe a division, then limits, and then maybe rounding down, for which the limits are near.
+/// Maybe a division, then limits, and then an ending.
 #[derive(Clone, Copy)]
 pub struct Finish {
     pub divisor: Option<f64>,
     pub limits: [f64; 2],
-    pub is_floored: bool,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Plain,
+    /// For a value that is near 0.
+    Floored,
+    /// Makes 0 of what is not finite.
+    Finite,
 }
 
 #[repr(u8)]
@@ -102,14 +112,21 @@ impl Arithmetic {
 impl Step {
     #[inline(always)]
     fn finished(&self, mut x: f64) -> f64 {
-        let Some(Finish { divisor, limits: [least, most], is_floored }) = self.finish else {
+        let Some(Finish { divisor, limits: [least, most], ending }) = self.finish else {
             return x;
         };
         if let Some(divisor) = divisor {
             x /= divisor;
         }
         x = Op::Clamp.apply(x, least, most);
-        if is_floored { near_down(x) } else { x }
+        match ending {
+            Ending::Plain => x,
+            Ending::Floored => near_down(x),
+            Ending::Finite => {
+                cold_path();
+                Op::Add.apply(x, 0.0, 0.0)
+            }
+        }
     }
 }
 
@@ -117,6 +134,17 @@ impl Battle<'_> {
     #[inline(always)]
     pub(super) fn leaf(&self, it: &Leaf) -> f64 {
         self.cell(it.role, it.column) * it.times + it.plus
+    }
+
+    /// For whoever may have a role.
+    #[inline(always)]
+    pub(super) fn leaf_of_each(&self, leaf: &Leaf, role: Role) -> impl Fn(Id) -> f64 {
+        let Leaf { column, times, plus, .. } = *leaf;
+        let (column, mask) = match leaf.role == role {
+            true => (column, Id::MAX),
+            false => (column + Column::from(self.roles[leaf.role]), 0),
+        };
+        move |id| self.cells[(column, id & mask)] * times + plus
     }
 
     #[inline(always)]

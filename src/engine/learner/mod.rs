@@ -7,11 +7,12 @@
 //! | `experience` | those decisions, and which way each should have gone |
 //! | `scaling` | puts all features on one scale |
 //! | `critic` | guesses how a battle will end, so that a decision is not blamed for all the luck |
-//! | `slope` | turns the decisions into a step for one power's weights |
+//! | `slope`, `curvature` | turn the decisions into a step for one power's weights |
 //!
 //! It uses only correctly rounded operations, in a fixed order.
 
 mod critic;
+mod curvature;
 mod experience;
 mod practice;
 mod pupil;
@@ -28,7 +29,18 @@ pub use slope::Slope;
 /// target is the player's to choose.
 pub type Weights = Vec<Vec<f32>>;
 
+/// What is inlined into `work` uses AVX2 where the CPU has it, which changes no result.
+#[inline(always)]
+fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(simd) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(simd, work);
+    }
+    work()
+}
+
 /// In eight running sums, which the compiler can keep in vectors.
+#[inline(always)]
 fn dot(one: &[f32], other: &[f32]) -> f32 {
     let count = one.len().min(other.len());
     let ((ones, one_rest), (others, other_rest)) =
@@ -52,7 +64,7 @@ fn add_scaled(sums: &mut [f32], times: f32, more: &[f32]) {
 }
 
 /// Nearly `e` to the power of `x`, which is at most 0. `exp` may differ between platforms.
-#[inline]
+#[inline(always)]
 fn decay(x: f32) -> f32 {
     (0..8).fold(1.0 + x.max(-25.0) / 256.0, |power, _| power * power)
 }

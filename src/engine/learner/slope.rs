@@ -1,6 +1,7 @@
 //! Which way one power's weights should move, and how much each move would change the play.
 
-use super::{Experience, add_scaled};
+use super::curvature::Curvature;
+use super::{Experience, add_scaled, with_wide_vectors};
 use crate::stats::{Factored, dot};
 
 /// The curvature is dear, so it is sampled: once for this much of a decision's uncertainty.
@@ -8,8 +9,7 @@ const GRAIN: f32 = 0.5;
 
 pub struct Slope {
     gradient: Vec<f32>,
-    /// The lower half of this power's block of the Fisher information, row by row.
-    curvature: Vec<f32>,
+    curvature: Curvature,
     /// What is added to its diagonal, so that a few decisions don't move a weight far.
     damping: f64,
 }
@@ -17,8 +17,18 @@ pub struct Slope {
 impl Slope {
     /// For a power with `width` weights, from the pulls of scaled decisions.
     pub fn of(power: usize, width: usize, batch: &[Experience], damping: f64) -> Self {
-        let (gradient, curvature) = (vec![0.0; width], vec![0.0; width * width]);
-        let mut slope = Self { gradient, curvature, damping };
+        let mut slope = Self { gradient: vec![0.0; width], curvature: Curvature::new(width), damping };
+        with_wide_vectors(
+            #[inline(always)]
+            || slope.add(power, batch),
+        );
+        slope.curvature.catch_up();
+        slope
+    }
+
+    #[inline(always)]
+    fn add(&mut self, power: usize, batch: &[Experience]) {
+        let width = self.gradient.len();
         let (mut mean, mut apart, mut owed) = (vec![0.0; width], vec![0.0; width], [0.0; 2]);
         for seen in batch {
             let general = seen.widths[0];
@@ -27,12 +37,12 @@ impl Slope {
                 let aimed = if width > general { moves } else { &[] };
                 let chance: f32 = moves.iter().map(|it| it.chance).sum();
                 add_scaled(
-                    &mut slope.gradient[..general],
+                    &mut self.gradient[..general],
                     moves.iter().map(|it| it.pull).sum(),
                     state,
                 );
                 for it in aimed {
-                    add_scaled(&mut slope.gradient[general..], it.pull, seen.target(it.row));
+                    add_scaled(&mut self.gradient[general..], it.pull, seen.target(it.row));
                 }
 
                 // The doubt whether to use the power, and then on whom.
@@ -55,26 +65,18 @@ impl Slope {
                 for it in aimed {
                     add_scaled(&mut mean[general..], it.chance / chance, seen.target(it.row));
                 }
-                slope.bend(due[0], 0, &mean);
+                self.curvature.bend(due[0], 0, &mean);
                 for it in aimed.iter().filter(|it| it.chance > 1e-3 * chance) {
                     apart[general..].copy_from_slice(seen.target(it.row));
                     add_scaled(&mut apart[general..], -1.0, &mean[general..]);
-                    slope.bend(due[1] * it.chance / chance, general, &apart);
+                    self.curvature.bend(due[1] * it.chance / chance, general, &apart);
                 }
             }
-        }
-        slope
-    }
-
-    fn bend(&mut self, weight: f32, from: usize, along: &[f32]) {
-        for row in (from..along.len()).filter(|&row| weight * along[row] != 0.0) {
-            let cells = &mut self.curvature[row * along.len()..][from..=row];
-            add_scaled(cells, weight * along[row], &along[from..]);
         }
     }
 
     fn cell(&self, one: usize, other: usize) -> f64 {
-        let cell = self.curvature[one.max(other) * self.gradient.len() + one.min(other)];
+        let cell = self.curvature.cell(one, other);
         // In 32 bits, the cells of features that go together are only so exact.
         if one == other { 1.0001 * f64::from(cell) + self.damping } else { cell.into() }
     }

@@ -17,6 +17,7 @@ const FAR_BEHIND: u128 = 4;
 /// One battle.
 #[derive(Clone, Debug, Default)]
 pub struct BattleTrace {
+    /// A dungeon's figures are those of the parties that got through, so it has none but team a.
     pub winner: Option<Team>,
     pub rounds: u32,
     pub(super) first_mover: Option<Team>,
@@ -110,7 +111,10 @@ impl Traces {
         for battle in battles {
             let outcome = field.play(battle, stop)?;
             let mut trace = std::mem::take(&mut field.observer.trace);
-            (trace.winner, trace.rounds) = (outcome.winner, outcome.rounds);
+            // The monsters of earlier fights count as lost health, so most defeats at a late fight
+            // would pass for close finishes.
+            trace.winner = outcome.winner.filter(|&it| it == Team::A || !scenario.is_dungeon());
+            trace.rounds = outcome.rounds;
             if !is_charted(trace.rounds) {
                 trace.chart_health();
             }
