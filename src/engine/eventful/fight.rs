@@ -86,7 +86,7 @@ impl Battle<'_> {
         }
         self.is_unsettled = !plan.with_auras.is_empty();
         self.stirred = if self.is_unsettled { Crowd::ALL } else { Crowd::NONE };
-        self.close_up();
+        self.close_up(Crowd::ALL);
         if self.laws.order == Order::Clock {
             self.clock.clear();
             self.up.for_each(|id| self.clock.start(id));

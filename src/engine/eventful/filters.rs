@@ -1,13 +1,13 @@
 //! A condition made ready to ask: about a whole crowd at once, or about nobody in particular.
 
 use super::Battle;
-use super::cells::{Column, Role, SLOT, role};
+use super::cells::{Column, Role, role};
 use super::crowd::{Crowd, IDS};
 use super::maker::Maker;
 use super::numbers::{Leaf, Number, Shared};
 use super::sifting::Test;
 use super::term::{Kind, Term};
-use crate::formula::{Fold, Op};
+use crate::formula::{Die, Fold, Op};
 use crate::model::program::Input;
 
 /// Some seats, and whether it is those in them who stand or those who are down.
@@ -32,7 +32,6 @@ impl Passes {
     pub const EQUAL: Self = Self(0b010);
     pub const AT_MOST: Self = Self(0b011);
     pub const LESS: Self = Self(0b001);
-    const GREATER: Self = Self(0b100);
 
     pub fn of(op: Op) -> Option<Self> {
         let all = [Op::Less, Op::Equal, Op::AtMost, Op::Greater, Op::Unequal, Op::AtLeast];
@@ -115,10 +114,16 @@ enum Check {
 /// All but the first narrow the crowd.
 #[repr(u8)]
 enum Other {
-    Compare(Comparison),
-    /// Keeps those for whom the first is less than the second or, if that isn't wanted, is not.
-    Less(Role, Shared, [Leaf; 2], bool),
+    Same(Same),
+    Leaves(Role, Shared, [Leaf; 2], Passes),
     Rare(Rare),
+}
+
+#[repr(u8)]
+enum Same {
+    Compare(Comparison),
+    /// At a site, with a percentage.
+    Chance(u32, Leaf),
 }
 
 #[repr(u8)]
@@ -135,7 +140,6 @@ impl Within {
         let (x, passes, value) = with_a_constant(term)?;
         let Kind::Read(role, column) = x.kind else { return None };
         let limits = match [-1.0, 0.0, 1.0].map(|it| passes.holds(it, 0.0)) {
-            _ if column == SLOT => return None,
             [true, false, true] if value <= x.bounds.least => [value.next_up(), f64::MAX],
             [true, false, true] => return Some((Self { role, column, limits: [value; 2] }, false)),
             [below, at, above] => [
@@ -274,10 +278,18 @@ impl Maker<'_> {
                 return (Check::Known(test, Some(self.group(*group).seats)), !is_of_none);
             }
         }
-        match Within::of(term) {
-            Some((within, is_as_it_says)) => (Check::Within(within), is_as_it_says),
-            None => (Check::Other(Other::Compare(self.comparison(term)).into()), true),
+        if let Some((within, is_as_it_says)) = Within::of(term) {
+            return (Check::Within(within), is_as_it_says);
         }
+        let same = match term.kind {
+            Kind::Roll(Die::Chance, site)
+                if let Some(percent) = self.number(&term.operands[0]).leaf() =>
+            {
+                Same::Chance(site, percent)
+            }
+            _ => Same::Compare(self.comparison(term)),
+        };
+        (Check::Other(Other::Same(same).into()), true)
     }
 
     fn narrowing(&mut self, term: &Term, wanted: bool, role: Role) -> Check {
@@ -295,13 +307,10 @@ impl Maker<'_> {
         }
         let it = self.comparison(&term);
         let passes = it.passes.if_wanted(wanted);
-        let is_less = !passes.holds(0.0, 0.0);
-        let leaves = match (it.x.leaf().zip(it.y.leaf()), passes.if_wanted(is_less)) {
-            (Some((x, y)), Passes::LESS) => [x, y],
-            (Some((x, y)), Passes::GREATER) => [y, x],
-            _ => return rare(Rare::Compare(role, shared, Comparison { passes, ..it })),
-        };
-        Check::Other(Other::Less(role, shared, leaves, is_less).into())
+        match it.x.leaf().zip(it.y.leaf()) {
+            Some(leaves) => Check::Other(Other::Leaves(role, shared, leaves.into(), passes).into()),
+            None => rare(Rare::Compare(role, shared, Comparison { passes, ..it })),
+        }
     }
 
     /// The term as a test whose answers are kept, if it is one.
@@ -387,12 +396,12 @@ impl Battle<'_> {
         among: Crowd,
     ) -> Crowd {
         let (among, holds) = match check {
-            Other::Compare(comparison) => (among, self.compare(comparison)),
-            Other::Less(role, shared, [x, y], wanted) => {
+            Other::Same(Same::Compare(comparison)) => (among, self.compare(comparison)),
+            Other::Same(Same::Chance(site, percent)) => (among, self.comes_true(*site, percent)),
+            Other::Leaves(role, shared, [x, y], passes) => {
                 self.work_out_first(shared);
                 let [x, y] = [self.leaf_of_each(x, *role), self.leaf_of_each(y, *role)];
-                let less = among.those(|id| x(id) < y(id));
-                let among = if *wanted { less } else { among.but(less) };
+                let among = among.those(|id| passes.holds(x(id), y(id)));
                 (among, !among.is_empty())
             }
             Other::Rare(narrowing) => {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Battle;
-use super::cells::{Column, METER, Role, SLOT, of_battle, role};
+use super::cells::{Column, METER, Role, of_battle, role};
 use super::crowd::{Id, NOBODY};
 use super::filters::{Comparison, Passes};
 use super::numbers::{
@@ -181,10 +181,6 @@ impl Maker<'_> {
         let operands = &term.operands[..];
         match term.kind {
             Kind::Constant(value) => Number::constant(value),
-            Kind::Read(role, SLOT) => Number::of(move |battle| {
-                battle.number_the_slots();
-                battle.cells[(SLOT, battle.roles[role].into())]
-            }),
             Kind::Read(role, column) => Number::read(role, column),
             Kind::Ask(role, input) => ask(role, input, self.depth),
             Kind::Apply(Op::Choose) => {

@@ -161,7 +161,7 @@ impl<'a> Battle<'a> {
             self.stir(id, stirs::ITS_AURAS);
             self.stir_onlooking_auras();
         }
-        self.close_up();
+        self.close_up(Crowd::of(id));
         self.come_last(id);
         self.raise(Happening::Arrival, id as u8, cause, 0);
     }
@@ -211,7 +211,7 @@ impl<'a> Battle<'a> {
         self.lingering |= fallen;
         self.went_down |= fallen;
         self.stir_onlooking_auras();
-        self.close_up();
+        self.close_up(fallen);
         match self.laws.order {
             Order::Clock => fallen.for_each(|id| self.cells[(METER, id)] = self.clock.stop(id)),
             Order::Alternate => self

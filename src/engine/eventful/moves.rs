@@ -7,7 +7,7 @@ use super::crowd::Crowd;
 use super::filters::{Filter, Group, Measure};
 use super::numbers::Number;
 use super::operations::Deed;
-use super::plan::{Plan, may_roll};
+use super::plan::{Plan, area_reads_slots, may_roll};
 use super::queue::Cause;
 use super::term::{Reader, Term};
 use crate::formula::Op;
@@ -51,6 +51,8 @@ pub struct Move {
     pub can_target: Filter,
     pub aim: Aim,
     pub area: Filter,
+    /// See [`Plan::keeps_slots`].
+    pub numbers_slots: bool,
 
     /// Whether it is a trigger of one blow on one candidate, with nothing to pay or choose.
     pub is_direct: bool,
@@ -149,6 +151,7 @@ impl Move {
                 Area::Where(it) => sieve(&reader.term(it)),
                 Area::None | Area::Around(..) => sieve(&Term::constant(1.0)),
             },
+            numbers_slots: area_reads_slots(rule) && !plan.keeps_slots,
             is_direct: candidate.is_some()
                 && !selection.are_down
                 && selection.can_target.is_none()

@@ -218,16 +218,19 @@ impl Battle<'_> {
                 Throw::Random { low, sides }.result(|_| self.word(self.rolling, site))
             }
             Roll::Chance(percent, outcomes) => {
-                let percent = self.leaf(percent);
-                let holds = percent > 0.0
-                    && Throw::Chance { percent }.result(|_| self.word(self.rolling, site)) != 0.0;
-                if holds {
+                if self.comes_true(site, percent) {
                     cold_path();
                     return outcomes[1];
                 }
                 outcomes[0]
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn comes_true(&self, site: u32, percent: &Leaf) -> bool {
+        let percent = self.leaf(percent);
+        percent > 0.0 && Throw::Chance { percent }.result(|_| self.word(self.rolling, site)) != 0.0
     }
 
     /// `known` is what its arguments come to, if they are constants.

@@ -12,8 +12,8 @@ use super::triggers::heard_as_a_party;
 use crate::engine::tally::Slots;
 use crate::formula::Step;
 use crate::model::program::{
-    Adjusted, Among, Cause, Expression, Input, Lasting, Modifier, Occasion, Operation, Party, Rule,
-    Scale, Trait,
+    Adjusted, Among, Area, Cause, Expression, Input, Lasting, Modifier, Occasion, Operation, Party,
+    Rule, Scale, Trait,
 };
 use crate::model::{Compiled, Cue, Features, Happening, Team};
 
@@ -38,6 +38,9 @@ pub struct Plan {
     pub auras_see_slots: bool,
     pub auras_see_all: bool,
     pub tempos_see_all: bool,
+    /// Whether slots are numbered at every change. An area, which is seldom struck, has them numbered
+    /// when it needs them.
+    pub keeps_slots: bool,
     pub is_flat: bool,
     pub has_reactions: bool,
     /// Whether a hit leaves something for the next.
@@ -99,6 +102,11 @@ impl Plan {
             auras_see_slots: false,
             auras_see_all: false,
             tempos_see_all: false,
+            keeps_slots: laws.expressions().any(reads_slots)
+                || rules().any(|rule| {
+                    let of_its_area = usize::from(area_reads_slots(rule));
+                    rule.expressions().filter(|it| reads_slots(it)).count() > of_its_area
+                }),
             is_flat: scenario.seats().are_flat(),
             has_reactions: rules().any(|it| it.on == Occasion::Struck),
             carries: rules()
@@ -137,7 +145,9 @@ impl Plan {
     }
 
     pub fn for_a_player(scenario: &Compiled, team: Team, features: &Features) -> Option<Self> {
-        Some(Self { player: Some((team, features.clone())), ..Self::new(scenario)? })
+        let plan = Self::new(scenario)?;
+        let keeps_slots = plan.keeps_slots || features.all().any(reads_slots);
+        Some(Self { player: Some((team, features.clone())), keeps_slots, ..plan })
     }
 
     /// A number that is always another's shares its column.
@@ -259,6 +269,14 @@ impl Plan {
     pub fn hears(&self, happening: Happening) -> bool {
         self.heard >> happening as u8 & 1 == 1
     }
+}
+
+fn reads_slots(expression: &Expression) -> bool {
+    expression.inputs().any(|it| matches!(it, Input::Of(_, Trait::Slot)))
+}
+
+pub fn area_reads_slots(rule: &Rule) -> bool {
+    matches!(&rule.selection.area, Area::Where(it) if reads_slots(it))
 }
 
 /// A tag is read as the sum of its statuses.

@@ -21,13 +21,11 @@ fn is_in(crowd: Crowd, at: u8) -> bool {
 pub struct Rows {
     ahead: ByByte<u8>,
     behind: ByByte<u8>,
-    /// Since slots were last numbered.
-    have_moved: bool,
 }
 
 impl Rows {
     pub fn new() -> Self {
-        Self { ahead: ByByte::all(0), behind: ByByte::all(0), have_moved: true }
+        Self { ahead: ByByte::all(0), behind: ByByte::all(0) }
     }
 
     pub fn clear(&mut self) {
@@ -95,28 +93,28 @@ impl Rows {
 }
 
 impl Battle<'_> {
-    /// After any change in a row, or in who of it is down.
+    /// After these members have entered their rows, moved in them or gone down.
     #[inline(always)]
-    pub(super) fn close_up(&mut self) {
-        self.rows.have_moved = true;
-        self.answers.forget(OF_SLOTS);
-        if self.plan.auras_see_slots {
-            self.stir(0, stirs::ALL_AURAS);
+    pub(super) fn close_up(&mut self, changed: Crowd) {
+        if self.plan.keeps_slots {
+            self.number_the_slots(changed);
         }
     }
 
-    /// Before a slot is read. Rows change far more often than that.
-    #[inline(always)]
-    pub(super) fn number_the_slots(&mut self) {
-        if std::mem::take(&mut self.rows.have_moved) {
-            for head in [head(0), head(1)] {
-                let (mut at, mut slot) = (self.rows.behind[head], 1);
-                while at != head {
-                    self.cells[(SLOT, at.into())] = slot.into();
-                    slot += i32::from(self.up.has(at.into()));
-                    at = self.rows.behind[at];
-                }
+    /// Of the teams that some members are in.
+    #[inline(never)]
+    pub(super) fn number_the_slots(&mut self, members: Crowd) {
+        for team in (0..2).filter(|&team| !(members & self.plan.teams[team]).is_empty()) {
+            let (mut at, mut slot) = (self.rows.behind[head(team)], 1);
+            while usize::from(at) < IDS {
+                self.cells[(SLOT, at.into())] = slot.into();
+                slot += i32::from(self.up.has(at.into()));
+                at = self.rows.behind[at];
             }
+        }
+        self.answers.forget(OF_SLOTS);
+        if self.plan.auras_see_slots {
+            self.stir(0, stirs::ALL_AURAS);
         }
     }
 
@@ -143,7 +141,7 @@ impl Battle<'_> {
         if let Some(passed) = up.take(places.unsigned_abs() as usize).last() {
             self.rows.remove(id);
             self.rows.insert(id, if places > 0 { passed } else { self.rows.ahead[passed] });
-            self.close_up();
+            self.close_up(Crowd::of(id));
         }
     }
 }

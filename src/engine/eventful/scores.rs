@@ -217,10 +217,20 @@ impl<'a> Battle<'a> {
     #[inline(always)]
     pub(super) fn share(&mut self, from: Id, it: &Attribute) {
         if it.scale.is_team {
+            self.share_with_the_team(from, it);
+        }
+    }
+
+    #[inline(never)]
+    fn share_with_the_team(&mut self, from: Id, it: &Attribute) {
+        let team = self.seated & self.plan.teams[usize::from(self.teams[from as u8]) % 2];
+        if it.layers.is_some() {
             let [start, current] = self.steps(from, it);
-            for id in self.seated & self.plan.teams[usize::from(self.teams[from as u8]) % 2] {
-                self.set_score(id, it, start, current.into());
-            }
+            return team.for_each(|id| self.set_score(id, it, start, current.into()));
+        }
+        for column in [it.start, it.current] {
+            let value = self.cells[(column.column, from)];
+            team.for_each(|id| self.write(id, column, value));
         }
     }
 

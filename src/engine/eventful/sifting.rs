@@ -100,9 +100,6 @@ impl Battle<'_> {
 
     #[inline(always)]
     pub(super) fn sift(&mut self, &Test { question, place, .. }: &Test) {
-        if place == OF_SLOTS {
-            self.number_the_slots();
-        }
         let those = self.seated.those(|id| question.holds(self, id));
         self.answers.known[place] = (question, those);
         self.answers.in_use.add(place);

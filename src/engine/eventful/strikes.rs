@@ -173,6 +173,9 @@ impl<'a> Battle<'a> {
     ) -> Crowd {
         let others = (self.uses[depth(ON)].candidates & used.group.of(self)).without(b);
         self.cast(role::MAIN, b);
+        if used.numbers_slots {
+            self.number_the_slots(Crowd::ALL);
+        }
         let further = match used.rule.selection.area {
             Area::Around(centre, range) => self.in_range(others, [a, b][centre as usize], range),
             _ => self.filter(&used.area, others),
