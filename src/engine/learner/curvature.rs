@@ -96,7 +96,9 @@ mod tests {
                 let along = Vec::from_iter((0..width).map(|it| uniform(&[bend, it as u32]) - 0.5));
                 let (weight, start) = ((bend % 4) as f32 / 3.0, bend as usize % 3 * width / 3);
                 curvature.bend(weight, start, &along);
-                for (row, column) in (start..width).flat_map(|row| (start..=row).map(move |it| (row, it))) {
+                for (row, column) in
+                    (start..width).flat_map(|row| (start..=row).map(move |it| (row, it)))
+                {
                     sums[row * width + column] += weight * along[row] * along[column];
                 }
             }

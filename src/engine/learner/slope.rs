@@ -17,7 +17,8 @@ pub struct Slope {
 impl Slope {
     /// For a power with `width` weights, from the pulls of scaled decisions.
     pub fn of(power: usize, width: usize, batch: &[Experience], damping: f64) -> Self {
-        let mut slope = Self { gradient: vec![0.0; width], curvature: Curvature::new(width), damping };
+        let mut slope =
+            Self { gradient: vec![0.0; width], curvature: Curvature::new(width), damping };
         with_wide_vectors(
             #[inline(always)]
             || slope.add(power, batch),
