@@ -1,6 +1,6 @@
 //! A small neural network that guesses what a battle is worth from one of its states.
 
-use super::{Experience, Playground, add_scaled, decay, dot, uniform, with_wide_vectors};
+use super::{Experience, Playground, add_scaled, decay, dot, uniform};
 use crate::engine::dice::salt;
 
 const HIDDEN: usize = 32;
@@ -33,12 +33,10 @@ impl Critic {
     }
 
     /// From 0 to 1.
-    #[inline(always)]
     pub(super) fn expects(&self, state: &[f32]) -> f32 {
         self.forward(state).1
     }
 
-    #[inline(always)]
     fn forward(&self, state: &[f32]) -> (Row, f32) {
         let mut hidden = [0.0; HIDDEN];
         for (row, value) in self.weights.iter().zip(state) {
@@ -54,14 +52,6 @@ impl Critic {
 
     /// From decisions that have been [reviewed](Experience::review).
     pub fn learn(&mut self, batch: &[Experience]) {
-        with_wide_vectors(
-            #[inline(always)]
-            || self.take_steps(batch),
-        );
-    }
-
-    #[inline(always)]
-    fn take_steps(&mut self, batch: &[Experience]) {
         let places =
             batch.iter().flat_map(|seen| (0..seen.decisions.len()).map(move |at| (seen, at)));
         let places = Vec::from_iter(places);
@@ -78,9 +68,7 @@ impl Critic {
                 for unit in 0..HIDDEN {
                     blame[unit] *= error * slope_at(hidden[unit]);
                 }
-                for (row, &it) in gradient.iter_mut().zip(state) {
-                    add_scaled(row, it, &blame);
-                }
+                gradient.iter_mut().zip(state).for_each(|(row, &it)| add_scaled(row, it, &blame));
                 add_scaled(&mut gradient[state.len()], error, &hidden);
             }
             let rows = self.weights.iter_mut().zip(&mut self.momentum).zip(&gradient);

@@ -1,6 +1,7 @@
 //! One power's block of the Fisher information: a sum of weighted squares of vectors.
 
-use super::with_wide_vectors;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 
 /// The cells that stay in registers while the waiting bends are added to them.
 const ROWS: usize = 4;
@@ -12,7 +13,7 @@ pub struct Curvature {
     cells: Vec<f32>,
     stride: usize,
     /// The bends that are still to be added: where each begins, and a row for its vector and another
-    /// for that times its weight.
+    /// for that times its weight. They are filled from the first tile that it reaches.
     starts: Vec<usize>,
     waiting: Vec<f32>,
 }
@@ -31,10 +32,12 @@ impl Curvature {
             return;
         }
         let rows = &mut self.waiting[2 * self.starts.len() * self.stride..][..2 * self.stride];
-        rows.fill(0.0);
-        let (plain, weighted) = rows.split_at_mut(self.stride);
+        let ((plain, weighted), first) = (rows.split_at_mut(self.stride), start - start % COLUMNS);
+        plain[first..start].fill(0.0);
         plain[start..along.len()].copy_from_slice(&along[start..]);
-        weighted.iter_mut().zip(&*plain).for_each(|(it, value)| *it = weight * value);
+        for (it, value) in weighted[first..].iter_mut().zip(&plain[first..]) {
+            *it = weight * value;
+        }
         self.starts.push(start);
         if self.starts.len() == MOST_WAITING {
             self.catch_up();
@@ -43,38 +46,36 @@ impl Curvature {
 
     /// Before any cell is read.
     pub fn catch_up(&mut self) {
-        with_wide_vectors(
-            #[inline(always)]
-            || {
-                for row in (0..self.cells.len() / self.stride.max(1)).step_by(ROWS) {
-                    for column in (0..row + ROWS).step_by(COLUMNS) {
-                        self.add_to_a_tile(row, column);
-                    }
-                }
-            },
-        );
+        dispatch!(Level::new(), simd => self.add_to_all_tiles(simd));
         self.starts.clear();
     }
 
     #[inline(always)]
-    fn add_to_a_tile(&mut self, row: usize, column: usize) {
-        let (stride, mut tile) = (self.stride, [[0.0; COLUMNS]; ROWS]);
-        let end = (row + ROWS).min(column + COLUMNS);
+    fn add_to_all_tiles<S: Simd>(&mut self, simd: S) {
+        for row in (0..self.cells.len() / self.stride.max(1)).step_by(ROWS) {
+            for column in (0..row + ROWS).step_by(COLUMNS) {
+                self.add_to_a_tile(simd, row, column);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_to_a_tile<S: Simd>(&mut self, simd: S, row: usize, column: usize) {
+        let (stride, mut tile) = (self.stride, [f32x16::splat(simd, 0.0); ROWS]);
+        let (end, first) = ((row + ROWS).min(column + COLUMNS), row * stride + column);
         for (at, cells) in tile.iter_mut().enumerate() {
-            cells.copy_from_slice(&self.cells[(row + at) * stride + column..][..COLUMNS]);
+            *cells = f32x16::from_slice(simd, &self.cells[first + at * stride..][..COLUMNS]);
         }
         for (&start, rows) in self.starts.iter().zip(self.waiting.chunks_exact(2 * stride)) {
             if start < end {
-                let (plain, weighted) = (&rows[column..][..COLUMNS], &rows[stride + row..][..ROWS]);
-                for at in 0..ROWS {
-                    for place in 0..COLUMNS {
-                        tile[at][place] += weighted[at] * plain[place];
-                    }
+                let plain = f32x16::from_slice(simd, &rows[column..][..COLUMNS]);
+                for (cells, &weighted) in tile.iter_mut().zip(&rows[stride + row..][..ROWS]) {
+                    *cells += plain * weighted;
                 }
             }
         }
         for (at, cells) in tile.iter().enumerate() {
-            self.cells[(row + at) * stride + column..][..COLUMNS].copy_from_slice(cells);
+            cells.store_slice(&mut self.cells[first + at * stride..][..COLUMNS]);
         }
     }
 

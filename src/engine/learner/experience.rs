@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Critic, Weights, decay, dot, with_wide_vectors};
+use super::{Critic, Weights, decay, dot};
 use crate::stats::Outcome;
 
 /// How much of the next decision's surprise a decision takes on: in its pull, and in what the
@@ -103,10 +103,7 @@ impl Experience {
             let mut later = score + margin * (went - score);
             let (mut surprise, mut hindsight) = (0.0, 0.0);
             for at in decisions.rev() {
-                let expected = with_wide_vectors(
-                    #[inline(always)]
-                    || critic.expects(self.state(at)),
-                );
+                let expected = critic.expects(self.state(at));
                 surprise = later - expected + BLAME * surprise;
                 hindsight = later - expected + MEMORY * hindsight;
                 let decision = &mut self.decisions[at];

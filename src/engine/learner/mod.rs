@@ -9,7 +9,8 @@
 //! | `critic` | guesses how a battle will end, so that a decision is not blamed for all the luck |
 //! | `slope`, `curvature` | turn the decisions into a step for one power's weights |
 //!
-//! It uses only correctly rounded operations, in a fixed order.
+//! It uses only correctly rounded operations, in a fixed order, so the width of a CPU's vectors
+//! changes no result.
 
 mod critic;
 mod curvature;
@@ -28,16 +29,6 @@ pub use slope::Slope;
 /// For each power, the weight of each general feature, and then of each aimed one if the power's
 /// target is the player's to choose.
 pub type Weights = Vec<Vec<f32>>;
-
-/// What is inlined into `work` uses AVX2 where the CPU has it, which changes no result.
-#[inline(always)]
-fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(simd) = fearless_simd::Level::new().as_avx2() {
-        return fearless_simd::Simd::vectorize(simd, work);
-    }
-    work()
-}
 
 /// In eight running sums, which the compiler can keep in vectors.
 #[inline(always)]

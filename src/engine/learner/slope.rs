@@ -1,7 +1,7 @@
 //! Which way one power's weights should move, and how much each move would change the play.
 
 use super::curvature::Curvature;
-use super::{Experience, add_scaled, with_wide_vectors};
+use super::{Experience, add_scaled};
 use crate::stats::{Factored, dot};
 
 /// The curvature is dear, so it is sampled: once for this much of a decision's uncertainty.
@@ -19,17 +19,6 @@ impl Slope {
     pub fn of(power: usize, width: usize, batch: &[Experience], damping: f64) -> Self {
         let mut slope =
             Self { gradient: vec![0.0; width], curvature: Curvature::new(width), damping };
-        with_wide_vectors(
-            #[inline(always)]
-            || slope.add(power, batch),
-        );
-        slope.curvature.catch_up();
-        slope
-    }
-
-    #[inline(always)]
-    fn add(&mut self, power: usize, batch: &[Experience]) {
-        let width = self.gradient.len();
         let (mut mean, mut apart, mut owed) = (vec![0.0; width], vec![0.0; width], [0.0; 2]);
         for seen in batch {
             let general = seen.widths[0];
@@ -38,12 +27,12 @@ impl Slope {
                 let aimed = if width > general { moves } else { &[] };
                 let chance: f32 = moves.iter().map(|it| it.chance).sum();
                 add_scaled(
-                    &mut self.gradient[..general],
+                    &mut slope.gradient[..general],
                     moves.iter().map(|it| it.pull).sum(),
                     state,
                 );
                 for it in aimed {
-                    add_scaled(&mut self.gradient[general..], it.pull, seen.target(it.row));
+                    add_scaled(&mut slope.gradient[general..], it.pull, seen.target(it.row));
                 }
 
                 // The doubt whether to use the power, and then on whom.
@@ -66,14 +55,16 @@ impl Slope {
                 for it in aimed {
                     add_scaled(&mut mean[general..], it.chance / chance, seen.target(it.row));
                 }
-                self.curvature.bend(due[0], 0, &mean);
-                for it in aimed.iter().filter(|it| it.chance > 1e-3 * chance) {
+                slope.curvature.bend(due[0], 0, &mean);
+                for it in aimed.iter().filter(|it| due[1] > 0.0 && it.chance > 1e-3 * chance) {
                     apart[general..].copy_from_slice(seen.target(it.row));
                     add_scaled(&mut apart[general..], -1.0, &mean[general..]);
-                    self.curvature.bend(due[1] * it.chance / chance, general, &apart);
+                    slope.curvature.bend(due[1] * it.chance / chance, general, &apart);
                 }
             }
         }
+        slope.curvature.catch_up();
+        slope
     }
 
     fn cell(&self, one: usize, other: usize) -> f64 {
