@@ -70,7 +70,7 @@ pub mod of_battle {
     pub const STRUCK_NUMBER: Column = 7;
     pub const STRUCK_HIT: Column = 8;
     pub const STRUCK_DAMAGE: Column = 9;
-    /// How many of each team stand.
+    /// How many of each team stand. They are side by side, so a team picks one as an id does.
     pub const STANDING: [Column; 2] = [10, 11];
     /// For the parts of a formula that are the same for all whom it is asked about.
     pub const SPARE: std::ops::Range<Column> = 12..super::ID;

@@ -11,7 +11,7 @@ use crate::formula::Op;
 const STOPPED: f64 = f64::NEG_INFINITY;
 const FULL: f64 = FULL_METER - METER_SLACK;
 
-/// That of each place.
+/// The bit of each place. Two can be loaded at once, where a shift gives one.
 static BITS: [u64; IDS] = {
     let (mut all, mut place) = ([0; IDS], 0);
     while place < IDS {

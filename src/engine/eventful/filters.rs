@@ -142,22 +142,11 @@ impl Within {
         let limits = match [-1.0, 0.0, 1.0].map(|it| passes.holds(it, 0.0)) {
             [true, false, true] if value <= x.bounds.least => [value.next_up(), f64::MAX],
             [true, false, true] => return Some((Self { role, column, limits: [value; 2] }, false)),
-            [below, at, above] => [
-                if below {
-                    f64::MIN
-                } else if at {
-                    value
-                } else {
-                    value.next_up()
-                },
-                if above {
-                    f64::MAX
-                } else if at {
-                    value
-                } else {
-                    value.next_down()
-                },
-            ],
+            [below, at, above] => {
+                let [low, high] =
+                    if at { [value; 2] } else { [value.next_up(), value.next_down()] };
+                [if below { f64::MIN } else { low }, if above { f64::MAX } else { high }]
+            }
         };
         Some((Self { role, column, limits }, true))
     }
@@ -282,11 +271,10 @@ impl Maker<'_> {
             return (Check::Within(within), is_as_it_says);
         }
         let same = match term.kind {
-            Kind::Roll(Die::Chance, site)
-                if let Some(percent) = self.number(&term.operands[0]).leaf() =>
-            {
-                Same::Chance(site, percent)
-            }
+            Kind::Roll(Die::Chance, site) => match self.number(&term.operands[0]) {
+                percent if let Some(percent) = percent.leaf() => Same::Chance(site, percent),
+                percent => Same::Compare(Comparison::with_zero(Number::chance(site, percent))),
+            },
             _ => Same::Compare(self.comparison(term)),
         };
         (Check::Other(Other::Same(same).into()), true)

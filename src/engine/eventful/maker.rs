@@ -18,7 +18,7 @@ use crate::model::program::{HIT_DIE, Input, Trait};
 const UNLIMITED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 impl Leaf {
-    pub fn known(self) -> Option<f64> {
+    fn known(self) -> Option<f64> {
         ((self.role, self.column) == (role::BATTLE, of_battle::ZERO)).then_some(self.plus)
     }
 }
@@ -66,6 +66,15 @@ impl Number {
 
     fn rolled(site: u32, roll: Roll) -> Self {
         Self::constant(0.0).then(Work::WithARoll(Rolled { op: Arithmetic::Add, site, roll }))
+    }
+
+    /// 1 if it comes true, and else 0.
+    pub fn chance(site: u32, percent: Self) -> Self {
+        if let Some(percent) = percent.leaf() {
+            return Self::rolled(site, Roll::Chance(percent, [0.0, 1.0]));
+        }
+        let arguments = [percent, Self::constant(0.0)];
+        Self::of(move |battle| battle.throw(Die::Chance, &arguments, None, site))
     }
 
     fn is_a_roll(&self) -> bool {
@@ -139,7 +148,7 @@ impl Number {
 
     /// Straight after some arithmetic.
     fn finite(mut self) -> Self {
-        self.finish(|it| it.ending == Ending::Plain).ending = Ending::Finite;
+        self.finish(|_| true).ending = Ending::Finite;
         self
     }
 
@@ -247,22 +256,12 @@ impl Maker<'_> {
         let Comparison { x, y, passes } = match holds.kind {
             Kind::Roll(Die::Chance, site) => {
                 let percent = self.number(&holds.operands[0]);
-                let rolled =
-                    |percent, outcomes| Number::rolled(site, Roll::Chance(percent, outcomes));
-                Comparison::with_zero(
-                    match (percent.leaf(), outcomes.each_ref().map(Number::known)) {
-                        (Some(percent), [Some(no), Some(yes)]) => {
-                            return rolled(percent, [no, yes]);
-                        }
-                        (Some(percent), _) => rolled(percent, [0.0, 1.0]),
-                        (None, _) => {
-                            let arguments = [percent, Number::constant(0.0)];
-                            Number::of(move |battle| {
-                                battle.throw(Die::Chance, &arguments, None, site)
-                            })
-                        }
-                    },
-                )
+                if let (Some(percent), [Some(no), Some(yes)]) =
+                    (percent.leaf(), outcomes.each_ref().map(Number::known))
+                {
+                    return Number::rolled(site, Roll::Chance(percent, [no, yes]));
+                }
+                Comparison::with_zero(Number::chance(site, percent))
             }
             Kind::Apply(Op::Not | Op::And | Op::Or) => {
                 let holds = self.condition(holds);

@@ -2,7 +2,7 @@
 
 use super::Battle;
 use super::cells::{METER, START_SLOT, of_battle};
-use super::crowd::{Crowd, Id, NOBODY};
+use super::crowd::{Crowd, Id, List, NOBODY};
 use super::kit::Kit;
 use super::order::Initiative;
 use super::queue::Cause;
@@ -224,14 +224,15 @@ impl<'a> Battle<'a> {
         if !self.plan.hears(Happening::Fall) {
             return;
         }
-        let mut first = 0;
+        let (mut list, mut first) = (List::EMPTY, 0);
         if self.is_mixed(fallen) {
             self.queue.coins[Happening::Fall as usize] += u32::from(self.actor == NOBODY);
             first = self.first_team(Happening::Fall);
         }
-        let mut left = fallen;
-        while !left.is_empty() {
-            let id = self.next_by_teams(&mut left, first);
+        for team in [first, first ^ 1] {
+            self.rows.list(team, fallen & self.plan.teams[team % 2], &mut list);
+        }
+        for id in list.places().map(|place| list.at(place)) {
             self.raise_a_heard(Happening::Fall, id as u8, self.fighters[id].felled_by, 0);
         }
     }

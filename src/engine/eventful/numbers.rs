@@ -40,7 +40,7 @@ pub struct Finish {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
     Plain,
-    /// For a value that is near 0.
+    /// Only for a value that is [`NEAR`](crate::formula::NEAR).
     Floored,
     /// Makes 0 of what is not finite.
     Finite,
@@ -85,7 +85,7 @@ pub enum Other {
     Nested(Nested),
 }
 
-/// What takes a call.
+/// What may work out other numbers.
 #[repr(u8)]
 pub enum Nested {
     With(Arithmetic, Number),
@@ -182,7 +182,7 @@ impl Battle<'_> {
         x
     }
 
-    /// The first of some steps and then the rest, here and in the next.
+    /// Does the first of `steps`, whose work it is handed, and then the rest. So does `go_into`.
     #[inline(never)]
     fn roll_on(&mut self, steps: &[Step], x: f64, roll: &Rolled) -> f64 {
         self.go_on(steps, roll.op.apply(x, self.roll(roll)))
@@ -204,11 +204,8 @@ impl Battle<'_> {
     /// After the work of the first of some steps.
     #[inline(always)]
     fn go_on(&mut self, steps: &[Step], x: f64) -> f64 {
-        match steps {
-            [] => x,
-            [last] => last.finished(x),
-            [step, later @ ..] => self.go_through(later, step.finished(x)),
-        }
+        let (x, later) = (steps[0].finished(x), &steps[1..]);
+        if later.is_empty() { x } else { self.go_through(later, x) }
     }
 
     #[inline(always)]

@@ -28,13 +28,10 @@ enum Does {
     Other(Other),
 }
 
-const HIT: u32 = 1 << Happening::Hit as u8;
-const HURT: u32 = 1 << Happening::Hurt as u8;
-
 struct Damage {
     health: Attribute,
-    /// A bit for each kind of event that it can raise.
-    raises: u32,
+    raises_hit: bool,
+    raises_hurt: bool,
 }
 
 #[repr(u8)]
@@ -131,9 +128,10 @@ impl Reader<'_> {
                 (Side::A, nothing, spend)
             }
             Operation::Damage(amount) => {
-                let raises = u32::from(rule.is_attack && hears(Happening::Hit)) * HIT
-                    + u32::from(hears(Happening::Hurt)) * HURT;
-                let damage = Does::Damage(Damage { health: *self.plan.health(), raises });
+                let (raises_hit, raises_hurt) =
+                    (rule.is_attack && hears(Happening::Hit), hears(Happening::Hurt));
+                let damage =
+                    Does::Damage(Damage { health: *self.plan.health(), raises_hit, raises_hurt });
                 (Side::B, self.whole(amount, [0.0, MAX_AMOUNT]), damage)
             }
             Operation::Carry(kind, slot) => {
@@ -328,15 +326,21 @@ impl Battle<'_> {
 
     /// It judges too.
     #[inline(always)]
-    fn deal(&mut self, Damage { health, raises }: &Damage, b: Id, amount: f64, cause: Cause) {
+    fn deal(
+        &mut self,
+        Damage { health, raises_hit, raises_hurt }: &Damage,
+        b: Id,
+        amount: f64,
+        cause: Cause,
+    ) {
         let amount = if self.standing.has(b) { amount } else { 0.0 };
         let ([before, after], damage) = (self.hurt(b, health, amount), exactly(amount) as i32);
         self.latest_damage = damage;
         self.count_a_hit(cause, b, damage);
-        if raises & HIT != 0 {
+        if *raises_hit {
             self.raise_a_heard(Happening::Hit, b as u8, cause, damage);
         }
-        if raises & HURT != 0 && after < before {
+        if *raises_hurt && after < before {
             self.raise_a_heard(Happening::Hurt, b as u8, cause, exactly(before - after) as i32);
         }
         if after <= 0.0 {

@@ -10,10 +10,10 @@ use crate::engine::dice::{Dice, InitiativeRoll, Moment, site};
 use crate::model::Order;
 use crate::model::limits::SUPERS;
 
-/// Up to so many are ranked by counting, which has no branch that goes by the dice.
+/// Up to so many whole initiatives are ranked by counting, which has no branch that goes by the dice.
 const FEW: usize = 12;
 
-/// It sorts as it should.
+/// The greater acts first.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub struct Initiative {
     /// The bits of its value, turned so that they are in order. 0 until it is rolled.
@@ -25,7 +25,7 @@ pub struct Initiative {
 const REST_BITS: u32 = TIE_BITS + MEMBER_BITS + IDS.ilog2();
 
 pub struct TurnOrder {
-    /// Of this round's initiatives.
+    /// Room to rank this round's initiatives in.
     keys: ById<u64>,
     /// The turns of this round: ids, or under `"alternate"` teams. Then the place of the next.
     list: List,
@@ -139,7 +139,7 @@ impl Battle<'_> {
             if self.laws.reroll_initiative || self.fighters[id].initiative.value == 0 {
                 self.fighters[id].initiative = self.roll_initiative(id);
             }
-            // Few values but fractions have anything in their low bits, so the rest goes there.
+            // The low bits of a small whole number are 0, so the rest fits in the same word.
             let Initiative { value, rest } = self.fighters[id].initiative;
             (self.order.keys[count], count) = (value | rest, count + 1);
             lost |= value << (u64::BITS - REST_BITS);

@@ -98,6 +98,9 @@ impl Battle<'_> {
     pub(super) fn close_up(&mut self, changed: Crowd) {
         if self.plan.keeps_slots {
             self.number_the_slots(changed);
+            if self.plan.auras_see_slots {
+                self.stir(0, stirs::ALL_AURAS);
+            }
         }
     }
 
@@ -113,24 +116,6 @@ impl Battle<'_> {
             }
         }
         self.answers.forget(OF_SLOTS);
-        if self.plan.auras_see_slots {
-            self.stir(0, stirs::ALL_AURAS);
-        }
-    }
-
-    /// Takes the one in front from a crowd that is not empty, and from the `first` team if it can.
-    #[inline(always)]
-    pub(super) fn next_by_teams(&self, crowd: &mut Crowd, first: usize) -> Id {
-        let mut next = *crowd;
-        if next.has_several() {
-            let team = first ^ usize::from((next & self.plan.teams[first % 2]).is_empty());
-            next &= self.plan.teams[team % 2];
-            if next.has_several() {
-                next = Crowd::of(self.rows.front(team, next));
-            }
-        }
-        *crowd = crowd.but(next);
-        next.first()
     }
 
     /// Moves a member back in its row, or forward.

@@ -31,7 +31,6 @@ pub use slope::Slope;
 pub type Weights = Vec<Vec<f32>>;
 
 /// In eight running sums, which the compiler can keep in vectors.
-#[inline(always)]
 fn dot(one: &[f32], other: &[f32]) -> f32 {
     let count = one.len().min(other.len());
     let ((ones, one_rest), (others, other_rest)) =
@@ -55,7 +54,7 @@ fn add_scaled(sums: &mut [f32], times: f32, more: &[f32]) {
 }
 
 /// Nearly `e` to the power of `x`, which is at most 0. `exp` may differ between platforms.
-#[inline(always)]
+#[inline]
 fn decay(x: f32) -> f32 {
     (0..8).fold(1.0 + x.max(-25.0) / 256.0, |power, _| power * power)
 }

@@ -7,7 +7,7 @@ use crate::engine::tally::{Detail, Tally};
 use crate::engine::{Engine, play};
 use crate::formula::Formula;
 use crate::model::own_samples::{random_dungeon, random_eventful_scenario, random_own_scenario};
-use crate::model::samples::{assemble, random_scenario};
+use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 
 fn played(scenario: &Scenario, engine: Engine, battles: u64, detail: Detail) -> Tally {
@@ -44,6 +44,35 @@ fn engines_agree_on_random_triggers_statuses_and_summons() {
         seen.iter_mut().zip(met).for_each(|(count, met)| *count += u64::from(met));
     }
     assert!(seen.iter().all(|count| count * 100 > scenarios), "too few of some kind: {seen:?}");
+}
+
+#[test]
+fn engines_agree_at_the_edges_of_what_the_eventful_engine_folds_together() {
+    let nested = |inner, _| format!("chance(a.endurance > 1 and {inner} ? 70 : 20)");
+    // Working out each level twice would never end.
+    let nested = format!("{} ? 9 : d4", (0..30).fold("chance(50)".into(), nested));
+    let damages = [
+        &nested,
+        "floor(b.endurance * d6 * 99999999999999) % 7 + 3",
+        "min(floor(b.endurance / d4), 12.5) * 2",
+        "max(floor(-b.endurance / 7), -9) + 12",
+        "b.endurance / (d3 - 2) / 9 + 5",
+        "(d2 - 1) / (d2 - 1) + d9",
+        "b.endurance != 0 and b.endurance != 40 and not (b.endurance <= 20.5) ? d12 : 3",
+        "enemies * d3 + allies",
+    ];
+    let initiatives = ["d3 / 10 + d3 / 10", "1 - d3", "(d3 - 2) * 0", "268435455 + d3"];
+    for (seed, (damage, initiative)) in (0..).zip(damages.iter().zip(initiatives.iter().cycle())) {
+        let mut rules = Rules { max_rounds: 9, ..Rules::default() };
+        rules.own.attacks.damage = Some(Formula::parse(damage).unwrap());
+        rules.own.initiative = Some(Formula::parse(initiative).unwrap());
+        rules.own.actions = Some(Formula::parse("a.slot").unwrap());
+        let team = vec![hero([50, 60, 50, 50], 0.0, &[]), hero([50, 40, 40, 60], 0.0, &[])];
+        let scenario = assemble(rules, Vec::new(), [team.clone(), team]);
+        assert!(scenario.compiled().laws().is_eventful);
+        let tally = assert_engines_agree(&scenario, seed, 0..60, EVERYTHING);
+        assert!(tally.actions.unwrap().powers[0].damage.len() > 1, "{damage}");
+    }
 }
 
 #[test]
