@@ -45,29 +45,38 @@ pub(crate) fn dot(one: &[f64], other: &[f64]) -> f64 {
     one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
-/// Solves a symmetric, positive definite system by conjugate gradients. `times` multiplies by the
-/// matrix, so a large sparse one is never written out.
-pub(super) fn solve_sparse(
+/// Solves a symmetric, positive definite system by conjugate gradients, for `N` right sides that
+/// stand side by side. `times` multiplies by the matrix, so a large sparse one is never written
+/// out, and is gone through once for them all.
+pub(super) fn solve_sparse<const N: usize>(
     diagonal: &[f64],
-    times: impl Fn(&[f64]) -> Vec<f64>,
-    right: &[f64],
-) -> Vec<f64> {
+    times: impl Fn(&[[f64; N]]) -> Vec<[f64; N]>,
+    right: &[[f64; N]],
+) -> Vec<[f64; N]> {
     const MOST_STEPS: usize = 500;
-    let scaled = |rest: &[f64]| Vec::from_iter(rest.iter().zip(diagonal).map(|(r, d)| r / d));
-    let (mut x, mut rest, mut way) = (vec![0.0; right.len()], right.to_vec(), scaled(right));
-    let mut size = dot(&rest, &way);
-    let enough = size * 1e-12;
+    let (mut x, mut rest) = (vec![[0.0; N]; right.len()], right.to_vec());
+    let mut way = Vec::from_iter(right.iter().zip(diagonal).map(|(r, d)| r.map(|r| r / d)));
+    let size_of = |rest: &[[f64; N]], side: usize| -> f64 {
+        rest.iter().zip(diagonal).map(|(r, d)| r[side] * (r[side] / d)).sum()
+    };
+    let mut sizes: [f64; N] = std::array::from_fn(|side| size_of(&rest, side));
+    let enough = sizes.map(|size| size * 1e-12);
     for _ in 0..MOST_STEPS {
-        if size <= enough {
+        let is_solved: [bool; N] = std::array::from_fn(|side| sizes[side] <= enough[side]);
+        if is_solved == [true; N] {
             break;
         }
         let effect = times(&way);
-        let step = size / dot(&way, &effect);
-        x.iter_mut().zip(&way).for_each(|(x, way)| *x += step * way);
-        rest.iter_mut().zip(&effect).for_each(|(rest, effect)| *rest -= step * effect);
-        let (next, last_size) = (scaled(&rest), size);
-        size = dot(&rest, &next);
-        way.iter_mut().zip(next).for_each(|(way, next)| *way = next + size / last_size * *way);
+        for side in (0..N).filter(|&side| !is_solved[side]) {
+            let last_size = sizes[side];
+            let step = last_size / way.iter().zip(&effect).map(|(w, e)| w[side] * e[side]).sum::<f64>();
+            x.iter_mut().zip(&way).for_each(|(x, way)| x[side] += step * way[side]);
+            rest.iter_mut().zip(&effect).for_each(|(rest, it)| rest[side] -= step * it[side]);
+            sizes[side] = size_of(&rest, side);
+            for ((way, rest), d) in way.iter_mut().zip(&rest).zip(diagonal) {
+                way[side] = rest[side] / d + sizes[side] / last_size * way[side];
+            }
+        }
     }
     x
 }
@@ -117,10 +126,14 @@ mod tests {
     #[test]
     fn conjugate_gradients_agree_with_elimination() {
         let matrix = vec![vec![9.0, -2.0, 1.0], vec![-2.0, 3.0, 0.0], vec![1.0, 0.0, 0.5]];
-        let times = |x: &[f64]| matrix.iter().map(|row| dot(row, x)).collect();
-        let found = solve_sparse(&[9.0, 3.0, 0.5], times, &[1.0, 2.0, 3.0]);
+        let times = |x: &[[f64; 2]]| {
+            let sides = [0, 1].map(|side| Vec::from_iter(x.iter().map(|it| it[side])));
+            matrix.iter().map(|row| sides.each_ref().map(|x| dot(row, x))).collect()
+        };
+        // The second side is solved from the start, and must be left alone.
+        let found = solve_sparse(&[9.0, 3.0, 0.5], times, &[[1.0, 0.0], [2.0, 0.0], [3.0, 0.0]]);
         let exact = Factored::new(matrix).solve(&[1.0, 2.0, 3.0]);
-        assert!(found.iter().zip(exact).all(|(one, other)| (one - other).abs() < 1e-9));
+        assert!(found.iter().zip(exact).all(|(it, x)| (it[0] - x).abs() < 1e-9 && it[1] == 0.0));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Bradley-Terry ratings on the Elo scale: a lead of 400 points means odds of ten to one.
 
+use std::array::from_fn;
 use std::f64::consts::LN_10;
 
 use super::linear::{find_root, solve_sparse};
@@ -12,6 +13,8 @@ const GIFT: f64 = 0.5;
 const MOST_GIFTS: f64 = 5.0;
 /// In entrants times pairings: a round robin of about 270.
 const MOST_FOR_EXACT_PULLS: usize = 10_000_000;
+/// How many entrants' pulls are worked out in one pass through the pairings.
+const TOGETHER: usize = 8;
 
 /// Two entrants, and the first one's results against the second.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +33,7 @@ pub(crate) fn ratings(count: usize, pairings: &[Pairing], unplayed: f64) -> Vec<
     let mut strengths = vec![0.0; count];
     let slope = |at: &[f64]| {
         let information = Information::new(pairings, gift, at);
-        move |right: &[f64]| information.solve(right)
+        move |right: &[f64]| information.solve::<1>(right.as_chunks().0).into_flattened()
     };
     find_root(&mut strengths, 1e-4, |at| surplus(pairings, gift, at), slope);
     let doubt = |&Pairing { entrants: [i, j], outcomes }: &Pairing| {
@@ -44,7 +47,8 @@ pub(crate) fn ratings(count: usize, pairings: &[Pairing], unplayed: f64) -> Vec<
     let doubts: Vec<_> = pairings.iter().map(doubt).collect();
     let information = Information::new(pairings, gift, &strengths);
     let variances = if count * pairings.len() <= MOST_FOR_EXACT_PULLS {
-        (0..count).map(|entrant| information.variance(entrant, &doubts)).collect()
+        let firsts = (0..count).step_by(TOGETHER);
+        firsts.flat_map(|first| information.variances(first, &doubts)).take(count).collect()
     } else {
         information.variances_among_many(&doubts)
     };
@@ -107,30 +111,34 @@ impl Information {
         Self { weights: pairings.iter().map(weigh).collect(), diagonal }
     }
 
-    fn solve(&self, right: &[f64]) -> Vec<f64> {
-        let times = |x: &[f64]| {
+    fn solve<const N: usize>(&self, right: &[[f64; N]]) -> Vec<[f64; N]> {
+        let times = |x: &[[f64; N]]| {
             // Only leads matter, so the mean is pinned.
-            let mean = x.iter().sum::<f64>() / x.len() as f64;
-            let mut product: Vec<_> = x.iter().map(|x| mean + Self::RIDGE * x).collect();
+            let mean: [f64; N] = from_fn(|n| x.iter().map(|x| x[n]).sum::<f64>() / x.len() as f64);
+            let mut product: Vec<[f64; N]> =
+                x.iter().map(|x| from_fn(|n| mean[n] + Self::RIDGE * x[n])).collect();
             for &([i, j], weight) in &self.weights {
-                let pull = weight * (x[i as usize] - x[j as usize]);
-                product[i as usize] += pull;
-                product[j as usize] -= pull;
+                let (i, j) = (i as usize, j as usize);
+                let mut pull = x[i];
+                (0..N).for_each(|n| pull[n] = weight * (pull[n] - x[j][n]));
+                (0..N).for_each(|n| product[i][n] += pull[n]);
+                (0..N).for_each(|n| product[j][n] -= pull[n]);
             }
             product
         };
         solve_sparse(&self.diagonal, times, right)
     }
 
-    /// Of one entrant's strength, from the variance of each pairing's points.
-    fn variance(&self, entrant: usize, doubts: &[f64]) -> f64 {
-        let count = self.diagonal.len();
-        let point = (0..count).map(|e| f64::from(e == entrant) - 1.0 / count as f64);
-        let pulls = self.solve(&point.collect::<Vec<_>>());
-        let part = |(&([i, j], _), doubt): (&([u32; 2], f64), &f64)| {
-            doubt * (pulls[i as usize] - pulls[j as usize]).powi(2)
-        };
-        self.weights.iter().zip(doubts).map(part).sum()
+    /// Of the strengths from `first` on, from the variance of each pairing's points.
+    fn variances(&self, first: usize, doubts: &[f64]) -> [f64; TOGETHER] {
+        let (count, mut sums) = (self.diagonal.len(), [0.0; TOGETHER]);
+        let point = |e: usize, n: usize| f64::from(e == (first + n).min(count - 1)) - 1.0 / count as f64;
+        let pulls = self.solve::<TOGETHER>(&Vec::from_iter((0..count).map(|e| from_fn(|n| point(e, n)))));
+        for (&([i, j], _), doubt) in self.weights.iter().zip(doubts) {
+            let (one, other) = (&pulls[i as usize], &pulls[j as usize]);
+            (0..TOGETHER).for_each(|n| sums[n] += doubt * (one[n] - other[n]).powi(2));
+        }
+        sums
     }
 
     /// With many opponents their own errors average out, and only an entrant's own pairings count.
