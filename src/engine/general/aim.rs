@@ -1,23 +1,22 @@
 //! Steps 3 and 4: the main target, and moving into its range.
 
 use super::columns::ByTeam;
-use super::marks::{self, Marks, in_blocks};
+use super::marks::{self, Marks, Reach, in_blocks};
 use super::picking::{Candidates, Measure, Test};
 use super::plan::{Aim, Move};
 use super::state::State;
-use super::{Battles, Row, Stage, Step, sift, sift_more, sifted};
+use super::{Battles, Fighter, Row, Stage, Step, sift, sift_more, sifted};
 use crate::engine::code::WIDTH;
 use crate::model::Side;
 
 impl State<'_> {
     /// Does nothing for a move that has several candidates.
     pub(super) fn aim_at_the_only(&self, aimed: &Move, rows: &mut [Row]) {
-        let rows = rows.iter_mut();
         match aimed.aim {
-            Aim::Owner => rows.for_each(|row| *row = row.aimed_at(row.seat(Side::A))),
-            Aim::Lone => rows.for_each(|row| *row = row.aimed_at(aimed.reach.first_seat(*row))),
+            Aim::Owner => rows.iter_mut().for_each(|row| *row = row.aimed_at(row.on(Side::A))),
+            Aim::Lone => self.plan.aim_at_the_front(aimed.reach, rows),
             Aim::Attacker => {
-                rows.for_each(|row| *row = row.aimed_at(self.lanes[row.lane()].attacker.into()))
+                rows.iter_mut().for_each(|row| *row = row.aimed_at(self.lanes[row.lane()].attacker))
             }
             Aim::Nearest | Aim::Random(_) | Aim::Lowest(_) => {}
         }
@@ -35,11 +34,14 @@ impl<'a> Battles<'a> {
             Aim::Random(code) => {
                 for rows in rows.chunks_mut(WIDTH) {
                     let words = sheet.run(code, state, rows, Stage { step: Step::Aiming, ..stage });
-                    aim_at_random(aimed, rows, marks, words.whole(code, 0));
+                    aim_at_random(reach, rows, &self.plan.fronts, marks, words.whole(code, 0));
                 }
                 return;
             }
-            Aim::Nearest => Measure::Distance(state.places.as_ref()),
+            Aim::Nearest => {
+                self.plan.aim_at_the_front(reach, rows);
+                Measure::Distance(state.places.as_ref())
+            }
             Aim::Lowest(code) => {
                 sheet.survey(code, state, reach, rows, stage);
                 if code.gives_a_whole() {
@@ -49,7 +51,7 @@ impl<'a> Battles<'a> {
                 }
             }
         };
-        sheet.vectors.aim(Candidates { reach, marks, ranks: &state.ranks }, rows, measure);
+        sheet.vectors.aim(Candidates { reach, marks, ranks: &state.ranks, seats: &self.plan.marks }, rows, measure);
     }
 
     /// For a later strike. Sifts the rows by whether they have a main target.
@@ -89,7 +91,7 @@ impl<'a> Battles<'a> {
         }
         if let Some(places) = places {
             self.evaluator.vectors.narrow(
-                Test::Within(places, centre, range),
+                Test::Within(places, &self.plan.fronts, centre, range),
                 reach,
                 rows,
                 narrowed,
@@ -122,16 +124,16 @@ impl<'a> Battles<'a> {
 }
 
 /// The `words` are less 2^31.
-fn aim_at_random(aimed: &Move, rows: &mut [Row], marks: &ByTeam<Marks>, words: &[i32]) {
-    let reach = aimed.reach;
+#[inline(never)]
+fn aim_at_random(reach: Reach, rows: &mut [Row], fronts: &ByTeam<Fighter>, marks: &ByTeam<Marks>, words: &[i32]) {
     in_blocks(
         reach.size,
         #[inline(always)]
         |blocks| {
             for (row, &word) in rows.iter_mut().zip(words) {
-                let marks = marks[reach.team(*row)];
-                let drawn = marks::draw(marks, blocks, (word ^ i32::MIN) as u32);
-                *row = row.aimed_at(reach.first_seat(*row) + drawn);
+                let team = reach.team(*row);
+                let drawn = marks::draw(marks[team], blocks, (word ^ i32::MIN) as u32);
+                *row = row.aimed_at(fronts[team]).aimed_further(drawn);
             }
         },
     );

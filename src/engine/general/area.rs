@@ -16,9 +16,10 @@ impl<'a> Battles<'a> {
         area: (Side, f32),
         stage: Stage,
     ) {
-        let stage = Stage { step: Step::FurtherBlow, ..stage };
-        self.narrow(used, rows, area, |_, row| used.reach.mark(row, Side::B));
+        let (plan, stage) = (self.plan, Stage { step: Step::FurtherBlow, ..stage });
+        self.narrow(used, rows, area, |_, row| plan.marks[row.seat(Side::B)]);
         let mut rows = rows.to_vec();
+        plan.aim_at_the_front(used.reach, &mut rows);
         self.keep_the_unfinished(used, &mut rows);
         if used.rolls_to_hit() && stage.strike == 1 {
             rows.chunks(WIDTH).for_each(|rows| self.roll_for_areas(used, rows));
@@ -30,11 +31,12 @@ impl<'a> Battles<'a> {
         }
     }
 
-    /// Only a friendly strike goes on once its user is down.
+    /// Only a friendly strike goes on once its user is down. Here and below, the rows are aimed at
+    /// the first of a team.
     fn keep_the_unfinished(&self, used: &Move, rows: &mut Vec<Row>) {
         let (state, reach) = (&self.state, used.reach);
         let kept = sift(rows, |row| {
-            (state.narrowed[reach.team(row)] != 0) & (state.goes_on[row.a()] | !reach.is_hostile)
+            (state.narrowed[row.aimed_team()] != 0) & (state.goes_on[row.a()] | !reach.is_hostile)
         });
         rows.truncate(kept);
     }
@@ -44,8 +46,8 @@ impl<'a> Battles<'a> {
         let (reach, mut further) = (used.reach, Vec::with_capacity(rows.len() * used.reach.size));
         for passed in (0..reach.size).step_by(u64::BITS as usize) {
             for &row in rows {
-                let marks = self.state.narrowed[reach.team(row)] >> passed;
-                let first = row.aimed_at(reach.first_seat(row) + passed);
+                let marks = self.state.narrowed[row.aimed_team()] >> passed;
+                let first = row.aimed_further(passed);
                 places_in(marks as u64).for_each(|place| further.push(first.aimed_further(place)));
             }
         }
@@ -56,9 +58,9 @@ impl<'a> Battles<'a> {
     fn strike_from_the_front(&mut self, used: &'a Move, mut rows: Vec<Row>, stage: Stage) {
         let (reach, mut further) = (used.reach, Vec::new());
         for &row in rows.iter().filter(|_| self.plan.needs_rows) {
-            let first = reach.first_seat(row);
-            let seats = &self.state.rows[row.fighter_of(first)..][..reach.size];
-            let marks = &mut self.state.narrowed[reach.team(row)];
+            let first = row.seat(Side::B);
+            let seats = &self.state.rows[row.b()..][..reach.size];
+            let marks = &mut self.state.narrowed[row.aimed_team()];
             let mark = |&seat: &u8| *marks >> (usize::from(seat) - first) & 1;
             *marks = seats.iter().rfold(0, |by_place: Marks, seat| by_place << 1 | mark(seat));
         }
@@ -66,10 +68,11 @@ impl<'a> Battles<'a> {
             let state = &mut self.state;
             further.clear();
             further.extend(rows.iter().map(|&row| {
-                let marks = &mut state.narrowed[reach.team(row)];
-                let place = reach.first_seat(row) + marks.trailing_zeros() as usize;
+                let marks = &mut state.narrowed[row.aimed_team()];
+                let place = marks.trailing_zeros() as usize;
                 *marks &= *marks - 1;
-                row.aimed_at(state.rows.get(row.fighter_of(place)).map_or(place, |&it| it.into()))
+                let in_its_place = |&seat: &u8| usize::from(seat) - row.seat(Side::B);
+                row.aimed_further(state.rows.get(row.b() + place).map_or(place, in_its_place))
             }));
             let standing = sift(&mut further, |row| state.stands[row.b()]);
             self.blow(used, &further[..standing], stage);
@@ -84,7 +87,7 @@ impl<'a> Battles<'a> {
         self.evaluator.vectors.draw(&self.state.requests(rows, first), reach.size, words);
         for (place, &row) in (0..WIDTH).zip(rows) {
             let rolls =
-                self.state.area_rolls.range_mut(row.fighter_of(reach.first_seat(row)), reach.size);
+                self.state.area_rolls.range_mut(row.b(), reach.size);
             for (roll, words) in rolls.iter_mut().zip(&*words) {
                 *roll = Throw::face(words.0[place] as u32, HIT_DIE) as u8;
             }

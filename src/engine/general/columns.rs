@@ -3,7 +3,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::marks::BLOCK;
+use super::Row;
+use super::marks::{BLOCK, QUAD};
 
 pub const MOST_LANES: usize = 1 << 10;
 pub const MOST_FIGHTERS: usize = 1 << 13;
@@ -29,6 +30,33 @@ impl<T: Copy + Default> ByFighter<T> {
     #[inline(always)]
     pub fn several<const N: usize>(&self, first: usize) -> [T; N] {
         *self.0[first % MOST_FIGHTERS..].first_chunk().expect("room for a block")
+    }
+
+    /// Fills some lanes. `value` is given each seat, and its place here.
+    #[inline(always)]
+    pub fn reset(&mut self, lanes: &[Row], seats: usize, value: impl Fn(usize, usize) -> T) {
+        if seats < QUAD {
+            self.reset_by::<1>(lanes, seats, value);
+        } else {
+            self.reset_by::<QUAD>(lanes, seats, value);
+        }
+    }
+
+    /// The last `N` seats may overlap those before.
+    #[inline(always)]
+    fn reset_by<const N: usize>(
+        &mut self,
+        lanes: &[Row],
+        seats: usize,
+        value: impl Fn(usize, usize) -> T,
+    ) {
+        for seat in (0..seats).step_by(N).map(|seat| usize::from(seat.min(seats - N) as u8)) {
+            for row in lanes {
+                let (first, mut values) = ((row.a() + seat) % MOST_FIGHTERS, [T::default(); N]);
+                (0..N).for_each(|later| values[later] = value(seat + later, first + later));
+                self.0[first..][..N].copy_from_slice(&values);
+            }
+        }
     }
 
     #[inline(always)]

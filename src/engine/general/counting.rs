@@ -84,10 +84,10 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Of health that a move of each row's `a` took or gave.
-    pub fn count_health(&mut self, used: &Move, rows: &[Row], cause: Cause, changes: &[i64]) {
+    /// Of health that a move of each row's `a` took or gave, in the rows that have a bit.
+    pub fn count_health(&mut self, used: &Move, (rows, changed): (&[Row], u64), cause: Cause, changes: &[i64]) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
-        for (&row, &change) in rows.iter().zip(changes).filter(|&(_, &change)| change != 0) {
+        for (row, change) in places_in(changed).map(|place| (rows[place], changes[place])) {
             if cause == Cause::Blow {
                 let sums = &mut self.sums[slot(&self.slots[used.number], row)];
                 sums.drain += u128::from(change.min(0).unsigned_abs());

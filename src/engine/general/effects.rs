@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use super::counting::Counter;
+use super::marks::all_of;
 use super::plan::{Move, Plan, Timed};
 use super::scores::Scores;
 use super::state::State;
@@ -47,16 +48,15 @@ impl State<'_> {
             rows = self.start_timers(used, timer, rows, day);
         }
         for &(attribute, part) in &used.parts {
-            let moved = &mut [0; WIDTH][..rows.len()];
-            moved.fill(part.into());
             match used.timer {
-                None => self.shift(attribute, rows, Side::B, moved),
+                None => self.shift(attribute, (rows, all_of(rows)), Side::B, &[part; WIDTH]),
                 Some(_) => {
-                    self.scores[attribute].add_timed(rows.iter().map(|&row| (row, part.into())))
+                    self.scores[attribute].add_timed(rows.iter().map(|&row| (row, part.into())));
+                    self.moved[..rows.len()].fill(part.into());
                 }
             }
             if attribute == laws.health {
-                counter.count_health(used, rows, Cause::Blow, moved);
+                counter.count_health(used, (rows, all_of(rows)), Cause::Blow, &self.moved);
             }
         }
     }

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, i32x16, u64x8};
 
+use super::rows::SEAT_SHIFT;
 use super::state::State;
 use super::vectors::Requests;
 use super::{Row, Stage, Step};
@@ -42,13 +43,13 @@ impl State<'_> {
                 #[inline(always)]
                 |it| rounds[rows[it].lane()] as i32,
             );
-            let [_, seats] = halves(u64x8::from_fn(
+            let [b, a] = halves(u64x8::from_fn(
                 simd,
                 #[inline(always)]
                 |it| rows[it].0,
             ));
-            let turn = round << MEMBER_BITS | seats & MEMBER_MASK as i32;
-            let blow = (seats >> MEMBER_BITS & target_mask as i32) << STRIKE_BITS | strike as i32;
+            let turn = round << MEMBER_BITS | a >> SEAT_SHIFT & MEMBER_MASK as i32;
+            let blow = (b >> SEAT_SHIFT & target_mask as i32) << STRIKE_BITS | strike as i32;
             low.store_slice(&mut addresses.keys[0][first..first + EIGHT]);
             high.store_slice(&mut addresses.keys[1][first..first + EIGHT]);
             turn.store_slice(&mut addresses.moments[0][first..first + EIGHT]);
@@ -88,7 +89,7 @@ impl State<'_> {
         match stage.struck {
             None => within(Moment::turn(round, a)),
             Some(strike) => {
-                within(Moment::turn(round, lane.attacker.into()).blow(strike, a).reaction())
+                within(Moment::turn(round, lane.attacker.seat()).blow(strike, a).reaction())
             }
         }
     }

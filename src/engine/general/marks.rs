@@ -1,7 +1,9 @@
 //! Some members of a team, as a bit for each.
 
+use std::num::NonZero;
+
 use super::Row;
-use crate::model::{Side, limits};
+use crate::model::limits;
 
 /// By place among the team's seats.
 pub type Marks = u128;
@@ -17,7 +19,6 @@ const _: () = assert!(limits::TEAM_SIZE <= Marks::BITS as usize);
 #[derive(Clone, Copy)]
 pub struct Reach {
     pub size: usize,
-    pub size_of_a: usize,
     pub is_hostile: bool,
 }
 
@@ -26,17 +27,6 @@ impl Reach {
     #[inline(always)]
     pub fn team(self, row: Row) -> usize {
         row.team() ^ usize::from(self.is_hostile)
-    }
-
-    #[inline(always)]
-    pub fn first_seat(self, row: Row) -> usize {
-        (self.team(row) & 1).wrapping_mul(self.size_of_a)
-    }
-
-    /// Of a side that is in the team.
-    #[inline(always)]
-    pub fn mark(self, row: Row, side: Side) -> Marks {
-        1 << (row.seat(side) - self.first_seat(row))
     }
 
     #[inline(always)]
@@ -83,10 +73,16 @@ pub fn draw(marks: Marks, blocks: usize, word: u32) -> usize {
 #[inline(always)]
 pub fn places_in(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
+        let place = NonZero::new(bits)?.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(place)
     })
+}
+
+/// A bit for each of up to 64 rows.
+#[inline(always)]
+pub fn all_of(rows: &[Row]) -> u64 {
+    u64::MAX.unbounded_shr(u64::BITS - rows.len() as u32)
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ use marks::Marks;
 use order::Order;
 pub use plan::Plan;
 use reading::Worksheet;
-use rows::{Row, Stage, Step, sift, sift_more, sifted};
+use rows::{Fighter, Row, Stage, Step, sift, sift_more, sifted};
 use state::State;
 pub use vectors::Instructions;
 use vectors::Vectors;
@@ -103,7 +103,7 @@ pub fn play(
         counter: Counter::new(plan, bouts, detail),
     };
     let (mut playing, mut turns) = (Vec::new(), filled());
-    let mut free = Vec::from_iter((0..lanes).map(|lane| Row::of_lane(lane, supers)));
+    let mut free = Vec::from_iter((0..lanes).map(|lane| Row::of(plan.fronts[2 * lane])));
     loop {
         columns.open_round(&mut playing, free, &mut battles);
         if playing.is_empty() {

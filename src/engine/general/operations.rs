@@ -1,7 +1,8 @@
 //! What each operation does in each row.
 
+use super::marks::{all_of, places_in};
 use super::plan::Move;
-use super::{Battles, Row, Stage, Step, sift_more};
+use super::{Battles, Row, Stage, Step};
 use crate::engine::code::{HIT, Script, WIDTH};
 use crate::model::Side;
 use crate::model::program::{Occasion, Operation};
@@ -19,7 +20,9 @@ impl<'a> Battles<'a> {
     fn go_through(&mut self, used: &Move, script: &'a Script, rows: &[Row], stage: Stage) {
         let (plan, state, counter) = (self.plan, &mut self.state, &mut self.counter);
         let (code, health) = (&script.code, plan.scenario.laws().health);
-        let outputs = self.evaluator.run(code, state, rows, stage);
+        self.evaluator.run(code, state, rows, stage);
+        let (outputs, vectors) = (&self.evaluator.registers, &*self.evaluator.vectors);
+        let nonzero = |output| vectors.nonzero(outputs.whole(code, output)) & all_of(rows);
         // Damage finds out on its way whom the next judgement is about.
         let mut spent = None;
         for &(ref operation, output) in &script.steps {
@@ -50,7 +53,7 @@ impl<'a> Battles<'a> {
                         for ((row, &hit), &damage) in rows.iter().zip(hits).zip(amounts) {
                             let lane = &mut state.lanes[row.lane()];
                             (lane.struck_hit, lane.struck_damage) = (hit != 0, damage);
-                            lane.attacker = row.seat(Side::A) as u8;
+                            lane.attacker = row.on(Side::A);
                         }
                     }
                 }
@@ -60,22 +63,19 @@ impl<'a> Battles<'a> {
                     }
                 }
                 Operation::Shift { side, attribute, cause, .. } => {
-                    let amounts = &mut [0; WIDTH][..rows.len()];
-                    amounts
-                        .iter_mut()
-                        .zip(outputs.whole(code, output))
-                        .for_each(|(it, &by)| *it = by.into());
-                    state.shift(attribute, rows, side, amounts);
+                    let changed = (rows, nonzero(output));
+                    state.shift(attribute, changed, side, outputs.whole(code, output));
                     if attribute == health {
-                        counter.count_health(used, rows, cause, amounts);
+                        counter.count_health(used, changed, cause, &state.moved);
                     }
                 }
                 Operation::Modify { .. } => {
-                    let (lands, mut rows) = (outputs.whole(code, output), rows.to_vec());
-                    let kept = sift_more(&mut rows, 0, 0, |place, row| {
-                        (lands[place] != 0) & state.stands[row.b()]
-                    });
-                    state.land_effect(used, &mut rows[..kept], &mut self.calendar, counter);
+                    let (mut landed, mut count) = ([Row::default(); WIDTH], 0);
+                    for row in places_in(nonzero(output)).map(|place| rows[place]) {
+                        landed[count % WIDTH] = row;
+                        count += usize::from(state.stands[row.b()]);
+                    }
+                    state.land_effect(used, &mut landed[..count], &mut self.calendar, counter);
                 }
                 Operation::Adjust { .. }
                 | Operation::Give { .. }

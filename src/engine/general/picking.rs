@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8, i32x8, mask16x8, mask32x8, u16x8};
 
-use super::Row;
 use super::columns::{ByFighter, ByTeam};
 use super::marks::{BLOCK, Marks, QUAD, Reach, in_blocks};
 use super::places::Places;
+use super::{Fighter, Row};
 use crate::model::{SLACK, Side, limits};
 
 /// What a main target has the least of. A formula's values are for the quads of each row in turn,
@@ -22,7 +22,7 @@ pub enum Measure<'a> {
 #[derive(Clone, Copy)]
 pub enum Test<'a> {
     Holds(&'a [i32]),
-    Within(&'a Places, Side, f32),
+    Within(&'a Places, &'a ByTeam<Fighter>, Side, f32),
 }
 
 /// Who can be picked, and what settles a tie.
@@ -31,6 +31,8 @@ pub struct Candidates<'a> {
     pub reach: Reach,
     pub marks: &'a ByTeam<Marks>,
     pub ranks: &'a ByFighter<u16>,
+    /// The mark of each.
+    pub seats: &'a [Marks; limits::SUPERS],
 }
 
 impl Candidates<'_> {
@@ -59,7 +61,7 @@ impl Candidates<'_> {
                 (f32x8::splat(simd, f32::INFINITY), true),
                 #[inline(always)]
                 |_, row, first| {
-                    squares(simd, places, row.a(), row.fighter_of(reach.first_seat(row)) + first)
+                    squares(simd, places, row.a(), row.b() + first)
                 },
                 #[inline(always)]
                 |least| {
@@ -90,11 +92,11 @@ impl Candidates<'_> {
     /// The nearest is the actor itself only if there is nobody else.
     #[inline(always)]
     fn of(self, row: Row, is_by_distance: bool) -> Marks {
-        let marks = self.marks[self.reach.team(row)];
+        let marks = self.marks[row.aimed_team()];
         if self.reach.is_hostile || !is_by_distance {
             return marks;
         }
-        let others = marks & !self.reach.mark(row, Side::A);
+        let others = marks & !self.seats[row.seat(Side::A)];
         if others == 0 { marks } else { others }
     }
 
@@ -136,8 +138,7 @@ impl Candidates<'_> {
     /// A value and a rank fit one key, so the team is looked through only once.
     #[inline(always)]
     fn least_whole<S: Simd>(self, simd: S, row: Row, values: &[i32]) -> Row {
-        let (first, most) =
-            (row.fighter_of(self.reach.first_seat(row)), i32x8::splat(simd, i32::MAX));
+        let (first, most) = (row.b(), i32x8::splat(simd, i32::MAX));
         let (marks, mut least) = (self.of(row, false).to_le_bytes(), most);
         for (block, &values) in values.as_chunks().0.iter().enumerate() {
             let ranks = u16x8::load_array(simd, self.ranks.several(first + block * BLOCK));
@@ -149,7 +150,7 @@ impl Candidates<'_> {
             let keys = i32x8::load_array(simd, values) << u16::BITS | ranks;
             least = least.min(mask32x8::from_bitmask(simd, marks[block].into()).select(keys, most));
         }
-        row.aimed_at((least.reduce_min() as u8).into())
+        row.aimed_further((least.reduce_min() as u8).into())
     }
 
     /// Aims a row at the earliest in the round of those whom each block marks.
@@ -161,14 +162,13 @@ impl Candidates<'_> {
         blocks: usize,
         marks: impl Fn(usize) -> u64,
     ) -> Row {
-        let (first, last) =
-            (row.fighter_of(self.reach.first_seat(row)), u16x8::splat(simd, u16::MAX));
+        let (first, last) = (row.b(), u16x8::splat(simd, u16::MAX));
         let mut least = last;
         for block in 0..blocks {
             let ranks = u16x8::load_array(simd, self.ranks.several(first + block * BLOCK));
             least = least.min(mask16x8::from_bitmask(simd, marks(block)).select(ranks, last));
         }
-        row.aimed_at((least.reduce_min() as u8).into())
+        row.aimed_further((least.reduce_min() as u8).into())
     }
 }
 
@@ -200,9 +200,9 @@ impl Test<'_> {
                     Self::Holds(values) => {
                         i32x8::from_slice(simd, &values[place * each + first..][..BLOCK]).simd_ne(0)
                     }
-                    Self::Within(places, centre, range) => {
-                        let first = row.fighter_of(reach.first_seat(row)) + first;
-                        squares(simd, places, row.fighter(centre), first)
+                    Self::Within(places, fronts, centre, range) => {
+                        let first = fronts[reach.team(row)].index() + first;
+                        squares(simd, places, row.on(centre).index(), first)
                             .simd_le((range + SLACK) * (range + SLACK))
                     }
                 };

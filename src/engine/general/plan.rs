@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Row;
-use super::marks::{BLOCK, Reach};
+use super::columns::{ByTeam, MOST_FIGHTERS, filled};
+use super::marks::{BLOCK, Marks, Reach};
 use super::order::Initiative;
+use super::{Fighter, Row};
 use crate::engine::code::{Code, Script, Writer};
 use crate::model::program::{
     Among, Area, Deal, Input, Lasting, Occasion, Operation, Party, Priority, Rule,
@@ -84,8 +85,12 @@ pub struct Plan {
     pub scenario: Compiled,
     pub seats: usize,
     pub size_of_a: usize,
-    /// [`Row::of_seat`] for each.
+    /// For each seat, its row in the first lane, and its place and its mark in its team.
     pub rows: [Row; limits::SUPERS],
+    pub places: [u8; limits::SUPERS],
+    pub marks: [Marks; limits::SUPERS],
+    /// The first of each team.
+    pub fronts: Box<ByTeam<Fighter>>,
     pub moves: Vec<Move>,
     /// By [`Occasion`].
     pub kits: [Kits; Occasion::CHOSEN.len()],
@@ -150,15 +155,23 @@ impl Plan {
             starts.resize(cast.len().max(STARTS), 0);
             starts
         });
+        let (seats, size_of_a) = (scenario.seat_count(), scenario.seats().size_of_a);
+        let team_of = |seat: usize| usize::from(seat >= size_of_a);
+        let places = std::array::from_fn(|seat| (seat - team_of(seat) * size_of_a) as u8);
+        let mut fronts: Box<ByTeam<_>> = filled();
+        for (team, front) in fronts.iter_mut().enumerate().take(2 * (MOST_FIGHTERS / seats)) {
+            *front = Fighter::new(team / 2 * seats, team, team % 2 * size_of_a);
+        }
         Self {
             is_layered: is_layered.collect(),
             starts: starts.collect(),
             scenario: scenario.clone(),
-            seats: scenario.seat_count(),
-            size_of_a: scenario.seats().size_of_a,
-            rows: std::array::from_fn(|seat| {
-                Row::of_seat(seat, (seat >= scenario.seats().size_of_a).into())
-            }),
+            seats,
+            size_of_a,
+            rows: std::array::from_fn(|seat| Row::of(Fighter::new(0, team_of(seat), seat))),
+            places,
+            marks: places.map(|place| Marks::unbounded_shl(1, place.into())),
+            fronts,
             needs_rows: scenario.seats().deals.contains(&Deal::Order)
                 && moves
                     .iter()
@@ -182,6 +195,13 @@ impl Plan {
     #[inline(always)]
     pub fn team_of(&self, seat: usize) -> usize {
         (seat >= self.size_of_a).into()
+    }
+
+    /// Aims each row at the first of the team that it chooses among.
+    #[inline(never)]
+    pub fn aim_at_the_front(&self, reach: Reach, rows: &mut [Row]) {
+        let fronts = &*self.fronts;
+        rows.iter_mut().for_each(|row| *row = row.aimed_at(fronts[reach.team(*row)]));
     }
 
     /// Whether anyone has a rule for it.
@@ -317,7 +337,6 @@ impl Move {
             users: users.into(),
             reach: Reach {
                 size: scenario.seats_of(team).len(),
-                size_of_a: scenario.seats().size_of_a,
                 is_hostile: rule.is_hostile(),
             },
             clock: 0,

@@ -12,7 +12,7 @@ use crate::model::program::{Input, Party};
 /// Room to work in.
 pub struct Worksheet<'a> {
     pub vectors: &'a mut dyn Vectors,
-    registers: Registers,
+    pub registers: Registers,
     /// The code whose constants the registers hold, and for how many rows.
     last: Option<(&'a Code, usize)>,
     /// Rows that are aimed at the first of four.
@@ -65,27 +65,26 @@ impl<'a> Worksheet<'a> {
         })
     }
 
-    /// Works out a formula without dice for the whole of a team in each row. Fetching four
-    /// neighbours costs no more than one, so it doesn't pay to leave out the fallen.
+    /// Works out a formula without dice for the whole of a team in each row, which it aims at the
+    /// first. Fetching four neighbours costs no more than one, so it doesn't pay to leave out the
+    /// fallen.
     pub fn survey(
         &mut self,
         code: &'a Code,
         state: &State,
         reach: Reach,
-        rows: &[Row],
+        rows: &mut [Row],
         stage: Stage,
     ) {
         let (mut quads, each) = (std::mem::take(&mut self.quads), reach.quads());
         quads.clear();
-        let firsts = rows.iter().map(|&row| row.aimed_at(reach.first_seat(row)));
-        if each == 1 {
-            quads.extend(firsts);
-        } else {
-            firsts.for_each(|row| quads.extend((0..each).map(|it| row.aimed_further(it * QUAD))));
+        state.plan.aim_at_the_front(reach, rows);
+        for row in rows.iter().filter(|_| each > 1) {
+            quads.extend((0..each).map(|it| row.aimed_further(it * QUAD)));
         }
         self.wholes.clear();
         self.reals.clear();
-        for quads in quads.chunks(WIDTH / QUAD) {
+        for quads in if each > 1 { &quads[..] } else { rows }.chunks(WIDTH / QUAD) {
             for &(register, input) in &code.reads {
                 state.fetch::<QUAD>(input, quads, stage, &mut self.registers, register);
             }
@@ -106,7 +105,7 @@ impl<'a> Worksheet<'a> {
 fn fill<T, const N: usize>(all: &mut [T; WIDTH], rows: &[Row], values: impl Fn(Row) -> [T; N]) {
     let (slots, (fours, rest)) = (all.as_chunks_mut::<N>().0, rows.as_chunks::<4>());
     for (slots, rows) in slots.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
-        *slots = [values(rows[0]), values(rows[1]), values(rows[2]), values(rows[3])];
+        (0..4).for_each(|place| slots[place] = values(rows[place]));
     }
     slots[4 * fours.len()..].iter_mut().zip(rest).for_each(|(slots, &row)| *slots = values(row));
 }

@@ -122,12 +122,12 @@ impl Battles<'_> {
             }
         }
         self.evaluator.vectors.sort(&mut self.order, lanes.len());
-        let (order, ranks) = (&mut *state.order, &mut *state.ranks);
+        let (order, ranks, places) = (&mut *state.order, &mut *state.ranks, &self.plan.places);
         for (place, keys) in self.order.keys.iter().enumerate() {
             for (row, &key) in lanes.iter().zip(&keys.0) {
                 order[row.a() + place] = key as u8;
-                ranks[row.a() + usize::from(key as u8)] =
-                    u16::from_le_bytes([key as u8, place as u8]);
+                let seat = usize::from(key as u8);
+                ranks[row.a() + seat] = u16::from_le_bytes([places[seat], place as u8]);
             }
         }
     }

@@ -1,95 +1,110 @@
 //! Lists of who acts on whom, and where in a turn a list is.
 
-use super::columns::MOST_LANES;
+use super::columns::{MOST_FIGHTERS, MOST_LANES};
+use crate::engine::dice::layout::MEMBER_BITS;
 use crate::model::Side;
 
-/// One super acting on another in one lane. A *fighter* is a seat in a lane.
-///
-/// From the low end, it holds the fighters `a` and `b`, their seats, the team of `a`, and the
-/// lane. Changing a seat then takes one sum.
+/// A seat in a lane. From the low end, it holds its place in a column, the seat, the team and the
+/// lane, so a later one of its team is one sum away.
 #[derive(Clone, Copy, Default)]
-pub struct Row(pub u64);
+pub struct Fighter(u32);
 
-const LANE_SHIFT: u32 = u64::BITS - MOST_LANES.ilog2();
-const TEAM_SHIFT: u32 = LANE_SHIFT - 1;
-/// What the next seat adds, on each side.
-const NEXT: [u64; 2] = [1 | 1 << 32, 1 << 16 | 1 << 40];
+pub const SEAT_SHIFT: u32 = MOST_FIGHTERS.ilog2();
+const TEAM_SHIFT: u32 = SEAT_SHIFT + MEMBER_BITS;
+/// What the next seat adds.
+const NEXT: u32 = 1 | 1 << SEAT_SHIFT;
 
-impl Row {
-    /// With the first seat on both sides.
-    pub fn of_lane(lane: usize, supers: usize) -> Self {
-        let first = (lane * supers) as u64;
-        Self((lane as u64) << LANE_SHIFT | first << 16 | first)
+const _: () = assert!(TEAM_SHIFT + 1 + MOST_LANES.ilog2() == u32::BITS);
+
+impl Fighter {
+    /// The lane's fighters begin at `first`, and `team` is among those of all lanes.
+    pub fn new(first: usize, team: usize, seat: usize) -> Self {
+        Self((team as u32) << TEAM_SHIFT | (first as u32 + seat as u32 * NEXT))
     }
 
     #[inline(always)]
-    pub fn lane(self) -> usize {
-        (self.0 >> LANE_SHIFT) as usize
+    pub fn index(self) -> usize {
+        self.0 as usize % MOST_FIGHTERS
     }
 
-    /// The team of `a`, among those of all lanes.
+    #[inline(always)]
+    pub fn seat(self) -> usize {
+        ((self.0 >> SEAT_SHIFT) as u8).into()
+    }
+
+    /// Among those of all lanes.
     #[inline(always)]
     pub fn team(self) -> usize {
         (self.0 >> TEAM_SHIFT) as usize
     }
+}
+
+/// One fighter acting on another of its lane: `a` in the high half, and `b` in the low.
+#[derive(Clone, Copy, Default)]
+pub struct Row(pub u64);
+
+impl Row {
+    /// With one fighter on both sides.
+    pub fn of(fighter: Fighter) -> Self {
+        Self(u64::from(fighter.0) << u32::BITS).aimed_at(fighter)
+    }
 
     #[inline(always)]
-    pub fn fighter(self, side: Side) -> usize {
-        ((self.0 >> (16 * side as u32)) as u16).into()
+    pub fn on(self, side: Side) -> Fighter {
+        Fighter((self.0 >> if side == Side::A { u32::BITS } else { 0 }) as u32)
+    }
+
+    #[inline(always)]
+    pub fn lane(self) -> usize {
+        self.team() / 2
+    }
+
+    /// That of `a`.
+    #[inline(always)]
+    pub fn team(self) -> usize {
+        self.on(Side::A).team()
+    }
+
+    #[inline(always)]
+    pub fn aimed_team(self) -> usize {
+        self.on(Side::B).team()
     }
 
     #[inline(always)]
     pub fn seat(self, side: Side) -> usize {
-        ((self.0 >> (32 + 8 * side as u32)) as u8).into()
+        self.on(side).seat()
     }
 
     #[inline(always)]
     pub fn a(self) -> usize {
-        self.fighter(Side::A)
+        self.on(Side::A).index()
     }
 
     #[inline(always)]
     pub fn b(self) -> usize {
-        self.fighter(Side::B)
+        self.on(Side::B).index()
     }
 
-    /// The fighter that a seat is in this lane.
-    #[inline(always)]
-    pub fn fighter_of(self, seat: usize) -> usize {
-        self.a().wrapping_sub(self.seat(Side::A)).wrapping_add(seat)
-    }
-
-    /// With one of the first lane on both sides.
-    pub fn of_seat(seat: usize, team: usize) -> Self {
-        Self((team as u64) << TEAM_SHIFT).moved(seat, NEXT[0] + NEXT[1])
-    }
-
-    /// For a row that [`Self::of_lane`] gave: one that [`Self::of_seat`] gave, in this lane.
+    /// For a row of a lane's first seat: a row of the first lane, moved to this one.
     #[inline(always)]
     pub fn with(self, seat: Self) -> Self {
         Self(self.0.wrapping_add(seat.0))
     }
 
     #[inline(always)]
-    pub fn aimed_at(self, seat: usize) -> Self {
-        self.moved(seat.wrapping_sub(self.seat(Side::B)), NEXT[1])
+    pub fn aimed_at(self, target: Fighter) -> Self {
+        Self(self.0 >> u32::BITS << u32::BITS | u64::from(target.0))
     }
 
+    /// Within the team.
     #[inline(always)]
     pub fn aimed_further(self, seats: usize) -> Self {
-        self.moved(seats, NEXT[1])
+        Self(self.0.wrapping_add((seats as u64).wrapping_mul(NEXT.into())))
     }
 
-    /// For a row whose sides are enemies.
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        let apart = self.seat(Side::B).wrapping_sub(self.seat(Side::A));
-        Self(self.0 ^ 1 << TEAM_SHIFT).moved(apart, NEXT[0].wrapping_sub(NEXT[1]))
-    }
-
-    #[inline(always)]
-    fn moved(self, seats: usize, each: u64) -> Self {
-        Self(self.0.wrapping_add((seats as isize as u64).wrapping_mul(each)))
+        Self(self.0.rotate_left(u32::BITS))
     }
 }
 

@@ -1,11 +1,12 @@
 //! The battles under way. Most columns have a place for each fighter.
 
-use super::Row;
 use super::columns::{ByFighter, ByLane, ByTeam, filled};
 use super::marks::{Marks, places_in};
 use super::places::Places;
-use super::plan::{Move, Plan};
+use super::plan::{Move, Plan, STARTS};
 use super::scores::Scores;
+use super::{Fighter, Row};
+use crate::engine::code::WIDTH;
 use crate::engine::reference::Clock;
 use crate::engine::tally::{Bout, Detail};
 use crate::model::program::Occasion;
@@ -17,7 +18,7 @@ pub struct Lane {
     pub battle: u64,
     pub is_decided: bool,
     /// Of the blow that a reaction answers.
-    pub attacker: u8,
+    pub attacker: Fighter,
     pub struck_hit: bool,
     pub struck_damage: i32,
 }
@@ -47,15 +48,17 @@ pub struct State<'a> {
     pub counts: Box<ByTeam<u8>>,
     /// It is not down, and the battle not decided.
     pub goes_on: Box<ByFighter<bool>>,
-    /// Those who no longer stand and are not yet down, and their rows.
-    fallen: Vec<(usize, Row)>,
+    /// Those who no longer stand and are not yet down.
+    fallen: Vec<Fighter>,
     /// By attribute.
     pub scores: Vec<Scores<'a>>,
+    /// For each row of the latest shift, how far that took the base.
+    pub moved: [i64; WIDTH],
     /// `None` if everyone stands in one place, so that nobody ever moves.
     pub places: Option<Places>,
     /// Each lane's seats, first to act first.
     pub order: Box<ByFighter<u8>>,
-    /// Its place among them, and in the low byte its seat.
+    /// Its place among them, and in the low byte its place in its team.
     pub ranks: Box<ByFighter<u16>>,
     /// Its luck in this round, and the built-in roll of an area attack against it.
     pub action_words: Box<ByFighter<u32>>,
@@ -105,7 +108,8 @@ impl<'a> State<'a> {
             counts: filled(),
             goes_on: ByFighter::boxed(),
             fallen: Vec::new(),
-            scores: attributes.map(|it| Scores::new(plan, it, fighters)).collect(),
+            scores: attributes.map(|it| Scores::new(plan, it)).collect(),
+            moved: [0; WIDTH],
             places: (!is_flat).then(|| Places([(); 3].map(|()| ByFighter::boxed()))),
             order: ByFighter::boxed(),
             ranks: ByFighter::boxed(),
@@ -140,13 +144,6 @@ impl<'a> State<'a> {
 
     /// Puts everyone in these lanes in their starting state and place.
     pub fn begin(&mut self, lanes: &[Row]) {
-        /// `reset` is given each seat and its fighter.
-        #[inline(always)]
-        fn for_all(lanes: &[Row], seats: usize, mut reset: impl FnMut(usize, usize)) {
-            for seat in 0..seats {
-                lanes.iter().for_each(|row| reset(seat, row.a() + seat));
-            }
-        }
         let (plan, seats) = (self.plan, self.plan.seats);
         let sizes = [plan.size_of_a, seats - plan.size_of_a];
         let everyone = sizes.map(|size| Marks::MAX >> (Marks::BITS as usize - size));
@@ -157,25 +154,31 @@ impl<'a> State<'a> {
                 self.counts[2 * lane + team] = sizes[team] as u8;
             }
         }
-        let (stands, goes_on) = (&mut *self.stands, &mut *self.goes_on);
-        for_all(lanes, seats, |_, it| (stands[it], goes_on[it]) = (true, true));
+        self.stands.reset(lanes, seats, |_, _| true);
+        self.goes_on.reset(lanes, seats, |_, _| true);
+        let cast = &*self.cast;
         for (Scores { current, layers, starts, .. }, _) in
             self.scores.iter_mut().zip(&plan.is_touched).filter(|it| *it.1)
         {
-            let (current, cast) = (&mut **current, &*self.cast);
-            for_all(lanes, seats, |_, it| current[it] = starts[usize::from(cast[it])]);
-            if !layers.is_empty() {
-                for_all(lanes, seats, |_, it| layers[it] = [current[it].into(), 0]);
+            if self.is_as_listed {
+                let starts: &[i32; STARTS] = starts.first_chunk().expect("padding");
+                current.reset(lanes, seats, |seat, _| starts[seat]);
+            } else {
+                current.reset(lanes, seats, |_, it| starts[usize::from(cast[it])]);
+            }
+            if let Some(layers) = layers {
+                layers.reset(lanes, seats, |_, it| [current[it].into(), 0]);
             }
         }
-        if let Some(places) = &mut self.places {
-            for_all(lanes, seats, |seat, it| places.set(it, plan.scenario.seats().places[seat]));
+        for (axis, column) in self.places.iter_mut().flat_map(|it| &mut it.0).enumerate() {
+            let places = &plan.scenario.seats().places[..];
+            column.reset(lanes, seats, |seat, _| places[seat].0[axis]);
         }
-        if plan.carries {
-            for_all(lanes, seats, |_, it| self.carried[it] = [0.0; 2]);
+        for clocks in &mut self.clocks {
+            clocks.reset(lanes, seats, |_, _| Clock::default());
         }
-        for clocks in self.clocks.iter_mut().map(|it| &mut **it) {
-            for_all(lanes, seats, |_, it| clocks[it] = Clock::default());
+        for row in lanes.iter().filter(|_| plan.carries) {
+            self.carried[row.a()..][..seats].fill([0.0; 2]);
         }
         for row in lanes.iter().filter(|_| plan.timers > 0) {
             self.timers[row.a() * plan.timers..][..seats * plan.timers].fill(0);
@@ -188,9 +191,9 @@ impl<'a> State<'a> {
         if used.is_choosy { &self.allowed[used.list] } else { &self.standing }
     }
 
-    /// [`Scores::shift`].
-    pub fn shift(&mut self, attribute: usize, rows: &[Row], side: Side, amounts: &mut [i64]) {
-        self.scores[attribute].shift(rows, side, (&self.stands, &self.cast), amounts);
+    /// [`Scores::shift`], into [`Self::moved`].
+    pub fn shift(&mut self, attribute: usize, rows: (&[Row], u64), side: Side, by: &[i32; WIDTH]) {
+        self.scores[attribute].shift(rows, side, (&self.stands, &self.cast), by, &mut self.moved);
     }
 
     /// Takes from the health of each `b`, and gives [`Self::spent`].
@@ -208,46 +211,43 @@ impl<'a> State<'a> {
     /// A bit for each of up to 64 rows in which one side has no health.
     pub fn spent(&self, rows: &[Row], side: Side) -> u64 {
         let health = &*self.scores[self.plan.scenario.laws().health].current;
-        rows.iter().rfold(0, |spent, row| spent << 1 | u64::from(health[row.fighter(side)] < 1))
+        rows.iter().rfold(0, |spent, row| spent << 1 | u64::from(health[row.on(side).index()] < 1))
     }
 
     /// Those who are [`Self::spent`] no longer stand. It gives the bits of those who did until now.
     #[inline(never)]
     pub fn judge(&mut self, rows: &[Row], side: Side, spent: u64) -> u64 {
-        let (size_of_a, mut fell) = (self.plan.size_of_a, spent);
-        let is_at_once = self.plan.scenario.laws().deaths == Deaths::AtOnce;
+        let (is_at_once, mut fell) = (self.plan.scenario.laws().deaths == Deaths::AtOnce, spent);
         for place in places_in(spent) {
-            let row = rows[place];
-            let (fighter, seat) = (row.fighter(side), row.seat(side));
-            if !std::mem::take(&mut self.stands[fighter]) {
+            let fighter = rows[place].on(side);
+            if !std::mem::take(&mut self.stands[fighter.index()]) {
                 fell ^= 1 << place;
                 continue;
             }
-            let is_of_b = usize::from(seat >= size_of_a);
-            let team = row.team() & !1 | is_of_b;
-            self.standing[team] ^= 1 << (seat - is_of_b * size_of_a);
-            self.counts[team] -= 1;
+            self.standing[fighter.team()] ^= self.plan.marks[fighter.seat()];
+            self.counts[fighter.team()] -= 1;
             if is_at_once {
-                self.put_down(fighter, row);
+                self.put_down(fighter);
             } else {
-                self.fallen.push((fighter, row));
+                self.fallen.push(fighter);
             }
         }
         fell
     }
 
     #[inline(always)]
-    fn put_down(&mut self, fighter: usize, row: Row) {
-        self.goes_on[fighter] = false;
-        if self.counts[row.team()].min(self.counts[row.team() ^ 1]) == 0 {
-            self.lanes[row.lane()].is_decided = true;
-            self.goes_on.range_mut(row.fighter_of(0), self.plan.seats).fill(false);
+    fn put_down(&mut self, fighter: Fighter) {
+        let team = fighter.team();
+        self.goes_on[fighter.index()] = false;
+        if self.counts[team].min(self.counts[team ^ 1]) == 0 {
+            self.lanes[team / 2].is_decided = true;
+            self.goes_on.range_mut(fighter.index() - fighter.seat(), self.plan.seats).fill(false);
         }
     }
 
     pub fn put_down_the_fallen(&mut self) {
-        while let Some((fighter, row)) = self.fallen.pop() {
-            self.put_down(fighter, row);
+        while let Some(fighter) = self.fallen.pop() {
+            self.put_down(fighter);
         }
     }
 }

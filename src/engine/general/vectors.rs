@@ -1,6 +1,6 @@
 //! All that the engine does with vector instructions.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::columns::ByTeam;
 use super::marks::{Marks, Reach};
@@ -30,6 +30,9 @@ pub trait Vectors {
     /// The registers of constants and reads are already filled.
     fn run(&self, code: &Code, rows: usize, registers: &mut Registers);
 
+    /// A bit for each value that is not 0.
+    fn nonzero(&self, values: &[i32; WIDTH]) -> u64;
+
     fn address(&self, state: &State, rows: &[Row], stage: Stage, addresses: &mut Addresses);
 
     /// Fills the first `count` of `words`, which has room for whole blocks.
@@ -37,6 +40,7 @@ pub trait Vectors {
 
     fn sort(&self, order: &mut Order, rows: usize);
 
+    /// The rows are aimed at the first of a team.
     fn aim(&self, candidates: Candidates, rows: &mut [Row], measure: Measure);
 
     fn narrow(&self, test: Test, reach: Reach, rows: &[Row], marks: &mut ByTeam<Marks>);
@@ -80,6 +84,20 @@ impl<S: Simd> Vectors for Instructions<S> {
 
     fn run(&self, code: &Code, rows: usize, registers: &mut Registers) {
         code.run(self.simd, rows, registers);
+    }
+
+    fn nonzero(&self, values: &[i32; WIDTH]) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut zeros = 0;
+                for first in (0..WIDTH).step_by(S::i32s::LEN) {
+                    let some = S::i32s::from_slice(self.simd, &values[first..][..S::i32s::LEN]);
+                    zeros |= some.simd_eq(0).to_bitmask() << first;
+                }
+                !zeros
+            },
+        )
     }
 
     fn address(&self, state: &State, rows: &[Row], stage: Stage, addresses: &mut Addresses) {
