@@ -13,7 +13,7 @@
 //! | `order`, `picking` | sorting by initiative, and looking through a team |
 //! | `reading`, `luck` | fetching a formula's inputs, and the addresses of its dice |
 //! | `rows`, `marks`, `columns` | lists of rows, sets of members, and room for every fighter |
-//! | `state`, `scores`, `places` | the battles under way |
+//! | `state`, `scores`, `places`, `turns` | the battles under way |
 //! | `round`, `choice`, `aim`, `turn`, `area`, `operations`, `effects` | the rules, in the order of `reference` |
 //! | `counting` | tallies |
 
@@ -36,6 +36,7 @@ mod rows;
 mod scores;
 mod state;
 mod turn;
+mod turns;
 mod vectors;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -113,7 +114,8 @@ pub fn play(
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
-            columns.take_turns(columns.turns(&playing, place, &mut turns));
+            let count = columns.evaluator.vectors.list(&columns.state.turns, place, &mut turns);
+            columns.take_turns(&mut turns[..count]);
         }
         free = columns.close_round(&mut playing);
     }

@@ -28,9 +28,9 @@ impl<'a> Battles<'a> {
         for &(ref operation, output) in &script.steps {
             match *operation {
                 Operation::Let { slot, .. } => {
-                    let kept = &mut state.kept[stage.depth()];
+                    let kept = &mut *state.kept[stage.depth()][slot];
                     for (row, &value) in rows.iter().zip(outputs.real(code, output)) {
-                        kept[row.lane() * plan.kept_slots + slot] = value;
+                        kept[row.lane()] = value;
                     }
                 }
                 Operation::Test(_) => {}

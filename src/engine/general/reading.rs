@@ -152,8 +152,8 @@ impl State<'_> {
                 }
             }
             Input::Local(slot) => {
-                let kept = &self.kept[stage.depth()][..];
-                fill(reals, rows, |row| [kept[row.lane() * plan.kept_slots + slot]; N]);
+                let kept = &*self.kept[stage.depth()][slot];
+                fill(reals, rows, |row| [kept[row.lane()]; N]);
             }
             Input::Of(..)
             | Input::Fallen
