@@ -1,5 +1,6 @@
 //! Which engine plays, and on which instructions, decided at run time.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -86,6 +87,9 @@ pub struct Prepared {
 /// A bout, and the place for what comes of it.
 type Pending<'a> = (&'a Bout, &'a mut Option<(Tally, Engine)>);
 
+/// [`Compiled::can_hurt_at_first`], as many line-ups begin with the same two.
+type Teeth = HashMap<[usize; 2], bool>;
+
 /// How some battles are to be played.
 #[derive(Clone, Copy)]
 pub struct Means<'a> {
@@ -138,8 +142,11 @@ impl Prepared {
         let mut played = vec![None; bouts.len()];
         let mut pending = Vec::from_iter(bouts.iter().zip(&mut played));
         pending.sort_by(order);
+        let mut teeth = Teeth::new();
         for alike in pending.chunk_by_mut(|one, other| order(one, other).is_eq()) {
-            alike.chunks_mut(MOST_BOUTS).try_for_each(|alike| self.play_alike(alike, means))?;
+            alike
+                .chunks_mut(MOST_BOUTS)
+                .try_for_each(|alike| self.play_alike(alike, &mut teeth, means))?;
         }
         let others = bouts.iter().zip(&played).filter(|(_, played)| played.is_none());
         let others = Vec::from_iter(others.map(|(bout, _)| bout));
@@ -149,17 +156,24 @@ impl Prepared {
 
     /// Plays bouts that have the same rules in each seat, but for those that are left to the
     /// general engine.
-    fn play_alike(&self, alike: &mut [Pending], means: Means) -> Option<()> {
+    fn play_alike(&self, alike: &mut [Pending], teeth: &mut Teeth, means: Means) -> Option<()> {
         let (roster, first) = (&self.scenario, self.scenario.lined_up(&alike[0].0.line_up));
         let game = Game::of(&first).filter(|_| means.engine != Engine::Scalar);
         let has_own_formulas = game.as_ref().is_some_and(|game| game.has_own_formulas);
         // A line-up's scores are written into the code of its formulas.
         if has_own_formulas && alike.len() > 1 {
-            return alike.chunks_mut(1).try_for_each(|one| self.play_alike(one, means));
+            return alike.chunks_mut(1).try_for_each(|one| self.play_alike(one, teeth, means));
         }
         let mut bouts = Vec::new();
+        let mut has_teeth = |line_up: &[usize]| {
+            game.as_ref().is_some_and(|game| game.has_teeth(roster, line_up))
+                || means.engine != Engine::Scalar && {
+                    let enemies = roster.first_attackers(|seat| line_up[seat]);
+                    *teeth.entry(enemies).or_insert_with(|| roster.can_hurt_at_first(enemies))
+                }
+        };
         for (bout, played) in &mut *alike {
-            if !game.as_ref().is_some_and(|game| game.has_teeth(roster, &bout.line_up))
+            if !has_teeth(&bout.line_up)
                 && let Some(tally) = play_without_vectors(
                     &roster.lined_up(&bout.line_up),
                     bout.battles.clone(),

@@ -69,7 +69,8 @@ pub(super) fn solve_sparse<const N: usize>(
         let effect = times(&way);
         for side in (0..N).filter(|&side| !is_solved[side]) {
             let last_size = sizes[side];
-            let step = last_size / way.iter().zip(&effect).map(|(w, e)| w[side] * e[side]).sum::<f64>();
+            let step =
+                last_size / way.iter().zip(&effect).map(|(w, e)| w[side] * e[side]).sum::<f64>();
             x.iter_mut().zip(&way).for_each(|(x, way)| x[side] += step * way[side]);
             rest.iter_mut().zip(&effect).for_each(|(rest, it)| rest[side] -= step * it[side]);
             sizes[side] = size_of(&rest, side);

@@ -132,8 +132,10 @@ impl Information {
     /// Of the strengths from `first` on, from the variance of each pairing's points.
     fn variances(&self, first: usize, doubts: &[f64]) -> [f64; TOGETHER] {
         let (count, mut sums) = (self.diagonal.len(), [0.0; TOGETHER]);
-        let point = |e: usize, n: usize| f64::from(e == (first + n).min(count - 1)) - 1.0 / count as f64;
-        let pulls = self.solve::<TOGETHER>(&Vec::from_iter((0..count).map(|e| from_fn(|n| point(e, n)))));
+        let point =
+            |e: usize, n: usize| f64::from(e == (first + n).min(count - 1)) - 1.0 / count as f64;
+        let pulls =
+            self.solve::<TOGETHER>(&Vec::from_iter((0..count).map(|e| from_fn(|n| point(e, n)))));
         for (&([i, j], _), doubt) in self.weights.iter().zip(doubts) {
             let (one, other) = (&pulls[i as usize], &pulls[j as usize]);
             (0..TOGETHER).for_each(|n| sums[n] += doubt * (one[n] - other[n]).powi(2));

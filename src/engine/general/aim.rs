@@ -51,7 +51,11 @@ impl<'a> Battles<'a> {
                 }
             }
         };
-        sheet.vectors.aim(Candidates { reach, marks, ranks: &state.ranks, seats: &self.plan.marks }, rows, measure);
+        sheet.vectors.aim(
+            Candidates { reach, marks, ranks: &state.ranks, seats: &self.plan.marks },
+            rows,
+            measure,
+        );
     }
 
     /// For a later strike. Sifts the rows by whether they have a main target.
@@ -125,7 +129,13 @@ impl<'a> Battles<'a> {
 
 /// The `words` are less 2^31.
 #[inline(never)]
-fn aim_at_random(reach: Reach, rows: &mut [Row], fronts: &ByTeam<Fighter>, marks: &ByTeam<Marks>, words: &[i32]) {
+fn aim_at_random(
+    reach: Reach,
+    rows: &mut [Row],
+    fronts: &ByTeam<Fighter>,
+    marks: &ByTeam<Marks>,
+    words: &[i32],
+) {
     in_blocks(
         reach.size,
         #[inline(always)]

@@ -86,8 +86,7 @@ impl<'a> Battles<'a> {
         let first = |row: Row, round| [layout::area_block(round, supers, row.seat(Side::A)), 0];
         self.evaluator.vectors.draw(&self.state.requests(rows, first), reach.size, words);
         for (place, &row) in (0..WIDTH).zip(rows) {
-            let rolls =
-                self.state.area_rolls.range_mut(row.b(), reach.size);
+            let rolls = self.state.area_rolls.range_mut(row.b(), reach.size);
             for (roll, words) in rolls.iter_mut().zip(&*words) {
                 *roll = Throw::face(words.0[place] as u32, HIT_DIE) as u8;
             }

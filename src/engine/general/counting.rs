@@ -85,7 +85,13 @@ impl<'a> Counter<'a> {
     }
 
     /// Of health that a move of each row's `a` took or gave, in the rows that have a bit.
-    pub fn count_health(&mut self, used: &Move, (rows, changed): (&[Row], u64), cause: Cause, changes: &[i64]) {
+    pub fn count_health(
+        &mut self,
+        used: &Move,
+        (rows, changed): (&[Row], u64),
+        cause: Cause,
+        changes: &[i64],
+    ) {
         let Some(actions) = &mut self.bouts[0].tally.actions else { return };
         for (row, change) in places_in(changed).map(|place| (rows[place], changes[place])) {
             if cause == Cause::Blow {

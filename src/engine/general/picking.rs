@@ -60,9 +60,7 @@ impl Candidates<'_> {
                 rows,
                 (f32x8::splat(simd, f32::INFINITY), true),
                 #[inline(always)]
-                |_, row, first| {
-                    squares(simd, places, row.a(), row.b() + first)
-                },
+                |_, row, first| squares(simd, places, row.a(), row.b() + first),
                 #[inline(always)]
                 |least| {
                     let tied = least.sqrt() + SLACK;

@@ -335,10 +335,7 @@ impl Move {
             number,
             rule: rule.clone(),
             users: users.into(),
-            reach: Reach {
-                size: scenario.seats_of(team).len(),
-                is_hostile: rule.is_hostile(),
-            },
+            reach: Reach { size: scenario.seats_of(team).len(), is_hostile: rule.is_hostile() },
             clock: 0,
             list: 0,
             timer: None,

@@ -10,8 +10,8 @@ use super::state::{Lane, State};
 use super::{Battles, Row, Stage, sift};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, BLOCK_WORDS, split};
-use crate::model::{Side, Team};
 use crate::model::program::Deal;
+use crate::model::{Side, Team};
 
 impl Battles<'_> {
     /// The `free` lanes join those that are `playing`, as far as the battles go. Each comes

@@ -87,8 +87,9 @@ impl<'a> Battles<'a> {
 
     pub(super) fn blow(&mut self, used: &'a Move, rows: &[Row], stage: Stage) {
         if used.spreads() {
-            rows.iter()
-                .for_each(|&row| self.state.struck[row.lane()] |= self.plan.marks[row.seat(Side::B)]);
+            rows.iter().for_each(|&row| {
+                self.state.struck[row.lane()] |= self.plan.marks[row.seat(Side::B)]
+            });
         }
         self.perform(used, &used.blow, rows, stage);
         if used.rule.provokes() && self.plan.has(Occasion::Struck) {

@@ -45,7 +45,9 @@ impl Turns {
             let some = S::u32s::from_slice(simd, some);
             let go_on = some.simd_ne(NOBODY);
             let listed = some.compress(go_on);
-            for (row, &fighter) in rows[count..count + S::u32s::LEN].iter_mut().zip(listed.as_slice()) {
+            for (row, &fighter) in
+                rows[count..count + S::u32s::LEN].iter_mut().zip(listed.as_slice())
+            {
                 *row = Row::of(Fighter(fighter));
             }
             (left, count) = (rest, count + go_on.to_bitmask().count_ones() as usize);

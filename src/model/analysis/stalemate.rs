@@ -19,15 +19,7 @@ impl Compiled {
             return false;
         }
         // Most scenarios show their teeth at once, and should pay for nothing more.
-        let [a, b] = Team::BOTH.map(|team| {
-            let attacks = |&member: &usize| self.cast[member].rules().any(Rule::is_hostile);
-            let first = self.seats_of(team).find(attacks).unwrap_or(self.seats_of(team).start);
-            Group {
-                members: first..first + 1,
-                swings: vec![Swing::default(); self.laws.scales.len()],
-            }
-        });
-        if !(self.cannot_hurt(&a, &b) && self.cannot_hurt(&b, &a)) {
+        if self.can_hurt_at_first(self.first_attackers(|seat| seat)) {
             return false;
         }
         // If no attack can deal the first damage, none deals any.
@@ -36,6 +28,22 @@ impl Compiled {
             |one, other| self.cannot_hurt(one, other) && self.cannot_hurt(other, one);
         a.iter().chain(&b).all(|group| self.outlasts_drains(group))
             && a.iter().all(|one| b.iter().all(|other| are_harmless(one, other)))
+    }
+
+    /// Of each team, as members of the cast. `member` gives the one in a seat.
+    pub fn first_attackers(&self, member: impl Fn(usize) -> usize) -> [usize; 2] {
+        Team::BOTH.map(|team| {
+            let attacks = |&seat: &usize| self.cast[member(seat)].rules().any(Rule::is_hostile);
+            member(self.seats_of(team).find(attacks).unwrap_or(self.seats_of(team).start))
+        })
+    }
+
+    /// Whether one of two enemies may hurt the other as they start. No battle of theirs is then a
+    /// stalemate.
+    pub fn can_hurt_at_first(&self, enemies: [usize; 2]) -> bool {
+        let swings = || vec![Swing::default(); self.laws.scales.len()];
+        let [a, b] = enemies.map(|it| Group { members: it..it + 1, swings: swings() });
+        !(self.cannot_hurt(&a, &b) && self.cannot_hurt(&b, &a))
     }
 
     /// Each member alone, unless a `once` can carry one target's scores into a blow at another.
