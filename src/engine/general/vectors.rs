@@ -1,12 +1,13 @@
 //! All that the engine does with vector instructions.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::columns::ByTeam;
+use super::columns::{ByLane, ByTeam};
 use super::marks::{Marks, Reach};
 use super::order::Order;
 use super::picking::{Candidates, Measure, Test};
 use super::state::State;
+use super::turns::Turns;
 use super::{Row, Stage};
 use crate::engine::code::{Addresses, Code, Column, Registers, WIDTH};
 use crate::engine::dice::layout::BLOCK_WORDS;
@@ -30,6 +31,9 @@ pub trait Vectors {
     /// The registers of constants and reads are already filled.
     fn run(&self, code: &Code, rows: usize, registers: &mut Registers);
 
+    /// A bit for each value that is not 0.
+    fn nonzero(&self, values: &[i32; WIDTH]) -> u64;
+
     fn address(&self, state: &State, rows: &[Row], stage: Stage, addresses: &mut Addresses);
 
     /// Fills the first `count` of `words`, which has room for whole blocks.
@@ -37,6 +41,9 @@ pub trait Vectors {
 
     fn sort(&self, order: &mut Order, rows: usize);
 
+    fn list(&self, turns: &Turns, place: usize, rows: &mut ByLane<Row>) -> usize;
+
+    /// The rows are aimed at the first of a team.
     fn aim(&self, candidates: Candidates, rows: &mut [Row], measure: Measure);
 
     fn narrow(&self, test: Test, reach: Reach, rows: &[Row], marks: &mut ByTeam<Marks>);
@@ -82,6 +89,20 @@ impl<S: Simd> Vectors for Instructions<S> {
         code.run(self.simd, rows, registers);
     }
 
+    fn nonzero(&self, values: &[i32; WIDTH]) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut zeros = 0;
+                for first in (0..WIDTH).step_by(S::i32s::LEN) {
+                    let some = S::i32s::from_slice(self.simd, &values[first..][..S::i32s::LEN]);
+                    zeros |= some.simd_eq(0).to_bitmask() << first;
+                }
+                !zeros
+            },
+        )
+    }
+
     fn address(&self, state: &State, rows: &[Row], stage: Stage, addresses: &mut Addresses) {
         self.simd.vectorize(
             #[inline(always)]
@@ -112,6 +133,13 @@ impl<S: Simd> Vectors for Instructions<S> {
             #[inline(always)]
             || order.sort(self.simd, rows),
         );
+    }
+
+    fn list(&self, turns: &Turns, place: usize, rows: &mut ByLane<Row>) -> usize {
+        self.simd.vectorize(
+            #[inline(always)]
+            || turns.list(self.simd, place, rows),
+        )
     }
 
     fn aim(&self, candidates: Candidates, rows: &mut [Row], measure: Measure) {
