@@ -82,7 +82,7 @@ pub fn studies(arena: &Arena) {
         let study = play(scenario, command);
         let run = match drawn {
             Some(size) => (0..30)
-                .map(|seed| with_drawn_teams(scenario, size, seed))
+                .map(|seed| with_drawn_teams(scenario, size, &["whelp", "ashen-dragon"], seed))
                 .map(|drawn| play(&drawn, "run --battles 20k --tables summary"))
                 .reduce(both)
                 .unwrap(),

@@ -55,10 +55,11 @@ pub fn teams_of(scenario: &str, sizes: [usize; 2]) -> String {
     file.to_string()
 }
 
-/// A scenario with teams of different heroes, drawn at random.
-pub fn with_drawn_teams(scenario: &str, size: usize, seed: u64) -> String {
+/// A scenario with teams of different heroes, drawn at random from all but those `left_out`.
+pub fn with_drawn_teams(scenario: &str, size: usize, left_out: &[&str], seed: u64) -> String {
     let mut file: toml::Table = scenario.parse().unwrap();
-    let heroes = Vec::from_iter(file["heroes"].as_table().unwrap().keys().cloned());
+    let mut heroes = Vec::from_iter(file["heroes"].as_table().unwrap().keys().cloned());
+    heroes.retain(|hero| !left_out.contains(&hero.as_str()));
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     for team in Team::BOTH {
         file["teams"][team.key()] = Vec::from_iter(heroes.sample(&mut rng, size).cloned()).into();
