@@ -87,7 +87,7 @@ pub struct Prepared {
 /// A bout, and the place for what comes of it.
 type Pending<'a> = (&'a Bout, &'a mut Option<(Tally, Engine)>);
 
-/// [`Compiled::can_hurt_at_first`], as many line-ups begin with the same two.
+/// Remembers [`Compiled::can_hurt_at_first`], since many line-ups share their first attackers.
 type Teeth = HashMap<[usize; 2], bool>;
 
 /// How some battles are to be played.
@@ -167,10 +167,10 @@ impl Prepared {
         let mut bouts = Vec::new();
         let mut has_teeth = |line_up: &[usize]| {
             game.as_ref().is_some_and(|game| game.has_teeth(roster, line_up))
-                || means.engine != Engine::Scalar && {
+                || (means.engine != Engine::Scalar && {
                     let enemies = roster.first_attackers(|seat| line_up[seat]);
                     *teeth.entry(enemies).or_insert_with(|| roster.can_hurt_at_first(enemies))
-                }
+                })
         };
         for (bout, played) in &mut *alike {
             if !has_teeth(&bout.line_up)

@@ -129,7 +129,8 @@ impl Information {
         solve_sparse(&self.diagonal, times, right)
     }
 
-    /// Of the strengths from `first` on, from the variance of each pairing's points.
+    /// Of the strengths from `first` on, from the variance of each pairing's points. Places past the
+    /// last entrant repeat that one.
     fn variances(&self, first: usize, doubts: &[f64]) -> [f64; TOGETHER] {
         let (count, mut sums) = (self.diagonal.len(), [0.0; TOGETHER]);
         let point =

@@ -52,7 +52,7 @@ impl<'a> Battles<'a> {
             }
         };
         sheet.vectors.aim(
-            Candidates { reach, marks, ranks: &state.ranks, seats: &self.plan.marks },
+            Candidates { reach, marks, ranks: &state.ranks, mark_of_seat: &self.plan.marks },
             rows,
             measure,
         );

@@ -13,7 +13,7 @@
 //! | `order`, `picking` | sorting by initiative, and looking through a team |
 //! | `reading`, `luck` | fetching a formula's inputs, and the addresses of its dice |
 //! | `rows`, `marks`, `columns` | lists of rows, sets of members, and room for every fighter |
-//! | `state`, `scores`, `places`, `turns` | the battles under way |
+//! | `state`, `scores`, `places` | the battles under way |
 //! | `round`, `choice`, `aim`, `turn`, `area`, `operations`, `effects` | the rules, in the order of `reference` |
 //! | `counting` | tallies |
 
@@ -36,7 +36,6 @@ mod rows;
 mod scores;
 mod state;
 mod turn;
-mod turns;
 mod vectors;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -114,8 +113,7 @@ pub fn play(
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
-            let count = columns.evaluator.vectors.list(&columns.state.turns, place, &mut turns);
-            columns.take_turns(&mut turns[..count]);
+            columns.take_turns(columns.turns(&playing, place, &mut turns));
         }
         free = columns.close_round(&mut playing);
     }

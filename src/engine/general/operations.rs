@@ -28,9 +28,9 @@ impl<'a> Battles<'a> {
         for &(ref operation, output) in &script.steps {
             match *operation {
                 Operation::Let { slot, .. } => {
-                    let kept = &mut *state.kept[stage.depth()][slot];
+                    let kept = &mut state.kept[stage.depth()];
                     for (row, &value) in rows.iter().zip(outputs.real(code, output)) {
-                        kept[row.lane()] = value;
+                        kept[row.lane() * plan.kept_slots + slot] = value;
                     }
                 }
                 Operation::Test(_) => {}

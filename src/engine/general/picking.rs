@@ -31,8 +31,7 @@ pub struct Candidates<'a> {
     pub reach: Reach,
     pub marks: &'a ByTeam<Marks>,
     pub ranks: &'a ByFighter<u16>,
-    /// The mark of each.
-    pub seats: &'a [Marks; limits::SUPERS],
+    pub mark_of_seat: &'a [Marks; limits::SUPERS],
 }
 
 impl Candidates<'_> {
@@ -94,7 +93,7 @@ impl Candidates<'_> {
         if self.reach.is_hostile || !is_by_distance {
             return marks;
         }
-        let others = marks & !self.seats[row.seat(Side::A)];
+        let others = marks & !self.mark_of_seat[row.seat(Side::A)];
         if others == 0 { marks } else { others }
     }
 

@@ -84,7 +84,8 @@ impl<'a> Worksheet<'a> {
         }
         self.wholes.clear();
         self.reals.clear();
-        for quads in if each > 1 { &quads[..] } else { rows }.chunks(WIDTH / QUAD) {
+        let all = if each > 1 { &quads[..] } else { rows };
+        for quads in all.chunks(WIDTH / QUAD) {
             for &(register, input) in &code.reads {
                 state.fetch::<QUAD>(input, quads, stage, &mut self.registers, register);
             }
@@ -152,8 +153,8 @@ impl State<'_> {
                 }
             }
             Input::Local(slot) => {
-                let kept = &*self.kept[stage.depth()][slot];
-                fill(reals, rows, |row| [kept[row.lane()]; N]);
+                let kept = &self.kept[stage.depth()][..];
+                fill(reals, rows, |row| [kept[row.lane() * plan.kept_slots + slot]; N]);
             }
             Input::Of(..)
             | Input::Fallen

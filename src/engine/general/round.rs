@@ -1,17 +1,17 @@
-//! A round in every lane: new battles, initiative, and the close.
+//! A round in every lane: new battles, initiative, whose turn it is, and the close.
 //!
 //! A list of lanes is one of rows, each with its first seat on both sides.
 
 use std::hint::select_unpredictable;
 
+use super::columns::MOST_LANES;
 use super::order::{FALLEN, Initiative, LEAST};
-use super::plan::Plan;
 use super::state::{Lane, State};
 use super::{Battles, Row, Stage, sift};
 use crate::engine::code::WIDTH;
 use crate::engine::dice::layout::{self, BLOCK_WORDS, split};
+use crate::model::Team;
 use crate::model::program::Deal;
-use crate::model::{Side, Team};
 
 impl Battles<'_> {
     /// The `free` lanes join those that are `playing`, as far as the battles go. Each comes
@@ -24,11 +24,7 @@ impl Battles<'_> {
     ) {
         let (plan, continuing) = (self.plan, playing.len());
         playing.iter().for_each(|row| self.state.rounds[row.lane()] += 1);
-        for row in free {
-            let Some((bout, battle)) = battles.next() else {
-                self.state.turns.clear(row.lane());
-                continue;
-            };
+        for (row, (bout, battle)) in free.into_iter().zip(battles) {
             let [low, high] = self.keys.of(battle);
             self.state.keys[row.lane()] = u64::from(high) << u32::BITS | u64::from(low);
             self.state.lanes[row.lane()] = Lane { battle, ..Lane::default() };
@@ -126,16 +122,31 @@ impl Battles<'_> {
             }
         }
         self.evaluator.vectors.sort(&mut self.order, lanes.len());
-        let (Plan { rows, places, .. }, State { turns, ranks, stands, .. }) = (self.plan, state);
-        let (ranks, stands) = (&mut **ranks, &**stands);
+        let (order, ranks, places) = (&mut *state.order, &mut *state.ranks, &self.plan.places);
         for (place, keys) in self.order.keys.iter().enumerate() {
-            for (lane, &key) in lanes.iter().zip(&keys.0) {
+            for (row, &key) in lanes.iter().zip(&keys.0) {
+                order[row.a() + place] = key as u8;
                 let seat = usize::from(key as u8);
-                let fighter = lane.with(rows[seat]).on(Side::B);
-                turns.set(place, fighter, stands[fighter.index()]);
-                ranks[fighter.index()] = u16::from_le_bytes([places[seat], place as u8]);
+                ranks[row.a() + seat] = u16::from_le_bytes([places[seat], place as u8]);
             }
         }
+    }
+
+    /// The turns of those who have this place in their lane's order.
+    #[inline(never)]
+    pub(super) fn turns<'r>(
+        &self,
+        playing: &[Row],
+        place: usize,
+        room: &'r mut [Row; MOST_LANES],
+    ) -> &'r mut [Row] {
+        let (State { order, goes_on, .. }, mut count) = (&self.state, 0);
+        for lane in playing {
+            let turn = lane.with(self.plan.rows[usize::from(order[lane.a() + place])]);
+            room[count % MOST_LANES] = turn;
+            count += usize::from(goes_on[turn.a()]);
+        }
+        &mut room[..count]
     }
 
     /// Takes the lanes whose battle is over out of `playing`, and gives them.

@@ -7,7 +7,7 @@ use crate::model::Side;
 /// A seat in a lane. From the low end, it holds its place in a column, the seat, the team and the
 /// lane, so a later one of its team is one sum away.
 #[derive(Clone, Copy, Default)]
-pub struct Fighter(pub u32);
+pub struct Fighter(u32);
 
 pub const SEAT_SHIFT: u32 = MOST_FIGHTERS.ilog2();
 const TEAM_SHIFT: u32 = SEAT_SHIFT + MEMBER_BITS;

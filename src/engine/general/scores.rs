@@ -1,7 +1,5 @@
 //! One attribute of every fighter, in steps.
 
-use std::hint::select_unpredictable;
-
 use super::Row;
 use super::columns::ByFighter;
 use super::marks::places_in;
@@ -52,8 +50,7 @@ impl<'a> Scores<'a> {
             let ceiling =
                 if scale.is_pool { starts[usize::from(cast[fighter])] } else { scale.max };
             let by = amounts[place] & -i32::from(stands[fighter]);
-            let after = at_least(base + i64::from(by), floor);
-            let after = select_unpredictable(after > ceiling.into(), ceiling.into(), after);
+            let after = (base + i64::from(by)).max(floor).min(ceiling.into());
             moved[place] = after - base;
             after
         };
@@ -61,7 +58,7 @@ impl<'a> Scores<'a> {
         let Some(layers) = self.layers.as_deref_mut() else {
             for (place, fighter) in shifts {
                 let base = shifted(place, fighter, current[fighter].into());
-                current[fighter] = at_least(base, scale.min.into()) as i32;
+                current[fighter] = base.max(scale.min.into()) as i32;
             }
             return;
         };
@@ -107,10 +104,4 @@ impl<'a> Scores<'a> {
             current[row.b()] = scale.current(*base, *timed);
         }
     }
-}
-
-/// Of `max` the compiler makes a branch, and chance decides whether a score meets its limit.
-#[inline(always)]
-fn at_least(score: i64, least: i64) -> i64 {
-    select_unpredictable(score < least, least, score)
 }

@@ -5,7 +5,6 @@ use super::marks::{Marks, places_in};
 use super::places::Places;
 use super::plan::{Move, Plan, STARTS};
 use super::scores::Scores;
-use super::turns::Turns;
 use super::{Fighter, Row};
 use crate::engine::code::WIDTH;
 use crate::engine::reference::Clock;
@@ -53,12 +52,13 @@ pub struct State<'a> {
     fallen: Vec<Fighter>,
     /// By attribute.
     pub scores: Vec<Scores<'a>>,
-    /// For each row of the latest shift, how far that took the base.
+    /// How far the latest shift or effect took a score, only in the rows that it changed.
     pub moved: [i64; WIDTH],
     /// `None` if everyone stands in one place, so that nobody ever moves.
     pub places: Option<Places>,
-    pub turns: Turns,
-    /// Its place in the round, and in the low byte its place in its team.
+    /// Each lane's seats, first to act first.
+    pub order: Box<ByFighter<u8>>,
+    /// Its place among them, and in the low byte its place in its team.
     pub ranks: Box<ByFighter<u16>>,
     /// Its luck in this round, and the built-in roll of an area attack against it.
     pub action_words: Box<ByFighter<u32>>,
@@ -82,8 +82,8 @@ pub struct State<'a> {
     /// whose effect is on.
     pub landings: Vec<u32>,
     pub clocks: Vec<Box<ByFighter<Clock>>>,
-    /// By depth and slot.
-    pub kept: [Vec<Box<ByLane<f64>>>; 2],
+    /// By depth, then lane and slot.
+    pub kept: [Vec<f64>; 2],
 }
 
 impl<'a> State<'a> {
@@ -111,7 +111,7 @@ impl<'a> State<'a> {
             scores: attributes.map(|it| Scores::new(plan, it)).collect(),
             moved: [0; WIDTH],
             places: (!is_flat).then(|| Places([(); 3].map(|()| ByFighter::boxed()))),
-            turns: Turns::new(lanes, plan.seats),
+            order: ByFighter::boxed(),
             ranks: ByFighter::boxed(),
             action_words: ByFighter::boxed(),
             area_rolls: ByFighter::boxed(),
@@ -124,7 +124,7 @@ impl<'a> State<'a> {
             timers: vec![0; fighters * plan.timers],
             landings: vec![0; fighters * plan.timers],
             clocks: (0..plan.clocks).map(|_| ByFighter::boxed()).collect(),
-            kept: [(); 2].map(|()| (0..plan.kept_slots).map(|_| filled()).collect()),
+            kept: [(); 2].map(|()| vec![0.0; lanes * plan.kept_slots]),
         }
     }
 
@@ -239,10 +239,8 @@ impl<'a> State<'a> {
     fn put_down(&mut self, fighter: Fighter) {
         let team = fighter.team();
         self.goes_on[fighter.index()] = false;
-        self.turns.set((self.ranks[fighter.index()] >> u8::BITS).into(), fighter, false);
         if self.counts[team].min(self.counts[team ^ 1]) == 0 {
             self.lanes[team / 2].is_decided = true;
-            self.turns.clear(team / 2);
             self.goes_on.range_mut(fighter.index() - fighter.seat(), self.plan.seats).fill(false);
         }
     }

@@ -2,12 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::{ByLane, ByTeam};
+use super::columns::ByTeam;
 use super::marks::{Marks, Reach};
 use super::order::Order;
 use super::picking::{Candidates, Measure, Test};
 use super::state::State;
-use super::turns::Turns;
 use super::{Row, Stage};
 use crate::engine::code::{Addresses, Code, Column, Registers, WIDTH};
 use crate::engine::dice::layout::BLOCK_WORDS;
@@ -40,8 +39,6 @@ pub trait Vectors {
     fn draw(&mut self, requests: &Requests, count: usize, words: &mut [Column<i32>]);
 
     fn sort(&self, order: &mut Order, rows: usize);
-
-    fn list(&self, turns: &Turns, place: usize, rows: &mut ByLane<Row>) -> usize;
 
     /// The rows are aimed at the first of a team.
     fn aim(&self, candidates: Candidates, rows: &mut [Row], measure: Measure);
@@ -133,13 +130,6 @@ impl<S: Simd> Vectors for Instructions<S> {
             #[inline(always)]
             || order.sort(self.simd, rows),
         );
-    }
-
-    fn list(&self, turns: &Turns, place: usize, rows: &mut ByLane<Row>) -> usize {
-        self.simd.vectorize(
-            #[inline(always)]
-            || turns.list(self.simd, place, rows),
-        )
     }
 
     fn aim(&self, candidates: Candidates, rows: &mut [Row], measure: Measure) {

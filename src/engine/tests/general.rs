@@ -7,6 +7,10 @@ use crate::model::samples::{assemble, hero};
 use crate::model::*;
 
 fn assert_agree_on(sizes: [usize; 2], change: impl Fn(&mut Rules)) {
+    assert_agree_in(5 + 300 / (sizes[0] + sizes[1]) as u64, sizes, change);
+}
+
+fn assert_agree_in(battles: u64, sizes: [usize; 2], change: impl Fn(&mut Rules)) {
     let mut rules = Rules { max_rounds: 6, ..Rules::default() };
     // This keeps it out of the kernel.
     rules.own.can_act = Some(formula("d9 > 1"));
@@ -16,7 +20,6 @@ fn assert_agree_on(sizes: [usize; 2], change: impl Fn(&mut Rules)) {
         hero([90, 20 + place % 7, 40 + place % 3, 50 + place % 4], (place % 5) as f32, &[])
     };
     let scenario = assemble(rules, Vec::new(), sizes.map(|size| (0..size).map(member).collect()));
-    let battles = 5 + 300 / (sizes[0] + sizes[1]) as u64;
     for detail in [EVERYTHING, Detail { actions: true, records: false }] {
         assert_engines_agree(&scenario, 3, 0..battles, detail);
     }
@@ -38,6 +41,13 @@ fn every_aim_agrees_on_teams_that_end_at_or_after_a_block() {
         for target in &targets {
             assert_agree_on(sizes, |rules| rules.own.attacks.target = Some(target.clone()));
         }
+    }
+}
+
+#[test]
+fn the_last_lane_and_the_last_fighter_agree_in_their_second_battle() {
+    for (battles, sizes) in [(2100, [4, 4]), (66, [128, 128])] {
+        assert_agree_in(battles, sizes, |rules| rules.own.attacks.target = Some(Target::Random));
     }
 }
 

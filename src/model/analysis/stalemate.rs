@@ -30,7 +30,7 @@ impl Compiled {
             && a.iter().all(|one| b.iter().all(|other| are_harmless(one, other)))
     }
 
-    /// Of each team, as members of the cast. `member` gives the one in a seat.
+    /// Of each team, as members of the cast, or else its first member. `member` gives the one in a seat.
     pub fn first_attackers(&self, member: impl Fn(usize) -> usize) -> [usize; 2] {
         Team::BOTH.map(|team| {
             let attacks = |&seat: &usize| self.cast[member(seat)].rules().any(Rule::is_hostile);
@@ -38,8 +38,8 @@ impl Compiled {
         })
     }
 
-    /// Whether one of two enemies may hurt the other as they start. No battle of theirs is then a
-    /// stalemate.
+    /// Whether one of two enemies may hurt the other as they start. No battle of theirs can then be
+    /// proved a stalemate.
     pub fn can_hurt_at_first(&self, enemies: [usize; 2]) -> bool {
         let swings = || vec![Swing::default(); self.laws.scales.len()];
         let [a, b] = enemies.map(|it| Group { members: it..it + 1, swings: swings() });
