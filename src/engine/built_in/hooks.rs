@@ -43,7 +43,8 @@ impl Formulas {
         let everyone = Vec::from_iter(0..scenario.seat_count());
         let write = |rule: Option<&Rule>, code: &dyn Fn(Writer) -> Option<Code>| {
             let ranges = Ranges::new(scenario, &swings, rule, &everyone);
-            let code = code(Writer { scenario, ranges: &ranges, is_touched: &is_touched })?;
+            let (ranges, is_touched) = (&ranges, &is_touched);
+            let code = code(Writer { scenario, ranges, is_touched, is_for_kernel: false })?;
             let is_at_hand = code.reads.iter().all(|(_, input)| {
                 use Input::{Current, HitRoll, Round, Start, Strike};
                 matches!(input, Current(..) | Start(..) | Round | Strike | HitRoll)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Code, Register, Writer, narrowing};
+use super::{Code, Register, Writer, narrowing, sums};
 use crate::formula::{Bounds, Chart, Die, Keep, Op, Step};
 use crate::model::program::{Expression, Input};
 
@@ -14,6 +14,7 @@ const MOST_CELLS: f64 = 1024.0;
 pub enum Line {
     Constant(f64),
     Read(Input),
+    Sum(sums::Sum),
     Apply(Op, [Register; 3]),
     /// The luck of one die, less 2^31 so that it fits a whole number.
     Word {
@@ -37,7 +38,7 @@ pub enum Line {
 impl Line {
     pub fn operands(&self) -> &[Register] {
         match self {
-            Self::Constant(_) | Self::Read(_) | Self::Word { .. } => &[],
+            Self::Constant(_) | Self::Read(_) | Self::Sum(_) | Self::Word { .. } => &[],
             Self::Die { sides: only, .. } | Self::Cell(_, only) => std::slice::from_ref(only),
             Self::Apply(op, operands) => &operands[..op.arity()],
             Self::Dice { operands, .. } | Self::Lookup(_, operands) => operands,
@@ -77,6 +78,7 @@ impl<'a> Builder<'a> {
             Line::Dice { keep, operands, .. } => Bounds::of_roll(Die::Dice(keep), operands.map(of)),
             Line::Die { sides, .. } => Bounds::whole(1.0, of(sides).most),
             Line::Read(read) => self.bounds_of_read(read),
+            Line::Sum(_) => unreachable!("sums are gathered last"),
             Line::Word { .. } => Bounds::whole(i32::MIN.into(), i32::MAX.into()),
             Line::Lookup(ref chart, _) => Bounds::of_chart(chart),
             Line::Cell(ref cells, _) => {
@@ -272,7 +274,10 @@ impl<'a> Builder<'a> {
     }
 
     /// The values of `wholes` must be whole and fit 32 bits.
-    pub fn finish(self, wholes: Vec<Register>, reals: Vec<Register>) -> Code {
+    pub fn finish(mut self, wholes: Vec<Register>, reals: Vec<Register>) -> Code {
+        if self.writer.is_for_kernel {
+            sums::gather(&mut self.lines, &self.bounds);
+        }
         narrowing::narrow(&self.lines, &self.bounds, wholes, reals)
     }
 }

@@ -6,6 +6,7 @@
 //! | --- | --- |
 //! | `writer` | the code of a formula, or of a list of operations |
 //! | `builder` | lines, their bounds, and folding |
+//! | `sums` | lines that the kernel works out itself |
 //! | `narrowing` | from lines to instructions of one width or the other |
 //! | `run`, `wholes`, `rolling` | running instructions over a few dozen rows |
 
@@ -13,6 +14,7 @@ mod builder;
 mod narrowing;
 mod rolling;
 mod run;
+mod sums;
 mod wholes;
 mod writer;
 
@@ -63,6 +65,7 @@ pub struct Code {
     whole_constants: Vec<(Register, i32)>,
     real_constants: Vec<(Register, f64)>,
     pub reads: Vec<(Register, Input)>,
+    sums: Vec<(Register, sums::Sum)>,
     instructions: Vec<(Register, Instruction)>,
 
     pub registers: usize,

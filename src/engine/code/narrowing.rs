@@ -57,6 +57,11 @@ impl Narrowing<'_> {
                 self.homes[place].1[usize::from(is_real(read))] = true;
                 return;
             }
+            Line::Sum(sum) => {
+                self.code.sums.push((register, sum));
+                self.homes[place].1[Width::Whole as usize] = true;
+                return;
+            }
             Line::Apply(op, operands)
                 if register < FAST_REGISTERS
                     && let Some((kind, places)) =

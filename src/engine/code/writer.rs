@@ -24,6 +24,8 @@ pub struct Writer<'a> {
     pub ranges: &'a Ranges<'a>,
     /// [`Compiled::touched`].
     pub is_touched: &'a [bool],
+    /// The kernel works out [`sums`](super::sums), and reads no other output after a miss.
+    pub is_for_kernel: bool,
 }
 
 impl Writer<'_> {
@@ -130,9 +132,9 @@ impl Writer<'_> {
                     in_steps(&mut code, amount, self.scenario.laws().scales[attribute].unit)
                 }
             };
-            let nothing = code.constant(0);
+            let on_a_miss = if self.is_for_kernel { output } else { code.constant(0) };
             steps.push((operation.clone(), wholes.len()));
-            wholes.push(code.apply(Op::Choose, &[hit, output, nothing]));
+            wholes.push(code.apply(Op::Choose, &[hit, output, on_a_miss]));
         }
         Script { code: code.finish(wholes, reals), steps }
     }

@@ -125,7 +125,12 @@ impl Plan {
                 users.chunk_by(|&one, &next| is_shared || cast[one].team == cast[next].team)
             {
                 let ranges = Ranges::new(scenario, &swings, Some(rule), users);
-                let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
+                let writer = Writer {
+                    scenario,
+                    ranges: &ranges,
+                    is_touched: &is_touched,
+                    is_for_kernel: false,
+                };
                 moves.push(Move::new(moves.len(), &writer, rule, users, anyone_reacts));
             }
         }
@@ -136,7 +141,8 @@ impl Plan {
         let kits = Occasion::CHOSEN.map(|occasion| Kits::new(scenario, &moves, occasion));
 
         let ranges = Ranges::new(scenario, &swings, None, &Vec::from_iter(0..cast.len()));
-        let writer = Writer { scenario, ranges: &ranges, is_touched: &is_touched };
+        let writer =
+            Writer { scenario, ranges: &ranges, is_touched: &is_touched, is_for_kernel: false };
         let mut tiers = kits[Occasion::Turn as usize].all.iter().flatten();
         let carries = (moves.iter().flat_map(|it| &it.rule.blow))
             .any(|operation| matches!(operation, Operation::Carry(..)));
