@@ -8,13 +8,13 @@ use super::counting::Aim;
 use super::features::Features;
 use super::field::Field;
 use super::fighter::*;
+use super::hooks::Part;
 use super::picking::Who;
 use super::plan::{action, flag};
 use super::turn::Deed;
 use crate::engine::dice::layout::{AREA_BLOCK, AREA_BLOCKS_AN_ATTACKER, BLOCK_WORDS};
 use crate::engine::simd::lanes::{Int, LanesIn, Mask, Operand, Same, Word};
 use crate::engine::simd::streams::Luck;
-use crate::model::Side;
 
 /// So many places of a team are looked at together.
 const GROUP: usize = i16::BITS as usize;
@@ -127,8 +127,8 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
             if uses.hooks
                 && let Some(hooks) = &mut self.hooks
             {
-                hooks.set(Side::B, index, target, uses);
-                verdict = Some(hooks.blow(reached & deed.hostile, roll));
+                let target = Part::new(index, target, uses);
+                verdict = Some(hooks.blow(target, reached & deed.hostile, roll));
             }
             let blow = deed.strike(&self.rules, uses, target, reached, roll, verdict);
             pack.posts[member].fell(blow.felled.widen());

@@ -7,21 +7,18 @@ use super::features::Features;
 use super::fighter::Fighter;
 use super::lookup::Lookup;
 use super::pack::Pack;
-use crate::engine::code::{BATCH, Code, HIT, Register, Registers, WIDTH, Writer};
+use crate::engine::code::{Code, Column, FOUR, HIT, InLanes, Register, Writer};
 use crate::engine::dice::layout::MEMBER_BITS;
 use crate::engine::dice::{Keys, STRIKE_BITS};
-use crate::engine::simd::lanes::{Int, MOST_LANES, Mask, Operand, Word, lanes};
+use crate::engine::simd::lanes::{Int, Mask, Operand, Word};
 use crate::model::limits::{INITIATIVE_DIE, MAX_SCORE};
 use crate::model::program::{Input, Party, Rule, Supplied};
-use crate::model::{Attribute, Compiled, Ranges, Side};
+use crate::model::{Compiled, Ranges};
 
 /// Each different blow is worked out for all lanes, so with more the general engine is as fast.
 const MOST_BLOWS: usize = 6;
 /// The output of an attack's one operation that has any: see [`Power::attack`].
 const DAMAGE: usize = HIT + 1;
-const FOUR: usize = Attribute::ALL.len();
-
-const _: () = assert!(MOST_LANES <= WIDTH);
 
 /// The code of a scenario that differs from the built-in game only in formulas.
 pub struct Formulas {
@@ -44,10 +41,10 @@ impl Formulas {
         let write = |rule: Option<&Rule>, code: &dyn Fn(Writer) -> Option<Code>| {
             let ranges = Ranges::new(scenario, &swings, rule, &everyone);
             let (ranges, is_touched) = (&ranges, &is_touched);
-            let code = code(Writer { scenario, ranges, is_touched, is_for_kernel: false })?;
+            let code = code(Writer { scenario, ranges, is_touched, is_for_kernel: true })?;
             let is_at_hand = code.reads.iter().all(|(_, input)| {
-                use Input::{Current, HitRoll, Round, Start, Strike};
-                matches!(input, Current(..) | Start(..) | Round | Strike | HitRoll)
+                use Input::{HitRoll, Round, Start, Strike};
+                matches!(input, Start(..) | Round | Strike | HitRoll)
             });
             is_at_hand.then_some(code)
         };
@@ -81,21 +78,19 @@ pub struct Verdict<S: Simd> {
     pub damage: Word<S>,
 }
 
-/// A piece of code with registers of its own, so that its constants are set only once.
-struct Hook<'a> {
-    code: &'a Code,
-    registers: Registers,
-    /// Where it wants each of the four, of `a` and of `b`.
-    scores: [[Option<u8>; FOUR]; 2],
-    other_reads: Vec<(Register, Input)>,
+struct Hook<'a, S: Simd> {
+    code: InLanes<'a, S>,
+    /// The registers of its first output, and of its last.
+    outputs: [Register; 2],
 }
 
+/// Its work is kept out of line, so that the copies of the kernel share it.
 pub struct Hooks<'a, S: Simd> {
     simd: S,
-    initiative: Option<Hook<'a>>,
+    initiative: Option<Hook<'a, S>>,
     /// Each member's in this round, less the least that it can be. Empty if it is the built-in one.
     pub initiatives: Vec<Int<S>>,
-    blows: Vec<Hook<'a>>,
+    blows: Vec<Hook<'a, S>>,
     kinds: Lookup<S, 1>,
     pub keys: Keys,
     scene: Scene<S>,
@@ -107,12 +102,30 @@ struct Scene<S: Simd> {
     starts: Vec<Lookup<S, 2>>,
     last_member: i16,
     round: Word<S>,
-    /// Of `a` and of `b`.
-    members: [Int<S>; 2],
-    scores: [[Int<S>; FOUR]; 2],
+    key: [Word<S>; 2],
+    a: Part<S>,
+    b: Part<S>,
     power: Int<S>,
     /// The built-in die, from 0.
     hit_roll: Int<S>,
+}
+
+/// `a` or `b`, in each lane.
+#[derive(Clone, Copy)]
+pub struct Part<S: Simd> {
+    member: Int<S>,
+    scores: [Int<S>; FOUR],
+}
+
+impl<S: Simd> Part<S> {
+    #[inline(always)]
+    pub fn new(member: Int<S>, fighter: &Fighter<S>, uses: Features) -> Self {
+        let mut scores = [member; FOUR];
+        for (attribute, score) in scores.iter_mut().enumerate() {
+            *score = fighter.current(attribute, uses);
+        }
+        Self { member, scores }
+    }
 }
 
 impl<'a, S: Simd> Hooks<'a, S> {
@@ -122,22 +135,24 @@ impl<'a, S: Simd> Hooks<'a, S> {
             Lookup::new(simd, &Vec::from_iter(scores.map(|it| [it as i16, (it >> 16) as i16])))
         });
         let (zero, word) = (Int::splat(simd, 0), Word::splat(simd, 0));
+        let nobody = Part { member: zero, scores: [zero; FOUR] };
         Self {
             simd,
-            initiative: formulas.initiative.as_ref().map(Hook::new),
+            initiative: formulas.initiative.as_ref().map(|code| Hook::new(simd, code)),
             initiatives: vec![
                 zero;
                 formulas.initiative.as_ref().map_or(0, |_| scenario.seat_count())
             ],
-            blows: formulas.blows.iter().map(Hook::new).collect(),
+            blows: formulas.blows.iter().map(|code| Hook::new(simd, code)).collect(),
             kinds: Lookup::new(simd, &formulas.kinds),
             keys: Keys::new(seed),
             scene: Scene {
                 starts: starts.collect(),
                 last_member: scenario.cast().len() as i16 - 1,
                 round: word,
-                members: [zero; 2],
-                scores: [[zero; FOUR]; 2],
+                key: [word; 2],
+                a: nobody,
+                b: nobody,
                 power: zero,
                 hit_roll: zero,
             },
@@ -146,142 +161,117 @@ impl<'a, S: Simd> Hooks<'a, S> {
 
     #[inline(always)]
     pub fn begin_round(&mut self, pack: &Pack<S>, uses: Features) {
-        self.scene.round = pack.round;
-        for hook in &mut self.blows {
-            hook.set_keys(pack.keys, 0);
-        }
-        let Some(hook) = &mut self.initiative else { return };
-        // Code runs over a whole batch, so narrow vectors leave room for another member.
-        let together = BATCH.div_ceil(lanes::<S>());
-        for place in 0..together.min(self.initiatives.len()) {
-            hook.set_keys(pack.keys, place * lanes::<S>());
-        }
-        for (group, initiatives) in self.initiatives.chunks_mut(together).enumerate() {
-            for place in 0..initiatives.len() {
-                let (member, row) = (group * together + place, place * lanes::<S>());
-                let index = Int::splat(self.simd, member as i16);
-                self.scene.set(Side::A, index, &pack.fighters[member], uses);
-                hook.fetch(self.simd, &self.scene, Side::A, row);
-            }
-            hook.code.run(self.simd, initiatives.len() * lanes::<S>(), &mut hook.registers);
-            for (place, initiative) in initiatives.iter_mut().enumerate() {
-                *initiative = hook.output(self.simd, 0, place * lanes::<S>()).narrow();
-            }
+        (self.scene.round, self.scene.key) = (pack.round, pack.keys);
+        if self.initiative.is_some() {
+            self.roll_initiatives(&pack.fighters, uses);
         }
     }
 
-    #[inline(always)]
-    pub fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
-        self.scene.set(side, member, fighter, uses);
+    #[inline(never)]
+    fn roll_initiatives(&mut self, fighters: &[Fighter<S>], uses: Features) {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                let Self { simd, initiative: Some(hook), initiatives, scene, .. } = self else {
+                    return;
+                };
+                let uses = Features { high_scores: true, ..uses };
+                let mut member = Int::splat(*simd, 0);
+                for (initiative, fighter) in initiatives.iter_mut().zip(fighters) {
+                    hook.run(*simd, scene, &Part::new(member, fighter, uses), None);
+                    *initiative = hook.output(*simd, 0).narrow();
+                    member = member + 1;
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    pub fn set_power(&mut self, power: Int<S>) {
-        self.scene.power = power;
+    pub fn begin_turn(&mut self, actor: Part<S>, power: Int<S>) {
+        (self.scene.a, self.scene.power) = (actor, power);
     }
 
-    /// For `a`'s power on `b`, in the lanes where it is an attack. `roll` is the built-in die's.
+    /// For the actor's power, in the lanes where it is an attack. `roll` is the built-in die's.
     #[inline(always)]
-    pub fn blow(&mut self, attacks: Mask<S>, roll: Int<S>) -> Verdict<S> {
+    pub fn blow(&mut self, target: Part<S>, attacks: Mask<S>, roll: Int<S>) -> Verdict<S> {
+        (self.scene.b, self.scene.hit_roll) = (target, roll);
         let (mut hits, mut damage) = (Int::splat(self.simd, 0), Word::splat(self.simd, 0));
         let is_one_kind = self.blows.len() == 1;
-        self.scene.hit_roll = roll;
         for (kind, hook) in self.blows.iter_mut().enumerate() {
             let mut uses_it = attacks;
             if !is_one_kind {
                 uses_it = uses_it & self.kinds.read(self.scene.power)[0].eq(kind as i16);
             }
             if uses_it.any() {
-                hook.fetch(self.simd, &self.scene, Side::B, 0);
-                hook.code.run(self.simd, lanes::<S>(), &mut hook.registers);
-                hits.add_in(uses_it, hook.output(self.simd, HIT, 0).narrow());
-                damage.add_in(uses_it.widen(), hook.output(self.simd, DAMAGE, 0));
+                hook.run_for_blow(self.simd, &self.scene);
+                let hit = Int::of_mask(uses_it) * hook.output(self.simd, HIT).narrow();
+                let amount = hook.output(self.simd, DAMAGE) & Word::from_halves(hit, hit);
+                (hits, damage) = (hits | hit, damage | amount);
             }
         }
-        Verdict { hits: hits.gt(0), damage }
+        Verdict { hits: hits.has_bit(15), damage }
     }
 }
 
-impl<'a> Hook<'a> {
-    fn new(code: &'a Code) -> Self {
-        let (mut registers, mut scores) = (Registers::new(code.registers), [[None; FOUR]; 2]);
-        code.set_constants(&mut registers);
-        let mut other_reads = code.reads.clone();
-        other_reads.retain(|&(register, read)| {
-            let Input::Current(side, attribute) = read else { return true };
-            scores[side as usize][attribute] = register.try_into().ok();
-            scores[side as usize][attribute].is_none()
-        });
-        Self { code, registers, scores, other_reads }
+impl<'a, S: Simd> Hook<'a, S> {
+    fn new(simd: S, code: &'a Code) -> Self {
+        Self {
+            code: InLanes::new(simd, code),
+            outputs: [code.wholes[0], code.wholes[code.wholes.len() - 1]],
+        }
     }
 
     #[inline(always)]
-    fn output<S: Simd>(&self, simd: S, output: usize, row: usize) -> Word<S> {
-        Word::load(simd, &self.registers.whole(self.code, output)[row..])
-    }
-
-    #[inline(always)]
-    fn set_keys<S: Simd>(&mut self, [low, high]: [Word<S>; 2], row: usize) {
-        // A plain copy would go by way of the stack.
-        (low | 0).store(&mut self.registers.addresses.keys[0][row..]);
-        (high | 0).store(&mut self.registers.addresses.keys[1][row..]);
-    }
-
-    /// Fills in what it reads, from `row` on. `last` is `a` for initiative, and `b` for a blow.
-    #[inline(always)]
-    fn fetch<S: Simd>(&mut self, simd: S, scene: &Scene<S>, last: Side, row: usize) {
-        let (wholes, addresses) = self.registers.fast();
-        for side in 0..=last as usize {
-            for (register, score) in self.scores[side].iter().zip(&scene.scores[side]) {
-                if let Some(register) = *register {
-                    Word::from_halves(*score, 0.like(*score))
-                        .store(&mut wholes[usize::from(register)].0[row..]);
-                }
-            }
-        }
-        if self.code.rolls {
-            // `Moment::turn` and `Moment::blow`, for all lanes.
-            let [a, b] = scene.members;
-            let blow = if last == Side::B { b << STRIKE_BITS | 1 } else { 0.like(b) };
-            (scene.round << MEMBER_BITS | Word::from_halves(a, 0.like(a)))
-                .store(&mut addresses.moments[0][row..]);
-            Word::from_halves(blow, 0.like(b)).store(&mut addresses.moments[1][row..]);
-        }
-        if !self.other_reads.is_empty() {
-            self.fetch_others(simd, scene, row);
-        }
+    fn output(&self, simd: S, output: usize) -> Word<S> {
+        Word::load(simd, &self.code.registers.wholes[self.outputs[output]].0)
     }
 
     #[inline(never)]
-    fn fetch_others<S: Simd>(&mut self, simd: S, scene: &Scene<S>, row: usize) {
+    fn run_for_blow(&mut self, simd: S, scene: &Scene<S>) {
         simd.vectorize(
             #[inline(always)]
-            || {
-                for &(register, read) in &self.other_reads {
-                    scene.read(read).store(&mut self.registers.wholes[register].0[row..]);
-                }
-            },
+            move || self.run(simd, scene, &scene.a, Some(&scene.b)),
         );
+    }
+
+    /// Initiative has no `b`.
+    #[inline(always)]
+    fn run(&mut self, simd: S, scene: &Scene<S>, a: &Part<S>, b: Option<&Part<S>>) {
+        let (InLanes { code, registers, .. }, zero) = (&mut self.code, Int::splat(simd, 0));
+        if !code.reads.is_empty() {
+            scene.fetch(simd, code, &{ a.member }, &mut registers.wholes);
+        }
+        // `Moment::turn` and `Moment::blow`, for all lanes.
+        let turn = scene.round << MEMBER_BITS | Word::from_halves(a.member, zero);
+        if let Some(b) = b {
+            let blow = Word::from_halves(b.member << STRIKE_BITS | 1, zero);
+            self.code.run([a.scores, b.scores], &scene.key, [turn, blow]);
+        } else {
+            self.code.run([a.scores], &scene.key, [turn, 0.like(turn)]);
+        }
     }
 }
 
 impl<S: Simd> Scene<S> {
-    #[inline(always)]
-    fn set(&mut self, side: Side, member: Int<S>, fighter: &Fighter<S>, uses: Features) {
-        self.members[side as usize] = member;
-        for (attribute, score) in self.scores[side as usize].iter_mut().enumerate() {
-            *score = fighter.current(attribute, uses);
-        }
+    #[inline(never)]
+    fn fetch(&self, simd: S, code: &Code, a: &Int<S>, columns: &mut [Column<i32>]) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for &(register, read) in &code.reads {
+                    self.read(read, *a).store(&mut columns[register].0);
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn read(&self, read: Input) -> Word<S> {
+    fn read(&self, read: Input, a: Int<S>) -> Word<S> {
         match read {
-            Input::Current(side, at) => self.scores[usize::from(side != Party::A)][at].widen(),
             Input::Start(side, attribute) => {
                 // A lane with no turn to take may name no member.
-                let member = self.members[usize::from(side != Party::A)].min(self.last_member);
-                let [low, high] = self.starts[attribute].read(member);
+                let member = if side == Party::A { a } else { self.b.member };
+                let [low, high] = self.starts[attribute].read(member.min(self.last_member));
                 Word::from_halves(low, high)
             }
             Input::Round => self.round,

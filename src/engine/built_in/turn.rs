@@ -5,11 +5,11 @@ use fearless_simd::Simd;
 use super::counting::Aim;
 use super::field::Field;
 use super::fighter::*;
+use super::hooks::Part;
 use super::picking::Who;
 use super::plan::{action, flag, slot};
 use super::surplus::split_scores;
 use crate::engine::simd::lanes::{Int, Mask, Real, Word};
-use crate::model::Side;
 
 /// The power that each lane's actor uses, and what the actor brings to it.
 #[derive(Clone, Copy)]
@@ -51,8 +51,7 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         if uses.hooks
             && let Some(hooks) = &mut self.hooks
         {
-            hooks.set(Side::A, who.member, &actor, uses);
-            hooks.set_power(actor[ACTION] & action::POWER);
+            hooks.begin_turn(Part::new(who.member, &actor, uses), actor[ACTION] & action::POWER);
         }
 
         // 2 and 3. Main target, and moving into its range.
@@ -138,8 +137,8 @@ impl<S: Simd, const DUEL: bool, const SCOPE: u8> Field<'_, S, DUEL, SCOPE> {
         {
             let mut target = before;
             main.pick(fighters, [STRENGTH], &mut target);
-            hooks.set(Side::B, main.member, &target, uses);
-            verdict = Some(hooks.blow(arrived & deed.hostile, roll));
+            let target = Part::new(main.member, &target, uses);
+            verdict = Some(hooks.blow(target, arrived & deed.hostile, roll));
         }
         let blow = deed.strike(&self.rules, uses, &mut after, arrived, roll, verdict);
 

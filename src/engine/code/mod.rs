@@ -9,8 +9,10 @@
 //! | `sums` | lines that the kernel works out itself |
 //! | `narrowing` | from lines to instructions of one width or the other |
 //! | `run`, `wholes`, `rolling` | running instructions over a few dozen rows |
+//! | `in_lanes` | running them over one vector |
 
 mod builder;
+mod in_lanes;
 mod narrowing;
 mod rolling;
 mod run;
@@ -20,9 +22,11 @@ mod writer;
 
 use std::sync::Arc;
 
+pub use in_lanes::InLanes;
 pub use rolling::Addresses;
 pub(super) use run::each_vector;
 pub use run::{BATCH, Column, Registers, WIDTH};
+pub use sums::FOUR;
 pub use writer::{HIT, Script, Writer};
 
 use crate::formula::{Chart, Keep, Op};
@@ -71,7 +75,7 @@ pub struct Code {
     pub registers: usize,
     pub rolls: bool,
     /// The outputs.
-    wholes: Vec<Register>,
+    pub wholes: Vec<Register>,
     reals: Vec<Register>,
 }
 

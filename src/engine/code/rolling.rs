@@ -118,7 +118,7 @@ pub fn dice<S: Simd>(
 
 /// [`Throw::face`], less 1.
 #[inline(always)]
-fn below<S: Simd>(words: Word<S>, sides: Word<S>) -> Word<S> {
+pub fn below<S: Simd>(words: Word<S>, sides: Word<S>) -> Word<S> {
     Word([high_product::<S>(words.0[0], sides.0[0]), high_product::<S>(words.0[1], sides.0[1])])
 }
 

@@ -33,12 +33,6 @@ impl Registers {
         }
     }
 
-    /// Those that a byte can name, and the addresses.
-    #[inline(always)]
-    pub fn fast(&mut self) -> (&mut [Column<i32>; wholes::FAST_REGISTERS], &mut Addresses) {
-        (self.wholes.first_chunk_mut().expect("the fast registers"), &mut self.addresses)
-    }
-
     /// One of the outputs of the code that ran last, here and below.
     #[inline(always)]
     pub fn whole(&self, code: &Code, output: usize) -> &[i32; WIDTH] {
@@ -106,28 +100,32 @@ impl Code {
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, rows: usize, registers: &mut Registers) {
         if rows <= lanes::<S>().max(BATCH) {
-            self.run_on::<S, true>(simd, rows, registers);
+            run_on::<S, true>(simd, &self.instructions, rows, registers);
         } else {
-            self.run_on::<S, false>(simd, rows, registers);
+            run_on::<S, false>(simd, &self.instructions, rows, registers);
         }
     }
+}
 
-    /// The kernel always has `FEW` rows, and their loops are not worth their upkeep.
-    #[inline(never)]
-    fn run_on<S: Simd, const FEW: bool>(&self, simd: S, rows: usize, registers: &mut Registers) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let Registers { wholes, reals, addresses } = registers;
-                let (wholes, reals, step) =
-                    (&mut wholes[..], &mut reals[..], lanes::<S>().max(BATCH));
-                let rows = if FEW { step } else { rows.div_ceil(step) * step };
-                for &(out, ref instruction) in &self.instructions {
-                    instruction.run(simd, rows, wholes, reals, addresses, out);
-                }
-            },
-        );
-    }
+/// With `FEW` rows, their loops are not worth their upkeep.
+#[inline(never)]
+pub(super) fn run_on<S: Simd, const FEW: bool>(
+    simd: S,
+    instructions: &[(Register, Instruction)],
+    rows: usize,
+    registers: &mut Registers,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let Registers { wholes, reals, addresses } = registers;
+            let (wholes, reals, step) = (&mut wholes[..], &mut reals[..], lanes::<S>().max(BATCH));
+            let rows = if FEW { step } else { rows.div_ceil(step) * step };
+            for &(out, ref instruction) in instructions {
+                instruction.run(simd, rows, wholes, reals, addresses, out);
+            }
+        },
+    );
 }
 
 impl Instruction {
@@ -145,7 +143,7 @@ impl Instruction {
             Self::Wholes(ref operations) => {
                 let all = wholes.first_chunk_mut().expect("the fast registers");
                 for operation in operations {
-                    wholes::apply(simd, rows, operation, all);
+                    wholes::apply(simd, rows, operation, all, None);
                 }
             }
             Self::Die { site, sides } => {

@@ -44,7 +44,7 @@ pub enum Kind {
     Only,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Operation {
     pub kind: Kind,
     pub operands: [u8; 5],
@@ -118,12 +118,14 @@ impl Operation {
     }
 }
 
+/// With one vector of rows, `at_hand` can stand for the first operand. It gets the result too.
 #[inline(always)]
 pub fn apply<S: Simd>(
     simd: S,
     rows: usize,
     Operation { kind, operands, out }: &Operation,
     all: &mut [Column<i32>; FAST_REGISTERS],
+    mut at_hand: Option<&mut Word<S>>,
 ) {
     let (one, out) = (Word::splat(simd, 1), usize::from(*out));
     macro_rules! one_loop_each {
@@ -132,8 +134,15 @@ pub fn apply<S: Simd>(
                 $(Kind::$kind => {
                     $(let $name = usize::from(operands[$place]);)*
                     each_vector!(row < rows => {
-                        $(let $name = Word::load(simd, &all[$name].0[row..]);)*
-                        $value.store(&mut all[out].0[row..]);
+                        $(let $name = match &at_hand {
+                            Some(first) if $place == 0 => **first,
+                            _ => Word::load(simd, &all[$name].0[row..]),
+                        };)*
+                        let value = $value;
+                        value.store(&mut all[out].0[row..]);
+                        if let Some(result) = &mut at_hand {
+                            **result = value;
+                        }
                     });
                 })*
             }

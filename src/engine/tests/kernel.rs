@@ -18,6 +18,7 @@ use crate::engine::simd::lanes::{Int, Word, lanes};
 use crate::engine::simd::streams;
 use crate::engine::tally::Bout;
 use crate::engine::{Engine, Means, Prepared};
+use crate::formula::Formula;
 use crate::model::samples::{assemble, hero, random_scenario};
 use crate::model::*;
 
@@ -189,6 +190,41 @@ fn engines_agree_on_both_sides_of_what_fits_16_bits() {
         let fits = total <= 10_000 || attribute != Attribute::Endurance as usize;
         assert!(!fits || KernelPlan::new(scenario.compiled(), true).is_some());
         assert_engines_agree(&scenario, seed, 0..20, EVERYTHING);
+    }
+}
+
+#[test]
+fn hooks_agree_on_sums_of_scores_and_on_dice_of_every_kind() {
+    let damages = [
+        "(32700 + a.strength) % 13",
+        "(a.strength - 32800) % 13",
+        "(3 * (a.speed - b.speed) - -b.agility * 2 + 500 * a.agility) % 13",
+        "(a.strength * b.endurance - 700 * b.strength) % 13",
+        "d4 + (chance(30) ? a.speed - b.speed : d6) + random(1, a.strength // 20)",
+        "(b.speed - d8) * 0.25 + d4 + dice(2, 3)",
+    ];
+    let powers = vec![
+        Power {
+            effect: Effect([-4, 0, 3, -5]),
+            duration: Duration::Rounds(2),
+            ..Power::plain("sap")
+        },
+        Power {
+            effect: Effect([6, 2, 0, 4]),
+            affects: Affects::Caster,
+            duration: Duration::Rounds(3),
+            ..Power::plain("rage")
+        },
+    ];
+    for (damage, size) in damages.into_iter().flat_map(|it| [(it, 1), (it, 3)]) {
+        let formula = |text| Some(Formula::parse(text).unwrap());
+        let mut rules = Rules::default();
+        rules.own.initiative = formula("a.agility - a.endurance + d6");
+        rules.own.attacks.damage = formula(damage);
+        let teams = [60, 70].map(|strength| vec![hero([strength, 50, 60, 40], 0.0, &[0, 1]); size]);
+        let scenario = assemble(rules, powers.clone(), teams);
+        assert!(KernelPlan::new(scenario.compiled(), true).is_some(), "{damage}");
+        assert_engines_agree(&scenario, 1, 0..100, EVERYTHING);
     }
 }
 
