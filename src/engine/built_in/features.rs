@@ -25,8 +25,9 @@ const _: () = {
 
 /// The kernel is compiled once for each of these, from the fewest features to all of them.
 pub mod scope {
+    /// For teams, with own formulas too.
     pub const PLAIN: u8 = 0;
-    /// The same with own formulas. Only a duel's turn is short enough to gain much by it.
+    /// A plain duel with own formulas. Its turn is too short to ask whether there are any.
     pub const HOOKED: u8 = 1;
     /// Any rules and powers that the kernel admits.
     pub const USUAL: u8 = 2;
@@ -105,14 +106,14 @@ impl Features {
             heights: false,
             high_scores: false,
             vast_scores: false,
-            large_amounts: false,
+            large_amounts: !duel && self.hooks,
             later_words: false,
             permanent_scores: false,
             // Heals are common in teams and rare in duels.
             heals: !duel,
             carry: false,
             gentle_drain: false,
-            hooks: false,
+            hooks: !duel && self.hooks,
         };
         let hooked = Self { hooks: true, large_amounts: true, ..plain };
         [plain, hooked, usual][usize::from(scope)]
