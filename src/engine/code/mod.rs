@@ -6,21 +6,27 @@
 //! | --- | --- |
 //! | `writer` | the code of a formula, or of a list of operations |
 //! | `builder` | lines, their bounds, and folding |
+//! | `sums` | lines that the kernel works out itself |
 //! | `narrowing` | from lines to instructions of one width or the other |
 //! | `run`, `wholes`, `rolling` | running instructions over a few dozen rows |
+//! | `in_lanes` | running them over one vector |
 
 mod builder;
+mod in_lanes;
 mod narrowing;
 mod rolling;
 mod run;
+mod sums;
 mod wholes;
 mod writer;
 
 use std::sync::Arc;
 
+pub use in_lanes::InLanes;
 pub use rolling::Addresses;
 pub(super) use run::each_vector;
 pub use run::{BATCH, Column, Registers, WIDTH};
+pub use sums::FOUR;
 pub use writer::{HIT, Script, Writer};
 
 use crate::formula::{Chart, Keep, Op};
@@ -63,12 +69,13 @@ pub struct Code {
     whole_constants: Vec<(Register, i32)>,
     real_constants: Vec<(Register, f64)>,
     pub reads: Vec<(Register, Input)>,
+    sums: Vec<(Register, sums::Sum)>,
     instructions: Vec<(Register, Instruction)>,
 
     pub registers: usize,
     pub rolls: bool,
     /// The outputs.
-    wholes: Vec<Register>,
+    pub wholes: Vec<Register>,
     reals: Vec<Register>,
 }
 
