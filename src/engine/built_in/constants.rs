@@ -40,7 +40,7 @@ impl<S: Simd> LaneRules<S> {
         let most_dividend =
             most_dividend(&plan.scenario, &plan.effect_timers, plan.uses.permanent_scores);
         let short_division = ShortDivision::new(rules.damage_divisor, most_dividend)
-            .filter(|_| !plan.uses.carry && !plan.uses.large_amounts);
+            .filter(|_| !(plan.uses.carry || plan.uses.large_amounts || plan.uses.hooks));
         Self {
             die: all(plan.scenario.initiative_die.max(1)),
             hit_die: all(HIT_DIE as i32),

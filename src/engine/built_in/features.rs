@@ -25,7 +25,7 @@ const _: () = {
 
 /// The kernel is compiled once for each of these, from the fewest features to all of them.
 pub mod scope {
-    /// For teams, with own formulas too.
+    /// Teams may have own formulas in it, but a duel may not.
     pub const PLAIN: u8 = 0;
     /// A plain duel with own formulas. Its turn is too short to ask whether there are any.
     pub const HOOKED: u8 = 1;
@@ -41,7 +41,7 @@ pub struct Features {
     pub high_scores: bool,
     /// Timed effects might take strength, agility or speed past 16 bits.
     pub vast_scores: bool,
-    /// A hit or a heal might be too large to work out and count the fast way.
+    /// A hit or a heal might be too large to work out and count the fast way. Hooks always look.
     pub large_amounts: bool,
     /// There is more than one timer word.
     pub later_words: bool,
@@ -78,9 +78,9 @@ impl Features {
             heights: supers.iter().any(|member| member.location.0[2] != supers[0].location.0[2]),
             high_scores: Attribute::ALL.into_iter().any(|score| highest(score) > MAX_SCORE.into()),
             vast_scores: furthest.iter().any(|&score| score > i16::MAX.into()),
-            large_amounts: hooks
-                || most_dividend >= small_dividends(rules, small_amounts).into()
-                || is_always_large(scenario, small_amounts),
+            large_amounts: !hooks
+                && (most_dividend >= small_dividends(rules, small_amounts).into()
+                    || is_always_large(scenario, small_amounts)),
             later_words: effect_timers.words > 1,
             permanent_scores,
             heals: scenario.powers.iter().any(is_heal),
@@ -106,7 +106,7 @@ impl Features {
             heights: false,
             high_scores: false,
             vast_scores: false,
-            large_amounts: !duel && self.hooks,
+            large_amounts: false,
             later_words: false,
             permanent_scores: false,
             // Heals are common in teams and rare in duels.
@@ -115,7 +115,7 @@ impl Features {
             gentle_drain: false,
             hooks: !duel && self.hooks,
         };
-        let hooked = Self { hooks: true, large_amounts: true, ..plain };
+        let hooked = Self { hooks: true, ..plain };
         [plain, hooked, usual][usize::from(scope)]
     }
 }

@@ -84,7 +84,7 @@ struct Hook<'a, S: Simd> {
     outputs: [Register; 2],
 }
 
-/// Its work is kept out of line, so that the copies of the kernel share it.
+/// Its code is run out of line, so that the copies of the kernel share it.
 pub struct Hooks<'a, S: Simd> {
     simd: S,
     initiative: Option<Hook<'a, S>>,

@@ -19,7 +19,8 @@ pub struct InLanes<'a, S: Simd> {
     sums: Vec<(Register, [Int<S>; 2 * FOUR + 1])>,
     rolls: Vec<Roll>,
     operations: Vec<Operation>,
-    /// All from the first instruction that fits neither list.
+    /// All from the first instruction that fits neither list. With narrow vectors they run over more
+    /// rows than the lists fill, so a count of dice or of sides can be 0 there.
     rest: &'a [(Register, Instruction)],
 }
 

@@ -1,6 +1,6 @@
 //! Formulas as flat code over registers, which both vector engines run. All that one step of the
 //! rules works out is one piece of code: it reads each input once, leaves out what the scenario's
-//! bounds settle, and works in 32-bit whole numbers wherever they prove that to be exact.
+//! bounds settle, and works in whole numbers of 32 or 16 bits wherever they prove that to be exact.
 //!
 //! | files | job |
 //! | --- | --- |

@@ -8,7 +8,7 @@ use crate::model::limits::{MAX_AMOUNT, MAX_STRIKES};
 use crate::model::program::{Amount, Expression, Input, Operation};
 use crate::model::{Compiled, Ranges};
 
-/// The first whole output of a [`Script`]. On a miss it is 0, and so are all the others.
+/// The first whole output of a [`Script`]. On a miss it is 0, and so are the others, but for the kernel.
 pub const HIT: usize = 0;
 
 /// A list of operations whose formulas are one piece of code.
@@ -24,7 +24,7 @@ pub struct Writer<'a> {
     pub ranges: &'a Ranges<'a>,
     /// [`Compiled::touched`].
     pub is_touched: &'a [bool],
-    /// The kernel works out [`sums`](super::sums), and reads no other output after a miss.
+    /// The kernel works out [`sums`](super::sums), and drops the damage of a miss itself.
     pub is_for_kernel: bool,
 }
 

@@ -198,6 +198,9 @@ fn hooks_agree_on_sums_of_scores_and_on_dice_of_every_kind() {
     let damages = [
         "(32700 + a.strength) % 13",
         "(a.strength - 32800) % 13",
+        "(a.strength - 32767) % 13",
+        "(32767 - a.strength) % 13",
+        "2d6kh1 + 3d4kl2 + dice(a.speed // 20, b.speed // 8)",
         "(3 * (a.speed - b.speed) - -b.agility * 2 + 500 * a.agility) % 13",
         "(a.strength * b.endurance - 700 * b.strength) % 13",
         "d4 + (chance(30) ? a.speed - b.speed : d6) + random(1, a.strength // 20)",
