@@ -294,38 +294,45 @@ impl Simulator {
         work: impl Fn(Range<u64>) -> Result<T> + Sync,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Result<T> {
-        let chunk = self.chunk_size(scenario, battles.end - battles.start);
+        let chunk = self.chunk_size(scenario, battles.end - battles.start, &Tally::default());
         self.install(|| halve(battles, chunk, &work, &merge))
     }
 
     /// How many of a job's `battles` to play at one go: enough to fill the lanes many times over,
-    /// but a fraction of a second's work even if every battle runs to the round limit. Where both
-    /// can't hold, full lanes come first.
-    pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64) -> u64 {
-        let (fewest, timely) = self.chunk_limits(scenario.compiled());
+    /// but a fraction of a second's work even if every battle runs to the round limit, or is many
+    /// times as long as those that have been `played`. Where both can't hold, full lanes come first.
+    pub(crate) fn chunk_size(&self, scenario: &Scenario, battles: u64, played: &Tally) -> u64 {
+        const MARGIN: u128 = 8;
+        let (fewest, timely) = self.chunk_limits(scenario.compiled(), 1);
         let fair_share = (battles / (8 * self.threads() as u64)).max((timely / 16).max(4 * fewest));
-        timely.min(fair_share)
+        let limit = u128::from(scenario.compiled().laws().max_rounds) * u128::from(played.battles);
+        let shortness = limit / (MARGIN * played.length_sums().0).max(1);
+        let (_, likely) = self.chunk_limits(scenario.compiled(), shortness.max(1) as u64);
+        // Long battles may be too rare to have been met yet.
+        likely.min(played.battles).max(timely).min(fair_share)
     }
 
     /// Into how many even parts to cut this many battles of a roster. Its line-ups differ, so they
     /// need more battles at one go than one line-up does.
     pub(crate) fn parts(&self, roster: &Compiled, battles: u64) -> u64 {
-        let (fewest, timely) = self.chunk_limits(roster);
+        let (fewest, timely) = self.chunk_limits(roster, 1);
         battles
             .div_ceil(4 * timely)
             .max((self.threads() as u64).min(battles / (16 * fewest)))
             .max(1)
     }
 
-    /// The fewest battles that fill the lanes, and the most that are sure to be over soon.
-    fn chunk_limits(&self, scenario: &Compiled) -> (u64, u64) {
+    /// The fewest battles that fill the lanes, and the most that are soon over if the round limit is
+    /// `shortness` times their length.
+    fn chunk_limits(&self, scenario: &Compiled, shortness: u64) -> (u64, u64) {
         const NANOSECONDS: u64 = 500_000_000;
+        let steps = most_steps(scenario).div_ceil(shortness);
         // The eventful engine has no lanes to fill, and its steps are many times as long.
         if scenario.laws().is_eventful {
-            return (16, (NANOSECONDS / 64 / most_steps(scenario)).clamp(1 << 8, 1 << 12));
+            return (16, (NANOSECONDS / 64 / steps).clamp(1 << 8, 1 << 12));
         }
         let (slowness, fewest) = if self.engine == Engine::Scalar { (8, 32) } else { (1, 128) };
-        (fewest, (NANOSECONDS / (most_steps(scenario) * slowness)).clamp(fewest, 1 << 15))
+        (fewest, (NANOSECONDS / (steps * slowness)).clamp(fewest, 1 << 15))
     }
 }
 
@@ -357,7 +364,9 @@ fn halve<T: Send>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::samples::random_scenario;
+    use crate::engine::tally::{Endings, Winner};
+    use crate::model::Rules;
+    use crate::model::samples::{assemble, hero, random_scenario};
 
     const EVERYTHING: Detail = Detail { actions: true, records: true };
 
@@ -374,6 +383,21 @@ mod tests {
             shared_out,
             Simulator::new().play(scenario.compiled(), 5..9000, EVERYTHING).unwrap()
         );
+    }
+
+    #[test]
+    fn chunks_grow_only_as_far_as_many_short_battles_show_to_be_safe() {
+        let team = vec![hero([50; 4], 0.0, &[]); 16];
+        let scenario = assemble(Rules::default(), Vec::new(), [team.clone(), team]);
+        let size = |rounds, count| {
+            let mut played = Tally::default();
+            played.add_endings(rounds, Winner::A, Endings { count, first: 0 });
+            Simulator::new().with_threads(1).unwrap().chunk_size(&scenario, 1 << 30, &played)
+        };
+        let (first, limit) = (size(1, 0), scenario.compiled().laws().max_rounds);
+        assert_eq!([size(limit, 1 << 20), size(1, 10)], [first; 2]);
+        assert_eq!(size(1, 2 * first), 2 * first);
+        assert_eq!(size(limit / 40, 1 << 20) / first, 5);
     }
 
     #[test]

@@ -237,9 +237,8 @@ impl Dealer<'_> {
         }
         let point = self.points.get_mut(self.cursor).filter(|_| self.battles_left > 0)?;
         let left = point.goal - point.dealt;
-        let most = self
-            .simulator
-            .chunk_size(&point.scenario, self.battles_in_sight.min(self.battles_left));
+        let in_sight = self.battles_in_sight.min(self.battles_left);
+        let most = self.simulator.chunk_size(&point.scenario, in_sight, &point.tally);
         let size = left.div_ceil(left.div_ceil(most));
         point.dealt += size;
         self.battles_left = self.battles_left.saturating_sub(size);
