@@ -90,9 +90,11 @@ pub enum Other {
 pub enum Nested {
     With(Arithmetic, Number),
     Pick(Passes, Number, Box<[Number; 2]>),
-    /// It is given the value so far.
-    Call(Box<dyn Fn(&mut Battle, f64) -> f64 + Send + Sync>),
+    Call(Call),
 }
+
+/// It is given the value so far.
+type Call = Box<dyn Fn(&mut Battle, f64) -> f64 + Send + Sync>;
 
 /// The parts of a formula that are worked out before it is asked about each of a crowd.
 #[derive(Default)]
