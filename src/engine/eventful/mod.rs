@@ -14,7 +14,8 @@
 //! | --- | --- |
 //! | `crowd`, `cells` | sets of members, and the numbers that formulas read |
 //! | `plan`, `kit`, `moves` | what is decided once for a program, a member and a rule |
-//! | `term`, `maker`, `numbers`, `filters`, `sifting` | formulas |
+//! | `term`, `maker`, `conditions` | making formulas ready |
+//! | `numbers`, `filters`, `sifting` | working them out |
 //! | `lets`, `operations` | what a rule does |
 //! | `members`, `rows`, `scores`, `statuses` | the state of a battle |
 //! | `fight`, `order`, `clock`, `turn`, `choice`, `strikes`, `queue`, `triggers`, `auras` | its course, as in `reference` |
@@ -24,6 +25,7 @@ mod auras;
 mod cells;
 mod choice;
 mod clock;
+mod conditions;
 mod counting;
 mod crowd;
 mod fight;
