@@ -42,6 +42,11 @@ impl Chart {
         Self { labels: table.cells.keys().next().map(Vec::len), offsets, cells }
     }
 
+    /// How many labels make a difference to it, but at least one.
+    pub fn arity(&self) -> usize {
+        self.labels.unwrap_or(1)
+    }
+
     /// A table of one label takes any `column`.
     #[inline(always)]
     pub fn get(&self, row: usize, column: usize) -> Option<f64> {

@@ -145,9 +145,15 @@ impl<'a> Reader<'a> {
             Step::Input(input) => self.input(*input, each),
             Step::Apply(Op::Equal, [x, y, _]) => self.equality(terms(&[*x, *y])),
             Step::Apply(op, operands) => Term::apply(*op, terms(&operands[..op.arity()])),
+            // A lone operand is listed twice, and reading both would double the tree at each level.
+            &Step::Roll { die: Die::Chance, site, operands: [percent, _] } => {
+                let operands = vec![self.step(steps, percent, each), Term::constant(0.0)];
+                Term::roll(Die::Chance, site, operands)
+            }
             Step::Roll { die, site, operands } => Term::roll(*die, *site, terms(operands)),
             Step::Lookup(chart, labels) => {
-                Term::new(Kind::Lookup(chart.clone()), terms(labels), Bounds::of_chart(chart))
+                let labels = terms(&labels[..chart.arity()]);
+                Term::new(Kind::Lookup(chart.clone()), labels, Bounds::of_chart(chart))
             }
             Step::Fold(folding) => {
                 let body = folding.body.steps();
