@@ -12,15 +12,20 @@ use super::term::{Kind, Term};
 use crate::formula::{Die, Fold, Op};
 use crate::model::program::Input;
 
+/// If the term is a comparison.
+fn sides(term: &Term) -> Option<(&Term, Passes, &Term)> {
+    let (&Kind::Apply(op), [x, y]) = (&term.kind, &term.operands[..]) else { return None };
+    Some((x, Passes::of(op)?, y))
+}
+
 /// A term as a comparison with a constant. One that is no comparison is compared with 0.
 fn with_a_constant(term: &Term) -> Option<(&Term, Passes, f64)> {
-    let passes = if let Kind::Apply(op) = term.kind { Passes::of(op) } else { None };
-    match (passes, &term.operands[..]) {
-        (Some(passes), [x, y]) => match x.value() {
-            Some(value) => Some((y, passes.mirrored(), value)),
-            None => Some((x, passes, y.value()?)),
-        },
-        _ => Some((term, Passes::EQUAL.opposite(), 0.0)),
+    let Some((x, passes, y)) = sides(term) else {
+        return Some((term, Passes::EQUAL.opposite(), 0.0));
+    };
+    match x.value() {
+        Some(value) => Some((y, passes.mirrored(), value)),
+        None => Some((x, passes, y.value()?)),
     }
 }
 
@@ -68,10 +73,9 @@ impl Maker<'_> {
     }
 
     pub fn comparison(&mut self, term: &Term) -> Comparison {
-        let passes = if let Kind::Apply(op) = term.kind { Passes::of(op) } else { None };
-        match (passes, &term.operands[..]) {
-            (Some(passes), [x, y]) => Comparison { x: self.number(x), y: self.number(y), passes },
-            _ => Comparison::with_zero(self.number(term)),
+        match sides(term) {
+            Some((x, passes, y)) => Comparison { x: self.number(x), y: self.number(y), passes },
+            None => Comparison::with_zero(self.number(term)),
         }
     }
 
