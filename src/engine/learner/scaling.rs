@@ -12,10 +12,30 @@ struct Column {
 }
 
 impl Column {
-    const EMPTY: Self =
-        Self { count: 0.0, sum: 0.0, squares: 0.0, least: f32::MAX, most: f32::MIN };
+    /// Each field has a list of its own while it is added up, so that the compiler can use vectors.
+    fn all(rows: &[f32], width: usize) -> impl Iterator<Item = Self> {
+        let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
+        let (mut least, mut most) = (vec![f32::MAX; width], vec![f32::MIN; width]);
+        for row in rows.chunks_exact(width) {
+            for ((sum, square), &value) in sums.iter_mut().zip(&mut squares).zip(row) {
+                *sum += f64::from(value);
+                *square += f64::from(value) * f64::from(value);
+            }
+            for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(row) {
+                *least = if value < *least { value } else { *least };
+                *most = if value > *most { value } else { *most };
+            }
+        }
+        let count = (rows.len() / width) as f64;
+        (0..width).map(move |at| Self {
+            count,
+            sum: sums[at],
+            squares: squares[at],
+            least: least[at],
+            most: most[at],
+        })
+    }
 
-    #[inline]
     fn with(self, other: Self) -> Self {
         Self {
             count: self.count + other.count,
@@ -47,31 +67,13 @@ pub struct Scaling {
 
 impl Scaling {
     pub fn new(playground: &Playground) -> Self {
-        Self::empty(playground.widths())
-    }
-
-    fn empty(widths: [usize; 3]) -> Self {
-        Self { widths, columns: vec![Column::EMPTY; widths[1] + widths[2]] }
+        Self::of(&Experience { widths: playground.widths(), ..Experience::default() })
     }
 
     pub fn of(seen: &Experience) -> Self {
-        let mut scaling = Self::empty(seen.widths);
-        let (of_states, of_targets) = scaling.columns.split_at_mut(seen.widths[1]);
-        for (columns, values) in [(of_states, &seen.states), (of_targets, &seen.targets)] {
-            for row in values.chunks(columns.len()) {
-                for (column, &value) in columns.iter_mut().zip(row) {
-                    let sum = f64::from(value);
-                    *column = column.with(Column {
-                        count: 1.0,
-                        sum,
-                        squares: sum * sum,
-                        least: value,
-                        most: value,
-                    });
-                }
-            }
-        }
-        scaling
+        let Experience { widths, states, targets, .. } = seen;
+        let columns = Column::all(states, widths[1]).chain(Column::all(targets, widths[2]));
+        Self { widths: *widths, columns: columns.collect() }
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -1,6 +1,7 @@
 //! Which way one power's weights should move, and how much each move would change the play.
 
 use super::curvature::Curvature;
+use super::experience::Offer;
 use super::{Experience, add_scaled};
 use crate::stats::{Factored, dot};
 
@@ -12,59 +13,71 @@ pub struct Slope {
     curvature: Curvature,
     /// What is added to its diagonal, so that a few decisions don't move a weight far.
     damping: f64,
+    /// The doubt that no sample stands for yet: whether to use the power, and then on whom.
+    owed: [f32; 2],
 }
 
 impl Slope {
-    /// For a power with `width` weights, from the pulls of scaled decisions.
-    pub fn of(power: usize, width: usize, batch: &[Experience], damping: f64) -> Self {
-        let mut slope =
-            Self { gradient: vec![0.0; width], curvature: Curvature::new(width), damping };
-        let (mut mean, mut apart, mut owed) = (vec![0.0; width], vec![0.0; width], [0.0; 2]);
+    /// For the powers from `first` on that have these `weights`, from the pulls of scaled decisions.
+    pub fn of_each(
+        first: usize,
+        weights: &[Vec<f32>],
+        batch: &[Experience],
+        damping: f64,
+    ) -> Vec<Self> {
+        let blank = |own: &Vec<f32>| Self {
+            gradient: vec![0.0; own.len()],
+            curvature: Curvature::new(own.len()),
+            damping,
+            owed: [0.0; 2],
+        };
+        let (mut slopes, mut room) =
+            (Vec::from_iter(weights.iter().map(blank)), Default::default());
         for seen in batch {
-            let general = seen.widths[0];
-            for offer in seen.offers.iter().filter(|offer| offer.power == power) {
-                let (state, moves) = (seen.state(offer.decision), &seen.moves[offer.moves.clone()]);
-                let aimed = if width > general { moves } else { &[] };
-                let chance: f32 = moves.iter().map(|it| it.chance).sum();
-                add_scaled(
-                    &mut slope.gradient[..general],
-                    moves.iter().map(|it| it.pull).sum(),
-                    state,
-                );
-                for it in aimed {
-                    add_scaled(&mut slope.gradient[general..], it.pull, seen.target(it.row));
-                }
-
-                // The doubt whether to use the power, and then on whom.
-                let doubts = [chance * (1.0 - chance), if aimed.len() > 1 { chance } else { 0.0 }];
-                let due: [f32; 2] = std::array::from_fn(|kind| {
-                    owed[kind] += doubts[kind];
-                    let due = if owed[kind] >= GRAIN {
-                        GRAIN * (owed[kind] / GRAIN) as u8 as f32
-                    } else {
-                        0.0
-                    };
-                    owed[kind] -= due;
-                    due
-                });
-                if due == [0.0; 2] {
-                    continue;
-                }
-                mean[..general].copy_from_slice(&state[..general]);
-                mean[general..].fill(0.0);
-                for it in aimed {
-                    add_scaled(&mut mean[general..], it.chance / chance, seen.target(it.row));
-                }
-                slope.curvature.bend(due[0], 0, &mean);
-                for it in aimed.iter().filter(|it| due[1] > 0.0 && it.chance > 1e-3 * chance) {
-                    apart[general..].copy_from_slice(seen.target(it.row));
-                    add_scaled(&mut apart[general..], -1.0, &mean[general..]);
-                    slope.curvature.bend(due[1] * it.chance / chance, general, &apart);
+            for offer in &seen.offers {
+                if let Some(slope) = slopes.get_mut(offer.power.wrapping_sub(first)) {
+                    slope.add(seen, offer, &mut room);
                 }
             }
         }
-        slope.curvature.catch_up();
-        slope
+        slopes.iter_mut().for_each(|it| it.curvature.catch_up());
+        slopes
+    }
+
+    fn add(&mut self, seen: &Experience, offer: &Offer, [mean, apart]: &mut [Vec<f32>; 2]) {
+        let (general, width) = (seen.widths[0], self.gradient.len());
+        let (state, moves) = (seen.state(offer.decision), &seen.moves[offer.moves.clone()]);
+        let aimed = if width > general { moves } else { &[] };
+        let chance: f32 = moves.iter().map(|it| it.chance).sum();
+        add_scaled(&mut self.gradient[..general], moves.iter().map(|it| it.pull).sum(), state);
+        for it in aimed {
+            add_scaled(&mut self.gradient[general..], it.pull, seen.target(it.row));
+        }
+
+        let doubts = [chance * (1.0 - chance), if aimed.len() > 1 { chance } else { 0.0 }];
+        let due: [f32; 2] = std::array::from_fn(|kind| {
+            let owed = &mut self.owed[kind];
+            *owed += doubts[kind];
+            let due = if *owed >= GRAIN { GRAIN * (*owed / GRAIN) as u8 as f32 } else { 0.0 };
+            *owed -= due;
+            due
+        });
+        if due == [0.0; 2] {
+            return;
+        }
+        mean.clear();
+        mean.extend(&state[..general]);
+        mean.resize(width, 0.0);
+        apart.resize(width, 0.0);
+        for it in aimed {
+            add_scaled(&mut mean[general..], it.chance / chance, seen.target(it.row));
+        }
+        self.curvature.bend(due[0], 0, mean);
+        for it in aimed.iter().filter(|it| due[1] > 0.0 && it.chance > 1e-3 * chance) {
+            apart[general..].copy_from_slice(seen.target(it.row));
+            add_scaled(&mut apart[general..], -1.0, &mean[general..]);
+            self.curvature.bend(due[1] * it.chance / chance, general, apart);
+        }
     }
 
     fn cell(&self, one: usize, other: usize) -> f64 {

@@ -4,10 +4,10 @@
 use rayon::prelude::*;
 
 use super::pupils::Class;
-use super::training::{Learner, held};
+use super::training::{Learner, held, slopes};
 use crate::Result;
 use crate::batch::Simulator;
-use crate::engine::learner::{Experience, Slope};
+use crate::engine::learner::Experience;
 use crate::stats::Sorting;
 
 /// It imitates about this many decisions.
@@ -51,9 +51,7 @@ pub(super) fn shortened(
     for round in 0.. {
         simulator.check_not_stopped()?;
         batch.par_iter_mut().for_each(|seen| Experience::imitate(seen, &weights));
-        let slope_of =
-            |(power, own): (usize, &Vec<f32>)| Slope::of(power, own.len(), &batch, DAMPING);
-        let slopes: Vec<_> = weights.par_iter().enumerate().map(slope_of).collect();
+        let slopes = slopes(&weights, &batch, DAMPING);
 
         if round >= SETTLING / 2 && round % 2 == 0 {
             let has_room = |&power: &usize| free[power].len() <= brevity.most_terms;

@@ -95,13 +95,11 @@ impl Learner {
         batch.par_iter_mut().for_each(|it| it.review(&self.critic, margin));
         let decisions = batch.iter().map(Experience::decision_count).sum::<usize>() as f64;
         let damping = 5.0 + 0.001 * decisions;
-        let step_of = |(power, free): (usize, &Vec<usize>)| {
-            Slope::of(power, self.weights[power].len(), &batch, damping).step(free)
+        let steps = || {
+            let slopes = slopes(&self.weights, &batch, damping);
+            slopes.par_iter().zip(&self.free).map(|(slope, free)| slope.step(free)).collect()
         };
-        let (steps, ()): (Vec<_>, _) = rayon::join(
-            || self.free.par_iter().enumerate().map(step_of).collect(),
-            || self.critic.learn(&batch),
-        );
+        let (steps, ()): (Vec<_>, _) = rayon::join(steps, || self.critic.learn(&batch));
 
         let gain: f64 = steps.iter().map(|(_, gain)| gain).sum();
         if gain > 0.0 {
@@ -112,6 +110,13 @@ impl Learner {
             }
         }
     }
+}
+
+/// One for each power. A batch is larger than the cache, so a thread reads it once for all its powers.
+pub(super) fn slopes(weights: &Weights, batch: &[Experience], damping: f64) -> Vec<Slope> {
+    let share = weights.len().div_ceil(rayon::current_num_threads()).max(1);
+    let of_part = |(part, weights)| Slope::of_each(part * share, weights, batch, damping);
+    weights.par_chunks(share).enumerate().flat_map_iter(of_part).collect()
 }
 
 /// `length` times a step, or less if that would move a scaled weight by over 1.
