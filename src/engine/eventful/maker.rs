@@ -232,6 +232,12 @@ impl Maker<'_> {
             Kind::Fold(fold, group) => {
                 let (shared, body) = self.share(&operands[0], role::EACH);
                 let (group, body) = (self.group(group), self.number(&body));
+                if let (Fold::Sum, &Kind::Read(role::EACH, column)) = (fold, &operands[0].kind) {
+                    // Scores are far too small for their sum to leave the finite numbers.
+                    return Number::of(move |battle| {
+                        group.of(battle).fold(0.0, |sum, each| sum + battle.cells[(column, each)])
+                    });
+                }
                 if let Some(leaf) = body.leaf().filter(|_| shared.0.is_empty()) {
                     return Number::of(move |battle| {
                         fold.of(group.of(battle).map(battle.leaf_of_each(&leaf, role::EACH)))
