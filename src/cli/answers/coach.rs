@@ -20,7 +20,7 @@ Examples:
 The coach learns which power to use, and on whom. It writes that to style.toml in the result folder, \
 as priorities that any command can play. Your files are never changed.")]
 #[command(mut_arg("battles", |battles| battles.help(
-    "Battles to learn from [default: 50k, or fewer if battles are long]"
+    "Battles to learn from, 1k or more [default: 50k, or fewer if battles are long]"
 )))]
 pub struct CoachCommand {
     /// The scenario file
