@@ -58,15 +58,13 @@ pub fn studies(arena: &Arena) {
     };
     let (emberwake, chapel) = (own_game("emberwake"), own_game("chapel"));
     let goal = format!("{emberwake}\n[[expect]]\nmetric = 'score_a'\nmin = 0.48\nmax = 0.52");
+    let left_out = ["whelp", "ashen-dragon"];
+    let [tournament, best] = ["tournament --size 3", "best --size 5 --against teams.b"]
+        .map(|command| format!("{command} --except {}", left_out.join(",")));
     let studies = [
         ("vanguard-in-space", VANGUARD, "tournament --size 3", Some(3)),
-        ("emberwake", &emberwake, "tournament --size 3 --except whelp,ashen-dragon", Some(3)),
-        (
-            "emberwake",
-            &emberwake,
-            "best --size 5 --against teams.b --except whelp,ashen-dragon",
-            None,
-        ),
+        ("emberwake", &emberwake, &tournament, Some(3)),
+        ("emberwake", &emberwake, &best, None),
         (
             "emberwake",
             &goal,
@@ -82,7 +80,7 @@ pub fn studies(arena: &Arena) {
         let study = play(scenario, command);
         let run = match drawn {
             Some(size) => (0..30)
-                .map(|seed| with_drawn_teams(scenario, size, &["whelp", "ashen-dragon"], seed))
+                .map(|seed| with_drawn_teams(scenario, size, &left_out, seed))
                 .map(|drawn| play(&drawn, "run --battles 20k --tables summary"))
                 .reduce(both)
                 .unwrap(),
