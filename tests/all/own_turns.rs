@@ -206,6 +206,26 @@ fn the_built_in_damage_written_out_gives_the_same_battles() {
 }
 
 #[test]
+fn tables_that_choose_each_others_labels_are_each_read_once() {
+    // Working out each level twice would never end.
+    let nested = |inner, _| format!("heat[{inner} > 1 ? b.kind : a.kind]");
+    let damage = (0..30).fold("heat[a.kind]".to_owned(), nested);
+    let game = format!(
+        "attributes = {{ hp = 9, kind = {{ labels = ['fire', 'ice'] }} }}
+        rules = {{ health = 'hp', order = 'alternate', damage = '{damage}' }}
+        tables.heat = {{ fire = 9, ice = 1 }}
+        heroes = {{ imp.kind = 'fire', yeti.kind = 'ice' }}
+        teams = {{ a = ['imp'], b = ['yeti'] }}"
+    );
+    // The imp's levels go 9, 1, 9 and so on, and the yeti's are all 1.
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", game);
+    sandbox.ok("run game.toml --battles 100 --no-charts --out out");
+    let summary = &sandbox.rows("out/summary.csv")[0];
+    assert_eq!(["wins_a", "mean_rounds"].map(|it| summary[it].parse()), [Ok(100.0), Ok(1.0)]);
+}
+
+#[test]
 fn a_trigger_pays_its_cost_though_its_owner_is_down() {
     let fight = fight(
         "rules.damage = 99\npowers.rise = { on = 'falls', cost.mana = 2, revive = 1 }\n\
