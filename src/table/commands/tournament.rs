@@ -166,4 +166,10 @@ impl HeroRow {
             [self.mean_score_low, self.mean_score_high].map(|end| end.unwrap_or(self.mean_score));
         Interval { estimate: self.mean_score, low, high }
     }
+
+    /// Whether it looks settled and is not, as a verdict takes a wider interval than the one shown.
+    pub fn is_unsure_outside(&self, (least, most): (f64, f64)) -> bool {
+        let Interval { low, high, .. } = self.score();
+        self.judgement == Some(Fairness::Unsure) && (low > most || high < least)
+    }
 }

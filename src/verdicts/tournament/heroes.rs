@@ -92,6 +92,19 @@ impl Heroes<'_> {
         self.rows.iter().any(is_off).then(|| advice.into())
     }
 
+    /// Why a hero is not judged although its interval is outside the band that `band_of` gives it.
+    pub fn doubt(&self, band_of: impl Fn(&str) -> Option<(f64, f64)>) -> Option<String> {
+        let is_outside =
+            |hero: &&HeroRow| band_of(&hero.hero).is_some_and(|it| hero.is_unsure_outside(it));
+        let heroes = self.rows.iter().filter(is_outside).map(|it| &it.hero);
+        let heroes = Some(listing(heroes, NAMED)).filter(|it| !it.is_empty())?;
+        Some(format!(
+            "The 95% interval is outside the fair band for {heroes}, but a verdict takes a wider \
+             one, so that luck condemns nobody. More {} would settle it.",
+            self.lacking()
+        ))
+    }
+
     /// `bands` are the scores that are fair for each hero.
     pub fn notes(&self, bands: &[Option<RangeInclusive<f64>>]) -> Vec<String> {
         let [least, most] =

@@ -65,7 +65,11 @@ pub fn scores(
     };
     let whom = if options.is_round_robin() { "against the rest" } else { "in this battle" };
     let is_unsure = |hero: &HeroRow| hero.judgement == Some(Fairness::Unsure);
+    let is_outside = |hero: &HeroRow| band.is_some_and(|band| hero.is_unsure_outside(band));
     let wider = match heroes.iter().any(is_unsure) {
+        _ if heroes.iter().any(is_outside) => {
+            " A verdict takes a wider one. More battles would settle those that are too close to call."
+        }
         true => " More battles would settle those that are too close to call.",
         false => "",
     };

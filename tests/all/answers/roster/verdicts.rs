@@ -90,6 +90,24 @@ fn a_verdict_waits_for_the_battles_that_support_it() {
 }
 
 #[test]
+fn an_unsure_hero_whose_interval_is_outside_the_band_is_explained() {
+    let tournament = Tournament::new(&Design::parse(&five()).unwrap());
+    let mut seen = [0; 2];
+    for battles in (20..400).step_by(20) {
+        let results = tournament.clone().battles(battles).play(&simulator()).unwrap();
+        let opening = "The 95% interval is outside the fair band for ";
+        let note = results.notes().iter().find_map(|it| it.strip_prefix(opening));
+        for hero in rows(&results, "heroes") {
+            let [low, high] = hero.ends("mean_score");
+            let looks_settled = hero.text("judgement") == "unsure" && (low > 0.55 || high < 0.45);
+            assert_eq!(note.is_some_and(|it| it.contains(hero.text("hero"))), looks_settled);
+        }
+        seen[usize::from(note.is_some())] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
+}
+
+#[test]
 fn names_change_no_score_beyond_its_interval() {
     let agilities = [35, 45, 50, 60, 70];
     for size in [1, 2] {
