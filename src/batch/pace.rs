@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Engine;
 use crate::engine::board::Listeners;
 use crate::engine::dice::SeededDice;
-use crate::engine::reference::Battle;
+use crate::engine::reference::{Battle, Observer};
 use crate::model::Compiled;
 
 /// A battle is timed by itself if it could take this many steps: a chunk of such battles may be
@@ -85,7 +85,8 @@ impl Pace {
 
 /// One that is not over soon is taken to last to the round limit.
 fn time_a_battle(scenario: &Compiled, seed: u64) -> f64 {
-    let (start, nobody, listeners) = (Instant::now(), &mut (), Listeners::of(scenario));
+    let (start, listeners) = (Instant::now(), Listeners::of(scenario));
+    let nobody: &mut dyn Observer = &mut ();
     let mut battle =
         Battle::new(scenario, &listeners, SeededDice::new(seed, scenario.seat_count()), nobody);
     battle.dice.turn_to(0);

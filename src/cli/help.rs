@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::stats::Sorting;
 use clap::builder::StyledStr;
 use clap::{Arg, ArgAction, Command};
 
@@ -54,7 +55,7 @@ fn with_grouped_flags(command: Command) -> Command {
     let command = command.disable_help_flag(true).arg(help);
     let flags = command.get_arguments().filter_map(|it| Some((it.get_long()?, it.get_id())));
     let mut flags = Vec::from_iter(flags.map(|(long, id)| (place_of(long), id.clone())));
-    flags.sort_by_key(|(place, _)| *place);
+    flags.sort_on(|(place, _)| *place);
     // Headings come in the order of their first flags, and `mut_arg` moves a flag to the end.
     flags.into_iter().enumerate().fold(command, |command, (order, (place, id))| {
         let heading = place.map_or(OWN, |(group, _)| FLAGS[group].0);

@@ -38,7 +38,7 @@ impl MergeCommand {
                     options.merge(&merge, folder, simulator)
                 })?;
                 let tables = sweep_tables::main_tables(options);
-                session.conclude(&tables, |stored| sweep_tables::details(stored, options))
+                session.conclude(&tables, &|stored| sweep_tables::details(stored, options))
             }
             Command::Tournament(options) => {
                 let tables = study.command.table_names();
@@ -46,7 +46,7 @@ impl MergeCommand {
                 let results = session.play(simulator, false, |folder, simulator| {
                     Tournament::merge(options, &merge, folder, simulator)
                 })?;
-                session.conclude(&tables, |_| answers::tournament::details(&results, options))
+                session.conclude(&tables, &|_| answers::tournament::details(&results, options))
             }
             _ => Err(Error::input("these are not the shards of a sweep or a tournament")),
         }

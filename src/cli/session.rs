@@ -19,6 +19,8 @@ pub struct Session<'a> {
     effort: Option<Effort>,
 }
 
+type Work<'a> = Box<dyn FnOnce(&mut Folder, &Simulator) -> Result<()> + 'a>;
+
 /// What this process played.
 struct Effort {
     battles: u64,
@@ -61,6 +63,16 @@ impl<'a> Session<'a> {
         resumes: bool,
         work: impl FnOnce(&mut Folder, &Simulator) -> Result<T>,
     ) -> Result<T> {
+        let mut done = None;
+        let keep = |folder: &mut Folder, simulator: &Simulator| {
+            work(folder, simulator).map(|it| done = Some(it))
+        };
+        self.see_through(simulator, resumes, Box::new(keep))?;
+        Ok(done.expect("the work has succeeded"))
+    }
+
+    /// Not generic, so that it is compiled once for all commands.
+    fn see_through(&mut self, simulator: Simulator, resumes: bool, work: Work) -> Result<()> {
         let bar = progress::bar();
         let simulator = simulator
             .timed()
@@ -96,7 +108,7 @@ impl<'a> Session<'a> {
         if self.folder.is_unfinished {
             return result;
         }
-        let result = result.and_then(|done| simulator.check_not_stopped().map(|()| done));
+        let result = result.and_then(|()| simulator.check_not_stopped());
         if let Err(Error::Interrupted) = result {
             terminal::note(&format!("interrupted; {}", time_estimate::after_a_stop(resumes)));
         }
@@ -107,7 +119,7 @@ impl<'a> Session<'a> {
     pub fn conclude(
         mut self,
         json_tables: &[&str],
-        details: impl FnOnce(&Stored) -> Result<String>,
+        details: &dyn Fn(&Stored) -> Result<String>,
     ) -> Result<Exit> {
         let stored = self.folder.stored();
         let findings = &stored.manifest().findings;

@@ -81,7 +81,7 @@ impl Simulation {
     pub fn ask<Q: Question>(
         &self,
         question: &Q,
-        details: impl FnOnce(&Results) -> Result<String>,
+        details: impl Fn(&Results) -> Result<String>,
     ) -> Result<Exit> {
         let (plan, tables) = (question.plan(self.seed)?, &question.command().table_names());
         let chosen = match &self.tables {
@@ -95,6 +95,6 @@ impl Simulation {
         let results = session.play(simulator, Q::RESUMES, |folder, simulator| {
             question.answer_into(plan, folder, simulator, announce)
         })?;
-        session.conclude(tables, |_| details(&results))
+        session.conclude(tables, &|_| details(&results))
     }
 }

@@ -129,7 +129,7 @@ impl BatchArguments {
         session.play(simulator, true, |folder, simulator| {
             job.play_into(folder, simulator, announce)
         })?;
-        session.conclude(&sweep_tables::main_tables(options), |stored| {
+        session.conclude(&sweep_tables::main_tables(options), &|stored| {
             sweep_tables::details(stored, options)
         })
     }

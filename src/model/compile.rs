@@ -1,6 +1,6 @@
 //! From rules, powers and supers with names to the rules program, and the mistakes on the way.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::game::{Declared, Game};
@@ -97,12 +97,12 @@ struct RuleBook<'a> {
     /// Those that everyone has: of statuses, and upkeep.
     common: Vec<Arc<Rule>>,
     /// What each team's style makes of the rules that its members share.
-    styled: BTreeMap<(Team, PowerId, Option<usize>), Arc<Rule>>,
+    styled: HashMap<(Team, PowerId, Option<usize>), Arc<Rule>>,
 }
 
 impl<'a> RuleBook<'a> {
     fn new(rules: &'a Rules, powers: &'a [Power]) -> Result<Self, Problem> {
-        let mut names = BTreeMap::new();
+        let mut names = HashMap::new();
         let family = |power: &'a Power| {
             let next = names.len();
             (!power.stacks).then(|| *names.entry(&power.name).or_insert(next))

@@ -1,7 +1,7 @@
 //! What a player could look at before a choice, as formulas that a `priority` may hold. They follow
 //! from what the game's rules read and change, and never from what anything is called.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::own::{Order, Side};
 use super::program::{Among, Compiled, Expression, Input, Need, Occasion, Operation, Party, Trait};
@@ -34,7 +34,7 @@ impl Features {
         survey.attributes();
         survey.conditions();
 
-        let (mut general, mut aimed, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut general, mut aimed, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for text in survey.texts.iter().filter(|&it| it.len() <= LONGEST_TEXT && seen.insert(it)) {
             // Whatever a priority may not read is no feature.
             let mut binding = Binding::new(&scenario.rules().own, None);

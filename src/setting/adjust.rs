@@ -1,6 +1,6 @@
 //! What `balance` may change: `--adjust`, `--lock`, and the file's `[balance]` table.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::design::Design;
 use super::path::{Owner, Path};
@@ -21,7 +21,7 @@ const GRAINS: &[f64] = &[10.0, 5.0];
 const MOSTLY: f64 = 0.75;
 
 /// The written numbers other than 0, by section and key, as a sheet's columns would hold them.
-type Columns<'a> = BTreeMap<(Section, &'a str), Vec<f64>>;
+type Columns<'a> = HashMap<(Section, &'a str), Vec<f64>>;
 
 /// Who plays.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Heroes of the roster put into a battle by name.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::design::Design;
 use crate::Result;
@@ -9,6 +9,7 @@ use crate::error::option;
 use crate::model::Team;
 use crate::scenario::file::Member;
 use crate::scenario::file::condition::Condition;
+use crate::stats::distinct;
 use crate::value::name::{self, Section};
 
 impl Design {
@@ -41,14 +42,14 @@ impl Design {
     /// The different heroes of one team, in alphabetical order.
     pub(crate) fn heroes_of(&self, team: Team) -> Vec<String> {
         let heroes = self.file.team(team).iter().map(|member| member.hero().to_owned());
-        Vec::from_iter(BTreeSet::from_iter(heroes))
+        distinct(heroes)
     }
 
     /// The heroes that some power summons.
-    pub(crate) fn summoned_heroes(&self) -> BTreeSet<&str> {
+    pub(crate) fn summoned_heroes(&self) -> Vec<&str> {
         let powers = self.file.names(Section::Powers).into_iter();
         let named = powers.flat_map(|it| self.file.definition(Section::Powers, it).leads_to());
-        named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero).collect()
+        distinct(named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero))
     }
 
     /// Those of them who are in neither team. One that summons copies of itself is no mere summon.
@@ -68,7 +69,7 @@ impl Design {
     /// Whether the teams are just two rows of a longer sheet, as those of a first scenario are.
     pub(crate) fn teams_only_sample_a_sheet(&self) -> bool {
         let rows = self.origins.rows.keys().filter(|(section, _)| *section == Section::Heroes);
-        let rows: BTreeSet<_> = rows.map(|(_, name)| name.as_str()).collect();
+        let rows: HashSet<_> = rows.map(|(_, name)| name.as_str()).collect();
         let is_row = |member: &Member| {
             let is_plain = member.own.iter().all(|(field, _)| field.key == "hero");
             is_plain && member.tweaks.is_empty() && rows.contains(member.hero())

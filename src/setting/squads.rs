@@ -1,6 +1,6 @@
 //! A design's `[squads]` table: what its formulas read, and what they come to for each hero.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::Adjustables;
 use super::design::Design;
@@ -92,7 +92,7 @@ impl Design {
         formulas: impl Iterator<Item = &'a Formula>,
         path: &Path,
     ) -> bool {
-        let (file, mut pending, mut read) = (&self.file, Vec::from_iter(formulas), BTreeSet::new());
+        let (file, mut pending, mut read) = (&self.file, Vec::from_iter(formulas), HashSet::new());
         let of_attribute = |attribute: &'a str| {
             let heroes = match &path.owner {
                 Owner::Definition(Section::Heroes, hero) => vec![hero.as_str()],

@@ -1,6 +1,6 @@
 //! Rows of text. In a sheet that runs across, a row here is a column there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::cell::is_number;
@@ -85,7 +85,7 @@ impl Row {
     pub fn wordiness(&self) -> isize {
         let (numbers, words): (Vec<_>, Vec<_>) =
             self.distinct().map(|cell| cell.text.as_str()).partition(|text| is_number(text));
-        BTreeSet::from_iter(words).len() as isize - numbers.len() as isize
+        HashSet::<_>::from_iter(words).len() as isize - numbers.len() as isize
     }
 }
 

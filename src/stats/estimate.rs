@@ -1,7 +1,7 @@
 //! Estimates that can give an interval at any confidence, so that many can be judged at once.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -42,7 +42,7 @@ impl Confidence {
     fn student(self, freedom: u64) -> f64 {
         thread_local! {
             /// Each takes a search, and a million estimates may need the same few.
-            static KNOWN: RefCell<BTreeMap<[u64; 2], f64>> = RefCell::default();
+            static KNOWN: RefCell<HashMap<[u64; 2], f64>> = RefCell::default();
         }
         let find = || {
             let student = StudentsT::new(0.0, 1.0, freedom as f64);

@@ -9,7 +9,17 @@ pub(crate) fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
     order(values.len(), &|one, other| values[other].total_cmp(&values[one]))
 }
 
+/// The different ones, from the least. A `BTreeSet` too is compiled anew for each type.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_as(T::cmp);
+    items.dedup();
+    items
+}
+
 pub(crate) trait Sorting<T> {
+    fn sort_as(&mut self, compare: impl Fn(&T, &T) -> Ordering);
+
     fn sort_rising(&mut self, value: impl Fn(&T) -> f64);
 
     fn sort_falling(&mut self, value: impl Fn(&T) -> f64);
@@ -18,19 +28,21 @@ pub(crate) trait Sorting<T> {
 }
 
 impl<T> Sorting<T> for [T] {
+    fn sort_as(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+        let places = order(self.len(), &|one, other| compare(&self[one], &self[other]));
+        arrange(places, &mut |one, other| self.swap(one, other));
+    }
+
     fn sort_rising(&mut self, value: impl Fn(&T) -> f64) {
         self.sort_falling(|item| -value(item));
     }
 
     fn sort_falling(&mut self, value: impl Fn(&T) -> f64) {
-        let places =
-            order(self.len(), &|one, other| value(&self[other]).total_cmp(&value(&self[one])));
-        arrange(places, &mut |one, other| self.swap(one, other));
+        self.sort_as(|one, other| value(other).total_cmp(&value(one)));
     }
 
     fn sort_on<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
-        let places = order(self.len(), &|one, other| key(&self[one]).cmp(&key(&self[other])));
-        arrange(places, &mut |one, other| self.swap(one, other));
+        self.sort_as(|one, other| key(one).cmp(&key(other)));
     }
 }
 
@@ -57,6 +69,8 @@ fn arrange(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
@@ -72,6 +86,8 @@ mod tests {
             own.sort_rising(|&it| value(it));
             expected.sort_by(|&one, &other| value(one).total_cmp(&value(other)));
             assert_eq!(own, expected);
+            let squares = || own.iter().map(|it| it * it % 11);
+            assert!(distinct(squares()).into_iter().eq(BTreeSet::from_iter(squares())));
         }
     }
 }

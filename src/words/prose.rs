@@ -41,20 +41,20 @@ pub(crate) fn span(from: f64, to: f64) -> String {
 
 /// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`, but never `1 more`.
 pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
-    listing_with("and", items, most)
+    listing_with("and", &mut items.into_iter().map(Into::into), most)
 }
 
 /// With another word before the last item.
 pub(super) fn listing_with(
     word: &str,
-    items: impl IntoIterator<Item = impl Into<String>>,
+    items: &mut dyn Iterator<Item = String>,
     most: usize,
 ) -> String {
-    let mut items = items.into_iter().fuse();
-    let mut shown: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
+    let mut items = items.fuse();
+    let mut shown = Vec::from_iter(items.by_ref().take(most));
     match (items.next(), items.count()) {
         (None, _) => {}
-        (Some(last), 0) => shown.push(last.into()),
+        (Some(last), 0) => shown.push(last),
         (_, others) => shown.push(format!("{} more", others + 1)),
     }
     match shown.pop() {

@@ -1,12 +1,12 @@
 //! What has changed since the last time: in the file, and in the answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value as Json;
 
 use crate::cli::text_table::TextTable;
 use crate::goal::Quantity;
-use crate::stats::{Interval, Sorting};
+use crate::stats::{Interval, Sorting, distinct};
 use crate::table::{CheckRow, HeroRow, SummaryRow, Tables, TrendRow};
 use crate::words::{grouped, listing, shortened, signed};
 use crate::{Result, Results};
@@ -38,7 +38,8 @@ impl Reading {
             ]);
         }
         let trends = results.rows::<TrendRow>()?;
-        let trends = BTreeMap::from_iter(trends.iter().map(|row| (&row.hero, row.judgement)));
+        let trends =
+            HashMap::<_, _>::from_iter(trends.iter().map(|row| (&row.hero, row.judgement)));
         all.extend(results.rows::<HeroRow>()?.iter().map(|row| {
             let judgement =
                 trends.get(&row.hero).copied().or(row.judgement).map_or("", |it| it.key());
@@ -53,7 +54,8 @@ impl Reading {
 
 /// Each reading, beside what it was `before` if there was a last time.
 pub fn table(now: &[Reading], before: &[Reading]) -> String {
-    let earlier = BTreeMap::from_iter(before.iter().filter_map(|it| Some((&it.name, it.value?))));
+    let earlier =
+        HashMap::<_, _>::from_iter(before.iter().filter_map(|it| Some((&it.name, it.value?))));
     let change = |it: &Reading| Some(it.value?.less(*earlier.get(&it.name)?));
     let mut rows = Vec::from_iter(now);
     if rows.len() > MOST_ROWS {
@@ -108,7 +110,7 @@ pub fn edits(old: &Json, new: &Json) -> Option<String> {
             Some(format!("{path} went from {old} to {new}"))
         }
     };
-    let paths = BTreeSet::from_iter(old.keys().chain(new.keys()));
+    let paths = distinct(old.keys().chain(new.keys()));
     Some(listing(paths.into_iter().filter_map(told), MOST_EDITS)).filter(|all| !all.is_empty())
 }
 

@@ -100,7 +100,7 @@ pub fn ask_or_watch<Q: Question>(
     (file, against, simulation): (&Path, Option<&str>, &Simulation),
     question: impl Fn(&Design) -> Q + Sync,
     within: fn(&Q, u64, u64) -> Result<Option<Q>>,
-    details: impl FnOnce(&Results) -> Result<String>,
+    details: impl Fn(&Results) -> Result<String>,
 ) -> Result<Exit> {
     if !is_watched {
         return simulation.ask(&question(&simulation.load_against(file, against)?), details);

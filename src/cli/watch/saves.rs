@@ -3,7 +3,7 @@
 //! Editors and spreadsheets save by writing another file and renaming it, so it is the folders that
 //! are watched. Whatever stirs in them, only a change to one of the files counts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -24,18 +24,18 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
 #[derive(Default)]
-struct Stamps(Mutex<BTreeMap<PathBuf, Stamp>>);
+struct Stamps(Mutex<HashMap<PathBuf, Stamp>>);
 
 pub struct Saves {
     debouncer: Debouncer<RecommendedWatcher>,
-    folders: BTreeSet<PathBuf>,
+    folders: HashSet<PathBuf>,
     stamps: Arc<Stamps>,
     is_saved: Arc<AtomicBool>,
     news: Receiver<()>,
 }
 
 impl Stamps {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Stamp>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<PathBuf, Stamp>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -61,7 +61,7 @@ impl Saves {
             }
         };
         let debouncer = new_debouncer(QUIET, on_events).map_err(failure(file))?;
-        let mut saves = Self { debouncer, folders: BTreeSet::new(), stamps, is_saved, news };
+        let mut saves = Self { debouncer, folders: HashSet::new(), stamps, is_saved, news };
         saves.add(file).map(|()| saves)
     }
 

@@ -16,6 +16,7 @@ use crate::model::program::{
     Among, Area, Expression, Input, Need, Occasion, Party, Priority, Rule, slot,
 };
 use crate::model::{Happening, Target};
+use crate::stats::Sorting;
 
 #[repr(u8)]
 pub enum Aim {
@@ -178,7 +179,7 @@ impl Move {
 
     /// Of one occasion, the highest priority first. A player is asked even about a lone one.
     pub fn ranked(mut moves: Vec<Self>, has_a_player: bool) -> Vec<Self> {
-        moves.sort_by(|one, other| other.priority.total_cmp(&one.priority));
+        moves.sort_as(|one, other| other.priority.total_cmp(&one.priority));
         for at in 0..moves.len() {
             let (priority, next) = (moves[at].priority, moves.get(at + 1));
             moves[at].has_rivals = has_a_player

@@ -1,6 +1,6 @@
 //! What is decided once for a program.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::cells::{CELLS, Column, DEPTHS, START_SLOT, first_slot};
@@ -53,7 +53,7 @@ pub struct Plan {
     /// The first of those for each member of the cast.
     pub heard_by: Vec<u32>,
     /// The [`Rule::luck`] of the triggers that may roll dice.
-    pub lucky: BTreeSet<u32>,
+    pub lucky: HashSet<u32>,
     /// By power.
     pub power_attributes: Vec<Vec<f64>>,
     pub slots: Slots,

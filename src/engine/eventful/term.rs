@@ -1,6 +1,6 @@
 //! A formula as a tree, with all that is known of its member worked out.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cells::{CARRIED, Column, ID, OF_AURAS, Role, SLOT, START_SLOT, of_battle, role};
@@ -119,13 +119,13 @@ pub struct Reader<'a> {
     /// By [`Party`]. One that is always another is read as that one.
     pub parties: [Role; 6],
     /// What stands for each slot.
-    pub locals: BTreeMap<usize, Term>,
+    pub locals: HashMap<usize, Term>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(plan: &'a Plan, member: &'a Member, depth: usize) -> Self {
         let parties = [role::A, role::B, role::MAIN, role::IT, role::OTHER, role::EACH];
-        Self { plan, member, depth, parties, locals: BTreeMap::new() }
+        Self { plan, member, depth, parties, locals: HashMap::new() }
     }
 
     pub fn term(&self, expression: &Expression) -> Term {

@@ -12,6 +12,7 @@ use crate::model::program::{
     Among, Area, Deal, Input, Lasting, Occasion, Operation, Party, Priority, Rule,
 };
 use crate::model::{Compiled, Deaths, Ranges, Side, Target, limits};
+use crate::stats::Sorting;
 
 /// Room for a block of starting scores from any seat on.
 pub const STARTS: usize = limits::SUPERS + BLOCK;
@@ -291,7 +292,7 @@ impl Kits {
                 Priority::Fixed(priority) => priority + 0.0,
                 Priority::Highest(_) => unreachable!("only eventful rules have this"),
             };
-            listed.sort_by(|one, other| priority(other).total_cmp(&priority(one)));
+            listed.sort_as(|one, other| priority(other).total_cmp(&priority(one)));
             let tiers = listed.chunk_by(|one, next| one.rule.priority == next.rule.priority);
             let kit: Kit = tiers.map(|tier| tier.iter().map(|it| it.number).collect()).collect();
             *places.entry(kit).or_insert_with_key(|kit| {

@@ -25,7 +25,7 @@ impl Usable<'_> {
     }
 }
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
+impl<'a, D: Dice, O: Observer + ?Sized> Battle<'a, D, O> {
     pub(super) fn choose(&mut self, scene: Scene) -> Option<Usable<'a>> {
         let (actor, occasion) = (scene.a, scene.occasion);
         let can_act = self.scenario.laws().can_act.as_ref().filter(|_| occasion.is_an_act());

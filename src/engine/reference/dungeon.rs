@@ -5,7 +5,7 @@ use crate::engine::board::Settling;
 use crate::engine::dice::Dice;
 use crate::model::{Happening, Team};
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<D: Dice, O: Observer + ?Sized> Battle<'_, D, O> {
     /// A fight has ended so. Gives the battle's outcome, unless the party goes on.
     pub(super) fn end_fight(&mut self, mut outcome: Outcome) -> Option<Outcome> {
         let is_last = self.board.fight + 1 == self.scenario.seats().fight_count();

@@ -6,7 +6,7 @@ use crate::engine::board::Cause;
 use crate::engine::dice::Dice;
 use crate::model::program::{Lasting, Modifier};
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
+impl<'a, D: Dice, O: Observer + ?Sized> Battle<'a, D, O> {
     pub(super) fn land_effect(&mut self, Modifier { parts, lasting }: &'a Modifier, deed: Deed) {
         let scenario = self.scenario;
         let landing = match *lasting {

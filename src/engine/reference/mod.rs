@@ -32,7 +32,7 @@ use crate::model::program::{Choice, Deal, Rule};
 use crate::model::{Compiled, Location, Team};
 
 /// Plays battle number `index` of a seed.
-pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut impl Observer) -> Outcome {
+pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut dyn Observer) -> Outcome {
     let dice = SeededDice::new(seed, scenario.seat_count());
     let listeners = Listeners::of(scenario);
     let outcome =
@@ -40,8 +40,9 @@ pub fn play(scenario: &Compiled, seed: u64, index: u64, observer: &mut impl Obse
     outcome.expect("nobody can raise the flag")
 }
 
-/// A battlefield that can be used for one battle after another.
-pub struct Battle<'a, D, O> {
+/// A battlefield that can be used for one battle after another. The whole engine is compiled anew for
+/// each type of observer, so use `dyn Observer` unless its battles are many.
+pub struct Battle<'a, D, O: ?Sized> {
     scenario: &'a Compiled,
     pub dice: D,
     pub observer: &'a mut O,
@@ -62,7 +63,7 @@ pub struct Battle<'a, D, O> {
     moves: Vec<(usize, i32)>,
 }
 
-impl<O: Observer> Battle<'_, SeededDice, O> {
+impl<O: Observer + ?Sized> Battle<'_, SeededDice, O> {
     /// Plays battle number `index` to its end. `None` if `stop` was raised.
     pub fn play(&mut self, index: u64, stop: &AtomicBool) -> Option<Outcome> {
         self.dice.turn_to(index);
@@ -76,7 +77,7 @@ impl<O: Observer> Battle<'_, SeededDice, O> {
     }
 }
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
+impl<'a, D: Dice, O: Observer + ?Sized> Battle<'a, D, O> {
     pub fn new(
         scenario: &'a Compiled,
         listeners: &'a Listeners,

@@ -16,7 +16,7 @@ pub(super) struct Done {
     pub damage: i32,
 }
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
+impl<'a, D: Dice, O: Observer + ?Sized> Battle<'a, D, O> {
     #[inline(always)]
     pub(super) fn perform(&mut self, choice: &Choice, list: &'a [Operation], scene: Scene) -> Done {
         let mut done = Done { strikes: 1, hit: true, damage: 0 };

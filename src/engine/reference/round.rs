@@ -6,7 +6,7 @@ use crate::engine::dice::Dice;
 use crate::model::Happening;
 use crate::model::program::Occasion;
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<D: Dice, O: Observer + ?Sized> Battle<'_, D, O> {
     /// Plays one round, and gives the outcome if it was the last.
     pub fn play_round(&mut self) -> Option<Outcome> {
         self.board.begin_round();

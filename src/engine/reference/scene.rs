@@ -37,7 +37,7 @@ impl Scene {
     }
 }
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<D: Dice, O: Observer + ?Sized> Battle<'_, D, O> {
     pub(super) fn scene(&self, occasion: Occasion, a: usize) -> Scene {
         let (moment, struck) = (self.board.moment(occasion, a), Struck::default());
         Scene { occasion, a, b: a, each: a, moment, strike: 0, is_further: false, struck }

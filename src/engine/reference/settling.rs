@@ -5,7 +5,7 @@ use crate::engine::board::{Cause, Settling};
 use crate::engine::dice::Dice;
 use crate::model::program::Occasion;
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<D: Dice, O: Observer + ?Sized> Battle<'_, D, O> {
     #[inline]
     pub(super) fn settle(&mut self, settling: Settling) {
         self.answer();

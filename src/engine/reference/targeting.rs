@@ -7,7 +7,7 @@ use crate::engine::dice::{Dice, site};
 use crate::model::program::{Area, Expression, Rule};
 use crate::model::{SLACK, Target};
 
-impl<D: Dice, O: Observer> Battle<'_, D, O> {
+impl<D: Dice, O: Observer + ?Sized> Battle<'_, D, O> {
     /// `None` if there is no candidate.
     pub(super) fn main_target(
         &mut self,

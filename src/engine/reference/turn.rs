@@ -11,7 +11,7 @@ use crate::model::limits::MAX_ACTIONS;
 use crate::model::program::{Choice, Occasion, Rule};
 use crate::model::{Happening, Walk};
 
-impl<'a, D: Dice, O: Observer> Battle<'a, D, O> {
+impl<'a, D: Dice, O: Observer + ?Sized> Battle<'a, D, O> {
     pub(super) fn take_turn(&mut self, actor: usize) {
         let laws = self.scenario.laws();
         self.fighters[actor].targets.clear();

@@ -2,6 +2,7 @@
 
 use crate::engine::reference::{Event, Observer, play};
 use crate::model::{Happening, Scenario};
+use crate::stats::Sorting;
 
 /// A power is in the loop if it was used at least one time for this many uses of the busiest.
 const BYSTANDER: u64 = 10;
@@ -31,7 +32,7 @@ impl Runaway {
         }
         let most = powers.iter().map(|&(_, uses)| uses).fold(last.turns, u64::max);
         powers.retain(|&(_, uses)| BYSTANDER * uses >= most);
-        powers.sort_by_key(|&(_, uses)| std::cmp::Reverse(uses));
+        powers.sort_on(|&(_, uses)| std::cmp::Reverse(uses));
         let turns = if BYSTANDER * last.turns >= most { last.turns } else { 0 };
         Self { battle, round, turns, powers }
     }

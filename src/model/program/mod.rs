@@ -15,7 +15,7 @@ mod scale;
 mod seats;
 mod supplied;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -243,7 +243,7 @@ impl Compiled {
     /// Each different rule, with the members of the cast who have it.
     pub fn rules(&self) -> Vec<(&Arc<Rule>, Vec<usize>)> {
         let mut all: Vec<(&Arc<Rule>, Vec<usize>)> = Vec::new();
-        let mut by_power: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        let mut by_power: HashMap<_, Vec<usize>> = HashMap::new();
         for (member, listed) in self.cast.iter().enumerate() {
             for Choice { rule, .. } in &listed.choices {
                 let versions = by_power.entry(rule.power.0).or_default();

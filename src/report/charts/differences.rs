@@ -2,7 +2,7 @@
 
 use crate::report::canvas::{Color, palette};
 use crate::report::plot::{Axis, Mark, PlotCell, PlotColumn, PlotRow, RowPlot, TickStyle};
-use crate::stats::Interval;
+use crate::stats::{Interval, Sorting};
 use crate::words::signed;
 
 pub struct Difference {
@@ -30,7 +30,7 @@ pub fn around_zero(
     mut differences: Vec<Difference>,
     zone: Option<(f64, f64)>,
 ) -> (RowPlot, String) {
-    differences.sort_by(|one, other| {
+    differences.sort_as(|one, other| {
         one.group.cmp(&other.group).then(other.change.estimate.total_cmp(&one.change.estimate))
     });
     let cut = RowPlot::keep_ends(&mut differences);

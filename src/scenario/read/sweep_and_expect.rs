@@ -75,7 +75,7 @@ impl Reader {
                     if let Some(node) = find("given") {
                         self.problems.keep(read_given(node, "", &mut given));
                     }
-                    given.sort_by(|one, other| one.path.cmp(&other.path));
+                    given.sort_as(|one, other| one.path.cmp(&other.path));
                     self.file.expect.push(Expectation { goal, filter, given, span: table.span() });
                     continue;
                 }

@@ -1,6 +1,6 @@
 //! The powers of a battle, numbered as they turn up, and all that they lead to.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::{hero, member, power};
 use crate::model::{Equipment, Power, PowerId, Rules, Super};
@@ -11,14 +11,14 @@ use crate::value::name::Section;
 pub(super) struct Catalogue<'a> {
     file: &'a File,
     found: Vec<Power>,
-    shared: BTreeMap<&'a str, PowerId>,
+    shared: HashMap<&'a str, PowerId>,
     /// The heroes that are summoned and the statuses that are given, yet to be looked into.
     pending: VecDeque<(Section, &'a str)>,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(file: &'a File) -> Self {
-        Self { file, found: Vec::new(), shared: BTreeMap::new(), pending: VecDeque::new() }
+        Self { file, found: Vec::new(), shared: HashMap::new(), pending: VecDeque::new() }
     }
 
     /// With all of a file's powers and statuses, whether or not anyone has them.
@@ -35,7 +35,7 @@ impl<'a> Catalogue<'a> {
 
     /// A member with its powers and equipment.
     pub fn equip(&mut self, of: &'a Member) -> Super {
-        let (file, mut own) = (self.file, BTreeMap::new());
+        let (file, mut own) = (self.file, HashMap::new());
         self.follow(file.definition(Section::Heroes, of.hero()), &[Section::Statuses]);
         self.follow(&of.own, &[Section::Statuses]);
         let lists = [Section::Powers, Section::Equipment].map(|it| file.list(of, it).collect());

@@ -44,8 +44,7 @@ impl Field {
     /// For every two heroes that were in a squad together, from [`Self::entrant_scores`].
     pub fn synergies(&self, entrants: &[Estimate]) -> Vec<Synergy> {
         let (mut all, mut heroes) = (Group::default(), vec![Group::default(); self.heroes.len()]);
-        let mut pairs = BTreeMap::<_, Group>::new();
-        let mut scores = BTreeMap::<_, Moments>::new();
+        let mut pairs = BTreeMap::<_, (Group, Moments)>::new();
         let unexplained = self.legality.as_ref().map(|_| self.unexplained(entrants));
         for (number, (squad, scored)) in self.squads.iter().zip(entrants).enumerate() {
             let entrant = &Estimate {
@@ -56,15 +55,16 @@ impl Field {
             for (place, &hero) in squad.iter().enumerate() {
                 heroes[hero].add(entrant);
                 for &partner in &squad[place + 1..] {
-                    pairs.entry([hero, partner]).or_default().add(entrant);
-                    scores.entry([hero, partner]).or_default().add(scored.value);
+                    let (both, scores) = pairs.entry([hero, partner]).or_default();
+                    both.add(entrant);
+                    scores.add(scored.value);
                 }
             }
         }
-        let synergy = |(pair, both): ([usize; 2], Group)| Synergy {
+        let synergy = |(pair, (both, scores)): ([usize; 2], (Group, Moments))| Synergy {
             heroes: pair,
             squads: both.scores.count,
-            score: scores[&pair].mean(),
+            score: scores.mean(),
             excess: self.excess(&both, pair.map(|hero| &heroes[hero]), &all, &entrants[0]),
         };
         pairs.into_iter().map(synergy).collect()

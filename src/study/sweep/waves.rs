@@ -5,7 +5,7 @@
 //! has played its battles from 0 up to some count: that state is the checkpoint. The last wave's
 //! results are handed over while the next one plays.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -36,7 +36,7 @@ struct OpenPoint {
     /// Of battles `0..tally.battles`.
     tally: Tally,
     /// Chunks that came back before an earlier one, by their first battle.
-    early: BTreeMap<u64, Tally>,
+    early: HashMap<u64, Tally>,
     dealt: u64,
     goal: u64,
     story: Option<Story>,
@@ -108,7 +108,7 @@ impl<'a> Waves<'a> {
                 scenario,
                 goal: options.goal(&tally),
                 tally,
-                early: BTreeMap::new(),
+                early: HashMap::new(),
                 dealt: 0,
                 story: None,
             })

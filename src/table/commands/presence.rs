@@ -2,6 +2,7 @@
 
 use crate::engine::tally::Presence;
 use crate::model::Team;
+use crate::stats::Sorting;
 use crate::table::{Point, tables};
 
 tables! {
@@ -33,7 +34,7 @@ impl StatusRow {
     /// Each status that ever landed, with its rows for those on whom it did.
     pub fn by_status(rows: &[Self]) -> Vec<Vec<&Self>> {
         let mut landed = Vec::from_iter(rows.iter().filter(|row| row.landings > 0));
-        landed.sort_by_key(|row| &row.status);
+        landed.sort_on(|&row| &row.status);
         landed.chunk_by(|one, next| one.status == next.status).map(<[_]>::to_vec).collect()
     }
 }

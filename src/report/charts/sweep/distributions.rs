@@ -1,7 +1,5 @@
 //! How the damage of a hit and the length of a battle are spread, along each axis.
 
-use std::collections::BTreeSet;
-
 use super::Dimensions;
 use super::dimension::AxisSlots;
 use super::means_by_slot::along_each;
@@ -15,7 +13,7 @@ use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
     Swatch, TickStyle,
 };
-use crate::stats::{Interval, Sorting};
+use crate::stats::{Interval, Sorting, distinct};
 use crate::table::{DamageRow, RoundRow};
 use crate::words::{amount, listing};
 
@@ -132,7 +130,7 @@ fn damage_title(series: &[Series], with_axis: bool) -> Option<String> {
     }
     let top = swing([least, most]);
     let level = swings.iter().filter(|(_, swing)| swing.high >= ABOUT_LEVEL * top.low);
-    let level = BTreeSet::from_iter(level.map(|(one, _)| &one.name));
+    let level = distinct(level.map(|(one, _)| &one.name));
     Some(match level.len() {
         1 => format!(
             "The average hit changes most for {}: from {from} damage (at {}) to {to} (at {})",

@@ -1,7 +1,5 @@
 //! The score over two axes.
 
-use std::collections::BTreeSet;
-
 use super::Dimensions;
 use super::dimension::AxisSlots;
 use super::expectations::{self, Expectations};
@@ -10,7 +8,7 @@ use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
-use crate::stats::{MOSTLY_DRAWS, Sorting};
+use crate::stats::{MOSTLY_DRAWS, Sorting, distinct};
 use crate::table::SummaryRow;
 use crate::words::percent;
 
@@ -24,7 +22,7 @@ struct Pair {
     scores: Means,
     draws: Means,
     /// The cells that hold a point which meets every goal.
-    passing: BTreeSet<[usize; 2]>,
+    passing: Vec<[usize; 2]>,
 }
 
 impl Pair {
@@ -34,7 +32,7 @@ impl Pair {
         dimensions.sort_on(|k| names(*k));
         let slots = dimensions
             .map(|k| all.all[k].slots(if names(k) == 0 { MOST_NUMBERS } else { most_names }));
-        Self { dimensions, slots, scores: Vec::new(), draws: Vec::new(), passing: BTreeSet::new() }
+        Self { dimensions, slots, scores: Vec::new(), draws: Vec::new(), passing: Vec::new() }
     }
 
     fn fill(
@@ -64,7 +62,7 @@ impl Pair {
                 Some([column?, row?])
             };
             pair.passing =
-                expected.iter().flat_map(|expected| &expected.passing).filter_map(cell).collect();
+                distinct(expected.iter().flat_map(|expected| &expected.passing).filter_map(cell));
         }
         Ok(())
     }

@@ -145,7 +145,7 @@ pub fn bars(
     let means = outcomes(source, dimensions, &slots)?;
     let rates = |slot: usize| Some((slot, means[0][slot]?, means[1][slot]?.estimate));
     let mut rates: Vec<_> = (0..slots.len()).filter_map(rates).collect();
-    rates.sort_by(|one, other| {
+    rates.sort_as(|one, other| {
         other.1.estimate.total_cmp(&one.1.estimate).then(one.2.total_cmp(&other.2))
     });
     let cut = RowPlot::keep_ends(&mut rates);

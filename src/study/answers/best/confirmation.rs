@@ -86,6 +86,6 @@ pub fn confirm(stage: Stage, teams: Vec<LineUp>, battles: u64) -> Result<Vec<Con
         [it.outcomes.score().estimate, it.health_left.map_or(0.0, |it| it.estimate)]
     };
     confirmed
-        .sort_by(|one, other| merit(other).partial_cmp(&merit(one)).expect("both are numbers"));
+        .sort_as(|one, other| merit(other).partial_cmp(&merit(one)).expect("both are numbers"));
     Ok(confirmed)
 }

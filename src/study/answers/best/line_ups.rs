@@ -1,6 +1,6 @@
 //! The teams that may be tried: all of them, some at random, or some that are like a good one.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -132,7 +132,7 @@ impl<'a> LineUps<'a> {
         old: &[LineUp],
         mut make: impl FnMut(&mut Self) -> Option<LineUp>,
     ) -> Vec<LineUp> {
-        let (mut seen, mut teams) = (BTreeSet::from_iter(old.iter().cloned()), Vec::new());
+        let (mut seen, mut teams) = (HashSet::<_>::from_iter(old.iter().cloned()), Vec::new());
         for _ in 0..TRIES * count {
             let Some(team) = make(self).map(|team| self.settled(team)) else { continue };
             if seen.insert(team.clone()) && self.is_legal(&team) {

@@ -2,7 +2,7 @@
 //!
 //! Every size here is a share of the `effort`, which is about all the battles that are played.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::heat::{Heat, Showing, Stage};
 use super::line_ups::{LineUp, LineUps};
@@ -25,7 +25,7 @@ pub fn heroes_of(team: &LineUp) -> BTreeSet<usize> {
 
 /// The teams in order, but for those past the first `alike` of each set of heroes.
 pub fn varied(standings: &Standings, alike: usize) -> impl Iterator<Item = &LineUp> {
-    let mut seen = BTreeMap::new();
+    let mut seen = HashMap::new();
     let teams = standings.iter().map(|(team, _)| team);
     teams.filter(move |team| {
         *seen.entry(heroes_of(team)).and_modify(|it| *it += 1).or_insert(1) <= alike
@@ -34,7 +34,7 @@ pub fn varied(standings: &Standings, alike: usize) -> impl Iterator<Item = &Line
 
 /// The first `most` different ones.
 pub fn distinct<'a>(teams: impl Iterator<Item = &'a LineUp>, most: usize) -> Vec<LineUp> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     teams.filter(|team| seen.insert(*team)).take(most).cloned().collect()
 }
 
@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
 
     /// How many different teams have played.
     pub fn tried(&self) -> usize {
-        BTreeSet::from_iter(self.history.iter().flatten().map(|(team, _)| team)).len()
+        HashSet::<_>::from_iter(self.history.iter().flatten().map(|(team, _)| team)).len()
     }
 
     fn share(&self, parts: u64) -> u64 {

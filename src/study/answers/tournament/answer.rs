@@ -9,6 +9,7 @@ use super::{
 };
 use crate::Result;
 use crate::goal::Scorecard;
+use crate::stats::Sorting;
 use crate::store::Answer;
 use crate::study::field::{Cast, FEWEST_BATTLES, Field, Played};
 use crate::table::{Fairness, Frame, HeroRow, frame};
@@ -134,7 +135,7 @@ impl Tournament {
         let judged = Heroes { rows: heroes, size: field.size(), is_sampled: field.is_sampled() };
         let by = values.as_ref().zip(self.options.by.as_ref()).map(|(values, attribute)| {
             let mut rows = Vec::from_iter(heroes.iter());
-            rows.sort_by_key(|row| &row.hero);
+            rows.sort_on(|&row| &row.hero);
             (trend::judge(&rows, values, &field.scores(played), self.options.reach()), attribute)
         });
         if let Some((rows, attribute)) = &by {

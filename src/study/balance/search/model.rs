@@ -1,6 +1,6 @@
 //! What the parameters do near one point, taken as straight lines that add up.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::parameter::{Parameter, Point};
 use super::probing::{self, Probe};
@@ -56,7 +56,7 @@ pub struct LinearModel {
     /// What each goal's level was worth in the last step, in size.
     pub worths: Vec<f64>,
     /// The last measurement of each way out of an old value, by parameter and sign.
-    openings: BTreeMap<(usize, i32), Stretch>,
+    openings: HashMap<(usize, i32), Stretch>,
 }
 
 impl LinearModel {

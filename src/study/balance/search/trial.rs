@@ -1,12 +1,13 @@
 //! What a search knows of the battles: readings at points, each made once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::constraint::{self, Aim, Constraint, Reading};
 use super::parameter::{self, Parameter, Point};
 use super::probing::Probing;
 use crate::Result;
+use crate::stats::distinct;
 
 /// Each effort plays about four times the battles of the one below.
 pub type Effort = u8;
@@ -54,7 +55,7 @@ pub struct Trials<'a> {
     pub parameters: &'a [Parameter],
     pub goals: &'a [Constraint],
     pub evaluator: &'a mut dyn Evaluator,
-    known: BTreeMap<(Effort, Point), Readings>,
+    known: HashMap<(Effort, Point), Readings>,
     /// The best so far.
     pub leader: Trial,
     /// Both in full readings.
@@ -69,7 +70,7 @@ impl<'a> Trials<'a> {
         evaluator: &'a mut dyn Evaluator,
         leader: Trial,
     ) -> Self {
-        let known = BTreeMap::new();
+        let known = HashMap::new();
         Self { parameters, goals, evaluator, known, leader, planned: 0.0, spent: 0.0 }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Trials<'a> {
     ) -> Result<Vec<Option<Trial>>> {
         let unknown =
             points.iter().filter(|&point| !self.known.contains_key(&(effort, point.clone())));
-        let unknown: Vec<_> = unknown.collect::<BTreeSet<_>>().into_iter().cloned().collect();
+        let unknown = distinct(unknown.cloned());
         if !unknown.is_empty() {
             let touched = |point: &Point| {
                 let moved = point.iter().zip(near).filter(|(one, other)| one != other).count();
