@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::stats::Sorting;
 use clap::builder::StyledStr;
 use clap::{Arg, ArgAction, Command};
+
+use crate::stats::Sorting;
 
 /// Headings, each with the names under it.
 type Groups = [(&'static str, &'static [&'static str])];

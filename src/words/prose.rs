@@ -41,21 +41,29 @@ pub(crate) fn span(from: f64, to: f64) -> String {
 
 /// `a`, `a and b`, `a, b and c`; past `most` items, `a, b and 7 more`, but never `1 more`.
 pub(crate) fn listing(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> String {
-    listing_with("and", &mut items.into_iter().map(Into::into), most)
+    listing_with("and", items, most)
 }
 
 /// With another word before the last item.
 pub(super) fn listing_with(
     word: &str,
-    items: &mut dyn Iterator<Item = String>,
+    items: impl IntoIterator<Item = impl Into<String>>,
     most: usize,
 ) -> String {
-    let mut items = items.fuse();
-    let mut shown = Vec::from_iter(items.by_ref().take(most));
-    match (items.next(), items.count()) {
-        (None, _) => {}
-        (Some(last), 0) => shown.push(last),
-        (_, others) => shown.push(format!("{} more", others + 1)),
+    let mut items = items.into_iter().fuse();
+    listing_of(word, &mut |is_shown| items.next().map(|it| is_shown.then(|| it.into())), most)
+}
+
+/// Not generic, so that it is compiled once. `next` makes text of an item only if asked to.
+fn listing_of(
+    word: &str,
+    next: &mut dyn FnMut(bool) -> Option<Option<String>>,
+    most: usize,
+) -> String {
+    let mut shown = Vec::from_iter((0..=most).map_while(|_| next(true)?));
+    let others = std::iter::from_fn(|| next(false)).count();
+    if others > 0 {
+        shown[most] = format!("{} more", others + 1);
     }
     match shown.pop() {
         Some(last) if !shown.is_empty() => format!("{} {word} {last}", shown.join(", ")),

@@ -54,11 +54,7 @@ pub(crate) fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 
 /// "`a`, `b` or `c`".
 pub(crate) fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    super::prose::listing_with(
-        "or",
-        &mut words.into_iter().map(|it| Quoted(it).into()),
-        MOST_LISTED,
-    )
+    super::prose::listing_with("or", words.into_iter().map(Quoted), MOST_LISTED)
 }
 
 /// Puts off quoting, as a list may have a million words and show a few.

@@ -6,7 +6,7 @@ use crate::engine::board::{Call, Initiative, Outcome};
 use crate::model::program::{Adjusted, Cause, Expression};
 use crate::model::{Cue, Happening, Location, PowerId, Team};
 
-/// Watches a battle. `()` watches nothing, and compiles away.
+/// Watches a battle. `()` watches nothing.
 pub trait Observer {
     fn see(&mut self, event: Event<'_>);
 
