@@ -99,9 +99,8 @@ impl Heroes<'_> {
         let heroes = self.rows.iter().filter(is_outside).map(|it| &it.hero);
         let heroes = Some(listing(heroes, NAMED)).filter(|it| !it.is_empty())?;
         Some(format!(
-            "The 95% interval is outside the fair band for {heroes}, but a verdict takes a wider \
-             one, so that luck condemns nobody. More {} would settle it.",
-            self.lacking()
+            "The 95% interval is outside the fair band for {heroes}, but by so little that luck \
+             could explain it. So the judgement is still `unsure`."
         ))
     }
 

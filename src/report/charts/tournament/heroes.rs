@@ -68,7 +68,7 @@ pub fn scores(
     let is_outside = |hero: &HeroRow| band.is_some_and(|band| hero.is_unsure_outside(band));
     let wider = match heroes.iter().any(is_unsure) {
         _ if heroes.iter().any(is_outside) => {
-            " A verdict takes a wider one. More battles would settle those that are too close to call."
+            " Luck can put one just outside the band. More battles would settle those that are too close to call."
         }
         true => " More battles would settle those that are too close to call.",
         false => "",

@@ -157,10 +157,11 @@ impl Tournament {
             let advice = advice_on_the_trend(&rows, attribute).filter(|_| !drawn.are_rife());
             return (Some(frame(rows)), advice.or(about_squads));
         }
-        findings.notes.extend(judged.doubt(|hero| {
+        let doubt = judged.doubt(|hero| {
             let band = bands[field.heroes().binary_search_by(|it| (**it).cmp(hero)).ok()?].clone();
             band.map(RangeInclusive::into_inner)
-        }));
+        });
+        findings.notes.extend(doubt.filter(|_| !drawn.are_rife()));
         findings.add_background(judged.notes(bands));
         let advice = judged.advice().or(about_squads);
         (None, advice.filter(|_| !drawn.are_rife() && self.options.slot.is_none()))
