@@ -76,18 +76,18 @@ pub fn studies(arena: &Arena) {
     println!("| game | command | battles | seconds | of a run's rate |");
     println!("| --- | --- | --: | --: | --: |");
     for (name, scenario, command, drawn) in studies {
-        // Each takes so long that one round will do.
-        let study = play(scenario, command);
-        let run = match drawn {
-            Some(size) => (0..30)
+        let rounds = Rounds::new(FEW_ROUNDS, 2, |program| match (program, drawn) {
+            (0, _) => play(scenario, command),
+            (_, Some(size)) => (0..30)
                 .map(|seed| with_drawn_teams(scenario, size, &left_out, seed))
                 .map(|drawn| play(&drawn, "run --battles 20k --tables summary"))
                 .reduce(both)
                 .unwrap(),
-            None => play(scenario, "run --battles 300k --tables summary"),
-        };
-        let (Timing { battles, seconds, .. }, share) = (study, study.rate() / run.rate());
-        println!("| {name} | `{command}` | {battles} | {seconds:.1} | {share:.2} |");
+            (_, None) => play(scenario, "run --battles 300k --tables summary"),
+        });
+        let battles = rounds.median(0, |timing| timing.battles as f64);
+        let (seconds, share) = (rounds.median(0, |timing| timing.seconds), rounds.ratio(0, 1));
+        println!("| {name} | `{command}` | {battles} | {seconds:.1} | {share} |");
     }
 }
 
