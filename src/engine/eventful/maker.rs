@@ -229,15 +229,18 @@ impl Maker<'_> {
                 let (group, holds) = (self.group(group), self.sieve(&operands[0], role::EACH));
                 Number::of(move |battle| battle.filter(&holds, group.of(battle)).size().into())
             }
+            // Scores are far too small for their sum to leave the finite numbers.
+            Kind::Fold(Fold::Sum, group)
+                if let Kind::Read(role::EACH, column) = operands[0].kind =>
+            {
+                let group = self.group(group);
+                Number::of(move |battle| {
+                    group.of(battle).fold(0.0, |sum, each| sum + battle.cells[(column, each)])
+                })
+            }
             Kind::Fold(fold, group) => {
                 let (shared, body) = self.share(&operands[0], role::EACH);
                 let (group, body) = (self.group(group), self.number(&body));
-                if let (Fold::Sum, &Kind::Read(role::EACH, column)) = (fold, &operands[0].kind) {
-                    // Scores are far too small for their sum to leave the finite numbers.
-                    return Number::of(move |battle| {
-                        group.of(battle).fold(0.0, |sum, each| sum + battle.cells[(column, each)])
-                    });
-                }
                 if let Some(leaf) = body.leaf().filter(|_| shared.0.is_empty()) {
                     return Number::of(move |battle| {
                         fold.of(group.of(battle).map(battle.leaf_of_each(&leaf, role::EACH)))
