@@ -9,7 +9,7 @@ use crate::error::option;
 use crate::model::Team;
 use crate::scenario::file::Member;
 use crate::scenario::file::condition::Condition;
-use crate::stats::distinct;
+use crate::stats::sorted_set;
 use crate::value::name::{self, Section};
 
 impl Design {
@@ -42,14 +42,14 @@ impl Design {
     /// The different heroes of one team, in alphabetical order.
     pub(crate) fn heroes_of(&self, team: Team) -> Vec<String> {
         let heroes = self.file.team(team).iter().map(|member| member.hero().to_owned());
-        distinct(heroes)
+        sorted_set(heroes)
     }
 
     /// The heroes that some power summons.
     pub(crate) fn summoned_heroes(&self) -> Vec<&str> {
         let powers = self.file.names(Section::Powers).into_iter();
         let named = powers.flat_map(|it| self.file.definition(Section::Powers, it).leads_to());
-        distinct(named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero))
+        sorted_set(named.filter(|(section, _)| *section == Section::Heroes).map(|(_, hero)| hero))
     }
 
     /// Those of them who are in neither team. One that summons copies of itself is no mere summon.

@@ -3,6 +3,7 @@
 use super::path::Path;
 use crate::diagnostic::{Problem, Span};
 use crate::scenario::file::File;
+use crate::stats::sorted_set;
 use crate::value::name::{self, Section};
 
 const ANY: &str = "*";
@@ -30,10 +31,7 @@ impl Pattern {
             if kept.is_empty() && depth == 0 {
                 return Err(as_path);
             } else if kept.is_empty() {
-                let mut options: Vec<_> =
-                    others.iter().filter_map(|path| path.get(depth)).collect();
-                options.sort();
-                options.dedup();
+                let options = sorted_set(others.iter().filter_map(|path| path.get(depth)));
                 let options = options.into_iter().map(String::as_str);
                 return Err(Problem::unknown(["name", "names here"], step, options)
                     .at(&span.narrowed(step)));

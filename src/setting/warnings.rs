@@ -5,6 +5,7 @@ use super::grid::Grid;
 use super::reach;
 use crate::scenario::file::File;
 use crate::scenario::warnings::{Warning, idle, of_file, own, styles};
+use crate::stats::sorted_set;
 
 /// How many points of a large sweep are looked at.
 const SAMPLE: u64 = 200;
@@ -80,11 +81,7 @@ impl Grid {
 /// period falls in step with.
 fn sample(len: u64) -> Vec<u64> {
     const PRIME: u64 = 2_654_435_761;
-    let mut points: Vec<_> =
-        (0..len.min(SAMPLE)).map(|index| index * PRIME % len).chain([len - 1]).collect();
-    points.sort_unstable();
-    points.dedup();
-    points
+    sorted_set((0..len.min(SAMPLE)).map(|index| index * PRIME % len).chain([len - 1]))
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ pub(crate) use estimate::{Confidence, Estimate, Moments};
 pub(crate) use interval::{Interval, Z, mean_interval, spread};
 pub(crate) use leaders::leaders;
 pub(crate) use linear::{Factored, dot};
-pub(crate) use order::{Sorting, distinct, ranked};
+pub(crate) use order::{Sorting, ranked, sorted_set};
 pub(crate) use outcomes::{Outcome, Outcomes};
 pub(crate) use paired::{Joint, Judgement, Shifts};
 pub(crate) use partial::paired_means;

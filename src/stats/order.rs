@@ -10,7 +10,7 @@ pub(crate) fn ranked(values: impl Iterator<Item = f64>) -> Vec<usize> {
 }
 
 /// The different ones, from the least. A `BTreeSet` too is compiled anew for each type.
-pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+pub(crate) fn sorted_set<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
     items.sort_as(T::cmp);
     items.dedup();
@@ -87,7 +87,7 @@ mod tests {
             expected.sort_by(|&one, &other| value(one).total_cmp(&value(other)));
             assert_eq!(own, expected);
             let squares = || own.iter().map(|it| it * it % 11);
-            assert!(distinct(squares()).into_iter().eq(BTreeSet::from_iter(squares())));
+            assert!(sorted_set(squares()).into_iter().eq(BTreeSet::from_iter(squares())));
         }
     }
 }

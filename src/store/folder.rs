@@ -19,7 +19,7 @@ use super::{
     write_atomically,
 };
 use crate::error::{as_method, option};
-use crate::stats::distinct;
+use crate::stats::sorted_set;
 use crate::table::TableSpec;
 use crate::verdicts::Findings;
 use crate::words::{MOST_LISTED, listing};
@@ -429,5 +429,5 @@ fn earlier_studies(path: &Path, force: bool) -> Result<(Option<Manifest>, Option
 }
 
 fn union<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
-    distinct(names.cloned())
+    sorted_set(names.cloned())
 }

@@ -8,7 +8,7 @@ use crate::goal::{
     Subject, TeamUse,
 };
 use crate::scenario::file::expectation::Expectation;
-use crate::stats::{Interval, Sorting, distinct};
+use crate::stats::{Interval, Sorting, sorted_set};
 use crate::words::{grouped, listing, span};
 
 /// How many heroes a sentence names.
@@ -190,7 +190,7 @@ pub fn balance_next() -> String {
 }
 
 fn metrics<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> String {
-    listing(distinct(goals.into_iter().map(|goal| goal.metric.key())), 6)
+    listing(sorted_set(goals.into_iter().map(|goal| goal.metric.key())), 6)
 }
 
 /// Names the goals that a study leaves unchecked, so that they don't pass for goals that hold.
@@ -205,7 +205,7 @@ pub(crate) fn unchecked(goals: &[&Expectation], teams: TeamUse) -> Option<Unchec
         (metric, [], Some(_)) => format!("{metric} with a `where`"),
         (metric, ..) => format!("{metric} with a `given`"),
     };
-    let names = listing(distinct(goals.iter().map(name)), 6);
+    let names = listing(sorted_set(goals.iter().map(name)), 6);
     let needs_teams = goals.iter().any(|it| it.goal.scope(teams).is_none());
     let text = match needs_teams {
         true => format!("this command does not check the {noun} on {names}; {NEEDS_TEAMS}"),

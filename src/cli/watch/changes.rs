@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::cli::text_table::TextTable;
 use crate::goal::Quantity;
-use crate::stats::{Interval, Sorting, distinct};
+use crate::stats::{Interval, Sorting, sorted_set};
 use crate::table::{CheckRow, HeroRow, SummaryRow, Tables, TrendRow};
 use crate::words::{grouped, listing, shortened, signed};
 use crate::{Result, Results};
@@ -110,7 +110,7 @@ pub fn edits(old: &Json, new: &Json) -> Option<String> {
             Some(format!("{path} went from {old} to {new}"))
         }
     };
-    let paths = distinct(old.keys().chain(new.keys()));
+    let paths = sorted_set(old.keys().chain(new.keys()));
     Some(listing(paths.into_iter().filter_map(told), MOST_EDITS)).filter(|all| !all.is_empty())
 }
 

@@ -4,7 +4,7 @@ use super::inquiry;
 use crate::Result;
 use crate::batch::Simulator;
 use crate::setting::Design;
-use crate::stats::{Confidence, Estimate, Interval, Judgement, MOSTLY_DRAWS, distinct};
+use crate::stats::{Confidence, Estimate, Interval, Judgement, MOSTLY_DRAWS, sorted_set};
 use crate::study::field::{Entry, Field};
 use crate::table::{DifferenceRow, Metric, SettingRow};
 use crate::verdicts::Findings;
@@ -76,7 +76,7 @@ impl Rosters {
             )
         };
         let scores = [0, 1].map(|version| fields[version].scores(&played[version]));
-        let names = distinct(self.heroes(0).iter().chain(self.heroes(1)));
+        let names = sorted_set(self.heroes(0).iter().chain(self.heroes(1)));
         let (count, all_at_once) = (names.len(), Confidence::among(names.len()));
 
         let (mut rows, mut heroes) = (Vec::new(), Vec::new());

@@ -10,6 +10,7 @@ use crate::goal::{Quantity, Scope, Subject, TeamUse};
 use crate::model::Team;
 use crate::setting::path::Owner;
 use crate::setting::{Adjustable, Adjustables, Case, Design, Path, Players};
+use crate::stats::sorted_set;
 use crate::study::field::{Entry, Field};
 use crate::value::Value;
 use crate::value::name::Section;
@@ -121,9 +122,7 @@ impl BalancePlan {
             goals.extend(own);
         }
 
-        let mut heroes = Vec::from_iter(planned.iter().flat_map(CasePlan::heroes).cloned());
-        heroes.sort_unstable();
-        heroes.dedup();
+        let heroes = sorted_set(planned.iter().flat_map(CasePlan::heroes).cloned());
         let adjustables = adjustables(balance, &planned, &heroes)?;
         check_counts(heroes.len(), adjustables.free.len())?;
         let parameters = adjustables.free.iter().map(|it| parameter(it, &heroes)).collect();

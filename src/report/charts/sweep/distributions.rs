@@ -13,7 +13,7 @@ use crate::report::plot::{
     Axis, Chart, Graph, Layer, Mark, Panel, Panels, Plot, PlotCell, PlotColumn, PlotRow, RowPlot,
     Swatch, TickStyle,
 };
-use crate::stats::{Interval, Sorting, distinct};
+use crate::stats::{Interval, Sorting, sorted_set};
 use crate::table::{DamageRow, RoundRow};
 use crate::words::{amount, listing};
 
@@ -130,7 +130,7 @@ fn damage_title(series: &[Series], with_axis: bool) -> Option<String> {
     }
     let top = swing([least, most]);
     let level = swings.iter().filter(|(_, swing)| swing.high >= ABOUT_LEVEL * top.low);
-    let level = distinct(level.map(|(one, _)| &one.name));
+    let level = sorted_set(level.map(|(one, _)| &one.name));
     Some(match level.len() {
         1 => format!(
             "The average hit changes most for {}: from {from} damage (at {}) to {to} (at {})",

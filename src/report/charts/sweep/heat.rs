@@ -8,7 +8,7 @@ use crate::Result;
 use crate::report::canvas::palette::{self, INK};
 use crate::report::charts::StoredStudy;
 use crate::report::plot::{Axis, Chart, ColorBar, Graph, HeatMap, Layer, Panel, Panels, Swatch};
-use crate::stats::{MOSTLY_DRAWS, Sorting, distinct};
+use crate::stats::{MOSTLY_DRAWS, Sorting, sorted_set};
 use crate::table::SummaryRow;
 use crate::words::percent;
 
@@ -62,7 +62,7 @@ impl Pair {
                 Some([column?, row?])
             };
             pair.passing =
-                distinct(expected.iter().flat_map(|expected| &expected.passing).filter_map(cell));
+                sorted_set(expected.iter().flat_map(|expected| &expected.passing).filter_map(cell));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::{Column, Layout, Line, Role};
 use crate::diagnostic::Problem;
 use crate::scenario::read::Reader;
 use crate::sheet::{Reason, Row, Table, is_number};
-use crate::stats::distinct;
+use crate::stats::sorted_set;
 use crate::value::Value;
 use crate::value::kind::{Field, Kind};
 use crate::value::name::{self, Section};
@@ -292,7 +292,7 @@ impl Reader {
             || entries.iter().filter_map(|entry| Some((entry, entry.record.get(&field.key)?)));
         let section = if let Kind::Names(section) = field.kind { section } else { Section::Powers };
         let listed = values().flat_map(|(_, value)| field.references(value));
-        let names = distinct(listed.map(|(_, name)| name));
+        let names = sorted_set(listed.map(|(_, name)| name));
         let are_numbers = !names.is_empty() && names.iter().all(|name| is_number(name));
         // What a summon or a status names may be in a sheet that is still to come.
         if (are_numbers || names.len() > MOST_ALIKE)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::closest;
 use crate::sheet::{Heading, Parts, Row, Wanted, finer_words, words};
-use crate::stats::distinct;
+use crate::stats::sorted_set;
 use crate::value::kind::Field;
 use crate::value::name::Section;
 use crate::words::all_of;
@@ -235,7 +235,7 @@ impl Wanted for Vocabulary {
             let mut mapped = self.mapped.iter();
             mapped.any(|(other, headings)| *other == role && headings.iter().all(Heading::is_place))
         };
-        let roles = distinct(self.columns(row).iter().map(|column| column.role));
+        let roles = sorted_set(self.columns(row).iter().map(|column| column.role));
         let ignored = self.ignored.iter().filter(|it| !it.is_place() && !it.find(row).is_empty());
         roles.into_iter().filter(|&role| !by_place(role)).count() + ignored.count()
     }

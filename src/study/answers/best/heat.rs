@@ -9,7 +9,7 @@ use crate::batch::{Simulator, each_item, each_number};
 use crate::engine::Prepared;
 use crate::engine::tally::{Bout, Tally, Winner};
 use crate::model::{Compiled, Team};
-use crate::stats::{Outcomes, distinct};
+use crate::stats::{Outcomes, sorted_set};
 use crate::study::field::{Cast, Field, Totals};
 
 /// The most battles of one bout, and of the bouts that a thread plays at one go.
@@ -67,7 +67,7 @@ impl<'a> Heat<'a> {
         let heroes = stage.field.iter().flat_map(|(field, _)| field.heroes());
         let heroes = heroes.map(|hero| wardrobe.heroes().partition_point(|it| it < hero));
         let opponents = wardrobe.as_written(&Vec::from_iter(heroes));
-        let picks = distinct(teams.iter().flatten().chain(&opponents));
+        let picks = sorted_set(teams.iter().flatten().chain(&opponents));
         let battles = each_item(&picks, |&pick| wardrobe.battle(std::slice::from_ref(pick)))?;
         let fixed = stage.field.is_none().then(|| wardrobe.side().other());
         let roster =

@@ -1,7 +1,5 @@
 //! Every hero in one place of the file's battle. All meet the same dice, and are compared in pairs.
 
-use std::collections::BTreeSet;
-
 use super::one_opponent::{Contenders, at_once};
 use super::ranking::Ranking;
 use super::steps::{Cut, Steps};
@@ -9,7 +7,7 @@ use crate::batch::paired::{Change, Versions};
 use crate::error::option;
 use crate::model::{Scenario, Team};
 use crate::setting::Design;
-use crate::stats::{Joint, Outcomes};
+use crate::stats::{Joint, Outcomes, sorted_set};
 use crate::study::answers::inquiry;
 use crate::study::field::{Field, Played, Totals};
 use crate::table::{SlotRow, frame};
@@ -123,7 +121,7 @@ impl Slot {
         let (best, lead) = (self.places[contenders[0].entrant], contenders[0].outcomes);
         let close =
             contenders.iter().filter(|one| !one.is_dominated(tolerance) && one.outcomes != lead);
-        let close = Vec::from_iter(BTreeSet::from_iter(close.map(|one| self.places[one.entrant])));
+        let close = sorted_set(close.map(|one| self.places[one.entrant]));
         let (changes, at_once) = (self.changes("best", best, &close, steps)?, at_once(field));
         for one in contenders {
             if let Ok(place) = close.binary_search(&self.places[one.entrant]) {

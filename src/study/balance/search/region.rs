@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::parameter::{self, Parameter, Point, moved};
 use super::trial::Trials;
+use crate::stats::sorted_set;
 
 const MOST_POINTS: f64 = 4096.0;
 const FEWEST_RUNGS: usize = 6;
@@ -84,9 +85,7 @@ impl Region<'_> {
         };
         points.extend(Vec::from_iter(points.iter().map(tidied)));
         points.retain(|point| parameter::size(parameters, point) < self.size);
-        points.sort_unstable();
-        points.dedup();
-        points
+        sorted_set(points)
     }
 
     fn random(&self, parameters: &[Parameter], roll: &mut impl FnMut() -> f64) -> Point {

@@ -7,7 +7,7 @@ use super::constraint::{self, Aim, Constraint, Reading};
 use super::parameter::{self, Parameter, Point};
 use super::probing::Probing;
 use crate::Result;
-use crate::stats::distinct;
+use crate::stats::sorted_set;
 
 /// Each effort plays about four times the battles of the one below.
 pub type Effort = u8;
@@ -91,7 +91,7 @@ impl<'a> Trials<'a> {
     ) -> Result<Vec<Option<Trial>>> {
         let unknown =
             points.iter().filter(|&point| !self.known.contains_key(&(effort, point.clone())));
-        let unknown = distinct(unknown.cloned());
+        let unknown = sorted_set(unknown.cloned());
         if !unknown.is_empty() {
             let touched = |point: &Point| {
                 let moved = point.iter().zip(near).filter(|(one, other)| one != other).count();
